@@ -1,0 +1,24 @@
+/** A failure that is explained by its message alone: the cause, then the next step. Exit code 1. */
+export class BreakpointError extends Error {
+  override name = 'BreakpointError';
+}
+
+/** Bad usage or bad input. Exit code 2. */
+export class InputError extends BreakpointError {
+  override name = 'InputError';
+}
+
+/** A passing fault of the network or a provider. The only kind of failure that is worth a retry. */
+export class InfrastructureError extends BreakpointError {
+  override name = 'InfrastructureError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null)?.code;
+  return typeof code === 'string' ? code : undefined;
+}
