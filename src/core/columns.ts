@@ -1,4 +1,4 @@
-export type SqlType = 'VARCHAR' | 'INTEGER' | 'BIGINT' | 'DOUBLE' | 'BOOLEAN';
+export type SqlType = 'VARCHAR' | 'INTEGER' | 'BIGINT' | 'DOUBLE' | 'BOOLEAN' | 'INTEGER[]';
 
 /** A stored column. Its comment reaches DuckDB and the schema page. */
 export interface Column {
@@ -13,6 +13,7 @@ interface ValueTypes {
   BIGINT: number;
   DOUBLE: number;
   BOOLEAN: boolean;
+  'INTEGER[]': number[];
 }
 
 /** The row that a list of columns, declared `as const`, describes. */

@@ -1,0 +1,23 @@
+/** "1 test", "2 tests". */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+}
+
+/** The end of a program's output, indented to sit under a message. */
+export function lastLines(output: string, count = 12): string {
+  const lines = output.split(/\r?\n/).filter((line) => line.trim() !== '');
+  return lines
+    .slice(-count)
+    .map((line) => `    ${withoutCredentials(line).slice(0, 300)}`)
+    .join('\n');
+}
+
+/** Drops the user and password from every URL, so that the text can be shown or stored. */
+export function withoutCredentials(text: string): string {
+  return text.replace(/\b(https?:\/\/)[^/\s]+@/gi, '$1');
+}
+
+/** One word for a POSIX shell. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

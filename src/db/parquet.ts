@@ -1,0 +1,49 @@
+// Bulk rows to and from Parquet blobs, through a database in memory, so that jobs never touch the index.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Column } from '../core/columns.js';
+import { blobPath, putBlob } from '../store/blobs.js';
+import { withScratch } from '../store/scratch.js';
+import type { Workspace } from '../store/workspace.js';
+import { appendRows } from './append.js';
+import { sqlName, sqlString, withDatabase } from './connection.js';
+
+export function columnDefinitions(columns: readonly Column[]): string {
+  return columns.map(({ name, type }) => `${sqlName(name)} ${type}`).join(', ');
+}
+
+/** The table function for one blob. A workspace's path must be read neither as a pattern nor as partitions. */
+export function parquetSource(workspace: Workspace, hash: string): string {
+  const path = blobPath(workspace, hash).replace(/[*?[]/g, '[$&]');
+  return `read_parquet(${sqlString(path)}, hive_partitioning = false)`;
+}
+
+/** Stores each table as a blob, and returns their hashes by name. */
+export function putTables<Name extends string>(
+  workspace: Workspace,
+  layout: Record<Name, readonly Column[]>,
+  rows: Record<NoInfer<Name>, readonly object[]>,
+): Promise<Record<string, string>> {
+  return withScratch((folder) =>
+    withDatabase(':memory:', { threads: '1' }, async (connection) => {
+      const hashes: Record<string, string> = {};
+      for (const name of Object.keys(layout) as Name[]) {
+        const file = join(folder, `${name}.parquet`);
+        await connection.run(`CREATE TABLE ${name} (${columnDefinitions(layout[name])})`);
+        await appendRows(connection, 'main', name, rows[name]);
+        await connection.run(`COPY ${name} TO ${sqlString(file)} (FORMAT parquet, COMPRESSION zstd)`);
+        hashes[name] = putBlob(workspace, readFileSync(file));
+      }
+      return hashes;
+    }),
+  );
+}
+
+export function readTable<Row>(workspace: Workspace, tables: Record<string, string>, name: string): Promise<Row[]> {
+  const hash = tables[name];
+  if (!hash) throw new Error(`The record has no table ${name}`);
+  return withDatabase(':memory:', { threads: '1' }, async (connection) => {
+    const result = await connection.run(`FROM ${parquetSource(workspace, hash)}`);
+    return (await result.getRowObjectsJS()) as Row[];
+  });
+}

@@ -1,0 +1,60 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { z } from 'zod';
+import { BreakpointError, codeOf, messageOf } from '../core/errors.js';
+import { RECORD_SCHEMAS, type RecordBody, type RecordKind, type Stored } from '../core/records.js';
+import { writeAtomically } from './atomic.js';
+import { filedPath, inboxPath, listFiled, listInbox } from './inbox.js';
+import { FORMAT, type Workspace } from './workspace.js';
+
+function parseRecord<K extends RecordKind>(kind: K, id: string, path: string, text: string): Stored<K> {
+  try {
+    const file = JSON.parse(text) as { format?: unknown; body?: unknown };
+    if (file.format !== FORMAT) throw new Error(`it has format ${String(file.format)}, not ${FORMAT}`);
+    return { ...(RECORD_SCHEMAS[kind].parse(file.body) as RecordBody<K>), id };
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+    throw new BreakpointError(
+      `The record ${path} cannot be read: ${cause}\nRestore it from a backup, or delete it and run its command again.`,
+    );
+  }
+}
+
+export function findRecord<K extends RecordKind>(workspace: Workspace, kind: K, id: string): Stored<K> | undefined {
+  const filed = filedPath(workspace, { kind, id });
+  // A sync may move the file between two looks, hence the third.
+  for (const path of [filed, inboxPath(workspace, { kind, id }), filed]) {
+    try {
+      return parseRecord(kind, id, path, readFileSync(path, 'utf8'));
+    } catch (error) {
+      if (codeOf(error) !== 'ENOENT') throw error;
+    }
+  }
+  return undefined;
+}
+
+export function readRecord<K extends RecordKind>(workspace: Workspace, kind: K, id: string): Stored<K> {
+  const record = findRecord(workspace, kind, id);
+  if (record) return record;
+  throw new BreakpointError(`The record ${filedPath(workspace, { kind, id })} is missing. Restore it from a backup.`);
+}
+
+export function hasRecord(workspace: Workspace, kind: RecordKind, id: string): boolean {
+  return existsSync(inboxPath(workspace, { kind, id })) || existsSync(filedPath(workspace, { kind, id }));
+}
+
+/** Reads every record of a kind. For the kinds that stay few: repos, sets, datasets and runs. */
+export function listRecords<K extends RecordKind>(workspace: Workspace, kind: K): Stored<K>[] {
+  const keys = [...listInbox(workspace).filter((key) => key.kind === kind), ...listFiled(workspace, kind)];
+  return [...new Set(keys.map((key) => key.id))].map((id) => readRecord(workspace, kind, id));
+}
+
+/** Stores a record and returns it, or returns the one that already has this id. */
+export function publish<K extends RecordKind>(workspace: Workspace, kind: K, id: string, body: RecordBody<K>): Stored<K> {
+  const existing = findRecord(workspace, kind, id);
+  if (existing) return existing;
+  workspace.create();
+  const checked = RECORD_SCHEMAS[kind].parse(body) as RecordBody<K>;
+  const text = JSON.stringify({ format: FORMAT, kind, id, body: checked });
+  writeAtomically(inboxPath(workspace, { kind, id }), `${text}\n`, true);
+  return { ...checked, id };
+}
