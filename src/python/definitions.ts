@@ -1,0 +1,67 @@
+// Finds every `def` and names it. Analysis and editing both use this, so they agree on what a name means.
+import { stringLiteral } from './literals.js';
+import type { ParsedModule } from './parse.js';
+import { child, childOfType, type SyntaxNode } from './syntax.js';
+
+export interface FunctionRef {
+  qualname: string;
+  /** How many earlier definitions in the file have the same qualname. */
+  ordinal: number;
+}
+
+export interface Definition extends FunctionRef {
+  node: SyntaxNode;
+  decorators: SyntaxNode[];
+  /** The line of `def`. */
+  startLine: number;
+  /** The last line of the last statement. */
+  endLine: number;
+}
+
+const HOLDS_STATEMENTS =
+  /^(?:module|block|ERROR|(?:if|for|while|try|with|match)_statement|\w+_clause|\w+_definition)$/;
+
+export function statementsOf(definition: SyntaxNode): SyntaxNode[] {
+  return childOfType(definition, 'block').children;
+}
+
+/** Where a statement's last token ends. A block's own end may lie in the blank space after it. */
+export function endOfStatement(statement: SyntaxNode): number {
+  let node = statement;
+  while (HOLDS_STATEMENTS.test(node.type) && node.children.length > 0) node = child(node, -1);
+  return node.end;
+}
+
+/** The statement that is the function's docstring, if it has one. */
+export function docstringOf(definition: SyntaxNode, source: string): SyntaxNode | undefined {
+  const [first] = statementsOf(definition);
+  if (first?.type !== 'expression_statement') return undefined;
+  return stringLiteral(child(first, 0), source)?.kind === 'text' ? first : undefined;
+}
+
+/** In source order, so a function comes before those nested in it. */
+export function findDefinitions({ root, lines }: ParsedModule): Definition[] {
+  const definitions: Definition[] = [];
+  const seen = new Map<string, number>();
+  const visit = (node: SyntaxNode, prefix: string, parent: SyntaxNode): void => {
+    const isFunction = node.type === 'function_definition';
+    const qualname = isFunction || node.type === 'class_definition' ? prefix + child(node, 0).text : '';
+    if (isFunction) {
+      const ordinal = seen.get(qualname) ?? 0;
+      seen.set(qualname, ordinal + 1);
+      definitions.push({
+        qualname,
+        ordinal,
+        node,
+        decorators: parent.type === 'decorated_definition' ? parent.children.slice(0, -1) : [],
+        startLine: lines.lineAt(node.start),
+        endLine: lines.lineAt(endOfStatement(node) - 1),
+      });
+    }
+    for (const part of node.children) {
+      if (HOLDS_STATEMENTS.test(part.type)) visit(part, qualname ? `${qualname}.` : prefix, node);
+    }
+  };
+  visit(root, '', root);
+  return definitions;
+}

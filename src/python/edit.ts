@@ -1,0 +1,116 @@
+// Edits one function and keeps every other byte of its file.
+import { type Definition, docstringOf, findDefinitions, statementsOf } from './definitions.js';
+import { type DecodedSource, encodeText, readSource, unencodableCharacter } from './encoding.js';
+import { EditError, type FunctionRef, locateFunction } from './functions.js';
+import { loadGrammar } from './grammar.js';
+import { firstLineOf, lastLineOf, lineBreakAt, logicalLineAt, reindented } from './layout.js';
+import { type ParsedModule, parseModule } from './parse.js';
+import { child, dottedName } from './syntax.js';
+
+export { EditError };
+
+/** Text to put in, or a range of the old text whose bytes are kept. */
+type Piece = string | [start: number, end: number];
+
+function assemble(source: Buffer, { text, encoding, bomLength }: DecodedSource, pieces: Piece[]): Buffer {
+  const byteAt = (offset: number): number => bomLength + encodeText(text.slice(0, offset), encoding).length;
+  const parts = pieces.map((piece) =>
+    typeof piece === 'string'
+      ? encodeText(piece, encoding)
+      : source.subarray(byteAt(piece[0]), byteAt(piece[1])),
+  );
+  return Buffer.concat([source.subarray(0, bomLength), ...parts]);
+}
+
+/** Replaces the body, comments included, with `pass`. Decorators, signature and docstring stay. */
+export async function removeBody(source: Buffer, ref: FunctionRef): Promise<Buffer> {
+  const decoded = readSource(source);
+  const { module, definition } = await locateFunction(decoded.text, ref);
+  const { lines, text } = module;
+  const [first] = statementsOf(definition.node);
+  if (!first)
+    throw new EditError(`${ref.qualname} has no body. Fix the syntax at line ${definition.startLine}.`);
+  const header = logicalLineAt(module, definition.node.start);
+  const docstring = docstringOf(definition.node, text);
+  const rest: Piece = [lines.endOf(lastLineOf(module, definition)), text.length];
+  if (first.start < header.end) {
+    const kept =
+      docstring?.end ?? header.tokens.findLast(({ text, end }) => text === ':' && end <= first.start)?.end;
+    return assemble(source, decoded, [[0, kept ?? first.start], docstring ? '; pass' : ' pass', rest]);
+  }
+  const lineBreak = lineBreakAt(module, lines.lineAt(header.end));
+  const bodyStart = logicalLineAt(module, first.start).start;
+  const kept: Piece[] = docstring ? [lineBreak, [bodyStart, docstring.end]] : [];
+  const pass = `${lineBreak}${lines.indentOf(lines.lineAt(bodyStart))}pass`;
+  return assemble(source, decoded, [[0, header.end], ...kept, pass, rest]);
+}
+
+const parseCode = async (code: string): Promise<ParsedModule> =>
+  parseModule(code.replace(/^\ufeff/, ''), await loadGrammar());
+
+/** The top-level definitions of `name`. Overload stubs count only when there is nothing else. */
+function candidatesIn(code: ParsedModule, name: string): Definition[] {
+  const namesakes = findDefinitions(code).filter(({ qualname }) => qualname === name);
+  const real = namesakes.filter(
+    ({ decorators }) => !decorators.some((decorator) => /\boverload$/.test(dottedName(child(decorator, 0)))),
+  );
+  const topLevel = new Set(code.root.children.flatMap((node) => [node, child(node, -1)]));
+  return (real.length ? real : namesakes).filter(({ node }) => topLevel.has(node));
+}
+
+function replacementIn(code: ParsedModule, name: string): Definition {
+  const [only, ...others] = candidatesIn(code, name);
+  if (only && others.length === 0) return only;
+  if (only) {
+    throw new EditError(
+      `The code defines ${name} ${others.length + 1} times. Send only the definition to replace.`,
+    );
+  }
+  const found = findDefinitions(code).map(({ qualname }) => qualname);
+  throw new EditError(
+    `The code does not define ${name} at its top level${found.length ? ` (it defines ${found.join(', ')})` : ''}. ` +
+      `Send the whole function, starting at its decorators or at "def ${name}(", with no class or block around it.`,
+  );
+}
+
+/**
+ * Puts the function that `code` defines in the place of `ref`. The code may have any indentation. Without
+ * decorators of its own it keeps the old ones. Its other top-level statements are dropped.
+ */
+export async function replaceFunction(source: Buffer, ref: FunctionRef, code: string): Promise<Buffer> {
+  const decoded = readSource(source);
+  const { module, definition } = await locateFunction(decoded.text, ref);
+  const { lines, text } = module;
+  const parsedCode = await parseCode(code);
+  const replacement = replacementIn(parsedCode, child(definition.node, 0).text);
+  const firstLine = replacement.decorators.length ? firstLineOf(module, definition) : definition.startLine;
+  const indent = lines.indentOf(definition.startLine);
+  const written = reindented(parsedCode, replacement, indent).join(lineBreakAt(module, firstLine));
+  const character = unencodableCharacter(written, decoded.encoding);
+  if (character) {
+    throw new EditError(
+      `The file is encoded as ${decoded.encoding}, which cannot hold "${character}". Write it as an escape, or leave it out.`,
+    );
+  }
+  const start = lines.startOf(firstLine) + lines.textOf(firstLine).search(/[ \t]*[^ \t\f]/);
+  return assemble(source, decoded, [
+    [0, start],
+    written,
+    [lines.endOf(lastLineOf(module, definition)), text.length],
+  ]);
+}
+
+/** The first line of each statement that `replaceFunction` would drop from `code`. `name` may be a qualname. */
+export async function droppedStatements(code: string, name: string): Promise<string[]> {
+  const module = await parseCode(code);
+  const kept = new Set(candidatesIn(module, name.slice(name.lastIndexOf('.') + 1)).map(({ node }) => node));
+  return module.root.children
+    .map((node) => (node.type === 'decorated_definition' ? child(node, -1) : node))
+    .filter((node) => !kept.has(node))
+    .map(({ start, end }) =>
+      module.text
+        .slice(start, end)
+        .replace(/[\r\n][\s\S]*/, '')
+        .trim(),
+    );
+}

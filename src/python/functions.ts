@@ -1,0 +1,47 @@
+// Lists and reads the functions of one file.
+import { InputError } from '../core/errors.js';
+import { type Definition, type FunctionRef, findDefinitions } from './definitions.js';
+import { decodeSource } from './encoding.js';
+import { loadGrammar } from './grammar.js';
+import { reindented } from './layout.js';
+import { type ParsedModule, parseModule } from './parse.js';
+
+export type { FunctionRef };
+
+/** A function that is not there, or a replacement that cannot be used. The message says what to send. */
+export class EditError extends InputError {
+  override name = 'EditError';
+}
+
+export async function listFunctions(
+  source: Buffer,
+): Promise<(FunctionRef & { startLine: number; endLine: number })[]> {
+  const definitions = findDefinitions(parseModule(decodeSource(source), await loadGrammar()));
+  return definitions.map(({ qualname, ordinal, startLine, endLine }) => ({
+    qualname,
+    ordinal,
+    startLine,
+    endLine,
+  }));
+}
+
+export async function locateFunction(
+  text: string,
+  { qualname, ordinal }: FunctionRef,
+): Promise<{ module: ParsedModule; definition: Definition }> {
+  const module = parseModule(text, await loadGrammar());
+  const namesakes = findDefinitions(module).filter((found) => found.qualname === qualname);
+  const definition = namesakes[ordinal];
+  if (definition) return { module, definition };
+  throw new EditError(
+    namesakes.length
+      ? `The file defines ${qualname} ${namesakes.length} time(s), so there is none with ordinal ${ordinal}.`
+      : `The file has no function ${qualname}. A method is named Class.method, a nested function outer.inner.`,
+  );
+}
+
+/** The function with its decorators, dedented, with LF line endings and a final one. */
+export async function readFunction(source: Buffer, ref: FunctionRef): Promise<string> {
+  const { module, definition } = await locateFunction(decodeSource(source), ref);
+  return `${reindented(module, definition, '').join('\n')}\n`;
+}

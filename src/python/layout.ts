@@ -1,0 +1,67 @@
+// Where a function's text starts and ends, and how to move it to another indentation.
+import { type Definition, endOfStatement } from './definitions.js';
+import { firstIndex } from './lines.js';
+import type { ParsedModule } from './parse.js';
+import type { LogicalLine } from './tokens.js';
+
+export function logicalLineAt({ logicalLines }: ParsedModule, offset: number): LogicalLine {
+  const index = firstIndex(logicalLines, (line) => line.end >= offset);
+  return logicalLines[Math.min(index, logicalLines.length - 1)] as LogicalLine;
+}
+
+/** The line of the first decorator, or of `def`. */
+export function firstLineOf(module: ParsedModule, { decorators, node }: Definition): number {
+  return module.lines.lineAt((decorators[0] ?? node).start);
+}
+
+/** The function's last line, counting the comments after it that are indented as part of it. */
+export function lastLineOf(module: ParsedModule, definition: Definition): number {
+  const { lines } = module;
+  const width = (line: number): number => lines.indentOf(line).replaceAll('\t', ' '.repeat(8)).length;
+  let last = lines.lineAt(logicalLineAt(module, endOfStatement(definition.node)).end);
+  for (let line = last + 1; line <= lines.count; line++) {
+    const content = lines.textOf(line).trim();
+    if (content === '') continue;
+    if (!content.startsWith('#') || width(line) <= width(definition.startLine)) break;
+    last = line;
+  }
+  return last;
+}
+
+function linesInsideStrings(module: ParsedModule): Set<number> {
+  const inside = new Set<number>();
+  for (const { kind, start, end } of module.logicalLines.flatMap((line) => line.tokens)) {
+    if (kind !== 'string') continue;
+    const last = module.lines.lineAt(end - 1);
+    for (let line = module.lines.lineAt(start) + 1; line <= last; line++) inside.add(line);
+  }
+  return inside;
+}
+
+/** The function's lines with `def` at `indent`. A line that starts inside a string is left as it is. */
+export function reindented(module: ParsedModule, definition: Definition, indent: string): string[] {
+  const { lines } = module;
+  const inString = linesInsideStrings(module);
+  const decoratorLines = new Set(definition.decorators.map(({ start }) => lines.lineAt(start)));
+  const oldIndent = lines.indentOf(definition.startLine);
+  const result: string[] = [];
+  const last = lastLineOf(module, definition);
+  for (let line = firstLineOf(module, definition); line <= last; line++) {
+    const text = lines.textOf(line);
+    const content = text.replace(/^[ \t\f]*/, '');
+    if (inString.has(line) || content === '') {
+      result.push(text);
+      continue;
+    }
+    const own = lines.indentOf(line);
+    const inner = own.startsWith(oldIndent) ? own.slice(oldIndent.length) : own;
+    // Code that was trimmed has lost the indentation of its first decorator alone.
+    result.push(indent + (decoratorLines.has(line) ? '' : inner) + content);
+  }
+  return result;
+}
+
+/** The line break that the file uses at a line. */
+export function lineBreakAt({ text, lines }: ParsedModule, line: number): string {
+  return text.slice(lines.endOf(line), lines.startOf(line + 1)) || (/\r\n?|\n/.exec(text)?.[0] ?? '\n');
+}

@@ -1,0 +1,32 @@
+// The syntax tree as plain data. Types and the order of children are those of tree-sitter-python's named
+// nodes, except where ./misparses.ts brings them into line with CPython.
+
+export interface SyntaxNode {
+  type: string;
+  /** Offsets into the decoded text, in UTF-16 units. */
+  start: number;
+  end: number;
+  children: SyntaxNode[];
+  /** The name of an identifier, or the operator of an operation (a comparison's are joined by commas). */
+  text: string;
+}
+
+/** Stands for a child that is not there, so that code for broken files needs no checks of its own. */
+export const ABSENT: SyntaxNode = { type: 'absent', start: 0, end: 0, children: [], text: '' };
+
+/** A child by position. A negative index counts from the end. */
+export function child(node: SyntaxNode, index: number): SyntaxNode {
+  return node.children[index < 0 ? node.children.length + index : index] ?? ABSENT;
+}
+
+export function childOfType(node: SyntaxNode, type: string): SyntaxNode {
+  return node.children.find((part) => part.type === type) ?? ABSENT;
+}
+
+/** `a.b.c` for a chain of attributes on a name, else the empty string. */
+export function dottedName(node: SyntaxNode): string {
+  if (node.type === 'identifier') return node.text;
+  if (node.type === 'dotted_name') return node.children.map((part) => part.text).join('.');
+  const owner = node.type === 'attribute' ? dottedName(child(node, 0)) : '';
+  return owner && `${owner}.${child(node, 1).text}`;
+}
