@@ -10,11 +10,37 @@ export const FUNCTION_IDENTITY = [
   { name: 'end_line', type: 'INTEGER', comment: 'The last line of the body' },
 ] as const satisfies readonly Column[];
 
-export const FUNCTION_METRICS = [
+/** What a function's own text decides. */
+export const LOCAL_METRICS = [
+  { name: 'line_count', type: 'INTEGER', comment: 'Lines from def to the end' },
   { name: 'code_line_count', type: 'INTEGER', comment: 'Lines from def on where a token of code starts' },
+  { name: 'docstring_lines', type: 'INTEGER', comment: 'Lines that the docstring spans, or 0' },
+  { name: 'parameter_count', type: 'INTEGER', comment: 'Parameters, with self, *args and **kwargs' },
   { name: 'cyclomatic', type: 'INTEGER', comment: 'Cyclomatic complexity, as radon 6 counts it' },
-  { name: 'harmonic', type: 'DOUBLE', comment: 'Sum of 1/d to the functions it reaches, over n - 1' },
+  { name: 'cognitive', type: 'INTEGER', comment: 'Cognitive complexity, after SonarSource' },
+  { name: 'max_nesting', type: 'INTEGER', comment: 'Deepest nesting of control statements' },
+  { name: 'halstead_volume', type: 'DOUBLE', comment: 'Halstead volume, as radon 6 counts it' },
+  { name: 'halstead_difficulty', type: 'DOUBLE', comment: 'Halstead difficulty, as radon 6 counts it' },
+  { name: 'halstead_full_volume', type: 'DOUBLE', comment: 'Halstead volume over every token of the body' },
+  { name: 'halstead_full_difficulty', type: 'DOUBLE', comment: 'Halstead difficulty over every token' },
 ] as const satisfies readonly Column[];
+
+/** What a function's place in the call graph decides. */
+export const CENTRALITY_COLUMNS = [
+  { name: 'in_degree', type: 'INTEGER', comment: 'Distinct callers' },
+  { name: 'out_degree', type: 'INTEGER', comment: 'Distinct callees' },
+  { name: 'degree', type: 'INTEGER', comment: 'in_degree + out_degree' },
+  { name: 'harmonic', type: 'DOUBLE', comment: 'Sum of 1/d to the functions it reaches, over n - 1' },
+  { name: 'harmonic_in', type: 'DOUBLE', comment: 'Sum of 1/d from functions that reach it, over n - 1' },
+  { name: 'bidirectional_harmonic', type: 'DOUBLE', comment: 'harmonic on the undirected graph' },
+  { name: 'distance_discount', type: 'DOUBLE', comment: 'Sum of 0.8^d over the functions it reaches' },
+  { name: 'true_in_degree', type: 'DOUBLE', comment: 'Sum of 0.8^(d-1) over callers within 3 hops' },
+  { name: 'pagerank', type: 'DOUBLE', comment: 'PageRank with damping 0.85' },
+  { name: 'betweenness', type: 'DOUBLE', comment: 'Directed, normalised betweenness' },
+  { name: 'betweenness_sampled', type: 'BOOLEAN', comment: 'Whether betweenness is a seeded estimate' },
+] as const satisfies readonly Column[];
+
+export const FUNCTION_METRICS = [...LOCAL_METRICS, ...CENTRALITY_COLUMNS] as const;
 
 export const CALL_COLUMNS = [
   { name: 'caller_id', type: 'VARCHAR', comment: 'The function that calls' },

@@ -1,0 +1,43 @@
+// Static analysis of one repository: extract each file, resolve calls across them, then measure the graph.
+// It never runs the repository's code.
+import type { AnalysisRows } from '../core/analysis-tables.js';
+import { compareText, functionId } from '../core/ids.js';
+import { type Centralities, centralities } from './centralities.js';
+import { type ExtractionOptions, extractAll, type SourceFile } from './extract/pool.js';
+
+export interface AnalysisInput {
+  repo: string;
+  /** The source files, without tests. */
+  files: SourceFile[];
+  /** The folders on `sys.path`, from the repository's root, such as `''` or `'src'`. */
+  importRoots: string[];
+}
+
+export async function analyzeSources(
+  input: AnalysisInput,
+  options: ExtractionOptions,
+): Promise<AnalysisRows> {
+  options.signal?.throwIfAborted();
+  const sources = input.files.toSorted((a, b) => compareText(a.path, b.path));
+  const extracted = await extractAll(input.repo, sources, options);
+  const files = extracted.map((file, index) => ({ ...file, path: (sources[index] as SourceFile).path }));
+  const functions = files.flatMap(({ path, functions }) =>
+    functions.map(({ qualname, ordinal, startLine, endLine, metrics }) => ({
+      function_id: functionId(input.repo, path, qualname, ordinal),
+      path,
+      qualname,
+      ordinal,
+      start_line: startLine,
+      end_line: endLine,
+      ...metrics,
+    })),
+  );
+  const graphMetrics = centralities(functions.length, []);
+  return {
+    functions: functions.map((row, index) => Object.assign(row, graphMetrics[index] as Centralities)),
+    calls: [],
+    unresolved_calls: [],
+    files: files.map(({ path, lineCount }) => ({ path, line_count: lineCount })),
+    file_problems: files.flatMap(({ path, problems }) => problems.map((problem) => ({ path, ...problem }))),
+  };
+}

@@ -1,0 +1,42 @@
+// The extraction cache: one file per repository, with one line per distinct source file, keyed by the hash
+// of its content. It is replaced whole by a rename, so a reader never sees half of one.
+import { randomUUID } from 'node:crypto';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { codeOf } from '../../core/errors.js';
+import { contentId } from '../../core/ids.js';
+import { ANALYSIS_VERSION } from '../version.js';
+
+export function cachePath(cacheDir: string, repo: string): string {
+  return join(cacheDir, `${contentId('extraction', [ANALYSIS_VERSION, repo])}.tsv`);
+}
+
+/** JSON text by content hash. */
+export async function readCache(path: string): Promise<Map<string, string>> {
+  const entries = new Map<string, string>();
+  const bytes = await readFile(path).catch((error: unknown) => {
+    if (codeOf(error) === 'ENOENT') return Buffer.alloc(0);
+    throw error;
+  });
+  // Line by line, because the whole may be longer than a string can be.
+  for (
+    let start = 0, end = bytes.indexOf('\n');
+    end >= 0;
+    start = end + 1, end = bytes.indexOf('\n', start)
+  ) {
+    const line = bytes.toString('utf8', start, end);
+    const tab = line.indexOf('\t');
+    entries.set(line.slice(0, tab), line.slice(tab + 1));
+  }
+  return entries;
+}
+
+export async function writeCache(path: string, entries: ReadonlyMap<string, string>): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  const temporary = `${path}.${randomUUID()}.tmp`;
+  await writeFile(
+    temporary,
+    Buffer.concat([...entries].map(([hash, json]) => Buffer.from(`${hash}\t${json}\n`))),
+  );
+  await rename(temporary, path);
+}

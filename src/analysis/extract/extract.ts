@@ -1,0 +1,52 @@
+// Extraction: one file's bytes to plain data. It knows nothing of the file's path or of other files, so
+// its result can be cached by content.
+import { type FunctionRef, findDefinitions } from '../../python/definitions.js';
+import { readSource } from '../../python/encoding.js';
+import type { Grammar } from '../../python/grammar.js';
+import { parseModule } from '../../python/parse.js';
+import { type LocalMetrics, measure } from '../metrics/measure.js';
+
+export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+export const MAX_TREE_DEPTH = 10_000;
+const MAX_LISTED_ERRORS = 20;
+
+export interface ExtractedFunction extends FunctionRef {
+  startLine: number;
+  endLine: number;
+  metrics: LocalMetrics;
+}
+
+export interface ExtractedFile {
+  lineCount: number;
+  functions: ExtractedFunction[];
+  problems: { line: number; reason: string }[];
+}
+
+export function skippedFile(reason: string, lineCount = 0): ExtractedFile {
+  return { lineCount, functions: [], problems: [{ line: 0, reason: `skipped: ${reason}` }] };
+}
+
+export function extractFile(bytes: Uint8Array, grammar: Grammar): ExtractedFile {
+  if (bytes.length > MAX_FILE_BYTES)
+    return skippedFile(`larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MB`);
+  if (bytes.includes(0)) return skippedFile('it holds null bytes, so it is not Python source');
+  const { text, problem } = readSource(bytes);
+  const module = parseModule(text, grammar);
+  const lineCount = module.lines.count;
+  if (module.depth > MAX_TREE_DEPTH)
+    return skippedFile(`nested deeper than the limit of ${MAX_TREE_DEPTH} levels`, lineCount);
+
+  const problems = module.errorLines
+    .slice(0, MAX_LISTED_ERRORS)
+    .map((line) => ({ line, reason: 'syntax error: this statement was left out' }));
+  const unlisted = module.errorLines.length - problems.length;
+  if (unlisted > 0) problems.push({ line: 0, reason: `${unlisted} more syntax errors` });
+  if (problem) problems.push({ line: 0, reason: problem });
+
+  const definitions = findDefinitions(module);
+  const functions = definitions.map((definition) => {
+    const { qualname, ordinal, startLine, endLine } = definition;
+    return { qualname, ordinal, startLine, endLine, metrics: measure(module, definition) };
+  });
+  return { lineCount, functions, problems };
+}
