@@ -8,8 +8,8 @@ const EXCEPT_STAR = /except[\s\\]*\*/y;
 function isCatchAll(clause: SyntaxNode, source: string): boolean {
   const guard = childOfType(clause, 'if_clause');
   const end = (guard === ABSENT ? child(clause, -1) : guard).start;
-  const pattern = source.slice(clause.start + 'case'.length, end).replace(/#.*|[\s\\]/g, '');
-  return /^\(*(?!(?:None|True|False)\b)[_\p{XID_Start}]\p{XID_Continue}*\)*:?$/u.test(pattern);
+  const pattern = source.slice(clause.start + 'case'.length, end).replace(/#.*|\\/g, ' ');
+  return /^[(\s]*(?!(?:None|True|False)\b)[_\p{XID_Start}]\p{XID_Continue}*[):\s]*$/u.test(pattern);
 }
 
 function decisionsAt(node: SyntaxNode, source: string): number {
