@@ -1,17 +1,16 @@
 /** What a stage tells its caller while it works. */
 export type StageEvent =
-  | { type: 'progress'; task: string; done: number; total: number }
-  | { type: 'notice'; message: string };
+  { type: 'progress'; task: string; done: number; total: number } | { type: 'notice'; message: string };
 
 export type OnEvent = (event: StageEvent) => void;
 
-/** Announces a task, and returns the function that advances it. */
+/** Announces a task, and returns the function that advances it, never past its end. */
 export function startTask(onEvent: OnEvent, task: string, total: number): (steps?: number) => void {
   let done = 0;
   if (total > 0) onEvent({ type: 'progress', task, done, total });
   return (steps = 1) => {
-    if (steps === 0) return;
-    done += steps;
+    if (steps === 0 || done === total) return;
+    done = Math.min(total, done + steps);
     onEvent({ type: 'progress', task, done, total });
   };
 }

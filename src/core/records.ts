@@ -18,6 +18,8 @@ const repo = z.object({
   source_id: idSchema,
   environment_id: idSchema,
   code_paths: z.array(z.string()),
+  /** What the user gave as code paths, kept for the next snapshot. Empty where they were detected. */
+  given_code_paths: z.array(z.string()),
   import_roots: z.array(z.string()),
   source_files: z.array(z.string()),
   analysis_only: z.boolean(),
@@ -79,8 +81,12 @@ const setupFailure = z.object({
 const trace = z.object({
   environment_id: idSchema,
   analysis_id: idSchema,
-  /** Tests that fail when run alone. */
-  dependent_tests: testPositions,
+  /** False where the suite could not be traced. The tables are then empty, and every edit gets a fresh run. */
+  completed: z.boolean(),
+  /** Whether the suite passes in a fork of a collected session. */
+  can_swap: z.boolean(),
+  /** Each test that fails alone, with the test from which a run must start for it to pass. */
+  dependent_tests: z.array(z.tuple([count, count])),
   /** Tests whose calls could not be followed, so that they run for every function. */
   opaque_tests: testPositions,
   /** Source files that load before a process can be forked for each edit. */
@@ -131,7 +137,12 @@ const set = z.object({
 });
 
 export const fileEditSchema = z.object({ path: z.string(), content: hashSchema });
-const targetSchema = z.object({ function_id: idSchema, path: z.string(), qualname: z.string(), ordinal: count });
+const targetSchema = z.object({
+  function_id: idSchema,
+  path: z.string(),
+  qualname: z.string(),
+  ordinal: count,
+});
 const failureSchema = z.object({ test: z.string(), message: z.string() });
 
 /** A corrupted tree and what a fresh run of the whole suite made of it. Its id is the problem's id. */

@@ -1,15 +1,27 @@
-import { DuckDBDataChunk, type DuckDBValue, listValue } from '@duckdb/node-api';
+import {
+  DuckDBDataChunk,
+  type DuckDBType,
+  DuckDBTypeId,
+  type DuckDBValue,
+  listValue,
+} from '@duckdb/node-api';
 import type { Connection } from './connection.js';
 
 const CHUNK_ROWS = 2048;
 
-function toValue(value: unknown): DuckDBValue {
+function toValue(value: unknown, type: DuckDBType | undefined): DuckDBValue {
+  if (typeof value === 'number' && type?.typeId === DuckDBTypeId.BIGINT) return BigInt(value);
   if (Array.isArray(value)) return listValue(value as number[]);
   return (value ?? null) as DuckDBValue;
 }
 
 /** Appends objects to a table, by column name. Other fields are ignored, and missing ones become NULL. */
-export async function appendRows(connection: Connection, schema: string, table: string, rows: readonly object[]): Promise<void> {
+export async function appendRows(
+  connection: Connection,
+  schema: string,
+  table: string,
+  rows: readonly object[],
+): Promise<void> {
   if (rows.length === 0) return;
   const shape = await connection.run(`FROM ${schema}.${table} LIMIT 0`);
   const names = shape.columnNames();
@@ -18,7 +30,7 @@ export async function appendRows(connection: Connection, schema: string, table: 
   for (let start = 0; start < rows.length; start += CHUNK_ROWS) {
     const slice = rows.slice(start, start + CHUNK_ROWS) as Record<string, unknown>[];
     const chunk = DuckDBDataChunk.create(types, slice.length);
-    chunk.setColumns(names.map((name) => slice.map((row) => toValue(row[name]))));
+    chunk.setColumns(names.map((name, at) => slice.map((row) => toValue(row[name], types[at]))));
     appender.appendDataChunk(chunk);
   }
   appender.closeSync();

@@ -2,15 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Column } from '../core/columns.js';
+import { withScratchFolder } from '../core/scratch.js';
 import { blobPath, putBlob } from '../store/blobs.js';
-import { withScratch } from '../store/scratch.js';
 import type { Workspace } from '../store/workspace.js';
 import { appendRows } from './append.js';
-import { sqlName, sqlString, withDatabase } from './connection.js';
-
-export function columnDefinitions(columns: readonly Column[]): string {
-  return columns.map(({ name, type }) => `${sqlName(name)} ${type}`).join(', ');
-}
+import { sqlString, withDatabase } from './connection.js';
+import { columnDefinitions } from './tables.js';
 
 /** The table function for one blob. A workspace's path must be read neither as a pattern nor as partitions. */
 export function parquetSource(workspace: Workspace, hash: string): string {
@@ -24,7 +21,7 @@ export function putTables<Name extends string>(
   layout: Record<Name, readonly Column[]>,
   rows: Record<NoInfer<Name>, readonly object[]>,
 ): Promise<Record<string, string>> {
-  return withScratch((folder) =>
+  return withScratchFolder((folder) =>
     withDatabase(':memory:', { threads: '1' }, async (connection) => {
       const hashes: Record<string, string> = {};
       for (const name of Object.keys(layout) as Name[]) {
@@ -39,7 +36,11 @@ export function putTables<Name extends string>(
   );
 }
 
-export function readTable<Row>(workspace: Workspace, tables: Record<string, string>, name: string): Promise<Row[]> {
+export function readTable<Row>(
+  workspace: Workspace,
+  tables: Record<string, string>,
+  name: string,
+): Promise<Row[]> {
   const hash = tables[name];
   if (!hash) throw new Error(`The record has no table ${name}`);
   return withDatabase(':memory:', { threads: '1' }, async (connection) => {

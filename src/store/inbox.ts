@@ -18,7 +18,11 @@ export function filedPath(workspace: Workspace, { kind, id }: RecordKey): string
 }
 
 function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder).filter((name) => !name.startsWith('.')).sort() : [];
+  return existsSync(folder)
+    ? readdirSync(folder)
+        .filter((name) => !name.startsWith('.'))
+        .sort()
+    : [];
 }
 
 export function listInbox(workspace: Workspace): RecordKey[] {

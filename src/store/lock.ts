@@ -11,7 +11,12 @@ async function acquire(path: string, signal?: AbortSignal): Promise<() => Promis
   for (;;) {
     try {
       // Losing a lock (a laptop that slept) can only double some work: records are immutable.
-      return await lockfile.lock(path, { realpath: false, stale: STALE_MS, update: 2000, onCompromised() {} });
+      return await lockfile.lock(path, {
+        realpath: false,
+        stale: STALE_MS,
+        update: 2000,
+        onCompromised() {},
+      });
     } catch (error) {
       if (codeOf(error) !== 'ELOCKED') throw error;
       await sleep(50, undefined, { signal });

@@ -19,7 +19,11 @@ function parseRecord<K extends RecordKind>(kind: K, id: string, path: string, te
   }
 }
 
-export function findRecord<K extends RecordKind>(workspace: Workspace, kind: K, id: string): Stored<K> | undefined {
+export function findRecord<K extends RecordKind>(
+  workspace: Workspace,
+  kind: K,
+  id: string,
+): Stored<K> | undefined {
   const filed = filedPath(workspace, { kind, id });
   // A sync may move the file between two looks, hence the third.
   for (const path of [filed, inboxPath(workspace, { kind, id }), filed]) {
@@ -35,7 +39,9 @@ export function findRecord<K extends RecordKind>(workspace: Workspace, kind: K, 
 export function readRecord<K extends RecordKind>(workspace: Workspace, kind: K, id: string): Stored<K> {
   const record = findRecord(workspace, kind, id);
   if (record) return record;
-  throw new BreakpointError(`The record ${filedPath(workspace, { kind, id })} is missing. Restore it from a backup.`);
+  throw new BreakpointError(
+    `The record ${filedPath(workspace, { kind, id })} is missing. Restore it from a backup.`,
+  );
 }
 
 export function hasRecord(workspace: Workspace, kind: RecordKind, id: string): boolean {
@@ -49,7 +55,12 @@ export function listRecords<K extends RecordKind>(workspace: Workspace, kind: K)
 }
 
 /** Stores a record and returns it, or returns the one that already has this id. */
-export function publish<K extends RecordKind>(workspace: Workspace, kind: K, id: string, body: RecordBody<K>): Stored<K> {
+export function publish<K extends RecordKind>(
+  workspace: Workspace,
+  kind: K,
+  id: string,
+  body: RecordBody<K>,
+): Stored<K> {
   const existing = findRecord(workspace, kind, id);
   if (existing) return existing;
   workspace.create();

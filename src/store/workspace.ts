@@ -53,7 +53,9 @@ export class Workspace {
     try {
       format = (JSON.parse(readFileSync(marker, 'utf8')) as { format?: unknown }).format;
     } catch (error) {
-      throw new InputError(`${marker} is damaged (${messageOf(error)}). It should hold {"format":${FORMAT}}.`);
+      throw new InputError(
+        `${marker} is damaged (${messageOf(error)}). It should hold {"format":${FORMAT}}.`,
+      );
     }
     if (format !== FORMAT) {
       throw new InputError(

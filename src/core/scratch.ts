@@ -14,7 +14,7 @@ function makeWritable(folder: string): void {
  * Lends a temporary folder. It lies outside the workspace, which is often inside a checkout whose
  * configuration pytest and build tools would find by looking upward.
  */
-export async function withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+export async function withScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'breakpoint-')));
   const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
   try {

@@ -1,0 +1,22 @@
+// Checks on what a caller passes in. They live in the library, so a program gets the same errors as the command line.
+import { InputError } from './errors.js';
+
+export function checkName(name: string, what: string): string {
+  if (name.trim() === '' || name.length > 200 || /\p{Cc}/u.test(name)) {
+    throw new InputError(
+      `${JSON.stringify(name)} cannot name a ${what}. Use 1 to 200 characters on one line.`,
+    );
+  }
+  return name;
+}
+
+export function checkWhole<T extends number | undefined>(value: T, flag: string, least = 1): T {
+  if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return value;
+  throw new InputError(`${flag} must be a whole number of at least ${least}, not ${value}.`);
+}
+
+export function checkChoice<T extends string>(value: string, flag: string, choices: readonly T[]): T {
+  const choice = choices.find((known) => known === value);
+  if (choice) return choice;
+  throw new InputError(`${flag} cannot be "${value}". Use one of: ${choices.join(', ')}.`);
+}

@@ -1,0 +1,7 @@
+/** A query's value. Only an integer beyond 2^53 is a bigint. Dates, NaN and infinities are strings. */
+export type Value = null | boolean | number | bigint | string | Value[] | { [key: string]: Value };
+
+export interface Table {
+  columns: string[];
+  rows: Record<string, Value>[];
+}

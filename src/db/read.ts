@@ -1,0 +1,52 @@
+import type { DuckDBValue } from '@duckdb/node-api';
+import type { Workspace } from '../store/workspace.js';
+import { type Connection, withDatabase } from './connection.js';
+import { SCHEMA_SQL } from './schema.js';
+import { syncIndex } from './sync.js';
+import { toPlainValue } from './values.js';
+
+/** Syncs, then lends a read-only connection. A workspace that does not exist has the schema and no rows. */
+export async function withIndex<T>(
+  workspace: Workspace,
+  work: (index: Connection) => Promise<T>,
+): Promise<T> {
+  if (!workspace.exists()) {
+    return withDatabase(':memory:', {}, async (connection) => {
+      await connection.run(SCHEMA_SQL);
+      return work(connection);
+    });
+  }
+  let opened = false;
+  const read = (): Promise<T> =>
+    withDatabase(workspace.database, { access_mode: 'READ_ONLY' }, (connection) => {
+      opened = true;
+      return work(connection);
+    });
+  await syncIndex(workspace);
+  try {
+    return await read();
+  } catch (error) {
+    if (opened) throw error;
+    // The file is damaged, or a notebook has opened it for writing. A new file settles both.
+    await syncIndex(workspace, { rebuild: true });
+    return read();
+  }
+}
+
+/** Runs one of our own queries. */
+export async function rowsOf<Row>(
+  index: Connection,
+  sql: string,
+  params?: Record<string, DuckDBValue>,
+): Promise<Row[]> {
+  const result = await index.run(sql, params);
+  return (await result.convertRowObjects(toPlainValue)) as Row[];
+}
+
+export function readRows<Row>(
+  workspace: Workspace,
+  sql: string,
+  params?: Record<string, DuckDBValue>,
+): Promise<Row[]> {
+  return withIndex(workspace, (index) => rowsOf<Row>(index, sql, params));
+}
