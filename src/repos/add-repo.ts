@@ -1,0 +1,114 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { checkName, checkWhole } from '../core/checks.js';
+import { InputError } from '../core/errors.js';
+import { contentId } from '../core/ids.js';
+import type { Repo } from '../core/records.js';
+import { withScratchFolder } from '../core/scratch.js';
+import { withLock } from '../store/lock.js';
+import { publish } from '../store/records.js';
+import type { Workspace } from '../store/workspace.js';
+import { currentRepos } from './catalog.js';
+import { findLayout } from './layout.js';
+import type { RepoRequest } from './request.js';
+import { listFolder, storeSnapshot } from './snapshot.js';
+import { fetchSource } from './sources/fetch.js';
+import type { Fetched } from './sources/source.js';
+import { isFile } from './walk.js';
+
+export interface Added {
+  repo: Repo;
+  change: 'added' | 'updated' | 'unchanged';
+  notes: string[];
+}
+
+/** An empty string returns a setting to its default. */
+function settingsOf(request: RepoRequest, kept: Repo['settings'] | undefined): Repo['settings'] {
+  const python = request.python?.includes('/') ? resolve(request.python) : request.python;
+  return {
+    python: (python ?? kept?.python) || null,
+    install: (request.install ?? kept?.install) || null,
+    test_command: (request.testCommand ?? kept?.test_command) || null,
+    baseline_runs: checkWhole(request.baselineRuns, '--baseline-runs') ?? kept?.baseline_runs ?? 3,
+    test_timeout: checkWhole(request.testTimeout, '--test-timeout') ?? kept?.test_timeout ?? 600,
+    memory_mb: checkWhole(request.memoryMb, '--memory-mb', 64) ?? kept?.memory_mb ?? 4096,
+  };
+}
+
+/** Two projects whose folders share a name must not replace one another in silence. */
+function checkSameProject(previous: Repo, fetched: Fetched): void {
+  const project = (origin: string): string => origin.replace(/==.*$|(\.git)?\/*$/, '');
+  const wasMoved = previous.origin.startsWith('/') && !existsSync(previous.origin);
+  if (wasMoved || project(previous.origin) === project(fetched.origin)) return;
+  throw new InputError(
+    `The name "${previous.name}" belongs to ${previous.origin}. Give ${fetched.origin} another with --name, or pass --name ${previous.name} to replace it.`,
+  );
+}
+
+async function addFetched(
+  workspace: Workspace,
+  request: RepoRequest,
+  fetched: Fetched,
+  name: string,
+): Promise<Added> {
+  const findPrevious = (): Repo | undefined => currentRepos(workspace).find((repo) => repo.name === name);
+  const before = findPrevious();
+  const settings = settingsOf(request, before?.settings);
+  const codePath = (request.codePath ?? before?.given_code_paths ?? []).filter(Boolean);
+
+  const listing = await listFolder(fetched.folder);
+  const paths = listing.entries
+    .filter((entry) => isFile(entry) && entry.path.endsWith('.py'))
+    .map((entry) => entry.path);
+  const text = (path: string): string => readFileSync(join(fetched.folder, path), 'latin1');
+  const layout = findLayout({ paths, text }, fetched.origin, codePath);
+  const snapshot = storeSnapshot(workspace, fetched.folder, listing);
+
+  const notes = listing.skipped.map((reason) => `left out ${reason}`);
+  if (fetched.analysisOnly)
+    notes.push('it has no source distribution, so its wheel was added, for analysis alone');
+  if (layout.source_files.includes('__init__.py')) {
+    notes.push(
+      'its root is itself a package, so imports by its name will not resolve: add its parent with --code-path',
+    );
+  }
+  const sourceId = contentId('source', { name, snapshot, ...layout });
+  const environmentId = contentId('environment', { source: sourceId, settings });
+  return withLock(workspace, 'names', (): Added => {
+    const previous = findPrevious();
+    if (previous?.environment_id === environmentId) return { repo: previous, change: 'unchanged', notes };
+    if (previous && request.name === undefined) checkSameProject(previous, fetched);
+    const revision = (previous?.revision ?? 0) + 1;
+    const repo = publish(workspace, 'repo', contentId('repo', { environmentId, revision }), {
+      name,
+      revision,
+      origin: fetched.origin,
+      commit: fetched.commit,
+      version: fetched.version,
+      snapshot,
+      source_id: sourceId,
+      environment_id: environmentId,
+      ...layout,
+      given_code_paths: codePath,
+      analysis_only: fetched.analysisOnly,
+      settings,
+    });
+    return { repo, change: previous ? 'updated' : 'added', notes };
+  });
+}
+
+/** Snapshots one source. None of its code runs. `claim` may refuse its name before anything is stored. */
+export function addRepo(
+  workspace: Workspace,
+  request: RepoRequest,
+  claim: (name: string) => void,
+  signal: AbortSignal,
+): Promise<Added> {
+  signal.throwIfAborted();
+  return withScratchFolder(async (scratch) => {
+    const fetched = await fetchSource(request.source, scratch, signal);
+    const name = checkName(request.name ?? fetched.name, 'repository');
+    claim(name);
+    return addFetched(workspace, request, fetched, name);
+  });
+}

@@ -1,0 +1,101 @@
+// A repository's virtual environment: built once into the cache, and again from its record where that is gone.
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../core/errors.js';
+import type { Repo } from '../../core/records.js';
+import { withScratchFolder } from '../../core/scratch.js';
+import { writeAtomically } from '../../store/atomic.js';
+import { withLock } from '../../store/lock.js';
+import { findRecord, publish } from '../../store/records.js';
+import type { Workspace } from '../../store/workspace.js';
+import { Tree } from '../tree.js';
+import { installDetected, installFrozen } from './install.js';
+import { Installer } from './installer.js';
+import { findInterpreter, type Interpreter, minorOf } from './interpreter.js';
+import { listDistributions, removeCodeUnderTest } from './site-packages.js';
+
+export interface Environment {
+  /** Its folder in the cache. */
+  folder: string;
+  venv: string;
+  /** Files that the build made, to lay over each work tree. */
+  generated: string;
+  interpreter: Interpreter;
+}
+
+/**
+ * Python runs this line at start-up, in subprocesses too. It stands where an editable install would, and
+ * points at the work tree of the run. The default serves a subprocess that was given an empty environment.
+ */
+const STARTUP_LINE =
+  "import os, sys; d = os.path.join(os.environ.get('BREAKPOINT_SCRATCH', '/sandbox'), 'plugin'); os.path.isdir(d) and (sys.path.append(d), __import__('breakpoint_plugin.startup'))\n";
+
+/** A virtual environment holds absolute paths, so one that was moved, or lost its Python, is built again. */
+function findBuilt(folder: string): Environment | undefined {
+  const marker = join(folder, 'ready.json');
+  if (!existsSync(marker)) return undefined;
+  const built = JSON.parse(readFileSync(marker, 'utf8')) as Environment;
+  return built.folder === folder && existsSync(join(built.venv, 'bin', 'python')) ? built : undefined;
+}
+
+async function build(
+  workspace: Workspace,
+  repo: Repo,
+  folder: string,
+  scratch: string,
+  signal?: AbortSignal,
+): Promise<Environment> {
+  const record = findRecord(workspace, 'environment', repo.environment_id);
+  const given = repo.settings.python;
+  const interpreter = await findInterpreter(
+    record && !(given && existsSync(given)) ? minorOf(record.python_version) : given,
+  );
+  const environment = {
+    folder,
+    venv: join(folder, 'venv'),
+    generated: join(folder, 'generated'),
+    interpreter,
+  };
+  const site = join(environment.venv, 'lib', `python${minorOf(interpreter.version)}`, 'site-packages');
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+
+  const tree = Tree.open(workspace, repo.snapshot);
+  const copy = join(scratch, 'repo');
+  tree.writeTo(copy);
+  const installer = new Installer(environment.venv, copy, repo.version, signal);
+  await installer.create(interpreter, repo.settings.install !== null);
+  const job = { repo, tree, installer, folder: copy, site };
+  const notes = record ? await installFrozen(job, record.frozen).then(() => []) : await installDetected(job);
+  removeCodeUnderTest(repo, tree, { site, build: copy, generated: environment.generated });
+  writeFileSync(join(site, 'breakpoint_work_tree.pth'), STARTUP_LINE);
+
+  const frozen = listDistributions(site)
+    .filter(({ isLocal }) => !isLocal)
+    .map(({ pinned }) => pinned)
+    .sort();
+  publish(workspace, 'environment', repo.environment_id, {
+    python_version: interpreter.version,
+    installer: installer.name,
+    frozen,
+    notes,
+  });
+  writeAtomically(join(folder, 'ready.json'), JSON.stringify(environment));
+  return environment;
+}
+
+export async function ensureEnvironment(
+  workspace: Workspace,
+  repo: Repo,
+  signal?: AbortSignal,
+): Promise<Environment> {
+  if (repo.analysis_only) {
+    throw new InputError(
+      'It was added from a wheel, which has no tests. Add it from a git URL or a folder to run them.',
+    );
+  }
+  const folder = join(realpathSync(workspace.root), 'cache', 'environments', repo.environment_id);
+  const buildOnce = async (): Promise<Environment> =>
+    findBuilt(folder) ?? withScratchFolder((scratch) => build(workspace, repo, folder, scratch, signal));
+  return findBuilt(folder) ?? withLock(workspace, `environment-${repo.environment_id}`, buildOnce, signal);
+}

@@ -1,0 +1,48 @@
+// Well-known test libraries that a suite uses without declaring them. Only names on these lists are ever
+// installed: guessing a package from an import could fetch a stranger's code.
+import type { Repo } from '../../core/records.js';
+import { moduleNames } from '../layout.js';
+import { findTestFiles } from '../test-files.js';
+import type { Tree } from '../tree.js';
+
+const BY_IMPORT: Record<string, string> = {
+  dateutil: 'python-dateutil',
+  freezegun: 'freezegun',
+  hypothesis: 'hypothesis',
+  mock: 'mock',
+  parameterized: 'parameterized',
+  pretend: 'pretend',
+  pyfakefs: 'pyfakefs',
+  pytest_asyncio: 'pytest-asyncio',
+  pytest_mock: 'pytest-mock',
+  pytz: 'pytz',
+  responses: 'responses',
+  simplejson: 'simplejson',
+  six: 'six',
+  time_machine: 'time-machine',
+  typing_extensions: 'typing-extensions',
+  yaml: 'pyyaml',
+};
+
+const BY_USE: [RegExp, string][] = [
+  [/def test\w*\([^)]*\bmocker\b/, 'pytest-mock'],
+  [/def test\w*\([^)]*\bbenchmark\b|--benchmark-/, 'pytest-benchmark'],
+  [/pytest\.mark\.asyncio|asyncio[_-]mode/, 'pytest-asyncio'],
+  [/pytest\.mark\.timeout|--timeout[ =]/, 'pytest-timeout'],
+];
+
+export function impliedRequirements(repo: Repo, tree: Tree): string[] {
+  const paths = tree.files().filter((path) => path.endsWith('.py'));
+  const tests = findTestFiles({ paths, text: (path) => tree.text(path) });
+  const text = [...tests, 'pytest.ini', 'pyproject.toml', 'setup.cfg', 'tox.ini']
+    .map((path) => tree.text(path))
+    .join('\n');
+  const own = new Set(Object.keys(moduleNames(repo)));
+  const imported = new Set([...text.matchAll(/^(?:from|import)[ \t]+(\w+)/gm)].map((match) => match[1]));
+  return [
+    ...Object.entries(BY_IMPORT)
+      .filter(([module]) => imported.has(module) && !own.has(module))
+      .map(([, name]) => name),
+    ...BY_USE.filter(([use]) => use.test(text)).map(([, name]) => name),
+  ];
+}

@@ -1,0 +1,89 @@
+// What goes into an environment, the first time and when it is built again from frozen versions.
+import type { Repo } from '../../core/records.js';
+import { lastLines, shellWord } from '../../core/wording.js';
+import type { ProcessResult } from '../../sandbox/process.js';
+import { SetupError } from '../setup-error.js';
+import type { Tree } from '../tree.js';
+import { impliedRequirements } from './implied.js';
+import type { Installer } from './installer.js';
+import { isInstallable, nameOf, runtimeRequirements, testRequirements } from './requirements.js';
+import { listDistributions } from './site-packages.js';
+
+export interface Build {
+  repo: Repo;
+  tree: Tree;
+  installer: Installer;
+  /** The folder that holds a copy of the tree. */
+  folder: string;
+  site: string;
+}
+
+function check(repo: Repo, result: ProcessResult, what: string): void {
+  if (result.exitCode === 0) return;
+  const cause = result.ending === 'timeout' ? 'timed out' : 'failed';
+  throw new SetupError(
+    'install_failed',
+    `Installing ${what} ${cause}:\n${lastLines(result.output, 20)}\nFix that, or add it again with other settings: breakpoint add ${shellWord(repo.origin)} --install "pip install …" or --python VERSION.`,
+  );
+}
+
+/** Editable, so that builds write their generated files into the tree. Old backends can only copy. */
+async function installProject({ repo, tree, installer, folder }: Build, flags: string[]): Promise<void> {
+  if (repo.settings.install)
+    return check(repo, await installer.shell(repo.settings.install), `with "${repo.settings.install}"`);
+  if (!isInstallable(tree)) return;
+  const editable = await installer.install([...flags, '--editable', folder]);
+  if (editable.exitCode !== 0) check(repo, await installer.install([...flags, folder]), 'the project');
+}
+
+/** One stale pin should not cost the whole suite: the baseline shows whether a missing package mattered. */
+async function installLeniently(installer: Installer, requirements: string[]): Promise<string[]> {
+  if (requirements.length === 0 || (await installer.install(requirements)).exitCode === 0) return [];
+  const notes: string[] = [];
+  for (const requirement of requirements) {
+    if ((await installer.install([requirement])).exitCode === 0) continue;
+    const name = nameOf(requirement);
+    const unpinned =
+      /[<>=~]/.test(requirement.split(';')[0] ?? '') && (await installer.install([name])).exitCode === 0;
+    notes.push(
+      unpinned
+        ? `${requirement} did not install, so another version of it is used`
+        : `${requirement} did not install`,
+    );
+  }
+  return notes;
+}
+
+/** Returns notes on what could not be installed as declared. */
+export async function installDetected(build: Build): Promise<string[]> {
+  const { repo, tree, installer, site } = build;
+  await installProject(build, []);
+  const notes: string[] = [];
+  if (!repo.settings.install) {
+    const project = listDistributions(site).find((distribution) => distribution.isLocal);
+    if (!project) {
+      const runtime = runtimeRequirements(tree);
+      if (runtime.length) check(repo, await installer.install(runtime), 'its requirements');
+    }
+    const declared = testRequirements(tree, project);
+    const taken = new Set([...declared.map(nameOf), project?.name]);
+    const implied = [...new Set([...impliedRequirements(repo, tree), 'pytest'])].filter(
+      (name) => !taken.has(name),
+    );
+    notes.push(...(await installLeniently(installer, [...declared, ...implied])));
+  }
+  const pytest = listDistributions(site).find((distribution) => distribution.name === 'pytest');
+  if (!pytest || (!pytest.isLocal && Number.parseInt(pytest.version, 10) < 7)) {
+    check(repo, await installer.install(['pytest>=7']), 'pytest');
+  }
+  return notes;
+}
+
+export async function installFrozen(build: Build, frozen: string[]): Promise<void> {
+  const pin = async (): Promise<void> =>
+    check(build.repo, await build.installer.install(['--no-deps', ...frozen]), 'its frozen versions');
+  await pin();
+  await installProject(build, ['--no-deps']);
+  // The user's own line may upgrade what it finds.
+  if (build.repo.settings.install) await pin();
+}

@@ -1,0 +1,166 @@
+// Finds what a repository says that its tests need.
+import { posix } from 'node:path';
+import { parse } from 'smol-toml';
+import { parseIni } from '../ini.js';
+import { normalName } from '../sources/package-name.js';
+import type { Tree } from '../tree.js';
+import type { Distribution } from './site-packages.js';
+
+const FOR_TESTS = /^(unit-?)?test(s|ing)?$/;
+const FOR_DEVELOPMENT = /^dev(el|elop|elopment)?$/;
+/** Slow to install, a common cause of conflicts, and of no use to a test run. */
+const NOT_FOR_TESTS =
+  /^(black|blacken-docs|isort|ruff|flake8.*|pylint|pyflakes|pycodestyle|pydocstyle|mypy|pyright|types-.*|bandit|pre-commit.*|tox.*|nox|twine|bump.*|towncrier|check-manifest|coveralls|codecov|.*sphinx.*|furo|mkdocs.*|ipython|ipdb|jupyter.*|uv|pip-tools|pip-compile-multi|pytest-(mypy|ruff|flake8|black|pylint|checkdocs|enabler|pycodestyle|sugar|runner|randomly|random-order))$/;
+
+type TomlTable = Record<string, unknown>;
+
+function tableAt(root: unknown, ...keys: string[]): TomlTable {
+  const found = keys.reduce((table, key) => (table as TomlTable | undefined)?.[key], root);
+  return typeof found === 'object' && found !== null ? (found as TomlTable) : {};
+}
+
+const stringsIn = (list: unknown): string[] =>
+  Array.isArray(list) ? list.filter((item) => typeof item === 'string') : [];
+
+export const nameOf = (requirement: string): string => normalName(/^[\w.-]*/.exec(requirement)?.[0] ?? '');
+
+export function readPyproject(tree: Tree): TomlTable {
+  try {
+    return parse(tree.text('pyproject.toml'));
+  } catch {
+    // The installer reads the same file, and its message is the one to show.
+    return { project: {} };
+  }
+}
+
+/** Whether there is a project to install, and not only settings for tools. */
+export function isInstallable(tree: Tree): boolean {
+  const pyproject = readPyproject(tree);
+  const declared =
+    'project' in pyproject || 'build-system' in pyproject || 'poetry' in tableAt(pyproject, 'tool');
+  return declared || tree.has('setup.py');
+}
+
+/** The lines of a requirements file, with its includes. Options, hashes and local paths are dropped. */
+function requirementLines(tree: Tree, text: string, folder: string, seen = new Set<string>()): string[] {
+  return text
+    .replace(/\\\n/g, ' ')
+    .split('\n')
+    .map((line) =>
+      line
+        .replace(/(^|\s)#.*$|\s--hash.*$/, '')
+        .replace(/\{toxinidir\}\/?/, '')
+        .trim(),
+    )
+    .flatMap((line) => {
+      const included = /^(?:-r|--requirement)[\s=]*(\S+)/.exec(line)?.[1];
+      if (!included)
+        return /^[a-z0-9][\w.-]*\s*(\[[^\]]*\])?\s*($|[<>=!~;@(])/i.test(line) && !line.includes('{')
+          ? [line]
+          : [];
+      const path = posix.join(folder, included);
+      return seen.has(path)
+        ? []
+        : requirementLines(tree, tree.text(path), posix.dirname(path), seen.add(path));
+    });
+}
+
+function fromFiles(tree: Tree, purpose: RegExp): string[] {
+  return tree.files().flatMap((path) => {
+    if (!/^([^/]*\/)?[^/]*\.txt$/.test(path) || !/require/i.test(path)) return [];
+    const words = path
+      .slice(0, -'.txt'.length)
+      .toLowerCase()
+      .split(/[/_.-]/)
+      .filter((word) => word && !/^require(ment)?s?$/.test(word));
+    return purpose.test([...new Set(words)].join('-'))
+      ? requirementLines(tree, tree.text(path), posix.dirname(path))
+      : [];
+  });
+}
+
+function fromGroup(groups: TomlTable, name: string, seen: string[] = []): string[] {
+  const group = groups[name];
+  if (!Array.isArray(group) || seen.includes(name)) return [];
+  return group.flatMap((item) =>
+    typeof item === 'string'
+      ? [item]
+      : fromGroup(groups, String(tableAt(item)['include-group']), [...seen, name]),
+  );
+}
+
+/** Poetry's ranges are not pip's, so only the names are taken. */
+function fromPoetry(poetry: TomlTable, purpose: RegExp): string[] {
+  const groups = { dev: { dependencies: poetry['dev-dependencies'] }, ...tableAt(poetry, 'group') };
+  return Object.keys(groups)
+    .filter((name) => purpose.test(name))
+    .flatMap((name) => Object.keys(tableAt(groups, name, 'dependencies')));
+}
+
+/** Taken from the installed metadata, which covers setup.py, setup.cfg and every build backend alike. */
+function fromExtra(project: Distribution | undefined, extra: string): string[] {
+  const clause = /extra\s*==\s*["']([^"']+)["']/g;
+  return (project?.requires ?? [])
+    .filter((line) =>
+      [...line.matchAll(clause)].some((match) => normalName(match[1] ?? '') === normalName(extra)),
+    )
+    .map((line) =>
+      line.replace(clause, 'python_version >= "3"').replace(/\s*;\s*python_version >= "3"$/, ''),
+    );
+}
+
+/** Replaces `project[extra]` by what that extra holds: the project must never come from an index. */
+function expandSelf(lines: string[], project: Distribution | undefined, seen = new Set<string>()): string[] {
+  return lines.flatMap((line) => {
+    if (nameOf(line) !== project?.name) return [line];
+    const extras = (/\[(.*?)\]/.exec(line)?.[1] ?? '').split(',').map((extra) => extra.trim());
+    return extras.flatMap((extra) =>
+      seen.has(extra) ? [] : expandSelf(fromExtra(project, extra), project, seen.add(extra)),
+    );
+  });
+}
+
+function declaredFor(tree: Tree, project: Distribution | undefined, purpose: RegExp): string[] {
+  const pyproject = readPyproject(tree);
+  const groups = {
+    ...tableAt(pyproject, 'tool', 'pdm', 'dev-dependencies'),
+    ...tableAt(pyproject, 'dependency-groups'),
+  };
+  const hatch = tableAt(pyproject, 'tool', 'hatch', 'envs');
+  const named = (names: string[]): string[] =>
+    names.filter((name) => purpose.test(normalName(name).replace(/^hatch-/, '')));
+  return [
+    ...named(project?.extras ?? []).flatMap((extra) => fromExtra(project, extra)),
+    ...named(Object.keys(groups)).flatMap((name) => fromGroup(groups, name)),
+    ...named(Object.keys(hatch)).flatMap((name) => stringsIn(tableAt(hatch, name).dependencies)),
+    ...fromPoetry(tableAt(pyproject, 'tool', 'poetry'), purpose),
+    ...fromFiles(tree, purpose),
+  ];
+}
+
+function fromTox(tree: Tree, project: Distribution | undefined): string[] {
+  const { deps = '', extras = '' } = parseIni(tree.text('tox.ini')).testenv ?? {};
+  const testsRequire = parseIni(tree.text('setup.cfg')).options?.tests_require ?? '';
+  return [
+    ...requirementLines(tree, `${deps}\n${testsRequire}`, '.'),
+    ...extras.split(/[\n,]/).flatMap((extra) => fromExtra(project, extra.trim())),
+  ];
+}
+
+/** What the code itself needs, for a repository that may declare it nowhere else. */
+export function runtimeRequirements(tree: Tree): string[] {
+  return fromFiles(tree, /^(base|main|prod)?$/);
+}
+
+/** From the first kind of place that names any: those meant for tests, then tox's, then those for development. */
+export function testRequirements(tree: Tree, project: Distribution | undefined): string[] {
+  const kinds = [
+    declaredFor(tree, project, FOR_TESTS),
+    fromTox(tree, project),
+    declaredFor(tree, project, FOR_DEVELOPMENT),
+  ];
+  const useful = kinds.map((lines) =>
+    expandSelf(lines, project).filter((line) => !NOT_FOR_TESTS.test(nameOf(line))),
+  );
+  return [...new Set(useful.find((lines) => lines.length > 0))];
+}

@@ -1,0 +1,133 @@
+// Finds a repository's own code, and the folders from which Python imports it.
+import { posix } from 'node:path';
+import { InputError } from '../core/errors.js';
+import { type Files, findTestFiles } from './test-files.js';
+
+export interface Layout {
+  code_paths: string[];
+  /** Folders for sys.path, from the repository's root, which is ''. */
+  import_roots: string[];
+  source_files: string[];
+}
+
+const CONTAINER = /^(src|lib|python|source)$/;
+const SIDE_FOLDER =
+  /^(\..*|docs?(_src)?|documentation|examples?|samples?|demos?|bench(marks?)?|asv_bench|perf|profiling|scripts?|tools?|bin|ci|tasks|notebooks|fuzz(ing)?|stubs|requirements)$/i;
+const TOOLING =
+  /^(setup|noxfile|toxfile|fabfile|tasks|dodo|pavement|manage|versioneer|ez_setup|distribute_setup|run_?tests|(hatch|pdm)_build|bench(marks?)?|docs?|examples?)\.py$/;
+
+const topOf = (path: string): string => path.split('/')[0] ?? '';
+const isUnder = (path: string, place: string): boolean =>
+  place === '' || path === place || path.startsWith(`${place}/`);
+const parentOf = (path: string): string => (path.includes('/') ? posix.dirname(path) : '');
+const unique = (items: string[]): string[] => [...new Set(items)].sort();
+
+class Finder {
+  readonly candidates: string[];
+  readonly #all: Set<string>;
+  #imported: Set<string> | undefined;
+
+  constructor(private readonly files: Files) {
+    const tests = findTestFiles(files);
+    this.#all = new Set(files.paths);
+    this.candidates = files.paths.filter((path) => !tests.has(path));
+  }
+
+  isPackage(folder: string): boolean {
+    return this.#all.has(posix.join(folder, '__init__.py'));
+  }
+
+  /** A folder without __init__.py is a namespace package only if something imports it by name. */
+  isImported(name: string): boolean {
+    this.#imported ??= new Set(
+      this.files.paths.flatMap((path) =>
+        [...this.files.text(path).matchAll(/^[ \t]*(?:from|import)[ \t]+(\w+)/gm)].map(
+          (match) => match[1] ?? '',
+        ),
+      ),
+    );
+    return this.#imported.has(name);
+  }
+
+  codePaths(): string[] {
+    const tops = unique(this.candidates.map(topOf));
+    const modules = tops.filter((top) => this.#all.has(top) && !TOOLING.test(top));
+    const folders = tops.filter((top) => !this.#all.has(top));
+    const main = folders.filter((name) => !SIDE_FOLDER.test(name));
+    const found = main.filter(
+      (name) => CONTAINER.test(name) || this.isPackage(name) || this.isImported(name),
+    );
+    // Beside real packages, a loose file at the root is code only if something imports it.
+    const hasPackage = found.length > 0 && !this.isPackage('');
+    const loose = hasPackage ? modules.filter((name) => this.isImported(name.slice(0, -3))) : modules;
+    const choices = [
+      [...found, ...(found.length ? [] : main), ...loose],
+      folders.filter((name) => this.isPackage(name)),
+    ];
+    return unique(choices.find((choice) => choice.length > 0) ?? []);
+  }
+
+  importRoot(path: string): string {
+    let outermost = path;
+    for (let folder = parentOf(path); folder; folder = parentOf(folder)) {
+      if (this.isPackage(folder)) outermost = folder;
+    }
+    // What remains above is a mix of plain folders and namespace packages.
+    const above = parentOf(outermost).split('/').filter(Boolean);
+    const container = above.findLastIndex((name) => CONTAINER.test(name));
+    const end = container >= 0 ? container + 1 : above.findIndex((name) => this.isImported(name));
+    if (end >= 0) return above.slice(0, end).join('/');
+    // A stray src/__init__.py does not stop the tests importing what is inside it.
+    if (
+      CONTAINER.test(outermost) &&
+      !this.isImported(outermost) &&
+      this.isImported(path.split('/')[1] ?? '')
+    ) {
+      return outermost;
+    }
+    return above.join('/');
+  }
+}
+
+export function findLayout(files: Files, label: string, given: readonly string[] = []): Layout {
+  if (files.paths.length === 0) {
+    throw new InputError(
+      `${label} holds no Python files. Give the folder of a Python repository, or use --each for a folder of them.`,
+    );
+  }
+  const finder = new Finder(files);
+  const wanted = given.map((path) =>
+    posix.normalize(path.replaceAll('\\', '/')).replace(/\/+$/, '').replace(/^\.$/, ''),
+  );
+  for (const place of wanted) {
+    if (!finder.candidates.some((path) => isUnder(path, place))) {
+      throw new InputError(
+        `${label} has no Python source under "${place}". Give --code-path a folder or file, from the repository's root, that is not tests.`,
+      );
+    }
+  }
+  const codePaths = wanted.length ? unique(wanted) : finder.codePaths();
+  const sources = finder.candidates.filter((path) => codePaths.some((place) => isUnder(path, place))).sort();
+  if (sources.length === 0) {
+    throw new InputError(
+      `${label} holds Python files, but only tests, examples or build scripts. Name its source with --code-path.`,
+    );
+  }
+  return {
+    code_paths: codePaths,
+    import_roots: unique(sources.map((path) => finder.importRoot(path))),
+    source_files: sources,
+  };
+}
+
+/** The dotted name under which each source file is imported, by its deepest root. */
+export function moduleNames(layout: Layout): Record<string, string> {
+  const roots = layout.import_roots.toSorted((a, b) => b.length - a.length);
+  return Object.fromEntries(
+    layout.source_files.map((path) => {
+      const root = roots.find((folder) => isUnder(path, folder)) ?? '';
+      const name = path.slice(root ? root.length + 1 : 0).replace(/(\/__init__)?\.py$/, '');
+      return [name.replaceAll('/', '.'), path];
+    }),
+  );
+}

@@ -1,0 +1,96 @@
+// Reads repos.toml: a [[repo]] table for each repository, with the flags of `add` as its keys.
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import { parse, TomlError } from 'smol-toml';
+import { z } from 'zod';
+import { InputError } from '../core/errors.js';
+import { readUserText } from '../core/text.js';
+import type { RepoRequest } from './request.js';
+import { isRemote } from './sources/fetch.js';
+
+const text = z.string().trim().min(1);
+const entrySchema = z.strictObject({
+  source: text,
+  name: text.optional(),
+  code_path: z.union([text, z.array(text)]).optional(),
+  // Unquoted, 3.10 is the number 3.1.
+  python: z.string({ error: 'write it in quotes, such as "3.10"' }).trim().optional(),
+  install: text.optional(),
+  test_command: text.optional(),
+  baseline_runs: z.coerce.number().int().positive().optional(),
+  test_timeout: z.coerce.number().positive().optional(),
+  memory_mb: z.coerce.number().int().positive().optional(),
+});
+
+const SYNONYMS: Record<string, string> = {
+  repos: 'repo',
+  repository: 'repo',
+  repositories: 'repo',
+  url: 'source',
+  path: 'source',
+  code_paths: 'code_path',
+};
+
+function withPlainKeys(table: unknown, where: string): Record<string, unknown> {
+  if (typeof table === 'string') return { source: table };
+  const plain = new Map<string, unknown>();
+  for (const [key, value] of Object.entries(table ?? {})) {
+    const word = key
+      .trim()
+      .replace(/([a-z])([A-Z])/g, '$1_$2')
+      .toLowerCase()
+      .replace(/[\s-]+/g, '_');
+    const name = Object.hasOwn(SYNONYMS, word) ? (SYNONYMS[word] as string) : word;
+    if (plain.has(name))
+      throw new InputError(`${where} gives "${name}" twice, once as "${key}". Keep one spelling.`);
+    plain.set(name, value);
+  }
+  return Object.fromEntries(plain);
+}
+
+function parseToml(file: string): unknown {
+  try {
+    return parse(readUserText(file));
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '');
+    throw new InputError(
+      `${file}, line ${error.line}: ${cause}. Correct the TOML; nothing was added.\n${error.codeblock.trimEnd()}`,
+    );
+  }
+}
+
+function toRequest(entry: unknown, file: string, where: string): RepoRequest {
+  const parsed = entrySchema.safeParse(withPlainKeys(entry, where));
+  if (!parsed.success) {
+    const faults = parsed.error.issues.map((issue) => [...issue.path, issue.message].join(': ')).join('; ');
+    throw new InputError(
+      `${where}: ${faults}. The keys are ${Object.keys(entrySchema.shape).join(', ')}; nothing was added.`,
+    );
+  }
+  const { source, code_path, ...keys } = parsed.data;
+  const local = (path: string): string =>
+    resolve(dirname(file), path.replaceAll('\\', '/').replace(/^~(?=\/|$)/, homedir()));
+  return {
+    source: isRemote(source) ? source : local(source),
+    name: keys.name,
+    codePath: code_path === undefined ? undefined : [code_path].flat(),
+    python: keys.python?.includes('/') ? local(keys.python) : keys.python,
+    install: keys.install,
+    testCommand: keys.test_command,
+    baselineRuns: keys.baseline_runs,
+    testTimeout: keys.test_timeout,
+    memoryMb: keys.memory_mb,
+  };
+}
+
+export function readRepoList(file: string): RepoRequest[] {
+  const { repo = [], ...others } = withPlainKeys(parseToml(file), file);
+  const entries = [repo].flat();
+  const [stray] = Object.keys(others);
+  if (stray !== undefined || entries.length === 0) {
+    const cause = stray === undefined ? 'lists no repositories' : `has the unknown key "${stray}"`;
+    throw new InputError(`${file} ${cause}. Give each one a [[repo]] table with source = "…".`);
+  }
+  return entries.map((entry, at) => toRequest(entry, file, `${file}, [[repo]] number ${at + 1}`));
+}

@@ -1,0 +1,48 @@
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { unzipSync } from 'fflate';
+import { extract } from 'tar';
+import { InputError, messageOf } from '../../core/errors.js';
+
+const MAX_BYTES = 2 * 2 ** 30;
+
+/** Unpacks a .tar.gz, .zip or wheel, and returns the folder that holds the project. Nothing lands outside. */
+export function unpack(filename: string, content: Buffer, scratch: string): string {
+  const folder = join(scratch, 'unpacked');
+  mkdirSync(folder);
+  let size = 0;
+  const fits = (bytes: number): boolean => {
+    size += bytes;
+    return size <= MAX_BYTES;
+  };
+  try {
+    if (/\.(zip|whl)$/i.test(filename)) {
+      for (const [name, bytes] of Object.entries(
+        unzipSync(content, { filter: (file) => fits(file.originalSize) }),
+      )) {
+        const target = resolve(folder, name);
+        if (!target.startsWith(`${folder}/`)) throw new Error(`it holds a path outside itself, ${name}`);
+        mkdirSync(name.endsWith('/') ? target : dirname(target), { recursive: true });
+        if (!name.endsWith('/')) writeFileSync(target, bytes);
+      }
+    } else {
+      const file = join(scratch, 'archive');
+      writeFileSync(file, content);
+      extract({
+        file,
+        cwd: folder,
+        sync: true,
+        preserveOwner: false,
+        filter: (_path, entry) => fits(entry.size),
+      });
+    }
+    if (size > MAX_BYTES) throw new Error('it unpacks to more than the limit of 2 GB');
+  } catch (error) {
+    throw new InputError(
+      `Cannot unpack ${filename}: ${messageOf(error)}. Add the project from a folder or git URL.`,
+    );
+  }
+  const [only, ...others] = readdirSync(folder, { withFileTypes: true });
+  const isWrapped = only?.isDirectory() && others.length === 0 && !filename.endsWith('.whl');
+  return only && isWrapped ? join(folder, only.name) : folder;
+}

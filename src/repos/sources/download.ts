@@ -1,0 +1,85 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { EnvHttpProxyAgent, fetch } from 'undici';
+import { InfrastructureError, InputError, messageOf } from '../../core/errors.js';
+import { withoutCredentials } from '../../core/wording.js';
+import type { PipSettings } from './pip-settings.js';
+
+const MAX_BYTES = 500 * 2 ** 20;
+const TRIES = 3;
+
+export interface Downloaded {
+  /** After redirects, for resolving relative links. */
+  url: string;
+  content: Buffer;
+}
+
+/** A password in an index's URL serves every file on that same origin, and no other. */
+function authorization(url: URL, settings: PipSettings): Record<string, string> {
+  const known = [...settings.indexes, ...settings.findLinks]
+    .filter((place) => URL.canParse(place))
+    .map((place) => new URL(place));
+  const login = [url, ...known].find((place) => place.username && place.origin === url.origin);
+  if (!login) return {};
+  const pair = `${decodeURIComponent(login.username)}:${decodeURIComponent(login.password)}`;
+  return { authorization: `Basic ${Buffer.from(pair).toString('base64')}` };
+}
+
+async function downloadOnce(
+  url: URL,
+  settings: PipSettings,
+  signal?: AbortSignal,
+): Promise<Downloaded | undefined> {
+  const shown = withoutCredentials(url.href);
+  const trusted = settings.trustedHosts.some((host) => host === url.host || host === url.hostname);
+  const tls = { rejectUnauthorized: !trusted, ...(settings.cert ? { ca: readFileSync(settings.cert) } : {}) };
+  const proxy = settings.proxy ? { httpProxy: settings.proxy, httpsProxy: settings.proxy } : {};
+  const dispatcher = new EnvHttpProxyAgent({ connect: tls, requestTls: tls, ...proxy });
+  try {
+    const headers = {
+      accept: 'text/html, */*;q=0.1',
+      'accept-encoding': 'identity',
+      ...authorization(url, settings),
+    };
+    const response = await fetch(shown, { dispatcher, headers, signal });
+    if (response.status === 404) return undefined;
+    if (response.status >= 500 || response.status === 429) throw new Error(`HTTP ${response.status}`);
+    if (!response.ok)
+      throw new InputError(
+        `${shown} answered HTTP ${response.status}. Check pip's index-url and its password.`,
+      );
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of response.body ?? []) {
+      size += chunk.length;
+      if (size > MAX_BYTES)
+        throw new InputError(`${shown} is past the limit of 500 MB. Unpack it yourself and add the folder.`);
+      chunks.push(chunk);
+    }
+    return { url: response.url, content: Buffer.concat(chunks) };
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+/** Fetches over HTTP with pip's proxy, certificates and passwords. Undefined where there is no such page. */
+export async function download(
+  url: URL,
+  settings: PipSettings,
+  signal?: AbortSignal,
+): Promise<Downloaded | undefined> {
+  for (let tried = 1; ; tried++) {
+    try {
+      return await downloadOnce(url, settings, signal);
+    } catch (error) {
+      if (error instanceof InputError || signal?.aborted) throw error;
+      if (tried === TRIES) {
+        const cause = messageOf((error as Error).cause ?? error);
+        throw new InfrastructureError(
+          `Cannot reach ${withoutCredentials(url.href)}: ${cause}. Check the network and pip's index-url, then try again.`,
+        );
+      }
+      await sleep(500 * tried, undefined, { signal });
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { InputError } from '../../core/errors.js';
+import { WORKSPACE_MARKER } from '../../store/workspace.js';
+import { describeCheckout, fetchGit, parseGitUrl } from './git.js';
+import type { Fetched } from './source.js';
+
+export function isRemote(source: string): boolean {
+  return /^pypi:/i.test(source) || parseGitUrl(source) !== undefined;
+}
+
+function checkFolder(path: string): void {
+  if (path.trim() === '' || !existsSync(path)) {
+    throw new InputError(`There is no folder "${path}". Give a folder, a git URL, or pypi:NAME==VERSION.`);
+  }
+  if (!statSync(path).isDirectory()) {
+    const next = path.endsWith('.toml')
+      ? 'For a list of repositories, use --from.'
+      : 'Give the folder that holds it.';
+    throw new InputError(`${path} is a file, not a folder. ${next}`);
+  }
+}
+
+/** Brings a source to a local folder: the user's own, or one inside `scratch`. */
+export async function fetchSource(source: string, scratch: string, signal?: AbortSignal): Promise<Fetched> {
+  if (/^pypi:/i.test(source)) return (await import('./pypi.js')).fetchPypi(source, scratch, signal);
+  const remote = parseGitUrl(source);
+  if (remote) return fetchGit(remote, scratch, signal);
+  checkFolder(source);
+  const folder = resolve(source);
+  const history = existsSync(join(folder, '.git'))
+    ? await describeCheckout(folder)
+    : { commit: null, version: null };
+  return { folder, name: basename(folder), origin: folder, analysisOnly: false, ...history };
+}
+
+/** The repositories in a folder of them. */
+export function foldersIn(parent: string): string[] {
+  checkFolder(parent);
+  const folders = readdirSync(parent)
+    .filter((name) => !name.startsWith('.') && name !== '__MACOSX')
+    .sort()
+    .map((name) => join(parent, name))
+    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    .filter((path) => !existsSync(join(path, WORKSPACE_MARKER)) && !existsSync(join(path, 'pyvenv.cfg')));
+  if (folders.length === 0)
+    throw new InputError(`${parent} holds no folders. To add it as one repository, drop --each.`);
+  return folders;
+}

@@ -1,0 +1,101 @@
+import { join } from 'node:path';
+import { InputError } from '../../core/errors.js';
+import { lastLines, withoutCredentials } from '../../core/wording.js';
+import { type Answer, ask, findProgram } from '../../sandbox/programs.js';
+import type { Fetched } from './source.js';
+
+const URL_START = /^(?:git\+)?((?:https?|ssh|git|file):\/\/[^/]*|[\w.-]+@[\w.-]+:)(.+)$/;
+
+export function git(args: string[], cwd: string, signal?: AbortSignal): Promise<Answer> {
+  // Inside a git hook these would point every command at another repository.
+  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...inherited } = process.env;
+  const env = { ...inherited, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' };
+  return ask('git', ['-c', 'core.fsmonitor=false', '-c', 'core.autocrlf=false', ...args], {
+    cwd,
+    env,
+    signal,
+  });
+}
+
+/** Splits `URL[@rev]`. The revision may hold slashes, and the URL a user. */
+export function parseGitUrl(source: string): { url: string; revision: string | undefined } | undefined {
+  const [, start, rest] = URL_START.exec(source) ?? [];
+  if (!start || !rest) return undefined;
+  const at = rest.lastIndexOf('@');
+  return at < 0
+    ? { url: start + rest, revision: undefined }
+    : { url: start + rest.slice(0, at), revision: rest.slice(at + 1) };
+}
+
+export async function describeCheckout(folder: string): Promise<Pick<Fetched, 'commit' | 'version'>> {
+  const [head, tag] = await Promise.all([
+    git(['rev-parse', 'HEAD'], folder),
+    git(['describe', '--tags', '--abbrev=0'], folder),
+  ]);
+  return {
+    commit: head.ok ? head.stdout.trim() : null,
+    version: /\d+(\.\d+)+/.exec(tag.stdout)?.[0] ?? null,
+  };
+}
+
+export async function fetchGit(
+  { url, revision }: { url: string; revision: string | undefined },
+  scratch: string,
+  signal?: AbortSignal,
+): Promise<Fetched> {
+  const shown = withoutCredentials(url);
+  if (!findProgram('git'))
+    throw new InputError(`Cannot clone ${shown}: git is not installed. Install it, or add a folder.`);
+  const folder = join(scratch, 'checkout');
+  const clone = await git(
+    ['clone', '--quiet', '--no-checkout', '--filter=blob:none', '--', url, folder],
+    scratch,
+    signal,
+  );
+  if (!clone.ok) {
+    throw new InputError(
+      `Cannot clone ${shown}. Check the URL and your access. git said:\n${lastLines(clone.stderr, 4)}`,
+    );
+  }
+  const commit = await findCommit(folder, revision ?? 'HEAD', signal);
+  if (!commit) {
+    throw new InputError(
+      `${shown} has no revision "${revision ?? 'HEAD'}". Put a branch, tag or commit after the @.`,
+    );
+  }
+  for (const step of [
+    ['checkout', '--quiet', '--detach', commit],
+    ['submodule', 'update', '--quiet', '--init', '--recursive'],
+  ]) {
+    const answer = await git(step, folder, signal);
+    if (!answer.ok) {
+      throw new InputError(
+        `git ${step[0]} failed in ${shown}. Clone it yourself and add the folder. git said:\n${lastLines(answer.stderr, 4)}`,
+      );
+    }
+  }
+  const name =
+    url
+      .replace(/(\/?\.git)?\/*$/, '')
+      .split(/[/:]/)
+      .at(-1) ?? '';
+  return { folder, name, origin: shown, analysisOnly: false, ...(await describeCheckout(folder)) };
+}
+
+async function findCommit(
+  folder: string,
+  revision: string,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  if (revision === '' || revision.startsWith('-')) return undefined;
+  const resolve = async (name: string): Promise<string | undefined> => {
+    const answer = await git(['rev-parse', '--verify', '--quiet', `${name}^{commit}`], folder, signal);
+    return answer.ok ? answer.stdout.trim() : undefined;
+  };
+  const known = (await resolve(revision)) ?? (await resolve(`origin/${revision}`));
+  if (known) return known;
+  // A pull request's head, or a commit on no branch, comes only when asked for.
+  return (await git(['fetch', '--quiet', 'origin', revision], folder, signal)).ok
+    ? resolve('FETCH_HEAD')
+    : undefined;
+}

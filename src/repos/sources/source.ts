@@ -1,0 +1,12 @@
+/** A source, brought to a local folder. */
+export interface Fetched {
+  folder: string;
+  /** The repository's name, unless the user gives one. */
+  name: string;
+  /** Safe to store and show: it holds no password. */
+  origin: string;
+  commit: string | null;
+  /** For builds that would ask git, whose history a snapshot does not have. */
+  version: string | null;
+  analysisOnly: boolean;
+}

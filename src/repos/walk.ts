@@ -1,0 +1,96 @@
+// Lists the files of a folder that belong in its snapshot.
+import {
+  accessSync,
+  constants,
+  type Dirent,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  realpathSync,
+} from 'node:fs';
+import { dirname, join, posix, relative } from 'node:path';
+import { InputError, messageOf } from '../core/errors.js';
+import { WORKSPACE_MARKER } from '../store/workspace.js';
+
+const MAX_FILES = 200_000;
+const MAX_TOTAL_BYTES = 2 * 2 ** 30;
+const MAX_FILE_BYTES = 100 * 2 ** 20;
+
+/** Never content. `.env` is here because it holds keys, which an agent's tools would hand to a model. */
+const NEVER =
+  /^(\.(git|hg|svn|tox|nox|eggs|venv|hypothesis|ipynb_checkpoints|DS_Store|coverage)|\.\w+_cache|__pycache__|__pypackages__|__MACOSX|node_modules|site-packages|.*\.egg-info|.*\.py[co]|.*\.py\.(orig|bak)|.*\.py~|\._.*)$/;
+/** Output of a build, unless it is a package: `pip` and `build` have packages of these names. */
+const OUTPUT = /^(_?build|dist|htmlcov|venv)$/;
+const PROJECT_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg'];
+const FOREIGN_MARKERS = ['pyvenv.cfg', 'conda-meta', WORKSPACE_MARKER];
+
+export interface Listed {
+  path: string;
+  type: 'file' | 'executable' | 'link' | 'folder';
+  /** Where a link points, from the link's own folder. */
+  target?: string;
+}
+
+export interface Listing {
+  entries: Listed[];
+  /** What was left out against expectation, each with its reason. */
+  skipped: string[];
+}
+
+export const isFile = ({ type }: Listed): boolean => type === 'file' || type === 'executable';
+
+function isLeftOut(root: string, path: string, entry: Dirent): boolean {
+  if (NEVER.test(entry.name) || path === '.env') return true;
+  if (!entry.isDirectory()) return false;
+  const folder = join(root, path);
+  if (FOREIGN_MARKERS.some((marker) => existsSync(join(folder, marker)))) return true;
+  if (!OUTPUT.test(entry.name) || existsSync(join(folder, '__init__.py'))) return false;
+  const besideProject = [...PROJECT_FILES, 'conf.py'].some((name) => existsSync(join(dirname(folder), name)));
+  return path === entry.name || besideProject;
+}
+
+/** A link is kept as a link, made relative, and only where it stays inside the repository. */
+function linkTarget(root: string, path: string): string {
+  const real = realpathSync(join(root, path));
+  if (real !== root && !real.startsWith(`${root}/`)) throw new Error('it links out of the repository');
+  return relative(dirname(join(root, path)), real) || '.';
+}
+
+/** `isIgnored` lets git's ignore rules prune the walk. */
+export function walk(folder: string, isIgnored: (path: string) => boolean = () => false): Listing {
+  const root = realpathSync(folder);
+  const listing: Listing = { entries: [], skipped: [] };
+  let bytes = 0;
+
+  const visitFile = (path: string): void => {
+    const { size, mode } = lstatSync(join(root, path));
+    if (size > MAX_FILE_BYTES) throw new Error('it is larger than the limit of 100 MB');
+    accessSync(join(root, path), constants.R_OK);
+    bytes += size;
+    listing.entries.push({ path, type: mode & 0o100 ? 'executable' : 'file' });
+  };
+  const visitFolder = (parent: string): void => {
+    const children = readdirSync(join(root, parent), { withFileTypes: true });
+    if (children.length === 0 && parent) listing.entries.push({ path: parent, type: 'folder' });
+    for (const entry of children) {
+      const path = posix.join(parent, entry.name);
+      if (isIgnored(path) || isLeftOut(root, path, entry)) continue;
+      try {
+        if (entry.isSymbolicLink())
+          listing.entries.push({ path, type: 'link', target: linkTarget(root, path) });
+        else if (entry.isDirectory()) visitFolder(path);
+        else if (entry.isFile()) visitFile(path);
+      } catch (error) {
+        if (error instanceof InputError) throw error;
+        listing.skipped.push(`${path}: ${messageOf(error)}`);
+      }
+      if (listing.entries.length > MAX_FILES || bytes > MAX_TOTAL_BYTES) {
+        throw new InputError(
+          `${folder} is past the limit of 200,000 files or 2 GB. Add one repository, or use --each for a folder of them.`,
+        );
+      }
+    }
+  };
+  visitFolder('');
+  return listing;
+}

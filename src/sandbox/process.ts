@@ -1,0 +1,115 @@
+// Starts a program in a process group of its own, bounds its time and output, and ends all that it started.
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { BreakpointError, codeOf } from '../core/errors.js';
+
+export interface ProcessOptions {
+  cwd?: string;
+  /** The whole environment: nothing is inherited. */
+  env: Record<string, string>;
+  timeoutSeconds: number;
+  /** Output past this ends the program. */
+  maxOutputBytes?: number;
+  /** Also end processes that left the group, where the system lists them. */
+  endStrays?: boolean;
+  signal?: AbortSignal | undefined;
+}
+
+export interface ProcessResult {
+  ending: 'exited' | 'timeout' | 'flooded';
+  /** Null after a signal. */
+  exitCode: number | null;
+  /** The end of stdout and stderr, together. */
+  output: string;
+  seconds: number;
+}
+
+const KEPT_BYTES = 64 * 1024;
+const TOKEN = 'BREAKPOINT_PROCESS';
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch (error) {
+    // macOS answers EPERM for a group that holds only zombies.
+    if (codeOf(error) !== 'ESRCH' && codeOf(error) !== 'EPERM') throw error;
+  }
+}
+
+/** Descendants that called setsid still carry the token that only this run's environment holds. */
+function strays(token: string): number[] {
+  if (!existsSync('/proc/self/environ')) return [];
+  const carriesToken = (pid: string): boolean => {
+    try {
+      return readFileSync(`/proc/${pid}/environ`).includes(token);
+    } catch {
+      return false;
+    }
+  };
+  return readdirSync('/proc')
+    .filter((pid) => /^\d+$/.test(pid) && carriesToken(pid))
+    .map(Number);
+}
+
+export function runProcess(
+  [program, ...args]: [string, ...string[]],
+  options: ProcessOptions,
+): Promise<ProcessResult> {
+  const { signal, maxOutputBytes = 256 * 2 ** 20 } = options;
+  signal?.throwIfAborted();
+  const token = randomUUID();
+  const started = performance.now();
+  const child = spawn(program, args, {
+    cwd: options.cwd,
+    env: options.endStrays ? { ...options.env, [TOKEN]: token } : options.env,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  let ending: ProcessResult['ending'] = 'exited';
+  let tail: Buffer = Buffer.alloc(0);
+  let written = 0;
+
+  const endAll = (): void => {
+    if (child.pid !== undefined) kill(-child.pid);
+    if (options.endStrays) for (const pid of strays(token)) kill(pid);
+  };
+  const endFor = (cause: ProcessResult['ending']): void => {
+    if (ending === 'exited') ending = cause;
+    endAll();
+  };
+  const keep = (chunk: Buffer): void => {
+    tail = Buffer.concat([tail, chunk]).subarray(-KEPT_BYTES);
+    written += chunk.length;
+    if (written > maxOutputBytes) endFor('flooded');
+  };
+  child.stdout.on('data', keep);
+  child.stderr.on('data', keep);
+  const timer = setTimeout(() => endFor('timeout'), Math.min(options.timeoutSeconds * 1000, 2 ** 31 - 1));
+  signal?.addEventListener('abort', endAll);
+
+  return new Promise<ProcessResult>((resolve, reject) => {
+    child.on('error', (error) => {
+      const cause = codeOf(error) === 'ENOENT' ? 'it is not installed' : error.message;
+      reject(new BreakpointError(`Cannot start ${program}: ${cause}. Run "breakpoint doctor".`));
+    });
+    child.on('exit', () => {
+      clearTimeout(timer);
+      endAll();
+      // A process that escaped could hold the pipes open for ever.
+      setTimeout(() => [child.stdout.destroy(), child.stderr.destroy()], 1000).unref();
+    });
+    child.on('close', (exitCode) => {
+      if (signal?.aborted) reject(signal.reason);
+      resolve({
+        ending,
+        exitCode,
+        output: tail.toString('utf8'),
+        seconds: (performance.now() - started) / 1000,
+      });
+    });
+  }).finally(() => {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', endAll);
+  });
+}
