@@ -1,0 +1,134 @@
+// Runs the untouched suite several times, to learn which tests can be trusted.
+import { posix } from 'node:path';
+import type { RecordBody, Repo } from '../core/records.js';
+import { lastLines, shellWord } from '../core/wording.js';
+import { SetupError } from '../repos/setup-error.js';
+import { findTestFiles } from '../repos/test-files.js';
+import type { Tree } from '../repos/tree.js';
+import { readReport, type SuiteReport } from './report.js';
+import { type Host, runSession, type Session } from './session.js';
+
+type BaselineBody = RecordBody<'baseline'>;
+type Run = SuiteReport & { session: Session };
+
+const PYTEST = 'python -m pytest';
+
+/** Where pytest's own discovery finds nothing: unittest files by other names, and then doctests. */
+function commandsFor(repo: Repo, tree: Tree): string[] {
+  if (repo.settings.test_command) return [repo.settings.test_command];
+  const paths = tree.files().filter((path) => path.endsWith('.py'));
+  const tests = [...findTestFiles({ paths, text: (path) => tree.text(path) })].filter(
+    (path) => !/^(__\w+__|conftest)\.py$/.test(posix.basename(path)) && /^\s*def test/m.test(tree.text(path)),
+  );
+  const doctests = repo.source_files.filter((path) => /^\s*>>> /m.test(tree.text(path)));
+  const over = (flags: string, files: string[]): string[] =>
+    files.length ? [`${PYTEST} ${flags}${files.map(shellWord).join(' ')}`] : [];
+  return [PYTEST, ...over('', tests), ...over('--doctest-modules ', doctests)];
+}
+
+const addAgain = (repo: Repo, flags: string): string => `breakpoint add ${shellWord(repo.origin)} ${flags}`;
+
+function checkRun(repo: Repo, command: string, run: Run): void {
+  const where = run.interrupted ? ` in ${run.interrupted}` : '';
+  const skipIt = addAgain(repo, `--test-command "pytest --deselect ${run.interrupted ?? 'TEST'}"`);
+  const output = lastLines(run.session.output);
+  if (run.ending === 'timeout') {
+    const limit = repo.settings.test_timeout;
+    throw new SetupError(
+      'timeout',
+      `Its tests were still running${where} after ${limit} s. Raise --test-timeout, or leave that test out: ${skipIt}`,
+    );
+  }
+  if (run.ending === 'crashed') {
+    const cause = run.session.ending === 'flooded' ? 'wrote more than 256 MB of output' : 'died';
+    throw new SetupError('crashed', `pytest ${cause}${where}:\n${output}\nLeave that test out: ${skipIt}`);
+  }
+  if (!run.session.started || (run.sessions === 0 && run.session.exitCode === 0)) {
+    throw new SetupError(
+      'no_tests',
+      `"${command}" did not run pytest from the repository's environment:\n${output}\nGive a command that does: ${addAgain(repo, '--test-command pytest')}`,
+    );
+  }
+  if (run.ending === 'uncollected' || (run.tests.size === 0 && run.collectionErrors.length > 0)) {
+    const cause = run.collectionErrors[0] ? lastLines(run.collectionErrors[0].message) : output;
+    throw new SetupError(
+      'broken_collection',
+      `pytest cannot collect its tests:\n${cause}\nIf a package is missing, name it: ${addAgain(repo, '--install "pip install -e . PACKAGE"')}`,
+    );
+  }
+  const [module, file] = run.foreign[0] ?? [];
+  if (module) {
+    throw new SetupError(
+      'wrong_import',
+      `Its tests import ${module} from ${file}, so they would not see a corruption. Name the code that they import: ${addAgain(repo, '--code-path PATH')}`,
+    );
+  }
+}
+
+function summarize(runs: Run[]): BaselineBody['tests'] {
+  const ids = new Set(runs.flatMap((run) => [...run.tests.keys()]));
+  return [...ids].map((id) => {
+    const results = runs.flatMap((run) => run.tests.get(id) ?? []);
+    const [outcome = 'failed', other] = new Set(results.map((result) => result.outcome));
+    const steady = ({ passed: 'passing', failed: 'failing', skipped: 'skipped' } as const)[outcome];
+    return {
+      id,
+      status: results.length < runs.length ? 'unstable_id' : other ? 'flaky' : steady,
+      seconds: Math.max(0, ...results.map((result) => result.seconds)),
+      message: results.find((result) => result.message)?.message ?? null,
+    };
+  });
+}
+
+async function runOnce(
+  host: Host,
+  tree: Tree,
+  command: string,
+  hashSeed: number,
+  tests: string[],
+): Promise<Run> {
+  const request = { kind: 'run', tests, messages: 200 } as const;
+  const session = await runSession(host, tree, {
+    command,
+    request,
+    hashSeed,
+    timeoutSeconds: host.repo.settings.test_timeout,
+  });
+  const run = { ...readReport(session), session };
+  checkRun(host.repo, command, run);
+  return run;
+}
+
+export async function measureBaseline(host: Host, tree: Tree): Promise<BaselineBody> {
+  const { repo } = host;
+  for (const command of commandsFor(repo, tree)) {
+    const first = await runOnce(host, tree, command, 0, []);
+    if (first.tests.size === 0) continue;
+    const runs = [first];
+    while (runs.length < repo.settings.baseline_runs) {
+      runs.push(await runOnce(host, tree, command, runs.length, [...first.tests.keys()]));
+    }
+    const tests = summarize(runs);
+    if (!tests.some((test) => test.status === 'passing')) {
+      const example = tests.find((test) => test.message);
+      const detail = example ? ` ${example.id}, for one:\n${lastLines(example.message ?? '')}\n` : ' ';
+      throw new SetupError(
+        'no_passing_tests',
+        `None of its ${tests.length} tests passes steadily.${detail}Add it again with the --install or --test-command that it needs.`,
+      );
+    }
+    return {
+      command,
+      runs: runs.length,
+      seconds: Math.max(...runs.map((run) => run.session.seconds)),
+      sessions: first.sessions,
+      imported: first.imported,
+      collection_errors: [...new Set(runs.flatMap((run) => run.collectionErrors.map(({ test }) => test)))],
+      tests,
+    };
+  }
+  const next = repo.origin.startsWith('pypi:')
+    ? 'Its source distribution may leave them out: add it from its git URL.'
+    : `Say where they are: ${addAgain(repo, '--test-command "pytest PATH"')}`;
+  throw new SetupError('no_tests', `pytest collected no tests. ${next}`);
+}

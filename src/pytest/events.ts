@@ -1,0 +1,99 @@
+// What the plugin writes. The tests share its process, so nothing here is trusted to be well formed.
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { StringDecoder } from 'node:string_decoder';
+import { z } from 'zod';
+
+const positions = z.array(z.int().nonnegative());
+const site = z.tuple([z.string(), z.int(), z.string()]);
+
+const eventSchema = z.discriminatedUnion('event', [
+  z.object({ event: z.literal('session') }),
+  z.object({ event: z.literal('collection_error'), id: z.string(), message: z.string() }),
+  z.object({ event: z.literal('collected'), count: z.int() }),
+  z.object({ event: z.literal('test_started'), id: z.string() }),
+  z.object({
+    event: z.literal('test'),
+    id: z.string(),
+    outcome: z.enum(['passed', 'skipped', 'failed']),
+    seconds: z.number(),
+    message: z.string().nullable(),
+  }),
+  z.object({
+    event: z.literal('finished'),
+    imported: z.array(z.string()),
+    foreign: z.record(z.string(), z.string()),
+  }),
+  z.object({ event: z.literal('progress') }),
+  z.object({
+    event: z.literal('trace'),
+    coverage: z.array(z.tuple([site, positions])),
+    at_import: z.array(site),
+    edges: z.array(z.tuple([site, site])),
+    opaque: positions,
+    dependent: z.array(z.tuple([z.int(), z.int()])),
+    preloaded: z.array(z.string()),
+    can_swap: z.boolean(),
+  }),
+  z.object({ event: z.literal('edit_collected'), number: z.int() }),
+  z.object({
+    event: z.literal('edit_result'),
+    number: z.int(),
+    failing: positions,
+    collection_errors: z.array(z.string()),
+  }),
+  z.object({ event: z.literal('edit_ended'), number: z.int(), timed_out: z.boolean(), seconds: z.number() }),
+]);
+
+export type PluginEvent = z.infer<typeof eventSchema>;
+export type EventOf<Name extends PluginEvent['event']> = Extract<PluginEvent, { event: Name }>;
+/** A code object's file, first line (its first decorator's) and name. */
+export type Site = z.infer<typeof site>;
+
+export function eventsNamed<Name extends PluginEvent['event']>(
+  events: PluginEvent[],
+  name: Name,
+): EventOf<Name>[] {
+  return events.filter((event): event is EventOf<Name> => event.event === name);
+}
+
+function parseLine(line: string): PluginEvent | undefined {
+  try {
+    return line ? eventSchema.safeParse(JSON.parse(line)).data : undefined;
+  } catch {
+    // A killed process can leave half a line. What it would have said counts as missing.
+    return undefined;
+  }
+}
+
+/** Follows the event file. It is opened before the tests start, so they cannot put another in its place. */
+export class EventReader {
+  readonly #file: number;
+  readonly #decoder = new StringDecoder();
+  #offset = 0;
+  #unfinished = '';
+
+  constructor(path: string) {
+    this.#file = openSync(path, constants.O_CREAT | constants.O_RDONLY, 0o600);
+  }
+
+  /** The events written since the last call. */
+  read(): PluginEvent[] {
+    const events: PluginEvent[] = [];
+    const buffer = Buffer.allocUnsafe(2 ** 20);
+    for (const end = fstatSync(this.#file).size; this.#offset < end; ) {
+      const length = readSync(this.#file, buffer, 0, buffer.length, this.#offset);
+      if (length === 0) break;
+      this.#offset += length;
+      const lines = this.#decoder.write(buffer.subarray(0, length)).split('\n');
+      lines[0] = this.#unfinished + lines[0];
+      this.#unfinished = lines.pop() ?? '';
+      if (this.#unfinished.length > 2 ** 28) this.#unfinished = '';
+      for (const event of lines.map(parseLine)) if (event) events.push(event);
+    }
+    return events;
+  }
+
+  close(): void {
+    closeSync(this.#file);
+  }
+}

@@ -1,0 +1,55 @@
+"""A collected session, from which forks run chosen tests. Tests are named by their position at baseline."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Iterable
+
+import pytest
+
+from .channel import REQUEST
+from .outcomes import Outcomes
+
+# They serve the console alone, and cost time on every test. "assertion" explains a failed comparison.
+_CONSOLE_PLUGINS = ("terminalreporter", "assertion", "faulthandler", "lfplugin", "nfplugin", "setuponly")
+
+
+class Collected:
+    def __init__(self, session: pytest.Session, outcomes: Outcomes) -> None:
+        self.outcomes = outcomes
+        self._hook = session.config.hook
+        self._ids: list[str] = REQUEST["tests"]
+        position_of = {test_id: position for position, test_id in enumerate(self._ids)}
+        # In the order of this session's collection.
+        self.items = {
+            position_of[outcomes.ids[item.nodeid]]: item
+            for item in session.items
+            if outcomes.ids[item.nodeid] in position_of
+        }
+        _quieten(session.config.pluginmanager)
+
+    def freeze(self) -> None:
+        """Stops a fork's garbage collector from copying every page of the parent."""
+        gc.freeze()
+
+    def run(self, positions: Iterable[int], before: Callable[[int], None] | None = None) -> None:
+        wanted = set(positions)
+        chosen = [(position, item) for position, item in self.items.items() if position in wanted]
+        following = [item for _, item in chosen[1:]]
+        for (position, item), next_item in zip(chosen, [*following, None]):
+            if before is not None:
+                before(position)
+            self._hook.pytest_runtest_protocol(item=item, nextitem=next_item)
+
+    def not_passed(self, positions: Iterable[int]) -> list[int]:
+        return [position for position in positions if self._ids[position] not in self.outcomes.passed]
+
+
+def _quieten(plugins: pytest.PytestPluginManager) -> None:
+    """Unhooks the console plugins from each test. They stay registered, since others look them up by name."""
+    idle = [plugins.get_plugin(name) for name in _CONSOLE_PLUGINS]
+    for phase in ("protocol", "logstart", "logreport", "logfinish"):
+        hook = getattr(plugins.hook, f"pytest_runtest_{phase}")
+        for implementation in hook.get_hookimpls():
+            if any(implementation.plugin is plugin for plugin in idle):
+                hook._remove_plugin(implementation.plugin)

@@ -1,0 +1,84 @@
+"""The plugin's entry point. Everything happens in hooks, so it works under any command that runs pytest.
+
+PYTEST_DONT_REWRITE
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Generator
+from typing import Protocol
+
+import pytest
+
+from .channel import REQUEST, emit
+from .collected import Collected
+from .forks import leave
+from .imports import imported_sources
+from .options import override_settings, strip_arguments
+from .outcomes import Outcomes
+
+Wrapper = Generator[None, object, None]
+
+
+class Server(Protocol):
+    """Takes the place of pytest's own loop over the tests."""
+
+    def run(self, collected: Collected) -> None: ...
+
+
+# A suite that runs pytest itself must not load this plugin again.
+os.environ.pop("PYTEST_ADDOPTS", None)
+
+
+def _start_server() -> Server | None:
+    if REQUEST["kind"] == "trace":
+        from .tracing import Tracing
+
+        return Tracing()
+    if REQUEST["kind"] == "screen":
+        from .screening import Screening
+
+        return Screening()
+    return None
+
+
+class Session:
+    def __init__(self, server: Server | None, outcomes: Outcomes) -> None:
+        self._server = server
+        self._outcomes = outcomes
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> Wrapper:
+        override_settings(config)
+        yield
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Wrapper:
+        self._outcomes.identify(session.items)
+        if self._server is not None:
+            self._server.run(Collected(session, self._outcomes))
+            leave()
+        emit("collected", count=len(session.items))
+        yield
+        own, foreign = imported_sources()
+        emit("finished", imported=own, foreign=foreign)
+        if REQUEST["owns_process"]:
+            leave()
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        # So that in `pytest a && pytest b` the second runs whatever the first found.
+        session.exitstatus = 0
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Wrapper:
+    """The last moment before any of the repository's code is imported."""
+    strip_arguments(early_config, args)
+    server = _start_server()
+    outcomes = Outcomes(streaming=server is None)
+    early_config.pluginmanager.register(outcomes)
+    early_config.pluginmanager.register(Session(server, outcomes))
+    emit("session")
+    yield

@@ -1,0 +1,40 @@
+"""Checks where the code under test was imported from."""
+
+from __future__ import annotations
+
+import os
+import sys
+import sysconfig
+
+from .channel import REQUEST
+from .startup import TREE
+
+
+def _file_of(name: str) -> str | None:
+    # Attribute access would wake lazy modules.
+    try:
+        file = object.__getattribute__(sys.modules[name], "__dict__").get("__file__")
+    except (KeyError, AttributeError):
+        return None
+    return os.path.realpath(file) if isinstance(file, str) else None
+
+
+def imported_sources() -> tuple[list[str], dict[str, str]]:
+    """The source files that were loaded from the work tree, and the modules that came from a copy."""
+    stdlib = os.path.realpath(sysconfig.get_path("stdlib")) + os.sep
+    own: list[str] = []
+    foreign: dict[str, str] = {}
+    for name, path in REQUEST["modules"].items():
+        file = _file_of(name)
+        if file == os.path.realpath(os.path.join(TREE, path)):
+            own.append(path)
+        elif file is not None and _is_copy(name, file, stdlib):
+            foreign[name] = file
+    return own, foreign
+
+
+def _is_copy(name: str, file: str, stdlib: str) -> bool:
+    if file.startswith(TREE + os.sep):
+        # Loose modules in two folders may share a name. Modules of a package do not.
+        return "." in name
+    return not file.startswith(stdlib) or "-packages" in file

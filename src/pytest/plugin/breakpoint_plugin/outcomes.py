@@ -1,0 +1,86 @@
+"""Learns each test's outcome from pytest's hooks, never from its console."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+import pytest
+
+from .channel import REQUEST, emit, portable
+from .identity import baseline_ids
+
+_SEVERITY = {"passed": 0, "skipped": 1, "failed": 2}
+_MESSAGE_LENGTH = 3000
+
+
+def _message(report: pytest.TestReport | pytest.CollectReport) -> str:
+    text = portable(report.longreprtext)
+    half = _MESSAGE_LENGTH // 2
+    return text if len(text) <= _MESSAGE_LENGTH else f"{text[:half]}\n...\n{text[-half:]}"
+
+
+def _no_traceback(*_args: Any, **_kwargs: Any) -> str:
+    return ""
+
+
+class Outcomes:
+    """With ``streaming``, each test's outcome is sent as it ends. Otherwise ``passed`` is read afterwards."""
+
+    def __init__(self, streaming: bool) -> None:
+        self.streaming = streaming
+        self.ids: dict[str, str] = {}
+        self.passed: set[str] = set()
+        self.collection_errors: list[str] = []
+        # Formatting tracebacks is most of a failing run's time, so only the first few get one.
+        self.messages_left: int = REQUEST["messages"]
+        self._ungraded = set(REQUEST["tests"]) - {REQUEST["tests"][at] for at in REQUEST.get("graded", ())}
+        self._reports: list[pytest.TestReport] = []
+        self._pid = os.getpid()
+
+    def identify(self, items: list[pytest.Item]) -> None:
+        node_ids = [item.nodeid for item in items]
+        self.ids = dict(zip(node_ids, baseline_ids(node_ids, REQUEST["tests"])))
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self.collection_errors.append(portable(report.nodeid))
+            if self.streaming:
+                emit("collection_error", id=portable(report.nodeid), message=_message(report))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+        if call.excinfo is not None and self.messages_left <= 0:
+            vars(item).update(repr_failure=_no_traceback, _repr_failure_py=_no_traceback)
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        self._reports = []
+        if self.streaming:
+            emit("test_started", id=self.ids.get(nodeid, nodeid))
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._reports.append(report)
+
+    def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        test_id = self.ids.get(nodeid, nodeid)
+        reports, self._reports = self._reports, []
+        outcome = self._outcome(reports)
+        if outcome == "passed":
+            self.passed.add(test_id)
+        # A test that forks may let its child fall back into pytest.
+        if not self.streaming or os.getpid() != self._pid:
+            return
+        message = None
+        if outcome == "failed" and self.messages_left > 0:
+            message = next((_message(report) for report in reports if report.failed), None)
+            # Tests that already failed at baseline must not use up the messages.
+            self.messages_left -= test_id not in self._ungraded
+        emit("test", id=test_id, outcome=outcome, seconds=sum(r.duration for r in reports), message=message)
+
+    @staticmethod
+    def _outcome(reports: list[pytest.TestReport]) -> str:
+        """The worst of set-up, call, subtests and teardown. An expected failure is never a pass."""
+        outcomes = ["skipped" if hasattr(r, "wasxfail") else r.outcome for r in reports]
+        if not any(report.when == "call" for report in reports):
+            outcomes.append("skipped")
+        return max((outcome for outcome in outcomes if outcome in _SEVERITY), key=_SEVERITY.__getitem__)

@@ -1,0 +1,84 @@
+"""Tries many edits from one pytest process.
+
+An edit that matters at import gets a fork from before anything is imported. The others share one collection:
+each gets a fork in which the function's code is swapped, and runs only the tests that may notice.
+"""
+
+from __future__ import annotations
+
+import functools
+import time
+
+from .channel import REQUEST, emit
+from .collected import Collected
+from .edits import Edit, written
+from .forks import fork, leave, limit_cpu, run_forked
+from .swap import CannotSwapError, Swap, live_functions
+
+# A test that uses this much more CPU time than it took at baseline is in an endless loop.
+_SLOWDOWN = 20
+_SLACK_SECONDS = 1
+
+
+def _limit_test(position: int) -> None:
+    # The first test to run pays for caches and fixtures that another filled at baseline.
+    limit_cpu(_SLACK_SECONDS + _SLOWDOWN * REQUEST["seconds"][position] + _slowest_test())
+
+
+@functools.cache
+def _slowest_test() -> float:
+    return float(max(REQUEST["seconds"]))
+
+
+def _report(collected: Collected, number: int, positions: list[int]) -> None:
+    collected.run(positions, _limit_test)
+    graded = set(REQUEST["graded"]).intersection(positions)
+    failing = collected.not_passed(sorted(graded))
+    emit(
+        "edit_result", number=number, failing=failing, collection_errors=collected.outcomes.collection_errors
+    )
+
+
+class Screening:
+    """Making one serves the edits that matter at import. It returns only in forks, which go on to collect."""
+
+    def __init__(self) -> None:
+        edits = [Edit(**fields) for fields in REQUEST["edits"]]
+        self._swapped = [edit for edit in edits if edit.tests is not None]
+        self._imported: Edit | None = None
+        for edit in (edit for edit in edits if edit.tests is None):
+            started = time.monotonic()
+            with written(edit.file, edit.content()):
+                timed_out = fork(REQUEST["timeout_seconds"])
+            if timed_out is None:
+                self._imported = edit
+                limit_cpu(_SLACK_SECONDS + 3 * REQUEST["suite_seconds"])
+                return
+            emit("edit_ended", number=edit.number, timed_out=timed_out, seconds=time.monotonic() - started)
+        if not self._swapped:
+            leave()
+
+    def run(self, collected: Collected) -> None:
+        if self._imported is not None:
+            emit("edit_collected", number=self._imported.number)
+            _report(collected, self._imported.number, list(range(len(REQUEST["tests"]))))
+            return
+        functions = live_functions()
+        collected.freeze()
+        for edit in self._swapped:
+            started = time.monotonic()
+            try:
+                swap = Swap(edit, functions.get(edit.path, []))
+            except CannotSwapError:
+                continue
+            emit("edit_collected", number=edit.number)
+            with written(edit.file, swap.content):
+                timed_out = run_forked(
+                    functools.partial(_try, collected, edit, swap), REQUEST["timeout_seconds"]
+                )
+            emit("edit_ended", number=edit.number, timed_out=timed_out, seconds=time.monotonic() - started)
+
+
+def _try(collected: Collected, edit: Edit, swap: Swap) -> None:
+    swap.apply()
+    _report(collected, edit.number, edit.tests or [])

@@ -1,0 +1,25 @@
+"""Runs as every interpreter of the environment starts, so it imports only what is loaded already."""
+
+import os
+import sys
+
+SCRATCH = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+TREE = os.path.join(SCRATCH, "repo")
+
+
+def io_path(name: str) -> str:
+    return os.path.join(SCRATCH, "io", name)
+
+
+def _start() -> None:
+    with open(io_path("roots"), encoding="utf-8") as roots:
+        sys.path.extend(os.path.normpath(os.path.join(TREE, root)) for root in roots.read().split("\n"))
+    # Tells code that broke pytest itself from a sandbox or an environment that never got this far.
+    os.close(os.open(io_path("started"), os.O_CREAT | os.O_WRONLY))
+    if os.path.exists(io_path("child-calls")):
+        from .child_calls import follow_this_process
+
+        follow_this_process()
+
+
+_start()

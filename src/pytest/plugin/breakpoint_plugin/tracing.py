@@ -1,0 +1,139 @@
+"""Finds which tests run which functions.
+
+The suite runs once in order, and then each test alone in a fork of its own. Only the second shows what a test
+needs from a cache or a shared fixture that an earlier test would have filled.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import marshal
+import os
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from .calls import Call, CallRecorder, Site
+from .channel import REQUEST, emit
+from .collected import Collected
+from .forks import run_forked
+from .imports import imported_sources
+from .startup import io_path
+
+# How much slower than at baseline a traced test may be.
+_SLOWDOWN = 30
+_SLACK_SECONDS = 20
+
+
+class Tracing:
+    def __init__(self) -> None:
+        self._preloaded, _ = imported_sources()
+        self._graded: list[int] = REQUEST["graded"]
+        self._tests_of: defaultdict[Site, set[int]] = defaultdict(set)
+        self._edges: set[tuple[Site, Site]] = set()
+        self._opaque: set[int] = set()
+        self._recorder = CallRecorder()
+        self._recorder.start()
+
+    def run(self, collected: Collected) -> None:
+        import_calls, import_lost = self._recorder.stop()
+        self._edges.update((caller, callee) for caller, callee in import_calls if caller is not None)
+        collected.freeze()
+        everything = list(collected.items)
+        failed_in_order = self._trace(collected, everything, self._graded)
+        # What fails under the tracer alone has unknown calls. What fails in any fork rules forks out.
+        self._opaque.update(failed_in_order)
+        can_swap = not import_lost and (
+            not failed_in_order or self._passes(collected, everything, self._graded)
+        )
+        dependent = self._isolate(collected) if can_swap else []
+        sites = {callee for _, callee in import_calls}
+        emit(
+            "trace",
+            coverage=[(site, sorted(tests)) for site, tests in self._tests_of.items()],
+            at_import=sorted(sites),
+            edges=sorted(self._edges),
+            opaque=sorted(self._opaque),
+            dependent=dependent,
+            preloaded=self._preloaded,
+            can_swap=can_swap,
+        )
+
+    def _isolate(self, collected: Collected) -> list[tuple[int, int]]:
+        """Returns each test that fails alone, with the test from which a run must start for it to pass."""
+        dependent: list[tuple[int, int]] = []
+        first_in_file: dict[str, int] = {}
+        for position, item in collected.items.items():
+            first_in_file.setdefault(item.nodeid.partition("::")[0], position)
+        deadline = time.monotonic() + REQUEST["isolation_seconds"]
+        for position in self._graded:
+            if time.monotonic() > deadline:
+                # A costly shared fixture is built again for every test. The rest run for every function.
+                self._opaque.add(position)
+                dependent.append((position, 0))
+            elif self._trace(collected, [position], [position]):
+                first = first_in_file[collected.items[position].nodeid.partition("::")[0]]
+                enough = self._passes(collected, list(range(first, position + 1)), [position])
+                dependent.append((position, first if enough else 0))
+            emit("progress")
+        return dependent
+
+    def _trace(self, collected: Collected, positions: list[int], checked: list[int]) -> list[int]:
+        """Adds the calls of these tests, and returns those of ``checked`` that did not pass."""
+
+        def work() -> tuple[Any, ...]:
+            tests_of: defaultdict[Site, list[int]] = defaultdict(list)
+            calls: set[Call] = set()
+            opaque: list[int] = []
+            running: list[int] = []
+
+            def turn_to(position: int | None) -> None:
+                if running:
+                    test = running.pop()
+                    made, lost = self._recorder.stop()
+                    calls.update(made)
+                    for site in {callee for _, callee in made}:
+                        tests_of[site].append(test)
+                    opaque.extend([test] if lost else [])
+                if position is not None:
+                    running.append(position)
+                    self._recorder.start()
+
+            collected.run(positions, turn_to)
+            turn_to(None)
+            return dict(tests_of), calls, opaque, collected.not_passed(checked)
+
+        answer = _ask_fork(work, positions)
+        if answer is None:
+            return checked
+        tests_of, calls, opaque, failed = answer
+        for site, tests in tests_of.items():
+            self._tests_of[site].update(tests)
+        self._edges.update((caller, callee) for caller, callee in calls if caller is not None)
+        self._opaque.update(opaque)
+        return list(failed)
+
+    @staticmethod
+    def _passes(collected: Collected, positions: list[int], checked: list[int]) -> bool:
+        def work() -> list[int]:
+            collected.run(positions)
+            return collected.not_passed(checked)
+
+        return bool(_ask_fork(work, positions) == [])
+
+
+def _ask_fork(work: Callable[[], Any], positions: list[int]) -> Any:
+    """What ``work`` returns in a fork, or None if that dies."""
+    with open(io_path("answer"), "w+b") as file:
+
+        def answer() -> None:
+            file.write(marshal.dumps(work()))
+            file.flush()
+
+        seconds = sum(REQUEST["seconds"][position] for position in positions)
+        run_forked(answer, _SLACK_SECONDS + _SLOWDOWN * seconds + REQUEST["suite_seconds"])
+        os.lseek(file.fileno(), 0, os.SEEK_SET)
+        with contextlib.suppress(EOFError, ValueError):
+            return marshal.loads(file.read())
+    return None

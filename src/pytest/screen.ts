@@ -1,0 +1,110 @@
+// The fast path: which tests fail under each of many one-function edits. It only shortlists.
+import type { RecordBody } from '../core/records.js';
+import { eventsNamed, type PluginEvent } from './events.js';
+import type { Route } from './routes.js';
+import { runSession } from './session.js';
+import {
+  brokeCollection,
+  checkStarted,
+  gradedTests,
+  runWholeSuite,
+  type Suite,
+  timeoutFor,
+} from './suite.js';
+import { baselineFacts } from './trace.js';
+
+export interface FunctionEdit {
+  path: string;
+  /** The function's def line before the edit. */
+  line: number;
+  /** The whole file with the edit. Nothing outside the function may differ. */
+  content: Buffer;
+  route: Route;
+}
+
+export type Screened = Omit<RecordBody<'screening'>['functions'][number], 'function_id'>;
+
+function readForks(suite: Suite, edits: FunctionEdit[], events: PluginEvent[]): Map<number, Screened> {
+  const collected = new Set(eventsNamed(events, 'edit_collected').map(({ number }) => number));
+  const results = new Map(eventsNamed(events, 'edit_result').map((event) => [event.number, event]));
+  const screened = new Map<number, Screened>();
+  for (const { number, timed_out, seconds } of eventsNamed(events, 'edit_ended')) {
+    const route = edits[number]?.route.name;
+    const result = results.get(number);
+    if (!route) continue;
+    if (timed_out) {
+      screened.set(number, { outcome: 'timeout', route, failing: [], seconds });
+    } else if (result) {
+      const outcome = brokeCollection(suite.baseline, result.collection_errors)
+        ? 'broken_collection'
+        : 'completed';
+      screened.set(number, { outcome, route, failing: result.failing, seconds });
+    } else if (!collected.has(number)) {
+      screened.set(number, {
+        outcome: 'broken_collection',
+        route,
+        failing: gradedTests(suite.baseline),
+        seconds,
+      });
+    }
+  }
+  return screened;
+}
+
+async function runForks(
+  suite: Suite,
+  edits: FunctionEdit[],
+  onDone: () => void,
+): Promise<Map<number, Screened>> {
+  const forked = edits.flatMap((edit, number) =>
+    edit.route.name === 'swap' || edit.route.name === 'import' ? [{ ...edit, number }] : [],
+  );
+  if (forked.length === 0) return new Map();
+  const timeout = timeoutFor(suite.baseline);
+  const session = await runSession(suite, suite.tree, {
+    command: suite.baseline.command,
+    request: {
+      kind: 'screen',
+      ...baselineFacts(suite),
+      timeout_seconds: timeout,
+      edits: forked.map(({ number, path, line, route }) => ({
+        number,
+        path,
+        line,
+        tests: route.name === 'swap' ? route.tests : null,
+      })),
+    },
+    files: forked.map(({ number, content }) => [`edit-${number}`, content]),
+    timeoutSeconds: timeout * (forked.length + 1),
+    onEvent: ({ event }) => event === 'edit_ended' && onDone(),
+  });
+  checkStarted(session);
+  return readForks(suite, edits, session.events);
+}
+
+/** Whatever the forks leave unanswered (a crash, code that cannot be swapped) gets a fresh run of its own. */
+export async function screenEdits(
+  suite: Suite,
+  edits: FunctionEdit[],
+  onDone: () => void = () => {},
+): Promise<Screened[]> {
+  const answered = await runForks(suite, edits, onDone);
+  const screened: Screened[] = [];
+  for (const [number, edit] of edits.entries()) {
+    let result = answered.get(number);
+    if (!result) {
+      if (edit.route.name === 'none') {
+        result = { outcome: 'not_covered', route: 'none', failing: [], seconds: 0 };
+      } else {
+        const { outcome, failing, seconds } = await runWholeSuite(
+          suite,
+          suite.tree.with(edit.path, edit.content),
+        );
+        result = { outcome, route: 'fresh', failing, seconds };
+      }
+      onDone();
+    }
+    screened.push(result);
+  }
+  return screened;
+}

@@ -1,0 +1,121 @@
+// One start of the test command, in a fresh work tree, with the plugin loaded.
+import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { packagePath } from '../core/package.js';
+import type { Repo } from '../core/records.js';
+import { withScratchFolder } from '../core/scratch.js';
+import type { Environment } from '../repos/environment/environment.js';
+import { moduleNames } from '../repos/layout.js';
+import type { Tree } from '../repos/tree.js';
+import type { ProcessResult } from '../sandbox/process.js';
+import { findShell } from '../sandbox/programs.js';
+import { pathInside, runConfined, type Sandbox } from '../sandbox/sandbox.js';
+import type { Workspace } from '../store/workspace.js';
+import { keepBytecode, layBytecode } from './bytecode.js';
+import { EventReader, type PluginEvent } from './events.js';
+
+/** Where a repository's tests can run. */
+export interface Host {
+  workspace: Workspace;
+  repo: Repo;
+  environment: Environment;
+  sandbox: Sandbox;
+  signal?: AbortSignal | undefined;
+}
+
+export interface SessionOptions {
+  command: string;
+  /** Fields for the plugin. `tests` are the ids at baseline, and `messages` how many failures get a traceback. */
+  request: { kind: 'run' | 'trace' | 'screen'; tests: string[]; messages: number } & Record<string, unknown>;
+  /** Further files for the plugin, by name. */
+  files?: Iterable<[string, Buffer]>;
+  timeoutSeconds: number;
+  hashSeed?: number;
+  /** Called while the session runs. */
+  onEvent?: (event: PluginEvent) => void;
+}
+
+export interface Session extends ProcessResult {
+  events: PluginEvent[];
+  /** Whether the environment's Python started at all. */
+  started: boolean;
+}
+
+function prepare(host: Host, tree: Tree, options: SessionOptions, scratch: string): void {
+  const { repo, environment } = host;
+  const folder = join(scratch, 'repo');
+  tree.writeTo(folder);
+  cpSync(environment.generated, folder, { recursive: true, preserveTimestamps: true });
+  // Breakpoint's usual command is `source venv/bin/activate && ./venv/bin/pytest`.
+  for (const [name] of options.command.matchAll(/\.?\bvenv(?=\/bin\/)/g)) {
+    if (!existsSync(join(folder, name))) symlinkSync(environment.venv, join(folder, name));
+  }
+  cpSync(packagePath('src/pytest/plugin'), join(scratch, 'plugin'), { recursive: true });
+  const request = {
+    ...options.request,
+    modules: moduleNames(repo),
+    sources: repo.source_files,
+    owns_process: repo.settings.test_command === null,
+  };
+  mkdirSync(join(scratch, 'io'));
+  writeFileSync(join(scratch, 'io', 'roots'), repo.import_roots.join('\n'));
+  writeFileSync(join(scratch, 'io', 'request.json'), JSON.stringify(request));
+  for (const [name, content] of options.files ?? []) writeFileSync(join(scratch, 'io', name), content);
+}
+
+function start(host: Host, options: SessionOptions, scratch: string): Promise<ProcessResult> {
+  const { workspace, repo, environment, sandbox } = host;
+  const { prefixes, sitePackages } = environment.interpreter;
+  const condaCopies = prefixes.flatMap((prefix) => [join(prefix, 'pkgs'), join(prefix, 'envs')]);
+  return runConfined(sandbox, {
+    argv: [findShell(), '-c', options.command],
+    scratch,
+    cwd: 'repo',
+    readOnly: [...prefixes, environment.venv],
+    hidden: [
+      workspace.root,
+      ...sitePackages,
+      ...condaCopies,
+      ...(isAbsolute(repo.origin) ? [repo.origin] : []),
+    ],
+    env: {
+      PATH: [join(environment.venv, 'bin'), '/usr/local/bin', '/usr/bin', '/bin'].join(delimiter),
+      VIRTUAL_ENV: environment.venv,
+      PYTHONHASHSEED: String(options.hashSeed ?? 0),
+      PYTEST_ADDOPTS: '-p breakpoint_plugin.hooks',
+      BREAKPOINT_SCRATCH: pathInside(sandbox, scratch),
+    },
+    timeoutSeconds: options.timeoutSeconds,
+    memoryMb: repo.settings.memory_mb,
+    signal: host.signal,
+  });
+}
+
+export function runSession(host: Host, tree: Tree, options: SessionOptions): Promise<Session> {
+  return withScratchFolder(async (scratch) => {
+    prepare(host, tree, options, scratch);
+    // Bytecode holds its file's path, which only the sandbox keeps the same.
+    const bytecode = host.sandbox === 'bubblewrap' ? join(host.environment.folder, 'bytecode') : undefined;
+    if (bytecode) layBytecode(bytecode, tree, join(scratch, 'repo'));
+
+    const reader = new EventReader(join(scratch, 'io', 'events.jsonl'));
+    const events: PluginEvent[] = [];
+    const poll = (): void => {
+      for (const event of reader.read()) {
+        events.push(event);
+        options.onEvent?.(event);
+      }
+    };
+    const timer = options.onEvent && setInterval(poll, 250);
+    try {
+      const result = await start(host, options, scratch);
+      poll();
+      const ranTests = events.some(({ event }) => event === 'test');
+      if (bytecode && ranTests) keepBytecode(bytecode, tree, join(scratch, 'repo'));
+      return { ...result, events, started: existsSync(join(scratch, 'io', 'started')) };
+    } finally {
+      clearInterval(timer);
+      reader.close();
+    }
+  });
+}

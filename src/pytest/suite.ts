@@ -1,0 +1,116 @@
+// A repository with its environment and baseline, and the fresh run of its whole suite that decides
+// every problem and every grade.
+import { InfrastructureError } from '../core/errors.js';
+import type { Baseline, Failure, Repo, RunOutcome } from '../core/records.js';
+import { lastLines } from '../core/wording.js';
+import { ensureEnvironment } from '../repos/environment/environment.js';
+import { Tree } from '../repos/tree.js';
+import { readRecord } from '../store/records.js';
+import { readReport, type SuiteReport } from './report.js';
+import { type Host, runSession, type Session } from './session.js';
+
+export interface Suite extends Host {
+  baseline: Baseline;
+  /** The untouched snapshot. */
+  tree: Tree;
+}
+
+export interface SuiteResult {
+  outcome: RunOutcome;
+  /** Tests that passed steadily at baseline and were not seen to pass now: failed, skipped or missing. */
+  failing: number[];
+  /** The first few causes. */
+  failures: Failure[];
+  seconds: number;
+}
+
+const MESSAGES = 10;
+
+export async function openSuite(
+  context: Pick<Host, 'workspace' | 'sandbox' | 'signal'>,
+  repo: Repo,
+): Promise<Suite> {
+  const { workspace, sandbox, signal } = context;
+  return {
+    workspace,
+    sandbox,
+    signal,
+    repo,
+    environment: await ensureEnvironment(workspace, repo, signal),
+    baseline: readRecord(workspace, 'baseline', repo.environment_id),
+    tree: Tree.open(workspace, repo.snapshot),
+  };
+}
+
+/** Wide enough that a busy machine does not fail a correct repair. */
+export function timeoutFor(baseline: Baseline): number {
+  return 20 + 10 * baseline.seconds;
+}
+
+export function gradedTests(baseline: Baseline): number[] {
+  return baseline.tests.flatMap((test, position) => (test.status === 'passing' ? [position] : []));
+}
+
+export function brokeCollection(baseline: Baseline, collectionErrors: string[]): boolean {
+  return collectionErrors.some((id) => !baseline.collection_errors.includes(id));
+}
+
+/** A run that never reached Python says nothing about the code, and must not count against it. */
+export function checkStarted(session: Session): void {
+  if (!session.started)
+    throw new InfrastructureError(
+      `The tests could not be started. Run "breakpoint doctor". The command said:\n${lastLines(session.output)}`,
+    );
+}
+
+function explain(baseline: Baseline, report: SuiteReport, session: Session, failing: number[]): Failure[] {
+  const stopped = {
+    finished: undefined,
+    uncollected: `pytest stopped before it ran any test:\n${lastLines(session.output, 25)}`,
+    crashed: 'The test process died here.',
+    timeout: 'The run was stopped here, at its time limit.',
+  }[report.ending];
+  const failed = failing.flatMap((position) => {
+    const result = report.tests.get(baseline.tests[position]?.id ?? '');
+    const message = result?.outcome === 'skipped' ? 'It was skipped or expected to fail.' : result?.message;
+    return result && message ? [{ test: result.id, message }] : [];
+  });
+  return [
+    ...(stopped ? [{ test: report.interrupted ?? 'pytest', message: stopped }] : []),
+    ...report.collectionErrors.filter(({ test }) => brokeCollection(baseline, [test])),
+    ...failed,
+  ].slice(0, MESSAGES);
+}
+
+export async function runWholeSuite(suite: Suite, tree: Tree): Promise<SuiteResult> {
+  const { baseline } = suite;
+  const graded = gradedTests(baseline);
+  const session = await runSession(suite, tree, {
+    command: baseline.command,
+    request: { kind: 'run', tests: baseline.tests.map((test) => test.id), graded, messages: MESSAGES },
+    timeoutSeconds: timeoutFor(baseline),
+  });
+  checkStarted(session);
+  const report = readReport(session);
+  const failing = graded.filter(
+    (position) => report.tests.get(baseline.tests[position]?.id ?? '')?.outcome !== 'passed',
+  );
+  const broken =
+    report.ending === 'uncollected' ||
+    brokeCollection(
+      baseline,
+      report.collectionErrors.map(({ test }) => test),
+    );
+  const outcome =
+    report.ending === 'timeout' || report.ending === 'crashed'
+      ? report.ending
+      : broken
+        ? 'broken_collection'
+        : 'completed';
+  return {
+    outcome,
+    failing,
+    failures: explain(baseline, report, session, failing),
+    seconds: session.seconds,
+  };
+}

@@ -1,0 +1,107 @@
+// Runs the plugin's trace, and turns its code objects into our functions.
+import { groupBy } from '../core/collections.js';
+import type { RecordBody } from '../core/records.js';
+import type { TraceRows } from '../core/trace-tables.js';
+import { eventsNamed, type Site } from './events.js';
+import { runSession } from './session.js';
+import { checkStarted, gradedTests, type Suite, timeoutFor } from './suite.js';
+
+export interface Located {
+  function_id: string;
+  path: string;
+  qualname: string;
+  start_line: number;
+  end_line: number;
+}
+
+export type Trace = Pick<TraceRows, 'coverage' | 'observed_calls'> &
+  Pick<RecordBody<'trace'>, 'can_swap' | 'dependent_tests' | 'opaque_tests' | 'preloaded'>;
+
+/** What the plugin needs to know of the baseline, to trace or to screen. */
+export function baselineFacts({
+  baseline,
+}: Suite): { tests: string[]; messages: number } & Record<string, unknown> {
+  return {
+    tests: baseline.tests.map((test) => test.id),
+    graded: gradedTests(baseline),
+    seconds: baseline.tests.map((test) => test.seconds),
+    suite_seconds: baseline.seconds,
+    messages: 0,
+  };
+}
+
+interface Match {
+  id: string;
+  /** False for a lambda, comprehension or class body, which belongs to the function around it. */
+  isItself: boolean;
+}
+
+function matcherFor(functions: Located[]): (site: Site) => Match | undefined {
+  const byPath = groupBy(
+    functions.toSorted((a, b) => a.start_line - b.start_line),
+    (row) => row.path,
+  );
+  return ([path, line, name]) => {
+    const inFile = byPath.get(path) ?? [];
+    // A code object starts at its first decorator, so its def is the next one from there.
+    const next = inFile.find((row) => row.start_line >= line);
+    if (next?.qualname.split('.').at(-1) === name) return { id: next.function_id, isItself: true };
+    const around =
+      name === '<module>'
+        ? undefined
+        : inFile.findLast((row) => row.start_line <= line && line <= row.end_line);
+    return around && { id: around.function_id, isItself: false };
+  };
+}
+
+export async function traceSuite(
+  suite: Suite,
+  functions: Located[],
+  onTest: () => void,
+): Promise<Trace | undefined> {
+  const { baseline } = suite;
+  if (baseline.sessions !== 1) return undefined;
+  const isolationSeconds = 60 + 40 * baseline.seconds + baseline.tests.length / 20;
+  const session = await runSession(suite, suite.tree, {
+    command: baseline.command,
+    request: { kind: 'trace', ...baselineFacts(suite), isolation_seconds: isolationSeconds },
+    timeoutSeconds: isolationSeconds + 15 * timeoutFor(baseline),
+    onEvent: ({ event }) => event === 'progress' && onTest(),
+  });
+  checkStarted(session);
+  const [found] = eventsNamed(session.events, 'trace');
+  if (!found) return undefined;
+
+  const match = matcherFor(functions);
+  const graded = new Set(gradedTests(baseline));
+  const ran = new Map<string, { tests: Set<number>; atImport: boolean }>();
+  const note = (site: Site, tests: number[], atImport: boolean): void => {
+    const id = match(site)?.isItself ? match(site)?.id : undefined;
+    if (id === undefined) return;
+    const entry = ran.get(id) ?? { tests: new Set(), atImport };
+    ran.set(id, entry);
+    for (const test of tests) if (graded.has(test)) entry.tests.add(test);
+  };
+  for (const site of found.at_import) note(site, [], true);
+  for (const [site, tests] of found.coverage) note(site, tests, false);
+
+  const edges = new Map<string, TraceRows['observed_calls'][number]>();
+  for (const [from, to] of found.edges) {
+    const [caller, callee] = [match(from), match(to)];
+    if (caller && callee?.isItself && caller.id !== callee.id) {
+      edges.set(caller.id + callee.id, { caller_id: caller.id, callee_id: callee.id });
+    }
+  }
+  return {
+    coverage: [...ran].map(([id, { tests, atImport }]) => ({
+      function_id: id,
+      tests: [...tests].sort((a, b) => a - b),
+      at_import: atImport,
+    })),
+    observed_calls: [...edges.values()],
+    can_swap: found.can_swap,
+    dependent_tests: found.dependent,
+    opaque_tests: found.opaque.filter((test) => graded.has(test)),
+    preloaded: found.preloaded,
+  };
+}
