@@ -2,7 +2,7 @@
 // clone. Plain JavaScript, because it runs before the compiler exists.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -43,4 +43,5 @@ const sources = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf
 whenChanged('dist/.setup-stamp', ['package-lock.json', 'tsconfig.json', ...sources], () => {
   rmSync(join(root, 'dist'), { recursive: true, force: true });
   run(process.execPath, [compiler, '-p', 'tsconfig.build.json']);
+  chmodSync(join(root, 'dist/cli/main.js'), 0o755);
 });

@@ -1,0 +1,5 @@
+-- The twenty functions with the highest difficulty.
+SELECT function_id, repo, qualname, code_line_count, cyclomatic, harmonic, difficulty, failing_tests
+FROM functions
+ORDER BY difficulty DESC, function_id
+LIMIT 20;

@@ -1,0 +1,73 @@
+// Turns a model's words into files and functions. Tools read the snapshot and never the disk, so no path
+// can lead out of the repository.
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../../core/errors.js';
+import { decodeSource } from '../../python/encoding.js';
+import { type FunctionRef, listFunctions } from '../../python/functions.js';
+import type { Tree } from '../../repos/tree.js';
+import { labelOf } from '../brief.js';
+
+export const filePath = z.string().describe("The file, from the repository's root");
+export const functionName = z
+  .string()
+  .describe('As list_file_functions shows it: f, Class.method or outer.inner');
+
+/** '' for the root. */
+export function plainPath(given: string): string {
+  const path = posix.normalize(given.trim().replace(/^\/sandbox\/repo(\/|$)|^\/$/, '')).replace(/\/$/, '');
+  if (path.startsWith('/') || path === '..' || path.startsWith('../')) {
+    throw new InputError(`${given} is outside the repository. Give a path from its root.`);
+  }
+  return path === '.' ? '' : path;
+}
+
+export function findFile(tree: Tree, given: string): string {
+  const path = plainPath(given);
+  if (tree.has(path)) return path;
+  throw new InputError(`There is no file ${given}. list_directory shows what there is.`);
+}
+
+export function filesUnder(tree: Tree, given: string): string[] {
+  const place = plainPath(given);
+  const files = tree.files().filter((path) => place === '' || path === place || path.startsWith(`${place}/`));
+  if (files.length > 0) return files;
+  throw new InputError(`There is nothing at ${given}.`);
+}
+
+/** Undefined for a binary file. */
+export function textOf(tree: Tree, path: string): string | undefined {
+  const bytes = tree.read(path);
+  if (bytes.includes(0)) return undefined;
+  try {
+    return path.endsWith('.py') ? decodeSource(bytes) : bytes.toString();
+  } catch {
+    // Suites keep files with a wrong coding line on purpose.
+    return bytes.toString();
+  }
+}
+
+export async function outlineOf(tree: Tree, path: string): Promise<string> {
+  const functions = await listFunctions(tree.read(path));
+  return (
+    functions.map((found) => `${labelOf(found)}: lines ${found.startLine}-${found.endLine}`).join('\n') ||
+    `${path} has no functions.`
+  );
+}
+
+/** A bare name serves where only one function in the file ends in it. */
+export async function findFunction(tree: Tree, path: string, name: string): Promise<FunctionRef> {
+  const functions = await listFunctions(tree.read(path));
+  const exact = functions.filter(
+    (found) => labelOf(found) === name || (found.ordinal === 0 && `${found.qualname}#1` === name),
+  );
+  const [only, ...others] = exact.length
+    ? exact
+    : functions.filter((found) => labelOf(found).endsWith(`.${name}`));
+  if (only && others.length === 0) return only;
+  throw new InputError(
+    only
+      ? `${name} could be any of: ${[only, ...others].map(labelOf).join(', ')}.`
+      : `${path} has no function ${name}. list_file_functions shows those that it has.`,
+  );
+}

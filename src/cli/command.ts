@@ -1,0 +1,87 @@
+// What every command shares: --workspace and --json, progress, signals, and how a result is printed.
+import { constants } from 'node:os';
+import { Command, type Option } from 'commander';
+import type { Table } from '../core/table.js';
+import { toJson } from '../formats/json.js';
+import { printable } from '../formats/printable.js';
+import type { RepoFailure, StageOptions } from '../index.js';
+import { ProgressDisplay } from './progress.js';
+
+export type CommonFlags = StageOptions & { json?: boolean };
+
+export interface Output {
+  /** What --json prints. Undefined where the command has written its own output. */
+  data: unknown;
+  text: () => Promise<string> | string;
+  failures?: RepoFailure[];
+  /** A failure that is not one repository's. */
+  problem?: string | undefined;
+}
+
+export interface CommandSpec<Flags> {
+  /** The name and the arguments, such as `eval <set>`. */
+  usage: string;
+  summary: string;
+  flags?: Option[];
+  examples: string[];
+  run(args: string[], flags: Flags & CommonFlags): Promise<Output>;
+}
+
+export async function rowsAsText(rows: object[]): Promise<string> {
+  if (rows.length === 0) return '';
+  const { toTextTable } = await import('../formats/text-table.js');
+  return toTextTable({ columns: Object.keys(rows[0] ?? {}), rows: rows as Table['rows'] });
+}
+
+/** The first signal stops the jobs and cleans up. A second one ends the process at once. */
+function abortOnSignal(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(name, () => {
+      process.exitCode = 128 + constants.signals[name];
+      if (controller.signal.aborted) process.exit();
+      controller.abort();
+    });
+  }
+  return controller.signal;
+}
+
+async function print(
+  { data, text, failures = [], problem }: Output,
+  json: boolean | undefined,
+): Promise<void> {
+  process.stdout.write(json && data !== undefined ? `${toJson(data, 2)}\n` : await text());
+  for (const { repo, message } of failures) {
+    process.stderr.write(
+      printable(`error: ${message.includes(repo) && repo.includes('/') ? '' : `${repo}: `}${message}\n`),
+    );
+  }
+  if (problem) process.stderr.write(printable(`error: ${problem}\n`));
+  if (problem || failures.length)
+    process.exitCode = !problem && failures.every((failure) => failure.is_bad_input) ? 2 : 1;
+}
+
+export function defineCommand<Flags>(spec: CommandSpec<Flags>): Command {
+  const [name, ...args] = spec.usage.split(' ');
+  const command = new Command(name).description(spec.summary);
+  for (const arg of args) command.argument(arg);
+  for (const flag of spec.flags ?? []) command.addOption(flag);
+  command.addHelpText(
+    'after',
+    `\nExamples:\n${spec.examples.map((example) => `  breakpoint ${example}`).join('\n')}`,
+  );
+  return command.action(async () => {
+    const flags = command.optsWithGlobals() as Flags & CommonFlags;
+    const display = new ProgressDisplay();
+    const signal = abortOnSignal();
+    try {
+      const output = await spec
+        .run(command.args, { ...flags, signal, onEvent: display.show })
+        .finally(() => display.stop());
+      await print(output, flags.json);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      process.stderr.write('Stopped. Finished work is stored, and the same command resumes.\n');
+    }
+  });
+}

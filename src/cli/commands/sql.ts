@@ -1,0 +1,69 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Option } from 'commander';
+import { InputError } from '../../core/errors.js';
+import { withScratchFolder } from '../../core/scratch.js';
+import { counted } from '../../core/wording.js';
+import { toCsv } from '../../formats/csv.js';
+import { toJson } from '../../formats/json.js';
+import { type SqlOptions, sql, sqlToParquet, type Table } from '../../index.js';
+import { prepareOutput, writeAtomically } from '../../store/atomic.js';
+import { defineCommand, type Output } from '../command.js';
+import { paramFlag } from '../flags.js';
+
+const WRITERS = {
+  table: async (table: Table) => (await import('../../formats/text-table.js')).toTextTable(table),
+  csv: toCsv,
+  json: ({ rows }: Table) => `${toJson(rows, 2)}\n`,
+  jsonl: ({ rows }: Table) => rows.map((row) => `${toJson(row)}\n`).join(''),
+} satisfies Record<string, (table: Table) => Promise<string> | string>;
+
+type Format = keyof typeof WRITERS | 'parquet';
+const FORMATS = [...Object.keys(WRITERS), 'parquet'] as Format[];
+
+const written = (data: { path: string; rows: number }): Output => ({
+  data,
+  text: () => `Wrote ${counted(data.rows, 'row')} to ${data.path}\n`,
+});
+
+async function parquet(options: SqlOptions, out: string | undefined): Promise<Output> {
+  if (out !== undefined) return written(await sqlToParquet({ ...options, out }));
+  if (process.stdout.isTTY)
+    throw new InputError('Parquet is binary. Name a file with --out, or redirect the output.');
+  process.stdout.write(
+    await withScratchFolder(async (folder) =>
+      readFileSync((await sqlToParquet({ ...options, out: join(folder, 'result') })).path),
+    ),
+  );
+  return { data: undefined, text: () => '' };
+}
+
+export const sqlCommand = defineCommand<{ param?: Record<string, string>; format?: Format; out?: string }>({
+  usage: 'sql <query>',
+  summary: 'run one SELECT: text, a file, or a named query such as "schema"',
+  flags: [
+    paramFlag(),
+    new Option('--format <format>', "(default: by --out's extension, else table)").choices(FORMATS),
+    new Option('--out <file>', 'write the result to a file'),
+  ],
+  examples: [
+    'sql schema',
+    'sql "SELECT repo, qualname, difficulty FROM functions ORDER BY difficulty DESC LIMIT 10"',
+    "sql 'FROM results WHERE run = $run' --param run=first --out results.parquet",
+  ],
+  async run([query = ''], flags) {
+    const { out } = flags;
+    const options = { ...flags, query, params: flags.param };
+    const format =
+      flags.format ??
+      FORMATS.find((name) => out?.toLowerCase().endsWith(`.${name}`)) ??
+      (flags.json ? 'json' : out ? 'csv' : 'table');
+    if (format === 'parquet') return parquet(options, out);
+    const table = await sql(options);
+    const text = await WRITERS[format](table);
+    if (out === undefined) return { data: undefined, text: () => text };
+    const path = prepareOutput(out);
+    writeAtomically(path, text);
+    return written({ path, rows: table.rows.length });
+  },
+});

@@ -1,0 +1,20 @@
+import { type Status, status } from '../../index.js';
+import { defineCommand, rowsAsText } from '../command.js';
+
+async function describe({ workspace, database, repos, sets, runs, next }: Status): Promise<string> {
+  const tables = await Promise.all([repos, sets, runs].map(rowsAsText));
+  const place = database
+    ? `Workspace: ${workspace}\nDatabase:  ${database}\n`
+    : `There is no workspace at ${workspace} yet.\n`;
+  return [place, ...tables.filter(Boolean), `Next: ${next}\n`].join('\n');
+}
+
+export const statusCommand = defineCommand({
+  usage: 'status',
+  summary: 'show the repositories, sets and runs in the workspace',
+  examples: ['status'],
+  async run(_args, flags) {
+    const data = await status(flags);
+    return { data, text: () => describe(data) };
+  },
+});

@@ -1,0 +1,35 @@
+// Flags that several commands share. Ranges are checked by the library.
+import { InvalidArgumentError, Option } from 'commander';
+
+export function toNumber(text: string): number {
+  if (text.trim() === '' || Number.isNaN(Number(text))) throw new InvalidArgumentError('Give a number.');
+  return Number(text);
+}
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function toParams(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value = ''] = /^\$?(\w+)=(.*)$/s.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('Write it as NAME=VALUE.');
+  return { ...earlier, [name]: value };
+}
+
+export const numberFlag = (flags: string, description: string): Option =>
+  new Option(flags, description).argParser(toNumber);
+
+export const jobsFlag = (): Option => numberFlag('--jobs <n>', 'jobs at once (default: the number of cores)');
+
+export const paramFlag = (): Option =>
+  new Option('--param <name=value>', "a value for the query's $name; repeat for more").argParser(toParams);
+
+export const sandboxFlag = (): Option =>
+  new Option('--sandbox <kind>', 'auto (default), bubblewrap, or none to run code unconfined');
+
+export const modelFlags = (): Option[] => [
+  new Option('--base-url <url>', "an OpenAI-compatible endpoint (default: OPENAI_BASE_URL, else OpenAI's)"),
+  numberFlag('--max-iterations <n>', 'tool calls for each attempt (default: 16)'),
+  numberFlag('--test-budget <n>', 'test runs for each attempt (default: 4)'),
+  numberFlag('--temperature <t>', 'the sampling temperature'),
+  numberFlag('--max-tokens <n>', 'the limit on each reply'),
+  numberFlag('--thinking-budget <tokens>', 'reasoning effort: low up to 2048, medium up to 8192, high above'),
+];

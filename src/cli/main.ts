@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { BreakpointError, codeOf, InputError, messageOf } from '../core/errors.js';
+import { printable } from '../formats/printable.js';
+import { program } from './program.js';
+
+const NEXT_STEPS: Record<string, string> = {
+  ENOSPC: 'The disk is full. Free some space and run the command again: nothing stored is lost.',
+  EACCES: 'Check the permissions of that path.',
+  EROFS: 'That path is read-only. Pass --workspace a folder that you can write to.',
+};
+
+function explain(error: unknown): string {
+  if (process.env.BREAKPOINT_DEBUG && error instanceof Error) return error.stack ?? error.message;
+  if (error instanceof BreakpointError) return error.message;
+  return `${messageOf(error)}\n${NEXT_STEPS[codeOf(error) ?? ''] ?? 'Set BREAKPOINT_DEBUG=1 to see where this arose.'}`;
+}
+
+// A reader such as `head` may leave before the end.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    process.stderr.write(`error: ${printable(explain(error))}\n`);
+    process.exitCode = error instanceof InputError ? 2 : 1;
+  }
+}

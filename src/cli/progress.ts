@@ -1,0 +1,70 @@
+// Progress and notices, on stderr.
+import { SingleBar } from 'cli-progress';
+import type { StageEvent } from '../core/progress.js';
+import { printable } from '../formats/printable.js';
+
+/** In a log, a task gets a line when it starts, when it ends, and this often in between. */
+const LOG_EVERY_MS = 15_000;
+
+type Progress = Extract<StageEvent, { type: 'progress' }>;
+
+/** On a terminal, one bar follows the oldest open task, and each finished task leaves a line. */
+export class ProgressDisplay {
+  readonly #open = new Map<string, Progress & { loggedAt: number }>();
+  #bar: { task: string; bar: SingleBar } | undefined;
+
+  constructor(private readonly stream: NodeJS.WriteStream = process.stderr) {}
+
+  show = (event: StageEvent): void => {
+    if (event.type === 'notice') this.#print(event.message);
+    else this.#advance(event);
+    this.#draw();
+  };
+
+  stop(): void {
+    this.#bar?.bar.stop();
+    this.#bar = undefined;
+  }
+
+  #advance(event: Progress): void {
+    const { task, done, total } = event;
+    const before = this.#open.get(task)?.loggedAt ?? Number.NEGATIVE_INFINITY;
+    const isDue = done === total || (!this.stream.isTTY && performance.now() - before > LOG_EVERY_MS);
+    if (isDue) this.#print(total === 1 ? `${task}${done ? ': done' : ''}` : `${task}: ${done}/${total}`);
+    if (done === total) this.#open.delete(task);
+    else this.#open.set(task, { ...event, loggedAt: isDue ? performance.now() : before });
+  }
+
+  #print(line: string): void {
+    this.stop();
+    this.stream.write(`${printable(line)}\n`);
+  }
+
+  #draw(): void {
+    if (!this.stream.isTTY) return;
+    const open = [...this.#open.values()];
+    const shown = open.find(({ done }) => done > 0) ?? open[0];
+    if (shown?.task !== this.#bar?.task) this.stop();
+    if (!shown) return;
+    const payload = {
+      task: printable(shown.task),
+      others: open.length > 1 ? ` (and ${open.length - 1} more)` : '',
+    };
+    if (!this.#bar) {
+      const options = {
+        stream: this.stream,
+        clearOnComplete: true,
+        linewrap: false,
+        barsize: 24,
+        barCompleteChar: '█',
+        barIncompleteChar: '░',
+      };
+      this.#bar = {
+        task: shown.task,
+        bar: new SingleBar({ ...options, format: '{bar} {value}/{total} {task}{others}' }),
+      };
+      this.#bar.bar.start(shown.total, shown.done, payload);
+    }
+    this.#bar.bar.update(shown.done, payload);
+  }
+}

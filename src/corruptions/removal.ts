@@ -1,0 +1,16 @@
+import type { Target } from '../core/records.js';
+import { removeBody } from '../python/edit.js';
+import { EditError } from '../python/functions.js';
+import type { Tree } from '../repos/tree.js';
+
+/** The file without the function's body, or why there is no such corruption. */
+export async function removal(tree: Tree, target: Target): Promise<Buffer | 'unchanged' | 'invalid'> {
+  const source = tree.read(target.path);
+  try {
+    const content = await removeBody(source, target);
+    return content.equals(source) ? 'unchanged' : content;
+  } catch (error) {
+    if (error instanceof EditError) return 'invalid';
+    throw error;
+  }
+}

@@ -1,0 +1,102 @@
+/**
+ * The library under the `breakpoint` command. Each function is one stage: it reads what earlier stages stored
+ * in the workspace, does only the work that is missing, and can be stopped and called again.
+ *
+ * Bad input rejects with `InputError`. A repository that fails does not reject: it is listed in the result's
+ * `failures`, and the others go on. Each stage loads its own code on first use.
+ */
+import type { Table } from './core/table.js';
+import type { AddOptions, AddResult } from './pipeline/add.js';
+import type { AnalyzeOptions, AnalyzeResult } from './pipeline/analyze.js';
+import type { CorruptOptions, CorruptResult } from './pipeline/corrupt.js';
+import type { Check } from './pipeline/doctor.js';
+import type { EvaluateOptions, EvaluateResult } from './pipeline/evaluate.js';
+import type { ScreenOptions, ScreenResult } from './pipeline/screen.js';
+import type { SelectOptions, SelectResult } from './pipeline/select.js';
+import type { SqlOptions } from './pipeline/sql.js';
+import type { StageOptions } from './pipeline/stage.js';
+import type { Status } from './pipeline/status.js';
+import type { ReportOptions, ReportResult } from './report/report.js';
+
+export { BreakpointError, InputError } from './core/errors.js';
+export type { StageEvent } from './core/progress.js';
+export type { Value } from './core/table.js';
+export type { RepoFailure } from './pipeline/stage.js';
+export type {
+  AddOptions,
+  AddResult,
+  AnalyzeOptions,
+  AnalyzeResult,
+  Check,
+  CorruptOptions,
+  CorruptResult,
+  EvaluateOptions,
+  EvaluateResult,
+  ReportOptions,
+  ReportResult,
+  ScreenOptions,
+  ScreenResult,
+  SelectOptions,
+  SelectResult,
+  SqlOptions,
+  StageOptions,
+  Status,
+  Table,
+};
+
+/** Snapshots repositories into the workspace. It runs none of their code, and never writes to them. */
+export async function add(options: AddOptions): Promise<AddResult> {
+  return (await import('./pipeline/add.js')).add(options);
+}
+
+/** Measures every function and builds each call graph, without running any code. */
+export async function analyze(options: AnalyzeOptions = {}): Promise<AnalyzeResult> {
+  return (await import('./pipeline/analyze.js')).analyze(options);
+}
+
+/** Builds environments, runs baselines, traces the tests, and finds which of them each function's removal fails. */
+export async function screen(options: ScreenOptions = {}): Promise<ScreenResult> {
+  return (await import('./pipeline/screen.js')).screen(options);
+}
+
+/** Runs one SELECT on the workspace's views. */
+export async function sql(options: SqlOptions): Promise<Table> {
+  return (await import('./pipeline/sql.js')).sql(options);
+}
+
+/** Writes the result of one SELECT to a Parquet file, with its SQL types. */
+export async function sqlToParquet(
+  options: SqlOptions & { out: string },
+): Promise<{ path: string; rows: number }> {
+  return (await import('./pipeline/sql.js')).sqlToParquet(options);
+}
+
+/** Freezes a named set of functions or problems, with their difficulty scores. */
+export async function select(options: SelectOptions): Promise<SelectResult> {
+  return (await import('./pipeline/select.js')).select(options);
+}
+
+/** Turns a set's functions into problems, each confirmed by a fresh run of the whole suite. */
+export async function corrupt(options: CorruptOptions): Promise<CorruptResult> {
+  return (await import('./pipeline/corrupt.js')).corrupt(options);
+}
+
+/** Has an agent attempt a set's problems, and grades each attempt by the real tests. This is the command `eval`. */
+export async function evaluate(options: EvaluateOptions): Promise<EvaluateResult> {
+  return (await import('./pipeline/evaluate.js')).evaluate(options);
+}
+
+/** Writes one self-contained HTML file of solve rate against difficulty. */
+export async function report(options: ReportOptions = {}): Promise<ReportResult> {
+  return (await import('./report/report.js')).report(options);
+}
+
+/** What the workspace holds. */
+export async function status(options: StageOptions = {}): Promise<Status> {
+  return (await import('./pipeline/status.js')).status(options);
+}
+
+/** Checks the programs that the stages need. */
+export async function doctor(options: StageOptions = {}): Promise<Check[]> {
+  return (await import('./pipeline/doctor.js')).doctor(options);
+}

@@ -1,0 +1,41 @@
+import { contentId } from '../core/ids.js';
+import type { Baseline } from '../core/records.js';
+import { measureBaseline } from '../pytest/baseline.js';
+import { ensureEnvironment } from '../repos/environment/environment.js';
+import { SetupError } from '../repos/setup-error.js';
+import { Tree } from '../repos/tree.js';
+import { withLock } from '../store/lock.js';
+import { findRecord, publish, readRecord } from '../store/records.js';
+import type { JobContext, SpecOf } from './spec.js';
+
+/** Builds the environment, and measures its baseline unless that is stored. */
+export async function baselineJob(
+  spec: SpecOf<'baseline'>,
+  { workspace, sandbox, signal }: JobContext,
+): Promise<Baseline> {
+  const repo = readRecord(workspace, 'repo', spec.repo_id);
+  const id = repo.environment_id;
+  try {
+    const host = {
+      workspace,
+      repo,
+      sandbox,
+      signal,
+      environment: await ensureEnvironment(workspace, repo, signal),
+    };
+    // Other records name tests by their position here, so there must never be two.
+    const measureOnce = async (): Promise<Baseline> =>
+      findRecord(workspace, 'baseline', id) ??
+      publish(workspace, 'baseline', id, await measureBaseline(host, Tree.open(workspace, repo.snapshot)));
+    return await withLock(workspace, `baseline-${id}`, measureOnce, signal);
+  } catch (error) {
+    if (error instanceof SetupError) {
+      const failure = { environment_id: id, outcome: error.outcome, message: error.message };
+      publish(workspace, 'setup_failure', contentId('setup_failure', failure), {
+        ...failure,
+        at: new Date().toISOString(),
+      });
+    }
+    throw error;
+  }
+}

@@ -1,0 +1,27 @@
+import {
+  type JobContext,
+  type JobKind,
+  type JobResults,
+  type JobSpec,
+  jobSchema,
+  type ResultOf,
+  type SpecOf,
+} from './spec.js';
+
+type Handler<K extends JobKind> = (spec: SpecOf<K>, context: JobContext) => Promise<JobResults[K]>;
+
+const HANDLERS: { [K in JobKind]: () => Promise<Handler<K>> } = {
+  analyze: async () => (await import('./analyze.js')).analyzeJob,
+  baseline: async () => (await import('./baseline.js')).baselineJob,
+  trace: async () => (await import('./trace.js')).traceJob,
+  screen: async () => (await import('./screen.js')).screenJob,
+  confirm: async () => (await import('./confirm.js')).confirmJob,
+  attempt: async () => (await import('./attempt.js')).attemptJob,
+};
+
+/** Runs a job and returns the record that it published. Running it twice stores nothing twice. */
+export async function runJob<Spec extends JobSpec>(spec: Spec, context: JobContext): Promise<ResultOf<Spec>> {
+  const checked = jobSchema.parse(spec);
+  const handler = (await HANDLERS[checked.kind]()) as Handler<JobKind>;
+  return (await handler(checked, context)) as ResultOf<Spec>;
+}

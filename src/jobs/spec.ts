@@ -1,0 +1,54 @@
+// What a job is. A spec is JSON that names stored things by id: it holds no local path and no secret, so
+// any process with the store can run it.
+import { z } from 'zod';
+import { agentConfigSchema, idSchema, modeSchema, type Stored, targetSchema } from '../core/records.js';
+import type { Sandbox } from '../sandbox/sandbox.js';
+import type { Workspace } from '../store/workspace.js';
+
+export const jobSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('analyze'), repo_id: idSchema }),
+  z.object({ kind: z.literal('baseline'), repo_id: idSchema }),
+  z.object({ kind: z.literal('trace'), repo_id: idSchema, analysis_id: idSchema }),
+  z.object({
+    kind: z.literal('screen'),
+    repo_id: idSchema,
+    trace_id: idSchema,
+    targets: z.array(targetSchema.extend({ start_line: z.int() })),
+  }),
+  z.object({ kind: z.literal('confirm'), repo_id: idSchema, target: targetSchema }),
+  z.object({
+    kind: z.literal('attempt'),
+    problem_id: idSchema,
+    agent: agentConfigSchema,
+    mode: modeSchema,
+    sample: z.int().nonnegative(),
+    endpoint: z.string().nullable(),
+  }),
+]);
+
+export type JobSpec = z.infer<typeof jobSchema>;
+export type JobKind = JobSpec['kind'];
+export type SpecOf<K extends JobKind> = Extract<JobSpec, { kind: K }>;
+
+/** The record that each kind of job publishes. */
+export interface JobResults {
+  analyze: Stored<'analysis'>;
+  baseline: Stored<'baseline'>;
+  trace: Stored<'trace'>;
+  screen: Stored<'screening'>;
+  confirm: Stored<'candidate'> | 'unchanged' | 'invalid';
+  attempt: Stored<'grade'> | Stored<'attempt_error'>;
+}
+
+export type ResultOf<Spec extends JobSpec> = JobResults[Spec['kind']];
+
+/** All that a job may use. The index is not here. */
+export interface JobContext {
+  workspace: Workspace;
+  sandbox: Sandbox;
+  /** Threads that one job may start. */
+  threads: number;
+  signal: AbortSignal;
+  /** Reports steps done inside a long job. */
+  advance: (steps: number) => void;
+}

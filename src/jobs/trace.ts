@@ -1,0 +1,48 @@
+import { centralities } from '../analysis/centralities.js';
+import type { AnalysisRows } from '../core/analysis-tables.js';
+import type { Stored } from '../core/records.js';
+import { TRACE_TABLES, type TraceRows } from '../core/trace-tables.js';
+import { putTables, readTable } from '../db/parquet.js';
+import { openSuite } from '../pytest/suite.js';
+import { type Located, traceSuite } from '../pytest/trace.js';
+import { publish, readRecord } from '../store/records.js';
+import { traceId } from './keys.js';
+import type { JobContext, SpecOf } from './spec.js';
+
+function combinedCentralities(
+  functions: Located[],
+  calls: TraceRows['observed_calls'],
+): TraceRows['combined_centralities'] {
+  const nodeOf = new Map(functions.map((row, node) => [row.function_id, node]));
+  const edges = calls.map((call): [number, number] => [
+    nodeOf.get(call.caller_id) as number,
+    nodeOf.get(call.callee_id) as number,
+  ]);
+  return centralities(functions.length, edges).map((row, node) => ({
+    ...row,
+    function_id: (functions[node] as Located).function_id,
+  }));
+}
+
+export async function traceJob(spec: SpecOf<'trace'>, context: JobContext): Promise<Stored<'trace'>> {
+  const { workspace } = context;
+  const repo = readRecord(workspace, 'repo', spec.repo_id);
+  const { tables } = readRecord(workspace, 'analysis', spec.analysis_id);
+  const functions = await readTable<Located>(workspace, tables, 'functions');
+  const staticCalls = await readTable<AnalysisRows['calls'][number]>(workspace, tables, 'calls');
+  const trace = await traceSuite(await openSuite(context, repo), functions, () => context.advance(1));
+  const rows = trace && {
+    ...trace,
+    combined_centralities: combinedCentralities(functions, [...staticCalls, ...trace.observed_calls]),
+  };
+  return publish(workspace, 'trace', traceId(repo, spec.analysis_id), {
+    environment_id: repo.environment_id,
+    analysis_id: spec.analysis_id,
+    completed: trace !== undefined,
+    can_swap: trace?.can_swap ?? false,
+    dependent_tests: trace?.dependent_tests ?? [],
+    opaque_tests: trace?.opaque_tests ?? [],
+    preloaded: trace?.preloaded ?? [],
+    tables: rows ? await putTables(workspace, TRACE_TABLES, rows) : {},
+  });
+}

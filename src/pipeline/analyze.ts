@@ -1,0 +1,58 @@
+import { sum } from '../core/collections.js';
+import { startTask } from '../core/progress.js';
+import type { Repo } from '../core/records.js';
+import { counted } from '../core/wording.js';
+import { analysisId } from '../jobs/keys.js';
+import { withLocalPool } from '../jobs/local-pool.js';
+import { namedRepos } from '../repos/catalog.js';
+import { findRecord, hasRecord } from '../store/records.js';
+import { forRepo, notify, type RepoFailure, runStage, type Stage, type StageOptions } from './stage.js';
+
+export interface AnalyzeOptions extends StageOptions {
+  /** Default: all of them. */
+  repos?: string[] | undefined;
+}
+
+export interface AnalyzeResult {
+  repos: { repo: string; files: number; functions: number; calls: number; file_problems: number }[];
+  failures: RepoFailure[];
+}
+
+/** Analyses those of `repos` that nobody has. */
+export async function analyzeMissing(stage: Stage, repos: Repo[]): Promise<RepoFailure[]> {
+  const missing = repos.filter((repo) => !hasRecord(stage.workspace, 'analysis', analysisId(repo)));
+  const advance = startTask(
+    stage.onEvent,
+    'Analysing files',
+    sum(missing.map((repo) => repo.source_files.length)),
+  );
+  const failures: RepoFailure[] = [];
+  // One repository at a time, each on all threads. No code runs, so there is nothing to confine.
+  await withLocalPool({ ...stage, sandbox: 'none', threads: stage.jobs }, 1, async (executor) => {
+    for (const repo of missing) {
+      const analysis = await forRepo(stage, failures, repo.name, () =>
+        executor.run({ kind: 'analyze', repo_id: repo.id }, advance),
+      );
+      if (!analysis?.file_problem_count) continue;
+      notify(
+        stage,
+        `${repo.name}: ${counted(analysis.file_problem_count, 'place')} could not be read. See: breakpoint sql "FROM file_problems"`,
+      );
+    }
+  });
+  return failures;
+}
+
+export function analyze(options: AnalyzeOptions): Promise<AnalyzeResult> {
+  return runStage(options, async (stage) => {
+    const repos = namedRepos(stage.workspace, options.repos);
+    const failures = await analyzeMissing(stage, repos);
+    const analysed = repos.flatMap((repo) => {
+      const analysis = findRecord(stage.workspace, 'analysis', analysisId(repo));
+      if (!analysis) return [];
+      const { function_count: functions, call_count: calls, file_problem_count: file_problems } = analysis;
+      return [{ repo: repo.name, files: repo.source_files.length, functions, calls, file_problems }];
+    });
+    return { repos: analysed, failures };
+  });
+}

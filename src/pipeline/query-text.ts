@@ -1,0 +1,26 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { InputError } from '../core/errors.js';
+import { packagePath } from '../core/package.js';
+import { readUserText } from '../core/text.js';
+
+export function namedQueries(): string[] {
+  return readdirSync(packagePath('queries'))
+    .filter((name) => name.endsWith('.sql'))
+    .map((name) => name.slice(0, -'.sql'.length));
+}
+
+/** A query is given as SQL, as a file, or by a name from queries/. */
+export function queryText(query: string): string {
+  const given = query.trim();
+  if (namedQueries().includes(given)) return readUserText(packagePath('queries', `${given}.sql`));
+  if (given !== '' && existsSync(given)) return readUserText(given);
+  const bundled = /^(?:queries\/)?([\w-]+)\.sql$/.exec(given)?.[1];
+  if (bundled && namedQueries().includes(bundled)) return queryText(bundled);
+  if (/^[^\n'"]*\.sql$/i.test(given) && !/^(select|from|with)\s/i.test(given)) return readUserText(given);
+  if (/^[\w-]+$/.test(given)) {
+    throw new InputError(
+      `There is no query named "${given}". Give SQL, a file, or one of: ${namedQueries().join(', ')}.`,
+    );
+  }
+  return query;
+}

@@ -1,0 +1,16 @@
+/** A row of the view `runs`. */
+export interface RunSummary {
+  run: string;
+  agent: string;
+  set_name: string;
+  planned: number;
+  graded: number;
+  errors: number;
+  pending: number;
+  solved: number;
+  solve_rate: number | null;
+  mean_score: number | null;
+}
+
+export const RUN_SUMMARY =
+  'SELECT run, agent, set_name, planned, graded, errors, pending, solved, solve_rate, mean_score FROM runs';

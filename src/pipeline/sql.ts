@@ -1,0 +1,63 @@
+import { renameSync, rmSync } from 'node:fs';
+import type { Table } from '../core/table.js';
+import type { Connection } from '../db/connection.js';
+import { rowsOf, withIndex } from '../db/read.js';
+import { type Params, runUserQuery, writeUserQuery } from '../db/user-query.js';
+import { draftPath, prepareOutput } from '../store/atomic.js';
+import { queryText } from './query-text.js';
+import { notify, openStage, type StageOptions } from './stage.js';
+
+export interface SqlOptions extends StageOptions {
+  /** One SELECT, a file that holds one, or a name from queries/. */
+  query: string;
+  /** Values for the query's `$name` parameters. */
+  params?: Params | undefined;
+}
+
+async function withQuery<T>(
+  options: SqlOptions,
+  run: (index: Connection, text: string, params: Params) => Promise<T>,
+): Promise<T> {
+  const stage = openStage(options);
+  const text = queryText(options.query);
+  return withIndex(stage.workspace, async (index) => {
+    const interrupt = (): void => index.interrupt();
+    stage.signal.addEventListener('abort', interrupt);
+    const result = await run(index, text, options.params ?? {}).finally(() =>
+      stage.signal.removeEventListener('abort', interrupt),
+    );
+    // Rows that are missing for these reasons would otherwise pass for an answer.
+    if (!stage.workspace.exists())
+      notify(stage, `There is no workspace at ${stage.workspace.root} yet, so every view is empty.`);
+    const waiting = await rowsOf<{ name: string }>(
+      index,
+      'SELECT name FROM stored.current_repos WHERE analysis_id IS NULL ORDER BY 1',
+    );
+    if (waiting.length)
+      notify(
+        stage,
+        `Not analysed yet: ${waiting.map(({ name }) => name).join(', ')}. Run "breakpoint analyze".`,
+      );
+    return result;
+  });
+}
+
+export function sql(options: SqlOptions): Promise<Table> {
+  return withQuery(options, runUserQuery);
+}
+
+export async function sqlToParquet(
+  options: SqlOptions & { out: string },
+): Promise<{ path: string; rows: number }> {
+  const path = prepareOutput(options.out);
+  const draft = draftPath(path);
+  try {
+    const rows = await withQuery(options, (index, text, params) =>
+      writeUserQuery(index, text, params, draft),
+    );
+    renameSync(draft, path);
+    return { path, rows };
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}

@@ -1,0 +1,58 @@
+import { shellWord } from '../core/wording.js';
+import { rowsOf, withIndex } from '../db/read.js';
+import { RUN_SUMMARY, type RunSummary } from './run-summary.js';
+import { openStage, type StageOptions } from './stage.js';
+
+export interface Status {
+  workspace: string;
+  /** Null until something is stored. */
+  database: string | null;
+  repos: {
+    repo: string;
+    origin: string;
+    functions: number | null;
+    baseline: string | null;
+    tests: number | null;
+    screened: number;
+  }[];
+  sets: { set_name: string; holds: string; members: number; problems: number }[];
+  runs: RunSummary[];
+  /** The command that would take the work further. */
+  next: string;
+}
+
+function nextCommand({ repos, sets, runs }: Pick<Status, 'repos' | 'sets' | 'runs'>): string {
+  if (repos.length === 0) return 'breakpoint add FOLDER';
+  if (repos.some((repo) => repo.functions === null)) return 'breakpoint analyze';
+  if (sets.length === 0) return 'breakpoint select SET --sql "SELECT function_id FROM functions"';
+  const idle = sets.find(({ set_name }) => !runs.some((run) => run.set_name === set_name));
+  if (!idle) return 'breakpoint report';
+  return idle.problems === 0
+    ? `breakpoint corrupt ${shellWord(idle.set_name)}`
+    : `breakpoint eval ${shellWord(idle.set_name)} --agent oracle`;
+}
+
+export async function status(options: StageOptions): Promise<Status> {
+  const { workspace } = openStage(options);
+  return withIndex(workspace, async (index) => {
+    const stored = {
+      repos: await rowsOf<Status['repos'][number]>(
+        index,
+        `SELECT repo, origin, functions_count AS functions, outcome AS baseline, passing_tests AS tests,
+           (SELECT count(*) FROM screenings s WHERE s.repo = r.repo) AS screened
+         FROM repos r JOIN baselines USING (repo) ORDER BY repo`,
+      ),
+      sets: await rowsOf<Status['sets'][number]>(
+        index,
+        'SELECT set_name, holds, members, problems FROM sets ORDER BY created_at',
+      ),
+      runs: await rowsOf<RunSummary>(index, `${RUN_SUMMARY} ORDER BY run`),
+    };
+    return {
+      workspace: workspace.root,
+      database: workspace.exists() ? workspace.database : null,
+      ...stored,
+      next: nextCommand(stored),
+    };
+  });
+}

@@ -1,0 +1,27 @@
+/** Markup that is already safe. Anything else that goes into a page is escaped. */
+export class Html {
+  constructor(readonly markup: string) {}
+}
+
+type Part = Html | string | number | null | false | Part[];
+
+function markupOf(part: Part): string {
+  if (part instanceof Html) return part.markup;
+  if (Array.isArray(part)) return part.map(markupOf).join('');
+  return part === null || part === false
+    ? ''
+    : String(part).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+export function html(strings: TemplateStringsArray, ...parts: Part[]): Html {
+  return new Html(strings.map((text, at) => text + markupOf(parts[at] ?? null)).join(''));
+}
+
+/** The first `textColumns` are set left, and the rest, which hold numbers, right. */
+export function table(head: string[], rows: Part[][], textColumns = 1): Html {
+  const kind = (at: number): string => (at < textColumns ? 'text' : 'number');
+  return html`<div class="scroll"><table>
+<thead><tr>${head.map((name, at) => html`<th class="${kind(at)}">${name}</th>`)}</tr></thead>
+<tbody>${rows.map((row) => html`<tr>${row.map((cell, at) => html`<td class="${kind(at)}">${cell}</td>`)}</tr>\n`)}</tbody>
+</table></div>`;
+}
