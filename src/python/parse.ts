@@ -1,5 +1,6 @@
 // Source text to a syntax tree: tokenize, respell for the grammar, parse, and recover from errors.
 import type { Grammar } from './grammar.js';
+import { misindentedLines } from './indentation.js';
 import { LineTable } from './lines.js';
 import { plainForm } from './plain-form.js';
 import { replaceBrokenLines } from './recovery.js';
@@ -13,7 +14,7 @@ export interface ParsedModule {
   root: SyntaxNode;
   /** How deep the tree is. */
   depth: number;
-  /** The lines on which a statement could not be parsed and was left out. */
+  /** The lines that are not valid Python. A statement that does not parse is left out of the tree. */
   errorLines: number[];
 }
 
@@ -26,6 +27,7 @@ export function parseModule(text: string, grammar: Grammar): ParsedModule {
   const errors = tree.errorOffset < 0 ? [] : replaceBrokenLines(bytes, logicalLines, grammar);
   if (errors.length) tree = parse();
   if (tree.errorOffset >= 0) errors.push(tree.errorOffset);
-  const errorLines = [...new Set(errors.map((offset) => lines.lineAt(offset)))].sort((a, b) => a - b);
+  const offsets = errors.length ? errors : misindentedLines(text, logicalLines);
+  const errorLines = [...new Set(offsets.map((offset) => lines.lineAt(offset)))].sort((a, b) => a - b);
   return { text, lines, logicalLines, root: tree.root, depth: tree.depth, errorLines };
 }

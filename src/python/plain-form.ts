@@ -1,6 +1,7 @@
 // Respells source, offset for offset, in the part of Python that tree-sitter's grammar reads correctly.
 // Every logical line becomes one physical line of ASCII, with no comments and no text inside strings.
 // Names and literals are later read from the real source at the same offsets.
+import { indentOf } from './indentation.js';
 import { bracketStep, type LogicalLine, type Token } from './tokens.js';
 
 export interface PlainForm {
@@ -98,17 +99,22 @@ function writeTokens(tokens: readonly Token[], form: PlainForm): void {
   });
 }
 
+/** Puts the line's indentation right before the first token that is written, after a line break of its own. */
+function writeIndent(text: string, line: LogicalLine, bytes: Buffer): void {
+  const { tokens } = line;
+  const first = (tokens[0].text === '*' ? tokens[1] : undefined) ?? tokens[0];
+  const indent = indentOf(text, line);
+  const at = first.start - indent.length;
+  if (at > 0) bytes[at - 1] = code('\n');
+  if (indent.includes('\t')) bytes.write(indent, at, 'latin1');
+}
+
 export function plainForm(text: string, lines: readonly LogicalLine[]): PlainForm {
   const form = { bytes: Buffer.alloc(text.length + 1, ' '), starred: new Set<number>() };
-  const { bytes } = form;
-  for (const { start, end, tokens } of lines) {
-    if (start > 0) bytes[start - 1] = code('\n');
-    for (let at = start; at < tokens[0].start; at++) {
-      const char = text.charAt(at);
-      if (char === '\t' || char === '\f') bytes[at] = code(char);
-    }
-    writeTokens(tokens, form);
-    bytes[end] = code('\n');
+  for (const line of lines) {
+    writeIndent(text, line, form.bytes);
+    writeTokens(line.tokens, form);
+    form.bytes[line.end] = code('\n');
   }
   return form;
 }
