@@ -4,6 +4,7 @@ import type { AnalysisRows } from '../core/analysis-tables.js';
 import { compareText, functionId } from '../core/ids.js';
 import { type Centralities, centralities } from './centralities.js';
 import { type ExtractionOptions, extractAll, type SourceFile } from './extract/pool.js';
+import { resolveCalls } from './resolve/resolve.js';
 
 export interface AnalysisInput {
   repo: string;
@@ -32,11 +33,25 @@ export async function analyzeSources(
       ...metrics,
     })),
   );
-  const graphMetrics = centralities(functions.length, []);
+  const { edges, unresolved } = resolveCalls(files, input);
+  const idOf = (node: number): string => functions[node]?.function_id ?? '';
+  const graphMetrics = centralities(
+    functions.length,
+    edges.map(({ caller, callee }) => [caller, callee]),
+  );
   return {
     functions: functions.map((row, index) => Object.assign(row, graphMetrics[index] as Centralities)),
-    calls: [],
-    unresolved_calls: [],
+    calls: edges.map(({ caller, callee, resolution }) => ({
+      caller_id: idOf(caller),
+      callee_id: idOf(callee),
+      resolution,
+    })),
+    unresolved_calls: unresolved.map(({ caller, line, callee, reason }) => ({
+      caller_id: idOf(caller),
+      line,
+      callee,
+      reason,
+    })),
     files: files.map(({ path, lineCount }) => ({ path, line_count: lineCount })),
     file_problems: files.flatMap(({ path, problems }) => problems.map((problem) => ({ path, ...problem }))),
   };

@@ -4,6 +4,8 @@ import { type FunctionRef, findDefinitions } from '../../python/definitions.js';
 import { readSource } from '../../python/encoding.js';
 import type { Grammar } from '../../python/grammar.js';
 import { parseModule } from '../../python/parse.js';
+import { emptyFacts, type FlowFacts } from '../flow/facts.js';
+import { gatherFacts } from '../flow/statements.js';
 import { type LocalMetrics, measure } from '../metrics/measure.js';
 
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -19,11 +21,17 @@ export interface ExtractedFunction extends FunctionRef {
 export interface ExtractedFile {
   lineCount: number;
   functions: ExtractedFunction[];
+  flow: FlowFacts;
   problems: { line: number; reason: string }[];
 }
 
 export function skippedFile(reason: string, lineCount = 0): ExtractedFile {
-  return { lineCount, functions: [], problems: [{ line: 0, reason: `skipped: ${reason}` }] };
+  return {
+    lineCount,
+    functions: [],
+    flow: emptyFacts(),
+    problems: [{ line: 0, reason: `skipped: ${reason}` }],
+  };
 }
 
 export function extractFile(bytes: Uint8Array, grammar: Grammar): ExtractedFile {
@@ -38,7 +46,7 @@ export function extractFile(bytes: Uint8Array, grammar: Grammar): ExtractedFile 
 
   const problems = module.errorLines
     .slice(0, MAX_LISTED_ERRORS)
-    .map((line) => ({ line, reason: 'syntax error: this statement was left out' }));
+    .map((line) => ({ line, reason: 'syntax error' }));
   const unlisted = module.errorLines.length - problems.length;
   if (unlisted > 0) problems.push({ line: 0, reason: `${unlisted} more syntax errors` });
   if (problem) problems.push({ line: 0, reason: problem });
@@ -48,5 +56,5 @@ export function extractFile(bytes: Uint8Array, grammar: Grammar): ExtractedFile 
     const { qualname, ordinal, startLine, endLine } = definition;
     return { qualname, ordinal, startLine, endLine, metrics: measure(module, definition) };
   });
-  return { lineCount, functions, problems };
+  return { lineCount, functions, flow: gatherFacts(module, definitions, grammar), problems };
 }

@@ -1,0 +1,181 @@
+// Reading, assigning and deleting attributes, with the properties and descriptors that doing so runs.
+import type { Role } from '../flow/facts.js';
+import { type Call, enter, enterWrapper } from './arguments.js';
+import { BUILTIN_METHODS, externalValue } from './library-names.js';
+import { fieldOf, lookup } from './lookup.js';
+import type { Modules } from './modules.js';
+import { type Program, type Site, siteIn } from './program.js';
+import { callSpecial } from './specials.js';
+import {
+  ANY,
+  type Cell,
+  constantCell,
+  functionValue,
+  isObject,
+  LIBRARY,
+  NO_CELL,
+  type ObjectValue,
+  OPAQUE,
+  objectValue,
+  SCALAR_VALUE,
+  type Value,
+} from './values.js';
+
+const DESCRIPTOR_METHODS: Partial<Record<Role, string>> = {
+  getter: '__get__',
+  setter: '__set__',
+  deleter: '__delete__',
+};
+const PROPERTY_PARTS = new Map<string, Role>([
+  ['fget', 'getter'],
+  ['fset', 'setter'],
+  ['fdel', 'deleter'],
+]);
+
+function runAccessors(program: Program, call: Call, owner: ObjectValue, name: string, role: Role): void {
+  const { accessors } = lookup(program, owner, name);
+  accessors.each((accessor) => {
+    const receiver = constantCell(owner);
+    if (accessor.kind !== 'role') {
+      const args = [owner.kind === 'instance' ? receiver : NO_CELL, ...call.args];
+      callSpecial(program, { ...call, args }, accessor, DESCRIPTOR_METHODS[role] ?? '', 'property');
+      return;
+    }
+    const target = accessor.inner.kind === 'wrapper' ? accessor.inner.inner : accessor.inner;
+    if (accessor.role !== role || target.kind !== 'function') return;
+    const method = functionValue(target.callable, 1);
+    if (target === accessor.inner) enter(program, { ...call, receiver }, method, 'property');
+    else enterWrapper(program, { ...call, receiver }, method);
+  });
+}
+
+function loadFromObject(program: Program, site: Site, to: Cell, owner: ObjectValue, name: string): void {
+  if (name === '__class__' && owner.kind === 'instance') {
+    to.add(objectValue('class', owner.info, owner.open));
+    return;
+  }
+  if (owner.kind === 'instance')
+    callSpecial(
+      program,
+      { site: siteIn(site.caller), result: NO_CELL, args: [NO_CELL] },
+      owner,
+      '__getattribute__',
+    );
+  const found = lookup(program, owner, name);
+  found.values.flowTo(to);
+  if (program.memberNames.has(name))
+    runAccessors(program, { site, result: to, args: [] }, owner, name, 'getter');
+  if (found.known) return;
+  if (owner.kind === 'super' || name.startsWith('__')) to.add(LIBRARY);
+  else if (owner.info.contents && BUILTIN_METHODS.has(name)) to.add(SCALAR_VALUE);
+  else if (callSpecial(program, { site, result: to, args: [NO_CELL] }, owner, '__getattr__')) return;
+  else if (owner.info.foreignBases.size > 0) to.add(OPAQUE);
+}
+
+export function loadFrom(
+  program: Program,
+  modules: Modules,
+  site: Site,
+  to: Cell,
+  value: Value,
+  name: string,
+): void {
+  switch (value.kind) {
+    case 'instance':
+    case 'class':
+    case 'super':
+      loadFromObject(program, site, to, value, name);
+      return;
+    case 'module':
+      modules.load(value.key, name, to);
+      return;
+    case 'wrapper':
+      if (value.inner.kind === 'instance') loadFromObject(program, site, to, value.inner, name);
+      return;
+    case 'role':
+      if (PROPERTY_PARTS.get(name) === value.role) to.add(value.inner);
+      return;
+    case 'function':
+      if (name === '__func__' || name === '__wrapped__') to.add(functionValue(value.callable));
+      return;
+    case 'container':
+      if (BUILTIN_METHODS.has(name)) to.add(SCALAR_VALUE);
+      return;
+    case 'external':
+      if (value === ANY) return;
+      if (value === OPAQUE || value === LIBRARY) to.add(value);
+      else if (value !== SCALAR_VALUE) to.add(externalValue(`${value.name}.${name}`));
+      else if (BUILTIN_METHODS.has(name)) to.add(value);
+  }
+}
+
+function attributeNames(modules: Modules, value: Value): Iterable<string> {
+  if (value.kind === 'module') return modules.namesOf(value.key);
+  if (!isObject(value)) return [];
+  const related = new Set(value.classes.flatMap(({ mro }) => mro));
+  return new Set([...related].flatMap(({ members }) => [...members.keys()]));
+}
+
+/** `getattr(x, prefix + unknown + suffix)`. */
+export function loadMatching(
+  program: Program,
+  modules: Modules,
+  to: Cell,
+  from: Cell,
+  prefix: string,
+  suffix: string,
+): void {
+  const hasClue = /[^_]/.test(prefix + suffix);
+  // With no clue to the name, the likely targets are the methods that no code names.
+  const matches = (name: string): boolean =>
+    hasClue
+      ? name.length > prefix.length + suffix.length && name.startsWith(prefix) && name.endsWith(suffix)
+      : name.startsWith(prefix) && !name.startsWith('__') && !program.loadedNames.has(name);
+  const found = program.cell();
+  found.each((value) => {
+    if (value.kind === 'function')
+      to.add(functionValue(value.callable, value.bound, hasClue ? 'getattr' : 'guess'));
+    else if (value.kind === 'class' && (prefix || suffix)) to.add(value);
+  });
+  from.each((value) => {
+    for (const name of attributeNames(modules, value)) {
+      if (!matches(name)) continue;
+      if (isObject(value)) lookup(program, value, name).values.flowTo(found);
+      else if (value.kind === 'module' && (prefix || suffix)) modules.load(value.key, name, found);
+    }
+  });
+}
+
+export function store(
+  program: Program,
+  modules: Modules,
+  site: Site,
+  into: Cell,
+  name: string,
+  from: Cell,
+): void {
+  into.each((owner) => {
+    if (owner.kind === 'module') from.flowTo(modules.cellOf(owner.key, name) ?? NO_CELL);
+    if (owner.kind !== 'instance' && owner.kind !== 'class') return;
+    const field = fieldOf(program, owner.info, name);
+    if (owner.kind === 'class') {
+      // A function that is put on a class becomes a method.
+      from.each((value) =>
+        field.add(value.kind === 'function' ? functionValue(value.callable, 1, 'method') : value),
+      );
+      return;
+    }
+    from.flowTo(field);
+    if (program.memberNames.has(name))
+      runAccessors(program, { site, result: NO_CELL, args: [from] }, owner, name, 'setter');
+    callSpecial(program, { site, result: NO_CELL, args: [NO_CELL, NO_CELL] }, owner, '__setattr__');
+  });
+}
+
+export function remove(program: Program, site: Site, from: Cell, name: string): void {
+  from.each((owner) => {
+    if (owner.kind !== 'instance') return;
+    runAccessors(program, { site, result: NO_CELL, args: [] }, owner, name, 'deleter');
+    callSpecial(program, { site, result: NO_CELL, args: [NO_CELL] }, owner, '__delattr__');
+  });
+}

@@ -1,0 +1,28 @@
+// Decorators. A decorated name still means the function itself, so that its callers stay its own and are
+// not pooled with those of every function under the same decorator. Wrappers are added beside it.
+import { definerOf } from './hierarchy.js';
+import type { Program } from './program.js';
+import type { Cell } from './values.js';
+
+export function decorate(program: Program, to: Cell, from: Cell, result: Cell): void {
+  from.flowTo(to);
+  result.each((value) => {
+    if (from.has(value) || from.values[0]?.kind === 'class') return;
+    if (value.kind === 'function' && value.callable.facts.nested) to.add(program.wrapper(value));
+    if (value.kind !== 'instance') return;
+    to.add(program.wrapper(value));
+    // A descriptor that cannot be called is some kind of property.
+    if (definerOf(value.info, '__get__') && !definerOf(value.info, '__call__')) {
+      from.each((target) => target.kind === 'function' && to.add(program.withRole(target, 'getter')));
+    }
+  });
+}
+
+/** `@generic.register`, as `singledispatch` has it: a call of the generic function may run the new one. */
+export function register(program: Program, generic: Cell, implementation: Cell): void {
+  generic.each((value) => {
+    if (value.kind !== 'function') return;
+    value.callable.registered ??= program.cell();
+    implementation.flowTo(value.callable.registered);
+  });
+}

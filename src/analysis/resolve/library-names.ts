@@ -1,0 +1,55 @@
+// The names outside the repository that resolution knows, all from Python's standard library.
+import { LIBRARY, type Value } from './values.js';
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+const BUILTINS = new Set(
+  words(`abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex
+  delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash help hex
+  id input int isinstance issubclass iter len list locals map max memoryview min next object oct open ord pow print
+  property quit range repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars zip
+  __import__ Ellipsis NotImplemented`),
+);
+const BUILTIN_EXCEPTION =
+  /^(?:\w*(?:Error|Exception|Warning|ExceptionGroup)|Stop\w*Iteration|\w+Exit|KeyboardInterrupt)$/;
+const MODULE_ATTRIBUTE = /^__\w+__$/;
+
+const MODULES: Record<string, string> = {
+  abc: 'ABC',
+  collections: 'ChainMap Counter OrderedDict UserDict defaultdict deque',
+  contextlib: 'closing',
+  copy: 'copy deepcopy',
+  dataclasses: 'field replace',
+  functools: 'cache cached_property lru_cache partial partialmethod reduce update_wrapper wraps',
+  itertools: 'chain chain.from_iterable cycle dropwhile filterfalse islice takewhile zip_longest',
+  typing: 'Generic NamedTuple NewType Optional Protocol TypeVar Union cast',
+  weakref: 'WeakKeyDictionary WeakSet WeakValueDictionary proxy',
+};
+const ALIASES: Record<string, string> = { typing_extensions: 'typing' };
+
+const KNOWN = new Map<string, Value>(
+  Object.entries({ ...MODULES, builtins: [...BUILTINS].join(' ') })
+    .flatMap(([module, names]) => [module, ...words(names).map((name) => `${module}.${name}`)])
+    .map((name) => [name, { kind: 'external', name }]),
+);
+
+/** The methods of strings, numbers, containers, files and matches. One of these says little of its receiver. */
+export const BUILTIN_METHODS = new Set(
+  words(`add append appendleft bit_length capitalize casefold center clear close copy count decode difference
+  difference_update discard encode end endswith expandtabs extend extendleft find findall finditer flush format
+  format_map fromkeys fullmatch get group groupdict groups hex index insert intersection intersection_update isalnum
+  isalpha isascii isdecimal isdigit isdisjoint isidentifier islower isnumeric isprintable isspace issubset issuperset
+  istitle isupper items join keys ljust lower lstrip match move_to_end partition pop popitem popleft read readline
+  readlines remove removeprefix removesuffix replace reverse rfind rindex rjust rotate rpartition rsplit rstrip search
+  seek setdefault sort span split splitlines start startswith strip sub swapcase symmetric_difference tell title
+  to_bytes translate union update upper values write writelines zfill`),
+);
+
+export function externalValue(dotted: string): Value {
+  return KNOWN.get(Object.hasOwn(ALIASES, dotted) ? (ALIASES[dotted] ?? dotted) : dotted) ?? LIBRARY;
+}
+
+export function builtinValue(name: string): Value | undefined {
+  if (BUILTINS.has(name)) return externalValue(`builtins.${name}`);
+  return BUILTIN_EXCEPTION.test(name) || MODULE_ATTRIBUTE.test(name) ? LIBRARY : undefined;
+}

@@ -1,0 +1,106 @@
+// Attribute lookup on classes and instances: through the MRO, subclasses' overrides, and assigned fields.
+import { definerOf } from './hierarchy.js';
+import type { Program } from './program.js';
+import {
+  type Cell,
+  type ClassInfo,
+  entryOf,
+  functionValue,
+  type Lookup,
+  NO_CELL,
+  type ObjectValue,
+  objectValue,
+  type Resolution,
+  type Value,
+} from './values.js';
+
+const MISSING: Lookup = { values: NO_CELL, accessors: NO_CELL, known: false };
+
+export function fieldOf(program: Program, info: ClassInfo, name: string): Cell {
+  return entryOf(info.fields, name, () => program.cell());
+}
+
+function isDescriptor(value: Value): boolean {
+  const inner = value.kind === 'wrapper' ? value.inner : value;
+  return inner.kind === 'instance' && definerOf(inner.info, '__get__') !== undefined;
+}
+
+/** What a class member becomes when it is read. Functions are bound unless they are read from the class. */
+function addMember(program: Program, into: Lookup, member: Value, binds: boolean, found: Resolution): void {
+  if (member.kind === 'role') {
+    const { role, inner } = member;
+    const onClass = inner.kind === 'function' && inner.callable.facts.method?.receives === 'class';
+    if (role === 'static' || role === 'class') addMember(program, into, inner, role === 'class', found);
+    else (binds || onClass ? into.accessors : into.values).add(member);
+    return;
+  }
+  if (isDescriptor(member)) {
+    into.accessors.add(member);
+    if (binds && member.kind !== 'wrapper') return;
+  }
+  const inner = member.kind === 'wrapper' ? member.inner : member;
+  if (inner.kind !== 'function') {
+    into.values.add(member);
+    return;
+  }
+  const method = functionValue(inner.callable, inner.bound || Number(binds), found);
+  into.values.add(member === inner ? method : program.wrapper(method));
+}
+
+function addDefinitions(
+  program: Program,
+  into: Lookup,
+  owner: ObjectValue,
+  name: string,
+  binds: boolean,
+): void {
+  const after = owner.kind === 'super' ? owner.info : undefined;
+  const nearest = definerOf(owner.info, name, after);
+  const definers = new Set(owner.classes.map((info) => definerOf(info, name, after)));
+  for (const definer of definers) {
+    if (!definer) continue;
+    into.known = true;
+    const found = after ? 'super' : definer === nearest ? 'method' : 'override';
+    definer.members.get(name)?.each((member) => addMember(program, into, member, binds, found));
+  }
+}
+
+function addFields(program: Program, into: Lookup, owner: ObjectValue, name: string): void {
+  const related = owner.open ? new Set(owner.classes.flatMap(({ mro }) => mro)) : owner.info.mro;
+  for (const info of related) {
+    const declared = info.declared.get(name);
+    declared?.flowTo(into.values);
+    fieldOf(program, info, name).flowTo(into.values);
+    into.known ||= declared !== undefined || info.facts.assigned.includes(name);
+  }
+}
+
+export function metaclassOf({ mro }: ClassInfo): ObjectValue | undefined {
+  for (const { metaclass } of mro) {
+    const value = metaclass.values[0];
+    if (value?.kind === 'class') return objectValue('instance', value.info, false);
+  }
+  return undefined;
+}
+
+function fill(program: Program, into: Lookup, owner: ObjectValue, name: string): void {
+  if (program.memberNames.has(name)) {
+    // `__new__` is static, so a call that names it passes the class itself.
+    addDefinitions(program, into, owner, name, owner.kind !== 'class' && name !== '__new__');
+    const metaclass = owner.kind === 'class' && !into.known ? metaclassOf(owner.info) : undefined;
+    if (metaclass) addDefinitions(program, into, metaclass, name, true);
+  }
+  if (owner.kind !== 'super' && program.storedNames.has(name)) addFields(program, into, owner, name);
+}
+
+export function lookup(program: Program, owner: ObjectValue, name: string): Lookup {
+  const known = owner.lookups.get(name);
+  if (known) return known;
+  if (!program.memberNames.has(name) && !program.storedNames.has(name)) return MISSING;
+  const result: Lookup = { values: program.cell(), accessors: program.cell(), known: false };
+  owner.lookups.set(name, result);
+  // Until the hierarchy is known a class has only its own members, which is enough for `class A(B.Inner)`.
+  fill(program, result, owner, name);
+  program.awaitingHierarchy?.push(() => fill(program, result, owner, name));
+  return result;
+}

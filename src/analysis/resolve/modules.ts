@@ -1,0 +1,132 @@
+// Which file an import means, and what a module's names hold.
+import { posix } from 'node:path';
+import type { FlowFacts, Slot } from '../flow/facts.js';
+import { builtinValue, externalValue } from './library-names.js';
+import { type Cell, entryOf, LIBRARY, type Value } from './values.js';
+
+export interface ModuleFile {
+  path: string;
+  flow: FlowFacts;
+  cellAt(slot: Slot): Cell;
+}
+
+type ModuleValue = Value & { kind: 'module' };
+
+const parentOf = (key: string): string => key.slice(0, Math.max(0, key.lastIndexOf('/')));
+const within = (folder: string, dotted: string): string =>
+  [folder, dotted.replaceAll('.', '/')].filter(Boolean).join('/');
+const isPackageFile = (path: string): boolean => posix.basename(path) === '__init__.py';
+
+/** A module is keyed by its path without `.py`, and a package by its folder. */
+const keyOf = (path: string): string => (isPackageFile(path) ? parentOf(path) : path.replace(/\.py$/, ''));
+
+export class Modules {
+  private readonly files = new Map<string, { file: ModuleFile; names: Map<string, Slot> }>();
+  private readonly values = new Map<string, ModuleValue>();
+  /** The folder that holds each top-level package, for repositories whose import roots do not cover it. */
+  private readonly packageHomes = new Map<string, string>();
+
+  constructor(
+    files: readonly ModuleFile[],
+    private readonly roots: readonly string[],
+    private readonly repo: string,
+  ) {
+    for (const file of files) {
+      const key = keyOf(file.path);
+      if (isPackageFile(file.path) || !this.files.has(key))
+        this.files.set(key, { file, names: new Map(file.flow.defined) });
+      for (let folder = key; !this.values.has(folder); folder = parentOf(folder)) {
+        this.values.set(folder, { kind: 'module', key: folder });
+      }
+    }
+    for (const { path } of files.filter(({ path }) => isPackageFile(path))) {
+      const home = this.homeOf(path);
+      if (home === parentOf(keyOf(path))) entryOf(this.packageHomes, posix.basename(keyOf(path)), () => home);
+    }
+  }
+
+  private isPackage(folder: string): boolean {
+    return isPackageFile(this.files.get(folder)?.file.path ?? '');
+  }
+
+  /** The first folder above a file that is not a package: what would be on `sys.path` for it to run. */
+  private homeOf(path: string): string {
+    let folder = parentOf(path);
+    while (folder !== '' && this.isPackage(folder)) folder = parentOf(folder);
+    return folder;
+  }
+
+  /** A module of the repository, a value from outside it, or undefined for a module that should be here. */
+  find(importer: ModuleFile, level: number, dotted: string): Value | undefined {
+    if (level > 0) {
+      let folder = parentOf(importer.path);
+      for (let step = 1; step < level; step++) folder = parentOf(folder);
+      return this.values.get(within(folder, dotted));
+    }
+    const [top = '', ...rest] = dotted.split('.');
+    if (this.isPackage('') && top === this.repo.replaceAll('-', '_') && !this.values.has(top)) {
+      return this.values.get(rest.join('/'));
+    }
+    const home = this.homeOf(importer.path);
+    const roots = this.roots.includes(home) ? [home, ...this.roots] : [...this.roots, home];
+    const known = externalValue(dotted);
+    const packageHome = known === LIBRARY ? this.packageHomes.get(top) : undefined;
+    if (packageHome !== undefined) roots.push(packageHome);
+    // As in Python, a folder without `__init__.py` gives way to a real module further along the path.
+    const real = roots.find((root) => this.files.has(within(root, top)));
+    if (real !== undefined) return this.values.get(within(real, dotted));
+    return roots.map((root) => this.values.get(within(root, dotted))).find(Boolean) ?? known;
+  }
+
+  /** The cell of a name that a module binds, itself or through star imports. */
+  cellOf(key: string, name: string, visited?: Set<string>): Cell | undefined {
+    const entry = this.files.get(key);
+    const slot = entry?.names.get(name);
+    if (!entry || slot !== undefined) return slot === undefined ? undefined : entry?.file.cellAt(slot);
+    return this.starred(entry.file, name, visited);
+  }
+
+  private starred(file: ModuleFile, name: string, seen?: Set<string>): Cell | undefined {
+    if (file.flow.starImports.length === 0) return undefined;
+    const visited = seen ?? new Set();
+    for (const { level, module } of file.flow.starImports.toReversed()) {
+      const source = this.find(file, level, module);
+      if (source?.kind !== 'module' || visited.has(source.key)) continue;
+      visited.add(source.key);
+      const exported = this.files.get(source.key)?.file.flow.exported;
+      const cell =
+        (exported ? exported.includes(name) : !name.startsWith('_')) &&
+        this.cellOf(source.key, name, visited);
+      if (cell) return cell;
+    }
+    return undefined;
+  }
+
+  /** `module.name`. Returns whether the module has it. */
+  load(key: string, name: string, to: Cell, importer?: ModuleFile): boolean {
+    const cell = this.cellOf(key, name);
+    cell?.flowTo(to);
+    // `from . import x` in a package's own `__init__` binds the very name that it looks up.
+    const submodule =
+      !cell || (importer && keyOf(importer.path) === key) ? this.values.get(within(key, name)) : undefined;
+    if (submodule) to.add(submodule);
+    return Boolean(cell ?? submodule);
+  }
+
+  namesOf(key: string): Iterable<string> {
+    return this.files.get(key)?.names.keys() ?? [];
+  }
+
+  /** Gives the names that a file uses without binding them their values: star imports first, then built-ins. */
+  bindFreeNames(file: ModuleFile): void {
+    const starsLibrary = file.flow.starImports.some(
+      ({ level, module }) => this.find(file, level, module)?.kind === 'external',
+    );
+    for (const [name, slot] of file.flow.free) {
+      const cell = this.starred(file, name);
+      const value = cell ? undefined : (builtinValue(name) ?? (starsLibrary ? LIBRARY : undefined));
+      cell?.flowTo(file.cellAt(slot));
+      if (value) file.cellAt(slot).add(value);
+    }
+  }
+}

@@ -1,0 +1,113 @@
+// The state that the parts of resolution share: the solver, interned values, and the edges found so far.
+import type { ContainerKind, Role } from '../flow/facts.js';
+import { Cell as CellOf, Solver } from './cell.js';
+import {
+  type Callable,
+  type Cell,
+  type ClassInfo,
+  type Container,
+  entryOf,
+  type FunctionValue,
+  moreCertain,
+  NO_CELL,
+  type ObjectValue,
+  type Resolution,
+  type Value,
+} from './values.js';
+
+/**
+ * The most functions that one site may be linked to. Past that the targets are mostly an artefact of
+ * pooling values from all callers, and would invent hubs. docs/call-graph.md has the measurements.
+ */
+export const BREADTH = {
+  /** A table of functions, `getattr`, or a method of `self`: the source itself names the alternatives. */
+  listed: Number.POSITIVE_INFINITY,
+  /** A function or class that was passed or stored. */
+  value: 32,
+  /** A method of some other object. */
+  method: 16,
+  /** Properties, operators and iteration. */
+  implied: 4,
+  /** Methods that any value may meet by the way, such as `__str__`, and functions handed to a library. */
+  incidental: 1,
+};
+
+/** One place in the code that may run functions. */
+export interface Site {
+  /** The node of the function around it, or -1 in a module's own code. */
+  caller: number;
+  breadth: number;
+  links: Map<Callable, Resolution> | undefined;
+}
+
+export const siteIn = (caller: number, breadth = BREADTH.implied): Site => ({
+  caller,
+  breadth,
+  links: undefined,
+});
+
+/** The most values of one kind that a cell holds. Functions come in long dispatch tables. */
+const CAPACITY = { functions: 1024, objects: 32, containers: 16 };
+
+function weightOf({ kind }: Value): number {
+  if (kind === 'container') return 1 / CAPACITY.containers;
+  if (kind === 'external') return 0;
+  return kind === 'instance' ? 1 / CAPACITY.objects : 1 / CAPACITY.functions;
+}
+
+export class Program {
+  readonly solver = new Solver<Value>(weightOf);
+  readonly classes: ClassInfo[] = [];
+  /** Names that some class body defines, and names that some statement assigns as an attribute. */
+  readonly memberNames = new Set<string>();
+  readonly storedNames = new Set<string>();
+  /** Names that some expression reads as an attribute. */
+  readonly loadedNames = new Set<string>();
+  readonly linkedSites: Site[] = [];
+  /** Work that needs the class hierarchy waits here until it is known. */
+  awaitingHierarchy: (() => void)[] | undefined = [];
+  /** Once set, every new edge rests on a guess. */
+  guessing = false;
+  private readonly derived = new Map<Value, Map<string, Value>>();
+
+  cell(): Cell {
+    return new CellOf(this.solver);
+  }
+
+  container(type: ContainerKind, producer?: Callable): Container {
+    const items = this.cell();
+    const loose = type === 'list' ? items : this.cell();
+    loose.flowTo(items);
+    const keys = type === 'dict' ? this.cell() : NO_CELL;
+    return { kind: 'container', type, items, keys, labelled: undefined, loose, producer };
+  }
+
+  /** The one value that is made from `base` under this key. */
+  derive<V extends Value>(base: Value, key: string, make: () => V): V {
+    return entryOf(
+      entryOf(this.derived, base, () => new Map()),
+      key,
+      make,
+    );
+  }
+
+  withRole(inner: Value, role: Role): Value {
+    return this.derive(inner, role, () => ({ kind: 'role', role, inner }));
+  }
+
+  wrapper(inner: FunctionValue | ObjectValue): Value {
+    return this.derive(inner, 'wrapper', () => ({ kind: 'wrapper', inner }));
+  }
+
+  link(site: Site, callable: Callable, how: Resolution): void {
+    if (site.caller < 0 || callable.node < 0) return;
+    // Guesses only pay where the source names an attribute.
+    if (this.guessing && (how === 'special' || how === 'generator')) return;
+    if (!site.links) {
+      site.links = new Map();
+      this.linkedSites.push(site);
+    }
+    if (how === 'getattr' || how === 'guess') site.breadth = BREADTH.listed;
+    site.links.set(callable, moreCertain(site.links.get(callable), this.guessing ? 'guess' : how));
+  }
+}

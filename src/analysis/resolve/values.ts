@@ -1,0 +1,163 @@
+// The abstract values that cells hold. Equal values are one object, so they compare by identity.
+import type { CallableFacts, ClassFacts, ContainerKind, Role } from '../flow/facts.js';
+import { Cell as CellOf } from './cell.js';
+
+export type Cell = CellOf<Value>;
+
+/** How an edge was found, from the most certain to the least. docs/call-graph.md explains each. */
+export const RESOLUTIONS = [
+  'name',
+  'method',
+  'super',
+  'constructor',
+  'property',
+  'decorator',
+  'override',
+  'special',
+  'generator',
+  'value',
+  'callback',
+  'getattr',
+  'guess',
+] as const;
+export type Resolution = (typeof RESOLUTIONS)[number];
+
+export function moreCertain(known: Resolution | undefined, found: Resolution): Resolution {
+  return known && RESOLUTIONS.indexOf(known) < RESOLUTIONS.indexOf(found) ? known : found;
+}
+
+/** A `def` or a lambda. */
+export interface Callable {
+  facts: CallableFacts;
+  /** Its node in the call graph, or -1 for a lambda. */
+  node: number;
+  /** The class whose body defines it. */
+  owner: ClassInfo | undefined;
+  parameters: Cell[];
+  /** How many parameters can be given by position. */
+  positionalCount: number;
+  returns: Cell;
+  returnType: Cell;
+  /** What `*args` and `**kwargs` collect. */
+  extraArgs: Container | undefined;
+  extraKeywords: Container | undefined;
+  /** Implementations registered with it, as `singledispatch` does. */
+  registered: Cell | undefined;
+  variants: Map<string, FunctionValue>;
+}
+
+export interface ClassInfo {
+  facts: ClassFacts;
+  bases: Cell[];
+  metaclass: Cell;
+  members: Map<string, Cell>;
+  declared: Map<string, Cell>;
+  /** What is assigned to attributes of its instances, or of the class, outside its body. */
+  fields: Map<string, Cell>;
+  /** The classes of this repository in its method resolution order. */
+  mro: ClassInfo[];
+  /** Itself and every class that inherits from it. */
+  family: ClassInfo[];
+  /** The names of the bases, at any remove, that lie outside the repository. '' is one not known by name. */
+  foreignBases: Set<string>;
+  /** The elements of an instance, when the class extends a built-in container. */
+  contents: Container | undefined;
+  variants: Map<string, ObjectValue>;
+}
+
+export interface FunctionValue {
+  kind: 'function';
+  callable: Callable;
+  /** How many leading parameters are already bound: 1 for a method, more after `partial`. */
+  bound: number;
+  /** How attribute lookup found it, if it did. */
+  found: Resolution | undefined;
+}
+
+/** A class, an instance of it, or `super()` inside it. */
+export interface ObjectValue {
+  kind: 'class' | 'instance' | 'super';
+  info: ClassInfo;
+  /** It may be of a subclass, as `self` and annotated parameters may. */
+  open: boolean;
+  /** The classes that it may have at run time. */
+  classes: readonly ClassInfo[];
+  lookups: Map<string, Lookup>;
+}
+
+/** What reading one attribute of one object gives, and the properties and descriptors that it runs. */
+export interface Lookup {
+  values: Cell;
+  accessors: Cell;
+  /** Whether a class of the repository has this attribute. */
+  known: boolean;
+}
+
+export interface Container {
+  kind: 'container';
+  type: ContainerKind;
+  /** Every element, or for a dict every value. */
+  items: Cell;
+  keys: Cell;
+  /** Elements at a known position or constant key. */
+  labelled: Map<string, Cell> | undefined;
+  /** The rest, which may be at any. */
+  loose: Cell;
+  /** The generator function that runs when it is iterated. */
+  producer: Callable | undefined;
+}
+
+export type Value =
+  | FunctionValue
+  | ObjectValue
+  | Container
+  | { kind: 'module'; key: string }
+  /** A function under `staticmethod`, `classmethod` or `property`. */
+  | { kind: 'role'; role: Role; inner: Value }
+  /** What a decorator put around a function. It runs too, but the function alone decides the result. */
+  | { kind: 'wrapper'; inner: FunctionValue | ObjectValue }
+  /** Something from outside the repository. Only those that resolution knows of keep their name. */
+  | { kind: 'external'; name: string };
+
+/** A string, a number or the like, or a method of one. */
+export const SCALAR_VALUE: Value = { kind: 'external', name: '(scalar)' };
+/** Something imported from a library. */
+export const LIBRARY: Value = { kind: 'external', name: '(library)' };
+/** What a library returned. It may be one of the repository's own objects. */
+export const OPAQUE: Value = { kind: 'external', name: '(opaque)' };
+
+/** In an annotation: any value at all. */
+export const ANY: Value = { kind: 'external', name: '(any)' };
+
+/** Stays empty. */
+export const NO_CELL: Cell = new CellOf<Value>(undefined);
+export const constantCell = (value: Value): Cell => new CellOf(undefined, value);
+export const SCALAR_CELL = constantCell(SCALAR_VALUE);
+
+export function entryOf<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
+  }
+  return value;
+}
+
+export function functionValue(callable: Callable, bound = 0, found?: Resolution): FunctionValue {
+  return entryOf(callable.variants, `${bound}${found}`, () => ({ kind: 'function', callable, bound, found }));
+}
+
+export function objectValue(kind: ObjectValue['kind'], info: ClassInfo, mayBeSubclass: boolean): ObjectValue {
+  const open = mayBeSubclass && info.family.length > 1;
+  return entryOf(info.variants, open ? `open ${kind}` : kind, () => ({
+    kind,
+    info,
+    open,
+    classes: open ? info.family : [info],
+    lookups: new Map(),
+  }));
+}
+
+export function isObject(value: Value): value is ObjectValue {
+  return value.kind === 'instance' || value.kind === 'class' || value.kind === 'super';
+}
