@@ -27,5 +27,5 @@ export const THEME: Config = {
     domainColor: '#888',
     tickColor: '#888',
   },
-  legend: { labelFontSize: 11, labelLimit: 320, symbolLimit: 0 },
+  legend: { labelFontSize: 11, labelLimit: 320, symbolLimit: 0, symbolOpacity: 1 },
 };

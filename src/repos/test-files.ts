@@ -13,6 +13,9 @@ const DOUBTFUL_FOLDER = /^(test|testing)$/i;
 const DOUBTFUL_FILE = /^(tests?|.*_tests|test[A-Z].*)\.py$/;
 const USES_TEST_FRAMEWORK = /^\s*(import|from)\s+(pytest|unittest|django\.test)\b/m;
 
+const definesTests = (source: string): boolean =>
+  USES_TEST_FRAMEWORK.test(source) && /^\s*(async )?def test/m.test(source);
+
 function ancestors(path: string): string[] {
   const parts = path.split('/').slice(0, -1);
   return parts.map((_, depth) => parts.slice(0, depth + 1).join('/'));
@@ -30,7 +33,7 @@ export function findTestFiles({ paths, text }: Files): Set<string> {
   };
   const isTestFile = (path: string): boolean => {
     const name = posix.basename(path);
-    if (DOUBTFUL_FILE.test(name)) return !isInPackage(path) || USES_TEST_FRAMEWORK.test(text(path));
+    if (DOUBTFUL_FILE.test(name)) return !isInPackage(path) || definesTests(text(path));
     return TEST_FILE.test(name);
   };
   return new Set(paths.filter((path) => ancestors(path).some(isTestFolder) || isTestFile(path)));

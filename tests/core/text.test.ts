@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import iconv from 'iconv-lite';
+import { expect, test } from 'vitest';
+import { readUserText } from '../../src/core/text.js';
+import { newFolder } from '../support/folders.js';
+
+const TEXT = "SELECT 'café €'\nFROM t\n";
+const read = (bytes: Buffer): string => readUserText(join(newFolder({ file: bytes }), 'file'));
+
+test.each([
+  ['utf-8', true],
+  ['utf-16le', true],
+  ['utf-16be', true],
+  ['utf-16le', false],
+  ['utf-16be', false],
+  ['utf-32le', true],
+  ['windows-1252', false],
+])('%s with CRLF reads like a clean file (mark: %s)', (encoding, addBOM) => {
+  expect(read(iconv.encode(TEXT.replaceAll('\n', '\r\n'), encoding, { addBOM }))).toBe(TEXT);
+});
+
+test('binary, oversized and missing files are refused by name', () => {
+  expect(() => read(Buffer.from('PK\x03\x04\x00\x00'))).toThrow(/not a text file/);
+  expect(() => read(Buffer.alloc(11 * 2 ** 20, 'a'))).toThrow(/10 MB/);
+  expect(() => readUserText('absent.sql')).toThrow(/absent.sql: there is no such file/);
+});

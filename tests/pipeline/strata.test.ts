@@ -1,0 +1,56 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { tally } from '../../src/core/collections.js';
+import { sample } from '../../src/pipeline/strata.js';
+
+const sampling = { stratify: ['x'], bins: 4, perBin: undefined, maxPerRepo: undefined, seed: 0 };
+const unitsOf = (values: (number | string | null)[]) =>
+  values.map((value, at) => ({ id: `u${at}`, repo: `r${at % 3}`, values: [value] }));
+
+test('tied values share a quantile bin, and text gets a bin for each value', () => {
+  const grid = (values: (number | string)[]) =>
+    sample(unitsOf(values), sampling).cells.map((cell) => [cell.stratum, cell.available]);
+  expect(grid([0, 0, 0, 0, 1, 2, 3, 4])).toEqual([
+    ['x 2 (0 to 0)', 4],
+    ['x 3 (1 to 2)', 2],
+    ['x 4 (3 to 4)', 2],
+  ]);
+  expect(grid(['b', 'a', 'b'])).toEqual([
+    ['x a', 1],
+    ['x b', 2],
+  ]);
+});
+
+test('a NULL has no bin', () => {
+  expect(() => sample(unitsOf([1, null]), sampling)).toThrow(/x is NULL in 1 of 2 rows/);
+});
+
+test('caps hold, and the order of the rows does not matter', () => {
+  const cap = fc.integer({ min: 1, max: 6 });
+  fc.assert(
+    fc.property(
+      fc.array(fc.nat(9), { minLength: 1, maxLength: 60 }),
+      cap,
+      cap,
+      fc.nat(),
+      (values, perBin, maxPerRepo, seed) => {
+        const units = unitsOf(values);
+        const options = { ...sampling, perBin, maxPerRepo, seed };
+        const { chosen, cells } = sample(units, options);
+        expect(sample(units.toReversed(), options).chosen).toEqual(chosen);
+        expect(Math.max(...cells.map((cell) => cell.selected))).toBeLessThanOrEqual(perBin);
+        const perRepo = tally(units.filter(({ id }) => chosen.has(id)).map(({ repo }) => repo));
+        expect(Math.max(...Object.values(perRepo))).toBeLessThanOrEqual(maxPerRepo);
+        expect(chosen.size).toBeGreaterThan(0);
+      },
+    ),
+    { seed: 1 },
+  );
+});
+
+test('another seed gives another sample', () => {
+  const units = unitsOf(Array.from({ length: 100 }, (_, n) => n));
+  const [first, second] = [0, 1].map((seed) => sample(units, { ...sampling, perBin: 3, seed }).chosen);
+  expect([first.size, second.size]).toEqual([12, 12]);
+  expect(first).not.toEqual(second);
+});

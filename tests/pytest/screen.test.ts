@@ -1,0 +1,104 @@
+import { expect, test } from 'vitest';
+import { screenEdits } from '../../src/pytest/screen.js';
+import { runWholeSuite } from '../../src/pytest/suite.js';
+import { SANDBOX } from '../support/sandbox.js';
+import { namesAt, suiteOf } from '../support/suites.js';
+import { failuresIn, removalsOf, screenAll, TRICKY, TRICKY_FAILURES } from '../support/tricky.js';
+
+test.each([...new Set([SANDBOX, 'none'] as const)])(
+  'the fast path finds every failure, and falls back only at import (sandbox %s)',
+  async (sandbox) => {
+    const screened = await screenAll(await suiteOf(TRICKY, { sandbox }));
+    expect(failuresIn(screened)).toEqual(TRICKY_FAILURES);
+    const slow = Object.entries(screened).filter(([, { route }]) => route !== 'swap');
+    expect(slow.map(([name, { route, outcome }]) => `${name} ${route} ${outcome}`)).toEqual([
+      'untested none not_covered',
+      'at_import import completed',
+      'decorator import completed',
+      'cases import broken_collection',
+    ]);
+  },
+);
+
+test('fresh runs of the whole suite fail those same tests, and the trace has the calls', async () => {
+  const suite = await suiteOf(TRICKY);
+  const { trace, edits } = await removalsOf(suite);
+  for (const { name, path, content } of edits) {
+    expect(
+      namesAt(suite, (await runWholeSuite(suite, suite.tree.with(path, content))).failing),
+      name,
+    ).toEqual(TRICKY_FAILURES[name]);
+  }
+  expect(trace?.observed_calls.map((call) => `${call.caller_id} > ${call.callee_id}`).sort()).toEqual([
+    'Child.value > Base.value',
+    'calls_plain > plain',
+    'decorator.wrapper > decorated',
+  ]);
+});
+
+test('an endless loop, a crash and a broken conftest each get their own outcome, and the rest go on', async () => {
+  const screened = await screenAll(
+    await suiteOf({
+      'lib.py':
+        'def done(): return True\ndef safe(): return True\ndef setting(): return 1\ndef last(): return 1\n',
+      'conftest.py': 'import lib\nlib.setting() + 1\n',
+      'test_lib.py': `
+        import os, lib
+        def test_loop():
+            while not lib.done(): pass
+        def test_crash(): lib.safe() or os._exit(1)
+        def test_last(): assert lib.last()
+        `,
+    }),
+  );
+  expect(screened).toMatchObject({
+    done: { outcome: 'timeout' },
+    safe: { outcome: 'crashed', route: 'fresh' },
+    setting: { outcome: 'broken_collection', failing: ['test_loop', 'test_crash', 'test_last'] },
+    last: { outcome: 'completed', route: 'swap', failing: ['test_last'] },
+  });
+});
+
+test('a test that replaces the profiler still counts', async () => {
+  const files = {
+    'lib.py': 'def f(): return 1\n',
+    'test_lib.py': 'import sys, lib\ndef test_f():\n    sys.setprofile(None)\n    assert lib.f()\n',
+  };
+  expect(failuresIn(await screenAll(await suiteOf(files)))).toEqual({ f: ['test_f'] });
+});
+
+test('a suite that needs a thread from import time is never forked after collection', async () => {
+  const files = {
+    'lib.py': 'def f(): return 1\n',
+    'test_lib.py': `
+      import threading, time, lib
+      worker = threading.Thread(target=time.sleep, args=(60,), daemon=True)
+      worker.start()
+      def test_worker(): assert worker.is_alive()
+      def test_f(): assert lib.f()
+      `,
+  };
+  expect(await screenAll(await suiteOf(files))).toEqual({
+    f: { outcome: 'completed', route: 'import', failing: ['test_f'] },
+  });
+});
+
+test('any edit of one function takes the same path, and one that needs another closure falls back', async () => {
+  const source =
+    'def make(a, b):\n    def inner(self=None):\n        return a\n    return inner\n\nkept = make(1, 1)\n';
+  const suite = await suiteOf({
+    'lib.py': source,
+    'test_lib.py': 'import lib\ndef test_kept(): assert lib.kept() == 1\n',
+  });
+  const [, inner] = (await removalsOf(suite)).edits;
+  const mutants = ['return a + 1', 'c = a\n        return c', 'return b'].map((body) => ({
+    ...inner,
+    content: Buffer.from(source.replace('return a', body)),
+  }));
+  const screened = await screenEdits(suite, mutants);
+  expect(screened.map(({ route, failing }) => [route, failing.length])).toEqual([
+    ['swap', 1],
+    ['swap', 0],
+    ['fresh', 0],
+  ]);
+});
