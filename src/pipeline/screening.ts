@@ -19,7 +19,8 @@ export type Target = SpecOf<'screen'>['targets'][number];
 export type Outcome = RecordBody<'screening'>['functions'][number]['outcome'];
 
 export interface ScreenedFunction extends Target {
-  /** Null before screening. */
+  is_screened: boolean;
+  /** From a fresh run where there was one, else from the fast path. Null before either. */
   outcome: Outcome | null;
   failing: number;
 }
@@ -44,7 +45,8 @@ export async function withTestPool<T>(
 export function listTargets(stage: Stage, repo: Repo, analysis: string): Promise<ScreenedFunction[]> {
   return readRows<ScreenedFunction>(
     stage.workspace,
-    `SELECT f.function_id, path, qualname, ordinal, start_line, x.outcome, coalesce(len(x.failing), 0) AS failing
+    `SELECT f.function_id, path, qualname, ordinal, start_line, x.screened_outcome IS NOT NULL AS is_screened,
+       x.outcome, coalesce(len(x.failing), 0) AS failing
      FROM stored.functions f
      LEFT JOIN stored.removals x ON x.environment_id = $environment AND x.function_id = f.function_id
      WHERE analysis_id = $analysis ORDER BY path, start_line`,
@@ -106,7 +108,7 @@ export async function screenMissing(
   analysis: string,
   functions: ScreenedFunction[],
 ): Promise<ScreenedFunction[]> {
-  const missing = functions.filter(({ outcome }) => outcome === null);
+  const missing = functions.filter(({ is_screened }) => !is_screened);
   if (missing.length === 0) return functions;
   const trace = await ensureTrace(stage, executor, repo, analysis);
   const advance = startTask(stage.onEvent, `${repo.name}: screening functions`, missing.length);
@@ -126,6 +128,8 @@ export async function screenMissing(
   );
   return functions.map((target) => {
     const row = screened.get(target.function_id);
-    return row ? { ...target, outcome: row.outcome, failing: row.failing.length } : target;
+    return row && target.outcome === null
+      ? { ...target, outcome: row.outcome, failing: row.failing.length }
+      : target;
   });
 }

@@ -80,7 +80,8 @@ export const screenings: View = {
       'The row comes from a fresh run of the whole suite, not from the fast path',
     ],
     fast_path_agreed: [
-      'CASE WHEN x.is_confirmed THEN x.screened_outcome = x.outcome AND x.screened_failing = x.failing END',
+      `CASE WHEN x.is_confirmed THEN replace(x.screened_outcome, 'not_covered', 'completed') = x.outcome
+        AND (x.outcome = 'timeout' OR x.screened_failing = x.failing) END`,
       'The fast path gave the same outcome and tests as that run. NULL unless both ran',
     ],
     route: ['x.route', 'How the fast path ran it: none, swap, import or fresh'],

@@ -28,6 +28,8 @@ _TOOL_ID = 4
 @functools.cache
 def source_path(filename: str) -> str | None:
     """The path from the repository's root, for a source file."""
+    if os.path.isabs(filename) and not filename.startswith(TREE):
+        return None
     path = os.path.relpath(os.path.realpath(os.path.join(TREE, filename)), TREE)
     return path if path in _SOURCES else None
 
@@ -64,7 +66,7 @@ class CallRecorder:
             sys.monitoring.set_events(_TOOL_ID, events.PY_START | events.PY_RESUME)
 
     def start(self) -> None:
-        self._pairs, self._lost, self._pythons_started = {}, False, 0
+        self._lost, self._pythons_started = False, 0
         self._children.truncate(0)
         if sys.version_info < (3, 12):
             threading.setprofile(self._on_thread_event)
@@ -79,6 +81,8 @@ class CallRecorder:
         if self._profile is not None:
             self._profile.disable()
             pairs.extend(_profiled_pairs(self._profile))
+        # Left to the next start, freeing these would make every fork copy the pages of all their code.
+        self._profile, self._pairs = None, {}
         sites = [(_site_of(caller), _site_of(callee)) for caller, callee in pairs]
         self._children.seek(0)
         lines = [os.fsdecode(line).split("\t") for line in self._children.readall().splitlines()]

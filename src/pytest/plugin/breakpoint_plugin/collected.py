@@ -26,15 +26,21 @@ class Collected:
             for item in session.items
             if outcomes.ids[item.nodeid] in position_of
         }
+        self._rank = {position: rank for rank, position in enumerate(self.items)}
         _quieten(session.config.pluginmanager)
 
     def freeze(self) -> None:
-        """Stops a fork's garbage collector from copying every page of the parent."""
+        """Does once what every fork would repeat, and stops their garbage collectors copying this heap."""
+        for item in self.items.values():
+            _ = item.location
         gc.freeze()
 
     def run(self, positions: Iterable[int], before: Callable[[int], None] | None = None) -> None:
-        wanted = set(positions)
-        chosen = [(position, item) for position, item in self.items.items() if position in wanted]
+        # Touching another test's item would make the fork copy its page.
+        ordered = sorted(
+            (position for position in positions if position in self.items), key=self._rank.__getitem__
+        )
+        chosen = [(position, self.items[position]) for position in ordered]
         following = [item for _, item in chosen[1:]]
         for (position, item), next_item in zip(chosen, [*following, None]):
             if before is not None:

@@ -17,7 +17,7 @@ from .swap import CannotSwapError, Swap, live_functions
 
 # A test that uses this much more CPU time than it took at baseline is in an endless loop.
 _SLOWDOWN = 20
-_SLACK_SECONDS = 1
+_SLACK_SECONDS = 0.5
 
 
 def _limit_test(position: int) -> None:
@@ -52,7 +52,7 @@ class Screening:
                 timed_out = fork(REQUEST["timeout_seconds"])
             if timed_out is None:
                 self._imported = edit
-                limit_cpu(_SLACK_SECONDS + 3 * REQUEST["suite_seconds"])
+                limit_cpu(2 + 3 * REQUEST["suite_seconds"])
                 return
             emit("edit_ended", number=edit.number, timed_out=timed_out, seconds=time.monotonic() - started)
         if not self._swapped:
