@@ -11,13 +11,19 @@ type Progress = Extract<StageEvent, { type: 'progress' }>;
 /** On a terminal, one bar follows the oldest open task, and each finished task leaves a line. */
 export class ProgressDisplay {
   readonly #open = new Map<string, Progress & { loggedAt: number }>();
+  /** A command that runs several stages gives each notice once. */
+  readonly #told = new Set<string>();
   #bar: { task: string; bar: SingleBar } | undefined;
 
   constructor(private readonly stream: NodeJS.WriteStream = process.stderr) {}
 
   show = (event: StageEvent): void => {
-    if (event.type === 'notice') this.#print(event.message);
-    else this.#advance(event);
+    if (event.type === 'progress') {
+      this.#advance(event);
+    } else if (!this.#told.has(event.message)) {
+      this.#told.add(event.message);
+      this.#print(event.message);
+    }
     this.#draw();
   };
 

@@ -5,6 +5,7 @@ import { z } from 'zod';
 export const idSchema = z.string().regex(/^[0-9a-f]{20}$/);
 export const hashSchema = z.string().regex(/^[0-9a-f]{64}$/);
 const count = z.int().nonnegative();
+const sandbox = z.enum(['bubblewrap', 'none']);
 const testPositions = z.array(count);
 
 const repo = z.object({
@@ -52,6 +53,7 @@ const environment = z.object({
 /** One for each environment, under the same id. */
 const baseline = z.object({
   command: z.string(),
+  sandbox,
   runs: count,
   /** The slowest run, from which timeouts are scaled. */
   seconds: z.number(),
@@ -230,7 +232,7 @@ const grade = z.object({
   outcome: runOutcome,
   failing: testPositions,
   failures: z.array(failureSchema),
-  sandbox: z.enum(['bubblewrap', 'none']),
+  sandbox,
   seconds: z.number(),
 });
 

@@ -1,6 +1,8 @@
 import { contentId } from '../core/ids.js';
 import type { Baseline } from '../core/records.js';
 import { measureBaseline } from '../pytest/baseline.js';
+import { checkBaselineHolds } from '../pytest/drift.js';
+import { openSuite } from '../pytest/suite.js';
 import { ensureEnvironment } from '../repos/environment/environment.js';
 import { SetupError } from '../repos/setup-error.js';
 import { Tree } from '../repos/tree.js';
@@ -8,7 +10,7 @@ import { withLock } from '../store/lock.js';
 import { findRecord, publish, readRecord } from '../store/records.js';
 import type { JobContext, SpecOf } from './spec.js';
 
-/** Builds the environment, and measures its baseline unless that is stored. */
+/** Builds the environment, and measures its baseline or checks that the stored one still holds. */
 export async function baselineJob(
   spec: SpecOf<'baseline'>,
   { workspace, sandbox, signal }: JobContext,
@@ -23,6 +25,11 @@ export async function baselineJob(
       signal,
       environment: await ensureEnvironment(workspace, repo, signal),
     };
+    const stored = findRecord(workspace, 'baseline', id);
+    if (stored) {
+      await checkBaselineHolds(await openSuite(host, repo));
+      return stored;
+    }
     // Other records name tests by their position here, so there must never be two.
     const measureOnce = async (): Promise<Baseline> =>
       findRecord(workspace, 'baseline', id) ??

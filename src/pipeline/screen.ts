@@ -5,6 +5,7 @@ import type { Params } from '../db/user-query.js';
 import { analysisId } from '../jobs/keys.js';
 import type { Executor } from '../jobs/local-pool.js';
 import { namedRepos } from '../repos/catalog.js';
+import { readRecord } from '../store/records.js';
 import { analyzeMissing } from './analyze.js';
 import { queryText } from './query-text.js';
 import {
@@ -51,7 +52,10 @@ async function screenRepo(
   const targets = (await listTargets(stage, repo, analysisId(repo))).filter(({ function_id }) =>
     isWanted(function_id),
   );
-  const baseline = await ensureBaseline(stage, executor, repo);
+  const isDone = targets.length > 0 && targets.every(({ is_screened }) => is_screened);
+  const baseline = isDone
+    ? readRecord(stage.workspace, 'baseline', repo.environment_id)
+    : await ensureBaseline(stage, executor, repo);
   const screened = await screenMissing(stage, executor, repo, analysisId(repo), targets);
   return {
     repo: repo.name,

@@ -88,7 +88,7 @@ async function ensureTrace(
   repo: Repo,
   analysis: string,
 ): Promise<Stored<'trace'>> {
-  const baseline = await ensureBaseline(stage, executor, repo);
+  const baseline = readRecord(stage.workspace, 'baseline', repo.environment_id);
   const known = findRecord(stage.workspace, 'trace', traceId(repo, analysis));
   if (known) return known;
   const total = baseline.tests.filter(({ status }) => status === 'passing').length;
@@ -100,7 +100,7 @@ async function ensureTrace(
   return trace;
 }
 
-/** Screens those of `functions` that nobody has, and returns them all with their outcomes. */
+/** Screens those of `functions` that nobody has, and returns them all with their outcomes. It needs the baseline. */
 export async function screenMissing(
   stage: Stage,
   executor: Executor,

@@ -119,6 +119,7 @@ export async function measureBaseline(host: Host, tree: Tree): Promise<BaselineB
     }
     return {
       command,
+      sandbox: host.sandbox,
       runs: runs.length,
       seconds: Math.max(...runs.map((run) => run.session.seconds)),
       sessions: first.sessions,

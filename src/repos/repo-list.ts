@@ -1,4 +1,5 @@
 // Reads repos.toml: a [[repo]] table for each repository, with the flags of `add` as its keys.
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
@@ -8,7 +9,7 @@ import { readUserText } from '../core/text.js';
 import type { RepoRequest } from './request.js';
 import { isRemote } from './sources/fetch.js';
 
-const text = z.string().trim().min(1);
+const text = z.string().trim().min(1, 'it is empty');
 const entrySchema = z.strictObject({
   source: text,
   name: text.optional(),
@@ -69,8 +70,11 @@ function toRequest(entry: unknown, file: string, where: string): RepoRequest {
     );
   }
   const { source, code_path, ...keys } = parsed.data;
-  const local = (path: string): string =>
-    resolve(dirname(file), path.replaceAll('\\', '/').replace(/^~(?=\/|$)/, homedir()));
+  const local = (path: string): string => {
+    const full = resolve(dirname(file), path.replaceAll('\\', '/').replace(/^~(?=\/|$)/, homedir()));
+    // macOS spells an accented letter as two characters, and other systems as one.
+    return [full, full.normalize('NFC'), full.normalize('NFD')].find((form) => existsSync(form)) ?? full;
+  };
   return {
     source: isRemote(source) ? source : local(source),
     name: keys.name,

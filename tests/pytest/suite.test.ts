@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { compileFault } from '../../src/pytest/compile.js';
+import { checkBaselineHolds } from '../../src/pytest/drift.js';
 import { runWholeSuite, type Suite } from '../../src/pytest/suite.js';
 import { namesAt, suiteOf } from '../support/suites.js';
 
@@ -41,6 +42,13 @@ test.each([
 test('a run that cannot start is a fault of the machine, not a failing test', async () => {
   const broken = { ...suite, baseline: { ...suite.baseline, command: 'no-such-python -m pytest' } };
   await expect(runWholeSuite(broken, suite.tree)).rejects.toMatchObject({ name: 'InfrastructureError' });
+});
+
+test('a baseline that no longer holds is refused, by the test that broke', async () => {
+  await checkBaselineHolds(suite);
+  await expect(checkBaselineHolds({ ...suite, tree: withBody('return 2') })).rejects.toThrow(
+    /1 test that passed.*test_lib.py::test_one/s,
+  );
 });
 
 test("the repository's Python checks an edit without running it", async () => {
