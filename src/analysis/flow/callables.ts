@@ -52,7 +52,6 @@ export function defineCallable(
       const isReceiver = position === 0 && traits.method && traits.method.receives !== 'nothing';
       const value = isReceiver || kind === 'args' || kind === 'kwargs' ? slot : typed(scope, slot, type);
       if (kind === 'args' && type > ANYTHING) scope.copy(slot, listOf(scope, type));
-      if (value > ANYTHING && value !== slot) file.narrowed.set(value, slot);
       scope.bind(name, value);
     });
     runBody(scope, callable);

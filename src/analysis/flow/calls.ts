@@ -66,12 +66,11 @@ export function evaluateCall(node: SyntaxNode, scope: Scope, evaluate: Evaluate)
   if (nodes[0] && (name === 'get' || name === 'pop' || name === 'setdefault'))
     call.key = labelOf(nodes[0], scope);
 
-  const isOwnMethod =
-    receiver !== undefined && (scope.isReceiver(receiver) || scope.file.supers.has(receiver));
+  const isOwnMethod = receiver !== undefined && (scope.isReceiver(receiver) || scope.file.isSuper(receiver));
   if (isOwnMethod) call.onSelf = true;
   else if (receiver !== undefined && scope.isReceiver(call.args[0] ?? NOTHING))
     scope.enclosingClass?.borrowed.push(name);
-  if (scope.file.elements.has(call.callee)) call.fromTable = true;
+  if (scope.file.isElement(call.callee)) call.fromTable = true;
   if (receiver === undefined && call.callee === scope.file.globals.get(name)) call.isGlobal = true;
   return (call.isGlobal ? reflective(name, nodes, call.args, scope) : undefined) ?? scope.emit(call);
 }

@@ -21,10 +21,7 @@ export function assume(scope: Scope, findings: readonly Finding[]): void {
   for (const { name, type, holds } of findings) {
     const from = scope.current.get(name);
     if (from === undefined || scope.kind !== 'function') continue;
-    const to = scope.emit({ op: 'narrow', to: scope.file.slot(), from, type, holds });
-    scope.file.narrowed.set(to, from);
-    if (holds) scope.file.tested.add(to);
-    scope.assume(name, to);
+    scope.assume(name, scope.emit({ op: 'narrow', to: scope.file.slot(), from, type, holds }));
   }
 }
 

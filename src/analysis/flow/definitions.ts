@@ -5,7 +5,7 @@ import { child, childOfType, type SyntaxNode } from '../../python/syntax.js';
 import { defineCallable } from './callables.js';
 import { evaluate } from './expressions.js';
 import { type CallableFacts, type ClassFacts, NOTHING, type Role, type Slot } from './facts.js';
-import { impliedCall } from './operations.js';
+import { impliedCall, isConstant } from './operations.js';
 import { Scope } from './scope.js';
 
 /** How this file and ./control.ts reach back to statements in general. */
@@ -67,6 +67,7 @@ function defineClass(node: SyntaxNode, scope: Scope, runBlock: RunBlock): Slot {
     bases: [],
     metaclass: NOTHING,
     members: [],
+    computed: [],
     declared: [],
     assigned: [],
     borrowed: [],
@@ -85,6 +86,9 @@ function defineClass(node: SyntaxNode, scope: Scope, runBlock: RunBlock): Slot {
   inner.classIndex = scope.file.facts.classes.push(facts) - 1;
   runBlock(statementsOf(node), inner);
   facts.members = [...inner.current].map(([name, slot]) => [inner.mangled(name), slot]);
+  facts.computed = facts.members
+    .filter(([, slot]) => !isConstant(slot) && !scope.file.isLiteral(slot))
+    .map(([name]) => name);
   return scope.emit({ op: 'class', to: scope.file.slot(), index: inner.classIndex });
 }
 

@@ -59,7 +59,7 @@ export type Fact =
   | { op: 'load'; to: Slot; from: Slot; name: string }
   /** `getattr` with a name of which only the ends are known. */
   | { op: 'loadMatching'; to: Slot; from: Slot; prefix: string; suffix: string }
-  | { op: 'store'; into: Slot; name: string; from: Slot }
+  | { op: 'store'; into: Slot; name: string; from: Slot; onSelf?: true }
   | { op: 'delete'; from: Slot; name: string }
   | { op: 'container'; to: Slot; kind: ContainerKind; elements: Element[]; keys?: Slot; merges?: Slot }
   | { op: 'getItem'; to: Slot; from: Slot; index: Slot; label?: string }
@@ -103,6 +103,8 @@ export interface ClassFacts {
   bases: Slot[];
   metaclass: Slot;
   members: [name: string, slot: Slot][];
+  /** The members that are not plain functions or literals, and so may be properties or descriptors. */
+  computed: string[];
   /** Annotated attributes in order: the parameters of a generated constructor. */
   declared: [name: string, slot: Slot][];
   /** Attributes that its methods assign on `self`. */

@@ -3,7 +3,7 @@ import type { Definition } from '../../python/definitions.js';
 import type { Grammar } from '../../python/grammar.js';
 import type { ParsedModule } from '../../python/parse.js';
 import type { SyntaxNode } from '../../python/syntax.js';
-import { emptyFacts, type Slot } from './facts.js';
+import { emptyFacts, type Fact, type Slot } from './facts.js';
 
 export class FileFacts {
   readonly facts = emptyFacts();
@@ -17,14 +17,8 @@ export class FileFacts {
   readonly nonlocalNames: Set<string>;
   /** For a slot that only joins others, those others. */
   readonly joined = new Map<Slot, Slot[]>();
-  /** For a slot that an `isinstance` test narrowed, the slot that it narrows. */
-  readonly narrowed = new Map<Slot, Slot>();
-  /** The narrowed slots for which the test held. */
-  readonly tested = new Set<Slot>();
-  /** Slots that hold `super()`. */
-  readonly supers = new Set<Slot>();
-  /** Slots that were read out of a container. */
-  readonly elements = new Set<Slot>();
+  /** The fact whose result each slot is. */
+  readonly origins: (Fact | undefined)[] = [];
 
   constructor(
     readonly module: ParsedModule,
@@ -37,7 +31,31 @@ export class FileFacts {
     this.nonlocalNames = new Set(declarations.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
   }
 
+  /** Whether a slot holds a function, class or container as it is written. */
+  isLiteral(slot: Slot): boolean {
+    const op = this.origins[slot]?.op;
+    return op === 'function' || op === 'class' || op === 'container';
+  }
+
+  isSuper(slot: Slot): boolean {
+    return this.origins[slot]?.op === 'super';
+  }
+
+  /** Whether a slot was read out of a container. */
+  isElement(slot: Slot): boolean {
+    const isRead = (part: Slot): boolean => {
+      const origin = this.origins[part];
+      return (
+        origin?.op === 'getItem' ||
+        origin?.op === 'iterate' ||
+        (origin?.op === 'call' && origin.name === 'get')
+      );
+    };
+    return this.joined.get(slot)?.some(isRead) ?? isRead(slot);
+  }
+
   slot(): Slot {
+    this.origins[this.facts.slotCount] = undefined;
     return this.facts.slotCount++;
   }
 

@@ -28,7 +28,7 @@ export const isConstant = (slot: Slot): boolean => slot === NOTHING || slot === 
 export function load(scope: Scope, from: Slot, written: string): Slot {
   if (from === NOTHING) return NOTHING;
   const name = scope.mangled(written);
-  if (scope.file.supers.has(from)) scope.enclosingClass?.borrowed.push(name);
+  if (scope.file.isSuper(from)) scope.enclosingClass?.borrowed.push(name);
   const key = `${from}.${name}`;
   const known = scope.loads.get(key);
   return known ?? scope.emit({ op: 'load', to: scope.file.slotIn(scope.loads, key), from, name });
@@ -36,8 +36,9 @@ export function load(scope: Scope, from: Slot, written: string): Slot {
 
 export function store(scope: Scope, into: Slot, written: string, from: Slot): void {
   const name = scope.mangled(written);
-  scope.body.push({ op: 'store', into, name, from });
-  if (scope.isReceiver(into)) scope.enclosingClass?.assigned.push(name);
+  const onSelf = scope.isReceiver(into) || undefined;
+  scope.body.push({ op: 'store', into, name, from, onSelf });
+  if (onSelf) scope.enclosingClass?.assigned.push(name);
 }
 
 /** A special method whose result is used. */
@@ -81,16 +82,18 @@ export function impliedCall(scope: Scope, node: SyntaxNode, callee: Slot, decora
   });
 }
 
+/** Records a returned value, keeping apart the parameters that are returned as they are. */
 export function giveBack(scope: Scope, callable: CallableFacts, value: Slot): void {
+  const positionOf = (part: Slot): number =>
+    callable.parameters.findIndex(([, kind, slot]) => slot === part && kind === 'positional');
   const parts = new Set([value]);
   for (const part of parts) {
-    const position = callable.parameters.findIndex(
-      ([, kind, slot]) => slot === part && kind === 'positional',
-    );
+    const position = positionOf(part);
     const joined = scope.file.joined.get(part);
-    const narrowed = scope.file.narrowed.get(part);
+    const origin = scope.file.origins[part];
     if (joined) for (const slot of joined) parts.add(slot);
-    else if (narrowed !== undefined && !scope.file.tested.has(part)) parts.add(narrowed);
+    else if (origin?.op === 'narrow' && !origin.holds) parts.add(origin.from);
+    else if (origin?.op === 'typed' && positionOf(origin.from) >= 0) parts.add(origin.from);
     else if (position < 0) scope.copy(callable.returns, part);
     else if (!callable.returnsParameters.includes(position)) callable.returnsParameters.push(position);
   }

@@ -39,9 +39,7 @@ export class Scope {
 
   /** Records a fact, and returns the slot of its result. */
   emit(fact: Fact & { to: Slot }): Slot {
-    if (fact.op === 'getItem' || fact.op === 'iterate' || (fact.op === 'call' && fact.name === 'get'))
-      this.file.elements.add(fact.to);
-    if (fact.op === 'super') this.file.supers.add(fact.to);
+    if (fact.to !== NOTHING) this.file.origins[fact.to] = fact;
     this.body.push(fact);
     return fact.to;
   }
@@ -57,7 +55,6 @@ export class Scope {
     const to = this.file.slot();
     for (const from of distinct) this.copy(to, from);
     this.file.joined.set(to, distinct);
-    if (distinct.some((slot) => this.file.elements.has(slot))) this.file.elements.add(to);
     return to;
   }
 
@@ -68,7 +65,7 @@ export class Scope {
   /** Whether a slot is the `self` or `cls` of the method that this code is in. */
   isReceiver(slot: Slot): boolean {
     const { method, parameters } = this.callable ?? {};
-    return method !== undefined && parameters?.[0]?.[2] === slot;
+    return method !== undefined && method.receives !== 'nothing' && parameters?.[0]?.[2] === slot;
   }
 
   /** `self.__x` in class C is `self._C__x`. */
@@ -162,8 +159,8 @@ export class Scope {
   }
 
   private widened(slot: Slot, limit: Slot): Slot {
-    const wider = slot === limit ? undefined : this.file.narrowed.get(slot);
-    return wider === undefined ? slot : this.widened(wider, limit);
+    const origin = this.file.origins[slot];
+    return slot !== limit && origin?.op === 'narrow' ? this.widened(origin.from, limit) : slot;
   }
 
   private capture(name: string): Slot {

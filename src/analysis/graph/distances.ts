@@ -15,12 +15,60 @@ function bitCount(word: number): number {
  */
 const COUNTED_DISTANCES = 64;
 
+/** Once one node in this many is on the frontier, it is faster to look at every node than to branch per edge. */
+const DENSE_SHARE = 16;
+
+/** One bit per search in `carried`, `seen` and `arriving`. A step fills `next`, and returns its length. */
+interface Searches {
+  frontier: Int32Array;
+  length: number;
+  carried: Int32Array;
+  seen: Int32Array;
+  arriving: Int32Array;
+  next: Int32Array;
+}
+
+function sparseStep(
+  { offsets, targets }: Adjacency,
+  { frontier, length, carried, seen, arriving, next }: Searches,
+): number {
+  let nextLength = 0;
+  for (let index = 0; index < length; index++) {
+    const node = frontier[index]!;
+    const searches = carried[node]!;
+    for (let edge = offsets[node]!, end = offsets[node + 1]!; edge < end; edge++) {
+      const target = targets[edge]!;
+      const fresh = searches & ~seen[target]!;
+      if (fresh === 0) continue;
+      if (arriving[target] === 0) next[nextLength++] = target;
+      arriving[target]! |= fresh;
+      seen[target]! |= fresh;
+    }
+  }
+  return nextLength;
+}
+
+/** One flat loop over every edge, with no branch for the processor to mispredict. */
+function denseStep({ size, sources, targets }: Adjacency, { seen, arriving, next }: Searches): number {
+  // What a node saw before the last step has reached its neighbours already, so passing it on again is harmless.
+  for (let edge = 0; edge < targets.length; edge++) arriving[targets[edge]!]! |= seen[sources[edge]!]!;
+  let nextLength = 0;
+  for (let node = 0; node < size; node++) {
+    const fresh = arriving[node]! & ~seen[node]!;
+    arriving[node] = fresh;
+    seen[node]! |= fresh;
+    next[nextLength] = node;
+    nextLength += (fresh | -fresh) >>> 31;
+  }
+  return nextLength;
+}
+
 /** For each weight, and each node, the sum of `weight(d)` over the nodes that reach it in d steps. */
 export function incomingDistanceSums(
   graph: Adjacency,
   weights: ((distance: number) => number)[],
 ): Float64Array[] {
-  const { size, offsets, targets } = graph;
+  const { size } = graph;
   const sums = weights.map(() => new Float64Array(size));
   const counts: Int32Array[] = [];
   const seen = new Int32Array(size);
@@ -38,19 +86,8 @@ export function incomingDistanceSums(
       frontier[length++] = source;
     }
     for (let distance = 1; length > 0; distance++) {
-      let nextLength = 0;
-      for (let index = 0; index < length; index++) {
-        const node = frontier[index]!;
-        const searches = carried[node]!;
-        for (let edge = offsets[node]!, end = offsets[node + 1]!; edge < end; edge++) {
-          const target = targets[edge]!;
-          const fresh = searches & ~seen[target]!;
-          if (fresh === 0) continue;
-          if (arriving[target] === 0) next[nextLength++] = target;
-          arriving[target]! |= fresh;
-          seen[target]! |= fresh;
-        }
-      }
+      const step = length * DENSE_SHARE > size ? denseStep : sparseStep;
+      const nextLength = step(graph, { frontier, length, carried, seen, arriving, next });
       if (distance <= COUNTED_DISTANCES) counts[distance - 1] ??= new Int32Array(size);
       const level = counts[distance - 1];
       for (let index = 0; index < nextLength; index++) {

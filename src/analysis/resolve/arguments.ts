@@ -21,6 +21,15 @@ export interface Call {
   receiver?: Cell;
 }
 
+/** The same call on another receiver. Spelled out, because spreading objects of many shapes is slow. */
+export function callOf(
+  { site, args, keywords, spread, spreadKeywords }: Call,
+  receiver: Cell | undefined,
+  result: Cell,
+): Call {
+  return { site, result, args, keywords, spread, spreadKeywords, receiver };
+}
+
 export function keywordOf({ keywords }: Call, name: string): Cell | undefined {
   return keywords?.find(([keyword]) => keyword === name)?.[1];
 }

@@ -1,6 +1,7 @@
 // Reading, assigning and deleting attributes, with the properties and descriptors that doing so runs.
 import type { Role } from '../flow/facts.js';
-import { type Call, enter, enterWrapper } from './arguments.js';
+import { type Call, callOf, enter, enterWrapper } from './arguments.js';
+import { relatedClasses } from './hierarchy.js';
 import { BUILTIN_METHODS, externalValue } from './library-names.js';
 import { fieldOf, lookup } from './lookup.js';
 import type { Modules } from './modules.js';
@@ -32,20 +33,25 @@ const PROPERTY_PARTS = new Map<string, Role>([
   ['fdel', 'deleter'],
 ]);
 
-function runAccessors(program: Program, call: Call, owner: ObjectValue, name: string, role: Role): void {
-  const { accessors } = lookup(program, owner, name);
+function runAccessors(program: Program, call: Call, owner: ObjectValue, accessors: Cell, role: Role): void {
   accessors.each((accessor) => {
     const receiver = constantCell(owner);
     if (accessor.kind !== 'role') {
       const args = [owner.kind === 'instance' ? receiver : NO_CELL, ...call.args];
-      callSpecial(program, { ...call, args }, accessor, DESCRIPTOR_METHODS[role] ?? '', 'property');
+      callSpecial(
+        program,
+        { site: call.site, result: call.result, args },
+        accessor,
+        DESCRIPTOR_METHODS[role] ?? '',
+        'property',
+      );
       return;
     }
     const target = accessor.inner.kind === 'wrapper' ? accessor.inner.inner : accessor.inner;
     if (accessor.role !== role || target.kind !== 'function') return;
     const method = functionValue(target.callable, 1);
-    if (target === accessor.inner) enter(program, { ...call, receiver }, method, 'property');
-    else enterWrapper(program, { ...call, receiver }, method);
+    if (target === accessor.inner) enter(program, callOf(call, receiver, call.result), method, 'property');
+    else enterWrapper(program, callOf(call, receiver, NO_CELL), method);
   });
 }
 
@@ -54,17 +60,18 @@ function loadFromObject(program: Program, site: Site, to: Cell, owner: ObjectVal
     to.add(objectValue('class', owner.info, owner.open));
     return;
   }
-  if (owner.kind === 'instance')
+  if (owner.info.interceptsReads && owner.kind === 'instance') {
     callSpecial(
       program,
       { site: siteIn(site.caller), result: NO_CELL, args: [NO_CELL] },
       owner,
       '__getattribute__',
     );
+  }
   const found = lookup(program, owner, name);
   found.values.flowTo(to);
-  if (program.memberNames.has(name))
-    runAccessors(program, { site, result: to, args: [] }, owner, name, 'getter');
+  if (found.accessors !== NO_CELL)
+    runAccessors(program, { site, result: to, args: [] }, owner, found.accessors, 'getter');
   if (found.known) return;
   if (owner.kind === 'super' || name.startsWith('__')) to.add(LIBRARY);
   else if (owner.info.contents && BUILTIN_METHODS.has(name)) to.add(SCALAR_VALUE);
@@ -112,8 +119,7 @@ export function loadFrom(
 function attributeNames(modules: Modules, value: Value): Iterable<string> {
   if (value.kind === 'module') return modules.namesOf(value.key);
   if (!isObject(value)) return [];
-  const related = new Set(value.classes.flatMap(({ mro }) => mro));
-  return new Set([...related].flatMap(({ members }) => [...members.keys()]));
+  return new Set(relatedClasses(value).flatMap(({ members }) => [...members.keys()]));
 }
 
 /** `getattr(x, prefix + unknown + suffix)`. */
@@ -166,8 +172,15 @@ export function store(
       return;
     }
     from.flowTo(field);
-    if (program.memberNames.has(name))
-      runAccessors(program, { site, result: NO_CELL, args: [from] }, owner, name, 'setter');
+    if (program.computedMemberNames.has(name)) {
+      runAccessors(
+        program,
+        { site, result: NO_CELL, args: [from] },
+        owner,
+        lookup(program, owner, name).accessors,
+        'setter',
+      );
+    }
     callSpecial(program, { site, result: NO_CELL, args: [NO_CELL, NO_CELL] }, owner, '__setattr__');
   });
 }
@@ -175,7 +188,13 @@ export function store(
 export function remove(program: Program, site: Site, from: Cell, name: string): void {
   from.each((owner) => {
     if (owner.kind !== 'instance') return;
-    runAccessors(program, { site, result: NO_CELL, args: [] }, owner, name, 'deleter');
+    runAccessors(
+      program,
+      { site, result: NO_CELL, args: [] },
+      owner,
+      lookup(program, owner, name).accessors,
+      'deleter',
+    );
     callSpecial(program, { site, result: NO_CELL, args: [NO_CELL] }, owner, '__delattr__');
   });
 }

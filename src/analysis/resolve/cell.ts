@@ -4,14 +4,25 @@
 type Watcher<V> = (value: V) => void;
 
 /** Below this, scanning an array is cheaper than keeping a set. */
-const SCAN_LIMIT = 12;
+const SCAN_LIMIT = 16;
+
+const NONE: readonly never[] = [];
+
+/**
+ * Cells are bounded, which keeps the work linear. One that holds almost only functions and classes is a
+ * dispatch table, and may be long. One that fills with data belongs to code that takes anything.
+ */
+const TABLE_CAPACITY = 1024;
+const DATA_CAPACITY = 16;
+const DATA_IN_TABLE = 3;
 
 export class Cell<V> {
-  readonly values: V[] = [];
-  /** It has turned a value away, so what it holds is only a part of the truth. */
+  /** Most cells hold one value or none, so the array is made on demand: a first `push` reserves room for 17. */
+  values: readonly V[] = NONE;
+  /** It has turned a value away, so what it holds is an arbitrary part of the truth, and flows no further. */
   overflowed = false;
   private members: Set<V> | undefined;
-  private weight = 0;
+  private dataCount = 0;
   private delivered = 0;
   private targets: Cell<V>[] | undefined;
   private watchers: Watcher<V>[] | undefined;
@@ -21,7 +32,9 @@ export class Cell<V> {
     private readonly solver: Solver<V> | undefined,
     constant?: V,
   ) {
-    if (constant !== undefined) this.delivered = this.values.push(constant);
+    if (constant === undefined) return;
+    this.values = [constant];
+    this.delivered = 1;
   }
 
   get isConstant(): boolean {
@@ -33,21 +46,22 @@ export class Cell<V> {
   }
 
   add(value: V): void {
-    if (!this.solver || this.has(value)) return;
-    const weight = this.weight + this.solver.weightOf(value);
-    if (weight > 1) {
+    if (!this.solver || this.overflowed || this.has(value)) return;
+    const dataCount = this.dataCount + Number(this.solver.isData(value));
+    if (this.values.length >= (dataCount > DATA_IN_TABLE ? DATA_CAPACITY : TABLE_CAPACITY)) {
       this.overflowed = true;
       return;
     }
-    this.weight = weight;
+    this.dataCount = dataCount;
     if (this.values.length === this.delivered) this.solver.queue.push(this);
-    this.values.push(value);
+    if (this.values === NONE) this.values = [value];
+    else (this.values as V[]).push(value);
     if (this.members) this.members.add(value);
     else if (this.values.length > SCAN_LIMIT) this.members = new Set(this.values);
   }
 
   flowTo(target: Cell<V>): void {
-    if (target === this || !target.solver) return;
+    if (target === this || !target.solver || target.overflowed || this.overflowed) return;
     if (this.solver) {
       if (this.targets) this.targets.push(target);
       else this.targets = [target];
@@ -69,7 +83,7 @@ export class Cell<V> {
       const value = this.values[this.delivered++] as V;
       // A watcher that is added from here on is given this value by `each`.
       const { targets, watchers } = this;
-      if (targets) for (const target of targets) target.add(value);
+      if (targets && !this.overflowed) for (const target of targets) target.add(value);
       if (watchers)
         for (let index = 0, count = watchers.length; index < count; index++) watchers[index]?.(value);
     }
@@ -79,8 +93,7 @@ export class Cell<V> {
 export class Solver<V> {
   queue: Cell<V>[] = [];
 
-  /** `weightOf` is the share of a cell that a value takes up. Bounded cells keep the work linear. */
-  constructor(readonly weightOf: (value: V) => number) {}
+  constructor(readonly isData: (value: V) => boolean) {}
 
   run(): void {
     while (this.queue.length > 0) {

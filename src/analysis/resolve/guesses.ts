@@ -37,7 +37,7 @@ class Shapes {
   constructor(classes: readonly ClassInfo[]) {
     for (const info of classes) {
       if (info.foreignBases.has('typing.Protocol') && info.family.length === 1) continue;
-      for (const name of new Set([...info.members.keys(), ...info.declared.keys(), ...info.facts.assigned])) {
+      for (const name of new Set([...info.members.keys(), ...info.fieldNames])) {
         entryOf(this.declarers, name, (): ClassInfo[] => []).push(info);
       }
     }

@@ -29,6 +29,7 @@ function inherit(program: Program, info: ClassInfo, parents: ClassInfo[]): void 
     ...(only && parents.length === 1 ? only.mro : merge([...parents.map(({ mro }) => mro), parents])),
   ];
   for (const ancestor of info.mro.slice(1)) ancestor.family.push(info);
+  info.interceptsReads = definerOf(info, '__getattribute__') !== undefined;
   for (const base of info.bases) {
     if (base.values.length === 0) info.foreignBases.add('');
     for (const value of base.values) {
@@ -76,6 +77,13 @@ export function buildHierarchy(program: Program): void {
   for (const resume of waiting) resume();
 }
 
+/** The classes that the object may have, and their ancestors. */
+export function relatedClasses(object: ObjectValue): readonly ClassInfo[] {
+  if (!object.open) return object.info.mro;
+  object.related ??= [...new Set(object.classes.flatMap(({ mro }) => mro))];
+  return object.related;
+}
+
 /** The class whose definition of `name` an instance of `info` gets, or gets through `super()` in `after`. */
 export function definerOf(info: ClassInfo, name: string, after?: ClassInfo): ClassInfo | undefined {
   const { mro } = info;
@@ -94,5 +102,5 @@ export function receiverIn(owner: ClassInfo, method: string, kind: 'instance' | 
   if (classes.length === whole.classes.length) return whole;
   if (classes.length === 1) return objectValue(kind, owner, false);
   const key = `${kind} ${classes.map((info) => owner.family.indexOf(info))}`;
-  return entryOf(owner.variants, key, () => ({ ...whole, classes, lookups: new Map() }));
+  return entryOf(owner.variants, key, () => ({ ...whole, classes, related: undefined, lookups: new Map() }));
 }

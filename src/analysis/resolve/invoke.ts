@@ -1,10 +1,11 @@
 // Calling a value of the repository: a function, a class, or an object with `__call__`.
-import { type Call, enter, enterWrapper } from './arguments.js';
+import { type Call, callOf, enter, enterWrapper } from './arguments.js';
 import { definerOf } from './hierarchy.js';
 import { fieldOf, lookup } from './lookup.js';
 import type { Program } from './program.js';
 import { callSpecial } from './specials.js';
 import {
+  type Cell,
   type ClassInfo,
   functionValue,
   NO_CELL,
@@ -16,16 +17,18 @@ import {
 
 /** A dataclass or named tuple: the arguments go to the annotated attributes, in order. */
 function fillDeclared(program: Program, call: Call, info: ClassInfo): void {
-  const names = [...new Set(info.mro.toReversed().flatMap(({ declared }) => [...declared.keys()]))];
-  for (const [position, name] of names.entries()) call.args[position]?.flowTo(fieldOf(program, info, name));
-  for (const [name, cell] of call.keywords ?? [])
-    if (names.includes(name)) cell.flowTo(fieldOf(program, info, name));
+  const fields = new Map<string, Cell>();
+  for (const ancestor of info.mro.toReversed()) {
+    for (const name of ancestor.declared.keys()) fields.set(name, fieldOf(program, ancestor, name));
+  }
+  for (const [position, field] of [...fields.values()].entries()) call.args[position]?.flowTo(field);
+  for (const [name, cell] of call.keywords ?? []) cell.flowTo(fields.get(name) ?? NO_CELL);
 }
 
 function construct(program: Program, call: Call, type: ObjectValue): void {
   const instance = objectValue('instance', type.info, type.open);
   call.result.add(instance);
-  const setUp = { ...call, result: NO_CELL };
+  const setUp = callOf(call, undefined, NO_CELL);
   callSpecial(program, setUp, type, '__call__', 'constructor');
   lookup(program, instance, '__new__').values.each((target) => {
     if (target.kind === 'function') enter(program, setUp, functionValue(target.callable, 1), 'constructor');
@@ -65,6 +68,6 @@ export function invoke(program: Program, call: Call, callee: Value, how: Resolut
 }
 
 /** A library is handed a function, and calls it with these. */
-export function callBack(program: Program, call: Call, callback: Call['result'] | undefined): void {
+export function callBack(program: Program, call: Call, callback: Cell | undefined): void {
   callback?.each((value) => invoke(program, call, value, 'callback'));
 }

@@ -1,5 +1,5 @@
 // Attribute lookup on classes and instances: through the MRO, subclasses' overrides, and assigned fields.
-import { definerOf } from './hierarchy.js';
+import { definerOf, relatedClasses } from './hierarchy.js';
 import type { Program } from './program.js';
 import {
   type Cell,
@@ -56,7 +56,11 @@ function addDefinitions(
 ): void {
   const after = owner.kind === 'super' ? owner.info : undefined;
   const nearest = definerOf(owner.info, name, after);
-  const definers = new Set(owner.classes.map((info) => definerOf(info, name, after)));
+  const isOverridden =
+    owner.open && relatedClasses(owner).some((info) => info !== nearest && info.members.has(name));
+  const definers = isOverridden
+    ? new Set(owner.classes.map((info) => definerOf(info, name, after)))
+    : [nearest];
   for (const definer of definers) {
     if (!definer) continue;
     into.known = true;
@@ -66,12 +70,13 @@ function addDefinitions(
 }
 
 function addFields(program: Program, into: Lookup, owner: ObjectValue, name: string): void {
-  const related = owner.open ? new Set(owner.classes.flatMap(({ mro }) => mro)) : owner.info.mro;
-  for (const info of related) {
-    const declared = info.declared.get(name);
-    declared?.flowTo(into.values);
-    fieldOf(program, info, name).flowTo(into.values);
-    into.known ||= declared !== undefined || info.facts.assigned.includes(name);
+  // A name that is only ever assigned on `self` has fields in just the classes that do so.
+  const anywhere = program.storedFromOutside.has(name);
+  for (const info of relatedClasses(owner)) {
+    const own = info.fieldNames.has(name);
+    if (own || anywhere) fieldOf(program, info, name).flowTo(into.values);
+    if (own) info.declared.get(name)?.flowTo(into.values);
+    into.known ||= own;
   }
 }
 
@@ -93,11 +98,24 @@ function fill(program: Program, into: Lookup, owner: ObjectValue, name: string):
   if (owner.kind !== 'super' && program.storedNames.has(name)) addFields(program, into, owner, name);
 }
 
+function lacks(program: Program, owner: ObjectValue, name: string): boolean {
+  if (program.storedFromOutside.has(name)) return false;
+  return !relatedClasses(owner).some(({ members, fieldNames }) => members.has(name) || fieldNames.has(name));
+}
+
 export function lookup(program: Program, owner: ObjectValue, name: string): Lookup {
   const known = owner.lookups.get(name);
   if (known) return known;
   if (!program.memberNames.has(name) && !program.storedNames.has(name)) return MISSING;
-  const result: Lookup = { values: program.cell(), accessors: program.cell(), known: false };
+  if (!program.awaitingHierarchy && owner.kind === 'instance' && lacks(program, owner, name)) {
+    owner.lookups.set(name, MISSING);
+    return MISSING;
+  }
+  const result: Lookup = {
+    values: program.cell(),
+    accessors: program.computedMemberNames.has(name) ? program.cell() : NO_CELL,
+    known: false,
+  };
   owner.lookups.set(name, result);
   // Until the hierarchy is known a class has only its own members, which is enough for `class A(B.Inner)`.
   fill(program, result, owner, name);

@@ -46,21 +46,15 @@ export const siteIn = (caller: number, breadth = BREADTH.implied): Site => ({
   links: undefined,
 });
 
-/** The most values of one kind that a cell holds. Functions come in long dispatch tables. */
-const CAPACITY = { functions: 1024, objects: 32, containers: 16 };
-
-function weightOf({ kind }: Value): number {
-  if (kind === 'container') return 1 / CAPACITY.containers;
-  if (kind === 'external') return 0;
-  return kind === 'instance' ? 1 / CAPACITY.objects : 1 / CAPACITY.functions;
-}
-
 export class Program {
-  readonly solver = new Solver<Value>(weightOf);
+  readonly solver = new Solver<Value>(({ kind }) => kind === 'instance' || kind === 'container');
   readonly classes: ClassInfo[] = [];
   /** Names that some class body defines, and names that some statement assigns as an attribute. */
   readonly memberNames = new Set<string>();
   readonly storedNames = new Set<string>();
+  /** Of those, members that may be properties or descriptors, and names assigned on something other than `self`. */
+  readonly computedMemberNames = new Set<string>();
+  readonly storedFromOutside = new Set<string>();
   /** Names that some expression reads as an attribute. */
   readonly loadedNames = new Set<string>();
   readonly linkedSites: Site[] = [];

@@ -33,8 +33,10 @@ export function resolveCalls(
   });
   const modules = new Modules(units, importRoots, repo);
   forEachFact(units, (_unit, _caller, fact) => {
-    if (fact.op === 'store') program.storedNames.add(fact.name);
-    else if (fact.op === 'load') program.loadedNames.add(fact.name);
+    if (fact.op === 'load') program.loadedNames.add(fact.name);
+    if (fact.op !== 'store' || fact.onSelf) return;
+    program.storedNames.add(fact.name);
+    program.storedFromOutside.add(fact.name);
   });
 
   for (const unit of units) modules.bindFreeNames(unit);

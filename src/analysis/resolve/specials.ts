@@ -1,5 +1,5 @@
 // The special methods behind operators, iteration, subscripts and `with`.
-import { type Call, enter, enterWrapper } from './arguments.js';
+import { type Call, callOf, enter, enterWrapper } from './arguments.js';
 import { containerOf, slotOf, tailOf, takeElement } from './elements.js';
 import { definerOf } from './hierarchy.js';
 import { externalValue } from './library-names.js';
@@ -49,11 +49,7 @@ export function callSpecial(
   if (owner?.kind !== 'instance') return false;
   const found = lookup(program, owner, method);
   if (found.known) {
-    const own = {
-      ...call,
-      receiver: constantCell(owner),
-      result: on === inner ? call.result : NO_CELL,
-    };
+    const own = callOf(call, constantCell(owner), on === inner ? call.result : NO_CELL);
     found.values.each((target) => {
       if (target.kind === 'function') enter(program, own, target, how);
       else if (target.kind === 'wrapper' && target.inner.kind === 'function')

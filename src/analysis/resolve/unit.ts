@@ -76,7 +76,7 @@ export class Unit {
       extraArgs: undefined,
       extraKeywords: undefined,
       registered: undefined,
-      variants: new Map(),
+      variants: [],
     };
     for (const [, kind, slot] of facts.parameters) {
       if (kind === 'positional') callable.positionalCount++;
@@ -103,9 +103,11 @@ export class Unit {
       members: cellsByName(facts.members),
       declared: cellsByName(facts.declared),
       fields: new Map(),
+      fieldNames: new Set([...facts.assigned, ...facts.declared.map(([name]) => name)]),
       mro: [],
       family: [],
       foreignBases: new Set(),
+      interceptsReads: false,
       contents: undefined,
       variants: new Map(),
     };
@@ -113,7 +115,8 @@ export class Unit {
     info.family.push(info);
     this.program.classes.push(info);
     for (const name of info.members.keys()) this.program.memberNames.add(name);
-    for (const name of info.declared.keys()) this.program.storedNames.add(name);
+    for (const name of facts.computed) this.program.computedMemberNames.add(name);
+    for (const name of info.fieldNames) this.program.storedNames.add(name);
     return info;
   }
 }

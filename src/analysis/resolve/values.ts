@@ -43,7 +43,7 @@ export interface Callable {
   extraKeywords: Container | undefined;
   /** Implementations registered with it, as `singledispatch` does. */
   registered: Cell | undefined;
-  variants: Map<string, FunctionValue>;
+  variants: FunctionValue[];
 }
 
 export interface ClassInfo {
@@ -54,12 +54,16 @@ export interface ClassInfo {
   declared: Map<string, Cell>;
   /** What is assigned to attributes of its instances, or of the class, outside its body. */
   fields: Map<string, Cell>;
+  /** The attributes that it declares, or that its methods assign on `self`. */
+  fieldNames: Set<string>;
   /** The classes of this repository in its method resolution order. */
   mro: ClassInfo[];
   /** Itself and every class that inherits from it. */
   family: ClassInfo[];
   /** The names of the bases, at any remove, that lie outside the repository. '' is one not known by name. */
   foreignBases: Set<string>;
+  /** It has `__getattribute__`, its own or inherited. */
+  interceptsReads: boolean;
   /** The elements of an instance, when the class extends a built-in container. */
   contents: Container | undefined;
   variants: Map<string, ObjectValue>;
@@ -82,6 +86,8 @@ export interface ObjectValue {
   open: boolean;
   /** The classes that it may have at run time. */
   classes: readonly ClassInfo[];
+  /** Those classes and their ancestors, once asked for. */
+  related: readonly ClassInfo[] | undefined;
   lookups: Map<string, Lookup>;
 }
 
@@ -144,16 +150,22 @@ export function entryOf<K, V>(map: Map<K, V>, key: K, make: () => V): V {
 }
 
 export function functionValue(callable: Callable, bound = 0, found?: Resolution): FunctionValue {
-  return entryOf(callable.variants, `${bound}${found}`, () => ({ kind: 'function', callable, bound, found }));
+  for (const known of callable.variants) if (known.bound === bound && known.found === found) return known;
+  const value: FunctionValue = { kind: 'function', callable, bound, found };
+  callable.variants = [...callable.variants, value];
+  return value;
 }
+
+const OPEN_KEYS = { class: 'open class', instance: 'open instance', super: 'open super' };
 
 export function objectValue(kind: ObjectValue['kind'], info: ClassInfo, mayBeSubclass: boolean): ObjectValue {
   const open = mayBeSubclass && info.family.length > 1;
-  return entryOf(info.variants, open ? `open ${kind}` : kind, () => ({
+  return entryOf(info.variants, open ? OPEN_KEYS[kind] : kind, () => ({
     kind,
     info,
     open,
     classes: open ? info.family : [info],
+    related: undefined,
     lookups: new Map(),
   }));
 }
