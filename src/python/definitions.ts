@@ -18,18 +18,16 @@ export interface Definition extends FunctionRef {
   endLine: number;
 }
 
-const HOLDS_STATEMENTS =
-  /^(?:module|block|ERROR|(?:if|for|while|try|with|match)_statement|\w+_clause|\w+_definition)$/;
+const HOLDS_STATEMENTS = new Set([
+  ...['if', 'for', 'while', 'try', 'with', 'match'].map((keyword) => `${keyword}_statement`),
+  ...['elif', 'else', 'except', 'finally', 'case'].map((keyword) => `${keyword}_clause`),
+  ...['function', 'class', 'decorated'].map((kind) => `${kind}_definition`),
+  'block',
+  'ERROR',
+]);
 
 export function statementsOf(definition: SyntaxNode): SyntaxNode[] {
   return childOfType(definition, 'block').children;
-}
-
-/** Where a statement's last token ends. A block's own end may lie in the blank space after it. */
-export function endOfStatement(statement: SyntaxNode): number {
-  let node = statement;
-  while (HOLDS_STATEMENTS.test(node.type) && node.children.length > 0) node = child(node, -1);
-  return node.end;
 }
 
 /** The statement that is the function's docstring, if it has one. */
@@ -55,11 +53,11 @@ export function findDefinitions({ root, lines }: ParsedModule): Definition[] {
         node,
         decorators: parent.type === 'decorated_definition' ? parent.children.slice(0, -1) : [],
         startLine: lines.lineAt(node.start),
-        endLine: lines.lineAt(endOfStatement(node) - 1),
+        endLine: lines.lineAt(node.end - 1),
       });
     }
     for (const part of node.children) {
-      if (HOLDS_STATEMENTS.test(part.type)) visit(part, qualname ? `${qualname}.` : prefix, node);
+      if (HOLDS_STATEMENTS.has(part.type)) visit(part, qualname ? `${qualname}.` : prefix, node);
     }
   };
   visit(root, '', root);

@@ -1,14 +1,12 @@
 // The only code that touches tree-sitter: it parses text and walks the tree once into plain data.
 import { createRequire } from 'node:module';
-import { Language, Parser, type Tree, type TreeCursor } from 'web-tree-sitter';
+import { Language, Parser, type TreeCursor } from 'web-tree-sitter';
 import { normalized, type PlainText } from './misparses.js';
 import { ABSENT, type SyntaxNode } from './syntax.js';
 
 export interface SyntaxTree {
   root: SyntaxNode;
   depth: number;
-  /** Where the grammar first failed, or -1. */
-  errorOffset: number;
 }
 
 const LEAVES = new Set([
@@ -22,8 +20,6 @@ const LEAVES = new Set([
   'import_prefix',
 ]);
 const STRING_PARTS = new Set(['string_start', 'string_content', 'string_end']);
-const ERROR_TYPE_ID = 0xffff;
-const NON_ASCII = /[^\0-\x7f]/;
 
 export class Grammar {
   private readonly parser = new Parser();
@@ -39,40 +35,27 @@ export class Grammar {
     });
   }
 
-  accepts(plain: string): boolean {
-    return this.withTree(plain, (tree) => !tree.rootNode.hasError);
-  }
-
-  /** Parses the plain form. Names are read from `text`, the real source. */
-  parse(text: string, form: PlainText): SyntaxTree {
-    return this.withTree(form.plain, (tree) => {
-      const cursor = tree.walk();
-      try {
-        return { ...this.copy(cursor, text, form), errorOffset: errorOffset(tree) };
-      } finally {
-        cursor.delete();
-      }
-    });
-  }
-
-  private withTree<T>(plain: string, use: (tree: Tree) => T): T {
-    const tree = this.parser.parse(plain);
+  /** Undefined if the text has a syntax error. */
+  parse(form: PlainText): SyntaxTree | undefined {
+    const tree = this.parser.parse(form.plain);
     if (!tree) throw new Error('tree-sitter returned no tree');
+    const { rootNode } = tree;
+    const cursor = rootNode.hasError ? undefined : rootNode.walk();
     try {
-      return use(tree);
+      return cursor && this.copy(cursor, form);
     } finally {
+      cursor?.delete();
       tree.delete();
     }
   }
 
   /** A loop with its own stack, so that no depth of nesting can overflow the call stack. */
-  private copy(cursor: TreeCursor, text: string, form: PlainText): Omit<SyntaxTree, 'errorOffset'> {
+  private copy(cursor: TreeCursor, form: PlainText): SyntaxTree {
     const ancestors: SyntaxNode[] = [];
     let parent: SyntaxNode = { ...ABSENT, children: [] };
     let depth = 0;
     for (;;) {
-      const id = cursor.nodeTypeId;
-      const type = id === ERROR_TYPE_ID ? 'ERROR' : this.types[id];
+      const type = this.types[cursor.nodeTypeId];
       if (type) {
         const node: SyntaxNode = {
           type,
@@ -87,7 +70,6 @@ export class Grammar {
           parent = node;
           continue;
         }
-        if (type === 'identifier') node.text = nameAt(text, node);
         parent.children.push(node);
       }
       while (!cursor.gotoNextSibling()) {
@@ -98,21 +80,6 @@ export class Grammar {
         parent = outer;
       }
     }
-  }
-}
-
-function nameAt(text: string, { start, end }: SyntaxNode): string {
-  const name = text.slice(start, end);
-  return NON_ASCII.test(name) ? name.normalize('NFKC') : name;
-}
-
-function errorOffset(tree: Tree): number {
-  let node = tree.rootNode;
-  if (!node.hasError) return -1;
-  for (;;) {
-    const inner = node.children.find((part) => part.hasError);
-    if (!inner) return node.startIndex;
-    node = inner;
   }
 }
 

@@ -1,5 +1,5 @@
 // Where a function's text starts and ends, and how to move it to another indentation.
-import { type Definition, endOfStatement } from './definitions.js';
+import type { Definition } from './definitions.js';
 import { firstIndex } from './lines.js';
 import type { ParsedModule } from './parse.js';
 import type { LogicalLine } from './tokens.js';
@@ -18,7 +18,7 @@ export function firstLineOf(module: ParsedModule, { decorators, node }: Definiti
 export function lastLineOf(module: ParsedModule, definition: Definition): number {
   const { lines } = module;
   const width = (line: number): number => lines.indentOf(line).replaceAll('\t', ' '.repeat(8)).length;
-  let last = lines.lineAt(logicalLineAt(module, endOfStatement(definition.node)).end);
+  let last = lines.lineAt(logicalLineAt(module, definition.node.end).end);
   for (let line = last + 1; line <= lines.count; line++) {
     const content = lines.textOf(line).trim();
     if (content === '') continue;

@@ -26,11 +26,18 @@ export interface LogicalLine {
   tokens: [Token, ...Token[]];
 }
 
+export const KEYWORDS: ReadonlySet<string> = new Set(
+  `False None True and as assert async await break class continue def del elif else except finally for from global
+   if import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/),
+);
+
 const NO_FIELDS: readonly Field[] = [];
 const GAP = /(?:[ \t\f]+|#[^\r\n]*|\\(?:\r\n?|\n))*/y;
 const NAME = /[\w\x80-\uffff]+/y;
+const IDENTIFIER = /^[_\p{XID_Start}]\p{XID_Continue}*$/u;
 const NUMBER = /0[xob][\da-f_]+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:e[-+]?\d[\d_]*)?j?/iy;
 const OPERATOR = /\.\.\.|->|(?:\*\*|\/\/|<<|>>|[-+*/%&|^@<>=!:])=?|[\s\S]/y;
+const PUNCTUATION = '(),[]{}';
 const STRING_PREFIX = /^(?:[rubft]|[bft]r|r[bft])$/i;
 const DEFINITION_AHEAD = /[ \t\f]*(?:def|class|async[ \t]+def)[ \t]/y;
 const NAMED_ESCAPE = /\\N\{[^}\r\n]*\}/y;
@@ -38,6 +45,8 @@ const NAMED_ESCAPE = /\\N\{[^}\r\n]*\}/y;
 const isBreak = (char: string | undefined): boolean => char === '\n' || char === '\r';
 const isQuote = (char: string | undefined): boolean => char === '"' || char === "'";
 const isDigit = (char: string): boolean => char >= '0' && char <= '9';
+const isAsciiNamePart = (unit: number): boolean =>
+  (unit >= 97 && unit <= 122) || unit === 95 || (unit >= 65 && unit <= 90) || (unit >= 48 && unit <= 57);
 const startsName = (char: string): boolean =>
   (char >= 'a' && char <= 'z') || (char >= 'A' && char <= 'Z') || char === '_' || char > '\x7f';
 
@@ -65,7 +74,7 @@ class Tokenizer {
   private lineTokens(): Token[] {
     const tokens: Token[] = [];
     let depth = 0;
-    for (this.skip(GAP); this.at < this.text.length; this.skip(GAP)) {
+    for (this.skipGap(); this.at < this.text.length; this.skipGap()) {
       if (isBreak(this.text[this.at])) {
         // No definition can stand inside brackets, so one that was left open does not swallow the file.
         DEFINITION_AHEAD.lastIndex = this.at + 1;
@@ -94,17 +103,36 @@ class Tokenizer {
   private token(): Token {
     const start = this.at;
     const char = this.text.charAt(start);
-    if (startsName(char)) {
-      this.skip(NAME);
-      const name = this.tokenFrom(start, 'name');
-      return isQuote(this.text[this.at]) && STRING_PREFIX.test(name.text)
-        ? this.string(start, name.text)
-        : name;
+    if (startsName(char)) return this.name(start);
+    if (PUNCTUATION.includes(char)) {
+      this.at++;
+      return { kind: 'operator', text: char, start, end: this.at, fields: NO_FIELDS };
     }
     if (isQuote(char)) return this.string(start, '');
     if ((isDigit(char) || char === '.') && this.skip(NUMBER)) return this.tokenFrom(start, 'number');
     this.skip(OPERATOR);
     return this.tokenFrom(start, 'operator');
+  }
+
+  private name(start: number): Token {
+    while (isAsciiNamePart(this.text.charCodeAt(this.at))) this.at++;
+    if (this.text.charCodeAt(this.at) > 127 && this.skip(NAME)) {
+      const token = this.tokenFrom(start, 'invalid');
+      return IDENTIFIER.test(token.text)
+        ? { ...token, kind: 'name', text: token.text.normalize('NFKC') }
+        : token;
+    }
+    const name = this.tokenFrom(start, 'name');
+    return isQuote(this.text[this.at]) && STRING_PREFIX.test(name.text)
+      ? this.string(start, name.text)
+      : name;
+  }
+
+  /** Most gaps are one space or none, which needs no pattern. */
+  private skipGap(): void {
+    while (this.text[this.at] === ' ') this.at++;
+    const char = this.text[this.at];
+    if (char === '#' || char === '\t' || char === '\\' || char === '\f') this.skip(GAP);
   }
 
   private string(start: number, prefix: string): Token {
@@ -164,7 +192,7 @@ class Tokenizer {
     const open = this.at++;
     const tokens: Token[] = [];
     let depth = 0;
-    for (this.skip(GAP); this.at < this.text.length; this.skip(GAP)) {
+    for (this.skipGap(); this.at < this.text.length; this.skipGap()) {
       const char = this.text[this.at];
       if (depth === 0 && (char === '}' || char === ':')) break;
       if (depth === 0 && char === '!' && this.text[this.at + 1] !== '=') break;

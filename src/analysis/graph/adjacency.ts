@@ -8,8 +8,6 @@ export interface Adjacency {
   /** Node v's neighbours are `targets[offsets[v]]` up to `targets[offsets[v + 1]]`, in rising order. */
   offsets: Int32Array;
   targets: Int32Array;
-  /** The node that each edge leaves. */
-  sources: Int32Array;
 }
 
 /** Drops self-loops and duplicates. Sorting makes every later sum independent of the order of `edges`. */
@@ -23,19 +21,16 @@ export function adjacency(size: number, edges: readonly Edge[], direction: 'out'
   }
   const offsets = new Int32Array(size + 1);
   const targets = new Int32Array(count);
-  const sources = new Int32Array(count);
   let kept = 0;
   let previous = -1;
   for (const key of keys.subarray(0, count).sort()) {
     if (key === previous) continue;
     previous = key;
-    const from = Math.floor(key / size);
-    sources[kept] = from;
     targets[kept++] = key % size;
-    offsets[from + 1] = kept;
+    offsets[Math.floor(key / size) + 1] = kept;
   }
   for (let node = 1; node <= size; node++) offsets[node] = Math.max(offsets[node]!, offsets[node - 1]!);
-  return { size, offsets, targets: targets.subarray(0, kept), sources: sources.subarray(0, kept) };
+  return { size, offsets, targets: targets.subarray(0, kept) };
 }
 
 export function degreeOf({ offsets }: Adjacency, node: number): number {

@@ -1,6 +1,16 @@
-// Sums over shortest distances between all pairs, by breadth-first searches that run 32 to a machine word.
+// Sums over shortest distances between all pairs, by breadth-first searches that run 128 at a time: each
+// node has four words, with one bit for each search.
 // biome-ignore-all lint/style/noNonNullAssertion: every index into these typed arrays is a node or an edge
 import { type Adjacency, degreeOf } from './adjacency.js';
+
+const WORDS = 4;
+const SEARCHES = 32 * WORDS;
+
+/**
+ * Up to this distance the nodes found are counted, and weighted at the end in one fixed order. Nodes in
+ * equivalent places then get exactly equal scores, so rounding never splits a tie between percentiles.
+ */
+const COUNTED_DISTANCES = 64;
 
 function bitCount(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
@@ -8,59 +18,85 @@ function bitCount(word: number): number {
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
-/**
- * `counts[d - 1][v]` is the number of nodes whose shortest path to v has length d, for d up to this many.
- * Whole counts are summed in one fixed order, so nodes in equivalent places get exactly equal scores, and
- * rounding never splits a tie between percentiles.
- */
-const COUNTED_DISTANCES = 64;
+class Searches {
+  /** The nodes that some search reached in the last step, and how many searches did. */
+  readonly frontier: Int32Array;
+  readonly found: Int32Array;
+  length = 0;
+  private readonly seen: Int32Array;
+  private readonly arriving: Int32Array;
+  private readonly touched: Int32Array;
+  private readonly isTouched: Uint8Array;
 
-/** Once one node in this many is on the frontier, it is faster to look at every node than to branch per edge. */
-const DENSE_SHARE = 16;
+  constructor(private readonly graph: Adjacency) {
+    this.frontier = new Int32Array(graph.size);
+    this.found = new Int32Array(graph.size);
+    this.seen = new Int32Array(graph.size * WORDS);
+    this.arriving = new Int32Array(graph.size * WORDS);
+    this.touched = new Int32Array(graph.size + 1);
+    this.isTouched = new Uint8Array(graph.size);
+  }
 
-/** One bit per search in `carried`, `seen` and `arriving`. A step fills `next`, and returns its length. */
-interface Searches {
-  frontier: Int32Array;
-  length: number;
-  carried: Int32Array;
-  seen: Int32Array;
-  arriving: Int32Array;
-  next: Int32Array;
-}
+  start(sources: readonly number[]): void {
+    this.seen.fill(0);
+    this.frontier.set(sources);
+    this.length = sources.length;
+    for (const [search, source] of sources.entries()) this.seen[source * WORDS + (search >> 5)] = 1 << search;
+  }
 
-function sparseStep(
-  { offsets, targets }: Adjacency,
-  { frontier, length, carried, seen, arriving, next }: Searches,
-): number {
-  let nextLength = 0;
-  for (let index = 0; index < length; index++) {
-    const node = frontier[index]!;
-    const searches = carried[node]!;
-    for (let edge = offsets[node]!, end = offsets[node + 1]!; edge < end; edge++) {
-      const target = targets[edge]!;
-      const fresh = searches & ~seen[target]!;
-      if (fresh === 0) continue;
-      if (arriving[target] === 0) next[nextLength++] = target;
-      arriving[target]! |= fresh;
-      seen[target]! |= fresh;
+  step(): void {
+    this.settle(this.spread());
+  }
+
+  /** Written without branches: on a call graph, mispredicting them costs more than the work they save. */
+  private spread(): number {
+    const { frontier, length, seen, arriving, touched, isTouched } = this;
+    const { offsets, targets } = this.graph;
+    let count = 0;
+    for (let index = 0; index < length; index++) {
+      const node = frontier[index]!;
+      const from = node * WORDS;
+      const a = seen[from]!;
+      const b = seen[from + 1]!;
+      const c = seen[from + 2]!;
+      const d = seen[from + 3]!;
+      for (let edge = offsets[node]!, end = offsets[node + 1]!; edge < end; edge++) {
+        const target = targets[edge]!;
+        const to = target * WORDS;
+        arriving[to]! |= a;
+        arriving[to + 1]! |= b;
+        arriving[to + 2]! |= c;
+        arriving[to + 3]! |= d;
+        touched[count] = target;
+        count += isTouched[target]! ^ 1;
+        isTouched[target] = 1;
+      }
     }
+    return count;
   }
-  return nextLength;
+
+  private settle(count: number): void {
+    const { frontier, found, seen, arriving, touched, isTouched } = this;
+    let length = 0;
+    for (let index = 0; index < count; index++) {
+      const node = touched[index]!;
+      let fresh = 0;
+      for (let word = node * WORDS, end = word + WORDS; word < end; word++) {
+        fresh += bitCount(arriving[word]! & ~seen[word]!);
+        seen[word]! |= arriving[word]!;
+        arriving[word] = 0;
+      }
+      isTouched[node] = 0;
+      if (fresh === 0) continue;
+      frontier[length] = node;
+      found[length++] = fresh;
+    }
+    this.length = length;
+  }
 }
 
-/** One flat loop over every edge, with no branch for the processor to mispredict. */
-function denseStep({ size, sources, targets }: Adjacency, { seen, arriving, next }: Searches): number {
-  // What a node saw before the last step has reached its neighbours already, so passing it on again is harmless.
-  for (let edge = 0; edge < targets.length; edge++) arriving[targets[edge]!]! |= seen[sources[edge]!]!;
-  let nextLength = 0;
-  for (let node = 0; node < size; node++) {
-    const fresh = arriving[node]! & ~seen[node]!;
-    arriving[node] = fresh;
-    seen[node]! |= fresh;
-    next[nextLength] = node;
-    nextLength += (fresh | -fresh) >>> 31;
-  }
-  return nextLength;
+function addFound({ frontier, found, length }: Searches, totals: Float64Array, weight: number): void {
+  for (let index = 0; index < length; index++) totals[frontier[index]!]! += found[index]! * weight;
 }
 
 /** For each weight, and each node, the sum of `weight(d)` over the nodes that reach it in d steps. */
@@ -69,46 +105,25 @@ export function incomingDistanceSums(
   weights: ((distance: number) => number)[],
 ): Float64Array[] {
   const { size } = graph;
-  const sums = weights.map(() => new Float64Array(size));
-  const counts: Int32Array[] = [];
-  const seen = new Int32Array(size);
-  const arriving = new Int32Array(size);
-  const carried = new Int32Array(size);
-  let frontier = new Int32Array(size);
-  let next = new Int32Array(size);
-
+  const sums = weights.map((weight) => ({ weight, totals: new Float64Array(size) }));
+  const counts: Float64Array[] = [];
+  const searches = new Searches(graph);
   const sources = Array.from({ length: size }, (_, node) => node).filter((node) => degreeOf(graph, node) > 0);
-  for (let first = 0; first < sources.length; first += 32) {
-    seen.fill(0);
-    let length = 0;
-    for (const source of sources.slice(first, first + 32)) {
-      seen[source] = carried[source] = 1 << length;
-      frontier[length++] = source;
-    }
-    for (let distance = 1; length > 0; distance++) {
-      const step = length * DENSE_SHARE > size ? denseStep : sparseStep;
-      const nextLength = step(graph, { frontier, length, carried, seen, arriving, next });
-      if (distance <= COUNTED_DISTANCES) counts[distance - 1] ??= new Int32Array(size);
+  for (let first = 0; first < sources.length; first += SEARCHES) {
+    searches.start(sources.slice(first, first + SEARCHES));
+    for (let distance = 1; searches.length > 0; distance++) {
+      searches.step();
+      if (distance <= COUNTED_DISTANCES) counts[distance - 1] ??= new Float64Array(size);
       const level = counts[distance - 1];
-      for (let index = 0; index < nextLength; index++) {
-        const node = next[index]!;
-        const found = bitCount(arriving[node]!);
-        if (level) level[node]! += found;
-        else
-          for (let which = 0; which < sums.length; which++)
-            sums[which]![node]! += found * weights[which]!(distance);
-        carried[node] = arriving[node]!;
-        arriving[node] = 0;
-      }
-      [frontier, next, length] = [next, frontier, nextLength];
+      if (level) addFound(searches, level, 1);
+      else for (const { weight, totals } of sums) addFound(searches, totals, weight(distance));
     }
   }
-
-  sums.forEach((sum, which) => {
+  return sums.map(({ weight, totals }) => {
     counts.forEach((level, index) => {
-      const weight = weights[which]!(index + 1);
-      for (let node = 0; node < size; node++) sum[node]! += level[node]! * weight;
+      const factor = weight(index + 1);
+      for (let node = 0; node < size; node++) totals[node]! += level[node]! * factor;
     });
+    return totals;
   });
-  return sums;
 }

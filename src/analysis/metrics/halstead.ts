@@ -2,7 +2,7 @@
 import { statementsOf } from '../../python/definitions.js';
 import { canonicalNumber, stringLiteral } from '../../python/literals.js';
 import { child, type SyntaxNode } from '../../python/syntax.js';
-import { bracketStep, type Token } from '../../python/tokens.js';
+import { bracketStep, KEYWORDS, type Token } from '../../python/tokens.js';
 
 export interface Halstead {
   volume: number;
@@ -96,16 +96,14 @@ export function radonHalstead(definition: SyntaxNode, source: string): Halstead 
   return tally.measures();
 }
 
-const KEYWORDS = new Set(
-  `and as assert async await break class continue def del elif else except finally for from global if import in
-   is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/),
-);
+const CONSTANTS = new Set(['None', 'True', 'False']);
 
 /** Keywords and punctuation are operators, with a pair of brackets as one. Names and literals are operands. */
 export function fullHalstead(tokens: readonly Token[]): Halstead {
   const tally = new Tally();
   const count = (token: Token): void => {
-    if (token.kind !== 'operator' && !KEYWORDS.has(token.text)) tally.operand(token.text);
+    if (token.kind !== 'operator' && (!KEYWORDS.has(token.text) || CONSTANTS.has(token.text)))
+      tally.operand(token.text);
     else if (bracketStep(token) >= 0) tally.operator(token.text);
   };
   tokens.forEach(count);

@@ -1,7 +1,7 @@
 // Every metric that one function's own text decides.
 import type { LOCAL_METRICS } from '../../core/analysis-tables.js';
 import type { RowOf } from '../../core/columns.js';
-import { type Definition, docstringOf, endOfStatement, statementsOf } from '../../python/definitions.js';
+import { type Definition, docstringOf, statementsOf } from '../../python/definitions.js';
 import { firstIndex } from '../../python/lines.js';
 import { parametersOf } from '../../python/parameters.js';
 import type { ParsedModule } from '../../python/parse.js';
@@ -37,7 +37,7 @@ function codeLineCount({ lines }: ParsedModule, tokens: readonly Token[]): numbe
 
 export function measure(module: ParsedModule, { node, startLine, endLine }: Definition): LocalMetrics {
   const { text, lines } = module;
-  const tokens = tokensBetween(module, node.start, endOfStatement(node));
+  const tokens = tokensBetween(module, node.start, node.end);
   const docstring = docstringOf(node, text);
   const codeStart = statementsOf(node)[docstring ? 1 : 0]?.start ?? Number.POSITIVE_INFINITY;
   const radon = radonHalstead(node, text);

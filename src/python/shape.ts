@@ -1,0 +1,94 @@
+// The shape of a logical line: its tokens respelled in the part of Python that tree-sitter's grammar reads
+// correctly. Every name is X and every string is empty, so `print`, `type` and `match` cannot pass for
+// keywords, and most lines have a shape that was already parsed.
+import { bracketStep, KEYWORDS, type Token } from './tokens.js';
+
+export interface Shape {
+  pieces: string[];
+  /** The source that each piece stands for. */
+  tokens: Token[];
+}
+
+/** Stands for an unpacking star, which the grammar binds too tightly in `*a.b(c)` and rejects before a bracket. */
+export const STAR_MARK = '\t';
+
+const BEFORE_STAR = new Set([
+  '',
+  '(',
+  '[',
+  '{',
+  ',',
+  ';',
+  ':',
+  'return',
+  'yield',
+  'in',
+  'for',
+  'lambda',
+  'case',
+]);
+const GENERIC_KEYWORDS = new Set(['def', 'class', 'type']);
+
+function spelling(tokens: readonly Token[], index: number, previous: string): string {
+  const { kind, text } = tokens[index] as Token;
+  const next = tokens[index + 1];
+  switch (kind) {
+    case 'name':
+      if (text !== 'type') return KEYWORDS.has(text) ? text : 'X';
+      return next?.kind === 'name' && !KEYWORDS.has(next.text) ? text : 'X';
+    case 'operator':
+      return text === '*' && next?.text !== ',' && (BEFORE_STAR.has(previous) || previous.endsWith('='))
+        ? STAR_MARK
+        : text;
+    case 'string':
+      return '""';
+    case 'number':
+      return /^(?:0[xob]|[\d_]+$)/i.test(text) ? '1' : '1.0';
+    default:
+      return '?';
+  }
+}
+
+/** Conversions and format specifications are left out, because the grammar reads `{x:=10}` as a walrus. */
+function addFormatted(shape: Shape, string: Token): void {
+  const add = (piece: string, start: number): void => {
+    shape.pieces.push(piece);
+    shape.tokens.push({ ...string, start, end: start + 1 });
+  };
+  add('f"', string.start);
+  for (const { open, close, tokens } of string.fields) {
+    add('{', open);
+    addTokens(shape, tokens);
+    add('}', close);
+  }
+  add('"', string.end - 1);
+}
+
+function addTokens(shape: Shape, tokens: readonly Token[], keyword?: string): void {
+  const { pieces } = shape;
+  let typeParameterDepth = 0;
+  for (let index = 0; index < tokens.length; index++) {
+    const token = tokens[index] as Token;
+    if (token.fields.length > 0) {
+      addFormatted(shape, token);
+      continue;
+    }
+    let piece = index === 0 && keyword ? keyword : spelling(tokens, index, pieces[pieces.length - 1] ?? '');
+    if (typeParameterDepth > 0) {
+      typeParameterDepth += bracketStep(token);
+      // The grammar has no defaults for type parameters, so each is passed off as one more parameter.
+      if (typeParameterDepth === 1 && piece === '=') piece = ',';
+    } else if (piece === '[' && GENERIC_KEYWORDS.has(pieces[pieces.length - 2] ?? '')) typeParameterDepth = 1;
+    pieces.push(piece);
+    shape.tokens.push(token);
+  }
+}
+
+/** `inMatch` says that the line is directly in the block of a `match`, where alone `case` is a keyword. */
+export function shapeOf(tokens: readonly Token[], inMatch: boolean): Shape {
+  const shape: Shape = { pieces: [], tokens: [] };
+  const first = tokens[0]?.text;
+  const isKeyword = inMatch ? first === 'case' : first === 'match' && tokens[tokens.length - 1]?.text === ':';
+  addTokens(shape, tokens, isKeyword ? first : undefined);
+  return shape;
+}
