@@ -2,7 +2,7 @@
 // It never runs the repository's code.
 import type { AnalysisRows } from '../core/analysis-tables.js';
 import { compareText, functionId } from '../core/ids.js';
-import { type Centralities, centralities } from './centralities.js';
+import { type Centralities, centralitiesInParallel } from './centralities.js';
 import { type ExtractionOptions, extractAll, type SourceFile } from './extract/pool.js';
 import { resolveCalls } from './resolve/resolve.js';
 
@@ -35,9 +35,10 @@ export async function analyzeSources(
   );
   const { edges, unresolved } = resolveCalls(files, input);
   const idOf = (node: number): string => functions[node]?.function_id ?? '';
-  const graphMetrics = centralities(
+  const graphMetrics = await centralitiesInParallel(
     functions.length,
     edges.map(({ caller, callee }) => [caller, callee]),
+    options.jobs,
   );
   return {
     functions: functions.map((row, index) => Object.assign(row, graphMetrics[index] as Centralities)),
