@@ -6,6 +6,7 @@
  * `failures`, and the others go on. Each stage loads its own code on first use.
  */
 import type { Table } from './core/table.js';
+import type { GraphOptions, GraphResult } from './formats/call-graph.js';
 import type { AddOptions, AddResult } from './pipeline/add.js';
 import type { AnalyzeOptions, AnalyzeResult } from './pipeline/analyze.js';
 import type { CorruptOptions, CorruptResult } from './pipeline/corrupt.js';
@@ -32,6 +33,8 @@ export type {
   CorruptResult,
   EvaluateOptions,
   EvaluateResult,
+  GraphOptions,
+  GraphResult,
   ReportOptions,
   ReportResult,
   ScreenOptions,
@@ -69,6 +72,11 @@ export async function sqlToParquet(
   options: SqlOptions & { out: string },
 ): Promise<{ path: string; rows: number }> {
   return (await import('./pipeline/sql.js')).sqlToParquet(options);
+}
+
+/** One repository's call graph as GraphML or graphology JSON. This is the command `graph`. */
+export async function callGraph(options: GraphOptions): Promise<GraphResult> {
+  return (await import('./formats/call-graph.js')).callGraph(options);
 }
 
 /** Freezes a named set of functions or problems, with their difficulty scores. */

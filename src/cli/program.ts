@@ -6,6 +6,7 @@ import { corruptCommand } from './commands/corrupt.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
 import { evalCommand } from './commands/eval.js';
+import { graphCommand } from './commands/graph.js';
 import { reportCommand } from './commands/report.js';
 import { screenCommand } from './commands/screen.js';
 import { selectCommand } from './commands/select.js';
@@ -18,6 +19,7 @@ const COMMANDS: Command[] = [
   analyzeCommand,
   screenCommand,
   sqlCommand,
+  graphCommand,
   selectCommand,
   corruptCommand,
   evalCommand,
