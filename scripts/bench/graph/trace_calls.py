@@ -55,7 +55,9 @@ def outermost(node: ast.AST) -> Iterator[ast.FunctionDef | ast.AsyncFunctionDef]
 
 def owners_of(paths: list[str]) -> dict[int, tuple[str, bool]]:
     """For each code object inside a def: that def, and whether the code is the def's own."""
-    files = {os.path.realpath(path): (path, list(outermost(ast.parse(Path(path).read_bytes())))) for path in paths}
+    files = {
+        os.path.realpath(path): (path, list(outermost(ast.parse(Path(path).read_bytes())))) for path in paths
+    }
     owners = {}
     for key, code in codes.items():
         path, functions = files.get(os.path.realpath(code.co_filename), ("", []))
