@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import cProfile
 import functools
+import inspect
 import io
 import os
 import sys
 import threading
 from collections.abc import Iterator
-from types import CodeType, FrameType
+from types import CodeType, FrameType, FunctionType, MethodType
 from typing import Any
 
 from .channel import REQUEST
@@ -23,6 +24,9 @@ Call = tuple["Site | None", Site]
 
 _SOURCES = frozenset(REQUEST["sources"])
 _TOOL_ID = 4
+# A callback returns this to hear no more from that place in the code.
+_DISABLE = getattr(getattr(sys, "monitoring", None), "DISABLE", None)
+_RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
 @functools.cache
@@ -63,7 +67,8 @@ class CallRecorder:
             sys.monitoring.use_tool_id(_TOOL_ID, "breakpoint")
             for event in (events.PY_START, events.PY_RESUME):
                 sys.monitoring.register_callback(_TOOL_ID, event, self._on_start)
-            sys.monitoring.set_events(_TOOL_ID, events.PY_START | events.PY_RESUME)
+            sys.monitoring.register_callback(_TOOL_ID, events.CALL, self._on_call)
+            sys.monitoring.set_events(_TOOL_ID, events.PY_START | events.PY_RESUME | events.CALL)
 
     def start(self) -> None:
         self._lost, self._pythons_started = False, 0
@@ -98,14 +103,18 @@ class CallRecorder:
 
     def _on_start(self, code: CodeType, _offset: int) -> object:
         # No path functions here: a test may have patched them.
-        if (
-            sys.version_info >= (3, 12)
-            and code.co_filename[:1] in "/<"
-            and not code.co_filename.startswith(TREE)
-        ):
-            return sys.monitoring.DISABLE
+        if code.co_filename[:1] in "/<" and not code.co_filename.startswith(TREE):
+            return _DISABLE
         self._note(sys._getframe(1))
         return None
+
+    def _on_call(self, _code: CodeType, _offset: int, called: object, _first_argument: object) -> object:
+        """A generator that is made and never advanced has no start. Before 3.12, closing it gives one."""
+        function = called.__func__ if type(called) is MethodType else called
+        if type(function) is FunctionType and function.__code__.co_flags & _RESUMABLE:
+            self._pairs[id(None), id(function.__code__)] = (None, function.__code__)
+            return None
+        return _DISABLE
 
     def _on_thread_event(self, frame: FrameType, event: str, _arg: object) -> None:
         if event == "call":
