@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import gc
+import io
+import marshal
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import pytest
 
 from .channel import REQUEST
+from .forks import fork, leave
 from .outcomes import Outcomes
+from .startup import io_path
+from .warming import Warming
 
 # They serve the console alone, and cost time on every test. "assertion" explains a failed comparison.
 _CONSOLE_PLUGINS = ("terminalreporter", "assertion", "faulthandler", "lfplugin", "nfplugin", "setuponly")
@@ -27,6 +33,7 @@ class Collected:
             if outcomes.ids[item.nodeid] in position_of
         }
         self._rank = {position: rank for rank, position in enumerate(self.items)}
+        self._warming = Warming()
         _quieten(session.config.pluginmanager)
 
     def freeze(self) -> None:
@@ -46,6 +53,23 @@ class Collected:
             if before is not None:
                 before(position)
             self._hook.pytest_runtest_protocol(item=item, nextitem=next_item)
+
+    def ask_fork(self, work: Callable[[], Any], seconds: float) -> tuple[Any, bool]:
+        """What ``work`` returns in a fork, or None if that dies, and whether it timed out."""
+        with io.FileIO(io_path("answer"), "w+") as file:
+            timed_out = fork(seconds)
+            if timed_out is None:
+                try:
+                    file.write(marshal.dumps((work(), self._warming.gained())))
+                finally:
+                    leave()
+            file.seek(0)
+            try:
+                answer, warmth = marshal.loads(file.readall())
+            except (EOFError, ValueError):
+                return None, timed_out
+        self._warming.absorb(warmth)
+        return answer, timed_out
 
     def not_passed(self, positions: Iterable[int]) -> list[int]:
         return [position for position in positions if self._ids[position] not in self.outcomes.passed]

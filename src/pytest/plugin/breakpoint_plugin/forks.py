@@ -1,4 +1,4 @@
-"""Runs work in a forked copy of this process, under a time limit."""
+"""Forks this process, and holds the child to a time limit."""
 
 from __future__ import annotations
 
@@ -6,9 +6,7 @@ import contextlib
 import os
 import random
 import signal
-import traceback
 import warnings
-from collections.abc import Callable
 from typing import NoReturn
 
 # Bound now, because a test may leave os patched.
@@ -57,16 +55,3 @@ def fork(seconds: float) -> bool | None:
     signal.signal(signal.SIGALRM, previous)
     _end_group(pid)
     return expired or (os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGPROF)
-
-
-def run_forked(work: Callable[[], None], seconds: float) -> bool:
-    """Returns whether it timed out."""
-    timed_out = fork(seconds)
-    if timed_out is not None:
-        return timed_out
-    try:
-        work()
-    except BaseException:
-        traceback.print_exc()
-    finally:
-        leave()

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-import sysconfig
 
 from .channel import REQUEST
 from .startup import TREE
+
+_STANDARD_LIBRARY = os.path.dirname(os.path.realpath(os.__file__)) + os.sep
 
 
 def _file_of(name: str) -> str | None:
@@ -21,20 +22,25 @@ def _file_of(name: str) -> str | None:
 
 def imported_sources() -> tuple[list[str], dict[str, str]]:
     """The source files that were loaded from the work tree, and the modules that came from a copy."""
-    stdlib = os.path.realpath(sysconfig.get_path("stdlib")) + os.sep
     own: list[str] = []
     foreign: dict[str, str] = {}
     for name, path in REQUEST["modules"].items():
         file = _file_of(name)
         if file == os.path.realpath(os.path.join(TREE, path)):
             own.append(path)
-        elif file is not None and _is_copy(name, file, stdlib):
+        elif file is not None and _is_copy(name, file):
             foreign[name] = file
     return own, foreign
 
 
-def _is_copy(name: str, file: str, stdlib: str) -> bool:
+def _is_copy(name: str, file: str) -> bool:
     if file.startswith(TREE + os.sep):
         # Loose modules in two folders may share a name. Modules of a package do not.
         return "." in name
-    return not file.startswith(stdlib) or "-packages" in file
+    return not is_standard(name)
+
+
+def is_standard(name: str) -> bool:
+    """Whether a loaded module is a file of the standard library."""
+    file = _file_of(name) or ""
+    return file.startswith(_STANDARD_LIBRARY) and "-packages" not in file

@@ -12,7 +12,7 @@ import time
 from .channel import REQUEST, emit
 from .collected import Collected
 from .edits import Edit, written
-from .forks import fork, leave, limit_cpu, run_forked
+from .forks import fork, leave, limit_cpu
 from .swap import CannotSwapError, Swap, live_functions
 
 # A test that uses this much more CPU time than it took at baseline is in an endless loop.
@@ -73,9 +73,8 @@ class Screening:
                 continue
             emit("edit_collected", number=edit.number)
             with written(edit.file, swap.content):
-                timed_out = run_forked(
-                    functools.partial(_try, collected, edit, swap), REQUEST["timeout_seconds"]
-                )
+                work = functools.partial(_try, collected, edit, swap)
+                _, timed_out = collected.ask_fork(work, REQUEST["timeout_seconds"])
             emit("edit_ended", number=edit.number, timed_out=timed_out, seconds=time.monotonic() - started)
 
 

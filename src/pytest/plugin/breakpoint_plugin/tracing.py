@@ -6,9 +6,6 @@ needs from a cache or a shared fixture that an earlier test would have filled.
 
 from __future__ import annotations
 
-import contextlib
-import marshal
-import os
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -17,9 +14,7 @@ from typing import Any
 from .calls import Call, CallRecorder, Site
 from .channel import REQUEST, emit
 from .collected import Collected
-from .forks import run_forked
 from .imports import imported_sources
-from .startup import io_path
 
 # How much slower than at baseline a traced test may be.
 _SLOWDOWN = 30
@@ -104,7 +99,7 @@ class Tracing:
             turn_to(None)
             return dict(tests_of), calls, opaque, collected.not_passed(checked)
 
-        answer = _ask_fork(work, positions)
+        answer = _ask_fork(collected, work, positions)
         if answer is None:
             return checked
         tests_of, calls, opaque, failed = answer
@@ -120,20 +115,10 @@ class Tracing:
             collected.run(positions)
             return collected.not_passed(checked)
 
-        return bool(_ask_fork(work, positions) == [])
+        return bool(_ask_fork(collected, work, positions) == [])
 
 
-def _ask_fork(work: Callable[[], Any], positions: list[int]) -> Any:
-    """What ``work`` returns in a fork, or None if that dies."""
-    with open(io_path("answer"), "w+b") as file:
-
-        def answer() -> None:
-            file.write(marshal.dumps(work()))
-            file.flush()
-
-        seconds = sum(REQUEST["seconds"][position] for position in positions)
-        run_forked(answer, _SLACK_SECONDS + _SLOWDOWN * seconds + REQUEST["suite_seconds"])
-        os.lseek(file.fileno(), 0, os.SEEK_SET)
-        with contextlib.suppress(EOFError, ValueError):
-            return marshal.loads(file.read())
-    return None
+def _ask_fork(collected: Collected, work: Callable[[], Any], positions: list[int]) -> Any:
+    seconds = sum(REQUEST["seconds"][position] for position in positions)
+    answer, _ = collected.ask_fork(work, _SLACK_SECONDS + _SLOWDOWN * seconds + REQUEST["suite_seconds"])
+    return answer

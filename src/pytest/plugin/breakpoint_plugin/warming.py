@@ -1,0 +1,57 @@
+"""Carries two caches from a fork back to its parent, so that later forks need not fill them again.
+
+Compiled regular expressions and modules of the standard library hold nothing of the code under test.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import importlib
+import re
+import sys
+import warnings
+from typing import Union
+
+from .imports import is_standard
+
+Warmth = tuple[list[tuple[Union[str, bytes], int]], list[str]]
+
+# Importing these does something.
+_NEVER = ("this", "antigravity", "readline", "rlcompleter", "idlelib", "turtle", "tkinter")
+
+
+def _patterns() -> dict[tuple[type, str | bytes, int], object]:
+    return getattr(re, "_cache", {})
+
+
+class Warming:
+    def __init__(self) -> None:
+        self._mark()
+
+    def _mark(self) -> None:
+        self._patterns = set(_patterns())
+        self._modules = set(sys.modules)
+
+    def gained(self) -> Warmth:
+        """In a fork: what it has added."""
+        keys = _patterns().keys() - self._patterns
+        patterns = [(pattern, int(flags)) for kind, pattern, flags in keys if kind in (str, bytes)]
+        names = sys.modules.keys() - self._modules
+        return patterns, sorted(n for n in names if is_standard(n) and n.partition(".")[0] not in _NEVER)
+
+    def absorb(self, warmth: Warmth) -> None:
+        patterns, modules = warmth
+        if not patterns and not modules:
+            return
+        with warnings.catch_warnings():
+            # Whatever warns stays cold, since a test may expect the warning or fail on it.
+            warnings.simplefilter("error")
+            for name in modules:
+                with contextlib.suppress(Exception):
+                    importlib.import_module(name)
+            for pattern, flags in patterns:
+                with contextlib.suppress(Exception):
+                    re.compile(pattern, flags)
+        self._mark()
+        gc.freeze()
