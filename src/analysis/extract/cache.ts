@@ -1,10 +1,11 @@
 // The extraction cache: one file per repository, with one line per distinct source file, keyed by the hash
 // of its content. It is replaced whole by a rename, so a reader never sees half of one.
-import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../../core/errors.js';
 import { contentId } from '../../core/ids.js';
+import { draftPath } from '../../store/atomic.js';
 import { ANALYSIS_VERSION } from '../version.js';
 
 export function cachePath(cacheDir: string, repo: string): string {
@@ -31,12 +32,15 @@ export async function readCache(path: string): Promise<Map<string, string>> {
   return entries;
 }
 
-export async function writeCache(path: string, entries: ReadonlyMap<string, string>): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  const temporary = `${path}.${randomUUID()}.tmp`;
-  await writeFile(
-    temporary,
-    Buffer.concat([...entries].map(([hash, json]) => Buffer.from(`${hash}\t${json}\n`))),
-  );
-  await rename(temporary, path);
+export function writeCache(path: string, entries: ReadonlyMap<string, string>): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const draft = draftPath(path);
+  const file = openSync(draft, 'w');
+  try {
+    for (const [hash, json] of entries) writeFileSync(file, `${hash}\t${json}\n`);
+    renameSync(draft, path);
+  } finally {
+    closeSync(file);
+    rmSync(draft, { force: true });
+  }
 }

@@ -100,6 +100,6 @@ export async function extractAll(
   report();
   const workerCount = Math.min(Math.max(1, jobs), Math.ceil(queue.length / FILES_PER_WORKER));
   await Promise.all(Array.from({ length: workerCount }, () => drain(queue, signal, accept)));
-  if (workerCount > 0) await writeCache(path, toCache);
+  if (workerCount > 0) writeCache(path, toCache);
   return files.map(({ hash }) => results.get(hash) as ExtractedFile);
 }

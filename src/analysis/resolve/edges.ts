@@ -18,7 +18,8 @@ function mostGeneral(targets: Callable[]): Callable[] {
 
 /** The functions that a site gets edges to, and whether some had to be left out for being too many. */
 export function targetsOf({ links, breadth }: Site): { targets: Callable[]; tooMany: boolean } {
-  const all = [...(links?.keys() ?? [])];
+  const all = links ? Array.from(links.keys()) : [];
+  if (all.length < 2) return { targets: all, tooMany: false };
   // An abstract method is there to be overridden, so it is a target only when nothing does.
   const concrete = all.filter(({ facts }) => !facts.abstract);
   if (concrete.length <= breadth) return { targets: concrete.length > 0 ? concrete : all, tooMany: false };

@@ -18,16 +18,28 @@ interface Usage {
   loads: { caller: number; name: string; to: Cell }[];
 }
 
+/** Whether this attribute may well be read from a value that is already known. */
+function explains(value: Value, name: string): boolean {
+  if (value.kind === 'instance') return value.lookups.get(name)?.known ?? false;
+  if (value.kind === 'external') return value !== SCALAR_VALUE && value !== ANY;
+  return value.kind !== 'container' && value.kind !== 'function';
+}
+
+/** The variables that nothing known explains. */
 function usagesIn(unit: Unit): Usage[] {
   const usages = new Map<number, Usage>();
+  const explained = new Set<number>();
   unit.forEachFact((fact, caller) => {
-    if (fact.op !== 'load' || fact.name.startsWith('__')) return;
+    if (fact.op !== 'load' || explained.has(fact.from) || fact.name.startsWith('__')) return;
     const receiver = unit.cellAt(fact.from);
-    if (receiver.isConstant) return;
+    if (receiver.isConstant || receiver.values.some((value) => explains(value, fact.name))) {
+      explained.add(fact.from);
+      return;
+    }
     const { loads } = entryOf(usages, fact.from, (): Usage => ({ receiver, loads: [] }));
     loads.push({ caller, name: fact.name, to: unit.cellAt(fact.to) });
   });
-  return [...usages.values()];
+  return [...usages].filter(([slot]) => !explained.has(slot)).map(([, usage]) => usage);
 }
 
 class Shapes {
@@ -64,17 +76,11 @@ class Shapes {
   }
 }
 
-/** Whether these attributes may well be read from a value that is already known. */
-function explains(value: Value, names: readonly string[]): boolean {
-  if (value.kind === 'instance') return names.some((name) => value.lookups.get(name)?.known);
-  if (value.kind === 'external') return value !== SCALAR_VALUE && value !== ANY;
-  return value.kind !== 'container' && value.kind !== 'function';
-}
-
 function candidatesFor({ receiver, loads }: Usage, shapes: Shapes): ClassInfo[] {
   const names = loads.map(({ name }) => name);
   if (names.every((name) => BUILTIN_METHODS.has(name))) return [];
-  if (receiver.values.some((value) => explains(value, names))) return [];
+  // An earlier guess may have settled it by now.
+  if (receiver.values.some((value) => names.some((name) => explains(value, name)))) return [];
   const candidates = shapes.fitting(names);
   return candidates.length <= MAX_CANDIDATES ? candidates : [];
 }

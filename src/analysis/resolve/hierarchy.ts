@@ -98,7 +98,11 @@ export function receiverIn(owner: ClassInfo, method: string, kind: 'instance' | 
   const whole = objectValue(kind, owner, true);
   const reaches = (info: ClassInfo): boolean =>
     definerOf(info, method) === owner || info.mro.some(({ facts }) => facts.borrowed.includes(method));
-  const classes = whole.open && owner.members.has(method) ? owner.family.filter(reaches) : whole.classes;
+  const isReplaced =
+    whole.open &&
+    owner.members.has(method) &&
+    relatedClasses(whole).some((info) => info !== owner && info.members.has(method));
+  const classes = isReplaced ? owner.family.filter(reaches) : whole.classes;
   if (classes.length === whole.classes.length) return whole;
   if (classes.length === 1) return objectValue(kind, owner, false);
   const key = `${kind} ${classes.map((info) => owner.family.indexOf(info))}`;

@@ -15,7 +15,7 @@ type ModuleValue = Value & { kind: 'module' };
 const parentOf = (key: string): string => key.slice(0, Math.max(0, key.lastIndexOf('/')));
 const within = (folder: string, dotted: string): string =>
   [folder, dotted.replaceAll('.', '/')].filter(Boolean).join('/');
-const isPackageFile = (path: string): boolean => posix.basename(path) === '__init__.py';
+const isPackageFile = (path: string): boolean => path === '__init__.py' || path.endsWith('/__init__.py');
 
 /** A module is keyed by its path without `.py`, and a package by its folder. */
 const keyOf = (path: string): string => (isPackageFile(path) ? parentOf(path) : path.replace(/\.py$/, ''));
@@ -25,6 +25,8 @@ export class Modules {
   private readonly values = new Map<string, ModuleValue>();
   /** The folder that holds each top-level package, for repositories whose import roots do not cover it. */
   private readonly packageHomes = new Map<string, string>();
+  private readonly homes = new Map<ModuleFile, string>();
+  private readonly found = new Map<string, Value | null>();
 
   constructor(
     files: readonly ModuleFile[],
@@ -63,11 +65,17 @@ export class Modules {
       for (let step = 1; step < level; step++) folder = parentOf(folder);
       return this.values.get(within(folder, dotted));
     }
+    const home = entryOf(this.homes, importer, () => this.homeOf(importer.path));
+    return (
+      entryOf(this.found, `${home}:${dotted}`, () => this.findAbsolute(home, dotted) ?? null) ?? undefined
+    );
+  }
+
+  private findAbsolute(home: string, dotted: string): Value | undefined {
     const [top = '', ...rest] = dotted.split('.');
     if (this.isPackage('') && top === this.repo.replaceAll('-', '_') && !this.values.has(top)) {
       return this.values.get(rest.join('/'));
     }
-    const home = this.homeOf(importer.path);
     const roots = this.roots.includes(home) ? [home, ...this.roots] : [...this.roots, home];
     const known = externalValue(dotted);
     const packageHome = known === LIBRARY ? this.packageHomes.get(top) : undefined;

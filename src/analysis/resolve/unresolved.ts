@@ -28,7 +28,11 @@ function needsNoEdge(value: Value): boolean {
 function reasonFor({ unit, fact, site }: WrittenCall): string | undefined {
   const callee = unit.cellAt(fact.callee);
   const receiver = fact.receiver === undefined ? undefined : unit.cellAt(fact.receiver);
-  if (callee.overflowed || receiver?.overflowed || (site.links && targetsOf(site).tooMany))
+  if (
+    callee.overflowed ||
+    receiver?.overflowed ||
+    ((site.links?.size ?? 0) > site.breadth && targetsOf(site).tooMany)
+  )
     return 'too many targets';
   if (site.links || callee.values.some(needsNoEdge)) return undefined;
   if (receiver) {
