@@ -12,7 +12,7 @@ function template(node: SyntaxNode, scope: Scope, steps: number): string {
   if (steps === 0) return HOLE;
   const inner = (part: SyntaxNode | undefined): string => (part ? template(part, scope, steps - 1) : HOLE);
   const first = child(node, 0);
-  if (node.type === 'identifier') return inner(scope.written.get(node.text));
+  if (node.type === 'identifier') return inner(scope.outsideComprehensions.written.get(node.text));
   if (node.type === 'binary_operator' && node.text === '+') return inner(first) + inner(child(node, 1));
   if (node.type === 'binary_operator' && node.text === '%')
     return inner(first).replace(/%(\(\w*\))?\w/g, HOLE);

@@ -2,8 +2,8 @@
 import { child, type SyntaxNode } from '../../python/syntax.js';
 import { assume, evaluateCondition } from './conditions.js';
 import { type Element, NOTHING, SCALAR, type Slot } from './facts.js';
-import { assign, type Evaluate, isConstant, iterate, labelOf, namesIn } from './operations.js';
-import type { Scope } from './scope.js';
+import { assign, type Evaluate, isConstant, iterate, labelOf, listOf } from './operations.js';
+import { Scope } from './scope.js';
 
 /** Tables of constants can be huge, and one element says as much as all of them. */
 function withoutConstants(elements: Element[]): Element[] {
@@ -55,30 +55,17 @@ export function evaluateDictionary(node: SyntaxNode, scope: Scope, evaluate: Eva
   return dictionaryOf(node.children, scope, evaluate);
 }
 
-export function evaluateComprehension(node: SyntaxNode, scope: Scope, evaluate: Evaluate): Slot {
+export function evaluateComprehension(node: SyntaxNode, outer: Scope, evaluate: Evaluate): Slot {
   const [body = node, ...clauses] = node.children;
-  const loopNames = clauses.flatMap((clause) =>
-    clause.type === 'for_in_clause' ? namesIn(child(clause, 0)) : [],
-  );
-  let result = NOTHING;
-  const outcome = scope.branch(() => {
-    for (const clause of clauses) {
-      if (clause.type === 'if_clause')
-        assume(scope, evaluateCondition(child(clause, 0), scope, evaluate).whenTrue);
-      else assign(child(clause, 0), iterate(scope, evaluate(child(clause, 1), scope)), scope, evaluate);
+  const scope = new Scope('comprehension', outer.file, outer, outer.body);
+  clauses.forEach((clause, index) => {
+    if (clause.type === 'if_clause')
+      assume(scope, evaluateCondition(child(clause, 0), scope, evaluate).whenTrue);
+    else {
+      // As in Python, the first iterable belongs to the code around the comprehension.
+      const iterable = evaluate(child(clause, 1), index === 0 ? outer : scope);
+      assign(child(clause, 0), iterate(scope, iterable), scope, evaluate);
     }
-    result =
-      body.type === 'pair'
-        ? dictionaryOf([body], scope, evaluate)
-        : scope.emit({
-            op: 'container',
-            to: scope.file.slot(),
-            kind: 'list',
-            elements: [[evaluate(body, scope)]],
-          });
   });
-  // Loop variables end with the comprehension, but a name bound by `:=` lives on.
-  for (const name of loopNames) outcome.changes.delete(name);
-  scope.join([outcome, { changes: new Map(), exits: false }]);
-  return result;
+  return body.type === 'pair' ? dictionaryOf([body], scope, evaluate) : listOf(scope, evaluate(body, scope));
 }

@@ -20,7 +20,7 @@ export interface Condition {
 export function assume(scope: Scope, findings: readonly Finding[]): void {
   for (const { name, type, holds } of findings) {
     const from = scope.current.get(name);
-    if (from === undefined || scope.kind !== 'function') continue;
+    if (from === undefined || scope.kind === 'module' || scope.kind === 'class') continue;
     scope.assume(name, scope.emit({ op: 'narrow', to: scope.file.slot(), from, type, holds }));
   }
 }

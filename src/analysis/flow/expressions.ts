@@ -6,7 +6,6 @@ import { evaluateComprehension, evaluateDictionary, evaluateSequence } from './c
 import { assuming, evaluateChain, evaluateCondition } from './conditions.js';
 import { NOTHING, SCALAR, type Slot } from './facts.js';
 import {
-  assign,
   BINARY_METHODS,
   giveBack,
   isConstant,
@@ -138,7 +137,7 @@ export function evaluate(node: SyntaxNode, scope: Scope): Slot {
     }
     case 'named_expression': {
       const value = evaluate(child(node, 1), scope);
-      assign(child(node, 0), value, scope, evaluate);
+      scope.outsideComprehensions.bind(child(node, 0).text, value);
       return value;
     }
     case 'await': {

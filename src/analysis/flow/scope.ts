@@ -28,13 +28,14 @@ export class Scope {
   private undo: Map<string, Slot | undefined> | undefined;
 
   constructor(
-    readonly kind: 'module' | 'class' | 'function',
+    readonly kind: 'module' | 'class' | 'function' | 'comprehension',
     readonly file: FileFacts,
     readonly parent: Scope | undefined,
     /** Where its facts go. Lambdas and class bodies use the list of the function around them. */
     readonly body: Fact[],
   ) {
     this.classIndex = parent?.classIndex ?? -1;
+    if (kind === 'comprehension') this.callable = parent?.callable;
   }
 
   /** Records a fact, and returns the slot of its result. */
@@ -56,6 +57,11 @@ export class Scope {
     for (const from of distinct) this.copy(to, from);
     this.file.joined.set(to, distinct);
     return to;
+  }
+
+  /** Where `:=` binds. */
+  get outsideComprehensions(): Scope {
+    return this.kind === 'comprehension' && this.parent ? this.parent.outsideComprehensions : this;
   }
 
   get enclosingClass(): ClassFacts | undefined {
@@ -84,7 +90,7 @@ export class Scope {
         if (!running || this.file.nonlocalNames.has(name)) return scope.capture(name);
         return scope.current.get(name) ?? scope.capture(name);
       }
-      const visible = scope.kind === 'module' || scope === this || (late && scope === this.parent);
+      const visible = scope.kind !== 'class' || scope === this || (late && scope === this.parent);
       const slot = visible ? scope.current.get(name) : undefined;
       if (slot !== undefined) return slot;
       if (scope.kind === 'function') running = false;
