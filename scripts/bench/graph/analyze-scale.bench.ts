@@ -19,7 +19,7 @@ import {
 } from './setup.js';
 
 function writeCopies(tree: string, paths: readonly string[], copies: number): string {
-  const folder = emptied(benchPath('trees', 'copies'));
+  const folder = emptied(benchPath('copies'));
   for (const path of paths) {
     const text = readFileSync(join(tree, path), 'utf8');
     for (let copy = 0; copy < copies; copy++) {

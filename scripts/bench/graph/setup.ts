@@ -39,7 +39,7 @@ export async function addToNewWorkspace(
 }
 
 export function checkOut(workspace: string, repo: Repo): string {
-  const folder = emptied(benchPath('trees', repo.name));
+  const folder = emptied(join(`${workspace}-trees`, repo.name));
   Tree.open(new Workspace(workspace), repo.snapshot).writeTo(folder);
   return folder;
 }

@@ -1,27 +1,16 @@
 // What built-ins and the standard library do with the repository's values.
 import type { Role } from '../flow/facts.js';
 import { bindArguments, type Call, keywordOf } from './arguments.js';
-import { containerOf, listOf, mergeMapping, rowsOf, slotOf } from './elements.js';
 import { callBack } from './invoke.js';
+import { exhaust, ITERATION_MODELS } from './library-iteration.js';
+import { first, type Model, modelsByName, SPECIAL_METHODS } from './library-model.js';
 import { externalValue } from './library-names.js';
 import { BREADTH, type Program, siteIn } from './program.js';
-import { elementsOf, iterate, touch } from './specials.js';
-import {
-  type Cell,
-  functionValue,
-  NO_CELL,
-  OPAQUE,
-  objectValue,
-  SCALAR_VALUE,
-  type Value,
-} from './values.js';
-
-type Model = (program: Program, call: Call) => void;
+import { touch } from './specials.js';
+import { functionValue, OPAQUE, objectValue, SCALAR_VALUE, type Value } from './values.js';
 
 /** A chain of `partial` on itself must end somewhere. */
 const MAX_BOUND_ARGUMENTS = 8;
-
-const first = ({ args }: Call): Cell => args[0] ?? NO_CELL;
 
 const calling =
   (method: string): Model =>
@@ -48,57 +37,6 @@ const withRoles =
     });
   };
 
-/** Iterates the first argument, and runs a `key` function on its elements. */
-function consume(program: Program, call: Call): Cell {
-  const elements = elementsOf(program, call.site, call.args[0]);
-  callBack(program, { site: call.site, result: NO_CELL, args: [elements] }, keywordOf(call, 'key'));
-  return elements;
-}
-
-const collect: Model = (program, call) => call.result.add(listOf(program, consume(program, call)));
-
-const pick: Model = (program, call) => {
-  if (call.args.length === 1) consume(program, call).flowTo(call.result);
-  else for (const argument of call.args) argument.flowTo(call.result);
-};
-
-const exhaust: Model = (program, call) => {
-  consume(program, call);
-  call.result.add(SCALAR_VALUE);
-};
-
-const mapping: Model = (program, call) => {
-  const dict = program.container('dict');
-  for (const argument of [...call.args, call.spreadKeywords ?? NO_CELL]) {
-    mergeMapping(program, dict, argument);
-    argument.each((value) => {
-      if (value.kind === 'container' && value.producer) program.link(call.site, value.producer, 'generator');
-    });
-  }
-  for (const [name, cell] of call.keywords ?? []) cell.flowTo(slotOf(program, dict, name));
-  call.result.add(dict);
-};
-
-const select: Model = (program, { site, args, result }) => {
-  const elements = elementsOf(program, site, args[1]);
-  callBack(program, { site, result: NO_CELL, args: [elements] }, args[0]);
-  result.add(listOf(program, elements));
-};
-
-const zip: Model = (program, { site, args, result }) =>
-  result.add(
-    rowsOf(
-      program,
-      args.map((argument) => elementsOf(program, site, argument)),
-    ),
-  );
-
-function chain(program: Program, { site, result }: Call, iterables: readonly Cell[]): void {
-  const list = program.container('list');
-  for (const iterable of iterables) iterate(program, site, iterable, list.items);
-  result.add(list);
-}
-
 const partial =
   (receivers: number): Model =>
   (program, call) => {
@@ -115,38 +53,10 @@ const partial =
     });
   };
 
-const next: Model = (program, { site, args, result }) => {
-  const [iterator = NO_CELL, fallback] = args;
-  fallback?.flowTo(result);
-  touch(program, site, iterator, '__next__', result);
-  iterator.each((value) => {
-    if (value.kind !== 'container') return;
-    if (value.producer) program.link(site, value.producer, 'generator');
-    value.items.flowTo(result);
-  });
-};
+const IDENTITY = externalValue('functools.update_wrapper');
 
-const iter: Model = (program, call) => {
-  touch(program, call.site, first(call), '__iter__', call.result);
-  first(call).each((value) => {
-    const container = containerOf(value);
-    if (container) call.result.add(container);
-  });
-};
-
-const MODELS: [names: string, model: Model][] = [
-  ['builtins.len', calling('__len__')],
-  ['builtins.str builtins.print', calling('__str__')],
-  ['builtins.repr builtins.ascii', calling('__repr__')],
-  ['builtins.format', calling('__format__')],
-  ['builtins.hash', calling('__hash__')],
-  ['builtins.bool', calling('__bool__')],
-  ['builtins.int', calling('__int__')],
-  ['builtins.float', calling('__float__')],
-  ['builtins.bytes', calling('__bytes__')],
-  ['builtins.abs', calling('__abs__')],
-  ['builtins.round', calling('__round__')],
-  ['builtins.dir', calling('__dir__')],
+const MODELS = modelsByName([
+  ...[...SPECIAL_METHODS].map(([name, method]): [string, Model] => [name, calling(method)]),
   [
     'builtins.isinstance builtins.issubclass builtins.hasattr builtins.callable builtins.id builtins.range builtins.ord builtins.chr',
     (_program, { result }) => result.add(SCALAR_VALUE),
@@ -155,65 +65,6 @@ const MODELS: [names: string, model: Model][] = [
     'builtins.getattr builtins.setattr builtins.delattr builtins.vars builtins.super builtins.object',
     () => {},
   ],
-  ['builtins.set builtins.frozenset', collect],
-  [
-    'builtins.list builtins.tuple builtins.sorted',
-    (program, call) => {
-      // CPython asks for the length first, to size the result.
-      touch(program, call.site, first(call), '__len__');
-      collect(program, call);
-    },
-  ],
-  ['collections.deque itertools.islice itertools.cycle weakref.WeakSet', collect],
-  [
-    'builtins.reversed',
-    (program, call) => {
-      touch(program, call.site, first(call), '__reversed__', call.result);
-      collect(program, call);
-    },
-  ],
-  ['builtins.min builtins.max', pick],
-  ['builtins.any builtins.all builtins.sum', exhaust],
-  ['builtins.dict collections.OrderedDict collections.ChainMap collections.Counter', mapping],
-  ['weakref.WeakKeyDictionary weakref.WeakValueDictionary', mapping],
-  [
-    'collections.defaultdict',
-    (program, call) => {
-      const dict = program.container('dict');
-      const made = { site: call.site, result: dict.loose, args: [] };
-      callBack(program, made, call.args[0]);
-      first(call).each(
-        (factory) => factory.kind === 'external' && BY_NAME.get(factory.name)?.(program, made),
-      );
-      call.result.add(dict);
-    },
-  ],
-  ['builtins.filter itertools.filterfalse itertools.takewhile itertools.dropwhile', select],
-  [
-    'builtins.map',
-    (program, { site, args, result }) => {
-      const list = program.container('list');
-      const columns = args.slice(1).map((argument) => elementsOf(program, site, argument));
-      const made = { site, result: list.items, args: columns };
-      callBack(program, made, args[0]);
-      args[0]?.each((callee) => callee.kind === 'external' && BY_NAME.get(callee.name)?.(program, made));
-      result.add(list);
-    },
-  ],
-  [
-    'functools.reduce',
-    (program, { site, args, result }) =>
-      callBack(program, { site, result, args: [result, elementsOf(program, site, args[1])] }, args[0]),
-  ],
-  ['builtins.zip itertools.zip_longest', zip],
-  ['builtins.enumerate', (program, call) => zip(program, { ...call, args: [NO_CELL, first(call)] })],
-  [
-    'itertools.chain',
-    (program, call) => chain(program, call, [...call.args, elementsOf(program, call.site, call.spread)]),
-  ],
-  ['itertools.chain.from_iterable', (program, call) => chain(program, call, [consume(program, call)])],
-  ['builtins.iter', iter],
-  ['builtins.next', next],
   [
     'builtins.type',
     (_program, call) => {
@@ -272,12 +123,7 @@ const MODELS: [names: string, model: Model][] = [
       );
     },
   ],
-];
-
-const IDENTITY = externalValue('functools.update_wrapper');
-const BY_NAME = new Map(
-  MODELS.flatMap(([names, model]) => names.split(' ').map((name) => [name, model] as const)),
-);
+]);
 
 /** `name` is the last name in the callee, as written. */
 export function callLibrary(
@@ -286,7 +132,7 @@ export function callLibrary(
   callee: Value & { kind: 'external' },
   name: string,
 ): void {
-  const model = BY_NAME.get(callee.name);
+  const model = MODELS.get(callee.name) ?? ITERATION_MODELS.get(callee.name);
   if (model) {
     model(program, call);
     return;
