@@ -64,7 +64,7 @@ test('a file that cannot be read is listed with its reason, and the rest go on',
     expect.stringMatching(/^binary.py .*null bytes/),
     expect.stringMatching(/^deep.py .*deeper than the limit/),
     expect.stringMatching(/^gone.py .*ENOENT/),
-    expect.stringMatching(/^huge.py .*limit of 16 MB/),
+    expect.stringMatching(/^huge.py .*limit of 8 MB/),
     expect.stringMatching(/^latin.py .*not valid utf-8/),
   ]);
   expect(rows.functions.map(({ qualname }) => qualname)).toEqual(['f', 'g']);

@@ -72,6 +72,15 @@ test('a long table keeps every edge', () => {
   expect(calleesOfMain(`${defined(names)}T = [${names}]\ndef main(k): T[k]()`)).toHaveLength(200);
 });
 
+test('so does a long table of rows', () => {
+  const names = many(50);
+  const rows = names.map((name) => `(g, {"run": ${name}})`);
+  const callees = calleesOfMain(
+    `${FG}${defined(names)}T = [${rows}]\ndef main():\n for _, row in T: row["run"]()`,
+  );
+  expect(callees).toEqual(names.map((name) => `${name} value`).sort());
+});
+
 test('a function that is handed everything does not become a hub, and says so', () => {
   const names = many(40);
   const { edges, unresolved } = graphOf(

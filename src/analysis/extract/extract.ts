@@ -8,7 +8,7 @@ import { emptyFacts, type FlowFacts } from '../flow/facts.js';
 import { gatherFacts } from '../flow/statements.js';
 import { type LocalMetrics, measure } from '../metrics/measure.js';
 
-export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+export const MAX_FILE_BYTES = 8 * 1024 * 1024;
 export const MAX_TREE_DEPTH = 10_000;
 const MAX_LISTED_ERRORS = 20;
 

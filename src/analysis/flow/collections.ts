@@ -1,9 +1,12 @@
 // Literals of lists, tuples, sets and dicts, and comprehensions, to facts.
+import { groupBy } from '../../core/collections.js';
 import { child, type SyntaxNode } from '../../python/syntax.js';
 import { assume, evaluateCondition } from './conditions.js';
 import { type Element, NOTHING, SCALAR, type Slot } from './facts.js';
 import { assign, type Evaluate, isConstant, iterate, labelOf, listOf } from './operations.js';
 import { Scope } from './scope.js';
+
+const MAX_SEPARATE_ROWS = 8;
 
 /** Tables of constants can be huge, and one element says as much as all of them. */
 function withoutConstants(elements: Element[]): Element[] {
@@ -12,8 +15,31 @@ function withoutConstants(elements: Element[]): Element[] {
   return elements.filter(([slot, label]) => slot !== NOTHING && (slot !== SCALAR || label !== undefined));
 }
 
+/**
+ * A long table of rows, such as `[(pattern, handler), …]`, would overflow the cell that holds them. So the
+ * rows written inside one literal, whose slots start at `firstSlot`, become one row with all their contents.
+ */
+function withRowsMerged(scope: Scope, elements: Element[], firstSlot: Slot, byLabel = false): Element[] {
+  if (elements.length <= MAX_SEPARATE_ROWS) return elements;
+  const rows = elements.flatMap((element) => {
+    const row = scope.file.origins[element[0]];
+    return row?.op === 'container' && row.to >= firstSlot ? [{ element, row }] : [];
+  });
+  for (const alike of groupBy(rows, ({ element, row }) => `${row.kind} ${byLabel && element[1]}`).values()) {
+    const merged = alike[0]?.row;
+    if (!merged || alike.length <= MAX_SEPARATE_ROWS) continue;
+    const contents = alike.flatMap(({ row }) => row.elements.splice(0));
+    merged.elements = withRowsMerged(scope, contents, firstSlot, true);
+    merged.keys = scope.union(alike.map(({ row }) => row.keys ?? NOTHING));
+    merged.merges = scope.union(alike.map(({ row }) => row.merges ?? NOTHING));
+    for (const { element } of alike) element[0] = merged.to;
+  }
+  return elements;
+}
+
 export function evaluateSequence(node: SyntaxNode, scope: Scope, evaluate: Evaluate): Slot {
   const kind = node.type === 'tuple' ? 'tuple' : 'list';
+  const firstSlot = scope.file.facts.slotCount;
   let counted = kind === 'tuple';
   const elements = node.children.map((part, position): Element => {
     if (part.type !== 'list_splat')
@@ -23,10 +49,16 @@ export function evaluateSequence(node: SyntaxNode, scope: Scope, evaluate: Evalu
   });
   // Nothing can be put into a tuple later, so one of constants is as good as a scalar.
   if (kind === 'tuple' && elements.every(([slot]) => isConstant(slot))) return SCALAR;
-  return scope.emit({ op: 'container', to: scope.file.slot(), kind, elements: withoutConstants(elements) });
+  return scope.emit({
+    op: 'container',
+    to: scope.file.slot(),
+    kind,
+    elements: withRowsMerged(scope, withoutConstants(elements), firstSlot),
+  });
 }
 
 function dictionaryOf(entries: SyntaxNode[], scope: Scope, evaluate: Evaluate): Slot {
+  const firstSlot = scope.file.facts.slotCount;
   const elements: Element[] = [];
   const keys: Slot[] = [];
   const merged: Slot[] = [];
@@ -45,7 +77,7 @@ function dictionaryOf(entries: SyntaxNode[], scope: Scope, evaluate: Evaluate): 
     op: 'container',
     to: scope.file.slot(),
     kind: 'dict',
-    elements: withoutConstants(elements),
+    elements: withRowsMerged(scope, withoutConstants(elements), firstSlot),
     keys: scope.union(keys) || undefined,
     merges: scope.union(merged) || undefined,
   });

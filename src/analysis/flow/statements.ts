@@ -149,7 +149,12 @@ export function gatherFacts(
   const { facts, globals } = file;
   const scope = new Scope('module', file, undefined, facts.bodies[0] ?? []);
   runBlock(module.root.children, scope);
-  for (const [name, slot] of scope.current) scope.copy(file.slotIn(globals, name), slot);
+  for (const [name, slot] of scope.current) {
+    // Most names are bound once, by a statement that has a slot of its own, so they need no second one.
+    const isOwn = file.origins[slot]?.op === 'import' || file.isLiteral(slot);
+    if (isOwn && !globals.has(name) && !scope.written.has(name)) globals.set(name, slot);
+    else scope.copy(file.slotIn(globals, name), slot);
+  }
   for (const runBody of file.pending) runBody();
   for (const entry of globals) {
     const isDefined = scope.current.has(entry[0]) || file.assignedGlobals.has(entry[0]);

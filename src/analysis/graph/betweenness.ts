@@ -4,8 +4,8 @@ import { seededOrder } from '../../core/random.js';
 import { type Adjacency, degreeOf } from './adjacency.js';
 
 /** With more functions than this, betweenness is estimated from a sample of sources. */
-export const EXACT_BETWEENNESS_LIMIT = 30_000;
-export const BETWEENNESS_SAMPLE = 4096;
+const EXACT_BETWEENNESS_LIMIT = 30_000;
+const BETWEENNESS_SAMPLE = 4096;
 const SAMPLE_SEED = 0;
 
 export interface Betweenness {

@@ -31,13 +31,13 @@ function usagesIn(unit: Unit): Usage[] {
   const explained = new Set<number>();
   unit.forEachFact((fact, caller) => {
     if (fact.op !== 'load' || explained.has(fact.from) || fact.name.startsWith('__')) return;
-    const receiver = unit.cellAt(fact.from);
+    const receiver = unit.at(fact.from);
     if (receiver.isConstant || receiver.values.some((value) => explains(value, fact.name))) {
       explained.add(fact.from);
       return;
     }
     const { loads } = entryOf(usages, fact.from, (): Usage => ({ receiver, loads: [] }));
-    loads.push({ caller, name: fact.name, to: unit.cellAt(fact.to) });
+    loads.push({ caller, name: fact.name, to: unit.at(fact.to) });
   });
   return [...usages].filter(([slot]) => !explained.has(slot)).map(([, usage]) => usage);
 }

@@ -38,17 +38,17 @@ function breadthOf({ memberNames }: Program, { fromTable, onSelf, receiver, name
 
 export function installCall(program: Program, unit: Unit, caller: number, fact: CallFact): Site {
   const site = siteIn(caller, breadthOf(program, fact));
-  const optional = (slot: number | undefined) => (slot === undefined ? undefined : unit.cellAt(slot));
+  const optional = (slot: number | undefined) => (slot === undefined ? undefined : unit.at(slot));
   const call: Call = {
     site,
-    result: unit.cellAt(fact.to),
-    args: fact.args.map((slot) => unit.cellAt(slot)),
-    keywords: fact.keywords?.map(([name, slot]) => [name, unit.cellAt(slot)]),
+    result: unit.at(fact.to),
+    args: fact.args.map((slot) => unit.at(slot)),
+    keywords: fact.keywords?.map(([name, slot]) => [name, unit.at(slot)]),
     spread: optional(fact.spread),
     spreadKeywords: optional(fact.spreadKeywords),
     receiver: optional(fact.receiver),
   };
-  unit.cellAt(fact.callee).each((callee) => {
+  unit.at(fact.callee).each((callee) => {
     if (callee.kind !== 'external') invoke(program, call, callee, resolutionOf(fact, callee));
     else if (!fact.decorates) callLibrary(program, call, callee, fact.name);
   });
@@ -73,11 +73,11 @@ export function installNaming(
 ): void {
   switch (fact.op) {
     case 'copy':
-      unit.cellAt(fact.from).flowTo(unit.cellAt(fact.to));
+      unit.at(fact.from).flowTo(unit.at(fact.to));
       return;
     case 'import': {
       const source = modules.find(unit, fact.level, fact.module);
-      const to = unit.cellAt(fact.to);
+      const to = unit.at(fact.to);
       if (source && fact.name === '') to.add(source);
       else if (source && source.kind !== 'module')
         loadFrom(program, modules, siteIn(caller), to, source, fact.name);
@@ -85,45 +85,38 @@ export function installNaming(
       return;
     }
     case 'function':
-      unit.cellAt(fact.to).add(functionValue(unit.callables[fact.index] as Callable));
+      unit.at(fact.to).add(functionValue(unit.callables[fact.index] as Callable));
       return;
     case 'class':
-      unit.cellAt(fact.to).add(objectValue('class', unit.classes[fact.index] as ClassInfo, false));
+      unit.at(fact.to).add(objectValue('class', unit.classes[fact.index] as ClassInfo, false));
       return;
     case 'role':
-      unit.cellAt(fact.from).each((value) => {
+      unit.at(fact.from).each((value) => {
         if (value.kind === 'function' || value.kind === 'wrapper')
-          unit.cellAt(fact.to).add(program.withRole(value, fact.role));
+          unit.at(fact.to).add(program.withRole(value, fact.role));
       });
       return;
     case 'decorate':
-      decorate(program, unit.cellAt(fact.to), unit.cellAt(fact.from), unit.cellAt(fact.result));
+      decorate(program, unit.at(fact.to), unit.at(fact.from), unit.at(fact.result));
       return;
     case 'register':
-      register(program, unit.cellAt(fact.into), unit.cellAt(fact.from));
+      register(program, unit.at(fact.into), unit.at(fact.from));
       return;
     case 'load': {
       const site = siteIn(caller);
-      const to = unit.cellAt(fact.to);
-      unit.cellAt(fact.from).each((value) => loadFrom(program, modules, site, to, value, fact.name));
+      const to = unit.at(fact.to);
+      unit.at(fact.from).each((value) => loadFrom(program, modules, site, to, value, fact.name));
       return;
     }
     case 'getItem':
-      getItem(
-        program,
-        siteIn(caller),
-        unit.cellAt(fact.to),
-        unit.cellAt(fact.from),
-        unit.cellAt(fact.index),
-        fact.label,
-      );
+      getItem(program, siteIn(caller), unit.at(fact.to), unit.at(fact.from), unit.at(fact.index), fact.label);
       return;
     case 'container': {
       const container = program.container(fact.kind);
-      for (const [slot, label] of fact.elements) unit.cellAt(slot).flowTo(slotOf(program, container, label));
-      if (fact.keys) unit.cellAt(fact.keys).flowTo(container.keys);
-      if (fact.merges) mergeMapping(program, container, unit.cellAt(fact.merges));
-      unit.cellAt(fact.to).add(container);
+      for (const [slot, label] of fact.elements) unit.at(slot).flowTo(slotOf(program, container, label));
+      if (fact.keys) unit.at(fact.keys).flowTo(container.keys);
+      if (fact.merges) mergeMapping(program, container, unit.at(fact.merges));
+      unit.at(fact.to).add(container);
     }
   }
 }
@@ -131,7 +124,7 @@ export function installNaming(
 /** Annotations need the class hierarchy, and must be known before any value is checked against them. */
 export function installAnnotation(unit: Unit, fact: Fact): void {
   if (fact.op !== 'instanceOf' && fact.op !== 'subclassOf') return;
-  instanceOf(unit.cellAt(fact.to), unit.cellAt(fact.type), fact.op === 'instanceOf' ? 'instance' : 'class');
+  instanceOf(unit.at(fact.to), unit.at(fact.type), fact.op === 'instanceOf' ? 'instance' : 'class');
 }
 
 /** The facts that need the class hierarchy. */
@@ -147,44 +140,44 @@ export function installBehaviour(
       applySpecial(
         program,
         siteIn(caller),
-        unit.cellAt(fact.to),
-        unit.cellAt(fact.on),
+        unit.at(fact.to),
+        unit.at(fact.on),
         fact.method,
-        unit.cellAt(fact.other),
+        unit.at(fact.other),
       );
       return;
     case 'store':
-      store(program, modules, siteIn(caller), unit.cellAt(fact.into), fact.name, unit.cellAt(fact.from));
+      store(program, modules, siteIn(caller), unit.at(fact.into), fact.name, unit.at(fact.from));
       return;
     case 'delete':
-      remove(program, siteIn(caller), unit.cellAt(fact.from), fact.name);
+      remove(program, siteIn(caller), unit.at(fact.from), fact.name);
       return;
     case 'loadMatching':
-      loadMatching(program, modules, unit.cellAt(fact.to), unit.cellAt(fact.from), fact.prefix, fact.suffix);
+      loadMatching(program, modules, unit.at(fact.to), unit.at(fact.from), fact.prefix, fact.suffix);
       return;
     case 'iterate':
-      iterate(program, siteIn(caller), unit.cellAt(fact.from), unit.cellAt(fact.to), fact.label);
+      iterate(program, siteIn(caller), unit.at(fact.from), unit.at(fact.to), fact.label);
       return;
     case 'slice':
-      slice(program, siteIn(caller), unit.cellAt(fact.to), unit.cellAt(fact.from), fact.skip);
+      slice(program, siteIn(caller), unit.at(fact.to), unit.at(fact.from), fact.skip);
       return;
     case 'setItem':
       setItem(
         program,
         siteIn(caller),
-        unit.cellAt(fact.into),
-        unit.cellAt(fact.index),
-        unit.cellAt(fact.from),
+        unit.at(fact.into),
+        unit.at(fact.index),
+        unit.at(fact.from),
         fact.label,
       );
       return;
     case 'super':
-      unit.cellAt(fact.to).add(objectValue('super', unit.classes[fact.index] as ClassInfo, true));
+      unit.at(fact.to).add(objectValue('super', unit.classes[fact.index] as ClassInfo, true));
       return;
     case 'typed':
-      typed(unit.cellAt(fact.to), unit.cellAt(fact.from), unit.cellAt(fact.type));
+      typed(unit.at(fact.to), unit.at(fact.from), unit.at(fact.type));
       return;
     case 'narrow':
-      narrow(unit.cellAt(fact.to), unit.cellAt(fact.from), unit.cellAt(fact.type), fact.holds);
+      narrow(unit.at(fact.to), unit.at(fact.from), unit.at(fact.type), fact.holds);
   }
 }

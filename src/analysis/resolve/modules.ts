@@ -7,7 +7,7 @@ import { type Cell, entryOf, LIBRARY, type Value } from './values.js';
 export interface ModuleFile {
   path: string;
   flow: FlowFacts;
-  cellAt(slot: Slot): Cell;
+  at(slot: Slot): Cell;
 }
 
 type ModuleValue = Value & { kind: 'module' };
@@ -90,7 +90,7 @@ export class Modules {
   cellOf(key: string, name: string, visited?: Set<string>): Cell | undefined {
     const entry = this.files.get(key);
     const slot = entry?.names.get(name);
-    if (!entry || slot !== undefined) return slot === undefined ? undefined : entry?.file.cellAt(slot);
+    if (!entry || slot !== undefined) return slot === undefined ? undefined : entry?.file.at(slot);
     return this.starred(entry.file, name, visited);
   }
 
@@ -133,8 +133,8 @@ export class Modules {
     for (const [name, slot] of file.flow.free) {
       const cell = this.starred(file, name);
       const value = cell ? undefined : (builtinValue(name) ?? (starsLibrary ? LIBRARY : undefined));
-      cell?.flowTo(file.cellAt(slot));
-      if (value) file.cellAt(slot).add(value);
+      cell?.flowTo(file.at(slot));
+      if (value) file.at(slot).add(value);
     }
   }
 }

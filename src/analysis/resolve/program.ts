@@ -17,7 +17,7 @@ import {
 
 /**
  * The most functions that one site may be linked to. Past that the targets are mostly an artefact of
- * pooling values from all callers, and would invent hubs. docs/call-graph.md has the measurements.
+ * pooling values from all callers, and would invent hubs. The accuracy benchmark shows what a change does.
  */
 export const BREADTH = {
   /** A table of functions, `getattr`, or a method of `self`: the source itself names the alternatives. */

@@ -43,7 +43,8 @@ export class Unit {
     this.callables = flow.callables.map((facts) => this.callableOf(facts));
   }
 
-  cellAt(slot: Slot): Cell {
+  /** The cell of a slot. */
+  at(slot: Slot): Cell {
     this.cells[slot] ??= this.program.cell();
     return this.cells[slot];
   }
@@ -68,11 +69,11 @@ export class Unit {
     const callable: Callable = {
       facts,
       node: facts.row < 0 ? -1 : this.firstNode + facts.row,
-      parameters: facts.parameters.map(([, , slot]) => this.cellAt(slot)),
+      parameters: facts.parameters.map(([, , slot]) => this.at(slot)),
       owner: facts.method && this.classes[facts.method.owner],
-      returnType: this.cellAt(facts.returnType),
+      returnType: this.at(facts.returnType),
       positionalCount: 0,
-      returns: this.cellAt(facts.result),
+      returns: this.at(facts.result),
       extraArgs: undefined,
       extraKeywords: undefined,
       registered: undefined,
@@ -83,23 +84,23 @@ export class Unit {
       if (kind !== 'args' && kind !== 'kwargs') continue;
       const extra = this.program.container(kind === 'args' ? 'tuple' : 'dict');
       callable[kind === 'args' ? 'extraArgs' : 'extraKeywords'] = extra;
-      this.cellAt(slot).add(extra);
+      this.at(slot).add(extra);
     }
     if (facts.yields !== undefined) {
       const generator = this.program.container('list', callable);
-      this.cellAt(facts.yields).flowTo(generator.items);
-      this.cellAt(facts.returns).add(generator);
+      this.at(facts.yields).flowTo(generator.items);
+      this.at(facts.returns).add(generator);
     }
     return callable;
   }
 
   private classOf(facts: ClassFacts): ClassInfo {
     const cellsByName = (entries: [string, Slot][]) =>
-      new Map(entries.map(([name, slot]) => [name, this.cellAt(slot)]));
+      new Map(entries.map(([name, slot]) => [name, this.at(slot)]));
     const info: ClassInfo = {
       facts,
-      bases: facts.bases.map((slot) => this.cellAt(slot)),
-      metaclass: this.cellAt(facts.metaclass),
+      bases: facts.bases.map((slot) => this.at(slot)),
+      metaclass: this.at(facts.metaclass),
       members: cellsByName(facts.members),
       declared: cellsByName(facts.declared),
       fields: new Map(),

@@ -26,8 +26,8 @@ function needsNoEdge(value: Value): boolean {
 }
 
 function reasonFor({ unit, fact, site }: WrittenCall): string | undefined {
-  const callee = unit.cellAt(fact.callee);
-  const receiver = fact.receiver === undefined ? undefined : unit.cellAt(fact.receiver);
+  const callee = unit.at(fact.callee);
+  const receiver = fact.receiver === undefined ? undefined : unit.at(fact.receiver);
   if (
     callee.overflowed ||
     receiver?.overflowed ||

@@ -5,7 +5,7 @@ import { Cell as CellOf } from './cell.js';
 export type Cell = CellOf<Value>;
 
 /** How an edge was found, from the most certain to the least. docs/call-graph.md explains each. */
-export const RESOLUTIONS = [
+const RESOLUTIONS = [
   'name',
   'method',
   'super',
