@@ -15,6 +15,7 @@ const ROWS: string[][] = [
   ['pipeline'],
   ['formats', 'figures'],
   ['report', 'explorer'],
+  ['library'],
   ['index.ts'],
   ['cli'],
 ];

@@ -9,19 +9,18 @@ import type { Table } from './core/table.js';
 import type { GraphOptions, GraphResult } from './formats/call-graph.js';
 import type { AddOptions, AddResult } from './pipeline/add.js';
 import type { AnalyzeOptions, AnalyzeResult } from './pipeline/analyze.js';
-import type { CorruptOptions, CorruptResult } from './pipeline/corrupt.js';
 import type { Check } from './pipeline/doctor.js';
-import type { EvaluateOptions, EvaluateResult } from './pipeline/evaluate.js';
 import type { ScreenOptions, ScreenResult } from './pipeline/screen.js';
-import type { SelectOptions, SelectResult } from './pipeline/select.js';
 import type { SqlOptions } from './pipeline/sql.js';
 import type { StageOptions } from './pipeline/stage.js';
 import type { Status } from './pipeline/status.js';
-import type { ReportOptions, ReportResult } from './report/report.js';
 
 export { BreakpointError, InputError } from './core/errors.js';
 export type { StageEvent } from './core/progress.js';
 export type { Value } from './core/table.js';
+export * from './library/datasets.js';
+export * from './library/evaluation.js';
+export * from './library/studies.js';
 export type { RepoFailure } from './pipeline/stage.js';
 export type {
   AddOptions,
@@ -29,18 +28,10 @@ export type {
   AnalyzeOptions,
   AnalyzeResult,
   Check,
-  CorruptOptions,
-  CorruptResult,
-  EvaluateOptions,
-  EvaluateResult,
   GraphOptions,
   GraphResult,
-  ReportOptions,
-  ReportResult,
   ScreenOptions,
   ScreenResult,
-  SelectOptions,
-  SelectResult,
   SqlOptions,
   StageOptions,
   Status,
@@ -77,26 +68,6 @@ export async function sqlToParquet(
 /** One repository's call graph as GraphML or graphology JSON. This is the command `graph`. */
 export async function callGraph(options: GraphOptions): Promise<GraphResult> {
   return (await import('./formats/call-graph.js')).callGraph(options);
-}
-
-/** Freezes a named set of functions or problems, with their difficulty scores. */
-export async function select(options: SelectOptions): Promise<SelectResult> {
-  return (await import('./pipeline/select.js')).select(options);
-}
-
-/** Turns a set's functions into problems, each confirmed by a fresh run of the whole suite. */
-export async function corrupt(options: CorruptOptions): Promise<CorruptResult> {
-  return (await import('./pipeline/corrupt.js')).corrupt(options);
-}
-
-/** Has an agent attempt a set's problems, and grades each attempt by the real tests. This is the command `eval`. */
-export async function evaluate(options: EvaluateOptions): Promise<EvaluateResult> {
-  return (await import('./pipeline/evaluate.js')).evaluate(options);
-}
-
-/** Writes one self-contained HTML file of solve rate against difficulty. */
-export async function report(options: ReportOptions = {}): Promise<ReportResult> {
-  return (await import('./report/report.js')).report(options);
 }
 
 /** What the workspace holds. */

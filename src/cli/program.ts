@@ -2,31 +2,23 @@ import { Command } from 'commander';
 import { packageVersion } from '../core/package.js';
 import { addCommand } from './commands/add.js';
 import { analyzeCommand } from './commands/analyze.js';
-import { corruptCommand } from './commands/corrupt.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
-import { evalCommand } from './commands/eval.js';
 import { graphCommand } from './commands/graph.js';
-import { reportCommand } from './commands/report.js';
 import { screenCommand } from './commands/screen.js';
-import { selectCommand } from './commands/select.js';
 import { sqlCommand } from './commands/sql.js';
 import { statusCommand } from './commands/status.js';
+import { DATASET_COMMANDS } from './groups/datasets.js';
+import { EVALUATION_COMMANDS } from './groups/evaluation.js';
+import { STUDY_COMMANDS } from './groups/studies.js';
 
-const COMMANDS: Command[] = [
-  demoCommand,
-  addCommand,
-  analyzeCommand,
-  screenCommand,
-  sqlCommand,
-  graphCommand,
-  selectCommand,
-  corruptCommand,
-  evalCommand,
-  reportCommand,
-  statusCommand,
-  doctorCommand,
-];
+const GROUPS: Record<string, Command[]> = {
+  'Start:': [demoCommand, statusCommand, doctorCommand],
+  'Repositories:': [addCommand, analyzeCommand, screenCommand, sqlCommand, graphCommand],
+  'Datasets:': DATASET_COMMANDS,
+  'Evaluation:': EVALUATION_COMMANDS,
+  'Results:': STUDY_COMMANDS,
+};
 
 export const program: Command = new Command('breakpoint')
   .description('Measure how hard it is to repair the functions of Python repositories.')
@@ -40,4 +32,7 @@ export const program: Command = new Command('breakpoint')
   .showHelpAfterError('Add --help to see how it is used.')
   .exitOverride();
 
-for (const command of COMMANDS) program.addCommand(command.copyInheritedSettings(program));
+for (const [heading, commands] of Object.entries(GROUPS)) {
+  for (const command of commands)
+    program.addCommand(command.copyInheritedSettings(program).helpGroup(heading));
+}

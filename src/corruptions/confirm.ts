@@ -39,6 +39,8 @@ export async function confirm(
     method,
     targets,
     edits,
+    held_out: [],
+    shown_tests: [],
     ...result,
   });
 }

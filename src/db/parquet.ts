@@ -7,7 +7,7 @@ import { blobPath, putBlob } from '../store/blobs.js';
 import type { Workspace } from '../store/workspace.js';
 import { appendRows } from './append.js';
 import { sqlString, withDatabase } from './connection.js';
-import { columnDefinitions } from './tables.js';
+import { columnDefinitions } from './stored/part.js';
 
 /** The table function for one blob. A workspace's path must be read neither as a pattern nor as partitions. */
 export function parquetSource(workspace: Workspace, hash: string): string {

@@ -1,36 +1,19 @@
 import { sqlString } from './connection.js';
-import { TABLES } from './tables.js';
-import { calls, fileProblems, files, functions, repos, unresolvedCalls } from './views/code.js';
-import { candidates, problemFailures, problems, setMembers, sets } from './views/datasets.js';
-import { difficultyScores } from './views/difficulty.js';
-import { attemptErrors, results, runs } from './views/evaluation.js';
-import { INTERNAL_VIEWS } from './views/internal.js';
-import { baselines, coverage, removalFailures, screenings, staticRecall, tests } from './views/testing.js';
+import { INTERNAL_VIEWS, TABLES } from './tables.js';
+import { CODE_VIEWS } from './views/code.js';
+import { DATASET_VIEWS } from './views/datasets.js';
+import { EVALUATION_VIEWS } from './views/evaluation.js';
+import { STUDY_VIEWS } from './views/studies.js';
+import { TESTING_VIEWS } from './views/testing.js';
 import { selectOf, type View } from './views/view.js';
 
 /** Each view stands after those that it reads. */
 export const VIEWS: View[] = [
-  repos,
-  difficultyScores,
-  functions,
-  calls,
-  files,
-  unresolvedCalls,
-  fileProblems,
-  baselines,
-  tests,
-  coverage,
-  screenings,
-  removalFailures,
-  staticRecall,
-  sets,
-  setMembers,
-  candidates,
-  problems,
-  problemFailures,
-  runs,
-  results,
-  attemptErrors,
+  ...CODE_VIEWS,
+  ...TESTING_VIEWS,
+  ...DATASET_VIEWS,
+  ...EVALUATION_VIEWS,
+  ...STUDY_VIEWS,
 ];
 
 function createView(view: View): string[] {

@@ -1,3 +1,4 @@
+import { EVALUATION_HANDLERS } from './evaluation-jobs.js';
 import {
   type JobContext,
   type JobKind,
@@ -16,7 +17,7 @@ const HANDLERS: { [K in JobKind]: () => Promise<Handler<K>> } = {
   trace: async () => (await import('./trace.js')).traceJob,
   screen: async () => (await import('./screen.js')).screenJob,
   confirm: async () => (await import('./confirm.js')).confirmJob,
-  attempt: async () => (await import('./attempt.js')).attemptJob,
+  ...EVALUATION_HANDLERS,
 };
 
 /** Runs a job and returns the record that it published. Running it twice stores nothing twice. */

@@ -1,9 +1,10 @@
 // What a job is. A spec is JSON that names stored things by id: it holds no local path and no secret, so
 // any process with the store can run it.
 import { z } from 'zod';
-import { agentConfigSchema, idSchema, modeSchema, type Stored, targetSchema } from '../core/records.js';
+import { idSchema, type Stored, targetSchema } from '../core/records.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import type { Workspace } from '../store/workspace.js';
+import { EVALUATION_SPECS, type EvaluationResults } from './evaluation-jobs.js';
 
 export const jobSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('analyze'), repo_id: idSchema }),
@@ -16,14 +17,7 @@ export const jobSchema = z.discriminatedUnion('kind', [
     targets: z.array(targetSchema.extend({ start_line: z.int() })),
   }),
   z.object({ kind: z.literal('confirm'), repo_id: idSchema, target: targetSchema }),
-  z.object({
-    kind: z.literal('attempt'),
-    problem_id: idSchema,
-    agent: agentConfigSchema,
-    mode: modeSchema,
-    sample: z.int().nonnegative(),
-    endpoint: z.string().nullable(),
-  }),
+  ...EVALUATION_SPECS,
 ]);
 
 export type JobSpec = z.infer<typeof jobSchema>;
@@ -31,13 +25,12 @@ export type JobKind = JobSpec['kind'];
 export type SpecOf<K extends JobKind> = Extract<JobSpec, { kind: K }>;
 
 /** The record that each kind of job publishes. */
-export interface JobResults {
+export interface JobResults extends EvaluationResults {
   analyze: Stored<'analysis'>;
   baseline: Stored<'baseline'>;
   trace: Stored<'trace'>;
   screen: Stored<'screening'>;
   confirm: Stored<'candidate'> | 'unchanged' | 'invalid';
-  attempt: Stored<'grade'> | Stored<'attempt_error'>;
 }
 
 export type ResultOf<Spec extends JobSpec> = JobResults[Spec['kind']];

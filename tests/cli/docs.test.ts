@@ -1,15 +1,18 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { program } from '../../src/cli/program.js';
 import { packagePath } from '../../src/core/package.js';
 import { namedQueries } from '../../src/pipeline/query-text.js';
 
-const page = readFileSync(packagePath('docs', 'commands.md'), 'utf8');
+const pages = readdirSync(packagePath('docs'))
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => readFileSync(packagePath('docs', name), 'utf8'));
 
 test.each(program.commands.map((command) => [command.name(), command] as const))(
   '%s and its flags are documented',
   (name, command) => {
-    expect(page).toContain(`\n## ${name}\n`);
+    const page = pages.find((text) => text.includes(`\n## ${name}\n`)) ?? '';
+    expect(page).not.toBe('');
     expect(
       command.options.filter((option) => !page.includes(`\`${option.long}`)).map((option) => option.long),
     ).toEqual([]);
@@ -17,5 +20,5 @@ test.each(program.commands.map((command) => [command.name(), command] as const))
 );
 
 test('every named query is documented', () => {
-  expect(namedQueries().filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
+  expect(namedQueries().filter((name) => !pages.some((page) => page.includes(`\`${name}\``)))).toEqual([]);
 });

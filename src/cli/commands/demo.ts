@@ -3,7 +3,8 @@ import { packagePath } from '../../core/package.js';
 import { counted, shellWord } from '../../core/wording.js';
 import * as breakpoint from '../../index.js';
 import { type CommonFlags, defineCommand } from '../command.js';
-import { jobsFlag, modelFlags, sandboxFlag } from '../flags.js';
+import { jobsFlag, sandboxFlag } from '../flags.js';
+import { modelFlags } from '../model-flags.js';
 import { describeProblems } from './corrupt.js';
 import { describeRuns, problemWith } from './eval.js';
 

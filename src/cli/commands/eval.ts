@@ -2,7 +2,8 @@ import { Option } from 'commander';
 import { counted } from '../../core/wording.js';
 import { type EvaluateOptions, type EvaluateResult, evaluate } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
-import { jobsFlag, modelFlags, numberFlag, sandboxFlag } from '../flags.js';
+import { jobsFlag, numberFlag, sandboxFlag } from '../flags.js';
+import { modelFlags } from '../model-flags.js';
 
 export function describeRuns(runs: EvaluateResult[]): Promise<string> {
   return rowsAsText(

@@ -6,10 +6,10 @@ import {
   UNRESOLVED_CALL_COLUMNS,
 } from '../../core/analysis-tables.js';
 import type { Column } from '../../core/columns.js';
-import { SCORE_COLUMNS } from './difficulty.js';
+import { difficultyScores, SCORE_COLUMNS } from './difficulty.js';
 import { functionColumns, passed, repoColumn, stored, type View } from './view.js';
 
-export const functions: View = {
+const functions: View = {
   name: 'functions',
   comment: "One row per def or async def in a repository's current source, nested ones too, tests left out",
   columns: {
@@ -43,7 +43,7 @@ export const functions: View = {
     LEFT JOIN stored.removals x ON x.environment_id = r.environment_id AND x.function_id = f.function_id`,
 };
 
-export const calls: View = {
+const calls: View = {
   name: 'calls',
   comment: 'One row per distinct call edge between two functions',
   columns: {
@@ -69,13 +69,13 @@ function analysisView(name: string, comment: string, columns: readonly Column[])
   };
 }
 
-export const files = analysisView('files', 'One row per source file', FILE_COLUMNS);
-export const unresolvedCalls = analysisView(
+const files = analysisView('files', 'One row per source file', FILE_COLUMNS);
+const unresolvedCalls = analysisView(
   'unresolved_calls',
   'One row per call site that gave no edge',
   UNRESOLVED_CALL_COLUMNS,
 );
-export const fileProblems = analysisView(
+const fileProblems = analysisView(
   'file_problems',
   'One row per place where a source file could not be read',
   FILE_PROBLEM_COLUMNS,
@@ -84,7 +84,7 @@ export const fileProblems = analysisView(
 const ofAnalysis = (measure: string, table: string): string =>
   `CASE WHEN r.analysis_id IS NOT NULL THEN (SELECT ${measure} FROM stored.${table} t WHERE t.analysis_id = r.analysis_id) END`;
 
-export const repos: View = {
+const repos: View = {
   name: 'repos',
   comment: 'One row per repository, at its current snapshot. Statistics are NULL before analysis',
   columns: {
@@ -108,3 +108,13 @@ export const repos: View = {
   },
   from: 'stored.current_repos r',
 };
+
+export const CODE_VIEWS: View[] = [
+  repos,
+  difficultyScores,
+  functions,
+  calls,
+  files,
+  unresolvedCalls,
+  fileProblems,
+];

@@ -10,7 +10,7 @@ const MEMBER_FEATURES: ViewColumns = {
   ...passed('m', SCORE_COLUMNS, ', frozen with the set'),
 };
 
-export const sets: View = {
+const sets: View = {
   name: 'sets',
   comment: 'One row per set',
   columns: {
@@ -29,7 +29,7 @@ export const sets: View = {
   from: 'stored.sets s',
 };
 
-export const setMembers: View = {
+const setMembers: View = {
   name: 'set_members',
   comment: 'One row per function or problem that was selected into a set',
   columns: {
@@ -42,7 +42,7 @@ export const setMembers: View = {
     JOIN stored.functions f ON f.analysis_id = m.analysis_id AND f.function_id = m.function_id`,
 };
 
-export const candidates: View = {
+const candidates: View = {
   name: 'candidates',
   comment: 'One row per function that corrupt tried for a set, kept or not',
   columns: {
@@ -82,7 +82,7 @@ export const problems: View = {
     JOIN stored.functions f ON f.analysis_id = m.analysis_id AND f.function_id = c.function_id`,
 };
 
-export const problemFailures: View = {
+const problemFailures: View = {
   name: 'problem_failures',
   comment: 'One row per problem and test that it fails',
   columns: { problem_id: ['c.id', 'The problem'], test_id: ['t.test_id', 'The test'] },
@@ -91,3 +91,5 @@ export const problemFailures: View = {
       WHERE id IN (SELECT problem_id FROM stored.set_problems)
     ) c JOIN stored.tests t USING (environment_id, position)`,
 };
+
+export const DATASET_VIEWS: View[] = [sets, setMembers, candidates, problems, problemFailures];

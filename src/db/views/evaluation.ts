@@ -23,7 +23,7 @@ const USAGE: ViewColumns = {
   cost: ['a.cost', 'US dollars, where the endpoint reports a cost. Otherwise NULL, never a guess'],
 };
 
-export const results: View = {
+const results: View = {
   name: 'results',
   comment:
     "One row per attempt in a run, with its problem's features. Runs with the same settings share attempts",
@@ -66,7 +66,7 @@ export const results: View = {
     WHERE x.status <> 'pending'`,
 };
 
-export const runs: View = {
+const runs: View = {
   name: 'runs',
   comment: 'One row per run',
   columns: {
@@ -84,7 +84,7 @@ export const runs: View = {
   from: 'stored.run_attempts x LEFT JOIN stored.grades g ON g.id = x.grade_id GROUP BY ALL',
 };
 
-export const attemptErrors: View = {
+const attemptErrors: View = {
   name: 'attempt_errors',
   comment:
     'One row per try that the infrastructure cut short, with what it had used. Later tries do not remove it',
@@ -96,3 +96,5 @@ export const attemptErrors: View = {
   },
   from: 'stored.attempt_errors a',
 };
+
+export const EVALUATION_VIEWS: View[] = [runs, results, attemptErrors];

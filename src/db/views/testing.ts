@@ -6,7 +6,7 @@ const testsThatAre = (statuses: string, comment: string): ViewColumn => [
   comment,
 ];
 
-export const baselines: View = {
+const baselines: View = {
   name: 'baselines',
   comment: 'One row per repository: its environment and how its untouched suite behaves',
   columns: {
@@ -34,7 +34,7 @@ export const baselines: View = {
     ) x ON x.environment_id = r.environment_id`,
 };
 
-export const tests: View = {
+const tests: View = {
   name: 'tests',
   comment: "One row per test in a repository's baseline",
   columns: {
@@ -47,7 +47,7 @@ export const tests: View = {
   from: 'stored.current_repos r JOIN stored.tests t USING (environment_id)',
 };
 
-export const coverage: View = {
+const coverage: View = {
   name: 'coverage',
   comment: 'One row per function and passing test that runs it',
   columns: {
@@ -61,7 +61,7 @@ export const coverage: View = {
     ) v JOIN stored.tests t USING (environment_id, position)`,
 };
 
-export const screenings: View = {
+const screenings: View = {
   name: 'screenings',
   comment: 'One row per function whose removal was tried',
   columns: {
@@ -90,7 +90,7 @@ export const screenings: View = {
   from: 'stored.current_repos r JOIN stored.removals x USING (environment_id)',
 };
 
-export const removalFailures: View = {
+const removalFailures: View = {
   name: 'removal_failures',
   comment: 'One row per function and test that fails once its body is removed',
   columns: {
@@ -105,7 +105,7 @@ export const removalFailures: View = {
     ) x JOIN stored.tests t USING (environment_id, position)`,
 };
 
-export const staticRecall: View = {
+const staticRecall: View = {
   name: 'static_recall',
   comment:
     'One row per screened repository: how its static call graph compares with the calls that its tests made',
@@ -129,3 +129,5 @@ export const staticRecall: View = {
   },
   from: 'stored.current_repos r LEFT JOIN edges ON edges.repo = r.name WHERE r.trace_id IS NOT NULL GROUP BY r.name',
 };
+
+export const TESTING_VIEWS: View[] = [baselines, tests, coverage, screenings, removalFailures, staticRecall];

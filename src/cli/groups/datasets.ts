@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+import { corruptCommand } from '../commands/corrupt.js';
+import { selectCommand } from '../commands/select.js';
+
+export const DATASET_COMMANDS: Command[] = [selectCommand, corruptCommand];

@@ -1,0 +1,40 @@
+// Repositories and their static analysis.
+import { z } from 'zod';
+import { count, hashSchema, idSchema } from './fields.js';
+
+const repo = z.object({
+  name: z.string(),
+  /** Rises each time the name is added with other content or settings. The highest is current. */
+  revision: count,
+  origin: z.string(),
+  commit: z.string().nullable(),
+  version: z.string().nullable(),
+  snapshot: hashSchema,
+  source_id: idSchema,
+  environment_id: idSchema,
+  code_paths: z.array(z.string()),
+  /** What the user gave as code paths, kept for the next snapshot. Empty where they were detected. */
+  given_code_paths: z.array(z.string()),
+  import_roots: z.array(z.string()),
+  source_files: z.array(z.string()),
+  analysis_only: z.boolean(),
+  settings: z.object({
+    python: z.string().nullable(),
+    install: z.string().nullable(),
+    test_command: z.string().nullable(),
+    baseline_runs: count,
+    test_timeout: z.number(),
+    memory_mb: count,
+  }),
+});
+
+const analysis = z.object({
+  source_id: idSchema,
+  version: count,
+  function_count: count,
+  call_count: count,
+  file_problem_count: count,
+  tables: z.record(z.string(), hashSchema),
+});
+
+export const CODE_RECORDS = { repo, analysis };

@@ -1,0 +1,71 @@
+// What a repository's test suite showed.
+import { z } from 'zod';
+import { count, hashSchema, idSchema, runOutcome, sandbox, testPositions } from './fields.js';
+
+const environment = z.object({
+  python_version: z.string(),
+  installer: z.enum(['uv', 'pip']),
+  frozen: z.array(z.string()),
+  notes: z.array(z.string()),
+});
+
+/** One for each environment, under the same id. */
+const baseline = z.object({
+  command: z.string(),
+  sandbox,
+  runs: count,
+  /** The slowest run, from which timeouts are scaled. */
+  seconds: z.number(),
+  /** pytest sessions that the command starts. */
+  sessions: count,
+  /** Source files that the tests were seen to import from the work tree. */
+  imported: z.array(z.string()),
+  collection_errors: z.array(z.string()),
+  tests: z.array(
+    z.object({
+      id: z.string(),
+      status: z.enum(['passing', 'failing', 'skipped', 'flaky', 'unstable_id']),
+      seconds: z.number(),
+      message: z.string().nullable(),
+    }),
+  ),
+});
+
+/** Why a repository has no usable baseline. Kept for `status`, and never taken as final. */
+const setupFailure = z.object({
+  environment_id: idSchema,
+  outcome: z.string(),
+  message: z.string(),
+  at: z.string(),
+});
+
+const trace = z.object({
+  environment_id: idSchema,
+  analysis_id: idSchema,
+  /** False where the suite could not be traced. The tables are then empty, and every edit gets a fresh run. */
+  completed: z.boolean(),
+  /** Whether the suite passes in a fork of a collected session. */
+  can_swap: z.boolean(),
+  /** Each test that fails alone, with the test from which a run must start for it to pass. */
+  dependent_tests: z.array(z.tuple([count, count])),
+  /** Tests whose calls could not be followed, so that they run for every function. */
+  opaque_tests: testPositions,
+  /** Source files that load before a process can be forked for each edit. */
+  preloaded: z.array(z.string()),
+  tables: z.record(z.string(), hashSchema),
+});
+
+const screening = z.object({
+  environment_id: idSchema,
+  functions: z.array(
+    z.object({
+      function_id: idSchema,
+      outcome: z.enum([...runOutcome.options, 'not_covered', 'unchanged', 'invalid']),
+      route: z.enum(['none', 'swap', 'import', 'fresh']),
+      failing: testPositions,
+      seconds: z.number(),
+    }),
+  ),
+});
+
+export const TESTING_RECORDS = { environment, baseline, setup_failure: setupFailure, trace, screening };

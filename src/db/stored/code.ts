@@ -1,0 +1,25 @@
+import { ANALYSIS_TABLES } from '../../core/analysis-tables.js';
+import type { CODE_RECORDS } from '../../core/records/code.js';
+import { bulkTables, type StoredPart } from './part.js';
+
+export const CODE_PART: StoredPart<keyof typeof CODE_RECORDS> = {
+  tables: {
+    ...bulkTables('analysis_id', ANALYSIS_TABLES),
+    repos: `id TEXT, name TEXT, revision INT, origin TEXT, commit TEXT, snapshot TEXT, source_id TEXT,
+    environment_id TEXT, analysis_only BOOL`,
+    analyses: 'id TEXT, source_id TEXT, version INT',
+  },
+  rowsOf: {
+    repo: (repo) => ({ repos: [repo] }),
+    analysis: (analysis) => ({ analyses: [analysis] }),
+  },
+  views: {
+    current_repos: `
+    SELECT r.*, a.id AS analysis_id, t.id AS trace_id
+    FROM (FROM stored.repos QUALIFY row_number() OVER (PARTITION BY name ORDER BY revision DESC, id) = 1) r
+    LEFT JOIN (
+      FROM stored.analyses QUALIFY row_number() OVER (PARTITION BY source_id ORDER BY version DESC) = 1
+    ) a USING (source_id)
+    LEFT JOIN stored.traces t ON t.environment_id = r.environment_id AND t.analysis_id = a.id`,
+  },
+};
