@@ -53,12 +53,17 @@ function prepare(host: Host, tree: Tree, options: SessionOptions, scratch: strin
   cpSync(packagePath('src/pytest/plugin'), join(scratch, 'plugin'), { recursive: true });
   const request = {
     ...options.request,
-    modules: moduleNames(repo),
+    modules: moduleNames(repo, environment.aliases),
     sources: repo.source_files,
     owns_process: repo.settings.test_command === null,
   };
   mkdirSync(join(scratch, 'io'));
-  writeFileSync(join(scratch, 'io', 'roots'), repo.import_roots.join('\n'));
+  writeFileSync(
+    join(scratch, 'io', 'roots'),
+    [...new Set([...repo.import_roots, ...environment.roots])].join('\n'),
+  );
+  const aliases = Object.entries(environment.aliases).map((pair) => pair.join('='));
+  if (aliases.length) writeFileSync(join(scratch, 'io', 'aliases'), aliases.join('\n'));
   writeFileSync(join(scratch, 'io', 'request.json'), JSON.stringify(request));
   for (const [name, content] of options.files ?? []) writeFileSync(join(scratch, 'io', name), content);
 }

@@ -120,14 +120,18 @@ export function findLayout(files: Files, label: string, given: readonly string[]
   };
 }
 
-/** The dotted name under which each source file is imported, by its deepest root. */
-export function moduleNames(layout: Layout): Record<string, string> {
+/** The dotted name under which each source file is imported, by its deepest root and by any alias. */
+export function moduleNames(layout: Layout, aliases: Record<string, string> = {}): Record<string, string> {
   const roots = layout.import_roots.toSorted((a, b) => b.length - a.length);
+  const within = (place: string, path: string): string => path.slice(place ? place.length + 1 : 0);
   return Object.fromEntries(
-    layout.source_files.map((path) => {
-      const root = roots.find((folder) => isUnder(path, folder)) ?? '';
-      const name = path.slice(root ? root.length + 1 : 0).replace(/(\/__init__)?\.py$/, '');
-      return [name.replaceAll('/', '.'), path];
-    }),
+    layout.source_files.flatMap((path) =>
+      [
+        within(roots.find((folder) => isUnder(path, folder)) ?? '', path),
+        ...Object.entries(aliases).flatMap(([name, place]) =>
+          isUnder(path, place) ? posix.join(name, within(place, path)) : [],
+        ),
+      ].map((name) => [name.replace(/(\/__init__)?\.py$/, '').replaceAll('/', '.'), path]),
+    ),
   );
 }

@@ -71,3 +71,69 @@ test.each([
     ]);
   },
 );
+
+const RENAMED = {
+  'setup.py':
+    'from setuptools import setup\nsetup(name="shop", version="1", packages=["shop"], package_dir={"shop": "src"})\n',
+  'src/__init__.py': '',
+  'src/prices.py': `def answer():\n    ${ANSWER}\n`,
+  'tests/test_a.py': 'from shop.prices import answer\ndef test_a(): assert answer()\n',
+};
+
+const PART = {
+  'setup.py': `
+    from pathlib import Path
+    from setuptools import setup
+    Path("src/shop/_version.py").write_text("VERSION = 1")
+    setup(name="shop", version="1", package_dir={"": "src", "other": "extra/other"}, packages=["shop", "shop.part", "other"])
+    `,
+  'extra/other/__init__.py': 'OTHER = 1\n',
+  'src/shop/__init__.py': 'from ._version import VERSION\nimport other\n',
+  'src/shop/part/__init__.py': `def answer():\n    ${ANSWER}\n`,
+  'tests/test_a.py': 'from shop.part import answer\ndef test_a(): assert answer()\n',
+};
+
+test.each([
+  ['a folder with another name than its package', RENAMED, 'src/prices.py', {}],
+  ['a folder with another name, copied in', RENAMED, 'src/prices.py', { install: 'pip install .' }],
+  ['a part of a project', PART, 'src/shop/part/__init__.py', { codePath: ['src/shop/part'] }],
+  [
+    'a part of a project, copied in',
+    PART,
+    'src/shop/part/__init__.py',
+    { codePath: ['src/shop/part'], install: 'pip install .' },
+  ],
+])('the tests of %s import the work tree', async (_name, files, path, settings) => {
+  const suite = await suiteOf(files, { ownEnvironment: true, ...settings });
+  expect(suite.baseline.imported).toContain(path);
+  expect(Object.values(contentsOf(suite.environment.venv)).some((text) => text.includes(ANSWER))).toBe(false);
+  const { failing } = await runWholeSuite(suite, suite.tree.with(path, Buffer.from('def answer(): pass\n')));
+  expect(namesAt(suite, failing)).toEqual(['test_a']);
+});
+
+test('an application that cannot be built gets its dependencies', async () => {
+  const files = {
+    'pyproject.toml': '[project]\nname = "app"\nversion = "1"\ndependencies = ["six==1.16.0"]\n',
+    'web/__init__.py': 'import six\n',
+    'jobs/__init__.py': '',
+    'tests/test_a.py': 'import web\ndef test_a(): assert web.six.__version__ == "1.16.0"\n',
+  };
+  expect(statusesOf(await suiteOf(files, { ownEnvironment: true }))).toEqual({ test_a: 'passing' });
+});
+
+test('a build that takes its version from git finds one, and no variable pretends it to other builds', async () => {
+  const files = {
+    'setup.py': `
+      import os
+      from setuptools import setup
+      assert not [name for name in os.environ if "PRETEND" in name]
+      setup(name="tagged", py_modules=["tagged"], use_scm_version=True)
+      `,
+    'pyproject.toml':
+      '[build-system]\nrequires = ["setuptools", "setuptools-scm"]\nbuild-backend = "setuptools.build_meta"\n',
+    'tagged.py': '',
+    'test_a.py':
+      'import importlib.metadata as m, tagged\ndef test_a(): assert m.version("tagged") == "0.1.0"\n',
+  };
+  expect(statusesOf(await suiteOf(files, { ownEnvironment: true }))).toEqual({ test_a: 'passing' });
+});

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { impliedRequirements } from '../../src/repos/environment/implied.js';
-import { testRequirements } from '../../src/repos/environment/requirements.js';
+import { runtimeRequirements, testRequirements } from '../../src/repos/environment/requirements.js';
 import { Tree } from '../../src/repos/tree.js';
 import type { Files } from '../support/folders.js';
 import { addFiles } from '../support/suites.js';
@@ -55,10 +55,41 @@ test.each([
     ['a', 'b'],
   ],
   ['setup.cfg', { 'setup.cfg': '[options]\ntests_require =\n  a\n' }, ['a']],
-  ['Poetry', { 'pyproject.toml': '[tool.poetry.group.test.dependencies]\na = "^1"\n' }, ['a']],
+  ['Poetry', { 'pyproject.toml': '[tool.poetry.group.test.dependencies]\na = "^1"\n' }, ['a>=1,<2']],
+  [
+    'a plugin that the configuration loads by name',
+    {
+      'requirements-dev.txt': 'a\npytest-randomly\npytest-sugar\n',
+      'pytest.ini': '[pytest]\naddopts = -p randomly -p no:sugar\n',
+    },
+    ['a', 'pytest-randomly'],
+  ],
+  [
+    'the extras of a project that is not installed',
+    {
+      'pyproject.toml': '[project]\nname = "own"\n[project.optional-dependencies]\ntest = ["a", "own[x]"]\n',
+    },
+    ['a'],
+  ],
   ['development files, without linters', { 'requirements-dev.txt': 'a\nmypy\nsphinx-rtd-theme\n' }, ['a']],
 ])('%s', async (_name, files, expected) => {
   expect(testRequirements((await treeOf(files)).tree, undefined)).toEqual(expected);
+});
+
+test("a Poetry application's ranges are put in pip's words", async () => {
+  const { tree } = await treeOf({
+    'pyproject.toml': `
+      [tool.poetry.dependencies]
+      python = "^3.9"
+      a = "^0.2.3"
+      b = "~1.4"
+      c = { version = "2.1", extras = ["x"] }
+      d = "*"
+      e = ">=1,<3"
+      mine = { path = "../mine" }
+      `,
+  });
+  expect(runtimeRequirements(tree)).toEqual(['a>=0.2.3,<0.3', 'b>=1.4,<1.5', 'c[x]==2.1', 'd', 'e>=1,<3']);
 });
 
 test('only well-known libraries are implied by a test', async () => {

@@ -31,7 +31,7 @@ function countVerdicts(folder: string): number {
 async function prepare(suite: Suite, venv: string, folder: string): Promise<void> {
   const { repo, workspace, tree } = suite;
   writeCheckout(suite, folder);
-  const installer = new Installer(venv, folder, repo.version);
+  const installer = new Installer(venv, folder);
   await installer.create(suite.environment.interpreter, false);
   const { frozen } = readRecord(workspace, 'environment', repo.environment_id);
   const installed = await installer.install([

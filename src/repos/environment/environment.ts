@@ -8,13 +8,15 @@ import { writeAtomically } from '../../store/atomic.js';
 import { withLock } from '../../store/lock.js';
 import { findRecord, publish } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
+import { tagAsRelease } from '../sources/git.js';
 import { Tree } from '../tree.js';
+import { listDistributions } from './distributions.js';
 import { installDetected, installFrozen } from './install.js';
 import { Installer } from './installer.js';
 import { findInterpreter, type Interpreter, minorOf } from './interpreter.js';
-import { listDistributions, removeCodeUnderTest } from './site-packages.js';
+import { type Imports, removeCodeUnderTest } from './site-packages.js';
 
-export interface Environment {
+export interface Environment extends Imports {
   /** Its folder in the cache. */
   folder: string;
   venv: string;
@@ -63,11 +65,12 @@ async function build(
   const tree = Tree.open(workspace, repo.snapshot);
   const copy = join(scratch, 'repo');
   tree.writeTo(copy);
-  const installer = new Installer(environment.venv, copy, repo.version, signal);
+  if (!tree.has('PKG-INFO')) await tagAsRelease(copy, repo.version ?? '0.1.0', signal);
+  const installer = new Installer(environment.venv, copy, signal);
   await installer.create(interpreter, repo.settings.install !== null);
   const job = { repo, tree, installer, folder: copy, site };
   const notes = record ? await installFrozen(job, record.frozen).then(() => []) : await installDetected(job);
-  removeCodeUnderTest(repo, tree, { site, build: copy, generated: environment.generated });
+  const imports = removeCodeUnderTest(repo, tree, { site, build: copy, generated: environment.generated });
   writeFileSync(join(site, 'breakpoint_work_tree.pth'), STARTUP_LINE);
 
   const frozen = listDistributions(site)
@@ -80,8 +83,9 @@ async function build(
     frozen,
     notes,
   });
-  writeAtomically(join(folder, 'ready.json'), JSON.stringify(environment));
-  return environment;
+  const built = { ...environment, ...imports };
+  writeAtomically(join(folder, 'ready.json'), JSON.stringify(built));
+  return built;
 }
 
 export async function ensureEnvironment(

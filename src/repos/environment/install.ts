@@ -1,13 +1,15 @@
 // What goes into an environment, the first time and when it is built again from frozen versions.
 import type { Repo } from '../../core/records.js';
-import { lastLines, shellWord } from '../../core/wording.js';
+import { lastLines } from '../../core/wording.js';
 import type { ProcessResult } from '../../sandbox/process.js';
+import { addAgain } from '../add-again.js';
 import { SetupError } from '../setup-error.js';
 import type { Tree } from '../tree.js';
+import { listDistributions } from './distributions.js';
 import { impliedRequirements } from './implied.js';
 import type { Installer } from './installer.js';
-import { isInstallable, nameOf, runtimeRequirements, testRequirements } from './requirements.js';
-import { listDistributions } from './site-packages.js';
+import { installability } from './pyproject.js';
+import { nameOf, runtimeRequirements, testRequirements } from './requirements.js';
 
 export interface Build {
   repo: Repo;
@@ -23,7 +25,7 @@ function check(repo: Repo, result: ProcessResult, what: string): void {
   const cause = result.ending === 'timeout' ? 'timed out' : 'failed';
   throw new SetupError(
     'install_failed',
-    `Installing ${what} ${cause}:\n${lastLines(result.output, 20)}\nFix that, or add it again with other settings: breakpoint add ${shellWord(repo.origin)} --install "pip install …" or --python VERSION.`,
+    `Installing ${what} ${cause}:\n${lastLines(result.output, 20)}\nFix that, or add it again with other settings: ${addAgain(repo, '--install "pip install …"')} or --python VERSION.`,
   );
 }
 
@@ -31,9 +33,12 @@ function check(repo: Repo, result: ProcessResult, what: string): void {
 async function installProject({ repo, tree, installer, folder }: Build, flags: string[]): Promise<void> {
   if (repo.settings.install)
     return check(repo, await installer.shell(repo.settings.install), `with "${repo.settings.install}"`);
-  if (!isInstallable(tree)) return;
+  const installable = installability(tree);
+  if (installable === 'no') return;
   const editable = await installer.install([...flags, '--editable', folder]);
-  if (editable.exitCode !== 0) check(repo, await installer.install([...flags, folder]), 'the project');
+  if (editable.exitCode === 0) return;
+  const copied = await installer.install([...flags, folder]);
+  if (installable === 'yes') check(repo, copied, 'the project');
 }
 
 /** One stale pin should not cost the whole suite: the baseline shows whether a missing package mattered. */

@@ -42,28 +42,18 @@ export class Installer {
   readonly #env: Record<string, string>;
   readonly name: 'uv' | 'pip' = this.#uv ? 'uv' : 'pip';
 
-  /** `tree` is a copy of the repository, which builds may change. `version` stands in for its git tags. */
+  /** `tree` is a copy of the repository, which builds may change. */
   constructor(
     private readonly venv: string,
     private readonly tree: string,
-    version: string | null,
     private readonly signal?: AbortSignal,
   ) {
     const inherited = Object.entries(process.env).filter(
       ([name]) => PASSED_ON.test(name) && !HELD_BACK.test(name),
     );
-    const pretended = [
-      'SETUPTOOLS_SCM_PRETEND_VERSION',
-      'PDM_BUILD_SCM_VERSION',
-      'PBR_VERSION',
-      'POETRY_DYNAMIC_VERSIONING_BYPASS',
-    ];
     this.#env = {
       ...(this.#uv ? uvFromPip() : {}),
       ...(Object.fromEntries(inherited) as Record<string, string>),
-      ...(existsSync(join(tree, 'PKG-INFO'))
-        ? {}
-        : Object.fromEntries(pretended.map((name) => [name, version ?? '0.1.0']))),
       PATH: [join(venv, 'bin'), process.env.PATH].join(delimiter),
       VIRTUAL_ENV: venv,
       UV_PROJECT_ENVIRONMENT: venv,

@@ -1,10 +1,11 @@
 // Finds what a repository says that its tests need.
 import { posix } from 'node:path';
-import { parse } from 'smol-toml';
 import { parseIni } from '../ini.js';
 import { normalName } from '../sources/package-name.js';
 import type { Tree } from '../tree.js';
-import type { Distribution } from './site-packages.js';
+import type { Distribution } from './distributions.js';
+import { declaredDependencies, poetryRequirements } from './non-package.js';
+import { readPyproject, stringsIn, type TomlTable, tableAt } from './pyproject.js';
 
 const FOR_TESTS = /^(unit-?)?test(s|ing)?$/;
 const FOR_DEVELOPMENT = /^dev(el|elop|elopment)?$/;
@@ -12,34 +13,7 @@ const FOR_DEVELOPMENT = /^dev(el|elop|elopment)?$/;
 const NOT_FOR_TESTS =
   /^(black|blacken-docs|isort|ruff|flake8.*|pylint|pyflakes|pycodestyle|pydocstyle|mypy|pyright|types-.*|bandit|pre-commit.*|tox.*|nox|twine|bump.*|towncrier|check-manifest|coveralls|codecov|.*sphinx.*|furo|mkdocs.*|ipython|ipdb|jupyter.*|uv|pip-tools|pip-compile-multi|pytest-(mypy|ruff|flake8|black|pylint|checkdocs|enabler|pycodestyle|sugar|runner|randomly|random-order))$/;
 
-type TomlTable = Record<string, unknown>;
-
-function tableAt(root: unknown, ...keys: string[]): TomlTable {
-  const found = keys.reduce((table, key) => (table as TomlTable | undefined)?.[key], root);
-  return typeof found === 'object' && found !== null ? (found as TomlTable) : {};
-}
-
-const stringsIn = (list: unknown): string[] =>
-  Array.isArray(list) ? list.filter((item) => typeof item === 'string') : [];
-
 export const nameOf = (requirement: string): string => normalName(/^[\w.-]*/.exec(requirement)?.[0] ?? '');
-
-export function readPyproject(tree: Tree): TomlTable {
-  try {
-    return parse(tree.text('pyproject.toml'));
-  } catch {
-    // The installer reads the same file, and its message is the one to show.
-    return { project: {} };
-  }
-}
-
-/** Whether there is a project to install, and not only settings for tools. */
-export function isInstallable(tree: Tree): boolean {
-  const pyproject = readPyproject(tree);
-  const declared =
-    'project' in pyproject || 'build-system' in pyproject || 'poetry' in tableAt(pyproject, 'tool');
-  return declared || tree.has('setup.py');
-}
 
 /** The lines of a requirements file, with its includes. Options, hashes and local paths are dropped. */
 function requirementLines(tree: Tree, text: string, folder: string, seen = new Set<string>()): string[] {
@@ -89,12 +63,11 @@ function fromGroup(groups: TomlTable, name: string, seen: string[] = []): string
   );
 }
 
-/** Poetry's ranges are not pip's, so only the names are taken. */
 function fromPoetry(poetry: TomlTable, purpose: RegExp): string[] {
   const groups = { dev: { dependencies: poetry['dev-dependencies'] }, ...tableAt(poetry, 'group') };
   return Object.keys(groups)
     .filter((name) => purpose.test(name))
-    .flatMap((name) => Object.keys(tableAt(groups, name, 'dependencies')));
+    .flatMap((name) => poetryRequirements(tableAt(groups, name, 'dependencies')));
 }
 
 /** Taken from the installed metadata, which covers setup.py, setup.cfg and every build backend alike. */
@@ -123,6 +96,7 @@ function expandSelf(lines: string[], project: Distribution | undefined, seen = n
 function declaredFor(tree: Tree, project: Distribution | undefined, purpose: RegExp): string[] {
   const pyproject = readPyproject(tree);
   const groups = {
+    ...(project ? {} : tableAt(pyproject, 'project', 'optional-dependencies')),
     ...tableAt(pyproject, 'tool', 'pdm', 'dev-dependencies'),
     ...tableAt(pyproject, 'dependency-groups'),
   };
@@ -147,9 +121,20 @@ function fromTox(tree: Tree, project: Distribution | undefined): string[] {
   ];
 }
 
-/** What the code itself needs, for a repository that may declare it nowhere else. */
+/** What the code itself needs, for a repository that is not installed. */
 export function runtimeRequirements(tree: Tree): string[] {
-  return fromFiles(tree, /^(base|main|prod)?$/);
+  const declared = declaredDependencies(tree);
+  return declared.length ? declared : fromFiles(tree, /^(base|main|prod)?$/);
+}
+
+/** pytest will not start without a plugin that its configuration loads by name or requires. */
+function isNamedPlugin(tree: Tree, name: string): boolean {
+  const text = ['pytest.ini', 'pyproject.toml', 'setup.cfg', 'tox.ini']
+    .map((path) => tree.text(path))
+    .join('\n');
+  const short = name.replace(/^pytest-/, '').replaceAll('-', '[-_]');
+  const use = `-p["', ]*(pytest[-_])?${short}\\b|required_plugins[^=]*=[^=]*pytest-${short}`;
+  return name.startsWith('pytest-') && new RegExp(use).test(text);
 }
 
 /** From the first kind of place that names any: those meant for tests, then tox's, then those for development. */
@@ -159,8 +144,14 @@ export function testRequirements(tree: Tree, project: Distribution | undefined):
     fromTox(tree, project),
     declaredFor(tree, project, FOR_DEVELOPMENT),
   ];
+  const ownName = nameOf(String(tableAt(readPyproject(tree), 'project').name ?? ''));
   const useful = kinds.map((lines) =>
-    expandSelf(lines, project).filter((line) => !NOT_FOR_TESTS.test(nameOf(line))),
+    expandSelf(lines, project).filter(
+      (line) => !NOT_FOR_TESTS.test(nameOf(line)) && nameOf(line) !== ownName,
+    ),
   );
-  return [...new Set(useful.find((lines) => lines.length > 0))];
+  const plugins = kinds
+    .flat()
+    .filter((line) => NOT_FOR_TESTS.test(nameOf(line)) && isNamedPlugin(tree, nameOf(line)));
+  return [...new Set([...(useful.find((lines) => lines.length > 0) ?? []), ...plugins])];
 }

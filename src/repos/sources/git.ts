@@ -38,6 +38,28 @@ export async function describeCheckout(folder: string): Promise<Pick<Fetched, 'c
   };
 }
 
+/**
+ * A snapshot has no history, and builds that take their version from git fail without one. The variables that
+ * pretend a version would also reach every dependency that is built from source.
+ */
+export async function tagAsRelease(folder: string, version: string, signal?: AbortSignal): Promise<void> {
+  const settings = [
+    'user.name=breakpoint',
+    'user.email=breakpoint@localhost',
+    'commit.gpgsign=false',
+    'tag.gpgsign=false',
+    'core.hooksPath=/dev/null',
+  ];
+  for (const step of [
+    ['init', '--quiet'],
+    ['commit', '--quiet', '--allow-empty', '--message=Snapshot'],
+    ['tag', '--annotate', '--message=Snapshot', `v${version}`],
+  ]) {
+    // Without a repository here, the next steps could reach one further up.
+    if (!(await git([...settings.flatMap((setting) => ['-c', setting]), ...step], folder, signal)).ok) return;
+  }
+}
+
 export async function fetchGit(
   { url, revision }: { url: string; revision: string | undefined },
   scratch: string,

@@ -14,6 +14,14 @@ def io_path(name: str) -> str:
 def _start() -> None:
     with open(io_path("roots"), encoding="utf-8") as roots:
         sys.path.extend(os.path.normpath(os.path.join(TREE, root)) for root in roots.read().split("\n"))
+    if os.path.exists(io_path("aliases")):
+        from .aliases import AliasFinder
+
+        with open(io_path("aliases"), encoding="utf-8") as aliases:
+            pairs = [line.split("=", 1) for line in aliases.read().split("\n")]
+        sys.meta_path.append(
+            AliasFinder({name: os.path.normpath(os.path.join(TREE, at)) for name, at in pairs})
+        )
     # Tells code that broke pytest itself from a sandbox or an environment that never got this far.
     os.close(os.open(io_path("started"), os.O_CREAT | os.O_WRONLY))
     if os.path.exists(io_path("child-calls")):

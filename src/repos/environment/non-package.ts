@@ -1,0 +1,35 @@
+// What a project declares when it is an application, and so has no installed metadata to ask.
+import type { Tree } from '../tree.js';
+import { readPyproject, stringsIn, tableAt } from './pyproject.js';
+
+/** Poetry's `^1.2` and `~1.2` in pip's words. Alternatives (`||`) have none, so they allow any version. */
+function pipRange(range: string): string {
+  if (range.includes('|') || range.trim() === '*') return '';
+  const [, sign, version] = /^\s*([\^~]?)\s*(\d[\w.*]*)\s*$/.exec(range) ?? [];
+  if (!version) return range;
+  if (!sign) return `==${version}`;
+  const parts = version.split('.').map((part) => Number.parseInt(part, 10));
+  const firstNonZero = parts.findIndex((part) => part > 0);
+  const rising =
+    sign === '~' ? Math.min(1, parts.length - 1) : firstNonZero < 0 ? parts.length - 1 : firstNonZero;
+  return `>=${version},<${[...parts.slice(0, rising), (parts[rising] ?? 0) + 1].join('.')}`;
+}
+
+export function poetryRequirements(dependencies: Record<string, unknown>): string[] {
+  return Object.entries(dependencies).flatMap(([name, given]) => {
+    const detail = typeof given === 'string' ? { version: given } : tableAt(given);
+    // A name whose source is a path or a repository may belong to a stranger on the index.
+    if (name === 'python' || ['optional', 'path', 'git', 'url'].some((key) => key in detail && detail[key]))
+      return [];
+    const extras = 'extras' in detail ? `[${stringsIn(detail.extras).join(',')}]` : '';
+    return `${name}${extras}${pipRange(typeof detail.version === 'string' ? detail.version : '*')}`;
+  });
+}
+
+export function declaredDependencies(tree: Tree): string[] {
+  const pyproject = readPyproject(tree);
+  return [
+    ...stringsIn(tableAt(pyproject, 'project').dependencies),
+    ...poetryRequirements(tableAt(pyproject, 'tool', 'poetry', 'dependencies')),
+  ];
+}
