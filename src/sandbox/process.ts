@@ -3,6 +3,8 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { BreakpointError, codeOf } from '../core/errors.js';
+import { Stopwatch } from './stopwatch.js';
+import { startWatchdog } from './watchdog.js';
 
 export interface ProcessOptions {
   cwd?: string;
@@ -59,7 +61,6 @@ export function runProcess(
   const { signal, maxOutputBytes = 256 * 2 ** 20 } = options;
   signal?.throwIfAborted();
   const token = randomUUID();
-  const started = performance.now();
   const child = spawn(program, args, {
     cwd: options.cwd,
     env: options.endStrays ? { ...options.env, [TOKEN]: token } : options.env,
@@ -85,7 +86,8 @@ export function runProcess(
   };
   child.stdout.on('data', keep);
   child.stderr.on('data', keep);
-  const timer = setTimeout(() => endFor('timeout'), Math.min(options.timeoutSeconds * 1000, 2 ** 31 - 1));
+  const stopwatch = new Stopwatch(options.timeoutSeconds, () => endFor('timeout'));
+  const callOff = options.endStrays && child.pid !== undefined ? startWatchdog(child.pid, token) : undefined;
   signal?.addEventListener('abort', endAll);
 
   return new Promise<ProcessResult>((resolve, reject) => {
@@ -94,7 +96,7 @@ export function runProcess(
       reject(new BreakpointError(`Cannot start ${program}: ${cause}. Run "breakpoint doctor".`));
     });
     child.on('exit', () => {
-      clearTimeout(timer);
+      stopwatch.stop();
       endAll();
       // A process that escaped could hold the pipes open for ever.
       setTimeout(() => [child.stdout.destroy(), child.stderr.destroy()], 1000).unref();
@@ -105,11 +107,12 @@ export function runProcess(
         ending,
         exitCode,
         output: tail.toString('utf8'),
-        seconds: (performance.now() - started) / 1000,
+        seconds: stopwatch.seconds(),
       });
     });
   }).finally(() => {
-    clearTimeout(timer);
+    stopwatch.stop();
+    callOff?.();
     signal?.removeEventListener('abort', endAll);
   });
 }

@@ -1,0 +1,35 @@
+const TICK_MS = 1000;
+/** A longer gap between ticks means that this process was suspended, as by Ctrl-Z. */
+const LONGEST_GAP_MS = 5000;
+
+/** Counts the time that we were awake, so that a pause never passes for a test that hangs. */
+export class Stopwatch {
+  #counted = 0;
+  #last = performance.now();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(limitSeconds: number, onExpiry: () => void) {
+    const tick = (): void => {
+      const left = (limitSeconds - this.seconds()) * 1000;
+      if (left <= 0) onExpiry();
+      else this.#timer = setTimeout(afterPolling, Math.min(TICK_MS, left));
+    };
+    // Timers fire before the exit of a process that ended during a pause is heard of.
+    const afterPolling = (): void => {
+      this.#timer = setTimeout(tick, 2);
+    };
+    tick();
+  }
+
+  seconds(): number {
+    const now = performance.now();
+    const gap = now - this.#last;
+    this.#counted += gap > LONGEST_GAP_MS ? TICK_MS : gap;
+    this.#last = now;
+    return this.#counted / 1000;
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer);
+  }
+}
