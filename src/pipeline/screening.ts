@@ -67,7 +67,10 @@ function describeBaseline(stage: Stage, repo: Repo, baseline: Baseline): void {
   if (baseline.collection_errors.length) {
     notify(
       stage,
-      `${repo.name}: pytest cannot collect ${baseline.collection_errors.slice(0, 5).join(', ')}, so those tests are left out.`,
+      `${repo.name}: pytest cannot collect ${baseline.collection_errors
+        .slice(0, 5)
+        .map(({ test }) => test)
+        .join(', ')}, so those tests are left out. See: breakpoint sql excluded-tests`,
     );
   }
 }

@@ -24,6 +24,8 @@ export interface Status {
 function nextCommand({ repos, sets, runs }: Pick<Status, 'repos' | 'sets' | 'runs'>): string {
   if (repos.length === 0) return 'breakpoint add FOLDER';
   if (repos.some((repo) => repo.functions === null)) return 'breakpoint analyze';
+  if (repos.every(({ baseline }) => baseline !== null && baseline !== 'usable'))
+    return 'breakpoint sql "SELECT repo, message FROM baselines" --format json';
   if (sets.length === 0) return 'breakpoint select SET --sql "SELECT function_id FROM functions"';
   const idle = sets.find(({ set_name }) => !runs.some((run) => run.set_name === set_name));
   if (!idle) return 'breakpoint report';

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import type { RecordBody, Repo } from '../core/records.js';
 import { lastLines, shellWord } from '../core/wording.js';
+import { addAgain } from '../repos/add-again.js';
 import { SetupError } from '../repos/setup-error.js';
 import { findTestFiles } from '../repos/test-files.js';
 import type { Tree } from '../repos/tree.js';
@@ -26,8 +27,6 @@ function commandsFor(repo: Repo, tree: Tree): string[] {
   return [PYTEST, ...over('', tests), ...over('--doctest-modules ', doctests)];
 }
 
-const addAgain = (repo: Repo, flags: string): string => `breakpoint add ${shellWord(repo.origin)} ${flags}`;
-
 function checkRun(repo: Repo, command: string, run: Run): void {
   const where = run.interrupted ? ` in ${run.interrupted}` : '';
   const skipIt = addAgain(repo, `--test-command "pytest --deselect ${run.interrupted ?? 'TEST'}"`);
@@ -40,13 +39,22 @@ function checkRun(repo: Repo, command: string, run: Run): void {
     );
   }
   if (run.ending === 'crashed') {
-    const cause = run.session.ending === 'flooded' ? 'wrote more than 256 MB of output' : 'died';
+    const cause = run.flooded ? 'wrote too much output' : 'died';
     throw new SetupError('crashed', `pytest ${cause}${where}:\n${output}\nLeave that test out: ${skipIt}`);
   }
   if (!run.session.started || (run.sessions === 0 && run.session.exitCode === 0)) {
     throw new SetupError(
       'no_tests',
       `"${command}" did not run pytest from the repository's environment:\n${output}\nGive a command that does: ${addAgain(repo, '--test-command pytest')}`,
+    );
+  }
+  if (
+    /: error: unrecognized arguments|^ERROR: (file or directory )?not found/m.test(run.session.output) &&
+    run.tests.size === 0
+  ) {
+    throw new SetupError(
+      'broken_collection',
+      `pytest refused its arguments:\n${output}\nCorrect them, or install the plugin that takes them: ${addAgain(repo, '--test-command "pytest PATH" --install "pip install -e . PLUGIN"')}`,
     );
   }
   if (run.ending === 'uncollected' || (run.tests.size === 0 && run.collectionErrors.length > 0)) {
@@ -99,6 +107,30 @@ async function runOnce(
   return run;
 }
 
+/** Tests may reach the source through subprocesses alone. If they reach a copy, every removal would seem unnoticed. */
+async function checkUsesSource(
+  host: Host,
+  tree: Tree,
+  command: string,
+  tests: BaselineBody['tests'],
+): Promise<void> {
+  const { repo } = host;
+  const broken = repo.source_files.reduce(
+    (edited, path) => edited.with(path, Buffer.from('raise ImportError\n')),
+    tree,
+  );
+  const request = { kind: 'run', tests: tests.map(({ id }) => id), messages: 0 } as const;
+  const report = readReport(
+    await runSession(host, broken, { command, request, timeoutSeconds: repo.settings.test_timeout }),
+  );
+  if (tests.some(({ id, status }) => status === 'passing' && report.tests.get(id)?.outcome !== 'passed'))
+    return;
+  throw new SetupError(
+    'wrong_import',
+    `Its tests pass without the code in ${repo.code_paths.join(', ')}, so they would not see a corruption. Name the code that they use: ${addAgain(repo, '--code-path PATH')}`,
+  );
+}
+
 export async function measureBaseline(host: Host, tree: Tree): Promise<BaselineBody> {
   const { repo } = host;
   for (const command of commandsFor(repo, tree)) {
@@ -117,6 +149,7 @@ export async function measureBaseline(host: Host, tree: Tree): Promise<BaselineB
         `None of its ${tests.length} tests passes steadily.${detail}Add it again with the --install or --test-command that it needs.`,
       );
     }
+    if (first.imported.length === 0) await checkUsesSource(host, tree, command, tests);
     return {
       command,
       sandbox: host.sandbox,
@@ -124,7 +157,9 @@ export async function measureBaseline(host: Host, tree: Tree): Promise<BaselineB
       seconds: Math.max(...runs.map((run) => run.session.seconds)),
       sessions: first.sessions,
       imported: first.imported,
-      collection_errors: [...new Set(runs.flatMap((run) => run.collectionErrors.map(({ test }) => test)))],
+      collection_errors: [
+        ...new Map(runs.flatMap((run) => run.collectionErrors.map((error) => [error.test, error]))).values(),
+      ],
       tests,
     };
   }

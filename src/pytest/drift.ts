@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { counted, lastLines } from '../core/wording.js';
+import { addAgain } from '../repos/add-again.js';
 import { runWholeSuite, type Suite } from './suite.js';
 
 const TRIES = 3;
@@ -24,7 +25,7 @@ export async function checkBaselineHolds(suite: Suite): Promise<void> {
       : `Its baseline was measured with --sandbox ${baseline.sandbox}. Use that, or measure it here. `;
   throw new InputError(
     `${counted(broken.length, 'test')} that passed at baseline now fail on the untouched code, such as ${example}:\n` +
-      `${lastLines(first.failures[0]?.message ?? '', 6)}\n${sameSandbox}For a new baseline, add the repository again ` +
-      `with --baseline-runs ${baseline.runs + 1}, and select a new set.`,
+      `${lastLines(first.failures[0]?.message ?? '', 6)}\n${sameSandbox}For a new baseline, run this, and then select a new set: ` +
+      addAgain(suite.repo, `--baseline-runs ${baseline.runs + 1}`),
   );
 }

@@ -23,6 +23,7 @@ const eventSchema = z.discriminatedUnion('event', [
     imported: z.array(z.string()),
     foreign: z.record(z.string(), z.string()),
   }),
+  z.object({ event: z.literal('flooded') }),
   z.object({ event: z.literal('progress') }),
   z.object({
     event: z.literal('trace'),

@@ -6,6 +6,8 @@ import type { Session } from './session.js';
 export interface SuiteReport {
   /** `uncollected`: pytest stopped before it had a list of tests. */
   ending: 'finished' | 'uncollected' | 'crashed' | 'timeout';
+  /** It crashed because it wrote too much. */
+  flooded: boolean;
   tests: Map<string, EventOf<'test'>>;
   collectionErrors: Failure[];
   /** The test that was running when the process stopped. */
@@ -37,6 +39,7 @@ export function readReport({ events, ending }: Session): SuiteReport {
   const last = eventsNamed(events, 'test_started').at(-1)?.id;
   return {
     ending: endingOf(),
+    flooded: ending === 'flooded' || eventsNamed(events, 'flooded').length > 0,
     tests,
     collectionErrors: eventsNamed(events, 'collection_error').map(({ id, message }) => ({
       test: id,

@@ -52,7 +52,7 @@ export function gradedTests(baseline: Baseline): number[] {
 }
 
 export function brokeCollection(baseline: Baseline, collectionErrors: string[]): boolean {
-  return collectionErrors.some((id) => !baseline.collection_errors.includes(id));
+  return collectionErrors.some((id) => !baseline.collection_errors.some(({ test }) => test === id));
 }
 
 /** A run that never reached Python says nothing about the code, and must not count against it. */
@@ -67,7 +67,9 @@ function explain(baseline: Baseline, report: SuiteReport, session: Session, fail
   const stopped = {
     finished: undefined,
     uncollected: `pytest stopped before it ran any test:\n${lastLines(session.output, 25)}`,
-    crashed: 'The test process died here.',
+    crashed: report.flooded
+      ? 'The run was stopped here, for writing too much output.'
+      : 'The test process died here.',
     timeout: 'The run was stopped here, at its time limit.',
   }[report.ending];
   const failed = failing.flatMap((position) => {

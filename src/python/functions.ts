@@ -13,10 +13,21 @@ export class EditError extends InputError {
   override name = 'EditError';
 }
 
+let latest: { text: string; module: ParsedModule; definitions: Definition[] } | undefined;
+
+/** Callers go through one file's functions in turn, so the last parse is kept. */
+async function parsed(text: string): Promise<{ module: ParsedModule; definitions: Definition[] }> {
+  const grammar = await loadGrammar();
+  if (latest?.text === text) return latest;
+  const module = parseModule(text, grammar);
+  latest = { text, module, definitions: findDefinitions(module) };
+  return latest;
+}
+
 export async function listFunctions(
   source: Buffer,
 ): Promise<(FunctionRef & { startLine: number; endLine: number })[]> {
-  const definitions = findDefinitions(parseModule(decodeSource(source), await loadGrammar()));
+  const { definitions } = await parsed(decodeSource(source));
   return definitions.map(({ qualname, ordinal, startLine, endLine }) => ({
     qualname,
     ordinal,
@@ -29,8 +40,8 @@ export async function locateFunction(
   text: string,
   { qualname, ordinal }: FunctionRef,
 ): Promise<{ module: ParsedModule; definition: Definition }> {
-  const module = parseModule(text, await loadGrammar());
-  const namesakes = findDefinitions(module).filter((found) => found.qualname === qualname);
+  const { module, definitions } = await parsed(text);
+  const namesakes = definitions.filter((found) => found.qualname === qualname);
   const definition = namesakes[ordinal];
   if (definition) return { module, definition };
   throw new EditError(

@@ -3,7 +3,7 @@ import { runWholeSuite } from '../../src/pytest/suite.js';
 import { SANDBOX } from '../support/sandbox.js';
 import { statusesOf, suiteOf } from '../support/suites.js';
 
-const LIB = { 'lib.py': 'def one():\n    return 1\n' };
+const LIB = { 'lib.py': 'def one():\n    return 1\n', 'conftest.py': 'import lib\n' };
 
 test.each([...new Set([SANDBOX, 'none'] as const)])(
   'repeats sort the tests, whatever their ids and output (sandbox %s)',
@@ -72,7 +72,9 @@ test.each([...new Set([SANDBOX, 'none'] as const)])(
         .filter(([id]) => id.startsWith('test_volatile'))
         .map(([, status]) => status),
     ).toEqual(['passing', 'passing', 'passing']);
-    expect(suite.baseline.collection_errors).toEqual(['test_uncollectable.py']);
+    expect(suite.baseline.collection_errors).toEqual([
+      { test: 'test_uncollectable.py', message: expect.stringContaining('absent_module') },
+    ]);
     expect(await runWholeSuite(suite, suite.tree)).toMatchObject({ outcome: 'completed', failing: [] });
   },
 );
@@ -116,11 +118,38 @@ test.each([
   expect(statusesOf(await suiteOf({ ...LIB, ...files }))).toEqual({ [id]: 'passing' });
 });
 
+test('tests that reach the source through a subprocess alone are usable', async () => {
+  const tests =
+    'import subprocess, sys\ndef test_a(): subprocess.run([sys.executable, "-c", "import lib"], check=True)\n';
+  expect(statusesOf(await suiteOf({ 'lib.py': '', 'test_a.py': tests }))).toEqual({ test_a: 'passing' });
+});
+
 test.each([
   ['no_tests', {}, {}, /collected no tests.*--test-command/],
   ['no_tests', {}, { testCommand: 'true' }, /did not run pytest/],
   ['no_passing_tests', { 'test_a.py': 'def test_a(): raise OSError("no network")\n' }, {}, /no network/],
   ['broken_collection', { 'conftest.py': 'import absent_module\n' }, {}, /absent_module[\s\S]*--install/],
+  [
+    'broken_collection',
+    { 'pytest.ini': '[pytest]\naddopts = --odd\n' },
+    {},
+    /refused its arguments[\s\S]*--odd[\s\S]*--test-command/,
+  ],
+  [
+    'wrong_import',
+    { 'conftest.py': '', 'test_a.py': 'def test_a(): pass\n' },
+    {},
+    /pass without the code in lib.py/,
+  ],
+  [
+    'crashed',
+    {
+      'test_a.py':
+        'import os\ndef test_a():\n    for _ in range(200): os.write(1, b"." * 2**20)\ndef test_b(): pass\n',
+    },
+    { memoryMb: 128 },
+    /too much output in test_a.py::test_a/,
+  ],
   ['crashed', { 'test_a.py': 'import os\ndef test_a(): os._exit(0)\n' }, {}, /died in test_a.py::test_a/],
   [
     'timeout',

@@ -102,3 +102,35 @@ test('any edit of one function takes the same path, and one that needs another c
     ['fresh', 0],
   ]);
 });
+
+test('what one fork writes, changes or deletes never reaches the next', async () => {
+  const files = {
+    'lib.py': 'def a(): return 1\ndef b(): return 1\ndef c(): return 1\ndef d(): return 1\n',
+    'data/counter': '0',
+    'data/once': '',
+    'test_lib.py': `
+      import os, pathlib, tempfile, lib
+      def cached(folder, work):
+          path = pathlib.Path(folder, work.__name__)
+          path.exists() or path.write_text(str(work()))
+          return path.read_text()
+      def test_home(): assert cached(pathlib.Path.home(), lib.a) == "1" and lib.d()
+      def test_temporary(): assert cached(tempfile.gettempdir(), lib.b) == "1" and lib.d()
+      def test_cached_on_disk(): assert cached(tempfile.gettempdir(), lib.b) == "1"
+      def test_tree():
+          lib.d()
+          counter = pathlib.Path("data/counter")
+          assert counter.read_text() == "0"
+          counter.write_text("1")
+          os.remove("data/once")
+          os.mkdir("made")
+          assert lib.c()
+      `,
+  };
+  expect(await screenAll(await suiteOf(files))).toMatchObject({
+    a: { route: 'swap', failing: ['test_home'] },
+    b: { route: 'swap', failing: ['test_temporary', 'test_cached_on_disk'] },
+    c: { route: 'swap', failing: ['test_tree'] },
+    d: { route: 'swap', failing: ['test_home', 'test_temporary'] },
+  });
+});

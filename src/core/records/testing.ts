@@ -1,6 +1,6 @@
 // What a repository's test suite showed.
 import { z } from 'zod';
-import { count, hashSchema, idSchema, runOutcome, sandbox, testPositions } from './fields.js';
+import { count, failureSchema, hashSchema, idSchema, runOutcome, sandbox, testPositions } from './fields.js';
 
 const environment = z.object({
   python_version: z.string(),
@@ -20,7 +20,8 @@ const baseline = z.object({
   sessions: count,
   /** Source files that the tests were seen to import from the work tree. */
   imported: z.array(z.string()),
-  collection_errors: z.array(z.string()),
+  /** Test files that pytest cannot collect, with the cause. */
+  collection_errors: z.array(failureSchema),
   tests: z.array(
     z.object({
       id: z.string(),

@@ -15,7 +15,7 @@ export const CODE_PART: StoredPart<keyof typeof CODE_RECORDS> = {
   },
   views: {
     current_repos: `
-    SELECT r.*, a.id AS analysis_id, t.id AS trace_id
+    SELECT r.*, a.id AS analysis_id, t.id AS trace_id, t.can_swap, t.is_partial, t.preloaded
     FROM (FROM stored.repos QUALIFY row_number() OVER (PARTITION BY name ORDER BY revision DESC, id) = 1) r
     LEFT JOIN (
       FROM stored.analyses QUALIFY row_number() OVER (PARTITION BY source_id ORDER BY version DESC) = 1

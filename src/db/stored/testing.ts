@@ -9,7 +9,8 @@ export const TESTING_PART: StoredPart<keyof typeof TESTING_RECORDS> = {
     baselines: 'id TEXT, command TEXT, runs INT, seconds DOUBLE',
     tests: 'environment_id TEXT, position INT, test_id TEXT, status TEXT, seconds DOUBLE, message TEXT',
     setup_failures: 'environment_id TEXT, outcome TEXT, message TEXT, "at" TEXT',
-    traces: 'id TEXT, environment_id TEXT, analysis_id TEXT',
+    traces:
+      'id TEXT, environment_id TEXT, analysis_id TEXT, can_swap BOOL, is_partial BOOL, preloaded TEXT[]',
     screenings: `id TEXT, environment_id TEXT, function_id TEXT, outcome TEXT, route TEXT, failing INT[],
     seconds DOUBLE`,
   },
@@ -19,15 +20,21 @@ export const TESTING_PART: StoredPart<keyof typeof TESTING_RECORDS> = {
     }),
     baseline: (baseline) => ({
       baselines: [baseline],
-      tests: baseline.tests.map((test, position) => ({
-        ...test,
-        environment_id: baseline.id,
-        position,
-        test_id: test.id,
-      })),
+      tests: [
+        ...baseline.tests.map((test, position) => ({ ...test, position, test_id: test.id })),
+        ...baseline.collection_errors.map(({ test, message }) => ({
+          test_id: test,
+          status: 'uncollectable',
+          message,
+        })),
+      ].map((row) => ({ ...row, environment_id: baseline.id })),
     }),
     setup_failure: (failure) => ({ setup_failures: [failure] }),
-    trace: (trace) => ({ traces: trace.completed ? [trace] : [] }),
+    trace: (trace) => ({
+      traces: trace.completed
+        ? [{ ...trace, is_partial: !trace.can_swap || trace.opaque_tests.length > 0 }]
+        : [],
+    }),
     screening: ({ id, environment_id, functions }) => ({
       screenings: functions.map((row) => ({ ...row, id, environment_id })),
     }),

@@ -17,16 +17,20 @@ const functions: View = {
     ...functionColumns('f'),
     ...passed('d', SCORE_COLUMNS),
     covering_tests: [
-      'CASE WHEN r.trace_id IS NOT NULL THEN coalesce(len(v.tests), 0)::INT END',
-      'Passing tests that run it. NULL before screening',
+      'CASE WHEN len(v.tests) > 0 OR NOT r.is_partial THEN coalesce(len(v.tests), 0)::INT END',
+      'Passing tests that run it. NULL before screening. Where static_recall.is_partial it is a lower bound, and NULL in place of 0',
     ],
     runs_at_import: [
-      'CASE WHEN r.trace_id IS NOT NULL THEN coalesce(v.at_import, false) END',
-      'It runs at import or collection, outside any test. NULL before screening',
+      'CASE WHEN v.at_import THEN true WHEN r.can_swap AND NOT list_contains(r.preloaded, f.path) THEN false END',
+      'It runs at import or collection, outside any test. NULL before screening, and where the import was not traced',
     ],
     failing_tests: [
       "CASE WHEN x.outcome NOT IN ('timeout', 'crashed', 'invalid') THEN len(x.failing)::INT END",
       'Passing tests that fail once its body is removed. NULL before screening, and where the run did not finish',
+    ],
+    removal_confirmed: [
+      "x.is_confirmed OR x.route = 'fresh'",
+      'failing_tests comes from a fresh run of the whole suite, not from the fast path. NULL before screening',
     ],
     ...Object.fromEntries(
       CENTRALITY_COLUMNS.map(({ name }) => [

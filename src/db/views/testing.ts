@@ -20,6 +20,7 @@ const baselines: View = {
     failing_tests: testsThatAre("'failing'", 'Tests that failed in every run'),
     flaky_tests: testsThatAre("'flaky', 'unstable_id'", 'Tests whose outcome or id changed between runs'),
     skipped_tests: testsThatAre("'skipped'", 'Tests that are skipped or expected to fail'),
+    uncollectable_files: testsThatAre("'uncollectable'", 'Test files that pytest cannot collect'),
     runs: ['b.runs', 'How often the suite ran, each time with another hash seed'],
     seconds: ['b.seconds', 'The slowest of those runs'],
     command: ['b.command', 'The test command'],
@@ -36,11 +37,14 @@ const baselines: View = {
 
 const tests: View = {
   name: 'tests',
-  comment: "One row per test in a repository's baseline",
+  comment: "One row per test in a repository's baseline, and per test file that pytest cannot collect",
   columns: {
     repo: repoColumn(),
     test_id: ['t.test_id', "pytest's node id"],
-    status: ['t.status', 'passing, failing, skipped, flaky or unstable_id. Only passing tests are graded'],
+    status: [
+      't.status',
+      'passing, failing, skipped, flaky, unstable_id or uncollectable. Only passing tests are graded',
+    ],
     seconds: ['t.seconds', 'Its slowest run, with set-up and teardown'],
     message: ['t.message', 'Why it failed, where it did'],
   },
@@ -116,6 +120,10 @@ const staticRecall: View = {
     )`,
   columns: {
     repo: repoColumn(),
+    is_partial: [
+      'any_value(r.is_partial)',
+      "Some tests' calls could not be followed, so observed calls and coverage are lower bounds",
+    ],
     observed_calls: ['count(*) FILTER (is_observed)', 'Edges that the tests made'],
     static_calls: ['count(*) FILTER (is_static AND caller_ran)', 'Static edges whose caller ran'],
     recall: [

@@ -11,6 +11,7 @@ from typing import Any
 import pytest
 
 from .channel import REQUEST
+from .files import Files
 from .forks import fork, leave
 from .outcomes import Outcomes
 from .startup import io_path
@@ -34,12 +35,14 @@ class Collected:
         }
         self._rank = {position: rank for rank, position in enumerate(self.items)}
         self._warming = Warming()
+        self._files: Files | None = None
         _quieten(session.config.pluginmanager)
 
     def freeze(self) -> None:
         """Does once what every fork would repeat, and stops their garbage collectors copying this heap."""
         for item in self.items.values():
             _ = item.location
+        self._files = Files()
         gc.freeze()
 
     def run(self, positions: Iterable[int], before: Callable[[int], None] | None = None) -> None:
@@ -63,6 +66,8 @@ class Collected:
                     file.write(marshal.dumps((work(), self._warming.gained())))
                 finally:
                     leave()
+            if self._files is not None:
+                self._files.restore()
             file.seek(0)
             try:
                 answer, warmth = marshal.loads(file.readall())

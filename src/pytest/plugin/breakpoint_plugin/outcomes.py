@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import traceback
 from typing import Any
 
 import pytest
 
 from .channel import REQUEST, emit, portable
+from .forks import leave
 from .identity import baseline_ids
 
 _SEVERITY = {"passed": 0, "skipped": 1, "failed": 2}
@@ -22,6 +25,23 @@ def _message(report: pytest.TestReport | pytest.CollectReport) -> str:
 
 def _no_traceback(*_args: Any, **_kwargs: Any) -> str:
     return ""
+
+
+def _is_flood(error: BaseException | None) -> bool:
+    """Captured output filled its file or the memory. pytest does not recover, and fails the later tests."""
+    # Tests of error handling build chains that loop.
+    for _ in range(8):
+        if error is None:
+            break
+        if isinstance(error, OSError) and error.errno == errno.EFBIG:
+            return True
+        if isinstance(error, MemoryError) and any(
+            frame.f_globals.get("__name__") == "_pytest.capture" and frame.f_code.co_name == "snap"
+            for frame, _ in traceback.walk_tb(error.__traceback__)
+        ):
+            return True
+        error = error.__context__
+    return False
 
 
 class Outcomes:
@@ -50,6 +70,9 @@ class Outcomes:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+        if call.excinfo is not None and _is_flood(call.excinfo.value):
+            emit("flooded")
+            leave()
         if call.excinfo is not None and self.messages_left <= 0:
             vars(item).update(repr_failure=_no_traceback, _repr_failure_py=_no_traceback)
 

@@ -12,6 +12,7 @@ import time
 from .channel import REQUEST, emit
 from .collected import Collected
 from .edits import Edit, written
+from .files import Files
 from .forks import fork, leave, limit_cpu
 from .swap import CannotSwapError, Swap, live_functions
 
@@ -46,7 +47,9 @@ class Screening:
         edits = [Edit(**fields) for fields in REQUEST["edits"]]
         self._swapped = [edit for edit in edits if edit.tests is not None]
         self._imported: Edit | None = None
+        files: Files | None = None
         for edit in (edit for edit in edits if edit.tests is None):
+            files = files or Files()
             started = time.monotonic()
             with written(edit.file, edit.content()):
                 timed_out = fork(REQUEST["timeout_seconds"])
@@ -55,6 +58,7 @@ class Screening:
                 limit_cpu(2 + 3 * REQUEST["suite_seconds"])
                 return
             emit("edit_ended", number=edit.number, timed_out=timed_out, seconds=time.monotonic() - started)
+            files.restore()
         if not self._swapped:
             leave()
 
