@@ -12,7 +12,11 @@ export { EditError };
 /** Text to put in, or a range of the old text whose bytes are kept. */
 type Piece = string | [start: number, end: number];
 
-function assemble(source: Buffer, { text, encoding, bomLength }: DecodedSource, pieces: Piece[]): Buffer {
+export function assemble(
+  source: Buffer,
+  { text, encoding, bomLength }: DecodedSource,
+  pieces: Piece[],
+): Buffer {
   const byteAt = (offset: number): number => bomLength + encodeText(text.slice(0, offset), encoding).length;
   const parts = pieces.map((piece) =>
     typeof piece === 'string'

@@ -1,0 +1,34 @@
+// What a mutator is.
+import type { Body, Site } from './body.js';
+
+/** The kind of promise that a bug breaks. */
+export type Invariant =
+  | 'arithmetic'
+  | 'boundary'
+  | 'budget'
+  | 'containment'
+  | 'data_flow'
+  | 'empty_input'
+  | 'logic'
+  | 'ordering'
+  | 'precedence'
+  | 'state'
+  | 'validation';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** New text for a range of the decoded file. */
+export interface Change extends Span {
+  text: string;
+}
+
+export interface Mutator {
+  name: string;
+  /** The invariant that its mutants tend to break. */
+  invariant: Invariant;
+  /** Called for every node of the body. Each change is one mutant, and must read as if someone had meant it. */
+  mutate(site: Site, body: Body): Change[];
+}

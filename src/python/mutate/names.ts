@@ -1,0 +1,99 @@
+// Which names a body binds and reads, so that a mutant does not end in a NameError that points straight at it.
+import { parametersOf } from '../parameters.js';
+import { child, type SyntaxNode } from '../syntax.js';
+import type { Body, Site } from './body.js';
+import type { Span } from './mutator.js';
+
+export interface Binding {
+  name: string;
+  /** Where it is written. */
+  start: number;
+  /** Where the name is sure to have a value through it. */
+  scope: Span;
+}
+
+const TARGET_PARTS = /^(?:tuple|list|list_splat|list_splat_pattern)$/;
+const holds = (outer: Span, { start }: { start: number }): boolean =>
+  outer.start <= start && start < outer.end;
+
+/** The node that gives this name, attribute or item a value, if it is a target. */
+export function binderOf({ parent, index, above }: Site): Site | undefined {
+  if (TARGET_PARTS.test(parent.type)) return above && binderOf(above);
+  if (parent.type === 'as_pattern') return index === 1 ? above : undefined;
+  const binds = /^(?:(?:augmented_)?assignment|(?:for|delete)_statement|for_in_clause|named_expression)$/;
+  return index === 0 && binds.test(parent.type) ? above : undefined;
+}
+
+export function isVariable({ node, parent, index }: Site): boolean {
+  if (node.type !== 'identifier') return false;
+  return (
+    !(parent.type === 'attribute' && index === 1) && !(parent.type === 'keyword_argument' && index === 0)
+  );
+}
+
+function scopeOf(binder: Site): Span {
+  if (binder.node.type === 'for_in_clause') return child(binder.parent, 0);
+  if (binder.node.type === 'for_statement') return child(binder.node, 2);
+  let statement = binder;
+  while (statement.parent.type !== 'block' && statement.above) {
+    if (statement.node.type === 'except_clause') return child(statement.node, -1);
+    statement = statement.above;
+  }
+  return { start: binder.node.end, end: statement.parent.end };
+}
+
+const known = new WeakMap<Body, Binding[]>();
+
+export function bindingsOf(body: Body): Binding[] {
+  const { node } = body.definition;
+  const found = known.get(body) ?? [
+    ...parametersOf(node).map(({ name }) => ({ name, start: node.start, scope: node })),
+    ...body.sites.filter(isVariable).flatMap((site) => {
+      const binder = binderOf(site);
+      if (!binder || binder.node.type === 'delete_statement') return [];
+      return [{ name: site.node.text, start: site.node.start, scope: scopeOf(binder) }];
+    }),
+  ];
+  known.set(body, found);
+  return found;
+}
+
+/** The local names that are sure to have a value at a node. */
+export function namesAt(node: Span, body: Body): string[] {
+  const inScope = bindingsOf(body).filter(({ scope }) => holds(scope, node));
+  return [...new Set(inScope.map(({ name }) => name))];
+}
+
+export function namesIn(span: Span, body: Body): Set<string> {
+  return new Set(body.tokensIn(span).flatMap(({ kind, text }) => (kind === 'name' ? [text] : [])));
+}
+
+/** Whether the rest of the function uses a name that only this statement is sure to give it. */
+export function isReliedOn(statement: SyntaxNode, body: Body): boolean {
+  const tokens = body.tokensIn(statement);
+  if (tokens.some(({ text }) => /^(?:import|def|class|global|nonlocal)$/.test(text))) return true;
+  const later = namesIn({ start: statement.end, end: body.definition.node.end }, body);
+  const before = new Set(namesAt(statement, body));
+  return bindingsOf(body).some(
+    (binding) => holds(statement, binding) && later.has(binding.name) && !before.has(binding.name),
+  );
+}
+
+function pairsOf(name: string): Set<string> {
+  const padded = ` ${name.toLowerCase()} `;
+  return new Set(Array.from({ length: padded.length - 1 }, (_, at) => padded.slice(at, at + 2)));
+}
+
+/** The names most easily typed for `name`, by the letter pairs that they share. Ties keep their order. */
+export function mostAlike(name: string, others: string[], count: number): string[] {
+  const own = pairsOf(name);
+  return others
+    .filter((other) => other !== name)
+    .map((other) => {
+      const pairs = [...pairsOf(other)];
+      return { other, likeness: pairs.filter((pair) => own.has(pair)).length / (own.size + pairs.length) };
+    })
+    .sort((a, b) => b.likeness - a.likeness)
+    .slice(0, count)
+    .map(({ other }) => other);
+}
