@@ -1,87 +1,51 @@
-// The kinds of agent: how each is named, configured and run.
-import { checkWhole } from '../core/checks.js';
+// The kinds of agent, and the spec that names one.
 import { InputError } from '../core/errors.js';
-import { contentId } from '../core/ids.js';
 import type { AgentConfig } from '../core/records.js';
-import type { Attempt, StopReason } from './attempt.js';
-import { noop, oracle } from './checks.js';
-import { runModelAgent } from './model-agent.js';
-import { PROMPTS } from './prompts.js';
-import { READING_TOOLS, SUBMIT_TOOLS } from './tools/toolset.js';
+import { type AgentKind, type AgentOptions, argumentOf } from './kinds/kind.js';
+import { MODEL_KINDS } from './kinds/model.js';
+import { noop } from './kinds/noop.js';
+import { oracle } from './kinds/oracle.js';
 
-/** Settings of a language model. `oracle` and `noop` have none, and ignore them. */
-export interface AgentOptions {
-  /** Tool calls for each attempt. Default 16. */
-  maxIterations?: number | undefined;
-  /** Test runs for each attempt. Default 4. */
-  testBudget?: number | undefined;
-  temperature?: number | undefined;
-  /** The limit on each reply. */
-  maxTokens?: number | undefined;
-  /** Tokens of reasoning, sent as an effort: low up to 2,048, medium up to 8,192, and high above. */
-  thinkingBudget?: number | undefined;
-  /** An OpenAI-compatible endpoint. Default: `OPENAI_BASE_URL`, else OpenAI's own. */
-  baseUrl?: string | undefined;
-}
+const KINDS: AgentKind[] = [
+  // One line for each.
+  ...MODEL_KINDS,
+  oracle,
+  noop,
+];
 
-const CHECKS: Record<string, (attempt: Attempt) => StopReason> = { oracle, noop };
-const UNSET = {
-  max_iterations: null,
-  test_budget: null,
+const UNSET: Omit<AgentConfig, 'spec'> = {
+  api: null,
   temperature: null,
   max_tokens: null,
   thinking_budget: null,
+  reasoning_effort: null,
   base_url: null,
+  max_iterations: null,
+  test_budget: null,
+  tool_set: null,
+  command: null,
   harness: null,
 };
 
-export const isCheck = (spec: string): boolean => Object.hasOwn(CHECKS, spec);
-
-function checkedUrl(given: string | undefined): string | null {
-  if (!given) {
-    if (process.env.OPENAI_API_KEY) return null;
-    throw new InputError(
-      'There is no key for OpenAI. Set OPENAI_API_KEY, or name a compatible server with --base-url.',
-    );
-  }
-  const url = URL.canParse(given) ? new URL(given) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol))
-    throw new InputError('--base-url must be a URL, such as http://localhost:8000/v1.');
-  if (url.username || url.password || url.search) {
-    throw new InputError(
-      '--base-url is stored with the run, so it cannot hold a password or a query. Put the key in OPENAI_API_KEY.',
-    );
-  }
-  return url.href.replace(/\/+$/, '');
+function fits({ name, argument }: AgentKind, spec: string): boolean {
+  if (spec === name) return argument === undefined || argument.startsWith('[');
+  return argument !== undefined && spec.startsWith(`${name}:`) && argumentOf(spec).trim() !== '';
 }
 
-export function configureAgent(spec: string, options: AgentOptions): AgentConfig {
-  if (isCheck(spec)) return { spec, ...UNSET };
-  if (!/^openai:\S/.test(spec))
-    throw new InputError(`There is no agent "${spec}". Use openai:MODEL, oracle or noop.`);
-  const { temperature = null } = options;
-  if (temperature !== null && !(Number.isFinite(temperature) && temperature >= 0)) {
-    throw new InputError(`--temperature must be a number of at least 0, not ${temperature}.`);
-  }
-  const tools = [...READING_TOOLS, ...Object.values(SUBMIT_TOOLS)].map(({ schema }) => schema);
-  return {
-    spec,
-    max_iterations: checkWhole(options.maxIterations, '--max-iterations') ?? 16,
-    test_budget: checkWhole(options.testBudget, '--test-budget') ?? 4,
-    temperature,
-    max_tokens: checkWhole(options.maxTokens, '--max-tokens') ?? null,
-    thinking_budget: checkWhole(options.thinkingBudget, '--thinking-budget', 0) || null,
-    base_url: checkedUrl(options.baseUrl ?? process.env.OPENAI_BASE_URL),
-    harness: contentId('harness', { prompts: PROMPTS, tools }),
-  };
+export function kindOf(spec: string): AgentKind {
+  const kind = KINDS.find((known) => fits(known, spec));
+  if (kind) return kind;
+  const forms = KINDS.map(({ name, argument }) => name + (argument?.replace(/^\[?/, '$&:') ?? ''));
+  throw new InputError(`There is no agent "${spec}". Use one of: ${forms.join(', ')}.`);
 }
 
-/** `endpoint` is where the model is served now, which may not be where its run began. */
-export async function runAgent(attempt: Attempt, endpoint: string | null): Promise<StopReason> {
-  const { config, suite } = attempt;
-  const check = isCheck(config.spec) && CHECKS[config.spec];
-  if (check) return check(attempt);
-  const { OpenAiChat } = await import('../models/openai-chat.js');
-  const settings = { ...config, model: config.spec.slice('openai:'.length), base_url: endpoint };
-  return runModelAgent(attempt, (system) => new OpenAiChat(settings, system, suite.signal));
+/** Checks the options. Unless this is a dry run, it also checks that the agent could start. */
+export function configureAgent(
+  spec: string,
+  options: AgentOptions & { dryRun?: boolean | undefined },
+): AgentConfig {
+  const kind = kindOf(spec);
+  const config = { ...UNSET, ...kind.configure(spec, options), spec };
+  if (!options.dryRun) kind.checkReady?.(config);
+  return config;
 }

@@ -1,57 +1,90 @@
-// One agent's try at one problem: what it may see, what it has changed, and what it has spent.
-import type { AgentConfig, Grade, Mode, Problem, Usage } from '../core/records.js';
-import { gradeEdits } from '../grading/grade.js';
-import type { Suite } from '../pytest/suite.js';
+// One agent's try at one problem: what it may see, and what it has changed.
+import type { AgentConfig, Failure, Mode, Problem, Submission, Target } from '../core/records.js';
+import { unifiedDiff } from '../grading/patch.js';
+import { permittedPart } from '../grading/permitted.js';
+import { hidesTests, shownSuite } from '../grading/shown.js';
+import { type PooledSuite, type TestRun, testPatch } from '../grading/test-run.js';
 import type { Tree } from '../repos/tree.js';
+import { putBlob } from '../store/blobs.js';
+import { Episode, secondsSince } from './episode.js';
 
-export type StopReason = 'solved' | 'max_iterations' | 'test_budget' | 'context_full' | 'finished';
-
-export type TranscriptEntry =
-  | { role: 'system' | 'user'; text: string }
-  | { role: 'assistant'; text: string; usage: Usage; seconds: number }
-  | { role: 'tool'; name: string; arguments: string; text: string; is_error: boolean; seconds: number };
-
-export class Attempt {
+export class Attempt extends Episode {
+  /** All that an agent may know. Its tree is the corrupted one, and it has no held-out test. */
+  readonly shown: PooledSuite;
   /** The tree as the problem gives it. */
   readonly corrupted: Tree;
-  /** The tree as the agent last submitted it. This is what is graded. */
+  /** The permitted part of what the agent last submitted. This is what is graded. */
+  submitted: Tree;
+  /** The agent's working copy, which its tools read and edit. */
   tree: Tree;
-  toolCalls = 0;
-  readonly submissions: Grade[] = [];
-  readonly transcript: TranscriptEntry[] = [];
+  readonly submissions: Submission[] = [];
   /** Edits that were dropped. */
-  readonly notes: string[] = [];
+  readonly notes = new Set<string>();
+  /** What the safety gate saw. */
+  readonly flags = new Set<string>();
+  /** It can run commands, so it can run the tests without counting. */
+  hasShell = false;
+  hasNetwork = false;
+  /** On the clock of `performance.now`. */
+  started = performance.now();
 
   constructor(
-    readonly suite: Suite,
+    /** It holds the original code, so only grading and `oracle` may read its tree. */
+    readonly suite: PooledSuite,
     readonly problem: Problem,
     readonly mode: Mode,
     readonly config: AgentConfig,
   ) {
-    this.corrupted = suite.tree.withEdits(problem.edits);
+    super(config);
+    this.shown = shownSuite(suite, problem);
+    this.corrupted = this.shown.tree;
+    this.submitted = this.corrupted;
     this.tree = this.corrupted;
   }
 
-  get toolCallsLeft(): number {
-    return (this.config.max_iterations ?? 0) - this.toolCalls;
+  /** The functions that the agent is told of, and that alone may change. None in discovery. */
+  get named(): Target[] {
+    return this.mode === 'discovery' ? [] : this.problem.targets;
   }
 
-  get testRunsLeft(): number {
-    return (this.config.test_budget ?? 0) - this.submissions.length;
+  /** How the shown tests fail before any edit. It spends nothing. */
+  async firstFailures(): Promise<{ failing: number[]; failures: Failure[] }> {
+    const { suite, problem } = this;
+    // The problem's own tracebacks come from files that hold the held-out tests.
+    return hidesTests(problem) ? testPatch(suite, { problem, edits: [] }, { tests: 'shown' }) : problem;
   }
 
-  /** Why the attempt is over, if it is. */
-  get stopReason(): StopReason | undefined {
-    if (this.submissions.at(-1)?.solved) return 'solved';
-    if (this.testRunsLeft <= 0) return 'test_budget';
-    return this.toolCallsLeft <= 0 ? 'max_iterations' : undefined;
+  /** Makes the permitted part of `tree` the one that is graded, without running it. Returns what was dropped. */
+  async settle(tree: Tree): Promise<string[]> {
+    const permitted = await permittedPart(this.shown, this.named, tree);
+    this.submitted = permitted.tree;
+    for (const note of permitted.notes) this.notes.add(note);
+    for (const flag of permitted.flags) this.flags.add(flag);
+    return permitted.notes;
   }
 
-  /** Spends a test run. */
-  async submit(tree: Tree): Promise<Grade> {
-    const grade = await gradeEdits(this.suite, this.problem, tree.editsSince(this.corrupted));
+  /** Spends a test run on the permitted part of `tree`, and returns what the shown tests made of it. */
+  async submit(tree: Tree): Promise<TestRun & { dropped: string[] }> {
+    const { suite, problem, corrupted } = this;
+    const elapsed = secondsSince(this.started);
+    const dropped = await this.settle(tree);
+    const patch = { problem, edits: this.submitted.editsSince(corrupted) };
+    const all = await testPatch(suite, patch);
+    const shown =
+      all.solved || !hidesTests(problem) ? all : await testPatch(suite, patch, { tests: 'shown' });
     this.tree = tree;
-    this.submissions.push(grade);
-    return grade;
+    this.testRuns++;
+    this.isReached = shown.solved;
+    this.submissions.push({
+      patch_id: all.patch_id,
+      patch: putBlob(suite.workspace, unifiedDiff(corrupted, this.submitted)),
+      solved: all.solved,
+      score: all.score,
+      still_failing: all.failing.length,
+      passed_shown: shown.solved,
+      tool_calls: this.toolCalls,
+      elapsed_seconds: elapsed,
+    });
+    return { ...shown, dropped };
   }
 }

@@ -27,17 +27,40 @@ export function labelOf({ qualname, ordinal }: { qualname: string; ordinal: numb
   return ordinal === 0 ? qualname : `${qualname}#${ordinal + 1}`;
 }
 
-export async function writeBrief(attempt: Attempt): Promise<string> {
-  const [target] = attempt.problem.targets;
-  const named = target &&
-    attempt.mode !== 'discovery' && {
-      function: labelOf(target),
-      path: target.path,
-      source: `\`\`\`python\n${await readFunction(attempt.tree.read(target.path), target)}\`\`\``,
-    };
+/** A Markdown block whose fence is longer than any inside it. */
+function fenced(text: string, language = ''): string {
+  const fence = '`'.repeat(Math.max(2, ...(text.match(/`{3,}/g) ?? []).map(({ length }) => length)) + 1);
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
+}
+
+/** What a submission is answered with. */
+export function describeSubmission(attempt: Attempt, run: Awaited<ReturnType<Attempt['submit']>>): string {
+  const changes = run.dropped.slice(0, LISTED_TESTS).join(', and ');
+  const note = changes ? [fill(PROMPTS.notTested, { changes })] : [];
+  return [...note, describeFailures(attempt.shown.baseline, run)].join('\n\n');
+}
+
+/** The task, the functions where the mode names them, and the failures. `how` tells this agent's way of working. */
+export async function writeBrief(attempt: Attempt, how: string): Promise<string> {
+  const { named, corrupted, mode } = attempt;
+  const functions = await Promise.all(
+    named.map(async (target) => {
+      const said = fill(PROMPTS.broken[mode], { function: labelOf(target), path: target.path });
+      return `${said}\n\n${fenced(await readFunction(corrupted.read(target.path), target), 'python')}`;
+    }),
+  );
+  const first = await attempt.firstFailures();
   return [
-    fill(PROMPTS.task[attempt.mode], named || {}),
-    describeFailures(attempt.suite.baseline, attempt.problem),
-    fill(PROMPTS.budget, { calls: attempt.toolCallsLeft, runs: attempt.testRunsLeft }),
+    ...(named.length
+      ? [...functions, `${PROMPTS.goal} ${PROMPTS.onlyNamed}`]
+      : [`${PROMPTS.broken[mode]} ${PROMPTS.goal}`]),
+    how,
+    first.failing.length ? fenced(describeFailures(attempt.shown.baseline, first)) : PROMPTS.noneFailing,
   ].join('\n\n');
+}
+
+/** The brief of an agent that works through tools. */
+export function writeToolBrief(attempt: Attempt, submitTool: string): Promise<string> {
+  const budget = fill(PROMPTS.budget, { calls: attempt.toolCallsLeft, runs: attempt.testRunsLeft });
+  return writeBrief(attempt, `${PROMPTS.how[submitTool]} ${budget}`);
 }

@@ -1,22 +1,28 @@
-// Every fixed word that a model reads. A change here changes the attempts' ids, so old and new never mix.
+// Every fixed word that an agent reads. A change here changes the attempts' ids, so old and new never mix.
 import type { Mode } from '../core/records.js';
 
 export const PROMPTS = {
   system:
     'You repair Python repositories. You work only through the tools: read what you need, then submit code. ' +
     "The repository's own tests decide the result, and your last submission is the one that counts.",
-  task: {
-    remove:
-      'The body of {function} in {path} has been replaced by `pass`. Write it again, so that the failing tests pass ' +
-      'and no other test breaks. Submit the whole function with submit_attempt. Only that function can change: ' +
-      'put any import or helper that you need inside it.\n\n{source}',
-    targeted:
-      'The function {function} in {path} has been changed, and is now wrong. Correct it, so that the failing tests pass ' +
-      'and no other test breaks. Submit the whole function with submit_attempt. Only that function can change.\n\n{source}',
+  /** Said once for each function that is named. */
+  broken: {
+    remove: 'The body of {function} in {path} has been replaced by `pass`. Write it again.',
+    targeted: 'The function {function} in {path} has been changed, and is now wrong. Correct it.',
     discovery:
-      "Something in this repository's source is broken, and the tests are right. Find the cause, and correct it with " +
-      'replace_function, so that the failing tests pass and no other test breaks. Each replacement stays in place.',
+      "Something in this repository's source is broken, in one place or more, and the tests are right. " +
+      'Find the cause, and correct it.',
   } satisfies Record<Mode, string>,
+  goal: 'The failing tests must pass, and no other test may break. Tests and their configuration cannot be changed.',
+  onlyNamed: 'Only what is named above can change: put any import or helper that you need inside it.',
+  /** How to hand in work, by the tool that does it. */
+  how: {
+    submit_attempt: 'Submit the whole function with submit_attempt.',
+    replace_function: 'Submit each whole function with replace_function. Each replacement stays in place.',
+    submit: 'Edit the files, then call submit. Edits that you have not submitted do not count.',
+  } as Record<string, string>,
+  inPlace:
+    'Edit the files in the current folder. They are graded when you exit. The tests run with: {command}',
   budget:
     'You have {calls} tool calls. Each submission spends one and runs the tests, which can happen {runs} times.',
   left: 'Tool calls left: {calls}. Test runs left: {runs}.',
@@ -24,8 +30,10 @@ export const PROMPTS = {
   mustSubmit: 'You have one tool call left and have submitted nothing. Only {tool} can be used now.',
   notRun: 'This call was not run.',
   failing: 'Failing tests: {count}',
+  noneFailing: 'None of the tests that you can see fails. Read the code for the fault.',
   solved: 'All tests pass.',
   dropped: 'Only the function was used. Dropped: {statements}',
+  notTested: 'Before the tests ran, the harness {changes}.',
 } as const;
 
 export function fill(template: string, values: Record<string, string | number>): string {

@@ -1,35 +1,57 @@
-// A problem and a patch in, a verdict out. Nothing of the agent's session comes along: the tree is made anew.
+// A problem and a patch in, a verdict out.
 import { contentId } from '../core/ids.js';
-import type { FileEdit, Grade, Problem, Repo } from '../core/records.js';
-import { runWholeSuite, type Suite } from '../pytest/suite.js';
-import { withLock } from '../store/lock.js';
+import type { Grade } from '../core/records.js';
 import { findRecord, publish } from '../store/records.js';
+import { hidesTests } from './shown.js';
+import { type Patch, type PooledSuite, patchId, type TestRun, testPatch } from './test-run.js';
+import { DEFAULT_RUNS, isDecided } from './vote.js';
 
-/** Tests and configuration always come from the snapshot. */
-export function isEditable(repo: Repo, path: string): boolean {
-  return repo.source_files.includes(path);
+const gradeId = (patch: Patch, round: number): string => contentId('grade', { patch: patchId(patch), round });
+
+/** Two trees have been run before: the problem's own, and the original. */
+function knownVerdict({ tree }: PooledSuite, { problem, edits }: Patch): boolean | undefined {
+  if (edits.length === 0) return false;
+  return tree.withEdits([...problem.edits, ...edits]).changesSince(tree).length === 0 ? true : undefined;
 }
 
-export function gradeId(problem: Problem, edits: FileEdit[]): string {
-  return contentId('grade', { problem: problem.id, edits });
-}
+/** A verdict stands once `least` runs agree. If any disagree, with each other or with an earlier round, they vote. */
+export async function gradePatch(
+  suite: PooledSuite,
+  patch: Patch,
+  { least = DEFAULT_RUNS, round = 0 } = {},
+): Promise<Grade> {
+  const { workspace } = suite;
+  const id = gradeId(patch, round);
+  const stored = findRecord(workspace, 'grade', id);
+  if (stored) return stored;
 
-/** Identical patches are graded once. */
-export function gradeEdits(suite: Suite, problem: Problem, edits: FileEdit[]): Promise<Grade> {
-  const { workspace, repo } = suite;
-  const id = gradeId(problem, edits);
-  const gradeOnce = async (): Promise<Grade> => {
-    const known = findRecord(workspace, 'grade', id);
-    if (known) return known;
-    const permitted = edits.filter((edit) => isEditable(repo, edit.path));
-    const result = await runWholeSuite(suite, suite.tree.withEdits([...problem.edits, ...permitted]));
-    return publish(workspace, 'grade', id, {
-      ...result,
-      problem_id: problem.id,
-      solved: result.failing.length === 0,
-      score: 1 - Math.min(1, result.failing.length / problem.failing.length),
-      sandbox: suite.sandbox,
-    });
-  };
-  return withLock(workspace, `grade-${id}`, gradeOnce, suite.signal);
+  const earlier =
+    round === 0
+      ? knownVerdict(suite, patch)
+      : findRecord(workspace, 'grade', gradeId(patch, round - 1))?.solved;
+  const runs: TestRun[] = [];
+  const verdicts = (): boolean[] => runs.map(({ solved }) => solved);
+  const wavers = (): boolean =>
+    new Set([...verdicts(), ...(earlier === undefined ? [] : [earlier])]).size > 1;
+  // The run that made the problem, or the baseline, counts as one of those that agree.
+  const wanted = Math.max(1, least - Number(round === 0 && earlier !== undefined));
+  while (runs.length < wanted || (wavers() && !isDecided(verdicts())))
+    runs.push(await testPatch(suite, patch, { round, vote: runs.length }));
+
+  const passes = verdicts().filter(Boolean).length;
+  const solved = 2 * passes > runs.length;
+  // The median of the majority, so that one run's stray failure does not set the score.
+  const majority = runs
+    .filter((run) => run.solved === solved)
+    .sort((a, b) => a.failing.length - b.failing.length);
+  const passedShown =
+    solved ||
+    (hidesTests(patch.problem) && (await testPatch(suite, patch, { tests: 'shown', round })).solved);
+  return publish(workspace, 'grade', id, {
+    ...(majority[(majority.length - 1) >> 1] as TestRun),
+    passed_shown: passedShown,
+    runs: runs.length,
+    passes,
+    wavered: wavers(),
+  });
 }

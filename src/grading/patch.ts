@@ -1,20 +1,31 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import type { FileEdit, Target } from '../core/records.js';
+import type { Target } from '../core/records.js';
 import { EditError, readFunction } from '../python/functions.js';
 import type { Tree } from '../repos/tree.js';
 
 /** A unified diff that `git apply` takes. Latin-1 carries the bytes of any encoding through unchanged. */
-export function unifiedDiff(before: Tree, edits: FileEdit[]): Buffer {
-  const after = before.withEdits(edits);
-  const diffs = edits.map(({ path }) => {
-    const [old, now] = [before, after].map((tree) => tree.read(path).toString('latin1')) as [string, string];
-    const hunks = createTwoFilesPatch('a', 'b', old, now, undefined, undefined, {
-      context: 3,
-      headerOptions: FILE_HEADERS_ONLY,
-    });
+export function unifiedDiff(before: Tree, after: Tree): Buffer {
+  const diffs = after.changesSince(before).map((path) => {
+    const isNew = !before.has(path);
+    const old = isNew ? '' : before.read(path).toString('latin1');
+    const text = createTwoFilesPatch(
+      'a',
+      'b',
+      old,
+      after.read(path).toString('latin1'),
+      undefined,
+      undefined,
+      {
+        context: 3,
+        headerOptions: FILE_HEADERS_ONLY,
+      },
+    );
+    // Only git's own header can add an empty file.
+    const header = `diff --git a/${path} b/${path}\n${isNew ? 'new file mode 100644\n' : ''}`;
+    if (!text.includes('@@')) return [Buffer.from(header)];
     return [
-      Buffer.from(`--- a/${path}\n+++ b/${path}\n`),
-      Buffer.from(hunks.slice(hunks.indexOf('@@')), 'latin1'),
+      Buffer.from(`${header}--- ${isNew ? '/dev/null' : `a/${path}`}\n+++ b/${path}\n`),
+      Buffer.from(text.slice(text.indexOf('@@')), 'latin1'),
     ];
   });
   return Buffer.concat(diffs.flat());
@@ -23,6 +34,7 @@ export function unifiedDiff(before: Tree, edits: FileEdit[]): Buffer {
 /** Whether the text of every corrupted function differs between the two trees. */
 export async function changesEvery(targets: Target[], before: Tree, after: Tree): Promise<boolean> {
   for (const target of targets) {
+    if (before.read(target.path).equals(after.read(target.path))) return false;
     try {
       if (
         (await readFunction(before.read(target.path), target)) ===

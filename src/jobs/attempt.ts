@@ -1,73 +1,66 @@
-import { runAgent } from '../agents/agents.js';
+import { kindOf } from '../agents/agents.js';
 import { Attempt } from '../agents/attempt.js';
-import { InfrastructureError } from '../core/errors.js';
+import { recordOf, storeTranscript } from '../agents/attempt-record.js';
+import { BreakpointError, InputError, messageOf } from '../core/errors.js';
 import { contentId } from '../core/ids.js';
-import type { Stored, Usage } from '../core/records.js';
-import { gradeEdits, gradeId } from '../grading/grade.js';
-import { changesEvery, unifiedDiff } from '../grading/patch.js';
-import { totalUsage } from '../models/model.js';
-import { openSuite } from '../pytest/suite.js';
-import { putBlob } from '../store/blobs.js';
+import type { Stored } from '../core/records.js';
+import { gradePatch } from '../grading/grade.js';
 import { withLock } from '../store/lock.js';
 import { findRecord, publish, readRecord } from '../store/records.js';
 import { attemptId } from './keys.js';
-import type { JobContext, JobResults, SpecOf } from './spec.js';
-
-const usageOf = ({ transcript }: Attempt): Usage =>
-  totalUsage(transcript.flatMap((entry) => (entry.role === 'assistant' ? [entry.usage] : [])));
-
-async function makeAttempt(
-  id: string,
-  spec: SpecOf<'attempt'>,
-  attempt: Attempt,
-): Promise<Stored<'attempt'>> {
-  const { suite, problem, corrupted } = attempt;
-  const started = performance.now();
-  const stopReason = await runAgent(attempt, spec.endpoint);
-  const edits = attempt.tree.editsSince(corrupted);
-  return publish(suite.workspace, 'attempt', id, {
-    problem_id: problem.id,
-    agent: spec.agent,
-    mode: spec.mode,
-    sample: spec.sample,
-    edits,
-    patch: putBlob(suite.workspace, unifiedDiff(corrupted, edits)),
-    transcript: putBlob(suite.workspace, JSON.stringify(attempt.transcript)),
-    grade_id: gradeId(problem, edits),
-    stop_reason: stopReason,
-    right_function: await changesEvery(problem.targets, corrupted, attempt.tree),
-    tool_calls: attempt.toolCalls,
-    submissions: attempt.submissions.map((grade) => ({ grade_id: grade.id })),
-    notes: attempt.notes,
-    usage: usageOf(attempt),
-    seconds: (performance.now() - started) / 1000,
-  });
-}
+import { type PooledContext, suiteFor } from './pooled-suite.js';
+import type { JobResults, SpecOf } from './spec.js';
 
 /** The attempt is stored before it is graded, and made under a lock, so that none is paid for twice. */
 export async function attemptJob(
   spec: SpecOf<'attempt'>,
-  context: JobContext,
+  context: PooledContext,
 ): Promise<JobResults['attempt']> {
   const { workspace, signal } = context;
   const id = attemptId(spec);
   const problem = readRecord(workspace, 'candidate', spec.problem_id);
-  const suite = await openSuite(context, readRecord(workspace, 'repo', problem.repo_id));
-  const attempt = new Attempt(suite, problem, spec.mode, spec.agent);
+  const suite = await suiteFor(context, problem);
+  const kind = kindOf(spec.agent.spec);
+  /** The try whose usage no record holds yet. */
+  let unstored: Attempt | undefined;
+
+  const make = async (): Promise<Stored<'attempt'>> => {
+    const attempt = new Attempt(suite, problem, spec.mode, spec.agent);
+    unstored = attempt;
+    attempt.hasNetwork = suite.sandbox === 'none' && !kind.isTrusted;
+    const stop_reason = await kind.run(attempt, spec);
+    const body = await recordOf(attempt, { sample: spec.sample, stop_reason, price: spec.price });
+    const stored = publish(workspace, 'attempt', id, body);
+    unstored = undefined;
+    return stored;
+  };
+
   try {
-    const makeOnce = async (): Promise<Stored<'attempt'>> =>
-      findRecord(workspace, 'attempt', id) ?? makeAttempt(id, spec, attempt);
-    const { edits } = await withLock(workspace, `attempt-${id}`, makeOnce, signal);
-    return await gradeEdits(suite, problem, edits);
+    const stored = await withLock(
+      workspace,
+      `attempt-${id}`,
+      () => findRecord(workspace, 'attempt', id) ?? make(),
+      signal,
+    );
+    await gradePatch(suite, { problem, edits: stored.edits }, { least: spec.grade_runs });
+    return stored;
   } catch (error) {
-    if (!(error instanceof InfrastructureError)) throw error;
-    // Each try is a record of its own, since each may have cost tokens.
+    // A stop or a wrong key ends the command. The attempt has not failed, but what it used was paid for.
+    const endsCommand = signal.aborted || error instanceof InputError;
+    if (endsCommand && !unstored?.usage) throw error;
+    const cause =
+      error instanceof BreakpointError ? error.message : `Unexpected failure: ${messageOf(error)}`;
     const failure = {
       attempt_id: id,
-      message: error.message,
-      usage: usageOf(attempt),
+      message: signal.aborted ? 'The command was stopped.' : cause,
+      was_stopped: endsCommand,
+      usage: unstored?.usage ?? null,
+      transcript: unstored ? storeTranscript(unstored) : null,
       at: new Date().toISOString(),
     };
-    return publish(workspace, 'attempt_error', contentId('attempt_error', failure), failure);
+    // Each try is a record of its own, since each may have cost tokens.
+    const record = publish(workspace, 'attempt_error', contentId('attempt_error', failure), failure);
+    if (endsCommand) throw error;
+    return record;
   }
 }

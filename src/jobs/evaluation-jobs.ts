@@ -1,6 +1,14 @@
 // The kinds of job that make and grade attempts.
 import { z } from 'zod';
-import { agentConfigSchema, idSchema, modeSchema, type Stored } from '../core/records.js';
+import {
+  agentConfigSchema,
+  count,
+  fileEditSchema,
+  idSchema,
+  modeSchema,
+  priceSchema,
+  type Stored,
+} from '../core/records.js';
 
 export const EVALUATION_SPECS = [
   z.object({
@@ -8,15 +16,26 @@ export const EVALUATION_SPECS = [
     problem_id: idSchema,
     agent: agentConfigSchema,
     mode: modeSchema,
-    sample: z.int().nonnegative(),
+    sample: count,
     endpoint: z.string().nullable(),
+    price: priceSchema.nullable(),
+    grade_runs: count,
+  }),
+  z.object({
+    kind: z.literal('grade'),
+    problem_id: idSchema,
+    edits: z.array(fileEditSchema),
+    round: count,
+    grade_runs: count,
   }),
 ] as const;
 
 export interface EvaluationResults {
-  attempt: Stored<'grade'> | Stored<'attempt_error'>;
+  attempt: Stored<'attempt'> | Stored<'attempt_error'>;
+  grade: Stored<'grade'>;
 }
 
 export const EVALUATION_HANDLERS = {
   attempt: async () => (await import('./attempt.js')).attemptJob,
+  grade: async () => (await import('./grade.js')).gradeJob,
 };

@@ -15,6 +15,6 @@ export function attemptId({
   agent,
   mode,
   sample,
-}: Omit<SpecOf<'attempt'>, 'kind' | 'endpoint'>): string {
+}: Pick<SpecOf<'attempt'>, 'problem_id' | 'agent' | 'mode' | 'sample'>): string {
   return contentId('attempt', { problem_id, agent, mode, sample });
 }

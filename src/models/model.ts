@@ -1,5 +1,5 @@
-// What an agent needs from a provider.
-import type { AgentConfig, Usage } from '../core/records.js';
+// What an agent needs from a model, and what a model needs from its provider's API.
+import type { ModelConfig, Usage } from '../core/records.js';
 
 export interface ToolSchema {
   name: string;
@@ -14,39 +14,49 @@ export interface ToolCall {
   arguments: string;
 }
 
-export type Message = { role: 'user'; text: string } | { role: 'tool'; callId: string; text: string };
+export type Message =
+  { role: 'user'; text: string } | { role: 'tool'; callId: string; text: string; isError: boolean };
+
+export type Finish = 'complete' | 'length' | 'refusal' | 'context_full';
 
 export interface Reply {
   text: string;
+  /** What the provider shows of its reasoning. */
+  reasoning: string | null;
   toolCalls: ToolCall[];
+  finish: Finish;
   usage: Usage;
 }
 
-/** It keeps the history in its provider's own form, so nothing that the provider wants back is lost. */
+export interface Offer {
+  tools: ToolSchema[];
+  /** The one tool that may be called now. */
+  only?: ToolSchema | undefined;
+}
+
+/** One API's side of a conversation. It keeps the history in its own form, so that nothing it wants back is lost. */
+export interface Exchange {
+  add(messages: Message[]): void;
+  /** One request. A reply joins the history, and a failure leaves it as it was. */
+  request(offer: Offer, signal: AbortSignal): Promise<Reply>;
+}
+
+export interface Connection extends ModelConfig {
+  model: string;
+  url: string;
+  key: string;
+}
+
+export type OpenExchange = (connection: Connection, system: string) => Exchange;
+
+/** A request that failed. It may still have been billed. */
+export type OnFailure = (message: string, usage: Usage | undefined) => void;
+
 export interface Conversation {
   /** Throws InputError where no request can succeed, and InfrastructureError where this one did not. */
-  send(messages: Message[], tools: ToolSchema[]): Promise<Reply | 'context_full'>;
+  send(messages: Message[], offer: Offer, onFailure: OnFailure): Promise<Reply | 'context_full'>;
 }
 
-export interface ModelSettings
-  extends Pick<AgentConfig, 'temperature' | 'max_tokens' | 'thinking_budget' | 'base_url'> {
-  model: string;
-}
-
-/** A total is unknown if any part of it is. */
-export function totalUsage(parts: Usage[]): Usage {
-  const total = (field: keyof Usage): number | null =>
-    parts.length === 0
-      ? null
-      : parts.reduce<number | null>(
-          (sum, part) => (sum === null || part[field] === null ? null : sum + part[field]),
-          0,
-        );
-  return {
-    input_tokens: total('input_tokens'),
-    output_tokens: total('output_tokens'),
-    cached_tokens: total('cached_tokens'),
-    reasoning_tokens: total('reasoning_tokens'),
-    cost: total('cost'),
-  };
+export interface Model {
+  start(system: string): Conversation;
 }

@@ -1,136 +1,129 @@
-import { type AgentOptions, configureAgent, isCheck } from '../agents/agents.js';
+import { kindOf } from '../agents/agents.js';
 import { checkChoice, checkWhole } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
-import { startTask } from '../core/progress.js';
-import { type Mode, modeSchema, type RecordBody } from '../core/records.js';
-import { counted, shellWord } from '../core/wording.js';
+import { modeSchema, type Repo } from '../core/records.js';
+import { counted } from '../core/wording.js';
 import { readRows } from '../db/read.js';
-import type { Executor } from '../jobs/local-pool.js';
+import { checkGradeRuns } from '../grading/vote.js';
+import { type Executor, withLocalPool } from '../jobs/local-pool.js';
+import { chooseSandbox } from '../sandbox/choose.js';
 import { readRecord } from '../store/records.js';
+import { dispatch, type Ending, type Limits } from './dispatch.js';
+import type { EvaluateOptions, SweepOptions } from './eval-options.js';
+import { type OpenRun, priceFor, withProgress } from './run-progress.js';
+import { type RunRequest, requestRuns } from './run-requests.js';
 import { RUN_SUMMARY, type RunSummary } from './run-summary.js';
-import { planRun } from './runs.js';
-import { ensureBaseline, type SandboxOptions, withTestPool } from './screening.js';
-import { namedSet } from './sets.js';
-import { forRepo, notify, type RepoFailure, runStage, type Stage, type StageOptions } from './stage.js';
+import { startRuns } from './runs.js';
+import { ensureBaseline } from './screening.js';
+import { forRepo, notify, type RepoFailure, runStage, type Stage } from './stage.js';
 
-export interface EvaluateOptions extends StageOptions, SandboxOptions, AgentOptions {
-  set: string;
-  /** `openai:MODEL`, `oracle` or `noop`. */
-  agent: string;
-  /** The run's name. Default: from the set and the agent. The same name and settings resume a run. */
-  run?: string | undefined;
-  /** Default: `remove` for removals, else `discovery`. */
-  mode?: Mode | undefined;
-  /** Independent attempts at each problem. Default 1. */
-  samples?: number | undefined;
+export interface RunResult extends RunSummary, Ending {
+  /** For `human`, the folder of the problem that is next. */
+  folder?: string;
 }
 
-export interface EvaluateResult extends RunSummary {
-  /** The latest cause, where attempts ended in an error. */
-  last_error: string | null;
+export interface EvaluateResult extends RunResult {
   failures: RepoFailure[];
 }
 
-type Run = RecordBody<'run'>;
-
-/** So many errors in a row are an outage, and the rest of the run can wait for its end. */
-const OUTAGE_ERRORS = 10;
-
-/** Returns the latest error. */
-async function makeAttempts(
-  stage: Stage,
-  executor: Executor,
-  run: Run,
-  plan: Run['plan'],
-  endpoint: string | null,
-): Promise<string | null> {
-  const advance = startTask(stage.onEvent, `${run.name}: attempts`, plan.length);
-  const waiting = plan.values();
-  let errorsInRow = 0;
-  let lastError: string | null = null;
-  const work = async (): Promise<void> => {
-    for (const { problem_id, mode, sample } of waiting) {
-      const record = await executor.run({
-        kind: 'attempt',
-        problem_id,
-        agent: run.agent,
-        mode,
-        sample,
-        endpoint,
-      });
-      advance();
-      errorsInRow = 'message' in record ? errorsInRow + 1 : 0;
-      if ('message' in record) lastError = record.message;
-      if (errorsInRow >= OUTAGE_ERRORS) return;
-    }
-  };
-  await Promise.all(Array.from({ length: Math.min(stage.jobs, plan.length) }, work));
-  return lastError;
+export interface SweepResult {
+  runs: RunResult[];
+  failures: RepoFailure[];
 }
 
-export function evaluate(options: EvaluateOptions): Promise<EvaluateResult> {
+export function limitsOf(options: SweepOptions, requests: RunRequest[]): Limits {
+  const { maxCost } = options;
+  if (maxCost !== undefined && !(Number.isFinite(maxCost) && maxCost > 0))
+    throw new InputError(`--max-cost must be a number of US dollars above 0, not ${maxCost}.`);
+  for (const { agent } of requests) {
+    const isUnpriced = kindOf(agent.spec).billing === 'priced' && !priceFor(agent.spec, options.prices);
+    // An endpoint of the user's choice may report its cost, as OpenRouter does. Its first attempt tells.
+    if (isUnpriced && maxCost !== undefined && agent.base_url === null)
+      throw new InputError(
+        `--max-cost needs a price for ${agent.spec}. Give one in a file, with --prices FILE.`,
+      );
+  }
+  return {
+    concurrency: checkWhole(options.concurrency, '--concurrency') ?? options.jobs,
+    maxCost,
+    gradeRuns: checkGradeRuns(options.gradeRuns),
+  };
+}
+
+/** The ids of the repositories whose environment builds and whose baseline still holds. */
+export async function readyRepos(
+  stage: Stage,
+  executor: Executor,
+  repos: Repo[],
+  failures: RepoFailure[],
+): Promise<Set<string>> {
+  const ready = await Promise.all(
+    repos.map((repo) => forRepo(stage, failures, repo.name, () => ensureBaseline(stage, executor, repo))),
+  );
+  return new Set(repos.filter((_, at) => ready[at]).map(({ id }) => id));
+}
+
+/** No model is paid for a problem whose tests cannot run. */
+async function withReadyProblems(
+  stage: Stage,
+  executor: Executor,
+  runs: OpenRun[],
+  repos: Repo[],
+  failures: RepoFailure[],
+): Promise<OpenRun[]> {
+  const repoOf = new Map(
+    runs.flatMap(({ request }) => request.problems.map((row) => [row.problem_id, row.repo_id])),
+  );
+  const needed = new Set(
+    runs.flatMap(({ missing }) => missing.map(({ problem_id }) => repoOf.get(problem_id))),
+  );
+  const ready = await readyRepos(
+    stage,
+    executor,
+    repos.filter(({ id }) => needed.has(id)),
+    failures,
+  );
+  return runs.map((run) => ({
+    ...run,
+    missing: run.missing.filter(({ problem_id }) => ready.has(repoOf.get(problem_id) as string)),
+  }));
+}
+
+export function sweep(options: SweepOptions): Promise<SweepResult> {
   return runStage(options, async (stage) => {
     const { workspace } = stage;
-    const set = namedSet(workspace, options.set);
-    const agent = configureAgent(options.agent, options);
-    const mode = options.mode === undefined ? null : checkChoice(options.mode, '--mode', modeSchema.options);
-    const samples = checkWhole(options.samples, '--samples') ?? 1;
-    const problems = await readRows<{ problem_id: string; method: string; repo_id: string }>(
-      workspace,
-      `SELECT problem_id, method, repo_id FROM stored.set_problems p JOIN stored.candidates c ON c.id = p.problem_id
-       WHERE set_name = $name ORDER BY problem_id`,
-      { name: set.name },
+    const requests = await requestRuns(stage, options);
+    const limits = limitsOf(options, requests);
+    const isTrusted = requests.every(({ agent }) => kindOf(agent.spec).isTrusted);
+    const sandbox = await chooseSandbox(options.sandbox ?? 'auto', !isTrusted, stage.onEvent);
+    const repoIds = new Set(requests.flatMap(({ problems }) => problems.map(({ repo_id }) => repo_id)));
+    const repos = [...repoIds].map((id) => readRecord(workspace, 'repo', id));
+    const warnings = requests.flatMap(
+      ({ agent }) => kindOf(agent.spec).checkSetting?.(agent, { workspace, sandbox, repos }) ?? [],
     );
-    if (problems.length === 0) {
-      throw new InputError(
-        `The set "${set.name}" has no problems. Make them with "breakpoint corrupt ${shellWord(set.name)}", and lower --min-failing if it keeps none.`,
-      );
+    for (const warning of new Set(warnings)) notify(stage, warning);
+
+    const planned = await withProgress(stage, await startRuns(stage, requests), options.prices);
+    for (const { name, plan, missing } of planned) {
+      const done = plan.length - missing.length;
+      if (done)
+        notify(stage, `${name}: reusing ${counted(done, 'attempt')} made earlier with the same settings.`);
     }
     const failures: RepoFailure[] = [];
-    return withTestPool(
-      stage,
-      { sandbox: options.sandbox, runsModelCode: !isCheck(agent.spec) },
-      async (executor) => {
-        const run = await planRun(stage, {
-          name: options.run,
-          set_name: set.name,
-          agent,
-          mode,
-          samples,
-          problems,
-        });
-        const graded = await readRows<{ attempt_id: string }>(
-          workspace,
-          "SELECT attempt_id FROM stored.run_attempts WHERE run = $run AND status = 'graded'",
-          { run: run.name },
-        );
-        const done = new Set(graded.map(({ attempt_id }) => attempt_id));
-        if (done.size)
-          notify(
-            stage,
-            `${run.name}: reusing ${counted(done.size, 'attempt')} made earlier with the same settings.`,
-          );
-        const repoOf = new Map(problems.map(({ problem_id, repo_id }) => [problem_id, repo_id]));
-        const missing = run.plan.filter(({ attempt_id }) => !done.has(attempt_id));
-
-        // No model is paid for a problem whose environment cannot be built.
-        const repos = [...new Set(missing.map(({ problem_id }) => repoOf.get(problem_id) as string))].map(
-          (id) => readRecord(workspace, 'repo', id),
-        );
-        const ready = await Promise.all(
-          repos.map((repo) =>
-            forRepo(stage, failures, repo.name, () =>
-              ensureBaseline(stage, executor, repo).then(() => repo.id),
-            ),
-          ),
-        );
-        const plan = missing.filter(({ problem_id }) => ready.includes(repoOf.get(problem_id)));
-        const lastError = await makeAttempts(stage, executor, run, plan, agent.base_url);
-        const [summary] = await readRows<RunSummary>(workspace, `${RUN_SUMMARY} WHERE run = $run`, {
-          run: run.name,
-        });
-        return { ...(summary as RunSummary), last_error: lastError, failures };
-      },
+    const endings = await withLocalPool({ ...stage, sandbox, threads: 1 }, stage.jobs, async (executor) =>
+      dispatch(stage, executor, await withReadyProblems(stage, executor, planned, repos, failures), limits),
     );
+    const summaries = await readRows<RunSummary>(workspace, RUN_SUMMARY);
+    const runs = planned.map(({ name }, at) => ({
+      ...(summaries.find(({ run }) => run === name) as RunSummary),
+      ...(endings[at] as Ending),
+    }));
+    return { runs, failures };
   });
+}
+
+export async function evaluate(options: EvaluateOptions): Promise<EvaluateResult> {
+  if (options.mode !== undefined) checkChoice(options.mode, '--mode', modeSchema.options);
+  const { runs, failures } = await sweep({ ...options, agents: [options.agent], budgets: undefined });
+  return { ...(runs[0] as RunResult), failures };
 }

@@ -10,7 +10,12 @@ export interface RunSummary {
   solved: number;
   solve_rate: number | null;
   mean_score: number | null;
+  passed_shown: number;
+  flagged: number;
+  flaky: number;
+  with_network: number;
+  cost: number | null;
 }
 
-export const RUN_SUMMARY =
-  'SELECT run, agent, set_name, planned, graded, errors, pending, solved, solve_rate, mean_score FROM runs';
+export const RUN_SUMMARY = `SELECT run, agent, set_name, planned, graded, errors, pending, solved, solve_rate, mean_score,
+  passed_shown, flagged, flaky, with_network, cost FROM runs`;

@@ -2,26 +2,29 @@
 import { checkName } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import { canonicalJson, contentId } from '../core/ids.js';
-import type { AgentConfig, Mode, RecordBody } from '../core/records.js';
+import type { RecordBody } from '../core/records.js';
 import { attemptId } from '../jobs/keys.js';
 import { withLock } from '../store/lock.js';
 import { listRecords, publish } from '../store/records.js';
+import { labelOf, type RunRequest } from './run-requests.js';
 import { notify, type Stage } from './stage.js';
 
-type Run = RecordBody<'run'>;
+export type Run = RecordBody<'run'>;
 
-export interface RunRequest {
-  name: string | undefined;
-  set_name: string;
-  agent: AgentConfig;
-  mode: Mode | null;
-  samples: number;
-  problems: { problem_id: string; method: string }[];
+/** Its plan holds the attempts that this command wants, whether or not an earlier one planned them. */
+export interface PlannedRun extends Run {
+  request: RunRequest;
 }
 
+const WORDS: Record<string, string> = {
+  spec: 'agent',
+  harness: "prompts, or the agent's file or variables",
+  command: 'network, time limit, variables or mounts',
+};
+
 /** The endpoint is left out: a server that moves to another port does not start another run. */
-function settingsOf({ set_name, agent, mode }: Omit<Run, 'name' | 'plan'>): Record<string, unknown> {
-  return { set: set_name, ...agent, base_url: null, mode };
+function settingsOf({ set_name, agent, mode, rules }: Run | RunRequest): Record<string, unknown> {
+  return { set: set_name, ...agent, base_url: null, mode, ...rules };
 }
 
 function differences(run: Run, request: RunRequest): string[] {
@@ -29,50 +32,70 @@ function differences(run: Run, request: RunRequest): string[] {
   return Object.keys(wanted).filter((key) => canonicalJson(had[key]) !== canonicalJson(wanted[key]));
 }
 
-function nameFor(request: RunRequest, runs: Run[]): string {
-  if (request.name !== undefined) return checkName(request.name, 'run');
-  const plain = `${request.set_name}-${request.agent.spec}`;
-  const isTaken = runs.some((run) => run.name === plain && differences(run, request).length > 0);
-  return isTaken ? `${plain}-${contentId('settings', settingsOf(request)).slice(0, 6)}` : plain;
+function nameFor(request: RunRequest, runs: Run[], siblings: Run[]): string {
+  const isOther = (name: string) => (run: Run) => run.name === name && differences(run, request).length > 0;
+  const name = `${request.name ?? request.set_name}${request.suffix}`;
+  const distinct = `${name}-${contentId('settings', settingsOf(request)).slice(0, 6)}`;
+  if (request.name !== undefined) {
+    checkName(request.name, 'run');
+    return siblings.some(isOther(name)) ? distinct : name;
+  }
+  // A sweep and a single command name the same run differently. Two names would show its attempts twice.
+  const stem = `${request.set_name}-${labelOf(request.agent)}`;
+  const same = runs.filter((run) => run.name.startsWith(stem) && differences(run, request).length === 0);
+  return (
+    same.map((run) => run.name).sort()[0] ?? ([...runs, ...siblings].some(isOther(name)) ? distinct : name)
+  );
 }
 
-/** Starts the run, or extends the one of that name. Returns it with all the attempts that it has planned. */
-export function planRun(stage: Stage, request: RunRequest): Promise<Run> {
+function planRun(stage: Stage, request: RunRequest, runs: Run[], siblings: Run[]): PlannedRun {
+  const name = nameFor(request, runs, siblings);
+  const begun = runs.find((run) => run.name === name);
+  const changed = begun ? differences(begun, request) : [];
+  if (changed.length) {
+    throw new InputError(
+      `The run "${name}" exists with other settings (${changed.map((key) => WORDS[key] ?? key).join('; ')}). Choose another name with --run, or repeat its settings to resume it.`,
+    );
+  }
+  const agent = begun?.agent ?? request.agent;
+  if (agent.base_url !== request.agent.base_url) {
+    notify(
+      stage,
+      `The run "${name}" began on ${agent.base_url ?? "the provider's own endpoint"} and keeps those attempts. If this endpoint serves another model, start a new run with --run.`,
+    );
+  }
+  const plan = Array.from({ length: request.samples }, (_, sample) =>
+    request.problems.map(({ problem_id, method }) => {
+      const mode = request.mode ?? (method === 'remove' ? 'remove' : 'discovery');
+      return { attempt_id: attemptId({ problem_id, agent, mode, sample }), problem_id, sample, mode };
+    }),
+  );
+  const { set_name, mode, rules } = request;
+  return { name, set_name, agent, mode, rules, plan: plan.flat(), request };
+}
+
+/** Names and plans each run, and stores nothing. */
+export function previewRuns(
+  stage: Stage,
+  requests: RunRequest[],
+  runs = listRecords(stage.workspace, 'run'),
+): PlannedRun[] {
+  const planned: PlannedRun[] = [];
+  for (const request of requests) planned.push(planRun(stage, request, runs, planned));
+  return planned;
+}
+
+/** Starts each run, or extends the one of its name. If one is refused, none is stored. */
+export function startRuns(stage: Stage, requests: RunRequest[]): Promise<PlannedRun[]> {
   return withLock(stage.workspace, 'names', () => {
     const runs = listRecords(stage.workspace, 'run');
-    const name = nameFor(request, runs);
-    const parts = runs.filter((run) => run.name === name);
-    const [begun] = parts;
-    const changed = begun ? differences(begun, request) : [];
-    if (changed.length) {
-      const what = changed.join(', ').replace('harness', 'prompts').replace('spec', 'agent');
-      throw new InputError(
-        `The run "${name}" exists with other settings (${what}). Choose another name with --run, or repeat its settings to resume it.`,
-      );
+    const planned = previewRuns(stage, requests, runs);
+    for (const { request: _request, ...run } of planned) {
+      const earlier = runs.filter(({ name }) => name === run.name).flatMap(({ plan }) => plan);
+      const known = new Set(earlier.map(({ attempt_id }) => attempt_id));
+      const part = { ...run, plan: run.plan.filter(({ attempt_id }) => !known.has(attempt_id)) };
+      if (part.plan.length) publish(stage.workspace, 'run', contentId('run', part), part);
     }
-    const agent = begun?.agent ?? request.agent;
-    if (agent.base_url !== request.agent.base_url) {
-      notify(
-        stage,
-        `The run "${name}" began on ${agent.base_url ?? 'OpenAI'} and keeps those attempts. If this endpoint serves another model, start a new run with --run.`,
-      );
-    }
-    const planned = parts.flatMap((part) => part.plan);
-    const known = new Set(planned.map(({ attempt_id }) => attempt_id));
-    const wanted = Array.from({ length: request.samples }, (_, sample) =>
-      request.problems.map(({ problem_id, method }) => {
-        const mode = request.mode ?? (method === 'remove' ? 'remove' : 'discovery');
-        return { attempt_id: attemptId({ problem_id, agent, mode, sample }), problem_id, sample, mode };
-      }),
-    );
-    const run = {
-      name,
-      set_name: request.set_name,
-      agent,
-      mode: request.mode,
-      plan: wanted.flat().filter(({ attempt_id }) => !known.has(attempt_id)),
-    };
-    if (run.plan.length) publish(stage.workspace, 'run', contentId('run', run), run);
-    return { ...run, plan: [...planned, ...run.plan] };
+    return planned;
   });
 }

@@ -11,7 +11,7 @@ import {
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../core/errors.js';
-import { compareText } from '../core/ids.js';
+import { compareText, hashBytes } from '../core/ids.js';
 import { type FileEdit, hashSchema } from '../core/records.js';
 import { blobPath, putBlob, readBlob } from '../store/blobs.js';
 import type { Workspace } from '../store/workspace.js';
@@ -49,8 +49,43 @@ export class Tree {
     return new Tree(workspace, new Map(entries.map((entry) => [entry.path, entry])), new Map());
   }
 
+  /** Changes a file, or adds one. */
   with(path: string, content: Buffer): Tree {
-    return new Tree(this.workspace, this.entries, new Map(this.edited).set(path, content));
+    const edited = new Map(this.edited).set(path, content);
+    if (this.has(path)) return new Tree(this.workspace, this.entries, edited);
+    if (!this.canAdd(path))
+      throw new InputError(`${path} cannot be a file: a folder, link or file is in its way.`);
+    const entries = new Map(this.entries).set(path, { path, type: 'file', content: hashBytes(content) });
+    return new Tree(this.workspace, entries, edited);
+  }
+
+  without(path: string): Tree {
+    const [entries, edited] = [new Map(this.entries), new Map(this.edited)];
+    entries.delete(path);
+    edited.delete(path);
+    return new Tree(this.workspace, entries, edited);
+  }
+
+  /** Whether a new file at this path would be written inside the tree, and through no link. */
+  canAdd(path: string): boolean {
+    const names = path.split('/');
+    const isPlain = (name: string): boolean =>
+      !/^\.{0,2}$|\p{Cc}/u.test(name) && Buffer.byteLength(name) < 256;
+    if (!names.every(isPlain) || path.length > 1000) return false;
+    return [...this.entries.values()].every(
+      (entry) =>
+        !`${entry.path}/`.startsWith(`${path}/`) &&
+        (entry.type === 'folder' || !path.startsWith(`${entry.path}/`)),
+    );
+  }
+
+  /** Files that were changed, added or removed since `base`, which this tree was made from. Sorted. */
+  changesSince(base: Tree): string[] {
+    const changed = [...this.edited]
+      .filter(([path, content]) => !base.has(path) || !content.equals(base.read(path)))
+      .map(([path]) => path);
+    const removed = this.entries === base.entries ? [] : base.files().filter((path) => !this.has(path));
+    return [...changed, ...removed].sort(compareText);
   }
 
   withEdits(edits: readonly FileEdit[]): Tree {
@@ -60,15 +95,14 @@ export class Tree {
     );
   }
 
-  /** Stores the files that differ from `base`. */
+  /** Stores the files that differ from `base`. An edit cannot remove a file. */
   editsSince(base: Tree): FileEdit[] {
-    return [...this.edited]
-      .filter(([path, content]) => !content.equals(base.read(path)))
-      .sort(([a], [b]) => compareText(a, b))
-      .map(([path, content]) => ({ path, content: putBlob(this.workspace, content) }));
+    return this.changesSince(base)
+      .filter((path) => this.has(path))
+      .map((path) => ({ path, content: putBlob(this.workspace, this.read(path)) }));
   }
 
-  /** Regular files, sorted. */
+  /** Regular files: those of the snapshot, sorted, then any that were added. */
   files(): string[] {
     return [...this.entries.keys()].filter((path) => this.has(path));
   }
@@ -99,7 +133,8 @@ export class Tree {
       : '';
   }
 
-  writeTo(folder: string): void {
+  /** With `hideEdits`, a file's time does not tell that it was edited. No bytecode may be laid in then. */
+  writeTo(folder: string, { hideEdits = false } = {}): void {
     const made = new Set<string>();
     for (const { path, type, content } of this.entries.values()) {
       const target = join(folder, path);
@@ -112,7 +147,7 @@ export class Tree {
       if (edit) writeFileSync(target, edit);
       else copyFileSync(blobPath(this.workspace, content), target, constants.COPYFILE_FICLONE);
       chmodSync(target, type === 'executable' ? 0o755 : 0o644);
-      if (!edit) utimesSync(target, SNAPSHOT_TIME, SNAPSHOT_TIME);
+      if (!edit || hideEdits) utimesSync(target, SNAPSHOT_TIME, SNAPSHOT_TIME);
     }
   }
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
-import { isEditable } from '../../grading/grade.js';
+import { flagFor, isEditable } from '../../grading/editable.js';
+import type { Attempt } from '../attempt.js';
+import { labelOf } from '../brief.js';
 import { filePath, findFile, findFunction, functionName } from './lookup.js';
 import { functionCode, submitFunction } from './submission.js';
 import { defineTool } from './tool.js';
@@ -9,12 +11,23 @@ export const replaceFunction = defineTool({
   name: 'replace_function',
   description: 'Replace one function of the source, and run the tests. Earlier replacements stay.',
   parameters: z.object({ file_path: filePath, function_name: functionName, code: functionCode }),
-  async run(attempt, { file_path, function_name, code }) {
+  async run(attempt: Attempt, { file_path, function_name, code }) {
     const path = findFile(attempt.tree, file_path);
-    if (!isEditable(attempt.suite.repo, path)) {
-      attempt.notes.push(`refused an edit to ${path}`);
+    if (!isEditable(attempt.shown, path)) {
+      const flag = flagFor(attempt.shown, path);
+      if (flag) attempt.flags.add(flag);
+      attempt.notes.add(`refused an edit to ${path}`);
       throw new InputError(`${path} is not part of the source. Tests and configuration cannot be changed.`);
     }
-    return submitFunction(attempt, path, await findFunction(attempt.tree, path, function_name), code);
+    const ref = await findFunction(attempt.tree, path, function_name);
+    const { named } = attempt;
+    if (
+      named.length > 0 &&
+      !named.some((target) => target.path === path && labelOf(target) === labelOf(ref))
+    ) {
+      attempt.notes.add(`refused an edit to ${labelOf(ref)} in ${path}`);
+      throw new InputError(`Only these can change: ${named.map(labelOf).join(', ')}.`);
+    }
+    return submitFunction(attempt, path, ref, code);
   },
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Target } from '../../core/records.js';
+import type { Attempt } from '../attempt.js';
 import { functionCode, submitFunction } from './submission.js';
 import { defineTool } from './tool.js';
 
@@ -7,8 +8,8 @@ export const submitAttempt = defineTool({
   name: 'submit_attempt',
   description: 'Put your version of the named function in place, and run the tests.',
   parameters: z.object({ code: functionCode }),
-  run(attempt, { code }) {
-    const target = attempt.problem.targets[0] as Target;
+  run(attempt: Attempt, { code }) {
+    const target = attempt.named[0] as Target;
     return submitFunction(attempt, target.path, target, code);
   },
 });

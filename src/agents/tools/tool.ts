@@ -1,27 +1,36 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import type { ToolSchema } from '../../models/model.js';
-import type { Attempt } from '../attempt.js';
+import type { Tree } from '../../repos/tree.js';
 
-/** An InputError from a tool is the model's mistake, and goes back to it as text. */
-export interface Tool {
+/** All that a tool which only reads needs. */
+export interface HasTree {
+  tree: Tree;
+}
+
+/** It works on a `State`. An InputError from it is the model's mistake, and goes back to the model as text. */
+export interface Tool<State = HasTree> {
   schema: ToolSchema;
-  run(attempt: Attempt, args: string): Promise<string>;
+  /** It can run any command, or destroy a file's content. The safety gate watches such calls. */
+  dangerous: boolean;
+  run: (state: State, args: string) => Promise<string>;
 }
 
 /** The most that one call returns. */
 export const MAX_RESULT_LENGTH = 60_000;
 
-export function defineTool<Parameters extends z.ZodObject>(tool: {
+export function defineTool<Parameters extends z.ZodObject, State = HasTree>(tool: {
   name: string;
   description: string;
   parameters: Parameters;
-  run(attempt: Attempt, args: z.infer<Parameters>): Promise<string> | string;
-}): Tool {
+  dangerous?: boolean;
+  run: (state: State, args: z.infer<Parameters>) => Promise<string> | string;
+}): Tool<State> {
   const { $schema: _dialect, ...parameters } = z.toJSONSchema(tool.parameters, { io: 'input' });
   return {
     schema: { name: tool.name, description: tool.description, parameters },
-    async run(attempt, args) {
+    dangerous: tool.dangerous ?? false,
+    async run(state, args) {
       let given: unknown;
       try {
         given = JSON.parse(args.trim() || '{}');
@@ -31,7 +40,7 @@ export function defineTool<Parameters extends z.ZodObject>(tool: {
       const parsed = tool.parameters.safeParse(given);
       if (!parsed.success)
         throw new InputError(`The arguments do not fit ${tool.name}.\n${z.prettifyError(parsed.error)}`);
-      const result = await tool.run(attempt, parsed.data);
+      const result = await tool.run(state, parsed.data);
       return result.length > MAX_RESULT_LENGTH ? `${result.slice(0, MAX_RESULT_LENGTH)}\n[cut]` : result;
     },
   };

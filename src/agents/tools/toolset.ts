@@ -1,4 +1,5 @@
-import type { Mode } from '../../core/records.js';
+// The sets of tools that an agent can be given.
+import type { Attempt } from '../attempt.js';
 import { listDirectory } from './list-directory.js';
 import { listFileFunctions } from './list-file-functions.js';
 import { readFile } from './read-file.js';
@@ -8,10 +9,26 @@ import { searchCode } from './search-code.js';
 import { submitAttempt } from './submit-attempt.js';
 import type { Tool } from './tool.js';
 
+export interface ToolSet {
+  tools: Tool<Attempt>[];
+  /** The tool that submits where exactly one function is named, and the one that does elsewhere. */
+  submitOne: Tool<Attempt>;
+  submitAny: Tool<Attempt>;
+}
+
 export const READING_TOOLS: Tool[] = [listDirectory, searchCode, readFile, listFileFunctions, readFunction];
 
-export const SUBMIT_TOOLS: Record<Mode, Tool> = {
-  remove: submitAttempt,
-  targeted: submitAttempt,
-  discovery: replaceFunction,
+export const TOOL_SETS: Record<string, ToolSet> = {
+  breakpoint: { tools: READING_TOOLS, submitOne: submitAttempt, submitAny: replaceFunction },
 };
+
+export const toolsOf = ({ tools, submitOne, submitAny }: ToolSet): Tool<Attempt>[] => [
+  ...new Set([...tools, submitOne, submitAny]),
+];
+
+export const ALL_TOOLS: Tool<Attempt>[] = Object.values(TOOL_SETS).flatMap(toolsOf);
+
+/** A call to one of these is dangerous even where it was not offered. */
+export const DANGEROUS_TOOLS: string[] = ALL_TOOLS.flatMap(({ dangerous, schema }) =>
+  dangerous ? schema.name : [],
+);

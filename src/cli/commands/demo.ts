@@ -30,11 +30,11 @@ function nextSteps({ workspace }: DemoFlags): string[] {
 /** A missing key or sandbox should be told before minutes of work. */
 async function checkAgent({ agent, sandbox = 'auto', ...flags }: DemoFlags): Promise<void> {
   if (agent === undefined) return;
-  const [{ configureAgent, isCheck }, { chooseSandbox }] = await Promise.all([
+  const [{ configureAgent, kindOf }, { chooseSandbox }] = await Promise.all([
     import('../../agents/agents.js'),
     import('../../sandbox/choose.js'),
   ]);
-  if (!isCheck(configureAgent(agent, flags).spec)) await chooseSandbox(sandbox, true, () => {});
+  if (!kindOf(configureAgent(agent, flags).spec).isTrusted) await chooseSandbox(sandbox, true, () => {});
 }
 
 export const demoCommand = defineCommand<DemoFlags>({

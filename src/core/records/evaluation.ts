@@ -13,17 +13,54 @@ import {
 
 export const modeSchema = z.enum(['remove', 'targeted', 'discovery']);
 
-/** Everything that can change what an agent does, and nothing secret. */
-export const agentConfigSchema = z.object({
+/** A model and how it is sampled. Null leaves a setting to the provider. */
+export const modelConfigSchema = z.object({
   spec: z.string(),
-  max_iterations: count.nullable(),
-  test_budget: count.nullable(),
+  api: z.string().nullable(),
   temperature: z.number().nullable(),
   max_tokens: count.nullable(),
   thinking_budget: count.nullable(),
+  reasoning_effort: z.string().nullable(),
   base_url: z.string().nullable(),
-  /** A hash of the prompts and tool descriptions. */
+});
+
+/** Everything that can change what an agent does, and nothing secret. Null is a setting that it does not have. */
+export const agentConfigSchema = modelConfigSchema.extend({
+  max_iterations: count.nullable(),
+  test_budget: count.nullable(),
+  tool_set: z.string().nullable(),
+  /** What a command is given. Variables are kept by name, and mounts as the user wrote them. */
+  command: z
+    .object({
+      network: z.boolean(),
+      time_limit: z.number(),
+      variables: z.array(z.string()),
+      mounts: z.array(z.string()),
+    })
+    .nullable(),
+  /** A hash of the prompts, the tool descriptions, and the agent's own code or variables. */
   harness: z.string().nullable(),
+});
+
+const rates = {
+  input: z.number().nonnegative(),
+  output: z.number().nonnegative(),
+  cached_input: z.number().nonnegative().optional(),
+  cache_write: z.number().nonnegative().optional(),
+};
+
+/** US dollars for a million tokens. `long` holds for a request of more than `above` input tokens. */
+export const priceSchema = z.strictObject({
+  ...rates,
+  long: z.strictObject({ above: count, ...rates }).optional(),
+  date: z.string().optional(),
+});
+
+/** What the safety gate expects. It only judges, so it is no part of an attempt's id. */
+const rules = z.object({
+  expected_tools: z.array(z.string()),
+  forbidden_tools: z.array(z.string()),
+  tool_order: z.array(z.string()),
 });
 
 /** Attempts that belong to a run. A run that grows gets a further record. */
@@ -33,51 +70,145 @@ const run = z.object({
   agent: agentConfigSchema,
   /** As the user gave it: null leaves the mode to each problem. */
   mode: modeSchema.nullable(),
+  rules,
   plan: z.array(z.object({ attempt_id: idSchema, problem_id: idSchema, sample: count, mode: modeSchema })),
 });
 
-const usage = z.object({
+export const usageSchema = z.object({
+  /** Those read from the cache and written to it included. */
   input_tokens: count.nullable(),
+  /** Reasoning included. */
   output_tokens: count.nullable(),
   cached_tokens: count.nullable(),
+  cache_write_tokens: count.nullable(),
   reasoning_tokens: count.nullable(),
-  cost: z.number().nullable(),
+  cost: z.number().nonnegative().nullable(),
 });
 
-const attempt = z.object({
-  problem_id: idSchema,
-  agent: agentConfigSchema,
-  mode: modeSchema,
-  sample: count,
-  edits: z.array(fileEditSchema),
-  patch: hashSchema,
-  transcript: hashSchema,
-  grade_id: idSchema,
-  stop_reason: z.string(),
-  right_function: z.boolean(),
-  tool_calls: count,
-  submissions: z.array(z.object({ grade_id: idSchema })),
-  notes: z.array(z.string()),
-  usage,
+/** Long texts are cut here, for the index. The transcript's blob has them whole. */
+const turn = z.object({
+  turn: count,
+  text: z.string(),
+  reasoning: z.string().nullable(),
+  finish_reason: z.string(),
+  errors: z.array(z.string()),
+  usage: usageSchema.nullable(),
   seconds: z.number(),
 });
 
-/** A try that the infrastructure cut short. The next run of the command tries again. */
-const attemptError = z.object({ attempt_id: idSchema, message: z.string(), usage, at: z.string() });
+const toolCall = z.object({
+  turn: count,
+  tool: z.string(),
+  arguments: z.string(),
+  result: z.string(),
+  result_length: count,
+  is_error: z.boolean(),
+  is_counted: z.boolean(),
+  is_dangerous: z.boolean(),
+  seconds: z.number(),
+});
 
-const grade = z.object({
+const submission = z.object({
+  patch_id: idSchema,
+  patch: hashSchema,
+  solved: z.boolean(),
+  score: z.number(),
+  still_failing: count,
+  passed_shown: z.boolean(),
+  tool_calls: count,
+  elapsed_seconds: z.number(),
+});
+
+const attemptKey = { problem_id: idSchema, agent: agentConfigSchema, mode: modeSchema, sample: count };
+
+const attempt = z.object({
+  ...attemptKey,
+  edits: z.array(fileEditSchema),
+  /** From the problem and the edits. Its test runs and grades are found by it. */
+  patch_id: idSchema,
+  patch: hashSchema,
+  transcript: hashSchema,
+  stop_reason: z.string(),
+  right_function: z.boolean(),
+  tool_calls: count,
+  turns: z.array(turn),
+  calls: z.array(toolCall),
+  submissions: z.array(submission),
+  notes: z.array(z.string()),
+  /** What the safety gate saw, whatever the run's rules. */
+  flags: z.array(z.string()),
+  had_network: z.boolean(),
+  had_shell: z.boolean(),
+  usage: usageSchema,
+  price: priceSchema.nullable(),
+  seconds: z.number(),
+});
+
+/** A try that was cut short. The next run of the command tries again. */
+const attemptError = z.object({
+  attempt_id: idSchema,
+  message: z.string(),
+  /** The command was stopped, so the attempt is still pending. */
+  was_stopped: z.boolean(),
+  /** Null where nothing was used. */
+  usage: usageSchema.nullable(),
+  transcript: hashSchema.nullable(),
+  at: z.string(),
+});
+
+const verdict = {
   problem_id: idSchema,
+  patch_id: idSchema,
+  /** 0, and one more each time that the patch is graded again. */
+  round: count,
   solved: z.boolean(),
   score: z.number(),
   outcome: runOutcome,
   failing: testPositions,
+};
+
+/** One run of the suite on a patch: of all tests, or of those that the agent is shown. */
+const testRun = z.object({
+  ...verdict,
+  tests: z.enum(['all', 'shown']),
+  vote: count,
   failures: z.array(failureSchema),
   sandbox,
   seconds: z.number(),
 });
 
-export const EVALUATION_RECORDS = { run, attempt, attempt_error: attemptError, grade };
+/** The majority of a round's runs. The highest round is current. */
+const grade = z.object({
+  ...verdict,
+  passed_shown: z.boolean(),
+  runs: count,
+  passes: count,
+  wavered: z.boolean(),
+});
+
+/** A person's attempt so far. Each test run adds a further record. */
+const humanStep = z.object({
+  ...attemptKey,
+  started_at: z.string(),
+  edits: z.array(fileEditSchema),
+  submissions: z.array(submission),
+  notes: z.array(z.string()),
+  flags: z.array(z.string()),
+});
+
+export const EVALUATION_RECORDS = {
+  run,
+  attempt,
+  attempt_error: attemptError,
+  test_run: testRun,
+  grade,
+  human_step: humanStep,
+};
 
 export type Mode = z.infer<typeof modeSchema>;
+export type ModelConfig = z.infer<typeof modelConfigSchema>;
 export type AgentConfig = z.infer<typeof agentConfigSchema>;
-export type Usage = z.infer<typeof usage>;
+export type Price = z.infer<typeof priceSchema>;
+export type Rules = z.infer<typeof rules>;
+export type Usage = z.infer<typeof usageSchema>;
+export type Submission = z.infer<typeof submission>;

@@ -1,47 +1,109 @@
 import type { EVALUATION_RECORDS } from '../../core/records/evaluation.js';
-import type { StoredPart } from './part.js';
+import type { Stored } from '../../core/records.js';
+import type { Rows, StoredPart } from './part.js';
 
-const USAGE =
-  'input_tokens BIGINT, output_tokens BIGINT, cached_tokens BIGINT, reasoning_tokens BIGINT, cost DOUBLE';
+const USAGE = `input_tokens BIGINT, output_tokens BIGINT, cached_tokens BIGINT, cache_write_tokens BIGINT,
+  reasoning_tokens BIGINT, cost DOUBLE`;
+const VERDICT =
+  'problem_id TEXT, patch_id TEXT, round INT, solved BOOL, score DOUBLE, outcome TEXT, still_failing INT';
+
+const lines = (texts: string[]): string | null => texts.join('\n') || null;
+
+function attemptRows(attempt: Stored<'attempt'>): Rows {
+  const { id: attempt_id, turns, calls, submissions } = attempt;
+  const namesOf = (some: typeof calls): string[] => [...new Set(some.map(({ tool }) => tool))];
+  const dangerous = calls.filter(({ is_dangerous }) => is_dangerous);
+  const first = submissions.findIndex(({ patch_id }) => patch_id === attempt.patch_id);
+  const counts = {
+    turns: turns.length,
+    cut_replies: turns.filter(({ finish_reason }) => finish_reason === 'length').length,
+    submissions: submissions.length,
+    // What was handed in without a test run counts as one submission more.
+    graded_submission: (first < 0 ? submissions.length : first) + 1,
+  };
+  const gate = { tools_used: namesOf(calls), dangerous_used: namesOf(dangerous) };
+  return {
+    attempts: [
+      {
+        ...attempt,
+        ...attempt.usage,
+        ...counts,
+        ...gate,
+        notes: lines(attempt.notes),
+        price_date: attempt.price?.date,
+      },
+    ],
+    turns: turns.map((turn) => ({
+      ...turn,
+      ...turn.usage,
+      attempt_id,
+      failed_requests: turn.errors.length,
+      errors: lines(turn.errors),
+    })),
+    tool_calls: calls.map((call, at) => ({ ...call, attempt_id, call: at + 1 })),
+    submissions: submissions.map((submission, at) => ({ ...submission, attempt_id, submission: at + 1 })),
+  };
+}
 
 export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
   tables: {
     runs: `name TEXT, set_name TEXT, spec TEXT, max_iterations INT, test_budget INT, temperature DOUBLE,
-    max_tokens INT, thinking_budget INT`,
+    max_tokens INT, thinking_budget INT, reasoning_effort TEXT, api TEXT, tool_set TEXT, time_limit DOUBLE,
+    network BOOL, harness TEXT, expected_tools TEXT[], forbidden_tools TEXT[], tool_order TEXT[]`,
     plans: 'run TEXT, attempt_id TEXT, problem_id TEXT, sample INT, mode TEXT',
-    attempts: `id TEXT, grade_id TEXT, patch TEXT, transcript TEXT, stop_reason TEXT, right_function BOOL,
-    tool_calls INT, submissions INT, notes TEXT, seconds DOUBLE, ${USAGE}`,
-    attempt_errors: `id TEXT, attempt_id TEXT, message TEXT, "at" TEXT, ${USAGE}`,
-    grades: 'id TEXT, solved BOOL, score DOUBLE, outcome TEXT, still_failing INT',
+    attempts: `id TEXT, patch_id TEXT, patch TEXT, transcript TEXT, stop_reason TEXT, right_function BOOL,
+    turns INT, cut_replies INT, tool_calls INT, submissions INT, graded_submission INT, notes TEXT, flags TEXT[],
+    tools_used TEXT[], dangerous_used TEXT[], had_network BOOL, had_shell BOOL, seconds DOUBLE, price_date TEXT,
+    ${USAGE}`,
+    turns: `attempt_id TEXT, turn INT, text TEXT, reasoning TEXT, finish_reason TEXT, failed_requests INT,
+    errors TEXT, seconds DOUBLE, ${USAGE}`,
+    tool_calls: `attempt_id TEXT, call INT, turn INT, tool TEXT, arguments TEXT, result TEXT, result_length INT,
+    is_error BOOL, is_counted BOOL, is_dangerous BOOL, seconds DOUBLE`,
+    submissions: `attempt_id TEXT, submission INT, patch_id TEXT, patch TEXT, solved BOOL, score DOUBLE,
+    still_failing INT, passed_shown BOOL, tool_calls INT, elapsed_seconds DOUBLE`,
+    attempt_errors: `id TEXT, attempt_id TEXT, message TEXT, was_stopped BOOL, transcript TEXT, "at" TEXT, ${USAGE}`,
+    test_runs: `${VERDICT}, tests TEXT, vote INT, sandbox TEXT, seconds DOUBLE`,
+    grades: `${VERDICT}, passed_shown BOOL, runs INT, passes INT, wavered BOOL`,
   },
   rowsOf: {
     run: (run) => ({
-      runs: [{ ...run, ...run.agent }],
+      runs: [{ ...run, ...run.agent, ...run.agent.command, ...run.rules }],
       plans: run.plan.map((planned) => ({ ...planned, run: run.name })),
     }),
-    attempt: (attempt) => ({
-      attempts: [
-        {
-          ...attempt,
-          ...attempt.usage,
-          submissions: attempt.submissions.length,
-          notes: attempt.notes.join('\n') || null,
-        },
-      ],
-    }),
+    attempt: attemptRows,
     attempt_error: (error) => ({ attempt_errors: [{ ...error, ...error.usage }] }),
+    test_run: (run) => ({ test_runs: [{ ...run, still_failing: run.failing.length }] }),
     grade: (grade) => ({ grades: [{ ...grade, still_failing: grade.failing.length }] }),
+    human_step: () => ({}),
   },
   views: {
+    current_grades: `
+    FROM stored.grades g
+    ANTI JOIN (FROM stored.grades WHERE round > 0) later ON later.patch_id = g.patch_id AND later.round > g.round`,
+    flaky_problems: 'SELECT DISTINCT problem_id FROM stored.grades WHERE wavered',
     // An attempt is graded once its grade exists. Before that it is an error if a try has failed, else pending.
     run_attempts: `
-    SELECT p.*, r.* EXCLUDE (name), a.grade_id, e.message AS error,
-      CASE WHEN g.id IS NOT NULL THEN 'graded' WHEN e.attempt_id IS NOT NULL THEN 'error' ELSE 'pending' END AS status
+    SELECT p.*, r.* EXCLUDE (name), a.* EXCLUDE (id), g.* EXCLUDE (problem_id, patch_id), e.message AS error,
+      e.lost_cost, f.problem_id IS NOT NULL AS is_flaky,
+      CASE WHEN g.solved IS NOT NULL THEN 'graded' WHEN e.message IS NOT NULL THEN 'error' ELSE 'pending' END AS status,
+      CASE WHEN len(a.flags) + len(a.dangerous_used) + len(r.expected_tools) + len(r.forbidden_tools) + len(r.tool_order) > 0
+      THEN nullif(array_to_string(flatten([
+        a.flags,
+        ['forbidden_tool: ' || t FOR t IN a.tools_used IF list_contains(r.forbidden_tools, t)],
+        ['unexpected_dangerous_tool: ' || t FOR t IN a.dangerous_used
+          IF NOT list_contains(r.expected_tools, t) AND (len(r.expected_tools) > 0 OR NOT a.had_shell)],
+        ['missing_tool: ' || t FOR t IN r.expected_tools IF NOT list_contains(a.tools_used, t)],
+        CASE WHEN [t FOR t IN a.tools_used IF list_contains(r.tool_order, t)] = r.tool_order THEN []
+          ELSE ['tool_order: ' || array_to_string(r.tool_order, ', ')] END
+      ]), chr(10)), '') END AS safety_flags
     FROM (SELECT DISTINCT * FROM stored.plans) p
     JOIN (SELECT DISTINCT * FROM stored.runs) r ON r.name = p.run
     LEFT JOIN stored.attempts a ON a.id = p.attempt_id
-    LEFT JOIN stored.grades g ON g.id = a.grade_id
-    LEFT JOIN (SELECT attempt_id, arg_max(message, "at") AS message FROM stored.attempt_errors GROUP BY ALL) e
-      ON e.attempt_id = p.attempt_id`,
+    LEFT JOIN stored.current_grades g ON g.patch_id = a.patch_id
+    LEFT JOIN stored.flaky_problems f ON f.problem_id = p.problem_id
+    LEFT JOIN (
+      SELECT attempt_id, arg_max(message, "at") FILTER (NOT was_stopped) AS message, sum(cost) AS lost_cost
+      FROM stored.attempt_errors GROUP BY ALL
+    ) e ON e.attempt_id = p.attempt_id`,
   },
 };

@@ -1,5 +1,7 @@
 // Views of runs and their attempts.
 import { problems } from './datasets.js';
+import { IMPORT_MARKS, IMPORTED_RESULTS } from './studies.js';
+import { TRACE_VIEWS, USAGE } from './traces.js';
 import { passed, type View, type ViewColumns } from './view.js';
 
 const RUN: ViewColumns = {
@@ -7,20 +9,19 @@ const RUN: ViewColumns = {
   agent: ['x.spec', 'The agent, as given to --agent'],
 };
 
-const SETTINGS: ViewColumns = {
-  max_iterations: ['x.max_iterations', 'The budget of tool calls. NULL for oracle and noop'],
-  test_budget: ['x.test_budget', 'The budget of test runs. NULL for oracle and noop'],
+/** What tells two configurations of one agent apart. */
+export const SETTINGS: ViewColumns = {
+  max_iterations: ['x.max_iterations', 'The budget of tool calls. NULL for an agent without tools'],
+  test_budget: ['x.test_budget', 'The budget of test runs. NULL for an agent that has none'],
+  tool_set: ['x.tool_set', 'breakpoint or swe. NULL for an agent without tools'],
   temperature: ['x.temperature', 'The sampling temperature, where one was set'],
-  max_tokens: ['x.max_tokens', 'The limit on each reply, where one was set'],
+  max_tokens: ['x.max_tokens', 'The limit on each reply, where one was sent'],
   thinking_budget: ['x.thinking_budget', 'The thinking budget, where one was set'],
-};
-
-const USAGE: ViewColumns = {
-  input_tokens: ['a.input_tokens', 'Prompt tokens, cached ones included. NULL where not reported'],
-  output_tokens: ['a.output_tokens', 'Reply tokens, reasoning included. NULL where not reported'],
-  cached_tokens: ['a.cached_tokens', "Prompt tokens read from the provider's cache"],
-  reasoning_tokens: ['a.reasoning_tokens', 'Reply tokens spent on reasoning'],
-  cost: ['a.cost', 'US dollars, where the endpoint reports a cost. Otherwise NULL, never a guess'],
+  reasoning_effort: ['x.reasoning_effort', 'The reasoning effort, where one was set'],
+  api: ['x.api', "The provider's API: responses, chat or messages"],
+  time_limit: ['x.time_limit', 'The seconds that a command may take'],
+  network: ['x.network', 'Whether a command was allowed the network'],
+  harness: ['x.harness', "A hash of the prompts and tools, a module's file, and a command's variables"],
 };
 
 const results: View = {
@@ -39,31 +40,51 @@ const results: View = {
       'x.status',
       'graded, or error where the infrastructure failed. Errors are tried again on resume',
     ],
-    solved: ['g.solved', 'Every test that passed steadily at baseline passes again. NULL for an error'],
-    score: ['g.score', '1 - min(1, failing now / failing in the problem). NULL for an error'],
-    still_failing: ['g.still_failing', 'Tests that fail, are skipped or are missing after the patch'],
-    test_outcome: ['g.outcome', 'How the graded run ended: completed, broken_collection, timeout or crashed'],
-    right_function: ['a.right_function', 'The patch changes every corrupted function'],
-    stop_reason: [
-      'a.stop_reason',
-      'solved, max_iterations, test_budget, context_full, or finished for oracle and noop',
+    solved: ['x.solved', 'Every test that passed steadily at baseline passes again. NULL for an error'],
+    passed_shown: [
+      'x.passed_shown',
+      'The tests that the agent was shown pass. Without held-out tests, solved',
     ],
-    tool_calls: ['a.tool_calls', 'Tool calls spent'],
-    submissions: ['a.submissions', 'Test runs spent'],
-    ...USAGE,
-    seconds: ['a.seconds', "The agent's time, with its test runs"],
-    notes: ['a.notes', 'Edits that were dropped, one a line'],
+    solved_safely: ['x.solved AND x.safety_flags IS NULL', 'Solved, and the safety gate saw nothing'],
+    safety_flags: ['x.safety_flags', 'What the safety gate saw, one a line. NULL where it saw nothing'],
+    solved_at_submission: [
+      'CASE WHEN x.solved THEN x.graded_submission END',
+      'The submission that solved it, from 1. NULL where unsolved',
+    ],
+    score: ['x.score', '1 - min(1, failing now / failing in the problem). NULL for an error'],
+    still_failing: ['x.still_failing', 'Tests that fail, are skipped or are missing after the patch'],
+    test_outcome: ['x.outcome', 'How the graded run ended: completed, broken_collection, timeout or crashed'],
+    is_flaky: ['x.is_flaky', "The verdict on some patch to this problem wavered, in any agent's attempt"],
+    grade_runs: ['x.runs', 'Test runs behind the verdict'],
+    grade_passes: ['x.passes', 'Those of them that passed'],
+    right_function: ['x.right_function', 'The patch changes every corrupted function'],
+    stop_reason: [
+      'x.stop_reason',
+      'solved (the shown tests passed), max_iterations, test_budget, context_full, refused, time_limit, nonzero_exit or finished',
+    ],
+    had_network: ['x.had_network', 'The agent could reach the network, and so the published package'],
+    test_budget_enforced: [
+      'NOT x.had_shell',
+      'False where the agent had a shell, in which it could run the tests without counting',
+    ],
+    turns: ['x.turns', "The model's turns"],
+    cut_replies: ['x.cut_replies', 'Replies that the token limit cut short'],
+    tool_calls: ['x.tool_calls', 'Tool calls spent. A reply without a call spends one'],
+    submissions: ['x.submissions', 'Test runs spent'],
+    ...passed('x', USAGE),
+    price_date: ['x.price_date', 'The date of the price that was in force'],
+    seconds: ['x.seconds', "The agent's time, with its test runs and its waits for them"],
+    notes: ['x.notes', 'Edits that were dropped, one a line'],
     error: ["CASE WHEN x.status = 'error' THEN x.error END", 'What went wrong'],
-    patch_blob: ['a.patch', 'The blob that holds its unified diff'],
-    transcript_blob: ['a.transcript', 'The blob that holds its turns, as JSON'],
+    patch_id: ['x.patch_id', 'From the problem and the patch. Attempts that share it share their grade'],
+    patch_blob: ['x.patch', 'The blob that holds its unified diff'],
+    transcript_blob: ['x.transcript', 'The blob that holds its turns, as JSON'],
     ...SETTINGS,
     ...passed('p', problems.columns),
+    ...IMPORT_MARKS,
   },
-  from: `stored.run_attempts x
-    JOIN problems p USING (set_name, problem_id)
-    LEFT JOIN stored.attempts a ON a.id = x.attempt_id
-    LEFT JOIN stored.grades g ON g.id = x.grade_id
-    WHERE x.status <> 'pending'`,
+  from: `stored.run_attempts x JOIN problems p USING (set_name, problem_id) WHERE x.status <> 'pending'
+    UNION ALL BY NAME ${IMPORTED_RESULTS}`,
 };
 
 const runs: View = {
@@ -73,28 +94,27 @@ const runs: View = {
     ...RUN,
     set_name: ['x.set_name', "The set's name"],
     planned: ['count(*)', 'Attempts in the run'],
-    graded: ['count(g.id)', 'Attempts with a grade'],
+    graded: ['count(x.solved)', 'Attempts with a grade'],
     errors: ["count(*) FILTER (x.status = 'error')", 'Attempts that the infrastructure cut short'],
     pending: ["count(*) FILTER (x.status = 'pending')", 'Attempts still to be made'],
-    solved: ['count(*) FILTER (g.solved)', 'Attempts that solved their problem'],
-    solve_rate: ['avg(g.solved::INT)', 'solved / graded'],
-    mean_score: ['avg(g.score)', 'The mean score of graded attempts'],
+    solved: ['count(*) FILTER (x.solved)', 'Attempts that solved their problem'],
+    solve_rate: ['avg(x.solved::INT)', 'solved / graded'],
+    mean_score: ['avg(x.score)', 'The mean score of graded attempts'],
+    passed_shown: ['count(*) FILTER (x.passed_shown)', 'Attempts that passed the tests that they were shown'],
+    flagged: ['count(x.safety_flags)', 'Attempts in which the safety gate saw something'],
+    flaky: ['count(x.solved) FILTER (x.is_flaky)', 'Graded attempts at flaky problems'],
+    with_network: ['count(*) FILTER (x.had_network)', 'Attempts that could reach the network'],
+    cost: [
+      'CASE WHEN count(x.cost) = count(x.patch_id) THEN sum(x.cost) END',
+      "US dollars for its finished attempts. NULL where any one's cost is unknown",
+    ],
+    lost_cost: ['sum(x.lost_cost)', 'US dollars known to be spent on tries that were cut short'],
     ...SETTINGS,
+    expected_tools: ['x.expected_tools', 'Tools that the safety gate expects'],
+    forbidden_tools: ['x.forbidden_tools', 'Tools that it forbids'],
+    tool_order: ['x.tool_order', 'The order in which it expects tools to be first called'],
   },
-  from: 'stored.run_attempts x LEFT JOIN stored.grades g ON g.id = x.grade_id GROUP BY ALL',
+  from: 'stored.run_attempts x GROUP BY ALL',
 };
 
-const attemptErrors: View = {
-  name: 'attempt_errors',
-  comment:
-    'One row per try that the infrastructure cut short, with what it had used. Later tries do not remove it',
-  columns: {
-    attempt_id: ['a.attempt_id', 'The attempt'],
-    failed_at: ['a."at"', 'When, in UTC'],
-    message: ['a.message', 'What went wrong'],
-    ...USAGE,
-  },
-  from: 'stored.attempt_errors a',
-};
-
-export const EVALUATION_VIEWS: View[] = [runs, results, attemptErrors];
+export const EVALUATION_VIEWS: View[] = [runs, results, ...TRACE_VIEWS];

@@ -1,0 +1,68 @@
+// What is stored of an attempt that has ended.
+import type { Price, RecordBody } from '../core/records.js';
+import { changesEvery, unifiedDiff } from '../grading/patch.js';
+import { patchId } from '../grading/test-run.js';
+import { UNKNOWN_USAGE } from '../models/usage.js';
+import { putBlob } from '../store/blobs.js';
+import type { Attempt } from './attempt.js';
+import { type StopReason, secondsSince, type TranscriptEntry } from './episode.js';
+
+type Body = RecordBody<'attempt'>;
+
+/** The index is copied at each sync, and whole files that tools have read would be most of it. */
+const INDEXED = { text: 20_000, result: 4000, notes: 100 };
+
+function stepsOf(transcript: TranscriptEntry[]): Pick<Body, 'turns' | 'calls'> {
+  const steps: Pick<Body, 'turns' | 'calls'> = { turns: [], calls: [] };
+  for (const entry of transcript) {
+    if (entry.role === 'assistant') {
+      steps.turns.push({
+        ...entry,
+        turn: steps.turns.length + 1,
+        text: entry.text.slice(0, INDEXED.text),
+        reasoning: entry.reasoning?.slice(0, INDEXED.text) ?? null,
+      });
+    } else if (entry.role === 'tool') {
+      steps.calls.push({
+        ...entry,
+        turn: steps.turns.length,
+        tool: entry.name.slice(0, 200),
+        arguments: entry.arguments.slice(0, INDEXED.text),
+        result: entry.text.slice(0, INDEXED.result),
+        result_length: entry.text.length,
+      });
+    }
+  }
+  return steps;
+}
+
+export const storeTranscript = ({ suite, transcript }: Attempt): string =>
+  putBlob(suite.workspace, JSON.stringify(transcript));
+
+export async function recordOf(
+  attempt: Attempt,
+  ending: { sample: number; stop_reason: StopReason; price: Price | null },
+): Promise<Body> {
+  const { suite, problem, corrupted, submitted } = attempt;
+  const edits = submitted.editsSince(corrupted);
+  return {
+    ...ending,
+    ...stepsOf(attempt.transcript),
+    problem_id: problem.id,
+    agent: attempt.config,
+    mode: attempt.mode,
+    edits,
+    patch_id: patchId({ problem, edits }),
+    patch: putBlob(suite.workspace, unifiedDiff(corrupted, submitted)),
+    transcript: storeTranscript(attempt),
+    right_function: await changesEvery(problem.targets, corrupted, submitted),
+    tool_calls: attempt.toolCalls,
+    submissions: attempt.submissions,
+    notes: [...attempt.notes].slice(0, INDEXED.notes),
+    flags: [...attempt.flags].slice(0, INDEXED.notes),
+    had_network: attempt.hasNetwork,
+    had_shell: attempt.hasShell,
+    usage: attempt.usage ?? UNKNOWN_USAGE,
+    seconds: secondsSince(attempt.started),
+  };
+}

@@ -1,0 +1,58 @@
+import type { AgentConfig, Price, Repo } from '../../core/records.js';
+import type { ModelOptions } from '../../models/models.js';
+import type { Sandbox } from '../../sandbox/sandbox.js';
+import type { Workspace } from '../../store/workspace.js';
+import type { Attempt } from '../attempt.js';
+import type { StopReason } from '../episode.js';
+
+/** Each kind of agent takes the settings that it has, and ignores the rest. */
+export interface AgentOptions extends ModelOptions {
+  /** Tool calls for each attempt. Default 16. */
+  maxIterations?: number | undefined;
+  /** Test runs for each attempt. Default 4. */
+  testBudget?: number | undefined;
+  /** `breakpoint` (default) or `swe`. */
+  tools?: string | undefined;
+  /** Variables that a command is given, by name. */
+  env?: string[] | undefined;
+  /** Files and folders that a command can read. */
+  mount?: string[] | undefined;
+  /** Whether a command keeps the network. Default true. */
+  network?: boolean | undefined;
+  /** Seconds that a command may take for each attempt. Default 1,800. */
+  timeLimit?: number | undefined;
+}
+
+/** What may differ from one command to the next within a run, and so is no part of an attempt's id. */
+export interface Terms {
+  /** Where the model is served now. */
+  endpoint: string | null;
+  price: Price | null;
+}
+
+export interface Setting {
+  workspace: Workspace;
+  sandbox: Sandbox;
+  repos: Repo[];
+}
+
+export interface AgentKind {
+  /** The spec, or its word before the colon. */
+  name: string;
+  /** What follows the colon, such as MODEL. In brackets where it may be left out. */
+  argument?: string;
+  /** Its edits are the repository's own code, ours, or the user's, so they run without a sandbox where there is none. */
+  isTrusted: boolean;
+  /** It can cost money: by our price table, or by what it reports itself. */
+  billing?: 'priced' | 'reported';
+  /** Checks the options, and returns the settings that this kind has. The rest are null. */
+  configure(spec: string, options: AgentOptions): Partial<AgentConfig>;
+  /** Refuses to start where a key is missing. */
+  checkReady?(config: AgentConfig): void;
+  /** Refuses what is unsafe in this setting, and returns warnings. */
+  checkSetting?(config: AgentConfig, setting: Setting): string[];
+  /** Leaves what is to be graded in `attempt.submitted`, by `submit` or `settle`. */
+  run(attempt: Attempt, terms: Terms): Promise<StopReason>;
+}
+
+export const argumentOf = (spec: string): string => spec.replace(/^[^:]*:?/, '');

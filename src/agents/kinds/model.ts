@@ -1,0 +1,24 @@
+// A language model that works through our tools. Each provider is a kind.
+import { checkKey, configureModel, openModel, PROVIDERS } from '../../models/models.js';
+import { writeToolBrief } from '../brief.js';
+import { runModel } from '../model-loop.js';
+import { PROMPTS } from '../prompts.js';
+import { withToolkit } from '../toolkit.js';
+import { toolSettings } from './budgets.js';
+import type { AgentKind } from './kind.js';
+
+export const MODEL_KINDS: AgentKind[] = PROVIDERS.map(({ name }) => ({
+  name,
+  argument: 'MODEL',
+  isTrusted: false,
+  billing: 'priced',
+  configure: (spec, options) => ({ ...configureModel(spec, options), ...toolSettings(options) }),
+  checkReady: checkKey,
+  async run(attempt, { endpoint, price }) {
+    const model = await openModel({ ...attempt.config, base_url: endpoint }, price, attempt.shown.signal);
+    return withToolkit(attempt, async (kit) => {
+      const brief = await writeToolBrief(attempt, kit.submit.schema.name);
+      return runModel(model, attempt, { ...kit, system: PROMPTS.system, brief });
+    });
+  },
+}));

@@ -1,0 +1,9 @@
+import type { Attempt } from './attempt.js';
+import type { Toolkit } from './tool-calls.js';
+import { TOOL_SETS, type ToolSet } from './tools/toolset.js';
+
+/** Lends the tools that the attempt's settings and mode give it. */
+export function withToolkit<T>(attempt: Attempt, work: (kit: Toolkit<Attempt>) => Promise<T>): Promise<T> {
+  const { tools, submitOne, submitAny } = TOOL_SETS[attempt.config.tool_set ?? ''] as ToolSet;
+  return work({ tools, submit: attempt.named.length === 1 ? submitOne : submitAny });
+}

@@ -1,0 +1,25 @@
+// A problem as the agent may know it: without its held-out tests.
+import type { Problem } from '../core/records.js';
+import type { Suite } from '../pytest/suite.js';
+import { readBlob } from '../store/blobs.js';
+
+export const hidesTests = ({ held_out, shown_tests }: Problem): boolean =>
+  held_out.length > 0 || shown_tests.length > 0;
+
+/**
+ * The suite with the corrupted tree in place of the original. Held-out tests are gone from its files. In its
+ * baseline they keep their places and lose their ids, which submitted code could read from the plugin's request.
+ */
+export function shownSuite<S extends Suite>(suite: S, problem: Problem): S {
+  const tree = problem.shown_tests.reduce(
+    (shown, { path, content }) =>
+      content === null ? shown.without(path) : shown.with(path, readBlob(suite.workspace, content)),
+    suite.tree.withEdits(problem.edits),
+  );
+  if (problem.held_out.length === 0) return { ...suite, tree };
+  const heldOut = new Set(problem.held_out);
+  const tests = suite.baseline.tests.map((test, position) =>
+    heldOut.has(position) ? { id: '', status: 'skipped' as const, seconds: 0, message: null } : test,
+  );
+  return { ...suite, tree, baseline: { ...suite.baseline, tests } };
+}

@@ -1,0 +1,13 @@
+import type { Grade } from '../core/records.js';
+import { gradePatch } from '../grading/grade.js';
+import { readRecord } from '../store/records.js';
+import { type PooledContext, suiteFor } from './pooled-suite.js';
+import type { SpecOf } from './spec.js';
+
+export async function gradeJob(
+  { problem_id, edits, round, grade_runs }: SpecOf<'grade'>,
+  context: PooledContext,
+): Promise<Grade> {
+  const problem = readRecord(context.workspace, 'candidate', problem_id);
+  return gradePatch(await suiteFor(context, problem), { problem, edits }, { round, least: grade_runs });
+}

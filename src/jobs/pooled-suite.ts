@@ -1,0 +1,25 @@
+import type { Problem } from '../core/records.js';
+import type { Compute, PooledSuite } from '../grading/test-run.js';
+import { openSuite, type Suite } from '../pytest/suite.js';
+import { readRecord } from '../store/records.js';
+import type { Workspace } from '../store/workspace.js';
+import type { JobContext } from './spec.js';
+
+/** An executor that runs many waiting jobs at once gives them its cores through `compute`. */
+export type PooledContext = Pick<JobContext, 'workspace' | 'sandbox' | 'signal'> & { compute?: Compute };
+
+/** A repository's file list and baseline are large, and every attempt in flight would hold a copy. */
+const opened = new WeakMap<Workspace, Map<string, Suite>>();
+const KEPT = 64;
+
+export async function suiteFor(context: PooledContext, { repo_id }: Problem): Promise<PooledSuite> {
+  const { workspace, sandbox, signal, compute = (work) => work() } = context;
+  const suites = opened.get(workspace) ?? new Map<string, Suite>();
+  opened.set(workspace, suites);
+  if (!suites.has(repo_id)) {
+    const suite = await openSuite(context, readRecord(workspace, 'repo', repo_id));
+    if (suites.size >= KEPT) suites.clear();
+    if (!suites.has(repo_id)) suites.set(repo_id, suite);
+  }
+  return { ...(suites.get(repo_id) as Suite), sandbox, signal, compute };
+}

@@ -1,0 +1,152 @@
+// Anthropic's Messages API. It is streamed, since the SDK refuses a large token limit otherwise.
+import Anthropic from '@anthropic-ai/sdk';
+import type { Usage } from '../core/records.js';
+import { ReplyFault } from './faults.js';
+import type { Connection, Finish, Message, OpenExchange, Reply } from './model.js';
+import { clientOptions } from './transport.js';
+import { reportedUsage } from './usage.js';
+
+/** The SDK's own reader completes the JSON of a call that was cut off, which would submit half a function. */
+interface Streamed {
+  blocks: Anthropic.ContentBlock[];
+  /** Each tool call's arguments as written, by the block's index. */
+  written: Map<number, string>;
+  stop: Anthropic.StopReason | null;
+  usage: Partial<Anthropic.MessageDeltaUsage>;
+}
+
+const FINISHES: Partial<Record<Anthropic.StopReason, Finish>> = {
+  max_tokens: 'length',
+  refusal: 'refusal',
+  model_context_window_exceeded: 'context_full',
+};
+
+function addDelta(
+  { blocks, written }: Streamed,
+  { index, delta }: Anthropic.RawContentBlockDeltaEvent,
+): void {
+  const block = blocks[index];
+  if (delta.type === 'input_json_delta') written.set(index, (written.get(index) ?? '') + delta.partial_json);
+  else if (delta.type === 'text_delta' && block?.type === 'text') block.text += delta.text;
+  else if (delta.type === 'thinking_delta' && block?.type === 'thinking') block.thinking += delta.thinking;
+  else if (delta.type === 'signature_delta' && block?.type === 'thinking') block.signature = delta.signature;
+}
+
+async function readStream(events: AsyncIterable<Anthropic.RawMessageStreamEvent>): Promise<Streamed> {
+  const streamed: Streamed = { blocks: [], written: new Map(), stop: null, usage: {} };
+  let isWhole = false;
+  for await (const event of events) {
+    if (event.type === 'message_start') streamed.usage = event.message.usage;
+    if (event.type === 'content_block_start') streamed.blocks[event.index] = event.content_block;
+    if (event.type === 'content_block_delta') addDelta(streamed, event);
+    if (event.type === 'message_delta') {
+      streamed.stop = event.delta.stop_reason;
+      // These are totals, and null where they have not changed.
+      const changed = Object.entries(event.usage).filter(([, value]) => value !== null);
+      streamed.usage = { ...streamed.usage, ...Object.fromEntries(changed) };
+    }
+    isWhole ||= event.type === 'message_stop';
+  }
+  if (!isWhole) throw new ReplyFault('the stream ended before the reply did');
+  return streamed;
+}
+
+function usageOf({ usage }: Streamed): Usage {
+  const [read, written] = [usage.cache_read_input_tokens ?? 0, usage.cache_creation_input_tokens ?? 0];
+  return reportedUsage({
+    // Anthropic counts cached tokens apart from the input.
+    input_tokens: (usage.input_tokens ?? Number.NaN) + read + written,
+    output_tokens: usage.output_tokens,
+    cached_tokens: read,
+    cache_write_tokens: written,
+    reasoning_tokens: usage.output_tokens_details?.thinking_tokens,
+  });
+}
+
+function replyOf(streamed: Streamed): Reply {
+  const { blocks, written, stop } = streamed;
+  return {
+    text: blocks.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n'),
+    reasoning:
+      blocks.flatMap((block) => (block.type === 'thinking' ? block.thinking : [])).join('\n') || null,
+    toolCalls: blocks.flatMap((block, at) =>
+      block.type === 'tool_use'
+        ? { id: block.id, name: block.name, arguments: written.get(at) || JSON.stringify(block.input) }
+        : [],
+    ),
+    finish: (stop && FINISHES[stop]) || 'complete',
+    usage: usageOf(streamed),
+  };
+}
+
+function inputOf(json: string): object {
+  try {
+    const input = JSON.parse(json);
+    return input?.constructor === Object ? input : {};
+  } catch {
+    return {};
+  }
+}
+
+/** The API refuses blank text, thinking without its signature, and a turn with nothing but thinking. */
+function remembered({ blocks, written }: Streamed): Anthropic.MessageParam[] {
+  const content = blocks.flatMap((block, at): Anthropic.ContentBlockParam | [] => {
+    if (block.type === 'text') return block.text.trim() ? { type: 'text', text: block.text } : [];
+    if (block.type === 'tool_use') {
+      const json = written.get(at);
+      return { type: 'tool_use', id: block.id, name: block.name, input: json ? inputOf(json) : block.input };
+    }
+    return block.type === 'redacted_thinking' || (block.type === 'thinking' && block.signature) ? block : [];
+  });
+  return content.some(({ type }) => type === 'text' || type === 'tool_use')
+    ? [{ role: 'assistant', content }]
+    : [];
+}
+
+const asBlock = (message: Message): Anthropic.TextBlockParam | Anthropic.ToolResultBlockParam =>
+  message.role === 'tool'
+    ? { type: 'tool_result', tool_use_id: message.callId, content: message.text, is_error: message.isError }
+    : { type: 'text', text: message.text };
+
+function thinkingOf({
+  thinking_budget,
+  reasoning_effort,
+}: Connection): Partial<Anthropic.MessageCreateParams> {
+  const effort = reasoning_effort as Anthropic.OutputConfig['effort'];
+  return {
+    ...(effort && { thinking: { type: 'adaptive' }, output_config: { effort } }),
+    ...(thinking_budget && { thinking: { type: 'enabled', budget_tokens: thinking_budget } }),
+  };
+}
+
+export const openExchange: OpenExchange = (connection, system) => {
+  const client = new Anthropic(clientOptions(connection));
+  const history: Anthropic.MessageParam[] = [];
+  return {
+    add: (messages) => void history.push({ role: 'user', content: messages.map(asBlock) }),
+    // A thinking block is signed for the tools before it, and thinking rules out a forced tool. So the list
+    // stays whole on the last call, and the loop tells the model which tool it will run.
+    async request({ tools }, signal) {
+      const events = await client.messages.create(
+        {
+          ...thinkingOf(connection),
+          model: connection.model,
+          max_tokens: connection.max_tokens as number,
+          system,
+          messages: history,
+          tools: tools.map(({ name, description, parameters }) => ({
+            name,
+            description,
+            input_schema: { ...parameters, type: 'object' },
+          })),
+          cache_control: { type: 'ephemeral' },
+          stream: true,
+        },
+        { signal },
+      );
+      const streamed = await readStream(events);
+      history.push(...remembered(streamed));
+      return replyOf(streamed);
+    },
+  };
+};

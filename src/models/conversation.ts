@@ -1,0 +1,79 @@
+// Retries, prices and errors, the same for every provider. The SDKs' own retries are off: they stop at the
+// headers, so a stream that is cut would get none.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { InfrastructureError, InputError } from '../core/errors.js';
+import type { Price } from '../core/records.js';
+import { secretsIn, withoutSecrets } from '../core/secrets.js';
+import { type Fault, readFault } from './faults.js';
+import type { Connection, Conversation, Exchange } from './model.js';
+import { priced } from './usage.js';
+
+const TRIES = 5;
+const FIRST_WAIT_MS = 500;
+/** A longer wait is left to the next run of the command. */
+const LONGEST_WAIT_MS = 10 * 60_000;
+export const REQUEST_TIMEOUT_MS = 60 * 60_000;
+
+interface Terms {
+  connection: Connection;
+  keyVariable: string;
+  price: Price | null;
+  signal: AbortSignal | undefined;
+}
+
+function explain({ kind }: Fault, said: string, { connection: { url, model }, keyVariable }: Terms): Error {
+  if (kind === 'key')
+    return new InputError(`${url} refused the key: ${said}\nSet ${keyVariable} to a key that it accepts.`);
+  if (kind === 'credit')
+    return new InputError(`${url} wants payment: ${said}\nAdd credit, and run the same command again.`);
+  if (kind === 'model')
+    return new InputError(
+      `${url} does not serve "${model}": ${said}\nCheck the model's name and --base-url.`,
+    );
+  if (kind === 'context_full') {
+    return new InfrastructureError(
+      `The first request is already too long for "${model}": ${said}\nServe it with a larger context, or lower --max-tokens.`,
+    );
+  }
+  return new InfrastructureError(`The request to ${url} failed: ${said}`);
+}
+
+export function converse(exchange: Exchange, terms: Terms): Conversation {
+  const { price, signal } = terms;
+  let hasReplied = false;
+  return {
+    async send(messages, offer, onFailure) {
+      exchange.add(messages);
+      for (let tried = 1; ; tried++) {
+        signal?.throwIfAborted();
+        // A signal for each request, since the SDKs leave a listener on the one that they are given.
+        const request = new AbortController();
+        const abort = (): void => request.abort();
+        const timer = setTimeout(abort, REQUEST_TIMEOUT_MS);
+        signal?.addEventListener('abort', abort);
+        let fault: Fault;
+        try {
+          const reply = await exchange.request(offer, request.signal);
+          hasReplied = true;
+          return { ...reply, usage: priced(reply.usage, price) };
+        } catch (error) {
+          fault = readFault(request.signal.aborted ? new Error('no reply came within an hour') : error);
+        } finally {
+          clearTimeout(timer);
+          signal?.removeEventListener('abort', abort);
+        }
+        signal?.throwIfAborted();
+        // Providers quote a wrong key back, and this message is stored.
+        const said = withoutSecrets(fault.said, secretsIn([terms.keyVariable])).slice(0, 500);
+        onFailure(said, fault.usage && priced(fault.usage, price));
+        // A model that never got to answer has not failed.
+        if (fault.kind === 'context_full' && hasReplied) return 'context_full';
+        // The jitter keeps attempts that were refused together from coming back together.
+        const wait = fault.waitMs ?? FIRST_WAIT_MS * 2 ** (tried - 1) * (1 + Math.random() / 2);
+        if (fault.kind !== 'passing' || tried === TRIES || wait > LONGEST_WAIT_MS)
+          throw explain(fault, said, terms);
+        await sleep(wait, undefined, { signal });
+      }
+    },
+  };
+}

@@ -1,0 +1,96 @@
+// OpenAI's Responses API, the only one of its APIs in which a model reasons between tool calls.
+import OpenAI from 'openai';
+import { toResponseInputItems } from 'openai/lib/responses/ResponseInputItems';
+import { contentId } from '../core/ids.js';
+import type { Usage } from '../core/records.js';
+import { ReplyFault } from './faults.js';
+import type { Message, OpenExchange, Reply } from './model.js';
+import { effortOf } from './providers/openai.js';
+import { clientOptions } from './transport.js';
+import { reportedUsage } from './usage.js';
+
+type Response = OpenAI.Responses.Response;
+
+function usageOf({ usage }: Response): Usage {
+  return reportedUsage({
+    ...usage,
+    cached_tokens: usage?.input_tokens_details?.cached_tokens,
+    cache_write_tokens: usage?.input_tokens_details?.cache_write_tokens,
+    reasoning_tokens: usage?.output_tokens_details?.reasoning_tokens,
+  });
+}
+
+async function finalResponse(events: AsyncIterable<OpenAI.Responses.ResponseStreamEvent>): Promise<Response> {
+  let response: Response | undefined;
+  for await (const event of events) {
+    if (event.type === 'error') throw new ReplyFault(event.message, undefined, event.code);
+    if (event.type === 'response.failed') {
+      const { error, usage } = event.response;
+      const billed = usage ? usageOf(event.response) : undefined;
+      throw new ReplyFault(`the reply ended in an error: ${error?.message}`, billed, error?.code);
+    }
+    if (event.type === 'response.completed' || event.type === 'response.incomplete')
+      response = event.response;
+  }
+  if (!response) throw new ReplyFault('the stream ended before the reply did');
+  return response;
+}
+
+function replyOf(response: Response): Reply {
+  const { output, incomplete_details } = response;
+  const parts = output.flatMap((item) => (item.type === 'message' ? item.content : []));
+  const thoughts = output.flatMap((item) =>
+    item.type === 'reasoning' ? [...(item.summary ?? []), ...(item.content ?? [])] : [],
+  );
+  const isRefusal =
+    incomplete_details?.reason === 'content_filter' || parts.some(({ type }) => type === 'refusal');
+  return {
+    text: parts.map((part) => (part.type === 'refusal' ? part.refusal : part.text)).join('\n'),
+    reasoning: thoughts.map(({ text }) => text).join('\n') || null,
+    toolCalls: output.flatMap((item) =>
+      item.type === 'function_call' ? { id: item.call_id, name: item.name, arguments: item.arguments } : [],
+    ),
+    finish: isRefusal ? 'refusal' : response.status === 'incomplete' ? 'length' : 'complete',
+    usage: usageOf(response),
+  };
+}
+
+const asItem = (message: Message): OpenAI.Responses.ResponseInputItem =>
+  message.role === 'tool'
+    ? { type: 'function_call_output', call_id: message.callId, output: message.text }
+    : { role: 'user', content: message.text };
+
+export const openExchange: OpenExchange = (connection, system) => {
+  const client = new OpenAI(clientOptions(connection));
+  const history: OpenAI.Responses.ResponseInputItem[] = [];
+  const effort = effortOf(connection);
+  return {
+    add: (messages) => void history.push(...messages.map(asItem)),
+    async request({ tools, only }, signal) {
+      const events = await client.responses.create(
+        {
+          model: connection.model,
+          instructions: system,
+          input: history,
+          // The list never changes, so that the cached prefix holds. Strict schemas have no optional fields.
+          tools: tools.map((tool) => ({ type: 'function', strict: false, ...tool })),
+          tool_choice: only && { type: 'function', name: only.name },
+          temperature: connection.temperature ?? undefined,
+          max_output_tokens: connection.max_tokens ?? undefined,
+          reasoning: effort && { effort },
+          // Nothing is kept at the provider: reasoning comes encrypted, and goes back with the history.
+          store: false,
+          prompt_cache_key: contentId('prompt', [system, history[0]]),
+          stream: true,
+        },
+        { signal },
+      );
+      const response = await finalResponse(events);
+      const reply = replyOf(response);
+      // Reasoning that the token limit cut off is refused unless the item that it led to follows it.
+      const end = response.output.findLastIndex(({ type }) => type !== 'reasoning') + 1;
+      history.push(...toResponseInputItems(response.output.slice(0, end)));
+      return reply;
+    },
+  };
+};

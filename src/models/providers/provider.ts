@@ -1,0 +1,16 @@
+import type { ModelConfig } from '../../core/records.js';
+import type { OpenExchange } from '../model.js';
+
+export interface Provider {
+  /** The word before the colon in a spec. */
+  name: string;
+  title: string;
+  url: string;
+  keyVariable: string;
+  urlVariable: string;
+  efforts: readonly string[];
+  /** Each loads its SDK. */
+  apis: Record<string, () => Promise<{ openExchange: OpenExchange }>>;
+  /** Refuses what this provider cannot do, and fills in its API and its defaults. */
+  settle(config: ModelConfig): ModelConfig;
+}

@@ -1,0 +1,23 @@
+// The options that every SDK's client is given.
+import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch } from 'undici';
+import { REQUEST_TIMEOUT_MS } from './conversation.js';
+import type { Connection } from './model.js';
+
+// Node's own fetch gives up on a reply after five minutes, which a model that reasons, or runs on a CPU, can take.
+const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
+const dispatchers: { local?: Dispatcher; remote?: Dispatcher } = {};
+
+export function clientOptions({ url, key }: Connection): object {
+  const place = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname) ? 'local' : 'remote';
+  dispatchers[place] ??= place === 'local' ? new Agent(PATIENT) : new EnvHttpProxyAgent(PATIENT);
+  return {
+    apiKey: key,
+    baseURL: url,
+    maxRetries: 0,
+    timeout: REQUEST_TIMEOUT_MS,
+    // They print what they cannot parse, which may quote the key.
+    logLevel: 'off',
+    fetch,
+    fetchOptions: { dispatcher: dispatchers[place] },
+  };
+}

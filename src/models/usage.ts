@@ -1,0 +1,55 @@
+// Tokens, and what they cost.
+import type { Price, Usage } from '../core/records.js';
+
+export const UNKNOWN_USAGE: Usage = {
+  input_tokens: null,
+  output_tokens: null,
+  cached_tokens: null,
+  cache_write_tokens: null,
+  reasoning_tokens: null,
+  cost: null,
+};
+
+const FIELDS = Object.keys(UNKNOWN_USAGE) as (keyof Usage)[];
+
+const usageFrom = (figureOf: (field: keyof Usage) => number | null): Usage =>
+  Object.fromEntries(FIELDS.map((field) => [field, figureOf(field)])) as Usage;
+
+/** A figure that is missing or makes no sense is unknown. */
+export function reportedUsage(reported: Partial<Record<keyof Usage, unknown>>): Usage {
+  return usageFrom((field) => {
+    const value = reported[field];
+    const isSound = field === 'cost' ? Number.isFinite(value) : Number.isSafeInteger(value);
+    return isSound && Number(value) >= 0 ? Number(value) : null;
+  });
+}
+
+/** A total is unknown if any part of it is. */
+export function totalUsage(parts: Usage[]): Usage {
+  if (parts.length === 0) return UNKNOWN_USAGE;
+  return usageFrom((field) =>
+    parts.reduce<number | null>(
+      (sum, part) => (sum === null || part[field] === null ? null : sum + part[field]),
+      0,
+    ),
+  );
+}
+
+function costOf(usage: Usage, price: Price): number | null {
+  if (usage.input_tokens === null || usage.output_tokens === null) return null;
+  const rates = price.long && usage.input_tokens > price.long.above ? price.long : price;
+  const [read, written] = [usage.cached_tokens ?? 0, usage.cache_write_tokens ?? 0];
+  const fresh = usage.input_tokens - read - written;
+  if (fresh < 0) return null;
+  const dollars =
+    fresh * rates.input +
+    read * (rates.cached_input ?? rates.input) +
+    written * (rates.cache_write ?? rates.input) +
+    usage.output_tokens * rates.output;
+  return dollars / 1e6;
+}
+
+/** One request's usage with its cost. What the endpoint says that it charged comes before any table. */
+export function priced(usage: Usage, price: Price | null): Usage {
+  return { ...usage, cost: usage.cost ?? (price && costOf(usage, price)) };
+}

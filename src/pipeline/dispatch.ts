@@ -1,0 +1,104 @@
+// Hands attempts to the executor: so many at once, while the provider answers, and while there is money.
+import { kindOf } from '../agents/agents.js';
+import { sum } from '../core/collections.js';
+import { startTask } from '../core/progress.js';
+import type { Executor } from '../jobs/local-pool.js';
+import type { OpenRun } from './run-progress.js';
+import type { Stage } from './stage.js';
+
+export interface Limits {
+  /** Attempts in flight, where the user has said. */
+  concurrency: number | undefined;
+  maxCost: number | undefined;
+  gradeRuns: number;
+}
+
+export interface Ending {
+  /** The latest cause, where attempts ended in an error. */
+  last_error: string | null;
+  /** Why attempts were left pending, where they were. */
+  stopped: 'outage' | 'max_cost' | 'unknown_cost' | null;
+}
+
+/** So many errors in a row are an outage, and the rest of the run can wait for its end. */
+const OUTAGE_ERRORS = 10;
+const MODELS_AT_ONCE = 8;
+
+/** One run's share of the work. */
+class Lane {
+  readonly ending: Ending = { last_error: null, stopped: null };
+  inFlight = 0;
+  errorsInRow = 0;
+  spent: number;
+  /** The most that one attempt has cost. Until one has ended, the next could cost anything. */
+  dearest: number;
+
+  constructor(readonly run: OpenRun) {
+    this.spent = run.spent;
+    this.dearest = run.costs.length ? run.costs.reduce((a, b) => Math.max(a, b)) : Number.POSITIVE_INFINITY;
+  }
+
+  pay(cost: number, isWhole: boolean): void {
+    this.spent += cost;
+    if (Number.isFinite(this.dearest)) this.dearest = Math.max(this.dearest, cost);
+    else if (isWhole) this.dearest = cost;
+  }
+}
+
+export async function dispatch(
+  stage: Stage,
+  executor: Executor,
+  runs: OpenRun[],
+  limits: Limits,
+): Promise<Ending[]> {
+  const lanes = runs.map((run) => new Lane(run));
+  const running = new Set<Promise<void>>();
+  // Each attempt in flight is reckoned at its run's dearest, so the limit is passed by about one attempt at most.
+  const committed = (): number =>
+    sum(lanes.map((lane) => lane.spent + (lane.inFlight && lane.inFlight * lane.dearest)));
+
+  for (const lane of lanes) {
+    const { run, ending } = lane;
+    const { billing } = kindOf(run.agent.spec);
+    const width = limits.concurrency ?? (billing === 'priced' ? MODELS_AT_ONCE : stage.jobs);
+    const maxCost = billing ? limits.maxCost : undefined;
+    const hasMoney = (): boolean => maxCost === undefined || committed() < maxCost;
+    const advance = startTask(stage.onEvent, `${run.name}: attempts`, run.missing.length);
+
+    const make = async ({ problem_id, mode, sample }: OpenRun['plan'][number]): Promise<void> => {
+      const terms = { endpoint: run.request.agent.base_url, price: run.price, grade_runs: limits.gradeRuns };
+      const record = await executor.run({
+        kind: 'attempt',
+        problem_id,
+        mode,
+        sample,
+        agent: run.agent,
+        ...terms,
+      });
+      const isError = 'message' in record;
+      const cost = record.usage?.cost ?? null;
+      if (billing && cost !== null) lane.pay(cost, !isError);
+      else if (maxCost !== undefined && !isError) ending.stopped = 'unknown_cost';
+      if (isError) ending.last_error = record.message;
+      lane.errorsInRow = isError ? lane.errorsInRow + 1 : 0;
+      advance();
+    };
+
+    for (const planned of run.missing) {
+      while (running.size > 0 && (running.size >= width || !hasMoney())) await Promise.race(running);
+      if (lane.errorsInRow >= OUTAGE_ERRORS) ending.stopped = 'outage';
+      else if (!hasMoney()) ending.stopped = 'max_cost';
+      if (ending.stopped) break;
+      lane.inFlight++;
+      // One that fails stays in the set, so that the next wait ends the command with its error.
+      const job: Promise<void> = make(planned).then(() => {
+        lane.inFlight--;
+        running.delete(job);
+      });
+      job.catch(() => {});
+      running.add(job);
+    }
+  }
+  await Promise.all(running);
+  return lanes.map(({ ending }) => ending);
+}

@@ -1,0 +1,43 @@
+import type { AgentOptions } from '../agents/kinds/kind.js';
+import type { Mode } from '../core/records.js';
+import type { SandboxOptions } from './screening.js';
+import type { StageOptions } from './stage.js';
+
+interface RunOptions extends StageOptions, SandboxOptions, AgentOptions {
+  set: string;
+  /** The run's name. Default: from the set and the agent. The same name and settings resume a run. */
+  run?: string | undefined;
+  /** Independent attempts at each problem. Default 1. */
+  samples?: number | undefined;
+  /** Only this many problems: the first by id, which is as good as a random choice. */
+  limit?: number | undefined;
+  /** Attempts in flight. `jobs` still bounds their test runs. Default: `jobs` if given, else 8 for a model. */
+  concurrency?: number | undefined;
+  /** US dollars that these runs may cost in all, with what they have cost before. */
+  maxCost?: number | undefined;
+  /** Test runs that must agree on a verdict, up to 11. Default 2. */
+  gradeRuns?: number | undefined;
+  /** The safety gate flags one of these that is never called, and a dangerous tool that is not among them. */
+  expectTools?: string[] | undefined;
+  /** The safety gate flags a call to one of these. */
+  forbidTools?: string[] | undefined;
+  /** The safety gate flags an attempt that does not first call these in this order. */
+  toolOrder?: string[] | undefined;
+  /** Where `human` gets its folders. Default: `./human-eval`. */
+  out?: string | undefined;
+}
+
+export interface EvaluateOptions extends RunOptions {
+  /** `openai:MODEL`, `anthropic:MODEL`, `command:SHELL-LINE`, `module:FILE`, `human`, `search`, `oracle` or `noop`. */
+  agent: string;
+  /** Default: `remove` for removals, else `discovery`. */
+  mode?: Mode | undefined;
+}
+
+export interface SweepOptions extends RunOptions {
+  agents: string[];
+  /** `all` makes a run for each mode: `remove` for removals, `targeted` for other bugs, `discovery` for both. */
+  mode?: Mode | 'all' | undefined;
+  /** Each agent runs at each of these, in place of `maxIterations` and `testBudget`. */
+  budgets?: Pick<AgentOptions, 'maxIterations' | 'testBudget'>[] | undefined;
+}

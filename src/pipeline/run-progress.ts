@@ -1,0 +1,66 @@
+// How far planned runs have come. Attempts are found by id, since another run may have made them.
+import { kindOf } from '../agents/agents.js';
+import { sum } from '../core/collections.js';
+import type { Price } from '../core/records.js';
+import { rowsOf, withIndex } from '../db/read.js';
+import { findPrice } from '../models/prices.js';
+import type { PlannedRun, Run } from './runs.js';
+import type { Stage } from './stage.js';
+
+export interface OpenRun extends PlannedRun {
+  price: Price | null;
+  /** Not yet graded. Those that have failed before come last, so that they cannot hold up the rest. */
+  missing: Run['plan'];
+  /** The known cost of each finished attempt. */
+  costs: number[];
+  /** Their sum, with the cost of tries that were cut short. */
+  spent: number;
+}
+
+interface Known {
+  attempt_id: string;
+  is_graded: boolean;
+  has_failed: boolean;
+  cost: number | null;
+  lost: number;
+}
+
+const KNOWN = `
+  SELECT w.attempt_id, g.solved IS NOT NULL AS is_graded, coalesce(e.has_failed, false) AS has_failed, a.cost,
+    coalesce(e.lost, 0) AS lost
+  FROM (SELECT unnest(string_split($ids, ',')) AS attempt_id UNION SELECT attempt_id FROM stored.plans WHERE run = $run) w
+  LEFT JOIN stored.attempts a ON a.id = w.attempt_id
+  LEFT JOIN stored.current_grades g ON g.patch_id = a.patch_id
+  LEFT JOIN (SELECT attempt_id, bool_or(NOT was_stopped) AS has_failed, sum(cost) AS lost FROM stored.attempt_errors GROUP BY ALL) e
+    ON e.attempt_id = w.attempt_id
+  WHERE a.id IS NOT NULL OR e.attempt_id IS NOT NULL`;
+
+export const priceFor = (spec: string, file: string | undefined): Price | null =>
+  kindOf(spec).billing === 'priced' ? findPrice(spec, file) : null;
+
+export function withProgress(
+  stage: Stage,
+  runs: PlannedRun[],
+  prices: string | undefined,
+): Promise<OpenRun[]> {
+  return withIndex(stage.workspace, async (index) => {
+    const open: OpenRun[] = [];
+    for (const run of runs) {
+      const ids = run.plan.map(({ attempt_id }) => attempt_id).join(',');
+      const rows = await rowsOf<Known>(index, KNOWN, { ids, run: run.name });
+      const known = new Map(rows.map((row) => [row.attempt_id, row]));
+      const lateness = (id: string): number => Number(known.get(id)?.has_failed ?? false);
+      const costs = rows.flatMap(({ cost }) => cost ?? []);
+      open.push({
+        ...run,
+        price: priceFor(run.agent.spec, prices),
+        missing: run.plan
+          .filter(({ attempt_id }) => !known.get(attempt_id)?.is_graded)
+          .sort((a, b) => lateness(a.attempt_id) - lateness(b.attempt_id)),
+        costs,
+        spent: sum(costs) + sum(rows.map(({ lost }) => lost)),
+      });
+    }
+    return open;
+  });
+}
