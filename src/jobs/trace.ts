@@ -40,6 +40,7 @@ export async function traceJob(spec: SpecOf<'trace'>, context: JobContext): Prom
     analysis_id: spec.analysis_id,
     completed: trace !== undefined,
     can_swap: trace?.can_swap ?? false,
+    lean: trace?.lean ?? false,
     dependent_tests: trace?.dependent_tests ?? [],
     opaque_tests: trace?.opaque_tests ?? [],
     preloaded: trace?.preloaded ?? [],

@@ -26,7 +26,7 @@ export interface ScreenedFunction extends Target {
 }
 
 /** Each batch pays for one collection. A stop loses the batches that are running. */
-const BATCH = { least: 24, most: 128 };
+const BATCH = { least: 24, most: 256 };
 
 export async function withTestPool<T>(
   stage: Stage,

@@ -34,6 +34,7 @@ const eventSchema = z.discriminatedUnion('event', [
     dependent: z.array(z.tuple([z.int(), z.int()])),
     preloaded: z.array(z.string()),
     can_swap: z.boolean(),
+    lean: z.boolean(),
   }),
   z.object({ event: z.literal('edit_collected'), number: z.int() }),
   z.object({
@@ -41,6 +42,8 @@ const eventSchema = z.discriminatedUnion('event', [
     number: z.int(),
     failing: positions,
     collection_errors: z.array(z.string()),
+    crashes: z.int(),
+    in_traceback: z.boolean(),
   }),
   z.object({ event: z.literal('edit_ended'), number: z.int(), timed_out: z.boolean(), seconds: z.number() }),
 ]);

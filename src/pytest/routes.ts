@@ -5,9 +5,9 @@ export type Route =
   /** No test runs the function. */
   | { name: 'none' }
   /** Swap its code in a fork of a collected session, and run these tests. */
-  | { name: 'swap'; tests: number[] }
+  | { name: 'swap'; tests: number[]; lean: boolean }
   /** Import the edited file in a fork of pytest, and run every test. */
-  | { name: 'import' }
+  | { name: 'import'; lean: boolean }
   /** Start the test command anew. */
   | { name: 'fresh' };
 
@@ -29,10 +29,10 @@ export function routerFor(
   return (functionId, path) => {
     if (!trace || trace.preloaded.includes(path)) return { name: 'fresh' };
     const covered = coverage.get(functionId);
-    if (!trace.can_swap || covered?.at_import) return { name: 'import' };
+    if (!trace.can_swap || covered?.at_import) return { name: 'import', lean: trace.lean };
     const tests = new Set([...(covered?.tests ?? []), ...trace.opaque_tests]);
     return tests.size === 0
       ? { name: 'none' }
-      : { name: 'swap', tests: withDependencies(tests, trace.dependent_tests) };
+      : { name: 'swap', tests: withDependencies(tests, trace.dependent_tests), lean: trace.lean };
   };
 }

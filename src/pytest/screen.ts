@@ -20,9 +20,16 @@ export interface FunctionEdit {
   /** The whole file with the edit. Nothing outside the function may differ. */
   content: Buffer;
   route: Route;
+  /** The fast path may stop once this many tests have failed. */
+  maxFailing?: number | undefined;
 }
 
-export type Screened = Omit<RecordBody<'screening'>['functions'][number], 'function_id'>;
+export type Screened = Omit<RecordBody<'screening'>['functions'][number], 'function_id'> & {
+  /** Failing tests that raised something other than a failed assertion. Known only from a fork. */
+  crashes?: number;
+  /** Whether the edited function is in a failing test's traceback. Known only from a fork. */
+  in_traceback?: boolean;
+};
 
 function readForks(suite: Suite, edits: FunctionEdit[], events: PluginEvent[]): Map<number, Screened> {
   const collected = new Set(eventsNamed(events, 'edit_collected').map(({ number }) => number));
@@ -38,7 +45,8 @@ function readForks(suite: Suite, edits: FunctionEdit[], events: PluginEvent[]): 
       const outcome = brokeCollection(suite.baseline, result.collection_errors)
         ? 'broken_collection'
         : 'completed';
-      screened.set(number, { outcome, route, failing: result.failing, seconds });
+      const { failing, crashes, in_traceback } = result;
+      screened.set(number, { outcome, route, failing, seconds, crashes, in_traceback });
     } else if (!collected.has(number)) {
       screened.set(number, {
         outcome: 'broken_collection',
@@ -67,7 +75,9 @@ async function runForks(
       kind: 'screen',
       ...baselineFacts(suite),
       timeout_seconds: timeout,
-      edits: forked.map(({ number, path, line, route }) => ({
+      lean: forked.every(({ route }) => 'lean' in route && route.lean),
+      edits: forked.map(({ number, path, line, route, maxFailing }) => ({
+        max_failing: maxFailing ?? null,
         number,
         path,
         line,

@@ -15,7 +15,7 @@ export interface Located {
 }
 
 export type Trace = Pick<TraceRows, 'coverage' | 'observed_calls'> &
-  Pick<RecordBody<'trace'>, 'can_swap' | 'dependent_tests' | 'opaque_tests' | 'preloaded'>;
+  Pick<RecordBody<'trace'>, 'can_swap' | 'lean' | 'dependent_tests' | 'opaque_tests' | 'preloaded'>;
 
 /** What the plugin needs to know of the baseline, to trace or to screen. */
 export function baselineFacts({
@@ -64,7 +64,7 @@ export async function traceSuite(
   const isolationSeconds = 60 + 40 * baseline.seconds + baseline.tests.length / 20;
   const session = await runSession(suite, suite.tree, {
     command: baseline.command,
-    request: { kind: 'trace', ...baselineFacts(suite), isolation_seconds: isolationSeconds },
+    request: { kind: 'trace', ...baselineFacts(suite), isolation_seconds: isolationSeconds, lean: true },
     timeoutSeconds: isolationSeconds + 15 * timeoutFor(baseline),
     onEvent: ({ event }) => event === 'progress' && onTest(),
   });
@@ -100,6 +100,7 @@ export async function traceSuite(
     })),
     observed_calls: [...edges.values()],
     can_swap: found.can_swap,
+    lean: found.lean,
     dependent_tests: found.dependent,
     opaque_tests: found.opaque.filter((test) => graded.has(test)),
     preloaded: found.preloaded,

@@ -134,3 +134,82 @@ test('what one fork writes, changes or deletes never reaches the next', async ()
     d: { route: 'swap', failing: ['test_home', 'test_temporary'] },
   });
 });
+
+const INDIRECT = {
+  'pytest.ini': '[pytest]\nfilterwarnings = error\n',
+  'lib.py': 'def quiet(): return True\ndef count(): return 1\n',
+  'test_lib.py': `
+    import logging, sys, threading, warnings
+    import pytest
+    import lib
+
+    class Dying:
+        def __del__(self): assert lib.quiet()
+
+    @pytest.fixture
+    def checked_after():
+        yield
+        assert lib.quiet()
+
+    def test_warning(): lib.quiet() or warnings.warn("loud")
+    def test_log_format(): logging.getLogger("x").error("%d", lib.count())
+    def test_finalizer(): Dying()
+    def test_teardown(checked_after): pass
+    def test_skip(): lib.quiet() or pytest.skip()
+    def test_exit(): lib.quiet() or sys.exit(0)
+    def test_unharmed(): lib.quiet()
+    def test_captured(capsys):
+        print(lib.count())
+        assert capsys.readouterr().out == "1\\n"
+    def test_thread():
+        thread = threading.Thread(target=lambda: lib.count() + 1)
+        thread.start()
+        thread.join()
+    `,
+};
+
+test("without pytest's hooks, a test still fails through warnings, logs, threads and finalizers", async () => {
+  const suite = await suiteOf(INDIRECT);
+  const { trace, edits } = await removalsOf(suite);
+  expect(trace?.lean).toBe(true);
+  const fast = (await screenEdits(suite, edits)).map(({ failing }) => namesAt(suite, failing));
+  expect(fast).toEqual([
+    ['test_warning', 'test_finalizer', 'test_teardown', 'test_skip', 'test_exit'],
+    ['test_log_format', 'test_captured', 'test_thread'],
+  ]);
+  for (const [at, { path, content }] of edits.entries())
+    expect(namesAt(suite, (await runWholeSuite(suite, suite.tree.with(path, content))).failing)).toEqual(
+      fast[at],
+    );
+});
+
+test("a suite's own hooks around tests are kept", async () => {
+  const suite = await suiteOf({
+    'lib.py': 'def f(): return 1\n',
+    'conftest.py': 'import lib\ndef pytest_runtest_setup(item): assert lib.f()\n',
+    'test_lib.py': 'def test_a(): pass\n',
+  });
+  expect(failuresIn(await screenAll(suite))).toEqual({ f: ['test_a'] });
+});
+
+test('a fork tells crashes from failed assertions, and can stop early', async () => {
+  const source = 'def f(n):\n    return n\n';
+  const suite = await suiteOf({
+    'lib.py': source,
+    'test_lib.py':
+      'import lib, pytest\n@pytest.mark.parametrize("n", range(5))\ndef test_f(n): assert lib.f(n) == n\n',
+  });
+  const [edit] = (await removalsOf(suite)).edits;
+  const mutant = (body: string, maxFailing?: number) => ({
+    ...edit,
+    content: Buffer.from(source.replace('return n', body)),
+    maxFailing,
+  });
+  expect(
+    await screenEdits(suite, [mutant('return -n'), mutant('return 1 / n'), mutant('return -n', 2)]),
+  ).toMatchObject([
+    { failing: [1, 2, 3, 4], crashes: 0, in_traceback: false },
+    { failing: [0, 2, 3, 4], crashes: 1, in_traceback: true },
+    { failing: [1, 2] },
+  ]);
+});

@@ -47,6 +47,8 @@ const trace = z.object({
   completed: z.boolean(),
   /** Whether the suite passes in a fork of a collected session. */
   can_swap: z.boolean(),
+  /** Whether it also passes without pytest's reports and hooks around its ordinary tests. */
+  lean: z.boolean(),
   /** Each test that fails alone, with the test from which a run must start for it to pass. */
   dependent_tests: z.array(z.tuple([count, count])),
   /** Tests whose calls could not be followed, so that they run for every function. */

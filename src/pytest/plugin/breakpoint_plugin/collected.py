@@ -13,6 +13,7 @@ import pytest
 from .channel import REQUEST
 from .files import Files
 from .forks import fork, leave
+from .lean import Lean
 from .outcomes import Outcomes
 from .startup import io_path
 from .warming import Warming
@@ -37,11 +38,13 @@ class Collected:
         self._warming = Warming()
         self._files: Files | None = None
         _quieten(session.config.pluginmanager)
+        self.lean = Lean(session) if REQUEST["lean"] and Lean.suits(session.config) else None
 
     def freeze(self) -> None:
         """Does once what every fork would repeat, and stops their garbage collectors copying this heap."""
         for item in self.items.values():
-            _ = item.location
+            if self.lean is None or item not in self.lean.items:
+                _ = item.location
         self._files = Files()
         gc.freeze()
 
@@ -55,7 +58,10 @@ class Collected:
         for (position, item), next_item in zip(chosen, [*following, None]):
             if before is not None:
                 before(position)
-            self._hook.pytest_runtest_protocol(item=item, nextitem=next_item)
+            if self.lean is not None and item in self.lean.items:
+                self.outcomes.note(self._ids[position], self.lean.run(item, next_item))
+            else:
+                self._hook.pytest_runtest_protocol(item=item, nextitem=next_item)
 
     def ask_fork(self, work: Callable[[], Any], seconds: float) -> tuple[Any, bool]:
         """What ``work`` returns in a fork, or None if that dies, and whether it timed out."""
@@ -63,18 +69,18 @@ class Collected:
             timed_out = fork(seconds)
             if timed_out is None:
                 try:
-                    file.write(marshal.dumps((work(), self._warming.gained())))
+                    file.write(marshal.dumps(work()))
+                    self._warming.hand_over()
                 finally:
                     leave()
             if self._files is not None:
                 self._files.restore()
+            self._warming.take_over()
             file.seek(0)
             try:
-                answer, warmth = marshal.loads(file.readall())
+                return marshal.loads(file.readall()), timed_out
             except (EOFError, ValueError):
                 return None, timed_out
-        self._warming.absorb(warmth)
-        return answer, timed_out
 
     def not_passed(self, positions: Iterable[int]) -> list[int]:
         return [position for position in positions if self._ids[position] not in self.outcomes.passed]

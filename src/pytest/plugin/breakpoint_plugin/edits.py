@@ -20,6 +20,8 @@ class Edit:
     line: int
     # The tests that may notice it, or None for an edit that matters at import.
     tests: list[int] | None
+    # Its run stops once this many tests have failed.
+    max_failing: int | None
 
     @property
     def file(self) -> Path:

@@ -7,16 +7,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Generator
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import pytest
 
 from .channel import REQUEST, emit
-from .collected import Collected
 from .forks import leave
 from .imports import imported_sources
 from .options import override_settings, strip_arguments
 from .outcomes import Outcomes
+
+if TYPE_CHECKING:
+    from .collected import Collected
 
 Wrapper = Generator[None, object, None]
 
@@ -57,6 +59,9 @@ class Session:
     def pytest_runtestloop(self, session: pytest.Session) -> Wrapper:
         self._outcomes.identify(session.items)
         if self._server is not None:
+            # A plain run should not pay for compiling all this.
+            from .collected import Collected
+
             self._server.run(Collected(session, self._outcomes))
             leave()
         emit("collected", count=len(session.items))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import traceback
+from collections.abc import Callable
 from typing import Any
 
 import pytest
@@ -52,6 +53,7 @@ class Outcomes:
         self.ids: dict[str, str] = {}
         self.passed: set[str] = set()
         self.collection_errors: list[str] = []
+        self.on_error: Callable[[str, BaseException], None] | None = None
         # Formatting tracebacks is most of a failing run's time, so only the first few get one.
         self.messages_left: int = REQUEST["messages"]
         self._ungraded = set(REQUEST["tests"]) - {REQUEST["tests"][at] for at in REQUEST.get("graded", ())}
@@ -62,6 +64,16 @@ class Outcomes:
         node_ids = [item.nodeid for item in items]
         self.ids = dict(zip(node_ids, baseline_ids(node_ids, REQUEST["tests"])))
 
+    def note(self, test_id: str, error: BaseException | None) -> None:
+        """Takes an exception from a test, or None for a whole test that raised none."""
+        if error is None:
+            self.passed.add(test_id)
+        elif _is_flood(error):
+            emit("flooded")
+            leave()
+        elif self.on_error is not None:
+            self.on_error(test_id, error)
+
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             self.collection_errors.append(portable(report.nodeid))
@@ -70,10 +82,10 @@ class Outcomes:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
-        if call.excinfo is not None and _is_flood(call.excinfo.value):
-            emit("flooded")
-            leave()
-        if call.excinfo is not None and self.messages_left <= 0:
+        if call.excinfo is None:
+            return
+        self.note(self.ids.get(item.nodeid, item.nodeid), call.excinfo.value)
+        if self.messages_left <= 0:
             vars(item).update(repr_failure=_no_traceback, _repr_failure_py=_no_traceback)
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:

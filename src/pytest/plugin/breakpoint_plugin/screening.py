@@ -6,6 +6,7 @@ each gets a fork in which the function's code is swapped, and runs only the test
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import time
 
@@ -15,10 +16,21 @@ from .edits import Edit, written
 from .files import Files
 from .forks import fork, leave, limit_cpu
 from .swap import CannotSwapError, Swap, live_functions
+from .symptoms import Symptoms
+from .warming import Warming
 
 # A test that uses this much more CPU time than it took at baseline is in an endless loop.
 _SLOWDOWN = 20
 _SLACK_SECONDS = 0.5
+
+
+class _EnoughError(Exception):
+    """So many tests have failed that the rest do not matter."""
+
+
+@functools.cache
+def _graded() -> frozenset[int]:
+    return frozenset(REQUEST["graded"])
 
 
 def _limit_test(position: int) -> None:
@@ -31,12 +43,31 @@ def _slowest_test() -> float:
     return float(max(REQUEST["seconds"]))
 
 
-def _report(collected: Collected, number: int, positions: list[int]) -> None:
-    collected.run(positions, _limit_test)
-    graded = set(REQUEST["graded"]).intersection(positions)
-    failing = collected.not_passed(sorted(graded))
+def _report(collected: Collected, edit: Edit, positions: list[int]) -> None:
+    graded = _graded()
+    symptoms = Symptoms(edit)
+    collected.outcomes.on_error = symptoms.note
+    started: list[int] = []
+    failing: list[int] = []
+
+    def turn_to(position: int) -> None:
+        failing.extend(collected.not_passed(graded.intersection(started[-1:])))
+        if edit.max_failing is not None and len(failing) >= edit.max_failing:
+            raise _EnoughError
+        started.append(position)
+        _limit_test(position)
+
+    with contextlib.suppress(_EnoughError):
+        collected.run(positions, turn_to)
+        failing = collected.not_passed(graded.intersection(positions))
+    ids = {REQUEST["tests"][position] for position in failing}
     emit(
-        "edit_result", number=number, failing=failing, collection_errors=collected.outcomes.collection_errors
+        "edit_result",
+        number=edit.number,
+        failing=sorted(failing),
+        collection_errors=collected.outcomes.collection_errors,
+        crashes=len(ids & symptoms.crashed),
+        in_traceback=not ids.isdisjoint(symptoms.named),
     )
 
 
@@ -48,6 +79,7 @@ class Screening:
         self._swapped = [edit for edit in edits if edit.tests is not None]
         self._imported: Edit | None = None
         files: Files | None = None
+        self._warming = Warming()
         for edit in (edit for edit in edits if edit.tests is None):
             files = files or Files()
             started = time.monotonic()
@@ -59,15 +91,18 @@ class Screening:
                 return
             emit("edit_ended", number=edit.number, timed_out=timed_out, seconds=time.monotonic() - started)
             files.restore()
+            self._warming.take_over()
         if not self._swapped:
             leave()
 
     def run(self, collected: Collected) -> None:
         if self._imported is not None:
             emit("edit_collected", number=self._imported.number)
-            _report(collected, self._imported.number, list(range(len(REQUEST["tests"]))))
+            _report(collected, self._imported, list(range(len(REQUEST["tests"]))))
+            self._warming.hand_over()
             return
         functions = live_functions()
+        _graded(), _slowest_test()
         collected.freeze()
         for edit in self._swapped:
             started = time.monotonic()
@@ -84,4 +119,4 @@ class Screening:
 
 def _try(collected: Collected, edit: Edit, swap: Swap) -> None:
     swap.apply()
-    _report(collected, edit.number, edit.tests or [])
+    _report(collected, edit, edit.tests or [])

@@ -36,6 +36,8 @@ class Tracing:
         self._edges.update((caller, callee) for caller, callee in import_calls if caller is not None)
         collected.freeze()
         everything = list(collected.items)
+        if collected.lean is not None and not self._passes(collected, everything, self._graded):
+            collected.lean = None
         failed_in_order = self._trace(collected, everything, self._graded)
         # What fails under the tracer alone has unknown calls. What fails in any fork rules forks out.
         self._opaque.update(failed_in_order)
@@ -53,6 +55,7 @@ class Tracing:
             dependent=dependent,
             preloaded=self._preloaded,
             can_swap=can_swap,
+            lean=collected.lean is not None,
         )
 
     def _isolate(self, collected: Collected) -> list[tuple[int, int]]:

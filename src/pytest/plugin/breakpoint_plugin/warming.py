@@ -8,14 +8,14 @@ from __future__ import annotations
 import contextlib
 import gc
 import importlib
+import io
+import marshal
 import re
 import sys
 import warnings
-from typing import Union
 
 from .imports import is_standard
-
-Warmth = tuple[list[tuple[Union[str, bytes], int]], list[str]]
+from .startup import io_path
 
 # Importing these does something.
 _NEVER = ("this", "antigravity", "readline", "rlcompleter", "idlelib", "turtle", "tkinter")
@@ -27,21 +27,29 @@ def _patterns() -> dict[tuple[type, str | bytes, int], object]:
 
 class Warming:
     def __init__(self) -> None:
+        self._file = io.FileIO(io_path("warmth"), "a+")
         self._mark()
 
     def _mark(self) -> None:
         self._patterns = set(_patterns())
         self._modules = set(sys.modules)
 
-    def gained(self) -> Warmth:
-        """In a fork: what it has added."""
+    def hand_over(self) -> None:
+        """In a fork: writes down what it has added."""
         keys = _patterns().keys() - self._patterns
         patterns = [(pattern, int(flags)) for kind, pattern, flags in keys if kind in (str, bytes)]
         names = sys.modules.keys() - self._modules
-        return patterns, sorted(n for n in names if is_standard(n) and n.partition(".")[0] not in _NEVER)
+        modules = sorted(n for n in names if is_standard(n) and n.partition(".")[0] not in _NEVER)
+        self._file.write(marshal.dumps((patterns, modules)))
 
-    def absorb(self, warmth: Warmth) -> None:
-        patterns, modules = warmth
+    def take_over(self) -> None:
+        self._file.seek(0)
+        try:
+            patterns, modules = marshal.loads(self._file.readall())
+        except (EOFError, ValueError):
+            return
+        finally:
+            self._file.truncate(0)
         if not patterns and not modules:
             return
         with warnings.catch_warnings():
