@@ -245,7 +245,8 @@ test('a wrong key stops the run, and a full context only the attempt', async () 
     /refused the key[\s\S]*OPENAI_API_KEY/,
   );
   const { result } = await run('full', ({ turn }) =>
-    turn ? { status: 400, message: "This model's maximum context length is 8 tokens" } : [LIST]);
+    turn ? { status: 400, message: "This model's maximum context length is 8 tokens" } : [LIST],
+  );
   expect(result).toMatchObject({ status: 'graded', solved: false, stop_reason: 'context_full' });
 });
 
