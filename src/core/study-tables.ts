@@ -8,7 +8,7 @@ const typed = (type: SqlType, ...names: string[]): Column[] =>
 /** Columns of the view `results` that a file may fill, beside who tried what and how it went. */
 export const IMPORTED_DETAILS: Column[] = [
   ...typed('VARCHAR', 'repo', 'mode', 'method', 'path', 'qualname', 'stop_reason', 'error'),
-  ...typed('BOOLEAN', 'is_flaky', 'right_function'),
+  ...typed('BOOLEAN', 'is_flaky', 'right_function', 'had_network'),
   ...typed('DOUBLE', 'score', 'cost', 'seconds', 'temperature'),
   ...typed('BIGINT', 'input_tokens', 'output_tokens', 'cached_tokens', 'reasoning_tokens'),
   ...typed('INTEGER', 'tool_calls', 'submissions', 'solved_at_submission', 'n_corruptions', 'failing_tests'),

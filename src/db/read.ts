@@ -50,3 +50,20 @@ export function readRows<Row>(
 ): Promise<Row[]> {
   return withIndex(workspace, (index) => rowsOf<Row>(index, sql, params));
 }
+
+/** Runs one of our own queries whose columns are all DOUBLE. Far quicker than rows, for a million of them. NULL becomes NaN. */
+export async function numbersOf(index: Connection, sql: string): Promise<Float64Array[]> {
+  const result = await index.run(sql);
+  const columns = Array.from({ length: result.columnCount }, () => new Float64Array(result.rowCount));
+  for (let at = 0, start = 0; at < result.chunkCount; at++) {
+    const chunk = result.getChunk(at);
+    const rows = chunk.rowCount;
+    columns.forEach((column, number) => {
+      const vector = chunk.getColumnVector(number);
+      for (let row = 0; row < rows; row++)
+        column[start + row] = (vector.getItem(row) as number | null) ?? Number.NaN;
+    });
+    start += rows;
+  }
+  return columns;
+}

@@ -20,10 +20,11 @@ function cellOf(value: Value | undefined): string {
   return printable(typeof value === 'object' ? toJson(value) : String(value));
 }
 
-/** For reading: fractions are rounded, and a long table is cut. */
-export function toTextTable({ columns, rows }: Table): string {
+/** For reading: fractions are rounded, and a long table is cut. Numbers are set right, and so are the columns named. */
+export function toTextTable({ columns, rows }: Table, setRight: string[] = []): string {
   const shown = rows.slice(0, MAX_ROWS);
-  const isNumeric = (column: string): boolean => shown.some((row) => typeof row[column] === 'number');
+  const isNumeric = (column: string): boolean =>
+    setRight.includes(column) || shown.some((row) => typeof row[column] === 'number');
   const table = new CliTable({
     head: columns.map(printable),
     colAligns: columns.map((column) => (isNumeric(column) ? 'right' : 'left')),

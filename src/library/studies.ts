@@ -1,9 +1,44 @@
 // From results to statistics and figures.
+import type { ImportedFile, ImportResultsOptions } from '../formats/results/import-results.js';
+import type { CalibrateOptions, CalibrateResult } from '../pipeline/study/calibrate.js';
+import type { CompareOptions, CompareResult } from '../pipeline/study/compare.js';
+import type { StatsOptions, StatsResult } from '../pipeline/study/stats.js';
 import type { ReportOptions, ReportResult } from '../report/report.js';
 
-export type { ReportOptions, ReportResult };
+export type {
+  CalibrateOptions,
+  CalibrateResult,
+  CompareOptions,
+  CompareResult,
+  ImportedFile,
+  ImportResultsOptions,
+  ReportOptions,
+  ReportResult,
+  StatsOptions,
+  StatsResult,
+};
 
-/** Writes one self-contained HTML file of solve rate against difficulty. */
+/** Adds other tools' attempts to the view `results`. A fault in any file stores nothing. This is the command `import results`. */
+export async function importResults(options: ImportResultsOptions): Promise<{ files: ImportedFile[] }> {
+  return (await import('../formats/results/import-results.js')).importResults(options);
+}
+
+/** Solve rates with their intervals, or pass@k, a regression, correlations or curves. A figure that the data cannot give is null, beside a `reason`. */
+export async function stats(options: StatsOptions = {}): Promise<StatsResult> {
+  return (await import('../pipeline/study/stats.js')).stats(options);
+}
+
+/** A paired test of two runs or agents on the problems that both tried. */
+export async function compare(options: CompareOptions): Promise<CompareResult> {
+  return (await import('../pipeline/study/compare.js')).compare(options);
+}
+
+/** Fits item response models and a model from features to difficulty, validates it, and stores its predictions. */
+export async function calibrate(options: CalibrateOptions = {}): Promise<CalibrateResult> {
+  return (await import('../pipeline/study/calibrate.js')).calibrate(options);
+}
+
+/** Writes one self-contained HTML file, with every figure that the data supports. */
 export async function report(options: ReportOptions = {}): Promise<ReportResult> {
   return (await import('../report/report.js')).report(options);
 }

@@ -1,7 +1,12 @@
-const Z_95 = 1.959963984540054;
+import { Z_95 } from './distributions.js';
+
+export interface Interval {
+  low: number;
+  high: number;
+}
 
 /** The 95% Wilson score interval for a rate over n trials. */
-export function wilson(rate: number, n: number): { low: number; high: number } {
+export function wilson(rate: number, n: number): Interval {
   if (!(n > 0 && rate >= 0 && rate <= 1))
     throw new RangeError(`No interval for a rate of ${rate} over ${n} trials`);
   const spread = Z_95 ** 2 / n;

@@ -1,4 +1,7 @@
-import type { Command } from 'commander';
+import { calibrateCommand } from '../commands/calibrate.js';
+import { compareCommand } from '../commands/compare.js';
+import { importCommand } from '../commands/import.js';
 import { reportCommand } from '../commands/report.js';
+import { statsCommand } from '../commands/stats.js';
 
-export const STUDY_COMMANDS: Command[] = [reportCommand];
+export const STUDY_COMMANDS = [importCommand, statsCommand, compareCommand, calibrateCommand, reportCommand];

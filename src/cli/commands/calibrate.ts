@@ -1,0 +1,21 @@
+import { type CalibrateOptions, calibrate } from '../../index.js';
+import { defineCommand } from '../command.js';
+import { numberFlag } from '../flags.js';
+import { formatFlag, listFlag, type SheetFormat, sheetsAsText, studyFlags } from '../study-flags.js';
+
+export const calibrateCommand = defineCommand<CalibrateOptions & { format?: SheetFormat }>({
+  usage: 'calibrate',
+  summary: 'fit abilities and difficulties, and predict difficulty from features',
+  flags: [
+    listFlag('--features <columns>', 'predict from these columns or SQL expressions (default: every metric)'),
+    numberFlag('--seed <n>', 'for the folds (default: 0)'),
+    ...studyFlags(),
+    formatFlag(),
+  ],
+  examples: ['calibrate', 'calibrate --set mutants --features code_line_count,harmonic'],
+  async run(_args, flags) {
+    const data = await calibrate(flags);
+    const { calibrateSheets } = await import('../../formats/sheets/calibrate.js');
+    return { data, text: () => sheetsAsText(calibrateSheets(data), flags.format) };
+  },
+});

@@ -1,0 +1,119 @@
+// From what a format read to rows of `results`: a run, a sample and a repository for each attempt.
+import { groupBy } from '../../core/collections.js';
+import { counted } from '../../core/wording.js';
+import { faultIn } from '../tables/grid.js';
+import type { ReadAttempt, ReadResults } from './format.js';
+
+export interface NamingOptions {
+  /** The run's name. Default: the file's own, else the agent's. */
+  run?: string | undefined;
+  /** Goes before each problem's id, to keep apart benchmarks whose ids overlap. */
+  problemPrefix?: string | undefined;
+}
+
+export type Attempt = ReadAttempt & { run: string; sample: number };
+
+const SETTINGS = ['max_iterations', 'test_budget', 'temperature', 'max_tokens', 'thinking_budget'];
+/** As SWE-bench and SWE-smith name their tasks: owner__name-123, or owner__name.commit.bug. */
+const SWE_ID = /^([\w.-]+?)__([\w.-]+?)(?:-\d+$|\.[0-9a-f]{7,40}\.)/;
+
+export const keyOf = ({
+  run,
+  problem_id,
+  mode,
+  sample,
+}: Pick<Attempt, 'run' | 'problem_id' | 'sample'> & { mode?: unknown }): string =>
+  `${run}\n${problem_id}\n${mode ?? ''}\n${sample}`;
+
+/** A run has one agent in one configuration, so a name that covers several is extended by what differs. */
+function nameRuns(attempts: ReadAttempt[], given: string | undefined): void {
+  for (const [run, own] of groupBy(attempts, (attempt) => given ?? attempt.run ?? attempt.agent)) {
+    const differing = ['agent', ...SETTINGS].filter((name) =>
+      own.some((attempt) => attempt[name] !== own[0]?.[name]),
+    );
+    for (const attempt of own) {
+      const parts = differing.map((name) =>
+        name === 'agent' ? attempt.agent : `${name}=${attempt[name] ?? 'none'}`,
+      );
+      attempt.run = parts.length ? [run, ...parts].join(' ') : run;
+    }
+  }
+}
+
+function cleanNames(file: string, attempts: ReadAttempt[]): void {
+  const checked = new Map<string, string>();
+  for (const attempt of attempts) {
+    for (const field of ['agent', 'problem_id', 'run'] as const) {
+      const name = attempt[field];
+      if (name === undefined) continue;
+      if (!checked.has(name)) {
+        if (name.length > 500 || /\p{Cc}/u.test(name))
+          throw faultIn(
+            `${file}, line ${attempt.line}`,
+            `the ${field} ${JSON.stringify(name.slice(0, 60))} is not one line of up to 500 characters. Look for a stray quote.`,
+          );
+        checked.set(name, name.normalize('NFC').replace(/\s/g, ' '));
+      }
+      attempt[field] = checked.get(name) as string;
+    }
+  }
+}
+
+function numberSamples(file: string, attempts: Attempt[], notes: string[]): void {
+  const seen = new Map<string, number>();
+  let repeats = 0;
+  for (const attempt of attempts) {
+    const key = keyOf(attempt);
+    const earlier = seen.get(key);
+    if (attempt.sample === undefined) {
+      attempt.sample = earlier ?? 0;
+      seen.set(key, attempt.sample + 1);
+      repeats += Number(earlier === 1);
+    } else if (earlier === undefined) seen.set(key, attempt.line);
+    else {
+      throw faultIn(
+        `${file}, line ${attempt.line}`,
+        `it repeats line ${earlier}, with the same agent, problem and sample. Remove one, or name the column that tells them apart with --column run=HEADER.`,
+      );
+    }
+  }
+  if (repeats)
+    notes.push(
+      `${counted(repeats, 'pair')} of agent and problem occur more than once, and were read as samples.`,
+    );
+}
+
+function findRepos(file: string, attempts: ReadAttempt[], notes: string[]): void {
+  const repos = new Map<string, ReadAttempt[string]>();
+  for (const { problem_id, repo, line } of attempts) {
+    const known = repos.get(problem_id) ?? repo;
+    if (repo && known !== repo)
+      throw faultIn(
+        `${file}, line ${line}`,
+        `the problem ${problem_id} is in "${repo}" here and in "${known}" above. Give each problem an id of its own.`,
+      );
+    repos.set(problem_id, known);
+  }
+  if (![...repos.values()].some(Boolean) && [...repos.keys()].every((id) => SWE_ID.test(id))) {
+    for (const id of repos.keys()) repos.set(id, SWE_ID.exec(id)?.slice(1).join('/'));
+    notes.push('Repositories were taken from the ids, which have the form owner__name-number.');
+  }
+  for (const attempt of attempts) attempt.repo = repos.get(attempt.problem_id);
+}
+
+/** Completes the attempts in place. */
+export function completed(
+  file: string,
+  { attempts, notes }: ReadResults,
+  { run, problemPrefix = '' }: NamingOptions,
+): Attempt[] {
+  cleanNames(file, attempts);
+  findRepos(file, attempts, notes);
+  nameRuns(attempts, run);
+  for (const attempt of attempts) {
+    attempt.problem_id = problemPrefix + attempt.problem_id;
+    attempt.status = attempt.solved === null ? 'error' : 'graded';
+  }
+  numberSamples(file, attempts as Attempt[], notes);
+  return attempts as Attempt[];
+}

@@ -1,0 +1,50 @@
+// A row for each agent and problem, with counts of trials and successes.
+import { seededOrder } from '../../core/random.js';
+import { faultAt, faultIn, type Grid } from '../tables/grid.js';
+import { Details } from './details.js';
+import { MAX_ATTEMPTS, type ReadAttempt, type ReadOptions, type ReadResults } from './format.js';
+import { identity, unclaimed } from './long-table.js';
+import type { Roles } from './roles.js';
+
+/** Beside counts, these could be totals or means, so they are kept as extra columns and not as each attempt's. */
+const OF_ONE_ATTEMPT =
+  /^(solved|sample|status|score|cost|seconds|\w+(?<!max)_tokens|tool_calls|submissions|solved_at_submission|right_function|stop_reason|error)$/;
+
+export function readCounts(grid: Grid, given: Roles, agent: string, options: ReadOptions): ReadResults {
+  const roles = new Map([...given].filter(([role]) => !OF_ONE_ATTEMPT.test(role)));
+  const details = new Details(grid, roles, unclaimed(grid, roles), options);
+  let total = 0;
+  const counts = grid.rows.map((_, row) => {
+    const [trials, successes] = ['trials', 'successes'].map(
+      (role) => details.value(row, roles.get(role)?.[0] as number, 'INTEGER') as number | null,
+    );
+    if (!trials && !successes) return { trials: 0, successes: 0 };
+    if (typeof trials !== 'number' || typeof successes !== 'number' || successes > trials)
+      throw faultAt(
+        grid,
+        row,
+        `it gives ${successes ?? 'no count of'} successes in ${trials ?? 'no count of'} trials. Correct the counts.`,
+      );
+    total += trials;
+    return { trials, successes };
+  });
+  if (total > MAX_ATTEMPTS)
+    throw faultIn(grid.file, `it counts ${total} trials, and the limit is ${MAX_ATTEMPTS}. Split it.`);
+  const attempts = counts.flatMap(({ trials, successes }, row): ReadAttempt[] => {
+    const shared = { ...details.of(row), ...identity(grid, roles, row, agent) };
+    const samples = Array.from({ length: trials }, (_, sample) => sample);
+    // Counts have no order. Successes first would flatter any analysis that takes the first few samples.
+    const order =
+      successes % trials === 0
+        ? samples
+        : seededOrder(samples, 0, (sample) => `${shared.agent}\n${shared.problem_id}\n${sample}`);
+    return order.map((place, sample) => ({ ...shared, sample, solved: place < successes }));
+  });
+  return {
+    format: 'table of counts',
+    attempts,
+    extraColumns: details.extraColumns,
+    notAttempted: counts.filter(({ trials }) => trials === 0).length,
+    notes: [],
+  };
+}

@@ -1,0 +1,159 @@
+// `import results`. Every file is read and checked before any is stored.
+import { readFileSync, statSync } from 'node:fs';
+import { basename, parse } from 'node:path';
+import { checkChoice, checkName } from '../../core/checks.js';
+import { codeOf, InputError, messageOf } from '../../core/errors.js';
+import { contentId, hashBytes } from '../../core/ids.js';
+import { IMPORTED_COLUMNS } from '../../core/study-tables.js';
+import { readUserText } from '../../core/text.js';
+import { putTables } from '../../db/parquet.js';
+import { runStage, type StageOptions } from '../../pipeline/stage.js';
+import { withLock } from '../../store/lock.js';
+import { publish } from '../../store/records.js';
+import type { Workspace } from '../../store/workspace.js';
+import { faultIn } from '../tables/grid.js';
+import { type Attempt, completed, type NamingOptions } from './attempts.js';
+import { type InputFile, MAX_ATTEMPTS, MAX_FILE_MB, type ReadOptions, type ReadResults } from './format.js';
+import { RESULT_FORMATS } from './formats.js';
+import { StoredResults } from './stored-results.js';
+
+export interface ImportResultsOptions extends StageOptions, ReadOptions, NamingOptions {
+  files: string[];
+  /** The set's name. Default: that of earlier results on the same problems, else the file's. */
+  set?: string | undefined;
+}
+
+export interface ImportedFile {
+  file: string;
+  format: string;
+  set_name: string;
+  agents: number;
+  problems: number;
+  /** Attempts in the file, errors included. */
+  attempts: number;
+  solved: number;
+  errors: number;
+  not_attempted: number;
+  /** Those that were not stored already. */
+  added: number;
+  notes: string[];
+}
+
+interface Loaded extends ReadResults {
+  path: string;
+  stem: string;
+  sha256: string;
+  attempts: Attempt[];
+}
+
+function open(path: string): InputFile {
+  let text: string | undefined;
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error('it is not a file');
+    if (stats.size > MAX_FILE_MB * 2 ** 20)
+      throw new Error(`it is larger than the limit of ${MAX_FILE_MB} MB`);
+    return {
+      path,
+      stem: parse(path).name,
+      bytes: readFileSync(path),
+      text: () => (text ??= readUserText(path)),
+    };
+  } catch (error) {
+    throw new InputError(
+      `Cannot read ${path}: ${codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error)}. Nothing was imported.`,
+    );
+  }
+}
+
+async function load(path: string, options: ImportResultsOptions): Promise<Loaded> {
+  const file = open(path);
+  const format = RESULT_FORMATS.find((known) => known.detect(file));
+  if (!format)
+    throw faultIn(
+      path,
+      `its format is not known. Save it as ${RESULT_FORMATS.map(({ name }) => name).join(', or ')}.`,
+    );
+  const read = await format.read(file, options);
+  if (read.attempts.length === 0) throw faultIn(path, 'no task in it was attempted.');
+  if (read.attempts.length > MAX_ATTEMPTS)
+    throw faultIn(
+      path,
+      `it holds ${read.attempts.length} attempts, and the limit is ${MAX_ATTEMPTS}. Split it.`,
+    );
+  return {
+    ...read,
+    path,
+    stem: file.stem,
+    sha256: hashBytes(file.bytes),
+    attempts: completed(path, read, options),
+  };
+}
+
+async function store(workspace: Workspace, file: Loaded, set_name: string, fresh: Attempt[]): Promise<void> {
+  for (const attempt of fresh) attempt.set_name = set_name;
+  const columns = IMPORTED_COLUMNS.filter(({ name }) =>
+    fresh.some((attempt) => (attempt[name] ?? null) !== null),
+  );
+  const tables = await putTables(workspace, { imported_results: columns }, { imported_results: fresh });
+  publish(workspace, 'result_import', contentId('result_import', tables), {
+    file: basename(file.path),
+    sha256: file.sha256,
+    format: file.format,
+    set_name,
+    attempts: fresh.length,
+    imported_at: new Date().toISOString(),
+    extra_columns: file.extraColumns,
+    tables,
+  });
+}
+
+function summaryOf(
+  { path, format, attempts, notAttempted, notes }: Loaded,
+  set_name: string,
+  added: number,
+): ImportedFile {
+  return {
+    file: path,
+    format,
+    set_name,
+    agents: new Set(attempts.map(({ agent }) => agent)).size,
+    problems: new Set(attempts.map(({ problem_id }) => problem_id)).size,
+    attempts: attempts.length,
+    solved: attempts.filter(({ solved }) => solved).length,
+    errors: attempts.filter(({ solved }) => solved === null).length,
+    not_attempted: notAttempted,
+    added,
+    notes,
+  };
+}
+
+export function importResults(options: ImportResultsOptions): Promise<{ files: ImportedFile[] }> {
+  return runStage(options, async ({ workspace, signal }) => {
+    for (const what of ['set', 'run', 'agent'] as const)
+      if (options[what] !== undefined) checkName(options[what], what);
+    if (options.rows !== undefined) checkChoice(options.rows, '--rows', ['problems', 'agents']);
+    if (options.decimal !== undefined) checkChoice(options.decimal, '--decimal', ['.', ',']);
+    if (options.files.length === 0) throw new InputError('Name a file of results to import.');
+    const loaded: Loaded[] = [];
+    for (const path of options.files) loaded.push(await load(path, options));
+    return withLock(
+      workspace,
+      'import',
+      async () => {
+        const stored = await StoredResults.near(
+          workspace,
+          loaded.flatMap(({ attempts }) => attempts),
+        );
+        const plans = loaded.map((file) => ({
+          file,
+          ...stored.add(file.path, file.attempts, options.set, file.stem),
+        }));
+        signal.throwIfAborted();
+        for (const { file, set, fresh } of plans) if (fresh.length) await store(workspace, file, set, fresh);
+        return { files: plans.map(({ file, set, fresh }) => summaryOf(file, set, fresh.length)) };
+      },
+      signal,
+    );
+  });
+}

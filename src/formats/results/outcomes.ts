@@ -1,0 +1,27 @@
+import { isBlank } from '../tables/grid.js';
+
+export type Outcome = boolean | 'error' | 'not attempted';
+
+/** With the words for TRUE and FALSE that spreadsheets write in other languages. */
+const WORDS: [Outcome, RegExp][] = [
+  [
+    true,
+    /^(1([.,]0*)?|100(?:[.,]0*)? ?%|true|t|yes|y|pass(ed)?|(re)?solved|success(ful)?|correct|ok|[✓✔✅]\ufe0f?|wahr|vrai|verdadero|verdadeiro|vero|waar)$/iu,
+  ],
+  [
+    false,
+    /^(0([.,]0*)? ?%?|false|f|no|n|fail(ed|ure)?|(un|not[ _])(re)?solved|incorrect|wrong|[✗✘❌]|falsch|faux|falso|onwaar)$/iu,
+  ],
+  ['error', /^(error|errored)$/i],
+  ['not attempted', /^(not[ _](attempted|run|submitted)|skipped|pending|missing)$/i],
+];
+
+/** Undefined for a cell that is no outcome. */
+export function outcomeOf(cell: string): Outcome | undefined {
+  return (
+    WORDS.find(([, pattern]) => pattern.test(cell))?.[0] ?? (isBlank(cell) ? 'not attempted' : undefined)
+  );
+}
+
+export const notAnOutcome = (header: string | undefined, cell: string): string =>
+  `${JSON.stringify(header)} is ${JSON.stringify(cell.slice(0, 60))}, which is no outcome. Use 1 or 0, true or false, yes or no, "error", or an empty cell for a task that was not attempted. For a share of trials, give the columns trials and successes.`;

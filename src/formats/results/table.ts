@@ -1,0 +1,77 @@
+// Tells the layout of a table of results from its header, whatever kind of file held it.
+import { faultIn, type Grid } from '../tables/grid.js';
+import { readCounts } from './count-table.js';
+import type { ReadOptions, ReadResults } from './format.js';
+import { readLong } from './long-table.js';
+import { listed, type Roles, rolesIn } from './roles.js';
+import { readWide } from './wide-table.js';
+
+/** Beside a column of trials, "solved" may count successes or say whether there was one. */
+function settleCounts(grid: Grid, roles: Roles, options: ReadOptions): void {
+  const [[trials] = [], [solved] = []] = [roles.get('trials'), roles.get('solved')];
+  if (trials !== undefined && solved !== undefined && !roles.has('successes') && !options.columns?.solved) {
+    const exceedsOne = (at: number): boolean =>
+      grid.rows.some((cells) => Number.parseFloat(cells[at] as string) > 1);
+    if (exceedsOne(solved)) roles.set('successes', [solved]);
+    else if (exceedsOne(trials) && /trial|sample/i.test(grid.header[trials] as string)) {
+      const header = grid.header[solved];
+      throw faultIn(
+        grid.file,
+        `"${header}" could count the successes among "${grid.header[trials]}", or be one outcome. Pass --column "successes=${header}" or --column "solved=${header}".`,
+      );
+    }
+  }
+  if (roles.has('trials') && roles.has('successes') && !options.columns?.solved) return;
+  roles.delete('trials');
+  roles.delete('successes');
+}
+
+function readLayout(grid: Grid, roles: Roles, stem: string, options: ReadOptions): ReadResults {
+  const [hasAgent, hasProblem] = [roles.has('agent'), roles.has('problem_id')];
+  const hasOutcome = roles.has('solved') || roles.has('successes');
+  if (options.rows || (!hasOutcome && hasAgent !== hasProblem)) return readWide(grid, roles, options);
+  if (!hasProblem) {
+    const next = hasOutcome
+      ? 'Name it with --column problem_id=HEADER.'
+      : 'For a matrix, pass --rows problems or --rows agents. Otherwise name the columns, as in --column problem_id=HEADER.';
+    throw faultIn(grid.file, `no column is known to name the problem, among ${listed(grid)}. ${next}`);
+  }
+  if (!hasOutcome)
+    throw faultIn(
+      grid.file,
+      `no column is known to hold the outcome, among ${listed(grid)}. Name it with --column solved=HEADER.`,
+    );
+  const agent = options.agent ?? stem;
+  const read = (roles.has('successes') ? readCounts : readLong)(grid, roles, agent, options);
+  const agents = (roles.get('agent') ?? []).map((at) => `"${grid.header[at]}"`);
+  if (agents.length > 1)
+    read.notes.push(`Agents are named by ${agents.join(' and ')} together. --column agent=HEADER picks one.`);
+  if (hasAgent || options.agent !== undefined) return read;
+  // An agent column under a name that we do not know would pass for samples of one agent.
+  if (
+    !roles.has('sample') &&
+    !roles.has('successes') &&
+    new Set(read.attempts.map(({ run, problem_id }) => `${run}\n${problem_id}`)).size < read.attempts.length
+  )
+    throw faultIn(
+      grid.file,
+      `problems repeat, and no column is known to name the agent, among ${listed(grid)}. Pass --column agent=HEADER, or --agent NAME if they are samples of one.`,
+    );
+  if (roles.has('run') && read.attempts.some(({ run }) => run !== undefined))
+    for (const attempt of read.attempts) attempt.agent = attempt.run ?? agent;
+  else
+    read.notes.push(
+      `No column names the agent, so it is "${agent}", after the file. --agent gives another name.`,
+    );
+  return read;
+}
+
+export function readTable(grid: Grid, stem: string, options: ReadOptions): ReadResults {
+  if (grid.rows.length === 0)
+    throw faultIn(grid.file, `there are no rows under its header, ${listed(grid)}.`);
+  const roles = rolesIn(grid, options);
+  settleCounts(grid, roles, options);
+  if (options.agent !== undefined && (roles.has('agent') || !(roles.has('solved') || roles.has('successes'))))
+    throw faultIn(grid.file, 'it names its own agents, so --agent does not apply. Drop it, or use --run.');
+  return readLayout(grid, roles, stem, options);
+}

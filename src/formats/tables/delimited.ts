@@ -1,0 +1,110 @@
+// CSV and its kin, as spreadsheets and scripts write them.
+import { CsvError, parse } from 'csv-parse/sync';
+import { faultIn, type Grid } from './grid.js';
+
+const DELIMITERS = [',', ';', '\t', '|'];
+/** The header is looked for in this many records. */
+const SAMPLE_RECORDS = 60;
+
+/** Drops the apostrophe with which we and spreadsheets keep text from being run as a formula. */
+function cleaned(cell: string): string {
+  const text = cell.trim();
+  return /^'[=+\-@]/.test(text) ? text.slice(1) : text;
+}
+
+/** Spaces around quotes are allowed, unless that would turn a quote inside a cell into an error. */
+function split(text: string, delimiter: string, to = -1): string[][] {
+  const options = { delimiter, record_delimiter: '\n', relax_column_count: true, relax_quotes: true, to };
+  return parse(text, {
+    ...options,
+    ltrim: delimiter !== '\t' && text.includes(`${delimiter} "`),
+  }) as string[][];
+}
+
+const widthOf = (cells: string[]): number => cells.findLastIndex((cell) => cell.trim() !== '') + 1;
+
+/** How well a delimiter explains the sample: the rows that share the commonest length, if that is above 1. */
+function fitOf(sample: string[][]): number {
+  const counts = new Map<number, number>();
+  for (const cells of sample)
+    if (widthOf(cells) > 1) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+  return Math.max(0, ...[...counts].map(([length, rows]) => rows + length / 1e6));
+}
+
+function sampleOf(text: string, delimiter: string): string[][] {
+  try {
+    return split(text.slice(0, 2 ** 22), delimiter, SAMPLE_RECORDS);
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    // The whole file's parse will name the fault.
+    return text.split('\n', SAMPLE_RECORDS).map((line) => line.split(delimiter));
+  }
+}
+
+/** A title fills a cell or two, and a header fills all but perhaps the first. */
+function fullRow(sample: string[][]): number {
+  const filled = sample.map((cells) => cells.filter((cell) => cell.trim() !== '').length);
+  const most = Math.max(...filled);
+  return filled.findIndex((count, at) => count >= most - 1 && widthOf(sample[at] ?? []) > 1);
+}
+
+function toGrid(file: string, records: string[][], start: number, delimiter: string): Grid {
+  const header = (records[start] ?? []).map(cleaned);
+  const grid: Grid = { file, header, rows: [], lines: [], hasDecimalPoint: delimiter === ',' };
+  const named = widthOf(header);
+  let line = 1;
+  records.forEach((record, at) => {
+    const own = line;
+    line += 1;
+    for (const cell of record) if (cell.includes('\n')) line += cell.split('\n').length - 1;
+    if (at <= start) return;
+    const cells = record.map(cleaned);
+    const width = widthOf(cells);
+    // Files that were joined end to end repeat their header.
+    if (width === 0 || cells.every((cell, column) => cell === (header[column] ?? ''))) return;
+    if (width > named || cells.length < named)
+      throw faultIn(
+        `${file}, line ${own}`,
+        `it has ${width > named ? width : cells.length} cells, and the header has ${named}. Quote any text that holds ${JSON.stringify(delimiter)}, and remove lines that are not rows.`,
+      );
+    cells.length = named;
+    grid.rows.push(cells);
+    grid.lines.push(own);
+  });
+  header.length = named;
+  return grid;
+}
+
+/** `isHeader` knows a header by its names. Where none is found that way, it is the first full row. */
+export function readDelimited(file: string, text: string, isHeader: (cells: string[]) => boolean): Grid {
+  const declared = /^"?sep=(.)"?\n/i.exec(text)?.[1];
+  const body = declared ? text.slice(text.indexOf('\n')) : text;
+  const [best] = (declared ? [declared] : DELIMITERS)
+    .map((delimiter) => {
+      const sample = sampleOf(body, delimiter);
+      return { delimiter, sample, named: sample.findIndex(isHeader), fit: fitOf(sample) };
+    })
+    .sort((a, b) => Number(b.named >= 0) - Number(a.named >= 0) || b.fit - a.fit);
+  if (!best || best.fit === 0)
+    throw faultIn(
+      file,
+      text.trim()
+        ? 'it is no table: no line has cells split by commas, semicolons, tabs or bars.'
+        : 'it is empty.',
+    );
+  try {
+    return toGrid(
+      file,
+      split(body, best.delimiter),
+      best.named >= 0 ? best.named : fullRow(best.sample),
+      best.delimiter,
+    );
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    if (error.code !== 'CSV_QUOTE_NOT_CLOSED') throw faultIn(file, `${error.message}.`);
+    throw faultIn(
+      `${file}, line ${Number(error.records) + 1} or soon after`,
+      'a quote is opened and never closed. Close it, or double it.',
+    );
+  }
+}

@@ -1,0 +1,33 @@
+import { InputError } from '../../core/errors.js';
+
+/** A table that a user saved, as trimmed text. Every row is as long as the header. */
+export interface Grid {
+  file: string;
+  header: string[];
+  rows: string[][];
+  /** Each row's line in the file. */
+  lines: number[];
+  /** Whether its numbers have a decimal point for certain, as in a file split at commas. */
+  hasDecimalPoint: boolean;
+}
+
+/** `row` is a place in the grid's rows. */
+export function faultAt(grid: Grid, row: number, cause: string): InputError {
+  return new InputError(`${grid.file}, line ${grid.lines[row]}: ${cause} Nothing was imported.`);
+}
+
+export const faultIn = (file: string, cause: string): InputError =>
+  new InputError(`${file}: ${cause} Nothing was imported.`);
+
+/** "Instance ID", "instanceId" and "instance-id" are all instance_id. */
+export function headerName(header: string): string {
+  return header
+    .normalize('NFKC')
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1_$2')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '_')
+    .replace(/^_|_$/g, '');
+}
+
+export const isBlank = (cell: string): boolean =>
+  cell.length <= 4 && /^(|na|n\/a|#n\/a|<na>|nan|null|none|[-–—])$/i.test(cell);

@@ -1,0 +1,55 @@
+// Numbers as locales write them. Whether 1,234 has a decimal comma is decided once, for the whole table.
+import { faultAt, type Grid } from './grid.js';
+
+export type DecimalMark = '.' | ',';
+
+const FORMS: Record<DecimalMark, RegExp> = {
+  '.': /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i,
+  ',': /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?|,\d+)(?:e[+-]?\d+)?$/i,
+};
+
+function valueWith(cell: string, mark: DecimalMark): number | undefined {
+  if (/^\d{1,15}$/.test(cell)) return Number(cell);
+  const bare = cell.replace(/^(?:US)?\$\s*|\s*(?:\$|USD|%)$|(?<=\d)[\s'’](?=\d{3}\b)/g, '').replace('−', '-');
+  if (!FORMS[mark].test(bare)) return undefined;
+  const value = Number(mark === '.' ? bare.replaceAll(',', '') : bare.replaceAll('.', '').replace(',', '.'));
+  return Number.isFinite(value) ? value / (cell.endsWith('%') ? 100 : 1) : undefined;
+}
+
+/** Reads the numeric cells of one table. */
+export class NumberReader {
+  readonly #mark: DecimalMark | undefined;
+
+  constructor(
+    readonly grid: Grid,
+    columns: readonly number[],
+    given?: DecimalMark,
+  ) {
+    const shown = new Set<DecimalMark>();
+    for (const column of given ? [] : columns) {
+      for (const row of grid.rows) {
+        const cell = row[column] as string;
+        if (!/[.,]/.test(cell)) continue;
+        const [point, comma] = [valueWith(cell, '.'), valueWith(cell, ',')];
+        if ((point === undefined) !== (comma === undefined)) shown.add(point === undefined ? ',' : '.');
+      }
+    }
+    this.#mark = given ?? (shown.size === 1 ? [...shown][0] : undefined);
+  }
+
+  /** Undefined where the cell is no number. */
+  read(row: number, column: number, isWhole = false): number | undefined {
+    const cell = this.grid.rows[row]?.[column] as string;
+    if (this.#mark) return valueWith(cell, this.#mark);
+    const [point, comma] = [valueWith(cell, '.'), valueWith(cell, ',')];
+    if (point === undefined || comma === undefined || point === comma) return point ?? comma;
+    if (this.grid.hasDecimalPoint && cell.includes('.')) return point;
+    if (isWhole && Number.isInteger(point) !== Number.isInteger(comma))
+      return Number.isInteger(point) ? point : comma;
+    throw faultAt(
+      this.grid,
+      row,
+      `${this.grid.header[column]} is "${cell}", which could be ${point} or ${comma}. Pass --decimal . or --decimal , to say which mark is the decimal one.`,
+    );
+  }
+}

@@ -1,0 +1,207 @@
+import { checkWhole } from '../../core/checks.js';
+import { sum } from '../../core/collections.js';
+import { InputError } from '../../core/errors.js';
+import type { DifficultyModel, Term } from '../../core/records.js';
+import { CALIBRATION_TABLES } from '../../core/study-tables.js';
+import { counted } from '../../core/wording.js';
+import { putTables } from '../../db/parquet.js';
+import { syncIndex } from '../../db/sync.js';
+import { fitDifficultyModel, predictKnown } from '../../stats/difficulty-model.js';
+import { foldsBy, type HeldOut, heldOut, type Score } from '../../stats/held-out.js';
+import { fitRasch, fitTwoParameter } from '../../stats/irt.js';
+import { isReason, type Reason } from '../../stats/reason.js';
+import { unlinkedGroups } from '../../stats/responses.js';
+import { type CalibrationData, calibrationData, MIN_MODEL_PROBLEMS } from './calibration-data.js';
+import { type Ability, abilityRows, problemRows } from './calibration-rows.js';
+import { storeCalibration } from './calibration-store.js';
+import { availableIn, functionFeatures, readFeatures } from './features.js';
+import { type Study, type StudyOptions, withStudy } from './study.js';
+
+export interface CalibrateOptions extends StudyOptions {
+  /** Columns of `problems`, imported columns, or SQL expressions on them. Default: every metric and feature of the bug. */
+  features?: readonly string[] | undefined;
+  /** For the folds. Default 0. */
+  seed?: number | undefined;
+}
+
+export interface Validation {
+  held_out: 'tasks' | 'repositories';
+  folds: number;
+  /** From the agent's ability alone. */
+  baseline: Score | null;
+  /** From its ability and the problem's features. */
+  model: Score | null;
+  reason: string | null;
+}
+
+export interface CalibrateResult {
+  attempts: number;
+  problems: number;
+  never_solved: number;
+  always_solved: number;
+  /** Most able first. Each problem's figures are in the view `problem_difficulty`. */
+  abilities: Ability[];
+  rasch: { log_likelihood: number };
+  two_parameter: { log_likelihood: number | null; reason: string | null };
+  /** Weights are in logits of difficulty for each standard deviation, largest first. */
+  model: { weights: { term: string; weight: number }[]; reason: string | null };
+  validation: Validation[];
+  /** How many got a predicted difficulty. */
+  predicted: { problems: number; functions: number };
+  notes: string[];
+}
+
+const TOO_FEW: Reason = { reason: `it needs ${MIN_MODEL_PROBLEMS} tried problems` };
+
+const orUndefined = <T extends object>(value: T | Reason): T | undefined =>
+  isReason(value) ? undefined : value;
+const reasonOf = (value: object): string | null => (isReason(value) ? value.reason : null);
+
+const nameOf = ({ feature, kind, level }: Term): string =>
+  ({ linear: feature, log: `log ${feature}`, missing: `${feature} is NULL`, level: `${feature} = ${level}` })[
+    kind
+  ];
+
+function validate(
+  { responses, problems, features }: CalibrationData,
+  by: 'problem_id' | 'repo',
+  seed: number,
+): HeldOut | Reason {
+  if (problems.length < MIN_MODEL_PROBLEMS) return TOO_FEW;
+  const labels = problems.map((problem) => problem[by]);
+  if (labels.includes(null)) return { reason: 'some problems have no repository' };
+  const folds = foldsBy(labels as string[], seed);
+  return folds.length < 2 ? { reason: 'there is only one repository' } : heldOut(responses, features, folds);
+}
+
+function validationOf(
+  held_out: Validation['held_out'],
+  result: HeldOut | Reason,
+  model: DifficultyModel | Reason,
+): Validation {
+  if (isReason(result)) return { held_out, folds: 0, baseline: null, model: null, ...result };
+  return {
+    held_out,
+    folds: result.folds,
+    baseline: result.baseline,
+    model: isReason(model) ? null : result.model,
+    reason: reasonOf(model),
+  };
+}
+
+/** A second model, on the features that a function has before any bug is put into it. */
+async function predictFunctions(
+  study: Study,
+  data: CalibrationData,
+  difficulty: Float64Array,
+): Promise<{ model: DifficultyModel | null; rows: object[] }> {
+  const relation = await functionFeatures(study.index);
+  const usable = await availableIn(relation, Object.keys(data.features));
+  const features = Object.fromEntries(usable.map(({ name }) => [name, data.features[name] ?? []]));
+  const model =
+    data.problems.length < MIN_MODEL_PROBLEMS
+      ? TOO_FEW
+      : fitDifficultyModel(data.responses, difficulty, features);
+  if (isReason(model)) return { model: null, rows: [] };
+  const { ids, repos, features: values } = await readFeatures(relation, usable);
+  const predicted = predictKnown(model, values, ids.length);
+  return {
+    model,
+    rows: ids.map((function_id, at) => ({
+      function_id,
+      repo: repos[at],
+      predicted_difficulty: predicted[at],
+    })),
+  };
+}
+
+function notesOn({ responses }: CalibrationData): string[] {
+  const groups = unlinkedGroups(responses);
+  return [
+    groups > 1 &&
+      `The agents form ${groups} groups that share no problem, so only the prior links their scales. Calibrate one with --set or --where.`,
+    responses.solvers === 1 &&
+      "With one agent, a problem's difficulty only restates that agent's results on it. The features' model is the useful part.",
+  ].filter((note) => note !== false);
+}
+
+export function calibrate(options: CalibrateOptions): Promise<CalibrateResult> {
+  return withStudy(options, async (study, { workspace }) => {
+    const seed = checkWhole(options.seed, '--seed', 0) ?? 0;
+    const data = await calibrationData(study, options.features);
+    if (isReason(data))
+      throw new InputError(
+        `Cannot calibrate: ${data.reason}. Evaluate an agent that solves some of the problems and not others.`,
+      );
+    const { responses, features, all } = data;
+    const rasch = fitRasch(responses);
+    const twoOrReason = fitTwoParameter(responses, rasch);
+    const two = orUndefined(twoOrReason);
+    const fits = { rasch, raschErrors: rasch.errors(), two, twoErrors: two?.errors() };
+
+    const model =
+      responses.problems < MIN_MODEL_PROBLEMS
+        ? TOO_FEW
+        : fitDifficultyModel(responses, rasch.difficulty, features);
+    const [tasks, repos] = [validate(data, 'problem_id', seed), validate(data, 'repo', seed)];
+    const predicted = isReason(model) ? [] : predictKnown(model, all.features, all.ids.length);
+    const functions = await predictFunctions(study, data, rasch.difficulty);
+    const abilities = abilityRows(data, fits);
+    const problems = problemRows(
+      data,
+      fits,
+      predicted,
+      isReason(model) ? undefined : orUndefined(tasks)?.predicted,
+    );
+
+    const { set = null, where = null, outcome = 'solved', errors = 'exclude', flaky = 'include' } = options;
+    await storeCalibration(workspace, {
+      settings: { set, where, outcome, errors, flaky, seed, features: Object.keys(features) },
+      solvers: data.solvers,
+      problem_model: orUndefined(model) ?? null,
+      function_model: functions.model,
+      tables: await putTables(workspace, CALIBRATION_TABLES, {
+        abilities,
+        problem_difficulty: problems,
+        function_difficulty: functions.rows,
+      }),
+    });
+    await syncIndex(workspace);
+    const weights = (orUndefined(model)?.terms ?? []).map((term) => ({
+      term: nameOf(term),
+      weight: term.weight,
+    }));
+    const unused = options.features?.length
+      ? Object.keys(features).filter((name) =>
+          orUndefined(model)?.terms.every(({ feature }) => feature !== name),
+        )
+      : [];
+    return {
+      attempts: sum(responses.trials),
+      problems: responses.problems,
+      never_solved: problems.filter(({ solve_rate }) => solve_rate === 0).length,
+      always_solved: problems.filter(({ solve_rate }) => solve_rate === 1).length,
+      abilities,
+      rasch: { log_likelihood: rasch.logLikelihood },
+      two_parameter: { log_likelihood: two?.logLikelihood ?? null, reason: reasonOf(twoOrReason) },
+      model: {
+        weights: weights.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight)),
+        reason: reasonOf(model),
+      },
+      validation: [validationOf('tasks', tasks, model), validationOf('repositories', repos, model)],
+      predicted: {
+        problems: predicted.filter((value) => value !== null).length,
+        functions: functions.rows.length,
+      },
+      notes: [
+        ...study.notes,
+        ...notesOn(data),
+        ...(unused.length
+          ? [
+              `${counted(unused.length, 'feature')} left out for being constant or NULL: ${unused.join(', ')}.`,
+            ]
+          : []),
+      ],
+    };
+  });
+}

@@ -1,0 +1,51 @@
+// What `calibrate` and its figure both start from.
+
+import { sum } from '../../core/collections.js';
+import { InputError } from '../../core/errors.js';
+import type { Reason } from '../../stats/reason.js';
+import { type Features, featuresOfRows } from '../../stats/terms.js';
+import { expressionsIn } from './expressions.js';
+import { type FeatureTable, problemFeatures, readFeatures, usualFeatures } from './features.js';
+import { varying } from './metrics.js';
+import { type Matrix, responseMatrix } from './responses.js';
+import type { Study } from './study.js';
+
+export interface CalibrationData extends Matrix {
+  /** Every problem of the workspace. */
+  all: FeatureTable;
+  /** Those of the problems that were tried, in the matrix's order. */
+  features: Features;
+}
+
+export const MIN_MODEL_PROBLEMS = 20;
+/** The fit holds a dense matrix of solvers by solvers. */
+const MAX_SOLVERS = 2000;
+
+export async function calibrationData(
+  study: Study,
+  given: readonly string[] | undefined,
+): Promise<CalibrationData | Reason> {
+  if (!study.hasAgents) return { reason: 'oracle and noop are checks, and say nothing of difficulty' };
+  const relation = await problemFeatures(study);
+  const names = given?.length ? given : await varying(relation, usualFeatures(relation));
+  const expressions = await expressionsIn(relation, names, '--features');
+  const matrix = await responseMatrix(study);
+  const { solvers, trials, successes } = matrix.responses;
+  if (solvers > MAX_SOLVERS)
+    throw new InputError(
+      `There are ${solvers} agents, and the limit is ${MAX_SOLVERS}. Narrow them with --where.`,
+    );
+  if (sum(successes) === 0) return { reason: 'nothing was solved, so no problem is harder than another' };
+  if (sum(successes) === sum(trials))
+    return { reason: 'everything was solved, so no problem is harder than another' };
+  const all = await readFeatures(relation, expressions);
+  const rowOf = new Map(all.ids.map((id, row) => [id, row]));
+  return {
+    ...matrix,
+    all,
+    features: featuresOfRows(
+      all.features,
+      matrix.problems.map(({ problem_id }) => rowOf.get(problem_id) as number),
+    ),
+  };
+}

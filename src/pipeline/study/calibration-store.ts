@@ -1,0 +1,28 @@
+import { canonicalJson, compareText, contentId } from '../../core/ids.js';
+import type { RecordBody, Stored } from '../../core/records.js';
+import { withLock } from '../../store/lock.js';
+import { listRecords, publish } from '../../store/records.js';
+import type { Workspace } from '../../store/workspace.js';
+
+type Fitted = Omit<RecordBody<'calibration'>, 'revision' | 'created_at'>;
+
+export function currentCalibration(workspace: Workspace): Stored<'calibration'> | undefined {
+  return listRecords(workspace, 'calibration').sort(
+    (a, b) => b.revision - a.revision || compareText(a.id, b.id),
+  )[0];
+}
+
+/** Makes a fit the current one. The same fit again stores nothing. */
+export function storeCalibration(workspace: Workspace, fitted: Fitted): Promise<Stored<'calibration'>> {
+  return withLock(workspace, 'calibration', () => {
+    const current = currentCalibration(workspace);
+    if (current && canonicalJson(current) === canonicalJson({ ...current, ...fitted })) return current;
+    const revision = (current?.revision ?? 0) + 1;
+    const id = contentId('calibration', { ...fitted, revision });
+    return publish(workspace, 'calibration', id, {
+      ...fitted,
+      revision,
+      created_at: new Date().toISOString(),
+    });
+  });
+}

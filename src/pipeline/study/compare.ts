@@ -1,0 +1,183 @@
+import { groupBy, sum } from '../../core/collections.js';
+import { counted } from '../../core/wording.js';
+import { sqlString } from '../../db/connection.js';
+import { clusteredMean, tooFewRepos } from '../../stats/clustered-mean.js';
+import { t95 } from '../../stats/distributions.js';
+import { mean } from '../../stats/moments.js';
+import { differenceInterval, MIN_PAIRS, pairsNeeded, signFlipTest } from '../../stats/paired.js';
+import { estimateRate, type Rate, sumsOf } from '../../stats/rate.js';
+import { isReason, type Reason } from '../../stats/reason.js';
+import type { Interval } from '../../stats/wilson.js';
+import { contrastMetrics, type MetricContrast } from './gains.js';
+import { metricsOf } from './metrics.js';
+import { type Pair, pairUp, type SideCensus } from './pairs.js';
+import { resolveName } from './solvers.js';
+import { openStudy, type Study, type StudyOptions, withResults } from './study.js';
+
+export interface CompareOptions extends StudyOptions {
+  /** The baseline: a run or an agent. */
+  a: string;
+  /** The candidate. */
+  b: string;
+  /** The metrics in which to look for the gain. Default: the main ones. */
+  metrics?: readonly string[] | undefined;
+}
+
+/** One side, on the shared problems. Its errors and flaky problems are those of the whole side. */
+export interface Side extends Rate {
+  name: string;
+  attempts: number;
+  solved: number;
+  errors: number;
+  flaky: number;
+  /** Problems that only this side tried. */
+  unshared: number;
+  /** US dollars. Null unless every paired attempt has a cost. */
+  cost: number | null;
+  cost_per_solve: number | null;
+}
+
+export interface CompareResult {
+  a: Side;
+  b: Side;
+  /** Shared problems. */
+  pairs: number;
+  /** Problems on which A did better, and on which B did. With one sample, these are the discordant pairs. */
+  only_a: number;
+  only_b: number;
+  /** B's rate less A's, with its 95% intervals. */
+  difference: {
+    estimate: number;
+    clustered_low: number | null;
+    clustered_high: number | null;
+    reason: string | null;
+  } & Interval;
+  test: 'exact McNemar' | 'exact sign-flip' | 'approximate sign-flip';
+  p: number;
+  verdict:
+    | 'insufficient evidence'
+    | 'no significant difference'
+    | 'significant improvement'
+    | 'significant regression';
+  /** Shared problems that would show the observed gap with 80% power. Null where there is no gap. */
+  pairs_needed: number | null;
+  /** B's output tokens over A's. Null where they are not reported. */
+  output_token_inflation: number | null;
+  gains: MetricContrast[];
+  notes: string[];
+}
+
+const differenceOn = ({ a, b, samples }: Pair): number => (b.solved - a.solved) / samples;
+
+function sideOf(name: string, side: 'a' | 'b', pairs: Pair[], census: SideCensus): Side {
+  const repos = [...groupBy(pairs, ({ repo }) => repo)].map(([repo, own]) =>
+    sumsOf(
+      repo,
+      own.map((pair) => pair[side].solved / pair.samples),
+    ),
+  );
+  const [attempts, solved] = [
+    sum(pairs.map(({ samples }) => samples)),
+    sum(pairs.map((pair) => pair[side].solved)),
+  ];
+  const costs = pairs.map((pair) => pair[side].cost);
+  const cost = costs.includes(null) ? null : sum(costs as number[]);
+  return {
+    name,
+    attempts,
+    solved,
+    errors: census.errors,
+    flaky: census.flaky,
+    unshared: census.problems - pairs.length,
+    ...estimateRate(repos, attempts),
+    cost,
+    cost_per_solve: cost !== null && solved > 0 ? cost / solved : null,
+  };
+}
+
+/** Never narrower than the plain interval, as with a rate. */
+function clusteredInterval(pairs: Pair[], plain: Interval): Interval | Reason {
+  const repos = groupBy(pairs, ({ repo }) => repo);
+  if (repos.has(null)) return { reason: tooFewRepos(0) };
+  const error = clusteredMean(
+    [...repos.values()].map((own) => ({ size: own.length, total: sum(own.map(differenceOn)) })),
+  );
+  if (isReason(error)) return error;
+  const half = t95(error.df) * error.se;
+  return {
+    low: Math.max(-1, Math.min(plain.low, error.mean - half)),
+    high: Math.min(1, Math.max(plain.high, error.mean + half)),
+  };
+}
+
+function verdictOf(pairs: number, p: number, difference: number): CompareResult['verdict'] {
+  if (pairs < MIN_PAIRS) return 'insufficient evidence';
+  if (p >= 0.05) return 'no significant difference';
+  return difference > 0 ? 'significant improvement' : 'significant regression';
+}
+
+export async function compareIn(
+  study: Study,
+  options: Pick<CompareOptions, 'a' | 'b' | 'metrics'>,
+): Promise<CompareResult> {
+  const metrics = await metricsOf(study, options.metrics, '--metrics');
+  const { pairs, ...census } = await pairUp(study, [options.a, options.b], metrics);
+  const [a, b] = [sideOf(options.a, 'a', pairs, census.a), sideOf(options.b, 'b', pairs, census.b)];
+  const differences = pairs.map(differenceOn);
+  const [estimate, plain, { p, exact }] = [
+    mean(differences),
+    differenceInterval(differences),
+    signFlipTest(differences),
+  ];
+  const clustered = clusteredInterval(pairs, plain);
+  const tokensOf = (side: 'a' | 'b'): number => sum(pairs.map((pair) => pair[side].output_tokens ?? 0));
+  const verdict = verdictOf(pairs.length, p, estimate);
+  const isSingle = pairs.every(({ samples }) => samples === 1);
+  const notes = [
+    ...[a, b].map(
+      ({ name, unshared }) =>
+        unshared > 0 && `${counted(unshared, 'problem')} left out, which only ${name} has a grade for.`,
+    ),
+    verdict.startsWith('significant') &&
+      !isReason(clustered) &&
+      clustered.low < 0 &&
+      clustered.high > 0 &&
+      'The interval clustered by repository includes 0, so the difference may not carry over to other repositories.',
+  ];
+  return {
+    a,
+    b,
+    pairs: pairs.length,
+    only_a: differences.filter((value) => value < 0).length,
+    only_b: differences.filter((value) => value > 0).length,
+    difference: {
+      estimate,
+      ...plain,
+      ...(isReason(clustered)
+        ? { clustered_low: null, clustered_high: null, ...clustered }
+        : { clustered_low: clustered.low, clustered_high: clustered.high, reason: null }),
+    },
+    test: isSingle ? 'exact McNemar' : exact ? 'exact sign-flip' : 'approximate sign-flip',
+    p,
+    verdict,
+    pairs_needed: pairsNeeded(differences),
+    output_token_inflation: tokensOf('a') > 0 ? tokensOf('b') / tokensOf('a') : null,
+    gains: contrastMetrics(
+      pairs,
+      metrics.map(({ name }) => name),
+    ),
+    notes: notes.filter((note) => note !== false),
+  };
+}
+
+export function compare(options: CompareOptions): Promise<CompareResult> {
+  return withResults(options, async (results) => {
+    // Notes on errors and the network should speak of these two sides only.
+    const sides = [options.a, options.b].map(
+      (name) => `${resolveName(results.solvers.all, name).column} = ${sqlString(name)}`,
+    );
+    const study = await openStudy(results, { ...options, within: sides.join(' OR ') });
+    const result = await compareIn(study, options);
+    return { ...result, notes: [...study.notes, ...result.notes] };
+  });
+}

@@ -1,0 +1,78 @@
+// The features that difficulty is predicted from. They describe a problem or a function, never an attempt, so
+// they exist before anyone has tried it and cannot leak an outcome.
+import { InputError } from '../../core/errors.js';
+import { type Connection, sqlName } from '../../db/connection.js';
+import { rowsOf } from '../../db/read.js';
+import type { Features, FeatureValue } from '../../stats/terms.js';
+import { asNumber, describe, type Expression, expressionIn, type Relation } from './expressions.js';
+import { bugFeatures, CODE_METRICS, PROBLEM_COLUMNS, SCORES } from './metrics.js';
+import type { Results } from './study.js';
+
+export interface FeatureTable {
+  ids: string[];
+  repos: (string | null)[];
+  features: Features;
+}
+
+const KINDS_OF_BUG = ['method', 'mutator'];
+
+/** One row for each problem, ours or imported. An imported column that differs among a problem's attempts is NULL. */
+export async function problemFeatures({ index, extras }: Results): Promise<Relation> {
+  const own = PROBLEM_COLUMNS.filter((name) => name !== 'problem_id');
+  const agreed = extras
+    .map(sqlName)
+    .map((name) => `CASE WHEN min(${name}) = max(${name}) THEN min(${name}) END AS ${name}`);
+  await index.run(`CREATE OR REPLACE TEMP VIEW problem_features AS
+    SELECT problem_id AS id, ${[...own.map((name) => `min(${name}) AS ${name}`), ...agreed].join(', ')}
+    FROM (
+      SELECT ${[...PROBLEM_COLUMNS, ...extras].map(sqlName).join(', ')} FROM all_attempts WHERE is_imported
+      UNION ALL BY NAME FROM problems
+    ) GROUP BY problem_id`);
+  return describe(index, 'problem_features');
+}
+
+/** Only the columns that mean the same for a function as for a problem, which `failing_tests` does not. */
+export async function functionFeatures(index: Connection): Promise<Relation> {
+  await index.run(`CREATE OR REPLACE TEMP VIEW function_features AS
+    SELECT function_id AS id, repo, path, qualname, ${[...CODE_METRICS, ...SCORES].join(', ')} FROM functions`);
+  return describe(index, 'function_features');
+}
+
+export const usualFeatures = (relation: Relation): string[] => [
+  ...CODE_METRICS,
+  ...bugFeatures(relation),
+  ...KINDS_OF_BUG.filter((name) => relation.columns.has(name)),
+];
+
+/** Those of the features that the relation has the columns for. */
+export async function availableIn(relation: Relation, names: readonly string[]): Promise<Expression[]> {
+  const found: Expression[] = [];
+  for (const name of names) {
+    try {
+      found.push(await expressionIn(relation, name, '--features'));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return found;
+}
+
+export async function readFeatures(
+  relation: Relation,
+  expressions: readonly Expression[],
+): Promise<FeatureTable> {
+  const columns = expressions.map(
+    (one, at) => `${one.kind === 'text' ? `${one.sql}::VARCHAR` : asNumber(one)} AS f${at}`,
+  );
+  const rows = await rowsOf<Record<string, FeatureValue>>(
+    relation.index,
+    `SELECT id, repo, ${columns.join(', ')} FROM ${relation.name} ORDER BY id`,
+  );
+  return {
+    ids: rows.map(({ id }) => id as string),
+    repos: rows.map(({ repo }) => repo as string | null),
+    features: Object.fromEntries(
+      expressions.map(({ name }, at) => [name, rows.map((row) => row[`f${at}`] ?? null)]),
+    ),
+  };
+}

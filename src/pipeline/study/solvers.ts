@@ -1,0 +1,85 @@
+// A solver is an agent in one configuration. Its name is the agent's, with the settings in which that agent varies.
+import { groupBy } from '../../core/collections.js';
+import { InputError } from '../../core/errors.js';
+import { sqlString } from '../../db/connection.js';
+import { rowsOf } from '../../db/read.js';
+import { SETTINGS } from '../../db/views/evaluation.js';
+import type { Relation } from './expressions.js';
+
+export interface Solver {
+  solver: string;
+  agent: string;
+  runs: string[];
+}
+
+export interface SolverNames {
+  /** SQL for the name, which leaves out the given settings. */
+  sql(without?: readonly string[]): string;
+  /** Every solver of the workspace, so that a name or a colour does not depend on a filter. */
+  all: Solver[];
+}
+
+const WORDING: Record<string, string> = {
+  mode: 'mode',
+  max_iterations: "max_iterations || ' calls'",
+  test_budget: "test_budget || CASE test_budget WHEN 1 THEN ' test run' ELSE ' test runs' END",
+};
+
+const kindsOf = (rows: Record<string, unknown>[], settings: string[]): number =>
+  new Set(rows.map((row) => JSON.stringify(settings.map((name) => row[name])))).size;
+
+export async function solverNames({ index }: Relation): Promise<SolverNames> {
+  const settings = ['mode', ...Object.keys(SETTINGS)];
+  await index.run(
+    `CREATE OR REPLACE TEMP TABLE configurations AS SELECT DISTINCT run, agent, ${settings.join(', ')} FROM results`,
+  );
+  const rows = await rowsOf<Record<string, unknown> & { agent: string }>(index, 'FROM configurations');
+  const byAgent = [...groupBy(rows, ({ agent }) => agent)];
+  const parts = settings.flatMap((name, at) => {
+    // A setting that follows from earlier ones, as the prompts follow from the mode, would only lengthen the name.
+    const earlier = name in WORDING ? [] : settings.slice(0, at);
+    const varying = byAgent.filter(([, own]) => kindsOf(own, [...earlier, name]) > kindsOf(own, earlier));
+    const agents = varying.map(([agent]) => sqlString(agent)).join(', ');
+    const wording =
+      WORDING[name] ?? `'${name.replaceAll('_', ' ')} ' || ${name === 'harness' ? 'left(harness, 8)' : name}`;
+    return varying.length ? [{ name, sql: `CASE WHEN agent IN (${agents}) THEN ${wording} END` }] : [];
+  });
+  const sql = (without: readonly string[] = []): string => {
+    const shown = parts.filter(({ name }) => !without.includes(name)).map((part) => part.sql);
+    return shown.length
+      ? `agent || coalesce(' (' || nullif(concat_ws(', ', ${shown.join(', ')}), '') || ')', '')`
+      : 'agent';
+  };
+  const all = await rowsOf<Solver>(
+    index,
+    `SELECT ${sql()} AS solver, agent, list(DISTINCT run ORDER BY run) AS runs FROM configurations GROUP BY ALL
+     ORDER BY agent, min(mode), min(test_budget), min(max_iterations), solver`,
+  );
+  return { sql, all };
+}
+
+export function someNames(names: readonly string[], most = 8): string {
+  const shown = names
+    .slice(0, most)
+    .map((name) => JSON.stringify(name))
+    .join(', ');
+  return names.length > most ? `${shown} and ${names.length - most} more` : shown;
+}
+
+/** What a user's name stands for: a run, else a solver, else an agent. */
+export function resolveName<T extends Solver>(
+  solvers: readonly T[],
+  name: string,
+): { column: 'run' | 'solver' | 'agent'; found: T[] } {
+  for (const column of ['run', 'solver', 'agent'] as const) {
+    const found = solvers.filter((solver) =>
+      column === 'run' ? solver.runs.includes(name) : solver[column] === name,
+    );
+    if (found.length) return { column, found };
+  }
+  const known = [...new Set(solvers.flatMap(({ runs, agent }) => [...runs, agent]))];
+  const near = known.filter((other) => other.toLowerCase().includes(name.toLowerCase()));
+  throw new InputError(
+    `There is no run or agent named ${JSON.stringify(name)}. Use one of: ${someNames(near.length ? near : known)}.`,
+  );
+}

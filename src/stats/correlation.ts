@@ -1,0 +1,60 @@
+import { twoSidedT } from './distributions.js';
+import { dot, isConstant, mean, type Numbers } from './moments.js';
+import { midRanks } from './ranks.js';
+
+export interface Correlation {
+  /** Rows that have both values. */
+  n: number;
+  pearson: number | null;
+  pearson_p: number | null;
+  spearman: number | null;
+  spearman_p: number | null;
+  reason: string | null;
+}
+
+type Column = readonly (number | null)[];
+
+function centred(values: Numbers): Float64Array {
+  const centre = mean(values);
+  return Float64Array.from(values).map((value) => value - centre);
+}
+
+const prepared = (values: Numbers): [values: Float64Array, ranks: Float64Array] => [
+  centred(values),
+  centred(midRanks(values).ranks),
+];
+
+function cosine(a: Float64Array, b: Float64Array): [r: number, p: number] {
+  const r = Math.max(-1, Math.min(1, dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b))));
+  const df = a.length - 2;
+  return [r, Math.abs(r) === 1 ? 0 : twoSidedT(r * Math.sqrt(df / (1 - r * r)), df)];
+}
+
+/** Each pair of columns, on the rows that have both. */
+export function correlations(columns: readonly Column[]): Correlation[][] {
+  // Ranking is the costly part, and a column without gaps needs it once.
+  const whole = new Map(
+    columns
+      .filter((column) => !column.includes(null))
+      .map((column) => [column, prepared(column as number[])]),
+  );
+  const between = (first: Column, second: Column): Correlation => {
+    const isWhole = whole.has(first) && whole.has(second);
+    const shared = (column: Column): number[] =>
+      (isWhole ? column : column.filter((_, at) => first[at] !== null && second[at] !== null)) as number[];
+    const [a, b] = [shared(first), shared(second)];
+    const none = { n: a.length, pearson: null, pearson_p: null, spearman: null, spearman_p: null };
+    if (a.length < 3) return { ...none, reason: 'fewer than 3 problems have both values' };
+    if (isConstant(a) || isConstant(b)) return { ...none, reason: 'one of them is constant' };
+    const [x, y] = [whole.get(a) ?? prepared(a), whole.get(b) ?? prepared(b)];
+    const [[pearson, pearson_p], [spearman, spearman_p]] = [cosine(x[0], y[0]), cosine(x[1], y[1])];
+    return { n: a.length, pearson, pearson_p, spearman, spearman_p, reason: null };
+  };
+  const lower = columns.map((first, row) =>
+    columns.slice(0, row + 1).map((second) => between(first, second)),
+  );
+  return lower.map((cells, row) => [
+    ...cells,
+    ...lower.slice(row + 1).map((later) => later[row] as Correlation),
+  ]);
+}

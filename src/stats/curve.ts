@@ -1,0 +1,90 @@
+// A logistic curve in one variable, with a seeded cluster-bootstrap band.
+import { sum } from '../core/collections.js';
+import { logistic, normalTail, t95 } from './distributions.js';
+import { generator } from './generator.js';
+import { emptyDesign, fitLogistic } from './logistic.js';
+import { addAt, deviation, isConstant, mean, type Numbers, quantile } from './moments.js';
+import type { Reason } from './reason.js';
+
+export interface CurveData {
+  x: Numbers;
+  trials: Numbers;
+  successes: Numbers;
+  /** Each row's cluster, numbered from 0 without gaps. */
+  cluster: Numbers | Int32Array;
+  /** Distinct problems among the rows. */
+  problems: number;
+}
+
+export interface CurvePoint {
+  x: number;
+  rate: number;
+  low: number;
+  high: number;
+}
+
+export const MIN_CURVE_PROBLEMS = 10;
+const REPLICATES = 1000;
+/** The score's two terms and the information's three. */
+const TERMS = 5;
+
+/** Each resample of clusters takes one Newton step from the fit: it costs no pass over the rows, and cannot diverge. */
+function resampledSteps(sums: Float64Array, seed: number): [intercept: number, slope: number][] {
+  const [clusters, random] = [sums.length / TERMS, generator(seed)];
+  const steps: [number, number][] = [];
+  for (let replicate = 0; replicate < REPLICATES; replicate++) {
+    let [s0, s1, h00, h01, h11] = [0, 0, 0, 0, 0];
+    for (let draw = 0; draw < clusters; draw++) {
+      const at = Math.floor(random() * clusters) * TERMS;
+      s0 += sums[at] as number;
+      s1 += sums[at + 1] as number;
+      h00 += sums[at + 2] as number;
+      h01 += sums[at + 3] as number;
+      h11 += sums[at + 4] as number;
+    }
+    const determinant = h00 * h11 - h01 * h01;
+    if (determinant > 1e-10 * h00 * h11)
+      steps.push([(h11 * s0 - h01 * s1) / determinant, (h00 * s1 - h01 * s0) / determinant]);
+  }
+  return steps;
+}
+
+export function logisticCurve(data: CurveData, grid: readonly number[], seed: number): CurvePoint[] | Reason {
+  const { x, trials, successes, cluster } = data;
+  if (data.problems < MIN_CURVE_PROBLEMS)
+    return { reason: `fewer than ${MIN_CURVE_PROBLEMS} problems have a value` };
+  if (isConstant(x)) return { reason: 'the metric is constant' };
+  if (sum(successes) === 0) return { reason: 'nothing was solved' };
+  if (sum(successes) === sum(trials)) return { reason: 'everything was solved' };
+  const [centre, spread] = [mean(x), deviation(x)];
+  const design = emptyDesign(2, 2, trials, successes);
+  x.forEach((value, row) => {
+    design.columns[2 * row + 1] = 1;
+    design.values[2 * row] = 1;
+    design.values[2 * row + 1] = (value - centre) / spread;
+  });
+  const fit = fitLogistic(design);
+  if (fit.outcome !== 'fitted') return { reason: 'the metric separates solved from unsolved perfectly' };
+  const [intercept = 0, slope = 0] = fit.coefficients;
+
+  let clusters = 0;
+  for (const number of cluster) clusters = Math.max(clusters, number + 1);
+  const sums = new Float64Array(clusters * TERMS);
+  x.forEach((value, row) => {
+    const z = (value - centre) / spread;
+    const [p, n] = [logistic(intercept + slope * z), trials[row] as number];
+    const [residual, weight] = [(successes[row] as number) - n * p, n * p * (1 - p)];
+    [residual, residual * z, weight, weight * z, weight * z * z].forEach((term, at) => {
+      addAt(sums, (cluster[row] as number) * TERMS + at, term);
+    });
+  });
+  const steps = resampledSteps(sums, seed);
+  // Hesterberg's expanded percentiles: plain ones are too narrow with few clusters.
+  const tail = normalTail(Math.sqrt(clusters / (clusters - 1)) * t95(clusters - 1));
+  return grid.map((value) => {
+    const z = (value - centre) / spread;
+    const shifts = Float64Array.from(steps, ([first, second]) => first + second * z).sort();
+    const at = (shift: number): number => logistic(intercept + slope * z + shift);
+    return { x: value, rate: at(0), low: at(quantile(shifts, tail)), high: at(quantile(shifts, 1 - tail)) };
+  });
+}

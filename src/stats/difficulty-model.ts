@@ -1,0 +1,67 @@
+// From features to Rasch difficulty, and from there to the chance that a solver succeeds.
+import type { DifficultyModel } from '../core/records.js';
+import { logistic } from './distributions.js';
+import { PRECISION } from './irt-system.js';
+import { emptyDesign, fitLogistic } from './logistic.js';
+import { addAt, type Numbers } from './moments.js';
+import type { Reason } from './reason.js';
+import { eachCell, type Responses } from './responses.js';
+import { fitRidge } from './ridge.js';
+import { columnOf, type Features, termsFor } from './terms.js';
+
+/**
+ * A predicted difficulty is uncertain, so logistic(ability - difficulty) would be too sure of itself. The link
+ * is therefore fitted to the responses, on predictions that each problem had no part in.
+ */
+function fitLink(responses: Responses, predicted: Numbers): Pick<DifficultyModel, 'slope' | 'offsets'> {
+  const design = emptyDesign(responses.solvers + 1, 2, responses.trials, responses.successes);
+  eachCell(responses, (cell, problem) => {
+    design.columns[2 * cell] = (responses.solver[cell] as number) + 1;
+    design.values[2 * cell] = 1;
+    design.values[2 * cell + 1] = -(predicted[problem] as number);
+  });
+  const fit = fitLogistic(design, PRECISION.location);
+  if (fit.outcome !== 'fitted') throw new Error('The link did not converge, although it has a prior');
+  const [slope = 0, ...offsets] = fit.coefficients;
+  // Features that predict nothing can give a negative slope by chance.
+  return slope < 0 ? fitLink(responses, new Float64Array(predicted.length)) : { slope, offsets };
+}
+
+export function fitDifficultyModel(
+  responses: Responses,
+  difficulty: Numbers,
+  features: Features,
+): DifficultyModel | Reason {
+  const terms = termsFor(features);
+  if (terms.length === 0) return { reason: 'no feature varies among the problems' };
+  const ridge = fitRidge(
+    terms.map((term) => columnOf(term, features)),
+    difficulty,
+  );
+  return {
+    intercept: ridge.intercept,
+    terms: terms.map((term, at) => ({ ...term, weight: ridge.weights[at] as number })),
+    ...fitLink(responses, ridge.leftOut),
+  };
+}
+
+export function predictDifficulty(model: DifficultyModel, features: Features, rows: number): Float64Array {
+  const predicted = new Float64Array(rows).fill(model.intercept);
+  for (const term of model.terms) {
+    columnOf(term, features).forEach((value, row) => {
+      addAt(predicted, row, term.weight * value);
+    });
+  }
+  return predicted;
+}
+
+export const chanceOfSolving = (model: DifficultyModel, solver: number, difficulty: number): number =>
+  logistic((model.offsets[solver] as number) - model.slope * difficulty);
+
+/** Null for a row that has none of the model's features, where the mean would pass for a prediction. */
+export function predictKnown(model: DifficultyModel, features: Features, rows: number): (number | null)[] {
+  const used = [...new Set(model.terms.map(({ feature }) => feature))].map((name) => features[name] ?? []);
+  return Array.from(predictDifficulty(model, features, rows), (value, row) =>
+    used.some((column) => (column[row] ?? null) !== null) ? value : null,
+  );
+}

@@ -1,0 +1,42 @@
+import { sum } from '../core/collections.js';
+
+export type Numbers = readonly number[] | Float64Array;
+
+export const mean = (values: Numbers): number => sum(values) / values.length;
+
+/** The sum of squared distances from the mean. */
+export function squares(values: Numbers): number {
+  const centre = mean(values);
+  let total = 0;
+  for (const value of values) total += (value - centre) ** 2;
+  return total;
+}
+
+/** The sample standard deviation, over n - 1. */
+export const deviation = (values: Numbers): number => Math.sqrt(squares(values) / (values.length - 1));
+
+/** Compares values, since a mean that is off by one bit gives a constant a tiny deviation. */
+export function isConstant(values: Numbers): boolean {
+  for (const value of values) if (value !== values[0]) return false;
+  return true;
+}
+
+/** Linear interpolation, as numpy's default. */
+export function quantile(sorted: Numbers, share: number): number {
+  const place = share * (sorted.length - 1);
+  const below = sorted[Math.floor(place)] as number;
+  return below + (place % 1) * ((sorted[Math.ceil(place)] as number) - below);
+}
+
+export const ascending = (values: Numbers): Float64Array => Float64Array.from(values).sort();
+
+export function dot(a: Numbers, b: Numbers): number {
+  let total = 0;
+  for (let at = 0; at < a.length; at++) total += (a[at] as number) * (b[at] as number);
+  return total;
+}
+
+/** Adds to one element of an array of sums. */
+export function addAt(sums: Float64Array | number[], at: number, value: number): void {
+  sums[at] = (sums[at] as number) + value;
+}

@@ -1,0 +1,65 @@
+// Two sides on the same problems. A difference is B's mean on a problem less A's: -1, 0 or 1 with one sample.
+import { sum } from '../core/collections.js';
+import { normalTail, Z_95 } from './distributions.js';
+import { addAt, dot, isConstant } from './moments.js';
+import type { Interval } from './wilson.js';
+
+export const MIN_PAIRS = 10;
+const Z_POWER_80 = 0.8416212335729143;
+/** Divisible by every number of samples up to 10, and by most round ones. Others are rounded to it. */
+const GRID = 25_200;
+const MAX_EXACT_STEPS = 2e8;
+
+/** The exact two-sided McNemar test, from the two counts of discordant pairs. */
+export function mcnemar(onlyA: number, onlyB: number): number {
+  const n = onlyA + onlyB;
+  let logTerm = -n * Math.LN2;
+  let tail = Math.exp(logTerm);
+  for (let k = 1; k <= Math.min(onlyA, onlyB); k++) {
+    logTerm += Math.log((n - k + 1) / k);
+    tail += Math.exp(logTerm);
+  }
+  return Math.abs(onlyA - onlyB) <= 1 ? 1 : Math.min(1, 2 * tail);
+}
+
+const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+
+/** The chance of so large a total if each difference were as likely to have the other sign. It is McNemar's test where all have one size. */
+export function signFlipTest(differences: readonly number[]): { p: number; exact: boolean } {
+  const steps = differences
+    .map((value) => Math.sign(value) * Math.round(Math.abs(value) * GRID))
+    .filter(Boolean);
+  const unit = steps.map(Math.abs).reduce(gcd, 0);
+  const sizes = steps.map((step) => Math.abs(step) / unit);
+  const gains = sum(steps.filter((step) => step > 0)) / (unit || 1);
+  const losses = sum(sizes) - gains;
+  if (isConstant(sizes)) return { p: mcnemar(losses, gains), exact: true };
+  const lesser = Math.min(gains, losses);
+  if (sizes.length * lesser > MAX_EXACT_STEPS)
+    return { p: 2 * normalTail(Math.abs(gains - losses) / Math.sqrt(dot(sizes, sizes))), exact: false };
+  const chances = new Float64Array(lesser + 1);
+  chances[0] = 1;
+  for (const size of sizes) {
+    for (let total = lesser; total >= 0; total--) {
+      const gained = total >= size ? (chances[total - size] as number) : 0;
+      addAt(chances, total, (gained - (chances[total] as number)) / 2);
+    }
+  }
+  return { p: Math.min(1, 2 * sum(chances)), exact: true };
+}
+
+/** Agresti and Min's 95% interval on the mean difference: half a pair is added to each of the four outcomes. */
+export function differenceInterval(differences: readonly number[]): Interval {
+  const [n, total] = [differences.length + 2, sum(differences)];
+  const half = (Z_95 * Math.sqrt(dot(differences, differences) + 1 - total ** 2 / n)) / n;
+  return { low: Math.max(-1, total / n - half), high: Math.min(1, total / n + half) };
+}
+
+/** Pairs that would show the observed gap with 80% power at the 5% level (Connor's formula). Null without a gap. */
+export function pairsNeeded(differences: readonly number[]): number | null {
+  const gap = sum(differences) / differences.length;
+  if (!(Math.abs(gap) > 1e-12)) return null;
+  const discordance = dot(differences, differences) / differences.length;
+  const reach = Z_95 * Math.sqrt(discordance) + Z_POWER_80 * Math.sqrt(Math.max(0, discordance - gap ** 2));
+  return Math.max(MIN_PAIRS, Math.ceil((reach / gap) ** 2));
+}

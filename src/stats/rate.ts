@@ -1,0 +1,74 @@
+// A rate with its intervals. It is a mean over cells, each of which is one solver's mean on one problem.
+import { sum } from '../core/collections.js';
+import { clusteredMean, tooFewRepos } from './clustered-mean.js';
+import { t95, Z_95 } from './distributions.js';
+import { isReason } from './reason.js';
+import { wilson } from './wilson.js';
+
+/** Sums over one repository's problems, where a problem has `w` cells whose values add up to `t`. */
+export interface RepoSums {
+  repo: string | null;
+  problems: number;
+  w: number;
+  t: number;
+  ww: number;
+  wt: number;
+  tt: number;
+}
+
+export interface Rate {
+  problems: number;
+  repos: number;
+  rate: number | null;
+  /** The 95% Wilson interval. */
+  low: number | null;
+  high: number | null;
+  /** The 95% interval that allows problems of one repository to be alike. */
+  clustered_low: number | null;
+  clustered_high: number | null;
+  /** Why a figure is null. */
+  reason: string | null;
+}
+
+/** Problems at the greatest possible spread that are added, so that a few alike ones cannot feign precision. */
+const CAUTION = 2;
+
+/** Independent trials that would be as precise. With one attempt at each problem it is the number of problems. */
+function effectiveSize({ w, t, ww, wt, tt }: Omit<RepoSums, 'repo' | 'problems'>, attempts: number): number {
+  const rate = t / w;
+  const problems = (w * w) / ww;
+  const greatest = ww * rate * (1 - rate);
+  if (greatest < 1e-9) return problems;
+  const spread = Math.min(1, Math.max(0, tt - 2 * rate * wt + rate * rate * ww) / greatest);
+  return Math.min(attempts, (problems * (problems + CAUTION)) / (spread * problems + CAUTION));
+}
+
+export function estimateRate(groups: readonly RepoSums[], attempts: number): Rate {
+  const repos = groups.filter(({ w }) => w > 0);
+  const total = (key: Exclude<keyof RepoSums, 'repo'>): number => sum(repos.map((repo) => repo[key]));
+  const named = repos.filter(({ repo }) => repo !== null);
+  const counts = { problems: total('problems'), repos: named.length };
+  const unclustered = { clustered_low: null, clustered_high: null };
+  if (repos.length === 0)
+    return { ...counts, rate: null, low: null, high: null, ...unclustered, reason: 'no attempt counts' };
+
+  const sums = { w: total('w'), t: total('t'), ww: total('ww'), wt: total('wt'), tt: total('tt') };
+  const rate = Math.min(1, sums.t / sums.w);
+  const size = effectiveSize(sums, attempts);
+  const plain = { ...counts, rate, ...wilson(rate, size) };
+  if (named.length < repos.length) return { ...plain, ...unclustered, reason: tooFewRepos(0) };
+  const error = clusteredMean(repos.map(({ w, t }) => ({ size: w, total: t })));
+  if (isReason(error)) return { ...plain, ...unclustered, ...error };
+  if (rate === 0 || rate === 1)
+    return { ...plain, ...unclustered, reason: 'no clustered interval, as every outcome is the same' };
+  // Korn and Graubard's effective size, which keeps the interval within 0 and 1 and no narrower than Wilson's.
+  const clusteredSize = ((rate * (1 - rate)) / error.se ** 2) * (Z_95 / t95(error.df)) ** 2;
+  const { low, high } = wilson(rate, Math.min(size, clusteredSize));
+  return { ...plain, clustered_low: low, clustered_high: high, reason: null };
+}
+
+/** The sums for problems that have one cell each. */
+export function sumsOf(repo: string | null, values: readonly number[]): RepoSums {
+  const [n, t] = [values.length, sum(values)];
+  return { repo, problems: n, w: n, t, ww: n, wt: t, tt: sum(values.map((value) => value * value)) };
+}

@@ -1,0 +1,86 @@
+// Cluster-robust errors of a logistic fit.
+import { CholeskyDecomposition, EigenvalueDecomposition, inverse, Matrix } from 'ml-matrix';
+import { sum } from '../core/collections.js';
+import { type Design, derivatives } from './logistic.js';
+import { dot } from './moments.js';
+import type { Reason } from './reason.js';
+
+export interface Fitted {
+  design: Design;
+  coefficients: Float64Array;
+  information: Matrix;
+}
+
+export type RobustError = { se: number; df: number } | Reason;
+
+/** Each cluster is a list of rows. */
+type Clusters = readonly (readonly number[])[];
+
+/** The usual sandwich, scaled as statsmodels and Stata scale it. It suits many clusters. */
+export function cr1(
+  { design, coefficients, information }: Fitted,
+  clusters: Clusters,
+  wanted: number[],
+): RobustError[] {
+  const bread = inverse(information);
+  const scores = clusters.map((rows) => derivatives(design, coefficients, rows).score);
+  const [groups, n] = [clusters.length, sum(design.trials)];
+  const scale = ((groups / (groups - 1)) * (n - 1)) / (n - design.size);
+  return wanted.map((column) => {
+    const weights = bread.getRow(column);
+    return { se: Math.sqrt(scale * sum(scores.map((score) => dot(weights, score) ** 2))), df: groups - 1 };
+  });
+}
+
+/**
+ * The bias-reduced sandwich, with Bell and McCaffrey's degrees of freedom. It works in coordinates where the
+ * information is the identity, so a cluster's hat matrix has one row for each coefficient, not for each attempt.
+ */
+export function cr2(
+  { design, coefficients, information }: Fitted,
+  clusters: Clusters,
+  wanted: number[],
+): RobustError[] {
+  const whiten = inverse(new CholeskyDecomposition(information).lowerTriangularMatrix);
+  const contrasts = whiten.subMatrixColumn(wanted);
+  const parts = clusters.map((rows) => {
+    const own = derivatives(design, coefficients, rows);
+    const hat = whiten.mmul(new Matrix(own.information)).mmul(whiten.transpose());
+    const { realEigenvalues: leverages, eigenvectorMatrix: axes } = new EigenvalueDecomposition(hat, {
+      assumeSymmetric: true,
+    });
+    const along = axes.transpose().mmul(contrasts);
+    const isAlone = leverages.map((leverage) => leverage > 1 - 1e-8);
+    const adjusted = axes.mmul(
+      along
+        .clone()
+        .mulColumnVector(leverages.map((leverage, at) => (isAlone[at] ? 0 : (1 - leverage) ** -0.5))),
+    );
+    return {
+      score: whiten.mmul(Matrix.columnVector(own.score)).getColumn(0),
+      adjusted,
+      projected: hat.mmul(adjusted),
+      alone: along.mulColumnVector(isAlone.map(Number)),
+    };
+  });
+  return wanted.map((_, at) => {
+    const length = (matrix: Matrix): number => dot(matrix.getColumn(at), matrix.getColumn(at));
+    // What one cluster alone determines leaves no residual, so its error would be taken for zero.
+    if (sum(parts.map(({ alone }) => length(alone))) > 0.05 * length(contrasts))
+      return { reason: 'it rests on one cluster, so it has no clustered error' };
+    const columns = parts.map((part) => ({
+      v: part.adjusted.getColumn(at),
+      h: part.projected.getColumn(at),
+    }));
+    let [trace, squared] = [0, 0];
+    for (const first of columns) {
+      for (const second of columns) {
+        const entry = (first === second ? dot(first.v, first.h) : 0) - dot(first.h, second.h);
+        if (first === second) trace += entry;
+        squared += entry ** 2;
+      }
+    }
+    const variance = sum(parts.map(({ score, adjusted }) => dot(adjusted.getColumn(at), score) ** 2));
+    return { se: Math.sqrt(variance), df: trace ** 2 / squared };
+  });
+}

@@ -1,0 +1,71 @@
+// How good predictions are, on rows of successes out of trials.
+import { addAt, ascending, type Numbers } from './moments.js';
+
+export interface Outcomes {
+  trials: Numbers;
+  successes: Numbers;
+}
+
+export interface ReliabilityBin {
+  from: number;
+  to: number;
+  attempts: number;
+  predicted: number;
+  observed: number;
+}
+
+const BINS = 10;
+
+/** The chance that a success outscores a failure, with ties as half. Null unless there are both. */
+export function auc(scores: Numbers, { trials, successes }: Outcomes): number | null {
+  const places = new Map<number, number>();
+  for (const score of ascending(scores)) if (!places.has(score)) places.set(score, places.size);
+  const [won, lost] = [new Float64Array(places.size), new Float64Array(places.size)];
+  scores.forEach((score, row) => {
+    const place = places.get(score) as number;
+    addAt(won, place, successes[row] as number);
+    addAt(lost, place, (trials[row] as number) - (successes[row] as number));
+  });
+  let [wins, losses, ordered] = [0, 0, 0];
+  won.forEach((count, place) => {
+    ordered += count * (losses + (lost[place] as number) / 2);
+    wins += count;
+    losses += lost[place] as number;
+  });
+  return wins > 0 && losses > 0 ? ordered / (wins * losses) : null;
+}
+
+/** The Brier score, and the mean gap between predicted and observed rates in ten bins of the prediction. */
+export function calibration(
+  chances: Numbers,
+  { trials, successes }: Outcomes,
+): { brier: number; error: number; bins: ReliabilityBin[] } {
+  const sums = Array.from({ length: BINS }, () => ({ attempts: 0, expected: 0, solved: 0 }));
+  let [squared, total] = [0, 0];
+  chances.forEach((chance, row) => {
+    const [n, won] = [trials[row] as number, successes[row] as number];
+    const bin = sums[Math.min(BINS - 1, Math.floor(chance * BINS))] as (typeof sums)[number];
+    bin.attempts += n;
+    bin.expected += n * chance;
+    bin.solved += won;
+    squared += won * (1 - chance) ** 2 + (n - won) * chance ** 2;
+    total += n;
+  });
+  return {
+    brier: squared / total,
+    error: sums.reduce((gap, { expected, solved }) => gap + Math.abs(expected - solved), 0) / total,
+    bins: sums.flatMap(({ attempts, expected, solved }, at) =>
+      attempts
+        ? [
+            {
+              from: at / BINS,
+              to: (at + 1) / BINS,
+              attempts,
+              predicted: expected / attempts,
+              observed: solved / attempts,
+            },
+          ]
+        : [],
+    ),
+  };
+}
