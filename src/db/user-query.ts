@@ -31,7 +31,7 @@ function bindValue(statement: DuckDBPreparedStatement, position: number, value: 
   else statement.bindValue(position, Number(text), DOUBLE);
 }
 
-function bind(statement: DuckDBPreparedStatement, params: Params): void {
+export function bind(statement: DuckDBPreparedStatement, params: Params): void {
   const given = new Map(Object.entries(params).map(([name, value]) => [name.toLowerCase(), value]));
   for (let position = 1; position <= statement.parameterCount; position++) {
     const name = statement.parameterName(position);
@@ -45,7 +45,7 @@ function bind(statement: DuckDBPreparedStatement, params: Params): void {
   if (unused) throw new InputError(`The query has no $${unused}. Use it there, or drop --param ${unused}.`);
 }
 
-function checkSingle(statements: DuckDBExtractedStatements, sql: string): void {
+export function checkSingle(statements: DuckDBExtractedStatements, sql: string): void {
   if (statements.count === 1) return;
   const next = /\bpivot\b/i.test(sql)
     ? 'A PIVOT counts as several unless it lists its values: write ON column IN (…).'

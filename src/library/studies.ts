@@ -1,4 +1,5 @@
 // From results to statistics and figures.
+import type { PlotOptions, PlotResult } from '../figures/plot.js';
 import type { ImportedFile, ImportResultsOptions } from '../formats/results/import-results.js';
 import type { CalibrateOptions, CalibrateResult } from '../pipeline/study/calibrate.js';
 import type { CompareOptions, CompareResult } from '../pipeline/study/compare.js';
@@ -12,6 +13,8 @@ export type {
   CompareResult,
   ImportedFile,
   ImportResultsOptions,
+  PlotOptions,
+  PlotResult,
   ReportOptions,
   ReportResult,
   StatsOptions,
@@ -36,6 +39,11 @@ export async function compare(options: CompareOptions): Promise<CompareResult> {
 /** Fits item response models and a model from features to difficulty, validates it, and stores its predictions. */
 export async function calibrate(options: CalibrateOptions = {}): Promise<CalibrateResult> {
   return (await import('../pipeline/study/calibrate.js')).calibrate(options);
+}
+
+/** Writes one figure as SVG, PNG, PDF, or a Vega-Lite spec with its data. */
+export async function plot(options: PlotOptions): Promise<PlotResult> {
+  return (await import('../figures/plot.js')).plot(options);
 }
 
 /** Writes one self-contained HTML file, with every figure that the data supports. */

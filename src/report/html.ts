@@ -1,3 +1,5 @@
+import type { Sheet } from '../formats/sheets/sheet.js';
+
 /** Markup that is already safe. Anything else that goes into a page is escaped. */
 export class Html {
   constructor(readonly markup: string) {}
@@ -24,4 +26,10 @@ export function table(head: string[], rows: Part[][], textColumns = 1): Html {
 <thead><tr>${head.map((name, at) => html`<th class="${kind(at)}">${name}</th>`)}</tr></thead>
 <tbody>${rows.map((row) => html`<tr>${row.map((cell, at) => html`<td class="${kind(at)}">${cell}</td>`)}</tr>\n`)}</tbody>
 </table></div>`;
+}
+
+export function sheetTable({ columns, rows, notes }: Sheet): Html {
+  const heads = columns.map(({ head }) => head);
+  return html`${table(heads, rows, columns.filter(({ isNumeric }) => !isNumeric).length)}
+${notes.length > 0 && html`<p><small>${notes.join(' ')}</small></p>`}`;
 }

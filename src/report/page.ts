@@ -1,5 +1,6 @@
 import { packageVersion } from '../core/package.js';
 import { Html, html } from './html.js';
+import type { SetSection } from './set-section.js';
 
 const STYLE = `
 body { font: 15px/1.55 system-ui, sans-serif; color: #1d232a; background: white; max-width: 60rem; margin: 2.5rem auto; padding: 0 1.25rem; }
@@ -11,9 +12,14 @@ figure { margin: 1.2rem 0; }
 figcaption, footer, small, .quiet { color: #56616c; }
 figcaption, footer { font-size: 0.85rem; margin-top: 0.5rem; }
 footer { margin-top: 3rem; }
-svg { max-width: 100%; height: auto; }
-.pair { display: flex; flex-wrap: wrap; gap: 1.5rem; }
-.scroll { overflow-x: auto; }
+figure svg { width: 100%; max-width: 52rem; height: auto; }
+figure { break-inside: avoid; }
+h3 { break-after: avoid; }
+nav a { margin-right: 1rem; color: #0072b2; }
+details { margin: 1rem 0; }
+summary { cursor: pointer; color: #0072b2; }
+code { background: #f5f7f9; padding: 0 0.3rem; white-space: nowrap; }
+.scroll { overflow-x: auto; margin: 0.8rem 0; }
 .alert { background: #fff4e5; border-left: 3px solid #d55e00; padding: 0.5rem 0.8rem; }
 table { border-collapse: collapse; width: 100%; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.35rem 0.7rem; border-bottom: 1px solid #e6e9ed; vertical-align: top; }
@@ -24,7 +30,7 @@ pre { background: #f5f7f9; padding: 0.7rem 0.9rem; font-size: 0.85rem; white-spa
 `;
 
 /** A whole page, which loads nothing and runs nothing. */
-export function page(sections: Html[]): string {
+export function page(sections: SetSection[]): string {
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -37,7 +43,8 @@ export function page(sections: Html[]): string {
 <body>
 <h1>Solve rate against difficulty</h1>
 <p class="quiet">An attempt solves its problem when every test that passed steadily before the corruption passes again.</p>
-${sections}
+${sections.length > 1 && html`<nav>${sections.map(({ set, anchor }) => html`<a href="#${anchor}">${set}</a> `)}</nav>`}
+${sections.map(({ body }) => body)}
 <footer>Made by breakpoint-workbench ${packageVersion()}.</footer>
 </body>
 </html>

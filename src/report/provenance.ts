@@ -1,6 +1,8 @@
+// Where a set's problems came from, and how each run was configured.
 import type { Value } from '../core/table.js';
 import type { Connection } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
+import { SETTINGS } from '../db/views/evaluation.js';
 import { type Html, html, table } from './html.js';
 
 type Row = Record<string, string | number | null>;
@@ -9,27 +11,20 @@ const isSet = (value: Value): boolean =>
   value !== null && (typeof value !== 'object' || Object.keys(value).length > 0);
 
 function describe(settings: Record<string, Value>): string {
-  const shown = (value: Value): string =>
-    typeof value === 'object' && !Array.isArray(value) ? JSON.stringify(value) : String(value);
+  const shown = (value: Value): string => (typeof value === 'object' ? JSON.stringify(value) : String(value));
   return Object.entries(settings)
     .filter(([, value]) => isSet(value))
     .map(([name, value]) => `${name.replaceAll('_', ' ')} ${shown(value)}`)
     .join(', ');
 }
 
-/** Where a set's problems came from, and how each run was configured. */
-export async function provenance(index: Connection, set: string): Promise<Html> {
-  const [made] = await rowsOf<{
-    sql: string;
-    seed: number;
-    selection: string;
-    created_at: string;
-    min_failing: number | null;
-  }>(
+async function selection(index: Connection, set: string): Promise<Html | null> {
+  const [made] = await rowsOf<{ sql: string; seed: number; selection: string; created_at: string }>(
     index,
-    'SELECT *, (SELECT min(min_failing) FROM candidates WHERE set_name = $set) AS min_failing FROM sets WHERE set_name = $set',
+    'FROM sets WHERE set_name = $set',
     { set },
   );
+  if (!made) return null;
   // A folder's path says nothing to a reader, and may be private.
   const repos = await rowsOf<Row>(
     index,
@@ -37,35 +32,48 @@ export async function provenance(index: Connection, set: string): Promise<Html> 
        left(r.snapshot, 10) AS snapshot, e.python_version,
        (SELECT count(*) FROM stored.tests t WHERE t.environment_id = e.id AND t.status = 'passing') AS tests, p.problems
      FROM (SELECT repo_id, count(*) AS problems FROM stored.set_problems WHERE set_name = $set GROUP BY ALL) p
-     JOIN stored.repos r ON r.id = p.repo_id JOIN stored.environments e ON e.id = r.environment_id ORDER BY 1, 3`,
+     JOIN stored.repos r ON r.id = p.repo_id LEFT JOIN stored.environments e ON e.id = r.environment_id ORDER BY 1, 3`,
+    { set },
+  );
+  const methods = await rowsOf<Row>(
+    index,
+    `SELECT method, n_corruptions, count(*) AS problems,
+       (SELECT min(min_failing) FROM candidates c WHERE c.set_name = $set AND c.method = p.method) AS min_failing
+     FROM problems p WHERE set_name = $set GROUP BY method, n_corruptions ORDER BY 1, 2`,
     { set },
   );
   const runs = await rowsOf<Row>(
     index,
-    `SELECT run, string_agg(DISTINCT mode, ' and ' ORDER BY mode) AS mode, max(sample) + 1 AS samples, max_iterations AS tool_calls,
-       test_budget AS test_runs, temperature, max_tokens, thinking_budget
-     FROM stored.run_attempts WHERE set_name = $set GROUP BY ALL ORDER BY run`,
+    `SELECT run, agent, string_agg(DISTINCT mode, ' and ' ORDER BY mode) AS mode, max(sample) + 1 AS samples, ${Object.keys(SETTINGS).join(', ')}
+     FROM results WHERE set_name = $set AND NOT is_imported GROUP BY ALL ORDER BY run`,
     { set },
   );
-  const selection =
-    made &&
-    describe({
-      ...(JSON.parse(made.selection) as Record<string, Value>),
-      seed: made.seed,
-      min_failing: made.min_failing,
-    });
+  const settings = describe({ ...(JSON.parse(made.selection) as Record<string, Value>), seed: made.seed });
+  return html`${table(['Repository', 'Source', 'Snapshot', 'Python', 'Graded tests', 'Problems'], repos.map(Object.values), 4)}
+<p>Selected on ${made.created_at.slice(0, 10)} with ${settings}, from:</p>
+<pre>${made.sql.trim()}</pre>
+${table(['Method', 'Corruptions', 'Problems', 'Least failing tests asked for'], methods.map(Object.values))}
+${
+  runs.length > 0 &&
+  table(
+    ['Run', 'Agent', 'Settings'],
+    runs.map(({ run = null, agent = null, ...rest }) => [run, agent, describe(rest)]),
+    3,
+  )
+}`;
+}
+
+export async function provenance(index: Connection, set: string): Promise<Html> {
+  const files = await rowsOf<Row>(
+    index,
+    'SELECT file, format, left(sha256, 12), left(imported_at, 10), attempts FROM imports WHERE set_name = $set ORDER BY imported_at, file',
+    { set },
+  );
   return html`<h3>Provenance</h3>
-${table(
-  ['Repository', 'Source', 'Snapshot', 'Python', 'Graded tests', 'Problems'],
-  repos.map((row) => Object.values(row)),
-  4,
-)}
-<p></p>
-<p>Selected on ${made?.created_at.slice(0, 10) ?? null} with ${selection ?? null}, from:</p>
-<pre>${made?.sql.trim() ?? null}</pre>
-${table(
-  ['Run', 'Settings'],
-  runs.map(({ run = null, ...settings }) => [run, describe(settings)]),
-  2,
-)}`;
+${await selection(index, set)}
+${
+  files.length > 0 &&
+  html`<p>Imported results are as their files give them, and were not graded here.</p>
+${table(['File', 'Format', 'SHA-256', 'Imported on', 'Attempts'], files.map(Object.values), 4)}`
+}`;
 }

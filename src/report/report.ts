@@ -1,12 +1,10 @@
-import { InputError } from '../core/errors.js';
-import { rowsOf, withIndex } from '../db/read.js';
-import { openStage, type StageOptions } from '../pipeline/stage.js';
+import { rowsOf } from '../db/read.js';
+import { openStudy, type StudyOptions, withResults } from '../pipeline/study/study.js';
 import { prepareOutput, writeAtomically } from '../store/atomic.js';
-import type { Html } from './html.js';
 import { page } from './page.js';
-import { setSection } from './set-section.js';
+import { type SetSection, setSection } from './set-section.js';
 
-export interface ReportOptions extends StageOptions {
+export interface ReportOptions extends StudyOptions {
   /** The HTML file to write. Default: report.html in the workspace. */
   out?: string | undefined;
 }
@@ -15,25 +13,26 @@ export interface ReportResult {
   path: string;
   /** The sets that have graded attempts, each of which has a section. */
   sets: string[];
+  /** Every figure of every set. One that was not drawn has the reason. */
+  figures: { set: string; figure: string; reason: string | null }[];
 }
 
 export function report(options: ReportOptions): Promise<ReportResult> {
-  const { workspace } = openStage(options);
-  return withIndex(workspace, async (index) => {
-    const rows = await rowsOf<{ set_name: string }>(
-      index,
-      'SELECT DISTINCT set_name FROM runs WHERE graded > 0 ORDER BY 1',
-    );
-    const sets = rows.map((row) => row.set_name);
-    if (sets.length === 0) {
-      throw new InputError(
-        `There are no graded attempts in ${workspace.root} to report on. Make some with: breakpoint eval SET --agent SPEC`,
-      );
-    }
+  return withResults(options, async (results, { workspace, signal }) => {
+    await openStudy(results, options);
     const path = prepareOutput(options.out ?? workspace.path('report.html'));
-    const sections: Html[] = [];
-    for (const set of sets) sections.push(await setSection(index, set));
+    const rows = await rowsOf<{ set_name: string }>(
+      results.index,
+      'SELECT DISTINCT set_name FROM study WHERE y IS NOT NULL ORDER BY 1',
+    );
+    const sections: SetSection[] = [];
+    for (const { set_name: set } of rows)
+      sections.push(await setSection(results, { ...options, set, signal }, `set-${sections.length + 1}`));
     writeAtomically(path, page(sections));
-    return { path, sets };
+    return {
+      path,
+      sets: sections.map(({ set }) => set),
+      figures: sections.flatMap(({ set, figures }) => figures.map((figure) => ({ set, ...figure }))),
+    };
   });
 }

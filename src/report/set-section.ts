@@ -1,88 +1,89 @@
 // One set's part of the report. Sets freeze their own percentiles, so they never share a figure.
-import { counted } from '../core/wording.js';
-import type { Connection } from '../db/connection.js';
-import { rowsOf } from '../db/read.js';
+import type { Drawing, Figure } from '../figures/figure.js';
+import { FIGURES } from '../figures/figures.js';
 import { renderSvg } from '../figures/render.js';
-import { BINS, type Measure, type SolveRate, solveRateSpec, solveRates } from '../figures/solve-rate.js';
-import { RUN_SUMMARY, type RunSummary } from '../pipeline/run-summary.js';
-import { Html, html, table } from './html.js';
+import { Styles } from '../figures/styles.js';
+import { WIDTHS } from '../figures/theme.js';
+import { titleOf } from '../figures/wording.js';
+import { sentence } from '../formats/sheets/sheet.js';
+import { rateSheet } from '../formats/sheets/stats.js';
+import { solveRates } from '../pipeline/study/rate-table.js';
+import { openStudy, type Results, type Study, type StudyOptions } from '../pipeline/study/study.js';
+import { isReason, type Reason } from '../stats/reason.js';
+import { alerts } from './alerts.js';
+import { Html, html, sheetTable, table } from './html.js';
 import { provenance } from './provenance.js';
 
-const percent = (share: number | null): string => (share === null ? '–' : `${(100 * share).toFixed(1)}%`);
-
-/** A check that went wrong puts every other number of the set in doubt. */
-function alertFor({ run, agent, graded, solved, errors, pending }: RunSummary): Html | false {
-  const wrong = { oracle: graded - solved, noop: solved }[agent] ?? 0;
-  if (wrong > 0)
-    return html`<p class="alert">The check ${run} gave the wrong verdict on ${counted(wrong, 'attempt')}. Those problems are unreliable.</p>`;
-  return (
-    errors + pending > 0 &&
-    html`<p class="alert">${run} is incomplete: ${counted(errors, 'error')} and ${pending} pending are left out of its rates.</p>`
-  );
+export interface SetSection {
+  set: string;
+  anchor: string;
+  body: Html;
+  figures: { figure: string; reason: string | null }[];
 }
 
-function runsTable(runs: RunSummary[]): Html {
-  return table(
-    ['Run', 'Agent', 'Solved', 'Graded', 'Errors', 'Pending', 'Solve rate', 'Mean score'],
-    runs.map((run) => [
-      run.run,
-      run.agent,
-      run.solved,
-      run.graded,
-      run.errors,
-      run.pending,
-      percent(run.solve_rate),
-      run.mean_score?.toFixed(3) ?? '–',
-    ]),
-    2,
-  );
+/** Long text that no figure reads. The rest is copied into memory once, since each figure reads it again. */
+const BULKY = [
+  'notes',
+  'error',
+  'extra',
+  'patch_id',
+  'patch_blob',
+  'transcript_blob',
+  'path',
+  'qualname',
+  'function_id',
+  'stratum',
+];
+const MAX_OPEN_ROWS = 30;
+
+async function drawAll(
+  figure: Figure,
+  study: Study,
+  options: StudyOptions,
+): Promise<{ title: string; drawing: Drawing | Reason }[]> {
+  if ('drawSet' in figure)
+    return [{ title: figure.title, drawing: await figure.drawSet(study.index, WIDTHS[2], options) }];
+  const canvas = { width: WIDTHS[2], styles: new Styles(study.solvers.all) };
+  const variants = (await figure.variants?.(study)) ?? [];
+  const drawn = [];
+  for (const variant of variants.length ? variants : [{}]) {
+    const title = variant.metric ? `${figure.title}: ${titleOf(variant.metric)}` : figure.title;
+    drawn.push({ title, drawing: await figure.draw(study, canvas, variant) });
+  }
+  return drawn;
 }
 
-function binsTable(rates: SolveRate[]): Html {
-  const bins = Array.from({ length: BINS }, (_, bin) => bin);
-  const cell = (run: string, bin: number): Html | string => {
-    const found = rates.find((row) => row.run === run && row.bin === bin);
-    return found
-      ? html`${percent(found.rate)}<br><small>${(100 * found.low).toFixed(0)}–${(100 * found.high).toFixed(0)}%, n = ${found.problems}</small>`
-      : '–';
-  };
-  return table(
-    ['Difficulty', ...bins.map((bin) => `${(bin / BINS).toFixed(1)}–${((bin + 1) / BINS).toFixed(1)}`)],
-    [...new Set(rates.map(({ run }) => run))].map((run) => [run, ...bins.map((bin) => cell(run, bin))]),
+export async function setSection(
+  results: Results,
+  options: StudyOptions & { set: string },
+  anchor: string,
+): Promise<SetSection> {
+  const study = await openStudy(
+    results,
+    options,
+    [...results.columns.keys()].filter((name) => !BULKY.includes(name)),
   );
-}
-
-export async function setSection(index: Connection, set: string): Promise<Html> {
-  const runs = await rowsOf<RunSummary>(index, `${RUN_SUMMARY} WHERE set_name = $set ORDER BY run`, { set });
-  const rates = await solveRates(index, set, 'difficulty');
-  const panel = async (measure: Measure): Promise<Html> =>
-    new Html(
-      await renderSvg(
-        solveRateSpec(await solveRates(index, set, measure), measure, {
-          width: 370,
-          height: 190,
-          legend: false,
-        }),
-      ),
-    );
-  const main = new Html(
-    await renderSvg(solveRateSpec(rates, 'difficulty', { width: 640, height: 300, legend: true })),
-  );
-  const hasChecks = runs.some(({ agent }) => agent === 'oracle' || agent === 'noop');
-  return html`<section>
-<h2>Set ${set}</h2>
-${runs.map(alertFor)}
-${runsTable(runs)}
-${hasChecks && html`<p><small>oracle and noop are checks, not models. oracle restores the original code and should solve everything. noop changes nothing and should solve nothing.</small></p>`}
-<figure>${main}
-<figcaption>Difficulty blends a function's size and its centrality, as a percentile of all functions in the workspace when the set was frozen.
-Bars are 95% Wilson intervals over problems, each counted once with its mean over samples. They treat problems of one repository as independent.</figcaption>
-</figure>
-${binsTable(rates)}
-<h3>The two axes of difficulty</h3>
-<figure><div class="pair">${await panel('local_difficulty')}${await panel('system_difficulty')}</div>
-<figcaption>The same attempts and colours, by code lines and by harmonic centrality. Tied values share a percentile, so a bin can be empty.</figcaption>
-</figure>
-${await provenance(index, set)}
+  const rates = rateSheet(await solveRates(study, {}));
+  const [shown, missing, figures]: [Html[], string[][], SetSection['figures']] = [[], [], []];
+  for (const figure of FIGURES) {
+    options.signal?.throwIfAborted();
+    for (const { title, drawing } of await drawAll(figure, study, options)) {
+      figures.push({ figure: figure.name, reason: isReason(drawing) ? drawing.reason : null });
+      if (isReason(drawing)) missing.push([title, sentence(drawing.reason)]);
+      else
+        shown.push(
+          html`<h3>${title}</h3>\n<figure>${new Html(await renderSvg(drawing.spec))}\n<figcaption>${drawing.caption} <code>plot ${figure.name}</code></figcaption></figure>\n`,
+        );
+    }
+  }
+  const listing = sheetTable({ ...rates, notes: [...study.notes, ...rates.notes] });
+  const body = html`<section id="${anchor}">
+<h2>Set ${options.set}</h2>
+${await alerts(study)}
+${rates.rows.length > MAX_OPEN_ROWS ? html`<details><summary>The rates of all ${rates.rows.length} runs</summary>${listing}</details>` : listing}
+${shown}
+${missing.length > 0 && html`<details><summary>Figures that this data does not support</summary>${table(['Figure', 'Why'], missing, 2)}</details>`}
+${await provenance(study.index, options.set)}
 </section>`;
+  return { set: options.set, anchor, body, figures };
 }

@@ -18,8 +18,19 @@ export interface Binning {
   distinct: number;
 }
 
-export const roughly = (value: number): string =>
-  String(Number.isInteger(value) ? value : Number(value.toPrecision(3)));
+/** Rounds to three digits, or as many more as it takes to tell the ends of neighbouring bins apart. */
+function labelled(bins: Omit<Bin, 'label'>[]): Bin[] {
+  for (let digits = 3; ; digits++) {
+    const shown = (value: number): string =>
+      String(Number.isInteger(value) ? value : Number(value.toPrecision(digits)));
+    if (digits < 17 && bins.some(({ from }, at) => at > 0 && shown(from) === shown(bins[at - 1]?.to ?? 0)))
+      continue;
+    return bins.map((bin) => ({
+      ...bin,
+      label: [...new Set([shown(bin.from), shown(bin.to)])].join(' to '),
+    }));
+  }
+}
 
 /** Below each limit in turn, else the last bin. The text goes through DOUBLE, since a bare literal is a DECIMAL. */
 const caseOf = (value: string, test: string, limits: number[]): string =>
@@ -40,8 +51,7 @@ export async function quantileBins(study: Study, value: string, count: number): 
   const bins = [...groupBy(ranked, ({ bin }) => bin).values()].map((members) => {
     const [first, last] = [members[0], members.at(-1)] as [(typeof ranked)[number], (typeof ranked)[number]];
     const middle = members.find(({ through }) => 2 * through >= first.before + last.through) ?? last;
-    const label = first === last ? roughly(first.v) : `${roughly(first.v)} to ${roughly(last.v)}`;
-    return { label, from: first.v, to: last.v, middle: middle.v };
+    return { from: first.v, to: last.v, middle: middle.v };
   });
   return {
     sql: caseOf(
@@ -49,7 +59,7 @@ export async function quantileBins(study: Study, value: string, count: number): 
       '<=',
       bins.slice(0, -1).map(({ to }) => to),
     ),
-    bins,
+    bins: labelled(bins),
     distinct: values.length,
   };
 }

@@ -24,11 +24,12 @@ const MAX_SOLVERS = 2000;
 export async function calibrationData(
   study: Study,
   given: readonly string[] | undefined,
+  flag = '--features',
 ): Promise<CalibrationData | Reason> {
   if (!study.hasAgents) return { reason: 'oracle and noop are checks, and say nothing of difficulty' };
   const relation = await problemFeatures(study);
   const names = given?.length ? given : await varying(relation, usualFeatures(relation));
-  const expressions = await expressionsIn(relation, names, '--features');
+  const expressions = await expressionsIn(relation, names, flag);
   const matrix = await responseMatrix(study);
   const { solvers, trials, successes } = matrix.responses;
   if (solvers > MAX_SOLVERS)

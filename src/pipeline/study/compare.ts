@@ -10,7 +10,7 @@ import { isReason, type Reason } from '../../stats/reason.js';
 import type { Interval } from '../../stats/wilson.js';
 import { contrastMetrics, type MetricContrast } from './gains.js';
 import { metricsOf } from './metrics.js';
-import { type Pair, pairUp, type SideCensus } from './pairs.js';
+import { differenceOn, type Pair, pairUp, type SideCensus } from './pairs.js';
 import { resolveName } from './solvers.js';
 import { openStudy, type Study, type StudyOptions, withResults } from './study.js';
 
@@ -66,8 +66,6 @@ export interface CompareResult {
   gains: MetricContrast[];
   notes: string[];
 }
-
-const differenceOn = ({ a, b, samples }: Pair): number => (b.solved - a.solved) / samples;
 
 function sideOf(name: string, side: 'a' | 'b', pairs: Pair[], census: SideCensus): Side {
   const repos = [...groupBy(pairs, ({ repo }) => repo)].map(([repo, own]) =>

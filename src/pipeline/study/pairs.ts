@@ -23,6 +23,8 @@ export interface Pair {
   metrics: (number | null)[];
 }
 
+export const differenceOn = ({ a, b, samples }: Pair): number => (b.solved - a.solved) / samples;
+
 export interface SideCensus {
   attempts: number;
   errors: number;

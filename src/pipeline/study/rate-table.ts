@@ -57,14 +57,15 @@ class Grouping {
   constructor(
     readonly study: Study,
     readonly keys: Key[],
+    wantsChecks: boolean,
   ) {
     this.by = keys.map(({ sql }) => sql);
-    this.checks = keys.some(({ name }) => ['run', 'agent', 'solver'].includes(name));
-    if (!this.checks && study.hasChecks && study.hasAgents)
+    this.checks = wantsChecks && keys.some(({ name }) => ['run', 'agent', 'solver'].includes(name));
+    if (wantsChecks && !this.checks && study.hasChecks && study.hasAgents)
       this.notes.push('The checks oracle and noop are left out.');
   }
 
-  static async of(study: Study, options: GroupOptions): Promise<Grouping> {
+  static async of(study: Study, options: GroupOptions & { checks?: boolean }): Promise<Grouping> {
     const { bins, edges } = options;
     const names = splitList(options.by ?? ['run', 'agent', 'mode']).filter(
       (name) => name.toLowerCase() !== 'all',
@@ -86,7 +87,7 @@ class Grouping {
       );
     const keys: Key[] = [];
     for (const expression of expressions) keys.push(await keyOf(study, expression, options));
-    return new Grouping(study, keys);
+    return new Grouping(study, keys, options.checks ?? true);
   }
 
   rates(measures: string[]): Promise<RateGroup[]> {
@@ -123,7 +124,7 @@ export async function solveRates(study: Study, options: GroupOptions): Promise<R
 /** A group's values of k all rest on the problems that have enough samples for the greatest, so they can be compared. */
 export async function passRates(
   study: Study,
-  options: GroupOptions,
+  options: GroupOptions & { checks?: boolean },
   given: readonly number[],
 ): Promise<RateTable> {
   const grouping = await Grouping.of(study, options);

@@ -65,7 +65,11 @@ function rowOf(coefficient: Coefficient, estimate: number, error: RobustError): 
   return { ...point, se, df, p: twoSidedT(estimate / se, df), low, high, reason: null };
 }
 
-export async function regress(study: Study, options: RegressionOptions = {}): Promise<Regression> {
+export async function regress(
+  study: Study,
+  options: RegressionOptions = {},
+  flag = '--regress',
+): Promise<Regression> {
   const notes: string[] = [];
   const without = (reason: string): Regression => ({ rows: [], fit: null, reason, notes });
   const interactions = checkChoice(options.interactions ?? 'none', '--interactions', [
@@ -76,7 +80,7 @@ export async function regress(study: Study, options: RegressionOptions = {}): Pr
   const names = options.features?.length
     ? options.features
     : (await varying(study, Object.keys(USUAL))).map((name) => USUAL[name] as string);
-  const features = await expressionsIn(study, names, '--regress');
+  const features = await expressionsIn(study, names, flag);
   const effects = await expressionIn(study, options.effects ?? 'solver', '--effects');
   if (features.length === 0) return without(NO_METRICS);
   const model = await buildModel(study, { effects, features, interactions }, notes);

@@ -1,0 +1,44 @@
+import { rowsOf } from '../../db/read.js';
+import { ratesBy } from '../../pipeline/study/rates.js';
+import { WILSON } from '../charts/frame.js';
+import { lineChart, pointsOf, withSeveral } from '../charts/lines.js';
+import type { ResultsFigure } from '../figure.js';
+
+const BUDGETS = { test_budget: 'Budget of test runs', max_iterations: 'Budget of tool calls' };
+
+export const budget: ResultsFigure = {
+  name: 'budget',
+  title: 'Solve rate against budget',
+  async draw(study, canvas) {
+    const whole = study.solvers.sql(Object.keys(BUDGETS));
+    for (const [column, title] of Object.entries(BUDGETS)) {
+      // Budgets that rise together are one series. Where they were crossed, the other one splits the series.
+      const [{ crossed = false } = {}] = await rowsOf<{ crossed?: boolean }>(
+        study.index,
+        `SELECT max(n) > 1 AS crossed FROM (SELECT count(DISTINCT solver) AS n FROM study GROUP BY ${whole}, ${column})`,
+      );
+      const series = crossed ? study.solvers.sql([column]) : whole;
+      // A curve over different problems at each budget would show the problems, not the budget.
+      await study.index.run(`CREATE OR REPLACE TEMP TABLE at_every_budget AS
+        WITH tried AS (SELECT DISTINCT ${series} AS series, problem_id, ${column} AS budget FROM study WHERE y IS NOT NULL AND ${column} > 0)
+        SELECT series, problem_id FROM tried JOIN (SELECT series, count(DISTINCT budget) AS budgets FROM tried GROUP BY 1) USING (series)
+        WHERE budgets > 1 GROUP BY series, problem_id, budgets HAVING count(*) = budgets`);
+      const where = `${column} > 0 AND (${series}, problem_id) IN (FROM at_every_budget)`;
+      const points = withSeveral(
+        pointsOf(
+          await ratesBy(study, { by: ['agent', series, column], where }),
+          ({ keys }) => keys[2] as number,
+        ),
+      );
+      if (points.length === 0) continue;
+      return {
+        spec: lineChart(
+          { points, x: { title, log: true, steps: true }, y: study.rateName, note: WILSON },
+          canvas,
+        ),
+        caption: 'Each agent on the problems that it tried at every one of its budgets.',
+      };
+    }
+    return { reason: 'no agent tried the same problems at two budgets' };
+  },
+};

@@ -1,0 +1,60 @@
+import { correlate } from '../../pipeline/study/correlate.js';
+import { metricsOf, NO_METRICS } from '../../pipeline/study/metrics.js';
+import { isNarrow, sizeNote } from '../charts/frame.js';
+import { matrixChart } from '../charts/matrix.js';
+import type { ResultsFigure } from '../figure.js';
+import { signed, titleOf } from '../wording.js';
+
+/** What stays where there is no room for all. */
+const FIRST = [
+  'code_line_count',
+  'cyclomatic',
+  'in_degree',
+  'harmonic',
+  'failing_tests',
+  'ochiai_rank',
+  'n_corruptions',
+];
+
+export const correlations: ResultsFigure = {
+  name: 'correlations',
+  title: 'Correlations among metrics',
+  takes: ['metrics'],
+  async draw(study, { width }, options) {
+    const all = await metricsOf(study, options.metrics, '--metrics');
+    if (all.length === 0) return { reason: NO_METRICS };
+    const most = options.metrics ? all.length : isNarrow(width) ? 6 : 14;
+    const kept = all
+      .toSorted((a, b) => Number(FIRST.includes(b.name)) - Number(FIRST.includes(a.name)))
+      .slice(0, most);
+    const metrics = all.filter((metric) => kept.includes(metric));
+    const names = [...metrics.map(({ name }) => name), 'solve_rate'];
+    const cells = (await correlate(study, metrics)).flatMap(({ first, second, n, pearson, spearman }) => {
+      const method = names.indexOf(first) > names.indexOf(second) ? 'spearman' : 'pearson';
+      const value = method === 'spearman' ? spearman : pearson;
+      return first === second || value === null
+        ? []
+        : [
+            {
+              row: titleOf(first),
+              column: titleOf(second),
+              method,
+              value,
+              n,
+              text: signed(value, 2).replace('0.', '.'),
+            },
+          ];
+    });
+    if (cells.length === 0) return { reason: 'fewer than 3 problems have metrics that vary' };
+    const note = `${sizeNote(cells.map(({ n }) => n))} Spearman below the diagonal, and Pearson above it.`;
+    const [rows, colour] = [
+      names.map(titleOf),
+      { domain: [-1, 1] as [number, number], title: 'Correlation', format: 'd' },
+    ];
+    return {
+      spec: matrixChart({ cells, rows, columns: rows, colour, note }, width),
+      caption:
+        "Correlations over problems. A problem's solve rate is over all agents. A blank cell has a constant column.",
+    };
+  },
+};

@@ -1,0 +1,28 @@
+import { ratesBy } from '../../pipeline/study/rates.js';
+import { WILSON } from '../charts/frame.js';
+import { lineChart, pointsOf } from '../charts/lines.js';
+import type { ResultsFigure } from '../figure.js';
+
+export const corruptions: ResultsFigure = {
+  name: 'corruptions',
+  title: 'Solve rate against the number of corruptions',
+  async draw(study, canvas) {
+    const series = study.columns.has('relation')
+      ? "solver || CASE WHEN relation = 'unrelated' THEN ', unrelated functions' ELSE '' END"
+      : 'solver';
+    const groups = await ratesBy(study, {
+      by: ['agent', series, 'n_corruptions'],
+      where: 'n_corruptions IS NOT NULL',
+    });
+    const points = pointsOf(groups, ({ keys }) => keys[2] as number);
+    if (new Set(points.map(({ x }) => x)).size < 2)
+      return { reason: 'the number of corruptions does not vary' };
+    return {
+      spec: lineChart(
+        { points, x: { title: 'Corruptions', steps: true }, y: study.rateName, note: WILSON },
+        canvas,
+      ),
+      caption: `${study.rateName} by the number of functions that are broken at once.`,
+    };
+  },
+};

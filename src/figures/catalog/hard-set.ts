@@ -1,0 +1,91 @@
+import { counted } from '../../core/wording.js';
+import { rowsOf } from '../../db/read.js';
+import { isReason } from '../../stats/reason.js';
+import { framed, isNarrow, logAxis, MAX_POINTS } from '../charts/frame.js';
+import type { ResultsFigure } from '../figure.js';
+import { hardness } from '../hardness.js';
+import { INK } from '../theme.js';
+
+export const hardSet: ResultsFigure = {
+  name: 'hard-set',
+  title: 'The hard set',
+  async draw(study, { width }) {
+    const hard = await hardness(study);
+    if (isReason(hard)) return hard;
+    const rows = await rowsOf<{ lines: number; harmonic: number; problems: number; hard_problems: number }>(
+      study.index,
+      `SELECT *, count(*) OVER () AS problems, count(*) FILTER (is_hard) OVER () AS hard_problems FROM (
+         SELECT problem_id, min(code_line_count) AS lines, min(harmonic) AS harmonic, bool_or(${hard.sql}) AS is_hard, avg(y) AS rate
+         FROM ${study.attempts()} WHERE y IS NOT NULL AND ${hard.sql} IS NOT NULL GROUP BY problem_id
+       ) ORDER BY md5(problem_id) LIMIT ${MAX_POINTS}`,
+    );
+    const [first] = rows;
+    if (!first) return { reason: 'no attempt that counts has both metrics' };
+    const { scale, ticks } = logAxis([
+      ...rows.map(({ lines }) => lines),
+      ...(hard.lines ? [hard.lines] : []),
+    ]);
+    const top = 1.06 * Math.max(hard.harmonic ?? 0, ...rows.map(({ harmonic }) => harmonic));
+    const x = {
+      field: 'lines',
+      type: 'quantitative',
+      scale,
+      axis: { title: 'Code lines', ...ticks, grid: false },
+    };
+    const y = {
+      field: 'harmonic',
+      type: 'quantitative',
+      scale: { type: 'sqrt', domain: [0, top], nice: false },
+      axis: { title: 'Harmonic centrality', tickCount: 5, grid: false, offset: 4 },
+    };
+    const corner = {
+      data: { values: [{ lines: hard.lines, harmonic: hard.harmonic }] },
+      mark: {
+        type: 'rect',
+        x2: 'width',
+        y2: 0,
+        fill: '#f3f3f3',
+        stroke: INK.line,
+        strokeWidth: 0.6,
+        strokeDash: [3, 2],
+      },
+      encoding: { x, y },
+    };
+    const legend = {
+      title: study.rateName,
+      format: '.0%',
+      titleOrient: 'left',
+      tickCount: 2,
+      gradientLength: 80,
+    };
+    const dots = {
+      mark: {
+        type: 'circle',
+        size: rows.length > 400 ? 10 : 22,
+        opacity: 0.85,
+        stroke: INK.quiet,
+        strokeWidth: 0.25,
+      },
+      encoding: {
+        x,
+        y,
+        color: { field: 'rate', type: 'quantitative', scale: { domain: [0, 1], scheme: 'viridis' }, legend },
+      },
+    };
+    const sampled =
+      first.problems > rows.length ? ` A fixed sample of ${counted(rows.length, 'problem')} is drawn.` : '';
+    const hasCorner = hard.lines !== null && hard.harmonic !== null;
+    return {
+      spec: framed(
+        {
+          height: isNarrow(width) ? 160 : 230,
+          data: { values: rows.map(({ problems: _, hard_problems: __, ...row }) => row) },
+          layer: hasCorner ? [corner, dots] : [dots],
+        },
+        width,
+        `n = ${counted(first.problems, 'problem')}, with ${first.hard_problems.toLocaleString('en-US')} in the hard set${hasCorner ? ' (the box)' : ''}.${sampled}`,
+      ),
+      caption: `Each problem, coloured by its rate over all agents. ${hard.definition}`,
+    };
+  },
+};

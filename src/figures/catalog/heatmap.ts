@@ -1,0 +1,65 @@
+import { InputError } from '../../core/errors.js';
+import { quantileBins } from '../../pipeline/study/bins.js';
+import { asNumber, type Expression, expressionsIn } from '../../pipeline/study/expressions.js';
+import { onlyRate, ratesBy } from '../../pipeline/study/rates.js';
+import { isNarrow } from '../charts/frame.js';
+import { matrixChart } from '../charts/matrix.js';
+import type { ResultsFigure } from '../figure.js';
+import { titleOf } from '../wording.js';
+
+const whole = (share: number | null): string => (100 * (share ?? 0)).toFixed(0);
+
+export const heatmap: ResultsFigure = {
+  name: 'heatmap',
+  title: 'Solve rate by complexity and centrality',
+  takes: ['metrics'],
+  async draw(study, { width }, options) {
+    const axes = await expressionsIn(study, options.metrics ?? ['code_line_count', 'harmonic'], '--metrics');
+    if (axes.length !== 2)
+      throw new InputError('heatmap takes two metrics, as in --metrics cyclomatic,pagerank.');
+    const [first, second] = axes as [Expression, Expression];
+    const count = isNarrow(width) ? 3 : 4;
+    const [x, y] = [
+      await quantileBins(study, asNumber(first), count),
+      await quantileBins(study, asNumber(second), count),
+    ];
+    if (x.bins.length < 2 || y.bins.length < 2)
+      return { reason: `${(x.bins.length < 2 ? first : second).name} is constant or NULL` };
+    const cells = (await ratesBy(study, { by: [x.sql, y.sql] })).flatMap((group) => {
+      const [column, row, { rate, low, high, problems }] = [
+        x.bins[group.keys[0] as number],
+        y.bins[group.keys[1] as number],
+        onlyRate(group),
+      ];
+      if (!column || !row || rate === null) return [];
+      const detail = [`${whole(low)}–${whole(high)}%`, `n = ${problems.toLocaleString('en-US')}`];
+      return [
+        {
+          row: row.label,
+          column: column.label,
+          value: rate,
+          low,
+          high,
+          problems,
+          text: `${whole(rate)}%`,
+          detail,
+        },
+      ];
+    });
+    if (cells.length === 0) return { reason: 'no problem has both metrics' };
+    return {
+      spec: matrixChart(
+        {
+          cells,
+          rows: y.bins.map(({ label }) => label).reverse(),
+          columns: x.bins.map(({ label }) => label),
+          titles: { rows: titleOf(second.name), columns: titleOf(first.name) },
+          colour: { domain: [0, 1], title: study.rateName, format: '.0%' },
+          note: 'Each cell: the rate over all agents, its 95% Wilson interval, and its problems.',
+        },
+        width,
+      ),
+      caption: `${study.rateName} in quantile bins of ${first.name} and ${second.name}. Tied values share a bin, and a blank cell has no problem.`,
+    };
+  },
+};

@@ -1,0 +1,50 @@
+import { ratesBy } from '../../pipeline/study/rates.js';
+import { rateAxis, WILSON } from '../charts/frame.js';
+import { type Cross, scatterChart } from '../charts/scatter.js';
+import type { ResultsFigure } from '../figure.js';
+
+export const localization: ResultsFigure = {
+  name: 'localization',
+  title: 'Finding the right function against solving',
+  async draw(study, canvas) {
+    // In the other modes the agent is told the function.
+    const where =
+      "coalesce(mode, 'discovery') NOT IN ('remove', 'targeted') AND right_function IS NOT NULL AND y IS NOT NULL";
+    const groups = await ratesBy(study, {
+      by: ['agent', 'solver'],
+      measures: ['avg(y)', 'avg(right_function::INT)'],
+      where,
+    });
+    if (groups.length === 0)
+      return { reason: 'no attempt in discovery mode records the function that it edited' };
+    const points = groups.map(({ keys: [agent, series], rates: [solved, found] }) => {
+      const { rate, low, high, problems } = solved ?? {};
+      return {
+        agent,
+        series,
+        rate,
+        low,
+        high,
+        problems,
+        x: found?.rate,
+        x_low: found?.low,
+        x_high: found?.high,
+      } as Cross;
+    });
+    const guide = [0, 1].map((share) => ({ x: share, rate: share }));
+    return {
+      spec: scatterChart(
+        {
+          points,
+          x: (field) => rateAxis(field, 'Edited every corrupted function'),
+          y: study.rateName,
+          guide,
+          note: WILSON,
+        },
+        canvas,
+      ),
+      caption:
+        'Discovery mode. The further a point lies under the dashed line, the more often that agent found the place and not the repair.',
+    };
+  },
+};

@@ -1,0 +1,79 @@
+import { rowsOf } from '../../db/read.js';
+import { quantileBins } from '../../pipeline/study/bins.js';
+import { curvesAgainst } from '../../pipeline/study/curves.js';
+import { asNumber, expressionIn } from '../../pipeline/study/expressions.js';
+import { NO_METRICS, usualMetrics, varying } from '../../pipeline/study/metrics.js';
+import { ratesBy } from '../../pipeline/study/rates.js';
+import { someNames } from '../../pipeline/study/solvers.js';
+import type { Study } from '../../pipeline/study/study.js';
+import { lineChart, pointsOf } from '../charts/lines.js';
+import type { ResultsFigure } from '../figure.js';
+import { titleOf } from '../wording.js';
+
+/** The two axes of difficulty with their blend, and the best clue to where a bug is. Otherwise whatever there is. */
+async function telling(study: Study): Promise<string[]> {
+  const main = await varying(
+    study,
+    ['difficulty', 'code_line_count', 'harmonic', 'ochiai_rank'].filter((name) => study.columns.has(name)),
+  );
+  return main.length ? main : (await varying(study, usualMetrics(study))).slice(0, 3);
+}
+
+export const metric: ResultsFigure = {
+  name: 'metric',
+  title: 'Solve rate against a metric',
+  takes: ['metric', 'seed'],
+  variants: async (study) => (await telling(study)).map((name) => ({ metric: name })),
+  async draw(study, canvas, options) {
+    const name = options.metric ?? (await telling(study))[0];
+    if (name === undefined) return { reason: NO_METRICS };
+    const expression = await expressionIn(study, name, '--metric');
+    const value = asNumber(expression);
+    const { sql, bins, distinct } = await quantileBins(study, value, 5);
+    if (distinct < 2) return { reason: `${name} is ${distinct ? 'constant' : 'NULL for every attempt'}` };
+    const [{ log = false } = {}] = await rowsOf<{ log?: boolean }>(
+      study.index,
+      `SELECT min(v) > 0 AND max(v) >= 10 * min(v) AND skewness(v) > 1 AS log FROM (SELECT DISTINCT problem_id, ${value} AS v FROM study)`,
+    );
+    const points = pointsOf(
+      await ratesBy(study, { by: ['agent', 'solver', sql] }),
+      ({ keys }) => bins[keys[2] as number]?.middle,
+    );
+    if (points.length === 0) return { reason: `${name} is NULL for every attempt that counts` };
+    const curves = await curvesAgainst(study, expression, { log, seed: options.seed ?? 0 });
+    const agentOf = new Map(points.map(({ series, agent }) => [series, agent]));
+    const placed = curves.flatMap(({ solver, points: own }) =>
+      own.map((point) => ({ ...point, series: solver, agent: agentOf.get(solver) ?? solver })),
+    );
+    const units = [
+      ...new Set(
+        curves
+          .filter(({ reason }) => !reason)
+          .map(({ clustered_by }) => (clustered_by === 'problem' ? 'problems' : 'repositories')),
+      ),
+    ];
+    const without = [...new Set(curves.flatMap(({ reason }) => reason ?? []))].map(
+      (why) =>
+        ` No curve for ${someNames(
+          curves.filter(({ reason }) => reason === why).map(({ solver }) => solver),
+          3,
+        )}: ${why}.`,
+    );
+    const bands = units.length
+      ? ` Curves: logistic fits, with 95% bands from a bootstrap over ${units.join(' or ')}.`
+      : '';
+    return {
+      spec: lineChart(
+        {
+          points,
+          ...(placed.length ? { curves: placed } : {}),
+          x: { title: titleOf(name), log },
+          y: study.rateName,
+          note: `Points: quantile bins, with 95% Wilson intervals.${bands}`,
+        },
+        canvas,
+      ),
+      caption: `${study.rateName} against ${name}. Each point stands at its bin's median.${without.join('')}`,
+    };
+  },
+};

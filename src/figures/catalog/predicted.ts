@@ -1,0 +1,107 @@
+import { groupBy } from '../../core/collections.js';
+import { counted } from '../../core/wording.js';
+import { calibrationData, MIN_MODEL_PROBLEMS } from '../../pipeline/study/calibration-data.js';
+import { NO_METRICS } from '../../pipeline/study/metrics.js';
+import { t95 } from '../../stats/distributions.js';
+import { foldsBy, heldOut } from '../../stats/held-out.js';
+import { fitRasch } from '../../stats/irt.js';
+import { deviation, mean } from '../../stats/moments.js';
+import { isReason } from '../../stats/reason.js';
+import { termsFor } from '../../stats/terms.js';
+import { framed, isNarrow, MAX_POINTS, type Part } from '../charts/frame.js';
+import type { ResultsFigure } from '../figure.js';
+import { COLOURS, INK } from '../theme.js';
+
+export const predicted: ResultsFigure = {
+  name: 'predicted',
+  title: 'Predicted against observed difficulty',
+  takes: ['metrics', 'seed'],
+  async draw(study, { width }, options) {
+    const data = await calibrationData(study, options.metrics, '--metrics');
+    if (isReason(data)) return data;
+    const { responses, problems, features } = data;
+    if (termsFor(features).length === 0) return { reason: NO_METRICS };
+    if (problems.length < MIN_MODEL_PROBLEMS)
+      return { reason: `it needs ${MIN_MODEL_PROBLEMS} tried problems` };
+    const result = heldOut(
+      responses,
+      features,
+      foldsBy(
+        problems.map(({ problem_id }) => problem_id),
+        options.seed ?? 0,
+      ),
+    );
+    if (isReason(result)) return result;
+    const { difficulty } = fitRasch(responses);
+    const rows = problems
+      .map(({ problem_id }, at) => ({
+        problem_id,
+        predicted: result.predicted[at] as number,
+        observed: difficulty[at] as number,
+      }))
+      .sort((a, b) => a.predicted - b.predicted);
+    const bins = Math.min(10, Math.floor(rows.length / 10));
+    const means = [...groupBy(rows.entries(), ([at]) => Math.floor((at * bins) / rows.length)).values()].map(
+      (entries) => {
+        const observed = entries.map(([, row]) => row.observed);
+        const half = (t95(observed.length - 1) * deviation(observed)) / Math.sqrt(observed.length);
+        return {
+          predicted: mean(entries.map(([, row]) => row.predicted)),
+          observed: mean(observed),
+          low: mean(observed) - half,
+          high: mean(observed) + half,
+        };
+      },
+    );
+    const stride = Math.ceil(rows.length / MAX_POINTS);
+    const channel = (field: string, title: string): Part => ({
+      field,
+      type: 'quantitative',
+      scale: { zero: false, padding: 6 },
+      axis: { title, tickCount: 6 },
+    });
+    const [x, y] = [
+      channel('predicted', 'Difficulty predicted from features (logits)'),
+      (field: string): Part => channel(field, 'Rasch difficulty (logits)'),
+    ];
+    const ends = [rows[0], rows.at(-1)].map((row) => ({
+      predicted: row?.predicted,
+      observed: row?.predicted,
+    }));
+    const layer = [
+      {
+        mark: { type: 'circle', size: 9, color: INK.line, opacity: rows.length > 300 ? 0.35 : 0.6 },
+        encoding: { x, y: y('observed') },
+      },
+      {
+        data: { values: ends },
+        mark: { type: 'line', color: INK.quiet, strokeWidth: 0.7, strokeDash: [3, 2] },
+        encoding: { x, y: y('observed') },
+      },
+      {
+        data: { values: means },
+        mark: { type: 'rule', color: COLOURS[0], strokeWidth: 1.2 },
+        encoding: { x, y: y('low'), y2: { field: 'high' } },
+      },
+      {
+        data: { values: means },
+        mark: { type: 'point', color: COLOURS[0], size: 30 },
+        encoding: { x, y: y('observed') },
+      },
+    ];
+    const areas = `Held-out AUC ${result.model.auc.toFixed(3)}, against ${result.baseline.auc.toFixed(3)} from ability alone.`;
+    return {
+      spec: framed(
+        {
+          height: isNarrow(width) ? 170 : 230,
+          data: { values: rows.filter((_, at) => at % stride === 0) },
+          layer,
+        },
+        width,
+        `n = ${counted(rows.length, 'problem')}${stride > 1 ? `, of which 1 in ${stride} is drawn` : ''}. Blue: means of equal bins, with 95% intervals. ${areas}`,
+      ),
+      caption:
+        'Each problem is predicted by a model that did not see it, in five folds. A perfect prediction lies on the dashed line.',
+    };
+  },
+};

@@ -1,0 +1,35 @@
+import { rowsOf } from '../../db/read.js';
+import { ratesBy } from '../../pipeline/study/rates.js';
+import { solvedBy, stepsUpTo } from '../../pipeline/study/repeated.js';
+import { WILSON } from '../charts/frame.js';
+import { lineChart, pointsOf } from '../charts/lines.js';
+import type { ResultsFigure } from '../figure.js';
+
+export const submissions: ResultsFigure = {
+  name: 'submissions',
+  title: 'Solved by submission',
+  async draw(study, canvas) {
+    const reaches = await rowsOf<{ solver: string; reach: number }>(
+      study.index,
+      `SELECT solver, max(greatest(solved_at_submission, submissions)) AS reach FROM ${study.attempts()} GROUP BY 1 HAVING count(solved_at_submission) > 0`,
+    );
+    const reachOf = new Map(reaches.map(({ solver, reach }) => [solver, reach]));
+    const most = Math.max(0, ...reachOf.values());
+    if (most < 2) return { reason: 'no attempt records a second submission' };
+    const steps = stepsUpTo(most);
+    // A curve ends at the first step that holds all of its solver's submissions.
+    const points = pointsOf(
+      await ratesBy(study, { by: ['agent', 'solver'], measures: steps.map(solvedBy) }),
+      ({ keys }, at) =>
+        (steps[at - 1] ?? 0) < (reachOf.get(keys[1] as string) ?? 0) ? steps[at] : undefined,
+    );
+    return {
+      spec: lineChart(
+        { points, x: { title: 'Submission', log: most > 8, steps: true }, y: 'Solved so far', note: WILSON },
+        canvas,
+      ),
+      caption:
+        'The share of attempts that had succeeded by each submission. These are tries within one attempt, with feedback, so it is not pass@k.',
+    };
+  },
+};

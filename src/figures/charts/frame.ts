@@ -1,0 +1,101 @@
+// What every chart shares: its size, the note under it, and its axis of rates.
+import type { TopLevelSpec } from 'vega-lite';
+import { counted } from '../../core/wording.js';
+import type { Style } from '../styles.js';
+import { AS_LINES, labelsFor, widestLine, wrap } from '../text.js';
+import { FONT_SIZE, INK, THEME, WIDTHS } from '../theme.js';
+
+/** A part of a Vega-Lite spec. Compiling checks it, and any warning fails the figure. */
+export type Part = Record<string, unknown>;
+
+export const SCHEMA = 'https://vega.github.io/schema/vega-lite/v6.json';
+export const WILSON = 'Bars: 95% Wilson intervals.';
+
+/** The most problems that a scatter draws. */
+export const MAX_POINTS = 2000;
+
+export const isNarrow = (width: number): boolean => width < WIDTHS[2];
+
+/** A single view is fitted to the width, with its axes and legend. Small multiples size their own panels. */
+export function framed(body: Part, width: number, note: string): TopLevelSpec {
+  return {
+    $schema: SCHEMA,
+    ...('facet' in body ? {} : { width, autosize: { type: 'fit-x', contains: 'padding' } }),
+    title: {
+      text: wrap(note, width - 14, FONT_SIZE.note),
+      orient: 'bottom',
+      anchor: 'start',
+      frame: 'bounds',
+      offset: 6,
+      fontSize: FONT_SIZE.note,
+      color: INK.quiet,
+    },
+    ...body,
+    config: THEME,
+  } as unknown as TopLevelSpec;
+}
+
+export const rateAxis = (field: string, title: string | null, ticks = 5): Part => ({
+  field,
+  type: 'quantitative',
+  scale: { domain: [0, 1] },
+  axis: {
+    title,
+    format: '.0%',
+    values: Array.from({ length: ticks }, (_, at) => at / (ticks - 1)),
+    labelFlush: false,
+  },
+});
+
+/** "n = 30 problems", or "n = 12 to 30 problems". */
+export function sizeNote(sizes: readonly number[], per = ''): string {
+  const [least, most] = [sizes.reduce((a, b) => Math.min(a, b)), sizes.reduce((a, b) => Math.max(a, b))];
+  return `n = ${least === most ? '' : `${least.toLocaleString('en-US')} to `}${counted(most, 'problem')}${per && ` ${per}`}.`;
+}
+
+/** Colour and shape by the field `label`, in one legend that fits the width. */
+export function seriesChannels(
+  styles: Map<string, Style>,
+  width: number,
+): { labels: Map<string, string>; color: Part; shape: Part } {
+  const room = width - 55;
+  const labels = labelsFor(
+    [...styles.keys()],
+    styles.size > 8 && !isNarrow(width) ? room / 2 - 20 : room - 12,
+  );
+  const columns = Math.max(1, Math.floor(room / (widestLine(labels.values()) + 20)));
+  const channel = (part: keyof Style): Part => ({
+    field: 'label',
+    type: 'nominal',
+    scale: { domain: [...labels.values()], range: [...styles.values()].map((style) => style[part]) },
+    legend: { title: null, columns, labelExpr: AS_LINES.labelExpr, rowPadding: 0 },
+  });
+  return { labels, color: channel('colour'), shape: channel('shape') };
+}
+
+/** Ticks at 1, 2 and 5 times the powers of ten, thinned to fit, and the domain that holds the values. */
+export function logAxis(values: readonly number[], most = 7): { scale: Part; ticks: Part } {
+  const [least, greatest] = [
+    values.reduce((a, b) => Math.min(a, b)),
+    values.reduce((a, b) => Math.max(a, b)),
+  ];
+  const [from, to] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(greatest))];
+  const domain = [least / 1.15, greatest * 1.15] as const;
+  const within = (steps: number[], stride = 1): number[] =>
+    Array.from({ length: to - from + 1 }, (_, at) => from + at)
+      .filter((power) => power % stride === 0)
+      .flatMap((power) => steps.map((step) => Number(`${step}e${power}`)))
+      .filter((tick) => tick >= domain[0] && tick <= domain[1]);
+  const choices = [
+    within([1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9]),
+    within([1, 1.5, 2, 3, 5, 7]),
+    within([1, 2, 5]),
+    within([1, 3]),
+    within([1]),
+  ];
+  const ticks = choices.find(({ length }) => length <= most) ?? within([1], Math.ceil((to - from) / most));
+  return {
+    scale: { type: 'log', domain, nice: false },
+    ticks: { values: ticks, tickCount: 99, labelExpr: "format(datum.value, ',~g')", labelFlush: false },
+  };
+}

@@ -1,0 +1,119 @@
+// A grid of coloured cells, each with its figures written in it.
+import type { TopLevelSpec } from 'vega-lite';
+import { AS_LINES, CENTRED_LINES, labelsFor, mostLines, widestLine } from '../text.js';
+import { FONT_SIZE, INK } from '../theme.js';
+import { framed, isNarrow, type Part } from './frame.js';
+
+export interface Cell {
+  row: string;
+  column: string;
+  value: number;
+  text: string;
+  /** Smaller lines under the text. */
+  detail?: string[];
+}
+
+export interface Grid {
+  cells: Cell[];
+  /** From the top, and from the left. */
+  rows: string[];
+  columns: string[];
+  titles?: { rows: string; columns: string };
+  /** A domain that starts below 0 diverges around it. */
+  colour: { domain: [number, number]; title: string; format: string };
+  note: string;
+}
+
+export function matrixChart(
+  { cells, rows, columns, titles, colour, note }: Grid,
+  width: number,
+): TopLevelSpec {
+  const rowLabels = labelsFor(rows, isNarrow(width) ? (titles ? 38 : 80) : 170, isNarrow(width) ? 3 : 2);
+  const room = (width - widestLine(rowLabels.values()) - (titles ? 30 : 15)) / columns.length;
+  const isSlanted = !titles && widestLine(columns) > room - 4;
+  const columnLabels = labelsFor(columns, isSlanted ? 110 : room - 4, isSlanted ? 1 : 2);
+  const details = Math.max(...cells.map(({ detail = [] }) => detail.length));
+  const step = Math.max(mostLines(rowLabels.values()) * 8 + 3, titles ? 40 : 15 + 7 * details);
+  const [least, most] = colour.domain;
+  const values = cells.map((cell) => ({
+    ...cell,
+    detail: cell.detail?.join('\n') ?? '',
+    row_label: rowLabels.get(cell.row),
+    column_label: columnLabels.get(cell.column),
+    ink: Math.abs(cell.value) > (least < 0 ? 0.7 : 0.62) * most ? 'white' : INK.text,
+  }));
+  const axis = (title: string | undefined): Part => ({
+    title: title ?? null,
+    ticks: false,
+    domain: false,
+    labelPadding: 4,
+    ...AS_LINES,
+  });
+  const ink = { field: 'ink', type: 'nominal', scale: null };
+  const scale =
+    least < 0 ? { scheme: 'blueorange' } : { range: ['#f4f8fc', '#7db8da', '#08407f'], interpolate: 'lab' };
+  const gap = titles ? 9 : 7.5;
+  return framed(
+    {
+      height: step * rows.length,
+      data: { values },
+      encoding: {
+        x: {
+          field: 'column_label',
+          type: 'nominal',
+          scale: { domain: [...columnLabels.values()] },
+          axis: { ...axis(titles?.columns), labelAngle: isSlanted ? -45 : 0 },
+        },
+        y: {
+          field: 'row_label',
+          type: 'nominal',
+          scale: { domain: [...rowLabels.values()] },
+          axis: { ...axis(titles?.rows), ...CENTRED_LINES },
+        },
+      },
+      layer: [
+        {
+          mark: { type: 'rect', stroke: 'white', strokeWidth: 1 },
+          encoding: {
+            fill: {
+              field: 'value',
+              type: 'quantitative',
+              scale: { domain: colour.domain, ...scale },
+              legend: {
+                title: colour.title,
+                format: colour.format,
+                titleOrient: 'left',
+                tickCount: 2,
+                gradientLength: 80,
+              },
+            },
+          },
+        },
+        {
+          mark: {
+            type: 'text',
+            dy: (-gap * details) / 2,
+            fontSize: titles ? FONT_SIZE.title : Math.min(FONT_SIZE.label, room / 2.9),
+          },
+          encoding: { text: { field: 'text' }, color: ink },
+        },
+        ...(details
+          ? [
+              {
+                mark: {
+                  type: 'text',
+                  dy: gap - (gap * details) / 2,
+                  fontSize: 6,
+                  lineBreak: '\n',
+                  lineHeight: 7.5,
+                },
+                encoding: { text: { field: 'detail' }, color: ink },
+              },
+            ]
+          : []),
+      ],
+    },
+    width,
+    note,
+  );
+}

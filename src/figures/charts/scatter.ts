@@ -1,0 +1,94 @@
+// A point for each solver, with an interval along both axes.
+import type { TopLevelSpec } from 'vega-lite';
+import type { Canvas } from '../figure.js';
+import { INK } from '../theme.js';
+import { framed, isNarrow, type Part, rateAxis, seriesChannels, sizeNote } from './frame.js';
+import type { RatePoint } from './lines.js';
+
+export type Cross = RatePoint & { x_low: number; x_high: number };
+
+export interface Scatter {
+  points: Cross[];
+  x: (field: string) => Part;
+  y: string;
+  /** A dashed line through these points. */
+  guide: { x: number; rate: number }[];
+  guideSteps?: boolean;
+  note: string;
+}
+
+/** Beyond this, colours and shapes are too many to match by eye, so points are numbered too. */
+const MAX_UNNUMBERED = 6;
+const MAX_NAMED = 24;
+
+export function scatterChart(
+  { points, x, y, guide, guideSteps, note }: Scatter,
+  { width, styles }: Canvas,
+): TopLevelSpec {
+  const ranked = points.toSorted((a, b) => b.rate - a.rate);
+  const named = ranked.slice(0, MAX_NAMED);
+  const [isNumbered, own] = [points.length > MAX_UNNUMBERED, styles.forRows(named)];
+  const nameOf = ({ series }: Cross, at: number): string => (isNumbered ? `${at + 1}: ${series}` : series);
+  const { labels, color, shape } = seriesChannels(
+    new Map(
+      named.map((point, at) => [
+        nameOf(point, at),
+        own.get(point.series) ?? { colour: INK.line, shape: 'circle' },
+      ]),
+    ),
+    width,
+  );
+  const values = ranked.map((point, at) => ({
+    ...point,
+    number: at + 1,
+    label: labels.get(nameOf(point, at)) ?? null,
+  }));
+  const at = { x: x('x'), y: rateAxis('rate', y) };
+  const bar = { type: 'rule', strokeWidth: 0.8, opacity: isNumbered ? 0.4 : 0.7 };
+  const rest = {
+    transform: [{ filter: '!isValid(datum.label)' }],
+    mark: { type: 'point', color: INK.line, size: 10, opacity: 0.6 },
+    encoding: at,
+  };
+  return framed(
+    {
+      height: isNarrow(width) ? 170 : 230,
+      data: { values },
+      layer: [
+        {
+          data: { values: guide },
+          mark: {
+            type: 'line',
+            color: INK.line,
+            strokeWidth: 0.7,
+            strokeDash: [3, 2],
+            interpolate: guideSteps ? 'step-after' : 'linear',
+          },
+          encoding: at,
+        },
+        ...(named.length < points.length ? [rest] : []),
+        {
+          transform: [{ filter: 'isValid(datum.label)' }],
+          layer: [
+            { mark: bar, encoding: { ...at, y: rateAxis('low', y), y2: { field: 'high' }, color } },
+            { mark: bar, encoding: { ...at, x: x('x_low'), x2: { field: 'x_high' }, color } },
+            { mark: { type: 'point', size: 34 }, encoding: { ...at, color, shape } },
+            ...(isNumbered
+              ? [
+                  {
+                    mark: { type: 'text', dx: -4, dy: -5, align: 'right', fontSize: 6 },
+                    encoding: { ...at, text: { field: 'number' } },
+                  },
+                ]
+              : []),
+          ],
+        },
+      ],
+    },
+    width,
+    `${sizeNote(
+      points.map(({ problems }) => problems),
+      'a point',
+    )} ${note}${named.length < points.length ? ` The best ${MAX_NAMED} are named.` : ''}`,
+  );
+}

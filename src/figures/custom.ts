@@ -1,0 +1,70 @@
+// A user's own query and Vega-Lite spec, in our theme.
+import { mergeConfig } from 'vega';
+import type { TopLevelSpec } from 'vega-lite';
+import { InputError, messageOf } from '../core/errors.js';
+import type { Table } from '../core/table.js';
+import { readUserText } from '../core/text.js';
+import { type Part, SCHEMA } from './charts/frame.js';
+import { THEME } from './theme.js';
+
+const MAX_ROWS = 50_000;
+
+export function readSpec(path: string): Part {
+  const text = readUserText(path);
+  let spec: unknown;
+  try {
+    spec = JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${path} is not JSON: ${messageOf(error)}. Correct it.`);
+  }
+  if (spec === null || typeof spec !== 'object' || Array.isArray(spec))
+    throw new InputError(`${path} is no Vega-Lite spec. It should hold one JSON object.`);
+  return spec as Part;
+}
+
+/** Vega draws a misspelt field as "undefined", and says nothing. Transforms and inline data make fields of their own. */
+function checkFields(spec: Part, { columns }: Table): void {
+  const fields: string[] = [];
+  let makesFields = false;
+  JSON.stringify(spec, (key, value: unknown) => {
+    makesFields ||= key === 'transform' || key === 'data';
+    if (key === 'field' && typeof value === 'string') fields.push(value);
+    return value;
+  });
+  const unknown = fields.find(
+    (field) =>
+      !columns.includes(field.replaceAll('\\', '')) && !columns.includes(field.split(/[.[]/)[0] ?? ''),
+  );
+  if (unknown !== undefined && !makesFields)
+    throw new InputError(
+      `The spec uses the field "${unknown}", and the query returns ${columns.join(', ')}. Correct one of them.`,
+    );
+}
+
+export function customSpec({ data: _, ...spec }: Part, table: Table, width: number): TopLevelSpec {
+  if (table.rows.length === 0)
+    throw new InputError(
+      'The query returned no rows, so there is nothing to draw. Try it with "breakpoint sql".',
+    );
+  if (table.rows.length > MAX_ROWS)
+    throw new InputError(
+      `The query returned ${table.rows.length} rows, and a figure takes ${MAX_ROWS}. Aggregate them in SQL.`,
+    );
+  checkFields(spec, table);
+  const values = table.rows.map((row) =>
+    Object.fromEntries(
+      Object.entries(row).map(([name, value]) => [name, typeof value === 'bigint' ? Number(value) : value]),
+    ),
+  );
+  const isSingle =
+    ('mark' in spec || 'layer' in spec) &&
+    !['row', 'column', 'facet'].some((channel) => channel in ((spec.encoding ?? {}) as Part));
+  const size =
+    isSingle && !('width' in spec) ? { width, autosize: { type: 'fit-x', contains: 'padding' } } : {};
+  const config = mergeConfig(
+    THEME as never,
+    { view: { continuousHeight: Math.round(90 + width / 5), step: 14 } } as never,
+    (spec.config ?? {}) as never,
+  );
+  return { $schema: SCHEMA, ...size, ...spec, data: { values }, config } as unknown as TopLevelSpec;
+}

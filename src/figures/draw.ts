@@ -1,0 +1,50 @@
+// From a figure's name to its Vega-Lite spec, with its data. Nothing here renders.
+import { checkChoice, checkWhole } from '../core/checks.js';
+import { InputError } from '../core/errors.js';
+import type { Connection } from '../db/connection.js';
+import { openResults, openStudy, type StudyOptions } from '../pipeline/study/study.js';
+import { isReason, type Reason } from '../stats/reason.js';
+import type { Drawing, Figure, FigureOptions } from './figure.js';
+import { FIGURES } from './figures.js';
+import { Styles } from './styles.js';
+import { WIDTHS } from './theme.js';
+
+export interface DrawOptions extends StudyOptions, FigureOptions {
+  /** The columns of a paper that it spans: 1, which is 240 points, or 2 (default), which is 500. */
+  columns?: number | undefined;
+}
+
+const FLAGS: Record<keyof FigureOptions, string> = {
+  metric: '--metric',
+  metrics: '--metrics',
+  runs: 'runs',
+  seed: '--seed',
+};
+
+export const widthOf = ({ columns = 2 }: DrawOptions): number =>
+  WIDTHS[checkChoice(String(columns), '--columns', ['1', '2'])];
+
+export function figureNamed(name: string): Figure {
+  const figure = FIGURES.find((known) => known.name === name);
+  if (figure) return figure;
+  throw new InputError(
+    `There is no figure "${name}". Use one of: ${FIGURES.map((known) => known.name).join(', ')}, or custom with --sql and --spec.`,
+  );
+}
+
+export async function drawFigure(
+  index: Connection,
+  figure: Figure,
+  options: DrawOptions,
+): Promise<Drawing | Reason> {
+  const width = widthOf(options);
+  checkWhole(options.seed, '--seed', 0);
+  for (const [option, flag] of Object.entries(FLAGS) as [keyof FigureOptions, string][]) {
+    if (options[option] !== undefined && !figure.takes?.includes(option))
+      throw new InputError(`The figure ${figure.name} takes no ${flag}. Drop it.`);
+  }
+  if ('drawSet' in figure) return figure.drawSet(index, width, options);
+  const study = await openStudy(await openResults(index), options);
+  const drawing = await figure.draw(study, { width, styles: new Styles(study.solvers.all) }, options);
+  return isReason(drawing) ? drawing : { ...drawing, caption: [drawing.caption, ...study.notes].join(' ') };
+}

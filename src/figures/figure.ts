@@ -1,0 +1,50 @@
+// What a figure must do. To add one, write its file in catalog/ and list it in figures.ts.
+import type { TopLevelSpec } from 'vega-lite';
+import type { Connection } from '../db/connection.js';
+import type { Study, StudyOptions } from '../pipeline/study/study.js';
+import type { Reason } from '../stats/reason.js';
+import type { Styles } from './styles.js';
+
+export interface FigureOptions {
+  /** A column or SQL expression, for the horizontal axis. */
+  metric?: string | undefined;
+  /** Two or more of them, for a figure that shows several. */
+  metrics?: readonly string[] | undefined;
+  /** The baseline and the candidate, for `contrast`. */
+  runs?: readonly string[] | undefined;
+  /** For bootstraps and folds. Default 0. */
+  seed?: number | undefined;
+}
+
+/** What a chart needs to know of its page. */
+export interface Canvas {
+  /** In points, with axes and legend. */
+  width: number;
+  styles: Styles;
+}
+
+export interface Drawing {
+  spec: TopLevelSpec;
+  /** What it shows, in a sentence or two. */
+  caption: string;
+}
+
+interface About {
+  name: string;
+  title: string;
+  /** The options that it uses. */
+  takes?: (keyof FigureOptions)[];
+}
+
+export interface ResultsFigure extends About {
+  draw(study: Study, canvas: Canvas, options: FigureOptions): Promise<Drawing | Reason>;
+  /** The report draws it once for each. Default: once, with no options. */
+  variants?(study: Study): Promise<FigureOptions[]>;
+}
+
+/** One that can be drawn before any attempt is made. */
+export interface SetFigure extends About {
+  drawSet(index: Connection, width: number, options: StudyOptions): Promise<Drawing | Reason>;
+}
+
+export type Figure = ResultsFigure | SetFigure;

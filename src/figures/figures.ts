@@ -1,0 +1,39 @@
+import { agents } from './catalog/agents.js';
+import { budget } from './catalog/budget.js';
+import { coefficients } from './catalog/coefficients.js';
+import { composition } from './catalog/composition.js';
+import { contrast } from './catalog/contrast.js';
+import { correlations } from './catalog/correlations.js';
+import { corruptions } from './catalog/corruptions.js';
+import { cost } from './catalog/cost.js';
+import { hardSet } from './catalog/hard-set.js';
+import { hardSetRates } from './catalog/hard-set-rates.js';
+import { heatmap } from './catalog/heatmap.js';
+import { localization } from './catalog/localization.js';
+import { metric } from './catalog/metric.js';
+import { passAtK } from './catalog/pass-at-k.js';
+import { predicted } from './catalog/predicted.js';
+import { submissions } from './catalog/submissions.js';
+import { tools } from './catalog/tools.js';
+import type { Figure } from './figure.js';
+
+/** In the order of the report. */
+export const FIGURES: Figure[] = [
+  agents,
+  metric,
+  heatmap,
+  coefficients,
+  predicted,
+  hardSet,
+  hardSetRates,
+  correlations,
+  budget,
+  corruptions,
+  passAtK,
+  submissions,
+  localization,
+  tools,
+  cost,
+  contrast,
+  composition,
+];

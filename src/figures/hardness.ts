@@ -1,0 +1,41 @@
+// Breakpoint's hard set: at or above the 90th percentile in both code lines and harmonic centrality.
+import { rowsOf } from '../db/read.js';
+import type { Study } from '../pipeline/study/study.js';
+import type { Reason } from '../stats/reason.js';
+
+export interface Hardness {
+  /** SQL that is true, false, or NULL for a problem without metrics. */
+  sql: string;
+  /** The least values that reach the percentiles. Null where no problem does. */
+  lines: number | null;
+  harmonic: number | null;
+  definition: string;
+}
+
+export async function hardness(study: Study): Promise<Hardness | Reason> {
+  const [found] = await rowsOf<{
+    varies: boolean | null;
+    frozen: boolean;
+    lines: number | null;
+    harmonic: number | null;
+  }>(
+    study.index,
+    `SELECT min(code_line_count) < max(code_line_count) AND min(harmonic) < max(harmonic) AS varies,
+       count(local_difficulty) = count(*) AS frozen,
+       CASE WHEN frozen THEN min(code_line_count) FILTER (local_difficulty >= 0.9) ELSE quantile_disc(code_line_count, 0.9) END AS lines,
+       CASE WHEN frozen THEN min(harmonic) FILTER (system_difficulty >= 0.9) ELSE quantile_disc(harmonic, 0.9) END AS harmonic
+     FROM (SELECT DISTINCT problem_id, code_line_count, harmonic, local_difficulty, system_difficulty FROM study WHERE code_line_count > 0 AND harmonic >= 0)`,
+  );
+  if (!found?.varies) return { reason: 'code_line_count or harmonic is constant or NULL' };
+  const { frozen, lines, harmonic } = found;
+  const test = frozen
+    ? 'local_difficulty >= 0.9 AND system_difficulty >= 0.9'
+    : `code_line_count >= ${lines} AND harmonic >= '${harmonic}'::DOUBLE`;
+  const among = frozen ? "the workspace's functions when the set was frozen" : 'these problems';
+  return {
+    sql: `CASE WHEN code_line_count > 0 AND harmonic >= 0 THEN ${test} END`,
+    lines,
+    harmonic,
+    definition: `The hard set is at or above the 90th percentile of ${among}, in both code lines and harmonic centrality.`,
+  };
+}

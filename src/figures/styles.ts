@@ -1,0 +1,76 @@
+// An agent's colour comes from its name and the workspace, never from what one figure happens to show. Its
+// configurations are shades of that colour.
+import { groupBy } from '../core/collections.js';
+import { hashBytes } from '../core/ids.js';
+import type { Solver } from '../pipeline/study/solvers.js';
+import { COLOURS, INK, SHAPES } from './theme.js';
+
+export interface Style {
+  colour: string;
+  shape: string;
+}
+
+/** Toward black for a negative amount, and toward white for a positive one. */
+function shaded(colour: string, amount: number): string {
+  const channel = (hex: string): string => {
+    const value = Number.parseInt(hex, 16);
+    return Math.round(value + Math.abs(amount) * ((amount > 0 ? 255 : 0) - value))
+      .toString(16)
+      .padStart(2, '0');
+  };
+  return colour.replace(/[0-9a-f]{2}/g, channel);
+}
+
+export class Styles {
+  readonly #agents = new Map<string, { colour: string; shape: number }>();
+  readonly #agentOf: Map<string, string>;
+  readonly #solversOf: Map<string, string[]>;
+
+  constructor(solvers: readonly Solver[]) {
+    const byAgent = groupBy(solvers, ({ agent }) => agent);
+    this.#solversOf = new Map([...byAgent].map(([agent, own]) => [agent, own.map(({ solver }) => solver)]));
+    this.#agentOf = new Map(solvers.map(({ solver, agent }) => [solver, agent]));
+    const uses = COLOURS.map(() => 0);
+    for (const agent of byAgent.keys()) {
+      if (agent === 'oracle' || agent === 'noop') continue;
+      // The name's own colour, unless another has been used less. So a new agent seldom moves an old one.
+      let at = Number.parseInt(hashBytes(agent).slice(0, 8), 16) % (COLOURS.length - 1);
+      while (uses[at] !== Math.min(...uses)) at = (at + 1) % COLOURS.length;
+      this.#agents.set(agent, { colour: COLOURS[at] as string, shape: at + (uses[at] as number) });
+      uses[at] = (uses[at] as number) + 1;
+    }
+  }
+
+  colourOf(agent: string): string {
+    return this.#agents.get(agent)?.colour ?? INK.line;
+  }
+
+  /** `siblings` are the agent's series in this figure, for series that are not solvers. */
+  of(agent: string, series: string, siblings: readonly string[]): Style {
+    const family = siblings.every((name) => this.#agentOf.get(name) === agent)
+      ? (this.#solversOf.get(agent) ?? [])
+      : siblings;
+    const place = Math.max(0, family.indexOf(series));
+    const first = this.#agents.get(agent)?.shape ?? Number(agent === 'noop');
+    return {
+      colour: shaded(
+        this.colourOf(agent),
+        family.length > 1 ? 0.35 - (0.85 * place) / (family.length - 1) : 0,
+      ),
+      shape: SHAPES[(first + place) % SHAPES.length] as string,
+    };
+  }
+
+  /** A style for each distinct series of the rows. */
+  forRows(rows: readonly { agent: string; series: string }[]): Map<string, Style> {
+    const order = [...this.#agentOf.keys()];
+    return new Map(
+      [...groupBy(rows, ({ agent }) => agent)].flatMap(([agent, own]) => {
+        const names = [...new Set(own.map(({ series }) => series))].sort(
+          (a, b) => order.indexOf(a) - order.indexOf(b),
+        );
+        return names.map((name): [string, Style] => [name, this.of(agent, name, names)]);
+      }),
+    );
+  }
+}

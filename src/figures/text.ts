@@ -1,0 +1,72 @@
+// Measuring and wrapping text in the figures' font.
+import { createRequire } from 'node:module';
+import { type Font, openSync } from 'fontkit';
+import { FONT_SIZE } from './theme.js';
+
+const fontFile = (name: string): string =>
+  createRequire(import.meta.url).resolve(`dejavu-fonts-ttf/ttf/${name}.ttf`);
+export const FONT_FILES = { regular: fontFile('DejaVuSans'), bold: fontFile('DejaVuSans-Bold') };
+
+const font = openSync(FONT_FILES.regular) as Font;
+const ems = new Map<string, number>();
+
+/** By each character's own advance. Kerning makes real text a little narrower. */
+export function textWidth(text: string, size = FONT_SIZE.label): number {
+  let total = 0;
+  for (const character of text) {
+    if (!ems.has(character))
+      ems.set(
+        character,
+        font.glyphForCodePoint(character.codePointAt(0) ?? 0).advanceWidth / font.unitsPerEm,
+      );
+    total += ems.get(character) as number;
+  }
+  return total * size;
+}
+
+/** Breaks at spaces and after the marks that join the parts of a name, and inside a word only if it must. */
+export function wrap(text: string, width: number, size = FONT_SIZE.label): string[] {
+  const lines = [''];
+  const fits = (line: string): boolean => textWidth(line.trimEnd(), size) <= width;
+  for (const word of text.replace(/\p{Cc}/gu, ' ').split(/(?<=[\s_:/-])/)) {
+    for (const piece of fits(word) ? [word] : word) {
+      if (fits(lines.at(-1) + piece)) lines[lines.length - 1] += piece;
+      else lines.push(piece);
+    }
+  }
+  return lines.map((line) => line.trim()).filter(Boolean);
+}
+
+/** Names as labels of a few lines. A name that is too long loses its middle, and two that end up alike get numbers. */
+export function labelsFor(names: readonly string[], width: number, maxLines = 2): Map<string, string> {
+  const labels = new Map<string, string>();
+  const used = new Set<string>();
+  for (const name of new Set(names)) {
+    // An agent's settings read best on a line of their own.
+    const parted = name.split(/ (?=\([^(]*\)$)/).flatMap((part) => wrap(part, width));
+    let lines = textWidth(name) > width && parted.length <= maxLines ? parted : wrap(name, width);
+    const characters = [...name];
+    for (let kept = Math.min(characters.length, 400) >> 1; lines.length > maxLines; kept--)
+      lines = wrap(
+        `${characters.slice(0, kept).join('')}…${characters.slice(characters.length - kept).join('')}`,
+        width,
+      );
+    let label = lines.join('\n');
+    for (let copy = 2; used.has(label); copy++) label = `${lines.join('\n')} #${copy}`;
+    used.add(label);
+    labels.set(name, label);
+  }
+  return labels;
+}
+
+export const widestLine = (labels: Iterable<string>): number =>
+  Math.max(0, ...[...labels].flatMap((label) => label.split('\n')).map((line) => textWidth(line)));
+
+export const mostLines = (labels: Iterable<string>): number =>
+  Math.max(1, ...[...labels].map((label) => label.split('\n').length));
+
+/** For an axis or a header whose labels have line breaks. Vega sets a list of strings as lines. */
+export const AS_LINES = { labelExpr: "split(datum.label, '\\n')", labelLineHeight: 8, labelLimit: 0 };
+
+/** Vega puts a label's first line level with its row, and this puts its middle there. */
+export const CENTRED_LINES = { labelOffset: { expr: "-4 * (length(split(datum.value, '\\n')) - 1)" } };

@@ -1,0 +1,33 @@
+const TITLES: Record<string, string> = {
+  difficulty: 'Difficulty (percentile)',
+  local_difficulty: 'Size (percentile)',
+  system_difficulty: 'Centrality (percentile)',
+  code_line_count: 'Code lines',
+  'ln(code_line_count)': 'Log code lines',
+  line_count: 'Lines',
+  cyclomatic: 'Cyclomatic complexity',
+  cognitive: 'Cognitive complexity',
+  halstead_volume: 'Halstead volume',
+  in_degree: 'Callers',
+  out_degree: 'Callees',
+  harmonic: 'Harmonic centrality',
+  pagerank: 'PageRank',
+  betweenness: 'Betweenness',
+  failing_tests: 'Failing tests',
+  n_corruptions: 'Corruptions',
+  ochiai_rank: 'Ochiai rank',
+  test_distance: 'Calls from a test',
+  functions_run: 'Functions run',
+  patch_lines: 'Patch lines',
+  solve_rate: 'Solve rate',
+};
+
+/** A column's name as a reader of a paper would say it. Any other text stays as it is. */
+export const titleOf = (name: string): string =>
+  Object.hasOwn(TITLES, name) ? (TITLES[name] as string) : name;
+
+export const signed = (value: number, digits: number): string =>
+  value
+    .toFixed(digits)
+    .replace(/^-(?=[0.]+$)/, '')
+    .replace('-', '−');
