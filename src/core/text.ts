@@ -2,8 +2,6 @@ import { readFileSync, statSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import { codeOf, InputError, messageOf } from './errors.js';
 
-const MAX_BYTES = 10 * 2 ** 20;
-
 function encodingOf(bytes: Buffer): string {
   const head = bytes.subarray(0, 4).toString('hex');
   if (head === 'fffe0000' || head === '0000feff') return 'utf-32';
@@ -13,10 +11,10 @@ function encodingOf(bytes: Buffer): string {
 }
 
 /** Reads a file that a person saved, in whatever encoding and line ending their editor chose. */
-export function readUserText(path: string): string {
+export function readUserText(path: string, maxMb = 10): string {
   let bytes: Buffer;
   try {
-    if (statSync(path).size > MAX_BYTES) throw new Error('it is larger than the limit of 10 MB');
+    if (statSync(path).size > maxMb * 2 ** 20) throw new Error(`it is larger than the limit of ${maxMb} MB`);
     bytes = readFileSync(path);
   } catch (error) {
     const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);

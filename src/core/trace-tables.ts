@@ -9,6 +9,7 @@ export const TRACE_TABLES = {
   coverage: [
     FUNCTION_ID,
     { name: 'tests', type: 'INTEGER[]', comment: 'Passing tests that run it' },
+    { name: 'direct_tests', type: 'INTEGER[]', comment: 'Those in which test code calls it' },
     { name: 'at_import', type: 'BOOLEAN', comment: 'It runs outside any test: at import or collection' },
   ],
   observed_calls: [

@@ -28,6 +28,7 @@ const eventSchema = z.discriminatedUnion('event', [
   z.object({
     event: z.literal('trace'),
     coverage: z.array(z.tuple([site, positions])),
+    direct: z.array(z.tuple([site, positions])),
     at_import: z.array(site),
     edges: z.array(z.tuple([site, site])),
     opaque: positions,

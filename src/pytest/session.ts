@@ -9,7 +9,7 @@ import { moduleNames } from '../repos/layout.js';
 import type { Tree } from '../repos/tree.js';
 import type { ProcessResult } from '../sandbox/process.js';
 import { findShell } from '../sandbox/programs.js';
-import { pathInside, runConfined, type Sandbox } from '../sandbox/sandbox.js';
+import { type Confined, pathInside, runConfined, type Sandbox } from '../sandbox/sandbox.js';
 import type { Workspace } from '../store/workspace.js';
 import { keepBytecode, layBytecode } from './bytecode.js';
 import { EventReader, type PluginEvent } from './events.js';
@@ -41,41 +41,47 @@ export interface Session extends ProcessResult {
   started: boolean;
 }
 
-function prepare(host: Host, tree: Tree, options: SessionOptions, scratch: string): void {
-  const { repo, environment } = host;
+/** Makes the work tree in `scratch` the code that the environment's Python imports. */
+export function layOutEnvironment({ repo, environment }: Host, command: string, scratch: string): void {
   const folder = join(scratch, 'repo');
-  tree.writeTo(folder);
   cpSync(environment.generated, folder, { recursive: true, preserveTimestamps: true });
   // Breakpoint's usual command is `source venv/bin/activate && ./venv/bin/pytest`.
-  for (const [name] of options.command.matchAll(/\.?\bvenv(?=\/bin\/)/g)) {
+  for (const [name] of command.matchAll(/\.?\bvenv(?=\/bin\/)/g)) {
     if (!existsSync(join(folder, name))) symlinkSync(environment.venv, join(folder, name));
   }
   cpSync(packagePath('src/pytest/plugin'), join(scratch, 'plugin'), { recursive: true });
-  const request = {
-    ...options.request,
-    modules: moduleNames(repo, environment.aliases),
-    sources: repo.source_files,
-    owns_process: repo.settings.test_command === null,
-  };
-  mkdirSync(join(scratch, 'io'));
+  mkdirSync(join(scratch, 'io'), { recursive: true });
   writeFileSync(
     join(scratch, 'io', 'roots'),
     [...new Set([...repo.import_roots, ...environment.roots])].join('\n'),
   );
   const aliases = Object.entries(environment.aliases).map((pair) => pair.join('='));
   if (aliases.length) writeFileSync(join(scratch, 'io', 'aliases'), aliases.join('\n'));
+}
+
+function prepare(host: Host, tree: Tree, options: SessionOptions, scratch: string): void {
+  const { repo, environment } = host;
+  tree.writeTo(join(scratch, 'repo'));
+  layOutEnvironment(host, options.command, scratch);
+  const request = {
+    ...options.request,
+    modules: moduleNames(repo, environment.aliases),
+    sources: repo.source_files,
+    owns_process: repo.settings.test_command === null,
+  };
   writeFileSync(join(scratch, 'io', 'request.json'), JSON.stringify(request));
   for (const [name, content] of options.files ?? []) writeFileSync(join(scratch, 'io', name), content);
 }
 
-function start(host: Host, options: SessionOptions, scratch: string): Promise<ProcessResult> {
+/** What a process in the environment may see and use. No clean copy of the code is among it. */
+export function confinementOf(
+  host: Host,
+  scratch: string,
+): Pick<Confined, 'readOnly' | 'hidden' | 'env' | 'memoryMb' | 'signal'> {
   const { workspace, repo, environment, sandbox } = host;
   const { prefixes, sitePackages } = environment.interpreter;
   const condaCopies = prefixes.flatMap((prefix) => [join(prefix, 'pkgs'), join(prefix, 'envs')]);
-  return runConfined(sandbox, {
-    argv: [findShell(), '-c', options.command],
-    scratch,
-    cwd: 'repo',
+  return {
     readOnly: [...prefixes, environment.venv],
     hidden: [
       workspace.root,
@@ -86,13 +92,27 @@ function start(host: Host, options: SessionOptions, scratch: string): Promise<Pr
     env: {
       PATH: [join(environment.venv, 'bin'), '/usr/local/bin', '/usr/bin', '/bin'].join(delimiter),
       VIRTUAL_ENV: environment.venv,
-      PYTHONHASHSEED: String(options.hashSeed ?? 0),
-      PYTEST_ADDOPTS: '-p breakpoint_plugin.hooks',
+      PYTHONHASHSEED: '0',
       BREAKPOINT_SCRATCH: pathInside(sandbox, scratch),
     },
-    timeoutSeconds: options.timeoutSeconds,
     memoryMb: repo.settings.memory_mb,
     signal: host.signal,
+  };
+}
+
+function start(host: Host, options: SessionOptions, scratch: string): Promise<ProcessResult> {
+  const confinement = confinementOf(host, scratch);
+  return runConfined(host.sandbox, {
+    ...confinement,
+    argv: [findShell(), '-c', options.command],
+    scratch,
+    cwd: 'repo',
+    env: {
+      ...confinement.env,
+      PYTHONHASHSEED: String(options.hashSeed ?? 0),
+      PYTEST_ADDOPTS: '-p breakpoint_plugin.hooks',
+    },
+    timeoutSeconds: options.timeoutSeconds,
   });
 }
 

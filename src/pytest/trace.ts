@@ -1,18 +1,10 @@
-// Runs the plugin's trace, and turns its code objects into our functions.
-import { groupBy } from '../core/collections.js';
+// Runs the plugin's trace.
 import type { RecordBody } from '../core/records.js';
 import type { TraceRows } from '../core/trace-tables.js';
 import { eventsNamed, type Site } from './events.js';
 import { runSession } from './session.js';
+import { type Located, matcherFor } from './sites.js';
 import { checkStarted, gradedTests, type Suite, timeoutFor } from './suite.js';
-
-export interface Located {
-  function_id: string;
-  path: string;
-  qualname: string;
-  start_line: number;
-  end_line: number;
-}
 
 export type Trace = Pick<TraceRows, 'coverage' | 'observed_calls'> &
   Pick<RecordBody<'trace'>, 'can_swap' | 'lean' | 'dependent_tests' | 'opaque_tests' | 'preloaded'>;
@@ -27,30 +19,6 @@ export function baselineFacts({
     seconds: baseline.tests.map((test) => test.seconds),
     suite_seconds: baseline.seconds,
     messages: 0,
-  };
-}
-
-interface Match {
-  id: string;
-  /** False for a lambda, comprehension or class body, which belongs to the function around it. */
-  isItself: boolean;
-}
-
-function matcherFor(functions: Located[]): (site: Site) => Match | undefined {
-  const byPath = groupBy(
-    functions.toSorted((a, b) => a.start_line - b.start_line),
-    (row) => row.path,
-  );
-  return ([path, line, name]) => {
-    const inFile = byPath.get(path) ?? [];
-    // A code object starts at its first decorator, so its def is the next one from there.
-    const next = inFile.find((row) => row.start_line >= line);
-    if (next?.qualname.split('.').at(-1) === name) return { id: next.function_id, isItself: true };
-    const around =
-      name === '<module>'
-        ? undefined
-        : inFile.findLast((row) => row.start_line <= line && line <= row.end_line);
-    return around && { id: around.function_id, isItself: false };
   };
 }
 
@@ -85,6 +53,10 @@ export async function traceSuite(
   for (const site of found.at_import) note(site, [], true);
   for (const [site, tests] of found.coverage) note(site, tests, false);
 
+  const direct = new Map(
+    found.direct.map(([site, tests]) => [match(site)?.isItself && match(site)?.id, tests]),
+  );
+
   const edges = new Map<string, TraceRows['observed_calls'][number]>();
   for (const [from, to] of found.edges) {
     const [caller, callee] = [match(from), match(to)];
@@ -96,6 +68,7 @@ export async function traceSuite(
     coverage: [...ran].map(([id, { tests, atImport }]) => ({
       function_id: id,
       tests: [...tests].sort((a, b) => a - b),
+      direct_tests: (direct.get(id) ?? []).filter((test) => graded.has(test)),
       at_import: atImport,
     })),
     observed_calls: [...edges.values()],

@@ -34,6 +34,9 @@ test('fresh runs of the whole suite fail those same tests, and the trace has the
     'calls_plain > plain',
     'decorator.wrapper > decorated',
   ]);
+  const direct = (name: string) =>
+    namesAt(suite, trace?.coverage.find((row) => row.function_id === name)?.direct_tests ?? []);
+  expect([direct('calls_plain'), direct('plain')]).toEqual([['test_plain'], []]);
 });
 
 test('an endless loop, a crash and a broken conftest each get their own outcome, and the rest go on', async () => {

@@ -19,8 +19,10 @@ from .startup import TREE, io_path
 
 # A code object's file, first line and name.
 Site = tuple[str, int, str]
-# The caller is None where it is not the repository's source.
+# The caller is TEST_CODE in the repository's other files, and None outside it.
 Call = tuple["Site | None", Site]
+
+TEST_CODE: Site = ("", 0, "")
 
 _SOURCES = frozenset(REQUEST["sources"])
 _TOOL_ID = 4
@@ -45,6 +47,14 @@ def _site(filename: str, line: int, name: str) -> Site | None:
 
 def _site_of(code: CodeType | None) -> Site | None:
     return None if code is None else _site(code.co_filename, code.co_firstlineno, code.co_name)
+
+
+def _is_test_code(filename: str) -> bool:
+    return filename.startswith((TREE, "<doctest")) and source_path(filename) is None
+
+
+def _caller_of(code: CodeType | None) -> Site | None:
+    return TEST_CODE if code is not None and _is_test_code(code.co_filename) else _site_of(code)
 
 
 class CallRecorder:
@@ -88,7 +98,7 @@ class CallRecorder:
             pairs.extend(_profiled_pairs(self._profile))
         # Left to the next start, freeing these would make every fork copy the pages of all their code.
         self._profile, self._pairs = None, {}
-        sites = [(_site_of(caller), _site_of(callee)) for caller, callee in pairs]
+        sites = [(_caller_of(caller), _site_of(callee)) for caller, callee in pairs]
         self._children.seek(0)
         lines = [os.fsdecode(line).split("\t") for line in self._children.readall().splitlines()]
         sites.extend(
@@ -140,7 +150,7 @@ class CallRecorder:
 
 def _profiled_pairs(profile: cProfile.Profile) -> Iterator[tuple[CodeType | None, CodeType]]:
     for entry in profile.getstats():
-        if isinstance(entry.code, CodeType) and source_path(entry.code.co_filename) is not None:
+        if isinstance(entry.code, CodeType) and _caller_of(entry.code) is not None:
             yield None, entry.code
             yield from (
                 (entry.code, call.code) for call in entry.calls or () if isinstance(call.code, CodeType)

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from .calls import Call, CallRecorder, Site
+from .calls import TEST_CODE, Call, CallRecorder, Site
 from .channel import REQUEST, emit
 from .collected import Collected
 from .imports import imported_sources
@@ -26,6 +26,7 @@ class Tracing:
         self._preloaded, _ = imported_sources()
         self._graded: list[int] = REQUEST["graded"]
         self._tests_of: defaultdict[Site, set[int]] = defaultdict(set)
+        self._direct: defaultdict[Site, set[int]] = defaultdict(set)
         self._edges: set[tuple[Site, Site]] = set()
         self._opaque: set[int] = set()
         self._recorder = CallRecorder()
@@ -33,22 +34,24 @@ class Tracing:
 
     def run(self, collected: Collected) -> None:
         import_calls, import_lost = self._recorder.stop()
-        self._edges.update((caller, callee) for caller, callee in import_calls if caller is not None)
+        self._add_edges(import_calls)
         collected.freeze()
         everything = list(collected.items)
-        if collected.lean is not None and not self._passes(collected, everything, self._graded):
-            collected.lean = None
         failed_in_order = self._trace(collected, everything, self._graded)
+        if failed_in_order and collected.lean is not None:
+            collected.lean = None
+            failed_in_order = self._trace(collected, everything, self._graded)
         # What fails under the tracer alone has unknown calls. What fails in any fork rules forks out.
         self._opaque.update(failed_in_order)
         can_swap = not import_lost and (
             not failed_in_order or self._passes(collected, everything, self._graded)
         )
-        dependent = self._isolate(collected) if can_swap else []
+        dependent = self._isolate(collected) if can_swap and REQUEST["isolation_seconds"] else []
         sites = {callee for _, callee in import_calls}
         emit(
             "trace",
             coverage=[(site, sorted(tests)) for site, tests in self._tests_of.items()],
+            direct=[(site, sorted(tests)) for site, tests in self._direct.items()],
             at_import=sorted(sites),
             edges=sorted(self._edges),
             opaque=sorted(self._opaque),
@@ -57,6 +60,9 @@ class Tracing:
             can_swap=can_swap,
             lean=collected.lean is not None,
         )
+
+    def _add_edges(self, calls: set[Call]) -> None:
+        self._edges.update((caller, callee) for caller, callee in calls if caller and caller != TEST_CODE)
 
     def _isolate(self, collected: Collected) -> list[tuple[int, int]]:
         """Returns each test that fails alone, with the test from which a run must start for it to pass."""
@@ -82,6 +88,7 @@ class Tracing:
 
         def work() -> tuple[Any, ...]:
             tests_of: defaultdict[Site, list[int]] = defaultdict(list)
+            direct: list[tuple[Site, int]] = []
             calls: set[Call] = set()
             opaque: list[int] = []
             running: list[int] = []
@@ -93,6 +100,7 @@ class Tracing:
                     calls.update(made)
                     for site in {callee for _, callee in made}:
                         tests_of[site].append(test)
+                    direct.extend((callee, test) for caller, callee in made if caller is TEST_CODE)
                     opaque.extend([test] if lost else [])
                 if position is not None:
                     running.append(position)
@@ -100,15 +108,17 @@ class Tracing:
 
             collected.run(positions, turn_to)
             turn_to(None)
-            return dict(tests_of), calls, opaque, collected.not_passed(checked)
+            return dict(tests_of), direct, calls, opaque, collected.not_passed(checked)
 
         answer = _ask_fork(collected, work, positions)
         if answer is None:
             return checked
-        tests_of, calls, opaque, failed = answer
+        tests_of, direct, calls, opaque, failed = answer
+        for site, test in direct:
+            self._direct[site].add(test)
         for site, tests in tests_of.items():
             self._tests_of[site].update(tests)
-        self._edges.update((caller, callee) for caller, callee in calls if caller is not None)
+        self._add_edges(calls)
         self._opaque.update(opaque)
         return list(failed)
 

@@ -1,0 +1,35 @@
+// Turns the plugin's code objects into our functions.
+import { groupBy } from '../core/collections.js';
+import type { Site } from './events.js';
+
+export interface Located {
+  function_id: string;
+  path: string;
+  qualname: string;
+  start_line: number;
+  end_line: number;
+}
+
+interface Match {
+  id: string;
+  /** False for a lambda, comprehension or class body, which belongs to the function around it. */
+  isItself: boolean;
+}
+
+export function matcherFor(functions: Located[]): (site: Site) => Match | undefined {
+  const byPath = groupBy(
+    functions.toSorted((a, b) => a.start_line - b.start_line),
+    (row) => row.path,
+  );
+  return ([path, line, name]) => {
+    const inFile = byPath.get(path) ?? [];
+    // A code object starts at its first decorator, so its def is the next one from there.
+    const next = inFile.find((row) => row.start_line >= line);
+    if (next?.qualname.split('.').at(-1) === name) return { id: next.function_id, isItself: true };
+    const around =
+      name === '<module>'
+        ? undefined
+        : inFile.findLast((row) => row.start_line <= line && line <= row.end_line);
+    return around && { id: around.function_id, isItself: false };
+  };
+}
