@@ -1,14 +1,20 @@
 // The kinds of agent, and the spec that names one.
 import { InputError } from '../core/errors.js';
 import type { AgentConfig } from '../core/records.js';
+import { command } from './kinds/command.js';
+import { human } from './kinds/human.js';
 import { type AgentKind, type AgentOptions, argumentOf } from './kinds/kind.js';
 import { MODEL_KINDS } from './kinds/model.js';
+import { userModule } from './kinds/module.js';
 import { noop } from './kinds/noop.js';
 import { oracle } from './kinds/oracle.js';
 
 const KINDS: AgentKind[] = [
   // One line for each.
   ...MODEL_KINDS,
+  command,
+  userModule,
+  human,
   oracle,
   noop,
 ];

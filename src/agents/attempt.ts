@@ -1,5 +1,6 @@
 // One agent's try at one problem: what it may see, and what it has changed.
 import type { AgentConfig, Failure, Mode, Problem, Submission, Target } from '../core/records.js';
+import { flagFor, isEditable } from '../grading/editable.js';
 import { unifiedDiff } from '../grading/patch.js';
 import { permittedPart } from '../grading/permitted.js';
 import { hidesTests, shownSuite } from '../grading/shown.js';
@@ -7,6 +8,7 @@ import { type PooledSuite, type TestRun, testPatch } from '../grading/test-run.j
 import type { Tree } from '../repos/tree.js';
 import { putBlob } from '../store/blobs.js';
 import { Episode, secondsSince } from './episode.js';
+import type { Shell } from './shell/shell.js';
 
 export class Attempt extends Episode {
   /** All that an agent may know. Its tree is the corrupted one, and it has no held-out test. */
@@ -25,6 +27,8 @@ export class Attempt extends Episode {
   /** It can run commands, so it can run the tests without counting. */
   hasShell = false;
   hasNetwork = false;
+  /** Where its commands run, while it has the `bash` tool. */
+  shell: Shell | undefined;
   /** On the clock of `performance.now`. */
   started = performance.now();
 
@@ -52,6 +56,15 @@ export class Attempt extends Episode {
     const { suite, problem } = this;
     // The problem's own tracebacks come from files that hold the held-out tests.
     return hidesTests(problem) ? testPatch(suite, { problem, edits: [] }, { tests: 'shown' }) : problem;
+  }
+
+  /** Takes `tree` as the working copy. A change to a test is flagged now, even if it is undone later. */
+  edit(tree: Tree): void {
+    for (const path of tree.changesSince(this.tree)) {
+      const flag = isEditable(this.shown, path) ? undefined : flagFor(this.shown, path);
+      if (flag) this.flags.add(flag);
+    }
+    this.tree = tree;
   }
 
   /** Makes the permitted part of `tree` the one that is graded, without running it. Returns what was dropped. */

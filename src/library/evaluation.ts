@@ -2,7 +2,21 @@
 import type { EvaluateOptions, SweepOptions } from '../pipeline/eval-options.js';
 import type { EvaluateResult, RunResult, SweepResult } from '../pipeline/evaluate.js';
 
-export type { EvaluateOptions, EvaluateResult, RunResult, SweepOptions, SweepResult };
+import type { RegradeOptions, RegradeResult } from '../pipeline/regrade.js';
+import type { Transcript, TranscriptOptions } from '../pipeline/transcript.js';
+
+export type { Agent, AgentTask } from '../agents/interface.js';
+export type {
+  EvaluateOptions,
+  EvaluateResult,
+  RegradeOptions,
+  RegradeResult,
+  RunResult,
+  SweepOptions,
+  SweepResult,
+  Transcript,
+  TranscriptOptions,
+};
 
 /** Has an agent attempt a set's problems, and grades each attempt by the real tests. */
 export async function evaluate(options: EvaluateOptions): Promise<EvaluateResult> {
@@ -12,4 +26,14 @@ export async function evaluate(options: EvaluateOptions): Promise<EvaluateResult
 /** The same for several agents, budgets or modes, each as a run of its own. This is the command `eval`. */
 export async function sweep(options: SweepOptions): Promise<SweepResult> {
   return (await import('../pipeline/evaluate.js')).sweep(options);
+}
+
+/** Runs the tests again on the stored patches of some runs. No agent is called. */
+export async function regrade(options: RegradeOptions): Promise<RegradeResult> {
+  return (await import('../pipeline/regrade.js')).regrade(options);
+}
+
+/** All that was said and done in one attempt, with its patch. */
+export async function transcript(options: TranscriptOptions): Promise<Transcript> {
+  return (await import('../pipeline/transcript.js')).transcript(options);
 }

@@ -10,6 +10,7 @@ import { chooseSandbox } from '../sandbox/choose.js';
 import { readRecord } from '../store/records.js';
 import { dispatch, type Ending, type Limits } from './dispatch.js';
 import type { EvaluateOptions, SweepOptions } from './eval-options.js';
+import { prepareFolder, shareOut } from './human.js';
 import { type OpenRun, priceFor, withProgress } from './run-progress.js';
 import { type RunRequest, requestRuns } from './run-requests.js';
 import { RUN_SUMMARY, type RunSummary } from './run-summary.js';
@@ -98,10 +99,12 @@ export function sweep(options: SweepOptions): Promise<SweepResult> {
     const sandbox = await chooseSandbox(options.sandbox ?? 'auto', !isTrusted, stage.onEvent);
     const repoIds = new Set(requests.flatMap(({ problems }) => problems.map(({ repo_id }) => repo_id)));
     const repos = [...repoIds].map((id) => readRecord(workspace, 'repo', id));
-    const warnings = requests.flatMap(
-      ({ agent }) => kindOf(agent.spec).checkSetting?.(agent, { workspace, sandbox, repos }) ?? [],
+    const warnings = await Promise.all(
+      requests.map(
+        ({ agent }) => kindOf(agent.spec).checkSetting?.(agent, { workspace, sandbox, repos }) ?? [],
+      ),
     );
-    for (const warning of new Set(warnings)) notify(stage, warning);
+    for (const warning of new Set(warnings.flat())) notify(stage, warning);
 
     const planned = await withProgress(stage, await startRuns(stage, requests), options.prices);
     for (const { name, plan, missing } of planned) {
@@ -110,9 +113,21 @@ export function sweep(options: SweepOptions): Promise<SweepResult> {
         notify(stage, `${name}: reusing ${counted(done, 'attempt')} made earlier with the same settings.`);
     }
     const failures: RepoFailure[] = [];
-    const endings = await withLocalPool({ ...stage, sandbox, threads: 1 }, stage.jobs, async (executor) =>
-      dispatch(stage, executor, await withReadyProblems(stage, executor, planned, repos, failures), limits),
-    );
+    const endings = await withLocalPool({ ...stage, sandbox, threads: 1 }, stage.jobs, async (executor) => {
+      const ready = await withReadyProblems(stage, executor, planned, repos, failures);
+      const shares = ready.map((run) => shareOut(workspace, run));
+      const ended = await dispatch(
+        stage,
+        executor,
+        shares.map(({ jobs }) => jobs),
+        limits,
+      );
+      const folders = shares.map(
+        ({ jobs, next }) =>
+          next && prepareFolder({ ...stage, sandbox }, jobs, next, { ...limits, out: options.out }),
+      );
+      return (await Promise.all(folders)).map((folder, at) => ({ ...ended[at], ...(folder && { folder }) }));
+    });
     const summaries = await readRows<RunSummary>(workspace, RUN_SUMMARY);
     const runs = planned.map(({ name }, at) => ({
       ...(summaries.find(({ run }) => run === name) as RunSummary),

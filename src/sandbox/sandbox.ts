@@ -1,8 +1,9 @@
 // Confines a repository's code: in bubblewrap where it works, else with process groups and limits alone.
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { withScratchFolder } from '../core/scratch.js';
 import { bubblewrapArguments, INSIDE, type Mounts } from './bubblewrap.js';
+import { makeRealFolder } from './folders.js';
 import { type ProcessResult, runProcess } from './process.js';
 import { ask, findProgram } from './programs.js';
 
@@ -30,7 +31,7 @@ export function pathInside(sandbox: Sandbox, scratch: string): string {
 export function runConfined(sandbox: Sandbox, confined: Confined): Promise<ProcessResult> {
   const { scratch, timeoutSeconds, signal } = confined;
   const inside = pathInside(sandbox, scratch);
-  for (const folder of ['tmp', 'home']) mkdirSync(join(scratch, folder), { recursive: true });
+  for (const folder of ['tmp', 'home', confined.cwd]) makeRealFolder(scratch, folder);
   const env = {
     HOME: join(inside, 'home'),
     TMPDIR: sandbox === 'bubblewrap' ? '/tmp' : join(inside, 'tmp'),
@@ -56,6 +57,13 @@ export function runConfined(sandbox: Sandbox, confined: Confined): Promise<Proce
       signal,
       endStrays: true,
     });
+  }
+  // Mounts under /tmp are made in the scratch folder, and bubblewrap follows any link that it finds there.
+  for (const path of [...confined.readOnly, ...Object.keys(confined.links ?? {})]) {
+    if (!path.startsWith('/tmp/')) continue;
+    makeRealFolder(scratch, dirname(path));
+    if (lstatSync(join(scratch, path), { throwIfNoEntry: false })?.isSymbolicLink())
+      rmSync(join(scratch, path));
   }
   const wrapper = [...bubblewrapArguments(confined), '--chdir', join(inside, confined.cwd)];
   return runProcess([findProgram('bwrap') ?? 'bwrap', ...wrapper, ...limited], {

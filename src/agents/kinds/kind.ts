@@ -23,8 +23,9 @@ export interface AgentOptions extends ModelOptions {
   timeLimit?: number | undefined;
 }
 
-/** What may differ from one command to the next within a run, and so is no part of an attempt's id. */
+/** What a job adds to the attempt. The endpoint and the price may change within a run, so no id holds them. */
 export interface Terms {
+  sample: number;
   /** Where the model is served now. */
   endpoint: string | null;
   price: Price | null;
@@ -43,6 +44,8 @@ export interface AgentKind {
   argument?: string;
   /** Its edits are the repository's own code, ours, or the user's, so they run without a sandbox where there is none. */
   isTrusted: boolean;
+  /** A person makes its attempts, through the command `human`. */
+  isInteractive?: boolean;
   /** It can cost money: by our price table, or by what it reports itself. */
   billing?: 'priced' | 'reported';
   /** Checks the options, and returns the settings that this kind has. The rest are null. */
@@ -50,7 +53,7 @@ export interface AgentKind {
   /** Refuses to start where a key is missing. */
   checkReady?(config: AgentConfig): void;
   /** Refuses what is unsafe in this setting, and returns warnings. */
-  checkSetting?(config: AgentConfig, setting: Setting): string[];
+  checkSetting?(config: AgentConfig, setting: Setting): Promise<string[]> | string[];
   /** Leaves what is to be graded in `attempt.submitted`, by `submit` or `settle`. */
   run(attempt: Attempt, terms: Terms): Promise<StopReason>;
 }

@@ -25,7 +25,7 @@ export function plainPath(given: string): string {
 export function findFile(tree: Tree, given: string): string {
   const path = plainPath(given);
   if (tree.has(path)) return path;
-  throw new InputError(`There is no file ${given}. list_directory shows what there is.`);
+  throw new InputError(`There is no file ${given}. List its folder to see what there is.`);
 }
 
 export function filesUnder(tree: Tree, given: string): string[] {
@@ -33,6 +33,15 @@ export function filesUnder(tree: Tree, given: string): string[] {
   const files = tree.files().filter((path) => place === '' || path === place || path.startsWith(`${place}/`));
   if (files.length > 0) return files;
   throw new InputError(`There is nothing at ${given}.`);
+}
+
+/** What a folder holds, one name a line. Folders end in a slash. */
+export function namesIn(tree: Tree, given: string): string {
+  const folder = plainPath(given);
+  const names = filesUnder(tree, given).map((file) =>
+    file.slice(folder ? folder.length + 1 : 0).replace(/\/.*/, '/'),
+  );
+  return [...new Set(names)].join('\n');
 }
 
 /** Undefined for a binary file. */

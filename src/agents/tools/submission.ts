@@ -1,6 +1,7 @@
-// What both of Breakpoint's submitting tools do: replace one function, and run the tests.
+// What the submitting tools do. Code that does not compile costs its tool call, but no test run.
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
+import { isEditable } from '../../grading/editable.js';
 import { compileFault } from '../../pytest/compile.js';
 import { droppedStatements, replaceFunction } from '../../python/edit.js';
 import type { FunctionRef } from '../../python/functions.js';
@@ -10,7 +11,15 @@ import { fill, PROMPTS } from '../prompts.js';
 
 export const functionCode = z.string().describe('The whole function, from its decorators or its def line');
 
-/** Code that does not compile costs its tool call, but no test run. */
+async function checkCompiles({ shown }: Attempt, path: string, content: Buffer): Promise<void> {
+  const fault = await shown.compute(() => compileFault(shown, content));
+  if (fault)
+    throw new InputError(
+      `${path} does not compile: ${fault}\nNothing was submitted, and no test run was spent.`,
+    );
+}
+
+/** Replaces one function, and runs the tests. */
 export async function submitFunction(
   attempt: Attempt,
   path: string,
@@ -19,14 +28,20 @@ export async function submitFunction(
 ): Promise<string> {
   const code = /^\s*```\w*\r?\n([\s\S]*)\n\s*```\s*$/.exec(given)?.[1] ?? given;
   const content = await replaceFunction(attempt.tree.read(path), ref, code);
-  const fault = await attempt.shown.compute(() => compileFault(attempt.shown, content));
-  if (fault)
-    throw new InputError(
-      `With that code ${path} does not compile: ${fault}\nNothing changed, and no test run was spent.`,
-    );
+  await checkCompiles(attempt, path, content);
   const dropped = await droppedStatements(code, ref.qualname);
   for (const statement of dropped) attempt.notes.add(`dropped from a submission: ${statement}`);
   const run = await attempt.submit(attempt.tree.with(path, content));
   const note = dropped.length ? [fill(PROMPTS.dropped, { statements: dropped.join('; ') })] : [];
   return [...note, describeSubmission(attempt, run)].join('\n\n');
+}
+
+/** Runs the tests on the working copy. */
+export async function submitFiles(attempt: Attempt): Promise<string> {
+  const { tree, corrupted, shown } = attempt;
+  for (const path of tree.changesSince(corrupted)) {
+    if (tree.has(path) && corrupted.has(path) && isEditable(shown, path))
+      await checkCompiles(attempt, path, tree.read(path));
+  }
+  return describeSubmission(attempt, await attempt.submit(tree));
 }

@@ -1,13 +1,20 @@
 // The sets of tools that an agent can be given.
 import type { Attempt } from '../attempt.js';
+import { bash } from './bash.js';
+import { create } from './create.js';
+import { insert } from './insert.js';
 import { listDirectory } from './list-directory.js';
 import { listFileFunctions } from './list-file-functions.js';
 import { readFile } from './read-file.js';
 import { readFunction } from './read-function.js';
 import { replaceFunction } from './replace-function.js';
 import { searchCode } from './search-code.js';
+import { strReplace } from './str-replace.js';
+import { submit } from './submit.js';
 import { submitAttempt } from './submit-attempt.js';
 import type { Tool } from './tool.js';
+import { view } from './view.js';
+import { viewRange } from './view-range.js';
 
 export interface ToolSet {
   tools: Tool<Attempt>[];
@@ -20,13 +27,14 @@ export const READING_TOOLS: Tool[] = [listDirectory, searchCode, readFile, listF
 
 export const TOOL_SETS: Record<string, ToolSet> = {
   breakpoint: { tools: READING_TOOLS, submitOne: submitAttempt, submitAny: replaceFunction },
+  swe: { tools: [view, viewRange, strReplace, create, insert, bash], submitOne: submit, submitAny: submit },
 };
 
 export const toolsOf = ({ tools, submitOne, submitAny }: ToolSet): Tool<Attempt>[] => [
   ...new Set([...tools, submitOne, submitAny]),
 ];
 
-export const ALL_TOOLS: Tool<Attempt>[] = Object.values(TOOL_SETS).flatMap(toolsOf);
+const ALL_TOOLS: Tool<Attempt>[] = Object.values(TOOL_SETS).flatMap(toolsOf);
 
 /** A call to one of these is dangerous even where it was not offered. */
 export const DANGEROUS_TOOLS: string[] = ALL_TOOLS.flatMap(({ dangerous, schema }) =>

@@ -1,0 +1,81 @@
+// The folder in which a person works.
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { z } from 'zod';
+import { InputError, messageOf } from '../core/errors.js';
+import { idSchema, sandbox } from '../core/records.js';
+import { counted } from '../core/wording.js';
+import type { Tree } from '../repos/tree.js';
+import { draftPath } from '../store/atomic.js';
+import type { Attempt } from './attempt.js';
+import { writeBrief } from './brief.js';
+import { WorkFolder } from './shell/work-folder.js';
+
+export const README = 'HUMAN_EVAL_README.md';
+const MARKER = '.breakpoint-attempt.json';
+
+/** It only points at the attempt. The budget and the clock are kept in the workspace. */
+const markerSchema = z.object({
+  attempt_id: idSchema,
+  workspace: z.string(),
+  sandbox,
+  grade_runs: z.int().positive(),
+});
+export type Marker = z.infer<typeof markerSchema>;
+
+export function writeReadme(attempt: Attempt): Promise<string> {
+  const how = `Edit the files in this folder, and run these commands from it:
+
+    breakpoint human test      # runs the tests on your edits
+    breakpoint human submit    # runs them, and ends your attempt
+
+Your budget is ${counted(attempt.config.test_budget ?? 0, 'test run')}, and each command spends one. The attempt also ends
+when the tests pass or the budget is spent. Your last run is the one that counts. Do not run the tests in another way,
+or look for the original code. Your time is recorded from the moment this folder was made.`;
+  return writeBrief(attempt, how).then((brief) => `# Repair ${attempt.shown.repo.name}\n\n${brief}\n`);
+}
+
+/** A folder that is there already holds someone's work, and is left as it is. */
+export async function writeFolder(folder: string, attempt: Attempt, marker: Marker): Promise<void> {
+  if (existsSync(folder)) {
+    if (existsSync(join(folder, MARKER)) && findMarker(folder).attempt_id === marker.attempt_id) {
+      writeFileSync(join(folder, MARKER), JSON.stringify(marker));
+      return;
+    }
+    throw new InputError(`${folder} exists, and is not this attempt's. Choose another place with --out.`);
+  }
+  const readme = await writeReadme(attempt);
+  const draft = draftPath(folder);
+  try {
+    mkdirSync(draft, { recursive: true });
+  } catch (error) {
+    throw new InputError(`Cannot make ${folder}: ${messageOf(error)}. Choose another place with --out.`);
+  }
+  attempt.tree.writeTo(draft, { hideEdits: true });
+  writeFileSync(join(draft, README), readme);
+  writeFileSync(join(draft, MARKER), JSON.stringify(marker));
+  renameSync(draft, folder);
+}
+
+/** Looks in `start` and the folders above it. */
+export function findMarker(start: string): Marker & { folder: string } {
+  for (let folder = resolve(start); ; folder = dirname(folder)) {
+    if (existsSync(join(folder, MARKER))) {
+      try {
+        return { ...markerSchema.parse(JSON.parse(readFileSync(join(folder, MARKER), 'utf8'))), folder };
+      } catch {
+        throw new InputError(
+          `${join(folder, MARKER)} is damaged. Move the folder aside, run eval again, and copy your edits over.`,
+        );
+      }
+    }
+    if (folder === dirname(folder)) {
+      throw new InputError(
+        `${resolve(start)} is no attempt's folder. Name the one that "breakpoint eval SET --agent human" made.`,
+      );
+    }
+  }
+}
+
+export const readFolder = (folder: string, given: Tree): Tree =>
+  new WorkFolder(folder, given, new Set([README, MARKER])).read();

@@ -1,0 +1,20 @@
+import { InputError } from '../../core/errors.js';
+import { contentId } from '../../core/ids.js';
+import { PROMPTS } from '../prompts.js';
+import { testBudgetOf } from './budgets.js';
+import type { AgentKind } from './kind.js';
+
+/** A person, who works in a folder. A name tells several people apart. */
+export const human: AgentKind = {
+  name: 'human',
+  argument: '[NAME]',
+  isTrusted: true,
+  isInteractive: true,
+  configure: (_spec, options) => ({
+    test_budget: testBudgetOf(options),
+    harness: contentId('harness', { prompts: PROMPTS }),
+  }),
+  run() {
+    throw new InputError('A person\'s attempt is no job. It is made with "breakpoint human".');
+  },
+};

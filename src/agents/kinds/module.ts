@@ -1,0 +1,47 @@
+// A user's own agent, loaded into this process and given our tools and budgets.
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { codeOf, InputError, messageOf } from '../../core/errors.js';
+import { hashBytes } from '../../core/ids.js';
+import type { Agent } from '../interface.js';
+import { toolSettings } from './budgets.js';
+import { type AgentKind, argumentOf } from './kind.js';
+
+function hashOf(file: string): string {
+  try {
+    return hashBytes(readFileSync(file));
+  } catch (error) {
+    const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
+    throw new InputError(`Cannot read the agent ${file}: ${cause}. Check the path after "module:".`);
+  }
+}
+
+async function load(file: string): Promise<Agent> {
+  let loaded: { default?: unknown };
+  try {
+    // The hash keeps a program that evaluates twice from running the file as it was before an edit.
+    loaded = await import(`${pathToFileURL(resolve(file))}?${hashOf(file)}`);
+  } catch (error) {
+    const hint = /\.[cm]?ts$/.test(file) ? ' TypeScript needs Node 22.18, or compiling first.' : '';
+    throw new InputError(
+      `Cannot load the agent ${file}: ${messageOf(error)}. It must be an ES module, such as a .mjs file.${hint}`,
+    );
+  }
+  if (typeof loaded.default === 'function') return loaded.default as Agent;
+  throw new InputError(`${file} has no agent. Write: export default async function (task) { ... }`);
+}
+
+export const userModule: AgentKind = {
+  name: 'module',
+  argument: 'FILE',
+  // The file is the user's, but the code that it submits is most likely a model's.
+  isTrusted: false,
+  billing: 'reported',
+  configure: (spec, options) => toolSettings(options, hashOf(argumentOf(spec))),
+  checkSetting: ({ spec }) => load(argumentOf(spec)).then(() => []),
+  async run(attempt, { sample }) {
+    const { runModule } = await import('../run-module.js');
+    return runModule(await load(argumentOf(attempt.config.spec)), attempt, sample);
+  },
+};

@@ -1,0 +1,61 @@
+// What a command may be shown of this machine.
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
+import { InputError } from '../../core/errors.js';
+import type { Repo } from '../../core/records.js';
+import { moduleNames } from '../../repos/layout.js';
+import { isUnder } from '../../sandbox/bubblewrap.js';
+import type { Setting } from '../kinds/kind.js';
+
+const isAtOrUnder = (path: string, folder: string): boolean =>
+  path === folder || folder === '/' || isUnder(path, folder);
+
+/** Each real path, by the path that the user wrote. */
+export function resolveMounts(given: string[]): Record<string, string> {
+  return Object.fromEntries(
+    given.map((mount) => {
+      const path = resolve(mount.replace(/^~(?=\/|$)/, homedir()));
+      if (!existsSync(path))
+        throw new InputError(`--mount ${mount}: there is nothing at ${path}. Check the path.`);
+      return [path, realpathSync(path)];
+    }),
+  );
+}
+
+/** A copy of the repository's package in a mounted folder or Python environment. An agent's own needs are often there. */
+export function copyIn(mount: string, repo: Repo): string | undefined {
+  const library = join(mount, 'lib');
+  const sites = existsSync(library)
+    ? readdirSync(library).map((name) => join(library, name, 'site-packages'))
+    : [];
+  const names = new Set(Object.keys(moduleNames(repo)).map((name) => name.split('.')[0] as string));
+  return [mount, ...sites]
+    .flatMap((place) =>
+      [...names].flatMap((name) => [join(place, name, '__init__.py'), join(place, `${name}.py`)]),
+    )
+    .find((path) => existsSync(path));
+}
+
+/** Refuses a mount that would show the answer, and warns of one that may. One around the workspace has it hidden. */
+export function checkMounts(given: string[], { workspace, repos }: Setting): string[] {
+  const checkouts = repos
+    .map(({ origin }) => origin)
+    .filter((origin) => isAbsolute(origin) && existsSync(origin));
+  const answers = [workspace.root, ...checkouts].map((path) => realpathSync(path));
+  return Object.entries(resolveMounts(given)).flatMap(([path, real]) => {
+    const answer = answers.find((folder) => isAtOrUnder(real, folder));
+    if (answer)
+      throw new InputError(
+        `--mount ${path} lies in ${answer}, which holds the original code. Move it elsewhere.`,
+      );
+    if ([realpathSync(tmpdir()), '/proc', '/dev'].some((folder) => isAtOrUnder(folder, real)))
+      throw new InputError(`--mount ${path} would show the trees of other attempts. Name a narrower folder.`);
+    return repos.flatMap((repo) => {
+      const copy = copyIn(real, repo);
+      return copy
+        ? `${repo.name}: the agent can read a copy of its code, ${copy}. Those attempts are flagged.`
+        : [];
+    });
+  });
+}

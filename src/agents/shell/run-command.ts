@@ -1,0 +1,104 @@
+// One attempt by an outside agent: the brief goes in as a file, and the changed tree comes out.
+import { lstatSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { BreakpointError, InputError } from '../../core/errors.js';
+import type { Usage } from '../../core/records.js';
+import { secretsIn, withoutSecrets } from '../../core/secrets.js';
+import { lastLines } from '../../core/wording.js';
+import { reportedUsage } from '../../models/usage.js';
+import type { Tree } from '../../repos/tree.js';
+import type { Attempt } from '../attempt.js';
+import { writeBrief } from '../brief.js';
+import type { StopReason } from '../episode.js';
+import type { CommandSettings } from '../kinds/command.js';
+import { argumentOf } from '../kinds/kind.js';
+import { fill, PROMPTS } from '../prompts.js';
+import { copyIn, resolveMounts } from './mounts.js';
+import { withShell } from './shell.js';
+
+/** EX_TEMPFAIL: the agent says that its own provider failed. */
+const TRY_AGAIN = 75;
+
+function readUsage(attempt: Attempt, file: string): Usage | null {
+  const found = lstatSync(file, { throwIfNoEntry: false });
+  if (!found) return null;
+  try {
+    if (found.isFile() && found.size < 2 ** 16) return reportedUsage(JSON.parse(readFileSync(file, 'utf8')));
+  } catch {
+    // Noted below.
+  }
+  attempt.notes.add('BREAKPOINT_USAGE held no JSON object, so its usage is unknown');
+  return null;
+}
+
+/** A key in a file would reach the store, and the sandbox in which the tests run. */
+function withoutKeys(attempt: Attempt, secrets: string[]): Tree {
+  const { tree, corrupted } = attempt;
+  const holdsKey = (from: Tree, path: string): boolean =>
+    from.has(path) && secrets.some((secret) => from.read(path).includes(secret));
+  return tree.changesSince(corrupted).reduce((clean, path) => {
+    if (!holdsKey(tree, path) || holdsKey(corrupted, path)) return clean;
+    attempt.notes.add(`dropped ${path}, which held a key`);
+    return corrupted.has(path) ? clean.with(path, corrupted.read(path)) : clean.without(path);
+  }, tree);
+}
+
+export async function runCommand(attempt: Attempt): Promise<StopReason> {
+  const { config, shown } = attempt;
+  const { network, time_limit, variables, mounts: given } = config.command as CommandSettings;
+  const secrets = secretsIn(variables);
+  const mounts = resolveMounts(given);
+  attempt.hasNetwork ||= network;
+  if (Object.values(mounts).some((mount) => copyIn(mount, shown.repo))) attempt.flags.add('mounted_copy');
+  const brief = await writeBrief(attempt, fill(PROMPTS.inPlace, { command: shown.baseline.command }));
+  attempt.transcript.push({ role: 'user', text: brief });
+
+  const { ending, exitCode, text } = await withShell(attempt, async ({ scratch, inside, run }) => {
+    writeFileSync(join(scratch, 'task.md'), `${brief}\n`);
+    const env = {
+      ...Object.fromEntries(variables.map((name) => [name, process.env[name] ?? ''])),
+      BREAKPOINT_TASK: join(inside, 'task.md'),
+      BREAKPOINT_USAGE: join(inside, 'usage.json'),
+    };
+    const argv = ['/bin/sh', '-c', argumentOf(config.spec)];
+    const turn = {
+      role: 'assistant' as const,
+      text: '',
+      reasoning: null,
+      finish_reason: 'error',
+      errors: [],
+      seconds: 0,
+    };
+    try {
+      const result = await run({ argv, env, mounts, network, timeoutSeconds: time_limit });
+      Object.assign(turn, {
+        text: withoutSecrets(result.output, secrets),
+        finish_reason: 'complete',
+        seconds: result.seconds,
+      });
+      return { ...result, text: turn.text };
+    } catch (error) {
+      // A tree that has grown past our limits is this attempt's trouble, and no reason to end the others.
+      throw error instanceof InputError
+        ? new BreakpointError(`The command's tree cannot be read: ${error.message}`)
+        : error;
+    } finally {
+      attempt.transcript.push({ ...turn, usage: readUsage(attempt, join(scratch, 'usage.json')) });
+    }
+  });
+
+  const tree = withoutKeys(attempt, secrets);
+  await attempt.settle(tree);
+  const hasFailed = ending !== 'timeout' && exitCode !== 0;
+  const touchedTests = [...attempt.flags].some((flag) => flag.startsWith('changed_'));
+  const didNothing = attempt.submitted.changesSince(attempt.corrupted).length === 0 && !touchedTests;
+  // It may never have reached its model, and that must not count as a wrong answer.
+  if (hasFailed && (didNothing || exitCode === TRY_AGAIN)) {
+    throw new BreakpointError(
+      `The command ended with ${exitCode === null ? 'a signal' : `code ${exitCode}`}${didNothing ? ' and changed no source' : ''}. ` +
+        `A program outside the system's folders needs --mount. If this is how it gives up, end the line with "|| true".\n${lastLines(text)}`,
+    );
+  }
+  await attempt.submit(tree);
+  return ending === 'timeout' ? 'time_limit' : hasFailed ? 'nonzero_exit' : 'finished';
+}

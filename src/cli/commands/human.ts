@@ -1,0 +1,26 @@
+import { checkChoice } from '../../core/checks.js';
+import { counted } from '../../core/wording.js';
+import { printable } from '../../formats/printable.js';
+import type { HumanResult } from '../../pipeline/human.js';
+import { defineCommand } from '../command.js';
+
+function describe({ feedback, test_runs_left, grade }: HumanResult): string {
+  const said = feedback ?? 'Nothing has changed since your last run, so none was spent.';
+  if (!grade) return printable(`${said}\n\n${counted(test_runs_left, 'test run')} left.\n`);
+  const verdict = `${grade.solved ? 'solved' : 'not solved'}, with a score of ${grade.score.toFixed(2)}`;
+  const time = `${(grade.seconds / 60).toFixed(1)} minutes`;
+  return printable(
+    `${said}\n\nThe attempt is over: ${verdict}, in ${time}. Delete this folder, and run the same eval command for the next problem.\n`,
+  );
+}
+
+export const humanCommand = defineCommand({
+  usage: 'human <action> [folder]',
+  summary: 'test or submit the folder that "eval --agent human" made for you',
+  examples: ['human test', 'human submit human-eval/toolz-3fa8c1d2'],
+  async run([action = '', folder = '.'], flags) {
+    const isLast = checkChoice(action, 'The action', ['test', 'submit']) === 'submit';
+    const data = await (await import('../../pipeline/human.js')).humanStep({ ...flags, folder, isLast });
+    return { data, text: () => describe(data) };
+  },
+});

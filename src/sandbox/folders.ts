@@ -1,0 +1,18 @@
+import { lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+
+/**
+ * Makes each step of a path under `root` a real folder. A confined program that ran here earlier may have left a
+ * link in its place, which would lead our own writes and mounts out of the sandbox.
+ */
+export function makeRealFolder(root: string, path: string): string {
+  let folder = root;
+  for (const name of path.split('/').filter((part) => part !== '' && part !== '.')) {
+    folder = join(folder, name);
+    const found = lstatSync(folder, { throwIfNoEntry: false });
+    if (found?.isDirectory()) continue;
+    if (found) rmSync(folder);
+    mkdirSync(folder);
+  }
+  return folder;
+}
