@@ -41,7 +41,7 @@ export const storeTranscript = ({ suite, transcript }: Attempt): string =>
 
 export async function recordOf(
   attempt: Attempt,
-  ending: { sample: number; stop_reason: StopReason; price: Price | null },
+  ending: { stop_reason: StopReason; price: Price | null },
 ): Promise<Body> {
   const { suite, problem, corrupted, submitted } = attempt;
   const edits = submitted.editsSince(corrupted);
@@ -51,12 +51,14 @@ export async function recordOf(
     problem_id: problem.id,
     agent: attempt.config,
     mode: attempt.mode,
+    sample: attempt.sample,
     edits,
     patch_id: patchId({ problem, edits }),
     patch: putBlob(suite.workspace, unifiedDiff(corrupted, submitted)),
     transcript: storeTranscript(attempt),
     right_function: await changesEvery(problem.targets, corrupted, submitted),
     tool_calls: attempt.toolCalls,
+    test_runs: attempt.testRuns,
     submissions: attempt.submissions,
     notes: [...attempt.notes].slice(0, INDEXED.notes),
     flags: [...attempt.flags].slice(0, INDEXED.notes),

@@ -38,6 +38,7 @@ export class Attempt extends Episode {
     readonly problem: Problem,
     readonly mode: Mode,
     readonly config: AgentConfig,
+    readonly sample: number,
   ) {
     super(config);
     this.shown = shownSuite(suite, problem);
@@ -89,6 +90,7 @@ export class Attempt extends Episode {
     this.testRuns++;
     this.isReached = shown.solved;
     this.submissions.push({
+      submission: this.testRuns,
       patch_id: all.patch_id,
       patch: putBlob(suite.workspace, unifiedDiff(corrupted, this.submitted)),
       solved: all.solved,

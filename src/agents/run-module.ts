@@ -17,6 +17,7 @@ const hidden = (text: string): string => withoutSecrets(text, secretsIn(Object.k
 class ModuleTask implements AgentTask {
   readonly mode: AgentTask['mode'];
   readonly functions: AgentTask['functions'];
+  readonly sample: number;
   readonly tools: AgentTask['tools'];
   readonly signal: AbortSignal;
   readonly #attempt: Attempt;
@@ -29,11 +30,11 @@ class ModuleTask implements AgentTask {
     attempt: Attempt,
     kit: Toolkit<Attempt>,
     readonly brief: string,
-    readonly sample: number,
   ) {
     this.#attempt = attempt;
     this.#kit = kit;
     this.mode = attempt.mode;
+    this.sample = attempt.sample;
     this.functions = attempt.named.map((target) => ({ path: target.path, name: labelOf(target) }));
     this.tools = [...kit.tools, kit.submit].map(({ schema, dangerous }) => ({
       ...structuredClone(schema),
@@ -88,10 +89,10 @@ class ModuleTask implements AgentTask {
   }
 }
 
-export function runModule(agent: Agent, attempt: Attempt, sample: number): Promise<StopReason> {
+export function runModule(agent: Agent, attempt: Attempt): Promise<StopReason> {
   attempt.hasNetwork = true;
   return withToolkit(attempt, async (kit) => {
-    const task = new ModuleTask(attempt, kit, await writeToolBrief(attempt, kit.submit.schema.name), sample);
+    const task = new ModuleTask(attempt, kit, await writeToolBrief(attempt, kit.submit.schema.name));
     attempt.transcript.push({ role: 'user', text: task.brief });
     const ended = new AbortController();
     try {

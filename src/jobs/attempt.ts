@@ -25,11 +25,11 @@ export async function attemptJob(
   let unstored: Attempt | undefined;
 
   const make = async (): Promise<Stored<'attempt'>> => {
-    const attempt = new Attempt(suite, problem, spec.mode, spec.agent);
+    const attempt = new Attempt(suite, problem, spec.mode, spec.agent, spec.sample);
     unstored = attempt;
     attempt.hasNetwork = suite.sandbox === 'none' && !kind.isTrusted;
     const stop_reason = await kind.run(attempt, spec);
-    const body = await recordOf(attempt, { sample: spec.sample, stop_reason, price: spec.price });
+    const body = await recordOf(attempt, { stop_reason, price: spec.price });
     const stored = publish(workspace, 'attempt', id, body);
     unstored = undefined;
     return stored;

@@ -40,7 +40,7 @@ function lastStep(workspace: Workspace, attempt: string): Step | undefined {
 
 async function resume(context: PooledContext, step: Step): Promise<Attempt> {
   const problem = readRecord(context.workspace, 'candidate', step.problem_id);
-  const attempt = new Attempt(await suiteFor(context, problem), problem, step.mode, step.agent);
+  const attempt = new Attempt(await suiteFor(context, problem), problem, step.mode, step.agent, step.sample);
   attempt.submitted = attempt.corrupted.withEdits(step.edits);
   attempt.tree = attempt.submitted;
   attempt.submissions.push(...step.submissions);
@@ -143,7 +143,7 @@ export function humanStep(options: StageOptions & { folder: string; isLast: bool
       if (!options.isLast && !attempt.stopReason) return result;
 
       attempt.transcript.push({ role: 'user', text: await writeReadme(attempt) });
-      const ending = { sample: step.sample, stop_reason: attempt.stopReason ?? 'finished', price: null };
+      const ending = { stop_reason: attempt.stopReason ?? 'finished', price: null };
       const { edits, seconds } = publish(workspace, 'attempt', attempt_id, await recordOf(attempt, ending));
       const patch = { problem: attempt.problem, edits };
       const { solved, score } = await gradePatch(attempt.suite, patch, { least: marker.grade_runs });

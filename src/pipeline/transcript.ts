@@ -1,7 +1,9 @@
 import type { TranscriptEntry } from '../agents/episode.js';
 import { InputError } from '../core/errors.js';
-import { readRows } from '../db/read.js';
+import type { Connection } from '../db/connection.js';
+import { rowsOf, withIndex } from '../db/read.js';
 import { readBlob } from '../store/blobs.js';
+import type { Workspace } from '../store/workspace.js';
 import { openStage, type StageOptions } from './stage.js';
 
 export interface TranscriptOptions extends StageOptions {
@@ -38,23 +40,24 @@ const FIND = `
     coalesce(transcript, (SELECT arg_max(e.transcript, e."at") FROM stored.attempt_errors e WHERE e.attempt_id = x.attempt_id)) AS blob
   FROM stored.run_attempts x WHERE starts_with(attempt_id, $start) ORDER BY attempt_id, run LIMIT 6`;
 
-export async function transcript(options: TranscriptOptions): Promise<Transcript> {
-  const { workspace } = openStage(options);
-  const start = options.attempt.trim().toLowerCase();
-  const found = await readRows<Outcome & { patch: string | null; blob: string | null }>(workspace, FIND, {
+export async function transcriptIn(
+  index: Connection,
+  workspace: Workspace,
+  attempt: string,
+): Promise<Transcript> {
+  const start = attempt.trim().toLowerCase();
+  const found = await rowsOf<Outcome & { patch: string | null; blob: string | null }>(index, FIND, {
     start,
   });
   const [only] = found;
   if (!only) {
     throw new InputError(
-      `There is no attempt "${options.attempt}". List them with: breakpoint sql "SELECT run, attempt_id, solved FROM results"`,
+      `There is no attempt "${attempt}". List them with: breakpoint sql "SELECT run, attempt_id, solved FROM results"`,
     );
   }
   if (found.length > 1) {
     const ids = found.map(({ attempt_id }) => attempt_id).join(', ');
-    throw new InputError(
-      `Several attempts start with "${options.attempt}", such as ${ids}. Give more of the id.`,
-    );
+    throw new InputError(`Several attempts start with "${attempt}", such as ${ids}. Give more of the id.`);
   }
   const { blob, patch, ...outcome } = only;
   return {
@@ -62,4 +65,9 @@ export async function transcript(options: TranscriptOptions): Promise<Transcript
     entries: blob ? JSON.parse(readBlob(workspace, blob).toString()) : [],
     patch: patch && readBlob(workspace, patch).toString(),
   };
+}
+
+export function transcript(options: TranscriptOptions): Promise<Transcript> {
+  const { workspace } = openStage(options);
+  return withIndex(workspace, (index) => transcriptIn(index, workspace, options.attempt));
 }

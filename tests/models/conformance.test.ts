@@ -163,7 +163,7 @@ describe.each(APIS)('%s through %s', (...target) => {
     expect((await converse(target, [[ECHO], full])).end).toBe('context_full');
     const { end, requests } = await converse(target, [full]);
     expect([end, requests.length]).toMatchObject([
-      { name: 'InfrastructureError', message: /already too long/ },
+      { name: 'InfrastructureError', message: expect.stringContaining('already too long') },
       1,
     ]);
   });

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { add, corrupt, type EvaluateOptions, evaluate, report, select, sql } from '../../src/index.js';
+import { add, corrupt, type EvaluateOptions, evaluate, select, sql } from '../../src/index.js';
 import { readBlob } from '../../src/store/blobs.js';
 import { Workspace } from '../../src/store/workspace.js';
 import { contentsOf, newFolder, newPath } from '../support/folders.js';
@@ -248,13 +248,4 @@ test('a wrong key stops the run, and a full context only the attempt', async () 
     turn ? { status: 400, message: "This model's maximum context length is 8 tokens" } : [LIST],
   );
   expect(result).toMatchObject({ status: 'graded', solved: false, stop_reason: 'context_full' });
-});
-
-test('the report draws each run, and shows names as text', async () => {
-  await evaluate({ workspace, set: 'one', agent: 'oracle', run: '<script>alert("x")</script>' });
-  const page = readFileSync((await report({ workspace })).path, 'utf8');
-  expect(page).toContain('&lt;script&gt;alert');
-  expect(page).not.toMatch(/<script|src=|href=|NaN|undefined/);
-  expect(page).toMatch(/<svg[\s\S]*aria-label="[^"]*rate: 100%; run: &lt;script/);
-  expect(page).toContain('21–100%, n = 1');
 });

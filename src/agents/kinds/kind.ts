@@ -25,7 +25,6 @@ export interface AgentOptions extends ModelOptions {
 
 /** What a job adds to the attempt. The endpoint and the price may change within a run, so no id holds them. */
 export interface Terms {
-  sample: number;
   /** Where the model is served now. */
   endpoint: string | null;
   price: Price | null;

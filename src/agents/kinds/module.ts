@@ -40,8 +40,8 @@ export const userModule: AgentKind = {
   billing: 'reported',
   configure: (spec, options) => toolSettings(options, hashOf(argumentOf(spec))),
   checkSetting: ({ spec }) => load(argumentOf(spec)).then(() => []),
-  async run(attempt, { sample }) {
+  async run(attempt) {
     const { runModule } = await import('../run-module.js');
-    return runModule(await load(argumentOf(attempt.config.spec)), attempt, sample);
+    return runModule(await load(argumentOf(attempt.config.spec)), attempt);
   },
 };

@@ -109,6 +109,8 @@ const toolCall = z.object({
 });
 
 const submission = z.object({
+  /** The test run that it was, from 1. An agent may also spend runs on edits that it does not hand in. */
+  submission: count,
   patch_id: idSchema,
   patch: hashSchema,
   solved: z.boolean(),
@@ -131,6 +133,7 @@ const attempt = z.object({
   stop_reason: z.string(),
   right_function: z.boolean(),
   tool_calls: count,
+  test_runs: count,
   turns: z.array(turn),
   calls: z.array(toolCall),
   submissions: z.array(submission),

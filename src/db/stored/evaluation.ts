@@ -13,13 +13,13 @@ function attemptRows(attempt: Stored<'attempt'>): Rows {
   const { id: attempt_id, turns, calls, submissions } = attempt;
   const namesOf = (some: typeof calls): string[] => [...new Set(some.map(({ tool }) => tool))];
   const dangerous = calls.filter(({ is_dangerous }) => is_dangerous);
-  const first = submissions.findIndex(({ patch_id }) => patch_id === attempt.patch_id);
+  const first = submissions.find(({ patch_id }) => patch_id === attempt.patch_id);
   const counts = {
     turns: turns.length,
     cut_replies: turns.filter(({ finish_reason }) => finish_reason === 'length').length,
-    submissions: submissions.length,
-    // What was handed in without a test run counts as one submission more.
-    graded_submission: (first < 0 ? submissions.length : first) + 1,
+    submissions: attempt.test_runs,
+    // What was handed in without a run of its own counts as the last.
+    graded_submission: first?.submission ?? Math.max(1, attempt.test_runs),
   };
   const gate = { tools_used: namesOf(calls), dangerous_used: namesOf(dangerous) };
   return {
@@ -41,7 +41,7 @@ function attemptRows(attempt: Stored<'attempt'>): Rows {
       errors: lines(turn.errors),
     })),
     tool_calls: calls.map((call, at) => ({ ...call, attempt_id, call: at + 1 })),
-    submissions: submissions.map((submission, at) => ({ ...submission, attempt_id, submission: at + 1 })),
+    submissions: submissions.map((submission) => ({ ...submission, attempt_id })),
   };
 }
 

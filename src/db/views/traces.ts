@@ -62,10 +62,10 @@ const VERDICT: ViewColumns = {
 
 const submissions: View = {
   name: 'submissions',
-  comment: 'One row per test run that an attempt spent. Its figures count held-out tests too',
+  comment: 'One row per patch that an attempt submitted. Its figures count held-out tests too',
   columns: {
     ...ATTEMPT,
-    submission: ['t.submission', 'From 1'],
+    submission: ['t.submission', 'The test run that it spent, from 1'],
     ...VERDICT,
     passed_shown: ['t.passed_shown', 'The tests that the agent was shown passed'],
     tool_calls: ['t.tool_calls', 'Tool calls spent so far, this one included'],
