@@ -1,0 +1,6 @@
+-- Breakpoint's hard set: at or above the 90th percentile in both code lines and harmonic centrality.
+-- The percentiles are mid-ranks over every function in the workspace.
+SELECT function_id, repo, path, qualname, code_line_count, harmonic, failing_tests
+FROM functions
+WHERE local_difficulty >= 0.9 AND system_difficulty >= 0.9
+ORDER BY repo, path, start_line;

@@ -1,0 +1,13 @@
+-- For each set, method and K: the functions that "corrupt" tried, the share that became problems, and why the rest did not.
+WITH outcomes AS (
+  SELECT set_name, method, n_corruptions, relation, rejection, count(*) AS functions FROM candidates GROUP BY ALL
+)
+SELECT
+  set_name, method, n_corruptions, relation,
+  sum(functions)::INT AS tried,
+  coalesce(sum(functions) FILTER (rejection IS NULL), 0)::INT AS problems,
+  coalesce(sum(functions) FILTER (rejection IS NULL), 0) / sum(functions) AS yield,
+  string_agg(functions || ' ' || rejection, ', ' ORDER BY functions DESC, rejection) AS rejected
+FROM outcomes
+GROUP BY ALL
+ORDER BY set_name, method, n_corruptions, relation;
