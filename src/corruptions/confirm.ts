@@ -1,22 +1,19 @@
-// Decides whether a corruption is a problem.
+// Gives a corruption the fresh run of the whole suite that decides whether it is a problem.
 import { contentId } from '../core/ids.js';
-import type { Problem, RecordBody, Target } from '../core/records.js';
+import type { Bug, Problem, Target } from '../core/records.js';
 import { compileFault } from '../pytest/compile.js';
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
 import type { Tree } from '../repos/tree.js';
 import { findRecord, publish } from '../store/records.js';
+import type { Evidence } from './evidence.js';
+import { featuresOf } from './features.js';
 
-type Screened = RecordBody<'screening'>['functions'][number];
-export type Rejection = 'too_few_failing' | Exclude<Screened['outcome'], 'completed' | 'broken_collection'>;
-
-/** A run that did not finish has no failing set, and would cost its whole time limit in every attempt. */
-export function rejectionOf(
-  outcome: Screened['outcome'],
-  failing: number,
-  minFailing: number,
-): Rejection | undefined {
-  if (outcome !== 'completed' && outcome !== 'broken_collection') return outcome;
-  return failing < minFailing ? 'too_few_failing' : undefined;
+export interface Making {
+  /** One for each target. */
+  bugs?: Bug[];
+  relation?: Problem['relation'];
+  /** Without it, the features that need a trace are null. */
+  evidence?: Evidence;
 }
 
 /** Stores what a fresh run of the whole suite makes of the corrupted tree. */
@@ -25,22 +22,30 @@ export async function confirm(
   method: Problem['method'],
   targets: Target[],
   corrupted: Tree,
+  { bugs = [], relation = null, evidence }: Making = {},
 ): Promise<Problem | 'invalid'> {
   const { workspace, repo } = suite;
   const edits = corrupted.editsSince(suite.tree);
-  const id = contentId('problem', { environment: repo.environment_id, method, targets, edits });
+  const id = contentId('problem', {
+    environment: repo.environment_id,
+    method,
+    targets,
+    edits,
+    bugs,
+    relation,
+  });
   const known = findRecord(workspace, 'candidate', id);
   if (known) return known;
   for (const { path } of edits) if (await compileFault(suite, corrupted.read(path))) return 'invalid';
-  const result = await runWholeSuite(suite, corrupted);
+  const observed = { targets, edits, held_out: [], ...(await runWholeSuite(suite, corrupted)) };
   return publish(workspace, 'candidate', id, {
     repo_id: repo.id,
     environment_id: repo.environment_id,
     method,
-    targets,
-    edits,
-    held_out: [],
+    relation,
+    base_id: null,
     shown_tests: [],
-    ...result,
+    ...observed,
+    ...(await featuresOf(suite, observed, bugs, evidence)),
   });
 }

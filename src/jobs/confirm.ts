@@ -1,16 +1,43 @@
+import type { Bug } from '../core/records.js';
 import { confirm } from '../corruptions/confirm.js';
+import { evidenceOf } from '../corruptions/evidence.js';
+import { UNLABELLED } from '../corruptions/features.js';
 import { removal } from '../corruptions/removal.js';
+import { withWrittenBug } from '../corruptions/written.js';
 import { openSuite } from '../pytest/suite.js';
+import { listMutants } from '../python/mutate/mutants.js';
+import type { Tree } from '../repos/tree.js';
 import { readRecord } from '../store/records.js';
 import type { JobContext, JobResults, SpecOf } from './spec.js';
 
+async function corruptedFile(
+  tree: Tree,
+  { target, corruption }: SpecOf<'confirm'>,
+): Promise<[Buffer | 'unchanged' | 'invalid', Bug[]]> {
+  if (corruption.method === 'remove') return [await removal(tree, target), []];
+  const source = tree.read(target.path);
+  if (corruption.method === 'written') {
+    const content = await withWrittenBug(source, target, corruption.writing);
+    const bug = { ...UNLABELLED, bug_name: corruption.name, invariant: corruption.invariant };
+    return [content.equals(source) ? 'unchanged' : content, [bug]];
+  }
+  const mutant = (await listMutants(source, target)).find(({ key }) => key === corruption.key);
+  if (!mutant) return ['invalid', []];
+  return [mutant.content(), [{ ...UNLABELLED, mutator: mutant.mutator, invariant: mutant.invariant }]];
+}
+
 export async function confirmJob(
-  { repo_id, target }: SpecOf<'confirm'>,
+  spec: SpecOf<'confirm'>,
   context: JobContext,
 ): Promise<JobResults['confirm']> {
-  const suite = await openSuite(context, readRecord(context.workspace, 'repo', repo_id));
-  const content = await removal(suite.tree, target);
-  return typeof content === 'string'
-    ? content
-    : confirm(suite, 'remove', [target], suite.tree.with(target.path, content));
+  const { workspace } = context;
+  const { target, corruption } = spec;
+  const suite = await openSuite(context, readRecord(workspace, 'repo', spec.repo_id));
+  const [content, bugs] = await corruptedFile(suite.tree, spec);
+  if (typeof content === 'string') return content;
+  const evidence = await evidenceOf(workspace, spec.trace_id);
+  return confirm(suite, corruption.method, [target], suite.tree.with(target.path, content), {
+    bugs,
+    evidence,
+  });
 }

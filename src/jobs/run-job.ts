@@ -1,3 +1,4 @@
+import { DATASET_HANDLERS } from './dataset-jobs.js';
 import { EVALUATION_HANDLERS } from './evaluation-jobs.js';
 import {
   type JobContext,
@@ -16,7 +17,7 @@ const HANDLERS: { [K in JobKind]: () => Promise<Handler<K>> } = {
   baseline: async () => (await import('./baseline.js')).baselineJob,
   trace: async () => (await import('./trace.js')).traceJob,
   screen: async () => (await import('./screen.js')).screenJob,
-  confirm: async () => (await import('./confirm.js')).confirmJob,
+  ...DATASET_HANDLERS,
   ...EVALUATION_HANDLERS,
 };
 

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { idSchema, type Stored, targetSchema } from '../core/records.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import type { Workspace } from '../store/workspace.js';
+import { DATASET_SPECS, type DatasetResults } from './dataset-jobs.js';
 import { EVALUATION_SPECS, type EvaluationResults } from './evaluation-jobs.js';
 
 export const jobSchema = z.discriminatedUnion('kind', [
@@ -16,7 +17,7 @@ export const jobSchema = z.discriminatedUnion('kind', [
     trace_id: idSchema,
     targets: z.array(targetSchema.extend({ start_line: z.int() })),
   }),
-  z.object({ kind: z.literal('confirm'), repo_id: idSchema, target: targetSchema }),
+  ...DATASET_SPECS,
   ...EVALUATION_SPECS,
 ]);
 
@@ -25,12 +26,11 @@ export type JobKind = JobSpec['kind'];
 export type SpecOf<K extends JobKind> = Extract<JobSpec, { kind: K }>;
 
 /** The record that each kind of job publishes. */
-export interface JobResults extends EvaluationResults {
+export interface JobResults extends DatasetResults, EvaluationResults {
   analyze: Stored<'analysis'>;
   baseline: Stored<'baseline'>;
   trace: Stored<'trace'>;
   screen: Stored<'screening'>;
-  confirm: Stored<'candidate'> | 'unchanged' | 'invalid';
 }
 
 export type ResultOf<Spec extends JobSpec> = JobResults[Spec['kind']];

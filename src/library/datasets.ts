@@ -1,8 +1,9 @@
 // From a query to problems.
 import type { CorruptOptions, CorruptResult } from '../pipeline/corrupt.js';
+import type { LoadOptions, LoadResult } from '../pipeline/load.js';
 import type { SelectOptions, SelectResult } from '../pipeline/select.js';
 
-export type { CorruptOptions, CorruptResult, SelectOptions, SelectResult };
+export type { CorruptOptions, CorruptResult, LoadOptions, LoadResult, SelectOptions, SelectResult };
 
 /** Freezes a named set of functions or problems, with their difficulty scores. */
 export async function select(options: SelectOptions): Promise<SelectResult> {
@@ -12,4 +13,9 @@ export async function select(options: SelectOptions): Promise<SelectResult> {
 /** Turns a set's functions into problems, each confirmed by a fresh run of the whole suite. */
 export async function corrupt(options: CorruptOptions): Promise<CorruptResult> {
   return (await import('../pipeline/corrupt.js')).corrupt(options);
+}
+
+/** Makes a set of problems from a TOML file of written bugs and hidden tests. */
+export async function load(options: LoadOptions): Promise<LoadResult> {
+  return (await import('../pipeline/load.js')).load(options);
 }

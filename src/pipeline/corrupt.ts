@@ -1,166 +1,147 @@
-import { checkChoice, checkWhole } from '../core/checks.js';
 import { groupBy, tally } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
-import { canonicalJson, contentId } from '../core/ids.js';
-import { startTask } from '../core/progress.js';
-import type { RecordBody, Repo, Stored } from '../core/records.js';
-import { counted, shellWord } from '../core/wording.js';
-import { rejectionOf } from '../corruptions/confirm.js';
-import type { Executor } from '../jobs/local-pool.js';
-import { withLock } from '../store/lock.js';
-import { listRecords, publish, readRecord } from '../store/records.js';
+import type { Stored } from '../core/records.js';
+import { shellWord } from '../core/wording.js';
+import { readRows } from '../db/read.js';
+import { reserveOf } from './exclusion.js';
 import {
-  ensureBaseline,
-  listTargets,
-  type SandboxOptions,
-  type ScreenedFunction,
-  screenMissing,
-  withTestPool,
-} from './screening.js';
+  currentDataset,
+  type Dataset,
+  type Header,
+  isSameRecipe,
+  publishDataset,
+} from './problems/datasets.js';
+import { checkFillable } from './problems/groups.js';
+import { problemMaker } from './problems/maker.js';
+import { type LlmOptions, writing } from './problems/methods/llm.js';
+import type { Method } from './problems/methods/method.js';
+import { mutating } from './problems/methods/mutate.js';
+import { removing } from './problems/methods/remove.js';
+import { type Recipe, type RecipeOptions, recipeOf, settingsOf } from './problems/recipe.js';
+import { fillCells } from './problems/refill.js';
+import { type SandboxOptions, withTestPool } from './screening.js';
 import { namedSet } from './sets.js';
-import { forRepo, type RepoFailure, runStage, type Stage, type StageOptions } from './stage.js';
+import { type RepoFailure, runStage, type Stage, type StageOptions } from './stage.js';
 
-export interface CorruptOptions extends StageOptions, SandboxOptions {
+export interface CorruptOptions extends StageOptions, SandboxOptions, RecipeOptions, LlmOptions {
   /** A set of functions. */
   set: string;
-  /** Default `remove`: the body becomes `pass`. */
-  method?: 'remove' | undefined;
-  /** The least number of tests that a problem must fail. Default 5. */
-  minFailing?: number | undefined;
-  /** False gives every function a whole run, with no fast path to shortlist them. */
-  screen?: boolean | undefined;
 }
 
 export interface CorruptResult {
   set: string;
   method: string;
+  n_corruptions: number;
   min_failing: number;
+  /** The functions that were tried, refills included. */
   functions: number;
+  refills: number;
   problems: number;
+  /** With those that other methods and other values of K gave. */
+  problems_in_set: number;
   /** How many functions gave no problem, by reason. */
   rejected: Record<string, number>;
+  /** The final grid. `selected` is what the cell was to hold. */
+  cells: { stratum: string | null; bins: string[]; selected: number; tried: number; problems: number }[];
+  /** For `llm`: US dollars for all the tries behind this result, earlier ones too. Null where a price is unknown. */
+  cost?: number | null;
+  /** For `llm`: the latest cause of a `model_error`. */
+  last_error?: string | null;
   failures: RepoFailure[];
 }
 
-type Dataset = Omit<RecordBody<'dataset'>, 'revision'>;
-type Entry = Dataset['entries'][number];
-type Members = Stored<'set'>['members'];
+const METHODS: Record<Recipe['method'], (recipe: Recipe, options: CorruptOptions) => Method> = {
+  remove: removing,
+  mutate: mutating,
+  llm: writing,
+};
 
-async function corruptRepo(
+export async function summaryOf(
   stage: Stage,
-  executor: Executor,
-  repo: Repo,
-  members: Members,
-  minFailing: number,
-  useScreen: boolean,
-): Promise<Entry[]> {
-  const ids = new Set(members.map((member) => member.function_id));
-  const analysis = members[0]?.analysis_id as string;
-  const listed = (await listTargets(stage, repo, analysis)).filter(({ function_id }) => ids.has(function_id));
-  await ensureBaseline(stage, executor, repo);
-  const targets = useScreen ? await screenMissing(stage, executor, repo, analysis, listed) : listed;
-  const screenedOut = ({ outcome, failing }: ScreenedFunction): string | undefined =>
-    outcome && (useScreen || outcome === 'unchanged') ? rejectionOf(outcome, failing, minFailing) : undefined;
-  const advance = startTask(
-    stage.onEvent,
-    `${repo.name}: confirming problems`,
-    targets.filter((target) => !screenedOut(target)).length,
+  set: Stored<'set'>,
+  { method, n_corruptions, min_failing, entries }: Dataset,
+  failures: RepoFailure[],
+): Promise<CorruptResult> {
+  const rejections = entries.flatMap((entry) => entry.rejection ?? []);
+  const selected = groupBy(set.members, (member) => member.stratum);
+  const tried = groupBy(entries, (entry) => entry.stratum);
+  const [total] = await readRows<{ problems: number }>(
+    stage.workspace,
+    'SELECT problems FROM sets WHERE set_name = $set',
+    { set: set.name },
   );
-  return Promise.all(
-    targets.map(async (target): Promise<Entry> => {
-      const { function_id } = target;
-      const early = screenedOut(target);
-      if (early) return { function_id, problem_id: null, rejection: early };
-      const candidate = await executor.run({ kind: 'confirm', repo_id: repo.id, target });
-      advance();
-      if (typeof candidate === 'string') return { function_id, problem_id: null, rejection: candidate };
-      const rejection = rejectionOf(candidate.outcome, candidate.failing.length, minFailing);
-      return { function_id, problem_id: rejection ? null : candidate.id, rejection: rejection ?? null };
-    }),
-  );
-}
-
-function currentDataset(stage: Stage, set: string, method: string): Stored<'dataset'> | undefined {
-  const datasets = listRecords(stage.workspace, 'dataset').filter(
-    (dataset) => dataset.set_name === set && dataset.method === method,
-  );
-  return datasets.sort((a, b) => a.revision - b.revision).at(-1);
-}
-
-/** The latest `corrupt` decides a set's problems, but it cannot take away one that a run has used. */
-function publishDataset(stage: Stage, dataset: Dataset): void {
-  const { workspace } = stage;
-  const previous = currentDataset(stage, dataset.set_name, dataset.method);
-  if (
-    previous?.min_failing === dataset.min_failing &&
-    canonicalJson(previous.entries) === canonicalJson(dataset.entries)
-  )
-    return;
-  const kept = new Set(dataset.entries.map((entry) => entry.problem_id));
-  const dropped = new Set(
-    previous?.entries.map((entry) => entry.problem_id).filter((id) => id !== null && !kept.has(id)),
-  );
-  const run = listRecords(workspace, 'run').find(
-    ({ set_name, plan }) =>
-      set_name === dataset.set_name && plan.some(({ problem_id }) => dropped.has(problem_id)),
-  );
-  const heir = listRecords(workspace, 'set').find(({ members }) =>
-    members.some(({ problem_id }) => dropped.has(problem_id)),
-  );
-  if (run || heir) {
-    throw new InputError(
-      `This would drop ${counted(dropped.size, 'problem')} from "${dataset.set_name}", on which the ${run ? `run "${run.name}"` : `set "${heir?.name}"`} rests. ` +
-        'For a stricter set, select from the view problems, WHERE failing_tests is high enough.',
-    );
-  }
-  const record = { ...dataset, revision: (previous?.revision ?? 0) + 1 };
-  publish(workspace, 'dataset', contentId('dataset', record), record);
+  return {
+    set: set.name,
+    method,
+    n_corruptions,
+    min_failing,
+    functions: entries.length,
+    refills: entries.filter((entry) => entry.is_refill).length,
+    problems: entries.length - rejections.length,
+    problems_in_set: total?.problems ?? 0,
+    rejected: tally(rejections),
+    cells: (set.refill?.cells ?? []).map((cell) => ({
+      ...cell,
+      selected: selected.get(cell.stratum)?.length ?? 0,
+      tried: tried.get(cell.stratum)?.length ?? 0,
+      problems: tried.get(cell.stratum)?.filter((entry) => entry.rejection === null).length ?? 0,
+    })),
+    failures,
+  };
 }
 
 export function corrupt(options: CorruptOptions): Promise<CorruptResult> {
   return runStage(options, async (stage) => {
-    const method = checkChoice(options.method ?? 'remove', '--method', ['remove']);
-    const minFailing = checkWhole(options.minFailing, '--min-failing') ?? 5;
-    const set = namedSet(stage.workspace, options.set);
+    const { workspace } = stage;
+    const recipe = recipeOf(options);
+    const set = namedSet(workspace, options.set);
     if (set.holds === 'problems') {
       throw new InputError(
         `The set "${set.name}" holds problems that are already made. Evaluate them: breakpoint eval ${shellWord(set.name)} --agent SPEC`,
       );
     }
-    const failures: RepoFailure[] = [];
-    const made = await withTestPool(stage, options, (executor) =>
-      Promise.all(
-        [...groupBy(set.members, (member) => member.repo_id)].map(([id, members]) => {
-          const repo = readRecord(stage.workspace, 'repo', id);
-          return forRepo(stage, failures, repo.name, () =>
-            corruptRepo(stage, executor, repo, members, minFailing, options.screen ?? true),
-          );
-        }),
-      ),
-    );
-    const entries = await withLock(stage.workspace, 'names', () => {
-      // A repository that fails today keeps the problems that it gave before.
-      const before =
-        currentDataset(stage, set.name, method)?.entries.filter((entry) => entry.problem_id !== null) ?? [];
-      const known = new Map(
-        [...before, ...made.flatMap((some) => some ?? [])].map((entry) => [entry.function_id, entry]),
-      );
-      const all = set.members.map(
-        ({ function_id }) =>
-          known.get(function_id) ?? { function_id, problem_id: null, rejection: 'repo_failed' },
-      );
-      publishDataset(stage, { set_name: set.name, method, min_failing: minFailing, entries: all });
-      return all;
-    });
-    const rejections = entries.flatMap((entry) => entry.rejection ?? []);
-    return {
-      set: set.name,
-      method,
-      min_failing: minFailing,
-      functions: entries.length,
-      problems: entries.length - rejections.length,
-      rejected: tally(rejections),
-      failures,
+    if (options.model !== undefined && recipe.method !== 'llm')
+      throw new InputError('--model writes bugs. Add --method llm, or leave it out.');
+    const method = METHODS[recipe.method](recipe, options);
+    const { members } = set;
+    const reserve = await reserveOf(workspace, set);
+    const pool = [...members, ...reserve];
+    if (recipe.grouping) await checkFillable(stage, set.name, pool, recipe.grouping);
+    const header: Header = {
+      set_name: set.name,
+      method: recipe.method,
+      n_corruptions: recipe.grouping?.size ?? 1,
+      relation: recipe.grouping?.relation ?? null,
+      min_failing: recipe.minFailing,
+      settings: { ...settingsOf(recipe), ...method.settings },
     };
+    // A repository that fails today keeps what it gave before.
+    const previous = currentDataset(workspace, header);
+    const kept = previous && isSameRecipe(previous, header) ? previous.entries : [];
+    const before = new Map(kept.map((entry) => [entry.function_id, entry]));
+    const failures: RepoFailure[] = [];
+    const entries = await withTestPool(
+      stage,
+      { sandbox: options.sandbox, runsModelCode: method.isPaid },
+      (executor) => {
+        const make = problemMaker(stage, executor, { set, recipe, method, pool }, failures);
+        const strata = {
+          members,
+          reserve,
+          maxPerRepo: set.refill?.max_per_repo ?? null,
+          looksAhead: !method.isPaid,
+        };
+        return fillCells(strata, async (batch, isRefill) => {
+          const verdicts = await make(batch, isRefill);
+          return batch.map(
+            ({ function_id }, at) =>
+              verdicts[at] ??
+              before.get(function_id) ?? { problem_id: null, rejection: 'repo_failed', is_confirmed: false },
+          );
+        });
+      },
+    );
+    await publishDataset(workspace, { ...header, entries });
+    return { ...(await summaryOf(stage, set, { ...header, entries }, failures)), ...method.report?.() };
   });
 }

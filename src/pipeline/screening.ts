@@ -85,7 +85,7 @@ export async function ensureBaseline(stage: Stage, executor: Executor, repo: Rep
   return baseline;
 }
 
-async function ensureTrace(
+export async function ensureTrace(
   stage: Stage,
   executor: Executor,
   repo: Repo,

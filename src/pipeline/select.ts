@@ -1,36 +1,23 @@
-import { checkName, checkWhole } from '../core/checks.js';
+import { checkName } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
-import { canonicalJson, compareText } from '../core/ids.js';
-import { RECORD_SCHEMAS, type RecordBody } from '../core/records.js';
+import { compareText } from '../core/ids.js';
+import { type Member, memberSchema } from '../core/records.js';
 import type { Value } from '../core/table.js';
+import { counted } from '../core/wording.js';
 import { withIndex } from '../db/read.js';
-import type { Params } from '../db/user-query.js';
 import { namedRepos } from '../repos/catalog.js';
-import { withLock } from '../store/lock.js';
-import { findRecord, publish } from '../store/records.js';
 import { analyzeMissing } from './analyze.js';
+import { withoutExcluded } from './exclusion.js';
 import { queryText } from './query-text.js';
+import { aimOf, apartOf, provenanceOf, type SelectOptions, samplingOf } from './select-options.js';
 import { resolveSelection, type Selected } from './selection.js';
-import { setId } from './sets.js';
-import { notify, runStage, type Stage, type StageOptions } from './stage.js';
-import { type Cell, type Sampling, sample } from './strata.js';
+import { freeze, type NewSet } from './sets.js';
+import { testRepos } from './split.js';
+import { notify, runStage, type Stage } from './stage.js';
+import { axesOf, type Cell, type Sampling, sample, stratumOf, type Unit } from './strata.js';
+import type { Target } from './target-rate.js';
 
-export interface SelectOptions extends StageOptions {
-  /** The new set's name. */
-  set: string;
-  /** SQL, a file or a name from queries/. It returns `function_id`, or `problem_id`, which wins where it returns both. */
-  sql: string;
-  params?: Params | undefined;
-  /** One or two columns, of the query or else of the view. Numbers get quantile bins, and text a bin for each value. */
-  stratify?: string[] | undefined;
-  /** Bins for each numeric column. Default 5. */
-  bins?: number | undefined;
-  /** The most to take from each cell. Default: all. */
-  perBin?: number | undefined;
-  maxPerRepo?: number | undefined;
-  /** Default 0. */
-  seed?: number | undefined;
-}
+export type { SelectOptions };
 
 export interface SelectResult {
   set: string;
@@ -40,97 +27,128 @@ export interface SelectResult {
   /** False where this very set was already stored. */
   is_new: boolean;
   cells: Cell[];
+  /** With `targetSolveRate`: what the calibration predicts. */
+  target?: Target;
+  /** With `split`, the fields above describe the training set, and this the test set. */
+  test?: SelectResult;
 }
 
-function samplingOf(options: SelectOptions): Sampling {
-  const stratify = (options.stratify ?? []).map((column) => column.trim().toLowerCase());
-  if (stratify.length > 2)
-    throw new InputError(`--stratify takes one or two columns, not ${stratify.length}.`);
-  if (stratify.length === 0 && (options.bins ?? options.perBin) !== undefined) {
+function valueIn({ id, returned, stored }: Selected, column: string): Value {
+  const rows = Object.hasOwn(returned[0] ?? {}, column) ? returned : [stored];
+  const [value, ...others] = rows.map((row) =>
+    Object.hasOwn(row, column) ? (row[column] ?? null) : undefined,
+  );
+  if (value === undefined) {
     throw new InputError(
-      '--bins and --per-bin need a column to bin. Add --stratify, such as --stratify difficulty.',
+      `There is no column "${column}" to stratify on. Return it from the query, or see "breakpoint sql schema".`,
     );
   }
-  return {
-    stratify,
-    bins: checkWhole(options.bins, '--bins') ?? 5,
-    perBin: checkWhole(options.perBin, '--per-bin'),
-    maxPerRepo: checkWhole(options.maxPerRepo, '--max-per-repo'),
-    seed: checkWhole(options.seed, '--seed', 0) ?? 0,
-  };
+  if (others.some((other) => JSON.stringify(other) !== JSON.stringify(value))) {
+    throw new InputError(
+      `The query returns ${id} with several values of ${column}, so it has no one bin. Aggregate them with GROUP BY.`,
+    );
+  }
+  return value;
 }
 
-function valueIn({ returned, stored }: Selected, column: string): Value {
-  const row = [returned, stored].find((candidate) => Object.hasOwn(candidate, column));
-  if (row) return row[column] ?? null;
-  throw new InputError(
-    `There is no column "${column}" to stratify on. Return it from the query, or see "breakpoint sql schema".`,
-  );
-}
-
-/** Returns false where the same set is stored already, which makes a script safe to run again. */
-function freeze(stage: Stage, set: RecordBody<'set'>): Promise<boolean> {
-  const identity = ({ sql, seed, selection, members }: RecordBody<'set'>): string =>
-    canonicalJson([
-      sql,
-      seed,
-      selection,
-      members.map((member) => [member.function_id, member.problem_id, member.repo_id]),
-    ]);
-  return withLock(stage.workspace, 'names', () => {
-    const existing = findRecord(stage.workspace, 'set', setId(set.name));
-    if (existing && identity(existing) !== identity(set)) {
+async function rowsFor(
+  stage: Stage,
+  sql: string,
+  options: SelectOptions,
+): ReturnType<typeof resolveSelection> {
+  for (const { repo, message } of await analyzeMissing(stage, namedRepos(stage.workspace))) {
+    notify(stage, `${repo} could not be analysed, so none of its functions can be selected. ${message}`);
+  }
+  return withIndex(stage.workspace, async (index) => {
+    const found = await resolveSelection(index, sql, options.params ?? {}, ['problems', 'functions']);
+    const rows = await withoutExcluded(stage.workspace, index, found, apartOf(options));
+    if (rows.length === 0)
       throw new InputError(
-        `The set "${set.name}" already exists, with another query or other members. Sets are frozen: choose another name.`,
+        `The query returned ${counted(found.rows.length, 'row')}, and the excluded sets leave none. Widen the query.`,
       );
-    }
-    publish(stage.workspace, 'set', setId(set.name), set);
-    return !existing;
+    return { ...found, rows };
   });
+}
+
+function unitsInGrid(stage: Stage, rows: Selected[], sampling: Sampling): Unit[] {
+  const all = rows.map(
+    (row): Unit => ({
+      id: row.id,
+      repo: row.stored.repo,
+      values: sampling.stratify.map((column) => valueIn(row, column)),
+    }),
+  );
+  const axes = axesOf(all, sampling);
+  const units = all.filter((unit) => stratumOf(unit, axes) !== undefined);
+  if (units.length === 0)
+    throw new InputError('No row lies between the edges of --bins. Widen them: inf and -inf are edges too.');
+  if (units.length < all.length)
+    notify(stage, `Left out, beyond the edges of --bins: ${counted(all.length - units.length, 'row')}.`);
+  return units;
+}
+
+/** The sets to make, each with the rows that it draws from. */
+function sidesOf(name: string, units: Unit[], split: number | undefined, seed: number): [string, Unit[]][] {
+  if (split === undefined) return [[name, units]];
+  const test = testRepos(units, split, seed);
+  return [
+    [checkName(`${name}-train`, 'set'), units.filter(({ repo }) => !test.has(repo))],
+    [`${name}-test`, units.filter(({ repo }) => test.has(repo))],
+  ];
 }
 
 export function select(options: SelectOptions): Promise<SelectResult> {
   return runStage(options, async (stage) => {
     const name = checkName(options.set, 'set');
-    const sampling = samplingOf(options);
-    const [sql, params] = [queryText(options.sql), options.params ?? {}];
-    for (const { repo, message } of await analyzeMissing(stage, namedRepos(stage.workspace))) {
-      notify(stage, `${repo} could not be analysed, so none of its functions can be selected. ${message}`);
+    const [sampling, aim, sql] = [samplingOf(options), aimOf(options), queryText(options.sql)];
+    const { holds, rows } = await rowsFor(stage, sql, options);
+    const units = unitsInGrid(stage, rows, sampling);
+    // Both sides of a split get the same bins, so that their cells can be compared.
+    const axes = axesOf(units, sampling);
+    const stored = new Map(rows.map((row) => [row.id, row.stored]));
+    const membersOf = (strata: [string, string | null][]): Member[] =>
+      strata.map(([id, stratum]) => memberSchema.parse({ ...stored.get(id), stratum }));
+    const sets: NewSet[] = [];
+    const results: Omit<SelectResult, 'is_new'>[] = [];
+    for (const [set, pool] of sidesOf(name, units, options.split, sampling.seed)) {
+      const aimed =
+        aim &&
+        (await (
+          await import('./target-rate.js')
+        ).sampleToTarget({ holds, ids: pool.map(({ id }) => id) }, aim));
+      // A set at a target has no reserve, since a refill would move its rate.
+      const wanted = new Set(aimed?.ids);
+      const { chosen, passedOver, cells } = sample(
+        aimed ? pool.filter(({ id }) => wanted.has(id)) : pool,
+        sampling,
+        axes,
+      );
+      const grid = cells.map(({ stratum, bins }) => ({ stratum, bins }));
+      sets.push({
+        name: set,
+        holds,
+        sql,
+        seed: sampling.seed,
+        selection: { ...provenanceOf(options, sampling), ...aimed?.target },
+        members: membersOf([...chosen].sort(([a], [b]) => compareText(a, b))),
+        apart_from: apartOf(options),
+        refill:
+          holds === 'functions'
+            ? { cells: grid, reserve: membersOf([...passedOver]), max_per_repo: sampling.maxPerRepo ?? null }
+            : undefined,
+      });
+      const repos = new Set([...chosen.keys()].map((id) => stored.get(id)?.repo)).size;
+      results.push({
+        set,
+        holds,
+        members: chosen.size,
+        repos,
+        cells,
+        ...(aimed && { target: aimed.target }),
+      });
     }
-    const { holds, rows } = await withIndex(stage.workspace, (index) =>
-      resolveSelection(index, sql, params, ['problems', 'functions']),
-    );
-    const units = rows.map((row) => ({
-      id: row.id,
-      repo: row.stored.repo,
-      values: sampling.stratify.map((column) => valueIn(row, column)),
-    }));
-    const { chosen, cells } = sample(units, sampling);
-    const kept = rows.filter(({ id }) => chosen.has(id)).sort((a, b) => compareText(a.id, b.id));
-    const memberSchema = RECORD_SCHEMAS.set.shape.members.element;
-    const { stratify, bins, perBin = null, maxPerRepo = null, seed } = sampling;
-    const isNew = await freeze(stage, {
-      name,
-      holds,
-      sql,
-      seed,
-      selection: {
-        params,
-        stratify,
-        bins: stratify.length ? bins : null,
-        per_bin: perBin,
-        max_per_repo: maxPerRepo,
-      },
-      created_at: new Date().toISOString(),
-      members: kept.map(({ id, stored }) => memberSchema.parse({ ...stored, stratum: chosen.get(id) })),
-    });
-    return {
-      set: name,
-      holds,
-      members: kept.length,
-      repos: new Set(kept.map(({ stored }) => stored.repo)).size,
-      is_new: isNew,
-      cells,
-    };
+    const is_new = await freeze(stage.workspace, sets);
+    const [first, test] = results.map((result) => ({ ...result, is_new }));
+    return { ...(first as SelectResult), ...(test && { test }) };
   });
 }

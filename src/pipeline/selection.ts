@@ -1,4 +1,5 @@
 // Turns the ids that a user's query returns into stored functions or problems.
+import { groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import type { Stored } from '../core/records.js';
 import type { Table, Value } from '../core/table.js';
@@ -13,7 +14,8 @@ export type Holds = Stored<'set'>['holds'];
 export interface Selected {
   id: string;
   stored: Record<string, Value> & { repo: string; repo_id: string; analysis_id: string };
-  returned: Record<string, Value>;
+  /** Every row of the query that has this id. */
+  returned: Record<string, Value>[];
 }
 
 const WANTED = 'SELECT unnest(from_json($ids, \'["VARCHAR"]\'))';
@@ -67,7 +69,7 @@ export async function resolveSelection(
   const lowered = table.rows.map((row) =>
     Object.fromEntries(Object.entries(row).map(([name, value]) => [name.toLowerCase(), value])),
   );
-  const returned = new Map(lowered.toReversed().map((row) => [String(row[column]), row]));
+  const returned = groupBy(lowered, (row) => String(row[column]));
   const found = await rowsOf<Selected['stored']>(index, lookup, {
     ids: JSON.stringify([...returned.keys()]),
   });
@@ -80,6 +82,6 @@ export async function resolveSelection(
   }
   return {
     holds,
-    rows: [...stored].map(([id, row]) => ({ id, stored: row, returned: returned.get(id) ?? {} })),
+    rows: [...stored].map(([id, row]) => ({ id, stored: row, returned: returned.get(id) ?? [] })),
   };
 }

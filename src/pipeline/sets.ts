@@ -1,8 +1,10 @@
 import { InputError } from '../core/errors.js';
-import { contentId } from '../core/ids.js';
-import type { Stored } from '../core/records.js';
+import { canonicalJson, contentId } from '../core/ids.js';
+import type { Member, RecordBody, Stored } from '../core/records.js';
 import { shellWord } from '../core/wording.js';
-import { findRecord, listRecords } from '../store/records.js';
+import { putBlob } from '../store/blobs.js';
+import { withLock } from '../store/lock.js';
+import { findRecord, hasRecord, listRecords, publish } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 
 export const setId = (name: string): string => contentId('set', name);
@@ -17,4 +19,45 @@ export function namedSet(workspace: Workspace, name: string): Stored<'set'> {
   throw new InputError(
     `There is no set "${name}" in ${workspace.root}. ${others} with: breakpoint select ${shellWord(name)} --sql QUERY`,
   );
+}
+
+type SetBody = RecordBody<'set'>;
+
+export type NewSet = Omit<SetBody, 'created_at' | 'refill'> & {
+  refill: (Omit<NonNullable<SetBody['refill']>, 'reserve'> & { reserve: Member[] }) | undefined;
+};
+
+const identityOf = ({ sql, seed, selection, members, hidden_tests }: NewSet | SetBody): string =>
+  canonicalJson([
+    sql,
+    seed,
+    selection,
+    hidden_tests,
+    members.map((member) => [member.function_id, member.problem_id, member.repo_id]),
+  ]);
+
+/** Refuses a name that another set has. */
+export function checkNameFree(workspace: Workspace, set: NewSet): void {
+  const existing = findRecord(workspace, 'set', setId(set.name));
+  if (existing && identityOf(existing) !== identityOf(set)) {
+    throw new InputError(
+      `The set "${set.name}" already exists, with another query or other members. Sets are frozen: choose another name.`,
+    );
+  }
+}
+
+/** Stores all or none. Returns false where the same sets are stored already, which makes a script safe to run again. */
+export function freeze(workspace: Workspace, sets: NewSet[]): Promise<boolean> {
+  return withLock(workspace, 'names', () => {
+    for (const set of sets) checkNameFree(workspace, set);
+    const missing = sets.filter(({ name }) => !hasRecord(workspace, 'set', setId(name)));
+    for (const { refill, ...set } of missing) {
+      publish(workspace, 'set', setId(set.name), {
+        ...set,
+        created_at: new Date().toISOString(),
+        refill: refill && { ...refill, reserve: putBlob(workspace, JSON.stringify(refill.reserve)) },
+      });
+    }
+    return missing.length > 0;
+  });
 }

@@ -1,9 +1,9 @@
 // Seeded, stratified sampling of a query's rows.
 import { groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
-import { compareText } from '../core/ids.js';
 import { seededOrder } from '../core/random.js';
 import type { Value } from '../core/table.js';
+import { type Axis, axisOf, type Binning } from './bins.js';
 
 export interface Unit {
   id: string;
@@ -14,7 +14,8 @@ export interface Unit {
 
 export interface Sampling {
   stratify: string[];
-  bins: number;
+  /** One for each of those columns. */
+  bins: Binning[];
   perBin: number | undefined;
   maxPerRepo: number | undefined;
   seed: number;
@@ -22,69 +23,64 @@ export interface Sampling {
 
 export interface Cell {
   stratum: string | null;
+  /** Its bin in each column. */
+  bins: string[];
   available: number;
   selected: number;
+  /** It holds fewer than were asked for, or none. */
+  is_thin: boolean;
 }
 
-const shown = (value: number): string => String(Number(value.toPrecision(3)));
+export interface Sample {
+  /** The stratum of each id. */
+  chosen: Map<string, string | null>;
+  /** The same for those in a cell that were not taken, in seeded order. */
+  passedOver: Map<string, string | null>;
+  cells: Cell[];
+}
 
-/** Quantile bins by mid-rank, so tied values share a bin and a bin can be empty. */
-function quantileLabels(values: number[], bins: number): Map<Value, string> {
-  const ties = [...groupBy(values, Number)].sort(([a], [b]) => a - b);
-  let below = 0;
-  const binned = ties.map(([value, same]) => {
-    const bin = Math.floor(((below + same.length / 2) / values.length) * bins);
-    below += same.length;
-    return { value, bin };
-  });
-  return new Map(
-    [...groupBy(binned, ({ bin }) => bin)].flatMap(([bin, members]) => {
-      const range = `${shown(members[0]?.value ?? 0)} to ${shown(members.at(-1)?.value ?? 0)}`;
-      const label = `${String(bin + 1).padStart(String(bins).length, '0')} (${range})`;
-      return members.map(({ value }): [Value, string] => [value, label]);
-    }),
+const MOST_CELLS = 10_000;
+
+export function axesOf(units: Unit[], { stratify, bins }: Sampling): Axis[] {
+  const axes = stratify.map((column, at) =>
+    axisOf(
+      column,
+      units.map((unit) => unit.values[at] ?? null),
+      bins[at] as Binning,
+    ),
   );
+  const cells = axes.reduce((count, { labels }) => count * labels.length, 1);
+  if (cells > MOST_CELLS)
+    throw new InputError(
+      `The grid would have ${cells} cells, and the limit is ${MOST_CELLS}. Use fewer bins.`,
+    );
+  return axes;
 }
 
-function labellerFor(column: string, values: Value[], bins: number): (value: Value) => string {
-  const missing = values.filter((value) => value === null).length;
-  if (missing)
-    throw new InputError(
-      `${column} is NULL in ${missing} of ${values.length} rows, so they have no bin. Add "WHERE ${column} IS NOT NULL" to the query.`,
-    );
-  if (!values.every((value) => typeof value === 'number')) return (value) => `${column} ${String(value)}`;
-  const labels = quantileLabels(values, bins);
-  return (value) => `${column} ${labels.get(value)}`;
+/** Undefined outside the grid. */
+export function stratumOf(unit: Unit, axes: Axis[]): string | null | undefined {
+  const bins = axes.map((axis, at) => axis.labelOf(unit.values[at] ?? null));
+  return bins.includes(undefined) ? undefined : bins.join(', ') || null;
 }
 
 /** Cells take turns, so that a cap on each repository thins them evenly. */
-export function sample(
-  units: Unit[],
-  sampling: Sampling,
-): { chosen: Map<string, string | null>; cells: Cell[] } {
-  const { stratify, perBin = Number.POSITIVE_INFINITY, maxPerRepo = Number.POSITIVE_INFINITY } = sampling;
-  const labellers = stratify.map((column, at) =>
-    labellerFor(
-      column,
-      units.map((unit) => unit.values[at] ?? null),
-      sampling.bins,
-    ),
-  );
-  const stratumOf = (unit: Unit): string =>
-    labellers.map((label, at) => label(unit.values[at] ?? null)).join(', ');
-  const cells = [
-    ...groupBy(
-      seededOrder(units, sampling.seed, (unit) => unit.id),
-      stratumOf,
-    ),
-  ]
-    .sort(([a], [b]) => compareText(a, b))
-    .map(([label, members]) => ({
-      stratum: label || null,
-      waiting: members.reverse(),
-      available: members.length,
-      selected: 0,
-    }));
+export function sample(units: Unit[], sampling: Sampling, axes = axesOf(units, sampling)): Sample {
+  const { perBin = Number.POSITIVE_INFINITY, maxPerRepo = Number.POSITIVE_INFINITY } = sampling;
+  const ordered = seededOrder(units, sampling.seed, (unit) => unit.id).flatMap((unit) => {
+    const stratum = stratumOf(unit, axes);
+    return stratum === undefined ? [] : [{ ...unit, stratum }];
+  });
+  const members = groupBy(ordered, (unit) => unit.stratum);
+  const cells = axes
+    .reduce<string[][]>(
+      (grid, { labels }) => grid.flatMap((bins) => labels.map((label) => [...bins, label])),
+      [[]],
+    )
+    .map((bins) => {
+      const stratum = bins.join(', ') || null;
+      const waiting = members.get(stratum)?.toReversed() ?? [];
+      return { stratum, bins, waiting, available: waiting.length, selected: 0 };
+    });
 
   const chosen = new Map<string, string | null>();
   const taken = new Map<string, number>();
@@ -104,6 +100,10 @@ export function sample(
   }
   return {
     chosen,
-    cells: cells.map(({ stratum, available, selected }) => ({ stratum, available, selected })),
+    passedOver: new Map(ordered.filter(({ id }) => !chosen.has(id)).map(({ id, stratum }) => [id, stratum])),
+    cells: cells.map(({ waiting: _, ...cell }) => ({
+      ...cell,
+      is_thin: cell.selected < (sampling.perBin ?? 1),
+    })),
   };
 }

@@ -66,6 +66,12 @@ test('screening fills the views, and shows that a src/ layout is imported from t
   ).toEqual([{ test_id: 'tests/test_prices.py::test_label' }]);
 });
 
+test('the named queries on screened functions pick what they say', async () => {
+  expect(await rows('untested')).toMatchObject([{ qualname: 'unused', covering_tests: 0 }]);
+  // discount fails five tests and has a caller, but is too short.
+  expect(await rows('default-filter')).toEqual([]);
+});
+
 test('the latest threshold decides, until a run rests on a problem', async () => {
   await select({ workspace, set: 'shop', sql: "FROM functions WHERE repo = 'shop'" });
   const kept = async (minFailing: number) => (await corrupt({ workspace, set: 'shop', minFailing })).problems;

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { tally } from '../../src/core/collections.js';
 import { sample } from '../../src/pipeline/strata.js';
 
-const sampling = { stratify: ['x'], bins: 4, perBin: undefined, maxPerRepo: undefined, seed: 0 };
+const sampling = { stratify: ['x'], bins: [4], perBin: undefined, maxPerRepo: undefined, seed: 0 };
 const unitsOf = (values: (number | string | null)[]) =>
   values.map((value, at) => ({ id: `u${at}`, repo: `r${at % 3}`, values: [value] }));
 
@@ -19,6 +19,11 @@ test('tied values share a quantile bin, and text gets a bin for each value', () 
     ['x a', 1],
     ['x b', 2],
   ]);
+});
+
+test('a column with few values gets a bin for each, however rare', () => {
+  const { cells } = sample(unitsOf([...Array(20).fill(1), 10, 3, 2]), sampling);
+  expect(cells.map((cell) => cell.stratum)).toEqual(['x 1', 'x 2', 'x 3', 'x 10']);
 });
 
 test('a NULL has no bin', () => {

@@ -51,7 +51,7 @@ export const TESTING_PART: StoredPart<keyof typeof TESTING_RECORDS> = {
     FROM (
       FROM stored.screenings QUALIFY row_number() OVER (PARTITION BY environment_id, function_id ORDER BY id) = 1
     ) s
-    FULL JOIN (FROM stored.candidates WHERE method = 'remove' AND n_corruptions = 1) c
+    FULL JOIN (FROM stored.candidates WHERE method = 'remove' AND n_corruptions = 1 AND base_id IS NULL) c
       USING (environment_id, function_id)`,
   },
 };

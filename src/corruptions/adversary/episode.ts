@@ -1,0 +1,88 @@
+// A model's work toward a bug in one function, and the tool with which it hands one in.
+import { z } from 'zod';
+import { describeFailures } from '../../agents/brief.js';
+import { type Budgets, Episode } from '../../agents/episode.js';
+import { fill } from '../../agents/prompts.js';
+import { functionCode } from '../../agents/tools/submission.js';
+import { defineTool } from '../../agents/tools/tool.js';
+import { InputError } from '../../core/errors.js';
+import { unfenced } from '../../core/markdown.js';
+import type { Problem, Target } from '../../core/records.js';
+import { compileFault } from '../../pytest/compile.js';
+import type { Suite } from '../../pytest/suite.js';
+import { EditError, replaceFunction } from '../../python/edit.js';
+import type { Tree } from '../../repos/tree.js';
+import { confirm } from '../confirm.js';
+import type { Evidence } from '../evidence.js';
+import type { Threshold } from '../shortlist.js';
+import { countFunctions } from '../test-functions.js';
+import { BUG_PROMPTS } from './prompts.js';
+import { reviewBug } from './review.js';
+
+type Refusal = keyof typeof BUG_PROMPTS.rejected;
+
+export class BugEpisode extends Episode {
+  /** The correct code. No submission stays in it. */
+  readonly tree: Tree;
+  readonly verdicts: (Refusal | 'accepted')[] = [];
+  /** That of the last submission, where it was run. */
+  candidate: Problem | undefined;
+
+  constructor(
+    readonly suite: Suite,
+    readonly target: Target,
+    readonly least: Threshold,
+    private readonly evidence: Evidence,
+    budgets: Budgets,
+  ) {
+    super(budgets);
+    this.tree = suite.tree;
+  }
+
+  /** A bug that is refused on sight costs its tool call, but no test run. */
+  async submit(code: string): Promise<string> {
+    const { suite, target, tree, least, evidence } = this;
+    this.candidate = undefined;
+    const content = await replaceFunction(tree.read(target.path), target, code).catch((error: unknown) => {
+      throw error instanceof EditError ? this.refusal('invalid', error.message) : error;
+    });
+    const fault = await compileFault(suite, content);
+    if (fault) throw this.refusal('invalid', `${target.path} does not compile: ${fault}`);
+    const flaw = await reviewBug(tree.read(target.path), content, target);
+    if (flaw) throw this.refusal(flaw);
+
+    const candidate = await confirm(suite, 'llm', [target], tree.with(target.path, content), { evidence });
+    if (candidate === 'invalid') throw this.refusal('invalid');
+    this.testRuns++;
+    this.candidate = candidate;
+    const verdict = this.verdictOn(candidate);
+    this.verdicts.push(verdict);
+    this.isReached = verdict === 'accepted';
+    const count = candidate.failing.length;
+    const said =
+      verdict === 'accepted'
+        ? BUG_PROMPTS.accepted
+        : fill(BUG_PROMPTS.rejected[verdict], { count, failing: least.failing });
+    return count ? `${said}\n\n${describeFailures(suite.baseline, candidate)}` : said;
+  }
+
+  private verdictOn({ outcome, failing }: Problem): Refusal | 'accepted' {
+    if (outcome === 'timeout' || outcome === 'crashed') return outcome;
+    if (failing.length < this.least.failing) return 'too_few_failing';
+    return countFunctions(this.suite.baseline, failing) < this.least.testFunctions
+      ? 'one_test_function'
+      : 'accepted';
+  }
+
+  private refusal(reason: Refusal, cause = ''): InputError {
+    this.verdicts.push(reason);
+    return new InputError(`${fill(BUG_PROMPTS.rejected[reason], { cause })}\n${BUG_PROMPTS.unspent}`);
+  }
+}
+
+export const submitBug = defineTool({
+  name: 'submit_bug',
+  description: BUG_PROMPTS.tool,
+  parameters: z.object({ code: functionCode }),
+  run: (episode: BugEpisode, { code }) => episode.submit(unfenced(code)),
+});

@@ -1,0 +1,41 @@
+// What the analysis and the trace of the clean code know, from which a problem's features are worked out.
+import type { Stored } from '../core/records.js';
+import type { TraceRows } from '../core/trace-tables.js';
+import { readTable } from '../db/parquet.js';
+import { readRecord } from '../store/records.js';
+import type { Workspace } from '../store/workspace.js';
+import { CallGraph } from './call-graph.js';
+import { Spectrum } from './spectrum.js';
+
+export interface Evidence {
+  graph: CallGraph;
+  trace: Stored<'trace'>;
+  /** Undefined where the suite could not be traced. */
+  spectrum: Spectrum | undefined;
+}
+
+/** Thousands of jobs ask for the same few, and each is read from Parquet. */
+const REMEMBERED = 16;
+const recent = new Map<string, Promise<Evidence>>();
+
+async function read(workspace: Workspace, trace: Stored<'trace'>): Promise<Evidence> {
+  const graph = await CallGraph.open(workspace, trace.analysis_id);
+  if (!trace.completed) return { graph, trace, spectrum: undefined };
+  const coverage = await readTable<TraceRows['coverage'][number]>(workspace, trace.tables, 'coverage');
+  const calls = await readTable<TraceRows['observed_calls'][number]>(
+    workspace,
+    trace.tables,
+    'observed_calls',
+  );
+  return { graph, trace, spectrum: new Spectrum(graph.functions.length, coverage, calls) };
+}
+
+export function evidenceOf(workspace: Workspace, traceId: string): Promise<Evidence> {
+  const key = `${workspace.root}\n${traceId}`;
+  const evidence = recent.get(key) ?? read(workspace, readRecord(workspace, 'trace', traceId));
+  evidence.catch(() => recent.delete(key));
+  recent.delete(key);
+  recent.set(key, evidence);
+  if (recent.size > REMEMBERED) recent.delete(recent.keys().next().value as string);
+  return evidence;
+}

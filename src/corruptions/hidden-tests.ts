@@ -1,0 +1,101 @@
+// Chooses the tests that an agent will not see, and writes the test files without them.
+import { groupBy } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
+import { compareText } from '../core/ids.js';
+import { seededOrder } from '../core/random.js';
+import type { Problem } from '../core/records.js';
+import { gradedTests, type Suite } from '../pytest/suite.js';
+import { deleteFunctions } from '../python/delete-functions.js';
+import { putBlob } from '../store/blobs.js';
+import { keyOf, type TestFunction, TestFunctions, withoutCase } from './test-functions.js';
+
+export interface Hidden {
+  /** Left out whole. */
+  files: string[];
+  functions: TestFunction[];
+  /** The graded tests that are known to go with them. */
+  tests: number[];
+}
+
+/** What a set declares: each pattern is a file, a folder, or a test's id as far as its function or class. */
+export async function declaredHidden(suite: Suite, patterns: string[]): Promise<Hidden> {
+  const index = new TestFunctions(suite);
+  const graded = gradedTests(suite.baseline);
+  const hidden: Hidden = { files: [], functions: [], tests: [] };
+  for (const pattern of patterns) {
+    const refuse = (cause: string): InputError =>
+      new InputError(
+        `hidden_tests has "${pattern}", which ${cause}. Name a test file, a folder of tests, or a test as FILE::NAME.`,
+      );
+    if (pattern.includes('::')) {
+      const tests = graded.filter((at) =>
+        `${withoutCase(suite.baseline.tests[at]?.id ?? '')}::`.startsWith(`${pattern}::`),
+      );
+      if (tests.length === 0) throw refuse('is no passing test function or class');
+      for (const test of tests) {
+        const defined = await index.at(test);
+        if (!defined) throw refuse('has no def of its own');
+        hidden.functions.push(defined);
+        hidden.tests.push(test);
+      }
+      continue;
+    }
+    const files = suite.tree.files().filter((path) => `${path}/`.startsWith(`${pattern}/`));
+    if (files.length === 0) throw refuse('is not in the repository');
+    if (files.some((path) => suite.repo.source_files.includes(path))) throw refuse('holds source code');
+    hidden.files.push(...files);
+    hidden.tests.push(...graded.filter((test) => files.includes(index.fileOf(test) ?? '')));
+  }
+  return hidden;
+}
+
+/**
+ * A seeded share of the failing test functions: at least one, and never all. Undefined where there are not two.
+ * `spared` are tests that hiding was found not to remove.
+ */
+export async function heldOutShare(
+  suite: Suite,
+  failing: number[],
+  { share, seed, salt }: { share: number; seed: number; salt: string },
+  spared: ReadonlySet<number>,
+): Promise<Hidden | 'one_test_function' | 'cannot_hide'> {
+  const index = new TestFunctions(suite);
+  const located = await Promise.all(failing.map(async (test) => ({ test, defined: await index.at(test) })));
+  const groups = [
+    ...groupBy(located, ({ test, defined }) =>
+      defined ? keyOf(defined) : withoutCase(suite.baseline.tests[test]?.id ?? ''),
+    ),
+  ];
+  if (groups.length < 2) return 'one_test_function';
+  const count = Math.min(groups.length - 1, Math.max(1, Math.round(share * groups.length)));
+  const removable = groups.filter(([, cases]) =>
+    cases.every(({ test, defined }) => defined && !spared.has(test)),
+  );
+  if (removable.length < count) return 'cannot_hide';
+  const chosen = seededOrder(removable, seed, ([key]) => `${salt} ${key}`)
+    .slice(0, count)
+    .flatMap(([, cases]) => cases);
+  return {
+    files: [],
+    functions: chosen.flatMap(({ defined }) => defined ?? []),
+    tests: chosen.map(({ test }) => test),
+  };
+}
+
+export async function shownFiles(suite: Suite, hidden: Hidden[]): Promise<Problem['shown_tests']> {
+  const shown = new Map<string, string | null>(
+    hidden.flatMap(({ files }) => files.map((path) => [path, null])),
+  );
+  for (const [path, functions] of groupBy(
+    hidden.flatMap((some) => some.functions),
+    (defined) => defined.path,
+  )) {
+    if (shown.has(path)) continue;
+    const content = await deleteFunctions(
+      suite.tree.read(path),
+      new Set(functions.map(({ qualname }) => qualname)),
+    );
+    shown.set(path, putBlob(suite.workspace, content));
+  }
+  return [...shown].sort(([a], [b]) => compareText(a, b)).map(([path, content]) => ({ path, content }));
+}

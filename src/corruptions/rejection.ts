@@ -1,0 +1,35 @@
+// Why a candidate is no problem.
+import type { RecordBody } from '../core/records.js';
+import type { Route } from '../pytest/routes.js';
+
+type Outcome = RecordBody<'screening'>['functions'][number]['outcome'];
+
+export type Rejection =
+  | Exclude<Outcome, 'completed' | 'broken_collection'>
+  | 'too_few_failing'
+  | 'no_mutants'
+  | 'no_partners'
+  | 'one_test_function'
+  | 'no_shown_failure'
+  | 'cannot_hide'
+  | 'changed_signature'
+  | 'added_comments'
+  | 'no_submission'
+  | 'model_error'
+  | 'repo_failed';
+
+/** These say nothing about the function, so it keeps its place and the next `corrupt` tries it again. */
+export const isTemporary = (rejection: string | null): boolean =>
+  rejection === 'repo_failed' || rejection === 'model_error';
+
+/** A run that did not finish has no failing set, and would cost its whole time limit in every attempt. */
+export function rejectionOf(outcome: Outcome, failing: number, minFailing: number): Rejection | undefined {
+  if (outcome !== 'completed' && outcome !== 'broken_collection') return outcome;
+  return failing < minFailing ? 'too_few_failing' : undefined;
+}
+
+/** No change to a function can fail more tests than run it, so such a function is not worth a try. */
+export function beyondReach(route: Route, minFailing: number): 'not_covered' | 'too_few_failing' | undefined {
+  if (route.name === 'none') return 'not_covered';
+  return route.name === 'swap' && route.tests.length < minFailing ? 'too_few_failing' : undefined;
+}

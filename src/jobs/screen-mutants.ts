@@ -1,0 +1,95 @@
+import { contentId } from '../core/ids.js';
+import type { Baseline } from '../core/records.js';
+import { evidenceOf } from '../corruptions/evidence.js';
+import { beyondReach } from '../corruptions/rejection.js';
+import { inTryingOrder, type ScreenedMutant } from '../corruptions/shortlist.js';
+import { countFunctions } from '../corruptions/test-functions.js';
+import { routerFor } from '../pytest/routes.js';
+import { type FunctionEdit, type Screened, screenEdits } from '../pytest/screen.js';
+import { openSuite } from '../pytest/suite.js';
+import { listMutants, type Mutant } from '../python/mutate/mutants.js';
+import { findRecord, publish, readRecord } from '../store/records.js';
+import type { JobContext, JobResults, SpecOf } from './spec.js';
+
+/** A dropped loop can be long, and the text is kept only to be read. */
+const KEPT_CHARACTERS = 300;
+
+/** A mutant that fails more is the last choice however many it fails. */
+const ENOUGH_FAILING = 50;
+
+function rowOf(
+  { key, mutator, invariant, line, before, after }: Mutant,
+  { outcome, failing, crashes, in_traceback }: Screened,
+  baseline: Baseline,
+): ScreenedMutant {
+  return {
+    key,
+    mutator,
+    invariant,
+    line,
+    before: before.trim().slice(0, KEPT_CHARACTERS),
+    after: after.trim().slice(0, KEPT_CHARACTERS),
+    outcome,
+    failing_tests: failing.length,
+    failing_functions: countFunctions(baseline, failing),
+    is_crash: crashes === undefined ? null : crashes > 0,
+    in_traceback: in_traceback ?? null,
+  };
+}
+
+/** Tries some mutants of each function in a batch. Each function gets a record, so no batch is ever done twice. */
+export async function screenMutantsJob(
+  spec: SpecOf<'screen_mutants'>,
+  context: JobContext,
+): Promise<JobResults['screen_mutants']> {
+  const { workspace } = context;
+  const repo = readRecord(workspace, 'repo', spec.repo_id);
+  const { environment_id } = repo;
+  const suite = await openSuite(context, repo);
+  const { graph, trace, spectrum } = await evidenceOf(workspace, spec.trace_id);
+  const routeOf = routerFor(spec.is_fast && spectrum ? { ...trace, coverage: spectrum.coverage } : undefined);
+
+  const maxFailing = Math.max(ENOUGH_FAILING, spec.min_failing);
+  const edits: FunctionEdit[] = [];
+  const readers: ((screened: Screened[]) => JobResults['screen_mutants'][number])[] = [];
+  for (const target of spec.targets) {
+    const { function_id, path } = target;
+    const route = routeOf(function_id, path);
+    const hopeless = beyondReach(route, spec.min_failing);
+    if (hopeless) {
+      readers.push(() => hopeless);
+      continue;
+    }
+    const all = inTryingOrder(await listMutants(suite.tree.read(path), target), spec.seed, function_id);
+    const mutants = all.slice(spec.from, spec.to);
+    const keys = mutants.map(({ key }) => key);
+    const id = contentId('mutant_screening', {
+      environment_id,
+      function_id,
+      keys,
+      maxFailing,
+      is_fast: spec.is_fast,
+    });
+    const known = findRecord(workspace, 'mutant_screening', id);
+    const first = edits.length;
+    const line = graph.locate(function_id).start_line;
+    if (!known)
+      edits.push(...mutants.map((mutant) => ({ path, line, content: mutant.content(), route, maxFailing })));
+    readers.push((screened) => {
+      if (all.length === 0) return 'no_mutants';
+      const record =
+        known ??
+        publish(workspace, 'mutant_screening', id, {
+          repo_id: repo.id,
+          environment_id,
+          function_id,
+          mutants: mutants.map((mutant, at) =>
+            rowOf(mutant, screened[first + at] as Screened, suite.baseline),
+          ),
+        });
+      return { mutants: record.mutants, has_more: all.length > spec.to };
+    });
+  }
+  const screened = await screenEdits(suite, edits);
+  return readers.map((read) => read(screened));
+}

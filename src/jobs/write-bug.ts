@@ -1,0 +1,98 @@
+import { secondsSince } from '../agents/episode.js';
+import { runModel } from '../agents/model-loop.js';
+import { PROMPTS } from '../agents/prompts.js';
+import { READING_TOOLS } from '../agents/tools/toolset.js';
+import { InputError, messageOf } from '../core/errors.js';
+import { contentId } from '../core/ids.js';
+import type { RecordBody, Stored } from '../core/records.js';
+import { writeBugBrief } from '../corruptions/adversary/brief.js';
+import { BugEpisode, submitBug } from '../corruptions/adversary/episode.js';
+import { BUG_PROMPTS } from '../corruptions/adversary/prompts.js';
+import { evidenceOf } from '../corruptions/evidence.js';
+import { beyondReach } from '../corruptions/rejection.js';
+import { openModel } from '../models/models.js';
+import { UNKNOWN_USAGE } from '../models/usage.js';
+import { routerFor } from '../pytest/routes.js';
+import { openSuite } from '../pytest/suite.js';
+import { putBlob } from '../store/blobs.js';
+import { withLock } from '../store/lock.js';
+import { findRecord, publish, readRecord } from '../store/records.js';
+import type { JobContext, JobResults, SpecOf } from './spec.js';
+
+const HARNESS = [BUG_PROMPTS, PROMPTS, [...READING_TOOLS, submitBug].map(({ schema }) => schema)];
+
+async function tryOnce(
+  id: string,
+  spec: SpecOf<'write_bug'>,
+  episode: BugEpisode,
+  covering: number[] | undefined,
+): Promise<Stored<'bug_attempt'>> {
+  const { workspace, signal } = episode.suite;
+  const started = performance.now();
+  const bodyOf = (stop_reason: string | null, error: string | null): RecordBody<'bug_attempt'> => {
+    const last = episode.verdicts.at(-1) ?? 'no_submission';
+    return {
+      repo_id: spec.repo_id,
+      function_id: spec.target.function_id,
+      model: spec.model,
+      ...spec.budgets,
+      candidate_id: episode.candidate?.id ?? null,
+      rejection: error === null ? (last === 'accepted' ? null : last) : 'model_error',
+      verdicts: episode.verdicts,
+      stop_reason,
+      tool_calls: episode.toolCalls,
+      test_runs: episode.testRuns,
+      usage: episode.usage ?? UNKNOWN_USAGE,
+      price: spec.price,
+      transcript: putBlob(workspace, JSON.stringify(episode.transcript)),
+      error,
+      seconds: secondsSince(started),
+    };
+  };
+  const goal = {
+    system: BUG_PROMPTS.system,
+    brief: await writeBugBrief(episode, covering),
+    tools: READING_TOOLS,
+    submit: submitBug,
+  };
+  const model = await openModel(spec.model, spec.price, signal);
+  try {
+    return publish(workspace, 'bug_attempt', id, bodyOf(await runModel(model, episode, goal), null));
+  } catch (error) {
+    // A stop or a wrong key ends the command, but what the try used was paid for.
+    const endsCommand = signal?.aborted || error instanceof InputError;
+    if (endsCommand && !episode.usage) throw error;
+    const body = bodyOf(null, signal?.aborted ? 'The command was stopped.' : messageOf(error));
+    const record = publish(workspace, 'bug_attempt', contentId('bug_attempt', body), body);
+    if (endsCommand) throw error;
+    return record;
+  }
+}
+
+/** Has a model write a bug. It works under a lock, so that no try is paid for twice. */
+export async function writeBugJob(
+  spec: SpecOf<'write_bug'>,
+  context: JobContext,
+): Promise<JobResults['write_bug']> {
+  const { workspace, signal } = context;
+  const { target, model, budgets, least, seed } = spec;
+  const suite = await openSuite(context, readRecord(workspace, 'repo', spec.repo_id));
+  const evidence = await evidenceOf(workspace, spec.trace_id);
+  const coverage = evidence.spectrum?.coverage;
+  const route = routerFor(coverage && { ...evidence.trace, coverage })(target.function_id, target.path);
+  const hopeless = beyondReach(route, least.failing);
+  if (hopeless) return hopeless;
+  const covering = coverage?.find(({ function_id }) => function_id === target.function_id)?.tests;
+  const id = contentId('bug_attempt', {
+    environment: suite.repo.environment_id,
+    target,
+    model,
+    budgets,
+    least,
+    seed,
+    HARNESS,
+  });
+  const make = (): Promise<Stored<'bug_attempt'>> =>
+    tryOnce(id, spec, new BugEpisode(suite, target, least, evidence, budgets), covering);
+  return withLock(workspace, `bug-${id}`, () => findRecord(workspace, 'bug_attempt', id) ?? make(), signal);
+}

@@ -1,0 +1,86 @@
+import PQueue from 'p-queue';
+import { checkWhole } from '../../../core/checks.js';
+import { InputError } from '../../../core/errors.js';
+import type { Stored, Usage } from '../../../core/records.js';
+import type { Rejection } from '../../../corruptions/rejection.js';
+import type { Threshold } from '../../../corruptions/shortlist.js';
+import { checkKey, configureModel, type ModelOptions } from '../../../models/models.js';
+import { findPrice } from '../../../models/prices.js';
+import { totalUsage } from '../../../models/usage.js';
+import { readRecord } from '../../../store/records.js';
+import type { Recipe } from '../recipe.js';
+import { type Made, targetOf, type Workshop } from '../workshop.js';
+import type { Method } from './method.js';
+
+export interface LlmOptions extends ModelOptions {
+  /** For the method `llm`: `openai:MODEL` or `anthropic:MODEL`. */
+  model?: string | undefined;
+  /** Tool calls for each function. Default 16. */
+  maxIterations?: number | undefined;
+  /** Test runs for each function. Default 4. */
+  testBudget?: number | undefined;
+}
+
+/** So many errors in a row are an outage, and the other functions can wait for its end. */
+const OUTAGE_ERRORS = 10;
+
+function madeBy({ stage }: Workshop, { rejection, candidate_id }: Stored<'bug_attempt'>): Made {
+  if (candidate_id === null || rejection === 'model_error') return { rejection: rejection as Rejection };
+  const candidate = readRecord(stage.workspace, 'candidate', candidate_id);
+  return rejection === null ? { rejection, candidate } : { rejection: rejection as Rejection, candidate };
+}
+
+export function writing({ seed }: Recipe, options: LlmOptions): Method {
+  if (options.model === undefined) {
+    throw new InputError(
+      '--method llm needs a model. Add --model openai:MODEL or --model anthropic:MODEL, or use --method mutate, which needs none.',
+    );
+  }
+  const model = configureModel(options.model, options);
+  checkKey(model);
+  const price = findPrice(model.spec, options.prices);
+  const budgets = {
+    max_iterations: checkWhole(options.maxIterations, '--max-iterations') ?? 16,
+    test_budget: checkWhole(options.testBudget, '--test-budget') ?? 4,
+  };
+  const usages: Usage[] = [];
+  let queue: PQueue | undefined;
+  let errorsInRow = 0;
+  let lastError: string | null = null;
+  let refused: InputError | undefined;
+
+  const write = async (shop: Workshop, id: string, least: Threshold): Promise<Made> => {
+    if (refused) throw refused;
+    if (errorsInRow >= OUTAGE_ERRORS) return { rejection: 'model_error' };
+    const spec = {
+      kind: 'write_bug',
+      ...shop.ids,
+      target: targetOf(shop, id),
+      model,
+      price,
+      budgets,
+      least,
+      seed,
+    } as const;
+    const attempt = await shop.executor.run(spec).catch((error: unknown) => {
+      // A wrong key is wrong for every function.
+      if (error instanceof InputError) refused = error;
+      throw error;
+    });
+    if (typeof attempt === 'string') return { rejection: attempt };
+    errorsInRow = attempt.error === null ? 0 : errorsInRow + 1;
+    lastError = attempt.error ?? lastError;
+    if (attempt.error === null || attempt.usage.input_tokens !== null) usages.push(attempt.usage);
+    return madeBy(shop, attempt);
+  };
+
+  return {
+    isPaid: true,
+    settings: { ...model, ...budgets },
+    report: () => ({ cost: usages.length ? totalUsage(usages).cost : 0, last_error: lastError }),
+    corrupt(shop, ids, least, onDone) {
+      queue ??= new PQueue({ concurrency: shop.stage.jobs });
+      return queue.addAll(ids.map((id) => () => write(shop, id, least).finally(onDone)));
+    },
+  };
+}

@@ -1,0 +1,78 @@
+// The flags of `corrupt`, checked, with their defaults.
+import { checkChoice, checkWhole } from '../../core/checks.js';
+import { InputError } from '../../core/errors.js';
+import type { Grouping } from '../../corruptions/neighbourhoods.js';
+
+export interface RecipeOptions {
+  /** `remove` (the default) makes the body `pass`, `mutate` makes one small change, and `llm` has a model write a bug. */
+  method?: 'remove' | 'mutate' | 'llm' | undefined;
+  /** The least number of tests that a problem must fail. Default 5 for removals, else 2. */
+  minFailing?: number | undefined;
+  /** Functions to break at once. Default 1. */
+  multi?: number | undefined;
+  /** The most call-graph hops between any two of them. Default 4. */
+  maxDistance?: number | undefined;
+  /** A control: every two of them lie further apart than `maxDistance`. */
+  unrelated?: boolean | undefined;
+  /** The share of a problem's failing test functions to hide from the agent, between 0 and 1. */
+  holdOut?: number | undefined;
+  /** The most mutants to try for one function. Default 40. */
+  maxMutants?: number | undefined;
+  /** Default 0. */
+  seed?: number | undefined;
+  /** False gives every candidate a whole run, with no fast path to shortlist them. */
+  screen?: boolean | undefined;
+}
+
+export interface Recipe {
+  method: NonNullable<RecipeOptions['method']>;
+  minFailing: number;
+  /** Undefined for one corruption. */
+  grouping: Grouping | undefined;
+  holdOut: number | null;
+  maxMutants: number;
+  seed: number;
+  isFast: boolean;
+}
+
+function groupingOf({ multi, maxDistance, unrelated }: RecipeOptions): Grouping | undefined {
+  const size = checkWhole(multi, '--multi') ?? 1;
+  const hops = checkWhole(maxDistance, '--max-distance') ?? 4;
+  if (size > 1) return { size, maxDistance: hops, relation: unrelated ? 'unrelated' : 'related' };
+  // A loop over K may pass the same flags with --multi 1.
+  if (multi === undefined && (unrelated || maxDistance !== undefined))
+    throw new InputError(
+      '--max-distance and --unrelated relate several corruptions. Add --multi, such as --multi 2.',
+    );
+  return undefined;
+}
+
+export function recipeOf(options: RecipeOptions): Recipe {
+  const method = checkChoice(options.method ?? 'remove', '--method', ['remove', 'mutate', 'llm']);
+  const { holdOut = 0 } = options;
+  if (!(holdOut >= 0 && holdOut < 1))
+    throw new InputError(
+      `--hold-out must be at least 0 and below 1, such as 0.5, not ${holdOut}. The agent must see some failure.`,
+    );
+  if (options.maxMutants !== undefined && method !== 'mutate')
+    throw new InputError('--max-mutants is for mutants. Add --method mutate, or leave it out.');
+  return {
+    method,
+    minFailing: checkWhole(options.minFailing, '--min-failing') ?? (method === 'remove' ? 5 : 2),
+    grouping: groupingOf(options),
+    holdOut: holdOut || null,
+    maxMutants: checkWhole(options.maxMutants, '--max-mutants') ?? 40,
+    seed: checkWhole(options.seed, '--seed', 0) ?? 0,
+    isFast: options.screen ?? true,
+  };
+}
+
+/** What decides the problems besides the method, K and the threshold, as it is stored. */
+export function settingsOf({ method, grouping, holdOut, maxMutants, seed }: Recipe): Record<string, number> {
+  return {
+    seed,
+    ...(method === 'mutate' && { max_mutants: maxMutants }),
+    ...(grouping && { max_distance: grouping.maxDistance }),
+    ...(holdOut !== null && { hold_out: holdOut }),
+  };
+}

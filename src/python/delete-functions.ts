@@ -1,0 +1,48 @@
+// Takes whole functions out of a file, as if they had never been written.
+import { findDefinitions } from './definitions.js';
+import { assemble } from './edit.js';
+import { readSource } from './encoding.js';
+import { loadGrammar } from './grammar.js';
+import { firstLineOf, lastLineOf, lineBreakAt, logicalLineAt } from './layout.js';
+import { type ParsedModule, parseModule } from './parse.js';
+import { child, type SyntaxNode } from './syntax.js';
+
+const unwrapped = (node: SyntaxNode): SyntaxNode =>
+  node.type === 'decorated_definition' ? child(node, -1) : node;
+
+/** The first function of each block that would be left with nothing in it. */
+function lastStanding({ root }: ParsedModule, doomed: ReadonlySet<SyntaxNode>): Set<SyntaxNode> {
+  const found = new Set<SyntaxNode>();
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.type === 'block' && node.children.every((part) => doomed.has(unwrapped(part))))
+      found.add(unwrapped(child(node, 0)));
+    for (const part of node.children) if (!part.type.startsWith('expression')) pending.push(part);
+  }
+  return found;
+}
+
+/** Every definition of these names goes, with its decorators and the comments and blank lines above it. */
+export async function deleteFunctions(source: Buffer, qualnames: ReadonlySet<string>): Promise<Buffer> {
+  const decoded = readSource(source);
+  const module = parseModule(decoded.text, await loadGrammar());
+  const { lines, logicalLines, text } = module;
+  const doomed = findDefinitions(module).filter(({ qualname }) => qualnames.has(qualname));
+  const needPass = lastStanding(module, new Set(doomed.map(({ node }) => node)));
+  const pieces: (string | [number, number])[] = [];
+  let done = 0;
+  for (const definition of doomed) {
+    if (definition.node.start < done) continue;
+    let first = firstLineOf(module, definition);
+    const previous = logicalLines[logicalLines.indexOf(logicalLineAt(module, lines.endOf(first))) - 1];
+    // The first two lines may declare the encoding.
+    const floor = previous ? lines.lineAt(previous.end) + 1 : 3;
+    const indent = lines.indentOf(definition.startLine);
+    while (first > floor && lines.textOf(first - 1).startsWith(`${indent}#`)) first--;
+    while (first > floor && lines.textOf(first - 1).trim() === '') first--;
+    pieces.push([done, Math.max(done, lines.startOf(first))]);
+    if (needPass.has(definition.node)) pieces.push(`${indent}pass${lineBreakAt(module, first)}`);
+    done = lines.startOf(lastLineOf(module, definition) + 1);
+  }
+  return assemble(source, decoded, [...pieces, [done, text.length]]);
+}
