@@ -8,6 +8,7 @@ import { MODEL_KINDS } from './kinds/model.js';
 import { userModule } from './kinds/module.js';
 import { noop } from './kinds/noop.js';
 import { oracle } from './kinds/oracle.js';
+import { search } from './kinds/search.js';
 
 const KINDS: AgentKind[] = [
   // One line for each.
@@ -15,6 +16,7 @@ const KINDS: AgentKind[] = [
   command,
   userModule,
   human,
+  search,
   oracle,
   noop,
 ];

@@ -1,0 +1,48 @@
+// The small edits to try, likeliest first.
+import { groupBy, sum } from '../../core/collections.js';
+import { hashBytes } from '../../core/ids.js';
+import { listMutants, type Mutant } from '../../python/mutate/mutants.js';
+import type { Tree } from '../../repos/tree.js';
+import type { Suspect } from './suspects.js';
+
+export interface Edit {
+  /** The same for the same change to the same function. */
+  key: string;
+  suspect: Suspect;
+  mutant: Mutant;
+}
+
+const MOST_SUSPECTS = 50;
+/** Taking code out seldom repairs it. */
+const REMOVAL_WEIGHT = 0.1;
+
+/** Each kind of edit gets the same weight in a function, however many places it fits. */
+function weigh(mutants: Mutant[]): { mutant: Mutant; weight: number }[] {
+  const weighted = [...groupBy(mutants, ({ mutator }) => mutator)].flatMap(([name, same]) =>
+    same.map((mutant) => ({
+      mutant,
+      weight: (name.startsWith('dropped') ? REMOVAL_WEIGHT : 1) / same.length,
+    })),
+  );
+  const total = sum(weighted.map(({ weight }) => weight));
+  return weighted.map(({ mutant, weight }) => ({ mutant, weight: weight / total }));
+}
+
+/** Between 0.5 and 1.5. It breaks ties, and makes the samples of one problem differ. */
+const jitter = (seed: number, key: string): number =>
+  0.5 + Number.parseInt(hashBytes(`${seed}\n${key}`).slice(0, 8), 16) / 2 ** 32;
+
+export async function rankEdits(tree: Tree, suspects: Suspect[], seed: number): Promise<Edit[]> {
+  const edits: (Edit & { chance: number })[] = [];
+  // File by file, since the last parse is kept.
+  for (const [path, inFile] of groupBy(suspects.slice(0, MOST_SUSPECTS), (suspect) => suspect.path)) {
+    const source = tree.read(path);
+    for (const suspect of inFile) {
+      for (const { mutant, weight } of weigh(await listMutants(source, suspect))) {
+        const key = JSON.stringify([path, suspect.qualname, suspect.ordinal, mutant.key]);
+        edits.push({ key, suspect, mutant, chance: suspect.share * weight * jitter(seed, key) });
+      }
+    }
+  }
+  return edits.sort((a, b) => b.chance - a.chance);
+}

@@ -1,0 +1,102 @@
+// Generate-and-validate repair. It reads only `attempt.shown`, which holds no original code.
+import type { Failure } from '../../core/records.js';
+import { gradedTests } from '../../pytest/suite.js';
+import type { Tree } from '../../repos/tree.js';
+import type { Attempt } from '../attempt.js';
+import type { StopReason } from '../episode.js';
+import { type Edit, rankEdits } from './edits.js';
+import { rankSuspects } from './suspects.js';
+import { spectrumOf, tryEdits } from './trials.js';
+
+interface State {
+  tree: Tree;
+  failing: number[];
+  failures: Failure[];
+}
+
+/** Edits that share a pytest session. It does not depend on the budget, so a larger budget only goes further. */
+const BATCH = 32;
+
+function record(attempt: Attempt, { suspect, mutant }: Edit, text: string): void {
+  const { line, before, after } = mutant;
+  attempt.toolCalls++;
+  attempt.transcript.push({
+    role: 'tool',
+    name: 'try_edit',
+    arguments: JSON.stringify({ path: suspect.path, function: suspect.qualname, line, before, after }),
+    text,
+    is_error: false,
+    is_counted: true,
+    is_dangerous: false,
+    // Edits are tried in batches, which attempts share.
+    seconds: 0,
+  });
+}
+
+/** The new state, if the edit leaves fewer tests failing and breaks none. */
+async function submit(
+  attempt: Attempt,
+  state: State,
+  edit: Edit,
+  tried: Set<string>,
+): Promise<State | undefined> {
+  // An edit that fails beside one bug may pass once that is repaired, so only these are never tried again.
+  tried.add(edit.key);
+  const tree = state.tree.with(edit.suspect.path, edit.mutant.content());
+  const { failing, failures } = await attempt.submit(tree);
+  record(attempt, edit, `Submitted: ${failing.length} failing.`);
+  const before = new Set(state.failing);
+  const isBetter = failing.length < before.size && failing.every((test) => before.has(test));
+  return isBetter ? { tree, failing, failures } : undefined;
+}
+
+/** Tries edits until one improves on `state`. */
+async function improve(attempt: Attempt, state: State, tried: Set<string>): Promise<State | undefined> {
+  const { shown, named } = attempt;
+  const suite = { ...shown, tree: state.tree };
+  const spectrum = await spectrumOf(suite, state.failing);
+  if (!spectrum) return undefined;
+  const functions = spectrum.functions.filter(
+    ({ path, qualname, ordinal }) =>
+      named.length === 0 ||
+      named.some(
+        (target) => target.path === path && target.qualname === qualname && target.ordinal === ordinal,
+      ),
+  );
+  const suspects = rankSuspects(functions, { ...state, testCount: gradedTests(shown.baseline).length });
+  const edits = (await rankEdits(state.tree, suspects, attempt.sample)).filter(({ key }) => !tried.has(key));
+
+  for (let start = 0; start < edits.length && !attempt.stopReason; start += BATCH) {
+    const batch = edits.slice(start, start + BATCH);
+    const shares = await tryEdits(suite, spectrum, batch);
+    for (const [at, edit] of batch.entries()) {
+      if (attempt.stopReason) return undefined;
+      if (shares[at] === 1) {
+        const better = await submit(attempt, state, edit, tried);
+        if (better) return better;
+      } else {
+        attempt.testRuns++;
+        record(attempt, edit, 'A failing test still fails.');
+      }
+    }
+    // Tests that run two bugs pass only once both are repaired, so the best partial repair gets a run too.
+    const best = Math.max(...shares.filter((share) => share < 1));
+    const partial = best > 0 && !attempt.stopReason && batch[shares.indexOf(best)];
+    const better = partial && (await submit(attempt, state, partial, tried));
+    if (better) return better;
+  }
+  return undefined;
+}
+
+export async function runSearch(attempt: Attempt): Promise<StopReason> {
+  const { failing, failures } = await attempt.firstFailures();
+  const tried = new Set<string>();
+  let best: State = { tree: attempt.corrupted, failing, failures };
+  while (!attempt.stopReason && best.failing.length > 0) {
+    const better = await improve(attempt, best, tried);
+    if (!better) break;
+    best = better;
+  }
+  await attempt.settle(best.tree);
+  return attempt.stopReason ?? 'finished';
+}

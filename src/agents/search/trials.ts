@@ -1,0 +1,54 @@
+// The search's own pytest sessions. Attempts at one problem under several budgets would repeat them, so they are shared.
+import { contentId, hashBytes } from '../../core/ids.js';
+import type { PooledSuite } from '../../grading/test-run.js';
+import type { Route } from '../../pytest/routes.js';
+import { type Screened, screenEdits } from '../../pytest/screen.js';
+import { measureSpectrum, type Spectrum } from '../../pytest/spectrum.js';
+import type { Edit } from './edits.js';
+
+const MOST_KEPT = 512;
+/** An edit is tried on so many of the failing tests. */
+const MOST_PROBES = 20;
+
+const kept = new Map<string, Promise<unknown>>();
+
+function shared<T>(suite: PooledSuite, question: unknown, work: () => Promise<T>): Promise<T> {
+  const { repo, tree, sandbox, workspace } = suite;
+  const files = [...tree.edited].map(([path, content]) => [path, content && hashBytes(content)]);
+  const key = contentId('trial', [workspace.root, repo.environment_id, sandbox, files, question]);
+  const answer = (kept.get(key) as Promise<T> | undefined) ?? suite.compute(work);
+  kept.set(key, answer);
+  answer.catch(() => kept.delete(key));
+  for (const oldest of [...kept.keys()].slice(0, -MOST_KEPT)) kept.delete(oldest);
+  return answer;
+}
+
+export const spectrumOf = (suite: PooledSuite, failing: number[]): Promise<Spectrum | undefined> =>
+  shared(suite, ['spectrum', failing], () => measureSpectrum(suite, failing));
+
+/** For each edit, the share of its probes that pass: the failing tests that run its function. Under a half counts as 0. */
+export function tryEdits(suite: PooledSuite, { can_swap, lean }: Spectrum, edits: Edit[]): Promise<number[]> {
+  const probesOf = ({ suspect }: Edit): number[] => (can_swap ? suspect.failing.slice(0, MOST_PROBES) : []);
+  return shared(suite, ['edits', edits.map((edit) => [edit.key, probesOf(edit)])], async () => {
+    const trials = edits.map((edit) => {
+      const tests = probesOf(edit);
+      const route: Route = tests.length > 0 ? { name: 'swap', tests, lean } : { name: 'import', lean };
+      const { path, start_line: line } = edit.suspect;
+      return {
+        path,
+        line,
+        content: edit.mutant.content(),
+        route,
+        tests,
+        maxFailing: (tests.length >> 1) + 1,
+      };
+    });
+    const screened = await screenEdits(suite, trials);
+    return trials.map(({ tests, maxFailing }, at) => {
+      const { outcome, failing } = screened[at] as Screened;
+      return outcome === 'completed' && failing.length < maxFailing
+        ? 1 - failing.length / (tests.length || 1)
+        : 0;
+    });
+  });
+}
