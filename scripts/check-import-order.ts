@@ -39,7 +39,7 @@ function faultsIn(source: string, file: string): string[] {
 }
 
 const source = process.argv[2] ?? 'src';
-const files = readdirSync(source, { recursive: true, encoding: 'utf8' }).filter((f) => f.endsWith('.ts'));
+const files = readdirSync(source, { recursive: true, encoding: 'utf8' }).filter((f) => /\.tsx?$/.test(f));
 const faults = files.flatMap((file) => faultsIn(source, file));
 console.log(faults.length ? faults.join('\n') : `Import order holds in ${files.length} files.`);
 process.exitCode = faults.length ? 1 : 0;

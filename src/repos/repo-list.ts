@@ -2,10 +2,9 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { parse, TomlError } from 'smol-toml';
 import { z } from 'zod';
 import { InputError } from '../core/errors.js';
-import { readUserText } from '../core/text.js';
+import { readToml, withPlainKeys } from '../core/toml.js';
 import type { RepoRequest } from './request.js';
 import { isRemote } from './sources/fetch.js';
 
@@ -32,37 +31,10 @@ const SYNONYMS: Record<string, string> = {
   code_paths: 'code_path',
 };
 
-function withPlainKeys(table: unknown, where: string): Record<string, unknown> {
-  if (typeof table === 'string') return { source: table };
-  const plain = new Map<string, unknown>();
-  for (const [key, value] of Object.entries(table ?? {})) {
-    const word = key
-      .trim()
-      .replace(/([a-z])([A-Z])/g, '$1_$2')
-      .toLowerCase()
-      .replace(/[\s-]+/g, '_');
-    const name = Object.hasOwn(SYNONYMS, word) ? (SYNONYMS[word] as string) : word;
-    if (plain.has(name))
-      throw new InputError(`${where} gives "${name}" twice, once as "${key}". Keep one spelling.`);
-    plain.set(name, value);
-  }
-  return Object.fromEntries(plain);
-}
-
-function parseToml(file: string): unknown {
-  try {
-    return parse(readUserText(file));
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '');
-    throw new InputError(
-      `${file}, line ${error.line}: ${cause}. Correct the TOML; nothing was added.\n${error.codeblock.trimEnd()}`,
-    );
-  }
-}
-
 function toRequest(entry: unknown, file: string, where: string): RepoRequest {
-  const parsed = entrySchema.safeParse(withPlainKeys(entry, where));
+  const parsed = entrySchema.safeParse(
+    typeof entry === 'string' ? { source: entry } : withPlainKeys(entry, where, SYNONYMS),
+  );
   if (!parsed.success) {
     const faults = parsed.error.issues.map((issue) => [...issue.path, issue.message].join(': ')).join('; ');
     throw new InputError(
@@ -89,7 +61,7 @@ function toRequest(entry: unknown, file: string, where: string): RepoRequest {
 }
 
 export function readRepoList(file: string): RepoRequest[] {
-  const { repo = [], ...others } = withPlainKeys(parseToml(file), file);
+  const { repo = [], ...others } = withPlainKeys(readToml(file), file, SYNONYMS);
   const entries = [repo].flat();
   const [stray] = Object.keys(others);
   if (stray !== undefined || entries.length === 0) {

@@ -1,5 +1,6 @@
 // The fast path's failing set beside that of a fresh run of the whole suite, for every function.
 // The fresh runs take most of an hour on one core, so they are kept, and a stopped benchmark resumes.
+// Arguments: the packages. NAME=N takes a seeded sample of N of its functions.
 import { readRows } from '../../../src/db/read.js';
 import { corrupt, screen, select } from '../../../src/index.js';
 import { checkNone, forgetScreening, preparePackages, printTable } from './setup.js';
@@ -17,11 +18,20 @@ const DIFFERENCES = `
   WHERE NOT fast_path_agreed ORDER BY 1, 2`;
 
 export async function run(args: string[]): Promise<void> {
-  const { workspace, repos } = await preparePackages('exactness', args);
+  const sizes = new Map(args.map((arg) => arg.split('=') as [string, string | undefined]));
+  const { workspace, repos } = await preparePackages('exactness', [...sizes.keys()]);
   const options = { workspace: workspace.root };
   for (const repo of repos) {
-    await select({ ...options, set: repo, sql: 'FROM functions WHERE repo = $repo', params: { repo } });
-    checkNone((await corrupt({ ...options, set: repo, minFailing: 1, screen: false })).failures);
+    const size = sizes.get(repo);
+    const set = size ? `${repo}-${size}` : repo;
+    await select({
+      ...options,
+      set,
+      sql: 'FROM functions WHERE repo = $repo',
+      params: { repo },
+      maxPerRepo: size ? Number(size) : undefined,
+    });
+    checkNone((await corrupt({ ...options, set, minFailing: 1, screen: false })).failures);
   }
   forgetScreening(workspace);
   checkNone((await screen({ ...options, repos })).failures);

@@ -10,7 +10,12 @@ import { describeRuns, problemWith } from './eval.js';
 
 type DemoFlags = Partial<breakpoint.EvaluateOptions> & CommonFlags;
 
-const SET = 'demo';
+/** Removals, which only a model can repair, and mutants, on which `search` gives curves with no key. */
+const SETS = {
+  removals: { set: 'demo', method: 'remove', perBin: 2 },
+  mutants: { set: 'demo-bugs', method: 'mutate', perBin: 6 },
+} as const;
+const SEARCH_BUDGETS = [2, 8, 32];
 
 function describeImports({ repo, tests, imported }: breakpoint.ScreenResult['repos'][number]): string {
   return `${repo}: ${counted(tests, 'test')} import ${counted(imported.length, 'source file')} from the work tree, such as ${imported[0]}\n`;
@@ -22,8 +27,8 @@ function nextSteps({ workspace }: DemoFlags): string[] {
   const place = workspace ? ` --workspace ${shellWord(workspace)}` : '';
   return [
     'sql hardest',
-    'sql solve-rate-by-difficulty',
-    `eval ${SET} --agent openai:MODEL --base-url URL`,
+    'stats --by difficulty',
+    `eval ${SETS.mutants.set} --agent openai:MODEL --base-url URL`,
   ].map((line) => `${command} ${line}${place}`);
 }
 
@@ -35,6 +40,41 @@ async function checkAgent({ agent, sandbox = 'auto', ...flags }: DemoFlags): Pro
     import('../../sandbox/choose.js'),
   ]);
   if (!kindOf(configureAgent(agent, flags).spec).isTrusted) await chooseSandbox(sandbox, true, () => {});
+}
+
+async function makeProblems(
+  flags: DemoFlags,
+  repos: string[],
+  { set, method, perBin }: (typeof SETS)[keyof typeof SETS],
+): Promise<breakpoint.CorruptResult> {
+  const { workspace, jobs, signal, onEvent, sandbox } = flags;
+  const stage = { workspace, jobs, signal, onEvent };
+  // Sets are frozen, and repositories added since the last demo would move its bins.
+  if (!(await breakpoint.status(stage)).sets.some(({ set_name }) => set_name === set)) {
+    const least = method === 'remove' ? 5 : 2;
+    const sql = `SELECT function_id FROM functions\nWHERE failing_tests >= ${least} AND repo IN ('${repos.join("', '")}')`;
+    await breakpoint.select({ ...stage, set, sql, stratify: ['difficulty'], bins: 5, perBin });
+  }
+  return breakpoint.corrupt({ ...stage, sandbox, set, method });
+}
+
+async function runAgents({ agent, ...flags }: DemoFlags): Promise<breakpoint.SweepResult> {
+  const { removals, mutants } = SETS;
+  const budgets = SEARCH_BUDGETS.map((testBudget) => ({ testBudget }));
+  const sweeps = [
+    await breakpoint.sweep({ ...flags, set: removals.set, agents: ['oracle', 'noop'] }),
+    await breakpoint.sweep({
+      ...flags,
+      set: mutants.set,
+      agents: ['search'],
+      testBudget: undefined,
+      maxIterations: undefined,
+      budgets,
+    }),
+  ];
+  for (const { set } of agent === undefined ? [] : [removals, mutants])
+    sweeps.push(await breakpoint.sweep({ ...flags, set, agents: [agent as string] }));
+  return { runs: sweeps.flatMap(({ runs }) => runs), failures: sweeps.flatMap(({ failures }) => failures) };
 }
 
 export const demoCommand = defineCommand<DemoFlags>({
@@ -55,31 +95,27 @@ export const demoCommand = defineCommand<DemoFlags>({
     const screened = await breakpoint.screen({ ...flags, repos });
     if (screened.failures.length) return { data: screened, text: () => '', failures: screened.failures };
 
-    // Sets are frozen, and repositories added since the last demo would move its bins.
-    if (!(await breakpoint.status(flags)).sets.some(({ set_name }) => set_name === SET)) {
-      const sql = `SELECT function_id FROM functions\nWHERE failing_tests >= 5 AND repo IN ('${repos.join("', '")}')`;
-      await breakpoint.select({ ...flags, set: SET, sql, stratify: ['difficulty'], bins: 5, perBin: 6 });
-    }
-    const problems = await breakpoint.corrupt({ ...flags, set: SET });
-    const runs: breakpoint.EvaluateResult[] = [];
-    for (const agent of new Set(['oracle', 'noop', flags.agent ?? 'noop']))
-      runs.push(await breakpoint.evaluate({ ...flags, set: SET, agent }));
+    const problems = [
+      await makeProblems(flags, repos, SETS.removals),
+      await makeProblems(flags, repos, SETS.mutants),
+    ];
+    const { runs, failures } = await runAgents(flags);
 
-    const { path: report } = await breakpoint.report(flags);
+    const { path: report } = await breakpoint.report({ workspace: flags.workspace, onEvent: flags.onEvent });
     const { database } = await breakpoint.status(flags);
     const next = nextSteps(flags);
     const text = async (): Promise<string> =>
       [
         '',
-        screened.repos.map(describeImports).join('') + describeProblems(problems),
-        await describeRuns(runs),
+        screened.repos.map(describeImports).join('') + problems.map(describeProblems).join(''),
+        `${await describeRuns(runs)}search is a repair baseline, not a language model.\n`,
         `Report:   ${report}\nDatabase: ${database}\n`,
         `Try next:\n${next.map((line) => `  ${line}\n`).join('')}`,
       ].join('\n');
     return {
       data: { repos: screened.repos, problems, runs, report, database, next },
       text,
-      failures: [...problems.failures, ...runs.flatMap((run) => run.failures)],
+      failures: [...problems.flatMap((made) => made.failures), ...failures],
       problem: runs.map(problemWith).find(Boolean),
     };
   },

@@ -2,7 +2,15 @@ import { type Status, status } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
 
 async function describe({ workspace, database, repos, sets, runs, next }: Status): Promise<string> {
-  const tables = await Promise.all([repos, sets, runs].map(rowsAsText));
+  const progress = runs.map(({ run, set_name, planned, graded, errors, solved }) => ({
+    run,
+    set_name,
+    planned,
+    graded,
+    errors,
+    solved,
+  }));
+  const tables = await Promise.all([repos, sets, progress].map(rowsAsText));
   const place = database
     ? `Workspace: ${workspace}\nDatabase:  ${database}\n`
     : `There is no workspace at ${workspace} yet.\n`;
