@@ -27,8 +27,9 @@ export async function renderSvg(spec: TopLevelSpec): Promise<string> {
   });
   try {
     const svg = await view.toSVG();
-    if (complaints.length)
-      throw new Error(`The figure could not be drawn faithfully: ${complaints.join('; ')}`);
+    // Vega-Lite says this of any chart with a row for each value, even when only its width is to be fitted.
+    const faults = complaints.filter((complaint) => !complaint.startsWith('Dropping "fit-y"'));
+    if (faults.length) throw new Error(`The figure could not be drawn faithfully: ${faults.join('; ')}`);
     // XML allows no control character, and names come from users' files.
     return svg.replace(/[^\P{Cc}\t\n\r]/gu, ' ');
   } finally {

@@ -20,7 +20,9 @@ const simulated = (count: number, problems: number): Promise<string> => {
 const [two, twenty] = [simulated(2, 120), simulated(20, 60)];
 
 const draw = async (workspace: string, name: string, options: DrawOptions = {}) =>
-  (await withIndex(new Workspace(workspace), (index) => drawFigure(index, figureNamed(name), options))) as Drawing;
+  (await withIndex(new Workspace(workspace), (index) =>
+    drawFigure(index, figureNamed(name), options),
+  )) as Drawing;
 const rowsIn = ({ spec }: Drawing) => (spec as { data: { values: Record<string, unknown>[] } }).data.values;
 
 // Imported attempts have no tool calls. The report's test draws that figure from real ones.
@@ -35,19 +37,27 @@ describe.each(FIGURES.map(({ name }) => name).filter((name) => name !== 'tools')
     expect(svg).not.toMatch(/NaN|undefined|Infinity|>null/);
   });
 
-  test('is documented', () => expect(readFileSync(packagePath('docs/figures.md'), 'utf8')).toMatch(new RegExp(`\\| \`${name}[ \`]`)));
+  test('is documented', () =>
+    expect(readFileSync(packagePath('docs/figures.md'), 'utf8')).toMatch(new RegExp(`\\| \`${name}[ \`]`)));
 });
 
 test('a figure holds the numbers of stats, under its filter', async () => {
   const [workspace, where] = [await two, 'code_line_count > 8'];
   const table = (await statsOf(workspace, { where, by: ['solver'] })).rows;
   for (const dot of rowsIn(await draw(workspace, 'agents', { where })))
-    expect(table.find(({ solver }) => solver === dot.name)).toMatchObject({ rate: dot.value, low: dot.low, clustered_high: dot.outer_high });
-  expect(rowsIn(await draw(workspace, 'budget', { where })).map(({ rate }) => rate)).toEqual(table.map(({ rate }) => rate));
+    expect(table.find(({ solver }) => solver === dot.name)).toMatchObject({
+      rate: dot.value,
+      low: dot.low,
+      clustered_high: dot.outer_high,
+    });
+  expect(rowsIn(await draw(workspace, 'budget', { where })).map(({ rate }) => rate)).toEqual(
+    table.map(({ rate }) => rate),
+  );
 });
 
 test('an agent keeps its colour under a filter, and a few agents all differ', async () => {
-  const colours = async (workspace: string, where: string) => new Map(rowsIn(await draw(workspace, 'agents', { where })).map(({ name, colour }) => [name, colour]));
+  const colours = async (workspace: string, where: string) =>
+    new Map(rowsIn(await draw(workspace, 'agents', { where })).map(({ name, colour }) => [name, colour]));
   const [all, some] = [await colours(await twenty, 'true'), await colours(await twenty, "agent LIKE '%7'")];
   expect([...some]).toEqual([...all].filter(([name]) => some.has(name)));
   const seven = await workspaceOf([...'abcdefg'].flatMap((agent) => outcomes(agent, '10')));
@@ -57,18 +67,39 @@ test('an agent keeps its colour under a filter, and a few agents all differ', as
 test('a budget curve uses only the problems that were tried at every budget', async () => {
   const at = (test_budget: number, marks: string) => outcomes('a', marks, () => ({ test_budget }));
   const rows = rowsIn(await draw(await workspaceOf([...at(1, '10'), ...at(2, '11000')]), 'budget'));
-  expect(rows.map(({ x, rate, problems }) => [x, rate, problems])).toEqual([[1, 0.5, 2], [2, 1, 2]]);
+  expect(rows.map(({ x, rate, problems }) => [x, rate, problems])).toEqual([
+    [1, 0.5, 2],
+    [2, 1, 2],
+  ]);
 });
 
-test.each(['true', 'false', 'code_line_count < 12'])('a report where success is %s draws what it can', async (outcome) => {
-  const { path, figures } = await report({ workspace: await two, outcome, where: "repo = 'repo-0' AND agent LIKE '%1'" });
-  expect(readFileSync(path, 'utf8')).not.toMatch(/NaN|undefined|Infinity/);
-  expect(figures.find(({ figure }) => figure === 'coefficients')?.reason).toMatch(/everything or nothing|separation/);
-});
+test.each(['true', 'false', 'code_line_count < 12'])(
+  'a report where success is %s draws what it can',
+  async (outcome) => {
+    const { path, figures } = await report({
+      workspace: await two,
+      outcome,
+      where: "repo = 'repo-0' AND agent LIKE '%1'",
+    });
+    expect(readFileSync(path, 'utf8')).not.toMatch(/NaN|undefined|Infinity/);
+    expect(figures.find(({ figure }) => figure === 'coefficients')?.reason).toMatch(
+      /everything or nothing|separation/,
+    );
+  },
+);
 
 test('one figure in each format', async () => {
   const written = async (extension: string) =>
-    readFileSync((await plot({ workspace: await two, figure: 'contrast', columns: 1, out: newPath(`figure.${extension}`) })).path);
+    readFileSync(
+      (
+        await plot({
+          workspace: await two,
+          figure: 'contrast',
+          columns: 1,
+          out: newPath(`figure.${extension}`),
+        })
+      ).path,
+    );
   expect((await written('svg')).toString()).toMatch(/^<svg[^>]* width="240pt"/);
   expect((await written('png')).readUInt32BE(16)).toBe(1000);
   const pdf = (await written('pdf')).toString('latin1');

@@ -1,7 +1,17 @@
 // On real attempts: real pytest, and a scripted model behind the real client.
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { add, calibrate, corrupt, evaluate, importResults, plot, report, select, sql } from '../../src/index.js';
+import {
+  add,
+  calibrate,
+  corrupt,
+  evaluate,
+  importResults,
+  plot,
+  report,
+  select,
+  sql,
+} from '../../src/index.js';
 import { newFolder, newPath } from '../support/folders.js';
 import { scriptedModel } from '../support/model-server.js';
 import { SANDBOX } from '../support/sandbox.js';
@@ -12,7 +22,8 @@ test('own and imported attempts, from a set with no problems to a report', async
   const workspace = newPath();
   await add({ workspace, sources: [newFolder(SHOP, 'shop')], baselineRuns: 1 });
   await select({ workspace, set: 'shop', sql: 'FROM functions' });
-  const drawn = async (figure: string) => JSON.parse(readFileSync((await plot({ workspace, figure, format: 'json' })).path, 'utf8'));
+  const drawn = async (figure: string) =>
+    JSON.parse(readFileSync((await plot({ workspace, figure, format: 'json' })).path, 'utf8'));
   expect((await drawn('composition')).title.text).toEqual(['n = 4 functions, from 1 repository.']);
 
   await corrupt({ workspace, set: 'shop', minFailing: 2 });
@@ -22,26 +33,54 @@ test('own and imported attempts, from a set with no problems to a report', async
 
   vi.stubEnv('OPENAI_API_KEY', 'dummy-key-for-tests');
   const code = 'def discount(cents, percent):\n    return cents * (100 - percent) // 100\n';
-  const { baseUrl } = await scriptedModel(({ turn }) => (turn < 2 ? [['list_directory', {}]] : [['submit_attempt', { code }]]));
-  const settings = { workspace, set: 'shop', agent: 'openai:scripted', baseUrl, sandbox: SANDBOX, maxIterations: 3 };
+  const { baseUrl } = await scriptedModel(({ turn }) =>
+    turn < 2 ? [['list_directory', {}]] : [['submit_attempt', { code }]],
+  );
+  const settings = {
+    workspace,
+    set: 'shop',
+    agent: 'openai:scripted',
+    baseUrl,
+    sandbox: SANDBOX,
+    maxIterations: 3,
+  };
   for (const run of ['first', 'same again']) await evaluate({ ...settings, run });
-  const totals = async (by: string) => (await statsOf(workspace, { by: [by] })).rows.map(({ solved, counted }) => `${solved}/${counted}`);
+  const totals = async (by: string) =>
+    (await statsOf(workspace, { by: [by] })).rows.map(({ solved, counted }) => `${solved}/${counted}`);
   // The two runs share their attempts, and the checks stay out of a pooled rate.
   expect(await totals('all')).toEqual(['1/2']);
   expect(await totals('agent, run')).toEqual(['0/2', '1/2', '1/2', '2/2']);
-  expect((await drawn('tools')).data.values).toMatchObject([{ column: 'list_directory', value: 2 }, { column: 'submit_attempt', value: 1 }]);
+  expect((await drawn('tools')).data.values).toMatchObject([
+    { column: 'list_directory', value: 2 },
+    { column: 'submit_attempt', value: 1 },
+  ]);
 
-  const [{ problem_id } = {}] = (await sql({ workspace, query: "FROM problems WHERE qualname = 'total'" })).rows;
+  const [{ problem_id } = {}] = (await sql({ workspace, query: "FROM problems WHERE qualname = 'total'" }))
+    .rows;
   const files = [fileOf(`agent,problem,solved,had_network\noutsider,${problem_id},1,yes`, 'theirs.csv')];
   await expect(importResults({ workspace, files, run: 'first' })).rejects.toThrow(/a run that was made here/);
   await importResults({ workspace, files });
-  expect((await sql({ workspace, query: 'SELECT set_name, repo, qualname FROM results WHERE is_imported' })).rows).toEqual([{ set_name: 'shop', repo: 'shop', qualname: 'total' }]);
+  expect(
+    (await sql({ workspace, query: 'SELECT set_name, repo, qualname FROM results WHERE is_imported' })).rows,
+  ).toEqual([{ set_name: 'shop', repo: 'shop', qualname: 'total' }]);
+
+  await calibrate({ workspace });
+  await expect(
+    select({ workspace, set: 'aimed', sql: 'FROM problems', targetSolveRate: 0.5, for: 'first' }),
+  ).rejects.toThrow(/predicts nothing for problems/);
 
   const { path, figures } = await report({ workspace });
   const page = readFileSync(path, 'utf8');
   expect(page.match(/<svg/g)).toHaveLength(figures.filter(({ reason }) => reason === null).length);
   expect(figures).toContainEqual({ set: 'shop', figure: 'tools', reason: null });
-  for (const part of ['outsider had the network in 1 attempt', 'FROM functions', 'max iterations 3', 'theirs.csv', 'a local folder']) expect(page).toContain(part);
+  for (const part of [
+    'outsider had the network in 1 attempt',
+    'FROM functions',
+    'max iterations 3',
+    'theirs.csv',
+    'a local folder',
+  ])
+    expect(page).toContain(part);
   expect(page).not.toMatch(/<script|src=|href="[^#]|NaN|undefined/);
   expect(page).not.toContain(workspace);
 });

@@ -2,8 +2,8 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { afterAll, expect, test } from 'vitest';
-import { packagePath } from '../../src/core/package.js';
 import { normals, type Simulation, simulate } from '../../scripts/bench/studies/simulated.js';
+import { packagePath } from '../../src/core/package.js';
 import { calibrate, compare, sql } from '../../src/index.js';
 import { logistic, normalTail, t95, twoSidedT } from '../../src/stats/distributions.js';
 import { generator } from '../../src/stats/generator.js';
@@ -23,7 +23,11 @@ function referenceTest(name: string, body: () => Promise<void>): void {
 }
 
 // One process answers every test, since importing statsmodels takes seconds.
-const child = python ? spawn(python, [packagePath('scripts/bench/studies/reference_statistics.py')], { stdio: ['pipe', 'pipe', 'inherit'] }) : undefined;
+const child = python
+  ? spawn(python, [packagePath('scripts/bench/studies/reference_statistics.py')], {
+      stdio: ['pipe', 'pipe', 'inherit'],
+    })
+  : undefined;
 const answers = child && createInterface(child.stdout)[Symbol.asyncIterator]();
 afterAll(() => void child?.stdin.end());
 
@@ -36,12 +40,15 @@ async function reference(method: string, rows: object[], ask: object = {}): Prom
 function expectSame(ours: unknown, theirs: unknown, share = 1e-6, slack = 0, path = ''): void {
   if (typeof theirs === 'number') {
     expect(typeof ours, path).toBe('number');
-    expect(Math.abs((ours as number) - theirs), `${path}: ${ours} against ${theirs}`).toBeLessThanOrEqual(share * Math.abs(theirs) + slack);
+    expect(Math.abs((ours as number) - theirs), `${path}: ${ours} against ${theirs}`).toBeLessThanOrEqual(
+      share * Math.abs(theirs) + slack,
+    );
     return;
   }
   if (Array.isArray(theirs)) expect(ours, path).toHaveLength(theirs.length);
   expect(Object.keys(theirs as object).length, path).toBeGreaterThan(0);
-  for (const [key, value] of Object.entries(theirs as object)) expectSame((ours as Record<string, unknown>)[key], value, share, slack, `${path}/${key}`);
+  for (const [key, value] of Object.entries(theirs as object))
+    expectSame((ours as Record<string, unknown>)[key], value, share, slack, `${path}/${key}`);
 }
 
 async function study(changes: Partial<Simulation> = {}) {
@@ -56,15 +63,29 @@ referenceTest('rates, with Wilson and clustered intervals', async () => {
 
 referenceTest('pass@k and solved by submission', async () => {
   const { rows, workspace } = await study({ problems: 40, samples: 12 });
-  const [k, n] = [[1, 2, 5, 12], [1, 2, 4]];
-  expectSame((await statsOf(workspace, { by: ['all'], passAt: k })).rows, await reference('pass_at', rows, { k }), 1e-9);
-  expectSame((await statsOf(workspace, { by: ['all'], bySubmission: n })).rows, await reference('by_submission', rows, { n }), 1e-9);
+  const [k, n] = [
+    [1, 2, 5, 12],
+    [1, 2, 4],
+  ];
+  expectSame(
+    (await statsOf(workspace, { by: ['all'], passAt: k })).rows,
+    await reference('pass_at', rows, { k }),
+    1e-9,
+  );
+  expectSame(
+    (await statsOf(workspace, { by: ['all'], bySubmission: n })).rows,
+    await reference('by_submission', rows, { n }),
+    1e-9,
+  );
 });
 
 referenceTest('compare, with McNemar, Mann-Whitney, Holm and d', async () => {
   const { rows, workspace } = await study();
   const metrics = ['code_line_count', 'harmonic', 'in_degree'];
-  expectSame(await compare({ workspace, a: 'a', b: 'b', metrics }), await reference('compare', rows, { agents: ['a', 'b'], metrics }));
+  expectSame(
+    await compare({ workspace, a: 'a', b: 'b', metrics }),
+    await reference('compare', rows, { agents: ['a', 'b'], metrics }),
+  );
 });
 
 referenceTest('compare, with several samples', async () => {
@@ -74,11 +95,20 @@ referenceTest('compare, with several samples', async () => {
   expectSame(ours, await reference('sign_flip', rows, { agents: ['a', 'b'] }), 1e-9);
 });
 
-for (const [interactions, repos] of [['none', 10], ['features', 10], ['agent', 10], ['features', 2]] as const) {
+for (const [interactions, repos] of [
+  ['none', 10],
+  ['features', 10],
+  ['agent', 10],
+  ['features', 2],
+] as const) {
   referenceTest(`regression with interactions of ${interactions}, on ${repos} repositories`, async () => {
     const { rows, workspace } = await study({ repos });
     const ours = await statsOf(workspace, { regress: ['ln(code_line_count), harmonic'], interactions });
-    expectSame(ours, await reference('regression', rows, { interactions, cluster: repos < 5 ? 'problem_id' : 'repo' }), 1e-5);
+    expectSame(
+      ours,
+      await reference('regression', rows, { interactions, cluster: repos < 5 ? 'problem_id' : 'repo' }),
+      1e-5,
+    );
   });
 }
 
@@ -86,27 +116,47 @@ referenceTest("a curve is statsmodels' fit, and its bootstrap band is near that 
   const { rows, workspace } = await study({ agents: ['a'], problems: 600, repos: 1, samples: 2 });
   const points = (await statsOf<'curves'>(workspace, { curve: 'harmonic' })).curves[0]?.points ?? [];
   const theirs = (await reference('curve', rows, { x: points.map(({ x }) => x) })) as { rate: number }[];
-  expectSame(points, theirs.map(({ rate }) => ({ rate })));
+  expectSame(
+    points,
+    theirs.map(({ rate }) => ({ rate })),
+  );
   expectSame(points, theirs, 0, 0.01);
 });
 
 referenceTest('Pearson and Spearman, with ties and gaps', async () => {
   const simulated = [...simulate({ agents: ['a', 'b', 'c'], problems: 150, repos: 3 })];
-  const rows = simulated.map((row) => ({ ...row, cyclomatic: row.problem_id.endsWith('3') ? null : (row.cyclomatic ?? null) }));
+  const rows = simulated.map((row) => ({
+    ...row,
+    cyclomatic: row.problem_id.endsWith('3') ? null : (row.cyclomatic ?? null),
+  }));
   const metrics = ['code_line_count', 'cyclomatic', 'harmonic', 'in_degree'];
   const ours = await statsOf<'correlations'>(await workspaceOf(rows), { correlate: metrics });
-  expectSame(ours.rows.filter(({ first, second }) => first !== second), await reference('correlations', rows, { metrics }), 1e-5);
+  expectSame(
+    ours.rows.filter(({ first, second }) => first !== second),
+    await reference('correlations', rows, { metrics }),
+    1e-5,
+  );
 });
 
 referenceTest('Rasch and two-parameter fits with their errors, on a matrix with gaps', async () => {
-  const rows = [...simulate({ agents: [...'abcdefgh'], problems: 30, repos: 3, samples: 2 })].filter((_, at) => at % 7 > 1);
+  const rows = [...simulate({ agents: [...'abcdefgh'], problems: 30, repos: 3, samples: 2 })].filter(
+    (_, at) => at % 7 > 1,
+  );
   const workspace = await workspaceOf(rows);
   await calibrate({ workspace });
   const values = async (ofAgent: string, ...ofProblem: string[]) => {
-    const queries = [`SELECT ${ofAgent} AS v FROM abilities ORDER BY agent`, ...ofProblem.map((name) => `SELECT ${name} AS v FROM problem_difficulty ORDER BY problem_id`)];
-    return (await Promise.all(queries.map((query) => sql({ workspace, query })))).flatMap((table) => table.rows.map(({ v }) => v));
+    const queries = [
+      `SELECT ${ofAgent} AS v FROM abilities ORDER BY agent`,
+      ...ofProblem.map((name) => `SELECT ${name} AS v FROM problem_difficulty ORDER BY problem_id`),
+    ];
+    return (await Promise.all(queries.map((query) => sql({ workspace, query })))).flatMap((table) =>
+      table.rows.map(({ v }) => v),
+    );
   };
-  const rasch = { values: await values('ability', 'rasch_difficulty'), errors: await values('ability_se', 'rasch_se') };
+  const rasch = {
+    values: await values('ability', 'rasch_difficulty'),
+    errors: await values('ability_se', 'rasch_se'),
+  };
   const two = {
     values: await values('ability_2pl', 'difficulty_2pl', 'discrimination'),
     errors: await values('ability_2pl_se', 'difficulty_2pl_se', 'discrimination_se'),
@@ -117,25 +167,65 @@ referenceTest('Rasch and two-parameter fits with their errors, on a matrix with 
 
 referenceTest('ridge and its choice of penalty', async () => {
   const normal = normals(generator(3));
-  const columns = Array.from({ length: 6 }, () => Float64Array.from({ length: 40 }, normal)).map((raw) => raw.map((value) => value - mean(raw)));
+  const columns = Array.from({ length: 6 }, () => Float64Array.from({ length: 40 }, normal)).map((raw) =>
+    raw.map((value) => value - mean(raw)),
+  );
   const target = Array.from({ length: 40 }, (_, row) => 1 + 0.6 * (columns[0]?.[row] ?? 0) + normal());
-  expectSame(fitRidge(columns, target), await reference('ridge', [], { columns: columns.map((column) => [...column]), target, penalties: PENALTIES }));
+  expectSame(
+    fitRidge(columns, target),
+    await reference('ridge', [], {
+      columns: columns.map((column) => [...column]),
+      target,
+      penalties: PENALTIES,
+    }),
+  );
 });
 
 referenceTest('AUC, Brier score and calibration error, with ties', async () => {
   const rows = [...simulate({ agents: ['a'], problems: 300, repos: 1 })];
   const chances = rows.map((row) => logistic(2.5 - Math.log(row.code_line_count as number)));
   const outcomes = { trials: rows.map(() => 1), successes: rows.map(({ solved }) => Number(solved)) };
-  expectSame({ auc: auc(chances, outcomes), ...calibration(chances, outcomes) }, await reference('scoring', rows, { chances }), 1e-9);
+  expectSame(
+    { auc: auc(chances, outcomes), ...calibration(chances, outcomes) },
+    await reference('scoring', rows, { chances }),
+    1e-9,
+  );
 });
 
 referenceTest('small exact tests, and far tails', async () => {
   const normal = normals(generator(5));
-  const pairs = [[2, 2], [3, 8], [8, 8], [8, 300], [9, 9], [200, 300]].map((sizes) => sizes.map((length, side) => Array.from({ length }, () => normal() + side)));
-  expectSame(pairs.map(([a = [], b = []]) => mannWhitney(a, b)), await reference('two_samples', [], { pairs }));
+  const pairs = [
+    [2, 2],
+    [3, 8],
+    [8, 8],
+    [8, 300],
+    [9, 9],
+    [200, 300],
+  ].map((sizes) => sizes.map((length, side) => Array.from({ length }, () => normal() + side)));
+  expectSame(
+    pairs.map(([a = [], b = []]) => mannWhitney(a, b)),
+    await reference('two_samples', [], { pairs }),
+  );
   const z = [-3, 0, 0.5, 3.9, 4.1, 9, 30];
-  const t: [number, number][] = [[0.1, 1], [2, 1.3], [2.2, 9], [40, 9], [1.9, 500], [12, 500], [1, 50_000], [2.5, 50_000]];
-  const discordant: [number, number][] = [[0, 0], [0, 1], [0, 6], [27, 23], [5, 5], [3, 400], [30_000, 30_600]];
+  const t: [number, number][] = [
+    [0.1, 1],
+    [2, 1.3],
+    [2.2, 9],
+    [40, 9],
+    [1.9, 500],
+    [12, 500],
+    [1, 50_000],
+    [2.5, 50_000],
+  ];
+  const discordant: [number, number][] = [
+    [0, 0],
+    [0, 1],
+    [0, 6],
+    [27, 23],
+    [5, 5],
+    [3, 400],
+    [30_000, 30_600],
+  ];
   const ours = {
     normal: z.map(normalTail),
     t: t.map((args) => twoSidedT(...args)),

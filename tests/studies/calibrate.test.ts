@@ -10,8 +10,13 @@ import { mean } from '../../src/stats/moments.js';
 import { outcomes, workspaceOf } from '../support/studies.js';
 
 const noise = generator(9);
-const rows = [...simulate({ agents: ['a', 'b'], problems: 1500, repos: 10 })].map((row) => ({ ...row, noise: 0, per_attempt: Number(row.solved) }));
-for (let at = 0; at < rows.length; at += 2) for (const row of rows.slice(at, at + 2)) row.noise = rows[at]?.noise || noise();
+const rows = [...simulate({ agents: ['a', 'b'], problems: 1500, repos: 10 })].map((row) => ({
+  ...row,
+  noise: 0,
+  per_attempt: Number(row.solved),
+}));
+for (let at = 0; at < rows.length; at += 2)
+  for (const row of rows.slice(at, at + 2)) row.noise = rows[at]?.noise || noise();
 const shared = workspaceOf(rows);
 const TRAINING = "repo IN ('repo-0', 'repo-2', 'repo-4', 'repo-6', 'repo-8')";
 
@@ -22,11 +27,18 @@ test('features that matter beat the baseline on held-out tasks and repositories,
     expect((full?.auc ?? 0) - (baseline?.auc ?? 1)).toBeGreaterThan(0.1);
     expect(full?.calibration_error).toBeLessThan(0.03);
   }
-  expect(model.weights.slice(0, 2).map(({ term }) => term).sort()).toEqual(['log code_line_count', 'n_corruptions']);
+  expect(
+    model.weights
+      .slice(0, 2)
+      .map(({ term }) => term)
+      .sort(),
+  ).toEqual(['log code_line_count', 'n_corruptions']);
   expect(two_parameter.reason).toMatch(/needs 5 agents/);
   const [useless] = (await calibrate({ workspace, features: ['noise'] })).validation;
   expect(Math.abs((useless?.model?.auc ?? 0) - (useless?.baseline?.auc ?? 1))).toBeLessThan(0.015);
-  await expect(calibrate({ workspace, features: ['solved'] })).rejects.toThrow(/--features cannot use "solved"/);
+  await expect(calibrate({ workspace, features: ['solved'] })).rejects.toThrow(
+    /--features cannot use "solved"/,
+  );
 });
 
 test('untried problems get a prediction, the same fit is stored once, and it outlives the database', async () => {
@@ -50,7 +62,13 @@ test('a sample from other repositories comes near its target, and a target out o
   const held = rows.filter(({ agent, repo }) => agent === 'b' && /[13579]$/.test(String(repo)));
   const pool = { holds: 'problems', ids: held.map(({ problem_id }) => problem_id) } as const;
   for (const targetSolveRate of [0.3, 0.55, 0.8]) {
-    const { ids, target } = await sampleToTarget(pool, { workspace, targetSolveRate, for: 'b', count: 150, maxPerRepo: 40 });
+    const { ids, target } = await sampleToTarget(pool, {
+      workspace,
+      targetSolveRate,
+      for: 'b',
+      count: 150,
+      maxPerRepo: 40,
+    });
     const chosen = held.filter(({ problem_id }) => ids.includes(problem_id));
     expect(chosen).toHaveLength(150);
     expect(chosen.filter(({ repo }) => repo === 'repo-1').length).toBeLessThanOrEqual(40);
@@ -58,7 +76,9 @@ test('a sample from other repositories comes near its target, and a target out o
     expect(Math.abs(mean(chosen.map(({ solved }) => Number(solved))) - targetSolveRate)).toBeLessThan(0.12);
   }
   const options = { workspace, targetSolveRate: 0.5, for: 'b' };
-  await expect(sampleToTarget(pool, { ...options, targetSolveRate: 0.02 })).rejects.toThrow(/It can reach 0\.\d\d to 0\.\d\d/);
+  await expect(sampleToTarget(pool, { ...options, targetSolveRate: 0.02 })).rejects.toThrow(
+    /It can reach 0\.\d\d to 0\.\d\d/,
+  );
   await expect(sampleToTarget(pool, { ...options, targetSolveRate: 30 })).rejects.toThrow(/from 0 to 1/);
   await expect(sampleToTarget(pool, { ...options, count: 9999 })).rejects.toThrow(/gives only/);
   await expect(sampleToTarget(pool, { ...options, for: 'z' })).rejects.toThrow(/no run or agent/);
@@ -66,10 +86,15 @@ test('a sample from other repositories comes near its target, and a target out o
 
 test('one agent, one repository and no features give reasons, and uniform outcomes are refused', async () => {
   const workspace = await workspaceOf(outcomes('a', '110100'.repeat(5), () => ({ repo: 'only' })));
-  await expect(sampleToTarget({ holds: 'problems', ids: [] }, { workspace, targetSolveRate: 0.5, for: 'a' })).rejects.toThrow(/"breakpoint calibrate" first/);
+  await expect(
+    sampleToTarget({ holds: 'problems', ids: [] }, { workspace, targetSolveRate: 0.5, for: 'a' }),
+  ).rejects.toThrow(/"breakpoint calibrate" first/);
   expect(await calibrate({ workspace })).toMatchObject({
     model: { weights: [], reason: 'no feature varies among the problems' },
-    validation: [{ baseline: { auc: 0.5 }, model: null }, { baseline: null, reason: 'there is only one repository' }],
+    validation: [
+      { baseline: { auc: 0.5 }, model: null },
+      { baseline: null, reason: 'there is only one repository' },
+    ],
     predicted: { problems: 0 },
     notes: [expect.stringMatching(/With one agent/)],
   });
@@ -78,7 +103,11 @@ test('one agent, one repository and no features give reasons, and uniform outcom
 });
 
 test('agents that share no problem are said to be unlinked', async () => {
-  const workspace = await workspaceOf([...outcomes('a', '10'), ...outcomes('b', '01'), ...outcomes('c', '10', (at) => ({ problem_id: `q${at}` }))]);
+  const workspace = await workspaceOf([
+    ...outcomes('a', '10'),
+    ...outcomes('b', '01'),
+    ...outcomes('c', '10', (at) => ({ problem_id: `q${at}` })),
+  ]);
   expect((await calibrate({ workspace })).notes.join()).toMatch(/2 groups that share no problem/);
 });
 

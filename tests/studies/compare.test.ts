@@ -3,7 +3,10 @@ import { compare } from '../../src/index.js';
 import { cli } from '../support/cli.js';
 import { outcomes, workspaceOf } from '../support/studies.js';
 
-const sized = (cost: number | null) => (at: number) => ({ code_line_count: at + 1, cost: at === 0 ? cost : 1 });
+const sized = (cost: number | null) => (at: number) => ({
+  code_line_count: at + 1,
+  cost: at === 0 ? cost : 1,
+});
 const shared = workspaceOf([
   ...outcomes('weak', '111100000000e', sized(1)),
   ...outcomes('strong', '1111111111101', sized(null)),
@@ -29,9 +32,21 @@ test('the verdict has a direction, needs 10 pairs, and never says equivalent', a
     { metric: 'code_line_count', problems: 'solved', median_a: 2.5, median_b: 6 },
     { problems: 'solved_alone', p: null, cohens_d: null, reason: 'a side has fewer than 2 values' },
   ]);
-  expect(await compare({ workspace, a: 'weak', b: 'twin' })).toMatchObject({ p: 1, verdict: 'no significant difference', pairs_needed: null });
-  expect(await compare({ workspace, a: 'short', b: 'strong' })).toMatchObject({ pairs: 9, only_b: 9, verdict: 'insufficient evidence', a: { cost_per_solve: null } });
-  expect(await compare({ workspace, a: 'weak', b: 'strong', errors: 'fail' })).toMatchObject({ pairs: 13, only_b: 8 });
+  expect(await compare({ workspace, a: 'weak', b: 'twin' })).toMatchObject({
+    p: 1,
+    verdict: 'no significant difference',
+    pairs_needed: null,
+  });
+  expect(await compare({ workspace, a: 'short', b: 'strong' })).toMatchObject({
+    pairs: 9,
+    only_b: 9,
+    verdict: 'insufficient evidence',
+    a: { cost_per_solve: null },
+  });
+  expect(await compare({ workspace, a: 'weak', b: 'strong', errors: 'fail' })).toMatchObject({
+    pairs: 13,
+    only_b: 8,
+  });
 });
 
 test('--fail-on-regression exits 1 for a regression only, and still prints', async () => {
@@ -45,13 +60,16 @@ test('--fail-on-regression exits 1 for a regression only, and still prints', asy
 
 test('sides that cannot be paired are refused', async () => {
   const workspace = await shared;
-  await expect(compare({ workspace, a: 'weak', b: 'stro' })).rejects.toThrow(/no run or agent named "stro". Use one of: "strong"/);
+  await expect(compare({ workspace, a: 'weak', b: 'stro' })).rejects.toThrow(
+    /no run or agent named "stro". Use one of: "strong"/,
+  );
   await expect(compare({ workspace, a: 'weak', b: 'weak' })).rejects.toThrow(/Both sides/);
   await expect(compare({ workspace, a: 'weak', b: 'apart' })).rejects.toThrow(/share no graded problem/);
 });
 
 test('samples are paired in equal numbers, within a mode, and one configuration at a time', async () => {
-  const inMode = (agent: string, marks: string, mode: string, test_budget = 4) => outcomes(agent, marks, () => ({ mode, test_budget }));
+  const inMode = (agent: string, marks: string, mode: string, test_budget = 4) =>
+    outcomes(agent, marks, () => ({ mode, test_budget }));
   const workspace = await workspaceOf([
     ...inMode('a', '11', 'targeted'),
     ...inMode('a', '00', 'discovery'),
@@ -60,7 +78,15 @@ test('samples are paired in equal numbers, within a mode, and one configuration 
     ...inMode('c', '11', 'discovery', 1),
     ...inMode('c', '11', 'discovery', 2),
   ]);
-  expect(await compare({ workspace, a: 'a', b: 'b' })).toMatchObject({ a: { attempts: 2, solved: 0 }, b: { attempts: 2, solved: 1 } });
-  expect(await compare({ workspace, a: 'a (targeted)', b: 'a (discovery)' })).toMatchObject({ pairs: 2, only_a: 2 });
-  await expect(compare({ workspace, a: 'b', b: 'c' })).rejects.toThrow(/several configurations: "c \(1 test run\)", "c \(2 test runs\)"/);
+  expect(await compare({ workspace, a: 'a', b: 'b' })).toMatchObject({
+    a: { attempts: 2, solved: 0 },
+    b: { attempts: 2, solved: 1 },
+  });
+  expect(await compare({ workspace, a: 'a (targeted)', b: 'a (discovery)' })).toMatchObject({
+    pairs: 2,
+    only_a: 2,
+  });
+  await expect(compare({ workspace, a: 'b', b: 'c' })).rejects.toThrow(
+    /several configurations: "c \(1 test run\)", "c \(2 test runs\)"/,
+  );
 });

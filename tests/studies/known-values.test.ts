@@ -24,11 +24,17 @@ function withFeatures(): string {
       const { instance_id, patch, FAIL_TO_PASS: failing, difficulty } = JSON.parse(line) as Instance;
       const count = (pattern: RegExp): number => patch.match(pattern)?.length ?? 0;
       const sizes = [/^\+(?!\+\+ )/gm, /^-(?!-- )/gm, /^@@ /gm, /^diff --git /gm].map(count);
-      return [instance_id, [...sizes, (typeof failing === 'string' ? JSON.parse(failing) : failing).length, difficulty]];
+      return [
+        instance_id,
+        [...sizes, (typeof failing === 'string' ? JSON.parse(failing) : failing).length, difficulty],
+      ];
     }),
   );
   const [header, ...rows] = linesOf('swebench/verified_matrix.csv');
-  return [`${header},added,removed,hunks,files,failing_tests,time_label`, ...rows.map((row) => `${row},${features.get(row.split(',')[1] ?? '')}`)].join('\n');
+  return [
+    `${header},added,removed,hunks,files,failing_tests,time_label`,
+    ...rows.map((row) => `${row},${features.get(row.split(',')[1] ?? '')}`),
+  ].join('\n');
 }
 
 describe.skipIf(!data)('with BREAKPOINT_REFERENCE_DATA, which names a folder of real results', () => {
@@ -36,8 +42,12 @@ describe.skipIf(!data)('with BREAKPOINT_REFERENCE_DATA, which names a folder of 
   beforeAll(() => importResults({ workspace, files: [fileOf(withFeatures())] }).then(() => {}));
 
   test("SWE-bench Verified's mean, and a comparison of two of its agents", async () => {
-    expect((await statsOf(workspace, { by: ['all'] })).rows).toMatchObject([{ attempts: 67_000, problems: 500, repos: 12, rate: expect.closeTo(0.5147, 4) }]);
-    expect(await compare({ workspace, a: '20250522_tools_claude-4-opus', b: '20250522_tools_claude-4-sonnet' })).toMatchObject({
+    expect((await statsOf(workspace, { by: ['all'] })).rows).toMatchObject([
+      { attempts: 67_000, problems: 500, repos: 12, rate: expect.closeTo(0.5147, 4) },
+    ]);
+    expect(
+      await compare({ workspace, a: '20250522_tools_claude-4-opus', b: '20250522_tools_claude-4-sonnet' }),
+    ).toMatchObject({
       a: { solved: 366, low: expect.closeTo(0.691516, 6), high: expect.closeTo(0.768946, 6) },
       b: { solved: 362 },
       only_a: 27,
@@ -50,10 +60,18 @@ describe.skipIf(!data)('with BREAKPOINT_REFERENCE_DATA, which names a folder of 
   test('its published Rasch difficulties, and held-out AUC from the size of the patch', async () => {
     const result = await calibrate({ workspace, features: ['added, removed, hunks, files, failing_tests'] });
     expect(result).toMatchObject({ never_solved: 32, two_parameter: { reason: null } });
-    expect(result.validation[0]).toMatchObject({ baseline: { auc: expect.closeTo(0.718, 2) }, model: { auc: expect.closeTo(0.784, 2) } });
-    const published = new Map(linesOf('irt/verified_1pl_items.csv').map((line) => [line.split(',')[0], Number(line.split(',')[1])]));
+    expect(result.validation[0]).toMatchObject({
+      baseline: { auc: expect.closeTo(0.718, 2) },
+      model: { auc: expect.closeTo(0.784, 2) },
+    });
+    const published = new Map(
+      linesOf('irt/verified_1pl_items.csv').map((line) => [line.split(',')[0], Number(line.split(',')[1])]),
+    );
     const { rows } = await sql({ workspace, query: 'FROM problem_difficulty' });
-    const matrix = correlations([rows.map((row) => row.rasch_difficulty as number), rows.map((row) => published.get(row.problem_id as string) ?? null)]);
+    const matrix = correlations([
+      rows.map((row) => row.rasch_difficulty as number),
+      rows.map((row) => published.get(row.problem_id as string) ?? null),
+    ]);
     expect(matrix[0]?.[1]).toMatchObject({ n: 500, spearman: expect.closeTo(0.999, 3) });
   });
 
@@ -61,14 +79,19 @@ describe.skipIf(!data)('with BREAKPOINT_REFERENCE_DATA, which names a folder of 
     ['time_label', 0.777],
     ['added, removed, hunks, files, failing_tests, repo', 0.792],
   ])('held-out AUC from %s is %d', async (features, known) => {
-    expect((await calibrate({ workspace, features: [features] })).validation[0]?.model?.auc).toBeCloseTo(known, 2);
+    expect((await calibrate({ workspace, features: [features] })).validation[0]?.model?.auc).toBeCloseTo(
+      known,
+      2,
+    );
   });
 
   test("Terminal-Bench's pass@k", async () => {
     const own = newPath();
     await importResults({ workspace: own, files: [join(data, 'terminalbench/trials.csv')] });
     const { rows, notes } = await statsOf(own, { by: ['all'], passAt: [1, 2, 5] });
-    expect(rows.map(({ rate }) => rate)).toEqual([0.364444, 0.447316, 0.534037].map((known) => expect.closeTo(known, 6)));
+    expect(rows.map(({ rate }) => rate)).toEqual(
+      [0.364444, 0.447316, 0.534037].map((known) => expect.closeTo(known, 6)),
+    );
     expect(notes.join()).toContain(`${83 * 88 - 7154} pairs`);
   });
 });

@@ -12,10 +12,24 @@ test('errors and flaky problems are shown, and counted by their policies', async
     ...outcomes('b', '100000', () => ({ is_flaky: false })),
   ]);
   const counts = async (options: StatsOptions) =>
-    (await statsOf(workspace, options)).rows.map(({ solved, counted, errors, flaky }) => [solved, counted, errors, flaky]);
-  expect(await counts({})).toEqual([[3, 5, 1, 1], [1, 6, 0, 0]]);
-  expect(await counts({ errors: 'fail' })).toEqual([[3, 6, 1, 1], [1, 6, 0, 0]]);
-  expect(await counts({ flaky: 'exclude' })).toEqual([[2, 4, 1, 1], [0, 5, 0, 0]]);
+    (await statsOf(workspace, options)).rows.map(({ solved, counted, errors, flaky }) => [
+      solved,
+      counted,
+      errors,
+      flaky,
+    ]);
+  expect(await counts({})).toEqual([
+    [3, 5, 1, 1],
+    [1, 6, 0, 0],
+  ]);
+  expect(await counts({ errors: 'fail' })).toEqual([
+    [3, 6, 1, 1],
+    [1, 6, 0, 0],
+  ]);
+  expect(await counts({ flaky: 'exclude' })).toEqual([
+    [2, 4, 1, 1],
+    [0, 5, 0, 0],
+  ]);
   expect(await counts({ outcome: 'NOT solved', where: "agent = 'b' -- a remark" })).toEqual([[5, 6, 0, 0]]);
   expect((await statsOf(workspace)).notes).toEqual(['1 error left out.', '1 flaky problem counted by vote.']);
 });
@@ -23,22 +37,52 @@ test('errors and flaky problems are shown, and counted by their policies', async
 test('samples that only repeat one another do not narrow the interval', async () => {
   const once = outcomes('a', '11110000001111000000');
   const [row] = (await statsOf(await workspaceOf([...once, ...once, ...once]))).rows;
-  expect(row).toMatchObject({ counted: 60, problems: 20, rate: 0.4, low: expect.closeTo(wilson(0.4, 20).low, 9) });
+  expect(row).toMatchObject({
+    counted: 60,
+    problems: 20,
+    rate: 0.4,
+    low: expect.closeTo(wilson(0.4, 20).low, 9),
+  });
 });
 
 test('bins keep ties together, and NULL apart', async () => {
   const values = [0, 0, 0, 0, 0.1, 0.2, 0.3, 0.4, null];
   const workspace = await workspaceOf(outcomes('a', '111101000', (at) => ({ harmonic: values[at] ?? null })));
-  const bins = async (options: StatsOptions) => (await statsOf(workspace, { by: ['harmonic'], ...options })).rows.map((row) => [row.harmonic, row.solved, row.problems]);
-  expect(await bins({ bins: 4 })).toEqual([['0', 4, 4], ['0.1 to 0.2', 1, 2], ['0.3 to 0.4', 0, 2], [null, 0, 1]]);
-  expect(await bins({ edges: [0.1, 0.3] })).toEqual([['under 0.1', 4, 4], ['0.1 to under 0.3', 1, 2], ['0.3 or more', 0, 2], [null, 0, 1]]);
+  const bins = async (options: StatsOptions) =>
+    (await statsOf(workspace, { by: ['harmonic'], ...options })).rows.map((row) => [
+      row.harmonic,
+      row.solved,
+      row.problems,
+    ]);
+  expect(await bins({ bins: 4 })).toEqual([
+    ['0', 4, 4],
+    ['0.1 to 0.2', 1, 2],
+    ['0.3 to 0.4', 0, 2],
+    [null, 0, 1],
+  ]);
+  expect(await bins({ edges: [0.1, 0.3] })).toEqual([
+    ['under 0.1', 4, 4],
+    ['0.1 to under 0.3', 1, 2],
+    ['0.3 or more', 0, 2],
+    [null, 0, 1],
+  ]);
 });
 
 test('a rate that cannot be had is null, with its reason', async () => {
   const repo = (at: number) => ({ repo: `r${at}` });
-  const workspace = await workspaceOf([...outcomes('all', '111111', repo), ...outcomes('errors', 'ee', repo), ...outcomes('few', '1010', repo), ...outcomes('none', '000000', repo)]);
+  const workspace = await workspaceOf([
+    ...outcomes('all', '111111', repo),
+    ...outcomes('errors', 'ee', repo),
+    ...outcomes('few', '1010', repo),
+    ...outcomes('none', '000000', repo),
+  ]);
   expect((await statsOf(workspace)).rows).toMatchObject([
-    { rate: 1, low: expect.closeTo(0.61, 2), clustered_low: null, reason: expect.stringMatching(/every outcome is the same/) },
+    {
+      rate: 1,
+      low: expect.closeTo(0.61, 2),
+      clustered_low: null,
+      reason: expect.stringMatching(/every outcome is the same/),
+    },
     { rate: null, low: null, reason: 'no attempt counts' },
     { rate: 0.5, clustered_low: null, reason: expect.stringMatching(/too few repositories.*4/) },
     { rate: 0, high: expect.closeTo(0.39, 2), clustered_high: null },
@@ -47,7 +91,9 @@ test('a rate that cannot be had is null, with its reason', async () => {
     { k: 1, rate: 0.5 },
     { k: 2, rate: null, reason: 'no problem has 2 samples' },
   ]);
-  expect((await statsOf(workspace, { by: ['all'], bySubmission: [1] })).rows).toMatchObject([{ rate: null, reason: 'no submissions are recorded' }]);
+  expect((await statsOf(workspace, { by: ['all'], bySubmission: [1] })).rows).toMatchObject([
+    { rate: null, reason: 'no submissions are recorded' },
+  ]);
 });
 
 const simulated = workspaceOf([...simulate({ agents: ['a', 'b'], problems: 200, repos: 6 })]);
@@ -57,18 +103,33 @@ test.each<[StatsOptions, RegExp]>([
   [{ regress: ['pagerank'] }, /pagerank is NULL for every attempt/],
   [{ regress: ['harmonic', '2 * harmonic'] }, /2 \* harmonic is a combination/],
   [{ regress: ['code_line_count'], outcome: 'code_line_count < 12' }, /perfect separation/],
-  [{ regress: ['harmonic', 'n_corruptions = 4'], outcome: 'solved AND n_corruptions < 4' }, /perfect separation/],
+  [
+    { regress: ['harmonic', 'n_corruptions = 4'], outcome: 'solved AND n_corruptions < 4' },
+    /perfect separation/,
+  ],
   [{ regress: [], outcome: 'true' }, /everything or nothing/],
   [{ regress: [], outcome: 'false' }, /everything or nothing/],
   [{ regress: ['code_line_count'], where: "problem_id < 'p000008'" }, /needs 10 problems/],
 ])('the regression %j has no fit, and says why', async (options, reason) => {
-  expect(await statsOf(await simulated, options)).toMatchObject({ rows: [], fit: null, reason: expect.stringMatching(reason) });
+  expect(await statsOf(await simulated, options)).toMatchObject({
+    rows: [],
+    fit: null,
+    reason: expect.stringMatching(reason),
+  });
 });
 
 test('a regression finds the simulated effects, and says what it left out', async () => {
   const regress = ['ln(code_line_count), n_corruptions, nullif(in_degree, 3)'];
-  const { rows, notes } = await statsOf<'regression'>(await simulated, { regress, outcome: "solved AND agent = 'b'", where: "repo <> 'repo-0' AND repo <> 'repo-1'" });
-  expect(rows.filter(({ kind }) => kind === 'feature').map(({ high }) => (high ?? 1) < 1)).toEqual([true, true, false]);
+  const { rows, notes } = await statsOf<'regression'>(await simulated, {
+    regress,
+    outcome: "solved AND agent = 'b'",
+    where: "repo <> 'repo-0' AND repo <> 'repo-1'",
+  });
+  expect(rows.filter(({ kind }) => kind === 'feature').map(({ high }) => (high ?? 1) < 1)).toEqual([
+    true,
+    true,
+    false,
+  ]);
   expect(notes.join()).toMatch(/left out for a NULL feature.*everything or nothing: "a"/);
   const byRepo = await statsOf<'regression'>(await simulated, { regress: ['repo'] });
   expect(byRepo.fit).toMatchObject({ clustered_by: 'problem' });
@@ -79,10 +140,21 @@ test('a regression finds the simulated effects, and says what it left out', asyn
 test('a constant or NULL metric has no correlation and no curve, and a band follows its seed', async () => {
   const workspace = await simulated;
   const { rows } = await statsOf<'correlations'>(workspace, { correlate: ['1', 'pagerank'] });
-  expect(rows.slice(-3).map(({ pearson, reason }) => reason ?? pearson)).toEqual(['one of them is constant', 'fewer than 3 problems have both values', 1]);
-  const curve = async (options: StatsOptions) => (await statsOf<'curves'>(workspace, { curve: 'harmonic', ...options })).curves[0];
-  expect(await curve({ outcome: 'harmonic > 0.01' })).toMatchObject({ points: [], reason: expect.stringMatching(/separates/) });
-  expect(await curve({ curve: 'pagerank' })).toMatchObject({ points: [], reason: expect.stringMatching(/fewer than 10/) });
+  expect(rows.slice(-3).map(({ pearson, reason }) => reason ?? pearson)).toEqual([
+    'one of them is constant',
+    'fewer than 3 problems have both values',
+    1,
+  ]);
+  const curve = async (options: StatsOptions) =>
+    (await statsOf<'curves'>(workspace, { curve: 'harmonic', ...options })).curves[0];
+  expect(await curve({ outcome: 'harmonic > 0.01' })).toMatchObject({
+    points: [],
+    reason: expect.stringMatching(/separates/),
+  });
+  expect(await curve({ curve: 'pagerank' })).toMatchObject({
+    points: [],
+    reason: expect.stringMatching(/fewer than 10/),
+  });
   expect(await curve({ seed: 1 })).toEqual(await curve({ seed: 1 }));
   expect(await curve({ seed: 1 })).not.toEqual(await curve({ seed: 2 }));
 });
@@ -109,5 +181,10 @@ test.each<[StatsOptions, RegExp]>([
 });
 
 test('a list is split only at its own commas', () => {
-  expect(splitList(["a, round(b, 1), c = ',)'", '"d,e",a'])).toEqual(['a', 'round(b, 1)', "c = ',)'", '"d,e"']);
+  expect(splitList(["a, round(b, 1), c = ',)'", '"d,e",a'])).toEqual([
+    'a',
+    'round(b, 1)',
+    "c = ',)'",
+    '"d,e"',
+  ]);
 });

@@ -4,5 +4,10 @@ import { coverage, IGNORING_REPOS, TRIALS } from './coverage.js';
 
 export async function run([repeats = '4000']: string[]): Promise<void> {
   const trials = { ...TRIALS, 'Wilson, ignoring 10 repositories that differ': IGNORING_REPOS };
-  printTable(Object.entries(trials).map(([interval, trial]) => ({ interval, 'covered, %': (100 * coverage(trial, Number(repeats))).toFixed(1) })));
+  printTable(
+    Object.entries(trials).map(([interval, trial]) => ({
+      interval,
+      'covered, %': (100 * coverage(trial, Number(repeats))).toFixed(1),
+    })),
+  );
 }

@@ -25,32 +25,47 @@ const EQUAL = Array.from({ length: 10 }, () => 30);
 /** As lopsided as SWE-bench Verified, where one repository has nearly half of the tasks. */
 const UNEQUAL = [138, 45, 27, 21, 18, 15, 12, 12, 6, 6];
 
-const times = <T>(count: number, make: (at: number) => T): T[] => Array.from({ length: count }, (_, at) => make(at));
-const holds = (low: number | null, truth: number, high: number | null): boolean => low !== null && high !== null && low <= truth && truth <= high;
+const times = <T>(count: number, make: (at: number) => T): T[] =>
+  Array.from({ length: count }, (_, at) => make(at));
+const holds = (low: number | null, truth: number, high: number | null): boolean =>
+  low !== null && high !== null && low <= truth && truth <= high;
 
 /** The mean of logistic(centre + spread * Z), by quadrature. */
 const marginal = (centre: number, spread: number): number =>
-  times(121, (at) => (at - 60) / 10).reduce((total, z) => total + (logistic(centre + spread * z) * Math.exp((-z * z) / 2)) / 10 / Math.sqrt(2 * Math.PI), 0);
+  times(121, (at) => (at - 60) / 10).reduce(
+    (total, z) =>
+      total + (logistic(centre + spread * z) * Math.exp((-z * z) / 2)) / 10 / Math.sqrt(2 * Math.PI),
+    0,
+  );
 
-const wilsonTrial = (samples: number): Trial => ({ uniform, normal }) => {
-  const centre = 3 * uniform() - 2;
-  const means = times(100, () => {
-    const chance = logistic(centre + 1.5 * normal());
-    return mean(times(samples, () => Number(uniform() < chance)));
-  });
-  const { low, high } = estimateRate([sumsOf(null, means)], 100 * samples);
-  return holds(low, marginal(centre, 1.5), high);
-};
+const wilsonTrial =
+  (samples: number): Trial =>
+  ({ uniform, normal }) => {
+    const centre = 3 * uniform() - 2;
+    const means = times(100, () => {
+      const chance = logistic(centre + 1.5 * normal());
+      return mean(times(samples, () => Number(uniform() < chance)));
+    });
+    const { low, high } = estimateRate([sumsOf(null, means)], 100 * samples);
+    return holds(low, marginal(centre, 1.5), high);
+  };
 
-const repoTrial = (sizes: number[], spread: number, interval: 'wilson' | 'clustered'): Trial => ({ uniform, normal }) => {
-  const repos = sizes.map((size, repo) => {
-    const chance = logistic(-0.5 + spread * normal());
-    return sumsOf(String(repo), times(size, () => Number(uniform() < chance)));
-  });
-  const rate = estimateRate(repos, 300);
-  const truth = marginal(-0.5, spread);
-  return interval === 'wilson' ? holds(rate.low, truth, rate.high) : holds(rate.clustered_low, truth, rate.clustered_high);
-};
+const repoTrial =
+  (sizes: number[], spread: number, interval: 'wilson' | 'clustered'): Trial =>
+  ({ uniform, normal }) => {
+    const repos = sizes.map((size, repo) => {
+      const chance = logistic(-0.5 + spread * normal());
+      return sumsOf(
+        String(repo),
+        times(size, () => Number(uniform() < chance)),
+      );
+    });
+    const rate = estimateRate(repos, 300);
+    const truth = marginal(-0.5, spread);
+    return interval === 'wilson'
+      ? holds(rate.low, truth, rate.high)
+      : holds(rate.clustered_low, truth, rate.clustered_high);
+  };
 
 const differences = ({ uniform, normal }: Luck, count: number, gain: number): number[] =>
   times(count, () => {
@@ -64,38 +79,71 @@ const differenceTrial: Trial = (luck) => {
 };
 
 const clusteredDifferenceTrial: Trial = (luck) => {
-  const error = clusteredMean(EQUAL.map((size) => ({ size, total: size * mean(differences(luck, size, 0.5 + 0.8 * luck.normal())) })));
-  return !isReason(error) && Math.abs(error.mean - (marginal(0.5, Math.hypot(1.5, 0.8)) - 0.5)) <= t95(error.df) * error.se;
+  const error = clusteredMean(
+    EQUAL.map((size) => ({ size, total: size * mean(differences(luck, size, 0.5 + 0.8 * luck.normal())) })),
+  );
+  return (
+    !isReason(error) &&
+    Math.abs(error.mean - (marginal(0.5, Math.hypot(1.5, 0.8)) - 0.5)) <= t95(error.df) * error.se
+  );
 };
 
 /** Repositories differ in their feature and in their luck. A Gaussian copula keeps the margin exactly logistic. */
-function clusteredOutcomes({ normal }: Luck, sizes: number[]): { x: number[]; successes: number[]; trials: number[]; cluster: number[] } {
+function clusteredOutcomes(
+  { normal }: Luck,
+  sizes: number[],
+): { x: number[]; successes: number[]; trials: number[]; cluster: number[] } {
   const rows = sizes.flatMap((size, cluster) => {
     const [shift, luck] = [normal(), normal()];
     return times(size, () => {
       const x = 0.5 * shift + 0.87 * normal();
-      return { x, cluster, solved: Number(normalTail(Math.sqrt(0.15) * luck + Math.sqrt(0.85) * normal()) < logistic(-0.7 * x)) };
+      return {
+        x,
+        cluster,
+        solved: Number(normalTail(Math.sqrt(0.15) * luck + Math.sqrt(0.85) * normal()) < logistic(-0.7 * x)),
+      };
     });
   });
-  return { x: rows.map(({ x }) => x), successes: rows.map(({ solved }) => solved), trials: rows.map(() => 1), cluster: rows.map(({ cluster }) => cluster) };
+  return {
+    x: rows.map(({ x }) => x),
+    successes: rows.map(({ solved }) => solved),
+    trials: rows.map(() => 1),
+    cluster: rows.map(({ cluster }) => cluster),
+  };
 }
 
-const slopeTrial = (sizes: number[]): Trial => (luck) => {
-  const { x, successes, trials, cluster } = clusteredOutcomes(luck, sizes);
-  const design = emptyDesign(2, 2, trials, successes);
-  design.columns.set(x.flatMap(() => [0, 1]));
-  design.values.set(x.flatMap((value) => [1, value]));
-  const fit = fitLogistic(design);
-  if (fit.outcome !== 'fitted') return false;
-  const [error] = cr2({ ...fit, design }, [...groupBy(cluster.keys(), (row) => cluster[row]).values()], [1]);
-  return error !== undefined && !isReason(error) && Math.abs((fit.coefficients[1] as number) + 0.7) <= t95(error.df) * error.se;
-};
+const slopeTrial =
+  (sizes: number[]): Trial =>
+  (luck) => {
+    const { x, successes, trials, cluster } = clusteredOutcomes(luck, sizes);
+    const design = emptyDesign(2, 2, trials, successes);
+    design.columns.set(x.flatMap(() => [0, 1]));
+    design.values.set(x.flatMap((value) => [1, value]));
+    const fit = fitLogistic(design);
+    if (fit.outcome !== 'fitted') return false;
+    const [error] = cr2(
+      { ...fit, design },
+      [...groupBy(cluster.keys(), (row) => cluster[row]).values()],
+      [1],
+    );
+    return (
+      error !== undefined &&
+      !isReason(error) &&
+      Math.abs((fit.coefficients[1] as number) + 0.7) <= t95(error.df) * error.se
+    );
+  };
 
-const bandTrial = (sizes: number[]): Trial => (luck) => {
-  const at = 2 * luck.uniform() - 1;
-  const curve = logisticCurve({ ...clusteredOutcomes(luck, sizes), problems: 300 }, [at], Math.floor(1e9 * luck.uniform()));
-  return !isReason(curve) && holds(curve[0]?.low ?? null, logistic(-0.7 * at), curve[0]?.high ?? null);
-};
+const bandTrial =
+  (sizes: number[]): Trial =>
+  (luck) => {
+    const at = 2 * luck.uniform() - 1;
+    const curve = logisticCurve(
+      { ...clusteredOutcomes(luck, sizes), problems: 300 },
+      [at],
+      Math.floor(1e9 * luck.uniform()),
+    );
+    return !isReason(curve) && holds(curve[0]?.low ?? null, logistic(-0.7 * at), curve[0]?.high ?? null);
+  };
 
 const raschTrial: Trial = ({ uniform, normal }) => {
   const [ability, difficulty] = [times(20, () => 1.5 * normal()), times(30, () => 1.5 * normal())];
@@ -105,9 +153,14 @@ const raschTrial: Trial = ({ uniform, normal }) => {
     starts: Int32Array.from(times(31, (problem) => 20 * problem)),
     solver: Int32Array.from(times(600, (cell) => cell % 20)),
     trials: new Float64Array(600).fill(1),
-    successes: Float64Array.from(difficulty.flatMap((b) => ability.map((theta) => Number(uniform() < logistic(theta - b))))),
+    successes: Float64Array.from(
+      difficulty.flatMap((b) => ability.map((theta) => Number(uniform() < logistic(theta - b)))),
+    ),
   });
-  return Math.abs((fit.difficulty[0] as number) - (difficulty[0] as number)) <= Z_95 * (fit.errors().difficulty[0] as number);
+  return (
+    Math.abs((fit.difficulty[0] as number) - (difficulty[0] as number)) <=
+    Z_95 * (fit.errors().difficulty[0] as number)
+  );
 };
 
 export const TRIALS: Record<string, Trial> = {

@@ -4,6 +4,9 @@ Where neither has a method (CR2, the item response models), this writes the text
 matrices and a general optimiser, which shares no shortcut with the product. A line of JSON in, and one out.
 """
 
+# These libraries ship no types, or only in packages of their own.
+# mypy: disable-error-code="import-untyped"
+
 from __future__ import annotations
 
 import json
@@ -35,7 +38,9 @@ def cr2(x: Any, residuals: Any, groups: Any) -> tuple[Any, Any]:
         scores.append(adjusted.T @ residuals[rows])
         loadings.append(annihilator[:, rows] @ adjusted)
     spectra = [np.linalg.eigvalsh(g @ g.T) for g in np.moveaxis(np.array(loadings), 2, 0)]
-    return np.sqrt((np.array(scores) ** 2).sum(axis=0)), np.array([s.sum() ** 2 / (s**2).sum() for s in spectra])
+    return np.sqrt((np.array(scores) ** 2).sum(axis=0)), np.array(
+        [s.sum() ** 2 / (s**2).sum() for s in spectra]
+    )
 
 
 def clustered_mean(values: Any, groups: Any) -> tuple[float, float]:
@@ -49,7 +54,10 @@ def rates(table: Any, _: Row) -> list[Row]:
         n, rate = len(own), own.solved.mean()
         error, t = clustered_mean(own.solved.to_numpy(float), own.repo.to_numpy())
         size = min(n, rate * (1 - rate) / error**2 * (Z / t) ** 2)
-        bounds = [*proportion_confint(rate * n, n, method="wilson"), *proportion_confint(rate * size, size, method="wilson")]
+        bounds = [
+            *proportion_confint(rate * n, n, method="wilson"),
+            *proportion_confint(rate * size, size, method="wilson"),
+        ]
         rows.append({"rate": rate, **dict(zip(["low", "high", "clustered_low", "clustered_high"], bounds))})
     return rows
 
@@ -73,7 +81,9 @@ def compare(table: Any, ask: Row) -> Row:
     gap, discordance = abs(change.mean()), (change**2).mean()
 
     def power(n: float) -> Any:
-        return stats.norm.cdf((gap * math.sqrt(n) - Z * math.sqrt(discordance)) / math.sqrt(discordance - gap**2))
+        return stats.norm.cdf(
+            (gap * math.sqrt(n) - Z * math.sqrt(discordance)) / math.sqrt(discordance - gap**2)
+        )
 
     gains = []
     for first, second in [(a.solved, b.solved), (a.solved & ~b.solved, b.solved & ~a.solved)]:
@@ -82,7 +92,9 @@ def compare(table: Any, ask: Row) -> Row:
         adjusted = multipletests([test.pvalue for test in tests], method="holm")[1]
         for (x, y), test, holm in zip(groups, tests, adjusted):
             d = stats.ttest_ind(x, y).statistic * math.sqrt(1 / len(x) + 1 / len(y))
-            gains.append({"u": test.statistic, "p": test.pvalue, "p_holm": holm, "cohens_d": d, "median_b": x.median()})
+            gains.append(
+                {"u": test.statistic, "p": test.pvalue, "p_holm": holm, "cohens_d": d, "median_b": x.median()}
+            )
     return {
         "p": mcnemar(counts, exact=True).pvalue,
         "difference": {
@@ -101,7 +113,9 @@ def compare(table: Any, ask: Row) -> Row:
 
 def sign_flip(table: Any, ask: Row) -> Row:
     a, b = (table[table.agent == name].groupby("problem_id").solved.sum() for name in ask["agents"])
-    return {"p": stats.permutation_test((b - a,), np.sum, permutation_type="samples", n_resamples=np.inf).pvalue}
+    return {
+        "p": stats.permutation_test((b - a,), np.sum, permutation_type="samples", n_resamples=np.inf).pvalue
+    }
 
 
 def regression(table: Any, ask: Row) -> Row:
@@ -110,7 +124,11 @@ def regression(table: Any, ask: Row) -> Row:
     agents = pd.get_dummies(table.agent, dtype=float)
     if ask["interactions"] == "features":
         features["both"] = features["size"] * features.harmonic
-    slopes = [features.mul(agents[name], axis=0) for name in agents] if ask["interactions"] == "agent" else [features]
+    slopes = (
+        [features.mul(agents[name], axis=0) for name in agents]
+        if ask["interactions"] == "agent"
+        else [features]
+    )
     x, y = pd.concat([agents, *slopes], axis=1).to_numpy(), table.solved.to_numpy(float)
     groups = pd.factorize(table[ask["cluster"]])[0]
     fit = sm.Logit(y, x).fit(disp=0, tol=1e-12, cov_type="cluster", cov_kwds={"groups": groups})
@@ -134,24 +152,39 @@ def regression(table: Any, ask: Row) -> Row:
 def curve(table: Any, ask: Row) -> list[Row]:
     """The fit, and the band that clustered errors give it, which a bootstrap should come near."""
     groups = {"groups": pd.factorize(table.problem_id)[0]}
-    fit = sm.Logit(table.solved.astype(float), sm.add_constant(table.harmonic)).fit(disp=0, cov_type="cluster", cov_kwds=groups)
+    fit = sm.Logit(table.solved.astype(float), sm.add_constant(table.harmonic)).fit(
+        disp=0, cov_type="cluster", cov_kwds=groups
+    )
     frame = fit.get_prediction(sm.add_constant(np.array(ask["x"]))).summary_frame()
     return [{"rate": row.predicted, "low": row.ci_lower, "high": row.ci_upper} for row in frame.itertuples()]
 
 
 def correlations(table: Any, ask: Row) -> list[Row]:
     problems = table.rename(columns={"solved": "solve_rate"}).groupby("problem_id")
-    columns = {**{name: problems[name].first() for name in ask["metrics"]}, "solve_rate": problems.solve_rate.mean()}
+    columns = {
+        **{name: problems[name].first() for name in ask["metrics"]},
+        "solve_rate": problems.solve_rate.mean(),
+    }
     rows = []
     for first, second in ((x, y) for x in columns for y in columns if x != y):
         both = pd.DataFrame({"x": columns[first], "y": columns[second]}).dropna()
         linear, ranked = stats.pearsonr(both.x, both.y), stats.spearmanr(both.x, both.y)
-        rows.append({"n": len(both), "pearson": linear[0], "pearson_p": linear[1], "spearman": ranked[0], "spearman_p": ranked[1]})
+        rows.append(
+            {
+                "n": len(both),
+                "pearson": linear[0],
+                "pearson_p": linear[1],
+                "spearman": ranked[0],
+                "spearman_p": ranked[1],
+            }
+        )
     return rows
 
 
 def irt(table: Any, ask: Row) -> Row:
-    (agent, agents), (problem, problems) = (pd.factorize(table[name], sort=True) for name in ["agent", "problem_id"])
+    (agent, agents), (problem, problems) = (
+        pd.factorize(table[name], sort=True) for name in ["agent", "problem_id"]
+    )
     a, p, y = len(agents), len(problems), table.solved.to_numpy(float)
     precision = np.array([1 / 9] * (a + p) + [4.0] * (p if ask["two"] else 0))
 
@@ -169,7 +202,9 @@ def irt(table: Any, ask: Row) -> Row:
         value = np.sum(np.logaddexp(0, eta) - y * eta) + precision @ v**2 / 2
         return value, jacobian.T @ (special.expit(eta) - y) + precision * v
 
-    mode = optimize.minimize(loss, np.zeros(len(precision)), jac=True, method="BFGS", options={"gtol": 1e-8}).x
+    mode = optimize.minimize(
+        loss, np.zeros(len(precision)), jac=True, method="BFGS", options={"gtol": 1e-8}
+    ).x
     eta, jacobian = linear(mode)
     weights = special.expit(eta) * special.expit(-eta)
     errors = np.sqrt(np.diag(np.linalg.inv(jacobian.T * weights @ jacobian + np.diag(precision))))
@@ -186,7 +221,9 @@ def ridge(_: Any, ask: Row) -> Row:
         return sm.OLS(y[rows], x[rows]).fit_regularized(alpha=alpha, L1_wt=0).params
 
     def error(penalty: float) -> Any:
-        return sum((y[row] - x[row] @ weights(np.arange(len(y)) != row, penalty)) ** 2 for row in range(len(y)))
+        return sum(
+            (y[row] - x[row] @ weights(np.arange(len(y)) != row, penalty)) ** 2 for row in range(len(y))
+        )
 
     best = min(ask["penalties"], key=error)
     intercept, *rest = weights(np.ones(len(y), bool), best)

@@ -57,7 +57,7 @@ function open(path: string): InputFile {
       path,
       stem: parse(path).name,
       bytes: readFileSync(path),
-      text: () => (text ??= readUserText(path)),
+      text: () => (text ??= readUserText(path, MAX_FILE_MB)),
     };
   } catch (error) {
     throw new InputError(

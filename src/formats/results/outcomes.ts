@@ -6,11 +6,11 @@ export type Outcome = boolean | 'error' | 'not attempted';
 const WORDS: [Outcome, RegExp][] = [
   [
     true,
-    /^(1([.,]0*)?|100(?:[.,]0*)? ?%|true|t|yes|y|pass(ed)?|(re)?solved|success(ful)?|correct|ok|[✓✔✅]\ufe0f?|wahr|vrai|verdadero|verdadeiro|vero|waar)$/iu,
+    /^(1([.,]0*)?(e[+-]?0+)?|100(?:[.,]0*)? ?%|true|t|yes|y|pass(ed)?|(re)?solved|success(ful)?|correct|ok|[✓✔✅]\ufe0f?|wahr|vrai|verdadero|verdadeiro|vero|waar)$/iu,
   ],
   [
     false,
-    /^(0([.,]0*)? ?%?|false|f|no|n|fail(ed|ure)?|(un|not[ _])(re)?solved|incorrect|wrong|[✗✘❌]|falsch|faux|falso|onwaar)$/iu,
+    /^(0([.,]0*)?(e[+-]?0+)? ?%?|false|f|no|n|fail(ed|ure)?|(un|not[ _])(re)?solved|incorrect|wrong|[✗✘❌]|falsch|faux|falso|onwaar)$/iu,
   ],
   ['error', /^(error|errored)$/i],
   ['not attempted', /^(not[ _](attempted|run|submitted)|skipped|pending|missing)$/i],

@@ -1,5 +1,6 @@
 // CSV and its kin, as spreadsheets and scripts write them.
 import { CsvError, parse } from 'csv-parse/sync';
+import { counted } from '../../core/wording.js';
 import { faultIn, type Grid } from './grid.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -65,7 +66,7 @@ function toGrid(file: string, records: string[][], start: number, delimiter: str
     if (width > named || cells.length < named)
       throw faultIn(
         `${file}, line ${own}`,
-        `it has ${width > named ? width : cells.length} cells, and the header has ${named}. Quote any text that holds ${JSON.stringify(delimiter)}, and remove lines that are not rows.`,
+        `it has ${counted(width > named ? width : cells.length, 'cell')}, and the header has ${named}. Quote any text that holds ${JSON.stringify(delimiter)}, and remove lines that are not rows.`,
       );
     cells.length = named;
     grid.rows.push(cells);
