@@ -33,7 +33,7 @@ function record(attempt: Attempt, { suspect, mutant }: Edit, text: string): void
   });
 }
 
-/** The new state, if the edit leaves fewer tests failing and breaks none. */
+/** The new state, if the edit leaves fewer tests failing. It may break some: one bug can hide another. */
 async function submit(
   attempt: Attempt,
   state: State,
@@ -45,9 +45,7 @@ async function submit(
   const tree = state.tree.with(edit.suspect.path, edit.mutant.content());
   const { failing, failures } = await attempt.submit(tree);
   record(attempt, edit, `Submitted: ${failing.length} failing.`);
-  const before = new Set(state.failing);
-  const isBetter = failing.length < before.size && failing.every((test) => before.has(test));
-  return isBetter ? { tree, failing, failures } : undefined;
+  return failing.length < state.failing.length ? { tree, failing, failures } : undefined;
 }
 
 /** Tries edits until one improves on `state`. */
