@@ -36,7 +36,11 @@ export function faultOf(mutant: ScreenedMutant, least: Threshold): Rejection | u
 }
 
 /** 0 for a wrong answer with no trail. A traceback through the function gives away more than a crash elsewhere. */
-export function blatancyOf({ outcome, is_crash, in_traceback }: ScreenedMutant): number {
+export function blatancyOf({
+  outcome,
+  is_crash,
+  in_traceback,
+}: Pick<ScreenedMutant, 'outcome' | 'is_crash' | 'in_traceback'>): number {
   return 4 * Number(outcome !== 'completed') + 2 * Number(in_traceback ?? false) + Number(is_crash ?? false);
 }
 

@@ -2,6 +2,7 @@ import { groupBy, tally } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import type { Stored } from '../core/records.js';
 import { shellWord } from '../core/wording.js';
+import { isTemporary } from '../corruptions/rejection.js';
 import { readRows } from '../db/read.js';
 import { reserveOf } from './exclusion.js';
 import {
@@ -11,7 +12,7 @@ import {
   isSameRecipe,
   publishDataset,
 } from './problems/datasets.js';
-import { checkFillable } from './problems/groups.js';
+import { checkFillable, checkFilled } from './problems/groups.js';
 import { problemMaker } from './problems/maker.js';
 import { type LlmOptions, writing } from './problems/methods/llm.js';
 import type { Method } from './problems/methods/method.js';
@@ -115,7 +116,7 @@ export function corrupt(options: CorruptOptions): Promise<CorruptResult> {
       min_failing: recipe.minFailing,
       settings: { ...settingsOf(recipe), ...method.settings },
     };
-    // A repository that fails today keeps what it gave before.
+    // A repository or a model that fails today keeps what it gave before.
     const previous = currentDataset(workspace, header);
     const kept = previous && isSameRecipe(previous, header) ? previous.entries : [];
     const before = new Map(kept.map((entry) => [entry.function_id, entry]));
@@ -133,14 +134,18 @@ export function corrupt(options: CorruptOptions): Promise<CorruptResult> {
         };
         return fillCells(strata, async (batch, isRefill) => {
           const verdicts = await make(batch, isRefill);
-          return batch.map(
-            ({ function_id }, at) =>
-              verdicts[at] ??
-              before.get(function_id) ?? { problem_id: null, rejection: 'repo_failed', is_confirmed: false },
-          );
+          return batch.map(({ function_id }, at) => {
+            const verdict = verdicts[at] ?? {
+              problem_id: null,
+              rejection: 'repo_failed',
+              is_confirmed: false,
+            };
+            return isTemporary(verdict.rejection) ? (before.get(function_id) ?? verdict) : verdict;
+          });
         });
       },
     );
+    if (recipe.grouping) checkFilled(set.name, entries, recipe.grouping);
     await publishDataset(workspace, { ...header, entries });
     return { ...(await summaryOf(stage, set, { ...header, entries }, failures)), ...method.report?.() };
   });

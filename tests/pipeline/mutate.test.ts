@@ -90,6 +90,14 @@ test('the control pairs functions that no short path joins, and one failing test
   ).toEqual([{ relation: 'unrelated', corruption_distance: null, failing_tests: 3 }]);
 });
 
+test('a group that the call graph allows and the tests do not is refused', async () => {
+  await select({ workspace, set: 'lonely', sql: named('report', 'unused') });
+  await expect(
+    corrupt({ workspace, set: 'lonely', multi: 2, unrelated: true, minFailing: 2 }),
+  ).rejects.toThrow(/--multi 2 cannot be filled.*each fail a test/);
+  expect(await rows("FROM candidates WHERE set_name = 'lonely'")).toEqual([]);
+});
+
 test('features tell how far the failures are from the bug', async () => {
   await select({ workspace, set: 'removed', sql: named('clamp', 'bar', 'report') });
   await corrupt({ workspace, set: 'removed', minFailing: 2 });

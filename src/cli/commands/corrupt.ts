@@ -19,9 +19,6 @@ export function describeProblems(result: CorruptResult): string {
     problems === 0 && rejected.too_few_failing && min_failing > 1
       ? 'A lower --min-failing may keep some.\n'
       : '',
-    problems === 0 && rejected.no_partners
-      ? 'Too few neighbours can be broken. Lower --multi, or select more functions.\n'
-      : '',
   ].join('');
 }
 

@@ -10,6 +10,7 @@ import { isTemporary } from '../../corruptions/rejection.js';
 import type { Stage } from '../stage.js';
 import type { Method } from './methods/method.js';
 import type { Recipe } from './recipe.js';
+import type { Entry } from './refill.js';
 import { judged, type Made, type Workshop } from './workshop.js';
 
 /** Combinations that one function may fail in, and groups that it may try in all. */
@@ -36,6 +37,17 @@ export async function checkFillable(
     `--multi ${grouping.size} cannot be filled: the query of "${set}" gave no ${grouping.size} functions of one repository that all lie ` +
       `${isRelated ? 'within' : 'more than'} ${counted(grouping.maxDistance, 'call-graph hop')} ${isRelated ? 'of' : 'from'} each other. ` +
       `Lower --multi, ${isRelated ? 'raise' : 'lower'} --max-distance, or select more functions.`,
+  );
+}
+
+/** The call graph had room for a group, but too few of the functions in it could be broken. */
+export function checkFilled(set: string, entries: Entry[], { size }: Grouping): void {
+  const reasons = entries.map(({ rejection }) => rejection);
+  if (reasons.some((reason) => reason === null || isTemporary(reason)) || !reasons.includes('no_partners'))
+    return;
+  throw new InputError(
+    `--multi ${size} cannot be filled: the query of "${set}" gave no ${size} functions at the right distance that each fail a test when broken. ` +
+      'The set is as it was. Lower --multi, or select more functions that tests run.',
   );
 }
 

@@ -14,7 +14,7 @@ import type { Method } from './method.js';
 const WAVE = 8;
 /** After so many, a blatant mutant is taken for want of a subtle one. */
 const PATIENCE = 16;
-/** The fast path can be wrong, so the runners-up get a whole run if the best fails its own. */
+/** The fast path can be wrong, so the runners-up get a whole run if the best fails its own or proves blatant in it. */
 const CONFIRMATIONS = 3;
 /** Functions in a job. Each job pays for one collection. */
 const BATCH = { least: 4, most: 32 };
@@ -70,12 +70,18 @@ async function confirmBest(
   { id, tried, rejection }: Search,
   least: Threshold,
 ): Promise<Made> {
-  let made: Made = { rejection: rejection ?? nearestMiss(tried, least) };
-  for (const { key } of subtlestFirst(tried, least).slice(0, CONFIRMATIONS)) {
-    made = await confirmed(shop, id, { method: 'mutate', key }, least.failing);
-    if (made.rejection === null) break;
+  let best: Made = { rejection: rejection ?? nearestMiss(tried, least) };
+  let toBeat = Number.POSITIVE_INFINITY;
+  for (const mutant of subtlestFirst(tried, least).slice(0, CONFIRMATIONS)) {
+    if (blatancyOf(mutant) >= toBeat) break;
+    const made = await confirmed(shop, id, { method: 'mutate', key: mutant.key }, least.failing);
+    if (made.rejection === null) {
+      const { outcome, features, parts } = made.candidate;
+      const blatancy = blatancyOf({ outcome, ...features, in_traceback: parts[0]?.in_traceback ?? null });
+      if (blatancy < toBeat) [best, toBeat] = [made, blatancy];
+    } else if (best.rejection !== null) best = made;
   }
-  return made;
+  return best;
 }
 
 export const mutating = (recipe: Recipe): Method => ({
