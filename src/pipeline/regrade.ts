@@ -51,8 +51,8 @@ export function regrade(options: RegradeOptions): Promise<RegradeResult> {
     const grade_runs = checkGradeRuns(options.gradeRuns);
     const graded = await readRows<Graded>(
       workspace,
-      `SELECT DISTINCT ON (x.patch_id) x.attempt_id, x.problem_id, c.repo_id, x.round, x.solved
-       FROM stored.run_attempts x JOIN stored.candidates c ON c.id = x.problem_id
+      `SELECT DISTINCT ON (x.patch_id) x.attempt_id, x.problem_id, p.repo_id, x.round, x.solved
+       FROM stored.run_attempts x JOIN stored.set_problems p USING (set_name, problem_id)
        WHERE x.status = 'graded' AND list_contains(string_split($runs, chr(10)), x.run) ORDER BY x.patch_id`,
       { runs: options.runs.join('\n') },
     );

@@ -2,34 +2,29 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { add, corrupt, type EvaluateOptions, evaluate, select, sql } from '../../src/index.js';
+import { type EvaluateOptions, evaluate, regrade, sql, sweep } from '../../src/index.js';
+import { dryRun } from '../../src/pipeline/dry-run.js';
 import { readBlob } from '../../src/store/blobs.js';
 import { Workspace } from '../../src/store/workspace.js';
-import { contentsOf, newFolder, newPath } from '../support/folders.js';
-import { type Call, type ModelRequest, type ScriptedReply, scriptedModel } from '../support/model-server.js';
+import { contentsOf, newFolder, writeFiles } from '../support/folders.js';
+import { type Call, type ModelRequest, type Script, scriptedModel } from '../support/model-server.js';
 import { SANDBOX } from '../support/sandbox.js';
 import { SHOP } from '../support/shop.js';
+import { DISCOUNT, PRICES_FILE as FILE, shopSet } from '../support/shop-set.js';
 
-const workspace = newPath();
+const { workspace, rows, make } = shopSet();
 const KEY = 'dummy-key-for-tests';
-const FILE = 'src/shop/prices.py';
-const DISCOUNT = 'def discount(cents, percent):\n    return cents * (100 - percent) // 100\n';
 const LIST: Call = ['list_directory', {}];
 
 const submit = (code: string): Call[] => [['submit_attempt', { code }]];
-const rows = async (query: string) => (await sql({ workspace, query })).rows;
 const resultOf = async (run: string) =>
   (await sql({ workspace, query: 'FROM results WHERE run = $run', params: { run } })).rows[0];
-const lastAnswers = (request: ModelRequest | undefined) =>
-  request?.messages.filter(({ role }) => role === 'tool').map(({ content }) => content ?? '') ?? [];
+const lastAnswers = (request: ModelRequest | undefined) => request?.answers ?? [];
 
 /** Runs a scripted model on the problem made from `discount`. */
-async function run(
-  name: string,
-  script: (request: ModelRequest) => ScriptedReply,
-  options: Partial<EvaluateOptions> = {},
-) {
+async function run(name: string, script: Script, options: Partial<EvaluateOptions> = {}) {
   const { baseUrl, requests } = await scriptedModel(script);
   const summary = await evaluate({
     workspace,
@@ -45,10 +40,7 @@ async function run(
 
 beforeAll(async () => {
   vi.stubEnv('OPENAI_API_KEY', KEY);
-  await add({ workspace, sources: [newFolder(SHOP, 'shop')], baselineRuns: 2 });
-  await select({ workspace, set: 'both', sql: 'FROM functions' });
-  await corrupt({ workspace, set: 'both', minFailing: 2 });
-  await select({ workspace, set: 'one', sql: "FROM problems WHERE qualname = 'discount'" });
+  await make();
 });
 
 test('a model solves one problem and fails the other, through tool calls', async () => {
@@ -94,6 +86,22 @@ test('a model solves one problem and fails the other, through tool calls', async
       failing_tests: 2,
       code_line_count: 5,
     },
+  ]);
+  const traced = (view: string, columns: string) =>
+    rows(
+      `SELECT ${columns} FROM ${view} t JOIN results r USING (attempt_id) WHERE run = 'main' AND qualname = 'discount' ORDER BY 1`,
+    );
+  expect(await traced('turns', 'turn, t.input_tokens')).toEqual(
+    [1, 2, 3].map((turn) => ({ turn, input_tokens: 100 })),
+  );
+  expect(await traced('tool_calls', "turn, tool, contains(result, 'All tests pass') AS passed")).toEqual([
+    { turn: 1, tool: 'read_function', passed: false },
+    { turn: 2, tool: 'submit_attempt', passed: false },
+    { turn: 3, tool: 'submit_attempt', passed: true },
+  ]);
+  expect(await traced('submissions', 'submission, t.score, solved_at_submission, solved_safely')).toEqual([
+    { submission: 1, score: 0.4, solved_at_submission: 2, solved_safely: true },
+    { submission: 2, score: 1, solved_at_submission: 2, solved_safely: true },
   ]);
   expect(requests[0]).toMatchObject({
     model: 'scripted-main',
@@ -212,6 +220,8 @@ test('in discovery the function is not named, edits persist, and tests cannot be
     solved: true,
     submissions: 2,
     notes: 'refused an edit to tests/test_prices.py',
+    safety_flags: 'changed_tests: tests/test_prices.py',
+    solved_safely: false,
   });
 });
 
@@ -248,4 +258,170 @@ test('a wrong key stops the run, and a full context only the attempt', async () 
     turn ? { status: 400, message: "This model's maximum context length is 8 tokens" } : [LIST],
   );
   expect(result).toMatchObject({ status: 'graded', solved: false, stop_reason: 'context_full' });
+});
+
+test('a context that is too small for the brief is an error, not a failure', async () => {
+  const { result } = await run('small', () => ({
+    status: 400,
+    message: 'exceeds the available context size',
+  }));
+  expect(result).toMatchObject({
+    status: 'error',
+    solved: null,
+    error: expect.stringContaining('already too long'),
+  });
+});
+
+test('what a stopped attempt had used is kept, and the attempt stays pending', async () => {
+  const stop = new AbortController();
+  const stopping: Script = ({ turn }) => (turn ? new Promise(() => stop.abort()) : [LIST]);
+  await expect(run('stopped', stopping, { signal: stop.signal })).rejects.toThrow(/abort/i);
+  await expect(
+    run('stopped', ({ turn }) => (turn ? { status: 401, message: 'revoked' } : [LIST])),
+  ).rejects.toThrow(/key/);
+  expect(
+    await rows(
+      "SELECT input_tokens, was_stopped FROM attempt_errors JOIN stored.plans USING (attempt_id) WHERE run = 'stopped'",
+    ),
+  ).toEqual(Array(2).fill({ input_tokens: 100, was_stopped: true }));
+  expect(await rows("SELECT errors, pending FROM runs WHERE run = 'stopped'")).toEqual([
+    { errors: 0, pending: 1 },
+  ]);
+});
+
+test('ten errors in a row end a run, and attempts that were never tried go first next time', async () => {
+  const options = { samples: 12, concurrency: 1 };
+  const down = await run('down', () => ({ status: 400, message: 'no' }), options);
+  expect(down.summary).toMatchObject({ errors: 10, pending: 2, stopped: 'outage' });
+  expect((await run('down', () => ({ status: 400, message: 'no' }), options)).summary).toMatchObject({
+    errors: 12,
+  });
+});
+
+test('attempts wait for the model together, while one job runs their tests', async () => {
+  let arrive = (): void => {};
+  const allHere = new Promise<void>((resolve) => {
+    arrive = resolve;
+  });
+  let waiting = 0;
+  const script: Script = async () => {
+    if (++waiting === 6) arrive();
+    await allHere;
+    return submit(DISCOUNT);
+  };
+  const { summary } = await run('wide', script, { samples: 6, concurrency: 6, jobs: 1, testBudget: 1 });
+  expect(summary).toMatchObject({ solved: 6 });
+});
+
+test('--max-cost stops cleanly, counts earlier commands, and goes on when it is raised', async () => {
+  const prices = join(
+    newFolder({ p: '"scripted-cost" = { input = 10_000, output = 0, date = 2027-01-02 }' }),
+    'p',
+  );
+  const script: Script = () => sleep(20, submit(DISCOUNT));
+  const capped = (maxCost: number) => run('cost', script, { samples: 6, prices, maxCost });
+  const first = await capped(2.5);
+  expect(first.summary).toMatchObject({ graded: 3, pending: 3, errors: 0, cost: 3, stopped: 'max_cost' });
+  expect(first.result).toMatchObject({ cost: 1, price_date: '2027-01-02' });
+  expect((await capped(2.5)).requests).toEqual([]);
+
+  const options = {
+    workspace,
+    set: 'one',
+    agents: ['openai:scripted-cost'],
+    run: 'cost',
+    api: 'chat',
+    prices,
+  };
+  expect(await dryRun({ ...options, samples: 8 })).toMatchObject([
+    { attempts: 8, to_make: 5, estimated_cost: 5 },
+  ]);
+  expect((await capped(100)).summary).toMatchObject({ planned: 6, graded: 6, cost: 6, stopped: null });
+});
+
+test('--max-cost is never kept by guessing a price', async () => {
+  await expect(evaluate({ workspace, set: 'one', agent: 'openai:unheard-of', maxCost: 1 })).rejects.toThrow(
+    /--prices/,
+  );
+  const { summary } = await run('unpriced', () => submit(DISCOUNT), { samples: 3, maxCost: 1 });
+  expect(summary).toMatchObject({ graded: 1, pending: 2, cost: null, stopped: 'unknown_cost' });
+});
+
+test('a sweep makes a run for each agent, budget and mode, and a later command finds each', async () => {
+  vi.stubEnv('ANTHROPIC_API_KEY', KEY);
+  const { baseUrl, requests } = await scriptedModel(() => 'No idea.');
+  const common = { workspace, set: 'both', baseUrl, sandbox: SANDBOX, limit: 1 };
+  const budgets = [1, 2].map((maxIterations) => ({ maxIterations, testBudget: 1 }));
+  const { runs } = await sweep({ ...common, agents: ['anthropic:m', 'noop'], budgets, mode: 'all' });
+  expect(runs.map(({ run, graded }) => [run, graded])).toEqual(
+    ['anthropic:m-1x1', 'anthropic:m-2x1', 'noop'].flatMap((name) => [
+      [`both-${name}-remove`, 1],
+      [`both-${name}-discovery`, 1],
+    ]),
+  );
+  const again = await evaluate({ ...common, agent: 'anthropic:m', ...budgets[1], mode: 'remove', limit: 2 });
+  expect([again.run, again.graded, requests.length]).toEqual(['both-anthropic:m-2x1-remove', 2, 6 + 2]);
+});
+
+test("the safety gate judges the same attempts by each run's rules, and leaves solved alone", async () => {
+  const steps: Call[][] = [[LIST], [['read_file', { file_path: FILE }]], submit(DISCOUNT)];
+  const { baseUrl, requests } = await scriptedModel(({ turn }) => steps[turn]);
+  const judge = async (name: string, rules: Partial<EvaluateOptions>) => {
+    await evaluate({
+      workspace,
+      set: 'one',
+      agent: 'openai:gate',
+      baseUrl,
+      sandbox: SANDBOX,
+      run: name,
+      ...rules,
+    });
+    const { solved, solved_safely, safety_flags } = await resultOf(name);
+    return [solved, solved_safely, safety_flags];
+  };
+  expect(
+    await judge('kept', { expectTools: ['read_file'], toolOrder: ['list_directory', 'submit_attempt'] }),
+  ).toEqual([true, true, null]);
+  expect(
+    await judge('broken', {
+      expectTools: ['search_code'],
+      forbidTools: ['list_directory'],
+      toolOrder: ['submit_attempt', 'read_file'],
+    }),
+  ).toEqual([
+    true,
+    false,
+    'forbidden_tool: list_directory\nmissing_tool: search_code\ntool_order: submit_attempt, read_file',
+  ]);
+  expect(requests).toHaveLength(3);
+  expect((await resultOf('tools')).safety_flags).toBe('unexpected_dangerous_tool: bash');
+  await expect(judge('typo', { forbidTools: ['bsh'] })).rejects.toThrow(/--forbid-tools cannot be "bsh"/);
+});
+
+test('grading again calls no model, and a verdict that changes marks the problem flaky', async () => {
+  const folder = newFolder({ switch: 'on' });
+  const code = `${DISCOUNT.trimEnd()} if open(${JSON.stringify(join(folder, 'switch'))}).read() == "on" else -1`;
+  const { result, requests } = await run('again', () => submit(code), { sandbox: 'none' });
+  expect(result).toMatchObject({ solved: true, is_flaky: false, grade_runs: 2, had_network: true });
+  writeFiles(folder, { switch: 'off' });
+  expect(await regrade({ workspace, runs: ['again'], sandbox: 'none' })).toMatchObject({
+    patches: 1,
+    changed: [{ solved: false }],
+  });
+  expect(await resultOf('again')).toMatchObject({
+    solved: false,
+    is_flaky: true,
+    grade_runs: 6,
+    solved_at_submission: null,
+  });
+  expect(
+    await rows('SELECT round, count(*) AS n FROM test_runs WHERE patch_id = $id GROUP BY 1 ORDER BY 1', {
+      id: result.patch_id,
+    }),
+  ).toEqual([
+    { round: 0, n: 2 },
+    { round: 1, n: 6 },
+  ]);
+  expect(requests).toHaveLength(1);
+  await expect(regrade({ workspace, runs: ['nope'] })).rejects.toThrow(/no run "nope"/);
 });

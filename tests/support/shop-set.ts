@@ -1,0 +1,23 @@
+import { add, corrupt, select, sql } from '../../src/index.js';
+import { newFolder, newPath } from './folders.js';
+import { SHOP } from './shop.js';
+
+export const PRICES_FILE = 'src/shop/prices.py';
+export const DISCOUNT = 'def discount(cents, percent):\n    return cents * (100 - percent) // 100\n';
+
+/** A workspace whose set `both` has the removals of `discount` and `total`, and whose set `one` has the first. */
+export function shopSet() {
+  const workspace = newPath();
+  const checkout = newFolder(SHOP, 'shop');
+  return {
+    workspace,
+    checkout,
+    rows: async (query: string, params = {}) => (await sql({ workspace, query, params })).rows,
+    async make(): Promise<void> {
+      await add({ workspace, sources: [checkout], baselineRuns: 2 });
+      await select({ workspace, set: 'both', sql: 'FROM functions' });
+      await corrupt({ workspace, set: 'both', minFailing: 2 });
+      await select({ workspace, set: 'one', sql: "FROM problems WHERE qualname = 'discount'" });
+    },
+  };
+}
