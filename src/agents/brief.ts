@@ -1,4 +1,5 @@
 // What an agent is told of its problem and of each test run.
+import { fenced } from '../core/markdown.js';
 import type { Baseline, Failure } from '../core/records.js';
 import { readFunction } from '../python/functions.js';
 import type { Attempt } from './attempt.js';
@@ -25,12 +26,6 @@ export function describeFailures(
 /** Later definitions of one name are told apart as `name#2`, `name#3`. */
 export function labelOf({ qualname, ordinal }: { qualname: string; ordinal: number }): string {
   return ordinal === 0 ? qualname : `${qualname}#${ordinal + 1}`;
-}
-
-/** A Markdown block whose fence is longer than any inside it. */
-function fenced(text: string, language = ''): string {
-  const fence = '`'.repeat(Math.max(2, ...(text.match(/`{3,}/g) ?? []).map(({ length }) => length)) + 1);
-  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
 
 /** What a submission is answered with. */

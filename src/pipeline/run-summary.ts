@@ -13,9 +13,10 @@ export interface RunSummary {
   passed_shown: number;
   flagged: number;
   flaky: number;
+  without_calls: number;
   with_network: number;
   cost: number | null;
 }
 
 export const RUN_SUMMARY = `SELECT run, agent, set_name, planned, graded, errors, pending, solved, solve_rate, mean_score,
-  passed_shown, flagged, flaky, with_network, cost FROM runs`;
+  passed_shown, flagged, flaky, without_calls, with_network, cost FROM runs`;

@@ -238,17 +238,21 @@ describe('a module', () => {
   const moduleOf = (source: string): string =>
     `module:${join(newFolder({ 'agent.mjs': source }), 'agent.mjs')}`;
 
-  test('the example runs to its budget', async () => {
-    const { result } = await run(`module:${packagePath('docs/examples/constant-agent.mjs')}`);
+  test('the example submits what a model writes, and tells it what the tests said', async () => {
+    const codes = ['def discount(cents, percent):\n    return 0\n', DISCOUNT];
+    const { baseUrl, requests } = await scriptedModel(
+      ({ turn }) => `Here:\n\`\`\`python\n${codes[turn]}\`\`\``,
+    );
+    vi.stubEnv('AGENT_URL', baseUrl);
+    const { result } = await run(`module:${packagePath('docs/examples/one-shot-agent.mjs')}`);
     expect(result).toMatchObject({
-      solved: false,
-      stop_reason: 'test_budget',
-      turns: 4,
-      tool_calls: 5,
-      cost: 0,
+      solved: true,
+      turns: 2,
+      solved_at_submission: 2,
+      input_tokens: 200,
+      cost: null,
     });
-    // Its fourth constant is 0, which is right for a price of 0.
-    expect(result.score).toBeCloseTo(0.2);
+    expect(requests[1].messages.at(-1)?.content).toContain('Failing tests: 4');
   });
 
   test('cannot outrun its budget with calls at once', async () => {

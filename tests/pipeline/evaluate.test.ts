@@ -182,7 +182,8 @@ test('the last call is kept for a submission, even from parallel calls', async (
 });
 
 test('a model that never calls a tool ends at its budget', async () => {
-  const { requests, result } = await run('talk', () => 'Let me think.', { maxIterations: 4 });
+  const { requests, result, summary } = await run('talk', () => 'Let me think.', { maxIterations: 4 });
+  expect(summary.without_calls).toBe(1);
   expect(requests).toHaveLength(4);
   expect(result).toMatchObject({
     status: 'graded',

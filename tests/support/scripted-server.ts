@@ -37,8 +37,8 @@ interface Item {
   content?: string | Item[];
 }
 
-async function readRequest(incoming: IncomingMessage): Promise<ModelRequest> {
-  const body = JSON.parse(Buffer.concat(await incoming.toArray()).toString());
+function readRequest(incoming: IncomingMessage, bytes: Buffer): ModelRequest {
+  const body = JSON.parse(bytes.toString());
   const api = incoming.url?.endsWith('/responses')
     ? 'responses'
     : incoming.url === '/v1/messages'
@@ -84,14 +84,26 @@ function send(response: ServerResponse, { api, turn }: ModelRequest, reply: Scri
   }
 }
 
-export async function startScriptedServer(script: Script): Promise<{ baseUrl: string; close: () => void }> {
+export interface ScriptedServer {
+  baseUrl: string;
+  /** The time from each request's last byte to its reply. */
+  busy: { ms: number };
+  close: () => void;
+}
+
+export async function startScriptedServer(script: Script): Promise<ScriptedServer> {
+  const busy = { ms: 0 };
   const server = createServer(async (incoming, response) => {
-    const request = await readRequest(incoming);
+    const body = Buffer.concat(await incoming.toArray());
+    const started = performance.now();
+    const request = readRequest(incoming, body);
     send(response, request, await script(request));
+    busy.ms += performance.now() - started;
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
   return {
     baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    busy,
     close() {
       server.closeAllConnections();
       server.close();

@@ -1,9 +1,8 @@
 // Runs an agent's commands in its working copy, with the repository's environment. The copy has no history and no
 // bytecode, and its files all have one time, so nothing in it tells what was changed.
-import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
-import { packagePath } from '../../core/package.js';
+import { delimiter, join } from 'node:path';
 import { withScratchFolder } from '../../core/scratch.js';
+import { confinementOf, layOutEnvironment } from '../../pytest/session.js';
 import type { Suite } from '../../pytest/suite.js';
 import { isFile, walk } from '../../repos/walk.js';
 import type { ProcessResult } from '../../sandbox/process.js';
@@ -28,52 +27,24 @@ export interface Shell {
   run(command: ShellCommand): Promise<ProcessResult>;
 }
 
-/** PYTHONPATH would also lead an outside agent's own Python to the broken code. The plugin's start-up does not. */
-function layOut({ repo, environment, baseline }: Suite, scratch: string): void {
-  const folder = join(scratch, 'repo');
-  cpSync(environment.generated, folder, { recursive: true, preserveTimestamps: true });
-  for (const [name] of baseline.command.matchAll(/\.?\bvenv(?=\/bin\/)/g)) {
-    if (!existsSync(join(folder, name))) symlinkSync(environment.venv, join(folder, name));
-  }
-  cpSync(packagePath('src/pytest/plugin'), join(scratch, 'plugin'), { recursive: true });
-  mkdirSync(join(scratch, 'io'));
-  writeFileSync(
-    join(scratch, 'io', 'roots'),
-    [...new Set([...repo.import_roots, ...environment.roots])].join('\n'),
-  );
-  const aliases = Object.entries(environment.aliases).map((pair) => pair.join('='));
-  if (aliases.length) writeFileSync(join(scratch, 'io', 'aliases'), aliases.join('\n'));
-}
-
 function start(suite: Suite, scratch: string, command: ShellCommand): Promise<ProcessResult> {
-  const { workspace, repo, environment, sandbox } = suite;
-  const { prefixes, sitePackages } = environment.interpreter;
+  const confinement = confinementOf(suite, scratch);
   const { env = {}, mounts = {} } = command;
-  const programs = Object.keys(mounts).map((mount) => join(mount, 'bin'));
-  const path = [join(environment.venv, 'bin'), ...programs, env.PATH ?? '/usr/local/bin:/usr/bin:/bin'];
-  return runConfined(sandbox, {
+  const [environment, ...system] = String(confinement.env.PATH).split(delimiter);
+  const path = [
+    environment,
+    ...Object.keys(mounts).map((mount) => join(mount, 'bin')),
+    ...(env.PATH ? [env.PATH] : system),
+  ];
+  return runConfined(suite.sandbox, {
     ...command,
+    ...confinement,
     scratch,
     cwd: 'repo',
-    readOnly: [...prefixes, environment.venv, ...Object.values(mounts)],
+    readOnly: [...confinement.readOnly, ...Object.values(mounts)],
     links: Object.fromEntries(Object.entries(mounts).filter(([known, real]) => known !== real)),
-    hidden: [
-      workspace.root,
-      ...sitePackages,
-      ...prefixes.flatMap((prefix) => [join(prefix, 'pkgs'), join(prefix, 'envs')]),
-      ...(isAbsolute(repo.origin) ? [repo.origin] : []),
-    ],
-    env: {
-      PYTHONHASHSEED: '0',
-      // An edit of the same size within one second would run as its stale bytecode.
-      PYTHONDONTWRITEBYTECODE: '1',
-      ...env,
-      PATH: path.join(delimiter),
-      VIRTUAL_ENV: environment.venv,
-      BREAKPOINT_SCRATCH: pathInside(sandbox, scratch),
-    },
-    memoryMb: repo.settings.memory_mb,
-    signal: suite.signal,
+    // With bytecode, an edit of the same size within one second would run as the code before it.
+    env: { ...env, ...confinement.env, PATH: path.join(delimiter), PYTHONDONTWRITEBYTECODE: '1' },
   });
 }
 
@@ -85,7 +56,7 @@ export function withShell<T>(attempt: Attempt, work: (shell: Shell) => Promise<T
     // Laid out at the first command, so that an attempt which runs none costs no disk.
     const open = (): WorkFolder => {
       attempt.tree.writeTo(join(scratch, 'repo'), { hideEdits: true });
-      layOut(shown, scratch);
+      layOutEnvironment(shown, shown.baseline.command, scratch);
       const generated = walk(shown.environment.generated).entries.filter(isFile);
       return new WorkFolder(join(scratch, 'repo'), attempt.tree, new Set(generated.map(({ path }) => path)));
     };

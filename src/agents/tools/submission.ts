@@ -1,6 +1,7 @@
 // What the submitting tools do. Code that does not compile costs its tool call, but no test run.
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
+import { unfenced } from '../../core/markdown.js';
 import { isEditable } from '../../grading/editable.js';
 import { compileFault } from '../../pytest/compile.js';
 import { droppedStatements, replaceFunction } from '../../python/edit.js';
@@ -26,7 +27,7 @@ export async function submitFunction(
   ref: FunctionRef,
   given: string,
 ): Promise<string> {
-  const code = /^\s*```\w*\r?\n([\s\S]*)\n\s*```\s*$/.exec(given)?.[1] ?? given;
+  const code = unfenced(given);
   const content = await replaceFunction(attempt.tree.read(path), ref, code);
   await checkCompiles(attempt, path, content);
   const dropped = await droppedStatements(code, ref.qualname);

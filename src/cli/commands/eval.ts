@@ -8,8 +8,12 @@ type EvalFlags = Omit<SweepOptions, 'agents'> & { agent: string[]; dryRun?: bool
 
 const shortened = (spec: string): string => (spec.length > 40 ? `${spec.slice(0, 39)}…` : spec);
 
-function remarksOn({ run, with_network, flagged, flaky, stopped, folder, pending }: RunResult): string[] {
+function remarksOn(result: RunResult): string[] {
+  const { run, graded, without_calls, with_network, flagged, flaky, stopped, folder, pending } = result;
   const remarks = [
+    graded > 0 &&
+      without_calls === graded &&
+      'the model never called a tool. Check that its server and chat template support tools.',
     with_network &&
       `${counted(with_network, 'attempt')} had the network, and could have fetched the original code.`,
     flagged &&

@@ -103,6 +103,10 @@ const runs: View = {
     passed_shown: ['count(*) FILTER (x.passed_shown)', 'Attempts that passed the tests that they were shown'],
     flagged: ['count(x.safety_flags)', 'Attempts in which the safety gate saw something'],
     flaky: ['count(x.solved) FILTER (x.is_flaky)', 'Graded attempts at flaky problems'],
+    without_calls: [
+      'count(*) FILTER (x.api IS NOT NULL AND len(x.tools_used) = 0)',
+      'Attempts in which the model called no tool. If that is all of them, the server may not support tools',
+    ],
     with_network: ['count(*) FILTER (x.had_network)', 'Attempts that could reach the network'],
     cost: [
       'CASE WHEN count(x.cost) = count(x.patch_id) THEN sum(x.cost) END',
