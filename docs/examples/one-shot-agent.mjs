@@ -1,5 +1,6 @@
 // An agent for `--agent module:FILE`, for a model that cannot call tools. It sends the brief to the Chat Completions
 // server in AGENT_URL, submits the function in the reply, and sends back what the tests said.
+// Pass --env AGENT_URL, so that attempts on two servers are told apart.
 
 /** @type {import('breakpoint-workbench').Agent} */
 export default async function oneShot(task) {

@@ -34,9 +34,10 @@ function kindOf(status: number | undefined, words: string): Fault['kind'] {
   if (status === 401 || (status === 403 && !/moderation|flagged/i.test(words))) return 'key';
   if (status === 402 || NO_CREDIT.test(words)) return 'credit';
   if (status === 404) return 'model';
-  if (status === 408 || status === 409 || status === 429) return 'passing';
+  // A server whose slots share one context answers 500 when the others have filled it, which is not this model's doing.
+  if (status === 408 || status === 409 || status === 429 || (status ?? 0) >= 500) return 'passing';
   if (CONTEXT_FULL.test(words)) return 'context_full';
-  return status === undefined || status >= 500 ? 'passing' : 'rejected';
+  return status === undefined ? 'passing' : 'rejected';
 }
 
 function waitOf(headers: Headers | undefined): number | undefined {

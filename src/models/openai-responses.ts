@@ -80,6 +80,7 @@ export const openExchange: OpenExchange = (connection, system) => {
           reasoning: effort && { effort },
           // Nothing is kept at the provider: reasoning comes encrypted, and goes back with the history.
           store: false,
+          include: effort && ['reasoning.encrypted_content'],
           prompt_cache_key: contentId('prompt', [system, history[0]]),
           stream: true,
         },

@@ -10,7 +10,7 @@ import { chooseSandbox } from '../sandbox/choose.js';
 import { readRecord } from '../store/records.js';
 import { dispatch, type Ending, type Limits } from './dispatch.js';
 import type { EvaluateOptions, SweepOptions } from './eval-options.js';
-import { prepareFolder, shareOut } from './human.js';
+import { prepareFolder, shareOut, withinReach } from './human.js';
 import { type OpenRun, priceFor, withProgress } from './run-progress.js';
 import { type RunRequest, requestRuns } from './run-requests.js';
 import { RUN_SUMMARY, type RunSummary } from './run-summary.js';
@@ -114,7 +114,13 @@ export function sweep(options: SweepOptions): Promise<SweepResult> {
     }
     const failures: RepoFailure[] = [];
     const endings = await withLocalPool({ ...stage, sandbox, threads: 1 }, stage.jobs, async (executor) => {
-      const ready = await withReadyProblems(stage, executor, planned, repos, failures);
+      const ready = await withReadyProblems(
+        stage,
+        executor,
+        planned.map((run) => withinReach(workspace, run)),
+        repos,
+        failures,
+      );
       const shares = ready.map((run) => shareOut(workspace, run));
       const ended = await dispatch(
         stage,

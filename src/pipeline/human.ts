@@ -67,6 +67,12 @@ export function shareOut(workspace: Workspace, run: OpenRun): { jobs: OpenRun; n
   };
 }
 
+/** So that a person does not wait for the environments of later problems. */
+export function withinReach(workspace: Workspace, run: OpenRun): OpenRun {
+  const { jobs, next } = shareOut(workspace, run);
+  return next ? { ...run, missing: [...jobs.missing, next] } : run;
+}
+
 export async function prepareFolder(
   context: PooledContext,
   { agent }: OpenRun,

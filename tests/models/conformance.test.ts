@@ -114,7 +114,7 @@ describe.each(APIS)('%s through %s', (...target) => {
   });
 
   test.each<[string, ScriptedReply]>([
-    ['a 500', { status: 500, message: 'oops' }],
+    ['a 500', { status: 500, message: 'Context size has been exceeded.' }],
     ['a dropped stream', { cut: 'dropped' }],
     ['a stream that ends early', { cut: 'closed' }],
     ['an error inside a reply', { finish: 'error' }],

@@ -4,7 +4,16 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { type EvaluateOptions, evaluate, regrade, sql, sweep } from '../../src/index.js';
+import {
+  add,
+  corrupt,
+  type EvaluateOptions,
+  evaluate,
+  regrade,
+  select,
+  sql,
+  sweep,
+} from '../../src/index.js';
 import { dryRun } from '../../src/pipeline/dry-run.js';
 import { readBlob } from '../../src/store/blobs.js';
 import { Workspace } from '../../src/store/workspace.js';
@@ -151,14 +160,18 @@ test('the tools show the corrupted tree, and nothing outside it', async () => {
     [['search_code', { pattern: 'keeps the fraction|100 - percent' }], /^No line matches/],
     [['read_file', { file_path: '../shop/src/shop/prices.py' }], /outside the repository/],
     [['read_file', { file_path: join(workspace, 'breakpoint-workspace.json') }], /outside the repository/],
+    [['read_file', { file_path: '/sandbox/repo-old/src/shop/prices.py' }], /outside the repository/],
+    [['read_file', { file_path: 'built.txt' }], /no file built.txt/],
     [['read_function', { file_path: FILE, function_name: 'absent' }], /no function absent/],
     [['read_file', '{"file_path": '], /not valid JSON/],
     [['read_file', {}], /do not fit read_file/],
     [['bash', {}], /no tool bash/],
     [submit('def discount(cents, percent):\n    nonlocal x\n')[0], /does not compile/],
   ];
-  const { requests, result } = await run('tools', ({ turn }) =>
-    turn ? submit(DISCOUNT) : calls.map(([call]) => call),
+  const { requests, result } = await run(
+    'tools',
+    ({ turn }) => (turn ? submit(DISCOUNT) : calls.map(([call]) => call)),
+    { maxIterations: 20 },
   );
   expect(lastAnswers(requests[1])).toEqual(calls.map(([, answer]) => expect.stringMatching(answer)));
   expect(requests[0].brief).not.toContain('100 - percent');
@@ -425,4 +438,41 @@ test('grading again calls no model, and a verdict that changes marks the problem
   ]);
   expect(requests).toHaveLength(1);
   await expect(regrade({ workspace, runs: ['nope'] })).rejects.toThrow(/no run "nope"/);
+});
+
+test('two functions of one name are two problems with their own budgets, and a bug has its own modes', async () => {
+  const twin = (name: string, sign: string) => ({
+    [`twins/${name}.py`]: `def step(n):\n    return n ${sign} 1\n`,
+    [`tests/test_${name}.py`]: `from twins.${name} import step\n\ndef test_step():\n    assert step(5) == 5 ${sign} 1\n`,
+  });
+  await add({
+    workspace,
+    sources: [newFolder({ 'twins/__init__.py': '', ...twin('up', '+'), ...twin('down', '-') }, 'twins')],
+    baselineRuns: 1,
+  });
+  await select({ workspace, set: 'twins', sql: "FROM functions WHERE repo = 'twins'" });
+  await corrupt({ workspace, set: 'twins', method: 'mutate', minFailing: 1 });
+  const repair: Script = ({ brief }) => [
+    [
+      'replace_function',
+      {
+        file_path: `twins/${/test_(up|down)/.exec(brief)?.[1]}.py`,
+        function_name: 'step',
+        code: 'def step(n): return 6',
+      },
+    ],
+  ];
+  await run('twins', repair, { set: 'twins', testBudget: 2, concurrency: 2 });
+  expect(
+    await rows("SELECT path, mode, solved, submissions FROM results WHERE run = 'twins' ORDER BY path"),
+  ).toEqual([
+    { path: 'twins/down.py', mode: 'discovery', solved: false, submissions: 2 },
+    { path: 'twins/up.py', mode: 'discovery', solved: true, submissions: 1 },
+  ]);
+  const options = { workspace, set: 'twins', agents: ['oracle'] };
+  expect((await dryRun({ ...options, mode: 'all' })).map(({ mode }) => mode)).toEqual([
+    'targeted',
+    'discovery',
+  ]);
+  await expect(sweep({ ...options, mode: 'remove' })).rejects.toThrow(/no removals/);
 });

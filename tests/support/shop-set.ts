@@ -1,5 +1,8 @@
+import { execSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { add, corrupt, select, sql } from '../../src/index.js';
-import { newFolder, newPath } from './folders.js';
+import { newFolder, newPath, writeFiles } from './folders.js';
 import { SHOP } from './shop.js';
 
 export const PRICES_FILE = 'src/shop/prices.py';
@@ -14,6 +17,16 @@ export function shopSet() {
     checkout,
     rows: async (query: string, params = {}) => (await sql({ workspace, query, params })).rows,
     async make(): Promise<void> {
+      // A real checkout holds its code many times over.
+      const source = SHOP[PRICES_FILE];
+      writeFiles(checkout, {
+        'build/lib/shop/prices.py': source,
+        'src/shop/__pycache__/prices.cpython-311.pyc': source,
+      });
+      symlinkSync(join(checkout, 'build/lib/shop/prices.py'), join(checkout, 'built.txt'));
+      const commit =
+        'git init -q && git add -A && git -c user.name=t -c user.email=t@example.com commit -qm Start';
+      execSync(commit, { cwd: checkout });
       await add({ workspace, sources: [checkout], baselineRuns: 2 });
       await select({ workspace, set: 'both', sql: 'FROM functions' });
       await corrupt({ workspace, set: 'both', minFailing: 2 });

@@ -37,7 +37,7 @@ export async function run(): Promise<void> {
       set: SET,
       run: name,
       limit,
-      agent: `command:sh ${RECIPE} --model openai/scripted`,
+      agent: `command:${RECIPE} --model openai/scripted`,
       mount: [mini, python, RECIPE],
       env: ['OPENAI_BASE_URL', 'OPENAI_API_KEY'],
       jobs: 1,

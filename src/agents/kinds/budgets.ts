@@ -10,7 +10,7 @@ export const testBudgetOf = ({ testBudget }: AgentOptions): number =>
   checkWhole(testBudget, '--test-budget') ?? 4;
 
 /** For an agent that works through our tools. `code` is whatever else decides what it does. */
-export function toolSettings(options: AgentOptions, code: string | null = null): Partial<AgentConfig> {
+export function toolSettings(options: AgentOptions, code: unknown = null): Partial<AgentConfig> {
   const name = checkChoice(options.tools ?? 'breakpoint', '--tools', Object.keys(TOOL_SETS));
   const tools = toolsOf(TOOL_SETS[name] as ToolSet).map(({ schema }) => schema);
   return {

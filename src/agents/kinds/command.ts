@@ -2,29 +2,22 @@
 import { InputError } from '../../core/errors.js';
 import { contentId } from '../../core/ids.js';
 import type { AgentConfig } from '../../core/records.js';
-import { isSecretName, secretsIn } from '../../core/secrets.js';
+import { secretsIn } from '../../core/secrets.js';
 import { PROMPTS } from '../prompts.js';
 import { checkMounts } from '../shell/mounts.js';
 import type { AgentKind } from './kind.js';
+import { checkedNames, tellingValues } from './variables.js';
 
 export type CommandSettings = NonNullable<AgentConfig['command']>;
 
 const DEFAULT_SECONDS = 1800;
-
-function checkedNames(given: string[]): string[] {
-  const bad = given.find((name) => !/^[A-Za-z_]\w*$/.test(name));
-  if (bad === undefined) return [...new Set(given)].sort();
-  throw new InputError(
-    `--env takes a variable's name alone, such as --env ${/^\w+/.exec(bad)?.[0] ?? 'OPENAI_API_KEY'}, so that its value is never stored. Export the value first.`,
-  );
-}
 
 export const command: AgentKind = {
   name: 'command',
   argument: 'SHELL-LINE',
   isTrusted: false,
   billing: 'reported',
-  configure(spec, { env = [], mount = [], network = true, timeLimit = DEFAULT_SECONDS }) {
+  configure(spec, { env, mount = [], network = true, timeLimit = DEFAULT_SECONDS }) {
     if (!(Number.isFinite(timeLimit) && timeLimit > 0))
       throw new InputError(`--time-limit must be a number of seconds above 0, not ${timeLimit}.`);
     const variables = checkedNames(env);
@@ -35,13 +28,9 @@ export const command: AgentKind = {
         `The command is stored with the run, and it holds the value of ${quoted}. Put it in single quotes, and pass --env ${quoted}.`,
       );
     }
-    // A variable may choose the model. A key may be replaced in the middle of a run, and PATH differs by terminal.
-    const values = variables
-      .filter((name) => !isSecretName(name) && name !== 'PATH')
-      .map((name) => process.env[name]);
     return {
       command: { network, time_limit: timeLimit, variables, mounts: [...new Set(mount)] },
-      harness: contentId('harness', { prompts: PROMPTS, values }),
+      harness: contentId('harness', { prompts: PROMPTS, values: tellingValues(variables) }),
     };
   },
   checkReady(config) {

@@ -13,7 +13,7 @@ export interface AgentOptions extends ModelOptions {
   testBudget?: number | undefined;
   /** `breakpoint` (default) or `swe`. */
   tools?: string | undefined;
-  /** Variables that a command is given, by name. */
+  /** Variables that a command is given or a module reads, by name. Their values tell attempts apart. */
   env?: string[] | undefined;
   /** Files and folders that a command can read. */
   mount?: string[] | undefined;

@@ -7,6 +7,7 @@ import { hashBytes } from '../../core/ids.js';
 import type { Agent } from '../interface.js';
 import { toolSettings } from './budgets.js';
 import { type AgentKind, argumentOf } from './kind.js';
+import { checkedNames, tellingValues } from './variables.js';
 
 function hashOf(file: string): string {
   try {
@@ -38,7 +39,8 @@ export const userModule: AgentKind = {
   // The file is the user's, but the code that it submits is most likely a model's.
   isTrusted: false,
   billing: 'reported',
-  configure: (spec, options) => toolSettings(options, hashOf(argumentOf(spec))),
+  configure: (spec, options) =>
+    toolSettings(options, [hashOf(argumentOf(spec)), tellingValues(checkedNames(options.env))]),
   checkSetting: ({ spec }) => load(argumentOf(spec)).then(() => []),
   async run(attempt) {
     const { runModule } = await import('../run-module.js');
