@@ -37,11 +37,13 @@ whenChanged('node_modules/.setup-stamp', ['package-lock.json'], () => {
 });
 
 const sources = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf8' })
-  .filter((name) => name.endsWith('.ts'))
+  .filter((name) => /\.(tsx?|css|html|svg)$/.test(name))
   .map((name) => join('src', name))
   .sort();
-whenChanged('dist/.setup-stamp', ['package-lock.json', 'tsconfig.json', ...sources], () => {
+const bundler = 'scripts/build-page.mjs';
+whenChanged('dist/.setup-stamp', ['package-lock.json', 'tsconfig.json', bundler, ...sources], () => {
   rmSync(join(root, 'dist'), { recursive: true, force: true });
   run(process.execPath, [compiler, '-p', 'tsconfig.build.json']);
+  run(process.execPath, [bundler]);
   chmodSync(join(root, 'dist/cli/main.js'), 0o755);
 });

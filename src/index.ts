@@ -6,6 +6,7 @@
  * `failures`, and the others go on. Each stage loads its own code on first use.
  */
 import type { Table } from './core/table.js';
+import type { Explorer, ServeOptions } from './explorer/serve.js';
 import type { GraphOptions, GraphResult } from './formats/call-graph.js';
 import type { AddOptions, AddResult } from './pipeline/add.js';
 import type { AnalyzeOptions, AnalyzeResult } from './pipeline/analyze.js';
@@ -28,10 +29,12 @@ export type {
   AnalyzeOptions,
   AnalyzeResult,
   Check,
+  Explorer,
   GraphOptions,
   GraphResult,
   ScreenOptions,
   ScreenResult,
+  ServeOptions,
   SqlOptions,
   StageOptions,
   Status,
@@ -68,6 +71,11 @@ export async function sqlToParquet(
 /** One repository's call graph as GraphML or graphology JSON. This is the command `graph`. */
 export async function callGraph(options: GraphOptions): Promise<GraphResult> {
   return (await import('./formats/call-graph.js')).callGraph(options);
+}
+
+/** Serves the explorer on 127.0.0.1, until it is closed or `signal` aborts. */
+export async function serve(options: ServeOptions = {}): Promise<Explorer> {
+  return (await import('./explorer/serve.js')).serve(options);
 }
 
 /** What the workspace holds. */

@@ -6,6 +6,7 @@ import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
 import { graphCommand } from './commands/graph.js';
 import { screenCommand } from './commands/screen.js';
+import { serveCommand } from './commands/serve.js';
 import { sqlCommand } from './commands/sql.js';
 import { statusCommand } from './commands/status.js';
 import { DATASET_COMMANDS } from './groups/datasets.js';
@@ -17,7 +18,7 @@ const GROUPS: Record<string, Command[]> = {
   'Repositories:': [addCommand, analyzeCommand, screenCommand, sqlCommand, graphCommand],
   'Datasets:': DATASET_COMMANDS,
   'Evaluation:': EVALUATION_COMMANDS,
-  'Results:': STUDY_COMMANDS,
+  'Results:': [...STUDY_COMMANDS, serveCommand],
 };
 
 export const program: Command = new Command('breakpoint')

@@ -1,0 +1,41 @@
+// Looks at a query's syntax tree before anything is bound or run.
+import type { Connection } from '../connection.js';
+import { rowsOf } from '../read.js';
+import { offsetOfByte, QueryFault } from './fault.js';
+
+/** A SELECT can still call enable_logging or checkpoint, or build another query from a string. */
+const HARMLESS = new Set([
+  ...['range', 'generate_series', 'unnest', 'repeat', 'repeat_row', 'json_each', 'json_tree'],
+  ...['histogram', 'histogram_values', 'pragma_table_info', 'pragma_version'],
+  ...['columns', 'views', 'tables', 'schemas', 'types', 'functions', 'keywords'].map((x) => `duckdb_${x}`),
+]);
+
+export const ONLY_SELECT = 'The explorer is read-only, so only SELECT runs.';
+
+interface Node {
+  type?: unknown;
+  query_location?: number;
+  function?: { function_name?: string };
+}
+
+/** Refuses all but a harmless SELECT, and returns the bytes at which its parts start. */
+export async function inspectQuery(index: Connection, sql: string): Promise<Set<number>> {
+  const [row] = await rowsOf<{ tree: string }>(index, 'SELECT json_serialize_sql($sql::TEXT) AS tree', {
+    sql,
+  });
+  const locations = new Set<number>();
+  // DuckDB writes a constant such as 1e999 as a bare word, which JSON lacks.
+  const json = String(row?.tree).replace(/(?<=[^\\]"value":)-?(Infinity|NaN)/g, 'null');
+  const tree = JSON.parse(json, (_key, node: Node | null) => {
+    if (typeof node?.query_location !== 'number') return node;
+    locations.add(node.query_location);
+    const name = node.function?.function_name ?? '';
+    if (node.type !== 'TABLE_FUNCTION' || HARMLESS.has(name.toLowerCase())) return node;
+    throw new QueryFault(
+      `The explorer reads only the workspace's views, so it does not run ${name}(). Use "breakpoint sql" for that.`,
+      offsetOfByte(sql, node.query_location),
+    );
+  }) as { error: boolean };
+  if (tree.error) throw new QueryFault(ONLY_SELECT);
+  return locations;
+}

@@ -1,0 +1,276 @@
+// What the server and the page say to each other. The page imports this, so it needs nothing of Node's.
+import type { TranscriptEntry } from '../agents/episode.js';
+
+export const PAGE_ROWS = 50;
+export const CHART_ROWS = 5000;
+
+export const COMPLEXITIES = [
+  'code_line_count',
+  'cyclomatic',
+  'cognitive',
+  'max_nesting',
+  'halstead_volume',
+  'halstead_full_volume',
+] as const;
+export const CENTRALITIES = [
+  'harmonic',
+  'harmonic_in',
+  'bidirectional_harmonic',
+  'pagerank',
+  'betweenness',
+  'degree',
+  'in_degree',
+  'out_degree',
+] as const;
+
+/** Lists, structs and integers beyond 2^53 come as text. */
+export type Cell = string | number | boolean | null;
+export type Fields = Record<string, Cell>;
+
+export interface State {
+  /** Changes whenever there is something new to show. */
+  version: string;
+  workspace: string;
+  /** What a command needs in order to find this workspace: nothing, or --workspace and the folder. */
+  flag: string;
+  /** Why the newest results are missing, if they are. */
+  trouble: string | null;
+}
+
+export interface RepoRow {
+  repo: string;
+  origin: string;
+  functions: number | null;
+  baseline: string | null;
+  tests: number | null;
+  screened: number;
+}
+
+export interface SetRow {
+  set_name: string;
+  holds: string;
+  members: number;
+  problems: number;
+}
+
+export interface RunRow {
+  run: string;
+  agent: string;
+  set_name: string;
+  is_imported: boolean;
+  planned: number;
+  graded: number;
+  errors: number;
+  pending: number;
+  solved: number;
+  solve_rate: number | null;
+  with_network: number;
+  cost: number | null;
+}
+
+export interface Overview {
+  repos: RepoRow[];
+  sets: SetRow[];
+  runs: RunRow[];
+}
+
+export interface Catalog {
+  views: { name: string; comment: string; columns: { name: string; type: string; comment: string }[] }[];
+  queries: { name: string; comment: string; sql: string }[];
+}
+
+export interface Query {
+  /** Names one run of the query. Requests that share it read the same rows. */
+  ticket: string;
+  sql: string;
+  params: Record<string, string>;
+}
+
+export interface Sort {
+  column: string;
+  descending: boolean;
+}
+
+export interface Fault {
+  message: string;
+  /** An offset into the query's text. */
+  position: number | null;
+}
+
+/** `parameters` are the names that the query uses, as far as it could be read. */
+export type Answer<T> = { parameters: string[] } & ({ fault: Fault } | { fault: null; result: T });
+
+export interface ResultPage {
+  columns: { name: string; type: string }[];
+  rows: Cell[][];
+  page: number;
+  total: number;
+  isCut: boolean;
+  seconds: number;
+}
+
+/** Functions that lie too close together to tell apart. Either all of them have attempts, or none has. */
+export interface MapPoint {
+  x: number;
+  y: number;
+  x0: number;
+  x1: number;
+  y0: number;
+  y1: number;
+  functions: number;
+  /** Where it is one function. */
+  function_id: string | null;
+  qualname: string | null;
+  graded: number;
+  solved: number;
+}
+
+export interface DifficultyMap {
+  x: string;
+  y: string;
+  points: MapPoint[];
+  repos: string[];
+  /** Runs that have a solve rate to show. */
+  runs: string[];
+}
+
+export interface RegionRow {
+  function_id: string;
+  qualname: string;
+  repo: string;
+  path: string;
+  x: number;
+  y: number;
+  difficulty: number;
+  failing_tests: number | null;
+  graded: number | null;
+  solve_rate: number | null;
+}
+
+export interface Region {
+  rows: RegionRow[];
+  page: number;
+  total: number;
+  sql: string;
+}
+
+/** The start of a list, and its whole length. */
+export interface Some<T> {
+  items: T[];
+  total: number;
+}
+
+export interface Neighbour {
+  start_line: number;
+  function_id: string;
+  qualname: string;
+  path: string;
+  is_static: boolean;
+  is_observed: boolean;
+}
+
+export interface Metric {
+  name: string;
+  comment: string;
+  value: number;
+  /** Mid-rank percentiles, from 0 to 1. */
+  in_workspace: number | null;
+  in_repo: number | null;
+}
+
+export interface AttemptRow {
+  attempt_id: string;
+  run: string;
+  agent: string;
+  problem_id: string;
+  mode: string | null;
+  sample: number;
+  status: string;
+  solved: boolean | null;
+  score: number | null;
+  cost: number | null;
+}
+
+export interface ProblemRow {
+  problem_id: string;
+  sets: string;
+  method: string;
+  mutator: string | null;
+  n_corruptions: number;
+  failing_tests: number;
+}
+
+export interface FunctionDetail {
+  function_id: string;
+  repo: string;
+  path: string;
+  qualname: string;
+  start_line: number;
+  /** False for one that only a set's older snapshot still has. */
+  is_current: boolean;
+  is_traced: boolean;
+  /** Some tests' calls could not be followed. */
+  is_partial: boolean;
+  difficulty: number;
+  failing_tests: number | null;
+  source: string;
+  metrics: Metric[];
+  callers: Some<Neighbour>;
+  callees: Some<Neighbour>;
+  tests: Some<{ test_id: string; fails: boolean | null }>;
+  problems: ProblemRow[];
+  attempts: Some<AttemptRow>;
+}
+
+export interface Bug {
+  repo: string;
+  method: string;
+  targets: { function_id: string; path: string; qualname: string; mutator: string | null }[];
+  diff: string;
+}
+
+export interface TestRow {
+  test_id: string;
+  is_held_out: boolean;
+  message: string | null;
+}
+
+export interface ProblemDetail {
+  problem_id: string;
+  /** Null for a problem that only imported results name. */
+  bug: Bug | null;
+  tests: Some<TestRow>;
+  attempts: Some<AttemptRow>;
+}
+
+export interface Submission {
+  submission: number;
+  solved: boolean;
+  passed_shown: boolean;
+  score: number;
+  still_failing: number;
+  tool_calls: number;
+  elapsed_seconds: number;
+}
+
+export interface AttemptDetail {
+  /** Its row of `results`. */
+  result: AttemptRow & Fields;
+  /** Every run that shares it. */
+  runs: string[];
+  bug: Bug | null;
+  patch: string | null;
+  entries: TranscriptEntry[];
+  submissions: Submission[];
+  /** Tests that failed before the patch, after it, or both. Null without a grade of our own. */
+  tests: Some<TestRow & { outcome: 'fixed' | 'still failing' | 'newly failing' }> | null;
+}
+
+export interface FigureChoices {
+  figures: { name: string; title: string; takes: string[] }[];
+  sets: string[];
+  runs: string[];
+  metrics: string[];
+}
+
+export type FigureAnswer = { svg: string; caption: string } | { reason: string };

@@ -1,0 +1,32 @@
+// The program of a child process.
+import { InputError, messageOf } from '../core/errors.js';
+
+const LOADERS = {
+  sync: async () => (await import('./tasks/sync.js')).sync,
+  page: async () => (await import('./tasks/query.js')).page,
+  sample: async () => (await import('./tasks/query.js')).sample,
+  csv: async () => (await import('./tasks/query.js')).csv,
+  figure: async () => (await import('./tasks/figure.js')).figure,
+  figureFile: async () => (await import('./tasks/figure.js')).figureFile,
+};
+
+export type Tasks = { [Name in keyof typeof LOADERS]: Awaited<ReturnType<(typeof LOADERS)[Name]>> };
+export type Outcome = { value: unknown } | { error: string; isInput: boolean } | { fatal: string };
+
+const tell = (outcome: Outcome): unknown => process.send?.(outcome);
+
+// An ordinary exit would wait for DuckDB's threads.
+process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+// Ctrl-C reaches the whole group, and the server decides when its children end.
+process.on('SIGINT', () => {});
+
+process.on('message', async ({ task, input }: { task: keyof Tasks; input: never }) => {
+  try {
+    tell({ value: await (await LOADERS[task]())(input) });
+  } catch (error) {
+    tell({ error: messageOf(error), isInput: error instanceof InputError });
+  }
+});
+
+await LOADERS[process.argv[2] as keyof Tasks]();
+tell({ value: 'ready' });

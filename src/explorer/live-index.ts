@@ -1,0 +1,85 @@
+// The index as the page sees it: a snapshot, replaced in the background when there are new results.
+import { statSync } from 'node:fs';
+import { messageOf } from '../core/errors.js';
+import { Snapshot } from '../db/explorer/snapshot.js';
+import type { Workspace } from '../store/workspace.js';
+import { Child } from './child.js';
+
+/** After a refresh it rests this many times as long, so that an evaluation keeps most of the machine. */
+const REST = 4;
+
+export class LiveIndex {
+  version = '';
+  trouble: string | null = null;
+  #snapshot: Snapshot | undefined;
+  #syncer = new Child('sync');
+  #refreshing: Promise<void> | undefined;
+  #restsUntil = 0;
+  #isClosed = false;
+
+  /** `prepare` makes what the views share, before a snapshot is shown. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly prepare: (snapshot: Snapshot) => Promise<unknown>,
+  ) {}
+
+  get database(): string | null {
+    return this.workspace.exists() ? this.workspace.database : null;
+  }
+
+  /** A sync copies the database and reads records without a pause, so it runs in another process. */
+  #sync(isDamaged: boolean): Promise<void> {
+    if (this.#syncer.hasEnded && !this.#isClosed) this.#syncer = new Child('sync');
+    return this.#syncer.call('sync', { root: this.workspace.root, isDamaged });
+  }
+
+  async #replace(): Promise<void> {
+    const { database } = this;
+    const file = database ? statSync(database) : undefined;
+    const version = file ? `${file.ino}-${file.mtimeMs}` : 'empty';
+    if (version === this.version) return;
+    const next = await Snapshot.open(database);
+    let unused: Snapshot | undefined = next;
+    try {
+      await this.prepare(next);
+      if (!this.#isClosed) [unused, this.#snapshot, this.version] = [this.#snapshot, next, version];
+    } finally {
+      unused?.retire();
+    }
+  }
+
+  async load(): Promise<void> {
+    await this.#sync(false);
+    await this.#replace().catch(async () => {
+      await this.#sync(true);
+      await this.#replace();
+    });
+  }
+
+  /** Looks for new results, unless it is doing so or has just done so. Only an open page asks for this. */
+  refresh(): void {
+    const started = performance.now();
+    if (this.#refreshing || started < this.#restsUntil) return;
+    this.#refreshing = this.load()
+      .then(() => null, messageOf)
+      .then((trouble) => {
+        this.trouble = trouble;
+        this.#restsUntil = performance.now() + Math.min(30_000, REST * (performance.now() - started));
+        this.#refreshing = undefined;
+      });
+  }
+
+  /** Every query of `work` sees the same snapshot. */
+  read<T>(work: (snapshot: Snapshot) => Promise<T>): Promise<T> {
+    const snapshot = this.#snapshot as Snapshot;
+    return snapshot.hold(() => work(snapshot));
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    // A sync that is killed leaves its lock to lapse, and the next command would wait for that.
+    await Promise.race([this.#refreshing, new Promise((resolve) => setTimeout(resolve, 5000).unref())]);
+    this.#syncer.end();
+    this.#snapshot?.retire();
+  }
+}

@@ -1,0 +1,66 @@
+// Attempts, as several views list them.
+import type { JSX } from 'preact';
+import { counted } from '../../../core/wording.js';
+import type { AttemptRow, Some } from '../../api.js';
+import { linkTo } from '../address.js';
+import { decimal, dollars, number } from '../numbers.js';
+import { Badge } from './layout.js';
+import { type Column, Table } from './table.js';
+
+export function Verdict({ solved }: { solved: boolean | null }): JSX.Element {
+  if (solved === null) return <Badge tone="warn">error</Badge>;
+  return solved ? <Badge tone="good">solved</Badge> : <Badge tone="bad">not solved</Badge>;
+}
+
+/** Enough of a hash to tell it from its neighbours. An imported id is a name, and stays whole. */
+export const shortId = (id: string): string => (/^[0-9a-f]{20}$/.test(id) ? id.slice(0, 8) : id);
+
+export const IdLink = ({
+  view,
+  id,
+  run,
+}: {
+  view: string;
+  id: string;
+  run?: string | undefined;
+}): JSX.Element => (
+  <a class="id" href={linkTo(view, { id, run })} title={id}>
+    {shortId(id)}
+  </a>
+);
+
+/** Says how long a list is, and links to the query that gives all of it. */
+export const Extent = ({
+  of,
+  noun,
+  link,
+}: {
+  of: Some<unknown>;
+  noun: string;
+  link: string;
+}): JSX.Element => (
+  <>
+    {of.items.length < of.total && `The first ${number(of.items.length)} of `}
+    {counted(of.total, noun)} · <a href={link}>SQL</a>
+  </>
+);
+
+const COLUMNS: Column<AttemptRow>[] = [
+  {
+    name: 'attempt_id',
+    title: 'Attempt',
+    show: (row) => <IdLink view="attempt" id={row.attempt_id} run={row.run} />,
+  },
+  { name: 'run', title: 'Run' },
+  { name: 'agent', title: 'Agent' },
+  { name: 'problem_id', title: 'Problem', show: (row) => <IdLink view="problem" id={row.problem_id} /> },
+  { name: 'mode', title: 'Mode' },
+  { name: 'sample', title: 'Sample', isNumber: true },
+  { name: 'solved', title: 'Outcome', show: (row) => <Verdict solved={row.solved} /> },
+  { name: 'score', title: 'Score', isNumber: true, show: (row) => decimal(row.score) },
+  { name: 'cost', title: 'Cost', isNumber: true, show: (row) => dollars(row.cost) },
+];
+
+export const AttemptTable = ({ rows }: { rows: AttemptRow[] }): JSX.Element => (
+  <Table label="Attempts" columns={COLUMNS} rows={rows} />
+);

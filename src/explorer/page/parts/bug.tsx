@@ -1,0 +1,45 @@
+// A problem's corruptions and its tests, as its own view and an attempt's show them.
+import type { ComponentChildren, JSX } from 'preact';
+import type { Bug, TestRow } from '../../api.js';
+import { linkTo } from '../address.js';
+import { Badge } from './layout.js';
+import { type Column, Table } from './table.js';
+
+export const namesIn = ({ targets }: Bug): string => targets.map(({ qualname }) => qualname).join(', ');
+
+export const Targets = ({ bug }: { bug: Bug }): JSX.Element => (
+  <>
+    {bug.targets.map(({ function_id: id, qualname, mutator }, at) => (
+      <span key={id}>
+        {at > 0 && ', '}
+        <a href={linkTo('function', { id })}>{qualname}</a> ({mutator ?? bug.method})
+      </span>
+    ))}
+  </>
+);
+
+function TestName({ test_id, is_held_out, message }: TestRow): JSX.Element {
+  const name = (
+    <>
+      <code>{test_id}</code> {is_held_out && <Badge>held out</Badge>}
+    </>
+  );
+  if (!message) return <span class="test">{name}</span>;
+  return (
+    <details class="test">
+      <summary>{name}</summary>
+      <pre>{message}</pre>
+    </details>
+  );
+}
+
+export function TestTable<Row extends TestRow>(props: {
+  rows: Row[];
+  outcome?(row: Row): ComponentChildren;
+}): JSX.Element {
+  const columns: Column<Row>[] = [
+    { name: 'test_id', title: 'Test', show: (row) => <TestName key={row.test_id} {...row} /> },
+  ];
+  if (props.outcome) columns.push({ name: 'outcome', title: 'Outcome', show: props.outcome });
+  return <Table label="Tests" columns={columns} rows={props.rows} pageRows={10} />;
+}

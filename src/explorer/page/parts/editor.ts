@@ -1,0 +1,161 @@
+import {
+  acceptCompletion,
+  autocompletion,
+  type Completion,
+  type CompletionSource,
+  closeBrackets,
+  closeBracketsKeymap,
+  completeFromList,
+  ifNotIn,
+} from '@codemirror/autocomplete';
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { SQLDialect, sql } from '@codemirror/lang-sql';
+import { bracketMatching, syntaxHighlighting } from '@codemirror/language';
+import { setDiagnostics } from '@codemirror/lint';
+import { Compartment, type Extension } from '@codemirror/state';
+import { EditorView, hoverTooltip, keymap, lineNumbers } from '@codemirror/view';
+import { classHighlighter } from '@lezer/highlight';
+import type { Catalog, Fault } from '../../api.js';
+
+/** A short list: PostgreSQL's would bury the columns, and colour some of them as keywords. */
+const DUCKDB = SQLDialect.define({
+  keywords:
+    `all and anti as asc between by case cast cross desc describe distinct else end except exclude exists filter
+    from full group having ilike in inner intersect is join left like limit not nulls offset on or order over partition
+    pivot qualify recursive right select semi summarize then union unpivot using when where window with`.replace(
+      /\s+/g,
+      ' ',
+    ),
+  builtin:
+    'avg coalesce corr count floor length lower max median min quantile_cont round stddev string_agg sum unnest',
+  types: 'bigint boolean double int integer json text varchar',
+});
+
+type Views = Catalog['views'];
+
+const completionOf = ({ name, type, comment }: Views[number]['columns'][number]): Completion => ({
+  label: name,
+  type: 'property',
+  detail: type.toLowerCase(),
+  info: comment,
+});
+
+/** The columns of the views that the query names, or of `functions` until it names one. */
+function columnsIn(views: Views, text: string): Views[number]['columns'] {
+  const words = new Set(text.toLowerCase().match(/\w+/g));
+  const named = views.filter(({ name }) => words.has(name));
+  const columns = (named.length ? named : views.filter(({ name }) => name === 'functions')).flatMap(
+    (view) => view.columns,
+  );
+  return [...new Map(columns.map((column) => [column.name, column])).values()];
+}
+
+function knowing(views: Views): Extension {
+  const schema = Object.fromEntries(
+    views.map(({ name, comment, columns }) => [
+      name,
+      {
+        self: { label: name, type: 'type', detail: 'view', info: comment },
+        children: columns.map(completionOf),
+      },
+    ]),
+  );
+  // The language completes a column only after its view's name and a dot.
+  const bareColumns: CompletionSource = (context) =>
+    context.matchBefore(/[.$]\w*/)
+      ? null
+      : completeFromList(columnsIn(views, context.state.doc.toString()).map(completionOf))(context);
+  const comments = hoverTooltip(({ state }, position) => {
+    const word = state.wordAt(position);
+    const name = word && state.sliceDoc(word.from, word.to).toLowerCase();
+    const known = [...columnsIn(views, state.doc.toString()), ...views].find((part) => part.name === name);
+    if (!word || !known) return null;
+    const dom = Object.assign(document.createElement('div'), {
+      className: 'comment',
+      textContent: known.comment,
+    });
+    return { pos: word.from, end: word.to, create: () => ({ dom }) };
+  });
+  return [
+    sql({ dialect: DUCKDB, schema, upperCaseKeywords: true }),
+    DUCKDB.language.data.of({
+      autocomplete: ifNotIn(['String', 'LineComment', 'BlockComment'], bareColumns),
+    }),
+    comments,
+  ];
+}
+
+export class Editor {
+  readonly #view: EditorView;
+  readonly #language = new Compartment();
+
+  constructor(parent: HTMLElement, doc: string, onRun: () => void) {
+    const run = (): boolean => {
+      onRun();
+      return true;
+    };
+    this.#view = new EditorView({
+      parent,
+      doc,
+      extensions: [
+        // Tab takes a completion, and otherwise moves on as it does everywhere else.
+        keymap.of([
+          { key: 'Mod-Enter', run },
+          { key: 'Tab', run: acceptCompletion },
+          ...closeBracketsKeymap,
+          ...defaultKeymap,
+          ...historyKeymap,
+        ]),
+        this.#language.of(knowing([])),
+        lineNumbers(),
+        history(),
+        closeBrackets(),
+        bracketMatching(),
+        autocompletion({ icons: false }),
+        syntaxHighlighting(classHighlighter),
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ 'aria-label': 'Query' }),
+      ],
+    });
+  }
+
+  get text(): string {
+    return this.#view.state.doc.toString();
+  }
+
+  set text(insert: string) {
+    if (insert !== this.text) this.#view.dispatch({ changes: { from: 0, to: this.text.length, insert } });
+  }
+
+  know(views: Views): void {
+    this.#view.dispatch({ effects: this.#language.reconfigure(knowing(views)) });
+  }
+
+  insert(text: string): void {
+    this.#view.dispatch(this.#view.state.replaceSelection(text));
+    this.#view.focus();
+  }
+
+  goTo(position: number): void {
+    this.#view.dispatch({
+      selection: { anchor: Math.min(position, this.text.length) },
+      scrollIntoView: true,
+    });
+    this.#view.focus();
+  }
+
+  /** Underlines the word at which `query` failed, unless the text has been edited since. */
+  mark(query: string, fault: Fault | null): void {
+    const marks = [];
+    if (fault && fault.position !== null && query === this.text) {
+      const from = Math.min(fault.position, query.length);
+      const { length } = /^(?:\w+|\S)?/u.exec(query.slice(from))?.[0] ?? '';
+      marks.push({ from, to: from + length, severity: 'error' as const, message: fault.message });
+    }
+    this.#view.dispatch(setDiagnostics(this.#view.state, marks));
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+}

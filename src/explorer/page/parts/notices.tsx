@@ -1,0 +1,32 @@
+// What stands in the place of content that is loading, missing or failed.
+import type { ComponentChildren, JSX } from 'preact';
+import type { Loaded } from '../server.js';
+
+interface Parent {
+  children?: ComponentChildren;
+}
+
+export const Loading = (): JSX.Element => (
+  <p class="loading" role="status" aria-busy="true">
+    Loading…
+  </p>
+);
+
+export const Alert = ({ children }: Parent): JSX.Element => (
+  <div class="alert" role="alert">
+    {children}
+  </div>
+);
+
+export const Note = ({ children }: Parent): JSX.Element => <p class="note">{children}</p>;
+
+export const Empty = ({ title, children }: Parent & { title: string }): JSX.Element => (
+  <div class="empty">
+    <p class="empty-title">{title}</p>
+    {children}
+  </div>
+);
+
+/** For a view that has no data: why not. */
+export const Pending = ({ of }: { of: Loaded<unknown> }): JSX.Element =>
+  of.error ? <Alert>{of.error}</Alert> : <Loading />;

@@ -1,0 +1,65 @@
+// A page of a query's result. Ids link to their views.
+import type { ComponentChildren, JSX } from 'preact';
+import type { Cell, ResultPage, Sort } from '../../api.js';
+import { IdLink } from './attempts.js';
+import { type Column, PagedTable, type Position } from './table.js';
+
+const LINKS = new Map([
+  ['function_id', 'function'],
+  ['caller_id', 'function'],
+  ['callee_id', 'function'],
+  ['problem_id', 'problem'],
+  ['attempt_id', 'attempt'],
+]);
+const SHORT = 60;
+
+export const isNumeric = (type: string): boolean =>
+  /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(\d+,\d+\))$/.test(type);
+
+function shown(cell: Cell): ComponentChildren {
+  if (cell === null) return <span class="null">NULL</span>;
+  const text = String(cell);
+  if (typeof cell === 'number' && !Number.isInteger(cell)) {
+    const short = Math.abs(cell) < 100 ? Number(cell.toPrecision(4)) : cell.toFixed(2);
+    // 0.99999 must not read as the whole number 1.
+    return <span title={text}>{typeof short === 'number' && Number.isInteger(short) ? text : short}</span>;
+  }
+  if (text.length <= SHORT && !text.includes('\n')) return <span class="value">{text}</span>;
+  return (
+    <details key={text} class="long">
+      <summary>{text.slice(0, 200)}</summary>
+      <pre>{text}</pre>
+    </details>
+  );
+}
+
+export function ResultTable(props: {
+  result: ResultPage;
+  sort: Sort | null;
+  isBusy: boolean;
+  onMove(to: Position): void;
+}): JSX.Element {
+  const { result, ...rest } = props;
+  const runAt = result.columns.findIndex(({ name }) => name === 'run');
+  const columns = result.columns.map(({ name, type }, at): Column<Cell[]> => {
+    const view = LINKS.get(name.toLowerCase());
+    const show = (row: Cell[]): ComponentChildren => {
+      const [cell = null, run] = [row[at], row[runAt]];
+      if (!view || typeof cell !== 'string') return shown(cell);
+      return (
+        <IdLink view={view} id={cell} run={view === 'attempt' && typeof run === 'string' ? run : undefined} />
+      );
+    };
+    return { name, hint: type, isNumber: isNumeric(type), show };
+  });
+  return (
+    <PagedTable
+      label="Result"
+      {...rest}
+      columns={columns}
+      rows={result.rows}
+      page={result.page}
+      total={result.total}
+    />
+  );
+}

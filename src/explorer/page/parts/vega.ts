@@ -1,0 +1,26 @@
+// Vega, set up so that data stays data: no expression is compiled, and nothing is fetched.
+import embed, { type Result, type VisualizationSpec } from 'vega-embed';
+
+/** The default makes an image of a field that is called "image". */
+function formatTooltip(value: unknown, sanitize: (text: unknown) => string): string {
+  if (typeof value !== 'object' || value === null) return sanitize(value);
+  const rows = Object.entries(value).map(
+    ([name, part]) =>
+      `<tr><td class="key">${sanitize(name)}</td><td class="value">${sanitize(part)}</td></tr>`,
+  );
+  return `<table>${rows.join('')}</table>`;
+}
+
+export const draw = (
+  place: HTMLElement,
+  spec: VisualizationSpec,
+  renderer: 'svg' | 'canvas',
+): Promise<Result> =>
+  embed(place, spec, {
+    mode: 'vega-lite',
+    renderer,
+    ast: true,
+    actions: false,
+    defaultStyle: false,
+    tooltip: { formatTooltip },
+  });

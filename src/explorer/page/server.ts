@@ -1,0 +1,93 @@
+// Asking the server, and keeping up with the workspace.
+import { createContext } from 'preact';
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { messageOf } from '../../core/errors.js';
+import type { State } from '../api.js';
+import { type Changes, searchOf } from './address.js';
+
+const POLL_MS = 1500;
+
+export async function request(
+  path: string,
+  body?: object,
+  signal: AbortSignal | null = null,
+): Promise<Response> {
+  const post = body && {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+  };
+  const response = await fetch(`/api/${path}`, { ...post, signal }).catch(() => {
+    throw new Error('The explorer does not answer. Start it again with "breakpoint serve".');
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+export interface Loaded<T> {
+  /** The last answer, which stays while the next one loads. */
+  data: T | undefined;
+  error: string | undefined;
+  isLoading: boolean;
+}
+
+/** Asks again when the request or `version` changes, and drops a request that is no longer wanted. Null asks nothing. */
+export function useRequest<T>(path: string | null, body?: object, version = ''): Loaded<T> {
+  const key = JSON.stringify([path, body, version]);
+  const [last, setLast] = useState<{ key?: string; data?: T; error?: string }>({});
+  useLayoutEffect(() => {
+    if (path === null) return;
+    const controller = new AbortController();
+    request(path, body, controller.signal)
+      .then((response) => response.json() as Promise<T>)
+      .then(
+        (data) => ({ data }),
+        (error: unknown) => ({ error: messageOf(error) }),
+      )
+      .then((outcome) => controller.signal.aborted || setLast({ key, ...outcome }));
+    return () => controller.abort();
+  }, [key]);
+  if (path === null) return { data: undefined, error: undefined, isLoading: false };
+  return { data: last.data, error: last.error, isLoading: last.key !== key };
+}
+
+export const WorkspaceState = createContext<State>({ version: '', workspace: '', flag: '', trouble: null });
+
+/** A view's data, which follows the workspace. */
+export function useView<T>(name: string, params: Changes = {}, body?: object): Loaded<T> {
+  const { version } = useContext(WorkspaceState);
+  // A view that takes longer than the workspace takes to change would otherwise never appear.
+  const shown = useRef({ version, isLoading: false });
+  if (!shown.current.isLoading) shown.current.version = version;
+  const loaded = useRequest<T>(`${name}${searchOf(params)}`, body, shown.current.version);
+  shown.current.isLoading = loaded.isLoading;
+  const [, redraw] = useState(version);
+  useEffect(() => {
+    if (!loaded.isLoading && shown.current.version !== version) redraw(version);
+  });
+  return loaded;
+}
+
+/** A hidden tab does not ask, so the server rests while nobody looks. */
+export function usePolledState(): { state: State | undefined; lost: string | undefined } {
+  const [polled, setPolled] = useState<ReturnType<typeof usePolledState>>({
+    state: undefined,
+    lost: undefined,
+  });
+  useLayoutEffect(() => {
+    let last = { ...polled };
+    const poll = async (): Promise<void> => {
+      if (!document.hidden || !last.state) {
+        const next = await request('state').then(
+          async (response) => ({ state: (await response.json()) as State, lost: undefined }),
+          (error: unknown) => ({ state: last.state, lost: messageOf(error) }),
+        );
+        if (JSON.stringify(next) !== JSON.stringify(last)) setPolled(next);
+        last = next;
+      }
+      setTimeout(poll, POLL_MS);
+    };
+    void poll();
+  }, []);
+  return polled;
+}

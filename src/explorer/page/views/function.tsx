@@ -1,0 +1,136 @@
+import type { JSX } from 'preact';
+import { shellWord } from '../../../core/wording.js';
+import type { FunctionDetail, Metric, ProblemRow } from '../../api.js';
+import { linkTo, linkToQuery, type Params } from '../address.js';
+import { decimal, number, percent } from '../numbers.js';
+import { AttemptTable, Extent, IdLink } from '../parts/attempts.js';
+import { Command } from '../parts/command.js';
+import { Badge, Bar, Facts, Heading, Section } from '../parts/layout.js';
+import { Neighbours } from '../parts/neighbours.js';
+import { Empty, Note, Pending } from '../parts/notices.js';
+import { Source } from '../parts/source.js';
+import { type Column, Table } from '../parts/table.js';
+import { useView } from '../server.js';
+
+const CALLS = 'SELECT * FROM calls WHERE $id IN (caller_id, callee_id)';
+const TESTS = 'SELECT test_id FROM coverage WHERE function_id = $id ORDER BY test_id';
+const ATTEMPTS = `SELECT attempt_id, run, problem_id, mode, sample, status, solved, score, cost
+FROM results
+WHERE problem_id IN (SELECT problem_id FROM problem_parts WHERE function_id = $id)`;
+
+const percentile = (name: 'in_workspace' | 'in_repo', title: string): Column<Metric> => ({
+  name,
+  title,
+  hint: 'The share of functions below it, plus half of those that tie',
+  isNumber: true,
+  show: (metric) => <Bar share={metric[name]}>{percent(metric[name])}</Bar>,
+});
+
+const METRICS: Column<Metric>[] = [
+  { name: 'name', title: 'Metric', show: ({ name, comment }) => <span title={comment}>{name}</span> },
+  { name: 'value', title: 'Value', isNumber: true },
+  percentile('in_workspace', 'Workspace'),
+  percentile('in_repo', 'Repository'),
+];
+
+const TEST_COLUMNS: Column<FunctionDetail['tests']['items'][number]>[] = [
+  { name: 'test_id', title: 'Test', show: ({ test_id }) => <code class="test">{test_id}</code> },
+  {
+    name: 'fails',
+    title: 'Without its body',
+    show: ({ fails }) =>
+      fails ? (
+        <Badge tone="bad">fails</Badge>
+      ) : (
+        <span class="muted">{fails === null ? 'unknown' : 'passes'}</span>
+      ),
+  },
+];
+
+const PROBLEMS: Column<ProblemRow>[] = [
+  { name: 'problem_id', title: 'Problem', show: (row) => <IdLink view="problem" id={row.problem_id} /> },
+  { name: 'sets', title: 'Sets' },
+  { name: 'method', title: 'Method' },
+  { name: 'mutator', title: 'Mutator' },
+  { name: 'n_corruptions', title: 'Corruptions', isNumber: true },
+  { name: 'failing_tests', title: 'Failing tests', isNumber: true },
+];
+
+function Tests({ function_id: id, repo, tests, is_traced, is_partial }: FunctionDetail): JSX.Element {
+  const extent = <Extent of={tests} noun="test" link={linkToQuery(TESTS, { id })} />;
+  return (
+    <Section title="Covering tests" aside={tests.total > 0 && extent}>
+      {is_partial && <Note>Some tests' calls could not be followed, so more tests may run it.</Note>}
+      {tests.total > 0 && (
+        <Table label="Covering tests" columns={TEST_COLUMNS} rows={tests.items} pageRows={10} />
+      )}
+      {tests.total === 0 && is_traced && <p class="muted">No passing test was seen to run it.</p>}
+      {!is_traced && (
+        <Empty title="Its tests have not been traced">
+          <Command args={`screen ${shellWord(repo)}`} />
+        </Empty>
+      )}
+    </Section>
+  );
+}
+
+export function FunctionView({ params }: { params: Params }): JSX.Element {
+  const { id = '' } = params;
+  const loaded = useView<FunctionDetail>('function', { id });
+  if (!loaded.data) return <Pending of={loaded} />;
+  const found = loaded.data;
+  const { repo, problems, attempts, is_current } = found;
+  const facts = {
+    Difficulty: decimal(found.difficulty),
+    Callers: number(found.callers.total),
+    Callees: number(found.callees.total),
+    'Covering tests': number(found.is_traced ? found.tests.total : null),
+    'Fail without it': number(found.failing_tests),
+    Problems: number(problems.length),
+  };
+  return (
+    <>
+      <Heading kind="Function" title={found.qualname}>
+        <a href={linkTo('map', { repo })}>{repo}</a> · {found.path}:{found.start_line} · <code>{id}</code>
+      </Heading>
+      {is_current ? (
+        <Facts facts={facts} />
+      ) : (
+        <Note>The repository no longer has this function. It is shown from an earlier snapshot.</Note>
+      )}
+      <div class="columns wide-left">
+        <div>
+          <Section title="Source">
+            <Source source={found.source} firstLine={found.start_line} />
+          </Section>
+          {is_current && (
+            <>
+              <Section title="Callers and callees" aside={<a href={linkToQuery(CALLS, { id })}>SQL</a>}>
+                <Neighbours {...found} />
+              </Section>
+              <Tests {...found} />
+            </>
+          )}
+        </div>
+        <Section title="Metrics and percentiles">
+          <Table label="Metrics" columns={METRICS} rows={found.metrics} pageRows={50} />
+        </Section>
+      </div>
+      <Section title="Problems">
+        {problems.length ? (
+          <Table label="Problems" columns={PROBLEMS} rows={problems} />
+        ) : (
+          <p class="muted">No set has a problem that corrupts it.</p>
+        )}
+      </Section>
+      {attempts.total > 0 && (
+        <Section
+          title="Attempts"
+          aside={<Extent of={attempts} noun="attempt" link={linkToQuery(ATTEMPTS, { id })} />}
+        >
+          <AttemptTable rows={attempts.items} />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+import type { JSX } from 'preact';
+import type { ProblemDetail } from '../../api.js';
+import { linkToQuery, type Params } from '../address.js';
+import { AttemptTable, Extent } from '../parts/attempts.js';
+import { namesIn, Targets, TestTable } from '../parts/bug.js';
+import { Diff } from '../parts/diff.js';
+import { Heading, Section } from '../parts/layout.js';
+import { Note, Pending } from '../parts/notices.js';
+import { useView } from '../server.js';
+
+const TESTS = 'SELECT * FROM problem_failures WHERE problem_id = $id ORDER BY test_id';
+const ATTEMPTS = `SELECT attempt_id, run, mode, sample, status, solved, score, cost
+FROM results
+WHERE problem_id = $id`;
+
+export function ProblemView({ params: { id = '' } }: { params: Params }): JSX.Element {
+  const loaded = useView<ProblemDetail>('problem', { id });
+  if (!loaded.data) return <Pending of={loaded} />;
+  const { bug, tests, attempts } = loaded.data;
+  return (
+    <>
+      <Heading kind="Problem" title={bug ? namesIn(bug) : id}>
+        {bug && (
+          <>
+            {bug.repo} · <code>{id}</code>
+          </>
+        )}
+      </Heading>
+      {bug ? (
+        <>
+          <Section title="The bug" aside={<Targets bug={bug} />}>
+            <Diff diff={bug.diff} />
+          </Section>
+          <Section
+            title="Failing tests"
+            aside={<Extent of={tests} noun="test" link={linkToQuery(TESTS, { id })} />}
+          >
+            <TestTable rows={tests.items} />
+          </Section>
+        </>
+      ) : (
+        <Note>Only imported results name this problem, so its code and tests are not here.</Note>
+      )}
+      <Section
+        title="Attempts"
+        aside={<Extent of={attempts} noun="attempt" link={linkToQuery(ATTEMPTS, { id })} />}
+      >
+        {attempts.total ? (
+          <AttemptTable rows={attempts.items} />
+        ) : (
+          <p class="muted">No agent has attempted it.</p>
+        )}
+      </Section>
+    </>
+  );
+}

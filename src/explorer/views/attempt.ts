@@ -1,0 +1,65 @@
+import { contentId } from '../../core/ids.js';
+import type { Problem } from '../../core/records.js';
+import type { Snapshot } from '../../db/explorer/snapshot.js';
+import { transcriptIn } from '../../pipeline/transcript.js';
+import { readBlob } from '../../store/blobs.js';
+import { findRecord, readRecord } from '../../store/records.js';
+import type { Workspace } from '../../store/workspace.js';
+import type { AttemptDetail, Submission } from '../api.js';
+import { HttpError } from '../reply.js';
+import { diffText } from './diff-text.js';
+import { bugOf, findProblem, testsAt } from './problem.js';
+
+type Result = AttemptDetail['result'];
+
+/** Sets what failed after the patch beside what failed before it. Tests that still need work come first. */
+async function testsOf(
+  snapshot: Snapshot,
+  workspace: Workspace,
+  problem: Problem,
+  patch_id: string,
+): Promise<AttemptDetail['tests']> {
+  const [current] = await snapshot.rows<{ round: number }>(
+    'SELECT round FROM stored.current_grades WHERE patch_id = $patch_id',
+    { patch_id },
+  );
+  if (!current) return null;
+  const { round } = current;
+  const grade = readRecord(workspace, 'grade', contentId('grade', { patch: patch_id, round }));
+  const votes = Array.from({ length: grade.runs }, (_, vote) =>
+    findRecord(workspace, 'test_run', contentId('test_run', { patch_id, tests: 'all', round, vote })),
+  );
+  const { failures = [] } = votes.find((run) => String(run?.failing) === String(grade.failing)) ?? {};
+  const [before, after] = [new Set(problem.failing), new Set(grade.failing)];
+  const { items, total } = testsAt(workspace, problem, [...new Set([...after, ...before])], failures);
+  const outcomeOf = (position: number) =>
+    after.has(position) ? (before.has(position) ? 'still failing' : 'newly failing') : 'fixed';
+  return { items: items.map((test) => ({ ...test, outcome: outcomeOf(test.position) })), total };
+}
+
+export async function attemptDetail(
+  snapshot: Snapshot,
+  { id, run }: { id: string; run?: string | undefined },
+  workspace: Workspace,
+): Promise<AttemptDetail> {
+  const rows = await snapshot.rows<Result>('FROM results WHERE attempt_id = $id ORDER BY run', { id });
+  // The safety gate's rules belong to a run, so runs that share an attempt can judge it differently.
+  const result = rows.find((row) => row.run === run) ?? rows[0];
+  if (!result) throw new HttpError(404, `There is no finished attempt "${id}" in this workspace.`);
+  const problem = findProblem(workspace, result.problem_id);
+  const { patch_id, patch_blob, is_imported } = result;
+  const [transcript, submissions, tests] = await Promise.all([
+    is_imported ? null : snapshot.withConnection((index) => transcriptIn(index, workspace, id)),
+    snapshot.rows<Submission>('FROM submissions WHERE attempt_id = $id ORDER BY submission', { id }),
+    problem && patch_id ? testsOf(snapshot, workspace, problem, String(patch_id)) : null,
+  ]);
+  return {
+    result,
+    runs: rows.map((row) => row.run),
+    bug: problem ? bugOf(workspace, problem) : null,
+    patch: patch_blob ? diffText(readBlob(workspace, String(patch_blob))) : null,
+    entries: transcript?.entries ?? [],
+    submissions,
+    tests,
+  };
+}

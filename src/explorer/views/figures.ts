@@ -1,0 +1,41 @@
+// The figures that the page offers, and what it may ask of them.
+import { z } from 'zod';
+import type { Snapshot } from '../../db/explorer/snapshot.js';
+import { FIGURES } from '../../figures/figures.js';
+import type { FigureChoices } from '../api.js';
+
+/** `plot` takes SQL in these places. The page's SQL runs only under caps, so here they are names. */
+const column = z.string().regex(/^[a-z_]\w*$/i, 'Give the name of a column.');
+
+export const figureSchema = z.object({
+  name: z.string(),
+  options: z.strictObject({
+    set: z.string().optional(),
+    columns: z.number().optional(),
+    metric: column.optional(),
+    metrics: z.array(column).optional(),
+    runs: z.array(z.string()).optional(),
+  }),
+});
+
+const METRICS = `
+  SELECT column_name AS name FROM (DESCRIBE problems) WHERE column_type IN ('INTEGER', 'BIGINT', 'DOUBLE')
+    AND column_name NOT IN ('ordinal', 'start_line', 'end_line')
+  UNION SELECT name FROM stored.extra_columns WHERE type <> 'VARCHAR' AND regexp_full_match(name, '[A-Za-z_]\\w*')
+  ORDER BY 1`;
+
+export async function figureChoices(snapshot: Snapshot): Promise<FigureChoices> {
+  const names = async (sql: string): Promise<string[]> =>
+    (await snapshot.rows<{ name: string }>(sql)).map(({ name }) => name);
+  const [sets, runs, metrics] = await Promise.all([
+    names('SELECT set_name AS name FROM sets UNION SELECT set_name FROM memory.attempts ORDER BY 1'),
+    names('SELECT DISTINCT run AS name FROM memory.attempts ORDER BY 1'),
+    names(METRICS),
+  ]);
+  return {
+    figures: FIGURES.map(({ name, title, takes = [] }) => ({ name, title, takes })),
+    sets,
+    runs,
+    metrics,
+  };
+}

@@ -1,0 +1,99 @@
+import { FUNCTION_METRICS } from '../../core/analysis-tables.js';
+import type { Snapshot } from '../../db/explorer/snapshot.js';
+import { decodeSource } from '../../python/encoding.js';
+import { LineTable } from '../../python/lines.js';
+import { Tree } from '../../repos/tree.js';
+import type { Workspace } from '../../store/workspace.js';
+import type { Fields, FunctionDetail, Metric, Neighbour, ProblemRow, Some } from '../api.js';
+import { HttpError } from '../reply.js';
+import { attemptsWhere, firstRows } from './prepare.js';
+
+type Found = Fields &
+  Pick<FunctionDetail, 'repo' | 'path' | 'qualname' | 'start_line' | 'difficulty' | 'failing_tests'> &
+  Pick<FunctionDetail, 'is_current' | 'is_traced' | 'is_partial'> & { snapshot: string; end_line: number };
+
+const METRICS = FUNCTION_METRICS.filter(({ type }) => type !== 'BOOLEAN');
+
+const CURRENT = `
+  SELECT f.*, r.snapshot, true AS is_current, r.trace_id IS NOT NULL AS is_traced, coalesce(r.is_partial, false) AS is_partial
+  FROM memory.functions f JOIN stored.current_repos r ON r.name = f.repo WHERE function_id = $id`;
+
+/** A set keeps its own snapshot, so a problem can name a function that has since been deleted. */
+const FORMER = `
+  SELECT f.*, r.name AS repo, r.snapshot, NULL AS difficulty, NULL AS failing_tests, false AS is_current,
+    false AS is_traced, false AS is_partial
+  FROM stored.functions f JOIN stored.analyses a ON a.id = f.analysis_id JOIN stored.repos r USING (source_id)
+  WHERE function_id = $id ORDER BY r.revision DESC LIMIT 1`;
+
+const PROBLEMS = `
+  SELECT problem_id, string_agg(set_name, ', ' ORDER BY set_name) AS sets, method, part.mutator, n_corruptions, failing_tests
+  FROM problems JOIN (FROM stored.parts WHERE function_id = $id) part USING (problem_id)
+  GROUP BY ALL ORDER BY n_corruptions, method, problem_id`;
+
+const TESTS = `
+  SELECT test_id,
+    CASE WHEN (SELECT failing_tests FROM memory.functions WHERE function_id = $id) IS NOT NULL
+      THEN test_id IN (SELECT test_id FROM removal_failures WHERE function_id = $id) END AS fails
+  FROM coverage WHERE function_id = $id`;
+
+async function metricsOf(snapshot: Snapshot, found: Found): Promise<Metric[]> {
+  // Rounded as in difficulty_scores, so that equal sums stay tied.
+  const below = (name: string): string =>
+    `avg((1 + sign(round(own.${name}, 14) - round(f.${name}, 14))) / 2)`;
+  const shares = METRICS.map(
+    ({ name }) => `[${below(name)}, ${below(name)} FILTER (f.repo = own.repo)] AS ${name}`,
+  );
+  const [ranks] = await snapshot.rows<Record<string, (number | null)[]>>(
+    `SELECT ${shares.join(', ')} FROM memory.functions f, (FROM memory.functions WHERE function_id = $id) own`,
+    { id: found.function_id as string },
+  );
+  return METRICS.map(({ name, comment }) => {
+    const [in_workspace = null, in_repo = null] = ranks?.[name] ?? [];
+    return { name, comment, value: found[name] as number, in_workspace, in_repo };
+  });
+}
+
+/** The view `calls` joins all edges of the workspace before it filters them, so this reads the two tables. */
+function neighbours(snapshot: Snapshot, id: string, own: string, other: string): Promise<Some<Neighbour>> {
+  const edges = (table: string, key: string): string =>
+    `SELECT ${other} AS function_id, '${table}' AS kind FROM stored.${table} JOIN stored.current_repos USING (${key}) WHERE ${own} = $id`;
+  return firstRows(
+    snapshot,
+    `SELECT function_id, qualname, path, start_line, bool_or(kind = 'calls') AS is_static, bool_or(kind <> 'calls') AS is_observed
+     FROM (${edges('calls', 'analysis_id')} UNION ALL ${edges('observed_calls', 'trace_id')})
+     JOIN memory.functions USING (function_id) GROUP BY ALL`,
+    { id },
+    'is_observed DESC, is_static DESC, qualname, function_id',
+  );
+}
+
+function sourceOf(workspace: Workspace, { snapshot, path, start_line, end_line }: Found): string {
+  const lines = new LineTable(decodeSource(Tree.open(workspace, snapshot).read(path)));
+  return Array.from({ length: end_line - start_line + 1 }, (_, at) => lines.textOf(start_line + at)).join(
+    '\n',
+  );
+}
+
+export async function functionDetail(
+  snapshot: Snapshot,
+  { id }: { id: string },
+  workspace: Workspace,
+): Promise<FunctionDetail> {
+  const found =
+    (await snapshot.rows<Found>(CURRENT, { id }))[0] ?? (await snapshot.rows<Found>(FORMER, { id }))[0];
+  if (!found) throw new HttpError(404, `There is no function "${id}" in this workspace.`);
+  const [metrics, callers, callees, tests, problems, attempts] = await Promise.all([
+    metricsOf(snapshot, found),
+    neighbours(snapshot, id, 'callee_id', 'caller_id'),
+    neighbours(snapshot, id, 'caller_id', 'callee_id'),
+    firstRows<FunctionDetail['tests']['items'][number]>(snapshot, TESTS, { id }, 'fails DESC, test_id'),
+    snapshot.rows<ProblemRow>(PROBLEMS, { id }),
+    attemptsWhere(
+      snapshot,
+      'problem_id IN (SELECT problem_id FROM stored.parts WHERE function_id = $id)',
+      id,
+    ),
+  ]);
+  const source = sourceOf(workspace, found);
+  return { ...found, function_id: id, source, metrics, callers, callees, tests, problems, attempts };
+}

@@ -1,0 +1,121 @@
+// The difficulty map, and the functions in a region of it.
+import { z } from 'zod';
+import { sqlString } from '../../db/connection.js';
+import type { Snapshot } from '../../db/explorer/snapshot.js';
+import {
+  CENTRALITIES,
+  COMPLEXITIES,
+  type DifficultyMap,
+  type MapPoint,
+  PAGE_ROWS,
+  type Region,
+  type RegionRow,
+} from '../api.js';
+
+export const mapSchema = z.object({
+  x: z.enum(COMPLEXITIES),
+  y: z.enum(CENTRALITIES),
+  repo: z.string().optional(),
+  run: z.string().optional(),
+});
+
+const bound = z.coerce.number().optional();
+const SORTABLE = [
+  'qualname',
+  'repo',
+  'path',
+  'x',
+  'y',
+  'difficulty',
+  'failing_tests',
+  'graded',
+  'solve_rate',
+] as const;
+
+export const regionSchema = mapSchema.extend({
+  x0: bound,
+  x1: bound,
+  y0: bound,
+  y1: bound,
+  sort: z.enum(SORTABLE).default('difficulty'),
+  descending: z.stringbool().default(true),
+  page: z.coerce.number().int().nonnegative().default(0),
+});
+
+/** A problem with several corruptions says little of any one function. */
+const RATED = 'memory.attempts WHERE solved IS NOT NULL AND n_corruptions = 1 AND function_id IS NOT NULL';
+
+/** Runs share attempts, and each counts once. oracle and noop count only when one of them is asked for. */
+const ratesOf = (run: string | undefined): string => `(
+  SELECT function_id, count(*) AS graded, count(*) FILTER (solved) AS solved
+  FROM (SELECT DISTINCT attempt_id, function_id, solved FROM ${RATED} AND ${run === undefined ? 'NOT is_check' : `run = ${sqlString(run)}`})
+  GROUP BY function_id)`;
+
+function between(column: string, low: number | undefined, high: number | undefined): string[] {
+  if (low !== undefined && high !== undefined) return [`${column} BETWEEN ${low} AND ${high}`];
+  if (low !== undefined) return [`${column} >= ${low}`];
+  return high === undefined ? [] : [`${column} <= ${high}`];
+}
+
+function whereOf({
+  x,
+  y,
+  repo,
+  x0,
+  x1,
+  y0,
+  y1,
+}: z.infer<typeof mapSchema> & Partial<z.infer<typeof regionSchema>>): string {
+  const conditions = [
+    ...(repo === undefined ? [] : [`repo = ${sqlString(repo)}`]),
+    ...between(x, x0, x1),
+    ...between(y, y0, y1),
+  ];
+  return conditions.length ? ` WHERE ${conditions.join(' AND ')}` : '';
+}
+
+async function choices(snapshot: Snapshot): Promise<Pick<DifficultyMap, 'repos' | 'runs'>> {
+  const namesIn = async (column: string, from: string): Promise<string[]> =>
+    (await snapshot.rows<{ name: string }>(`SELECT DISTINCT ${column} AS name FROM ${from} ORDER BY 1`)).map(
+      ({ name }) => name,
+    );
+  return { repos: await namesIn('repo', 'memory.functions'), runs: await namesIn('run', RATED) };
+}
+
+/** The page's axes are a logarithm and a square root. The grid is even on them, and coarser for many functions. */
+export async function difficultyMap(
+  snapshot: Snapshot,
+  input: z.infer<typeof mapSchema>,
+): Promise<DifficultyMap> {
+  const points = snapshot.rows<MapPoint>(`
+    WITH shown AS (
+      SELECT function_id, qualname, ${input.x} AS x, ${input.y} AS y FROM memory.functions${whereOf(input)}
+    ), grid AS (
+      SELECT CASE WHEN count(*) > 2500 THEN 48 ELSE 200 END AS cells, max(x) AS widest, max(y) AS highest FROM shown
+    )
+    SELECT avg(x) AS x, avg(y) AS y, min(x) AS x0, max(x) AS x1, min(y) AS y0, max(y) AS y1, count(*) AS functions,
+      CASE WHEN count(*) = 1 THEN any_value(function_id) END AS function_id,
+      CASE WHEN count(*) = 1 THEN any_value(qualname) END AS qualname,
+      coalesce(sum(graded), 0) AS graded, coalesce(sum(solved), 0) AS solved
+    FROM shown LEFT JOIN ${ratesOf(input.run)} USING (function_id), grid
+    GROUP BY graded IS NULL, floor(1.5 * cells * ln(1 + shown.x) / nullif(ln(1 + widest), 0)), floor(cells * sqrt(shown.y / nullif(highest, 0)))
+    ORDER BY functions DESC, x0, y0`);
+  const [found, names] = await Promise.all([points, snapshot.once(choices)]);
+  return { x: input.x, y: input.y, points: found, ...names };
+}
+
+/** The list comes from the very condition that is offered for `select`. */
+export async function region(snapshot: Snapshot, input: z.infer<typeof regionSchema>): Promise<Region> {
+  const where = whereOf(input);
+  const [{ total = 0 } = {}] = await snapshot.rows<{ total?: number }>(
+    `SELECT count(*) AS total FROM memory.functions${where}`,
+  );
+  const page = Math.min(input.page, Math.max(0, Math.ceil(total / PAGE_ROWS) - 1));
+  const rows = await snapshot.rows<RegionRow>(`
+    SELECT function_id, qualname, repo, path, ${input.x} AS x, ${input.y} AS y, difficulty, failing_tests, graded,
+      solved / graded AS solve_rate
+    FROM memory.functions LEFT JOIN ${ratesOf(input.run)} USING (function_id)${where}
+    ORDER BY ${input.sort} ${input.descending ? 'DESC' : 'ASC'} NULLS LAST, function_id
+    LIMIT ${PAGE_ROWS} OFFSET ${page * PAGE_ROWS}`);
+  return { rows, page, total, sql: `SELECT function_id FROM functions${where}` };
+}

@@ -1,0 +1,41 @@
+// What the views share for one snapshot. The public views rank every function and join every attempt on each read.
+import type { Snapshot } from '../../db/explorer/snapshot.js';
+import type { AttemptRow, Some } from '../api.js';
+import { overview } from './overview.js';
+
+const COPIES = [
+  'CREATE TABLE memory.functions AS FROM functions',
+  `CREATE TABLE memory.attempts AS
+    SELECT attempt_id, run, agent, set_name, problem_id, function_id, n_corruptions, mode, sample, status, solved, score,
+      cost, is_imported, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check
+    FROM results`,
+];
+
+export async function prepareViews(snapshot: Snapshot): Promise<void> {
+  await Promise.all(COPIES.map((sql) => snapshot.rows(sql)));
+  await snapshot.once(overview);
+}
+
+/** Lists in a view end here, and link to the query for the rest. */
+export const LIST_ROWS = 1000;
+
+export async function firstRows<Row>(
+  snapshot: Snapshot,
+  sql: string,
+  params: Record<string, string>,
+  order: string,
+): Promise<Some<Row>> {
+  const rows = await snapshot.rows<Row & { total: number }>(
+    `SELECT *, count(*) OVER () AS total FROM (${sql}) ORDER BY ${order} LIMIT ${LIST_ROWS}`,
+    params,
+  );
+  return { items: rows.map(({ total: _, ...row }) => row as Row), total: rows[0]?.total ?? 0 };
+}
+
+export const attemptsWhere = (snapshot: Snapshot, condition: string, id: string): Promise<Some<AttemptRow>> =>
+  firstRows(
+    snapshot,
+    `FROM memory.attempts WHERE ${condition}`,
+    { id },
+    'is_check, run, problem_id, mode, sample',
+  );

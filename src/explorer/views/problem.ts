@@ -1,0 +1,63 @@
+import type { Failure, Problem } from '../../core/records.js';
+import { idSchema } from '../../core/records.js';
+import type { Snapshot } from '../../db/explorer/snapshot.js';
+import { unifiedDiff } from '../../grading/patch.js';
+import { Tree } from '../../repos/tree.js';
+import { findRecord, readRecord } from '../../store/records.js';
+import type { Workspace } from '../../store/workspace.js';
+import type { Bug, ProblemDetail, Some, TestRow } from '../api.js';
+import { HttpError } from '../reply.js';
+import { diffText } from './diff-text.js';
+import { attemptsWhere, LIST_ROWS } from './prepare.js';
+
+/** An imported result's problem_id can be any text, which must not be taken for a file's name. */
+export const findProblem = (workspace: Workspace, id: string): Problem | undefined =>
+  idSchema.safeParse(id).success ? findRecord(workspace, 'candidate', id) : undefined;
+
+export function bugOf(workspace: Workspace, problem: Problem): Bug {
+  const repo = readRecord(workspace, 'repo', problem.repo_id);
+  const tree = Tree.open(workspace, repo.snapshot);
+  return {
+    repo: repo.name,
+    method: problem.method,
+    targets: problem.targets.map((target, at) => ({
+      ...target,
+      mutator: problem.parts[at]?.mutator ?? null,
+    })),
+    diff: diffText(unifiedDiff(tree, tree.withEdits(problem.edits))),
+  };
+}
+
+/** Names the tests at these positions of the problem's baseline, each with its cause where one was kept. */
+export function testsAt(
+  workspace: Workspace,
+  problem: Problem,
+  positions: number[],
+  failures: Failure[],
+): Some<TestRow & { position: number }> {
+  const { tests } = readRecord(workspace, 'baseline', problem.environment_id);
+  const heldOut = new Set(problem.held_out);
+  const messages = new Map(failures.map(({ test, message }) => [test, message]));
+  const items = positions.slice(0, LIST_ROWS).map((position) => {
+    const test_id = tests[position]?.id ?? '';
+    return { position, test_id, is_held_out: heldOut.has(position), message: messages.get(test_id) ?? null };
+  });
+  return { items, total: positions.length };
+}
+
+export async function problemDetail(
+  snapshot: Snapshot,
+  { id }: { id: string },
+  workspace: Workspace,
+): Promise<ProblemDetail> {
+  const problem = findProblem(workspace, id);
+  const attempts = await attemptsWhere(snapshot, 'problem_id = $id', id);
+  if (!problem && attempts.total === 0)
+    throw new HttpError(404, `There is no problem "${id}" in this workspace.`);
+  return {
+    problem_id: id,
+    bug: problem ? bugOf(workspace, problem) : null,
+    tests: problem ? testsAt(workspace, problem, problem.failing, problem.failures) : { items: [], total: 0 },
+    attempts,
+  };
+}

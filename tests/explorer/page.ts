@@ -1,0 +1,71 @@
+// A tab in real Chromium that fails its test on any console error, and on any request that leaves its origin.
+import { readFileSync } from 'node:fs';
+import type { Browser, Locator, Page } from 'playwright-core';
+import { afterAll, expect, test } from 'vitest';
+import { CHROMIUM, launch, NO_CHROMIUM, settled } from '../../scripts/bench/explorer/browser.js';
+
+if (!CHROMIUM && process.env.CI) throw new Error(`CI must test the explorer's page, but: ${NO_CHROMIUM}`);
+
+let browser: Promise<Browser> | undefined;
+afterAll(async () => (await browser)?.close());
+
+export type Visit = (url: string, view: string, params?: Record<string, string>) => Promise<void>;
+
+export function pageTest(
+  name: string,
+  body: (page: Page, visit: Visit, complaints: string[]) => Promise<void>,
+): void {
+  test(name, async (context) => {
+    if (!CHROMIUM) context.skip(NO_CHROMIUM);
+    browser ??= launch();
+    const page = await (await browser).newPage({ viewport: { width: 1400, height: 900 } });
+    const complaints: string[] = [];
+    let origin = '';
+    page.setDefaultTimeout(60_000);
+    page.on(
+      'console',
+      (message) => ['error', 'warning'].includes(message.type()) && complaints.push(message.text()),
+    );
+    page.on('pageerror', (error) => complaints.push(error.message));
+    page.on(
+      'request',
+      (request) => request.url().startsWith(origin) || complaints.push(`It asked for ${request.url()}`),
+    );
+    const visit: Visit = async (url, view, params = {}) => {
+      origin = url;
+      await page.goto(`${url}#/${view}?${new URLSearchParams(params)}`);
+      await page.evaluate('new Promise(requestAnimationFrame)');
+      await settled(page, 'h1, .alert');
+    };
+    try {
+      await body(page, visit, complaints);
+      expect(complaints).toEqual([]);
+    } finally {
+      await page.close();
+    }
+  });
+}
+
+/** Polls, since the page answers a key or a click in its own time. */
+export const soon = <T>(read: () => Promise<T> | T) => expect.poll(read, { timeout: 60_000, interval: 30 });
+
+export const rowsOf = (page: Page, label: string): Promise<string[][]> =>
+  page
+    .getByRole('table', { name: label, exact: true })
+    .locator('tbody tr')
+    .evaluateAll((rows) =>
+      rows.map((row) => [...row.children].map((cell) => cell.textContent?.trim() ?? '')),
+    );
+
+export async function downloaded(page: Page, button: Locator): Promise<Buffer> {
+  const [download] = await Promise.all([page.waitForEvent('download'), button.click()]);
+  return readFileSync(await download.path());
+}
+
+/** Replaces the editor's text and runs it, from the keyboard. */
+export async function runQuery(page: Page, sql: string): Promise<void> {
+  await page.getByRole('textbox', { name: 'Query' }).focus();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.insertText(sql);
+  await page.keyboard.press('ControlOrMeta+Enter');
+}
