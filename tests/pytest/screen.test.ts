@@ -195,13 +195,18 @@ test("a suite's own hooks around tests are kept", async () => {
   expect(failuresIn(await screenAll(suite))).toEqual({ f: ['test_a'] });
 });
 
-test('a fork tells crashes from failed assertions, and can stop early', async () => {
+test.each([
+  [
+    'pytest',
+    'import lib, pytest\n@pytest.mark.parametrize("n", range(5))\ndef test_f(n): assert lib.f(n) == n\n',
+  ],
+  [
+    'unittest',
+    `import lib, unittest\nclass T(unittest.TestCase):\n${[0, 1, 2, 3, 4].map((n) => `  def test_${n}(self): self.assertEqual(lib.f(${n}), ${n})\n`).join('')}`,
+  ],
+])('a fork tells crashes from failed assertions in %s tests, and can stop early', async (_, tests) => {
   const source = 'def f(n):\n    return n\n';
-  const suite = await suiteOf({
-    'lib.py': source,
-    'test_lib.py':
-      'import lib, pytest\n@pytest.mark.parametrize("n", range(5))\ndef test_f(n): assert lib.f(n) == n\n',
-  });
+  const suite = await suiteOf({ 'lib.py': source, 'test_lib.py': tests });
   const [edit] = (await removalsOf(suite)).edits;
   const mutant = (body: string, maxFailing?: number) => ({
     ...edit,

@@ -82,9 +82,11 @@ class Outcomes:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
-        if call.excinfo is None:
+        # A unittest case keeps its exceptions to itself until a later hook moves the first into the call.
+        raised = next(iter(getattr(item, "_excinfo", None) or ()), call.excinfo)
+        if raised is None:
             return
-        self.note(self.ids.get(item.nodeid, item.nodeid), call.excinfo.value)
+        self.note(self.ids.get(item.nodeid, item.nodeid), raised.value)
         if self.messages_left <= 0:
             vars(item).update(repr_failure=_no_traceback, _repr_failure_py=_no_traceback)
 
