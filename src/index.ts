@@ -21,6 +21,7 @@ export type { StageEvent } from './core/progress.js';
 export type { Value } from './core/table.js';
 export * from './library/datasets.js';
 export * from './library/evaluation.js';
+export * from './library/exchange.js';
 export * from './library/studies.js';
 export type { RepoFailure } from './pipeline/stage.js';
 export type {

@@ -2,6 +2,7 @@
 import { CommanderError } from 'commander';
 import { BreakpointError, codeOf, InputError, messageOf } from '../core/errors.js';
 import { printable } from '../formats/printable.js';
+import { withEvalAlias } from './aliases/eval-data.js';
 import { program } from './program.js';
 
 const NEXT_STEPS: Record<string, string> = {
@@ -22,7 +23,7 @@ process.stdout.on('error', (error) => {
 });
 
 try {
-  await program.parseAsync();
+  await program.parseAsync(withEvalAlias(process.argv));
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;

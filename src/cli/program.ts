@@ -1,24 +1,40 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { packageVersion } from '../core/package.js';
+import { cacheAllCommand, cacheCommand } from './aliases/cache.js';
+import { corruptAllCommand } from './aliases/corruptall.js';
+import { evalDataCommand } from './aliases/eval-data.js';
 import { addCommand } from './commands/add.js';
 import { analyzeCommand } from './commands/analyze.js';
+import { calibrateCommand } from './commands/calibrate.js';
+import { compareCommand } from './commands/compare.js';
+import { corruptCommand } from './commands/corrupt.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
+import { evalCommand } from './commands/eval.js';
+import { exportCommand } from './commands/export.js';
 import { graphCommand } from './commands/graph.js';
+import { humanCommand } from './commands/human.js';
+import { importCommand } from './commands/import.js';
+import { loadCommand } from './commands/load.js';
+import { plotCommand } from './commands/plot.js';
+import { regradeCommand } from './commands/regrade.js';
+import { reportCommand } from './commands/report.js';
 import { screenCommand } from './commands/screen.js';
+import { selectCommand } from './commands/select.js';
 import { serveCommand } from './commands/serve.js';
 import { sqlCommand } from './commands/sql.js';
+import { statsCommand } from './commands/stats.js';
 import { statusCommand } from './commands/status.js';
-import { DATASET_COMMANDS } from './groups/datasets.js';
-import { EVALUATION_COMMANDS } from './groups/evaluation.js';
-import { STUDY_COMMANDS } from './groups/studies.js';
+import { transcriptCommand } from './commands/transcript.js';
 
 const GROUPS: Record<string, Command[]> = {
   'Start:': [demoCommand, statusCommand, doctorCommand],
   'Repositories:': [addCommand, analyzeCommand, screenCommand, sqlCommand, graphCommand],
-  'Datasets:': DATASET_COMMANDS,
-  'Evaluation:': EVALUATION_COMMANDS,
-  'Results:': [...STUDY_COMMANDS, serveCommand],
+  'Datasets:': [selectCommand, corruptCommand, loadCommand],
+  'Evaluation:': [evalCommand, humanCommand, transcriptCommand, regradeCommand],
+  'Results:': [statsCommand, compareCommand, calibrateCommand, plotCommand, reportCommand, serveCommand],
+  'Other tools:': [importCommand, exportCommand],
+  "Breakpoint's commands:": [cacheCommand, cacheAllCommand, corruptAllCommand, evalDataCommand],
 };
 
 export const program: Command = new Command('breakpoint')
@@ -29,6 +45,8 @@ export const program: Command = new Command('breakpoint')
     'where everything is stored (default: BREAKPOINT_WORKSPACE, else ./.breakpoint)',
   )
   .option('--json', 'print the result as JSON, unrounded')
+  // Breakpoint takes it before the command's name.
+  .addOption(new Option('--dump_file <file>').hideHelp())
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError('Add --help to see how it is used.')
   .exitOverride();

@@ -42,6 +42,14 @@ export const CENTRALITY_COLUMNS = [
 
 export const FUNCTION_METRICS = [...LOCAL_METRICS, ...CENTRALITY_COLUMNS] as const;
 
+export const SCORE_NAMES = [
+  'difficulty',
+  'local_difficulty',
+  'system_difficulty',
+  'local_difficulty_in_repo',
+  'system_difficulty_in_repo',
+] as const;
+
 export const CALL_COLUMNS = [
   { name: 'caller_id', type: 'VARCHAR', comment: 'The function that calls' },
   { name: 'callee_id', type: 'VARCHAR', comment: 'The function that is called' },

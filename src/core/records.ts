@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { CODE_RECORDS } from './records/code.js';
 import { DATASET_RECORDS } from './records/datasets.js';
 import { EVALUATION_RECORDS } from './records/evaluation.js';
+import { IMPORT_RECORDS } from './records/imports.js';
 import { STUDY_RECORDS } from './records/studies.js';
 import { TESTING_RECORDS } from './records/testing.js';
 
@@ -18,6 +19,7 @@ export const RECORD_SCHEMAS = {
   ...DATASET_RECORDS,
   ...EVALUATION_RECORDS,
   ...STUDY_RECORDS,
+  ...IMPORT_RECORDS,
 };
 
 export type RecordKind = keyof typeof RECORD_SCHEMAS;

@@ -12,6 +12,7 @@ export const IMPORTED_DETAILS: Column[] = [
   ...typed('DOUBLE', 'score', 'cost', 'seconds', 'temperature'),
   ...typed('BIGINT', 'input_tokens', 'output_tokens', 'cached_tokens', 'reasoning_tokens'),
   ...typed('INTEGER', 'tool_calls', 'submissions', 'solved_at_submission', 'n_corruptions', 'failing_tests'),
+  ...typed('INTEGER', 'grade_runs', 'grade_passes'),
   ...typed('INTEGER', 'max_iterations', 'test_budget', 'max_tokens', 'thinking_budget'),
   ...FUNCTION_METRICS,
 ];

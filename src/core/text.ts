@@ -2,6 +2,8 @@ import { readFileSync, statSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import { codeOf, InputError, messageOf } from './errors.js';
 
+const MAX_MB = 10;
+
 function encodingOf(bytes: Buffer): string {
   const head = bytes.subarray(0, 4).toString('hex');
   if (head === 'fffe0000' || head === '0000feff') return 'utf-32';
@@ -11,15 +13,20 @@ function encodingOf(bytes: Buffer): string {
 }
 
 /** Reads a file that a person saved, in whatever encoding and line ending their editor chose. */
-export function readUserText(path: string, maxMb = 10): string {
+export function readUserText(path: string): string {
   let bytes: Buffer;
   try {
-    if (statSync(path).size > maxMb * 2 ** 20) throw new Error(`it is larger than the limit of ${maxMb} MB`);
+    if (statSync(path).size > MAX_MB * 2 ** 20)
+      throw new Error(`it is larger than the limit of ${MAX_MB} MB`);
     bytes = readFileSync(path);
   } catch (error) {
     const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
     throw new InputError(`Cannot read ${path}: ${cause}. Check the path.`);
   }
+  return decodeUserText(path, bytes);
+}
+
+export function decodeUserText(path: string, bytes: Buffer): string {
   const text = iconv.decode(bytes, encodingOf(bytes)).replace(/^\uFEFF+/, '');
   if (text.includes('\0')) throw new InputError(`${path} is not a text file. Save it as plain text.`);
   // DOS tools end a file with Ctrl-Z.

@@ -3,6 +3,7 @@ import { INTERNAL_VIEWS, TABLES } from './tables.js';
 import { CODE_VIEWS } from './views/code.js';
 import { DATASET_VIEWS } from './views/datasets.js';
 import { EVALUATION_VIEWS } from './views/evaluation.js';
+import { IMPORT_VIEWS } from './views/imports.js';
 import { STUDY_VIEWS } from './views/studies.js';
 import { TESTING_VIEWS } from './views/testing.js';
 import { selectOf, type View } from './views/view.js';
@@ -13,6 +14,7 @@ export const VIEWS: View[] = [
   ...TESTING_VIEWS,
   ...DATASET_VIEWS,
   ...EVALUATION_VIEWS,
+  ...IMPORT_VIEWS,
   ...STUDY_VIEWS,
 ];
 

@@ -10,7 +10,10 @@ export const hidesTests = ({ held_out, shown_tests }: Problem): boolean =>
  * The suite with the corrupted tree in place of the original. Held-out tests are gone from its files. In its
  * baseline they keep their places and lose their ids, which submitted code could read from the plugin's request.
  */
-export function shownSuite<S extends Suite>(suite: S, problem: Problem): S {
+export function shownSuite<S extends Pick<Suite, 'workspace' | 'tree' | 'baseline'>>(
+  suite: S,
+  problem: Problem,
+): S {
   const tree = problem.shown_tests.reduce(
     (shown, { path, content }) =>
       content === null ? shown.without(path) : shown.with(path, readBlob(suite.workspace, content)),

@@ -19,7 +19,7 @@ const corruption = z.discriminatedUnion('method', [
   z.object({ method: z.literal('mutate'), key: z.string() }),
   z.object({
     method: z.literal('written'),
-    name: z.string(),
+    name: z.string().nullable(),
     invariant: z.string().nullable(),
     writing: z.union([z.object({ code: z.string() }), z.object({ old: z.string(), new: z.string() })]),
   }),

@@ -1,6 +1,5 @@
 // From results to statistics and figures.
 import type { PlotOptions, PlotResult } from '../figures/plot.js';
-import type { ImportedFile, ImportResultsOptions } from '../formats/results/import-results.js';
 import type { CalibrateOptions, CalibrateResult } from '../pipeline/study/calibrate.js';
 import type { CompareOptions, CompareResult } from '../pipeline/study/compare.js';
 import type { StatsOptions, StatsResult } from '../pipeline/study/stats.js';
@@ -11,8 +10,6 @@ export type {
   CalibrateResult,
   CompareOptions,
   CompareResult,
-  ImportedFile,
-  ImportResultsOptions,
   PlotOptions,
   PlotResult,
   ReportOptions,
@@ -20,11 +17,6 @@ export type {
   StatsOptions,
   StatsResult,
 };
-
-/** Adds other tools' attempts to the view `results`. A fault in any file stores nothing. This is the command `import results`. */
-export async function importResults(options: ImportResultsOptions): Promise<{ files: ImportedFile[] }> {
-  return (await import('../formats/results/import-results.js')).importResults(options);
-}
 
 /** Solve rates with their intervals, or pass@k, a regression, correlations or curves. A figure that the data cannot give is null, beside a `reason`. */
 export async function stats(options: StatsOptions = {}): Promise<StatsResult> {

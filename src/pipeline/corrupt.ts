@@ -21,7 +21,7 @@ import { removing } from './problems/methods/remove.js';
 import { type Recipe, type RecipeOptions, recipeOf, settingsOf } from './problems/recipe.js';
 import { fillCells } from './problems/refill.js';
 import { type SandboxOptions, withTestPool } from './screening.js';
-import { namedSet } from './sets.js';
+import { namedSet, noProblemsIn } from './sets.js';
 import { type RepoFailure, runStage, type Stage, type StageOptions } from './stage.js';
 
 export interface CorruptOptions extends StageOptions, SandboxOptions, RecipeOptions, LlmOptions {
@@ -96,6 +96,7 @@ export function corrupt(options: CorruptOptions): Promise<CorruptResult> {
     const { workspace } = stage;
     const recipe = recipeOf(options);
     const set = namedSet(workspace, options.set);
+    if (set.holds === 'tasks') throw new InputError(noProblemsIn(set));
     if (set.holds === 'problems') {
       throw new InputError(
         `The set "${set.name}" holds problems that are already made. Evaluate them: breakpoint eval ${shellWord(set.name)} --agent SPEC`,

@@ -5,10 +5,10 @@ import { checkChoice, checkWhole } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import { canonicalJson } from '../core/ids.js';
 import { type AgentConfig, type Mode, modeSchema, type Rules } from '../core/records.js';
-import { counted, shellWord } from '../core/wording.js';
+import { counted } from '../core/wording.js';
 import { readRows } from '../db/read.js';
 import type { SweepOptions } from './eval-options.js';
-import { namedSet } from './sets.js';
+import { namedSet, noProblemsIn } from './sets.js';
 import { notify, type Stage } from './stage.js';
 
 export interface SetProblem {
@@ -74,9 +74,7 @@ async function problemsOf({ workspace }: Stage, set: string): Promise<SetProblem
     { set },
   );
   if (problems.length > 0) return problems;
-  throw new InputError(
-    `The set "${set}" has no problems. Make them with "breakpoint corrupt ${shellWord(set)}", and lower --min-failing if it keeps none.`,
-  );
+  throw new InputError(noProblemsIn(namedSet(workspace, set)));
 }
 
 /** Each mode that is asked for, with the problems that it suits. The brief of `remove` would be false of a bug. */

@@ -8,7 +8,7 @@ import type { Connection } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
 import { type Params, runUserQuery } from '../db/user-query.js';
 
-export type Holds = Stored<'set'>['holds'];
+export type Holds = Exclude<Stored<'set'>['holds'], 'tasks'>;
 
 /** A row of `functions` or `problems`, under the query's own columns, with the snapshot that it belongs to. */
 export interface Selected {
@@ -77,7 +77,7 @@ export async function resolveSelection(
   const unknown = [...returned.keys()].filter((id) => !stored.has(id));
   if (unknown.length) {
     throw new InputError(
-      `The query returned ${counted(unknown.length, 'id')} that the view ${holds} does not have, such as ${unknown[0]}. Take ${column} from that view.`,
+      `The query returned ${counted(unknown.length, 'id')} that cannot be selected, such as ${unknown[0]}. Take ${column} from the view ${holds}${holds === 'problems' ? ', without imported tasks, which are only for analysis' : ''}.`,
     );
   }
   return {

@@ -21,6 +21,11 @@ export function namedSet(workspace: Workspace, name: string): Stored<'set'> {
   );
 }
 
+export const noProblemsIn = ({ name, holds }: Stored<'set'>): string =>
+  holds === 'tasks'
+    ? `The set "${name}" holds imported tasks, which are for analysis and have no environment. Load results on them with "breakpoint import results FILE".`
+    : `The set "${name}" has no problems. Make them with "breakpoint corrupt ${shellWord(name)}", and lower --min-failing if it keeps none.`;
+
 type SetBody = RecordBody<'set'>;
 
 export type NewSet = Omit<SetBody, 'created_at' | 'refill'> & {

@@ -1,3 +1,4 @@
+import { sum } from '../core/collections.js';
 import { shellWord } from '../core/wording.js';
 import { rowsOf, withIndex } from '../db/read.js';
 import { RUN_SUMMARY, type RunSummary } from './run-summary.js';
@@ -17,17 +18,27 @@ export interface Status {
   }[];
   sets: { set_name: string; holds: string; members: number; problems: number }[];
   runs: RunSummary[];
+  /** Attempts from other tools. */
+  imported: number;
   /** The command that would take the work further. */
   next: string;
 }
 
-function nextCommand({ repos, sets, runs }: Pick<Status, 'repos' | 'sets' | 'runs'>): string {
-  if (repos.length === 0) return 'breakpoint add FOLDER';
+function nextCommand({
+  repos,
+  sets,
+  runs,
+  imported,
+}: Omit<Status, 'workspace' | 'database' | 'next'>): string {
+  if (repos.length === 0 && imported > 0) return 'breakpoint report';
+  if (repos.length === 0) return sets.length ? 'breakpoint import results FILE' : 'breakpoint add FOLDER';
   if (repos.some((repo) => repo.functions === null)) return 'breakpoint analyze';
   if (repos.every(({ baseline }) => baseline !== null && baseline !== 'usable'))
     return 'breakpoint sql "SELECT repo, message FROM baselines" --format json';
   if (sets.length === 0) return 'breakpoint select SET --sql "SELECT function_id FROM functions"';
-  const idle = sets.find(({ set_name }) => !runs.some((run) => run.set_name === set_name));
+  const idle = sets.find(
+    ({ set_name, holds }) => holds !== 'tasks' && !runs.some((run) => run.set_name === set_name),
+  );
   if (!idle) return 'breakpoint report';
   return idle.problems === 0
     ? `breakpoint corrupt ${shellWord(idle.set_name)}`
@@ -49,6 +60,11 @@ export async function status(options: StageOptions): Promise<Status> {
         'SELECT set_name, holds, members, problems FROM sets ORDER BY created_at',
       ),
       runs: await rowsOf<RunSummary>(index, `${RUN_SUMMARY} ORDER BY run`),
+      imported: sum(
+        (await rowsOf<{ attempts: number }>(index, 'SELECT attempts FROM imports')).map(
+          ({ attempts }) => attempts,
+        ),
+      ),
     };
     return {
       workspace: workspace.root,

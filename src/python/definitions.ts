@@ -1,7 +1,7 @@
 // Finds every `def` and names it. Analysis and editing both use this, so they agree on what a name means.
 import { stringLiteral } from './literals.js';
 import type { ParsedModule } from './parse.js';
-import { child, childOfType, type SyntaxNode } from './syntax.js';
+import { child, childOfType, dottedName, type SyntaxNode } from './syntax.js';
 
 export interface FunctionRef {
   qualname: string;
@@ -36,6 +36,9 @@ export function docstringOf(definition: SyntaxNode, source: string): SyntaxNode 
   if (first?.type !== 'expression_statement') return undefined;
   return stringLiteral(child(first, 0), source)?.kind === 'text' ? first : undefined;
 }
+
+export const isOverload = ({ decorators }: Definition): boolean =>
+  decorators.some((decorator) => /\boverload$/.test(dottedName(child(decorator, 0))));
 
 /** In source order, so a function comes before those nested in it. */
 export function findDefinitions({ root, lines }: ParsedModule): Definition[] {

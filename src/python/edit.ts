@@ -1,11 +1,11 @@
 // Edits one function and keeps every other byte of its file.
-import { type Definition, docstringOf, findDefinitions, statementsOf } from './definitions.js';
+import { type Definition, docstringOf, findDefinitions, isOverload, statementsOf } from './definitions.js';
 import { type DecodedSource, encodeText, readSource, unencodableCharacter } from './encoding.js';
 import { EditError, type FunctionRef, locateFunction } from './functions.js';
 import { loadGrammar } from './grammar.js';
 import { firstLineOf, lastLineOf, lineBreakAt, logicalLineAt, reindented } from './layout.js';
 import { type ParsedModule, parseModule } from './parse.js';
-import { child, dottedName } from './syntax.js';
+import { child } from './syntax.js';
 
 export { EditError };
 
@@ -55,9 +55,7 @@ const parseCode = async (code: string): Promise<ParsedModule> =>
 /** The top-level definitions of `name`. Overload stubs count only when there is nothing else. */
 function candidatesIn(code: ParsedModule, name: string): Definition[] {
   const namesakes = findDefinitions(code).filter(({ qualname }) => qualname === name);
-  const real = namesakes.filter(
-    ({ decorators }) => !decorators.some((decorator) => /\boverload$/.test(dottedName(child(decorator, 0)))),
-  );
+  const real = namesakes.filter((found) => !isOverload(found));
   const topLevel = new Set(code.root.children.flatMap((node) => [node, child(node, -1)]));
   return (real.length ? real : namesakes).filter(({ node }) => topLevel.has(node));
 }

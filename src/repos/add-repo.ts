@@ -64,6 +64,11 @@ async function addFetched(
   const layout = findLayout({ paths, text }, fetched.origin, codePath);
   const snapshot = storeSnapshot(workspace, fetched.folder, listing);
 
+  if (request.isGuest && before) {
+    if (before.snapshot === snapshot) return { repo: before, change: 'unchanged', notes: [] };
+    return addFetched(workspace, request, fetched, `${name}@${snapshot.slice(0, 7)}`);
+  }
+
   const notes = listing.skipped.map((reason) => `left out ${reason}`);
   if (fetched.analysisOnly)
     notes.push('it has no source distribution, so its wheel was added, for analysis alone');

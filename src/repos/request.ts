@@ -21,4 +21,6 @@ export interface RepoSettings {
 export interface RepoRequest extends RepoSettings {
   /** A folder, `URL[@rev]`, or `pypi:NAME==VERSION`. */
   source: string;
+  /** It comes with a file of problems, so it must not replace the user's own repository of that name. */
+  isGuest?: boolean | undefined;
 }

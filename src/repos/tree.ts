@@ -59,10 +59,12 @@ export class Tree {
     return new Tree(this.workspace, entries, edited);
   }
 
-  without(path: string): Tree {
+  without(...paths: string[]): Tree {
     const [entries, edited] = [new Map(this.entries), new Map(this.edited)];
-    entries.delete(path);
-    edited.delete(path);
+    for (const path of paths) {
+      entries.delete(path);
+      edited.delete(path);
+    }
     return new Tree(this.workspace, entries, edited);
   }
 

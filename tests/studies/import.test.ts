@@ -9,7 +9,7 @@ import { newPath } from '../support/folders.js';
 import { fileOf, statsOf, workspaceOf } from '../support/studies.js';
 
 async function read(text: string, options: ReadOptions = {}) {
-  const file = { path: 'r.csv', stem: 'r', bytes: Buffer.from(text), text: () => text };
+  const file = { path: 'r.csv', stem: 'r', bytes: Buffer.from(text), text };
   return completed('r.csv', await csv.read(file, options), {});
 }
 
@@ -155,7 +155,7 @@ test('a file that is missing, huge or of another kind is refused, and no workspa
   for (const [file, message] of [
     [newPath('none.csv'), /no such file/],
     [huge, /limit of 200 MB/],
-    [fileOf('PK\x03\x04', 'book.xlsx'), /format is not known/],
+    [fileOf('PK\x03\x04', 'book.xlsx'), /Save it as CSV/],
   ] as const)
     await expect(importResults({ workspace, files: [file] })).rejects.toThrow(message);
   expect(existsSync(workspace)).toBe(false);

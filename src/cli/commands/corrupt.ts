@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { counted } from '../../core/wording.js';
 import { type CorruptOptions, type CorruptResult, corrupt } from '../../index.js';
-import { defineCommand } from '../command.js';
+import { defineCommand, type Output } from '../command.js';
 import { jobsFlag, numberFlag, sandboxFlag } from '../flags.js';
 import { describeGrid } from '../grid.js';
 import { modelFlags } from '../model-flags.js';
@@ -41,6 +41,14 @@ async function describe(result: CorruptResult): Promise<string> {
   return grid + describeProblems(result) + spent;
 }
 
+export function corruptOutput(data: CorruptResult): Output {
+  const errors = data.rejected.model_error;
+  const problem = errors
+    ? `The model gave no answer for ${counted(errors, 'function')}. The same command tries those again. ${data.last_error ?? ''}`
+    : undefined;
+  return { data, text: () => describe(data), failures: data.failures, problem };
+}
+
 export const corruptCommand = defineCommand<CorruptOptions>({
   usage: 'corrupt <set>',
   summary: "turn a set's functions into problems, each confirmed by the real tests",
@@ -75,11 +83,6 @@ export const corruptCommand = defineCommand<CorruptOptions>({
     'corrupt big --method llm --model openai:my-model --base-url http://localhost:8000/v1',
   ],
   async run([set = ''], flags) {
-    const data = await corrupt({ ...flags, set });
-    const errors = data.rejected.model_error;
-    const problem = errors
-      ? `The model gave no answer for ${counted(errors, 'function')}. The same command tries those again. ${data.last_error ?? ''}`
-      : undefined;
-    return { data, text: () => describe(data), failures: data.failures, problem };
+    return corruptOutput(await corrupt({ ...flags, set }));
   },
 });

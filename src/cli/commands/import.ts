@@ -1,34 +1,33 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { checkChoice } from '../../core/checks.js';
-import { counted } from '../../core/wording.js';
-import { printable } from '../../formats/printable.js';
-import { type ImportedFile, type ImportResultsOptions, importResults } from '../../index.js';
+import { InputError } from '../../core/errors.js';
+import {
+  type ImportProblemsOptions,
+  type ImportResultsOptions,
+  importProblems,
+  importResults,
+} from '../../index.js';
 import { defineCommand } from '../command.js';
+import { jobsFlag, numberFlag, sandboxFlag } from '../flags.js';
+import { describeImportedProblems, describeImportedResults, emptyImport } from '../import-text.js';
 import { pairsFlag } from '../study-flags.js';
 
-function describe(file: ImportedFile): string {
-  const counts = [
-    `${file.solved.toLocaleString('en-US')} solved`,
-    counted(file.errors, 'error'),
-    `${file.not_attempted.toLocaleString('en-US')} not attempted`,
-  ];
-  const stored = file.attempts - file.added;
-  const lines = [
-    `${file.file}: a ${file.format} of ${counted(file.attempts, 'attempt')} by ${counted(file.agents, 'agent')} at ${counted(file.problems, 'problem')} (${counts.join(', ')}).`,
-    `Added ${counted(file.added, 'attempt')} to the set ${file.set_name}.${stored ? ` The ${stored.toLocaleString('en-US')} stored before stay as they are.` : ''}`,
-    ...file.notes,
-  ];
-  return printable(`${lines.join('\n  ')}\n`);
+function toRepos(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, source] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (!name || !source)
+    throw new InvalidArgumentError('Write it as NAME=SOURCE, such as toolz=pypi:toolz==1.1.0.');
+  return { ...earlier, [name.trim()]: source };
 }
 
-export const importCommand = defineCommand<ImportResultsOptions & { column?: Record<string, string> }>({
-  usage: 'import <what> <files...>',
-  summary: 'load results from other tools: import results FILE...',
-  flags: [
-    new Option(
-      '--set <name>',
-      "the set's name (default: that of earlier results on these problems, else the file's)",
-    ),
+export const repoMapFlags = (): Option[] => [
+  new Option('--repo <name=source>', "where one of the file's repositories is; repeat for more").argParser(
+    toRepos,
+  ),
+  new Option('--from <file>', 'the same as a repos.toml, which can give settings too'),
+];
+
+const FLAGS = {
+  results: [
     new Option('--agent <name>', "the agent, for a file that names none (default: the file's name)"),
     new Option('--run <name>', "the run's name (default: the agent's)"),
     pairsFlag(
@@ -39,13 +38,51 @@ export const importCommand = defineCommand<ImportResultsOptions & { column?: Rec
     new Option('--decimal <mark>', 'the decimal mark, "." or ",", where the numbers do not show it'),
     new Option('--problem-prefix <text>', "put this before each problem's id, to keep benchmarks apart"),
   ],
-  examples: [
-    'import results leaderboard.csv',
-    'import results mine.tsv --agent my-agent --column solved=fixed',
+  problems: [
+    ...repoMapFlags(),
+    numberFlag(
+      '--min-failing <n>',
+      "keep Breakpoint's problems that fail at least this many tests here (default: 1)",
+    ),
+    numberFlag('--limit <n>', "only this many of Breakpoint's problems"),
+    new Option('--no-clone', "do not ask GitHub for a task's commit: use the package index's releases"),
   ],
-  async run([what = '', ...files], flags) {
-    checkChoice(what, 'What to import', ['results']);
-    const data = await importResults({ ...flags, files, columns: flags.column });
-    return { data, text: () => data.files.map(describe).join('') };
+};
+
+type Flags = ImportResultsOptions &
+  ImportProblemsOptions & { column?: Record<string, string>; repo?: Record<string, string> };
+
+export const importCommand = defineCommand<Flags>({
+  usage: 'import <what> <files...>',
+  summary: "load other tools' files: import results FILE..., or import problems FILE...",
+  flags: [
+    new Option(
+      '--set <name>',
+      "the set's name (default: that which holds these problems already, else the file's)",
+    ),
+    sandboxFlag(),
+    jobsFlag(),
+    ...Object.entries(FLAGS).flatMap(([what, flags]) => flags.map((flag) => flag.helpGroup(`For ${what}:`))),
+  ],
+  examples: [
+    'import results leaderboard.csv logs/first.eval',
+    'import results mine.tsv --agent my-agent --column solved=fixed',
+    'import problems remove-data.json --repo toolz=~/code/toolz',
+    'import problems verified.parquet',
+  ],
+  async run([given = '', ...files], flags) {
+    const what = checkChoice(given, 'What to import', ['results', 'problems']);
+    const other = what === 'results' ? 'problems' : 'results';
+    const stray = FLAGS[other].find(
+      (flag) => importCommand.getOptionValueSource(flag.attributeName()) === 'cli',
+    );
+    if (stray) throw new InputError(`${stray.long} is for "import ${other}". Leave it out.`);
+    if (what === 'results') {
+      const data = await importResults({ ...flags, files, columns: flags.column });
+      return { data, text: () => data.files.map(describeImportedResults).join('') };
+    }
+    const data = await importProblems({ ...flags, files, repos: flags.repo });
+    const text = (): string => data.files.map(describeImportedProblems).join('');
+    return { data, text, failures: [...data.failures, ...data.files.flatMap(emptyImport)] };
   },
 });

@@ -1,7 +1,7 @@
 import { type Status, status } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
 
-async function describe({ workspace, database, repos, sets, runs, next }: Status): Promise<string> {
+async function describe({ workspace, database, repos, sets, runs, imported, next }: Status): Promise<string> {
   const progress = runs.map(({ run, set_name, planned, graded, errors, solved }) => ({
     run,
     set_name,
@@ -14,7 +14,11 @@ async function describe({ workspace, database, repos, sets, runs, next }: Status
   const place = database
     ? `Workspace: ${workspace}\nDatabase:  ${database}\n`
     : `There is no workspace at ${workspace} yet.\n`;
-  return [place, ...tables.filter(Boolean), `Next: ${next}\n`].join('\n');
+  return [
+    place,
+    ...[...tables, imported && `Imported attempts: ${imported}\n`].filter(Boolean),
+    `Next: ${next}\n`,
+  ].join('\n');
 }
 
 export const statusCommand = defineCommand({

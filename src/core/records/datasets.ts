@@ -27,7 +27,7 @@ export const memberSchema = z.object({
 
 const set = z.object({
   name: z.string(),
-  holds: z.enum(['functions', 'problems']),
+  holds: z.enum(['functions', 'problems', 'tasks']),
   sql: z.string(),
   seed: z.int(),
   /** The query's parameters and the sampling flags, for provenance. */

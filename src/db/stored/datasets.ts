@@ -1,13 +1,6 @@
+import { SCORE_NAMES } from '../../core/analysis-tables.js';
 import type { DATASET_RECORDS } from '../../core/records/datasets.js';
 import type { StoredPart } from './part.js';
-
-export const SCORE_NAMES = [
-  'difficulty',
-  'local_difficulty',
-  'system_difficulty',
-  'local_difficulty_in_repo',
-  'system_difficulty_in_repo',
-] as const;
 
 const MEMBER = `function_id TEXT, problem_id TEXT, repo_id TEXT, analysis_id TEXT, stratum TEXT,
     ${SCORE_NAMES.map((name) => `${name} DOUBLE`).join(', ')}`;

@@ -1,5 +1,6 @@
 // Views of sets and their problems. Metrics are those of the set's own snapshot, and scores are frozen.
 import { SCORE_COLUMNS } from './difficulty.js';
+import { TASK_MARKS, TASK_PROBLEMS } from './imports.js';
 import { USAGE } from './traces.js';
 import { functionColumns, passed, repoColumn, type View, type ViewColumn, type ViewColumns } from './view.js';
 
@@ -19,11 +20,12 @@ const sets: View = {
   comment: 'One row per set',
   columns: {
     set_name: ['s.name', "The set's name"],
-    holds: ['s.holds', 'functions or problems, by what its query returned'],
+    holds: ['s.holds', 'functions or problems, by what its query returned, or imported tasks'],
     members: ['(SELECT count(*) FROM stored.members m WHERE m.set_name = s.name)', 'What was selected'],
     problems: [
-      '(SELECT count(*) FROM stored.set_problems p WHERE p.set_name = s.name)',
-      'Its confirmed problems',
+      `(SELECT count(*) FROM stored.set_problems p WHERE p.set_name = s.name)
+        + (SELECT count(*) FROM stored.current_tasks t WHERE t.set_name = s.name)`,
+      'Its confirmed problems, or its tasks',
     ],
     sql: ['s.sql', 'The query that made it'],
     seed: ['s.seed', 'The seed of its sampling'],
@@ -149,12 +151,13 @@ const clueColumns = (alias: string, ofSeveral: string): ViewColumns => ({
 
 export const problems: View = {
   name: 'problems',
-  comment: "One row per problem in a set. The function's columns describe its first corruption",
+  comment:
+    "One row per problem in a set. The function's columns describe its first corruption, or the function that an imported task changes most",
   columns: {
     problem_id: ['m.problem_id', 'From the environment and the corruptions'],
     set_name: setName('m'),
     repo: repoColumn(),
-    method: ['c.method', METHODS],
+    method: ['c.method', `${METHODS}. For an imported task, swe-bench or swe-smith`],
     n_corruptions: ['c.n_corruptions', 'Functions that are broken at once'],
     relation: ['c.relation', RELATIONS],
     corruption_distance: [
@@ -181,10 +184,12 @@ export const problems: View = {
       'The same in bytes, without what each changed run of lines keeps at its ends',
     ],
     ...MEMBER_FEATURES,
+    ...TASK_MARKS,
   },
   from: `stored.set_problems m JOIN stored.repos r ON r.id = m.repo_id
     JOIN stored.candidates c ON c.id = m.problem_id
-    JOIN stored.functions f ON f.analysis_id = m.analysis_id AND f.function_id = c.function_id`,
+    JOIN stored.functions f ON f.analysis_id = m.analysis_id AND f.function_id = c.function_id
+    UNION ALL BY NAME ${TASK_PROBLEMS}`,
 };
 
 const problemParts: View = {

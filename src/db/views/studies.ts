@@ -24,7 +24,7 @@ export const IMPORTED_RESULTS = `SELECT true AS is_imported, x.extra::JSON AS ex
       ),
     ].join(', ')}
   FROM stored.imported_results x
-  LEFT JOIN (FROM problems QUALIFY row_number() OVER (PARTITION BY problem_id ORDER BY set_name) = 1) p
+  LEFT JOIN (FROM problems QUALIFY row_number() OVER (PARTITION BY problem_id ORDER BY n_corruptions IS NULL, function_id IS NULL, set_name) = 1) p
     ON p.problem_id = x.problem_id`;
 
 const imports: View = {

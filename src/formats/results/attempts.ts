@@ -3,6 +3,7 @@ import { groupBy } from '../../core/collections.js';
 import { counted } from '../../core/wording.js';
 import { faultIn } from '../tables/grid.js';
 import type { ReadAttempt, ReadResults } from './format.js';
+import { SWE_ID } from './names.js';
 
 export interface NamingOptions {
   /** The run's name. Default: the file's own, else the agent's. */
@@ -14,8 +15,6 @@ export interface NamingOptions {
 export type Attempt = ReadAttempt & { run: string; sample: number };
 
 const SETTINGS = ['max_iterations', 'test_budget', 'temperature', 'max_tokens', 'thinking_budget'];
-/** As SWE-bench and SWE-smith name their tasks: owner__name-123, or owner__name.commit.bug. */
-const SWE_ID = /^([\w.-]+?)__([\w.-]+?)(?:-\d+$|\.[0-9a-f]{7,40}\.)/;
 
 export const keyOf = ({
   run,
@@ -95,7 +94,7 @@ function findRepos(file: string, attempts: ReadAttempt[], notes: string[]): void
     repos.set(problem_id, known);
   }
   if (![...repos.values()].some(Boolean) && [...repos.keys()].every((id) => SWE_ID.test(id))) {
-    for (const id of repos.keys()) repos.set(id, SWE_ID.exec(id)?.slice(1).join('/'));
+    for (const id of repos.keys()) repos.set(id, SWE_ID.exec(id)?.slice(1, 3).join('/'));
     notes.push('Repositories were taken from the ids, which have the form owner__name-number.');
   }
   for (const attempt of attempts) attempt.repo = repos.get(attempt.problem_id);

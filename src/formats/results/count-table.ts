@@ -1,8 +1,8 @@
 // A row for each agent and problem, with counts of trials and successes.
-import { seededOrder } from '../../core/random.js';
-import { faultAt, faultIn, type Grid } from '../tables/grid.js';
+import { faultAt, type Grid } from '../tables/grid.js';
+import { checkAttemptCount, spreadCounts } from './counts.js';
 import { Details } from './details.js';
-import { MAX_ATTEMPTS, type ReadAttempt, type ReadOptions, type ReadResults } from './format.js';
+import type { ReadOptions, ReadResults } from './format.js';
 import { identity, unclaimed } from './long-table.js';
 import type { Roles } from './roles.js';
 
@@ -28,18 +28,10 @@ export function readCounts(grid: Grid, given: Roles, agent: string, options: Rea
     total += trials;
     return { trials, successes };
   });
-  if (total > MAX_ATTEMPTS)
-    throw faultIn(grid.file, `it counts ${total} trials, and the limit is ${MAX_ATTEMPTS}. Split it.`);
-  const attempts = counts.flatMap(({ trials, successes }, row): ReadAttempt[] => {
-    const shared = { ...details.of(row), ...identity(grid, roles, row, agent) };
-    const samples = Array.from({ length: trials }, (_, sample) => sample);
-    // Counts have no order. Successes first would flatter any analysis that takes the first few samples.
-    const order =
-      successes % trials === 0
-        ? samples
-        : seededOrder(samples, 0, (sample) => `${shared.agent}\n${shared.problem_id}\n${sample}`);
-    return order.map((place, sample) => ({ ...shared, sample, solved: place < successes }));
-  });
+  checkAttemptCount(grid.file, total);
+  const attempts = counts.flatMap((count, row) =>
+    spreadCounts({ ...details.of(row), ...identity(grid, roles, row, agent) }, count),
+  );
   return {
     format: 'table of counts',
     attempts,

@@ -1,6 +1,8 @@
 // What a format of results must do. To add one, write its file and list it in formats.ts.
 import type { ExtraColumn } from '../../core/records.js';
+import type { InputFile } from '../files/input-file.js';
 import type { DecimalMark } from '../tables/numbers.js';
+import type { KnownProblems } from './known-problems.js';
 
 export interface ReadOptions {
   /** The agent, for a file that names none. Default: the file's name. */
@@ -11,16 +13,6 @@ export interface ReadOptions {
   rows?: 'problems' | 'agents' | undefined;
   /** The decimal mark, where the numbers do not show it. */
   decimal?: DecimalMark | undefined;
-}
-
-export interface InputFile {
-  /** As the user gave it. */
-  path: string;
-  /** Its name without folder or extension. */
-  stem: string;
-  bytes: Buffer;
-  /** Decoded, whatever its encoding and line ends. */
-  text(): string;
 }
 
 /** Any column of `IMPORTED_DETAILS` may stand beside these. */
@@ -51,11 +43,6 @@ export interface ReadResults {
 }
 
 export interface ResultFormat {
-  /** For the list of what can be read. */
-  name: string;
   detect(file: InputFile): boolean;
-  read(file: InputFile, options: ReadOptions): Promise<ReadResults> | ReadResults;
+  read(file: InputFile, options: ReadOptions, known: KnownProblems): Promise<ReadResults> | ReadResults;
 }
-
-export const MAX_FILE_MB = 200;
-export const MAX_ATTEMPTS = 2_000_000;

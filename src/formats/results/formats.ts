@@ -1,5 +1,21 @@
+import { breakpointResults } from './breakpoint.js';
 import { csv } from './csv.js';
 import type { ResultFormat } from './format.js';
+import { inspect } from './inspect.js';
+import { pyIrt } from './py-irt.js';
+import { recordTable } from './record-table.js';
+import { samples } from './samples.js';
+import { sweBench } from './swe-bench.js';
+import { tokenjam } from './tokenjam.js';
 
-/** The first that detects a file reads it. */
-export const RESULT_FORMATS: ResultFormat[] = [csv];
+/** The first that detects a file reads it. The tables take whatever is left. */
+export const RESULT_FORMATS: ResultFormat[] = [
+  inspect,
+  breakpointResults,
+  samples,
+  tokenjam,
+  pyIrt,
+  sweBench,
+  recordTable,
+  csv,
+];

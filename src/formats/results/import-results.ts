@@ -1,20 +1,22 @@
 // `import results`. Every file is read and checked before any is stored.
-import { readFileSync, statSync } from 'node:fs';
-import { basename, parse } from 'node:path';
+import { basename } from 'node:path';
 import { checkChoice, checkName } from '../../core/checks.js';
-import { codeOf, InputError, messageOf } from '../../core/errors.js';
+import { InputError } from '../../core/errors.js';
 import { contentId, hashBytes } from '../../core/ids.js';
 import { IMPORTED_COLUMNS } from '../../core/study-tables.js';
-import { readUserText } from '../../core/text.js';
 import { putTables } from '../../db/parquet.js';
 import { runStage, type StageOptions } from '../../pipeline/stage.js';
 import { withLock } from '../../store/lock.js';
 import { publish } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
+import { type InputFile, withInput } from '../files/input-file.js';
+import { holdsProblems } from '../problems/detect.js';
 import { faultIn } from '../tables/grid.js';
 import { type Attempt, completed, type NamingOptions } from './attempts.js';
-import { type InputFile, MAX_ATTEMPTS, MAX_FILE_MB, type ReadOptions, type ReadResults } from './format.js';
+import { checkAttemptCount } from './counts.js';
+import type { ReadOptions, ReadResults, ResultFormat } from './format.js';
 import { RESULT_FORMATS } from './formats.js';
+import { type KnownProblems, knownProblems } from './known-problems.js';
 import { StoredResults } from './stored-results.js';
 
 export interface ImportResultsOptions extends StageOptions, ReadOptions, NamingOptions {
@@ -46,48 +48,15 @@ interface Loaded extends ReadResults {
   attempts: Attempt[];
 }
 
-function open(path: string): InputFile {
-  let text: string | undefined;
-  try {
-    const stats = statSync(path);
-    if (!stats.isFile()) throw new Error('it is not a file');
-    if (stats.size > MAX_FILE_MB * 2 ** 20)
-      throw new Error(`it is larger than the limit of ${MAX_FILE_MB} MB`);
-    return {
-      path,
-      stem: parse(path).name,
-      bytes: readFileSync(path),
-      text: () => (text ??= readUserText(path, MAX_FILE_MB)),
-    };
-  } catch (error) {
-    throw new InputError(
-      `Cannot read ${path}: ${codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error)}. Nothing was imported.`,
-    );
-  }
-}
-
-async function load(path: string, options: ImportResultsOptions): Promise<Loaded> {
-  const file = open(path);
-  const format = RESULT_FORMATS.find((known) => known.detect(file));
-  if (!format)
-    throw faultIn(
-      path,
-      `its format is not known. Save it as ${RESULT_FORMATS.map(({ name }) => name).join(', or ')}.`,
-    );
-  const read = await format.read(file, options);
+async function load(file: InputFile, options: ImportResultsOptions, known: KnownProblems): Promise<Loaded> {
+  const { path, stem, bytes } = file;
+  if (holdsProblems(file))
+    throw faultIn(path, 'it holds problems, not results. Use "breakpoint import problems".');
+  const format = RESULT_FORMATS.find(({ detect }) => detect(file)) as ResultFormat;
+  const read = await format.read(file, options, known);
   if (read.attempts.length === 0) throw faultIn(path, 'no task in it was attempted.');
-  if (read.attempts.length > MAX_ATTEMPTS)
-    throw faultIn(
-      path,
-      `it holds ${read.attempts.length} attempts, and the limit is ${MAX_ATTEMPTS}. Split it.`,
-    );
-  return {
-    ...read,
-    path,
-    stem: file.stem,
-    sha256: hashBytes(file.bytes),
-    attempts: completed(path, read, options),
-  };
+  checkAttemptCount(path, read.attempts.length);
+  return { ...read, path, stem, sha256: hashBytes(bytes), attempts: completed(path, read, options) };
 }
 
 async function store(workspace: Workspace, file: Loaded, set_name: string, fresh: Attempt[]): Promise<void> {
@@ -136,7 +105,9 @@ export function importResults(options: ImportResultsOptions): Promise<{ files: I
     if (options.decimal !== undefined) checkChoice(options.decimal, '--decimal', ['.', ',']);
     if (options.files.length === 0) throw new InputError('Name a file of results to import.');
     const loaded: Loaded[] = [];
-    for (const path of options.files) loaded.push(await load(path, options));
+    const known = knownProblems(workspace, options.set);
+    for (const path of options.files)
+      loaded.push(await withInput(path, (file) => load(file, options, known)));
     return withLock(
       workspace,
       'import',

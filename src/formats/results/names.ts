@@ -1,3 +1,4 @@
+import { foldersOf, type InputFile } from '../files/input-file.js';
 import { faultAt, type Grid } from '../tables/grid.js';
 
 /** A row or column that a person added under or beside the data. */
@@ -17,4 +18,17 @@ export function nameAt(grid: Grid, row: number, columns: readonly number[]): str
       `${JSON.stringify(grid.header[columns[0] as number])} is empty. Fill it in, or remove the line if it is a total or a remark.`,
     );
   return name;
+}
+
+/** As SWE-bench and SWE-smith name their tasks: owner__name-123, or owner__name.commit.bug. */
+export const SWE_ID = /^([\w.-]+?)__([\w.-]+?)(?:-\d+$|\.([0-9a-f]{7,40})\.)/;
+
+/** Such an id means the same problem in any file. */
+export const isWorldwideId = (id: string): boolean => SWE_ID.test(id) || /^[0-9a-f]{20}$/.test(id);
+
+/** The file's name, or where that is one that every run has, the nearest folder that could name an agent. */
+export function agentFromPath(file: InputFile, ids: string[] = []): string {
+  const isGeneric = (name: string): boolean =>
+    /^(results?|report|summary|per_instance_details|logs)$/i.test(name) || ids.includes(name);
+  return [file.stem, ...foldersOf(file)].find((name) => name && !isGeneric(name)) ?? file.stem;
 }

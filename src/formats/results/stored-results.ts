@@ -10,8 +10,8 @@ const wordFor = (solved: boolean | null): string =>
 export class StoredResults {
   private constructor(
     private readonly outcomes: Map<string, boolean | null>,
-    /** The set of each problem that we made or imported. */
-    private readonly sets: Map<string, string>,
+    /** The problems of each set that we made or imported. */
+    private readonly sets: Map<string, Set<string>>,
     private readonly ownRuns: Set<string>,
   ) {}
 
@@ -22,18 +22,29 @@ export class StoredResults {
         `SELECT run, problem_id, mode, sample, solved FROM stored.imported_results WHERE run IN (SELECT unnest(from_json($runs, '["VARCHAR"]')))`,
         { runs: JSON.stringify([...new Set(attempts.map(({ run }) => run))]) },
       );
-      const sets = await rowsOf<{ problem_id: string; set_name: string }>(
+      const sets = await rowsOf<{ set_name: string; ids: string[] }>(
         index,
-        `SELECT problem_id, min(set_name) AS set_name
-         FROM (SELECT problem_id, set_name FROM stored.imported_results UNION SELECT problem_id, set_name FROM problems) GROUP BY 1`,
+        `SELECT set_name, list(problem_id) AS ids
+         FROM (SELECT problem_id, set_name FROM stored.imported_results UNION SELECT problem_id, set_name FROM problems)
+         GROUP BY 1 ORDER BY count(*), 1`,
       );
       const runs = await rowsOf<{ run: string }>(index, 'SELECT run FROM runs');
       return new StoredResults(
         new Map(stored.map((attempt) => [keyOf(attempt), attempt.solved])),
-        new Map(sets.map(({ problem_id, set_name }) => [problem_id, set_name])),
+        new Map(sets.map(({ set_name, ids }) => [set_name, new Set(ids)])),
         new Set(runs.map(({ run }) => run)),
       );
     });
+  }
+
+  /** The set that has the most of these problems, if that is at least half. Benchmarks overlap, so a few say nothing. */
+  private holderOf(ids: string[]): string | undefined {
+    const shares = [...this.sets].map(([name, own]) => ({
+      name,
+      count: ids.filter((id) => own.has(id)).length,
+    }));
+    const [best] = shares.sort((a, b) => b.count - a.count);
+    return best && 2 * best.count >= ids.length ? best.name : undefined;
   }
 
   /** The attempts that are new, and their set. They count as stored for the files that follow. */
@@ -43,8 +54,9 @@ export class StoredResults {
     given: string | undefined,
     stem: string,
   ): { set: string; fresh: Attempt[] } {
-    const known = attempts.find(({ problem_id }) => this.sets.has(problem_id));
-    const set = given ?? this.sets.get(known?.problem_id ?? '') ?? stem;
+    const ids = [...new Set(attempts.map(({ problem_id }) => problem_id))];
+    const set = given ?? this.holderOf(ids) ?? stem;
+    this.sets.set(set, new Set([...(this.sets.get(set) ?? []), ...ids]));
     const fresh = attempts.filter((attempt) => {
       const { run, problem_id, solved, line } = attempt;
       if (this.ownRuns.has(run))
@@ -61,7 +73,6 @@ export class StoredResults {
         );
       }
       this.outcomes.set(key, solved);
-      if (!this.sets.has(problem_id)) this.sets.set(problem_id, set);
       return earlier === undefined;
     });
     return { set, fresh };

@@ -26,7 +26,7 @@ export interface Workshop {
 export async function openWorkshop(
   stage: Stage,
   executor: Executor,
-  { repo_id, analysis_id: analysis }: Member,
+  { repo_id, analysis_id: analysis }: Pick<Member, 'repo_id' | 'analysis_id'>,
 ): Promise<Workshop> {
   const repo = readRecord(stage.workspace, 'repo', repo_id);
   const listed = await listTargets(stage, repo, analysis);

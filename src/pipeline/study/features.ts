@@ -14,7 +14,7 @@ export interface FeatureTable {
   features: Features;
 }
 
-const KINDS_OF_BUG = ['method', 'mutator'];
+const LABELS = ['method', 'mutator', 'repo'];
 
 /** One row for each problem, ours or imported. An imported column that differs among a problem's attempts is NULL. */
 export async function problemFeatures({ index, extras }: Results): Promise<Relation> {
@@ -41,7 +41,7 @@ export async function functionFeatures(index: Connection): Promise<Relation> {
 export const usualFeatures = (relation: Relation): string[] => [
   ...CODE_METRICS,
   ...bugFeatures(relation),
-  ...KINDS_OF_BUG.filter((name) => relation.columns.has(name)),
+  ...LABELS.filter((name) => relation.columns.has(name)),
 ];
 
 /** Those of the features that the relation has the columns for. */

@@ -28,7 +28,8 @@ function authorization(url: URL, settings: PipSettings): Record<string, string> 
 async function downloadOnce(
   url: URL,
   settings: PipSettings,
-  signal?: AbortSignal,
+  signal: AbortSignal | undefined,
+  accept: string,
 ): Promise<Downloaded | undefined> {
   const shown = withoutCredentials(url.href);
   const trusted = settings.trustedHosts.some((host) => host === url.host || host === url.hostname);
@@ -37,7 +38,7 @@ async function downloadOnce(
   const dispatcher = new EnvHttpProxyAgent({ connect: tls, requestTls: tls, ...proxy });
   try {
     const headers = {
-      accept: 'text/html, */*;q=0.1',
+      accept,
       'accept-encoding': 'identity',
       ...authorization(url, settings),
     };
@@ -67,10 +68,11 @@ export async function download(
   url: URL,
   settings: PipSettings,
   signal?: AbortSignal,
+  accept = 'text/html, */*;q=0.1',
 ): Promise<Downloaded | undefined> {
   for (let tried = 1; ; tried++) {
     try {
-      return await downloadOnce(url, settings, signal);
+      return await downloadOnce(url, settings, signal, accept);
     } catch (error) {
       if (error instanceof InputError || signal?.aborted) throw error;
       if (tried === TRIES) {

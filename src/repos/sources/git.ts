@@ -60,11 +60,8 @@ export async function tagAsRelease(folder: string, version: string, signal?: Abo
   }
 }
 
-export async function fetchGit(
-  { url, revision }: { url: string; revision: string | undefined },
-  scratch: string,
-  signal?: AbortSignal,
-): Promise<Fetched> {
+/** Returns the folder of a clone that has no files yet. */
+export async function cloneGit(url: string, scratch: string, signal?: AbortSignal): Promise<string> {
   const shown = withoutCredentials(url);
   if (!findProgram('git'))
     throw new InputError(`Cannot clone ${shown}: git is not installed. Install it, or add a folder.`);
@@ -74,28 +71,38 @@ export async function fetchGit(
     scratch,
     signal,
   );
-  if (!clone.ok) {
-    throw new InputError(
-      `Cannot clone ${shown}. Check the URL and your access. git said:\n${lastLines(clone.stderr, 4)}`,
-    );
-  }
+  if (clone.ok) return folder;
+  throw new InputError(
+    `Cannot clone ${shown}. Check the URL and your access. git said:\n${lastLines(clone.stderr, 4)}`,
+  );
+}
+
+async function gitStep(step: string[], folder: string, signal?: AbortSignal): Promise<void> {
+  const answer = await git(step, folder, signal);
+  if (answer.ok) return;
+  throw new InputError(
+    `git ${step[0]} failed in its clone. Clone it yourself and give the folder. git said:\n${lastLines(answer.stderr, 4)}`,
+  );
+}
+
+export const checkOut = (folder: string, commit: string, signal?: AbortSignal): Promise<void> =>
+  gitStep(['checkout', '--quiet', '--force', '--detach', commit], folder, signal);
+
+export async function fetchGit(
+  { url, revision }: { url: string; revision: string | undefined },
+  scratch: string,
+  signal?: AbortSignal,
+): Promise<Fetched> {
+  const shown = withoutCredentials(url);
+  const folder = await cloneGit(url, scratch, signal);
   const commit = await findCommit(folder, revision ?? 'HEAD', signal);
   if (!commit) {
     throw new InputError(
       `${shown} has no revision "${revision ?? 'HEAD'}". Put a branch, tag or commit after the @.`,
     );
   }
-  for (const step of [
-    ['checkout', '--quiet', '--detach', commit],
-    ['submodule', 'update', '--quiet', '--init', '--recursive'],
-  ]) {
-    const answer = await git(step, folder, signal);
-    if (!answer.ok) {
-      throw new InputError(
-        `git ${step[0]} failed in ${shown}. Clone it yourself and add the folder. git said:\n${lastLines(answer.stderr, 4)}`,
-      );
-    }
-  }
+  await checkOut(folder, commit, signal);
+  await gitStep(['submodule', 'update', '--quiet', '--init', '--recursive'], folder, signal);
   const name =
     url
       .replace(/(\/?\.git)?\/*$/, '')
@@ -104,7 +111,7 @@ export async function fetchGit(
   return { folder, name, origin: shown, analysisOnly: false, ...(await describeCheckout(folder)) };
 }
 
-async function findCommit(
+export async function findCommit(
   folder: string,
   revision: string,
   signal?: AbortSignal,

@@ -41,6 +41,13 @@ async function linksAt(place: string, settings: PipSettings, signal?: AbortSigna
   return readdirSync(path).map((name) => pathToFileURL(join(path, name)));
 }
 
+export function releaseNamed(name: string, filename: string): Omit<ReleaseFile, 'url'> | undefined {
+  const project = normalName(name).replaceAll('-', '[-_.]+');
+  const pattern = new RegExp(`^${project}-(\\d.*?)(?:(-[^-]+){3,4}(\\.whl)|\\.tar\\.gz|\\.tgz|\\.zip)$`, 'i');
+  const [, version, , wheel] = pattern.exec(filename) ?? [];
+  return version ? { filename, version, isWheel: wheel !== undefined } : undefined;
+}
+
 export async function listReleases(
   name: string,
   settings: PipSettings,
@@ -51,14 +58,9 @@ export async function listReleases(
   const links = await Promise.all(
     [...pages, ...settings.findLinks].map((place) => linksAt(place, settings, signal)),
   );
-  const pattern = new RegExp(
-    `^${project.replaceAll('-', '[-_.]+')}-(\\d.*?)(?:(-[^-]+){3,4}(\\.whl)|\\.tar\\.gz|\\.tgz|\\.zip)$`,
-    'i',
-  );
   return links.flat().flatMap((url) => {
-    const filename = decodeURIComponent(url.pathname.split('/').at(-1) ?? '');
-    const [, version, , wheel] = pattern.exec(filename) ?? [];
-    return version ? [{ filename, version, isWheel: wheel !== undefined, url }] : [];
+    const release = releaseNamed(name, decodeURIComponent(url.pathname.split('/').at(-1) ?? ''));
+    return release ? [{ ...release, url }] : [];
   });
 }
 

@@ -1,0 +1,58 @@
+// What the aliases for Breakpoint's commands share.
+import { parse } from 'node:path';
+import { InputError } from '../../core/errors.js';
+import { contentId } from '../../core/ids.js';
+import type { Variation } from '../../formats/problems/import-problems.js';
+import {
+  type ImportProblemsOptions,
+  type ImportProblemsResult,
+  importProblems,
+  type StageOptions,
+} from '../../index.js';
+import { describeImportedProblems, emptyImport } from '../import-text.js';
+
+/** Breakpoint names a model without its provider. */
+export function specOf(model: string): string {
+  if (/^(openai|anthropic|command|module|human):|^(human|search|oracle|noop)$/.test(model)) return model;
+  return `${model.startsWith('claude') ? 'anthropic' : 'openai'}:${model}`;
+}
+
+/** Breakpoint writes "all" as -1, or as 0. */
+export const countOf = (given: number | undefined): number | undefined =>
+  given === -1 || given === 0 ? undefined : given;
+
+export function required(value: string | undefined, flags: string): string {
+  if (value === undefined) throw new InputError(`Give ${flags}.`);
+  return value;
+}
+
+/** Sets are frozen, so one that an alias makes is named by its file and by all that decides it. */
+export const setNameFor = (out: string, settings: unknown): string =>
+  `${parse(out).name.slice(0, 100)}-${contentId('alias', settings).slice(0, 6)}`;
+
+export const stageOf = ({ workspace, signal, onEvent, jobs }: StageOptions): StageOptions => ({
+  workspace,
+  signal,
+  onEvent,
+  jobs,
+});
+
+/** Returns the set that a file of problems has become. */
+export async function importedSet(
+  options: ImportProblemsOptions & Variation,
+): Promise<ImportProblemsResult & { set: string }> {
+  const imported = await importProblems({ ...options, mayRename: true } as ImportProblemsOptions);
+  const [empty] = imported.files.flatMap(emptyImport);
+  if (empty)
+    throw new InputError(
+      [...imported.failures, empty].map(({ repo, message }) => `${repo}: ${message}`).join('\n'),
+    );
+  for (const file of imported.files) {
+    if (file.matches)
+      throw new InputError(
+        `${file.file} holds tasks, which are for analysis. Give a file of Breakpoint's problems.`,
+      );
+    options.onEvent?.({ type: 'notice', message: describeImportedProblems(file).trimEnd() });
+  }
+  return { ...imported, set: imported.files[0]?.set_name as string };
+}

@@ -1,0 +1,53 @@
+// What `import` prints.
+import { counted } from '../core/wording.js';
+import { printable } from '../formats/printable.js';
+import type { ImportedFile, ImportedProblems, RepoFailure } from '../index.js';
+
+const LISTED = 20;
+
+const indented = (lines: string[]): string => printable(`${lines.join('\n  ')}\n`);
+
+export function describeImportedResults(file: ImportedFile): string {
+  const counts = [
+    `${file.solved.toLocaleString('en-US')} solved`,
+    counted(file.errors, 'error'),
+    `${file.not_attempted.toLocaleString('en-US')} not attempted`,
+  ];
+  const stored = file.attempts - file.added;
+  return indented([
+    `${file.file}: a ${file.format} with ${counted(file.attempts, 'attempt')} by ${counted(file.agents, 'agent')} at ${counted(file.problems, 'problem')} (${counts.join(', ')}).`,
+    `Added ${counted(file.added, 'attempt')} to the set ${file.set_name}.${stored ? ` The ${stored.toLocaleString('en-US')} stored before stay as they are.` : ''}`,
+    ...file.notes,
+  ]);
+}
+
+export function describeImportedProblems(file: ImportedProblems): string {
+  const { rejected, matches = {} } = file;
+  const placed = Object.entries(matches).map(([match, count]) => `${count} ${match}`);
+  return indented([
+    `${file.file}: ${counted(file.in_file, 'problem')} in the format ${file.format}.`,
+    ...(file.problems
+      ? [`The set ${file.set_name} has ${counted(file.problems, 'problem')}, of which ${file.added} are new.`]
+      : []),
+    ...(placed.length ? [`Their patches' match with the code: ${placed.join(', ')}.`] : []),
+    ...rejected
+      .slice(0, LISTED)
+      .map(({ line, problem, rejection }) => `Left out, as ${rejection}: line ${line}, ${problem}`),
+    ...(rejected.length > LISTED
+      ? [`And ${rejected.length - LISTED} more. The view breakpoint_problems lists them all.`]
+      : []),
+    ...file.notes,
+  ]);
+}
+
+/** A file that gave no problem is bad input. */
+export const emptyImport = ({ file, problems, rejected: [first] }: ImportedProblems): RepoFailure[] =>
+  problems > 0
+    ? []
+    : [
+        {
+          repo: file,
+          message: `${first ? `None of its problems is valid here. The first, on line ${first.line}, is ${first.rejection}` : 'Too few of its problems are related to make a group'}. No set was made.`,
+          is_bad_input: true,
+        },
+      ];

@@ -1,0 +1,26 @@
+// Difficulty scores for functions that are not in the index, by the view's own definition.
+import { appendRows } from './append.js';
+import { withDatabase } from './connection.js';
+import { rowsOf } from './read.js';
+import { difficultyScores } from './views/difficulty.js';
+import { selectOf } from './views/view.js';
+
+const ALONE = `CREATE SCHEMA stored;
+  CREATE TABLE stored.functions (function_id TEXT, code_line_count INT, harmonic DOUBLE, analysis_id TEXT);
+  CREATE TABLE stored.current_repos AS SELECT '' AS name, '' AS analysis_id`;
+
+/** As a workspace that held only these functions would score them. */
+export function scoreFunctions<Row extends { function_id: string }>(functions: Row[]): Promise<Row[]> {
+  return withDatabase(':memory:', { threads: '1' }, async (connection) => {
+    await connection.run(ALONE);
+    await appendRows(
+      connection,
+      'stored',
+      'functions',
+      functions.map((row) => ({ ...row, analysis_id: '' })),
+    );
+    const scores = await rowsOf<{ function_id: string }>(connection, selectOf(difficultyScores));
+    const byId = new Map(scores.map((row) => [row.function_id, row]));
+    return functions.map((row) => ({ ...row, ...byId.get(row.function_id) }));
+  });
+}

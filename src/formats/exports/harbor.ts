@@ -1,0 +1,138 @@
+// A Harbor task for each problem.
+import { cpSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { stringify } from 'smol-toml';
+import { fill, PROMPTS } from '../../agents/prompts.js';
+import { packagePath } from '../../core/package.js';
+import { startTask } from '../../core/progress.js';
+import { shellWord } from '../../core/wording.js';
+import { shownSuite } from '../../grading/shown.js';
+import { gradedTests, timeoutFor } from '../../pytest/suite.js';
+import { minorOf } from '../../repos/environment/interpreter.js';
+import { installability } from '../../repos/environment/pyproject.js';
+import { moduleNames } from '../../repos/layout.js';
+import { licenceOf } from '../../repos/licence.js';
+import { readRecord } from '../../store/records.js';
+import type { Workspace } from '../../store/workspace.js';
+import type { Exporter } from './format.js';
+import { asJson, folderName, writeFolder, writeInto } from './layout.js';
+import { problemsOfSet, type SetProblem, statementOf } from './set-problems.js';
+
+const AGENT_SECONDS = 1800;
+const SCRIPT = 0o755;
+
+const TEST_SCRIPT = `#!/bin/bash
+# Writes 1 or 0 to reward.txt. The variables serve a run outside the container.
+exec python "$(dirname "$0")/verify.py" "\${APP_DIR:-/app}" "\${LOGS_DIR:-/logs/verifier}"
+`;
+
+const SOLVE_SCRIPT = `#!/bin/bash
+set -euo pipefail
+cp -R "$(dirname "$0")/files/." "\${APP_DIR:-/app}/"
+`;
+
+function dockerfile({ repo, tree }: SetProblem, python: string): string {
+  const pin = 'pip install --no-cache-dir --no-deps --requirement /opt/requirements.txt';
+  const editable = 'pip install --no-cache-dir --no-deps --editable .';
+  const detected = { yes: [editable], maybe: [`${editable} || true`], no: [] }[installability(tree)];
+  const installs = repo.settings.install ? [repo.settings.install, pin] : detected;
+  const run = (line: string): string =>
+    `RUN ${JSON.stringify(['bash', '-c', `export SETUPTOOLS_SCM_PRETEND_VERSION=${shellWord(repo.version ?? '0.1.0')}; ${line}`])}`;
+  return [
+    `FROM python:${minorOf(python)}`,
+    'RUN python -m venv /opt/venv',
+    'ENV VIRTUAL_ENV=/opt/venv PATH=/opt/venv/bin:$PATH PYTHONHASHSEED=0',
+    'COPY requirements.txt /opt/requirements.txt',
+    `RUN ${pin}`,
+    'WORKDIR /app',
+    'COPY repo /app',
+    ...installs.map(run),
+    `ENV PYTHONPATH=${JSON.stringify(repo.import_roots.map((root) => join('/app', root)).join(':'))}`,
+    '',
+  ].join('\n');
+}
+
+function configOf({ problem, repo, name, origin, tree, baseline, row }: SetProblem): string {
+  const known = { origin, commit: repo.commit, licence: licenceOf(tree).declared };
+  return `${stringify({
+    schema_version: '1.4',
+    metadata: {
+      problem_id: problem.id,
+      repo: name,
+      ...Object.fromEntries(Object.entries(known).filter(([, value]) => value !== null)),
+      method: problem.method,
+      n_corruptions: problem.targets.length,
+      failing_tests: problem.failing.length,
+      difficulty_score: row.difficulty,
+    },
+    verifier: { timeout_sec: Math.ceil(timeoutFor(baseline)) + 60 },
+    agent: { timeout_sec: AGENT_SECONDS },
+    environment: { build_timeout_sec: 1800, memory_mb: repo.settings.memory_mb },
+  })}\n`;
+}
+
+/** The tests and configuration as the snapshot has them, and no source. */
+function writeVerifier(folder: string, { repo, tree, baseline }: SetProblem): void {
+  writeInto(folder, 'test.sh', TEST_SCRIPT, SCRIPT);
+  cpSync(packagePath('src/formats/exports/harbor_verify.py'), join(folder, 'verify.py'));
+  cpSync(packagePath('src/pytest/plugin'), join(folder, 'plugin'), {
+    recursive: true,
+    filter: (path) => basename(path) !== '__pycache__',
+  });
+  tree.without(...repo.source_files).writeTo(join(folder, 'tree'));
+  const request = {
+    kind: 'run',
+    tests: baseline.tests.map(({ id }) => id),
+    graded: gradedTests(baseline),
+    messages: 10,
+    modules: moduleNames(repo),
+    sources: repo.source_files,
+    owns_process: false,
+  };
+  const timeout = timeoutFor(baseline);
+  writeInto(
+    folder,
+    'check.json',
+    asJson({ command: baseline.command, timeout, roots: repo.import_roots, request }),
+  );
+}
+
+function writeTask(workspace: Workspace, folder: string, one: SetProblem): void {
+  const { problem, repo, tree, baseline } = one;
+  const { python_version, frozen } = readRecord(workspace, 'environment', repo.environment_id);
+  const how = fill(PROMPTS.inPlace, { command: baseline.command });
+  writeInto(folder, 'instruction.md', `${statementOf(one)}\n${how}\n`);
+  writeInto(folder, 'task.toml', configOf(one));
+  writeInto(folder, 'environment/Dockerfile', dockerfile(one, python_version));
+  writeInto(folder, 'environment/requirements.txt', frozen.map((pinned) => `${pinned}\n`).join(''));
+  shownSuite({ workspace, tree, baseline }, problem).tree.writeTo(join(folder, 'environment', 'repo'), {
+    hideEdits: true,
+  });
+  writeVerifier(join(folder, 'tests'), one);
+  writeInto(folder, 'solution/solve.sh', SOLVE_SCRIPT, SCRIPT);
+  for (const { path } of problem.edits) writeInto(folder, join('solution', 'files', path), tree.read(path));
+}
+
+export const exportHarbor: Exporter = async (request) => {
+  const { workspace, signal, onEvent } = request.stage;
+  const problems = await problemsOfSet(request);
+  const advance = startTask(onEvent, 'Writing tasks', problems.length);
+  await writeFolder(request.out, async (folder) => {
+    for (const one of problems) {
+      // Lets Ctrl-C in.
+      await new Promise(setImmediate);
+      signal.throwIfAborted();
+      writeTask(
+        workspace,
+        join(folder, `${folderName(one.name).replaceAll('@', '-')}-${one.problem.id}`),
+        one,
+      );
+      advance();
+    }
+  });
+  return {
+    paths: [resolve(request.out)],
+    problems: problems.length,
+    notes: ["No image was built. Try a task with Harbor's oracle agent first."],
+  };
+};

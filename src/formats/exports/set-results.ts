@@ -1,0 +1,51 @@
+// A set's attempts, run by run.
+import { groupBy } from '../../core/collections.js';
+import { InputError } from '../../core/errors.js';
+import { readRows } from '../../db/read.js';
+import { someNames } from '../../pipeline/study/solvers.js';
+import type { ExportRequest } from './format.js';
+
+export interface ResultRow {
+  run: string;
+  agent: string;
+  attempt_id: string;
+  problem_id: string;
+  sample: number;
+  mode: string | null;
+  solved: boolean | null;
+  score: number | null;
+  error: string | null;
+  is_flaky: boolean | null;
+  is_imported: boolean;
+  right_function: boolean | null;
+  still_failing: number | null;
+  max_iterations: number | null;
+  test_budget: number | null;
+  thinking_budget: number | null;
+  tool_set: string | null;
+  patch_id: string | null;
+  patch_blob: string | null;
+  transcript_blob: string | null;
+  repo: string | null;
+  path: string | null;
+  qualname: string | null;
+}
+
+const RESULTS = `SELECT run, agent, attempt_id, problem_id, sample, mode, solved, score, error, is_flaky, is_imported,
+    right_function, still_failing, max_iterations, test_budget, thinking_budget, tool_set, patch_id, patch_blob,
+    transcript_blob, repo, path, qualname
+  FROM results WHERE set_name = $set ORDER BY run, problem_id, mode, sample`;
+
+export async function resultsOfSet({ stage, set, runs }: ExportRequest): Promise<Map<string, ResultRow[]>> {
+  const byRun = groupBy(await readRows<ResultRow>(stage.workspace, RESULTS, { set }), ({ run }) => run);
+  if (byRun.size === 0)
+    throw new InputError(
+      `There are no results on a set "${set}". "breakpoint stats --by set_name,run" lists what there is.`,
+    );
+  const unknown = runs.find((run) => !byRun.has(run));
+  if (unknown !== undefined)
+    throw new InputError(
+      `The set "${set}" has no run "${unknown}". Use one of: ${someNames([...byRun.keys()])}.`,
+    );
+  return runs.length ? new Map([...byRun].filter(([run]) => runs.includes(run))) : byRun;
+}

@@ -1,0 +1,132 @@
+// JSON and JSON Lines as tools write them: Python's NaN is read as null, and each record knows its line.
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { faultIn } from '../tables/grid.js';
+
+/** An element of a file's one array, a line of JSON Lines, or a row of Parquet. */
+export interface Entry {
+  value: unknown;
+  line: number;
+}
+
+interface Piece {
+  start: number;
+  end: number;
+  line: number;
+  /** The lines on which an array's elements start. */
+  elements: number[];
+}
+
+/** Tasks, agents and samples are keys near the top. A repeated one there would drop a result in silence. */
+const KEYED_DEPTH = 4;
+const MAX_DEPTH = 500;
+const NOT_A_NUMBER = /NaN|-?Infinity/y;
+const COLON_AHEAD = /\s*:/y;
+
+/** Past the closing quote, or -1. */
+function endOfString(text: string, start: number): number {
+  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let before = at - 1;
+    while (text[before] === '\\') before--;
+    if ((at - before) % 2 === 1) return at + 1;
+  }
+  return -1;
+}
+
+/** Finds the top-level values without parsing them. */
+class Scanner {
+  readonly pieces: Piece[] = [];
+  /** The ranges that hold NaN or Infinity. */
+  readonly oddNumbers: [number, number][] = [];
+  private readonly open: (Set<string> | undefined)[] = [];
+  private line = 1;
+  private wantsElement = false;
+
+  constructor(
+    private readonly file: string,
+    private readonly text: string,
+  ) {
+    for (let at = 0; at < text.length; ) at = this.step(at);
+  }
+
+  private fault(cause: string): Error {
+    return faultIn(`${this.file}, line ${this.line}`, cause);
+  }
+
+  private step(at: number): number {
+    const { text, open, pieces } = this;
+    const char = text[at] as string;
+    if (char === '\n') this.line++;
+    if (char <= ' ') return at + 1;
+    const piece = pieces.at(-1) as Piece;
+    if (open.length === 0) {
+      if (char !== '{' && char !== '[')
+        throw this.fault(`${JSON.stringify(text.slice(at, at + 20))} stands outside any record. Remove it.`);
+      pieces.push({ start: at, end: text.length, line: this.line, elements: [] });
+    } else if (this.wantsElement && char !== ']') piece.elements.push(this.line);
+    this.wantsElement =
+      open.length === 0 ? char === '[' : open.length === 1 && char === ',' && text[piece.start] === '[';
+    if (char === '"') return this.string(at);
+    if (char === '{' || char === '[') {
+      if (open.push(char === '{' && open.length < KEYED_DEPTH ? new Set() : undefined) > MAX_DEPTH)
+        throw this.fault(`it is nested deeper than the limit of ${MAX_DEPTH}.`);
+    } else if (char === '}' || char === ']') {
+      open.pop();
+      if (open.length === 0) piece.end = at + 1;
+    } else if (char === 'N' || char === 'I' || char === '-') {
+      NOT_A_NUMBER.lastIndex = at;
+      if (!NOT_A_NUMBER.test(text)) return at + 1;
+      this.oddNumbers.push([at, NOT_A_NUMBER.lastIndex]);
+      return NOT_A_NUMBER.lastIndex;
+    }
+    return at + 1;
+  }
+
+  private string(start: number): number {
+    const end = endOfString(this.text, start);
+    if (end < 0) return this.text.length;
+    const keys = this.open.at(-1);
+    COLON_AHEAD.lastIndex = end;
+    if (keys && COLON_AHEAD.test(this.text)) {
+      const key = this.text.slice(start, end);
+      if (keys.has(key)) throw this.fault(`the key ${key.slice(0, 80)} is given twice. Keep one.`);
+      keys.add(key);
+    }
+    return end;
+  }
+}
+
+function syntaxFault(file: string, text: string, firstLine: number): Error {
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments: true });
+  const { offset = 0, error } = errors[0] ?? {};
+  const line = firstLine + text.slice(0, offset).split('\n').length - 1;
+  const cause = (error === undefined ? '' : printParseErrorCode(error))
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  return faultIn(
+    `${file}, line ${line}`,
+    `it is not valid JSON (${cause}). Correct it, or copy the file again if it was cut short.`,
+  );
+}
+
+export function readJson(file: string, text: string): Entry[] {
+  const { pieces, oddNumbers } = new Scanner(file, text);
+  let next = 0;
+  return pieces.flatMap(({ start, end, line, elements }): Entry[] => {
+    let [plain, done] = ['', start];
+    for (let odd = oddNumbers[next]; odd && odd[0] < end; odd = oddNumbers[++next]) {
+      plain += `${text.slice(done, odd[0])}null`;
+      done = odd[1];
+    }
+    plain += text.slice(done, end);
+    let value: unknown;
+    try {
+      value = JSON.parse(plain);
+    } catch {
+      throw syntaxFault(file, plain, line);
+    }
+    return Array.isArray(value)
+      ? value.map((element, at) => ({ value: element, line: elements[at] ?? line }))
+      : [{ value, line }];
+  });
+}

@@ -1,0 +1,79 @@
+// Brings the repository of some of Breakpoint's problems into the workspace.
+import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { InputError } from '../../core/errors.js';
+import type { Repo } from '../../core/records.js';
+import { shellWord } from '../../core/wording.js';
+import { analyzeMissing } from '../../pipeline/analyze.js';
+import { notify, type Stage } from '../../pipeline/stage.js';
+import { addRepo } from '../../repos/add-repo.js';
+import type { RepoRequest, RepoSettings } from '../../repos/request.js';
+import { isRemote } from '../../repos/sources/fetch.js';
+import { parseGitUrl } from '../../repos/sources/git.js';
+import { type TheirRepo, USUAL_TEST_COMMAND } from './breakpoint-file.js';
+import type { SetToImport } from './imported-set.js';
+import { projectOf, type RepoMap } from './repo-map.js';
+
+export interface Whereabouts {
+  /** The file of problems. */
+  path: string;
+  set: SetToImport;
+  repos: RepoMap;
+}
+
+export const namesOf = ({ name, url, path }: TheirRepo): string[] => [
+  name,
+  url ?? '',
+  projectOf(url ?? path ?? ''),
+];
+
+function settingsOf({ workbench: own, code_path, test_command }: TheirRepo): RepoSettings {
+  // Ours runs the same pytest, and can take short cuts in a process that it started itself.
+  const testCommand = test_command === USUAL_TEST_COMMAND ? undefined : (test_command ?? undefined);
+  if (!own) return { testCommand, codePath: code_path ? [code_path] : undefined };
+  return {
+    testCommand,
+    codePath: own.code_paths,
+    python: own.python ?? undefined,
+    install: own.install ?? undefined,
+    baselineRuns: own.baseline_runs,
+    testTimeout: own.test_timeout,
+    memoryMb: own.memory_mb,
+  };
+}
+
+function requestFor(theirs: TheirRepo, { path, set, repos }: Whereabouts): RepoRequest {
+  const mapped = repos.find(...namesOf(theirs));
+  const places = theirs.path === null ? [] : [resolve(dirname(path), theirs.path), resolve(theirs.path)];
+  const folder =
+    places.find((place) => statSync(place, { throwIfNoEntry: false })?.isDirectory()) ??
+    (theirs.workbench && set.copyOf(theirs.name));
+  const remote = theirs.url !== null && isRemote(theirs.url) ? theirs.url : undefined;
+  const source = folder ?? mapped?.source ?? remote;
+  if (source === undefined) {
+    throw new InputError(
+      `Its folder is not here, and it has no URL. Say where it is: --repo ${shellWord(`${theirs.name}=FOLDER`)}`,
+    );
+  }
+  const git = parseGitUrl(source);
+  const given = Object.entries(mapped ?? {}).filter(([, value]) => value !== undefined);
+  return {
+    ...settingsOf(theirs),
+    ...Object.fromEntries(given),
+    source: git && git.revision === undefined && theirs.commit ? `${source}@${theirs.commit}` : source,
+    name: theirs.name,
+    isGuest: mapped?.name === undefined,
+  };
+}
+
+export async function addTheirRepo(stage: Stage, theirs: TheirRepo, where: Whereabouts): Promise<Repo> {
+  const { repo } = await addRepo(stage.workspace, requestFor(theirs, where), () => {}, stage.signal);
+  if (theirs.commit && repo.commit && !repo.commit.startsWith(theirs.commit))
+    notify(
+      stage,
+      `${repo.name} is at ${repo.commit.slice(0, 10)}, and its problems were made at ${theirs.commit.slice(0, 10)}.`,
+    );
+  const [failure] = await analyzeMissing(stage, [repo]);
+  if (failure) throw new InputError(`It could not be analysed. ${failure.message}`);
+  return repo;
+}

@@ -1,0 +1,8 @@
+import { gridOf } from '../tables/records.js';
+import type { ResultFormat } from './format.js';
+import { readTable } from './table.js';
+
+export const recordTable: ResultFormat = {
+  detect: ({ kind }) => kind === 'json' || kind === 'parquet',
+  read: (file, options) => readTable(gridOf(file.path, file.entries), file.stem, options),
+};

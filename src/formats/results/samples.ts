@@ -1,0 +1,69 @@
+// The summary.json of a repeated-sampling study, in the layout of Large Language Monkeys.
+import { z } from 'zod';
+import { counted } from '../../core/wording.js';
+import { checked, hasKeys, onlyEntry, optional } from '../files/fields.js';
+import { faultIn } from '../tables/grid.js';
+import { checkAttemptCount } from './counts.js';
+import type { ReadAttempt, ResultFormat } from './format.js';
+import { agentFromPath } from './names.js';
+
+const sample = z.object({
+  resolved: optional(z.boolean()),
+  test_runs: optional(z.array(z.boolean())),
+  /** Only our own export writes it. */
+  error: optional(z.string()),
+});
+
+const group = z.record(z.string(), z.record(z.string().regex(/^\d{1,9}$/), sample.nullable())).default({});
+const summary = z.object({ instances_without_flaky_tests: group, instances_with_flaky_tests: group });
+
+export const samples: ResultFormat = {
+  detect: ({ entries }) => Object.keys(summary.shape).some((key) => hasKeys(entries[0], key)),
+  read(file, options) {
+    const entry = onlyEntry(file.path, file.entries);
+    const { instances_without_flaky_tests: steady, instances_with_flaky_tests: flaky } = checked(
+      file.path,
+      entry,
+      summary,
+    );
+    const twice = Object.keys(flaky).find((id) => Object.hasOwn(steady, id));
+    if (twice)
+      throw faultIn(file.path, `${twice} is among both the flaky instances and the others. Keep one.`);
+    const instances = Object.entries({ ...steady, ...flaky });
+    const numbers = [...new Set(instances.flatMap(([, own]) => Object.keys(own)))];
+    checkAttemptCount(file.path, numbers.length * instances.length);
+    const agent = options.agent ?? agentFromPath(file);
+    let [crashed, outvoted] = [0, 0];
+    const attempts = instances.flatMap(([problem_id, own]) =>
+      numbers.map((number): ReadAttempt => {
+        const who = {
+          agent,
+          problem_id,
+          sample: Number(number),
+          line: entry.line,
+          is_flaky: Object.hasOwn(flaky, problem_id),
+        };
+        const { resolved = null, test_runs: votes = null, error = null } = own[number] ?? {};
+        if (error !== null) return { ...who, solved: null, error };
+        const margin = (votes ?? []).reduce((total, passed) => total + (passed ? 1 : -1), 0);
+        const solved = margin === 0 ? resolved : margin > 0;
+        crashed += Number(solved === null);
+        outvoted += Number(resolved !== null && solved !== resolved);
+        return {
+          ...who,
+          solved: solved ?? false,
+          stop_reason: solved === null ? 'crashed' : null,
+          grade_runs: votes?.length,
+          grade_passes: votes?.filter(Boolean).length,
+        };
+      }),
+    );
+    const notes = [
+      crashed > 0 &&
+        `${counted(crashed, 'sample')} without a verdict crashed, and count as unsolved, as this layout has it. Their stop_reason is crashed.`,
+      outvoted > 0 &&
+        `For ${counted(outvoted, 'sample')}, "resolved" differs from the majority of "test_runs", which was taken.`,
+    ].filter((note) => note !== false);
+    return { format: 'repeated-sampling summary', attempts, extraColumns: [], notAttempted: 0, notes };
+  },
+};

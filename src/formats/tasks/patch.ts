@@ -1,0 +1,69 @@
+// A unified diff, as runs of changed lines within their context.
+import { parsePatch } from 'diff';
+import { messageOf } from '../../core/errors.js';
+
+/** One run of changed lines. */
+export interface Edit {
+  /** The place, among its hunk's old lines, of the first that it removes or of the one that it goes before. */
+  at: number;
+  removed: string[];
+  added: string[];
+}
+
+export interface Hunk {
+  /** The line of the old file at which `old` starts, from 1. */
+  start: number;
+  /** Its context and what it removes. */
+  old: string[];
+  edits: Edit[];
+  /** What git wrote after the line numbers: usually the def or class above. */
+  heading: string;
+}
+
+export interface FileChange {
+  path: string;
+  isNew: boolean;
+  hunks: Hunk[];
+}
+
+function hunkOf(start: number, lines: string[], heading: string): Hunk {
+  const hunk: Hunk = { start, old: [], edits: [], heading };
+  let open: Edit | undefined;
+  for (const line of lines) {
+    const [mark, text] = [line[0], line.slice(1)];
+    if (mark === '\\') continue;
+    if (mark === '+' || mark === '-') {
+      if (!open) {
+        open = { at: hunk.old.length, removed: [], added: [] };
+        hunk.edits.push(open);
+      }
+      (mark === '+' ? open.added : open.removed).push(text);
+    } else open = undefined;
+    if (mark !== '+') hunk.old.push(text);
+  }
+  return hunk;
+}
+
+export function readPatch(given: string, fault: (cause: string) => Error): FileChange[] {
+  const text = given.replaceAll('\r\n', '\n');
+  const headings = [...text.matchAll(/^@@ -\d.*? @@(.*)$/gm)].map(([, heading = '']) => heading.trim());
+  let files: ReturnType<typeof parsePatch>;
+  try {
+    files = parsePatch(text).filter(({ hunks }) => hunks.length > 0);
+  } catch (error) {
+    throw fault(`is damaged: ${messageOf(error)}.`);
+  }
+  if (
+    files.some((file) => !file.oldFileName && !file.newFileName) ||
+    (files.length === 0 && !text.includes('diff --git'))
+  )
+    throw fault('is not a unified diff.');
+  return files.map(({ oldFileName, newFileName, hunks }) => {
+    const isNew = oldFileName === '/dev/null';
+    return {
+      path: ((isNew ? newFileName : oldFileName) ?? '').replace(/^[ab]\//, ''),
+      isNew,
+      hunks: hunks.map(({ oldStart, lines }) => hunkOf(oldStart, lines, headings.shift() ?? '')),
+    };
+  });
+}

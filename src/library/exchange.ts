@@ -1,0 +1,33 @@
+// To and from other tools' formats.
+import type { ExportOptions, ExportResult } from '../formats/exports/export.js';
+import type {
+  ImportedProblems,
+  ImportProblemsOptions,
+  ImportProblemsResult,
+} from '../formats/problems/import-problems.js';
+import type { ImportedFile, ImportResultsOptions } from '../formats/results/import-results.js';
+
+export type {
+  ExportOptions,
+  ExportResult,
+  ImportedFile,
+  ImportedProblems,
+  ImportProblemsOptions,
+  ImportProblemsResult,
+  ImportResultsOptions,
+};
+
+/** Adds other tools' attempts to the view `results`. A fault in any file stores nothing. This is the command `import results`. */
+export async function importResults(options: ImportResultsOptions): Promise<{ files: ImportedFile[] }> {
+  return (await import('../formats/results/import-results.js')).importResults(options);
+}
+
+/** Makes a set from each file of Breakpoint's problems, or of SWE-bench or SWE-smith instances. This is the command `import problems`. */
+export async function importProblems(options: ImportProblemsOptions): Promise<ImportProblemsResult> {
+  return (await import('../formats/problems/import-problems.js')).importProblems(options);
+}
+
+/** Writes a set's problems or results in another tool's format. This is the command `export`. */
+export async function exportSet(options: ExportOptions): Promise<ExportResult> {
+  return (await import('../formats/exports/export.js')).exportSet(options);
+}
