@@ -23,6 +23,7 @@ export * from './library/datasets.js';
 export * from './library/evaluation.js';
 export * from './library/exchange.js';
 export * from './library/studies.js';
+export * from './library/upkeep.js';
 export type { RepoFailure } from './pipeline/stage.js';
 export type {
   AddOptions,

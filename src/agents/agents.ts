@@ -47,13 +47,13 @@ export function kindOf(spec: string): AgentKind {
   throw new InputError(`There is no agent "${spec}". Use one of: ${forms.join(', ')}.`);
 }
 
-/** Checks the options. Unless this is a dry run, it also checks that the agent could start. */
+/** Checks the options. Unless this is a dry run or workers will run it, it also checks that the agent could start. */
 export function configureAgent(
   spec: string,
-  options: AgentOptions & { dryRun?: boolean | undefined },
+  options: AgentOptions & { dryRun?: boolean | undefined; queue?: string | undefined },
 ): AgentConfig {
   const kind = kindOf(spec);
   const config = { ...UNSET, ...kind.configure(spec, options), spec };
-  if (!options.dryRun) kind.checkReady?.(config);
+  if (!options.dryRun && options.queue === undefined) kind.checkReady?.(config);
   return config;
 }

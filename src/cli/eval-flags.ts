@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { SweepOptions } from '../index.js';
-import { jobsFlag, numberFlag, repeated, sandboxFlag } from './flags.js';
+import { jobsFlag, numberFlag, queueFlags, repeated, sandboxFlag } from './flags.js';
 import { modelFlags } from './model-flags.js';
 
 const wordsOf = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
@@ -51,6 +51,7 @@ export const evalFlags = (): Option[] => [
     new Option('--dry-run', 'show the plan, and do nothing'),
     numberFlag('--concurrency <n>', 'attempts in flight (default: --jobs if given, else 8 for a model)'),
     jobsFlag(),
+    ...queueFlags(),
     sandboxFlag(),
     gradeRunsFlag(),
   ]),

@@ -22,5 +22,13 @@ export const jobsFlag = (): Option => numberFlag('--jobs <n>', 'jobs at once (de
 export const paramFlag = (): Option =>
   new Option('--param <name=value>', "a value for the query's $name; repeat for more").argParser(toParams);
 
+export const queueFlags = (): Option[] => [
+  new Option('--queue <url>', 'hand the jobs to workers, through this Redis: redis://HOST:PORT'),
+  new Option(
+    '--store <place>',
+    'with --queue: s3://BUCKET/PREFIX or a shared folder (default: BREAKPOINT_STORE)',
+  ),
+];
+
 export const sandboxFlag = (): Option =>
   new Option('--sandbox <kind>', 'auto (default), bubblewrap, or none to run code unconfined');

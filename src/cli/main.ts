@@ -14,7 +14,9 @@ const NEXT_STEPS: Record<string, string> = {
 function explain(error: unknown): string {
   if (process.env.BREAKPOINT_DEBUG && error instanceof Error) return error.stack ?? error.message;
   if (error instanceof BreakpointError) return error.message;
-  return `${messageOf(error)}\n${NEXT_STEPS[codeOf(error) ?? ''] ?? 'Set BREAKPOINT_DEBUG=1 to see where this arose.'}`;
+  // DuckDB's errors have no code.
+  const code = /No space left on device|quota exceeded/i.test(messageOf(error)) ? 'ENOSPC' : codeOf(error);
+  return `${messageOf(error)}\n${NEXT_STEPS[code ?? ''] ?? 'Set BREAKPOINT_DEBUG=1 to see where this arose.'}`;
 }
 
 // A reader such as `head` may leave before the end.

@@ -6,6 +6,7 @@ import { evalDataCommand } from './aliases/eval-data.js';
 import { addCommand } from './commands/add.js';
 import { analyzeCommand } from './commands/analyze.js';
 import { calibrateCommand } from './commands/calibrate.js';
+import { cleanCommand } from './commands/clean.js';
 import { compareCommand } from './commands/compare.js';
 import { corruptCommand } from './commands/corrupt.js';
 import { demoCommand } from './commands/demo.js';
@@ -18,6 +19,7 @@ import { importCommand } from './commands/import.js';
 import { loadCommand } from './commands/load.js';
 import { plotCommand } from './commands/plot.js';
 import { regradeCommand } from './commands/regrade.js';
+import { removeCommand } from './commands/remove.js';
 import { reportCommand } from './commands/report.js';
 import { screenCommand } from './commands/screen.js';
 import { selectCommand } from './commands/select.js';
@@ -26,6 +28,7 @@ import { sqlCommand } from './commands/sql.js';
 import { statsCommand } from './commands/stats.js';
 import { statusCommand } from './commands/status.js';
 import { transcriptCommand } from './commands/transcript.js';
+import { workerCommand } from './commands/worker.js';
 
 const GROUPS: Record<string, Command[]> = {
   'Start:': [demoCommand, statusCommand, doctorCommand],
@@ -33,6 +36,7 @@ const GROUPS: Record<string, Command[]> = {
   'Datasets:': [selectCommand, corruptCommand, loadCommand],
   'Evaluation:': [evalCommand, humanCommand, transcriptCommand, regradeCommand],
   'Results:': [statsCommand, compareCommand, calibrateCommand, plotCommand, reportCommand, serveCommand],
+  'Upkeep and scale:': [removeCommand, cleanCommand, workerCommand],
   'Other tools:': [importCommand, exportCommand],
   "Breakpoint's commands:": [cacheCommand, cacheAllCommand, corruptAllCommand, evalDataCommand],
 };

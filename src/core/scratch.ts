@@ -1,9 +1,8 @@
-import { chmodSync, existsSync, mkdtempSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readdirSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { hostname, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { codeOf } from './errors.js';
-import { hashBytes } from './ids.js';
+import { hasEnded, OWN_MARK } from './processes.js';
 
 function makeWritable(folder: string): void {
   chmodSync(folder, 0o700);
@@ -21,38 +20,26 @@ async function remove(folder: string): Promise<void> {
   });
 }
 
-/** Machines and containers can share a temporary folder, and a process id means something in only one. */
-function ownPrefix(): string {
-  const namespace = existsSync('/proc/self/ns/pid') ? readlinkSync('/proc/self/ns/pid') : '';
-  return `breakpoint-${hashBytes(hostname() + namespace).slice(0, 4)}-`;
-}
-
-function isGone(pid: number): boolean {
-  try {
-    return !process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'ESRCH';
-  }
-}
+const PREFIX = 'breakpoint-';
 
 /** Removes the folders of processes that were killed. Another user's are not ours to remove. */
-async function sweep(prefix: string): Promise<string> {
+async function sweep(): Promise<void> {
   const left = readdirSync(tmpdir()).filter(
-    (name) => name.startsWith(prefix) && isGone(Number.parseInt(name.slice(prefix.length), 10)),
+    (name) => name.startsWith(PREFIX) && hasEnded(name.slice(PREFIX.length)),
   );
   await Promise.allSettled(left.map((name) => remove(join(tmpdir(), name))));
-  return prefix;
 }
 
-let swept: Promise<string> | undefined;
+let swept: Promise<void> | undefined;
 
 /**
  * Lends a temporary folder. It lies outside the workspace, which is often inside a checkout whose
  * configuration pytest and build tools would find by looking upward.
  */
 export async function withScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  swept ??= sweep(ownPrefix());
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), `${await swept}${process.pid}-`)));
+  swept ??= sweep();
+  await swept;
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), `${PREFIX}${OWN_MARK}-`)));
   try {
     return await work(folder);
   } finally {

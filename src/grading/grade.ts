@@ -3,10 +3,11 @@ import { contentId } from '../core/ids.js';
 import type { Grade } from '../core/records.js';
 import { findRecord, publish } from '../store/records.js';
 import { hidesTests } from './shown.js';
-import { type Patch, type PooledSuite, patchId, type TestRun, testPatch } from './test-run.js';
+import { type Patch, type PatchKey, type PooledSuite, patchId, type TestRun, testPatch } from './test-run.js';
 import { DEFAULT_RUNS, isDecided } from './vote.js';
 
-const gradeId = (patch: Patch, round: number): string => contentId('grade', { patch: patchId(patch), round });
+export const gradeId = (patch: PatchKey, round: number): string =>
+  contentId('grade', { patch: patchId(patch), round });
 
 /** Two trees have been run before: the problem's own, and the original. */
 function knownVerdict({ tree }: PooledSuite, { problem, edits }: Patch): boolean | undefined {

@@ -21,7 +21,9 @@ export interface Patch {
 
 export type TestRun = Stored<'test_run'>;
 
-export const patchId = ({ problem, edits }: Patch): string =>
+export type PatchKey = { problem: Pick<Problem, 'id'>; edits: FileEdit[] };
+
+export const patchId = ({ problem, edits }: PatchKey): string =>
   contentId('patch', { problem: problem.id, edits });
 
 /** Each run is made once, and read from the store after that. So identical patches cost nothing more. */

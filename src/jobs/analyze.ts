@@ -13,6 +13,7 @@ export async function analyzeJob(spec: SpecOf<'analyze'>, context: JobContext): 
   const { workspace, signal } = context;
   const repo = readRecord(workspace, 'repo', spec.repo_id);
   const tree = Tree.open(workspace, repo.snapshot);
+  tree.verify(repo.source_files);
   const files = repo.source_files.map((path) => ({
     path,
     hash: tree.hashOf(path),

@@ -17,6 +17,7 @@ export async function baselineJob(
 ): Promise<Baseline> {
   const repo = readRecord(workspace, 'repo', spec.repo_id);
   const id = repo.environment_id;
+  Tree.open(workspace, repo.snapshot).verify();
   try {
     const host = {
       workspace,

@@ -21,6 +21,11 @@ import type { JobContext, JobResults, SpecOf } from './spec.js';
 
 const HARNESS = [BUG_PROMPTS, PROMPTS, [...READING_TOOLS, submitBug].map(({ schema }) => schema)];
 
+export const bugAttemptId = (
+  { target, model, budgets, least, seed }: SpecOf<'write_bug'>,
+  environment: string,
+): string => contentId('bug_attempt', { environment, target, model, budgets, least, seed, HARNESS });
+
 async function tryOnce(
   id: string,
   spec: SpecOf<'write_bug'>,
@@ -75,7 +80,7 @@ export async function writeBugJob(
   context: JobContext,
 ): Promise<JobResults['write_bug']> {
   const { workspace, signal } = context;
-  const { target, model, budgets, least, seed } = spec;
+  const { target, budgets, least } = spec;
   const suite = await openSuite(context, readRecord(workspace, 'repo', spec.repo_id));
   const evidence = await evidenceOf(workspace, spec.trace_id);
   const coverage = evidence.spectrum?.coverage;
@@ -83,15 +88,7 @@ export async function writeBugJob(
   const hopeless = beyondReach(route, least.failing);
   if (hopeless) return hopeless;
   const covering = coverage?.find(({ function_id }) => function_id === target.function_id)?.tests;
-  const id = contentId('bug_attempt', {
-    environment: suite.repo.environment_id,
-    target,
-    model,
-    budgets,
-    least,
-    seed,
-    HARNESS,
-  });
+  const id = bugAttemptId(spec, suite.repo.environment_id);
   const make = (): Promise<Stored<'bug_attempt'>> =>
     tryOnce(id, spec, new BugEpisode(suite, target, least, evidence, budgets), covering);
   return withLock(workspace, `bug-${id}`, () => findRecord(workspace, 'bug_attempt', id) ?? make(), signal);

@@ -3,12 +3,12 @@ import { startTask } from '../core/progress.js';
 import type { Repo } from '../core/records.js';
 import { counted } from '../core/wording.js';
 import { analysisId } from '../jobs/keys.js';
-import { withLocalPool } from '../jobs/local-pool.js';
 import { namedRepos } from '../repos/catalog.js';
 import { findRecord, hasRecord } from '../store/records.js';
+import { analysisPool, type QueueOptions } from './executors.js';
 import { forRepo, notify, type RepoFailure, runStage, type Stage, type StageOptions } from './stage.js';
 
-export interface AnalyzeOptions extends StageOptions {
+export interface AnalyzeOptions extends StageOptions, QueueOptions {
   /** Default: all of them. */
   repos?: string[] | undefined;
 }
@@ -19,7 +19,12 @@ export interface AnalyzeResult {
 }
 
 /** Analyses those of `repos` that nobody has. */
-export async function analyzeMissing(stage: Stage, repos: Repo[]): Promise<RepoFailure[]> {
+export async function analyzeMissing(
+  stage: Stage,
+  repos: Repo[],
+  options: QueueOptions = {},
+): Promise<RepoFailure[]> {
+  const pool = analysisPool(stage, options);
   const missing = repos.filter((repo) => !hasRecord(stage.workspace, 'analysis', analysisId(repo)));
   const advance = startTask(
     stage.onEvent,
@@ -27,26 +32,28 @@ export async function analyzeMissing(stage: Stage, repos: Repo[]): Promise<RepoF
     sum(missing.map((repo) => repo.source_files.length)),
   );
   const failures: RepoFailure[] = [];
-  // One repository at a time, each on all threads. No code runs, so there is nothing to confine.
-  await withLocalPool({ ...stage, sandbox: 'none', threads: stage.jobs }, 1, async (executor) => {
-    for (const repo of missing) {
-      const analysis = await forRepo(stage, failures, repo.name, () =>
-        executor.run({ kind: 'analyze', repo_id: repo.id }, advance),
-      );
-      if (!analysis?.file_problem_count) continue;
-      notify(
-        stage,
-        `${repo.name}: ${counted(analysis.file_problem_count, 'place')} could not be read. See: breakpoint sql "FROM file_problems"`,
-      );
-    }
-  });
+  if (missing.length === 0) return failures;
+  await pool((executor) =>
+    Promise.all(
+      missing.map(async (repo) => {
+        const analysis = await forRepo(stage, failures, repo.name, () =>
+          executor.run({ kind: 'analyze', repo_id: repo.id }, advance),
+        );
+        if (!analysis?.file_problem_count) return;
+        notify(
+          stage,
+          `${repo.name}: ${counted(analysis.file_problem_count, 'place')} could not be read. See: breakpoint sql "FROM file_problems"`,
+        );
+      }),
+    ),
+  );
   return failures;
 }
 
 export function analyze(options: AnalyzeOptions): Promise<AnalyzeResult> {
   return runStage(options, async (stage) => {
     const repos = namedRepos(stage.workspace, options.repos);
-    const failures = await analyzeMissing(stage, repos);
+    const failures = await analyzeMissing(stage, repos, options);
     const analysed = repos.flatMap((repo) => {
       const analysis = findRecord(stage.workspace, 'analysis', analysisId(repo));
       if (!analysis) return [];

@@ -5,6 +5,7 @@ import { shellWord } from '../core/wording.js';
 import { isTemporary } from '../corruptions/rejection.js';
 import { readRows } from '../db/read.js';
 import { reserveOf } from './exclusion.js';
+import { type QueueOptions, type SandboxOptions, withTestPool } from './executors.js';
 import {
   currentDataset,
   type Dataset,
@@ -20,11 +21,15 @@ import { mutating } from './problems/methods/mutate.js';
 import { removing } from './problems/methods/remove.js';
 import { type Recipe, type RecipeOptions, recipeOf, settingsOf } from './problems/recipe.js';
 import { fillCells } from './problems/refill.js';
-import { type SandboxOptions, withTestPool } from './screening.js';
 import { namedSet, noProblemsIn } from './sets.js';
 import { type RepoFailure, runStage, type Stage, type StageOptions } from './stage.js';
 
-export interface CorruptOptions extends StageOptions, SandboxOptions, RecipeOptions, LlmOptions {
+export interface CorruptOptions
+  extends StageOptions,
+    SandboxOptions,
+    QueueOptions,
+    RecipeOptions,
+    LlmOptions {
   /** A set of functions. */
   set: string;
 }
@@ -122,30 +127,26 @@ export function corrupt(options: CorruptOptions): Promise<CorruptResult> {
     const kept = previous && isSameRecipe(previous, header) ? previous.entries : [];
     const before = new Map(kept.map((entry) => [entry.function_id, entry]));
     const failures: RepoFailure[] = [];
-    const entries = await withTestPool(
-      stage,
-      { sandbox: options.sandbox, runsModelCode: method.isPaid },
-      (executor) => {
-        const make = problemMaker(stage, executor, { set, recipe, method, pool }, failures);
-        const strata = {
-          members,
-          reserve,
-          maxPerRepo: set.refill?.max_per_repo ?? null,
-          looksAhead: !method.isPaid,
-        };
-        return fillCells(strata, async (batch, isRefill) => {
-          const verdicts = await make(batch, isRefill);
-          return batch.map(({ function_id }, at) => {
-            const verdict = verdicts[at] ?? {
-              problem_id: null,
-              rejection: 'repo_failed',
-              is_confirmed: false,
-            };
-            return isTemporary(verdict.rejection) ? (before.get(function_id) ?? verdict) : verdict;
-          });
+    const entries = await withTestPool(stage, { ...options, runsModelCode: method.isPaid }, (executor) => {
+      const make = problemMaker(stage, executor, { set, recipe, method, pool }, failures);
+      const strata = {
+        members,
+        reserve,
+        maxPerRepo: set.refill?.max_per_repo ?? null,
+        looksAhead: !method.isPaid,
+      };
+      return fillCells(strata, async (batch, isRefill) => {
+        const verdicts = await make(batch, isRefill);
+        return batch.map(({ function_id }, at) => {
+          const verdict = verdicts[at] ?? {
+            problem_id: null,
+            rejection: 'repo_failed',
+            is_confirmed: false,
+          };
+          return isTemporary(verdict.rejection) ? (before.get(function_id) ?? verdict) : verdict;
         });
-      },
-    );
+      });
+    });
     if (recipe.grouping) checkFilled(set.name, entries, recipe.grouping);
     await publishDataset(workspace, { ...header, entries });
     return { ...(await summaryOf(stage, set, { ...header, entries }, failures)), ...method.report?.() };

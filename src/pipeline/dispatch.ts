@@ -2,7 +2,7 @@
 import { kindOf } from '../agents/agents.js';
 import { sum } from '../core/collections.js';
 import { startTask } from '../core/progress.js';
-import type { Executor } from '../jobs/local-pool.js';
+import type { Executor } from '../jobs/executor.js';
 import type { OpenRun } from './run-progress.js';
 import type { Stage } from './stage.js';
 
@@ -22,7 +22,6 @@ export interface Ending {
 
 /** So many errors in a row are an outage, and the rest of the run can wait for its end. */
 const OUTAGE_ERRORS = 10;
-const MODELS_AT_ONCE = 8;
 
 /** One run's share of the work. */
 class Lane {
@@ -45,6 +44,30 @@ class Lane {
   }
 }
 
+/** Counts jobs. Racing thousands of promises for each one that ends would take quadratic time. */
+class InFlight {
+  size = 0;
+  private failure: Promise<never> | undefined;
+  private wake = (): void => {};
+
+  /** One that fails stays counted, so that the next wait ends the command with its error. */
+  add(job: Promise<unknown>): void {
+    this.size++;
+    const onFailure = (): void => {
+      this.failure ??= job as Promise<never>;
+    };
+    job.then(() => this.size--, onFailure).then(() => this.wake());
+  }
+
+  async next(): Promise<void> {
+    if (!this.failure)
+      await new Promise<void>((resolve) => {
+        this.wake = resolve;
+      });
+    await this.failure;
+  }
+}
+
 export async function dispatch(
   stage: Stage,
   executor: Executor,
@@ -52,7 +75,7 @@ export async function dispatch(
   limits: Limits,
 ): Promise<Ending[]> {
   const lanes = runs.map((run) => new Lane(run));
-  const running = new Set<Promise<void>>();
+  const running = new InFlight();
   // Each attempt in flight is reckoned at its run's dearest, so the limit is passed by about one attempt at most.
   const committed = (): number =>
     sum(lanes.map((lane) => lane.spent + (lane.inFlight && lane.inFlight * lane.dearest)));
@@ -60,7 +83,8 @@ export async function dispatch(
   for (const lane of lanes) {
     const { run, ending } = lane;
     const { billing } = kindOf(run.agent.spec);
-    const width = limits.concurrency ?? (billing === 'priced' ? MODELS_AT_ONCE : stage.jobs);
+    const width = (): number =>
+      limits.concurrency ?? executor.capacity()[billing === 'priced' ? 'attempts' : 'cores'];
     const maxCost = billing ? limits.maxCost : undefined;
     const hasMoney = (): boolean => maxCost === undefined || committed() < maxCost;
     const advance = startTask(stage.onEvent, `${run.name}: attempts`, run.missing.length);
@@ -85,20 +109,14 @@ export async function dispatch(
     };
 
     for (const planned of run.missing) {
-      while (running.size > 0 && (running.size >= width || !hasMoney())) await Promise.race(running);
+      while (running.size > 0 && (running.size >= width() || !hasMoney())) await running.next();
       if (lane.errorsInRow >= OUTAGE_ERRORS) ending.stopped = 'outage';
       else if (!hasMoney()) ending.stopped = 'max_cost';
       if (ending.stopped) break;
       lane.inFlight++;
-      // One that fails stays in the set, so that the next wait ends the command with its error.
-      const job: Promise<void> = make(planned).then(() => {
-        lane.inFlight--;
-        running.delete(job);
-      });
-      job.catch(() => {});
-      running.add(job);
+      running.add(make(planned).then(() => lane.inFlight--));
     }
   }
-  await Promise.all(running);
+  while (running.size > 0) await running.next();
   return lanes.map(({ ending }) => ending);
 }

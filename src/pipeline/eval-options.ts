@@ -1,9 +1,9 @@
 import type { AgentOptions } from '../agents/kinds/kind.js';
 import type { Mode } from '../core/records.js';
-import type { SandboxOptions } from './screening.js';
+import type { QueueOptions, SandboxOptions } from './executors.js';
 import type { StageOptions } from './stage.js';
 
-interface RunOptions extends StageOptions, SandboxOptions, AgentOptions {
+interface RunOptions extends StageOptions, SandboxOptions, QueueOptions, AgentOptions {
   set: string;
   /** The run's name. Default: from the set and the agent. The same name and settings resume a run. */
   run?: string | undefined;

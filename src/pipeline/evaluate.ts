@@ -5,11 +5,11 @@ import { modeSchema, type Repo } from '../core/records.js';
 import { counted } from '../core/wording.js';
 import { readRows } from '../db/read.js';
 import { checkGradeRuns } from '../grading/vote.js';
-import { type Executor, withLocalPool } from '../jobs/local-pool.js';
-import { chooseSandbox } from '../sandbox/choose.js';
+import type { Executor } from '../jobs/executor.js';
 import { readRecord } from '../store/records.js';
 import { dispatch, type Ending, type Limits } from './dispatch.js';
 import type { EvaluateOptions, SweepOptions } from './eval-options.js';
+import { testPool } from './executors.js';
 import { prepareFolder, shareOut, withinReach } from './human.js';
 import { type OpenRun, priceFor, withProgress } from './run-progress.js';
 import { type RunRequest, requestRuns } from './run-requests.js';
@@ -45,7 +45,9 @@ export function limitsOf(options: SweepOptions, requests: RunRequest[]): Limits 
       );
   }
   return {
-    concurrency: checkWhole(options.concurrency, '--concurrency') ?? options.jobs,
+    concurrency:
+      checkWhole(options.concurrency, '--concurrency') ??
+      (options.queue === undefined ? options.jobs : undefined),
     maxCost,
     gradeRuns: checkGradeRuns(options.gradeRuns),
   };
@@ -96,12 +98,15 @@ export function sweep(options: SweepOptions): Promise<SweepResult> {
     const requests = await requestRuns(stage, options);
     const limits = limitsOf(options, requests);
     const isTrusted = requests.every(({ agent }) => kindOf(agent.spec).isTrusted);
-    const sandbox = await chooseSandbox(options.sandbox ?? 'auto', !isTrusted, stage.onEvent);
+    const { pool, sandbox } = await testPool(stage, { ...options, runsModelCode: !isTrusted });
+    if (!sandbox && requests.some(({ agent }) => kindOf(agent.spec).isInteractive))
+      throw new InputError('A person works on this machine. Leave out --queue for the agent human.');
     const repoIds = new Set(requests.flatMap(({ problems }) => problems.map(({ repo_id }) => repo_id)));
     const repos = [...repoIds].map((id) => readRecord(workspace, 'repo', id));
     const warnings = await Promise.all(
       requests.map(
-        ({ agent }) => kindOf(agent.spec).checkSetting?.(agent, { workspace, sandbox, repos }) ?? [],
+        ({ agent }) =>
+          (sandbox && kindOf(agent.spec).checkSetting?.(agent, { workspace, sandbox, repos })) ?? [],
       ),
     );
     for (const warning of new Set(warnings.flat())) notify(stage, warning);
@@ -113,7 +118,7 @@ export function sweep(options: SweepOptions): Promise<SweepResult> {
         notify(stage, `${name}: reusing ${counted(done, 'attempt')} made earlier with the same settings.`);
     }
     const failures: RepoFailure[] = [];
-    const endings = await withLocalPool({ ...stage, sandbox, threads: 1 }, stage.jobs, async (executor) => {
+    const endings = await pool(async (executor) => {
       const ready = await withReadyProblems(
         stage,
         executor,
@@ -130,7 +135,9 @@ export function sweep(options: SweepOptions): Promise<SweepResult> {
       );
       const folders = shares.map(
         ({ jobs, next }) =>
-          next && prepareFolder({ ...stage, sandbox }, jobs, next, { ...limits, out: options.out }),
+          next &&
+          sandbox &&
+          prepareFolder({ ...stage, sandbox }, jobs, next, { ...limits, out: options.out }),
       );
       return (await Promise.all(folders)).map((folder, at) => ({ ...ended[at], ...(folder && { folder }) }));
     });

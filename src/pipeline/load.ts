@@ -11,9 +11,9 @@ import { namedRepos } from '../repos/catalog.js';
 import { Tree } from '../repos/tree.js';
 import { analyzeMissing } from './analyze.js';
 import { type BugFile, readBugFile, type WrittenBug } from './bug-file.js';
+import { type SandboxOptions, withTestPool } from './executors.js';
 import { publishDataset } from './problems/datasets.js';
 import { concealed, confirmed, openWorkshop, verdictOf } from './problems/workshop.js';
-import { type SandboxOptions, withTestPool } from './screening.js';
 import { checkNameFree, freeze, type NewSet } from './sets.js';
 import { runStage, type Stage, type StageOptions } from './stage.js';
 

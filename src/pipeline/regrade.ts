@@ -6,10 +6,10 @@ import { readRows } from '../db/read.js';
 import { checkGradeRuns } from '../grading/vote.js';
 import { listRecords, readRecord } from '../store/records.js';
 import { readyRepos } from './evaluate.js';
-import { type SandboxOptions, withTestPool } from './screening.js';
+import { type QueueOptions, type SandboxOptions, withTestPool } from './executors.js';
 import { type RepoFailure, runStage, type Stage, type StageOptions } from './stage.js';
 
-export interface RegradeOptions extends StageOptions, SandboxOptions {
+export interface RegradeOptions extends StageOptions, SandboxOptions, QueueOptions {
   /** Names of runs. */
   runs: string[];
   /** Test runs that must agree on a verdict, up to 11. Default 2. */
@@ -57,7 +57,7 @@ export function regrade(options: RegradeOptions): Promise<RegradeResult> {
       { runs: options.runs.join('\n') },
     );
     const result: RegradeResult = { patches: 0, changed: [], failures: [] };
-    return withTestPool(stage, { sandbox: options.sandbox, runsModelCode }, async (executor) => {
+    return withTestPool(stage, { ...options, runsModelCode }, async (executor) => {
       const repos = [...new Set(graded.map(({ repo_id }) => repo_id))].map((id) =>
         readRecord(workspace, 'repo', id),
       );
@@ -81,7 +81,7 @@ export function regrade(options: RegradeOptions): Promise<RegradeResult> {
           advance();
         }
       };
-      await Promise.all(Array.from({ length: stage.jobs }, work));
+      await Promise.all(Array.from({ length: executor.capacity().cores }, work));
       return result;
     });
   });

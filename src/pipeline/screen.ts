@@ -2,23 +2,18 @@ import { tally } from '../core/collections.js';
 import type { Repo } from '../core/records.js';
 import { withIndex } from '../db/read.js';
 import type { Params } from '../db/user-query.js';
+import type { Executor } from '../jobs/executor.js';
 import { analysisId } from '../jobs/keys.js';
-import type { Executor } from '../jobs/local-pool.js';
 import { namedRepos } from '../repos/catalog.js';
 import { readRecord } from '../store/records.js';
 import { analyzeMissing } from './analyze.js';
+import { type QueueOptions, type SandboxOptions, withTestPool } from './executors.js';
 import { queryText } from './query-text.js';
-import {
-  ensureBaseline,
-  listTargets,
-  type SandboxOptions,
-  screenMissing,
-  withTestPool,
-} from './screening.js';
+import { ensureBaseline, listTargets, screenMissing } from './screening.js';
 import { resolveSelection } from './selection.js';
 import { forRepo, type RepoFailure, runStage, type Stage, type StageOptions } from './stage.js';
 
-export interface ScreenOptions extends StageOptions, SandboxOptions {
+export interface ScreenOptions extends StageOptions, SandboxOptions, QueueOptions {
   /** Default: all of them. */
   repos?: string[] | undefined;
   /** A query that returns `function_id`, to screen only those functions. */
@@ -72,7 +67,7 @@ async function screenRepo(
 export function screen(options: ScreenOptions): Promise<ScreenResult> {
   return runStage(options, async (stage) => {
     const named = namedRepos(stage.workspace, options.repos);
-    const failures = await analyzeMissing(stage, named);
+    const failures = await analyzeMissing(stage, named, options);
     const sql = options.sql === undefined ? undefined : queryText(options.sql);
     const selection =
       sql !== undefined &&

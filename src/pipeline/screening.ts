@@ -3,17 +3,11 @@ import { startTask } from '../core/progress.js';
 import type { Baseline, RecordBody, Repo, Stored } from '../core/records.js';
 import { counted } from '../core/wording.js';
 import { readRows } from '../db/read.js';
+import type { Executor } from '../jobs/executor.js';
 import { traceId } from '../jobs/keys.js';
-import { type Executor, withLocalPool } from '../jobs/local-pool.js';
 import type { SpecOf } from '../jobs/spec.js';
-import { chooseSandbox, type SandboxChoice } from '../sandbox/choose.js';
 import { findRecord, hasRecord, readRecord } from '../store/records.js';
 import { notify, type Stage } from './stage.js';
-
-export interface SandboxOptions {
-  /** Default `auto`: bubblewrap where it works. Without it, a model's code runs only under `none`. */
-  sandbox?: SandboxChoice | undefined;
-}
 
 export type Target = SpecOf<'screen'>['targets'][number];
 export type Outcome = RecordBody<'screening'>['functions'][number]['outcome'];
@@ -27,19 +21,6 @@ export interface ScreenedFunction extends Target {
 
 /** Each batch pays for one collection. A stop loses the batches that are running. */
 const BATCH = { least: 24, most: 256 };
-
-export async function withTestPool<T>(
-  stage: Stage,
-  options: SandboxOptions & { runsModelCode?: boolean },
-  work: (executor: Executor) => Promise<T>,
-): Promise<T> {
-  const sandbox = await chooseSandbox(
-    options.sandbox ?? 'auto',
-    options.runsModelCode ?? false,
-    stage.onEvent,
-  );
-  return withLocalPool({ ...stage, sandbox, threads: 1 }, stage.jobs, work);
-}
 
 /** Every function of an analysis, in the order of its source, with what is known of its removal. */
 export function listTargets(stage: Stage, repo: Repo, analysis: string): Promise<ScreenedFunction[]> {
@@ -115,7 +96,7 @@ export async function screenMissing(
   if (missing.length === 0) return functions;
   const trace = await ensureTrace(stage, executor, repo, analysis);
   const advance = startTask(stage.onEvent, `${repo.name}: screening functions`, missing.length);
-  const size = Math.min(BATCH.most, Math.max(BATCH.least, missing.length / stage.jobs));
+  const size = Math.min(BATCH.most, Math.max(BATCH.least, missing.length / executor.capacity().cores));
   const count = Math.ceil(missing.length / size);
   // Costly functions lie together in a file, so dealing them out evens the batches.
   const batches = Array.from({ length: count }, (_, batch) =>

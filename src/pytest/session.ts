@@ -1,6 +1,8 @@
 // One start of the test command, in a fresh work tree, with the plugin loaded.
-import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, statfsSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { BreakpointError } from '../core/errors.js';
 import { packagePath } from '../core/package.js';
 import type { Repo } from '../core/records.js';
 import { withScratchFolder } from '../core/scratch.js';
@@ -13,6 +15,8 @@ import { type Confined, pathInside, runConfined, type Sandbox } from '../sandbox
 import type { Workspace } from '../store/workspace.js';
 import { keepBytecode, layBytecode } from './bytecode.js';
 import { EventReader, type PluginEvent } from './events.js';
+
+const LEAST_FREE_BYTES = 2 ** 20;
 
 /** Where a repository's tests can run. */
 export interface Host {
@@ -116,6 +120,15 @@ function start(host: Host, options: SessionOptions, scratch: string): Promise<Pr
   });
 }
 
+/** Tests fail on a full disk, and that must not count against the code. */
+function checkRoom(scratch: string): void {
+  const { bavail, bsize, files, ffree } = statfsSync(scratch);
+  if (bavail * bsize >= LEAST_FREE_BYTES && (files === 0 || ffree > 0)) return;
+  throw new BreakpointError(
+    `The disk of ${tmpdir()} is full, so a test run cannot be trusted. Free some space or set TMPDIR, and run the command again: nothing stored is lost.`,
+  );
+}
+
 export function runSession(host: Host, tree: Tree, options: SessionOptions): Promise<Session> {
   return withScratchFolder(async (scratch) => {
     prepare(host, tree, options, scratch);
@@ -134,6 +147,7 @@ export function runSession(host: Host, tree: Tree, options: SessionOptions): Pro
     const timer = options.onEvent && setInterval(poll, 250);
     try {
       const result = await start(host, options, scratch);
+      checkRoom(scratch);
       poll();
       const ranTests = events.some(({ event }) => event === 'test');
       if (bytecode && ranTests) keepBytecode(bytecode, tree, join(scratch, 'repo'));

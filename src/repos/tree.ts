@@ -135,6 +135,11 @@ export class Tree {
       : '';
   }
 
+  /** Files are copied and analysed unchecked, for speed. A damaged one would give wrong results in silence. */
+  verify(paths = this.files()): void {
+    for (const path of paths) this.read(path);
+  }
+
   /** With `hideEdits`, a file's time does not tell that it was edited. No bytecode may be laid in then. */
   writeTo(folder: string, { hideEdits = false } = {}): void {
     const made = new Set<string>();

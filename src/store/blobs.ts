@@ -4,17 +4,22 @@ import { hashBytes } from '../core/ids.js';
 import { writeAtomically } from './atomic.js';
 import type { Workspace } from './workspace.js';
 
+/** A blob is stored before the record that names it, so one this young is never taken for unused. */
+export const BLOB_GRACE_MS = 3_600_000;
+
 export function blobPath(workspace: Workspace, hash: string): string {
   return workspace.path('blobs', hash.slice(0, 2), hash);
 }
 
-/** Stores content under its hash. Storing it again replaces a copy that was cut short. */
+/** Stores content under its hash. Storing it again replaces a copy that is old or was cut short. */
 export function putBlob(workspace: Workspace, content: Uint8Array | string): string {
   workspace.create();
   const hash = hashBytes(content);
   const path = blobPath(workspace, hash);
   const stored = statSync(path, { throwIfNoEntry: false });
-  if (stored?.size !== Buffer.byteLength(content)) writeAtomically(path, content);
+  // `clean` spares what is new, so an old blob that a new record may name must look new too.
+  const isOld = stored !== undefined && Date.now() - stored.mtimeMs > BLOB_GRACE_MS / 2;
+  if (isOld || stored?.size !== Buffer.byteLength(content)) writeAtomically(path, content);
   return hash;
 }
 

@@ -1,15 +1,38 @@
-import { mkdirSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readdirSync, rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
-import { codeOf } from '../core/errors.js';
+import { BreakpointError, codeOf } from '../core/errors.js';
+import { hasEnded, OWN_MARK } from '../core/processes.js';
 import type { Workspace } from './workspace.js';
 
-/** A holder that has shown no life for this long was killed. */
+/** A holder that has shown no life for this long was killed, on this machine or another. */
 const STALE_MS = 15_000;
+const HELD_BY = '.held-by-';
+const WORKING = 'working-';
 
-async function acquire(path: string, signal?: AbortSignal): Promise<() => Promise<void>> {
+/** A holder on this machine need not be waited for once it is dead. Of several who see that, one removes its mark. */
+function breakDeadLocks(workspace: Workspace): void {
+  for (const file of readdirSync(workspace.path('locks'))) {
+    const [name, mark] = file.split(HELD_BY);
+    if (mark === undefined || !hasEnded(mark)) continue;
+    try {
+      unlinkSync(workspace.path('locks', file));
+      rmSync(workspace.path('locks', `${name}.lock`), { recursive: true, force: true });
+    } catch (error) {
+      if (codeOf(error) !== 'ENOENT') throw error;
+    }
+  }
+}
+
+async function acquire(
+  workspace: Workspace,
+  path: string,
+  signal?: AbortSignal,
+): Promise<() => Promise<void>> {
   for (;;) {
     try {
+      breakDeadLocks(workspace);
       // Losing a lock (a laptop that slept) can only double some work: records are immutable.
       return await lockfile.lock(path, {
         realpath: false,
@@ -33,12 +56,43 @@ export async function withLock<T>(
 ): Promise<T> {
   workspace.create();
   mkdirSync(workspace.path('locks'), { recursive: true });
-  const release = await acquire(workspace.path('locks', name), signal);
+  const path = workspace.path('locks', name);
+  const release = await acquire(workspace, path, signal);
   try {
+    writeFileSync(path + HELD_BY + OWN_MARK, '');
     return await work();
   } finally {
+    rmSync(path + HELD_BY + OWN_MARK, { force: true });
     await release().catch((error: unknown) => {
       if (codeOf(error) !== 'ERELEASED') throw error;
     });
   }
+}
+
+/** Marks the workspace as being worked in, so that nothing is deleted under `work`. Any number can at once. */
+export function whileWorking<T>(
+  workspace: Workspace,
+  work: () => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
+  const afterDeleting = (): Promise<T> => withLock(workspace, 'deleting', () => {}, signal).then(work);
+  return withLock(workspace, WORKING + randomUUID(), afterDeleting, signal);
+}
+
+/** Runs `work` with no command working in the workspace, or refuses. */
+export function whileAlone<T>(workspace: Workspace, work: () => Promise<T>): Promise<T> {
+  return withLock(workspace, 'deleting', () => {
+    const isLive = (file: string): boolean =>
+      Date.now() - (statSync(workspace.path('locks', file), { throwIfNoEntry: false })?.mtimeMs ?? 0) <
+      STALE_MS;
+    if (
+      readdirSync(workspace.path('locks')).some(
+        (file) => file.startsWith(WORKING) && file.endsWith('.lock') && isLive(file),
+      )
+    )
+      throw new BreakpointError(
+        `Another command is working in ${workspace.root}. Let it end, or stop it, and try again.`,
+      );
+    return work();
+  });
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { z } from 'zod';
 import { BreakpointError, codeOf, messageOf } from '../core/errors.js';
 import { RECORD_SCHEMAS, type RecordBody, type RecordKind, type Stored } from '../core/records.js';
@@ -28,7 +28,9 @@ export function findRecord<K extends RecordKind>(
   // A sync may move the file between two looks, hence the third.
   for (const path of [filed, inboxPath(workspace, { kind, id }), filed]) {
     try {
-      return parseRecord(kind, id, path, readFileSync(path, 'utf8'));
+      const record = parseRecord(kind, id, path, readFileSync(path, 'utf8'));
+      workspace.onRecord?.(kind, id);
+      return record;
     } catch (error) {
       if (codeOf(error) !== 'ENOENT') throw error;
     }
@@ -48,10 +50,19 @@ export function hasRecord(workspace: Workspace, kind: RecordKind, id: string): b
   return existsSync(inboxPath(workspace, { kind, id })) || existsSync(filedPath(workspace, { kind, id }));
 }
 
-/** Reads every record of a kind. For the kinds that stay few: repos, sets, datasets and runs. */
-export function listRecords<K extends RecordKind>(workspace: Workspace, kind: K): Stored<K>[] {
+export function* eachRecord<K extends RecordKind>(workspace: Workspace, kind: K): Generator<Stored<K>> {
   const keys = [...listInbox(workspace).filter((key) => key.kind === kind), ...listFiled(workspace, kind)];
-  return [...new Set(keys.map((key) => key.id))].map((id) => readRecord(workspace, kind, id));
+  for (const id of new Set(keys.map((key) => key.id))) yield readRecord(workspace, kind, id);
+}
+
+/** For the kinds that stay few: repos, sets, datasets and runs. */
+export const listRecords = <K extends RecordKind>(workspace: Workspace, kind: K): Stored<K>[] => [
+  ...eachRecord(workspace, kind),
+];
+
+/** The caller holds the lock of the sync, which then rebuilds the index. */
+export function deleteRecord(workspace: Workspace, kind: RecordKind, id: string): void {
+  for (const place of [inboxPath, filedPath]) rmSync(place(workspace, { kind, id }), { force: true });
 }
 
 /** Stores a record and returns it, or returns the one that already has this id. */
@@ -61,11 +72,36 @@ export function publish<K extends RecordKind>(
   id: string,
   body: RecordBody<K>,
 ): Stored<K> {
-  const existing = findRecord(workspace, kind, id);
-  if (existing) return existing;
+  return findRecord(workspace, kind, id) ?? writeRecord(workspace, kind, id, body, inboxPath);
+}
+
+/** Overwrites in one step. It is for a worker's copies, which no index holds, and for a removal. */
+export function replaceRecord<K extends RecordKind>(
+  workspace: Workspace,
+  kind: K,
+  id: string,
+  body: RecordBody<K>,
+): Stored<K> {
+  return writeRecord(
+    workspace,
+    kind,
+    id,
+    body,
+    existsSync(filedPath(workspace, { kind, id })) ? filedPath : inboxPath,
+  );
+}
+
+function writeRecord<K extends RecordKind>(
+  workspace: Workspace,
+  kind: K,
+  id: string,
+  body: RecordBody<K>,
+  place: typeof inboxPath,
+): Stored<K> {
   workspace.create();
   const checked = RECORD_SCHEMAS[kind].parse(body) as RecordBody<K>;
   const text = JSON.stringify({ format: FORMAT, kind, id, body: checked });
-  writeAtomically(inboxPath(workspace, { kind, id }), `${text}\n`, true);
+  writeAtomically(place(workspace, { kind, id }), `${text}\n`, true);
+  workspace.onRecord?.(kind, id);
   return { ...checked, id };
 }

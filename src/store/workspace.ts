@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError, messageOf } from '../core/errors.js';
+import type { RecordKind } from '../core/records.js';
 import { writeAtomically } from './atomic.js';
 
 export const FORMAT = 1;
@@ -10,6 +11,8 @@ const FOLDERS = ['inbox', 'records', 'blobs', 'cache', 'locks'];
 /** A workspace's folder. One that does not exist reads as empty, and is made by the first write. */
 export class Workspace {
   readonly root: string;
+  /** Told of each record that is found or stored through this object. A worker returns those. */
+  onRecord: ((kind: RecordKind, id: string) => void) | undefined;
   #exists = false;
 
   constructor(directory?: string) {

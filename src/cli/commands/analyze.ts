@@ -1,11 +1,11 @@
 import { analyze } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
-import { jobsFlag } from '../flags.js';
+import { jobsFlag, queueFlags } from '../flags.js';
 
 export const analyzeCommand = defineCommand({
   usage: 'analyze [repo...]',
   summary: 'measure every function and build the call graph, without running any code',
-  flags: [jobsFlag()],
+  flags: [jobsFlag(), ...queueFlags()],
   examples: ['analyze', 'analyze toolz'],
   async run(repos, flags) {
     const data = await analyze({ ...flags, repos });

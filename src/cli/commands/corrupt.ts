@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import { counted } from '../../core/wording.js';
 import { type CorruptOptions, type CorruptResult, corrupt } from '../../index.js';
 import { defineCommand, type Output } from '../command.js';
-import { jobsFlag, numberFlag, sandboxFlag } from '../flags.js';
+import { jobsFlag, numberFlag, queueFlags, sandboxFlag } from '../flags.js';
 import { describeGrid } from '../grid.js';
 import { modelFlags } from '../model-flags.js';
 
@@ -75,6 +75,7 @@ export const corruptCommand = defineCommand<CorruptOptions>({
     ...modelFlags(),
     sandboxFlag(),
     jobsFlag(),
+    ...queueFlags(),
   ],
   examples: [
     'corrupt big --method remove',

@@ -2,12 +2,12 @@ import { counted } from '../../core/wording.js';
 import { type RegradeOptions, regrade } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
 import { gradeRunsFlag } from '../eval-flags.js';
-import { jobsFlag, sandboxFlag } from '../flags.js';
+import { jobsFlag, queueFlags, sandboxFlag } from '../flags.js';
 
 export const regradeCommand = defineCommand<RegradeOptions>({
   usage: 'regrade <runs...>',
   summary: "run the tests again on some runs' stored patches, with no model call",
-  flags: [gradeRunsFlag(), sandboxFlag(), jobsFlag()],
+  flags: [gradeRunsFlag(), sandboxFlag(), jobsFlag(), ...queueFlags()],
   examples: ['regrade first', 'regrade first second --grade-runs 11'],
   async run(runs, flags) {
     const data = await regrade({ ...flags, runs });

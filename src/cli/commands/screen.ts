@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { type ScreenOptions, type ScreenResult, screen } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
-import { jobsFlag, paramFlag, sandboxFlag } from '../flags.js';
+import { jobsFlag, paramFlag, queueFlags, sandboxFlag } from '../flags.js';
 
 function summarize({ repo, tests, functions, detected, outcomes }: ScreenResult['repos'][number]): object {
   const { not_covered = 0, timeout = 0, crashed = 0 } = outcomes;
@@ -17,6 +17,7 @@ export const screenCommand = defineCommand<ScreenOptions & { param?: Record<stri
     new Option('--baseline-only', 'stop after the environments and baselines'),
     sandboxFlag(),
     jobsFlag(),
+    ...queueFlags(),
   ],
   examples: ['screen', 'screen toolz --sql "SELECT function_id FROM functions WHERE cyclomatic > 3"'],
   async run(repos, flags) {

@@ -1,7 +1,7 @@
 // `import problems`. Every file is read and checked before any is stored.
 import { checkWhole } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
-import type { SandboxOptions } from '../../pipeline/screening.js';
+import type { SandboxOptions } from '../../pipeline/executors.js';
 import { type RepoFailure, runStage, type Stage, type StageOptions } from '../../pipeline/stage.js';
 import { type InputFile, withInput } from '../files/input-file.js';
 import { faultIn } from '../tables/grid.js';

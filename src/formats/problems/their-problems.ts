@@ -5,8 +5,8 @@ import { CallGraph } from '../../corruptions/call-graph.js';
 import { findGroup } from '../../corruptions/neighbourhoods.js';
 import { withWrittenBug } from '../../corruptions/written.js';
 import { readRows } from '../../db/read.js';
+import type { Executor } from '../../jobs/executor.js';
 import { analysisId } from '../../jobs/keys.js';
-import type { Executor } from '../../jobs/local-pool.js';
 import {
   confirmed,
   judged,

@@ -3,7 +3,7 @@ import { groupBy } from '../../core/collections.js';
 import { startTask } from '../../core/progress.js';
 import type { Member, Stored } from '../../core/records.js';
 import { CallGraph } from '../../corruptions/call-graph.js';
-import type { Executor } from '../../jobs/local-pool.js';
+import type { Executor } from '../../jobs/executor.js';
 import { readRecord } from '../../store/records.js';
 import { forRepo, type RepoFailure, type Stage } from '../stage.js';
 import { GroupMaker } from './groups.js';

@@ -2,7 +2,7 @@
 import type { Member, Problem, Repo, Target } from '../../core/records.js';
 import type { Hiding } from '../../corruptions/conceal.js';
 import { type Rejection, rejectionOf } from '../../corruptions/rejection.js';
-import type { Executor } from '../../jobs/local-pool.js';
+import type { Executor } from '../../jobs/executor.js';
 import type { SpecOf } from '../../jobs/spec.js';
 import { readRecord } from '../../store/records.js';
 import { ensureBaseline, ensureTrace, listTargets, type ScreenedFunction } from '../screening.js';

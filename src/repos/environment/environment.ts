@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
+import { canonicalJson } from '../../core/ids.js';
 import type { Repo } from '../../core/records.js';
 import { withScratchFolder } from '../../core/scratch.js';
 import { writeAtomically } from '../../store/atomic.js';
@@ -33,11 +34,16 @@ const STARTUP_LINE =
   "import os, sys; d = os.path.join(os.environ.get('BREAKPOINT_SCRATCH', '/sandbox'), 'plugin'); os.path.isdir(d) and (sys.path.append(d), __import__('breakpoint_plugin.startup'))\n";
 
 /** A virtual environment holds absolute paths, so one that was moved, or lost its Python, is built again. */
-function findBuilt(folder: string): Environment | undefined {
+function findBuilt(workspace: Workspace, repo: Repo, folder: string): Environment | undefined {
   const marker = join(folder, 'ready.json');
   if (!existsSync(marker)) return undefined;
-  const built = JSON.parse(readFileSync(marker, 'utf8')) as Environment;
-  return built.folder === folder && existsSync(join(built.venv, 'bin', 'python')) ? built : undefined;
+  const built = JSON.parse(readFileSync(marker, 'utf8')) as Environment & { record: string };
+  // Two workers can each have built it first, and only one's versions were recorded.
+  const isRecorded =
+    built.record === canonicalJson(findRecord(workspace, 'environment', repo.environment_id) ?? null);
+  return isRecorded && built.folder === folder && existsSync(join(built.venv, 'bin', 'python'))
+    ? built
+    : undefined;
 }
 
 async function build(
@@ -77,14 +83,14 @@ async function build(
     .filter(({ isLocal }) => !isLocal)
     .map(({ pinned }) => pinned)
     .sort();
-  publish(workspace, 'environment', repo.environment_id, {
+  const stored = publish(workspace, 'environment', repo.environment_id, {
     python_version: interpreter.version,
     installer: installer.name,
     frozen,
     notes,
   });
   const built = { ...environment, ...imports };
-  writeAtomically(join(folder, 'ready.json'), JSON.stringify(built));
+  writeAtomically(join(folder, 'ready.json'), JSON.stringify({ ...built, record: canonicalJson(stored) }));
   return built;
 }
 
@@ -100,6 +106,10 @@ export async function ensureEnvironment(
   }
   const folder = join(realpathSync(workspace.root), 'cache', 'environments', repo.environment_id);
   const buildOnce = async (): Promise<Environment> =>
-    findBuilt(folder) ?? withScratchFolder((scratch) => build(workspace, repo, folder, scratch, signal));
-  return findBuilt(folder) ?? withLock(workspace, `environment-${repo.environment_id}`, buildOnce, signal);
+    findBuilt(workspace, repo, folder) ??
+    withScratchFolder((scratch) => build(workspace, repo, folder, scratch, signal));
+  return (
+    findBuilt(workspace, repo, folder) ??
+    withLock(workspace, `environment-${repo.environment_id}`, buildOnce, signal)
+  );
 }

@@ -8,6 +8,7 @@ import { checkKey, configureModel, type ModelOptions } from '../../../models/mod
 import { findPrice } from '../../../models/prices.js';
 import { totalUsage } from '../../../models/usage.js';
 import { readRecord } from '../../../store/records.js';
+import type { QueueOptions } from '../../executors.js';
 import type { Recipe } from '../recipe.js';
 import { type Made, targetOf, type Workshop } from '../workshop.js';
 import type { Method } from './method.js';
@@ -30,14 +31,14 @@ function madeBy({ stage }: Workshop, { rejection, candidate_id }: Stored<'bug_at
   return rejection === null ? { rejection, candidate } : { rejection: rejection as Rejection, candidate };
 }
 
-export function writing({ seed }: Recipe, options: LlmOptions): Method {
+export function writing({ seed }: Recipe, options: LlmOptions & QueueOptions): Method {
   if (options.model === undefined) {
     throw new InputError(
       '--method llm needs a model. Add --model openai:MODEL or --model anthropic:MODEL, or use --method mutate, which needs none.',
     );
   }
   const model = configureModel(options.model, options);
-  checkKey(model);
+  if (options.queue === undefined) checkKey(model);
   const price = findPrice(model.spec, options.prices);
   const budgets = {
     max_iterations: checkWhole(options.maxIterations, '--max-iterations') ?? 16,
@@ -79,7 +80,7 @@ export function writing({ seed }: Recipe, options: LlmOptions): Method {
     settings: { ...model, ...budgets },
     report: () => ({ cost: usages.length ? totalUsage(usages).cost : 0, last_error: lastError }),
     corrupt(shop, ids, least, onDone) {
-      queue ??= new PQueue({ concurrency: shop.stage.jobs });
+      queue ??= new PQueue({ concurrency: shop.executor.capacity().cores });
       return queue.addAll(ids.map((id) => () => write(shop, id, least).finally(onDone)));
     },
   };

@@ -88,7 +88,7 @@ export const mutating = (recipe: Recipe): Method => ({
   isPaid: false,
   async corrupt(shop, ids, least, onDone) {
     const searches = ids.map((id): Search => ({ id, tried: [] }));
-    const size = Math.min(BATCH.most, Math.max(BATCH.least, ids.length / shop.stage.jobs));
+    const size = Math.min(BATCH.most, Math.max(BATCH.least, ids.length / shop.executor.capacity().cores));
     const count = Math.ceil(ids.length / size);
     const batches = Array.from({ length: count }, (_, batch) =>
       screenInWaves(

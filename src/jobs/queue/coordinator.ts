@@ -1,0 +1,194 @@
+// The executor that hands jobs to workers on other machines, and stores the records that they return.
+import { randomUUID } from 'node:crypto';
+import PQueue from 'p-queue';
+import { sum } from '../../core/collections.js';
+import { BreakpointError, InputError } from '../../core/errors.js';
+import { contentId } from '../../core/ids.js';
+import type { OnEvent } from '../../core/progress.js';
+import type { RecordBody, RecordKind } from '../../core/records.js';
+import { counted } from '../../core/wording.js';
+import { hasRecord, publish, readRecord } from '../../store/records.js';
+import { Courier, Once } from '../../store/shared/courier.js';
+import { openSharedStore } from '../../store/shared/shared-store.js';
+import { studyId } from '../../store/study-id.js';
+import type { Workspace } from '../../store/workspace.js';
+import { ATTEMPTS_AT_ONCE, type Executor, PRIORITY } from '../executor.js';
+import { attemptId } from '../keys.js';
+import { type JobSpec, jobSchema, type ResultOf } from '../spec.js';
+import { Dispatcher } from './dispatcher.js';
+import { Inputs, type Key } from './inputs.js';
+import { codeVersion, findOutcome, type Outcome, type Terms } from './messages.js';
+import { connect } from './redis.js';
+import { joinRoster, type Member } from './roster.js';
+
+export interface QueueSettings extends Pick<Terms, 'store' | 'sandbox' | 'runs_model_code' | 'variables'> {
+  url: string;
+}
+
+interface Context {
+  workspace: Workspace;
+  signal: AbortSignal;
+  onEvent: OnEvent;
+}
+
+/** Orders on the queue at once. It bounds Redis's memory and ours, and is far above any number of workers' slots. */
+const WINDOW = 10_000;
+/** Jobs that are being packed or stored at once. */
+const HANDLING = 32;
+
+class Coordinator {
+  private readonly window = new PQueue({ concurrency: WINDOW });
+  private readonly handling = new PQueue({ concurrency: HANDLING });
+  private readonly parcels = new Once<string>();
+  private readonly running = new Map<string, Promise<unknown>>();
+  private readonly inputs: Inputs;
+
+  constructor(
+    private readonly courier: Courier,
+    private readonly dispatcher: Dispatcher,
+    private readonly terms: Terms,
+    private readonly signal: AbortSignal,
+  ) {
+    this.inputs = new Inputs(courier.workspace);
+  }
+
+  run<Spec extends JobSpec>(
+    given: Spec,
+    advance: (steps: number) => void = () => {},
+  ): Promise<ResultOf<Spec>> {
+    const spec = jobSchema.parse(given);
+    const { study, command } = this.terms;
+    // A price or an address may change within a run. A baseline is checked anew by each command.
+    const identity =
+      spec.kind === 'attempt' ? attemptId(spec) : spec.kind === 'baseline' ? [spec, command] : spec;
+    const key = contentId('job', [study, identity]);
+    const job =
+      this.running.get(key) ??
+      this.window
+        .add(() => this.see(key, spec, advance), { priority: PRIORITY[spec.kind] ?? 0 })
+        .finally(() => this.running.delete(key));
+    this.running.set(key, job);
+    return job as Promise<ResultOf<Spec>>;
+  }
+
+  idle(): Promise<void> {
+    return this.window.onIdle();
+  }
+
+  /** A fault from an earlier command is stored, since it may have cost money, and the job is then tried again. */
+  private async see(key: string, spec: JobSpec, advance: (steps: number) => void): Promise<unknown> {
+    let steps = 0;
+    const onSteps = (total: number): void => {
+      if (total > steps) advance(total - steps);
+      steps = Math.max(steps, total);
+    };
+    for (let round = 0; ; round++) {
+      const id = `${key}-${round}`;
+      const inputs = await this.handling.add(() => {
+        this.signal.throwIfAborted();
+        return Promise.all(this.inputs.of(spec).map((input) => this.send(input)));
+      });
+      await this.dispatcher.send(id, { ...this.terms, spec, inputs }, onSteps);
+      const { ending, is_fault, command } = await this.handling.add(() => this.receive(id), { priority: 1 });
+      if (is_fault && command !== this.terms.command) continue;
+      if ('error' in ending)
+        throw new (ending.error.name === 'InputError' ? InputError : BreakpointError)(ending.error.message);
+      return 'value' in ending
+        ? ending.value
+        : readRecord(this.courier.workspace, ending.record.kind, ending.record.id);
+    }
+  }
+
+  private send([kind, id]: Key): Promise<string> {
+    const { courier } = this;
+    return this.parcels.run(`${kind} ${id}`, async () =>
+      courier.send(Buffer.from(JSON.stringify(await courier.pack(kind, id)))),
+    );
+  }
+
+  /** The first record of each id stands, so an outcome that comes twice adds nothing. */
+  private async receive(id: string): Promise<Outcome & { ending: object }> {
+    this.signal.throwIfAborted();
+    const { store, workspace } = this.courier;
+    const outcome = await findOutcome(store, this.terms.study, id);
+    if (!outcome?.ending)
+      throw new BreakpointError(
+        `A worker finished a job, and the store ${store.address} has no outcome of it. Check that every machine has the same store.`,
+      );
+    const fresh = outcome.records.filter(({ kind, id }) => !hasRecord(workspace, kind, id));
+    await this.courier.fetchBlobs(fresh);
+    for (const { kind, id, body } of fresh) publish(workspace, kind, id, body as RecordBody<RecordKind>);
+    return { ...outcome, ending: outcome.ending };
+  }
+}
+
+/** Tells of each change in who can work, and returns them. */
+function watcher(onEvent: OnEvent, address: string): (all: Member[]) => Member[] {
+  let said = '';
+  return (all) => {
+    const [able, foreign] = [true, false].map((wanted) =>
+      all.filter(({ version }) => (version === codeVersion()) === wanted),
+    ) as [Member[], Member[]];
+    const message = [
+      able.length
+        ? `${counted(able.length, 'worker')} on the queue.`
+        : `Waiting for a worker. Start one with: breakpoint worker --queue ${address}`,
+      ...foreign
+        .slice(0, 1)
+        .map(
+          ({ name, version }) =>
+            `The worker ${name} is refused: it has version ${version}, and this is ${codeVersion()}.`,
+        ),
+    ].join(' ');
+    if (message !== said) onEvent({ type: 'notice', message });
+    said = message;
+    return able;
+  };
+}
+
+/** Lends an executor that runs jobs on the queue's workers. */
+export async function withQueue<T>(
+  { workspace, signal, onEvent }: Context,
+  { url, ...settings }: QueueSettings,
+  work: (executor: Executor) => Promise<T>,
+): Promise<T> {
+  const store = await openSharedStore(settings.store);
+  const { redis, address } = await connect(url, onEvent);
+  const closing = new AbortController();
+  const dispatcher = new Dispatcher(redis);
+  let [leave, closed] = [async (): Promise<void> => {}, undefined as Promise<void> | undefined];
+  const close = (): Promise<void> => {
+    closing.abort(signal.reason);
+    closed ??= dispatcher.close(closing.signal.reason);
+    return closed;
+  };
+  signal.addEventListener('abort', close);
+  const terms = {
+    ...settings,
+    store: store.address,
+    study: studyId(workspace),
+    command: contentId('command', randomUUID()),
+  };
+  const coordinator = new Coordinator(new Courier(workspace, store), dispatcher, terms, closing.signal);
+  try {
+    // By this, a worker knows that its store is ours.
+    await store.put(`studies/${terms.study}`, Buffer.from(codeVersion()));
+    let workers: Member[] = [];
+    const watch = watcher(onEvent, address);
+    leave = await joinRoster(redis, { role: 'coordinator', cores: 0, attempts: 0 }, (all) => {
+      workers = watch(all);
+    });
+    await dispatcher.ready();
+    signal.throwIfAborted();
+    const total = (field: 'cores' | 'attempts'): number => sum(workers.map((worker) => worker[field]));
+    return await work({
+      run: (spec, advance) => coordinator.run(spec, advance),
+      capacity: () => ({ cores: total('cores') || 1, attempts: total('attempts') || ATTEMPTS_AT_ONCE }),
+    });
+  } finally {
+    signal.removeEventListener('abort', close);
+    await Promise.all([close(), leave()]);
+    await coordinator.idle();
+    redis.disconnect();
+  }
+}

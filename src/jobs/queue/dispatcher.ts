@@ -1,0 +1,118 @@
+// Puts orders on the queue, and tells when each has been done. Redis is never the only one that knows of an
+// order: those that are still open are sent again now and then, and one that was done is answered from the store.
+import { Queue, QueueEvents } from 'bullmq';
+import type { Redis } from 'ioredis';
+import { groupBy } from '../../core/collections.js';
+import { BreakpointError } from '../../core/errors.js';
+import { PRIORITY } from '../executor.js';
+import { LANES, type Lane, laneOf, type Order, queueName } from './messages.js';
+import { briefly } from './redis.js';
+
+const RESEND_MS = 10_000;
+const BULK = 500;
+
+interface Open {
+  order: Order;
+  onSteps(total: number): void;
+  resolve(): void;
+  reject(error: unknown): void;
+}
+
+export class Dispatcher {
+  private readonly open = new Map<string, Open>();
+  private readonly unsent = new Set<string>();
+  private readonly queues: Record<Lane, Queue>;
+  private readonly listeners: QueueEvents[];
+  private readonly timer: NodeJS.Timeout;
+  private isSending = false;
+  private closed: unknown;
+
+  constructor(private readonly redis: Redis) {
+    const queueFor = (lane: Lane): Queue =>
+      new Queue(queueName(lane), { connection: redis }).on('error', () => {});
+    this.queues = { cores: queueFor('cores'), attempts: queueFor('attempts') };
+    this.listeners = LANES.map((lane) =>
+      new QueueEvents(queueName(lane), { connection: redis, lastEventId: '$' })
+        .on('error', () => {})
+        .on('progress', ({ jobId, data }) => this.open.get(jobId)?.onSteps(Number(data)))
+        .on('completed', ({ jobId }) => this.take(jobId)?.resolve())
+        .on('failed', ({ jobId, failedReason }) => {
+          const cause = /stalled/.test(failedReason)
+            ? 'Several workers died or fell silent on one job. It may need more memory than they have.'
+            : failedReason;
+          this.take(jobId)?.reject(new BreakpointError(cause));
+        }),
+    );
+    this.timer = setInterval(this.resend, RESEND_MS);
+    redis.on('ready', this.resend);
+  }
+
+  async ready(): Promise<void> {
+    await Promise.all(this.listeners.map((listener) => listener.waitUntilReady()));
+  }
+
+  send(id: string, order: Order, onSteps: Open['onSteps']): Promise<void> {
+    return new Promise((resolve, reject) => {
+      if (this.closed) throw this.closed;
+      this.open.set(id, { order, onSteps, resolve, reject });
+      this.unsent.add(id);
+      void this.flush();
+    });
+  }
+
+  /** Takes back the orders that no worker has begun. The others finish, and the next command finds their outcomes. */
+  async close(reason: unknown): Promise<void> {
+    this.closed = reason;
+    clearInterval(this.timer);
+    this.redis.off('ready', this.resend);
+    const open = [...this.open];
+    for (const [id] of open) this.take(id)?.reject(reason);
+    await briefly(
+      Promise.allSettled(open.map(([id, { order }]) => this.queues[laneOf(order.spec.kind)].remove(id))),
+    );
+    await briefly(
+      Promise.allSettled([...this.listeners, ...Object.values(this.queues)].map((part) => part.close())),
+    );
+  }
+
+  private take(id: string): Open | undefined {
+    const open = this.open.get(id);
+    this.open.delete(id);
+    this.unsent.delete(id);
+    return open;
+  }
+
+  private readonly resend = (): void => {
+    for (const id of this.open.keys()) this.unsent.add(id);
+    void this.flush();
+  };
+
+  private async flush(): Promise<void> {
+    if (this.isSending) return;
+    this.isSending = true;
+    await new Promise(setImmediate);
+    while (this.unsent.size > 0) {
+      const ids: string[] = [];
+      for (const id of this.unsent) if (ids.push(id) === BULK) break;
+      const jobs = ids.map((id) => {
+        this.unsent.delete(id);
+        const { order } = this.open.get(id) as Open;
+        // BullMQ takes lower numbers first.
+        const priority = 10 - (PRIORITY[order.spec.kind] ?? 0);
+        return {
+          name: order.spec.kind,
+          data: order,
+          opts: { jobId: id, priority, removeOnComplete: true, removeOnFail: true },
+        };
+      });
+      const lanes = [...groupBy(jobs, ({ name }) => laneOf(name))];
+      await Promise.all(lanes.map(([lane, own]) => this.queues[lane].addBulk(own))).catch((error: Error) => {
+        // A lost connection is mended, and what it dropped is sent again. A server that refuses will go on refusing.
+        if (/\b(OOM|NOPERM|READONLY|MISCONF)\b/.test(error.message))
+          for (const id of ids)
+            this.take(id)?.reject(new BreakpointError(`Redis refuses the jobs: ${error.message}`));
+      });
+    }
+    this.isSending = false;
+  }
+}

@@ -1,0 +1,75 @@
+// The connection to Redis. Once it has worked, it is tried again for as long as it takes.
+import { Redis } from 'ioredis';
+import { BreakpointError, InputError, messageOf } from '../../core/errors.js';
+import type { OnEvent } from '../../core/progress.js';
+
+export interface Link {
+  redis: Redis;
+  /** Without its password. */
+  address: string;
+}
+
+function parse(given: string): URL {
+  const url = URL.canParse(given) ? new URL(given) : undefined;
+  if (url?.hostname && /^rediss?:$/.test(url.protocol) && /^(\/\d*)?$/.test(url.pathname)) return url;
+  throw new InputError(
+    '--queue must be a URL such as redis://HOST:6379, or rediss:// for TLS. A password goes in BREAKPOINT_QUEUE_PASSWORD, or percent-encoded in the URL.',
+  );
+}
+
+export async function connect(given: string, onEvent: OnEvent): Promise<Link> {
+  const url = parse(given);
+  const address = `${url.protocol}//${url.host}${url.pathname}`;
+  const host = url.hostname.replace(/^\[|\]$/g, '');
+  let state: 'starting' | 'up' | 'down' = 'starting';
+  let fault: unknown;
+  const redis = new Redis({
+    host,
+    port: Number(url.port || 6379),
+    db: Number(url.pathname.slice(1)),
+    username: decodeURIComponent(url.username) || undefined,
+    password: decodeURIComponent(url.password) || process.env.BREAKPOINT_QUEUE_PASSWORD,
+    ...(url.protocol === 'rediss:' && { tls: /^[\d.]+$|:/.test(host) ? {} : { servername: host } }),
+    lazyConnect: true,
+    maxRetriesPerRequest: null,
+    retryStrategy: (tries) => (state === 'starting' ? null : Math.min(200 * tries, 2000)),
+  });
+  redis.on('error', (error) => {
+    fault ??= error;
+  });
+  redis.on('reconnecting', () => {
+    if (state === 'up') onEvent({ type: 'notice', message: `Lost ${address}. Waiting for it.` });
+    state = 'down';
+  });
+  redis.on('ready', () => {
+    if (state === 'down') onEvent({ type: 'notice', message: `${address} is back.` });
+    state = 'up';
+  });
+  try {
+    await redis.connect();
+    await redis.ping();
+    if (fault) throw fault;
+    return { redis, address };
+  } catch (error) {
+    redis.disconnect();
+    const cause = messageOf(fault ?? error) || 'the connection was refused';
+    if (/NOAUTH|WRONGPASS|NOPERM/.test(cause))
+      throw new InputError(
+        `${address} refused the password (${cause}). Put it in BREAKPOINT_QUEUE_PASSWORD.`,
+      );
+    const next = /certificate/i.test(cause)
+      ? 'For your own authority, name its certificate in NODE_EXTRA_CA_CERTS.'
+      : 'Check that Redis runs there, and whether it wants rediss://.';
+    throw new BreakpointError(`Cannot reach ${address}: ${cause}. ${next}`);
+  }
+}
+
+/** For tidying up, which must not hang on a server that is gone. */
+export async function briefly(work: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise((resolve) => {
+    timer = setTimeout(resolve, 2000);
+  });
+  await Promise.race([work.catch(() => {}), late]);
+  clearTimeout(timer);
+}

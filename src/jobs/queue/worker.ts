@@ -1,0 +1,167 @@
+// Takes orders from the queue until it is stopped. Its keys, environments and work trees stay on its machine.
+import { setMaxListeners } from 'node:events';
+import { type Job, WaitingError, Worker } from 'bullmq';
+import { InfrastructureError, InputError, messageOf } from '../../core/errors.js';
+import type { OnEvent } from '../../core/progress.js';
+import type { SandboxChoice } from '../../sandbox/choose.js';
+import { Once } from '../../store/shared/courier.js';
+import { openSharedStore } from '../../store/shared/shared-store.js';
+import type { Workspace } from '../../store/workspace.js';
+import { Cores } from '../local-pool.js';
+import type { runJob } from '../run-job.js';
+import { withClaim } from './claim.js';
+import { Errand, Study } from './errand.js';
+import { codeVersion, LANES, type Order, orderSchema, queueName } from './messages.js';
+import { briefly, connect } from './redis.js';
+import { joinRoster, type Member, OWN_NAME } from './roster.js';
+import { WorkerChecks } from './worker-checks.js';
+
+export interface WorkerSettings {
+  workspace: Workspace;
+  url: string;
+  /** Where this machine reaches the store at another address than the coordinator. */
+  store: string | undefined;
+  sandbox: SandboxChoice;
+  cores: number;
+  attempts: number;
+  leaseSeconds: number;
+  signal: AbortSignal;
+  onEvent: OnEvent;
+}
+
+/** What runs the jobs. Only a benchmark of the queue itself has another. */
+export interface Handling {
+  handle?: typeof runJob;
+  checks?: Pick<WorkerChecks, 'sandboxFor' | 'before' | 'after'>;
+}
+
+/** A job that has been given up by this many workers is failed, before it kills them all. */
+const MOST_STALLS = 4;
+const PROGRESS_MS = 1000;
+
+class OrderTaker {
+  done = 0;
+  private readonly cores: Cores;
+  private readonly checks: NonNullable<Handling['checks']>;
+  private readonly studies = new Once<Study>();
+
+  constructor(
+    private readonly settings: WorkerSettings,
+    { handle, checks }: Handling,
+  ) {
+    this.cores = new Cores(settings.cores, handle);
+    this.checks = checks ?? new WorkerChecks(settings.sandbox, settings.onEvent);
+  }
+
+  async take(job: Job, token: string | undefined): Promise<void> {
+    const { signal, leaseSeconds } = this.settings;
+    try {
+      const order = orderSchema.parse(job.data);
+      const study = await this.studyOf(order);
+      const carryOut = (): Promise<void> =>
+        this.carryOut(new Errand(study, order, job.id as string), order, job);
+      const isPaid = order.spec.kind === 'attempt' || order.spec.kind === 'write_bug';
+      await (isPaid
+        ? withClaim(
+            study.courier.store,
+            `claims/${order.study}/${job.id}`,
+            leaseSeconds * 1000,
+            signal,
+            carryOut,
+          )
+        : carryOut());
+    } catch (error) {
+      if (!signal.aborted && !(error instanceof InfrastructureError && job.attemptsStarted < MOST_STALLS))
+        throw new Error(`${messageOf(error)}\nThat was on the worker ${OWN_NAME}.`);
+      await briefly(job.moveToWait(token));
+      throw new WaitingError();
+    }
+  }
+
+  private studyOf({ study, store: theirs }: Order): Promise<Study> {
+    const { workspace, store: address = theirs } = this.settings;
+    return this.studies.run(`${study} ${address}`, async () => {
+      const store = await openSharedStore(address);
+      if (!(await store.has(`studies/${study}`)))
+        throw new InputError(
+          `${address} is not the coordinator's store. Give the worker --store with the place where it lies on that machine.`,
+        );
+      return new Study(workspace.path('cache', 'studies', study), store);
+    });
+  }
+
+  private async carryOut(errand: Errand, order: Order, job: Job): Promise<void> {
+    const { signal } = this.settings;
+    if (!(await errand.prepare())) return;
+    let [steps, toldAt] = [0, performance.now()];
+    const advance = (more: number): void => {
+      steps += more;
+      if (performance.now() - toldAt < PROGRESS_MS) return;
+      toldAt = performance.now();
+      job.updateProgress(steps).catch(() => {});
+    };
+    let value: unknown;
+    try {
+      const sandbox = order.spec.kind === 'analyze' ? 'none' : await this.checks.sandboxFor(order);
+      const context = { workspace: errand.workspace, sandbox, threads: 1, signal, advance };
+      await this.checks.before(order, context);
+      value = await this.cores.run(order.spec, context);
+      this.checks.after(order);
+    } catch (error) {
+      if (!signal.aborted) return errand.fail(error);
+      await errand.pause();
+      throw error;
+    }
+    await errand.succeed(value);
+    if (steps > 0) await briefly(job.updateProgress(steps));
+    this.done++;
+  }
+}
+
+function refusalBy(coordinators: Member[]): InputError | undefined {
+  const [first] = coordinators;
+  if (!first || coordinators.some(({ version }) => version === codeVersion())) return undefined;
+  return new InputError(
+    `This worker is refused: it has version ${codeVersion()}, and the coordinator ${first.name} has ${first.version}. Install the same release on both.`,
+  );
+}
+
+/** Returns the number of jobs done once `signal` stops it. Those in progress go back to the queue. */
+export async function runWorker(given: WorkerSettings, handling: Handling = {}): Promise<number> {
+  const { redis, address } = await connect(given.url, given.onEvent);
+  const refused = new AbortController();
+  const signal = AbortSignal.any([given.signal, refused.signal]);
+  setMaxListeners(0, signal);
+  const { cores, attempts, leaseSeconds, onEvent } = given;
+  const taker = new OrderTaker({ ...given, signal }, handling);
+  const leave = await joinRoster(redis, { role: 'worker', cores, attempts }, (coordinators) => {
+    const refusal = refusalBy(coordinators);
+    if (refusal) refused.abort(refusal);
+  });
+  const taking = new Set<Promise<void>>();
+  const take = (job: Job, token?: string): Promise<void> => {
+    const work = taker.take(job, token).finally(() => taking.delete(work));
+    taking.add(work);
+    return work;
+  };
+  const workers = (signal.aborted ? [] : LANES).map((lane) =>
+    new Worker(queueName(lane), take, {
+      connection: redis,
+      concurrency: given[lane],
+      lockDuration: leaseSeconds * 1000,
+      stalledInterval: leaseSeconds * 500,
+      maxStalledCount: MOST_STALLS,
+      runRetryDelay: 1000,
+    }).on('error', () => {}),
+  );
+  if (!signal.aborted) {
+    onEvent({ type: 'notice', message: `Taking jobs from ${address}, as version ${codeVersion()}.` });
+    await new Promise((resolve) => signal.addEventListener('abort', resolve));
+  }
+  await briefly(Promise.all([leave(), ...workers.map((worker) => worker.pause(true))]));
+  await Promise.allSettled(taking);
+  await briefly(Promise.all(workers.map((worker) => worker.close())));
+  redis.disconnect();
+  refused.signal.throwIfAborted();
+  return taker.done;
+}

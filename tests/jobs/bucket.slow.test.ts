@@ -1,0 +1,81 @@
+// The queue with a real S3-compatible server as its store.
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { CreateBucketCommand, S3Client } from '@aws-sdk/client-s3';
+import { expect, onTestFinished, test } from 'vitest';
+import { freePort, kill, REDIS } from '../../scripts/bench/queue/redis-server.js';
+import { findProgram } from '../../src/sandbox/programs.js';
+import { startCli } from '../support/cli.js';
+import { startCluster } from '../support/cluster.js';
+import { newFolder, newPath } from '../support/folders.js';
+import { SHOP } from '../support/shop.js';
+import { findingsIn, mustRun, stepsOf, until } from '../support/study.js';
+
+const weed = findProgram('weed');
+
+async function startSeaweed(): Promise<Record<string, string>> {
+  const credentials = { accessKeyId: 'dummy-id', secretAccessKey: 'dummy-secret' };
+  const identity = {
+    name: 'test',
+    credentials: [{ accessKey: credentials.accessKeyId, secretKey: credentials.secretAccessKey }],
+    actions: ['Admin', 'Read', 'Write', 'List'],
+  };
+  const folder = newFolder({ 's3.json': JSON.stringify({ identities: [identity] }) });
+  const ports: Record<string, number> = {};
+  for (const part of ['master', 'volume', 'filer', 's3'])
+    for (const kind of ['port', 'port.grpc']) ports[`${part}.${kind}`] = await freePort();
+  const flags = Object.entries(ports).map(([name, port]) => `-${name}=${port}`);
+  const args = [
+    'server',
+    '-ip=127.0.0.1',
+    '-ip.bind=127.0.0.1',
+    `-dir=${folder}`,
+    '-master.volumeSizeLimitMB=64',
+    '-s3',
+    `-s3.config=${join(folder, 's3.json')}`,
+    ...flags,
+  ];
+  const server = spawn(weed, args, { cwd: folder, stdio: 'ignore' });
+  onTestFinished(() => kill(server));
+  const endpoint = `http://127.0.0.1:${ports['s3.port']}`;
+  const client = new S3Client({ endpoint, credentials, region: 'us-east-1', forcePathStyle: true });
+  await until(() => {
+    expect(server.exitCode).toBeNull();
+    return client.send(new CreateBucketCommand({ Bucket: 'study' })).then(
+      () => true,
+      () => false,
+    );
+  });
+  return {
+    AWS_ENDPOINT_URL: endpoint,
+    AWS_ACCESS_KEY_ID: credentials.accessKeyId,
+    AWS_SECRET_ACCESS_KEY: credentials.secretAccessKey,
+    AWS_EC2_METADATA_DISABLED: 'true',
+  };
+}
+
+test.skipIf(!weed || !REDIS)(
+  "a study through a bucket equals a local one (needs redis-server and SeaweedFS's weed)",
+  async () => {
+    const env = await startSeaweed();
+    const cluster = await startCluster({ store: 's3://study/first', env });
+    await Promise.all([cluster.addWorker(), cluster.addWorker()]);
+    const [local, remote] = [newPath(), newPath()];
+    const { add, select, ...rest } = stepsOf(newFolder(SHOP, 'shop'));
+    await mustRun(remote, add);
+    const refused = await startCli(remote, ['analyze', ...cluster.flags], {
+      ...env,
+      AWS_SECRET_ACCESS_KEY: 'wrong',
+    }).finished;
+    expect(refused).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('The store s3://study/first refused'),
+    });
+    for (const args of [add, rest.analyze, rest.screen, select, rest.remove, rest.mutate, rest.eval])
+      await Promise.all([
+        mustRun(local, args),
+        mustRun(remote, [...args, ...(args === add || args === select ? [] : cluster.flags)], env),
+      ]);
+    expect(await findingsIn(remote)).toEqual(await findingsIn(local));
+  },
+);
