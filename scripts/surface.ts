@@ -1,0 +1,48 @@
+// The names that users' programs and queries rely on. Run as a program, it adds the new ones to the pinned list.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { program } from '../src/cli/program.js';
+import { packagePath } from '../src/core/package.js';
+import { withScratchFolder } from '../src/core/scratch.js';
+import { FIGURES } from '../src/figures/figures.js';
+import * as library from '../src/index.js';
+import { namedQueries } from '../src/pipeline/query-text.js';
+
+const PINNED = packagePath('tests', 'release', 'surface.txt');
+
+export const pinnedSurface = (): string[] => readFileSync(PINNED, 'utf8').split('\n').filter(Boolean);
+
+function exportedTypes(): string[] {
+  const entry = readFileSync(packagePath('src', 'index.ts'), 'utf8');
+  const parts = [...entry.matchAll(/^export \* from '\.\/(.*)\.js'/gm)].map(([, path]) =>
+    readFileSync(packagePath('src', `${path}.ts`), 'utf8'),
+  );
+  return [...[entry, ...parts].join('').matchAll(/^export type \{([^}]*)\}/gm)].flatMap(
+    ([, names = '']) => names.match(/\w+/g) ?? [],
+  );
+}
+
+export async function currentSurface(): Promise<string[]> {
+  const { rows } = await withScratchFolder((folder) =>
+    library.sql({ workspace: join(folder, 'empty'), query: 'schema' }),
+  );
+  return [
+    ...[program, ...program.commands].flatMap((command) => [
+      `command ${command.name()} ${command.registeredArguments.map((argument) => argument.name()).join(' ')}`.trim(),
+      ...command.options.map(
+        ({ long, required }) => `flag ${command.name()} ${long}${required ? ' VALUE' : ''}`,
+      ),
+    ]),
+    ...rows.map(({ view, column, type }) => `column ${view}.${column} ${type}`),
+    ...namedQueries().map((name) => `query ${name}`),
+    ...FIGURES.map(({ name }) => `figure ${name}`),
+    ...Object.keys(library).map((name) => `export ${name}`),
+    ...exportedTypes().map((name) => `type ${name}`),
+  ].sort();
+}
+
+if (process.argv[1] === packagePath('scripts', 'surface.ts'))
+  writeFileSync(
+    PINNED,
+    `${[...new Set([...pinnedSurface(), ...(await currentSurface())])].sort().join('\n')}\n`,
+  );

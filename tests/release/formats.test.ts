@@ -1,0 +1,49 @@
+// Workspaces as released versions stored them. A fixture is never made again: a new format gets one of its own.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { extract } from 'tar';
+import { expect, test } from 'vitest';
+import { packagePath } from '../../src/core/package.js';
+import { RECORD_SCHEMAS } from '../../src/core/records.js';
+import { exportSet, report, sql, transcript } from '../../src/index.js';
+import { FORMAT } from '../../src/store/workspace.js';
+import { contentsOf, newFolder, newPath } from '../support/folders.js';
+
+const fixtureOf = (format: number): string => packagePath('tests', 'release', `format-${format}.tar.gz`);
+
+/** Sums of floating-point numbers depend on their order. */
+const comparable = (rows: object[]): string[] =>
+  rows
+    .map((row) =>
+      JSON.stringify(row, (_key, value) =>
+        typeof value === 'number' ? Number(value.toPrecision(12)) : value,
+      ),
+    )
+    .sort();
+
+test.each(Array.from({ length: FORMAT }, (_, at) => at + 1))(
+  'a workspace in format %i opens whole',
+  async (format) => {
+    const folder = newFolder({});
+    extract({ file: fixtureOf(format), cwd: folder, sync: true });
+    const workspace = join(folder, 'workspace');
+    const stored = contentsOf(join(workspace, 'records'));
+    const views: Record<string, object[]> = JSON.parse(readFileSync(join(folder, 'views.json'), 'utf8'));
+    for (const [view, expected] of Object.entries(views)) {
+      const columns = Object.keys(expected[0]).map((name) => `"${name}"`);
+      expect(
+        comparable((await sql({ workspace, query: `SELECT ${columns} FROM ${view}` })).rows),
+        view,
+      ).toEqual(comparable(expected));
+    }
+    const { attempt_id } = views.results.find(({ agent, solved }) => agent === 'openai:scripted' && solved);
+    expect((await transcript({ workspace, attempt: attempt_id })).patch).toContain('+    return cents');
+    expect((await exportSet({ workspace, set: 's', format: 'harbor', out: newPath() })).problems).toBe(
+      views.problems.filter(({ set_name }) => set_name === 's').length,
+    );
+    expect(readFileSync((await report({ workspace })).path, 'utf8')).toContain('<svg');
+    expect(contentsOf(join(workspace, 'records'))).toEqual(stored);
+    if (format === FORMAT)
+      expect(readdirSync(join(workspace, 'records')).sort()).toEqual(Object.keys(RECORD_SCHEMAS).sort());
+  },
+);
