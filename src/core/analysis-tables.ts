@@ -50,7 +50,7 @@ export const SCORE_NAMES = [
   'system_difficulty_in_repo',
 ] as const;
 
-export const CALL_COLUMNS = [
+const CALL_COLUMNS = [
   { name: 'caller_id', type: 'VARCHAR', comment: 'The function that calls' },
   { name: 'callee_id', type: 'VARCHAR', comment: 'The function that is called' },
   { name: 'resolution', type: 'VARCHAR', comment: 'How the static edge was resolved' },

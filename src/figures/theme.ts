@@ -1,7 +1,7 @@
 // One look for every figure. Sizes are in points, so a figure goes into a paper unscaled.
 import type { Config } from 'vega-lite';
 
-export const FONT = 'DejaVu Sans, Verdana, sans-serif';
+const FONT = 'DejaVu Sans, Verdana, sans-serif';
 export const FONT_SIZE = { label: 7, title: 8, note: 6.5 };
 /** One column of a two-column paper, and both. */
 export const WIDTHS = { 1: 240, 2: 500 };

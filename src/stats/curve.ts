@@ -23,7 +23,7 @@ export interface CurvePoint {
   high: number;
 }
 
-export const MIN_CURVE_PROBLEMS = 10;
+const MIN_CURVE_PROBLEMS = 10;
 const REPLICATES = 1000;
 /** The score's two terms and the information's three. */
 const TERMS = 5;

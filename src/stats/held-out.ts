@@ -9,7 +9,7 @@ import { eachCell, ofProblems, type Responses } from './responses.js';
 import { auc, calibration, type ReliabilityBin } from './scoring.js';
 import { type Features, featuresOfRows } from './terms.js';
 
-export const FOLDS = 5;
+const FOLDS = 5;
 
 export interface Score {
   /** The mean over the folds that hold both outcomes. */

@@ -125,6 +125,7 @@ describe('tables', () => {
     ['{"subject_id": "a",\n"responses": {"p": 1, "p": 0}}', /line 2: the key "p" is given twice/],
     [`${'['.repeat(9000)}${']'.repeat(9000)}`, /nested deeper/],
     ['[]', /holds no records/],
+    ['```json\n[{"task": "p"}]\n```', /line 1: "```json.* stands outside/],
     ['[{"instance_id": "a__b-1", "patch": "x"}]', /import problems/],
   ])('a broken file names its line and cause: %#', async (text, message) => {
     expect(await refusal(fileOf(text, 'r.json'))).toMatch(message);

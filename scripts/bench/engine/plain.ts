@@ -12,7 +12,7 @@ import { type ProcessResult, runProcess } from '../../../src/sandbox/process.js'
 
 const SAMPLE = 16;
 
-export function plainEnvironment({ repo, environment }: Suite, folder: string): Record<string, string> {
+function plainEnvironment({ repo, environment }: Suite, folder: string): Record<string, string> {
   return {
     PATH: [join(environment.venv, 'bin'), '/usr/bin', '/bin'].join(delimiter),
     PYTHONPATH: repo.import_roots.map((root) => join(folder, root)).join(delimiter),

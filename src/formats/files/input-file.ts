@@ -23,7 +23,8 @@ export interface InputFile {
   entries: Entry[];
 }
 
-const JSON_START = /^\s*(\{\s*(["}]|$)|\[\s*([[{\]]|$))/;
+/** After a comment or a Markdown fence too, which the reader then names. */
+const JSON_START = /^\s*(?:(?:#|\/\/|```).*\n\s*){0,20}(\{\s*(["}]|$)|\[\s*([[{\]]|$))/;
 const SPREADSHEET = 'it is a spreadsheet or another binary file. Save it as CSV.';
 
 function bytesOf(path: string): Buffer {
@@ -45,7 +46,7 @@ function bytesOf(path: string): Buffer {
 /** The names of the folders around a file, the nearest first. */
 export const foldersOf = ({ path }: InputFile): string[] => resolve(path).split(sep).reverse().slice(1);
 
-export async function openInput(path: string): Promise<InputFile> {
+async function openInput(path: string): Promise<InputFile> {
   const bytes = bytesOf(path);
   const name = resolve(path).split(sep).at(-1) as string;
   const file = { path, stem: name.replace(/(?<=.)(\.[^.]*)?(\.gz)?$/i, ''), bytes, text: '', entries: [] };

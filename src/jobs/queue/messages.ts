@@ -13,7 +13,7 @@ import type { JobKind } from '../spec.js';
 import { jobSchema } from '../spec.js';
 
 /** What holds for all the jobs of one command. */
-export const termsSchema = z.object({
+const termsSchema = z.object({
   /** The coordinator's workspace. Workers keep each apart. */
   study: idSchema,
   command: idSchema,
@@ -32,7 +32,7 @@ export const orderSchema = termsSchema.extend({
 
 const recordKey = parcelSchema.pick({ kind: true, id: true });
 
-export const outcomeSchema = z.object({
+const outcomeSchema = z.object({
   command: idSchema,
   records: z.array(parcelSchema),
   /** Null while it holds only what a job has paid for so far. */

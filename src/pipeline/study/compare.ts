@@ -114,7 +114,7 @@ function verdictOf(pairs: number, p: number, difference: number): CompareResult[
   return difference > 0 ? 'significant improvement' : 'significant regression';
 }
 
-export async function compareIn(
+async function compareIn(
   study: Study,
   options: Pick<CompareOptions, 'a' | 'b' | 'metrics'>,
 ): Promise<CompareResult> {

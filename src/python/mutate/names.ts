@@ -44,7 +44,7 @@ function scopeOf(binder: Site): Span {
 
 const known = new WeakMap<Body, Binding[]>();
 
-export function bindingsOf(body: Body): Binding[] {
+function bindingsOf(body: Body): Binding[] {
   const { node } = body.definition;
   const found = known.get(body) ?? [
     ...parametersOf(node).map(({ name }) => ({ name, start: node.start, scope: node })),

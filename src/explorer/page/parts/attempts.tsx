@@ -13,7 +13,7 @@ export function Verdict({ solved }: { solved: boolean | null }): JSX.Element {
 }
 
 /** Enough of a hash to tell it from its neighbours. An imported id is a name, and stays whole. */
-export const shortId = (id: string): string => (/^[0-9a-f]{20}$/.test(id) ? id.slice(0, 8) : id);
+const shortId = (id: string): string => (/^[0-9a-f]{20}$/.test(id) ? id.slice(0, 8) : id);
 
 export const IdLink = ({
   view,
