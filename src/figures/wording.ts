@@ -1,3 +1,5 @@
+import { PROBLEM_COLUMNS } from '../pipeline/study/metrics.js';
+
 const TITLES: Record<string, string> = {
   difficulty: 'Difficulty (percentile)',
   local_difficulty: 'Size (percentile)',
@@ -13,18 +15,20 @@ const TITLES: Record<string, string> = {
   harmonic: 'Harmonic centrality',
   pagerank: 'PageRank',
   betweenness: 'Betweenness',
-  failing_tests: 'Failing tests',
   n_corruptions: 'Corruptions',
   ochiai_rank: 'Ochiai rank',
   test_distance: 'Calls from a test',
-  functions_run: 'Functions run',
-  patch_lines: 'Patch lines',
+  callers: 'Callers of all changed functions',
   solve_rate: 'Solve rate',
 };
 
 /** A column's name as a reader of a paper would say it. Any other text stays as it is. */
-export const titleOf = (name: string): string =>
-  Object.hasOwn(TITLES, name) ? (TITLES[name] as string) : name;
+export function titleOf(name: string): string {
+  if (Object.hasOwn(TITLES, name)) return TITLES[name] as string;
+  return PROBLEM_COLUMNS.includes(name)
+    ? name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ')
+    : name;
+}
 
 export const signed = (value: number, digits: number): string =>
   value

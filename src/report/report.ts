@@ -23,7 +23,8 @@ export function report(options: ReportOptions): Promise<ReportResult> {
     const path = prepareOutput(options.out ?? workspace.path('report.html'));
     const rows = await rowsOf<{ set_name: string }>(
       results.index,
-      'SELECT DISTINCT set_name FROM study WHERE y IS NOT NULL ORDER BY 1',
+      // A set that only oracle and noop have tried has little to show, so it comes last.
+      'SELECT set_name FROM study WHERE y IS NOT NULL GROUP BY 1 ORDER BY bool_and(is_check), 1',
     );
     const sections: SetSection[] = [];
     for (const { set_name: set } of rows)
