@@ -37,7 +37,8 @@ function nextCommand({
     return 'breakpoint sql "SELECT repo, message FROM baselines" --format json';
   if (sets.length === 0) return 'breakpoint select SET --sql "SELECT function_id FROM functions"';
   const idle = sets.find(
-    ({ set_name, holds }) => holds !== 'tasks' && !runs.some((run) => run.set_name === set_name),
+    ({ set_name, holds }) =>
+      holds !== 'tasks' && !runs.some((run) => run.set_name === set_name && run.graded > 0),
   );
   if (!idle) return 'breakpoint report';
   return idle.problems === 0

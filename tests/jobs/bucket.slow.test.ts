@@ -32,6 +32,7 @@ async function startSeaweed(): Promise<Record<string, string>> {
     `-dir=${folder}`,
     '-master.volumeSizeLimitMB=64',
     '-s3',
+    '-s3.port.iceberg=0',
     `-s3.config=${join(folder, 's3.json')}`,
     ...flags,
   ];

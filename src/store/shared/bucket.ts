@@ -12,6 +12,8 @@ export function openBucket(address: string): SharedStore {
       `Write --store as s3://BUCKET/PREFIX, with no password or endpoint in it. ${SETTINGS}`,
     );
   const { AWS_ENDPOINT_URL, AWS_ENDPOINT_URL_S3, AWS_REGION, AWS_PROFILE } = process.env;
+  // Its notice that later versions will drop Node 20 is nothing that our users can act on.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const client = new S3Client({
     ...(!AWS_REGION && !AWS_PROFILE && { region: 'us-east-1', followRegionRedirects: true }),
     // Servers other than Amazon's seldom have a host name for each bucket, or its newer checksums.
