@@ -8,6 +8,7 @@ export default defineConfig({
     // Many tests build a real environment and run real pytest.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    maxWorkers: 2,
+    // One more than two cores, since many tests wait on installs and servers.
+    maxWorkers: 3,
   },
 });

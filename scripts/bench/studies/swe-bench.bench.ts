@@ -17,7 +17,7 @@ const numbers = (columns: readonly { name: string; type: string }[]): string[] =
 const SIZE = ['patch_lines', 'patch_bytes', 'failing_tests'];
 const GROUPS = {
   "the functions' size and complexity": numbers(LOCAL_METRICS),
-  "the functions' centrality": [...numbers(CENTRALITY_COLUMNS), 'callers', 'corruption_distance'],
+  'their place in the graph': [...numbers(CENTRALITY_COLUMNS), 'callers', 'corruption_distance'],
   'the change itself': numbers([...PATCH_FEATURES, ...PLACEMENT_FEATURES]).filter(
     (name) => name !== 'callers',
   ),
@@ -26,6 +26,7 @@ const GROUPS = {
 /** No features stands for the default of `calibrate`. It is last, so that the report shows it. */
 const ABLATIONS: [string, string[]][] = [
   ...Object.entries(GROUPS).map(([name, own]): [string, string[]] => [`Only ${name}`, own]),
+  ['Only their centralities', numbers(CENTRALITY_COLUMNS)],
   ['Patch size and failing tests', SIZE],
   ['Those and the repository (the base)', [...SIZE, 'repo']],
   ...Object.entries(GROUPS).map(([name, own]): [string, string[]] => [

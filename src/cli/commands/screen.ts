@@ -22,6 +22,9 @@ export const screenCommand = defineCommand<ScreenOptions & { param?: Record<stri
   examples: ['screen', 'screen toolz --sql "SELECT function_id FROM functions WHERE cyclomatic > 3"'],
   async run(repos, flags) {
     const data = await screen({ ...flags, repos, params: flags.param });
-    return { data, text: () => rowsAsText(data.repos.map(summarize)), failures: data.failures };
+    const rows = data.repos.map((row) =>
+      flags.baselineOnly ? { repo: row.repo, tests: row.tests } : summarize(row),
+    );
+    return { data, text: () => rowsAsText(rows), failures: data.failures };
   },
 });

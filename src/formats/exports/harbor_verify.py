@@ -45,13 +45,14 @@ def run_tests(scratch: Path, check: dict[str, Any]) -> None:
         if not (tree / name).exists():
             (tree / name).symlink_to(sys.prefix)
     paths = [scratch / "plugin", *(tree / root for root in check["roots"])]
-    variables = {
+    env = {
+        **os.environ,
         "PYTHONPATH": os.pathsep.join(map(str, paths)),
         "PYTHONHASHSEED": "0",
         "PYTEST_ADDOPTS": "-p breakpoint_plugin.hooks",
     }
     command = ["bash", "-c", check["command"]]
-    with subprocess.Popen(command, cwd=tree, env={**os.environ, **variables}, start_new_session=True) as tests:
+    with subprocess.Popen(command, cwd=tree, env=env, start_new_session=True) as tests:
         with contextlib.suppress(subprocess.TimeoutExpired):
             tests.wait(check["timeout"])
         with contextlib.suppress(ProcessLookupError):

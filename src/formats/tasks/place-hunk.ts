@@ -50,7 +50,7 @@ export class HunkFinder {
 
   private weightOf(key: string): number {
     const places = this.places.get(key);
-    return places && /\w{2}/.test(key) ? 1 / places.length : 0;
+    return places && /\w{2}|.{8}/.test(key) ? 1 / places.length : 0;
   }
 
   /** Whether the nearest line above that is like the heading is the heading. */
