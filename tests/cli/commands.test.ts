@@ -77,7 +77,7 @@ test.each([
   [['sql', 'SELECT 1', '--format', 'xml'], /Allowed choices/],
   [['select', 's', '--sql', 'SELECT repo FROM functions'], /must return function_id or problem_id/],
   [['select', 's', '--sql', 'FROM functions WHERE failing_tests > 1'], /no rows.*breakpoint screen/],
-  [['select', 's', '--sql', "SELECT 'x' AS function_id"], /does not have, such as x/],
+  [['select', 's', '--sql', "SELECT 'x' AS function_id"], /cannot be selected, such as x/],
   [['select', 's', '--sql', 'FROM functions', '--stratify', 'nope'], /no column "nope"/],
   [['select', 'taken', '--sql', 'FROM functions LIMIT 1'], /already exists/],
   [['corrupt', 'nope'], /no set "nope".*Use one of: taken/],

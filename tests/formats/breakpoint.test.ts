@@ -186,7 +186,7 @@ test("Breakpoint's results find those problems, and a name that fits two is refu
   ]);
 });
 
-test('eval --data combines problems with --multi, and refills --n_problems', async () => {
+test('eval --data combines problems with --multi, and refills --n_problems', { tags: ['slow'] }, async () => {
   const file = fileOf(
     JSON.stringify(['gross', 'net', 'unused', 'gone', 'Box.doubled'].map((name) => problem(name))),
     'few.json',
@@ -219,7 +219,9 @@ test('eval --data combines problems with --multi, and refills --n_problems', asy
   ).toEqual([0, 'gross,net', 1, 'gross,net']);
 });
 
-test('cache, corruptall and eval work as in Breakpoint, and their files can move to another workspace', async () => {
+test('cache, corruptall and eval work as in Breakpoint, and their files can move to another workspace', {
+  tags: ['slow'],
+}, async () => {
   const [first, second, folder] = [newPath(), newPath(), dirname(newPath())];
   const source = newFolder(TILL, 'till');
   const cached = await run(

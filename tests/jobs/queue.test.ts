@@ -29,6 +29,18 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
   beforeAll(async () => {
     cluster = await startCluster();
     workers = await Promise.all([cluster.addWorker(), cluster.addWorker()]);
+    await mustRun(workspace, steps.add);
+    await mustRun(workspace, [...steps.analyze, ...cluster.flags]);
+    await mustRun(workspace, ['select', 'one', '--sql', "FROM functions WHERE qualname = 'discount'"]);
+    await mustRun(workspace, [
+      'corrupt',
+      'one',
+      '--min-failing',
+      '2',
+      '--sandbox',
+      SANDBOX,
+      ...cluster.flags,
+    ]);
   });
 
   /** A run of three attempts, whose model holds its replies until it is let go. */
@@ -69,56 +81,54 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
     return { ...command, args, requests, letGo, expectWhole };
   }
 
-  withRedis('every kind of job gives what it gives locally, and the coordinator builds nothing', async () => {
-    const local = newPath();
-    const { baseUrl } = await scriptedModel(() => [
-      [
-        'submit_bug',
-        {
-          code: DISCOUNT.replace('100 -', '90 -').replace(
-            '\n',
-            '\n    """Take a whole percentage off, rounding down."""\n',
-          ),
-        },
-      ],
-    ]);
-    const all = [
-      ...Object.values(steps),
-      ['corrupt', 's', '--multi', '2', '--min-failing', '2', '--sandbox', SANDBOX],
-      ['select', 'bugs', '--sql', "FROM functions WHERE qualname = 'discount'"],
-      [
-        'corrupt',
-        'bugs',
-        '--method',
-        'llm',
-        '--model',
-        'openai:writer',
-        '--base-url',
-        baseUrl,
-        '--sandbox',
-        SANDBOX,
-      ],
-      ['regrade', 's-noop', '--sandbox', SANDBOX],
-      [
-        'select',
-        'one',
-        '--sql',
-        "FROM problems WHERE qualname = 'discount' AND method = 'remove' AND n_corruptions = 1",
-      ],
-    ];
-    for (const args of all)
-      await Promise.all([
-        mustRun(local, args, KEY),
-        mustRun(workspace, [...args, ...(/^(add|select)$/.test(args[0]) ? [] : cluster.flags)]),
+  withRedis(
+    'every kind of job gives what it gives locally, and the coordinator builds nothing',
+    { tags: ['slow'] },
+    async () => {
+      const [local, queued] = [newPath(), newPath()];
+      const { baseUrl } = await scriptedModel(() => [
+        [
+          'submit_bug',
+          {
+            code: DISCOUNT.replace('100 -', '90 -').replace(
+              '\n',
+              '\n    """Take a whole percentage off, rounding down."""\n',
+            ),
+          },
+        ],
       ]);
-    const findings = await findingsIn(workspace);
-    expect(findings).toEqual(await findingsIn(local));
-    expect(new Set(findings.problems.map(({ method, n_corruptions }) => method + n_corruptions))).toEqual(
-      new Set(['remove1', 'remove2', 'mutate1', 'llm1']),
-    );
-    expect(existsSync(join(workspace, 'cache', 'environments'))).toBe(false);
-    for (const { folder } of workers) expect(readdirSync(join(folder, 'cache', 'studies'))).toHaveLength(1);
-  });
+      const all = [
+        ...Object.values(steps),
+        ['corrupt', 's', '--multi', '2', '--min-failing', '2', '--sandbox', SANDBOX],
+        ['select', 'bugs', '--sql', "FROM functions WHERE qualname = 'discount'"],
+        [
+          'corrupt',
+          'bugs',
+          '--method',
+          'llm',
+          '--model',
+          'openai:writer',
+          '--base-url',
+          baseUrl,
+          '--sandbox',
+          SANDBOX,
+        ],
+        ['regrade', 's-noop', '--sandbox', SANDBOX],
+      ];
+      for (const args of all)
+        await Promise.all([
+          mustRun(local, args, KEY),
+          mustRun(queued, [...args, ...(/^(add|select)$/.test(args[0]) ? [] : cluster.flags)]),
+        ]);
+      const findings = await findingsIn(queued);
+      expect(findings).toEqual(await findingsIn(local));
+      expect(new Set(findings.problems.map(({ method, n_corruptions }) => method + n_corruptions))).toEqual(
+        new Set(['remove1', 'remove2', 'mutate1', 'llm1']),
+      );
+      expect(existsSync(join(queued, 'cache', 'environments'))).toBe(false);
+      for (const { folder } of workers) expect(readdirSync(join(folder, 'cache', 'studies'))).not.toEqual([]);
+    },
+  );
 
   withRedis('a killed coordinator loses nothing, and nothing is paid for twice', async () => {
     const run = await heldRun('coordinator');

@@ -103,7 +103,7 @@ test.each([
     'src/shop/part/__init__.py',
     { codePath: ['src/shop/part'], install: 'pip install .' },
   ],
-])('the tests of %s import the work tree', async (_name, files, path, settings) => {
+])('the tests of %s import the work tree', { tags: ['slow'] }, async (_name, files, path, settings) => {
   const suite = await suiteOf(files, { ownEnvironment: true, ...settings });
   expect(suite.baseline.imported).toContain(path);
   expect(Object.values(contentsOf(suite.environment.venv)).some((text) => text.includes(ANSWER))).toBe(false);

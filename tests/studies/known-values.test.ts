@@ -78,7 +78,7 @@ describe.skipIf(!data)('with BREAKPOINT_REFERENCE_DATA, which names a folder of 
   test.each([
     ['time_label', 0.777],
     ['added, removed, hunks, files, failing_tests, repo', 0.792],
-  ])('held-out AUC from %s is %d', async (features, known) => {
+  ])('held-out AUC from %s is %d', { tags: ['slow'] }, async (features, known) => {
     expect((await calibrate({ workspace, features: [features] })).validation[0]?.model?.auc).toBeCloseTo(
       known,
       2,

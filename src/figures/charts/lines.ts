@@ -48,7 +48,10 @@ function horizontal({ points, curves = [], x }: Lines, title: string | null, roo
   const most = Math.max(3, Math.floor(room / 32));
   const { scale, ticks } = x.log
     ? logAxis(values, most)
-    : { scale: { zero: false, nice: false, padding: 8 }, ticks: { tickCount: most, format: ',~g' } };
+    : {
+        scale: { zero: false, nice: false, padding: 8 },
+        ticks: { tickCount: most, labelExpr: "format(datum.value, ',~g')" },
+      };
   const steps =
     x.steps && values.length <= room / 10 ? { values, tickCount: values.length, format: 'd' } : {};
   return {
