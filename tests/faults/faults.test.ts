@@ -191,7 +191,7 @@ test.skipIf(SANDBOX === 'none')(
   },
 );
 
-test('a removal first says what rests on it, and takes nothing else', async () => {
+test('a removal first says what rests on it, and takes nothing else', { tags: ['slow'] }, async () => {
   const workspace = copy();
   await mustRun(workspace, ['select', 'part', '--sql', "FROM problems WHERE method = 'remove'"]);
   await mustRun(workspace, ['eval', 'part', '--agent', 'oracle']);

@@ -1,3 +1,4 @@
+// @module-tag slow
 // The example that comes with the package, and files of written bugs.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

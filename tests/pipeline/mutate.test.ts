@@ -1,3 +1,4 @@
+// @module-tag slow
 // Mutants, several corruptions at once, refills and held-out tests, all with real pytest.
 import { beforeAll, expect, test } from 'vitest';
 import { add, corrupt, evaluate, select, sql } from '../../src/index.js';

@@ -1,3 +1,4 @@
+// @module-tag slow
 // Real results of real agents, whose figures are known from elsewhere.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -78,7 +79,7 @@ describe.skipIf(!data)('with BREAKPOINT_REFERENCE_DATA, which names a folder of 
   test.each([
     ['time_label', 0.777],
     ['added, removed, hunks, files, failing_tests, repo', 0.792],
-  ])('held-out AUC from %s is %d', { tags: ['slow'] }, async (features, known) => {
+  ])('held-out AUC from %s is %d', async (features, known) => {
     expect((await calibrate({ workspace, features: [features] })).validation[0]?.model?.auc).toBeCloseTo(
       known,
       2,

@@ -13,7 +13,7 @@ type DemoFlags = Partial<breakpoint.EvaluateOptions> & CommonFlags;
 /** Removals, which only a model can repair, and mutants, on which `search` gives curves with no key. */
 const SETS = {
   removals: { set: 'demo', method: 'remove', perBin: 2 },
-  mutants: { set: 'demo-bugs', method: 'mutate', perBin: 6 },
+  mutants: { set: 'demo-bugs', method: 'mutate', perBin: 3 },
 } as const;
 const SEARCH_BUDGETS = [2, 8, 32];
 
