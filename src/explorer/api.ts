@@ -1,5 +1,7 @@
 // What the server and the page say to each other. The page imports this, so it needs nothing of Node's.
 import type { TranscriptEntry } from '../agents/episode.js';
+import type { RunSummary } from '../pipeline/run-summary.js';
+import type { Status } from '../pipeline/status.js';
 
 export const PAGE_ROWS = 50;
 export const CHART_ROWS = 5000;
@@ -37,35 +39,13 @@ export interface State {
   trouble: string | null;
 }
 
-export interface RepoRow {
-  repo: string;
-  origin: string;
-  functions: number | null;
-  baseline: string | null;
-  tests: number | null;
-  screened: number;
-}
+export type RepoRow = Status['repos'][number];
 
-export interface SetRow {
-  set_name: string;
-  holds: string;
-  members: number;
-  problems: number;
-}
+export type SetRow = Status['sets'][number];
 
-export interface RunRow {
-  run: string;
-  agent: string;
-  set_name: string;
+export interface RunRow
+  extends Omit<RunSummary, 'mean_score' | 'passed_shown' | 'flagged' | 'flaky' | 'without_calls'> {
   is_imported: boolean;
-  planned: number;
-  graded: number;
-  errors: number;
-  pending: number;
-  solved: number;
-  solve_rate: number | null;
-  with_network: number;
-  cost: number | null;
 }
 
 export interface Overview {
