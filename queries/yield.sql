@@ -1,4 +1,5 @@
 -- For each set, method and K: the functions that "corrupt" tried, the share that became problems, and why the rest did not.
+-- repo_failed and model_error are no verdicts, and are left out of the share.
 WITH outcomes AS (
   SELECT set_name, method, n_corruptions, relation, rejection, count(*) AS functions FROM candidates GROUP BY ALL
 )
@@ -6,7 +7,8 @@ SELECT
   set_name, method, n_corruptions, relation,
   sum(functions)::INT AS tried,
   coalesce(sum(functions) FILTER (rejection IS NULL), 0)::INT AS problems,
-  coalesce(sum(functions) FILTER (rejection IS NULL), 0) / sum(functions) AS yield,
+  coalesce(sum(functions) FILTER (rejection IS NULL), 0)
+    / sum(functions) FILTER (coalesce(rejection, '') NOT IN ('repo_failed', 'model_error')) AS yield,
   string_agg(functions || ' ' || rejection, ', ' ORDER BY functions DESC, rejection) AS rejected
 FROM outcomes
 GROUP BY ALL

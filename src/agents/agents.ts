@@ -21,7 +21,7 @@ const KINDS: AgentKind[] = [
   noop,
 ];
 
-const UNSET: Omit<AgentConfig, 'spec'> = {
+export const UNSET: Omit<AgentConfig, 'spec'> = {
   api: null,
   temperature: null,
   max_tokens: null,

@@ -17,6 +17,11 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** For a failure that is stored or reported while other work goes on. */
+export function causeOf(error: unknown): string {
+  return error instanceof BreakpointError ? error.message : `Unexpected failure: ${messageOf(error)}`;
+}
+
 /** The `code` of a system error, such as ENOENT. */
 export function codeOf(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null)?.code;

@@ -36,7 +36,9 @@ export async function confirm(
   });
   const known = findRecord(workspace, 'candidate', id);
   if (known) return known;
-  for (const { path } of edits) if (await compileFault(suite, corrupted.read(path))) return 'invalid';
+  // Each part of a combination has compiled already.
+  for (const { path } of relation ? [] : edits)
+    if (await compileFault(suite, corrupted.read(path))) return 'invalid';
   const observed = { targets, edits, held_out: [], ...(await runWholeSuite(suite, corrupted)) };
   return publish(workspace, 'candidate', id, {
     repo_id: repo.id,

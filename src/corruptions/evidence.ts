@@ -1,7 +1,9 @@
 // What the analysis and the trace of the clean code know, from which a problem's features are worked out.
+import { Once } from '../core/once.js';
 import type { Stored } from '../core/records.js';
 import type { TraceRows } from '../core/trace-tables.js';
 import { readTable } from '../db/parquet.js';
+import { routerFor } from '../pytest/routes.js';
 import { readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import { CallGraph } from './call-graph.js';
@@ -15,8 +17,7 @@ export interface Evidence {
 }
 
 /** Thousands of jobs ask for the same few, and each is read from Parquet. */
-const REMEMBERED = 16;
-const recent = new Map<string, Promise<Evidence>>();
+const recent = new Once<Evidence>(16);
 
 async function read(workspace: Workspace, trace: Stored<'trace'>): Promise<Evidence> {
   const graph = await CallGraph.open(workspace, trace.analysis_id);
@@ -31,11 +32,11 @@ async function read(workspace: Workspace, trace: Stored<'trace'>): Promise<Evide
 }
 
 export function evidenceOf(workspace: Workspace, traceId: string): Promise<Evidence> {
-  const key = `${workspace.root}\n${traceId}`;
-  const evidence = recent.get(key) ?? read(workspace, readRecord(workspace, 'trace', traceId));
-  evidence.catch(() => recent.delete(key));
-  recent.delete(key);
-  recent.set(key, evidence);
-  if (recent.size > REMEMBERED) recent.delete(recent.keys().next().value as string);
-  return evidence;
+  return recent.run(`${workspace.root}\n${traceId}`, () =>
+    read(workspace, readRecord(workspace, 'trace', traceId)),
+  );
 }
+
+/** Without a trace, every function gets a fresh run. */
+export const routesIn = ({ trace, spectrum }: Evidence, isFast = true): ReturnType<typeof routerFor> =>
+  routerFor(isFast && spectrum ? { ...trace, coverage: spectrum.coverage } : undefined);

@@ -3,7 +3,6 @@ import { sum } from '../core/collections.js';
 import type { Bug, Problem, Target } from '../core/records.js';
 import type { Suite } from '../pytest/suite.js';
 import { listFunctions } from '../python/functions.js';
-import type { Tree } from '../repos/tree.js';
 import type { Evidence } from './evidence.js';
 import { hunksBetween } from './patches.js';
 import { isCrash, type Place, passesThrough } from './tracebacks.js';
@@ -14,8 +13,8 @@ export const labelsOf = ({ mutator, invariant, bug_name }: Bug): Bug => ({ mutat
 
 type Observed = Pick<Problem, 'targets' | 'edits' | 'outcome' | 'failing' | 'failures' | 'held_out'>;
 
-async function placeOf(tree: Tree, { path, qualname, ordinal }: Target): Promise<Place> {
-  const functions = await listFunctions(tree.read(path));
+export async function placeOf(source: Buffer, { path, qualname, ordinal }: Target): Promise<Place> {
+  const functions = await listFunctions(source);
   const found = functions.find((other) => other.qualname === qualname && other.ordinal === ordinal);
   return { path, startLine: found?.startLine ?? 0, endLine: found?.endLine ?? 0 };
 }
@@ -40,7 +39,10 @@ export async function featuresOf(
   const hunks = new Map(edits.map(({ path }) => [path, hunksBetween(tree.read(path), corrupted.read(path))]));
   const parts: Problem['parts'] = [];
   for (const [at, target] of targets.entries()) {
-    const [before, after] = [await placeOf(tree, target), await placeOf(corrupted, target)];
+    const [before, after] = [
+      await placeOf(tree.read(target.path), target),
+      await placeOf(corrupted.read(target.path), target),
+    ];
     const hunk = hunks.get(target.path)?.find(({ line }) => line >= before.startLine);
     parts.push({
       ...labelsOf(bugs[at] ?? UNLABELLED),

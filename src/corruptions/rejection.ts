@@ -2,7 +2,7 @@
 import type { RecordBody } from '../core/records.js';
 import type { Route } from '../pytest/routes.js';
 
-type Outcome = RecordBody<'screening'>['functions'][number]['outcome'];
+export type Outcome = RecordBody<'screening'>['functions'][number]['outcome'];
 
 export type Rejection =
   | Exclude<Outcome, 'completed' | 'broken_collection'>

@@ -30,9 +30,15 @@ export function inTryingOrder<T extends { key: string; mutator: string }>(
     .map(({ mutant }) => mutant);
 }
 
+/** The fast path stops here. A mutant that fails more is the last choice however many it fails. */
+export const enoughFailing = (minFailing: number): number => Math.max(50, minFailing);
+
 export function faultOf(mutant: ScreenedMutant, least: Threshold): Rejection | undefined {
   const rejection = rejectionOf(mutant.outcome, mutant.failing_tests, least.failing);
-  return rejection ?? (mutant.failing_functions < least.testFunctions ? 'one_test_function' : undefined);
+  const wasCut = mutant.failing_tests >= enoughFailing(least.failing);
+  return (
+    rejection ?? (!wasCut && mutant.failing_functions < least.testFunctions ? 'one_test_function' : undefined)
+  );
 }
 
 /** 0 for a wrong answer with no trail. A traceback through the function gives away more than a crash elsewhere. */

@@ -58,7 +58,7 @@ export class Spectrum {
     return above + (tied + 1) / 2;
   }
 
-  /** Walks up from the function. Where a library made the call no caller is seen, and the walk ends there. */
+  /** Walks up from the function. Where a library made the call no caller is seen, and the library counts as one call. */
   private depthIn(test: number, id: string): number {
     const run = this.run.get(test);
     if (!run?.has(id)) return Number.POSITIVE_INFINITY;
@@ -67,7 +67,7 @@ export class Spectrum {
     for (const [callee, depth] of depths) {
       if (this.called.get(test)?.has(callee)) return depth;
       const callers = (this.callsTo.get(callee) ?? []).filter(({ caller_id }) => run.has(caller_id));
-      if (callers.length === 0) top = Math.min(top, depth);
+      if (callers.length === 0) top = Math.min(top, depth + Number(this.called.has(test)));
       for (const { caller_id } of callers) if (!depths.has(caller_id)) depths.set(caller_id, depth + 1);
     }
     return top;

@@ -2,7 +2,7 @@
 import type { Target } from '../core/records.js';
 import { assemble, replaceFunction } from '../python/edit.js';
 import { decodeSource, readSource, unencodableCharacter } from '../python/encoding.js';
-import { EditError, locateFunction } from '../python/functions.js';
+import { EditError, isDecorated, locateFunction } from '../python/functions.js';
 import { lastLineOf, lineBreakAt } from '../python/layout.js';
 
 /** The whole function anew, or a piece of its text and what replaces it. */
@@ -10,7 +10,13 @@ export type Writing = { code: string } | { old: string; new: string };
 
 /** The file with the bug. An `EditError` says why there is none. */
 export async function withWrittenBug(source: Buffer, target: Target, writing: Writing): Promise<Buffer> {
-  if ('code' in writing) return replaceFunction(source, target, writing.code);
+  if ('code' in writing) {
+    const content = await replaceFunction(source, target, writing.code);
+    if ((await isDecorated(source, target)) || !(await isDecorated(content, target))) return content;
+    throw new EditError(
+      `The bug adds a decorator to ${target.qualname}, which a submitted function could not take off. Put the bug in its body.`,
+    );
+  }
   const decoded = readSource(source);
   const { module, definition } = await locateFunction(decoded.text, target);
   const { lines, text } = module;

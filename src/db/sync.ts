@@ -1,15 +1,7 @@
 // Keeps the index level with the records. Work happens in a copy that is renamed into place, so open
 // readers keep their snapshot and block nobody.
-import {
-  constants,
-  copyFileSync,
-  existsSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+import { constants, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { hashBytes } from '../core/ids.js';
 import { draftPath, writeAtomically } from '../store/atomic.js';
@@ -48,7 +40,7 @@ async function update(workspace: Workspace, rebuild: boolean): Promise<void> {
   const fresh = inbox.filter((key) => !existsSync(filedPath(workspace, key)));
   const draft = draftPath(workspace.database);
   try {
-    if (!rebuild) copyFileSync(workspace.database, draft, constants.COPYFILE_FICLONE);
+    if (!rebuild) await copyFile(workspace.database, draft, constants.COPYFILE_FICLONE);
     await withDatabase(draft, { storage_compatibility_version: 'v1.4.0' }, async (connection) => {
       await connection.run('BEGIN');
       if (rebuild) await connection.run(SCHEMA_SQL);

@@ -12,6 +12,7 @@ export interface Hardness {
   definition: string;
 }
 
+/** An imported task's percentiles are within its own code, so those are not taken. */
 export async function hardness(study: Study): Promise<Hardness | Reason> {
   const [found] = await rowsOf<{
     varies: boolean | null;
@@ -21,10 +22,10 @@ export async function hardness(study: Study): Promise<Hardness | Reason> {
   }>(
     study.index,
     `SELECT min(code_line_count) < max(code_line_count) AND min(harmonic) < max(harmonic) AS varies,
-       count(local_difficulty) = count(*) AS frozen,
+       count(local_difficulty) = count(*) AND count(*) FILTER (method IN ('swe-bench', 'swe-smith')) = 0 AS frozen,
        CASE WHEN frozen THEN min(code_line_count) FILTER (local_difficulty >= 0.9) ELSE quantile_disc(code_line_count, 0.9) END AS lines,
        CASE WHEN frozen THEN min(harmonic) FILTER (system_difficulty >= 0.9) ELSE quantile_disc(harmonic, 0.9) END AS harmonic
-     FROM (SELECT DISTINCT problem_id, code_line_count, harmonic, local_difficulty, system_difficulty FROM study WHERE code_line_count > 0 AND harmonic >= 0)`,
+     FROM (SELECT DISTINCT problem_id, method, code_line_count, harmonic, local_difficulty, system_difficulty FROM study WHERE code_line_count > 0 AND harmonic >= 0)`,
   );
   if (!found?.varies) return { reason: 'code_line_count or harmonic is constant or NULL' };
   const { frozen, lines, harmonic } = found;

@@ -19,7 +19,7 @@ function knownVerdict({ tree }: PooledSuite, { problem, edits }: Patch): boolean
 export async function gradePatch(
   suite: PooledSuite,
   patch: Patch,
-  { least = DEFAULT_RUNS, round = 0 } = {},
+  { least = DEFAULT_RUNS, round = 0, isDisputed = false } = {},
 ): Promise<Grade> {
   const { workspace } = suite;
   const id = gradeId(patch, round);
@@ -33,7 +33,7 @@ export async function gradePatch(
   const runs: TestRun[] = [];
   const verdicts = (): boolean[] => runs.map(({ solved }) => solved);
   const wavers = (): boolean =>
-    new Set([...verdicts(), ...(earlier === undefined ? [] : [earlier])]).size > 1;
+    isDisputed || new Set([...verdicts(), ...(earlier === undefined ? [] : [earlier])]).size > 1;
   // The run that made the problem, or the baseline, counts as one of those that agree.
   const wanted = Math.max(1, least - Number(round === 0 && earlier !== undefined));
   while (runs.length < wanted || (wavers() && !isDecided(verdicts())))

@@ -25,10 +25,10 @@ async function onlyFunctions(
     try {
       const code = await readFunction(after, target);
       if (code === (await readFunction(before, target))) continue;
-      kept = await replaceFunction(kept, target, code);
+      kept = await replaceFunction(kept, target, code, { keepsDecorators: false });
       if (kept.equals(after)) return { content: after, isWhole: true };
       // Putting a function in evens its layout, so both sides get the same before they are compared.
-      whole = await replaceFunction(whole, target, code);
+      whole = await replaceFunction(whole, target, code, { keepsDecorators: false });
     } catch (error) {
       if (!(error instanceof EditError)) throw error;
     }

@@ -1,7 +1,7 @@
 import { kindOf } from '../agents/agents.js';
 import { Attempt } from '../agents/attempt.js';
 import { recordOf, storeTranscript } from '../agents/attempt-record.js';
-import { BreakpointError, InputError, messageOf } from '../core/errors.js';
+import { causeOf, InputError } from '../core/errors.js';
 import { contentId } from '../core/ids.js';
 import type { Stored } from '../core/records.js';
 import { gradePatch } from '../grading/grade.js';
@@ -48,11 +48,9 @@ export async function attemptJob(
     // A stop or a wrong key ends the command. The attempt has not failed, but what it used was paid for.
     const endsCommand = signal.aborted || error instanceof InputError;
     if (endsCommand && !unstored?.usage) throw error;
-    const cause =
-      error instanceof BreakpointError ? error.message : `Unexpected failure: ${messageOf(error)}`;
     const failure = {
       attempt_id: id,
-      message: signal.aborted ? 'The command was stopped.' : cause,
+      message: signal.aborted ? 'The command was stopped.' : causeOf(error),
       was_stopped: endsCommand,
       usage: unstored?.usage ?? null,
       transcript: unstored ? storeTranscript(unstored) : null,

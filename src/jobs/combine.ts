@@ -1,8 +1,8 @@
 import type { Problem } from '../core/records.js';
 import { combine } from '../corruptions/combination.js';
 import { evidenceOf } from '../corruptions/evidence.js';
-import { openSuite } from '../pytest/suite.js';
 import { readRecord } from '../store/records.js';
+import { suiteFor } from './pooled-suite.js';
 import type { JobContext, JobResults, SpecOf } from './spec.js';
 
 export async function combineJob(
@@ -10,7 +10,7 @@ export async function combineJob(
   context: JobContext,
 ): Promise<JobResults['combine']> {
   const { workspace } = context;
-  const suite = await openSuite(context, readRecord(workspace, 'repo', spec.repo_id));
+  const suite = await suiteFor(context, spec);
   const read = (id: string): Problem => readRecord(workspace, 'candidate', id);
   const [first, ...others] = spec.parts;
   return combine(

@@ -4,10 +4,9 @@ import { evidenceOf } from '../corruptions/evidence.js';
 import { UNLABELLED } from '../corruptions/features.js';
 import { removal } from '../corruptions/removal.js';
 import { withWrittenBug } from '../corruptions/written.js';
-import { openSuite } from '../pytest/suite.js';
 import { listMutants } from '../python/mutate/mutants.js';
 import type { Tree } from '../repos/tree.js';
-import { readRecord } from '../store/records.js';
+import { suiteFor } from './pooled-suite.js';
 import type { JobContext, JobResults, SpecOf } from './spec.js';
 
 async function corruptedFile(
@@ -32,7 +31,7 @@ export async function confirmJob(
 ): Promise<JobResults['confirm']> {
   const { workspace } = context;
   const { target, corruption } = spec;
-  const suite = await openSuite(context, readRecord(workspace, 'repo', spec.repo_id));
+  const suite = await suiteFor(context, spec);
   const [content, bugs] = await corruptedFile(suite.tree, spec);
   if (typeof content === 'string') return content;
   const evidence = await evidenceOf(workspace, spec.trace_id);

@@ -26,6 +26,8 @@ export const EVALUATION_SPECS = [
     problem_id: idSchema,
     edits: z.array(fileEditSchema),
     round: count,
+    /** Earlier runs disagreed, so these must vote. */
+    is_disputed: z.boolean().optional(),
     grade_runs: count,
   }),
 ] as const;

@@ -11,7 +11,13 @@ export interface Executor {
 export const ATTEMPTS_AT_ONCE = 8;
 
 /** Jobs that others wait for go first, so that no core idles at the end. */
-export const PRIORITY: Partial<Record<JobKind, number>> = { analyze: 4, baseline: 3, trace: 2, screen: 1 };
+export const PRIORITY: Partial<Record<JobKind, number>> = {
+  analyze: 4,
+  baseline: 3,
+  trace: 2,
+  screen: 1,
+  screen_mutants: 1,
+};
 
 /** These mostly wait for a model, so they hold a core only while they test. The caller bounds their number. */
-export const isWaiting = (kind: JobKind): boolean => kind === 'attempt' || kind === 'grade';
+export const isWaiting = (kind: JobKind): boolean => ['attempt', 'grade', 'write_bug'].includes(kind);

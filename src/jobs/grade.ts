@@ -5,9 +5,13 @@ import { type PooledContext, suiteFor } from './pooled-suite.js';
 import type { SpecOf } from './spec.js';
 
 export async function gradeJob(
-  { problem_id, edits, round, grade_runs }: SpecOf<'grade'>,
+  { problem_id, edits, round, grade_runs, is_disputed }: SpecOf<'grade'>,
   context: PooledContext,
 ): Promise<Grade> {
   const problem = readRecord(context.workspace, 'candidate', problem_id);
-  return gradePatch(await suiteFor(context, problem), { problem, edits }, { round, least: grade_runs });
+  return gradePatch(
+    await suiteFor(context, problem),
+    { problem, edits },
+    { round, least: grade_runs, isDisputed: is_disputed ?? false },
+  );
 }

@@ -1,4 +1,3 @@
-import type { Problem } from '../core/records.js';
 import type { Compute, PooledSuite } from '../grading/test-run.js';
 import { openSuite, type Suite } from '../pytest/suite.js';
 import { readRecord } from '../store/records.js';
@@ -8,11 +7,14 @@ import type { JobContext } from './spec.js';
 /** An executor that runs many waiting jobs at once gives them its cores through `compute`. */
 export type PooledContext = Pick<JobContext, 'workspace' | 'sandbox' | 'signal'> & { compute?: Compute };
 
-/** A repository's file list and baseline are large, and every attempt in flight would hold a copy. */
+/** A repository's file list and baseline are large, and every job would read and hold a copy. */
 const opened = new WeakMap<Workspace, Map<string, Suite>>();
 const KEPT = 64;
 
-export async function suiteFor(context: PooledContext, { repo_id }: Problem): Promise<PooledSuite> {
+export async function suiteFor(
+  context: PooledContext,
+  { repo_id }: { repo_id: string },
+): Promise<PooledSuite> {
   const { workspace, sandbox, signal, compute = (work) => work() } = context;
   const suites = opened.get(workspace) ?? new Map<string, Suite>();
   opened.set(workspace, suites);

@@ -1,27 +1,28 @@
 import { contentId } from '../core/ids.js';
-import type { Baseline } from '../core/records.js';
-import { evidenceOf } from '../corruptions/evidence.js';
+import type { Baseline, Target } from '../core/records.js';
+import { evidenceOf, routesIn } from '../corruptions/evidence.js';
+import { placeOf } from '../corruptions/features.js';
 import { beyondReach } from '../corruptions/rejection.js';
-import { inTryingOrder, type ScreenedMutant } from '../corruptions/shortlist.js';
+import { enoughFailing, inTryingOrder, type ScreenedMutant } from '../corruptions/shortlist.js';
 import { countFunctions } from '../corruptions/test-functions.js';
-import { routerFor } from '../pytest/routes.js';
+import { isCrash, passesThrough } from '../corruptions/tracebacks.js';
 import { type FunctionEdit, type Screened, screenEdits } from '../pytest/screen.js';
-import { openSuite } from '../pytest/suite.js';
 import { listMutants, type Mutant } from '../python/mutate/mutants.js';
-import { findRecord, publish, readRecord } from '../store/records.js';
+import { findRecord, publish } from '../store/records.js';
+import { suiteFor } from './pooled-suite.js';
 import type { JobContext, JobResults, SpecOf } from './spec.js';
 
 /** A dropped loop can be long, and the text is kept only to be read. */
 const KEPT_CHARACTERS = 300;
 
-/** A mutant that fails more is the last choice however many it fails. */
-const ENOUGH_FAILING = 50;
-
-function rowOf(
-  { key, mutator, invariant, line, before, after }: Mutant,
-  { outcome, failing, crashes, in_traceback }: Screened,
+async function rowOf(
+  mutant: Mutant,
+  target: Target,
+  { outcome, failing, crashes, in_traceback, failures }: Screened,
   baseline: Baseline,
-): ScreenedMutant {
+): Promise<ScreenedMutant> {
+  const { key, mutator, invariant, line, before, after } = mutant;
+  const place = failures && (await placeOf(mutant.content(), target));
   return {
     key,
     mutator,
@@ -32,8 +33,9 @@ function rowOf(
     outcome,
     failing_tests: failing.length,
     failing_functions: countFunctions(baseline, failing),
-    is_crash: crashes === undefined ? null : crashes > 0,
-    in_traceback: in_traceback ?? null,
+    is_crash: crashes === undefined ? (failures?.some(isCrash) ?? null) : crashes > 0,
+    in_traceback:
+      in_traceback ?? (place && failures?.some((failure) => passesThrough(failure, place))) ?? null,
   };
 }
 
@@ -43,21 +45,21 @@ export async function screenMutantsJob(
   context: JobContext,
 ): Promise<JobResults['screen_mutants']> {
   const { workspace } = context;
-  const repo = readRecord(workspace, 'repo', spec.repo_id);
+  const suite = await suiteFor(context, spec);
+  const { repo } = suite;
   const { environment_id } = repo;
-  const suite = await openSuite(context, repo);
-  const { graph, trace, spectrum } = await evidenceOf(workspace, spec.trace_id);
-  const routeOf = routerFor(spec.is_fast && spectrum ? { ...trace, coverage: spectrum.coverage } : undefined);
+  const evidence = await evidenceOf(workspace, spec.trace_id);
+  const routeOf = routesIn(evidence, spec.is_fast);
 
-  const maxFailing = Math.max(ENOUGH_FAILING, spec.min_failing);
+  const maxFailing = enoughFailing(spec.min_failing);
   const edits: FunctionEdit[] = [];
-  const readers: ((screened: Screened[]) => JobResults['screen_mutants'][number])[] = [];
+  const readers: ((screened: Screened[]) => Promise<JobResults['screen_mutants'][number]>)[] = [];
   for (const target of spec.targets) {
     const { function_id, path } = target;
     const route = routeOf(function_id, path);
     const hopeless = beyondReach(route, spec.min_failing);
     if (hopeless) {
-      readers.push(() => hopeless);
+      readers.push(async () => hopeless);
       continue;
     }
     const all = inTryingOrder(await listMutants(suite.tree.read(path), target), spec.seed, function_id);
@@ -72,10 +74,10 @@ export async function screenMutantsJob(
     });
     const known = findRecord(workspace, 'mutant_screening', id);
     const first = edits.length;
-    const line = graph.locate(function_id).start_line;
+    const line = evidence.graph.locate(function_id).start_line;
     if (!known)
       edits.push(...mutants.map((mutant) => ({ path, line, content: mutant.content(), route, maxFailing })));
-    readers.push((screened) => {
+    readers.push(async (screened) => {
       if (all.length === 0) return 'no_mutants';
       const record =
         known ??
@@ -83,13 +85,15 @@ export async function screenMutantsJob(
           repo_id: repo.id,
           environment_id,
           function_id,
-          mutants: mutants.map((mutant, at) =>
-            rowOf(mutant, screened[first + at] as Screened, suite.baseline),
+          mutants: await Promise.all(
+            mutants.map((mutant, at) =>
+              rowOf(mutant, target, screened[first + at] as Screened, suite.baseline),
+            ),
           ),
         });
       return { mutants: record.mutants, has_more: all.length > spec.to };
     });
   }
   const screened = await screenEdits(suite, edits);
-  return readers.map((read) => read(screened));
+  return Promise.all(readers.map((read) => read(screened)));
 }

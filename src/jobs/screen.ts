@@ -1,23 +1,17 @@
 import { contentId } from '../core/ids.js';
 import type { Stored } from '../core/records.js';
-import type { TraceRows } from '../core/trace-tables.js';
+import { evidenceOf, routesIn } from '../corruptions/evidence.js';
 import { removal } from '../corruptions/removal.js';
-import { readTable } from '../db/parquet.js';
-import { routerFor } from '../pytest/routes.js';
 import { type FunctionEdit, screenEdits } from '../pytest/screen.js';
-import { openSuite } from '../pytest/suite.js';
-import { publish, readRecord } from '../store/records.js';
+import { publish } from '../store/records.js';
+import { suiteFor } from './pooled-suite.js';
 import type { JobContext, SpecOf } from './spec.js';
 
 /** Tries the removal of each function in a batch. */
 export async function screenJob(spec: SpecOf<'screen'>, context: JobContext): Promise<Stored<'screening'>> {
   const { workspace } = context;
-  const repo = readRecord(workspace, 'repo', spec.repo_id);
-  const suite = await openSuite(context, repo);
-  const trace = readRecord(workspace, 'trace', spec.trace_id);
-  const coverage =
-    trace.completed && (await readTable<TraceRows['coverage'][number]>(workspace, trace.tables, 'coverage'));
-  const routeOf = routerFor(coverage ? { ...trace, coverage } : undefined);
+  const suite = await suiteFor(context, spec);
+  const routeOf = routesIn(await evidenceOf(workspace, spec.trace_id));
 
   const functions: Stored<'screening'>['functions'] = [];
   const edits: (FunctionEdit & { function_id: string })[] = [];
@@ -35,7 +29,7 @@ export async function screenJob(spec: SpecOf<'screen'>, context: JobContext): Pr
     ...screened.map((result, at) => ({ ...result, function_id: edits[at]?.function_id as string })),
   );
   return publish(workspace, 'screening', contentId('screening', spec), {
-    environment_id: repo.environment_id,
+    environment_id: suite.repo.environment_id,
     functions,
   });
 }

@@ -8,16 +8,15 @@ import type { RecordBody, Stored } from '../core/records.js';
 import { writeBugBrief } from '../corruptions/adversary/brief.js';
 import { BugEpisode, submitBug } from '../corruptions/adversary/episode.js';
 import { BUG_PROMPTS } from '../corruptions/adversary/prompts.js';
-import { evidenceOf } from '../corruptions/evidence.js';
+import { evidenceOf, routesIn } from '../corruptions/evidence.js';
 import { beyondReach } from '../corruptions/rejection.js';
 import { openModel } from '../models/models.js';
 import { UNKNOWN_USAGE } from '../models/usage.js';
-import { routerFor } from '../pytest/routes.js';
-import { openSuite } from '../pytest/suite.js';
 import { putBlob } from '../store/blobs.js';
 import { withLock } from '../store/lock.js';
-import { findRecord, publish, readRecord } from '../store/records.js';
-import type { JobContext, JobResults, SpecOf } from './spec.js';
+import { findRecord, publish } from '../store/records.js';
+import { type PooledContext, suiteFor } from './pooled-suite.js';
+import type { JobResults, SpecOf } from './spec.js';
 
 const HARNESS = [BUG_PROMPTS, PROMPTS, [...READING_TOOLS, submitBug].map(({ schema }) => schema)];
 
@@ -77,14 +76,14 @@ async function tryOnce(
 /** Has a model write a bug. It works under a lock, so that no try is paid for twice. */
 export async function writeBugJob(
   spec: SpecOf<'write_bug'>,
-  context: JobContext,
+  context: PooledContext,
 ): Promise<JobResults['write_bug']> {
   const { workspace, signal } = context;
   const { target, budgets, least } = spec;
-  const suite = await openSuite(context, readRecord(workspace, 'repo', spec.repo_id));
+  const suite = await suiteFor(context, spec);
   const evidence = await evidenceOf(workspace, spec.trace_id);
   const coverage = evidence.spectrum?.coverage;
-  const route = routerFor(coverage && { ...evidence.trace, coverage })(target.function_id, target.path);
+  const route = routesIn(evidence)(target.function_id, target.path);
   const hopeless = beyondReach(route, least.failing);
   if (hopeless) return hopeless;
   const covering = coverage?.find(({ function_id }) => function_id === target.function_id)?.tests;

@@ -43,7 +43,8 @@ export function converse(exchange: Exchange, terms: Terms): Conversation {
   let hasReplied = false;
   return {
     async send(messages, offer, onFailure) {
-      exchange.add(messages);
+      // Text that was cut inside an emoji is no valid JSON to a provider.
+      exchange.add(messages.map((message) => ({ ...message, text: message.text.toWellFormed() })));
       for (let tried = 1; ; tried++) {
         signal?.throwIfAborted();
         // A signal for each request, since the SDKs leave a listener on the one that they are given.

@@ -28,9 +28,11 @@ function samplingOf(connection: Connection): object {
 }
 
 function usageOf(usage: Completion['usage']): Usage {
+  // Some endpoints leave reasoning out of completion_tokens, and have it in the total.
+  const rest = Number(usage?.total_tokens) - (usage?.prompt_tokens ?? Number.NaN);
   return reportedUsage({
     input_tokens: usage?.prompt_tokens,
-    output_tokens: usage?.completion_tokens,
+    output_tokens: rest > (usage?.completion_tokens ?? Number.NaN) ? rest : usage?.completion_tokens,
     cached_tokens: usage?.prompt_tokens_details?.cached_tokens,
     cache_write_tokens: usage?.prompt_tokens_details?.cache_write_tokens,
     reasoning_tokens: usage?.completion_tokens_details?.reasoning_tokens,

@@ -83,16 +83,26 @@ export function checkBinning(binning: Binning): Binning {
   );
 }
 
+/** Rows give these three numbers as text, since JSON has no other way. */
+const NOT_FINITE = /^(NaN|-?Infinity)$/;
+
 export function axisOf(column: string, values: Value[], binning: Binning): Axis {
+  if (
+    values.some((value) => typeof value === 'number') &&
+    values.some((value) => NOT_FINITE.test(String(value)))
+  )
+    throw new InputError(
+      `${column} is NaN or infinite in some rows, as after a division by 0. Add "WHERE isfinite(${column})" to the query.`,
+    );
   const missing = values.filter((value) => value === null).length;
   if (missing) {
     throw new InputError(
       `${column} is NULL in ${missing} of ${values.length} rows, so they have no bin. Add "WHERE ${column} IS NOT NULL" to the query.`,
     );
   }
-  if (values.some((value) => typeof value === 'object' || Number.isNaN(value)))
+  if (values.some((value) => typeof value === 'object'))
     throw new InputError(
-      `${column} holds lists, structures or NaN, which have no bin. Stratify on numbers or text.`,
+      `${column} holds lists or structures, which have no bin. Stratify on numbers or text.`,
     );
   if (values.every((value) => typeof value === 'number'))
     return Array.isArray(binning) ? byEdges(column, binning) : byQuantile(column, values, binning);

@@ -62,7 +62,7 @@ const METHODS: Record<Recipe['method'], (recipe: Recipe, options: CorruptOptions
   llm: writing,
 };
 
-export async function summaryOf(
+async function summaryOf(
   stage: Stage,
   set: Stored<'set'>,
   { method, n_corruptions, min_failing, entries }: Dataset,

@@ -89,7 +89,7 @@ export async function dispatch(
     const hasMoney = (): boolean => maxCost === undefined || committed() < maxCost;
     const advance = startTask(stage.onEvent, `${run.name}: attempts`, run.missing.length);
 
-    const make = async ({ problem_id, mode, sample }: OpenRun['plan'][number]): Promise<void> => {
+    const make = async ({ attempt_id, problem_id, mode, sample }: OpenRun['plan'][number]): Promise<void> => {
       const terms = { endpoint: run.request.agent.base_url, price: run.price, grade_runs: limits.gradeRuns };
       const record = await executor.run({
         kind: 'attempt',
@@ -101,7 +101,7 @@ export async function dispatch(
       });
       const isError = 'message' in record;
       const cost = record.usage?.cost ?? null;
-      if (billing && cost !== null) lane.pay(cost, !isError);
+      if (billing && cost !== null) lane.pay(run.made.has(attempt_id) ? 0 : cost, !isError);
       else if (maxCost !== undefined && !isError) ending.stopped = 'unknown_cost';
       if (isError) ending.last_error = record.message;
       lane.errorsInRow = isError ? lane.errorsInRow + 1 : 0;
@@ -109,9 +109,11 @@ export async function dispatch(
     };
 
     for (const planned of run.missing) {
-      while (running.size > 0 && (running.size >= width() || !hasMoney())) await running.next();
+      // Grading is free.
+      const isShort = (): boolean => !run.made.has(planned.attempt_id) && !hasMoney();
+      while (running.size > 0 && (running.size >= width() || isShort())) await running.next();
       if (lane.errorsInRow >= OUTAGE_ERRORS) ending.stopped = 'outage';
-      else if (!hasMoney()) ending.stopped = 'max_cost';
+      else if (isShort()) ending.stopped = 'max_cost';
       if (ending.stopped) break;
       lane.inFlight++;
       running.add(make(planned).then(() => lane.inFlight--));

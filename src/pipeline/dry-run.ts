@@ -27,7 +27,7 @@ export async function dryRun(options: SweepOptions): Promise<RunPlan[]> {
   const requests = await requestRuns(stage, Object.assign({ dryRun: true }, options));
   limitsOf(options, requests);
   const runs = await withProgress(stage, previewRuns(stage, requests), options.prices);
-  return runs.map(({ name, agent, plan, missing, price, costs, request }) => ({
+  return runs.map(({ name, agent, plan, missing, made, price, costs, request }) => ({
     run: name,
     agent: agent.spec,
     mode: [...new Set(plan.map(({ mode }) => mode))].sort().join(', '),
@@ -37,6 +37,8 @@ export async function dryRun(options: SweepOptions): Promise<RunPlan[]> {
     attempts: plan.length,
     to_make: missing.length,
     price,
-    estimated_cost: costs.length ? (sum(costs) / costs.length) * missing.length : null,
+    estimated_cost: costs.length
+      ? (sum(costs) / costs.length) * missing.filter(({ attempt_id }) => !made.has(attempt_id)).length
+      : null,
   }));
 }

@@ -9,8 +9,10 @@ import type { Stage } from './stage.js';
 
 export interface OpenRun extends PlannedRun {
   price: Price | null;
-  /** Not yet graded. Those that have failed before come last, so that they cannot hold up the rest. */
+  /** Not yet graded. Those that are made come first, and those that have failed last, so that they cannot hold up the rest. */
   missing: Run['plan'];
+  /** The ids of attempts that are made and paid for, though perhaps not graded. */
+  made: Set<string>;
   /** The known cost of each finished attempt. */
   costs: number[];
   /** Their sum, with the cost of tries that were cut short. */
@@ -19,6 +21,7 @@ export interface OpenRun extends PlannedRun {
 
 interface Known {
   attempt_id: string;
+  is_made: boolean;
   is_graded: boolean;
   has_failed: boolean;
   cost: number | null;
@@ -26,7 +29,7 @@ interface Known {
 }
 
 const KNOWN = `
-  SELECT w.attempt_id, g.solved IS NOT NULL AS is_graded, coalesce(e.has_failed, false) AS has_failed, a.cost,
+  SELECT w.attempt_id, a.id IS NOT NULL AS is_made, g.solved IS NOT NULL AS is_graded, coalesce(e.has_failed, false) AS has_failed, a.cost,
     coalesce(e.lost, 0) AS lost
   FROM (SELECT unnest(string_split($ids, ',')) AS attempt_id UNION SELECT attempt_id FROM stored.plans WHERE run = $run) w
   LEFT JOIN stored.attempts a ON a.id = w.attempt_id
@@ -49,7 +52,8 @@ export function withProgress(
       const ids = run.plan.map(({ attempt_id }) => attempt_id).join(',');
       const rows = await rowsOf<Known>(index, KNOWN, { ids, run: run.name });
       const known = new Map(rows.map((row) => [row.attempt_id, row]));
-      const lateness = (id: string): number => Number(known.get(id)?.has_failed ?? false);
+      const made = new Set(rows.filter(({ is_made }) => is_made).map(({ attempt_id }) => attempt_id));
+      const lateness = (id: string): number => (known.get(id)?.has_failed ? 1 : made.has(id) ? -1 : 0);
       const costs = rows.flatMap(({ cost }) => cost ?? []);
       open.push({
         ...run,
@@ -57,6 +61,7 @@ export function withProgress(
         missing: run.plan
           .filter(({ attempt_id }) => !known.get(attempt_id)?.is_graded)
           .sort((a, b) => lateness(a.attempt_id) - lateness(b.attempt_id)),
+        made,
         costs,
         spent: sum(costs) + sum(rows.map(({ lost }) => lost)),
       });

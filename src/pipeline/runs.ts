@@ -3,6 +3,7 @@ import { checkName } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import { canonicalJson, contentId } from '../core/ids.js';
 import type { RecordBody } from '../core/records.js';
+import { readRows } from '../db/read.js';
 import { attemptId } from '../jobs/keys.js';
 import { withLock } from '../store/lock.js';
 import { listRecords, publish } from '../store/records.js';
@@ -87,9 +88,15 @@ export function previewRuns(
 
 /** Starts each run, or extends the one of its name. If one is refused, none is stored. */
 export function startRuns(stage: Stage, requests: RunRequest[]): Promise<PlannedRun[]> {
-  return withLock(stage.workspace, 'names', () => {
+  return withLock(stage.workspace, 'names', async () => {
     const runs = listRecords(stage.workspace, 'run');
     const planned = previewRuns(stage, requests, runs);
+    const imported = await readRows<{ run: string }>(
+      stage.workspace,
+      'SELECT DISTINCT run FROM stored.imported_results',
+    );
+    const taken = planned.find(({ name }) => imported.some(({ run }) => run === name));
+    if (taken) throw new InputError(`The run "${taken.name}" was imported. Choose another name with --run.`);
     for (const { request: _request, ...run } of planned) {
       const earlier = runs.filter(({ name }) => name === run.name).flatMap(({ plan }) => plan);
       const known = new Set(earlier.map(({ attempt_id }) => attempt_id));

@@ -1,7 +1,8 @@
 // Takes one repository from nothing to screened functions, doing only what is missing.
 import { startTask } from '../core/progress.js';
-import type { Baseline, RecordBody, Repo, Stored } from '../core/records.js';
+import type { Baseline, Repo, Stored } from '../core/records.js';
 import { counted } from '../core/wording.js';
+import type { Outcome } from '../corruptions/rejection.js';
 import { readRows } from '../db/read.js';
 import type { Executor } from '../jobs/executor.js';
 import { traceId } from '../jobs/keys.js';
@@ -9,10 +10,9 @@ import type { SpecOf } from '../jobs/spec.js';
 import { findRecord, hasRecord, readRecord } from '../store/records.js';
 import { notify, type Stage } from './stage.js';
 
-export type Target = SpecOf<'screen'>['targets'][number];
-export type Outcome = RecordBody<'screening'>['functions'][number]['outcome'];
+type PlacedTarget = SpecOf<'screen'>['targets'][number];
 
-export interface ScreenedFunction extends Target {
+export interface ScreenedFunction extends PlacedTarget {
   is_screened: boolean;
   /** From a fresh run where there was one, else from the fast path. Null before either. */
   outcome: Outcome | null;

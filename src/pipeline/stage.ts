@@ -1,7 +1,7 @@
 // What every stage shares: its options, and keeping the index current while it works.
 import { availableParallelism } from 'node:os';
 import { checkWhole } from '../core/checks.js';
-import { BreakpointError, InputError, messageOf } from '../core/errors.js';
+import { causeOf, InputError, messageOf } from '../core/errors.js';
 import type { OnEvent } from '../core/progress.js';
 import { syncIndex } from '../db/sync.js';
 import { Workspace } from '../store/workspace.js';
@@ -50,11 +50,13 @@ export function notify(stage: Stage, message: string): void {
 /** Syncs now and then, and at the end, for those who read the database directly. */
 export async function runStage<T>(options: StageOptions, work: (stage: Stage) => Promise<T>): Promise<T> {
   const stage = openStage(options);
-  let syncing = Promise.resolve();
+  let syncing: Promise<void> | undefined;
   const timer = setInterval(() => {
-    syncing = syncing
-      .then(() => syncIndex(stage.workspace))
-      .catch((error: unknown) => notify(stage, `The database is behind: ${messageOf(error)}`));
+    syncing ??= syncIndex(stage.workspace)
+      .catch((error: unknown) => notify(stage, `The database is behind: ${messageOf(error)}`))
+      .finally(() => {
+        syncing = undefined;
+      });
   }, SYNC_EVERY_MS);
   try {
     const result = await work(stage);
@@ -77,9 +79,7 @@ export async function forRepo<T>(
     return await work();
   } catch (error) {
     stage.signal.throwIfAborted();
-    const message =
-      error instanceof BreakpointError ? error.message : `Unexpected failure: ${messageOf(error)}`;
-    failures.push({ repo, message, is_bad_input: error instanceof InputError });
+    failures.push({ repo, message: causeOf(error), is_bad_input: error instanceof InputError });
     return undefined;
   }
 }

@@ -24,6 +24,14 @@ export interface Status {
   next: string;
 }
 
+export const REPO_SUMMARY = `
+  SELECT repo, origin, functions_count AS functions, outcome AS baseline, passing_tests AS tests,
+    (SELECT count(*) FROM screenings s WHERE s.repo = r.repo) AS screened
+  FROM repos r JOIN baselines USING (repo) ORDER BY repo`;
+
+export const SET_SUMMARY =
+  'SELECT set_name, holds, members, problems FROM sets ORDER BY created_at, set_name';
+
 function nextCommand({
   repos,
   sets,
@@ -50,16 +58,8 @@ export async function status(options: StageOptions): Promise<Status> {
   const { workspace } = openStage(options);
   return withIndex(workspace, async (index) => {
     const stored = {
-      repos: await rowsOf<Status['repos'][number]>(
-        index,
-        `SELECT repo, origin, functions_count AS functions, outcome AS baseline, passing_tests AS tests,
-           (SELECT count(*) FROM screenings s WHERE s.repo = r.repo) AS screened
-         FROM repos r JOIN baselines USING (repo) ORDER BY repo`,
-      ),
-      sets: await rowsOf<Status['sets'][number]>(
-        index,
-        'SELECT set_name, holds, members, problems FROM sets ORDER BY created_at',
-      ),
+      repos: await rowsOf<Status['repos'][number]>(index, REPO_SUMMARY),
+      sets: await rowsOf<Status['sets'][number]>(index, SET_SUMMARY),
       runs: await rowsOf<RunSummary>(index, `${RUN_SUMMARY} ORDER BY run`),
       imported: sum(
         (await rowsOf<{ attempts: number }>(index, 'SELECT attempts FROM imports')).map(

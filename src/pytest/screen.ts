@@ -1,5 +1,5 @@
 // The fast path: which tests fail under each of many one-function edits. It only shortlists.
-import type { RecordBody } from '../core/records.js';
+import type { Failure, RecordBody } from '../core/records.js';
 import { eventsNamed, type PluginEvent } from './events.js';
 import type { Route } from './routes.js';
 import { runSession } from './session.js';
@@ -29,6 +29,8 @@ export type Screened = Omit<RecordBody<'screening'>['functions'][number], 'funct
   crashes?: number;
   /** Whether the edited function is in a failing test's traceback. Known only from a fork. */
   in_traceback?: boolean;
+  /** The first few causes. Known only from a fresh run. */
+  failures?: Failure[];
 };
 
 function readForks(suite: Suite, edits: FunctionEdit[], events: PluginEvent[]): Map<number, Screened> {
@@ -106,11 +108,11 @@ export async function screenEdits(
       if (edit.route.name === 'none') {
         result = { outcome: 'not_covered', route: 'none', failing: [], seconds: 0 };
       } else {
-        const { outcome, failing, seconds } = await runWholeSuite(
+        const { outcome, failing, failures, seconds } = await runWholeSuite(
           suite,
           suite.tree.with(edit.path, edit.content),
         );
-        result = { outcome, route: 'fresh', failing, seconds };
+        result = { outcome, route: 'fresh', failing, failures, seconds };
       }
       onDone();
     }

@@ -77,15 +77,23 @@ function replacementIn(code: ParsedModule, name: string): Definition {
 
 /**
  * Puts the function that `code` defines in the place of `ref`. The code may have any indentation. Without
- * decorators of its own it keeps the old ones. Its other top-level statements are dropped.
+ * decorators of its own it keeps the old ones, unless told not to. Its other top-level statements are dropped.
  */
-export async function replaceFunction(source: Buffer, ref: FunctionRef, code: string): Promise<Buffer> {
+export async function replaceFunction(
+  source: Buffer,
+  ref: FunctionRef,
+  code: string,
+  { keepsDecorators = true } = {},
+): Promise<Buffer> {
   const decoded = readSource(source);
   const { module, definition } = await locateFunction(decoded.text, ref);
   const { lines, text } = module;
   const parsedCode = await parseCode(code);
   const replacement = replacementIn(parsedCode, child(definition.node, 0).text);
-  const firstLine = replacement.decorators.length ? firstLineOf(module, definition) : definition.startLine;
+  const firstLine =
+    replacement.decorators.length || !keepsDecorators
+      ? firstLineOf(module, definition)
+      : definition.startLine;
   const indent = lines.indentOf(definition.startLine);
   const written = reindented(parsedCode, replacement, indent).join(lineBreakAt(module, firstLine));
   const character = unencodableCharacter(written, decoded.encoding);

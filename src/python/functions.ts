@@ -1,5 +1,6 @@
 // Lists and reads the functions of one file.
 import { InputError } from '../core/errors.js';
+import { Once } from '../core/once.js';
 import { type Definition, type FunctionRef, findDefinitions } from './definitions.js';
 import { decodeSource } from './encoding.js';
 import { loadGrammar } from './grammar.js';
@@ -13,15 +14,19 @@ export class EditError extends InputError {
   override name = 'EditError';
 }
 
-let latest: { text: string; module: ParsedModule; definitions: Definition[] } | undefined;
+interface Parsed {
+  module: ParsedModule;
+  definitions: Definition[];
+}
 
-/** Callers go through one file's functions in turn, so the last parse is kept. */
-async function parsed(text: string): Promise<{ module: ParsedModule; definitions: Definition[] }> {
-  const grammar = await loadGrammar();
-  if (latest?.text === text) return latest;
-  const module = parseModule(text, grammar);
-  latest = { text, module, definitions: findDefinitions(module) };
-  return latest;
+/** Callers go through one file's functions in turn, or compare a few versions of it. */
+const recent = new Once<Parsed>(4);
+
+function parsed(text: string): Promise<Parsed> {
+  return recent.run(text, async () => {
+    const module = parseModule(text, await loadGrammar());
+    return { module, definitions: findDefinitions(module) };
+  });
 }
 
 export async function listFunctions(
@@ -48,6 +53,13 @@ export async function locateFunction(
     namesakes.length
       ? `The file defines ${qualname} ${namesakes.length} time(s), so there is none with ordinal ${ordinal}.`
       : `The file has no function ${qualname}. A method is named Class.method, a nested function outer.inner.`,
+  );
+}
+
+export async function isDecorated(source: Buffer, ref: FunctionRef): Promise<boolean> {
+  const { definitions } = await parsed(decodeSource(source));
+  return Boolean(
+    definitions.filter(({ qualname }) => qualname === ref.qualname)[ref.ordinal]?.decorators.length,
   );
 }
 

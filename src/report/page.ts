@@ -42,7 +42,7 @@ export function page(sections: SetSection[]): string {
 </head>
 <body>
 <h1>Solve rate against difficulty</h1>
-<p class="quiet">An attempt solves its problem when every test that passed steadily before the corruption passes again.</p>
+<p class="quiet">An attempt solves its problem when every test that passed steadily before the corruption passes again. An imported one keeps its file's verdict.</p>
 ${sections.length > 1 && html`<nav>${sections.map(({ set, anchor }) => html`<a href="#${anchor}">${set}</a> `)}</nav>`}
 ${sections.map(({ body }) => body)}
 <footer>Made by breakpoint-workbench ${packageVersion()}.</footer>

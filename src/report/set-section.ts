@@ -1,4 +1,5 @@
 // One set's part of the report. Sets freeze their own percentiles, so they never share a figure.
+import { InputError } from '../core/errors.js';
 import type { Drawing, Figure } from '../figures/figure.js';
 import { FIGURES } from '../figures/figures.js';
 import { renderSvg } from '../figures/render.js';
@@ -48,7 +49,11 @@ async function drawAll(
   const drawn = [];
   for (const variant of variants.length ? variants : [{}]) {
     const title = variant.metric ? `${figure.title}: ${titleOf(variant.metric)}` : figure.title;
-    drawn.push({ title, drawing: await figure.draw(study, canvas, variant) });
+    const drawing = await figure.draw(study, canvas, variant).catch((error: unknown) => {
+      if (error instanceof InputError) return { reason: error.message };
+      throw error;
+    });
+    drawn.push({ title, drawing });
   }
   return drawn;
 }

@@ -17,7 +17,7 @@ const TOOLING =
   /^(setup|noxfile|toxfile|fabfile|tasks|dodo|pavement|manage|versioneer|ez_setup|distribute_setup|run_?tests|(hatch|pdm)_build|bench(marks?)?|docs?|examples?)\.py$/;
 
 const topOf = (path: string): string => path.split('/')[0] ?? '';
-const isUnder = (path: string, place: string): boolean =>
+export const isUnder = (path: string, place: string): boolean =>
   place === '' || path === place || path.startsWith(`${place}/`);
 const parentOf = (path: string): string => (path.includes('/') ? posix.dirname(path) : '');
 const unique = (items: string[]): string[] => [...new Set(items)].sort();

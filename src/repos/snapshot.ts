@@ -23,7 +23,7 @@ export async function listFolder(folder: string): Promise<Listing> {
 export function storeSnapshot(workspace: Workspace, folder: string, listing: Listing): string {
   const entries = listing.entries.map((entry) => {
     const content = isFile(entry) ? readFileSync(join(folder, entry.path)) : (entry.target ?? '');
-    return { ...entry, content: putBlob(workspace, content) };
+    return { ...entry, content: putBlob(workspace, content, { flush: false }) };
   });
   return putSnapshot(workspace, entries);
 }

@@ -11,15 +11,18 @@ export function blobPath(workspace: Workspace, hash: string): string {
   return workspace.path('blobs', hash.slice(0, 2), hash);
 }
 
-/** Stores content under its hash. Storing it again replaces a copy that is old or was cut short. */
-export function putBlob(workspace: Workspace, content: Uint8Array | string): string {
+/**
+ * Stores content under its hash. Storing it again replaces a copy that is old or was cut short. Only what can be
+ * made again may go without `flush`.
+ */
+export function putBlob(workspace: Workspace, content: Uint8Array | string, { flush = true } = {}): string {
   workspace.create();
   const hash = hashBytes(content);
   const path = blobPath(workspace, hash);
   const stored = statSync(path, { throwIfNoEntry: false });
   // `clean` spares what is new, so an old blob that a new record may name must look new too.
   const isOld = stored !== undefined && Date.now() - stored.mtimeMs > BLOB_GRACE_MS / 2;
-  if (isOld || stored?.size !== Buffer.byteLength(content)) writeAtomically(path, content);
+  if (isOld || stored?.size !== Buffer.byteLength(content)) writeAtomically(path, content, flush);
   return hash;
 }
 

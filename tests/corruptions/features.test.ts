@@ -26,7 +26,7 @@ const spectrum = new Spectrum(
 test('distance follows the calls of the failing tests alone', () => {
   const distances = [[0], [2], [0, 2], [1], [4]].map((tests) => spectrum.distanceTo('leaf', tests));
   expect(distances).toEqual([3, 2, 2, 1, null]);
-  expect(spectrum.distanceTo('hook', [3])).toBe(1);
+  expect(spectrum.distanceTo('hook', [3])).toBe(2);
   expect(spectrum.functionsRunBy([2, 3])).toBe(3);
 });
 
@@ -46,6 +46,8 @@ test.each([
     'lib.py:9: in f\n    a[1]\nE   KeyError: 1\n\nDuring handling:\nt.py:3: in t\n    assert 0\nE   assert 0',
     false,
   ],
+  ['t.py:3: in t\n    same(a, b)\nE   AssertionError: a != b\nE   - lo\n...\nng line\nE   + other', false],
+  ['t.py:3: in t\n    f()\nlib.p\n...\nin f\n    a[1]\nE   KeyError: 1', true],
   ['002 >>> f()\nExpected:\n    1\nGot:\n    2', false],
   ['002 >>> f()\nUNEXPECTED EXCEPTION: KeyError(1)', true],
 ])('%j is a crash: %s', (message, expected) => {
@@ -68,6 +70,16 @@ test('a traceback names a function by its file and lines, not by a name that oth
     false,
     false,
   ]);
+});
+
+test("a frame counts from a folder below the root, and in a doctest's form", () => {
+  const place = { path: 'python/pkg/lib.py', startLine: 5, endLine: 9 };
+  const frames = [
+    'pkg/lib.py:6: in f',
+    '  File "/sandbox/repo/python/pkg/lib.py", line 6, in f',
+    'lib.py:6: in f',
+  ];
+  expect(frames.map((message) => passesThrough({ test: 't', message }, place))).toEqual([true, true, false]);
 });
 
 test('changes are measured and merged by their bytes', () => {

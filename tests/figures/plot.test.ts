@@ -88,6 +88,13 @@ test.each(['true', 'false', 'code_line_count < 12'])(
   },
 );
 
+test('long-tailed counts that include 0 get a logarithmic axis that starts there', async () => {
+  const drawing = await draw(await two, 'metric', { metric: 'code_line_count * code_line_count // 50' });
+  expect(drawing.spec).toMatchObject({ encoding: { x: { scale: { type: 'symlog' } } } });
+  expect(Math.min(...rowsIn(drawing).map(({ x }) => x as number))).toBe(0);
+  expect(await renderSvg(drawing.spec)).not.toMatch(/NaN/);
+});
+
 test('one figure in each format', async () => {
   const written = async (extension: string) =>
     readFileSync(

@@ -314,8 +314,10 @@ test('cache, corruptall and eval work as in Breakpoint, and their files can move
     { metadata: { right_function: true, tool_usage: [{ args: { func_name: 'gross' } }] } },
   ]);
   const asked = requests.length;
+  const theirs = '{"total_problems": 0, "config": {"model_name": "earlier"}}\n';
+  writeFileSync(output, theirs + written);
   expect((await run(second, ...args)).code).toBe(0);
-  expect([requests.length, readFileSync(output, 'utf8')]).toEqual([asked, written]);
+  expect([requests.length, readFileSync(output, 'utf8')]).toEqual([asked, theirs + written]);
   const removals = "SELECT DISTINCT problem_id FROM problems WHERE method = 'remove'";
   expect(await rows(removals, second)).toEqual(await rows(removals, first));
 });

@@ -1,4 +1,3 @@
-// @module-tag slow
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -130,6 +129,9 @@ test("an export replaces an earlier one, and never a user's files", async () => 
   const before = contentsOf(out);
   await expect(exported('swe-smith', { out })).rejects.toThrow('holds files that no export left there');
   expect(contentsOf(out)).toEqual(before);
+  const edited = await exported('swe-smith');
+  writeFileSync(join(edited, 'README.md'), readFileSync(join(edited, 'README.md')).reverse());
+  await expect(exported('swe-smith', { out: edited })).rejects.toThrow('were changed since');
 });
 
 test.each([

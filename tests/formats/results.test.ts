@@ -148,6 +148,25 @@ describe('tables', () => {
       (await importResults({ workspace: newPath(), files })).files.map(({ set_name }) => set_name),
     ).toEqual(['one', 'one', 'two']);
   });
+
+  test('a set never silently lacks the attempts that another set already holds', async () => {
+    const table = (...ids: string[]) => json(ids.map((problem) => ({ agent: 'a', problem, solved: 1 })));
+    const { workspace } = await imported(table('p', 'q'), { set: 'lite' });
+    const options = { workspace, set: 'whole' };
+    await expect(imported(table('p', 'x', 'y'), options)).rejects.toThrow('already in the set "lite"');
+    expect((await imported(table('p', 'x', 'y'), { ...options, run: 'again' })).added).toBe(3);
+  });
+
+  test('counts of tests beside an outcome are not taken for trials', async () => {
+    const file = fileOf('model,instance_id,resolved,num_passed,total\nm,t,false,9,10\n');
+    expect(await refusal(file)).toContain('--column "solved=resolved"');
+    expect((await imported(file, { columns: { solved: 'resolved' } })).rows).toEqual(['m t false']);
+  });
+
+  test('a comma in some text does not make thousands of a decimal', async () => {
+    const file = json([{ ...LONG[0], seconds: 12.345, lines: '3,7' }]);
+    expect((await imported(file, {}, 'seconds')).rows).toEqual(['12.345']);
+  });
 });
 
 describe('SWE-bench', () => {
@@ -226,7 +245,10 @@ describe('Inspect', () => {
     status: 'error',
     eval: { task: 't', model: 'm', dataset: { sample_ids: [1, 2, 3] }, config: { epochs: 2 } },
   };
-  const usage = { m: { input_tokens: 5, input_tokens_cache_read: 10, output_tokens: 2 } };
+  const usage = {
+    m: { input_tokens: 5, input_tokens_cache_read: 10, output_tokens: 2 },
+    grader: { input_tokens: 900 },
+  };
   const samples = [
     { id: 1, epoch: 1, scores: { s: { value: 'C' } }, model_usage: usage },
     { id: 1, epoch: 2, scores: { s: { value: 'P' } } },
@@ -334,6 +356,16 @@ describe("Breakpoint's results", () => {
         'bug:shop:b.py:f 0 targeted false 1',
       ],
       notes: expect.arrayContaining([expect.stringContaining('cut short')]),
+    });
+  });
+
+  test('a file that has grown by a run at another budget adds only that run', async () => {
+    const first = [totals, line('f', 1, 'a.py')];
+    const more = first.map((one) => ({ ...one, config: { ...config, test_budget: 4 } }));
+    const { workspace } = await imported(lines(first));
+    expect(await imported(lines([...first, ...more]), { workspace }, 'test_budget')).toMatchObject({
+      added: 1,
+      rows: ['3', '4'],
     });
   });
 

@@ -13,6 +13,7 @@ import type { Mode, Problem } from '../../src/core/records.js';
 import { gradePatch } from '../../src/grading/grade.js';
 import { unifiedDiff } from '../../src/grading/patch.js';
 import type { PooledSuite } from '../../src/grading/test-run.js';
+import { disputeOver } from '../../src/jobs/queue/dispute.js';
 import { runWholeSuite } from '../../src/pytest/suite.js';
 import type { Tree } from '../../src/repos/tree.js';
 import { putBlob } from '../../src/store/blobs.js';
@@ -231,6 +232,23 @@ describe('a verdict that wavers', () => {
           return n * 2 if "${pattern}"[os.path.getsize(${counter}) - 1] == "+" else 1
       `).trim();
   };
+
+  test('two workers that disagree on a patch call one vote, which marks it flaky', async () => {
+    const edits = changed(suite.tree, FILE, 'n * 2', '2 * n').editsSince(suite.tree);
+    const [patch, attempt] = [
+      { problem: bug, edits },
+      { problem_id: bug.id, edits },
+    ];
+    const { id, ...body } = await gradePatch(suite, patch, { least: 1 });
+    const disputeIf = (solved: boolean) =>
+      disputeOver(suite.workspace, attempt, [{ kind: 'grade', id, body: { ...body, solved } }]);
+    expect(disputeIf(true)).toBeUndefined();
+    const vote = disputeIf(false);
+    expect(await gradePatch(suite, patch, { round: vote.round, isDisputed: vote.is_disputed })).toMatchObject(
+      { round: 1, solved: true, runs: 6, wavered: true },
+    );
+    expect(disputeIf(false)).toBeUndefined();
+  });
 
   test.each([
     ['+-+++++', { solved: true, runs: 7, passes: 6, score: 1 }],

@@ -263,6 +263,17 @@ describe('compatible servers', () => {
     expect(turns[0].usage?.cost).toBe(0.25);
   });
 
+  test('reasoning that is counted only in the total is output too', async () => {
+    const usage = { prompt_tokens: 279, completion_tokens: 6, total_tokens: 374 };
+    const { turns } = await converse(CHAT, [completion({ message: { content: 'Hi' } }, usage), DONE]);
+    expect(turns[0].usage?.output_tokens).toBe(95);
+  });
+
+  test('half an emoji is never sent', async () => {
+    const { requests } = await converse(CHAT, [[['echo', { text: '\ud83d' }]], DONE]);
+    expect(requests[1].answers[0]).toContain('echo \ufffd');
+  });
+
   test('a quota that is spent stops the command, though its status is 429', async () => {
     const { end } = await converse(CHAT, [
       { status: 429, message: 'Check your plan.', code: 'insufficient_quota' },

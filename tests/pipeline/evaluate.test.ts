@@ -9,19 +9,23 @@ import {
   corrupt,
   type EvaluateOptions,
   evaluate,
+  importResults,
   regrade,
+  remove,
   select,
   sql,
   sweep,
 } from '../../src/index.js';
 import { dryRun } from '../../src/pipeline/dry-run.js';
 import { readBlob } from '../../src/store/blobs.js';
+import { deleteRecord, listRecords } from '../../src/store/records.js';
 import { Workspace } from '../../src/store/workspace.js';
 import { contentsOf, newFolder, writeFiles } from '../support/folders.js';
 import { type Call, type ModelRequest, type Script, scriptedModel } from '../support/model-server.js';
 import { SANDBOX } from '../support/sandbox.js';
 import { SHOP } from '../support/shop.js';
 import { DISCOUNT, PRICES_FILE as FILE, shopSet } from '../support/shop-set.js';
+import { fileOf, statsOf } from '../support/studies.js';
 
 const { workspace, rows, make } = shopSet();
 const KEY = 'dummy-key-for-tests';
@@ -218,6 +222,22 @@ test('only the named function is taken from a submission', async () => {
   expect(result).toMatchObject({ solved: false, notes: expect.stringContaining('def helper') });
 });
 
+test("a submission's decorator does not stay on the next", async () => {
+  const { result } = await run('decorated', ({ turn }) => submit(`${turn ? '' : '@missing\n'}${DISCOUNT}`));
+  expect(result).toMatchObject({ solved: true, solved_at_submission: 2 });
+});
+
+test('a run cannot take the name of an imported one, and two endpoints are two solvers', async () => {
+  await importResults({ workspace, files: [fileOf('agent,problem,solved\ntheirs,p,1\n')] });
+  await expect(run('theirs', () => submit(DISCOUNT))).rejects.toThrow('The run "theirs" was imported');
+  await remove({ workspace, what: 'run', name: 'theirs', yes: true });
+  for (const name of ['here', 'there']) await run(name, () => submit(DISCOUNT), { agent: 'openai:twin' });
+  const { rows: solvers } = await statsOf(workspace, { by: ['solver'], where: "agent = 'openai:twin'" });
+  expect(solvers.map(({ solver }) => solver)).toEqual(
+    Array(2).fill(expect.stringContaining('(base url http')),
+  );
+});
+
 test('in discovery the function is not named, edits persist, and tests cannot be changed', async () => {
   const replace = (file_path: string, function_name: string, code: string): Call[] => [
     ['replace_function', { file_path, function_name, code }],
@@ -351,6 +371,26 @@ test('--max-cost stops cleanly, counts earlier commands, and goes on when it is 
     { attempts: 8, to_make: 5, estimated_cost: 5 },
   ]);
   expect((await capped(100)).summary).toMatchObject({ planned: 6, graded: 6, cost: 6, stopped: null });
+});
+
+test('an attempt that was paid for is graded even at the limit, and counts once', async () => {
+  const prices = fileOf('"scripted-paid" = { input = 10_000, output = 0, date = 2027-01-02 }', 'prices.toml');
+  const capped = (maxCost: number) =>
+    run('paid', () => submit(`${DISCOUNT}    # Paid for.\n`.replace('// 100', '// 100 + 0')), {
+      samples: 3,
+      prices,
+      maxCost,
+    });
+  const { result } = await capped(0.5);
+  const store = new Workspace(workspace);
+  const forgetGrade = (): void => {
+    for (const { id, patch_id } of listRecords(store, 'grade'))
+      if (patch_id === result.patch_id) deleteRecord(store, 'grade', id);
+  };
+  forgetGrade();
+  expect(await capped(0.5)).toMatchObject({ requests: [], summary: { graded: 1, stopped: 'max_cost' } });
+  forgetGrade();
+  expect((await capped(1.5)).summary).toMatchObject({ graded: 2, cost: 2 });
 });
 
 test('--max-cost is never kept by guessing a price', async () => {

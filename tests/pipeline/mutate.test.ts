@@ -1,4 +1,3 @@
-// @module-tag slow
 // Mutants, several corruptions at once, refills and held-out tests, all with real pytest.
 import { beforeAll, expect, test } from 'vitest';
 import { add, corrupt, evaluate, select, sql } from '../../src/index.js';
@@ -47,6 +46,18 @@ test('each function gets its subtlest mutant, and every rejection has a reason',
   expect(await rows('yield')).toMatchObject([
     { tried: 8, problems: 5, yield: 0.625, rejected: '2 not_covered, 1 too_few_failing' },
   ]);
+});
+
+test('without the fast path, mutants are still told apart by their symptoms', async () => {
+  const place = newPath();
+  await add({ workspace: place, sources: [newFolder(GAUGE, 'gauge')], baselineRuns: 1 });
+  const [first] = await column('SELECT min(qualname) FROM problems');
+  await select({ workspace: place, set: 'one', sql: named(String(first)) });
+  await corrupt({ workspace: place, set: 'one', method: 'mutate', maxMutants: 3, screen: false });
+  const symptoms = 'SELECT mutator, line, is_crash, in_traceback FROM mutants ORDER BY ALL';
+  const slow = await rows(symptoms, place);
+  expect(slow.length).toBeGreaterThan(0);
+  expect(await rows(symptoms)).toEqual(expect.arrayContaining(slow));
 });
 
 test('several at once lie within the distance, and each part fails a test by itself', async () => {

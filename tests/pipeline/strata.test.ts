@@ -26,7 +26,8 @@ test('a column with few values gets a bin for each, however rare', () => {
   expect(cells.map((cell) => cell.stratum)).toEqual(['x 1', 'x 2', 'x 3', 'x 10']);
 });
 
-test('a NULL has no bin', () => {
+test('a NULL has no bin, nor has what a division by 0 gives', () => {
+  expect(() => sample(unitsOf([1, 2, 'Infinity']), sampling)).toThrow(/WHERE isfinite\(x\)/);
   expect(() => sample(unitsOf([1, null]), sampling)).toThrow(/x is NULL in 1 of 2 rows/);
 });
 

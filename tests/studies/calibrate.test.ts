@@ -2,7 +2,10 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { simulate } from '../../scripts/bench/studies/simulated.js';
+import { rowsOf } from '../../src/db/read.js';
 import { calibrate, sql } from '../../src/index.js';
+import { problemFeatures } from '../../src/pipeline/study/features.js';
+import { withResults } from '../../src/pipeline/study/study.js';
 import { sampleToTarget } from '../../src/pipeline/target-rate.js';
 import { generator } from '../../src/stats/generator.js';
 import { foldsBy } from '../../src/stats/held-out.js';
@@ -116,4 +119,16 @@ test('folds keep a repository whole, and cover each problem once', () => {
   const folds = foldsBy(labels, 0);
   expect(folds.flat().sort((a, b) => a - b)).toEqual([...labels.keys()]);
   expect(folds.flatMap((fold) => [...new Set(fold.map((at) => labels[at]))])).toHaveLength(7);
+});
+
+test('a column that describes attempts is no feature, even where they all agree', async () => {
+  const leaky = rows.slice(0, 400).map((row) => ({ ...row, failing_tests: Number(row.solved) ? 0 : 3 }));
+  const features = await withResults({ workspace: await workspaceOf(leaky) }, async (results) => {
+    await problemFeatures(results);
+    return rowsOf(
+      results.index,
+      'SELECT count(failing_tests) AS leaks, count(code_line_count) AS kept FROM problem_features',
+    );
+  });
+  expect(features).toEqual([{ leaks: 0, kept: 200 }]);
 });

@@ -92,7 +92,7 @@ test('a rate that cannot be had is null, with its reason', async () => {
     { k: 2, rate: null, reason: 'no problem has 2 samples' },
   ]);
   expect((await statsOf(workspace, { by: ['all'], bySubmission: [1] })).rows).toMatchObject([
-    { rate: null, reason: 'no submissions are recorded' },
+    { rate: null, reason: expect.stringContaining('no submissions are recorded') },
   ]);
 });
 
@@ -187,4 +187,29 @@ test('a list is split only at its own commas', () => {
     "c = ',)'",
     '"d,e"',
   ]);
+});
+
+test('solved by submission keeps every failure, and needs to know when each success came', async () => {
+  const workspace = await workspaceOf(
+    'agent,problem,solved,solved_at_submission,submissions\na,p,1,2,\na,q,0,,\nb,p,1,,2\nb,q,0,,3\n',
+  );
+  const { rows } = await statsOf(workspace, { bySubmission: [2] });
+  expect(rows.map(({ rate }) => rate)).toEqual([0.5, null]);
+});
+
+test("an agent's default pass@k never rests on the few problems that have more samples", async () => {
+  const workspace = await workspaceOf([
+    ...outcomes('a', '1000'),
+    ...outcomes('a', '1'),
+    ...outcomes('b', '10'),
+    ...outcomes('b', '00'),
+  ]);
+  const { rows } = await statsOf(workspace, { passAt: [] });
+  expect(rows.map(({ agent, k, rate }) => [agent, k, rate])).toEqual([
+    ['a', 1, 0.25],
+    ['a', 2, null],
+    ['b', 1, 0.25],
+    ['b', 2, 0.5],
+  ]);
+  expect(rows[1].reason).toBe('fewer than half of the problems have 2 samples');
 });

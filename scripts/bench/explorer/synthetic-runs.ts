@@ -1,4 +1,5 @@
 // Made-up problems and attempts for the synthetic workspace, in the records that real ones have.
+import { UNSET } from '../../../src/agents/agents.js';
 import type { TranscriptEntry } from '../../../src/agents/episode.js';
 import { contentId } from '../../../src/core/ids.js';
 import type { AgentConfig, Member, Target } from '../../../src/core/records.js';
@@ -130,22 +131,11 @@ export function planRun(
   problems: MadeProblem[],
 ): () => boolean {
   const agent: AgentConfig = {
-    ...{
-      spec: `module:${name}`,
-      api: null,
-      temperature: null,
-      max_tokens: null,
-      thinking_budget: null,
-      reasoning_effort: null,
-    },
-    ...{
-      base_url: null,
-      max_iterations: 16,
-      test_budget: 4,
-      tool_set: 'breakpoint',
-      command: null,
-      harness: null,
-    },
+    ...UNSET,
+    spec: `module:${name}`,
+    max_iterations: 16,
+    test_budget: 4,
+    tool_set: 'breakpoint',
   };
   const plan = problems.map((problem) => ({
     ...problem,

@@ -12,9 +12,11 @@ export function checkedNames(given: string[] = []): string[] {
   );
 }
 
+/** MAX_TOKENS and TOKENIZER are named like keys, and are settings. */
+const isKey = (name: string): boolean =>
+  isSecretName(name) && !/TOKENS|TOKENIZER/i.test(name) && !/^\d{1,7}$/.test(process.env[name] ?? '');
+
 /** For an attempt's id, since a variable may choose the model. A key may be replaced within a run, and PATH differs by terminal. */
 export function tellingValues(names: string[]): [string, string | undefined][] {
-  return names
-    .filter((name) => !isSecretName(name) && name !== 'PATH')
-    .map((name) => [name, process.env[name]]);
+  return names.filter((name) => !isKey(name) && name !== 'PATH').map((name) => [name, process.env[name]]);
 }

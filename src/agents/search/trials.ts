@@ -1,26 +1,22 @@
 // The search's own pytest sessions. Attempts at one problem under several budgets would repeat them, so they are shared.
 import { contentId, hashBytes } from '../../core/ids.js';
+import { Once } from '../../core/once.js';
 import type { PooledSuite } from '../../grading/test-run.js';
 import type { Route } from '../../pytest/routes.js';
 import { type Screened, screenEdits } from '../../pytest/screen.js';
 import { measureSpectrum, type Spectrum } from '../../pytest/spectrum.js';
 import type { Edit } from './edits.js';
 
-const MOST_KEPT = 512;
 /** An edit is tried on so many of the failing tests. */
 const MOST_PROBES = 20;
 
-const kept = new Map<string, Promise<unknown>>();
+const kept = new Once<unknown>(256);
 
 function shared<T>(suite: PooledSuite, question: unknown, work: () => Promise<T>): Promise<T> {
   const { repo, tree, sandbox, workspace } = suite;
   const files = [...tree.edited].map(([path, content]) => [path, content && hashBytes(content)]);
   const key = contentId('trial', [workspace.root, repo.environment_id, sandbox, files, question]);
-  const answer = (kept.get(key) as Promise<T> | undefined) ?? suite.compute(work);
-  kept.set(key, answer);
-  answer.catch(() => kept.delete(key));
-  for (const oldest of [...kept.keys()].slice(0, -MOST_KEPT)) kept.delete(oldest);
-  return answer;
+  return kept.run(key, () => suite.compute(work)) as Promise<T>;
 }
 
 export const spectrumOf = (suite: PooledSuite, failing: number[]): Promise<Spectrum | undefined> =>

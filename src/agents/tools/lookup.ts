@@ -48,12 +48,7 @@ export function namesIn(tree: Tree, given: string): string {
 export function textOf(tree: Tree, path: string): string | undefined {
   const bytes = tree.read(path);
   if (bytes.includes(0)) return undefined;
-  try {
-    return path.endsWith('.py') ? decodeSource(bytes) : bytes.toString();
-  } catch {
-    // Suites keep files with a wrong coding line on purpose.
-    return bytes.toString();
-  }
+  return path.endsWith('.py') ? decodeSource(bytes) : bytes.toString();
 }
 
 export async function outlineOf(tree: Tree, path: string): Promise<string> {

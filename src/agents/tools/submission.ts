@@ -5,7 +5,7 @@ import { unfenced } from '../../core/markdown.js';
 import { isEditable } from '../../grading/editable.js';
 import { compileFault } from '../../pytest/compile.js';
 import { droppedStatements, replaceFunction } from '../../python/edit.js';
-import type { FunctionRef } from '../../python/functions.js';
+import { type FunctionRef, isDecorated } from '../../python/functions.js';
 import type { Attempt } from '../attempt.js';
 import { describeSubmission } from '../brief.js';
 import { fill, PROMPTS } from '../prompts.js';
@@ -28,7 +28,10 @@ export async function submitFunction(
   given: string,
 ): Promise<string> {
   const code = unfenced(given);
-  const content = await replaceFunction(attempt.tree.read(path), ref, code);
+  // A decorator that only an earlier submission had must not stay.
+  const keepsDecorators =
+    attempt.corrupted.has(path) && (await isDecorated(attempt.corrupted.read(path), ref));
+  const content = await replaceFunction(attempt.tree.read(path), ref, code, { keepsDecorators });
   await checkCompiles(attempt, path, content);
   const dropped = await droppedStatements(code, ref.qualname);
   for (const statement of dropped) attempt.notes.add(`dropped from a submission: ${statement}`);

@@ -73,7 +73,7 @@ export const evalDataCommand = defineCommand<Flags>({
       '--model <names...>',
       'models, such as o4-mini, or human, or any agent of ours',
     ).makeOptionMandatory(),
-    new Option('--output <file>', "where the results go, in Breakpoint's format"),
+    new Option('--output <file>', "the file that the results are added to, in Breakpoint's format"),
     new Option('--mode <mode>', 'remove, corrupt, discovery, or all for remove and discovery').default('all'),
     numberFlag('--workers <n>', 'attempts in flight'),
     numberFlag('--max_iterations <n>', 'tool calls for each attempt (default: 8)'),
@@ -114,7 +114,8 @@ export const evalDataCommand = defineCommand<Flags>({
         runs: runs.filter(({ graded }) => graded).map(({ run }) => run),
       }))
       .filter((request) => request.runs.length > 0);
-    const exported = out && requests.length ? await writeBreakpointResults(out, requests) : undefined;
+    const exported =
+      out && requests.length ? await writeBreakpointResults(out, requests, { appends: true }) : undefined;
     return {
       data: { runs, failures, output: exported?.paths[0] ?? null },
       text: async () => (await describeRuns(runs)) + (exported ? describeExport(exported) : ''),

@@ -73,6 +73,10 @@ export const corruptCommand = defineCommand<CorruptOptions>({
     new Option('--no-screen', 'give every candidate a whole run, with no fast path to shortlist them'),
     new Option('--model <spec>', 'for llm: openai:MODEL or anthropic:MODEL'),
     ...modelFlags(),
+    numberFlag(
+      '--concurrency <n>',
+      'for llm: functions in progress at once (default: --jobs if given, else 8)',
+    ),
     sandboxFlag(),
     jobsFlag(),
     ...queueFlags(),

@@ -8,8 +8,8 @@ import { defineTool } from '../../agents/tools/tool.js';
 import { InputError } from '../../core/errors.js';
 import { unfenced } from '../../core/markdown.js';
 import type { Problem, Target } from '../../core/records.js';
+import type { PooledSuite } from '../../grading/test-run.js';
 import { compileFault } from '../../pytest/compile.js';
-import type { Suite } from '../../pytest/suite.js';
 import { EditError, replaceFunction } from '../../python/edit.js';
 import type { Tree } from '../../repos/tree.js';
 import { confirm } from '../confirm.js';
@@ -29,7 +29,7 @@ export class BugEpisode extends Episode {
   candidate: Problem | undefined;
 
   constructor(
-    readonly suite: Suite,
+    readonly suite: PooledSuite,
     readonly target: Target,
     readonly least: Threshold,
     private readonly evidence: Evidence,
@@ -46,12 +46,14 @@ export class BugEpisode extends Episode {
     const content = await replaceFunction(tree.read(target.path), target, code).catch((error: unknown) => {
       throw error instanceof EditError ? this.refusal('invalid', error.message) : error;
     });
-    const fault = await compileFault(suite, content);
+    const fault = await suite.compute(() => compileFault(suite, content));
     if (fault) throw this.refusal('invalid', `${target.path} does not compile: ${fault}`);
     const flaw = await reviewBug(tree.read(target.path), content, target);
     if (flaw) throw this.refusal(flaw);
 
-    const candidate = await confirm(suite, 'llm', [target], tree.with(target.path, content), { evidence });
+    const candidate = await suite.compute(() =>
+      confirm(suite, 'llm', [target], tree.with(target.path, content), { evidence }),
+    );
     if (candidate === 'invalid') throw this.refusal('invalid');
     this.testRuns++;
     this.candidate = candidate;

@@ -49,7 +49,7 @@ export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
   tables: {
     runs: `name TEXT, set_name TEXT, spec TEXT, max_iterations INT, test_budget INT, temperature DOUBLE,
     max_tokens INT, thinking_budget INT, reasoning_effort TEXT, api TEXT, tool_set TEXT, time_limit DOUBLE,
-    network BOOL, harness TEXT, expected_tools TEXT[], forbidden_tools TEXT[], tool_order TEXT[]`,
+    base_url TEXT, mounts TEXT, network BOOL, harness TEXT, expected_tools TEXT[], forbidden_tools TEXT[], tool_order TEXT[]`,
     plans: 'run TEXT, attempt_id TEXT, problem_id TEXT, sample INT, mode TEXT',
     attempts: `id TEXT, patch_id TEXT, patch TEXT, transcript TEXT, stop_reason TEXT, right_function BOOL,
     turns INT, cut_replies INT, tool_calls INT, submissions INT, graded_submission INT, notes TEXT, flags TEXT[],
@@ -67,7 +67,15 @@ export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
   },
   rowsOf: {
     run: (run) => ({
-      runs: [{ ...run, ...run.agent, ...run.agent.command, ...run.rules }],
+      runs: [
+        {
+          ...run,
+          ...run.agent,
+          ...run.agent.command,
+          ...run.rules,
+          mounts: lines(run.agent.command?.mounts ?? []),
+        },
+      ],
       plans: run.plan.map((planned) => ({ ...planned, run: run.name })),
     }),
     attempt: attemptRows,

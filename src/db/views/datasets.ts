@@ -137,7 +137,7 @@ const bugColumns = (alias: string): ViewColumns => ({
 const clueColumns = (alias: string, ofSeveral: string): ViewColumns => ({
   test_distance: [
     `${alias}.test_distance`,
-    `The fewest calls from a shown failing test to the function: 1 where the test calls it${ofSeveral}. NULL where none was seen to run it`,
+    `The fewest calls from a shown failing test to the function: 1 where the test calls it${ofSeveral}. A lower bound where a library makes a call. NULL where none was seen to run it`,
   ],
   ochiai_rank: [
     `${alias}.ochiai_rank`,

@@ -19,6 +19,8 @@ export const SETTINGS: ViewColumns = {
   thinking_budget: ['x.thinking_budget', 'The thinking budget, where one was set'],
   reasoning_effort: ['x.reasoning_effort', 'The reasoning effort, where one was set'],
   api: ['x.api', "The provider's API: responses, chat or messages"],
+  base_url: ['x.base_url', "The endpoint on which the run began. NULL for the provider's own"],
+  mounts: ['x.mounts', 'What a command could read, one a line'],
   time_limit: ['x.time_limit', 'The seconds that a command may take'],
   network: ['x.network', 'Whether a command was allowed the network'],
   harness: ['x.harness', "A hash of the prompts and tools, a module's file, and a command's variables"],

@@ -14,7 +14,7 @@ const ofProblem = Object.keys(problems.columns).filter(
   (name) => name !== 'problem_id' && name !== 'set_name',
 );
 
-/** The imported rows of `results`. A problem that the workspace knows brings its features. */
+/** The imported rows of `results`. A problem that the workspace knows brings its features, from their own set if it is there. */
 export const IMPORTED_RESULTS = `SELECT true AS is_imported, x.extra::JSON AS extra,
     left(sha256(concat_ws(chr(10), x.run, x.problem_id, x.mode, x.sample)), 20) AS attempt_id,
     ${[
@@ -24,8 +24,11 @@ export const IMPORTED_RESULTS = `SELECT true AS is_imported, x.extra::JSON AS ex
       ),
     ].join(', ')}
   FROM stored.imported_results x
-  LEFT JOIN (FROM problems QUALIFY row_number() OVER (PARTITION BY problem_id ORDER BY n_corruptions IS NULL, function_id IS NULL, set_name) = 1) p
-    ON p.problem_id = x.problem_id`;
+  LEFT JOIN (
+    SELECT i.set_name AS imported_into, p.* FROM problems p, (SELECT DISTINCT set_name FROM stored.result_imports) i
+    QUALIFY row_number() OVER (PARTITION BY i.set_name, problem_id
+      ORDER BY p.set_name <> i.set_name, n_corruptions IS NULL, function_id IS NULL, p.set_name) = 1
+  ) p ON p.problem_id = x.problem_id AND p.imported_into = x.set_name`;
 
 const imports: View = {
   name: 'imports',

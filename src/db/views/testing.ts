@@ -80,7 +80,7 @@ const screenings: View = {
       'Passing tests that fail without its body. NULL where the run did not finish',
     ],
     is_confirmed: [
-      'x.is_confirmed',
+      "x.is_confirmed OR x.route = 'fresh'",
       'The row comes from a fresh run of the whole suite, not from the fast path',
     ],
     fast_path_agreed: [

@@ -1,12 +1,6 @@
 import type { Snapshot } from '../../db/explorer/snapshot.js';
+import { REPO_SUMMARY, SET_SUMMARY } from '../../pipeline/status.js';
 import type { Overview, RepoRow, RunRow, SetRow } from '../api.js';
-
-const REPOS = `
-  SELECT repo, origin, functions_count AS functions, outcome AS baseline, passing_tests AS tests,
-    (SELECT count(*) FROM screenings s WHERE s.repo = r.repo) AS screened
-  FROM repos r JOIN baselines USING (repo) ORDER BY repo`;
-
-const SETS = 'SELECT set_name, holds, members, problems FROM sets ORDER BY created_at, set_name';
 
 const RUNS = `
   FROM (
@@ -20,8 +14,8 @@ const RUNS = `
 
 export async function overview(snapshot: Snapshot): Promise<Overview> {
   const [repos, sets, runs] = await Promise.all([
-    snapshot.rows<RepoRow>(REPOS),
-    snapshot.rows<SetRow>(SETS),
+    snapshot.rows<RepoRow>(REPO_SUMMARY),
+    snapshot.rows<SetRow>(SET_SUMMARY),
     snapshot.rows<RunRow>(RUNS),
   ]);
   return { repos, sets, runs };

@@ -19,10 +19,11 @@ export const submissions: ResultsFigure = {
     const steps = stepsUpTo(most);
     // A curve ends at the first step that holds all of its solver's submissions.
     const points = pointsOf(
-      await ratesBy(study, { by: ['agent', 'solver'], measures: steps.map(solvedBy) }),
+      await ratesBy(study, { by: ['agent', 'solver'], measures: await solvedBy(study, steps) }),
       ({ keys }, at) =>
         (steps[at - 1] ?? 0) < (reachOf.get(keys[1] as string) ?? 0) ? steps[at] : undefined,
     );
+    if (points.length === 0) return { reason: 'the successes do not say at which submission they came' };
     return {
       spec: lineChart(
         { points, x: { title: 'Submission', log: most > 8, steps: true }, y: 'Solved so far', note: WILSON },

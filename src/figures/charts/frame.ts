@@ -99,3 +99,13 @@ export function logAxis(values: readonly number[], most = 7): { scale: Part; tic
     ticks: { values: ticks, tickCount: 99, labelExpr: "format(datum.value, ',~g')", labelFlush: false },
   };
 }
+
+/** The same for log(1 + x), with a tick at 0. */
+export function logAxisFromZero(values: readonly number[], most = 7): { scale: Part; ticks: Part } {
+  const greatest = values.reduce((a, b) => Math.max(a, b), 1);
+  const { ticks } = logAxis([1, greatest], most - 1);
+  return {
+    scale: { type: 'symlog', constant: 1, domain: [-0.13, greatest * 1.15], nice: false },
+    ticks: { ...ticks, values: [0, ...(ticks.values as number[])] },
+  };
+}

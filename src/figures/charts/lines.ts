@@ -7,7 +7,16 @@ import { mean } from '../../stats/moments.js';
 import type { Canvas } from '../figure.js';
 import type { Style } from '../styles.js';
 import { AS_LINES, labelsFor } from '../text.js';
-import { framed, isNarrow, logAxis, type Part, rateAxis, seriesChannels, sizeNote } from './frame.js';
+import {
+  framed,
+  isNarrow,
+  logAxis,
+  logAxisFromZero,
+  type Part,
+  rateAxis,
+  seriesChannels,
+  sizeNote,
+} from './frame.js';
 
 export type Placed = CurvePoint & { agent: string; series: string };
 export type RatePoint = Placed & { problems: number };
@@ -16,8 +25,8 @@ export interface Lines {
   points: RatePoint[];
   /** With curves, the points are not joined. */
   curves?: Placed[];
-  /** With `steps`, there is a tick at each value that the points have. */
-  x: { title: string; log?: boolean; steps?: boolean };
+  /** With `steps`, there is a tick at each value that the points have. With `fromZero`, `log` is that of 1 + x. */
+  x: { title: string; log?: boolean; fromZero?: boolean; steps?: boolean };
   y: string;
   note: string;
 }
@@ -47,7 +56,7 @@ function horizontal({ points, curves = [], x }: Lines, title: string | null, roo
   const values = [...new Set([...points, ...curves].map((point) => point.x))].sort((a, b) => a - b);
   const most = Math.max(3, Math.floor(room / 32));
   const { scale, ticks } = x.log
-    ? logAxis(values, most)
+    ? (x.fromZero ? logAxisFromZero : logAxis)(values, most)
     : {
         scale: { zero: false, nice: false, padding: 8 },
         ticks: { tickCount: most, labelExpr: "format(datum.value, ',~g')" },

@@ -1,4 +1,5 @@
 // Results as Breakpoint's plotting scripts read them.
+import { existsSync, readFileSync } from 'node:fs';
 import type { TranscriptEntry } from '../../agents/episode.js';
 import { TOOL_SETS, toolsOf } from '../../agents/tools/toolset.js';
 import { groupBy, sum } from '../../core/collections.js';
@@ -97,8 +98,28 @@ function linesOf(workspace: Workspace, rows: ResultRow[]): object[] {
   ];
 }
 
-/** Several sets can share one file. Errors are left out, since Breakpoint's scripts would count them as failures. */
-export async function writeBreakpointResults(out: string, requests: ExportRequest[]): ReturnType<Exporter> {
+/** A file's lines, without those that we wrote for these runs. */
+function linesOfOthers(path: string, runs: Set<string>): string {
+  const isOurs = (line: string): boolean => {
+    try {
+      return runs.has(JSON.parse(line).config.run);
+    } catch {
+      return false;
+    }
+  };
+  const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
+  return lines.flatMap((line) => (line.trim() === '' || isOurs(line) ? [] : `${line}\n`)).join('');
+}
+
+/**
+ * Several sets can share one file. Errors are left out, since Breakpoint's scripts would count them as failures.
+ * With `appends`, the file keeps its other runs.
+ */
+export async function writeBreakpointResults(
+  out: string,
+  requests: ExportRequest[],
+  { appends = false } = {},
+): ReturnType<Exporter> {
   const all: ResultRow[] = [];
   for (const request of requests)
     for (const rows of (await resultsOfSet(request)).values()) for (const row of rows) all.push(row);
@@ -106,7 +127,8 @@ export async function writeBreakpointResults(out: string, requests: ExportReques
   const runs = groupBy(graded, ({ run, mode }) => `${run}\n${mode}`);
   const workspace = requests[0]?.stage.workspace as Workspace;
   const path = prepareOutput(out);
-  writeAtomically(path, asJsonLines([...runs.values()].flatMap((rows) => linesOf(workspace, rows))));
+  const kept = appends ? linesOfOthers(path, new Set(all.map(({ run }) => run))) : '';
+  writeAtomically(path, kept + asJsonLines([...runs.values()].flatMap((rows) => linesOf(workspace, rows))));
   return {
     paths: [path],
     problems: new Set(graded.map(({ problem_id }) => problem_id)).size,

@@ -40,7 +40,7 @@ const stampOf = (folder: string): string =>
       .filter((entry) => entry.isFile() && entry.name !== MARKER && !entry.parentPath.includes('__pycache__'))
       .map(
         ({ parentPath, name }) =>
-          `${join(parentPath, name).slice(folder.length)} ${statSync(join(parentPath, name)).size}`,
+          `${join(parentPath, name).slice(folder.length)} ${hashBytes(readFileSync(join(parentPath, name)))}`,
       )
       .sort()
       .join('\n'),
@@ -52,11 +52,11 @@ function checkReplaceable(folder: string): void {
   const marker = join(folder, MARKER);
   if (present.isDirectory() && existsSync(marker) && readFileSync(marker, 'utf8') === stampOf(folder)) return;
   throw new InputError(
-    `${folder} ${present.isDirectory() ? 'holds files that no export left there' : 'is a file, and this export is a folder'}. Give --out a new folder.`,
+    `${folder} ${present.isDirectory() ? 'holds files that no export left there, or that were changed since' : 'is a file, and this export is a folder'}. Give --out a new folder.`,
   );
 }
 
-/** The folder appears whole or not at all. It replaces only an earlier export that nobody has added to. */
+/** The folder appears whole or not at all. It replaces only an earlier export that nobody has changed. */
 export async function writeFolder<T>(given: string, fill: (folder: string) => Promise<T> | T): Promise<T> {
   const folder = resolve(given);
   checkReplaceable(folder);

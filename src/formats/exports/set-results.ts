@@ -47,5 +47,10 @@ export async function resultsOfSet({ stage, set, runs }: ExportRequest): Promise
     throw new InputError(
       `The set "${set}" has no run "${unknown}". Use one of: ${someNames([...byRun.keys()])}.`,
     );
-  return runs.length ? new Map([...byRun].filter(([run]) => runs.includes(run))) : byRun;
+  if (runs.length) return new Map([...byRun].filter(([run]) => runs.includes(run)));
+  // Other tools would take the checks for agents.
+  const agents = [...byRun].filter(
+    ([, [row]]) => row?.is_imported || !/^(oracle|noop)$/.test(row?.agent ?? ''),
+  );
+  return agents.length ? new Map(agents) : byRun;
 }

@@ -1,6 +1,6 @@
 // Checks the records of an outside file.
 import { z } from 'zod';
-import { faultIn } from '../tables/grid.js';
+import { faultIn } from './fault.js';
 import type { Entry } from './json.js';
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>

@@ -5,7 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import { codeOf, InputError, messageOf } from '../../core/errors.js';
 import { decodeUserText } from '../../core/text.js';
 import { readUserParquet } from '../../db/user-parquet.js';
-import { faultIn } from '../tables/grid.js';
+import { faultIn } from './fault.js';
 import { type Entry, readJson } from './json.js';
 
 export const MAX_FILE_MB = 200;

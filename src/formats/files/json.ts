@@ -1,6 +1,6 @@
 // JSON and JSON Lines as tools write them: Python's NaN is read as null, and each record knows its line.
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import { faultIn } from '../tables/grid.js';
+import { faultIn } from './fault.js';
 
 /** An element of a file's one array, a line of JSON Lines, or a row of Parquet. */
 export interface Entry {

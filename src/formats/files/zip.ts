@@ -4,7 +4,7 @@ import { crc32, inflateRawSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
 import yauzl from 'yauzl';
 import { messageOf } from '../../core/errors.js';
-import { faultIn } from '../tables/grid.js';
+import { faultIn } from './fault.js';
 import { type InputFile, MAX_FILE_MB } from './input-file.js';
 
 const MAX_UNPACKED_MB = 4000;

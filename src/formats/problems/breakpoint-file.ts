@@ -2,9 +2,9 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { BREAKPOINT_CENTRALITIES, BREAKPOINT_SIZES } from '../../core/task-tables.js';
+import { faultIn } from '../files/fault.js';
 import { checked, optional, wholeNumber } from '../files/fields.js';
 import type { InputFile } from '../files/input-file.js';
-import { faultIn } from '../tables/grid.js';
 import { projectOf } from './repo-map.js';
 
 export const USUAL_TEST_COMMAND = 'source venv/bin/activate && ./venv/bin/pytest';

@@ -1,7 +1,7 @@
 // From what a format read to rows of `results`: a run, a sample and a repository for each attempt.
 import { groupBy } from '../../core/collections.js';
 import { counted } from '../../core/wording.js';
-import { faultIn } from '../tables/grid.js';
+import { faultIn } from '../files/fault.js';
 import type { ReadAttempt, ReadResults } from './format.js';
 import { SWE_ID } from './names.js';
 
@@ -24,14 +24,19 @@ export const keyOf = ({
 }: Pick<Attempt, 'run' | 'problem_id' | 'sample'> & { mode?: unknown }): string =>
   `${run}\n${problem_id}\n${mode ?? ''}\n${sample}`;
 
-/** A run has one agent in one configuration, so a name that covers several is extended by what differs. */
+/**
+ * A run has one agent in one configuration, so a name that covers several is extended by what differs. One that we
+ * make up holds every setting, so that it stays the same when the file grows.
+ */
 function nameRuns(attempts: ReadAttempt[], given: string | undefined): void {
   for (const [run, own] of groupBy(attempts, (attempt) => given ?? attempt.run ?? attempt.agent)) {
     const differing = ['agent', ...SETTINGS].filter((name) =>
       own.some((attempt) => attempt[name] !== own[0]?.[name]),
     );
     for (const attempt of own) {
-      const parts = differing.map((name) =>
+      const isNamed = given !== undefined || attempt.run !== undefined;
+      const named = isNamed ? differing : SETTINGS.filter((name) => (attempt[name] ?? null) !== null);
+      const parts = named.map((name) =>
         name === 'agent' ? attempt.agent : `${name}=${attempt[name] ?? 'none'}`,
       );
       attempt.run = parts.length ? [run, ...parts].join(' ') : run;

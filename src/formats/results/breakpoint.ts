@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { groupBy } from '../../core/collections.js';
 import { counted } from '../../core/wording.js';
+import { faultIn } from '../files/fault.js';
 import { checked, hasKeys, optional, wholeNumber } from '../files/fields.js';
-import { faultIn } from '../tables/grid.js';
 import type { ReadAttempt, ResultFormat } from './format.js';
 import type { KnownFunction } from './known-problems.js';
 

@@ -1,6 +1,6 @@
 // From counts of trials and successes to single attempts.
 import { seededOrder } from '../../core/random.js';
-import { faultIn } from '../tables/grid.js';
+import { faultIn } from '../files/fault.js';
 import type { ReadAttempt } from './format.js';
 
 const MAX_ATTEMPTS = 2_000_000;

@@ -2,7 +2,8 @@
 import type { Column } from '../../core/columns.js';
 import type { ExtraColumn } from '../../core/records.js';
 import { IMPORTED_DETAILS } from '../../core/study-tables.js';
-import { faultAt, faultIn, type Grid, headerName, isBlank } from '../tables/grid.js';
+import { faultIn } from '../files/fault.js';
+import { faultAt, type Grid, headerName, isBlank } from '../tables/grid.js';
 import { NumberReader } from '../tables/numbers.js';
 import type { ReadAttempt, ReadOptions } from './format.js';
 import { outcomeOf } from './outcomes.js';

@@ -1,10 +1,10 @@
 // The parts of an Inspect log, from its .eval archive or its .json.
 import { z } from 'zod';
+import { faultIn } from '../files/fault.js';
 import { checked, hasKeys, onlyEntry, optional, wholeNumber } from '../files/fields.js';
 import type { InputFile } from '../files/input-file.js';
 import { type Entry, readJson } from '../files/json.js';
 import { openZip } from '../files/zip.js';
-import { faultIn } from '../tables/grid.js';
 
 const id = z.union([z.string(), z.number()]).transform(String);
 const tokens = optional(z.int().nonnegative());
@@ -18,6 +18,9 @@ const header = z.object({
     dataset: optional(z.object({ sample_ids: optional(z.array(id)) })),
     config: optional(z.object({ epochs: optional(wholeNumber) })),
   }),
+  plan: optional(
+    z.object({ config: optional(z.object({ temperature: optional(z.number()), max_tokens: tokens })) }),
+  ),
 });
 
 const sample = z.object({

@@ -1,8 +1,8 @@
 // Inspect's logs. Each epoch is a sample.
 import { sum } from '../../core/collections.js';
 import { counted } from '../../core/wording.js';
+import { faultIn } from '../files/fault.js';
 import { isObject } from '../files/fields.js';
-import { faultIn } from '../tables/grid.js';
 import type { ReadAttempt, ResultFormat } from './format.js';
 import { isInspectLog, readInspectLog, type Sample } from './inspect-log.js';
 import { isWorldwideId } from './names.js';
@@ -29,8 +29,10 @@ function chooseScore(file: string, samples: Sample[], given: string | undefined)
   );
 }
 
-function usageOf({ model_usage }: Sample): Record<string, number | null> {
-  const models = Object.values(model_usage ?? {});
+/** That of the model under test, where the log has it apart, so that a grader's is left out. */
+function usageOf({ model_usage }: Sample, model: string): Record<string, number | null> {
+  const own = model_usage?.[model];
+  const models = own ? [own] : Object.values(model_usage ?? {});
   const total = (...keys: (keyof (typeof models)[number])[]): number | null => {
     const known = models.flatMap((usage) => keys.flatMap((key) => usage[key] ?? []));
     return known.length ? sum(known) : null;
@@ -47,13 +49,15 @@ function usageOf({ model_usage }: Sample): Record<string, number | null> {
 export const inspect: ResultFormat = {
   detect: isInspectLog,
   async read(file, options) {
-    const { eval: spec, status, samples } = await readInspectLog(file);
+    const { eval: spec, plan, status, samples } = await readInspectLog(file);
     const name = chooseScore(file.path, samples, options.columns?.solved);
     const agent = options.agent ?? spec.model;
     const run = spec.task_id ? `${agent} ${spec.task_id.slice(0, 8)}` : agent;
     const attempts = samples.flatMap((sample): ReadAttempt[] => {
       const who = {
-        ...usageOf(sample),
+        ...usageOf(sample, spec.model),
+        temperature: plan?.config?.temperature,
+        max_tokens: plan?.config?.max_tokens,
         agent,
         run,
         problem_id: isWorldwideId(sample.id) ? sample.id : `${spec.task}/${sample.id}`,

@@ -1,7 +1,7 @@
 // py-irt: a line for each subject, with its response to each item.
 import { z } from 'zod';
+import { faultIn } from '../files/fault.js';
 import { checked, hasKeys, wholeNumber } from '../files/fields.js';
-import { faultIn } from '../tables/grid.js';
 import { checkAttemptCount, spreadCounts } from './counts.js';
 import type { ReadAttempt, ResultFormat } from './format.js';
 import { notAnOutcome, outcomeOf } from './outcomes.js';

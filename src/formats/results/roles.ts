@@ -1,7 +1,8 @@
 // What each column of a table of results is for, by its header.
 import { InputError } from '../../core/errors.js';
 import { IMPORTED_DETAILS } from '../../core/study-tables.js';
-import { faultIn, type Grid, headerName } from '../tables/grid.js';
+import { faultIn } from '../files/fault.js';
+import { type Grid, headerName } from '../tables/grid.js';
 import type { ReadOptions } from './format.js';
 
 /** Synonyms in tiers, split by "|". A later tier counts only where no header is in an earlier one. */

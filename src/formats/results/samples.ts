@@ -1,8 +1,8 @@
 // The summary.json of a repeated-sampling study, in the layout of Large Language Monkeys.
 import { z } from 'zod';
 import { counted } from '../../core/wording.js';
+import { faultIn } from '../files/fault.js';
 import { checked, hasKeys, onlyEntry, optional } from '../files/fields.js';
-import { faultIn } from '../tables/grid.js';
 import { checkAttemptCount } from './counts.js';
 import type { ReadAttempt, ResultFormat } from './format.js';
 import { agentFromPath } from './names.js';

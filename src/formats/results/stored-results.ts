@@ -1,15 +1,20 @@
 // What the workspace already holds of the runs and problems that are being imported.
 import { rowsOf, withIndex } from '../../db/read.js';
 import type { Workspace } from '../../store/workspace.js';
-import { faultIn } from '../tables/grid.js';
+import { faultIn } from '../files/fault.js';
 import { type Attempt, keyOf } from './attempts.js';
 
 const wordFor = (solved: boolean | null): string =>
   solved === null ? 'an error' : solved ? 'solved' : 'unsolved';
 
+interface Outcome {
+  solved: boolean | null;
+  set_name: string;
+}
+
 export class StoredResults {
   private constructor(
-    private readonly outcomes: Map<string, boolean | null>,
+    private readonly outcomes: Map<string, Outcome>,
     /** The problems of each set that we made or imported. */
     private readonly sets: Map<string, Set<string>>,
     private readonly ownRuns: Set<string>,
@@ -17,9 +22,9 @@ export class StoredResults {
 
   static near(workspace: Workspace, attempts: readonly Attempt[]): Promise<StoredResults> {
     return withIndex(workspace, async (index) => {
-      const stored = await rowsOf<Attempt>(
+      const stored = await rowsOf<Attempt & Outcome>(
         index,
-        `SELECT run, problem_id, mode, sample, solved FROM stored.imported_results WHERE run IN (SELECT unnest(from_json($runs, '["VARCHAR"]')))`,
+        `SELECT run, problem_id, mode, sample, solved, set_name FROM stored.imported_results WHERE run IN (SELECT unnest(from_json($runs, '["VARCHAR"]')))`,
         { runs: JSON.stringify([...new Set(attempts.map(({ run }) => run))]) },
       );
       const sets = await rowsOf<{ set_name: string; ids: string[] }>(
@@ -30,7 +35,7 @@ export class StoredResults {
       );
       const runs = await rowsOf<{ run: string }>(index, 'SELECT run FROM runs');
       return new StoredResults(
-        new Map(stored.map((attempt) => [keyOf(attempt), attempt.solved])),
+        new Map(stored.map((attempt) => [keyOf(attempt), attempt])),
         new Map(sets.map(({ set_name, ids }) => [set_name, new Set(ids)])),
         new Set(runs.map(({ run }) => run)),
       );
@@ -57,6 +62,7 @@ export class StoredResults {
     const ids = [...new Set(attempts.map(({ problem_id }) => problem_id))];
     const set = given ?? this.holderOf(ids) ?? stem;
     this.sets.set(set, new Set([...(this.sets.get(set) ?? []), ...ids]));
+    let otherSet: string | undefined;
     const fresh = attempts.filter((attempt) => {
       const { run, problem_id, solved, line } = attempt;
       if (this.ownRuns.has(run))
@@ -66,15 +72,22 @@ export class StoredResults {
         );
       const key = keyOf(attempt);
       const earlier = this.outcomes.get(key);
-      if (earlier !== undefined && earlier !== solved) {
+      if (earlier !== undefined && earlier.solved !== solved) {
         throw faultIn(
           `${file}, line ${line}`,
-          `"${run}" on ${problem_id} is ${wordFor(solved)} here, and was ${wordFor(earlier)} in an earlier file. If this is another run, pass --run NAME. If it is another benchmark, pass --problem-prefix TEXT.`,
+          `"${run}" on ${problem_id} is ${wordFor(solved)} here, and was ${wordFor(earlier.solved)} in an earlier file. If this is another run, pass --run NAME. If it is another benchmark, pass --problem-prefix TEXT.`,
         );
       }
-      this.outcomes.set(key, solved);
+      if (earlier === undefined) this.outcomes.set(key, { solved, set_name: set });
+      else if (earlier.set_name !== set) otherSet = earlier.set_name;
       return earlier === undefined;
     });
+    // The set would lack those attempts, and its rates would silently rest on the others.
+    if (otherSet !== undefined && (given !== undefined || fresh.length > 0))
+      throw faultIn(
+        file,
+        `some of its attempts are already in the set "${otherSet}". Pass --run NAME to store them in "${set}" too.`,
+      );
     return { set, fresh };
   }
 }

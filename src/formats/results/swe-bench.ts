@@ -1,8 +1,8 @@
 // SWE-bench's reports: the harness's summary, the older and the leaderboard's lists, and reports by instance.
 import { z } from 'zod';
 import { counted } from '../../core/wording.js';
+import { faultIn } from '../files/fault.js';
 import { checked, isObject, onlyEntry, optional } from '../files/fields.js';
-import { faultIn } from '../tables/grid.js';
 import type { ReadAttempt, ResultFormat } from './format.js';
 import { agentFromPath } from './names.js';
 

@@ -1,5 +1,7 @@
 // Tells the layout of a table of results from its header, whatever kind of file held it.
-import { faultIn, type Grid } from '../tables/grid.js';
+
+import { faultIn } from '../files/fault.js';
+import type { Grid } from '../tables/grid.js';
 import { readCounts } from './count-table.js';
 import type { ReadOptions, ReadResults } from './format.js';
 import { readLong } from './long-table.js';
@@ -21,7 +23,15 @@ function settleCounts(grid: Grid, roles: Roles, options: ReadOptions): void {
       );
     }
   }
-  if (roles.has('trials') && roles.has('successes') && !options.columns?.solved) return;
+  if (roles.has('trials') && roles.has('successes') && !options.columns?.solved) {
+    const [outcome, count] = [solved, roles.get('successes')?.[0]].map((at) => grid.header[at ?? -1]);
+    const areTrials = /trial|sample|attempt|run/i.test(grid.header[trials as number] as string);
+    if (outcome === undefined || outcome === count || areTrials || options.columns?.successes) return;
+    throw faultIn(
+      grid.file,
+      `it has the outcome "${outcome}", and "${count}" could count trials or tests. Pass --column "solved=${outcome}" or --column "successes=${count}".`,
+    );
+  }
   roles.delete('trials');
   roles.delete('successes');
 }

@@ -1,5 +1,7 @@
 // A matrix: a row for each problem and a column for each agent, or the other way round.
-import { faultAt, faultIn, type Grid, headerName } from '../tables/grid.js';
+
+import { faultIn } from '../files/fault.js';
+import { faultAt, type Grid, headerName } from '../tables/grid.js';
 import { Details } from './details.js';
 import type { ReadAttempt, ReadOptions, ReadResults } from './format.js';
 import { unclaimed } from './long-table.js';

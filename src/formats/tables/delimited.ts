@@ -1,7 +1,8 @@
 // CSV and its kin, as spreadsheets and scripts write them.
 import { CsvError, parse } from 'csv-parse/sync';
 import { counted } from '../../core/wording.js';
-import { faultIn, type Grid } from './grid.js';
+import { faultIn } from '../files/fault.js';
+import type { Grid } from './grid.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 /** The header is looked for in this many records. */

@@ -1,4 +1,5 @@
-import { InputError } from '../../core/errors.js';
+import type { InputError } from '../../core/errors.js';
+import { faultIn } from '../files/fault.js';
 
 /** A table that a user saved, as trimmed text. Every row is as long as the header. */
 export interface Grid {
@@ -13,11 +14,8 @@ export interface Grid {
 
 /** `row` is a place in the grid's rows. */
 export function faultAt(grid: Grid, row: number, cause: string): InputError {
-  return new InputError(`${grid.file}, line ${grid.lines[row]}: ${cause} Nothing was imported.`);
+  return faultIn(`${grid.file}, line ${grid.lines[row]}`, cause);
 }
-
-export const faultIn = (file: string, cause: string): InputError =>
-  new InputError(`${file}: ${cause} Nothing was imported.`);
 
 /** "Instance ID", "instanceId" and "instance-id" are all instance_id. */
 export function headerName(header: string): string {

@@ -19,6 +19,7 @@ function valueWith(cell: string, mark: DecimalMark): number | undefined {
 /** Reads the numeric cells of one table. */
 export class NumberReader {
   readonly #mark: DecimalMark | undefined;
+  readonly #isGiven: boolean;
 
   constructor(
     readonly grid: Grid,
@@ -34,16 +35,19 @@ export class NumberReader {
         if ((point === undefined) !== (comma === undefined)) shown.add(point === undefined ? ',' : '.');
       }
     }
+    this.#isGiven = given !== undefined;
     this.#mark = given ?? (shown.size === 1 ? [...shown][0] : undefined);
   }
 
   /** Undefined where the cell is no number. */
   read(row: number, column: number, isWhole = false): number | undefined {
     const cell = this.grid.rows[row]?.[column] as string;
-    if (this.#mark) return valueWith(cell, this.#mark);
     const [point, comma] = [valueWith(cell, '.'), valueWith(cell, ',')];
+    // Text such as "3,7" in another column must not make thousands of a point that is known to be decimal.
+    if (!this.#isGiven && this.grid.hasDecimalPoint && point !== undefined && !cell.includes(','))
+      return point;
+    if (this.#mark) return this.#mark === '.' ? point : comma;
     if (point === undefined || comma === undefined || point === comma) return point ?? comma;
-    if (this.grid.hasDecimalPoint && cell.includes('.')) return point;
     if (isWhole && Number.isInteger(point) !== Number.isInteger(comma))
       return Number.isInteger(point) ? point : comma;
     throw faultAt(

@@ -1,7 +1,9 @@
 // A table that was saved as JSON or Parquet, in any of the shapes that scripts and pandas give it.
+
+import { faultIn } from '../files/fault.js';
 import { isObject } from '../files/fields.js';
 import type { Entry } from '../files/json.js';
-import { faultIn, type Grid } from './grid.js';
+import type { Grid } from './grid.js';
 
 const MAX_CELLS = 50_000_000;
 

@@ -75,15 +75,20 @@ export async function importTasks(
     for (const row of await mapRepo(stage, own, choices, failures)) rows.push(row);
   }
   rows.sort((a, b) => compareText(a.task.problem_id, b.task.problem_id));
-  const [stored] = await readRows<{ tasks: number }>(
+  const [stored] = await readRows<{ tasks: number; exact: number; lost: number }>(
     workspace,
-    'SELECT count(*) AS tasks FROM tasks WHERE set_name = $set',
+    `SELECT count(*) AS tasks, count(*) FILTER (match = 'exact') AS exact, count(*) FILTER (match = 'none') AS lost
+     FROM tasks WHERE set_name = $set`,
     { set: set.name },
   );
   const isNew = await set.freeze('tasks', []);
-  // An outage must not take from tasks the features that they already have.
-  if (stored?.tasks && failures.length)
-    notify(stage, `The set "${set.name}" stays as it was, since some code could not be fetched.`);
+  const matches = tally(rows.map(({ task }) => task.match));
+  // An outage, or a --repo that was left out, must not take from tasks the features that they already have.
+  if (
+    stored?.tasks &&
+    (failures.length || (matches.exact ?? 0) < stored.exact || (matches.none ?? 0) > stored.lost)
+  )
+    notify(stage, `The set "${set.name}" stays as it was, since less of its code could be had than before.`);
   else {
     const tables = await putTables(workspace, TASK_TABLES, {
       tasks: rows.map(({ task }) => task),
@@ -91,7 +96,6 @@ export async function importTasks(
     });
     await publishRevision(workspace, 'task_import', { set_name: set.name, tables });
   }
-  const matches = tally(rows.map(({ task }) => task.match));
   const lost = rows.filter(({ task }) => task.match === 'none');
   return {
     format: [...new Set(instances.map(({ method }) => method))].join(' and '),

@@ -1,11 +1,12 @@
 // SWE-bench's and SWE-smith's instances.
 import { z } from 'zod';
 import { compareText } from '../../core/ids.js';
+import { faultIn } from '../files/fault.js';
 import { checked, isObject, optional } from '../files/fields.js';
 import type { InputFile } from '../files/input-file.js';
 import type { Entry } from '../files/json.js';
 import { SWE_ID } from '../results/names.js';
-import { faultIn, headerName } from '../tables/grid.js';
+import { headerName } from '../tables/grid.js';
 import { type FileChange, readPatch } from './patch.js';
 
 export interface Instance {

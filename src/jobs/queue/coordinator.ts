@@ -4,11 +4,12 @@ import PQueue from 'p-queue';
 import { sum } from '../../core/collections.js';
 import { BreakpointError, InputError } from '../../core/errors.js';
 import { contentId } from '../../core/ids.js';
+import { Once } from '../../core/once.js';
 import type { OnEvent } from '../../core/progress.js';
-import type { RecordBody, RecordKind } from '../../core/records.js';
+import type { RecordBody, RecordKind, Stored } from '../../core/records.js';
 import { counted } from '../../core/wording.js';
 import { hasRecord, publish, readRecord } from '../../store/records.js';
-import { Courier, Once } from '../../store/shared/courier.js';
+import { Courier } from '../../store/shared/courier.js';
 import { openSharedStore } from '../../store/shared/shared-store.js';
 import { studyId } from '../../store/study-id.js';
 import type { Workspace } from '../../store/workspace.js';
@@ -16,6 +17,7 @@ import { ATTEMPTS_AT_ONCE, type Executor, PRIORITY } from '../executor.js';
 import { attemptId } from '../keys.js';
 import { type JobSpec, jobSchema, type ResultOf } from '../spec.js';
 import { Dispatcher } from './dispatcher.js';
+import { disputeOver } from './dispute.js';
 import { Inputs, type Key } from './inputs.js';
 import { codeVersion, findOutcome, type Outcome, type Terms } from './messages.js';
 import { connect } from './redis.js';
@@ -89,13 +91,19 @@ class Coordinator {
         return Promise.all(this.inputs.of(spec).map((input) => this.send(input)));
       });
       await this.dispatcher.send(id, { ...this.terms, spec, inputs }, onSteps);
-      const { ending, is_fault, command } = await this.handling.add(() => this.receive(id), { priority: 1 });
+      const { ending, is_fault, command, records } = await this.handling.add(() => this.receive(id), {
+        priority: 1,
+      });
       if (is_fault && command !== this.terms.command) continue;
       if ('error' in ending)
         throw new (ending.error.name === 'InputError' ? InputError : BreakpointError)(ending.error.message);
-      return 'value' in ending
-        ? ending.value
-        : readRecord(this.courier.workspace, ending.record.kind, ending.record.id);
+      if ('value' in ending) return ending.value;
+      const { workspace } = this.courier;
+      const record = readRecord(workspace, ending.record.kind, ending.record.id);
+      const vote =
+        ending.record.kind === 'attempt' && disputeOver(workspace, record as Stored<'attempt'>, records);
+      if (vote) await this.run(vote);
+      return record;
     }
   }
 

@@ -1,8 +1,9 @@
 // One order on a worker: fetch what it reads, run it, and leave its outcome in the store.
-import { BreakpointError, InputError, messageOf } from '../../core/errors.js';
+import { causeOf, InputError } from '../../core/errors.js';
+import { Once } from '../../core/once.js';
 import type { RecordBody, RecordKind } from '../../core/records.js';
 import { replaceRecord } from '../../store/records.js';
-import { Courier, Once, type Parcel, parcelSchema } from '../../store/shared/courier.js';
+import { Courier, type Parcel, parcelSchema } from '../../store/shared/courier.js';
 import type { SharedStore } from '../../store/shared/shared-store.js';
 import { Workspace } from '../../store/workspace.js';
 import { findOutcome, type Order, type Outcome, outcomeKey } from './messages.js';
@@ -82,11 +83,12 @@ export class Errand {
   }
 
   async fail(error: unknown): Promise<void> {
-    const cause =
-      error instanceof BreakpointError ? error.message : `Unexpected failure: ${messageOf(error)}`;
     const name = error instanceof InputError ? 'InputError' : 'BreakpointError';
     await this.saving;
-    await this.save({ error: { name, message: `${cause}\nThat was on the worker ${OWN_NAME}.` } }, true);
+    await this.save(
+      { error: { name, message: `${causeOf(error)}\nThat was on the worker ${OWN_NAME}.` } },
+      true,
+    );
   }
 
   /** Leaves what was paid for to the worker that gets the job next. */

@@ -1,6 +1,7 @@
 // What a worker makes sure of, once for each command, so that its results are those that any other would give.
 import { configureAgent, kindOf } from '../../agents/agents.js';
 import { InputError } from '../../core/errors.js';
+import { Once } from '../../core/once.js';
 import type { OnEvent } from '../../core/progress.js';
 import type { Repo } from '../../core/records.js';
 import { checkKey } from '../../models/models.js';
@@ -9,7 +10,6 @@ import { openSuite } from '../../pytest/suite.js';
 import { chooseSandbox, type SandboxChoice } from '../../sandbox/choose.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import { readRecord } from '../../store/records.js';
-import { Once } from '../../store/shared/courier.js';
 import type { JobContext, SpecOf } from '../spec.js';
 import type { Order } from './messages.js';
 

@@ -2,9 +2,9 @@
 import { setMaxListeners } from 'node:events';
 import { type Job, WaitingError, Worker } from 'bullmq';
 import { InfrastructureError, InputError, messageOf } from '../../core/errors.js';
+import { Once } from '../../core/once.js';
 import type { OnEvent } from '../../core/progress.js';
 import type { SandboxChoice } from '../../sandbox/choose.js';
-import { Once } from '../../store/shared/courier.js';
 import { openSharedStore } from '../../store/shared/shared-store.js';
 import type { Workspace } from '../../store/workspace.js';
 import { Cores } from '../local-pool.js';

@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.js';
 import { canonicalJson, contentId } from '../../core/ids.js';
 import type { RecordBody, Stored } from '../../core/records.js';
 import { counted } from '../../core/wording.js';
+import { readRows } from '../../db/read.js';
 import { withLock } from '../../store/lock.js';
 import { listRecords, publish } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
@@ -21,17 +22,24 @@ export function currentDataset(workspace: Workspace, header: Header): Stored<'da
 export const isSameRecipe = (one: Header, other: Header): boolean =>
   one.min_failing === other.min_failing && canonicalJson(one.settings) === canonicalJson(other.settings);
 
-/** It cannot take away a problem that a run or another set uses. */
-function checkNothingRests(workspace: Workspace, previous: Dataset, next: Dataset): void {
+/** It cannot take away a problem that a run, ours or imported, or another set uses. */
+async function checkNothingRests(workspace: Workspace, previous: Dataset, next: Dataset): Promise<void> {
   const kept = new Set(next.entries.map((entry) => entry.problem_id));
   const dropped = new Set(
     previous.entries.map((entry) => entry.problem_id).filter((id) => id !== null && !kept.has(id)),
   );
   if (dropped.size === 0) return;
-  const run = listRecords(workspace, 'run').find(
-    ({ set_name, plan }) =>
-      set_name === next.set_name && plan.some(({ problem_id }) => dropped.has(problem_id)),
+  const imported = await readRows<{ name: string; problem_id: string }>(
+    workspace,
+    'SELECT min(run) AS name, problem_id FROM stored.imported_results WHERE set_name = $set GROUP BY problem_id',
+    { set: next.set_name },
   );
+  const run =
+    imported.find(({ problem_id }) => dropped.has(problem_id)) ??
+    listRecords(workspace, 'run').find(
+      ({ set_name, plan }) =>
+        set_name === next.set_name && plan.some(({ problem_id }) => dropped.has(problem_id)),
+    );
   const heir = listRecords(workspace, 'set').find(({ members }) =>
     members.some(({ problem_id }) => dropped.has(problem_id)),
   );
@@ -43,7 +51,7 @@ function checkNothingRests(workspace: Workspace, previous: Dataset, next: Datase
 }
 
 export function publishDataset(workspace: Workspace, dataset: Dataset): Promise<void> {
-  return withLock(workspace, 'names', () => {
+  return withLock(workspace, 'names', async () => {
     const previous = currentDataset(workspace, dataset);
     if (previous) {
       if (
@@ -51,7 +59,7 @@ export function publishDataset(workspace: Workspace, dataset: Dataset): Promise<
         canonicalJson(previous.entries) === canonicalJson(dataset.entries)
       )
         return;
-      checkNothingRests(workspace, previous, dataset);
+      await checkNothingRests(workspace, previous, dataset);
     }
     const record = { ...dataset, revision: (previous?.revision ?? 0) + 1 };
     publish(workspace, 'dataset', contentId('dataset', record), record);

@@ -68,10 +68,18 @@ export function recipeOf(options: RecipeOptions): Recipe {
 }
 
 /** What decides the problems besides the method, K and the threshold, as it is stored. */
-export function settingsOf({ method, grouping, holdOut, maxMutants, seed }: Recipe): Record<string, number> {
+export function settingsOf({
+  method,
+  grouping,
+  holdOut,
+  maxMutants,
+  seed,
+  isFast,
+}: Recipe): Record<string, number> {
   return {
     seed,
     ...(method === 'mutate' && { max_mutants: maxMutants }),
+    ...(method === 'mutate' && !isFast && { no_screen: 1 }),
     ...(grouping && { max_distance: grouping.maxDistance }),
     ...(holdOut !== null && { hold_out: holdOut }),
   };

@@ -19,11 +19,11 @@ export interface Curve {
 
 const POINTS = 25;
 
-/** With `log`, the curve is logistic in the metric's logarithm, so every value must be positive. */
+/** With `log`, the curve is logistic in the logarithm of the metric `plus` a constant, which must be positive. */
 export async function curvesAgainst(
   study: Study,
   metric: Expression,
-  { log = false, seed = 0 } = {},
+  { log = false, plus = 0, seed = 0 } = {},
 ): Promise<Curve[]> {
   const problems = await numberProblems(study);
   const solvers = await numberLevels(study, 'solver', 'solvers');
@@ -38,7 +38,7 @@ export async function curvesAgainst(
     const rows = rowsOfSolver.get(number) ?? [];
     const own = (column: Float64Array): Float64Array =>
       column.subarray(rows[0] ?? 0, (rows.at(-1) ?? -1) + 1);
-    const x = log ? own(value).map(Math.log) : own(value);
+    const x = log ? own(value).map((one) => Math.log(one + plus)) : own(value);
     const sorted = ascending(x);
     const [least = 0, most = 0] = [sorted[0], sorted.at(-1)];
     const grid = Array.from({ length: POINTS }, (_, at) => least + ((most - least) * at) / (POINTS - 1));
@@ -53,7 +53,7 @@ export async function curvesAgainst(
     if (isReason(curve)) return { ...about, points: [], ...curve };
     return {
       ...about,
-      points: curve.map((point) => (log ? { ...point, x: Math.exp(point.x) } : point)),
+      points: curve.map((point) => (log ? { ...point, x: Math.exp(point.x) - plus } : point)),
       reason: null,
     };
   });

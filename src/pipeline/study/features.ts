@@ -16,16 +16,21 @@ export interface FeatureTable {
 
 const LABELS = ['method', 'mutator', 'repo'];
 
-/** One row for each problem, ours or imported. An imported column that differs among a problem's attempts is NULL. */
+/**
+ * One row for each problem, ours or imported. An imported column that differs among any problem's attempts describes
+ * attempts. It is NULL in its whole set, since even where it agrees would tell of the outcomes.
+ */
 export async function problemFeatures({ index, extras }: Results): Promise<Relation> {
-  const own = PROBLEM_COLUMNS.filter((name) => name !== 'problem_id');
-  const agreed = extras
-    .map(sqlName)
-    .map((name) => `CASE WHEN min(${name}) = max(${name}) THEN min(${name}) END AS ${name}`);
+  const names = [...PROBLEM_COLUMNS.filter((name) => name !== 'problem_id'), ...extras].map(sqlName);
+  const steady = names.map(
+    (name) =>
+      `CASE WHEN bool_and(min(${name}) IS NOT DISTINCT FROM max(${name})) OVER own THEN min(${name}) END AS ${name}`,
+  );
   await index.run(`CREATE OR REPLACE TEMP VIEW problem_features AS
-    SELECT problem_id AS id, ${[...own.map((name) => `min(${name}) AS ${name}`), ...agreed].join(', ')}
+    SELECT problem_id AS id, ${names.map((name) => `min(${name}) AS ${name}`).join(', ')}
     FROM (
-      SELECT ${[...PROBLEM_COLUMNS, ...extras].map(sqlName).join(', ')} FROM all_attempts WHERE is_imported
+      SELECT problem_id, ${steady.join(', ')} FROM all_attempts WHERE is_imported GROUP BY all_attempts.set_name, problem_id
+      WINDOW own AS (PARTITION BY all_attempts.set_name)
       UNION ALL BY NAME FROM problems
     ) GROUP BY problem_id`);
   return describe(index, 'problem_features');

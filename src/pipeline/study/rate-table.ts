@@ -7,7 +7,7 @@ import type { Rate } from '../../stats/rate.js';
 import { binsAtEdges, quantileBins } from './bins.js';
 import { asNumber, type Expression, expressionsIn, splitList } from './expressions.js';
 import { type Counts, onlyRate, type RateGroup, ratesBy } from './rates.js';
-import { mostSamples, mostSubmissions, passAt, solvedBy, stepsUpTo, tooFewSamples } from './repeated.js';
+import { mostSubmissions, passAt, solvedBy, stepsUpTo, tooFewSamples, usualSamples } from './repeated.js';
 import type { Study } from './study.js';
 
 export interface GroupOptions {
@@ -121,27 +121,34 @@ export async function solveRates(study: Study, options: GroupOptions): Promise<R
   return grouping.table(rows);
 }
 
-/** A group's values of k all rest on the problems that have enough samples for the greatest, so they can be compared. */
+/**
+ * A group's values of k all rest on the problems that have enough samples for the greatest, so they can be compared.
+ * Unless the user names them, they stop where that would leave out more than half.
+ */
 export async function passRates(
   study: Study,
   options: GroupOptions & { checks?: boolean },
   given: readonly number[],
 ): Promise<RateTable> {
   const grouping = await Grouping.of(study, options);
-  const wanted = given.length ? given : stepsUpTo(await mostSamples(study, grouping.by, grouping.checks));
+  const wanted = given.length ? given : stepsUpTo(await usualSamples(study, grouping.by, grouping.checks));
   const ks = [...new Set(wanted.map((k) => checkWhole(k, '--pass-at')))].sort((a, b) => a - b);
   const own = await grouping.rates(['avg(y)', ...ks.map((k) => passAt(k, k))]);
-  const reach = own.map(({ rates }) => ks.findLast((_, at) => rates[at + 1]?.cells) ?? 1);
+  const reach = own.map((group) => {
+    const least = given.length ? 1 : onlyRate(group).cells / 2;
+    return ks.findLast((_, at) => (group.rates[at + 1]?.cells ?? 0) >= least) ?? 1;
+  });
   const shared = new Map<number, RateGroup[]>();
   for (const least of new Set(reach))
-    shared.set(least, await grouping.rates(ks.map((k) => passAt(k, least))));
+    shared.set(least, await grouping.rates(ks.map((k) => (k > least ? 'NULL::DOUBLE' : passAt(k, least)))));
   let leftOut = 0;
   const rows = own.flatMap((whole, number) => {
     const group = shared.get(reach[number] as number)?.[number] as RateGroup;
     if (onlyRate(group).cells) leftOut += onlyRate(whole).cells - onlyRate(group).cells;
     return group.rates.map((rate, at) => {
       const k = ks[at] as number;
-      return grouping.row(group, rate.cells ? rate : { ...rate, reason: tooFewSamples(k) }, { k });
+      const reason = tooFewSamples(k, whole.rates[at + 1]?.cells ?? 0);
+      return grouping.row(group, rate.cells ? rate : { ...rate, reason }, { k });
     });
   });
   if (leftOut)
@@ -161,11 +168,17 @@ export async function submissionRates(
     ? given.map((n) => checkWhole(n, '--by-submission'))
     : stepsUpTo(Math.max(1, await mostSubmissions(study)));
   return grouping.table(
-    (await grouping.rates(steps.map(solvedBy))).flatMap((group) =>
+    (await grouping.rates(await solvedBy(study, steps))).flatMap((group) =>
       group.rates.map((rate, at) =>
-        grouping.row(group, rate.cells ? rate : { ...rate, reason: 'no submissions are recorded' }, {
-          submission: steps[at] as number,
-        }),
+        grouping.row(
+          group,
+          rate.cells
+            ? rate
+            : { ...rate, reason: 'no submissions are recorded, or not the one that succeeded' },
+          {
+            submission: steps[at] as number,
+          },
+        ),
       ),
     ),
   );

@@ -1,5 +1,6 @@
 // Two ways of trying more than once: independent samples, and submissions within one attempt.
 import { counted } from '../../core/wording.js';
+import { sqlString } from '../../db/connection.js';
 import { rowsOf } from '../../db/read.js';
 import type { Study } from './study.js';
 
@@ -8,11 +9,16 @@ async function greatest(study: Study, sql: string): Promise<number> {
   return row?.most ?? 0;
 }
 
-export const mostSamples = (study: Study, by: readonly string[], checks = false): Promise<number> =>
-  greatest(
+/** The most samples that at least half of some group's problems have. */
+export function usualSamples(study: Study, by: readonly string[], checks = false): Promise<number> {
+  return greatest(
     study,
-    `SELECT count(y) AS n FROM ${study.attempts({ per: by, checks })} GROUP BY ${[...by, 'solver', 'problem_id'].join(', ')}`,
+    `SELECT quantile_disc(n, 0.5) AS n FROM (
+       SELECT row(${[...by, '0'].join(', ')}) AS keys, count(y) AS n FROM ${study.attempts({ per: by, checks })}
+       GROUP BY keys, solver, problem_id
+     ) WHERE n > 0 GROUP BY keys`,
   );
+}
 
 export const mostSubmissions = (study: Study): Promise<number> =>
   greatest(study, `SELECT greatest(solved_at_submission, submissions) AS n FROM ${study.attempts()}`);
@@ -22,12 +28,23 @@ export const passAt = (k: number, least: number): string => `CASE
   WHEN count(y) < ${Math.max(k, least)} THEN NULL WHEN sum(y) = 0 THEN 0 WHEN count(y) - sum(y) < ${k} THEN 1
   ELSE 1 - exp(lgamma(count(y) - sum(y) + 1) - lgamma(count(y) - sum(y) - ${k} + 1) - lgamma(count(y) + 1) + lgamma(count(y) - ${k} + 1)) END`;
 
-export const tooFewSamples = (k: number): string => `no problem has ${counted(k, 'sample')}`;
+/** `cells` is how many have that many. */
+export const tooFewSamples = (k: number, cells: number): string =>
+  `${cells ? 'fewer than half of the problems have' : 'no problem has'} ${counted(k, 'sample')}`;
 
-/** An attempt that records neither number has no place on this scale. */
-export const solvedBy = (submission: number): string =>
-  `avg(y * coalesce(solved_at_submission <= ${submission}, false)::INT)
-     FILTER (solved_at_submission IS NOT NULL OR submissions IS NOT NULL OR status = 'error')`;
+/** A solver has a place on this scale only if each of its successes says at which submission it came. */
+export async function solvedBy(study: Study, submissions: readonly number[]): Promise<string[]> {
+  const rows = await rowsOf<{ solver: string }>(
+    study.index,
+    `SELECT solver FROM study GROUP BY 1
+     HAVING count(coalesce(solved_at_submission, submissions)) > 0 AND count(*) FILTER (y = 1 AND solved_at_submission IS NULL) = 0`,
+  );
+  const placed = ['NULL', ...rows.map(({ solver }) => sqlString(solver))].join(', ');
+  return submissions.map(
+    (submission) =>
+      `avg(y * coalesce(solved_at_submission <= ${submission}, false)::INT) FILTER (solver IN (${placed}))`,
+  );
+}
 
 /** Every number up to 8, and above that the powers of two and the last. */
 export function stepsUpTo(most: number): number[] {

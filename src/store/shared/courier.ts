@@ -4,6 +4,7 @@ import PQueue from 'p-queue';
 import { z } from 'zod';
 import { BreakpointError } from '../../core/errors.js';
 import { hashBytes } from '../../core/ids.js';
+import { Once } from '../../core/once.js';
 import { hashSchema, idSchema, RECORD_SCHEMAS, type RecordKind } from '../../core/records.js';
 import { blobPath, putBlob, readBlob } from '../blobs.js';
 import { readRecord } from '../records.js';
@@ -21,24 +22,8 @@ export const parcelSchema = z.object({
 export type Parcel = z.infer<typeof parcelSchema>;
 
 const TRANSFERS = 16;
-const REMEMBERED = 200_000;
 
 const keyOf = (hash: string): string => `blobs/${hash.slice(0, 2)}/${hash}`;
-
-/** Does each piece of work once, unless it fails. */
-export class Once<T> {
-  private readonly known = new Map<string, Promise<T>>();
-
-  run(key: string, work: () => Promise<T>): Promise<T> {
-    const known = this.known.get(key);
-    if (known) return known;
-    if (this.known.size >= REMEMBERED) this.known.clear();
-    const started = work();
-    this.known.set(key, started);
-    started.catch(() => this.known.delete(key));
-    return started;
-  }
-}
 
 export class Courier {
   private readonly transfers = new PQueue({ concurrency: TRANSFERS });

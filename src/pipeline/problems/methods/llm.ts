@@ -9,6 +9,7 @@ import { findPrice } from '../../../models/prices.js';
 import { totalUsage } from '../../../models/usage.js';
 import { readRecord } from '../../../store/records.js';
 import type { QueueOptions } from '../../executors.js';
+import type { StageOptions } from '../../stage.js';
 import type { Recipe } from '../recipe.js';
 import { type Made, targetOf, type Workshop } from '../workshop.js';
 import type { Method } from './method.js';
@@ -20,6 +21,8 @@ export interface LlmOptions extends ModelOptions {
   maxIterations?: number | undefined;
   /** Test runs for each function. Default 4. */
   testBudget?: number | undefined;
+  /** Functions in progress at once. Default: `jobs` if given, else 8, or all of the workers' slots. */
+  concurrency?: number | undefined;
 }
 
 /** So many errors in a row are an outage, and the other functions can wait for its end. */
@@ -31,7 +34,7 @@ function madeBy({ stage }: Workshop, { rejection, candidate_id }: Stored<'bug_at
   return rejection === null ? { rejection, candidate } : { rejection: rejection as Rejection, candidate };
 }
 
-export function writing({ seed }: Recipe, options: LlmOptions & QueueOptions): Method {
+export function writing({ seed }: Recipe, options: LlmOptions & QueueOptions & StageOptions): Method {
   if (options.model === undefined) {
     throw new InputError(
       '--method llm needs a model. Add --model openai:MODEL or --model anthropic:MODEL, or use --method mutate, which needs none.',
@@ -44,6 +47,9 @@ export function writing({ seed }: Recipe, options: LlmOptions & QueueOptions): M
     max_iterations: checkWhole(options.maxIterations, '--max-iterations') ?? 16,
     test_budget: checkWhole(options.testBudget, '--test-budget') ?? 4,
   };
+  const concurrency =
+    checkWhole(options.concurrency, '--concurrency') ??
+    (options.queue === undefined ? options.jobs : undefined);
   const usages: Usage[] = [];
   let queue: PQueue | undefined;
   let errorsInRow = 0;
@@ -80,7 +86,7 @@ export function writing({ seed }: Recipe, options: LlmOptions & QueueOptions): M
     settings: { ...model, ...budgets },
     report: () => ({ cost: usages.length ? totalUsage(usages).cost : 0, last_error: lastError }),
     corrupt(shop, ids, least, onDone) {
-      queue ??= new PQueue({ concurrency: shop.executor.capacity().cores });
+      queue ??= new PQueue({ concurrency: concurrency ?? shop.executor.capacity().attempts });
       return queue.addAll(ids.map((id) => () => write(shop, id, least).finally(onDone)));
     },
   };
