@@ -52,6 +52,8 @@ export interface Overview {
   repos: RepoRow[];
   sets: SetRow[];
   runs: RunRow[];
+  /** As `status` names it. */
+  next: string;
 }
 
 export interface Catalog {
@@ -110,6 +112,8 @@ export interface DifficultyMap {
   y: string;
   points: MapPoint[];
   repos: string[];
+  /** Repositories that `select` would analyse first, and so find more functions than the map shows. */
+  unanalysed: string[];
   /** Runs that have a solve rate to show. */
   runs: string[];
 }
@@ -171,6 +175,9 @@ export interface AttemptRow {
   cost: number | null;
 }
 
+/** Runs with the same settings share an attempt, which is listed once. `run` is the first of them. */
+export type ListedAttempt = AttemptRow & { runs: string };
+
 export interface ProblemRow {
   problem_id: string;
   sets: string;
@@ -188,10 +195,13 @@ export interface FunctionDetail {
   start_line: number;
   /** False for one that only a set's older snapshot still has. */
   is_current: boolean;
+  /** False where the repository was added again, and has not been analysed since. */
+  is_analysed: boolean;
   is_traced: boolean;
   /** Some tests' calls could not be followed. */
   is_partial: boolean;
   difficulty: number;
+  covering_tests: number | null;
   failing_tests: number | null;
   source: string;
   metrics: Metric[];
@@ -199,7 +209,7 @@ export interface FunctionDetail {
   callees: Some<Neighbour>;
   tests: Some<{ test_id: string; fails: boolean | null }>;
   problems: ProblemRow[];
-  attempts: Some<AttemptRow>;
+  attempts: Some<ListedAttempt>;
 }
 
 export interface Bug {
@@ -217,10 +227,11 @@ export interface TestRow {
 
 export interface ProblemDetail {
   problem_id: string;
-  /** Null for a problem that only imported results name. */
+  /** Null for an imported task, and for a problem that only imported results name. */
   bug: Bug | null;
+  is_task: boolean;
   tests: Some<TestRow>;
-  attempts: Some<AttemptRow>;
+  attempts: Some<ListedAttempt>;
 }
 
 export interface Submission {

@@ -6,6 +6,7 @@ const LOADERS = {
   page: async () => (await import('./tasks/query.js')).page,
   sample: async () => (await import('./tasks/query.js')).sample,
   csv: async () => (await import('./tasks/query.js')).csv,
+  prepareFigures: async () => (await import('./tasks/figure.js')).prepareFigures,
   figure: async () => (await import('./tasks/figure.js')).figure,
   figureFile: async () => (await import('./tasks/figure.js')).figureFile,
 };

@@ -86,5 +86,10 @@ export async function serve(options: ServeOptions): Promise<Explorer> {
   } finally {
     clearTimeout(slow);
   }
+  const { database, version } = services.index;
+  // Whatever fails here is told when a figure is asked for.
+  services.figures
+    .ask(signal, (child) => child.call('prepareFigures', { database, version }))
+    .catch(() => {});
   return { url, close };
 }

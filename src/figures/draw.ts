@@ -2,7 +2,7 @@
 import { checkChoice, checkWhole } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import type { Connection } from '../db/connection.js';
-import { openResults, openStudy, type StudyOptions } from '../pipeline/study/study.js';
+import { openResults, openStudy, type Results, type StudyOptions } from '../pipeline/study/study.js';
 import { isReason, type Reason } from '../stats/reason.js';
 import type { Drawing, Figure, FigureOptions } from './figure.js';
 import { FIGURES } from './figures.js';
@@ -32,10 +32,12 @@ export function figureNamed(name: string): Figure {
   );
 }
 
+/** A caller that draws many figures on one connection passes `open`, to open the results once. */
 export async function drawFigure(
   index: Connection,
   figure: Figure,
   options: DrawOptions,
+  open: (index: Connection) => Promise<Results> = openResults,
 ): Promise<Drawing | Reason> {
   const width = widthOf(options);
   checkWhole(options.seed, '--seed', 0);
@@ -44,7 +46,7 @@ export async function drawFigure(
       throw new InputError(`The figure ${figure.name} takes no ${flag}. Drop it.`);
   }
   if ('drawSet' in figure) return figure.drawSet(index, width, options);
-  const study = await openStudy(await openResults(index), options);
+  const study = await openStudy(await open(index), options);
   const drawing = await figure.draw(study, { width, styles: new Styles(study.solvers.all) }, options);
   return isReason(drawing) ? drawing : { ...drawing, caption: [drawing.caption, ...study.notes].join(' ') };
 }

@@ -32,12 +32,14 @@ export const REPO_SUMMARY = `
 export const SET_SUMMARY =
   'SELECT set_name, holds, members, problems FROM sets ORDER BY created_at, set_name';
 
-function nextCommand({
+export function nextCommand({
   repos,
   sets,
   runs,
   imported,
-}: Omit<Status, 'workspace' | 'database' | 'next'>): string {
+}: Pick<Status, 'repos' | 'sets' | 'imported'> & {
+  runs: Pick<RunSummary, 'set_name' | 'graded'>[];
+}): string {
   if (repos.length === 0 && imported > 0) return 'breakpoint report';
   if (repos.length === 0) return sets.length ? 'breakpoint import results FILE' : 'breakpoint add FOLDER';
   if (repos.some((repo) => repo.functions === null)) return 'breakpoint analyze';

@@ -107,7 +107,9 @@ beforeAll(async () => {
   await screen({ workspace, sandbox: SANDBOX });
   await select({ workspace, set: 'two', sql: "FROM functions WHERE qualname IN ('discount', 'total')" });
   await corrupt({ workspace, set: 'two', minFailing: 1, sandbox: SANDBOX });
-  await evaluate({ workspace, set: 'two', agent: 'oracle', run: 'oracle', sandbox: SANDBOX });
+  // These two runs share their attempts.
+  for (const run of ['oracle', 'same'])
+    await evaluate({ workspace, set: 'two', agent: 'oracle', run, sandbox: SANDBOX });
   server = await startServer(workspace);
 });
 afterAll(() => server?.stop());
@@ -209,8 +211,13 @@ pageTest(
     await follow(page.locator('.heading .id'), '[aria-label="Failing tests"]');
     expect((await rowsOf(page, 'Attempts')).map(([, run, , , , , outcome]) => [run, outcome])).toEqual([
       ['scripted', 'not solved'],
-      ['oracle', 'solved'],
+      ['oracle, same', 'solved'],
     ]);
+    await section(page, 'Attempts').getByRole('button', { name: 'Run' }).press('Enter');
+    await follow(section(page, 'Attempts').getByRole('table').getByRole('link').first(), '.title');
+    await page.goBack();
+    await settled(page, '[aria-label="Failing tests"]');
+    expect((await rowsOf(page, 'Attempts')).map(([, run]) => run)).toEqual(['oracle, same', 'scripted']);
     await page.keyboard.press('/');
     await page.keyboard.type('REFU\n');
     await soon(async () => (await rowsOf(page, 'Result')).map(([, name]) => name)).toEqual(['refuse']);
@@ -235,6 +242,8 @@ pageTest(
     await runQuery(page, query);
     await page.getByLabel('$count').fill('120');
     await page.keyboard.press('Enter');
+    await soon(() => textOf(page, '.pager span')).toEqual(['1–50 of 120']);
+    expect(await page.locator(':focus').getAttribute('name')).toBe('$count');
     await page.getByRole('button', { name: 'n', exact: true }).press('Enter');
     await soon(async () => (await rowsOf(page, 'Result'))[0]).toEqual(['119', '=119', '2']);
     await page.getByRole('button', { name: 'Last' }).press('Enter');
@@ -340,6 +349,9 @@ pageTest("a figure's downloads are the files that plot writes", async (page, vis
   expect(String(await downloaded(page, page.getByRole('button', { name: 'PDF' })))).toMatch(/^%PDF/);
   await page.getByRole('link', { name: 'pass@k' }).click();
   await soon(() => textOf(page, '.empty-title')).toEqual(['This figure cannot be drawn']);
+  await visit(server.url, 'figures', { name: 'contrast' });
+  await page.getByLabel('Baseline').selectOption('oracle');
+  await soon(() => textOf(page, '.empty-title')).toEqual(['Choose both runs, or neither']);
 });
 
 pageTest(
@@ -378,7 +390,13 @@ pageTest(
 
     await add({ workspace: other, sources: [newFolder(FILES)] });
     await analyze({ workspace: other });
+    await add({
+      workspace: other,
+      sources: [newFolder({ 'late/__init__.py': 'def f(): pass' })],
+      name: 'late',
+    });
     await visit(url, 'map');
+    await soon(() => textOf(page, '.note')).toEqual([expect.stringContaining('so not shown: late.')]);
     await section(page, 'Functions').getByRole('link', { name: 'total' }).click();
     await soon(() => textOf(page, '[data-copy]')).toEqual([`breakpoint screen project${flag}`]);
     expect(complaints).toEqual([]);

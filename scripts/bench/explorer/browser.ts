@@ -26,13 +26,18 @@ export function launch(): Promise<Browser> {
   return chromium.launch({ executablePath: CHROMIUM, args });
 }
 
-/** Waits until `selector` is there, nothing is loading any more, and the browser has painted that. */
+/**
+ * Waits until `selector` is there, nothing is loading any more, and the browser has painted that. The page itself
+ * watches, since a locator looks only every 500 ms after its first few tries.
+ */
 export async function settled(page: Page, selector = 'h1'): Promise<void> {
-  await page
-    .locator(`main:not(:has([aria-busy="true"])) :is(${selector})`)
-    .first()
-    .waitFor({ state: 'attached' });
-  await page.evaluate('new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))');
+  const wanted = JSON.stringify(`main:not(:has([aria-busy="true"])) :is(${selector})`);
+  await page.evaluate(`new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error('The page never showed ' + ${wanted})), 30000);
+    const look = () => document.querySelector(${wanted}) && requestAnimationFrame(() => setTimeout(resolve));
+    new MutationObserver(look).observe(document, { subtree: true, childList: true, attributes: true });
+    look();
+  })`);
 }
 
 export interface Served {

@@ -6,6 +6,7 @@ import type { Browser } from 'playwright-core';
 import { packagePath } from '../../../src/core/package.js';
 import { readRows } from '../../../src/db/read.js';
 import { syncIndex } from '../../../src/db/sync.js';
+import { FIGURES } from '../../../src/figures/figures.js';
 import { Workspace } from '../../../src/store/workspace.js';
 import { describeMachine, printTable } from '../engine/setup.js';
 import { median } from '../graph/setup.js';
@@ -16,6 +17,7 @@ import { addSyntheticProblems, type MadeProblem, planRun } from './synthetic-run
 const RUNS = 10;
 const VISITS = 5;
 const PROBLEMS = 'SELECT problem_id, difficulty FROM problems ORDER BY 1';
+const CHARTED = 'SELECT code_line_count, harmonic FROM functions';
 
 async function build(size: number): Promise<Workspace> {
   const root = packagePath('.cache', 'bench', `explorer-${size}`);
@@ -42,20 +44,23 @@ async function viewsOf(
     workspace,
     `SELECT DISTINCT ON (function_id) function_id, problem_id, attempt_id FROM results ORDER BY degree DESC, 1, 3 LIMIT ${VISITS}`,
   );
-  const query = (sql: string) => (): string => `sql?${new URLSearchParams({ q: sql })}`;
+  const query =
+    (sql: string) =>
+    (_visit: number): string =>
+      `sql?${new URLSearchParams({ q: sql })}`;
   const centralities = ['harmonic', 'pagerank', 'harmonic_in', 'degree', 'betweenness'];
   return {
     Overview: [() => '', 'table'],
     'SQL, every function by difficulty': [() => 'sql', 'table'],
     'SQL, solve rate by run': [query('SELECT run, avg(solved::INT) FROM results GROUP BY run'), 'table'],
     'SQL, every column of every attempt': [query('FROM results'), 'table'],
+    'SQL, a chart': [(visit) => `${query(CHARTED)(visit)}&show=chart`, 'canvas'],
     'Difficulty map': [(visit) => `map?y=${centralities[visit]}`, 'canvas'],
     Function: [(visit) => `function?id=${picks[visit]?.function_id}`, '.source'],
     Problem: [(visit) => `problem?id=${picks[visit]?.problem_id}`, '.diff'],
     Attempt: [(visit) => `attempt?id=${picks[visit]?.attempt_id}`, '.transcript'],
     Figures: [
-      (visit) =>
-        `figures?${['', 'columns=1', 'set=synthetic', 'set=synthetic&columns=1', 'name=cost'][visit]}`,
+      (visit) => `figures?${['', 'columns=1', 'set=synthetic', 'columns=1&name=cost', 'name=cost'][visit]}`,
       'img',
     ],
   };
@@ -98,6 +103,12 @@ export async function run([given = '100000', only]: string[]): Promise<void> {
       rows.push({ view, 'first ms': times[0], 'median ms': median(times), 'slowest ms': Math.max(...times) });
     }
     printTable(rows);
+    const figures = [];
+    for (const { name } of FIGURES) {
+      const address = `${server.url}#/figures?name=${name}&set=synthetic&columns=1`;
+      figures.push({ figure: name, ms: Math.round(await timeVisit(browser, address, 'img, .empty')) });
+    }
+    printTable(figures);
   } finally {
     await browser.close();
     await server.stop();

@@ -40,11 +40,17 @@ export class Snapshot {
     }
   }
 
+  /** The caller closes it. */
+  async connect(): Promise<Connection> {
+    const index = await this.instance.connect();
+    await index.run('USE workspace');
+    return index;
+  }
+
   withConnection<T>(work: (index: Connection) => Promise<T>): Promise<T> {
     return this.hold(async () => {
-      const index = await this.instance.connect();
+      const index = await this.connect();
       try {
-        await index.run('USE workspace');
         return await work(index);
       } finally {
         index.closeSync();

@@ -3,6 +3,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import { linkTo, linkToQuery, type Params, useAddress } from './address.js';
 import { lazy } from './parts/lazy.js';
 import { Alert, Empty } from './parts/notices.js';
+import { returnToPlace } from './place.js';
 import { usePolledState, WorkspaceState } from './server.js';
 import { AttemptView } from './views/attempt.js';
 import { FiguresView } from './views/figures.js';
@@ -61,12 +62,12 @@ function App(): JSX.Element {
   const main = useRef<HTMLElement>(null);
   const place = `${view} ${params.id}`;
   const first = useRef(place);
-  // As after a page load, the keyboard and a screen reader start from the top of the new view.
+  // As after a page load, the keyboard and a screen reader start from the new view.
   useEffect(() => {
     if (place === first.current) return;
     first.current = '';
-    scrollTo(0, 0);
     main.current?.focus({ preventScroll: true });
+    return returnToPlace();
   }, [place]);
   return (
     <>

@@ -11,7 +11,11 @@ const LARGE = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
 
 export const number = unlessMissing((value) => (Math.abs(value) < 100 ? SMALL : LARGE).format(value));
 
-export const decimal = unlessMissing((value) => value.toFixed(2));
+/** For a score from 0 to 1. Only those two are shown as whole. */
+export const decimal = unlessMissing((value) => {
+  if (value > 0 && value < 0.005) return '<0.01';
+  return value < 1 && value >= 0.995 ? '>0.99' : value.toFixed(2);
+});
 
 /** Only none is 0%, and only all is 100%. */
 export const percent = unlessMissing((share) => {

@@ -51,11 +51,21 @@ export function useRequest<T>(path: string | null, body?: object, version = ''):
   return { data: last.data, error: last.error, isLoading: last.key !== key };
 }
 
-export const WorkspaceState = createContext<State>({ version: '', workspace: '', flag: '', trouble: null });
+/** `returns` counts the times that the server answered again after it had stopped. */
+type PolledState = State & { returns: number };
+
+export const WorkspaceState = createContext<PolledState>({
+  version: '',
+  workspace: '',
+  flag: '',
+  trouble: null,
+  returns: 0,
+});
 
 /** A view's data, which follows the workspace. */
 export function useView<T>(name: string, params: Changes = {}, body?: object): Loaded<T> {
-  const { version } = useContext(WorkspaceState);
+  const state = useContext(WorkspaceState);
+  const version = `${state.version} ${state.returns}`;
   // A view that takes longer than the workspace takes to change would otherwise never appear.
   const shown = useRef({ version, isLoading: false });
   if (!shown.current.isLoading) shown.current.version = version;
@@ -69,7 +79,7 @@ export function useView<T>(name: string, params: Changes = {}, body?: object): L
 }
 
 /** A hidden tab does not ask, so the server rests while nobody looks. */
-export function usePolledState(): { state: State | undefined; lost: string | undefined } {
+export function usePolledState(): { state: PolledState | undefined; lost: string | undefined } {
   const [polled, setPolled] = useState<ReturnType<typeof usePolledState>>({
     state: undefined,
     lost: undefined,
@@ -78,8 +88,12 @@ export function usePolledState(): { state: State | undefined; lost: string | und
     let last = { ...polled };
     const poll = async (): Promise<void> => {
       if (!document.hidden || !last.state) {
+        const returns = (last.state?.returns ?? 0) + (last.lost ? 1 : 0);
         const next = await request('state').then(
-          async (response) => ({ state: (await response.json()) as State, lost: undefined }),
+          async (response) => ({
+            state: { ...((await response.json()) as State), returns },
+            lost: undefined,
+          }),
           (error: unknown) => ({ state: last.state, lost: messageOf(error) }),
         );
         if (JSON.stringify(next) !== JSON.stringify(last)) setPolled(next);

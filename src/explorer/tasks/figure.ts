@@ -1,16 +1,21 @@
 // A built-in figure, drawn and rendered by the code that `plot` runs.
 import { InputError } from '../../core/errors.js';
+import type { Connection } from '../../db/connection.js';
 import { Snapshot } from '../../db/explorer/snapshot.js';
 import { type DrawOptions, drawFigure, figureNamed } from '../../figures/draw.js';
 import type { Drawing } from '../../figures/figure.js';
 import { IMAGE_FORMATS, type ImageFormat } from '../../figures/image-formats.js';
 import { renderSvg } from '../../figures/render.js';
+import { openResults, type Results } from '../../pipeline/study/study.js';
 import { isReason, type Reason } from '../../stats/reason.js';
 import type { FigureAnswer } from '../api.js';
 
-export interface FigureJob {
+interface Source {
   database: string | null;
   version: string;
+}
+
+export interface FigureJob extends Source {
   name: string;
   options: DrawOptions;
 }
@@ -21,16 +26,45 @@ const KEPT = 40;
 /** A download is then the very figure that is on the page. */
 const rendered = new Map<string, Rendered>();
 
-async function render({ database, name, options }: FigureJob): Promise<Rendered> {
+interface Opened {
+  version: string;
+  snapshot: Snapshot;
+  index: Connection;
+  results?: Results;
+}
+
+let opened: Opened | undefined;
+
+/** One connection serves every figure, until there are new results. */
+async function open({ database, version }: Source): Promise<Opened> {
+  if (opened?.version === version) return opened;
   const snapshot = await Snapshot.open(database);
+  opened?.index.closeSync();
+  opened?.snapshot.retire();
+  opened = { version, snapshot, index: await snapshot.connect() };
+  return opened;
+}
+
+async function resultsOf(source: Opened): Promise<Results> {
+  source.results ??= await openResults(source.index);
+  return source.results;
+}
+
+/** Does the part that every figure needs, before the first is asked for. */
+export async function prepareFigures(source: Source): Promise<void> {
+  await resultsOf(await open(source));
+}
+
+async function render(job: FigureJob): Promise<Rendered> {
+  const source = await open(job);
   try {
-    const drawing = await snapshot.withConnection((index) => drawFigure(index, figureNamed(name), options));
+    const drawing = await drawFigure(source.index, figureNamed(job.name), job.options, () =>
+      resultsOf(source),
+    );
     return isReason(drawing) ? drawing : { ...drawing, svg: await renderSvg(drawing.spec) };
   } catch (error) {
     if (error instanceof InputError) return { reason: error.message };
     throw error;
-  } finally {
-    snapshot.retire();
   }
 }
 

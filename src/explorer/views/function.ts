@@ -10,18 +10,23 @@ import { attemptsWhere, firstRows } from './prepare.js';
 
 type Found = Fields &
   Pick<FunctionDetail, 'repo' | 'path' | 'qualname' | 'start_line' | 'difficulty' | 'failing_tests'> &
-  Pick<FunctionDetail, 'is_current' | 'is_traced' | 'is_partial'> & { snapshot: string; end_line: number };
+  Pick<FunctionDetail, 'covering_tests' | 'is_current' | 'is_analysed' | 'is_traced' | 'is_partial'> & {
+    snapshot: string;
+    end_line: number;
+  };
 
 const METRICS = FUNCTION_METRICS.filter(({ type }) => type !== 'BOOLEAN');
 
 const CURRENT = `
-  SELECT f.*, r.snapshot, true AS is_current, r.trace_id IS NOT NULL AS is_traced, coalesce(r.is_partial, false) AS is_partial
+  SELECT f.*, r.snapshot, true AS is_current, true AS is_analysed, r.trace_id IS NOT NULL AS is_traced,
+    coalesce(r.is_partial, false) AS is_partial
   FROM memory.functions f JOIN stored.current_repos r ON r.name = f.repo WHERE function_id = $id`;
 
 /** A set keeps its own snapshot, so a problem can name a function that has since been deleted. */
 const FORMER = `
-  SELECT f.*, r.name AS repo, r.snapshot, NULL AS difficulty, NULL AS failing_tests, false AS is_current,
-    false AS is_traced, false AS is_partial
+  SELECT f.*, r.name AS repo, r.snapshot, NULL AS difficulty, NULL AS covering_tests, NULL AS failing_tests,
+    false AS is_current, false AS is_traced, false AS is_partial,
+    r.name IN (SELECT name FROM stored.current_repos WHERE analysis_id IS NOT NULL) AS is_analysed
   FROM stored.functions f JOIN stored.analyses a ON a.id = f.analysis_id JOIN stored.repos r USING (source_id)
   WHERE function_id = $id ORDER BY r.revision DESC LIMIT 1`;
 
@@ -81,7 +86,15 @@ export async function functionDetail(
 ): Promise<FunctionDetail> {
   const found =
     (await snapshot.rows<Found>(CURRENT, { id }))[0] ?? (await snapshot.rows<Found>(FORMER, { id }))[0];
-  if (!found) throw new HttpError(404, `There is no function "${id}" in this workspace.`);
+  if (!found) {
+    const tasks = await snapshot.rows('SELECT 1 FROM task_functions WHERE function_id = $id', { id });
+    throw new HttpError(
+      404,
+      tasks.length
+        ? "This function is an imported task's, and its code is not kept. The view task_functions has its metrics."
+        : `There is no function "${id}" in this workspace.`,
+    );
+  }
   const [metrics, callers, callees, tests, problems, attempts] = await Promise.all([
     metricsOf(snapshot, found),
     neighbours(snapshot, id, 'callee_id', 'caller_id'),

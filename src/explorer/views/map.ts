@@ -74,12 +74,16 @@ function whereOf({
   return conditions.length ? ` WHERE ${conditions.join(' AND ')}` : '';
 }
 
-async function choices(snapshot: Snapshot): Promise<Pick<DifficultyMap, 'repos' | 'runs'>> {
+async function choices(snapshot: Snapshot): Promise<Pick<DifficultyMap, 'repos' | 'unanalysed' | 'runs'>> {
   const namesIn = async (column: string, from: string): Promise<string[]> =>
     (await snapshot.rows<{ name: string }>(`SELECT DISTINCT ${column} AS name FROM ${from} ORDER BY 1`)).map(
       ({ name }) => name,
     );
-  return { repos: await namesIn('repo', 'memory.functions'), runs: await namesIn('run', RATED) };
+  return {
+    repos: await namesIn('repo', 'memory.functions'),
+    unanalysed: await namesIn('name', 'stored.current_repos WHERE analysis_id IS NULL'),
+    runs: await namesIn('run', RATED),
+  };
 }
 
 /** The page's axes are a logarithm and a square root. The grid is even on them, and coarser for many functions. */

@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../db/explorer/snapshot.js';
-import { REPO_SUMMARY, SET_SUMMARY } from '../../pipeline/status.js';
+import { nextCommand, REPO_SUMMARY, SET_SUMMARY } from '../../pipeline/status.js';
 import type { Overview, RepoRow, RunRow, SetRow } from '../api.js';
 
 const RUNS = `
@@ -8,7 +8,8 @@ const RUNS = `
     FROM runs
     UNION ALL
     SELECT run, agent, set_name, true, count(*), count(solved), count(*) FILTER (status = 'error'), 0,
-      count(*) FILTER (solved), avg(solved::INT), 0, CASE WHEN count(cost) = count(*) THEN sum(cost) END
+      count(*) FILTER (solved), avg(solved::INT), count(*) FILTER (had_network),
+      CASE WHEN count(cost) = count(*) THEN sum(cost) END
     FROM memory.attempts WHERE is_imported GROUP BY run, agent, set_name
   ) ORDER BY pending = 0, is_imported, run, agent, set_name`;
 
@@ -18,5 +19,11 @@ export async function overview(snapshot: Snapshot): Promise<Overview> {
     snapshot.rows<SetRow>(SET_SUMMARY),
     snapshot.rows<RunRow>(RUNS),
   ]);
-  return { repos, sets, runs };
+  const own = runs.filter(({ is_imported }) => !is_imported);
+  return {
+    repos,
+    sets,
+    runs,
+    next: nextCommand({ repos, sets, runs: own, imported: runs.length - own.length }),
+  };
 }

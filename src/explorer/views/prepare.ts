@@ -1,13 +1,13 @@
 // What the views share for one snapshot. The public views rank every function and join every attempt on each read.
 import type { Snapshot } from '../../db/explorer/snapshot.js';
-import type { AttemptRow, Some } from '../api.js';
+import type { ListedAttempt, Some } from '../api.js';
 import { overview } from './overview.js';
 
 const COPIES = [
   'CREATE TABLE memory.functions AS FROM functions',
   `CREATE TABLE memory.attempts AS
     SELECT attempt_id, run, agent, set_name, problem_id, function_id, n_corruptions, mode, sample, status, solved, score,
-      cost, is_imported, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check
+      cost, had_network, is_imported, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check
     FROM results`,
 ];
 
@@ -32,10 +32,16 @@ export async function firstRows<Row>(
   return { items: rows.map(({ total: _, ...row }) => row as Row), total: rows[0]?.total ?? 0 };
 }
 
-export const attemptsWhere = (snapshot: Snapshot, condition: string, id: string): Promise<Some<AttemptRow>> =>
+export const attemptsWhere = (
+  snapshot: Snapshot,
+  condition: string,
+  id: string,
+): Promise<Some<ListedAttempt>> =>
   firstRows(
     snapshot,
-    `FROM memory.attempts WHERE ${condition}`,
+    `SELECT *, string_agg(run, ', ' ORDER BY run) OVER shared AS runs FROM memory.attempts WHERE ${condition}
+     WINDOW shared AS (PARTITION BY attempt_id, CASE WHEN is_imported THEN set_name END)
+     QUALIFY run = min(run) OVER shared`,
     { id },
     'is_check, run, problem_id, mode, sample',
   );

@@ -52,11 +52,13 @@ export async function problemDetail(
 ): Promise<ProblemDetail> {
   const problem = findProblem(workspace, id);
   const attempts = await attemptsWhere(snapshot, 'problem_id = $id', id);
-  if (!problem && attempts.total === 0)
+  const tasks = problem ? [] : await snapshot.rows('SELECT 1 FROM tasks WHERE problem_id = $id', { id });
+  if (!problem && attempts.total + tasks.length === 0)
     throw new HttpError(404, `There is no problem "${id}" in this workspace.`);
   return {
     problem_id: id,
     bug: problem ? bugOf(workspace, problem) : null,
+    is_task: tasks.length > 0,
     tests: problem ? testsAt(workspace, problem, problem.failing, problem.failures) : { items: [], total: 0 },
     attempts,
   };

@@ -1,7 +1,7 @@
 // Attempts, as several views list them.
 import type { JSX } from 'preact';
 import { counted } from '../../../core/wording.js';
-import type { AttemptRow, Some } from '../../api.js';
+import type { ListedAttempt, Some } from '../../api.js';
 import { linkTo } from '../address.js';
 import { decimal, dollars, number } from '../numbers.js';
 import { Badge } from './layout.js';
@@ -45,13 +45,13 @@ export const Extent = ({
   </>
 );
 
-const COLUMNS: Column<AttemptRow>[] = [
+const COLUMNS: Column<ListedAttempt>[] = [
   {
     name: 'attempt_id',
     title: 'Attempt',
     show: (row) => <IdLink view="attempt" id={row.attempt_id} run={row.run} />,
   },
-  { name: 'run', title: 'Run' },
+  { name: 'runs', title: 'Run' },
   { name: 'agent', title: 'Agent' },
   { name: 'problem_id', title: 'Problem', show: (row) => <IdLink view="problem" id={row.problem_id} /> },
   { name: 'mode', title: 'Mode' },
@@ -61,6 +61,6 @@ const COLUMNS: Column<AttemptRow>[] = [
   { name: 'cost', title: 'Cost', isNumber: true, show: (row) => dollars(row.cost) },
 ];
 
-export const AttemptTable = ({ rows }: { rows: AttemptRow[] }): JSX.Element => (
+export const AttemptTable = ({ rows }: { rows: ListedAttempt[] }): JSX.Element => (
   <Table label="Attempts" columns={COLUMNS} rows={rows} />
 );

@@ -33,10 +33,12 @@ function tidy(metric: string, ends: number[]): [number, number] {
 }
 
 export function MapChart({ points, x, y, bounds, onBrush }: MapProps): JSX.Element {
-  const spec = useMemo(() => mapSpec(points, x, y), [points]);
+  // New results wait for the end of a drag, which a new chart would cut short.
+  const [held, hold] = useState<MapPoint[]>();
+  const spec = useMemo(() => mapSpec(held ?? points, x, y), [held ?? points]);
   const [view, setView] = useState<View>();
-  const latest = useRef({ x, y, onBrush });
-  latest.current = { x, y, onBrush };
+  const latest = useRef({ points, x, y, onBrush });
+  latest.current = { points, x, y, onBrush };
 
   // The address holds the region, and the brush follows it.
   useEffect(() => {
@@ -78,8 +80,11 @@ export function MapChart({ points, x, y, bounds, onBrush }: MapProps): JSX.Eleme
         } else if (point.function_id) location.assign(linkTo('function', { id: point.function_id }));
         else if (point.functions) choose([point.x0 ?? 0, point.x1 ?? 0], [point.y0 ?? 0, point.y1 ?? 0]);
         else latest.current.onBrush({});
+        hold(undefined);
       };
-      if (down.button === 0) addEventListener('pointerup', finish, { once: true });
+      if (down.button !== 0) return;
+      hold(latest.current.points);
+      addEventListener('pointerup', finish, { once: true });
     });
     setView(drawn);
   };

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { type Cell, PAGE_ROWS, type Sort } from '../../api.js';
 import { number } from '../numbers.js';
+import { recall, remember } from '../place.js';
 
 export interface Column<Row> {
   /** The field that it shows and sorts by. */
@@ -122,7 +123,13 @@ function sorted<Row>(rows: Row[], sort: Sort | null): Row[] {
 
 /** A table whose rows are all at hand. */
 export function Table<Row>({ rows, pageRows = 15, ...rest }: TableProps<Row>): JSX.Element {
-  const [{ sort, page: wanted }, move] = useState<Position>({ sort: null, page: 0 });
+  const [{ sort, page: wanted }, setPosition] = useState(
+    recall<Position>(rest.label) ?? { sort: null, page: 0 },
+  );
+  const move = (to: Position): void => {
+    remember(rest.label, to);
+    setPosition(to);
+  };
   const page = Math.min(wanted, Math.max(0, Math.ceil(rows.length / pageRows) - 1));
   const shown = sorted(rows, sort).slice(page * pageRows, (page + 1) * pageRows);
   return (

@@ -5,6 +5,7 @@ import { shellWord } from '../../../core/wording.js';
 import type { FigureAnswer, FigureChoices } from '../../api.js';
 import { amend, linkTo, type Params } from '../address.js';
 import { Command } from '../parts/command.js';
+import { DraftInput } from '../parts/draft-input.js';
 import { Choice, Heading } from '../parts/layout.js';
 import { Alert, Empty, Pending } from '../parts/notices.js';
 import { save } from '../save.js';
@@ -109,10 +110,9 @@ function Controls({
       {takes.includes('metrics') && (
         <label class="field grow">
           <span>Metrics</span>
-          <input
-            key={params.metrics}
+          <DraftInput
             placeholder="default, or such as: cyclomatic, pagerank"
-            defaultValue={params.metrics ?? ''}
+            value={params.metrics ?? ''}
             onChange={(event) => amend({ metrics: event.currentTarget.value.trim() || undefined })}
           />
         </label>
@@ -127,6 +127,7 @@ export function FiguresView({ params }: { params: Params }): JSX.Element {
   const { figures, sets } = loaded.data;
   const entry = figures.find(({ name }) => name === params.name) ?? (figures[0] as Entry);
   const options = optionsOf(entry, params);
+  const lacksRun = entry.takes.includes('runs') && (params.a === undefined) !== (params.b === undefined);
   const heading = <Heading title="Figures" />;
   if (sets.length === 0) {
     return (
@@ -161,7 +162,11 @@ export function FiguresView({ params }: { params: Params }): JSX.Element {
             <h2>{entry.title}</h2>
           </header>
           <Controls entry={entry} choices={loaded.data} params={params} />
-          <Drawn key={JSON.stringify([entry.name, options])} entry={entry} options={options} />
+          {lacksRun ? (
+            <Empty title="Choose both runs, or neither" />
+          ) : (
+            <Drawn key={JSON.stringify([entry.name, options])} entry={entry} options={options} />
+          )}
         </section>
       </div>
     </>

@@ -84,7 +84,7 @@ export function FunctionView({ params }: { params: Params }): JSX.Element {
     Difficulty: decimal(found.difficulty),
     Callers: number(found.callers.total),
     Callees: number(found.callees.total),
-    'Covering tests': number(found.is_traced ? found.tests.total : null),
+    'Covering tests': number(found.covering_tests),
     'Fail without it': number(found.failing_tests),
     Problems: number(problems.length),
   };
@@ -96,7 +96,12 @@ export function FunctionView({ params }: { params: Params }): JSX.Element {
       {is_current ? (
         <Facts facts={facts} />
       ) : (
-        <Note>The repository no longer has this function. It is shown from an earlier snapshot.</Note>
+        <Note>
+          {found.is_analysed
+            ? 'The repository no longer has this function.'
+            : 'The repository has changed, and "breakpoint analyze" has not measured it since.'}{' '}
+          It is shown from an earlier snapshot.
+        </Note>
       )}
       <div class="columns wide-left">
         <div>

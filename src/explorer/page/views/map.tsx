@@ -8,7 +8,7 @@ import { loadVega } from '../parts/chart.js';
 import { Command, Copyable } from '../parts/command.js';
 import { Choice, Heading, Section } from '../parts/layout.js';
 import { BOUNDS, type Bounds, MapChart } from '../parts/map-chart.js';
-import { Empty, Pending } from '../parts/notices.js';
+import { Empty, Note, Pending } from '../parts/notices.js';
 import { type Column, PagedTable, type Position } from '../parts/table.js';
 import { useView } from '../server.js';
 
@@ -100,7 +100,7 @@ export function MapView({ params }: { params: Params }): JSX.Element {
   const region = useView<Region>('region', { x, y, repo, run, ...bounds, sort, descending, page });
   void loadVega();
   if (!map.data) return <Pending of={map} />;
-  const { points, repos, runs } = map.data;
+  const { points, repos, unanalysed, runs } = map.data;
   if (repos.length === 0) {
     return (
       <>
@@ -123,6 +123,15 @@ export function MapView({ params }: { params: Params }): JSX.Element {
       <Heading title="Difficulty map">
         Drag over a region to list its functions and make them a set. Click a point to open it.
       </Heading>
+      {unanalysed.length > 0 && (
+        <>
+          <Note>
+            Not analysed, and so not shown: {unanalysed.join(', ')}. A set made now would take in their
+            functions too.
+          </Note>
+          <Command args="analyze" />
+        </>
+      )}
       <div class="map">
         <div class="card">
           <div class="controls">

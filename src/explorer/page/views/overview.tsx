@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import { sum } from '../../../core/collections.js';
-import { shellWord } from '../../../core/wording.js';
 import type { Overview, RepoRow, RunRow, SetRow } from '../../api.js';
 import { linkTo, linkToQuery } from '../address.js';
 import { dollars, number, percent } from '../numbers.js';
@@ -13,7 +12,7 @@ import { useView, WorkspaceState } from '../server.js';
 
 const OF_RUN = `SELECT attempt_id, run, problem_id, repo, qualname, mode, status, solved, score, cost
 FROM results
-WHERE run = $run
+WHERE run = $run AND set_name = $set
 ORDER BY problem_id, sample`;
 const PROBLEMS_OF_SET = `SELECT problem_id, function_id, repo, qualname, method, n_corruptions, failing_tests, difficulty
 FROM problems
@@ -69,7 +68,7 @@ const SETS: Column<SetRow>[] = [
       <a href={linkToQuery(problems ? PROBLEMS_OF_SET : MEMBERS_OF_SET, { set })}>{set}</a>
     ),
   },
-  { name: 'holds', title: 'Selected from' },
+  { name: 'holds', title: 'Holds' },
   count('members', 'Members'),
   count('problems', 'Problems'),
 ];
@@ -78,9 +77,9 @@ const RUNS: Column<RunRow>[] = [
   {
     name: 'run',
     title: 'Run',
-    show: ({ run, is_imported, with_network }) => (
+    show: ({ run, set_name: set, is_imported, with_network }) => (
       <>
-        <a href={linkToQuery(OF_RUN, { run })}>{run}</a> {is_imported && <Badge>imported</Badge>}
+        <a href={linkToQuery(OF_RUN, { run, set })}>{run}</a> {is_imported && <Badge>imported</Badge>}
         {with_network > 0 && <Badge tone="warn">had the network</Badge>}
       </>
     ),
@@ -98,13 +97,8 @@ const RUNS: Column<RunRow>[] = [
   { ...count('cost', 'Cost', 'Unknown where that of any attempt is'), show: ({ cost }) => dollars(cost) },
 ];
 
-function Next({ repos, sets, runs }: Overview): JSX.Element | null {
-  const next = (title: string, args: string): JSX.Element => (
-    <Empty title={title}>
-      <Command args={args} />
-    </Empty>
-  );
-  if (repos.length + runs.length === 0) {
+function Next({ repos, sets, runs, next }: Overview): JSX.Element | null {
+  if (repos.length + sets.length + runs.length === 0) {
     return (
       <Empty title="This workspace is empty">
         <p>Add a Python repository that has pytest tests:</p>
@@ -115,19 +109,12 @@ function Next({ repos, sets, runs }: Overview): JSX.Element | null {
       </Empty>
     );
   }
-  if (repos.some(({ functions }) => functions === null))
-    return next('Next, measure the functions', 'analyze');
-  if (runs.length > 0) return null;
-  const ready = sets.find(({ problems }) => problems > 0);
-  if (ready)
-    return next(
-      'Next, have an agent attempt the problems',
-      `eval ${shellWord(ready.set_name)} --agent oracle`,
-    );
-  if (sets[0]) return next('Next, turn a set into problems', `corrupt ${shellWord(sets[0].set_name)}`);
-  return next(
-    'Next, select a set of functions. The difficulty map can write the query',
-    'select SET --sql "SELECT function_id FROM functions"',
+  // The figures are a view of their own, and a run in progress needs nothing.
+  if (next === 'breakpoint report' || runs.some(({ pending }) => pending > 0)) return null;
+  return (
+    <Empty title="The next step">
+      <Command args={next.replace(/^breakpoint /, '')} />
+    </Empty>
   );
 }
 
@@ -151,7 +138,7 @@ export function OverviewView(): JSX.Element {
   return (
     <>
       <Heading title="Overview">{workspace}</Heading>
-      {repos.length + runs.length > 0 && <Facts facts={facts} />}
+      {repos.length + sets.length + runs.length > 0 && <Facts facts={facts} />}
       <Next {...loaded.data} />
       {table('Runs', RUNS, runs)}
       {table('Sets', SETS, sets)}

@@ -9,6 +9,7 @@ import { Note, Pending } from '../parts/notices.js';
 import { useView } from '../server.js';
 
 const TESTS = 'SELECT * FROM problem_failures WHERE problem_id = $id ORDER BY test_id';
+const TASK = 'FROM problems WHERE problem_id = $id';
 const ATTEMPTS = `SELECT attempt_id, run, mode, sample, status, solved, score, cost
 FROM results
 WHERE problem_id = $id`;
@@ -16,7 +17,7 @@ WHERE problem_id = $id`;
 export function ProblemView({ params: { id = '' } }: { params: Params }): JSX.Element {
   const loaded = useView<ProblemDetail>('problem', { id });
   if (!loaded.data) return <Pending of={loaded} />;
-  const { bug, tests, attempts } = loaded.data;
+  const { bug, is_task, tests, attempts } = loaded.data;
   return (
     <>
       <Heading kind="Problem" title={bug ? namesIn(bug) : id}>
@@ -38,6 +39,11 @@ export function ProblemView({ params: { id = '' } }: { params: Params }): JSX.El
             <TestTable rows={tests.items} />
           </Section>
         </>
+      ) : is_task ? (
+        <Note>
+          This is an imported task. Its code and tests are not kept, but{' '}
+          <a href={linkToQuery(TASK, { id })}>its features</a> are.
+        </Note>
       ) : (
         <Note>Only imported results name this problem, so its code and tests are not here.</Note>
       )}

@@ -6,6 +6,7 @@ import type { Answer, Catalog, Fault, Query, ResultPage, Sort } from '../../api.
 import { amend, linkTo, type Params } from '../address.js';
 import { duration } from '../numbers.js';
 import { CatalogPanel } from '../parts/catalog.js';
+import { DraftInput } from '../parts/draft-input.js';
 import { Editor } from '../parts/editor.js';
 import { Heading } from '../parts/layout.js';
 import { Alert, Note } from '../parts/notices.js';
@@ -204,9 +205,9 @@ export function SqlView({ params }: { params: Params }): JSX.Element {
             <div ref={place} class="editor" />
             <div class="toolbar">
               {parameters.map((name) => (
-                <label key={`${name} ${values[name]}`} class="parameter">
+                <label key={name} class="parameter">
                   <code>${name}</code>
-                  <input name={`$${name}`} defaultValue={values[name] ?? ''} />
+                  <DraftInput name={`$${name}`} value={values[name] ?? ''} />
                 </label>
               ))}
               <button type="submit" class="primary">

@@ -1,0 +1,21 @@
+// Where the reader was in a view, kept with its entry in the history, so that Back returns there.
+export const recall = <T>(name: string): T | undefined => (history.state as Record<string, T> | null)?.[name];
+
+export const remember = (name: string, value: unknown): void =>
+  history.replaceState({ ...history.state, [name]: value }, '');
+
+const PATIENCE_MS = 3000;
+
+addEventListener('click', () => remember('scroll', scrollY), { capture: true });
+
+/** A view grows as its data arrives, so this follows it until the place exists. It returns a function that stops it. */
+export function returnToPlace(): () => void {
+  const top = recall<number>('scroll') ?? 0;
+  const growth = new ResizeObserver(() => {
+    scrollTo(0, top);
+    if (scrollY >= top - 1) growth.disconnect();
+  });
+  growth.observe(document.body);
+  setTimeout(() => growth.disconnect(), PATIENCE_MS);
+  return () => growth.disconnect();
+}

@@ -1,0 +1,31 @@
+// What the views count, on rows put straight into a snapshot.
+import { expect, onTestFinished, test } from 'vitest';
+import { Snapshot } from '../../src/db/explorer/snapshot.js';
+import { decimal, percent } from '../../src/explorer/page/numbers.js';
+import { difficultyMap, region, regionSchema } from '../../src/explorer/views/map.js';
+import { attemptsWhere, prepareViews } from '../../src/explorer/views/prepare.js';
+
+test("a function's rate counts a shared attempt once, and no error, check or problem of several corruptions", async () => {
+  const snapshot = await Snapshot.open(null);
+  onTestFinished(() => snapshot.retire());
+  await prepareViews(snapshot);
+  await snapshot.rows(
+    "INSERT INTO memory.functions (function_id, code_line_count, harmonic) VALUES ('f', 3, 0.5)",
+  );
+  await snapshot.rows(`INSERT INTO memory.attempts BY NAME SELECT *, 'f' AS function_id, false AS is_imported FROM (VALUES
+    ('shared', 'a', true, 1, false), ('shared', 'b', true, 1, false), ('failed', 'b', false, 1, false),
+    ('error', 'b', NULL, 1, false), ('several', 'b', true, 2, false), ('check', 'oracle', true, 1, true)
+  ) t(attempt_id, run, solved, n_corruptions, is_check)`);
+  const axes = regionSchema.parse({ x: 'code_line_count', y: 'harmonic' });
+  expect((await difficultyMap(snapshot, axes)).points).toMatchObject([{ graded: 2, solved: 1 }]);
+  expect((await region(snapshot, axes)).rows).toMatchObject([{ graded: 2, solve_rate: 0.5 }]);
+  expect((await region(snapshot, { ...axes, run: 'a' })).rows).toMatchObject([{ graded: 1, solve_rate: 1 }]);
+  const listed = await attemptsWhere(snapshot, 'function_id = $id', 'f');
+  expect([listed.total, listed.items[0]?.runs]).toEqual([5, 'a, b']);
+});
+
+test('a score or a rate is shown as whole only where it is', () => {
+  const shares = [0, 0.001, 0.5, 299 / 300, 1, null];
+  expect(shares.map(decimal)).toEqual(['0.00', '<0.01', '0.50', '>0.99', '1.00', '–']);
+  expect(shares.map(percent)).toEqual(['0%', '<1%', '50%', '>99%', '100%', '–']);
+});
