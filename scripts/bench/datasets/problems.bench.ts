@@ -6,6 +6,7 @@ import { withScratchFolder } from '../../../src/core/scratch.js';
 import { add, type CorruptOptions, corrupt, evaluate, select, sql } from '../../../src/index.js';
 import { checkNone, describeMachine, printTable } from '../engine/setup.js';
 
+/** Each suite runs in a second or two. */
 const PACKAGES = [
   'cachetools==5.5.2',
   'h11==0.16.0',
@@ -14,9 +15,9 @@ const PACKAGES = [
   'jmespath==1.0.1',
   'pathspec==0.12.1',
   'pluggy==1.5.0',
-  'pyflakes==3.2.0',
   'schedule==1.2.2',
-  'sqlparse==0.5.3',
+  'schema==0.7.7',
+  'simpleeval==1.0.3',
   'tinydb==4.8.2',
   'toolz==1.1.0',
   'voluptuous==0.15.2',
@@ -25,11 +26,11 @@ const PACKAGES = [
 
 const BINS = 5;
 const PLAN: [set: string, problems: number, recipe: Partial<CorruptOptions>][] = [
-  ['mutants', 500, { method: 'mutate' }],
-  ['removals', 300, { method: 'remove' }],
-  ['two', 80, { method: 'mutate', multi: 2 }],
-  ['three', 60, { method: 'mutate', multi: 3 }],
-  ['four', 60, { method: 'mutate', multi: 4 }],
+  ['mutants', 340, { method: 'mutate' }],
+  ['removals', 520, { method: 'remove', minFailing: 2 }],
+  ['two', 55, { method: 'mutate', multi: 2 }],
+  ['three', 55, { method: 'mutate', multi: 3 }],
+  ['four', 55, { method: 'mutate', multi: 4 }],
 ];
 
 const TOTALS = `SELECT count(DISTINCT problem_id) AS problems, count(DISTINCT repo) AS repos,
@@ -41,7 +42,7 @@ const SUBTLETY = `SELECT set_name, median(failing_tests) AS median_failing, avg(
   FROM problems GROUP BY ALL ORDER BY 1`;
 
 /** Not timed. One problem in this many is also given to `oracle` and `noop`. */
-const CHECKED_ONE_IN = 10;
+const CHECKED_ONE_IN = 20;
 
 async function check(workspace: string): Promise<void> {
   const query = `FROM problems QUALIFY row_number() OVER (PARTITION BY set_name ORDER BY problem_id) % ${CHECKED_ONE_IN} = 1`;
