@@ -11,7 +11,7 @@ import type { Attempt } from './attempt.js';
 import { writeBrief } from './brief.js';
 import { WorkFolder } from './shell/work-folder.js';
 
-export const README = 'HUMAN_EVAL_README.md';
+const README = 'HUMAN_EVAL_README.md';
 const MARKER = '.breakpoint-attempt.json';
 
 /** It only points at the attempt. The budget and the clock are kept in the workspace. */

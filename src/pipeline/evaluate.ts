@@ -95,6 +95,9 @@ async function withReadyProblems(
 export function sweep(options: SweepOptions): Promise<SweepResult> {
   return runStage(options, async (stage) => {
     const { workspace } = stage;
+    // JavaScript lets it through, and whoever passes it does not expect to pay.
+    if ('dryRun' in options && options.dryRun)
+      throw new InputError('--dry-run is a flag of the command eval, and no option here. Nothing was run.');
     const requests = await requestRuns(stage, options);
     const limits = limitsOf(options, requests);
     const isTrusted = requests.every(({ agent }) => kindOf(agent.spec).isTrusted);

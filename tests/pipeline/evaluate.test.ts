@@ -367,6 +367,7 @@ test('--max-cost stops cleanly, counts earlier commands, and goes on when it is 
     api: 'chat',
     prices,
   };
+  await expect(evaluate({ ...options, ...{ dryRun: true } })).rejects.toThrow('Nothing was run');
   expect(await dryRun({ ...options, samples: 8 })).toMatchObject([
     { attempts: 8, to_make: 5, estimated_cost: 5 },
   ]);

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { freePort, kill, said } from '../../scripts/bench/queue/redis-server.js';
+import { freePort, kill, said } from '../../scripts/bench/processes.js';
 import { packagePath } from '../../src/core/package.js';
 import { findProgram } from '../../src/sandbox/programs.js';
 import { newFolder } from '../support/folders.js';

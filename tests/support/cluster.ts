@@ -1,6 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { afterAll, test } from 'vitest';
-import { freePort, kill, REDIS, said, startRedis } from '../../scripts/bench/queue/redis-server.js';
+import { freePort, kill, said } from '../../scripts/bench/processes.js';
+import { REDIS, startRedis } from '../../scripts/bench/queue/redis-server.js';
 import { startCli } from './cli.js';
 import { newPath } from './folders.js';
 import { KEY } from './study.js';

@@ -1,15 +1,14 @@
 // A real model behind a real server: SmolLM2-135M-Instruct on llama.cpp's `llama-server`, which must be on the PATH.
 // It goes through each of our three APIs, and through the example module. Argument: how many problems (default 3).
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { packagePath } from '../../../src/core/package.js';
 import { evaluate } from '../../../src/index.js';
 import { findProgram } from '../../../src/sandbox/programs.js';
 import { describeMachine, printTable } from '../engine/setup.js';
 import { runProgram } from '../graph/programs.js';
+import { freePort } from '../processes.js';
 import { environmentWith, prepareSet, rowsIn, SET } from './setup.js';
 
 const CONVERTER = ['gguf==0.19.0', 'huggingface-hub==2.8.0', 'ml-dtypes==0.7.0', 'safetensors==0.8.0'];
@@ -20,14 +19,6 @@ async function weights(): Promise<string> {
   if (!existsSync(file))
     await runProgram(`${await environmentWith('gguf', CONVERTER)}/bin/python`, [here('to_gguf.py'), file]);
   return file;
-}
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), 'close');
-  return port;
 }
 
 async function withServer(program: string, work: (baseUrl: string) => Promise<void>): Promise<void> {

@@ -14,7 +14,8 @@ import { listInbox } from '../../../src/store/inbox.js';
 import { publish } from '../../../src/store/records.js';
 import { Workspace } from '../../../src/store/workspace.js';
 import { describeMachine, printTable } from '../engine/setup.js';
-import { freePort, kill, said, startRedis } from './redis-server.js';
+import { freePort, kill, said } from '../processes.js';
+import { startRedis } from './redis-server.js';
 
 /** Returns the seconds that `work` takes with two workers at hand. */
 async function timed(

@@ -1,36 +1,9 @@
 // A real Redis on loopback that keeps nothing on disk, for the benchmark and the tests.
 import { type ChildProcess, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
 import { findProgram } from '../../../src/sandbox/programs.js';
+import { said } from '../processes.js';
 
 export const REDIS: string | undefined = findProgram('redis-server') ?? findProgram('valkey-server');
-
-export async function freePort(): Promise<number> {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
-
-export async function kill(child: ChildProcess, signal: NodeJS.Signals = 'SIGKILL'): Promise<void> {
-  if (child.exitCode !== null || child.signalCode !== null) return;
-  child.kill(signal);
-  await once(child, 'exit');
-}
-
-/** Resolves once the process has written this to the stream. */
-export function said(child: ChildProcess, stream: 'stdout' | 'stderr', text: string): Promise<void> {
-  return new Promise((resolve, reject) => {
-    let output = '';
-    child[stream]?.on('data', (chunk) => {
-      output += chunk;
-      if (output.includes(text)) resolve();
-    });
-    child.on('close', () => reject(new Error(`It ended before it said "${text}":\n${output}`)));
-  });
-}
 
 /** `flags` come last, so they can replace ours. */
 export async function startRedis(port: number, ...flags: string[]): Promise<ChildProcess> {

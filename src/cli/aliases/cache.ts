@@ -2,8 +2,8 @@
 import { Option } from 'commander';
 import { type AddOptions, add, type CorruptOptions, corrupt, exportSet, select } from '../../index.js';
 import { defineCommand, type Output } from '../command.js';
-import { describeProblems } from '../commands/corrupt.js';
 import { describeExport } from '../commands/export.js';
+import { describeProblems } from '../corrupt-text.js';
 import { numberFlag, sandboxFlag } from '../flags.js';
 import { countOf, required, setNameFor, stageOf } from './shared.js';
 

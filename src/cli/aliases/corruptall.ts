@@ -2,9 +2,9 @@
 import { Option } from 'commander';
 import { type CorruptOptions, corrupt, exportSet, type ImportProblemsOptions, select } from '../../index.js';
 import { defineCommand } from '../command.js';
-import { corruptOutput } from '../commands/corrupt.js';
 import { describeExport } from '../commands/export.js';
 import { repoMapFlags } from '../commands/import.js';
+import { corruptOutput } from '../corrupt-text.js';
 import { numberFlag, sandboxFlag } from '../flags.js';
 import { modelFlags } from '../model-flags.js';
 import { countOf, importedSet, required, setNameFor, specOf, stageOf } from './shared.js';

@@ -1,13 +1,17 @@
 import { type CalibrateOptions, calibrate } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { numberFlag } from '../flags.js';
-import { formatFlag, listFlag, type SheetFormat, sheetsAsText, studyFlags } from '../study-flags.js';
+import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
+import { listFlag, studyFlags } from '../study-flags.js';
 
 export const calibrateCommand = defineCommand<CalibrateOptions & { format?: SheetFormat }>({
   usage: 'calibrate',
   summary: 'fit abilities and difficulties, and predict difficulty from features',
   flags: [
-    listFlag('--features <columns>', 'predict from these columns or SQL expressions (default: every metric)'),
+    listFlag(
+      '--features <columns>',
+      "predict from these columns or SQL expressions (default: the metrics, the bug's features and repo)",
+    ),
     numberFlag('--seed <n>', 'for the folds (default: 0)'),
     ...studyFlags(),
     formatFlag(),

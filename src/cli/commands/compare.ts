@@ -1,7 +1,8 @@
 import { Option } from 'commander';
 import { type CompareOptions, compare } from '../../index.js';
 import { defineCommand } from '../command.js';
-import { formatFlag, listFlag, type SheetFormat, sheetsAsText, studyFlags } from '../study-flags.js';
+import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
+import { listFlag, studyFlags } from '../study-flags.js';
 
 export const compareCommand = defineCommand<
   CompareOptions & { format?: SheetFormat; failOnRegression?: boolean }

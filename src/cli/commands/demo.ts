@@ -3,10 +3,10 @@ import { packagePath } from '../../core/package.js';
 import { counted, shellWord } from '../../core/wording.js';
 import * as breakpoint from '../../index.js';
 import { type CommonFlags, defineCommand } from '../command.js';
+import { describeProblems } from '../corrupt-text.js';
+import { describeRuns, problemWith } from '../eval-text.js';
 import { jobsFlag, sandboxFlag } from '../flags.js';
 import { modelFlags } from '../model-flags.js';
-import { describeProblems } from './corrupt.js';
-import { describeRuns, problemWith } from './eval.js';
 
 type DemoFlags = Partial<breakpoint.EvaluateOptions> & CommonFlags;
 

@@ -3,6 +3,7 @@ import { counted } from '../../core/wording.js';
 import { callGraph, type GraphOptions } from '../../index.js';
 import { prepareOutput, writeAtomically } from '../../store/atomic.js';
 import { defineCommand } from '../command.js';
+import { jobsFlag } from '../flags.js';
 
 export const graphCommand = defineCommand<Omit<GraphOptions, 'repo'> & { out?: string }>({
   usage: 'graph <repo>',
@@ -13,6 +14,7 @@ export const graphCommand = defineCommand<Omit<GraphOptions, 'repo'> & { out?: s
     ),
     new Option('--observed', 'add the calls that only the tests have shown, after screen'),
     new Option('--out <file>', 'write the graph to a file'),
+    jobsFlag(),
   ],
   examples: ['graph toolz --out toolz.graphml', 'graph toolz --observed --out toolz.json'],
   async run([repo = ''], flags) {

@@ -10,13 +10,18 @@ import {
 import { defineCommand } from '../command.js';
 import { jobsFlag, numberFlag, sandboxFlag } from '../flags.js';
 import { describeImportedProblems, describeImportedResults, emptyImport } from '../import-text.js';
-import { pairsFlag } from '../study-flags.js';
 
 function toRepos(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, source] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
   if (!name || !source)
     throw new InvalidArgumentError('Write it as NAME=SOURCE, such as toolz=pypi:toolz==1.1.0.');
   return { ...earlier, [name.trim()]: source };
+}
+
+function toColumns(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^\s*(\w+)\s*=(.+)$/s.exec(text) ?? [];
+  if (!name || !value) throw new InvalidArgumentError('Write it as ROLE=HEADER.');
+  return { ...earlier, [name === 'problem' ? 'problem_id' : name]: value };
 }
 
 export const repoMapFlags = (): Option[] => [
@@ -29,11 +34,11 @@ export const repoMapFlags = (): Option[] => [
 const FLAGS = {
   results: [
     new Option('--agent <name>', "the agent, for a file that names none (default: the file's name)"),
-    new Option('--run <name>', "the run's name (default: the agent's)"),
-    pairsFlag(
+    new Option('--run <name>', "the run's name (default: the file's own, else the agent and its settings)"),
+    new Option(
       '--column <role=header>',
       'say which column is agent, problem_id, solved, trials, successes, ...; repeat for more',
-    ),
+    ).argParser(toColumns),
     new Option('--rows <what>', 'what the rows of a matrix are: problems or agents'),
     new Option('--decimal <mark>', 'the decimal mark, "." or ",", where the numbers do not show it'),
     new Option('--problem-prefix <text>', "put this before each problem's id, to keep benchmarks apart"),

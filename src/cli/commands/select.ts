@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { counted } from '../../core/wording.js';
 import { type SelectOptions, type SelectResult, select } from '../../index.js';
 import { defineCommand } from '../command.js';
-import { numberFlag, paramFlag, repeated } from '../flags.js';
+import { jobsFlag, numberFlag, paramFlag, repeated } from '../flags.js';
 import { describeGrid } from '../grid.js';
 
 type SelectFlags = Omit<SelectOptions, 'bins'> & { param?: Record<string, string>; bins?: number[][] };
@@ -77,6 +77,7 @@ export const selectCommand = defineCommand<SelectFlags>({
     new Option('--for <agent>', 'the run or agent whose solve rate is meant'),
     numberFlag('--count <n>', 'how many to select for that rate (default: 100)'),
     numberFlag('--seed <n>', 'the seed of the sampling (default: 0)'),
+    jobsFlag(),
   ],
   examples: [
     'select big --sql "SELECT function_id FROM functions WHERE code_line_count >= 20"',

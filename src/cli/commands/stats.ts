@@ -3,15 +3,8 @@ import { toCsv } from '../../formats/csv.js';
 import { type StatsOptions, stats, type Table } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { numberFlag } from '../flags.js';
-import {
-  formatFlag,
-  listFlag,
-  listOf,
-  numbersFlag,
-  type SheetFormat,
-  sheetsAsText,
-  studyFlags,
-} from '../study-flags.js';
+import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
+import { listFlag, listOf, numbersFlag, studyFlags } from '../study-flags.js';
 
 export const statsCommand = defineCommand<StatsOptions & { format?: SheetFormat | 'csv' }>({
   usage: 'stats',

@@ -11,7 +11,7 @@ export const workerCommand = defineCommand<WorkerOptions>({
     new Option('--queue <url>', 'redis://HOST:PORT, or rediss:// for TLS').makeOptionMandatory(),
     new Option(
       '--store <place>',
-      'where this machine reaches the store (default: where the coordinator does)',
+      'where this machine reaches the store (default: BREAKPOINT_STORE, else where the coordinator does)',
     ),
     jobsFlag(),
     numberFlag('--concurrency <n>', 'attempts in flight (default: 8, or --jobs if that is more)'),

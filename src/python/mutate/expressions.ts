@@ -83,7 +83,7 @@ export function written(node: SyntaxNode, level: number, body: Body): string {
 }
 
 /** Keeps a new name or number from running into a keyword, as it would in `not(x)`. */
-export function spaced(change: Change, { module }: Body): Change {
+function spaced(change: Change, { module }: Body): Change {
   const joins = (pair: string): string => (/^\w\w$/.test(pair) ? ' ' : '');
   const before = joins(module.text.charAt(change.start - 1) + change.text.charAt(0));
   const after = joins(change.text.slice(-1) + module.text.charAt(change.end));

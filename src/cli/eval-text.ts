@@ -1,0 +1,68 @@
+// What the commands that evaluate print.
+import { counted, shellWord } from '../core/wording.js';
+import { printable } from '../formats/printable.js';
+import type { RunResult } from '../index.js';
+import { rowsAsText } from './command.js';
+
+export const shortened = (spec: string): string => (spec.length > 40 ? `${spec.slice(0, 39)}…` : spec);
+
+function remarksOn(result: RunResult): string[] {
+  const { run, graded, without_calls, with_network, flagged, flaky, stopped, folder, pending } = result;
+  const remarks = [
+    graded > 0 &&
+      without_calls === graded &&
+      'the model never called a tool. Check that its server and chat template support tools.',
+    with_network &&
+      `${counted(with_network, 'attempt')} had the network, and could have fetched the original code.`,
+    flagged &&
+      `the safety gate flagged ${counted(flagged, 'attempt')}. See safety_flags in the view results.`,
+    flaky && `a verdict wavered on the problems of ${counted(flaky, 'attempt')}. See the view test_runs.`,
+    stopped === 'max_cost' && `stopped at --max-cost with ${pending} pending. Raise it to go on.`,
+    stopped === 'outage' && `stopped after ten errors in a row, with ${pending} pending.`,
+    folder &&
+      `your next problem is ready, and its clock is running:\n  cd ${shellWord(folder)}\n  cat HUMAN_EVAL_README.md`,
+  ];
+  return remarks.flatMap((remark) => (remark ? printable(`${run}: ${remark}\n`) : []));
+}
+
+export async function describeRuns(runs: RunResult[]): Promise<string> {
+  const hidesTests = runs.some(({ passed_shown, solved }) => passed_shown !== solved);
+  const hasCost = runs.some(({ cost }) => cost !== null);
+  const table = await rowsAsText(
+    runs.map(
+      ({ run, agent, solved, passed_shown, graded, errors, pending, solve_rate, mean_score, cost }) => ({
+        run,
+        agent: shortened(agent),
+        solved,
+        ...(hidesTests && { passed_shown }),
+        graded,
+        errors,
+        pending,
+        solve_rate,
+        mean_score,
+        ...(hasCost && { cost }),
+      }),
+    ),
+  );
+  return table + runs.flatMap(remarksOn).join('');
+}
+
+/** Errors, a limit that could not be kept, and a check that gave the wrong verdict. */
+export function problemWith({
+  run,
+  agent,
+  errors,
+  last_error,
+  graded,
+  solved,
+  stopped,
+}: RunResult): string | undefined {
+  if (stopped === 'unknown_cost')
+    return `${run} was stopped: an attempt's cost is unknown, so --max-cost cannot be kept. Give a model's price with --prices FILE, or have your agent report its cost.`;
+  if (errors > 0 && last_error) {
+    return `${run}: ${counted(errors, 'attempt')} ended in an error, which is not counted against the agent. Run the same command to try again. The last said: ${last_error}`;
+  }
+  const wrong = { oracle: graded - solved, noop: solved }[agent];
+  if (!wrong) return undefined;
+  return `${agent} gave the wrong verdict on ${counted(wrong, 'attempt')}, so some tests are flaky. See the run "${run}" in the view results, and add the repository again with more --baseline-runs.`;
+}
