@@ -56,4 +56,8 @@ export async function ingest(connection: Connection, workspace: Workspace, keys:
       );
     }
   }
+  if (keys.some(({ kind }) => kind === 'repo' || kind === 'analysis'))
+    await connection.run(
+      'DELETE FROM stored.scores; INSERT INTO stored.scores BY NAME FROM difficulty_scores',
+    );
 }

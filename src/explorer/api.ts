@@ -86,6 +86,7 @@ export interface ResultPage {
   columns: { name: string; type: string }[];
   rows: Cell[][];
   page: number;
+  pageRows: number;
   total: number;
   isCut: boolean;
   seconds: number;

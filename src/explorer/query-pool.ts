@@ -8,6 +8,8 @@ const MOST = 3;
 const IDLE_MS = 10 * 60_000;
 /** A page that turns to other rows of a result drops one request and sends the next. That must not end the query. */
 const GRACE_MS = 250;
+/** Starting the next process takes a core, which the page needs first, to draw its answer. */
+const SPARE_DELAY_MS = 300;
 
 interface Holder {
   child: Child;
@@ -85,7 +87,9 @@ export class QueryPool {
     } catch (error) {
       return { parameters: Object.keys(query.params), fault: { message: messageOf(error), position: null } };
     } finally {
-      if (!this.#isClosed) this.#spare ??= new Child('page');
+      setTimeout(() => {
+        if (!this.#isClosed) this.#spare ??= new Child('page');
+      }, SPARE_DELAY_MS).unref();
     }
   }
 

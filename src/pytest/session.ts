@@ -1,4 +1,5 @@
 // One start of the test command, in a fresh work tree, with the plugin loaded.
+import { channel } from 'node:diagnostics_channel';
 import { cpSync, existsSync, mkdirSync, statfsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
@@ -129,7 +130,7 @@ function checkRoom(scratch: string): void {
   );
 }
 
-export function runSession(host: Host, tree: Tree, options: SessionOptions): Promise<Session> {
+function runInScratch(host: Host, tree: Tree, options: SessionOptions): Promise<Session> {
   return withScratchFolder(async (scratch) => {
     prepare(host, tree, options, scratch);
     // Bytecode holds its file's path, which only the sandbox keeps the same.
@@ -157,4 +158,14 @@ export function runSession(host: Host, tree: Tree, options: SessionOptions): Pro
       reader.close();
     }
   });
+}
+
+/** For benchmarks: the milliseconds of each session, from making its work tree to removing it. */
+export const SESSION_TIMES = channel('breakpoint:session-times');
+
+export async function runSession(host: Host, tree: Tree, options: SessionOptions): Promise<Session> {
+  const started = performance.now();
+  const session = await runInScratch(host, tree, options);
+  SESSION_TIMES.publish(performance.now() - started);
+  return session;
 }

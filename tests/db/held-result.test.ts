@@ -5,7 +5,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { sqlString } from '../../src/db/connection.js';
 import type { QueryFault } from '../../src/db/explorer/fault.js';
 import { HeldResult } from '../../src/db/explorer/held-result.js';
-import { withLockedIndex } from '../../src/db/explorer/locked.js';
+import { openLockedIndex } from '../../src/db/explorer/locked.js';
 import { add, analyze, sql } from '../../src/index.js';
 import { queryText } from '../../src/pipeline/query-text.js';
 import { newFolder, newPath } from '../support/folders.js';
@@ -43,10 +43,10 @@ const FORBIDDEN = [
 ];
 
 test('the connection itself cannot write, attach, read files, load extensions or be unlocked', async () => {
-  await withLockedIndex(database, 100, async (index) => {
-    for (const text of FORBIDDEN)
-      await expect(index.run(text), text).rejects.toThrow(/read-only|disabled|locked/);
-  });
+  const { connection, close } = await openLockedIndex(database, 100);
+  for (const text of FORBIDDEN)
+    await expect(connection.run(text), text).rejects.toThrow(/read-only|disabled|locked/);
+  close();
   expect(existsSync(join(folder, 'fresh'))).toBe(false);
 });
 
@@ -88,14 +88,27 @@ test('the cap on rows is exact', async () => {
   expect(await cut.page({ column: 0, descending: true }, 0, 1)).toEqual([[2047]]);
 });
 
+test('a page is the same before and after the first sort, across chunks and at the cap', async () => {
+  const result = await run("SELECT range, 'a text too long to be inlined ' || range FROM range(9000)", 4100);
+  const pages = async () => [await result.page(null, 2046, 4), await result.page(null, 4098, 50)];
+  const before = await pages();
+  expect(before.map((rows) => rows.map(([n]) => n))).toEqual([
+    [2046, 2047, 2048, 2049],
+    [4098, 4099],
+  ]);
+  await result.page({ column: 1, descending: true }, 0, 1);
+  expect(await pages()).toEqual(before);
+});
+
 test('it gives the rows that the command gives, whatever their types', async () => {
   const types = `SELECT NULL, [NULL], 'a'::ENUM('a'), '{}'::JSON, {'a b': [1.5]}, MAP {1: 2}, 1e999, -1e999, 'nan'::DOUBLE,
     2::HUGEINT ** 70, DATE '2020-01-01', INTERVAL 1 DAY, 'x'::BLOB, '"value":NaN' AS a, 2 AS a`;
   for (const text of [types, 'DESCRIBE results', 'SUMMARIZE FROM range(3)', queryText('hardest')]) {
     const [result, table] = [await run(text), await sql({ workspace, query: text })];
     expect(result.columns.map(({ name }) => name)).toEqual(table.columns);
-    expect(await result.page(null, 0, 5000)).toEqual(
-      table.rows.map((row) => table.columns.map((name) => row[name])),
-    );
+    const rows = table.rows.map((row) => table.columns.map((name) => row[name]));
+    expect(await result.page(null, 0, 5000)).toEqual(rows);
+    await result.sample([0], 1);
+    expect(await result.page(null, 0, 5000)).toEqual(rows);
   }
 });

@@ -1,18 +1,21 @@
 // A query's result, kept so that its pages, its sorting, its chart and its CSV all come from one run.
 import {
+  type DuckDBDataChunk,
   DuckDBInstance,
+  type DuckDBMaterializedResult,
   type DuckDBPreparedStatement,
   type DuckDBResult,
   ResultReturnType,
   StatementType,
 } from '@duckdb/node-api';
+import { sum } from '../../core/collections.js';
 import type { Value } from '../../core/table.js';
 import type { Connection } from '../connection.js';
 import { bind, checkSingle } from '../user-query.js';
 import { toPlainValue } from '../values.js';
 import { faultOf, QueryFault } from './fault.js';
 import { inspectQuery, ONLY_SELECT } from './inspect.js';
-import { withinMemory, withLockedIndex } from './locked.js';
+import { type LockedIndex, openLockedIndex, withinMemory } from './locked.js';
 
 export interface Order {
   column: number;
@@ -33,59 +36,103 @@ const BLANK = /^(?:[\s;]|--[^\n]*(?:\n|$)|\/\*(?:[^*]|\*(?!\/))*\*\/)*$/;
 const parametersOf = (statement: DuckDBPreparedStatement): string[] =>
   Array.from({ length: statement.parameterCount }, (_, at) => statement.parameterName(at + 1));
 
-/** Copies chunks until there are more than `most` rows, and says whether there were. */
-async function copyInto(store: Connection, result: DuckDBResult, most: number): Promise<number> {
-  const columns = result.columnTypes().map((type, at) => `c${at} ${type}`);
-  await store.run(`CREATE TABLE result (${columns.join(', ')})`);
-  const appender = await store.createAppender('result');
-  let count = 0;
-  while (count <= most) {
+/** Reads until there are more than `most` rows. */
+async function chunksOf(result: DuckDBResult, most: number): Promise<DuckDBDataChunk[]> {
+  const chunks: DuckDBDataChunk[] = [];
+  for (let count = 0; count <= most; ) {
     const chunk = await result.fetchChunk();
     if (!chunk?.rowCount) break;
-    appender.appendDataChunk(chunk);
+    chunks.push(chunk);
     count += chunk.rowCount;
   }
-  appender.closeSync();
-  return count;
+  return chunks;
 }
 
 /** It has no `close`: it lives in a process of its own, and ends with it. */
 export class HeldResult {
-  private constructor(
-    private readonly store: Connection,
-    readonly columns: { name: string; type: string }[],
-    readonly rowCount: number,
-    /** The query has more rows than the cap. */
-    readonly isCut: boolean,
-  ) {}
+  readonly rowCount: number;
+  /** The query has more rows than the cap. */
+  readonly isCut: boolean;
+  #store: Promise<Connection> | undefined;
 
-  static async run({ database, sql, valuesOf, rows, megabytes }: QueryRequest): Promise<HeldResult> {
+  private constructor(
+    private readonly request: QueryRequest,
+    readonly columns: { name: string; type: string }[],
+    private readonly chunks: DuckDBDataChunk[],
+    /** The chunks can point into the index's memory, so it stays open as long as they do. */
+    private readonly index: LockedIndex,
+  ) {
+    const count = sum(chunks.map((chunk) => chunk.rowCount));
+    this.rowCount = Math.min(count, request.rows);
+    this.isCut = count > request.rows;
+  }
+
+  static async run(request: QueryRequest): Promise<HeldResult> {
+    const { database, sql, valuesOf, rows, megabytes } = request;
     if (BLANK.test(sql)) throw new QueryFault('The query is empty. Try: SELECT * FROM functions');
-    const store = await (await DuckDBInstance.create(':memory:', withinMemory(megabytes))).connect();
-    return withLockedIndex(database, megabytes, async (index) => {
-      let locations = new Set<number>();
-      try {
-        const statements = await index.extractStatements(sql);
-        checkSingle(statements, sql);
-        locations = await inspectQuery(index, sql);
-        const statement = await statements.prepare(0);
-        if (statement.statementType !== StatementType.SELECT) throw new QueryFault(ONLY_SELECT);
-        bind(statement, valuesOf(parametersOf(statement)));
-        const result = await statement.stream();
-        const count = await copyInto(store, result, rows);
-        // A stream that fails part of the way just ends, and its rows would pass for the whole answer.
-        if (result.returnType === ResultReturnType.INVALID) {
-          await statement.run();
-          throw new QueryFault('The query failed part of the way through its rows. Run it again.');
-        }
-        const columns = result
-          .deduplicatedColumnNames()
-          .map((name, at) => ({ name, type: String(result.columnType(at)) }));
-        return new HeldResult(store, columns, Math.min(count, rows), count > rows);
-      } catch (error) {
-        throw faultOf(error, sql, locations);
+    const index = await openLockedIndex(database, megabytes);
+    let locations = new Set<number>();
+    try {
+      const statements = await index.connection.extractStatements(sql);
+      checkSingle(statements, sql);
+      locations = await inspectQuery(index.connection, sql);
+      const statement = await statements.prepare(0);
+      if (statement.statementType !== StatementType.SELECT) throw new QueryFault(ONLY_SELECT);
+      bind(statement, valuesOf(parametersOf(statement)));
+      const result = await statement.stream();
+      const chunks = await chunksOf(result, rows);
+      // A stream that fails part of the way just ends, and its rows would pass for the whole answer.
+      if (result.returnType === ResultReturnType.INVALID) {
+        await statement.run();
+        throw new QueryFault('The query failed part of the way through its rows. Run it again.');
       }
-    });
+      const columns = result
+        .deduplicatedColumnNames()
+        .map((name, at) => ({ name, type: String(result.columnType(at)) }));
+      return new HeldResult(request, columns, chunks, index);
+    } catch (error) {
+      index.close();
+      throw faultOf(error, sql, locations);
+    }
+  }
+
+  /** Making a table takes as long as many a query, so it waits for the first sort, chart or download. */
+  async #makeStore(): Promise<Connection> {
+    const store = await (
+      await DuckDBInstance.create(':memory:', withinMemory(this.request.megabytes))
+    ).connect();
+    await store.run(
+      `CREATE TABLE result (${this.columns.map(({ type }, at) => `c${at} ${type}`).join(', ')})`,
+    );
+    const appender = await store.createAppender('result');
+    for (const chunk of this.chunks.splice(0)) {
+      appender.appendDataChunk(chunk);
+      chunk.reset();
+    }
+    appender.closeSync();
+    this.index.close();
+    return store;
+  }
+
+  async #run(sql: string): Promise<DuckDBMaterializedResult> {
+    this.#store ??= this.#makeStore();
+    try {
+      return await (await this.#store).run(sql);
+    } catch (error) {
+      throw faultOf(error, '', new Set());
+    }
+  }
+
+  #asFetched(offset: number, limit: number): Value[][] {
+    const rows: Value[][] = [];
+    let start = 0;
+    for (const chunk of this.chunks) {
+      const end = Math.min(start + chunk.rowCount, offset + limit, this.rowCount);
+      for (let at = Math.max(start, offset); at < end; at++)
+        rows.push(chunk.convertRowValues(at - start, toPlainValue));
+      start += chunk.rowCount;
+    }
+    return rows;
   }
 
   #select(columns: string, order: Order | null): string {
@@ -94,10 +141,11 @@ export class HeldResult {
   }
 
   async #rows(sql: string): Promise<Value[][]> {
-    return (await this.store.run(sql)).convertRows(toPlainValue);
+    return (await this.#run(sql)).convertRows(toPlainValue);
   }
 
   async page(order: Order | null, offset: number, limit: number): Promise<Value[][]> {
+    if (!order && !this.#store) return this.#asFetched(offset, limit);
     // Sorting the row numbers alone spares it from carrying every column along.
     const ids = (await this.#rows(`${this.#select('rowid', order)} LIMIT ${limit} OFFSET ${offset}`)).flat();
     if (ids.length === 0) return [];
@@ -112,7 +160,7 @@ export class HeldResult {
   }
 
   async *batches(order: Order | null): AsyncGenerator<Value[][]> {
-    const result = await this.store.run(this.#select('*', order));
+    const result = await this.#run(this.#select('*', order));
     for (let at = 0; at < result.chunkCount; at++) yield result.getChunk(at).convertRows(toPlainValue);
   }
 }

@@ -1,5 +1,6 @@
 // A connection for SQL that comes from a web page.
-import { type Connection, withDatabase } from '../connection.js';
+import { DuckDBInstance } from '@duckdb/node-api';
+import type { Connection } from '../connection.js';
 import { SCHEMA_SQL } from '../schema.js';
 
 /** With no folder to spill into, the memory limit is a cap and no file is written. */
@@ -21,16 +22,21 @@ const LOCK_DOWN = `
   SET disabled_filesystems = 'LocalFileSystem';
   SET lock_configuration = true`;
 
+export interface LockedIndex {
+  connection: Connection;
+  close(): void;
+}
+
 /** `database` is null for a workspace that does not exist, which has the schema and no rows. */
-export function withLockedIndex<T>(
-  database: string | null,
-  megabytes: number,
-  work: (index: Connection) => Promise<T>,
-): Promise<T> {
+export async function openLockedIndex(database: string | null, megabytes: number): Promise<LockedIndex> {
   const options = { ...withinMemory(megabytes), ...NO_EXTRAS, ...(database && { access_mode: 'READ_ONLY' }) };
-  return withDatabase(database ?? ':memory:', options, async (index) => {
-    if (!database) await index.run(SCHEMA_SQL);
-    await index.run(LOCK_DOWN);
-    return work(index);
-  });
+  const instance = await DuckDBInstance.create(database ?? ':memory:', options);
+  const connection = await instance.connect();
+  if (!database) await connection.run(SCHEMA_SQL);
+  await connection.run(LOCK_DOWN);
+  const close = (): void => {
+    connection.closeSync();
+    instance.closeSync();
+  };
+  return { connection, close };
 }

@@ -1,5 +1,6 @@
 import { ANALYSIS_TABLES } from '../../core/analysis-tables.js';
 import type { CODE_RECORDS } from '../../core/records/code.js';
+import { SCORE_COLUMNS } from '../views/difficulty.js';
 import { bulkTables, type StoredPart } from './part.js';
 
 export const CODE_PART: StoredPart<keyof typeof CODE_RECORDS> = {
@@ -8,6 +9,10 @@ export const CODE_PART: StoredPart<keyof typeof CODE_RECORDS> = {
     repos: `id TEXT, name TEXT, revision INT, origin TEXT, commit TEXT, snapshot TEXT, source_id TEXT,
     environment_id TEXT, analysis_only BOOL`,
     analyses: 'id TEXT, source_id TEXT, version INT',
+    // A copy of difficulty_scores, whose eleven windows DuckDB would run for every query on functions.
+    scores: `function_id TEXT, ${Object.keys(SCORE_COLUMNS)
+      .map((name) => `${name} DOUBLE`)
+      .join(', ')}`,
   },
   rowsOf: {
     repo: (repo) => ({ repos: [repo] }),

@@ -41,7 +41,7 @@ const functions: View = {
   },
   from: `stored.current_repos r
     JOIN stored.functions f USING (analysis_id)
-    LEFT JOIN difficulty_scores d ON d.function_id = f.function_id
+    LEFT JOIN stored.scores d ON d.function_id = f.function_id
     LEFT JOIN stored.coverage v ON v.trace_id = r.trace_id AND v.function_id = f.function_id
     LEFT JOIN stored.combined_centralities k ON k.trace_id = r.trace_id AND k.function_id = f.function_id
     LEFT JOIN stored.removals x ON x.environment_id = r.environment_id AND x.function_id = f.function_id`,

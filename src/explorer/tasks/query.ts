@@ -21,6 +21,8 @@ export interface QueryJob extends Query {
 }
 
 const CELL_CHARACTERS = 2000;
+/** A browser takes about 0.1 ms to lay out a cell, so a wide result has fewer rows on a page. */
+const PAGE_CELLS = 1500;
 /** For Node and DuckDB themselves. */
 const ALLOWANCE_MB = 200;
 
@@ -82,9 +84,10 @@ function orderOf(result: HeldResult, sort: Sort | null): Order | null {
 export function page(job: QueryJob & { sort: Sort | null; page: number }): Promise<Answer<ResultPage>> {
   return answer(job, async (result, seconds) => {
     const { columns, rowCount: total, isCut } = result;
-    const at = Math.min(job.page, Math.max(0, Math.ceil(total / PAGE_ROWS) - 1));
-    const rows = await result.page(orderOf(result, job.sort), at * PAGE_ROWS, PAGE_ROWS);
-    return { columns, rows: rows.map((row) => row.map(cellOf)), page: at, total, isCut, seconds };
+    const pageRows = Math.min(PAGE_ROWS, Math.max(10, Math.floor(PAGE_CELLS / columns.length)));
+    const at = Math.min(job.page, Math.max(0, Math.ceil(total / pageRows) - 1));
+    const rows = await result.page(orderOf(result, job.sort), at * pageRows, pageRows);
+    return { columns, rows: rows.map((row) => row.map(cellOf)), page: at, pageRows, total, isCut, seconds };
   });
 }
 

@@ -59,6 +59,7 @@ export function ResultTable(props: {
       columns={columns}
       rows={result.rows}
       page={result.page}
+      pageRows={result.pageRows}
       total={result.total}
     />
   );

@@ -6,6 +6,7 @@ import type { Answer, Catalog, Fault, Query, ResultPage, Sort } from '../../api.
 import { amend, linkTo, type Params } from '../address.js';
 import { duration } from '../numbers.js';
 import { CatalogPanel } from '../parts/catalog.js';
+import { loadVega } from '../parts/chart.js';
 import { DraftInput } from '../parts/draft-input.js';
 import { Editor } from '../parts/editor.js';
 import { Heading } from '../parts/layout.js';
@@ -165,6 +166,7 @@ export function SqlView({ params }: { params: Params }): JSX.Element {
   // The editor holds one kind of line break, and a fault's position must count the same text.
   const sql = (params.q ?? FIRST_QUERY).replace(/\r\n?/g, '\n');
   const values = valuesIn(params);
+  if (params.show === 'chart') void loadVega();
   const catalog = useRequest<Catalog>('catalog').data;
   const [editor, setEditor] = useState<Editor>();
   const [parameters, setParameters] = useState<string[]>(Object.keys(values));
