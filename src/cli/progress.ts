@@ -1,5 +1,6 @@
 // Progress and notices, on stderr.
-import { SingleBar } from 'cli-progress';
+import { createRequire } from 'node:module';
+import type * as Bars from 'cli-progress';
 import type { StageEvent } from '../core/progress.js';
 import { printable } from '../formats/printable.js';
 
@@ -13,7 +14,7 @@ export class ProgressDisplay {
   readonly #open = new Map<string, Progress & { loggedAt: number }>();
   /** A command that runs several stages gives each notice once. */
   readonly #told = new Set<string>();
-  #bar: { task: string; bar: SingleBar } | undefined;
+  #bar: { task: string; bar: Bars.SingleBar } | undefined;
 
   constructor(private readonly stream: NodeJS.WriteStream = process.stderr) {}
 
@@ -65,6 +66,8 @@ export class ProgressDisplay {
         barCompleteChar: '█',
         barIncompleteChar: '░',
       };
+      // Quick commands draw none, and should not wait for it to load.
+      const { SingleBar }: typeof Bars = createRequire(import.meta.url)('cli-progress');
       this.#bar = {
         task: shown.task,
         bar: new SingleBar({ ...options, format: '{bar} {value}/{total} {task}{others}' }),

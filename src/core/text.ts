@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
-import iconv from 'iconv-lite';
 import { codeOf, InputError, messageOf } from './errors.js';
+import { iconv } from './iconv.js';
 
 const MAX_MB = 10;
 
@@ -27,7 +27,9 @@ export function readUserText(path: string): string {
 }
 
 export function decodeUserText(path: string, bytes: Buffer): string {
-  const text = iconv.decode(bytes, encodingOf(bytes)).replace(/^\uFEFF+/, '');
+  const text = iconv()
+    .decode(bytes, encodingOf(bytes))
+    .replace(/^\uFEFF+/, '');
   if (text.includes('\0')) throw new InputError(`${path} is not a text file. Save it as plain text.`);
   // DOS tools end a file with Ctrl-Z.
   return (text.endsWith('\x1a') ? text.slice(0, -1) : text).replace(/\r\n?/g, '\n');

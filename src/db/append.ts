@@ -1,17 +1,12 @@
-import {
-  DuckDBDataChunk,
-  type DuckDBType,
-  DuckDBTypeId,
-  type DuckDBValue,
-  listValue,
-} from '@duckdb/node-api';
+import type { DuckDBType, DuckDBValue } from '@duckdb/node-api';
 import type { Connection } from './connection.js';
+import { duckdb } from './duckdb.js';
 
 const CHUNK_ROWS = 2048;
 
 function toValue(value: unknown, type: DuckDBType | undefined): DuckDBValue {
-  if (typeof value === 'number' && type?.typeId === DuckDBTypeId.BIGINT) return BigInt(value);
-  if (Array.isArray(value)) return listValue(value as number[]);
+  if (typeof value === 'number' && type?.typeId === duckdb.DuckDBTypeId.BIGINT) return BigInt(value);
+  if (Array.isArray(value)) return duckdb.listValue(value as number[]);
   return (value ?? null) as DuckDBValue;
 }
 
@@ -29,7 +24,7 @@ export async function appendRows(
   const appender = await connection.createAppender(table, schema);
   for (let start = 0; start < rows.length; start += CHUNK_ROWS) {
     const slice = rows.slice(start, start + CHUNK_ROWS) as Record<string, unknown>[];
-    const chunk = DuckDBDataChunk.create(types, slice.length);
+    const chunk = duckdb.DuckDBDataChunk.create(types, slice.length);
     chunk.setColumns(names.map((name, at) => slice.map((row) => toValue(row[name], types[at]))));
     appender.appendDataChunk(chunk);
   }

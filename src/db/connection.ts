@@ -1,4 +1,5 @@
-import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { duckdb } from './duckdb.js';
 
 export type Connection = DuckDBConnection;
 
@@ -8,7 +9,7 @@ export async function withDatabase<T>(
   options: Record<string, string>,
   work: (connection: Connection) => Promise<T>,
 ): Promise<T> {
-  const instance = await DuckDBInstance.create(path, options);
+  const instance = await duckdb.DuckDBInstance.create(path, options);
   const connection = await instance.connect();
   try {
     return await work(connection);

@@ -1,18 +1,14 @@
 // Runs SQL that a user wrote: one SELECT, with named parameters.
-import {
-  BIGINT,
-  BOOLEAN,
-  DOUBLE,
-  type DuckDBExtractedStatements,
-  type DuckDBMaterializedResult,
-  type DuckDBPreparedStatement,
-  DuckDBTypeId,
-  StatementType,
+import type {
+  DuckDBExtractedStatements,
+  DuckDBMaterializedResult,
+  DuckDBPreparedStatement,
 } from '@duckdb/node-api';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Table } from '../core/table.js';
 import { counted } from '../core/wording.js';
 import { type Connection, sqlName, sqlString, withDatabase } from './connection.js';
+import { duckdb } from './duckdb.js';
 import { toPlainValue } from './values.js';
 
 export type Params = Record<string, string | number | boolean>;
@@ -23,12 +19,13 @@ const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 /** The command line gives only text. It stays text where the query wants text, or where it is no number. */
 function bindValue(statement: DuckDBPreparedStatement, position: number, value: Params[string]): void {
   const text = String(value);
-  if (statement.parameterTypeId(position) === DuckDBTypeId.VARCHAR) statement.bindVarchar(position, text);
-  else if (typeof value === 'boolean') statement.bindValue(position, value, BOOLEAN);
+  if (statement.parameterTypeId(position) === duckdb.DuckDBTypeId.VARCHAR)
+    statement.bindVarchar(position, text);
+  else if (typeof value === 'boolean') statement.bindValue(position, value, duckdb.BOOLEAN);
   else if (!NUMBER.test(text)) statement.bindVarchar(position, text);
-  else if (/^-?\d{1,18}$/.test(text)) statement.bindValue(position, BigInt(text), BIGINT);
+  else if (/^-?\d{1,18}$/.test(text)) statement.bindValue(position, BigInt(text), duckdb.BIGINT);
   else if (/^-?\d+$/.test(text)) statement.bindVarchar(position, text);
-  else statement.bindValue(position, Number(text), DOUBLE);
+  else statement.bindValue(position, Number(text), duckdb.DOUBLE);
 }
 
 export function bind(statement: DuckDBPreparedStatement, params: Params): void {
@@ -62,7 +59,7 @@ async function execute(index: Connection, sql: string, params: Params): Promise<
     const statements = await index.extractStatements(sql);
     checkSingle(statements, sql);
     statement = await statements.prepare(0);
-    if (statement.statementType !== StatementType.SELECT) {
+    if (statement.statementType !== duckdb.StatementType.SELECT) {
       throw new InputError(
         'The database is read-only, so only SELECT runs. To save a result, use --format and --out.',
       );

@@ -1,7 +1,6 @@
 // Bytes to text and back, as CPython reads a source file: a BOM, then a coding line, then UTF-8.
 import { isUtf8 } from 'node:buffer';
-import { createRequire } from 'node:module';
-import type Iconv from 'iconv-lite';
+import { iconv } from '../core/iconv.js';
 
 export interface DecodedSource {
   text: string;
@@ -13,9 +12,6 @@ export interface DecodedSource {
 
 const CODING_LINE = /^(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)/;
 const CODING_LINE_REACH = 4096;
-
-// Nearly every file is UTF-8, so the codec tables load on first use.
-const iconv = (): typeof Iconv => createRequire(import.meta.url)('iconv-lite');
 
 function declaredEncoding(bytes: Buffer): string {
   const declared = CODING_LINE.exec(bytes.toString('latin1', 0, CODING_LINE_REACH))?.[1] ?? 'utf-8';

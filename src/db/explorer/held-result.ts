@@ -1,16 +1,14 @@
 // A query's result, kept so that its pages, its sorting, its chart and its CSV all come from one run.
-import {
-  type DuckDBDataChunk,
-  DuckDBInstance,
-  type DuckDBMaterializedResult,
-  type DuckDBPreparedStatement,
-  type DuckDBResult,
-  ResultReturnType,
-  StatementType,
+import type {
+  DuckDBDataChunk,
+  DuckDBMaterializedResult,
+  DuckDBPreparedStatement,
+  DuckDBResult,
 } from '@duckdb/node-api';
 import { sum } from '../../core/collections.js';
 import type { Value } from '../../core/table.js';
 import type { Connection } from '../connection.js';
+import { duckdb } from '../duckdb.js';
 import { bind, checkSingle } from '../user-query.js';
 import { toPlainValue } from '../values.js';
 import { faultOf, QueryFault } from './fault.js';
@@ -77,12 +75,12 @@ export class HeldResult {
       checkSingle(statements, sql);
       locations = await inspectQuery(index.connection, sql);
       const statement = await statements.prepare(0);
-      if (statement.statementType !== StatementType.SELECT) throw new QueryFault(ONLY_SELECT);
+      if (statement.statementType !== duckdb.StatementType.SELECT) throw new QueryFault(ONLY_SELECT);
       bind(statement, valuesOf(parametersOf(statement)));
       const result = await statement.stream();
       const chunks = await chunksOf(result, rows);
       // A stream that fails part of the way just ends, and its rows would pass for the whole answer.
-      if (result.returnType === ResultReturnType.INVALID) {
+      if (result.returnType === duckdb.ResultReturnType.INVALID) {
         await statement.run();
         throw new QueryFault('The query failed part of the way through its rows. Run it again.');
       }
@@ -99,7 +97,7 @@ export class HeldResult {
   /** Making a table takes as long as many a query, so it waits for the first sort, chart or download. */
   async #makeStore(): Promise<Connection> {
     const store = await (
-      await DuckDBInstance.create(':memory:', withinMemory(this.request.megabytes))
+      await duckdb.DuckDBInstance.create(':memory:', withinMemory(this.request.megabytes))
     ).connect();
     await store.run(
       `CREATE TABLE result (${this.columns.map(({ type }, at) => `c${at} ${type}`).join(', ')})`,

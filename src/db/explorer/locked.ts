@@ -1,6 +1,7 @@
 // A connection for SQL that comes from a web page.
-import { DuckDBInstance } from '@duckdb/node-api';
+
 import type { Connection } from '../connection.js';
+import { duckdb } from '../duckdb.js';
 import { SCHEMA_SQL } from '../schema.js';
 
 /** With no folder to spill into, the memory limit is a cap and no file is written. */
@@ -30,7 +31,7 @@ export interface LockedIndex {
 /** `database` is null for a workspace that does not exist, which has the schema and no rows. */
 export async function openLockedIndex(database: string | null, megabytes: number): Promise<LockedIndex> {
   const options = { ...withinMemory(megabytes), ...NO_EXTRAS, ...(database && { access_mode: 'READ_ONLY' }) };
-  const instance = await DuckDBInstance.create(database ?? ':memory:', options);
+  const instance = await duckdb.DuckDBInstance.create(database ?? ':memory:', options);
   const connection = await instance.connect();
   if (!database) await connection.run(SCHEMA_SQL);
   await connection.run(LOCK_DOWN);

@@ -1,6 +1,7 @@
 // One version of the index, held open for many readers. A sync renames a new file into place, and leaves this one be.
-import { DuckDBInstance } from '@duckdb/node-api';
+import type { DuckDBInstance } from '@duckdb/node-api';
 import { type Connection, sqlString } from '../connection.js';
+import { duckdb } from '../duckdb.js';
 import { rowsOf } from '../read.js';
 import { SCHEMA_SQL } from '../schema.js';
 
@@ -13,7 +14,7 @@ export class Snapshot {
 
   /** `database` is null for a workspace that does not exist. Tables of our own go into the catalog `memory`. */
   static async open(database: string | null): Promise<Snapshot> {
-    const instance = await DuckDBInstance.create(':memory:', { temp_directory: '' });
+    const instance = await duckdb.DuckDBInstance.create(':memory:', { temp_directory: '' });
     const connection = await instance.connect();
     try {
       await connection.run(

@@ -1,0 +1,5 @@
+// DuckDB's client. An `import` would first scan its hundred files for their exports, which takes longer than a query.
+import { createRequire } from 'node:module';
+import type * as Api from '@duckdb/node-api';
+
+export const duckdb: typeof Api = createRequire(import.meta.url)('@duckdb/node-api');
