@@ -28,7 +28,8 @@ function countVerdicts(folder: string): number {
   return files.reduce((total, name) => total + verdicts(readFileSync(join(folder, name), 'utf8')), 0);
 }
 
-async function prepare(suite: Suite, venv: string, folder: string): Promise<void> {
+/** Says why, where mutmut cannot share an environment with the package, as with click, which it needs itself. */
+async function prepare(suite: Suite, venv: string, folder: string): Promise<string | undefined> {
   const { repo, workspace, tree } = suite;
   writeCheckout(suite, folder);
   const installer = new Installer(venv, folder);
@@ -40,7 +41,7 @@ async function prepare(suite: Suite, venv: string, folder: string): Promise<void
     folder,
     ...frozen.filter((pin) => !/^(pip|setuptools)==/.test(pin)),
   ]);
-  if (installed.exitCode !== 0) throw new Error(`mutmut did not install:\n${lastLines(installed.output)}`);
+  if (installed.exitCode !== 0) return lastLines(installed.output);
   const tests = tree.files().filter((path) => path.endsWith('.py') && !repo.source_files.includes(path));
   const settings = { source_paths: repo.code_paths, do_not_mutate: tests };
   const lines = Object.entries(settings).map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`);
@@ -48,13 +49,15 @@ async function prepare(suite: Suite, venv: string, folder: string): Promise<void
     join(folder, 'pyproject.toml'),
     `${tree.text('pyproject.toml')}\n[tool.mutmut]\n${lines.join('')}`,
   );
+  return undefined;
 }
 
 /** Mutants a second, or the end of what mutmut said where it gave no verdict. */
 function mutmutRate(suite: Suite): Promise<number | string> {
   return withScratchFolder(async (scratch) => {
     const [venv, folder] = [join(scratch, 'venv'), join(scratch, 'repo')];
-    await prepare(suite, venv, folder);
+    const fault = await prepare(suite, venv, folder);
+    if (fault !== undefined) return fault;
     const stop = new AbortController();
     const seen: { count: number; at: number }[] = [];
     const timer = setInterval(() => {

@@ -25,10 +25,12 @@ function Names({ side, list }: { side: string; list: Neighbour[] }): JSX.Element
             href={linkTo('function', { id: other.function_id })}
             title={`${other.path}:${other.start_line}, ${KINDS[kindOf(other)]}`}
           >
-            {other.qualname}
-            {list.filter(({ qualname }) => qualname === other.qualname).length > 1 && (
-              <span class="muted">:{other.start_line}</span>
-            )}
+            <bdi>
+              {other.qualname}
+              {list.filter(({ qualname }) => qualname === other.qualname).length > 1 && (
+                <span class="muted">:{other.start_line}</span>
+              )}
+            </bdi>
           </a>
         </li>
       ))}
