@@ -2,6 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import {
   cpSync,
+  existsSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -21,6 +22,7 @@ import { contentsOf, newFolder, newPath } from '../support/folders.js';
 import { processesIn, unbrokenStudy } from '../support/kills.js';
 import { scriptedModel } from '../support/model-server.js';
 import { SANDBOX } from '../support/sandbox.js';
+import { SHOP } from '../support/shop.js';
 import { DISCOUNT } from '../support/shop-set.js';
 import { fileOf, outcomes } from '../support/studies.js';
 import { findingsIn, KEY, mustRun, until } from '../support/study.js';
@@ -45,6 +47,16 @@ const count = async (workspace: string, from: string) =>
 const evalArgs = (...more: string[]) => ['eval', 's', '--sandbox', SANDBOX, ...more];
 
 test("five kills at seeded moments leave an unbroken run's records", () => study.survive(0, 5), 400_000);
+
+test('an installer does not outlive a command that is killed', async () => {
+  const [workspace, started] = [newPath(), newPath('started')];
+  await mustRun(workspace, ['add', newFolder(SHOP, 'shop'), '--install', `touch '${started}'; sleep 300`]);
+  const { child, finished } = startCli(workspace, ['screen', '--sandbox', SANDBOX]);
+  await until(() => existsSync(started));
+  child.kill('SIGKILL');
+  await finished;
+  await expect.poll(() => processesIn(workspace), { timeout: 30_000 }).toEqual([]);
+});
 
 test('a moved workspace goes on, and two commands at once beside an open notebook pay for no attempt twice', async () => {
   const [before, workspace] = [copy(), newPath('moved here')];

@@ -1,6 +1,6 @@
 // Breakpoint's files and commands, with real pytest. A model's replies are scripted.
 import { execSync } from 'node:child_process';
-import { readFileSync, renameSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { add, importProblems, importResults, sql } from '../../src/index.js';

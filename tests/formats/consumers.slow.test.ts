@@ -4,12 +4,18 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { importResults } from '../../src/index.js';
+import { findInterpreter } from '../../src/repos/environment/interpreter.js';
 import { findProgram } from '../../src/sandbox/programs.js';
 import { exportedShop } from '../support/exported-shop.js';
 import { newFolder, newPath } from '../support/folders.js';
 
 const { rows, make, exported } = exportedShop();
 const uv = findProgram('uv');
+// uv stops at a pyenv shim whose version is not active, which our own search sees through.
+const PYTHON = await findInterpreter('3.12').then(
+  ({ executable }) => executable,
+  () => '>=3.12',
+);
 const withUv = test.skipIf(!uv && !process.env.CI);
 const problems = async () =>
   (await rows("SELECT problem_id FROM problems WHERE set_name = 'mixed' ORDER BY 1")).map(
@@ -30,7 +36,7 @@ function python(requirement: string, script: string, ...args: string[]) {
     '--quiet',
     '--no-project',
     '--python',
-    '>=3.12',
+    PYTHON,
     '--with',
     requirement,
     'python',

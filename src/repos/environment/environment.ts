@@ -65,7 +65,7 @@ async function build(
     interpreter,
   };
   const site = join(environment.venv, 'lib', `python${minorOf(interpreter.version)}`, 'site-packages');
-  rmSync(folder, { recursive: true, force: true });
+  rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   mkdirSync(folder, { recursive: true });
 
   const tree = Tree.open(workspace, repo.snapshot);

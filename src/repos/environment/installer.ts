@@ -70,7 +70,9 @@ export class Installer {
   }
 
   #run(argv: [string, ...string[]], cwd = this.tree): Promise<ProcessResult> {
-    return runProcess(argv, { cwd, env: this.#env, timeoutSeconds: INSTALL_SECONDS, signal: this.signal });
+    // An installer that outlived a kill would write into the environment that the next command is building.
+    const limits = { timeoutSeconds: INSTALL_SECONDS, signal: this.signal, endStrays: true };
+    return runProcess(argv, { cwd, env: this.#env, ...limits });
   }
 
   /** `needsPip`: the user's own install line may call it. */
