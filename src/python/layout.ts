@@ -28,12 +28,17 @@ export function lastLineOf(module: ParsedModule, definition: Definition): number
   return last;
 }
 
-function linesInsideStrings(module: ParsedModule): Set<number> {
+/** At least those from the line `from` to the line `to`. */
+function linesInsideStrings({ lines, logicalLines }: ParsedModule, from: number, to: number): Set<number> {
   const inside = new Set<number>();
-  for (const { kind, start, end } of module.logicalLines.flatMap((line) => line.tokens)) {
+  const near = logicalLines.slice(
+    firstIndex(logicalLines, (line) => line.end >= lines.startOf(from)),
+    firstIndex(logicalLines, (line) => line.start > lines.endOf(to)),
+  );
+  for (const { kind, start, end } of near.flatMap((line) => line.tokens)) {
     if (kind !== 'string') continue;
-    const last = module.lines.lineAt(end - 1);
-    for (let line = module.lines.lineAt(start) + 1; line <= last; line++) inside.add(line);
+    const last = lines.lineAt(end - 1);
+    for (let line = lines.lineAt(start) + 1; line <= last; line++) inside.add(line);
   }
   return inside;
 }
@@ -41,12 +46,12 @@ function linesInsideStrings(module: ParsedModule): Set<number> {
 /** The function's lines with `def` at `indent`. A line that starts inside a string is left as it is. */
 export function reindented(module: ParsedModule, definition: Definition, indent: string): string[] {
   const { lines } = module;
-  const inString = linesInsideStrings(module);
+  const [first, last] = [firstLineOf(module, definition), lastLineOf(module, definition)];
+  const inString = linesInsideStrings(module, first, last);
   const decoratorLines = new Set(definition.decorators.map(({ start }) => lines.lineAt(start)));
   const oldIndent = lines.indentOf(definition.startLine);
   const result: string[] = [];
-  const last = lastLineOf(module, definition);
-  for (let line = firstLineOf(module, definition); line <= last; line++) {
+  for (let line = first; line <= last; line++) {
     const text = lines.textOf(line);
     const content = text.replace(/^[ \t\f]*/, '');
     if (inString.has(line) || content === '') {
