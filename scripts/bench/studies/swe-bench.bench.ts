@@ -7,6 +7,7 @@ import { sum } from '../../../src/core/collections.js';
 import { packagePath } from '../../../src/core/package.js';
 import { PATCH_FEATURES, PLACEMENT_FEATURES } from '../../../src/core/task-tables.js';
 import type { CalibrateResult } from '../../../src/index.js';
+import type { CorrelationRow } from '../../../src/pipeline/study/correlate.js';
 import { printTable } from '../engine/setup.js';
 
 const SEEDS = [0, 1, 2, 3, 4];
@@ -29,6 +30,10 @@ const ABLATIONS: [string, string[]][] = [
   ['Only their centralities', numbers(CENTRALITY_COLUMNS)],
   ['Patch size and failing tests', SIZE],
   ['Those and the repository (the base)', [...SIZE, 'repo']],
+  [
+    'The base and counts of lines, edits and files',
+    [...SIZE, 'repo', 'lines_added', 'lines_removed', 'edits', 'files_changed'],
+  ],
   ...Object.entries(GROUPS).map(([name, own]): [string, string[]] => [
     `The base and ${name}`,
     [...SIZE, 'repo', ...own],
@@ -36,6 +41,8 @@ const ABLATIONS: [string, string[]][] = [
   ['Everything but the repository', [...SIZE, ...Object.values(GROUPS).flat()]],
   ['Everything (the default)', []],
 ];
+
+const CORRELATED = 'tokens_added,patch_lines,callers,line_count,cyclomatic,harmonic';
 
 const MATCHES = `SELECT match, count(*) AS tasks, count(function_id) AS "with a function"
   FROM tasks JOIN problems USING (set_name, problem_id) GROUP BY ROLLUP (match) ORDER BY match`;
@@ -72,6 +79,11 @@ export async function run([
   command('import', 'results', file('matrix.csv'));
   printTable(command('sql', MATCHES));
   printTable(command('sql', AGREEMENT, '--param', `spans=${file('gold_spans.csv')}`));
+  printTable(
+    command<{ rows: CorrelationRow[] }>('stats', '--correlate', CORRELATED)
+      .rows.filter(({ second }) => second === 'solve_rate')
+      .map(({ first, n, spearman }) => ({ metric: first, tasks: n, spearman: spearman?.toFixed(2) })),
+  );
 
   const rows = ABLATIONS.map(([name, features]) => {
     const fits = SEEDS.toReversed().map((seed) =>
