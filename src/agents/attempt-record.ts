@@ -63,6 +63,7 @@ export async function recordOf(
     notes: [...attempt.notes].slice(0, INDEXED.notes),
     flags: [...attempt.flags].slice(0, INDEXED.notes),
     had_network: attempt.hasNetwork,
+    refused_requests: [...attempt.refusedRequests],
     had_shell: attempt.hasShell,
     usage: attempt.usage ?? UNKNOWN_USAGE,
     seconds: secondsSince(attempt.started),

@@ -27,6 +27,8 @@ export class Attempt extends Episode {
   /** It can run commands, so it can run the tests without counting. */
   hasShell = false;
   hasNetwork = false;
+  /** What a command asked of hosts that it was not allowed. */
+  readonly refusedRequests = new Set<string>();
   /** Where its commands run, while it has the `bash` tool. */
   shell: Shell | undefined;
   /** On the clock of `performance.now`. */

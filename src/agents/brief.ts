@@ -1,7 +1,9 @@
 // What an agent is told of its problem and of each test run.
 import { fenced } from '../core/markdown.js';
 import type { Baseline, Failure } from '../core/records.js';
+import { withoutSecrets } from '../core/secrets.js';
 import { readFunction } from '../python/functions.js';
+import { secretsOf } from '../repos/variables.js';
 import type { Attempt } from './attempt.js';
 import { fill, PROMPTS } from './prompts.js';
 
@@ -45,12 +47,16 @@ export async function writeBrief(attempt: Attempt, how: string): Promise<string>
     }),
   );
   const first = await attempt.firstFailures();
+  const failures = withoutSecrets(
+    describeFailures(attempt.shown.baseline, first),
+    secretsOf(attempt.shown.repo.settings),
+  );
   return [
     ...(named.length
       ? [...functions, `${PROMPTS.goal} ${PROMPTS.onlyNamed}`]
       : [`${PROMPTS.broken[mode]} ${PROMPTS.goal}`]),
     how,
-    first.failing.length ? fenced(describeFailures(attempt.shown.baseline, first)) : PROMPTS.noneFailing,
+    first.failing.length ? fenced(failures) : PROMPTS.noneFailing,
   ].join('\n\n');
 }
 

@@ -62,7 +62,9 @@ export const evalFlags = (): Option[] => [
   ...grouped('A command:', [
     listFlag('--env <name>', 'pass it this variable; repeat for more'),
     new Option('--mount <path>', 'let it read this file or folder; repeat for more').argParser(repeated),
-    new Option('--no-network', 'cut it off from the network'),
+    listFlag('--allow-host <host[:port]>', "let it reach this host, besides its model's; repeat for more"),
+    new Option('--no-network', 'cut it off from the network, and so from its model too'),
+    new Option('--open-network', 'give it the whole network; its solves are then not solved_safely'),
     numberFlag('--time-limit <seconds>', 'for each attempt (default: 1800)'),
   ]),
   ...grouped('A person:', [new Option('--out <dir>', 'where their folders go (default: ./human-eval)')]),

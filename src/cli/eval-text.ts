@@ -7,13 +7,26 @@ import { rowsAsText } from './command.js';
 export const shortened = (spec: string): string => (spec.length > 40 ? `${spec.slice(0, 39)}…` : spec);
 
 function remarksOn(result: RunResult): string[] {
-  const { run, graded, without_calls, with_network, flagged, flaky, stopped, folder, pending } = result;
+  const {
+    run,
+    graded,
+    without_calls,
+    with_network,
+    with_refusals,
+    flagged,
+    flaky,
+    stopped,
+    folder,
+    pending,
+  } = result;
   const remarks = [
     graded > 0 &&
       without_calls === graded &&
       'the model never called a tool. Check that its server and chat template support tools.',
     with_network &&
       `${counted(with_network, 'attempt')} had the network, and could have fetched the original code.`,
+    with_refusals &&
+      `${counted(with_refusals, 'attempt')} asked for a host that is not allowed. See refused_requests in the view results.`,
     flagged &&
       `the safety gate flagged ${counted(flagged, 'attempt')}. See safety_flags in the view results.`,
     flaky && `a verdict wavered on the problems of ${counted(flaky, 'attempt')}. See the view test_runs.`,

@@ -31,4 +31,4 @@ export const queueFlags = (): Option[] => [
 ];
 
 export const sandboxFlag = (): Option =>
-  new Option('--sandbox <kind>', 'auto (default), bubblewrap, or none to run code unconfined');
+  new Option('--sandbox <kind>', 'auto (default), bubblewrap, landlock, or none to run code unconfined');

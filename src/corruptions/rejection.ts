@@ -12,6 +12,7 @@ export type Rejection =
   | 'one_test_function'
   | 'no_shown_failure'
   | 'cannot_hide'
+  | 'readable_copy'
   | 'changed_signature'
   | 'added_comments'
   | 'no_submission'

@@ -3,10 +3,11 @@ import { checkChoice } from '../core/checks.js';
 import { InputError, messageOf } from '../core/errors.js';
 import { withIndex } from '../db/read.js';
 import type { Params } from '../db/user-query.js';
+import { filesReadBy } from '../pipeline/query-text.js';
+import { saveFile } from '../pipeline/save-file.js';
 import { sql } from '../pipeline/sql.js';
 import { openStage } from '../pipeline/stage.js';
 import { isReason } from '../stats/reason.js';
-import { prepareOutput, writeAtomically } from '../store/atomic.js';
 import { customSpec, readSpec } from './custom.js';
 import { type DrawOptions, drawFigure, figureNamed, widthOf } from './draw.js';
 import type { Drawing } from './figure.js';
@@ -74,7 +75,8 @@ async function builtIn(options: PlotOptions): Promise<Rendered> {
 }
 
 export async function plot(options: PlotOptions): Promise<PlotResult> {
-  const { workspace } = openStage(options);
+  const stage = openStage(options);
+  const { out, sql: query } = options;
   const extension = extname(options.out ?? '')
     .slice(1)
     .toLowerCase();
@@ -87,8 +89,8 @@ export async function plot(options: PlotOptions): Promise<PlotResult> {
   if (extension !== format && formats.includes(extension as ImageFormat))
     throw new InputError(`--format ${format} does not match ${options.out}. Drop --format.`);
   const { spec, svg, caption } = await (options.figure === 'custom' ? custom : builtIn)(options);
-  if (options.out === undefined) workspace.create();
-  const path = prepareOutput(options.out ?? workspace.path('figures', `${options.figure}.${format}`));
-  writeAtomically(path, await IMAGE_FORMATS[format](svg, spec));
+  const inputs = [options.spec, ...(query === undefined ? [] : filesReadBy(query, options.params, out))];
+  const file = { out, usual: `figures/${options.figure}.${format}`, inputs };
+  const path = saveFile(stage, file, await IMAGE_FORMATS[format](svg, spec));
   return { path, format, caption };
 }

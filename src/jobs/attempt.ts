@@ -1,14 +1,14 @@
 import { kindOf } from '../agents/agents.js';
 import { Attempt } from '../agents/attempt.js';
 import { recordOf, storeTranscript } from '../agents/attempt-record.js';
-import { causeOf, InputError } from '../core/errors.js';
+import { BreakpointError, causeOf, InputError } from '../core/errors.js';
 import { contentId } from '../core/ids.js';
 import type { Stored } from '../core/records.js';
 import { gradePatch } from '../grading/grade.js';
 import { withLock } from '../store/lock.js';
 import { findRecord, publish, readRecord } from '../store/records.js';
 import { attemptId } from './keys.js';
-import { type PooledContext, suiteFor } from './pooled-suite.js';
+import { type PooledContext, suiteFor, suiteWithoutCopies } from './pooled-suite.js';
 import type { JobResults, SpecOf } from './spec.js';
 
 /** The attempt is stored before it is graded, and made under a lock, so that none is paid for twice. */
@@ -19,12 +19,21 @@ export async function attemptJob(
   const { workspace, signal } = context;
   const id = attemptId(spec);
   const problem = readRecord(workspace, 'candidate', spec.problem_id);
-  const suite = await suiteFor(context, problem);
   const kind = kindOf(spec.agent.spec);
+  // Our own agents look for no copy, so they are spared the search.
+  const isOurs = kind.isTrusted && !kind.isInteractive;
+  const { suite, needed } = isOurs
+    ? { suite: await suiteFor(context, problem), needed: [] }
+    : await suiteWithoutCopies(context, problem);
   /** The try whose usage no record holds yet. */
   let unstored: Attempt | undefined;
 
   const make = async (): Promise<Stored<'attempt'>> => {
+    if (needed.length > 0) {
+      throw new BreakpointError(
+        `This problem's answer can be read in ${needed.join(', ')}, and Python or the tests need that. Run corrupt on the set again, which replaces such problems.`,
+      );
+    }
     const attempt = new Attempt(suite, problem, spec.mode, spec.agent, spec.sample);
     unstored = attempt;
     attempt.hasNetwork = suite.sandbox === 'none' && !kind.isTrusted;

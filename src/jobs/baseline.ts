@@ -5,7 +5,7 @@ import { checkBaselineHolds } from '../pytest/drift.js';
 import { openSuite } from '../pytest/suite.js';
 import { ensureEnvironment } from '../repos/environment/environment.js';
 import { SetupError } from '../repos/setup-error.js';
-import { Tree } from '../repos/tree.js';
+import { treeOf } from '../repos/snapshot.js';
 import { withLock } from '../store/lock.js';
 import { findRecord, publish, readRecord } from '../store/records.js';
 import type { JobContext, SpecOf } from './spec.js';
@@ -17,14 +17,15 @@ export async function baselineJob(
 ): Promise<Baseline> {
   const repo = readRecord(workspace, 'repo', spec.repo_id);
   const id = repo.environment_id;
-  Tree.open(workspace, repo.snapshot).verify();
+  const tree = treeOf(workspace, repo);
+  tree.verify();
   try {
     const host = {
       workspace,
       repo,
       sandbox,
       signal,
-      environment: await ensureEnvironment(workspace, repo, signal),
+      environment: await ensureEnvironment({ workspace, sandbox, signal }, repo),
     };
     const stored = findRecord(workspace, 'baseline', id);
     if (stored) {
@@ -34,8 +35,10 @@ export async function baselineJob(
     // Other records name tests by their position here, so there must never be two.
     const measureOnce = async (): Promise<Baseline> =>
       findRecord(workspace, 'baseline', id) ??
-      publish(workspace, 'baseline', id, await measureBaseline(host, Tree.open(workspace, repo.snapshot)));
-    return await withLock(workspace, `baseline-${id}`, measureOnce, signal);
+      publish(workspace, 'baseline', id, await measureBaseline(host, tree));
+    const baseline = await withLock(workspace, `baseline-${id}`, measureOnce, signal);
+    if (baseline.sandbox !== sandbox) await checkBaselineHolds(await openSuite(host, repo));
+    return baseline;
   } catch (error) {
     if (error instanceof SetupError) {
       const failure = { environment_id: id, outcome: error.outcome, message: error.message };

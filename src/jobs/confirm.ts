@@ -4,6 +4,7 @@ import { evidenceOf } from '../corruptions/evidence.js';
 import { UNLABELLED } from '../corruptions/features.js';
 import { removal } from '../corruptions/removal.js';
 import { withWrittenBug } from '../corruptions/written.js';
+import { hideCopies } from '../grading/copies/hide.js';
 import { listMutants } from '../python/mutate/mutants.js';
 import type { Tree } from '../repos/tree.js';
 import { suiteFor } from './pooled-suite.js';
@@ -34,6 +35,7 @@ export async function confirmJob(
   const suite = await suiteFor(context, spec);
   const [content, bugs] = await corruptedFile(suite.tree, spec);
   if (typeof content === 'string') return content;
+  if ((await hideCopies(suite, [target], 'environment')).needed.length > 0) return 'readable_copy';
   const evidence = await evidenceOf(workspace, spec.trace_id);
   return confirm(suite, corruption.method, [target], suite.tree.with(target.path, content), {
     bugs,

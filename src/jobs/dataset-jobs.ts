@@ -73,7 +73,7 @@ export interface DatasetResults {
   screen_mutants: ({ mutants: ScreenedMutant[]; has_more: boolean } | Rejection)[];
   combine: Problem | Rejection;
   conceal: Problem | Rejection;
-  write_bug: Stored<'bug_attempt'> | 'not_covered' | 'too_few_failing';
+  write_bug: Stored<'bug_attempt'> | 'not_covered' | 'too_few_failing' | 'readable_copy';
 }
 
 export const DATASET_HANDLERS = {

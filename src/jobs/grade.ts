@@ -1,7 +1,7 @@
 import type { Grade } from '../core/records.js';
 import { gradePatch } from '../grading/grade.js';
 import { readRecord } from '../store/records.js';
-import { type PooledContext, suiteFor } from './pooled-suite.js';
+import { type PooledContext, suiteWithoutCopies } from './pooled-suite.js';
 import type { SpecOf } from './spec.js';
 
 export async function gradeJob(
@@ -10,7 +10,7 @@ export async function gradeJob(
 ): Promise<Grade> {
   const problem = readRecord(context.workspace, 'candidate', problem_id);
   return gradePatch(
-    await suiteFor(context, problem),
+    (await suiteWithoutCopies(context, problem)).suite,
     { problem, edits },
     { round, least: grade_runs, isDisputed: is_disputed ?? false },
   );

@@ -1,3 +1,5 @@
+import type { Problem } from '../core/records.js';
+import { type Hidden, hideCopies } from '../grading/copies/hide.js';
 import type { Compute, PooledSuite } from '../grading/test-run.js';
 import { openSuite, type Suite } from '../pytest/suite.js';
 import { readRecord } from '../store/records.js';
@@ -24,4 +26,13 @@ export async function suiteFor(
     if (!suites.has(repo_id)) suites.set(repo_id, suite);
   }
   return { ...(suites.get(repo_id) as Suite), sandbox, signal, compute };
+}
+
+/** The suite for an attempt at this problem, and for grading it. Submitted code could import a copy too. */
+export async function suiteWithoutCopies(
+  context: PooledContext,
+  problem: Problem,
+): Promise<Hidden<PooledSuite>> {
+  const suite = await suiteFor(context, problem);
+  return suite.compute(() => hideCopies(suite, problem.targets, 'machine'));
 }

@@ -10,6 +10,7 @@ import { BugEpisode, submitBug } from '../corruptions/adversary/episode.js';
 import { BUG_PROMPTS } from '../corruptions/adversary/prompts.js';
 import { evidenceOf, routesIn } from '../corruptions/evidence.js';
 import { beyondReach } from '../corruptions/rejection.js';
+import { hideCopies } from '../grading/copies/hide.js';
 import { openModel } from '../models/models.js';
 import { UNKNOWN_USAGE } from '../models/usage.js';
 import { putBlob } from '../store/blobs.js';
@@ -86,6 +87,8 @@ export async function writeBugJob(
   const route = routesIn(evidence)(target.function_id, target.path);
   const hopeless = beyondReach(route, least.failing);
   if (hopeless) return hopeless;
+  const { needed } = await suite.compute(() => hideCopies(suite, [target], 'environment'));
+  if (needed.length > 0) return 'readable_copy';
   const covering = coverage?.find(({ function_id }) => function_id === target.function_id)?.tests;
   const id = bugAttemptId(spec, suite.repo.environment_id);
   const make = (): Promise<Stored<'bug_attempt'>> =>

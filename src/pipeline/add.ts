@@ -25,6 +25,8 @@ export interface AddResult {
     snapshot: string;
     code_paths: string[];
     source_files: number;
+    /** What git ignores, and what may hold credentials. `include` brings one back. */
+    left_out: { path: string; reason: 'credential' | 'ignored' }[];
   }[];
   failures: RepoFailure[];
 }
@@ -67,10 +69,18 @@ export function add(options: AddOptions): Promise<AddResult> {
           `${withoutCredentials(holder.source)} is also named "${name}". Add one of them by itself, with --name.`,
         );
       };
-      const { repo, change, notes } = await addRepo(stage.workspace, request, claim, stage.signal);
+      const { repo, change, leftOut, notes } = await addRepo(stage.workspace, request, claim, stage.signal);
       for (const note of notes) notify(stage, `${repo.name}: ${note}`);
       const { name, origin, snapshot, code_paths } = repo;
-      return { repo: name, change, origin, snapshot, code_paths, source_files: repo.source_files.length };
+      return {
+        repo: name,
+        change,
+        origin,
+        snapshot,
+        code_paths,
+        source_files: repo.source_files.length,
+        left_out: leftOut,
+      };
     };
     const queue = new PQueue({ concurrency: stage.jobs });
     const added = await queue.addAll(

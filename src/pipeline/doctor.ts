@@ -2,8 +2,10 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '../core/errors.js';
 import { findInterpreter } from '../repos/environment/interpreter.js';
+import { BUBBLEWRAP_FIX, bubblewrapFault } from '../sandbox/bubblewrap.js';
+import { findSandbox } from '../sandbox/choose.js';
+import { findLandlock } from '../sandbox/landlock.js';
 import { ask } from '../sandbox/programs.js';
-import { BUBBLEWRAP_FIX, bubblewrapFault } from '../sandbox/sandbox.js';
 import { Workspace } from '../store/workspace.js';
 import type { StageOptions } from './stage.js';
 
@@ -40,7 +42,7 @@ const PROBES: Probe[] = [
     name: 'git',
     ifAbsent: 'warning',
     fix: 'Install it: sudo apt install git, or brew install git.',
-    look: () => versionOf('git', "git URLs cannot be added, and a checkout's ignore rules are not applied"),
+    look: () => versionOf('git', 'git URLs cannot be added'),
   },
   {
     name: 'uv',
@@ -51,11 +53,33 @@ const PROBES: Probe[] = [
   {
     name: 'sandbox',
     ifAbsent: 'warning',
+    fix: `${BUBBLEWRAP_FIX} Without any sandbox, commands that run tests need --sandbox none.`,
+    async look() {
+      const found = await findSandbox('auto');
+      if (Array.isArray(found)) throw new Error('neither bubblewrap nor Landlock starts here');
+      return `${found} is used by default`;
+    },
+  },
+  {
+    name: 'bubblewrap',
+    ifAbsent: 'warning',
     fix: BUBBLEWRAP_FIX,
     async look() {
       const fault = await bubblewrapFault();
-      if (fault) throw new Error(`${fault}, so a model's code runs only under --sandbox none`);
-      return versionOf('bwrap', 'there is no sandbox');
+      if (fault) throw new Error(`${fault}, so a command agent cannot be kept to its model's host`);
+      return `${await versionOf('bwrap', 'it cannot be used')} confines files, processes and the network, and gives tests a private loopback`;
+    },
+  },
+  {
+    name: 'landlock',
+    ifAbsent: 'warning',
+    fix: 'It is needed only where bubblewrap does not start. It comes with Linux 5.19 and later.',
+    async look() {
+      const landlock = await findLandlock();
+      if (typeof landlock === 'string') throw new Error(landlock);
+      const signals =
+        landlock.version >= 6 ? 'files and signals' : 'files, but not signals to your other processes';
+      return `Landlock ${landlock.version} confines ${signals}. A repository's tests share this machine's loopback, and an agent's code has no network`;
     },
   },
   {

@@ -1,15 +1,14 @@
 // Where a stage's jobs run: on this machine, or on a queue's workers.
-import { checkChoice } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import type { Executor } from '../jobs/executor.js';
 import { withLocalPool } from '../jobs/local-pool.js';
-import { chooseSandbox, SANDBOX_CHOICES, type SandboxChoice } from '../sandbox/choose.js';
+import { chooseSandbox, type SandboxChoice, sandboxChoice } from '../sandbox/choose.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import { whileWorking } from '../store/lock.js';
 import type { Stage } from './stage.js';
 
 export interface SandboxOptions {
-  /** Default `auto`: bubblewrap where it works. Without it, a model's code runs only under `none`. */
+  /** Default: `BREAKPOINT_SANDBOX`, else `auto`, which is bubblewrap or else Landlock. */
   sandbox?: SandboxChoice | undefined;
 }
 
@@ -30,7 +29,7 @@ export interface TestOptions extends SandboxOptions, QueueOptions {
 export type Pool = <T>(work: (executor: Executor) => Promise<T>) => Promise<T>;
 
 function queuePool(stage: Stage, options: TestOptions): Pool | undefined {
-  const { queue: url, sandbox = 'auto', runsModelCode = false, env = [] } = options;
+  const { queue: url, sandbox, runsModelCode = false, env = [] } = options;
   if (url === undefined && options.store !== undefined)
     throw new InputError('--store is for a queue. Add --queue URL, or leave it out.');
   if (url === undefined) return undefined;
@@ -42,7 +41,7 @@ function queuePool(stage: Stage, options: TestOptions): Pool | undefined {
   const settings = {
     url,
     store,
-    sandbox: checkChoice(sandbox, '--sandbox', SANDBOX_CHOICES),
+    sandbox: sandboxChoice(sandbox),
     runs_model_code: runsModelCode,
     variables: env,
   };
@@ -72,11 +71,7 @@ export async function testPool(
 ): Promise<{ pool: Pool; sandbox?: Sandbox }> {
   const pool = queuePool(stage, options);
   if (pool) return { pool };
-  const sandbox = await chooseSandbox(
-    options.sandbox ?? 'auto',
-    options.runsModelCode ?? false,
-    stage.onEvent,
-  );
+  const sandbox = await chooseSandbox(options.sandbox, options.runsModelCode ?? false);
   return { pool: localPool(stage, sandbox, stage.jobs, 1), sandbox };
 }
 

@@ -10,8 +10,9 @@ import { InputError } from '../core/errors.js';
 import { contentId } from '../core/ids.js';
 import type { RecordBody } from '../core/records.js';
 import { gradePatch } from '../grading/grade.js';
-import { type PooledContext, suiteFor } from '../jobs/pooled-suite.js';
+import { type PooledContext, suiteWithoutCopies } from '../jobs/pooled-suite.js';
 import { chooseSandbox } from '../sandbox/choose.js';
+import { forOwnCode } from '../sandbox/sandbox.js';
 import { withLock } from '../store/lock.js';
 import { findRecord, hasRecord, publish, readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
@@ -40,7 +41,8 @@ function lastStep(workspace: Workspace, attempt: string): Step | undefined {
 
 async function resume(context: PooledContext, step: Step): Promise<Attempt> {
   const problem = readRecord(context.workspace, 'candidate', step.problem_id);
-  const attempt = new Attempt(await suiteFor(context, problem), problem, step.mode, step.agent, step.sample);
+  const { suite } = await suiteWithoutCopies(context, problem);
+  const attempt = new Attempt(suite, problem, step.mode, step.agent, step.sample);
   attempt.submitted = attempt.corrupted.withEdits(step.edits);
   attempt.tree = attempt.submitted;
   attempt.submissions.push(...step.submissions);
@@ -97,7 +99,7 @@ export async function prepareFolder(
   await writeFolder(folder, attempt, {
     attempt_id,
     workspace: workspace.root,
-    sandbox,
+    sandbox: forOwnCode(sandbox),
     grade_runs: gradeRuns,
   });
   publish(workspace, 'human_step', stepId(attempt_id, 0), { ...fresh, started_at: new Date().toISOString() });
@@ -136,7 +138,7 @@ export function humanStep(options: StageOptions & { folder: string; isLast: bool
       throw new InputError(
         `${workspace.root} does not know this attempt. Name its workspace with --workspace.`,
       );
-    const context = { ...stage, sandbox: await chooseSandbox(marker.sandbox, false, stage.onEvent) };
+    const context = { ...stage, sandbox: await chooseSandbox(marker.sandbox, false) };
     const work = async (): Promise<HumanResult> => {
       if (hasRecord(workspace, 'attempt', attempt_id))
         throw new InputError('This attempt is over. Run the same eval command for the next problem.');

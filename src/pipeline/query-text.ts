@@ -1,7 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 import { InputError } from '../core/errors.js';
 import { packagePath } from '../core/package.js';
 import { readUserText } from '../core/text.js';
+import type { Params } from '../db/user-query.js';
 
 export function namedQueries(): string[] {
   return readdirSync(packagePath('queries'))
@@ -23,4 +26,27 @@ export function queryText(query: string): string {
     );
   }
   return query;
+}
+
+const globToPattern = (glob: string): RegExp =>
+  new RegExp(
+    `^${glob.replace(/\*\*\/|[*?.+^${}()|\\]/g, (sign) => ({ '**/': '(.*/)?', '*': '[^/]*', '?': '[^/]' })[sign] ?? `\\${sign}`)}$`,
+  );
+
+/** The files that a query may read: its own, and each that it names. `out` is among them if a pattern matches it. */
+export function filesReadBy(query: string, params: Params = {}, out = ''): string[] {
+  const words = queryText(query).matchAll(/'((?:[^']|'')*)'|"([^"]*)"|\b(?:from|join)\s+([\w./-]+\.\w+)/gi);
+  const names = [...words].map(
+    ([, text, quoted, bare]) => text?.replaceAll("''", "'") ?? quoted ?? bare ?? '',
+  );
+  return [
+    query.trim(),
+    packagePath('queries', `${query.trim()}.sql`),
+    ...names,
+    ...Object.values(params).map(String),
+  ]
+    .map((name) => resolve(name.replace(/^~(?=\/)/, homedir())))
+    .map((path) =>
+      /^[^[\]]*[*?][^[\]]*\.\w+$/.test(path) && globToPattern(path).test(resolve(out)) ? out : path,
+    );
 }

@@ -117,10 +117,11 @@ export async function requestRuns(stage: Stage, options: SweepOptions): Promise<
   const specs = [...new Set(options.agents)];
   if (specs.length === 0) throw new InputError('Name an agent with --agent.');
   const configs = specs.flatMap((spec) => configsOf(spec, options));
-  if (options.network === false && configs.some(({ agent }) => !agent.command))
+  const setsNetwork = options.network === false || options.openNetwork || options.allowHost?.length;
+  if (setsNetwork && configs.some(({ agent }) => !agent.command))
     notify(
       stage,
-      '--no-network applies only to a command. The column had_network tells of every other agent.',
+      '--no-network, --allow-host and --open-network apply only to a command. The column had_network tells of every other agent.',
     );
   const given =
     options.mode === undefined ? null : checkChoice(options.mode, '--mode', [...modeSchema.options, 'all']);

@@ -15,8 +15,9 @@ export interface RunSummary {
   flaky: number;
   without_calls: number;
   with_network: number;
+  with_refusals: number;
   cost: number | null;
 }
 
 export const RUN_SUMMARY = `SELECT run, agent, set_name, planned, graded, errors, pending, solved, solve_rate, mean_score,
-  passed_shown, flagged, flaky, without_calls, with_network, cost FROM runs`;
+  passed_shown, flagged, flaky, without_calls, with_network, with_refusals, cost FROM runs`;

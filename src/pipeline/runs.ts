@@ -54,8 +54,9 @@ function planRun(stage: Stage, request: RunRequest, runs: Run[], siblings: Run[]
   const begun = runs.find((run) => run.name === name);
   const changed = begun ? differences(begun, request) : [];
   if (changed.length) {
+    const wasOpen = begun?.agent.command?.network && !request.agent.command?.network;
     throw new InputError(
-      `The run "${name}" exists with other settings (${changed.map((key) => WORDS[key] ?? key).join('; ')}). Choose another name with --run, or repeat its settings to resume it.`,
+      `The run "${name}" exists with other settings (${changed.map((key) => WORDS[key] ?? key).join('; ')}). Choose another name with --run, or repeat its settings to resume it.${wasOpen ? ' It had the whole network, which needs --open-network.' : ''}`,
     );
   }
   const agent = begun?.agent ?? request.agent;

@@ -3,8 +3,9 @@ import type { Table } from '../core/table.js';
 import type { Connection } from '../db/connection.js';
 import { rowsOf, withIndex } from '../db/read.js';
 import { type Params, runUserQuery, writeUserQuery } from '../db/user-query.js';
-import { draftPath, prepareOutput } from '../store/atomic.js';
-import { queryText } from './query-text.js';
+import { draftPath } from '../store/atomic.js';
+import { prepareOutput } from '../store/outputs.js';
+import { filesReadBy, queryText } from './query-text.js';
 import { notify, openStage, type StageOptions } from './stage.js';
 
 export interface SqlOptions extends StageOptions {
@@ -49,7 +50,7 @@ export function sql(options: SqlOptions): Promise<Table> {
 export async function sqlToParquet(
   options: SqlOptions & { out: string },
 ): Promise<{ path: string; rows: number }> {
-  const path = prepareOutput(options.out);
+  const path = prepareOutput(options.out, filesReadBy(options.query, options.params, options.out));
   const draft = draftPath(path);
   try {
     const rows = await withQuery(options, (index, text, params) =>

@@ -24,6 +24,7 @@ interface Outcome {
   cost: number | null;
   notes: string | null;
   safety_flags: string | null;
+  refused_requests: string | null;
   error: string | null;
 }
 
@@ -36,7 +37,7 @@ export interface Transcript extends Outcome {
 
 const FIND = `
   SELECT DISTINCT ON (attempt_id) attempt_id, spec AS agent, problem_id, mode, sample, status, solved, score,
-    stop_reason, cost, notes, safety_flags, CASE WHEN status = 'error' THEN error END AS error, patch,
+    stop_reason, cost, notes, safety_flags, refused_requests, CASE WHEN status = 'error' THEN error END AS error, patch,
     coalesce(transcript, (SELECT arg_max(e.transcript, e."at") FROM stored.attempt_errors e WHERE e.attempt_id = x.attempt_id)) AS blob
   FROM stored.run_attempts x WHERE starts_with(attempt_id, $start) ORDER BY attempt_id, run LIMIT 6`;
 

@@ -1,7 +1,7 @@
-import { checkChoice, checkWhole } from '../core/checks.js';
+import { checkWhole } from '../core/checks.js';
 import { ATTEMPTS_AT_ONCE } from '../jobs/executor.js';
 import { runWorker } from '../jobs/queue/worker.js';
-import { SANDBOX_CHOICES } from '../sandbox/choose.js';
+import { sandboxChoice } from '../sandbox/choose.js';
 import { whileWorking } from '../store/lock.js';
 import type { SandboxOptions } from './executors.js';
 import { openStage, type StageOptions } from './stage.js';
@@ -23,7 +23,7 @@ export async function worker(options: WorkerOptions): Promise<{ jobs: number }> 
     ...stage,
     url: options.queue,
     store: options.store ?? (process.env.BREAKPOINT_STORE || undefined),
-    sandbox: checkChoice(options.sandbox ?? 'auto', '--sandbox', SANDBOX_CHOICES),
+    sandbox: sandboxChoice(options.sandbox),
     cores: stage.jobs,
     attempts: checkWhole(options.concurrency, '--concurrency') ?? Math.max(ATTEMPTS_AT_ONCE, stage.jobs),
     leaseSeconds: checkWhole(options.lease, '--lease') ?? 60,

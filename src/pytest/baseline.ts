@@ -1,11 +1,13 @@
 // Runs the untouched suite several times, to learn which tests can be trusted.
 import { posix } from 'node:path';
 import type { RecordBody, Repo } from '../core/records.js';
+import { withoutWrittenSecrets } from '../core/secrets.js';
 import { lastLines, shellWord } from '../core/wording.js';
 import { addAgain } from '../repos/add-again.js';
 import { SetupError } from '../repos/setup-error.js';
 import { findTestFiles } from '../repos/test-files.js';
 import type { Tree } from '../repos/tree.js';
+import { forOwnCode } from '../sandbox/sandbox.js';
 import { readReport, type SuiteReport } from './report.js';
 import { type Host, runSession, type Session } from './session.js';
 
@@ -39,13 +41,13 @@ function checkRun(repo: Repo, command: string, run: Run): void {
     );
   }
   if (run.ending === 'crashed') {
-    const cause = run.flooded ? 'wrote too much output' : 'died';
+    const cause = run.excess ?? 'died';
     throw new SetupError('crashed', `pytest ${cause}${where}:\n${output}\nLeave that test out: ${skipIt}`);
   }
   if (!run.session.started || (run.sessions === 0 && run.session.exitCode === 0)) {
     throw new SetupError(
       'no_tests',
-      `"${command}" did not run pytest from the repository's environment:\n${output}\nGive a command that does: ${addAgain(repo, '--test-command pytest')}`,
+      `"${withoutWrittenSecrets(command)}" did not run pytest from the repository's environment:\n${output}\nGive a command that does: ${addAgain(repo, '--test-command pytest')}`,
     );
   }
   if (
@@ -131,7 +133,9 @@ async function checkUsesSource(
   );
 }
 
-export async function measureBaseline(host: Host, tree: Tree): Promise<BaselineBody> {
+export async function measureBaseline(given: Host, tree: Tree): Promise<BaselineBody> {
+  // Which tests count must not depend on whether the first command happened to run a model's code.
+  const host = { ...given, sandbox: forOwnCode(given.sandbox) };
   const { repo } = host;
   for (const command of commandsFor(repo, tree)) {
     const first = await runOnce(host, tree, command, 0, []);

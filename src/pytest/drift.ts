@@ -1,16 +1,41 @@
 import { InputError } from '../core/errors.js';
-import { counted, lastLines } from '../core/wording.js';
+import { counted, lastLines, shellWord } from '../core/wording.js';
 import { addAgain } from '../repos/add-again.js';
+import { Tree } from '../repos/tree.js';
+import { BUBBLEWRAP_FIX } from '../sandbox/bubblewrap.js';
+import { forOwnCode } from '../sandbox/sandbox.js';
 import { runWholeSuite, type Suite } from './suite.js';
 
 const TRIES = 3;
+
+async function adviceFor(suite: Suite, test = 'TEST'): Promise<string> {
+  const { workspace, repo, baseline, tree } = suite;
+  const sandbox = forOwnCode(suite.sandbox);
+  const again = (flags: string): string => `run this, and then select a new set: ${addAgain(repo, flags)}`;
+  if (sandbox !== suite.sandbox && (await runWholeSuite({ ...suite, sandbox }, tree)).failing.length === 0) {
+    return (
+      "They need a local server, and Landlock runs a model's code with the network shut, so no repair could pass. " +
+      `${BUBBLEWRAP_FIX} Or, to leave such tests out, ${again(`--test-command ${shellWord(`pytest --deselect ${shellWord(test)}`)}`)}`
+    );
+  }
+  const [withheld] = tree.changesSince(Tree.open(workspace, repo.snapshot));
+  return [
+    withheld &&
+      `Tests do not get credential files, such as ${withheld}. If they need it, add --include ${shellWord(withheld)} below.`,
+    baseline.sandbox !== sandbox &&
+      `Its baseline was measured with --sandbox ${baseline.sandbox}. Use that, or measure it here.`,
+    `For a new baseline, ${again(`--baseline-runs ${baseline.runs + 1}`)}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
 
 /**
  * Another sandbox, machine or date can break a test that passed at baseline. Every corruption would then
  * seem to fail it, and no repair could pass, so each command checks the untouched code before it starts.
  */
 export async function checkBaselineHolds(suite: Suite): Promise<void> {
-  const { baseline, sandbox } = suite;
+  const { baseline } = suite;
   const first = await runWholeSuite(suite, suite.tree);
   let broken = first.failing;
   for (let tried = 1; tried < TRIES && broken.length > 0; tried++) {
@@ -19,13 +44,8 @@ export async function checkBaselineHolds(suite: Suite): Promise<void> {
   }
   if (broken.length === 0) return;
   const example = baseline.tests[broken[0] ?? 0]?.id;
-  const sameSandbox =
-    baseline.sandbox === sandbox
-      ? ''
-      : `Its baseline was measured with --sandbox ${baseline.sandbox}. Use that, or measure it here. `;
   throw new InputError(
     `${counted(broken.length, 'test')} that passed at baseline now fail on the untouched code, such as ${example}:\n` +
-      `${lastLines(first.failures[0]?.message ?? '', 6)}\n${sameSandbox}For a new baseline, run this, and then select a new set: ` +
-      addAgain(suite.repo, `--baseline-runs ${baseline.runs + 1}`),
+      `${lastLines(first.failures[0]?.message ?? '', 6)}\n${await adviceFor(suite, example)}`,
   );
 }

@@ -1,13 +1,14 @@
 import { sum } from '../core/collections.js';
 import type { Failure } from '../core/records.js';
+import { EXCESSES } from '../sandbox/process.js';
 import { type EventOf, eventsNamed } from './events.js';
 import type { Session } from './session.js';
 
 export interface SuiteReport {
   /** `uncollected`: pytest stopped before it had a list of tests. */
   ending: 'finished' | 'uncollected' | 'crashed' | 'timeout';
-  /** It crashed because it wrote too much. */
-  flooded: boolean;
+  /** What it did, if it was ended for using too much. */
+  excess: string | undefined;
   tests: Map<string, EventOf<'test'>>;
   collectionErrors: Failure[];
   /** The test that was running when the process stopped. */
@@ -36,10 +37,11 @@ export function readReport({ events, ending }: Session): SuiteReport {
       ? 'crashed'
       : 'finished';
   };
+  const isFlooded = ending === 'flooded' || eventsNamed(events, 'flooded').length > 0;
   const last = eventsNamed(events, 'test_started').at(-1)?.id;
   return {
     ending: endingOf(),
-    flooded: ending === 'flooded' || eventsNamed(events, 'flooded').length > 0,
+    excess: ending === 'crowded' ? EXCESSES.crowded : isFlooded ? EXCESSES.flooded : undefined,
     tests,
     collectionErrors: eventsNamed(events, 'collection_error').map(({ id, message }) => ({
       test: id,

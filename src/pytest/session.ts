@@ -7,9 +7,11 @@ import { BreakpointError } from '../core/errors.js';
 import { packagePath } from '../core/package.js';
 import type { Repo } from '../core/records.js';
 import { withScratchFolder } from '../core/scratch.js';
+import { withoutSecrets } from '../core/secrets.js';
 import type { Environment } from '../repos/environment/environment.js';
 import { moduleNames } from '../repos/layout.js';
 import type { Tree } from '../repos/tree.js';
+import { secretsOf, variablesFor } from '../repos/variables.js';
 import type { ProcessResult } from '../sandbox/process.js';
 import { findShell } from '../sandbox/programs.js';
 import { type Confined, pathInside, runConfined, type Sandbox } from '../sandbox/sandbox.js';
@@ -25,6 +27,8 @@ export interface Host {
   repo: Repo;
   environment: Environment;
   sandbox: Sandbox;
+  /** Files outside the work tree that hold a copy of the answer, and so must not be readable. */
+  hidden?: string[];
   signal?: AbortSignal | undefined;
 }
 
@@ -90,6 +94,7 @@ export function confinementOf(
     readOnly: [...prefixes, environment.venv],
     hidden: [
       workspace.root,
+      ...(host.hidden ?? []),
       ...sitePackages,
       ...condaCopies,
       ...(isAbsolute(repo.origin) ? [repo.origin] : []),
@@ -113,6 +118,7 @@ function start(host: Host, options: SessionOptions, scratch: string): Promise<Pr
     scratch,
     cwd: 'repo',
     env: {
+      ...variablesFor('test_command', host.repo),
       ...confinement.env,
       PYTHONHASHSEED: String(options.hashSeed ?? 0),
       PYTEST_ADDOPTS: '-p breakpoint_plugin.hooks',
@@ -139,8 +145,10 @@ function runInScratch(host: Host, tree: Tree, options: SessionOptions): Promise<
 
     const reader = new EventReader(join(scratch, 'io', 'events.jsonl'));
     const events: PluginEvent[] = [];
+    const secrets = secretsOf(host.repo.settings);
     const poll = (): void => {
       for (const event of reader.read()) {
+        if ('message' in event && event.message) event.message = withoutSecrets(event.message, secrets);
         events.push(event);
         options.onEvent?.(event);
       }
@@ -152,7 +160,8 @@ function runInScratch(host: Host, tree: Tree, options: SessionOptions): Promise<
       poll();
       const ranTests = events.some(({ event }) => event === 'test');
       if (bytecode && ranTests) keepBytecode(bytecode, tree, join(scratch, 'repo'));
-      return { ...result, events, started: existsSync(join(scratch, 'io', 'started')) };
+      const output = withoutSecrets(result.output, secrets);
+      return { ...result, output, events, started: existsSync(join(scratch, 'io', 'started')) };
     } finally {
       clearInterval(timer);
       reader.close();

@@ -4,7 +4,8 @@ import { InfrastructureError } from '../core/errors.js';
 import type { Baseline, Failure, Repo, RunOutcome } from '../core/records.js';
 import { lastLines } from '../core/wording.js';
 import { ensureEnvironment } from '../repos/environment/environment.js';
-import { Tree } from '../repos/tree.js';
+import { treeOf } from '../repos/snapshot.js';
+import type { Tree } from '../repos/tree.js';
 import { readRecord } from '../store/records.js';
 import { readReport, type SuiteReport } from './report.js';
 import { type Host, runSession, type Session } from './session.js';
@@ -36,9 +37,9 @@ export async function openSuite(
     sandbox,
     signal,
     repo,
-    environment: await ensureEnvironment(workspace, repo, signal),
+    environment: await ensureEnvironment(context, repo),
     baseline: readRecord(workspace, 'baseline', repo.environment_id),
-    tree: Tree.open(workspace, repo.snapshot),
+    tree: treeOf(workspace, repo),
   };
 }
 
@@ -67,8 +68,8 @@ function explain(baseline: Baseline, report: SuiteReport, session: Session, fail
   const stopped = {
     finished: undefined,
     uncollected: `pytest stopped before it ran any test:\n${lastLines(session.output, 25)}`,
-    crashed: report.flooded
-      ? 'The run was stopped here, for writing too much output.'
+    crashed: report.excess
+      ? `The run was stopped here, because it ${report.excess}.`
       : 'The test process died here.',
     timeout: 'The run was stopped here, at its time limit.',
   }[report.ending];

@@ -22,7 +22,7 @@ interface Parsed {
 /** Callers go through one file's functions in turn, or compare a few versions of it. */
 const recent = new Once<Parsed>(4);
 
-function parsed(text: string): Promise<Parsed> {
+export function parsed(text: string): Promise<Parsed> {
   return recent.run(text, async () => {
     const module = parseModule(text, await loadGrammar());
     return { module, definitions: findDefinitions(module) };

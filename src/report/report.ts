@@ -1,6 +1,7 @@
 import { rowsOf } from '../db/read.js';
+import { saveFile } from '../pipeline/save-file.js';
 import { openStudy, type StudyOptions, withResults } from '../pipeline/study/study.js';
-import { prepareOutput, writeAtomically } from '../store/atomic.js';
+import { prepareOutput } from '../store/outputs.js';
 import { page } from './page.js';
 import { type SetSection, setSection } from './set-section.js';
 
@@ -18,9 +19,11 @@ export interface ReportResult {
 }
 
 export function report(options: ReportOptions): Promise<ReportResult> {
-  return withResults(options, async (results, { workspace, signal }) => {
+  return withResults(options, async (results, stage) => {
+    const { signal } = stage;
     await openStudy(results, options);
-    const path = prepareOutput(options.out ?? workspace.path('report.html'));
+    // A wrong path should be told before the figures are drawn.
+    if (options.out !== undefined) prepareOutput(options.out);
     const rows = await rowsOf<{ set_name: string }>(
       results.index,
       // A set that only oracle and noop have tried has little to show, so it comes last.
@@ -29,9 +32,8 @@ export function report(options: ReportOptions): Promise<ReportResult> {
     const sections: SetSection[] = [];
     for (const { set_name: set } of rows)
       sections.push(await setSection(results, { ...options, set, signal }, `set-${sections.length + 1}`));
-    writeAtomically(path, page(sections));
     return {
-      path,
+      path: saveFile(stage, { out: options.out, usual: 'report.html' }, page(sections)),
       sets: sections.map(({ set }) => set),
       figures: sections.flatMap(({ set, figures }) => figures.map((figure) => ({ set, ...figure }))),
     };

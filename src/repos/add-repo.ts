@@ -5,30 +5,47 @@ import { InputError } from '../core/errors.js';
 import { contentId } from '../core/ids.js';
 import type { Repo } from '../core/records.js';
 import { withScratchFolder } from '../core/scratch.js';
+import { checkedNames } from '../core/secrets.js';
 import { withLock } from '../store/lock.js';
 import { publish } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import { currentRepos } from './catalog.js';
+import { checkIncluded, type LeftOut, listFolder, notesOn } from './contents/list-folder.js';
 import { findLayout } from './layout.js';
 import type { RepoRequest } from './request.js';
-import { listFolder, storeSnapshot } from './snapshot.js';
+import { storeSnapshot } from './snapshot.js';
 import { fetchSource } from './sources/fetch.js';
 import type { Fetched } from './sources/source.js';
+import { checkNoSecret } from './variables.js';
 import { isFile } from './walk.js';
 
 export interface Added {
   repo: Repo;
   change: 'added' | 'updated' | 'unchanged';
+  leftOut: LeftOut[];
   notes: string[];
 }
 
 /** An empty string returns a setting to its default. */
-function settingsOf(request: RepoRequest, kept: Repo['settings'] | undefined): Repo['settings'] {
+function settingsOf(
+  request: RepoRequest,
+  folder: string,
+  kept: Repo['settings'] | undefined,
+): Repo['settings'] {
   const python = request.python?.includes('/') ? resolve(request.python) : request.python;
+  const install = (request.install ?? kept?.install) || null;
+  const test_command = (request.testCommand ?? kept?.test_command) || null;
+  checkNoSecret(install, '--install');
+  checkNoSecret(test_command, '--test-command');
+  const include = checkIncluded(folder, request.include ?? kept?.include ?? []);
+  const variables = checkedNames((request.env ?? kept?.variables)?.filter(Boolean));
   return {
     python: (python ?? kept?.python) || null,
-    install: (request.install ?? kept?.install) || null,
-    test_command: (request.testCommand ?? kept?.test_command) || null,
+    install,
+    test_command,
+    // An empty list is left out, since the environment's id is a hash of these settings.
+    ...(include.length > 0 && { include }),
+    ...(variables.length > 0 && { variables }),
     baseline_runs: checkWhole(request.baselineRuns, '--baseline-runs') ?? kept?.baseline_runs ?? 3,
     test_timeout: checkWhole(request.testTimeout, '--test-timeout') ?? kept?.test_timeout ?? 600,
     memory_mb: checkWhole(request.memoryMb, '--memory-mb', 64) ?? kept?.memory_mb ?? 4096,
@@ -53,23 +70,26 @@ async function addFetched(
 ): Promise<Added> {
   const findPrevious = (): Repo | undefined => currentRepos(workspace).find((repo) => repo.name === name);
   const before = findPrevious();
-  const settings = settingsOf(request, before?.settings);
+  const settings = settingsOf(request, fetched.folder, request.isGuest ? undefined : before?.settings);
   const codePath = (request.codePath ?? before?.given_code_paths ?? []).filter(Boolean);
 
-  const listing = await listFolder(fetched.folder);
+  const listing = await listFolder(fetched.folder, settings.include ?? [], fetched.isWhole ?? false);
+  const { leftOut } = listing;
   const paths = listing.entries
     .filter((entry) => isFile(entry) && entry.path.endsWith('.py'))
     .map((entry) => entry.path);
   const text = (path: string): string => readFileSync(join(fetched.folder, path), 'latin1');
+  if (paths.length === 0 && leftOut.length > 0)
+    throw new InputError(`${fetched.origin} has no Python files to add. We ${notesOn(listing).join('; ')}.`);
   const layout = findLayout({ paths, text }, fetched.origin, codePath);
   const snapshot = storeSnapshot(workspace, fetched.folder, listing);
 
   if (request.isGuest && before) {
-    if (before.snapshot === snapshot) return { repo: before, change: 'unchanged', notes: [] };
+    if (before.snapshot === snapshot) return { repo: before, change: 'unchanged', leftOut, notes: [] };
     return addFetched(workspace, request, fetched, `${name}@${snapshot.slice(0, 7)}`);
   }
 
-  const notes = listing.skipped.map((reason) => `left out ${reason}`);
+  const notes = notesOn(listing);
   if (fetched.analysisOnly)
     notes.push('it has no source distribution, so its wheel was added, for analysis alone');
   if (layout.source_files.includes('__init__.py')) {
@@ -81,7 +101,10 @@ async function addFetched(
   const environmentId = contentId('environment', { source: sourceId, settings });
   return withLock(workspace, 'names', (): Added => {
     const previous = findPrevious();
-    if (previous?.environment_id === environmentId) return { repo: previous, change: 'unchanged', notes };
+    const isImported =
+      request.install === undefined ? previous?.has_imported_install : request.hasImportedInstall;
+    if (previous?.environment_id === environmentId && (isImported || !previous.has_imported_install))
+      return { repo: previous, change: 'unchanged', leftOut, notes };
     if (previous && request.name === undefined) checkSameProject(previous, fetched);
     const revision = (previous?.revision ?? 0) + 1;
     const repo = publish(workspace, 'repo', contentId('repo', { environmentId, revision }), {
@@ -96,9 +119,10 @@ async function addFetched(
       ...layout,
       given_code_paths: codePath,
       analysis_only: fetched.analysisOnly,
+      ...(isImported && { has_imported_install: true }),
       settings,
     });
-    return { repo, change: previous ? 'updated' : 'added', notes };
+    return { repo, change: previous ? 'updated' : 'added', leftOut, notes };
   });
 }
 

@@ -17,6 +17,8 @@ const entrySchema = z.strictObject({
   python: z.string({ error: 'write it in quotes, such as "3.10"' }).trim().optional(),
   install: text.optional(),
   test_command: text.optional(),
+  include: z.union([text, z.array(text)]).optional(),
+  env: z.union([text, z.array(text)]).optional(),
   baseline_runs: z.coerce.number().int().positive().optional(),
   test_timeout: z.coerce.number().positive().optional(),
   memory_mb: z.coerce.number().int().positive().optional(),
@@ -30,6 +32,9 @@ const SYNONYMS: Record<string, string> = {
   path: 'source',
   code_paths: 'code_path',
 };
+
+const listOf = (given: string | string[] | undefined): string[] | undefined =>
+  given === undefined ? undefined : [given].flat();
 
 function toRequest(entry: unknown, file: string, where: string): RepoRequest {
   const parsed = entrySchema.safeParse(
@@ -50,7 +55,9 @@ function toRequest(entry: unknown, file: string, where: string): RepoRequest {
   return {
     source: isRemote(source) ? source : local(source),
     name: keys.name,
-    codePath: code_path === undefined ? undefined : [code_path].flat(),
+    codePath: listOf(code_path),
+    include: listOf(keys.include),
+    env: listOf(keys.env),
     python: keys.python?.includes('/') ? local(keys.python) : keys.python,
     install: keys.install,
     testCommand: keys.test_command,

@@ -10,6 +10,10 @@ export interface RepoSettings {
   install?: string | undefined;
   /** A shell line that runs pytest. */
   testCommand?: string | undefined;
+  /** Files or folders to keep, from its root, although git ignores them or they look like credentials. */
+  include?: string[] | undefined;
+  /** Names of variables that its install and tests are given. Their values are never stored. */
+  env?: string[] | undefined;
   /** Runs of the untouched suite, which find flaky tests. Default 3. */
   baselineRuns?: number | undefined;
   /** Seconds allowed for one of those runs. Default 600. */
@@ -23,4 +27,6 @@ export interface RepoRequest extends RepoSettings {
   source: string;
   /** It comes with a file of problems, so it must not replace the user's own repository of that name. */
   isGuest?: boolean | undefined;
+  /** A file of problems gave `install`, and the user did not. */
+  hasImportedInstall?: boolean | undefined;
 }

@@ -1,23 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Repo } from '../core/records.js';
 import { putBlob } from '../store/blobs.js';
 import type { Workspace } from '../store/workspace.js';
-import { git } from './sources/git.js';
-import { putSnapshot } from './tree.js';
-import { isFile, type Listing, walk } from './walk.js';
-
-/** In a git checkout, what git ignores is left out, and uncommitted work is kept. */
-export async function listFolder(folder: string): Promise<Listing> {
-  if (!existsSync(join(folder, '.git'))) return walk(folder);
-  const answer = await git(
-    ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'],
-    folder,
-  );
-  const ignored = new Set(answer.stdout.split('\0').map((path) => path.replace(/\/$/, '')));
-  const listing = walk(folder, (path) => ignored.has(path));
-  if (!answer.ok) listing.skipped.push(`git's ignore rules: ${answer.stderr.trim().split('\n')[0]}`);
-  return listing;
-}
+import { findCredentials } from './contents/credentials.js';
+import { putSnapshot, Tree } from './tree.js';
+import { isFile, type Listing } from './walk.js';
 
 /** Copies the listed files into the workspace, and returns the snapshot's hash. The folder is only read. */
 export function storeSnapshot(workspace: Workspace, folder: string, listing: Listing): string {
@@ -26,4 +14,17 @@ export function storeSnapshot(workspace: Workspace, folder: string, listing: Lis
     return { ...entry, content: putBlob(workspace, content, { flush: false }) };
   });
   return putSnapshot(workspace, entries);
+}
+
+/**
+ * The files that builds, tests, agents and exports get. A package's archive, or a snapshot that an earlier release
+ * stored, can hold credential files. They stay in the store and go no further.
+ */
+export function treeOf(workspace: Workspace, repo: Repo): Tree {
+  const whole = Tree.open(workspace, repo.snapshot);
+  const contents = { paths: whole.files(), text: (path: string) => whole.text(path) };
+  const sources = new Set(repo.source_files);
+  return whole.without(
+    ...findCredentials(contents, repo.settings.include ?? []).filter((path) => !sources.has(path)),
+  );
 }

@@ -16,7 +16,7 @@ const USES_TEST_FRAMEWORK = /^\s*(import|from)\s+(pytest|unittest|django\.test)\
 const definesTests = (source: string): boolean =>
   USES_TEST_FRAMEWORK.test(source) && /^\s*(async )?def test/m.test(source);
 
-function ancestors(path: string): string[] {
+export function ancestors(path: string): string[] {
   const parts = path.split('/').slice(0, -1);
   return parts.map((_, depth) => parts.slice(0, depth + 1).join('/'));
 }

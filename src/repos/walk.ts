@@ -11,12 +11,13 @@ import {
 import { dirname, join, posix, relative } from 'node:path';
 import { InputError, messageOf } from '../core/errors.js';
 import { WORKSPACE_MARKER } from '../store/workspace.js';
+import { ancestors } from './test-files.js';
 
 const MAX_FILES = 200_000;
 const MAX_TOTAL_BYTES = 2 * 2 ** 30;
 const MAX_FILE_BYTES = 100 * 2 ** 20;
 
-/** Never content. `.env` is here because it holds keys, which an agent's tools would hand to a model. */
+/** Version control, caches and editors' backups. */
 const NEVER =
   /^(\.(git|hg|svn|tox|nox|eggs|venv|hypothesis|ipynb_checkpoints|DS_Store|coverage)|\.\w+_cache|__pycache__|__pypackages__|__MACOSX|node_modules|site-packages|.*\.egg-info|.*\.py[co]|.*\.py\.(orig|bak)|.*\.py~|\._.*)$/;
 /** Output of a build, unless it is a package: `pip` and `build` have packages of these names. */
@@ -40,7 +41,7 @@ export interface Listing {
 export const isFile = ({ type }: Listed): boolean => type === 'file' || type === 'executable';
 
 function isLeftOut(root: string, path: string, entry: Dirent): boolean {
-  if (NEVER.test(entry.name) || path === '.env') return true;
+  if (NEVER.test(entry.name)) return true;
   if (!entry.isDirectory()) return false;
   const folder = join(root, path);
   if (FOREIGN_MARKERS.some((marker) => existsSync(join(folder, marker)))) return true;
@@ -56,9 +57,17 @@ function linkTarget(root: string, path: string): string {
   return relative(dirname(join(root, path)), real) || '.';
 }
 
-/** `isIgnored` lets git's ignore rules prune the walk. */
-export function walk(folder: string, isIgnored: (path: string) => boolean = () => false): Listing {
+export interface WalkOptions {
+  /** Leaves out more. */
+  isIgnored?: (path: string, isFolder: boolean) => boolean;
+  /** Files and folders that are listed although their names would leave them out. */
+  kept?: Iterable<string>;
+}
+
+export function walk(folder: string, { isIgnored, kept = [] }: WalkOptions = {}): Listing {
   const root = realpathSync(folder);
+  const named = new Set(kept);
+  const leadsToKept = new Set([...named].flatMap(ancestors));
   const listing: Listing = { entries: [], skipped: [] };
   let bytes = 0;
 
@@ -69,16 +78,18 @@ export function walk(folder: string, isIgnored: (path: string) => boolean = () =
     bytes += size;
     listing.entries.push({ path, type: mode & 0o100 ? 'executable' : 'file' });
   };
-  const visitFolder = (parent: string): void => {
+  /** `isPassage`: the folder is left out, and we enter it only to reach something that is kept. */
+  const visitFolder = (parent: string, isPassage: boolean): void => {
     const children = readdirSync(join(root, parent), { withFileTypes: true });
     if (children.length === 0 && parent) listing.entries.push({ path: parent, type: 'folder' });
     for (const entry of children) {
       const path = posix.join(parent, entry.name);
-      if (isIgnored(path) || isLeftOut(root, path, entry)) continue;
+      const isOut = !named.has(path) && (isPassage || isLeftOut(root, path, entry));
+      if ((isOut && !leadsToKept.has(path)) || isIgnored?.(path, entry.isDirectory())) continue;
       try {
         if (entry.isSymbolicLink())
           listing.entries.push({ path, type: 'link', target: linkTarget(root, path) });
-        else if (entry.isDirectory()) visitFolder(path);
+        else if (entry.isDirectory()) visitFolder(path, isOut);
         else if (entry.isFile()) visitFile(path);
       } catch (error) {
         if (error instanceof InputError) throw error;
@@ -91,6 +102,6 @@ export function walk(folder: string, isIgnored: (path: string) => boolean = () =
       }
     }
   };
-  visitFolder('');
+  visitFolder('', false);
   return listing;
 }

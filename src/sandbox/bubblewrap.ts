@@ -1,67 +1,13 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+// The first sandbox. It gives a program its own view of the files, its own processes and its own loopback.
+import { existsSync, lstatSync, mkdirSync, readlinkSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { withScratchFolder } from '../core/scratch.js';
+import { makeRealFolder } from './folders.js';
+import { ask, findProgram } from './programs.js';
+import { hiddenIn, isWithin, readableIn, SYSTEM, systemSettings, type Visible } from './visible.js';
 
 /** Where the private folder appears inside. One path for every run keeps test ids and bytecode the same. */
 export const INSIDE = '/sandbox';
-
-// Programs and libraries only: /usr/src and /usr/local/src often hold checkouts.
-const SYSTEM = ['/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'].concat(
-  ['bin', 'sbin', 'lib', 'lib32', 'lib64', 'libexec', 'include', 'share'].flatMap((name) => [
-    `/usr/${name}`,
-    `/usr/local/${name}`,
-  ]),
-);
-
-// The rest of /etc may hold secrets, such as a pip.conf with a password.
-const SETTINGS = [
-  'alternatives',
-  'fonts',
-  'group',
-  'host.conf',
-  'hosts',
-  'ld.so.cache',
-  'ld.so.conf',
-  'ld.so.conf.d',
-  'localtime',
-  'mime.types',
-  'nsswitch.conf',
-  'os-release',
-  'passwd',
-  'pki/ca-trust',
-  'pki/tls/certs',
-  'protocols',
-  'services',
-  'ssl/certs',
-  'ssl/openssl.cnf',
-  'terminfo',
-  'timezone',
-].map((name) => `/etc/${name}`);
-
-export interface Mounts {
-  /** The one writable folder. It must hold `tmp`. */
-  scratch: string;
-  /** Visible at their own paths. */
-  readOnly: string[];
-  /** Emptied, where another mount would show them. */
-  hidden: string[];
-  /** Targets by the path of the link. */
-  links?: Record<string, string>;
-  /** Keeps the host's network. */
-  network?: boolean;
-}
-
-/** The system's own Pythons may have a clean copy of the package under test. */
-function systemPackages(): string[] {
-  const libraries = SYSTEM.filter((path) => /^\/usr\/.*lib(64)?$/.test(path) && existsSync(path));
-  const pythons = libraries.flatMap((library) =>
-    readdirSync(library)
-      .filter((name) => /^(python|pypy)\d/.test(name))
-      .map((name) => join(library, name)),
-  );
-  return pythons.flatMap((python) => [join(python, 'dist-packages'), join(python, 'site-packages')]);
-}
-
-let knownPackages: string[] | undefined;
 
 function systemMounts(): string[] {
   return SYSTEM.filter((path) => existsSync(path)).flatMap((path) =>
@@ -69,48 +15,66 @@ function systemMounts(): string[] {
   );
 }
 
-export const isUnder = (path: string, folder: string): boolean => path.startsWith(`${folder}/`);
+/** Mounts under /tmp are made in the scratch folder, and bubblewrap follows any link that it finds there. */
+function clearMountPoints({ scratch, readOnly, writable = [], links = {} }: Visible): void {
+  for (const path of [...readOnly, ...writable, ...Object.keys(links)]) {
+    if (!path.startsWith('/tmp/')) continue;
+    makeRealFolder(scratch, dirname(path));
+    if (lstatSync(join(scratch, path), { throwIfNoEntry: false })?.isSymbolicLink())
+      rmSync(join(scratch, path));
+  }
+}
 
-export function bubblewrapArguments({ scratch, readOnly, hidden, links = {}, network }: Mounts): string[] {
-  knownPackages ??= systemPackages();
-  const shown = [...SYSTEM, ...readOnly];
-  const present = [...hidden, ...knownPackages].filter((path) => existsSync(path));
-  const reachable = [...new Set(present.map((path) => realpathSync(path)))].filter(
-    (path) => !readOnly.includes(path) && shown.some((folder) => isUnder(path, folder)),
-  );
-  const isWithin = (folders: string[]) => (path: string) => folders.some((folder) => isUnder(path, folder));
-  const masked = reachable.filter((path) => !isWithin(reachable)(path));
+/** The start of a command line that runs the rest in the sandbox. */
+export function bubblewrapCommand(visible: Visible, cwd: string, hasNetwork: boolean): [string, ...string[]] {
+  const { scratch, writable = [], links = {} } = visible;
+  clearMountPoints(visible);
+  const readOnly = readableIn(visible);
+  const hidden = hiddenIn(visible);
+  const masked = hidden.filter((path) => !isWithin(hidden)(path));
   // An environment lies inside the workspace, so it is mounted again after the workspace is hidden.
-  const bind = (path: string): string[] => ['--ro-bind', path, path];
   const uncovered = readOnly.filter(isWithin(masked));
   // What it shows may in turn hold something hidden.
-  const maskedAgain = reachable.filter(isWithin(uncovered));
+  const maskedAgain = hidden.filter(isWithin(uncovered));
+  const isFolder = (path: string): boolean => statSync(path).isDirectory();
+  const bind = (path: string): string[] => ['--ro-bind', path, path];
+  const mask = (path: string): string[] =>
+    isFolder(path) ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
   return [
+    findProgram('bwrap') ?? 'bwrap',
     ...['--unshare-all', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'],
-    ...(network ? ['--share-net', '--ro-bind-try', '/etc/resolv.conf', '/etc/resolv.conf'] : []),
+    ...(hasNetwork ? ['--share-net'] : []),
     ...systemMounts(),
-    ...SETTINGS.flatMap((path) => ['--ro-bind-try', path, path]),
-    ...[
-      '--proc',
-      '/proc',
-      '--dev',
-      '/dev',
-      '--bind',
-      scratch,
-      INSIDE,
-      '--bind',
-      join(scratch, 'tmp'),
-      '/tmp',
-    ],
-    ...readOnly.filter((path) => path !== '/' && path !== '/usr' && path !== '/usr/local').flatMap(bind),
-    ...masked.flatMap((path) => ['--tmpfs', path]),
+    ...systemSettings(hasNetwork).flatMap((path) => ['--ro-bind-try', path, path]),
+    ...['--proc', '/proc', '--dev', '/dev'],
+    ...['--bind', scratch, INSIDE, '--bind', join(scratch, 'tmp'), '/tmp'],
+    ...readOnly.flatMap(bind),
+    ...masked.flatMap(mask),
     ...uncovered.flatMap(bind),
-    ...maskedAgain.flatMap((path) => ['--tmpfs', path]),
+    ...maskedAgain.flatMap(mask),
+    ...writable.flatMap((path) => ['--bind', path, path]),
     ...Object.entries(links).flatMap(([link, target]) =>
-      isWithin(shown)(link) ? [] : ['--symlink', target, link],
+      isWithin([...SYSTEM, ...systemSettings(hasNetwork), ...readOnly])(link)
+        ? []
+        : ['--symlink', target, link],
     ),
-    ...[...masked, ...maskedAgain].flatMap((path) => ['--remount-ro', path]),
+    ...[...masked, ...maskedAgain].filter(isFolder).flatMap((path) => ['--remount-ro', path]),
     // Root without capabilities may still write to kernel settings that it owns.
     ...['--remount-ro', '/proc', '--remount-ro', '/'],
+    ...['--chdir', cwd],
   ];
 }
+
+/** Why bubblewrap cannot be used here, or undefined if it can. */
+export async function bubblewrapFault(): Promise<string | undefined> {
+  if (!findProgram('bwrap')) return 'bubblewrap is not installed';
+  return withScratchFolder(async (scratch) => {
+    mkdirSync(join(scratch, 'tmp'));
+    const [program, ...args] = bubblewrapCommand({ scratch, readOnly: [], hidden: [] }, INSIDE, false);
+    const trial = await ask(program, [...args, '/bin/sh', '-c', ':']);
+    return trial.ok ? undefined : `bubblewrap cannot start here (${trial.stderr.trim()})`;
+  });
+}
+
+export const BUBBLEWRAP_FIX =
+  'On Linux, install bubblewrap (sudo apt install bubblewrap) and allow unprivileged user namespaces.';

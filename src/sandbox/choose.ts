@@ -1,30 +1,39 @@
 import { checkChoice } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
-import type { OnEvent } from '../core/progress.js';
-import { BUBBLEWRAP_FIX, bubblewrapFault, type Sandbox } from './sandbox.js';
+import { BUBBLEWRAP_FIX, bubblewrapFault } from './bubblewrap.js';
+import { findLandlock } from './landlock.js';
+import type { Sandbox } from './sandbox.js';
 
-export const SANDBOX_CHOICES = ['auto', 'bubblewrap', 'none'] as const;
+export const SANDBOX_CHOICES = ['auto', 'bubblewrap', 'landlock', 'none'] as const;
 export type SandboxChoice = (typeof SANDBOX_CHOICES)[number];
 
-/**
- * `auto` falls back to no sandbox for the repository's own code and our corruptions of it, and says so.
- * Code that a model wrote runs unconfined only where the user asks for that.
- */
-export async function chooseSandbox(
-  choice: SandboxChoice,
-  runsModelCode: boolean,
-  onEvent: OnEvent,
-): Promise<Sandbox> {
-  checkChoice(choice, '--sandbox', SANDBOX_CHOICES);
+export const sandboxChoice = (given: string | undefined): SandboxChoice =>
+  given === undefined
+    ? checkChoice(process.env.BREAKPOINT_SANDBOX || 'auto', 'BREAKPOINT_SANDBOX', SANDBOX_CHOICES)
+    : checkChoice(given, '--sandbox', SANDBOX_CHOICES);
+
+/** The first sandbox that the choice allows and that starts here. If there is none, the reason for each. */
+export async function findSandbox(choice: SandboxChoice): Promise<Sandbox | string[]> {
   if (choice === 'none') return 'none';
-  const fault = await bubblewrapFault();
-  if (!fault) return 'bubblewrap';
-  if (choice === 'bubblewrap') throw new InputError(`There is no sandbox: ${fault}. ${BUBBLEWRAP_FIX}`);
-  if (runsModelCode) {
-    throw new InputError(
-      `Code that a model wrote needs a sandbox, and ${fault}. ${BUBBLEWRAP_FIX} To run it unconfined, with your user's files and network, pass --sandbox none.`,
-    );
+  const faults: string[] = [];
+  if (choice !== 'landlock') {
+    const fault = await bubblewrapFault();
+    if (!fault) return 'bubblewrap';
+    faults.push(fault);
   }
-  onEvent({ type: 'notice', message: `Tests run with limits but without a sandbox, because ${fault}.` });
-  return 'none';
+  if (choice !== 'bubblewrap') {
+    const landlock = await findLandlock();
+    if (typeof landlock !== 'string') return 'landlock';
+    faults.push(landlock);
+  }
+  return faults;
+}
+
+/** Landlock has no private loopback, so it shuts the network altogether for code that a model wrote. */
+export async function chooseSandbox(given: string | undefined, runsModelCode: boolean): Promise<Sandbox> {
+  const found = await findSandbox(sandboxChoice(given));
+  if (!Array.isArray(found)) return found === 'landlock' && runsModelCode ? 'landlock-offline' : found;
+  throw new InputError(
+    `This command runs code that could harm your files, and there is no sandbox: ${found.join(', and ')}. ${BUBBLEWRAP_FIX} To run the code with your user's files and network, pass --sandbox none.`,
+  );
 }

@@ -1,5 +1,6 @@
-import { lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isWithin } from './visible.js';
 
 /**
  * Makes each step of a path under `root` a real folder. A confined program that ran here earlier may have left a
@@ -15,4 +16,13 @@ export function makeRealFolder(root: string, path: string): string {
     mkdirSync(folder);
   }
   return folder;
+}
+
+/** Removes each link under `folder` that leads nowhere, or to a place outside the `own` folders. */
+export function removeOutwardLinks(folder: string, own: string[]): void {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) removeOutwardLinks(path, own);
+    else if (entry.isSymbolicLink() && !(existsSync(path) && isWithin(own)(realpathSync(path)))) rmSync(path);
+  }
 }

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { BreakpointError, codeOf } from '../core/errors.js';
+import { watchProcesses } from './process-count.js';
 import { Stopwatch } from './stopwatch.js';
 import { startWatchdog } from './watchdog.js';
 
@@ -13,13 +14,23 @@ export interface ProcessOptions {
   timeoutSeconds: number;
   /** Output past this ends the program. */
   maxOutputBytes?: number;
+  /** More processes than this at one time end the program. */
+  maxProcesses?: number;
+  /** The program ends all that it started when it gets SIGTERM. */
+  endsItsOwn?: boolean;
   /** Also end processes that left the group, where the system lists them. */
   endStrays?: boolean;
   signal?: AbortSignal | undefined;
 }
 
+/** What a program did, where we ended it for using too much. */
+export const EXCESSES = {
+  flooded: 'wrote too much output',
+  crowded: 'started too many processes',
+};
+
 export interface ProcessResult {
-  ending: 'exited' | 'timeout' | 'flooded';
+  ending: 'exited' | 'timeout' | keyof typeof EXCESSES;
   /** Null after a signal. */
   exitCode: number | null;
   /** The end of stdout and stderr, together. */
@@ -28,6 +39,7 @@ export interface ProcessResult {
 }
 
 const KEPT_BYTES = 64 * 1024;
+const GRACE_MS = 30_000;
 const TOKEN = 'BREAKPOINT_PROCESS';
 
 function kill(pid: number): void {
@@ -72,7 +84,10 @@ export function runProcess(
   let written = 0;
 
   const endAll = (): void => {
-    if (child.pid !== undefined) kill(-child.pid);
+    if (options.endsItsOwn) {
+      child.kill('SIGTERM');
+      setTimeout(() => child.kill('SIGKILL'), GRACE_MS).unref();
+    } else if (child.pid !== undefined) kill(-child.pid);
     if (options.endStrays) for (const pid of strays(token)) kill(pid);
   };
   const endFor = (cause: ProcessResult['ending']): void => {
@@ -88,6 +103,10 @@ export function runProcess(
   child.stderr.on('data', keep);
   const stopwatch = new Stopwatch(options.timeoutSeconds, () => endFor('timeout'));
   const callOff = options.endStrays && child.pid !== undefined ? startWatchdog(child.pid, token) : undefined;
+  const stopWatching =
+    options.maxProcesses && child.pid !== undefined
+      ? watchProcesses(child.pid, options.maxProcesses, () => endFor('crowded'))
+      : undefined;
   signal?.addEventListener('abort', endAll);
 
   return new Promise<ProcessResult>((resolve, reject) => {
@@ -97,7 +116,8 @@ export function runProcess(
     });
     child.on('exit', () => {
       stopwatch.stop();
-      endAll();
+      stopWatching?.();
+      if (!options.endsItsOwn) endAll();
       // A process that escaped could hold the pipes open for ever.
       setTimeout(() => [child.stdout.destroy(), child.stderr.destroy()], 1000).unref();
     });
@@ -112,6 +132,7 @@ export function runProcess(
     });
   }).finally(() => {
     stopwatch.stop();
+    stopWatching?.();
     callOff?.();
     signal?.removeEventListener('abort', endAll);
   });

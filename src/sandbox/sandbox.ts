@@ -1,22 +1,28 @@
-// Confines a repository's code: in bubblewrap where it works, else with process groups and limits alone.
-import { lstatSync, mkdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { withScratchFolder } from '../core/scratch.js';
-import { bubblewrapArguments, INSIDE, type Mounts } from './bubblewrap.js';
+// Runs a repository's or an agent's code, confined and within limits.
+import { isAbsolute, join, resolve } from 'node:path';
+import { BreakpointError } from '../core/errors.js';
+import type { Sandbox } from '../core/records.js';
+import { bubblewrapCommand, INSIDE } from './bubblewrap.js';
 import { makeRealFolder } from './folders.js';
+import { findLandlock, landlockCommand } from './landlock.js';
 import { type ProcessResult, runProcess } from './process.js';
-import { ask, findProgram } from './programs.js';
+import { kernelLimit, MAX_PROCESSES } from './process-count.js';
+import type { Filter } from './proxy.js';
+import type { Visible } from './visible.js';
 
-export type Sandbox = 'bubblewrap' | 'none';
+export type { Sandbox };
 
-export interface Confined extends Mounts {
+export interface Confined extends Visible {
   argv: string[];
-  /** A folder of the scratch folder. */
+  /** A folder of the scratch folder, or the full path of a writable one. */
   cwd: string;
   env: Record<string, string>;
+  /** The machine's whole network, or some hosts. Only bubblewrap can allow some hosts. Default: none. */
+  network?: 'open' | Filter | undefined;
   timeoutSeconds: number;
-  /** For each process. */
-  memoryMb: number;
+  /** For each process. An install has no limit on memory or on the size of a file. */
+  memoryMb?: number;
+  maxProcesses?: number;
   signal?: AbortSignal | undefined;
 }
 
@@ -28,10 +34,24 @@ export function pathInside(sandbox: Sandbox, scratch: string): string {
   return sandbox === 'bubblewrap' ? INSIDE : scratch;
 }
 
-export function runConfined(sandbox: Sandbox, confined: Confined): Promise<ProcessResult> {
-  const { scratch, timeoutSeconds, signal } = confined;
+/** The same sandbox as it is for the repository's own code, whose tests may start local servers. */
+export const forOwnCode = (sandbox: Sandbox): Exclude<Sandbox, 'landlock-offline'> =>
+  sandbox === 'landlock-offline' ? 'landlock' : sandbox;
+
+function withLimits({ argv, memoryMb }: Confined, maxProcesses: number): [string, ...string[]] {
+  // The data limit counts memory in use. An address-space limit would break threads and NumPy. macOS
+  // refuses it, and a lower limit that is already in force stays.
+  const sizes = memoryMb ? `ulimit -f ${MAX_FILE_BLOCKS}; ulimit -d ${memoryMb * 1024};` : '';
+  const limits = `{ ulimit -c 0; ${sizes} ${kernelLimit(maxProcesses)}; } 2>/dev/null`;
+  return ['/bin/sh', '-c', `${limits}; exec "$@"`, 'sh', ...argv];
+}
+
+export async function runConfined(sandbox: Sandbox, confined: Confined): Promise<ProcessResult> {
+  const { scratch, network, timeoutSeconds, signal, maxProcesses = MAX_PROCESSES } = confined;
   const inside = pathInside(sandbox, scratch);
-  for (const folder of ['tmp', 'home', confined.cwd]) makeRealFolder(scratch, folder);
+  for (const folder of ['tmp', 'home']) makeRealFolder(scratch, folder);
+  if (!isAbsolute(confined.cwd)) makeRealFolder(scratch, confined.cwd);
+  const cwd = resolve(inside, confined.cwd);
   const env = {
     HOME: join(inside, 'home'),
     TMPDIR: sandbox === 'bubblewrap' ? '/tmp' : join(inside, 'tmp'),
@@ -39,55 +59,21 @@ export function runConfined(sandbox: Sandbox, confined: Confined): Promise<Proce
     TZ: 'UTC',
     ...confined.env,
   };
-  // The data limit counts memory in use. An address-space limit would break threads and NumPy. macOS
-  // refuses it, and a lower limit that is already in force stays.
-  const limits = `ulimit -c 0; ulimit -f ${MAX_FILE_BLOCKS}; ulimit -d ${confined.memoryMb * 1024}`;
-  const limited: [string, ...string[]] = [
-    '/bin/sh',
-    '-c',
-    `{ ${limits}; } 2>/dev/null; exec "$@"`,
-    'sh',
-    ...confined.argv,
-  ];
-  if (sandbox === 'none') {
-    return runProcess(limited, {
-      cwd: join(scratch, confined.cwd),
-      env,
-      timeoutSeconds,
-      signal,
-      endStrays: true,
-    });
+  const limited = withLimits(confined, maxProcesses);
+  const options = { env, timeoutSeconds, maxProcesses, signal };
+  if (sandbox === 'none') return runProcess(limited, { ...options, cwd, endStrays: true });
+  if (sandbox === 'bubblewrap') {
+    const run = (relay: string[]): Promise<ProcessResult> =>
+      runProcess([...bubblewrapCommand(confined, cwd, network === 'open'), ...relay, ...limited], options);
+    if (typeof network !== 'object') return run([]);
+    return (await import('./proxy.js')).withProxy(scratch, network, run);
   }
-  // Mounts under /tmp are made in the scratch folder, and bubblewrap follows any link that it finds there.
-  for (const path of [...confined.readOnly, ...Object.keys(confined.links ?? {})]) {
-    if (!path.startsWith('/tmp/')) continue;
-    makeRealFolder(scratch, dirname(path));
-    if (lstatSync(join(scratch, path), { throwIfNoEntry: false })?.isSymbolicLink())
-      rmSync(join(scratch, path));
-  }
-  const wrapper = [...bubblewrapArguments(confined), '--chdir', join(inside, confined.cwd)];
-  return runProcess([findProgram('bwrap') ?? 'bwrap', ...wrapper, ...limited], {
-    env,
-    timeoutSeconds,
-    signal,
+  const landlock = await findLandlock();
+  if (typeof landlock === 'string') throw new BreakpointError(`${landlock}. Run "breakpoint doctor".`);
+  const reach = network === 'open' ? 'open' : sandbox === 'landlock' ? 'local' : 'shut';
+  return runProcess([...landlockCommand(landlock, confined, reach), ...limited], {
+    ...options,
+    cwd,
+    endsItsOwn: true,
   });
 }
-
-/** Why bubblewrap cannot be used here, or undefined if it can. */
-export function bubblewrapFault(): Promise<string | undefined> {
-  const program = findProgram('bwrap');
-  if (!program) return Promise.resolve('bubblewrap is not installed');
-  return withScratchFolder(async (scratch) => {
-    mkdirSync(join(scratch, 'tmp'));
-    const trial = await ask(program, [
-      ...bubblewrapArguments({ scratch, readOnly: [], hidden: [] }),
-      '/bin/sh',
-      '-c',
-      ':',
-    ]);
-    return trial.ok ? undefined : `bubblewrap cannot start here (${trial.stderr.trim()})`;
-  });
-}
-
-export const BUBBLEWRAP_FIX =
-  'On Linux, install it (sudo apt install bubblewrap) and allow unprivileged user namespaces. Other systems do not have it.';

@@ -1,4 +1,4 @@
-// Without bubblewrap, nothing ends a run whose parent is killed outright. This shell outlives us by a moment:
+// Without a sandbox, nothing ends a run whose parent is killed outright. This shell outlives us by a moment:
 // its input closes when we die, and it then ends the run's group and every process that carries its token.
 import { spawn } from 'node:child_process';
 

@@ -8,6 +8,12 @@ export const FORMAT = 1;
 export const WORKSPACE_MARKER = 'breakpoint-workspace.json';
 const FOLDERS = ['inbox', 'records', 'blobs', 'cache', 'locks'];
 
+const DATABASE = 'breakpoint.duckdb';
+
+/** Whether a file or folder of this name, at the top of a workspace, is the workspace's own. */
+export const isPartOfStore = (name: string): boolean =>
+  [...FOLDERS, WORKSPACE_MARKER, DATABASE, 'study-id', 'written'].includes(name);
+
 /** A workspace's folder. One that does not exist reads as empty, and is made by the first write. */
 export class Workspace {
   readonly root: string;
@@ -24,7 +30,7 @@ export class Workspace {
   }
 
   get database(): string {
-    return this.path('breakpoint.duckdb');
+    return this.path(DATABASE);
   }
 
   path(...parts: string[]): string {

@@ -61,7 +61,7 @@ test.each([
 
     // With its cache gone, it comes back at the frozen versions.
     rmSync(suite.environment.folder, { recursive: true });
-    const environment = await ensureEnvironment(workspace, repo);
+    const environment = await ensureEnvironment(suite, repo);
     expect(Object.keys(contentsOf(environment.venv)).join()).toContain('six-1.16.0.dist-info');
     const path = 'src/greeter/__init__.py';
     const corrupted = suite.tree.with(path, Buffer.from(PACKAGE[path].replace(ANSWER, 'return "wrong"')));

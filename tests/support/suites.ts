@@ -34,7 +34,7 @@ async function sharedEnvironment({ python, install }: RepoSettings): Promise<Env
     environments.set(
       key,
       addFiles({ 'placeholder.py': '' }, { python, install }).then(({ workspace, repo }) =>
-        ensureEnvironment(workspace, repo),
+        ensureEnvironment({ workspace, sandbox: SANDBOX }, repo),
       ),
     );
   }
@@ -48,10 +48,11 @@ export async function suiteOf(
   options: RepoSettings & { sandbox?: Sandbox; ownEnvironment?: boolean } = {},
 ): Promise<Suite> {
   const { workspace, repo } = await addFiles(files, { baselineRuns: 1, ...options });
+  const { sandbox = SANDBOX } = options;
   const environment = await (options.ownEnvironment
-    ? ensureEnvironment(workspace, repo)
+    ? ensureEnvironment({ workspace, sandbox }, repo)
     : sharedEnvironment(options));
-  const host = { workspace, repo, environment, sandbox: options.sandbox ?? SANDBOX };
+  const host = { workspace, repo, environment, sandbox };
   const tree = Tree.open(workspace, repo.snapshot);
   return { ...host, tree, baseline: { ...(await measureBaseline(host, tree)), id: repo.environment_id } };
 }

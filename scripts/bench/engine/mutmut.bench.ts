@@ -32,8 +32,9 @@ function countVerdicts(folder: string): number {
 async function prepare(suite: Suite, venv: string, folder: string): Promise<string | undefined> {
   const { repo, workspace, tree } = suite;
   writeCheckout(suite, folder);
-  const installer = new Installer(venv, folder);
-  await installer.create(suite.environment.interpreter, false);
+  const places = { venv, copy: folder, scratch: join(folder, '..') };
+  const installer = new Installer({ ...suite, ...places, interpreter: suite.environment.interpreter });
+  await installer.create(false);
   const { frozen } = readRecord(workspace, 'environment', repo.environment_id);
   const installed = await installer.install([
     MUTMUT,

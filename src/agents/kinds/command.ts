@@ -2,11 +2,12 @@
 import { InputError } from '../../core/errors.js';
 import { contentId } from '../../core/ids.js';
 import type { AgentConfig } from '../../core/records.js';
-import { secretsIn } from '../../core/secrets.js';
+import { certainSecrets, checkedNames, secretsIn } from '../../core/secrets.js';
 import { PROMPTS } from '../prompts.js';
 import { checkMounts } from '../shell/mounts.js';
+import { checkNetwork, networkSettings } from '../shell/network.js';
 import type { AgentKind } from './kind.js';
-import { checkedNames, tellingValues } from './variables.js';
+import { tellingValues } from './variables.js';
 
 export type CommandSettings = NonNullable<AgentConfig['command']>;
 
@@ -17,19 +18,27 @@ export const command: AgentKind = {
   argument: 'SHELL-LINE',
   isTrusted: false,
   billing: 'reported',
-  configure(spec, { env, mount = [], network = true, timeLimit = DEFAULT_SECONDS }) {
+  configure(spec, options) {
+    const { env, mount = [], timeLimit = DEFAULT_SECONDS } = options;
     if (!(Number.isFinite(timeLimit) && timeLimit > 0))
       throw new InputError(`--time-limit must be a number of seconds above 0, not ${timeLimit}.`);
     const variables = checkedNames(env);
     const keys = [...variables, ...Object.keys(process.env).filter((name) => name.endsWith('_API_KEY'))];
-    const quoted = keys.find((name) => secretsIn([name]).some((secret) => spec.includes(secret)));
+    const quoted = keys.find((name) =>
+      secretsIn([name]).some((secret) => secret.length > 5 && spec.includes(secret)),
+    );
     if (quoted) {
       throw new InputError(
         `The command is stored with the run, and it holds the value of ${quoted}. Put it in single quotes, and pass --env ${quoted}.`,
       );
     }
+    if (certainSecrets(spec).length > 0) {
+      throw new InputError(
+        'The command is stored with the run, and it holds a password or key. Export that as a variable, write $NAME in its place, and pass --env NAME.',
+      );
+    }
     return {
-      command: { network, time_limit: timeLimit, variables, mounts: [...new Set(mount)] },
+      command: { ...networkSettings(options), time_limit: timeLimit, variables, mounts: [...new Set(mount)] },
       harness: contentId('harness', { prompts: PROMPTS, values: tellingValues(variables) }),
     };
   },
@@ -38,10 +47,9 @@ export const command: AgentKind = {
     if (unset) throw new InputError(`--env ${unset}: that variable is not set. Export it, or leave it out.`);
   },
   checkSetting(config, setting) {
-    const { network, mounts } = config.command as CommandSettings;
-    if (setting.sandbox === 'bubblewrap') return checkMounts(mounts, setting);
-    if (!network)
-      throw new InputError('--no-network needs the sandbox. Leave out either it or --sandbox none.');
+    const settings = config.command as CommandSettings;
+    const notices = checkNetwork(settings, setting.sandbox);
+    if (setting.sandbox !== 'none') return [...notices, ...checkMounts(settings.mounts, setting)];
     return [
       'Without a sandbox the command can read the workspace and your checkout, which hold the original code.',
     ];

@@ -17,8 +17,12 @@ export interface AgentOptions extends ModelOptions {
   env?: string[] | undefined;
   /** Files and folders that a command can read. */
   mount?: string[] | undefined;
-  /** Whether a command keeps the network. Default true. */
+  /** False cuts a command off from the network altogether. By default it reaches only its model. */
   network?: boolean | undefined;
+  /** Further hosts that a command may reach, each as HOST or HOST:PORT. */
+  allowHost?: string[] | undefined;
+  /** Gives a command the whole network. Its solves are then not `solved_safely`. */
+  openNetwork?: boolean | undefined;
   /** Seconds that a command may take for each attempt. Default 1,800. */
   timeLimit?: number | undefined;
 }

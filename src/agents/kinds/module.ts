@@ -4,10 +4,11 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { codeOf, InputError, messageOf } from '../../core/errors.js';
 import { hashBytes } from '../../core/ids.js';
+import { checkedNames } from '../../core/secrets.js';
 import type { Agent } from '../interface.js';
 import { toolSettings } from './budgets.js';
 import { type AgentKind, argumentOf } from './kind.js';
-import { checkedNames, tellingValues } from './variables.js';
+import { tellingValues } from './variables.js';
 
 function hashOf(file: string): string {
   try {

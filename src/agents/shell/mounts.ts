@@ -5,7 +5,7 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import type { Repo } from '../../core/records.js';
 import { moduleNames } from '../../repos/layout.js';
-import { isUnder } from '../../sandbox/bubblewrap.js';
+import { isUnder } from '../../sandbox/visible.js';
 import type { Setting } from '../kinds/kind.js';
 
 const isAtOrUnder = (path: string, folder: string): boolean =>

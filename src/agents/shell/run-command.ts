@@ -3,8 +3,9 @@ import { lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BreakpointError, InputError } from '../../core/errors.js';
 import type { Usage } from '../../core/records.js';
-import { secretsIn, withoutSecrets } from '../../core/secrets.js';
+import { secretsIn, withoutSecrets, withoutWrittenSecrets } from '../../core/secrets.js';
 import { lastLines } from '../../core/wording.js';
+import { copiesInMounts, withBytecode } from '../../grading/copies/hide.js';
 import { reportedUsage } from '../../models/usage.js';
 import type { Tree } from '../../repos/tree.js';
 import type { Attempt } from '../attempt.js';
@@ -14,10 +15,14 @@ import type { CommandSettings } from '../kinds/command.js';
 import { argumentOf } from '../kinds/kind.js';
 import { fill, PROMPTS } from '../prompts.js';
 import { copyIn, resolveMounts } from './mounts.js';
-import { withShell } from './shell.js';
+import { allowedHosts, networkFlags } from './network.js';
+import { type ShellCommand, withShell } from './shell.js';
 
 /** EX_TEMPFAIL: the agent says that its own provider failed. */
 const TRY_AGAIN = 75;
+const KEPT_REQUESTS = { count: 100, length: 300 };
+/** An installer's own copies, which the agent's program does not import. */
+const INSTALLERS_COPY = /\.whl$|\/(pip|setuptools|pkg_resources)\/_vendor\//;
 
 function readUsage(attempt: Attempt, file: string): Usage | null {
   const found = lstatSync(file, { throwIfNoEntry: false });
@@ -43,14 +48,38 @@ function withoutKeys(attempt: Attempt, secrets: string[]): Tree {
   }, tree);
 }
 
+function networkFor(attempt: Attempt, settings: CommandSettings, secrets: string[]): ShellCommand['network'] {
+  for (const flag of networkFlags(settings)) attempt.flags.add(flag);
+  attempt.hasNetwork ||= networkFlags(settings).length > 0;
+  if (settings.network) return 'open';
+  const hosts = allowedHosts(settings);
+  const onRefused = (request: string): void => {
+    if (attempt.refusedRequests.size < KEPT_REQUESTS.count)
+      attempt.refusedRequests.add(withoutSecrets(request, secrets).slice(0, KEPT_REQUESTS.length));
+  };
+  return hosts && { hosts, python: attempt.shown.environment.interpreter.executable, onRefused };
+}
+
+/** The agent's own program may need a copy that lies in a mount. Such a copy stays, and the attempt is flagged. */
+async function copiesToHide(attempt: Attempt, mounts: string[]): Promise<string[]> {
+  const { suite, problem } = attempt;
+  const copies = await copiesInMounts(suite, mounts, problem.targets);
+  const unneeded = copies.filter((path) => INSTALLERS_COPY.test(path));
+  if (unneeded.length < copies.length || mounts.some((mount) => copyIn(mount, suite.repo)))
+    attempt.flags.add('mounted_copy');
+  return withBytecode(unneeded);
+}
+
 export async function runCommand(attempt: Attempt): Promise<StopReason> {
   const { config, shown } = attempt;
-  const { network, time_limit, variables, mounts: given } = config.command as CommandSettings;
+  const settings = config.command as CommandSettings;
+  const { time_limit, variables } = settings;
   const secrets = secretsIn(variables);
-  const mounts = resolveMounts(given);
-  attempt.hasNetwork ||= network;
-  if (Object.values(mounts).some((mount) => copyIn(mount, shown.repo))) attempt.flags.add('mounted_copy');
-  const brief = await writeBrief(attempt, fill(PROMPTS.inPlace, { command: shown.baseline.command }));
+  const mounts = resolveMounts(settings.mounts);
+  const network = networkFor(attempt, settings, secrets);
+  const hidden = await copiesToHide(attempt, Object.values(mounts));
+  const command = withoutWrittenSecrets(shown.baseline.command);
+  const brief = await writeBrief(attempt, fill(PROMPTS.inPlace, { command }));
   attempt.transcript.push({ role: 'user', text: brief });
 
   const { ending, exitCode, text } = await withShell(attempt, async ({ scratch, inside, run }) => {
@@ -70,7 +99,7 @@ export async function runCommand(attempt: Attempt): Promise<StopReason> {
       seconds: 0,
     };
     try {
-      const result = await run({ argv, env, mounts, network, timeoutSeconds: time_limit });
+      const result = await run({ argv, env, mounts, hidden, network, timeoutSeconds: time_limit });
       Object.assign(turn, {
         text: withoutSecrets(result.output, secrets),
         finish_reason: 'complete',
@@ -94,8 +123,11 @@ export async function runCommand(attempt: Attempt): Promise<StopReason> {
   const didNothing = attempt.submitted.changesSince(attempt.corrupted).length === 0 && !touchedTests;
   // It may never have reached its model, and that must not count as a wrong answer.
   if (hasFailed && (didNothing || exitCode === TRY_AGAIN)) {
+    const refused = [...attempt.refusedRequests].slice(0, 5).join(', ');
     throw new BreakpointError(
       `The command ended with ${exitCode === null ? 'a signal' : `code ${exitCode}`}${didNothing ? ' and changed no source' : ''}. ` +
+        (refused &&
+          `These requests were refused: ${refused}. If one is for its model, add --allow-host HOST:PORT. `) +
         `A program outside the system's folders needs --mount. If this is how it gives up, end the line with "|| true".\n${lastLines(text)}`,
     );
   }

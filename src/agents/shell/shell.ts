@@ -6,14 +6,16 @@ import { confinementOf, layOutEnvironment } from '../../pytest/session.js';
 import type { Suite } from '../../pytest/suite.js';
 import { isFile, walk } from '../../repos/walk.js';
 import type { ProcessResult } from '../../sandbox/process.js';
-import { pathInside, runConfined } from '../../sandbox/sandbox.js';
+import { type Confined, pathInside, runConfined } from '../../sandbox/sandbox.js';
 import type { Attempt } from '../attempt.js';
 import { WorkFolder } from './work-folder.js';
 
 export interface ShellCommand {
   argv: string[];
   timeoutSeconds: number;
-  network?: boolean;
+  network?: Confined['network'];
+  /** Files in the mounts that it must not read. */
+  hidden?: string[];
   env?: Record<string, string>;
   /** Real paths, by the path that the user knows. */
   mounts?: Record<string, string>;
@@ -41,6 +43,7 @@ function start(suite: Suite, scratch: string, command: ShellCommand): Promise<Pr
     ...confinement,
     scratch,
     cwd: 'repo',
+    hidden: [...confinement.hidden, ...(command.hidden ?? [])],
     readOnly: [...confinement.readOnly, ...Object.values(mounts)],
     links: Object.fromEntries(Object.entries(mounts).filter(([known, real]) => known !== real)),
     // With bytecode, an edit of the same size within one second would run as the code before it.

@@ -62,7 +62,10 @@ export class WorkFolder {
   }
 
   #list(): string[] {
-    const { entries } = walk(this.folder, (path) => this.ours.has(path));
+    const { entries } = walk(this.folder, {
+      isIgnored: (path) => this.ours.has(path),
+      kept: this.tree.files(),
+    });
     return entries.filter(isFile).map(({ path }) => path);
   }
 }

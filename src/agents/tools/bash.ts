@@ -31,6 +31,7 @@ export const bash = defineTool({
       exited: exitCode === null ? 'It was ended by a signal.' : `Exit code: ${exitCode}`,
       timeout: `It was stopped after ${timeoutSeconds} s.`,
       flooded: 'It was stopped for writing too much.',
+      crowded: 'It was stopped for starting too many processes.',
     }[ending];
     const shown =
       output.length > SHOWN_OUTPUT ? `[the start is cut]\n${output.slice(-SHOWN_OUTPUT)}` : output;

@@ -1,5 +1,7 @@
 // Breakpoint's `corruptall`: import, select, corrupt by a model and export in one.
+import { extname, resolve } from 'node:path';
 import { Option } from 'commander';
+import { InputError } from '../../core/errors.js';
 import { type CorruptOptions, corrupt, exportSet, type ImportProblemsOptions, select } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { describeExport } from '../commands/export.js';
@@ -39,6 +41,15 @@ export const corruptAllCommand = defineCommand<Flags>({
   async run(_args, flags) {
     const input = required(flags.input_json ?? flags.cache_path, '--input_json FILE, with the problems');
     const out = required(flags.output ?? flags.dump_file, '--output FILE, where the bugs go');
+    const { prepareOutput } = await import('../../store/outputs.js');
+    prepareOutput(out, [input, flags.from, flags.prices]);
+    const [ours, theirs] = [out, input].map((path) =>
+      resolve(path).slice(0, -extname(path).length || undefined),
+    );
+    if (ours === theirs)
+      throw new InputError(
+        `The repositories of ${out} would replace those of ${input}. Give --output another name.`,
+      );
     const stage = { ...stageOf({ ...flags, jobs: flags.num_workers }), sandbox: flags.sandbox };
     const imported = await importedSet({
       ...stage,

@@ -97,8 +97,11 @@ export const evalDataCommand = defineCommand<Flags>({
     const given = checkChoice(flags.mode, '--mode', ['remove', 'corrupt', 'targeted', 'discovery', 'all']);
     const modes: Mode[] =
       given === 'all' ? ['remove', 'discovery'] : [given === 'corrupt' ? 'targeted' : given];
-    const { prepareOutput } = await import('../../store/atomic.js');
-    const out = flags.output === undefined ? undefined : prepareOutput(flags.output);
+    const { prepareOutput } = await import('../../store/outputs.js');
+    const out =
+      flags.output === undefined
+        ? undefined
+        : prepareOutput(flags.output, [flags.data, flags.from, flags.prices]);
     const parts: Awaited<ReturnType<typeof evaluateIn>>[] = [];
     for (const mode of modes) parts.push(await evaluateIn(mode, flags));
     const [runs, failures] = [parts.flatMap((part) => part.runs), parts.flatMap((part) => part.failures)];

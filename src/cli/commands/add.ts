@@ -24,9 +24,17 @@ export const addCommand = defineCommand<AddOptions>({
       '--code-path <path>',
       'a folder or file that holds its source; repeat for more (default: detected)',
     ).argParser(repeated),
+    new Option(
+      '--include <path>',
+      'keep a file or folder that was left out, such as one that git ignores; repeat for more',
+    ).argParser(repeated),
     new Option('--python <version>', "a version such as 3.10, or an interpreter's path (default: python3)"),
     new Option('--install <line>', 'a shell line that installs its dependencies (default: detected)'),
     new Option('--test-command <line>', 'a shell line that runs pytest (default: python -m pytest)'),
+    new Option(
+      '--env <name>',
+      'give those two lines this variable, whose value is never stored; repeat for more',
+    ).argParser(repeated),
     numberFlag('--baseline-runs <n>', 'runs of the untouched suite, to find flaky tests (default: 3)'),
     numberFlag('--test-timeout <seconds>', 'the limit on one of those runs (default: 600)'),
     numberFlag('--memory-mb <n>', 'the limit on each test process (default: 4096)'),

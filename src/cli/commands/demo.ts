@@ -32,14 +32,23 @@ function nextSteps({ workspace }: DemoFlags): string[] {
   ].map((line) => `${command} ${line}${place}`);
 }
 
-/** A missing key or sandbox should be told before minutes of work. */
-async function checkAgent({ agent, sandbox = 'auto', ...flags }: DemoFlags): Promise<void> {
-  if (agent === undefined) return;
-  const [{ configureAgent, kindOf }, { chooseSandbox }] = await Promise.all([
+/**
+ * The demo's packages are pinned and known to be harmless, so they may run on a machine that has no sandbox.
+ * A model's code may not. A missing key or sandbox is told now, before minutes of work.
+ */
+async function withSandbox(flags: DemoFlags): Promise<DemoFlags> {
+  const [{ configureAgent, kindOf }, { chooseSandbox, findSandbox, sandboxChoice }] = await Promise.all([
     import('../../agents/agents.js'),
     import('../../sandbox/choose.js'),
   ]);
-  if (!kindOf(configureAgent(agent, flags).spec).isTrusted) await chooseSandbox(sandbox, true, () => {});
+  const { agent, sandbox, onEvent } = flags;
+  if (agent !== undefined && !kindOf(configureAgent(agent, flags).spec).isTrusted)
+    await chooseSandbox(sandbox, true);
+  if (sandboxChoice(sandbox) !== 'auto' || !Array.isArray(await findSandbox('auto'))) return flags;
+  const message =
+    "This machine has no sandbox, so the demo's own packages run without one. Other commands will ask for --sandbox none.";
+  onEvent?.({ type: 'notice', message });
+  return { ...flags, sandbox: 'none' };
 }
 
 async function makeProblems(
@@ -87,8 +96,8 @@ export const demoCommand = defineCommand<DemoFlags>({
     jobsFlag(),
   ],
   examples: ['demo', 'demo --agent openai:my-model --base-url http://localhost:8000/v1'],
-  async run(_args, flags) {
-    await checkAgent(flags);
+  async run(_args, given) {
+    const flags = await withSandbox(given);
     const added = await breakpoint.add({ ...flags, from: packagePath('data', 'demo.toml') });
     if (added.failures.length) return { data: added, text: () => '', failures: added.failures };
     const repos = added.repos.map(({ repo }) => repo);

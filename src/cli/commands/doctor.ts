@@ -2,7 +2,7 @@ import { type Check, doctor } from '../../index.js';
 import { defineCommand } from '../command.js';
 
 const describe = ({ name, status, detail, fix }: Check): string =>
-  `${status.padEnd(8)}${name.padEnd(11)}${detail}\n${fix ? `${' '.repeat(19)}Fix: ${fix}\n` : ''}`;
+  `${status.padEnd(8)}${name.padEnd(12)}${detail}\n${fix ? `${' '.repeat(20)}Fix: ${fix}\n` : ''}`;
 
 export const doctorCommand = defineCommand({
   usage: 'doctor',

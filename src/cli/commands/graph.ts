@@ -1,7 +1,8 @@
 import { Option } from 'commander';
 import { counted } from '../../core/wording.js';
 import { callGraph, type GraphOptions } from '../../index.js';
-import { prepareOutput, writeAtomically } from '../../store/atomic.js';
+import { writeAtomically } from '../../store/atomic.js';
+import { prepareOutput } from '../../store/outputs.js';
 import { defineCommand } from '../command.js';
 import { jobsFlag } from '../flags.js';
 

@@ -7,7 +7,9 @@ import { counted } from '../../core/wording.js';
 import { toCsv } from '../../formats/csv.js';
 import { toJson } from '../../formats/json.js';
 import { type SqlOptions, sql, sqlToParquet, type Table } from '../../index.js';
-import { prepareOutput, writeAtomically } from '../../store/atomic.js';
+import { filesReadBy } from '../../pipeline/query-text.js';
+import { writeAtomically } from '../../store/atomic.js';
+import { prepareOutput } from '../../store/outputs.js';
 import { defineCommand, type Output } from '../command.js';
 import { paramFlag } from '../flags.js';
 
@@ -59,10 +61,10 @@ export const sqlCommand = defineCommand<{ param?: Record<string, string>; format
       FORMATS.find((name) => out?.toLowerCase().endsWith(`.${name}`)) ??
       (flags.json ? 'json' : out ? 'csv' : 'table');
     if (format === 'parquet') return parquet(options, out);
+    const path = out === undefined ? undefined : prepareOutput(out, filesReadBy(query, flags.param, out));
     const table = await sql(options);
     const text = await WRITERS[format](table);
-    if (out === undefined) return { data: undefined, text: () => text };
-    const path = prepareOutput(out);
+    if (path === undefined) return { data: undefined, text: () => text };
     writeAtomically(path, text);
     return written({ path, rows: table.rows.length });
   },

@@ -18,6 +18,8 @@ const repo = z.object({
   import_roots: z.array(z.string()),
   source_files: z.array(z.string()),
   analysis_only: z.boolean(),
+  /** The install line came from a file of problems, so it is given no variables and none of the paths that it names. */
+  has_imported_install: z.literal(true).optional(),
   settings: z.object({
     python: z.string().nullable(),
     install: z.string().nullable(),
@@ -25,6 +27,10 @@ const repo = z.object({
     baseline_runs: count,
     test_timeout: z.number(),
     memory_mb: count,
+    /** Paths that are in the snapshot although a rule would leave them out. */
+    include: z.array(z.string()).optional(),
+    /** Names of the variables that its install and tests are given. */
+    variables: z.array(z.string()).optional(),
   }),
 });
 

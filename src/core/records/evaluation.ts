@@ -32,7 +32,10 @@ export const agentConfigSchema = modelConfigSchema.extend({
   /** What a command is given. Variables are kept by name, and mounts as the user wrote them. */
   command: z
     .object({
+      /** It has the whole network. */
       network: z.boolean(),
+      /** It reaches only these, and the endpoints that its variables imply. Absent where the network is open or shut. */
+      hosts: z.array(z.string()).optional(),
       time_limit: z.number(),
       variables: z.array(z.string()),
       mounts: z.array(z.string()),
@@ -141,6 +144,8 @@ const attempt = z.object({
   /** What the safety gate saw, whatever the run's rules. */
   flags: z.array(z.string()),
   had_network: z.boolean(),
+  /** What a command asked of hosts that it was not allowed. */
+  refused_requests: z.array(z.string()).optional(),
   had_shell: z.boolean(),
   usage: usageSchema,
   price: priceSchema.nullable(),

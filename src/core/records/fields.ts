@@ -4,7 +4,8 @@ import { z } from 'zod';
 export const idSchema = z.string().regex(/^[0-9a-f]{20}$/);
 export const hashSchema = z.string().regex(/^[0-9a-f]{64}$/);
 export const count = z.int().nonnegative();
-export const sandbox = z.enum(['bubblewrap', 'none']);
+/** `landlock-offline` is Landlock with the network shut, loopback included. */
+export const sandbox = z.enum(['bubblewrap', 'landlock', 'landlock-offline', 'none']);
 export const testPositions = z.array(count);
 export const runOutcome = z.enum(['completed', 'broken_collection', 'timeout', 'crashed']);
 
@@ -18,6 +19,7 @@ export const targetSchema = z.object({
 });
 export const failureSchema = z.object({ test: z.string(), message: z.string() });
 
+export type Sandbox = z.infer<typeof sandbox>;
 export type RunOutcome = z.infer<typeof runOutcome>;
 export type FileEdit = z.infer<typeof fileEditSchema>;
 export type Target = z.infer<typeof targetSchema>;

@@ -22,7 +22,11 @@ export const SETTINGS: ViewColumns = {
   base_url: ['x.base_url', "The endpoint on which the run began. NULL for the provider's own"],
   mounts: ['x.mounts', 'What a command could read, one a line'],
   time_limit: ['x.time_limit', 'The seconds that a command may take'],
-  network: ['x.network', 'Whether a command was allowed the network'],
+  network: ['x.network', 'Whether a command was allowed the whole network'],
+  allowed_hosts: [
+    'x.allowed_hosts',
+    'The hosts that a command could reach besides the endpoint in its variables, one a line, or none. NULL where its network was open or shut',
+  ],
   harness: ['x.harness', "A hash of the prompts and tools, a module's file, and a command's variables"],
 };
 
@@ -65,6 +69,10 @@ const results: View = {
       'solved (the shown tests passed), max_iterations, test_budget, context_full, refused, time_limit, nonzero_exit or finished',
     ],
     had_network: ['x.had_network', 'The agent could reach the network, and so the published package'],
+    refused_requests: [
+      'x.refused_requests',
+      'What a command asked of hosts that it was not allowed, one a line',
+    ],
     test_budget_enforced: [
       'NOT x.had_shell',
       'False where the agent had a shell, in which it could run the tests without counting',
@@ -109,6 +117,7 @@ const runs: View = {
       'count(*) FILTER (x.api IS NOT NULL AND len(x.tools_used) = 0)',
       'Attempts in which the model called no tool. If that is all of them, the server may not support tools',
     ],
+    with_refusals: ['count(x.refused_requests)', 'Attempts in which a request to some host was refused'],
     with_network: ['count(*) FILTER (x.had_network)', 'Attempts that could reach the network'],
     cost: [
       'CASE WHEN count(x.cost) = count(x.patch_id) THEN sum(x.cost) END',

@@ -87,7 +87,7 @@ const testRuns: View = {
     vote: ['t.vote', 'Its place in the round, from 0'],
     ...VERDICT,
     test_outcome: ['t.outcome', 'completed, broken_collection, timeout or crashed'],
-    sandbox: ['t.sandbox', 'bubblewrap or none'],
+    sandbox: ['t.sandbox', 'bubblewrap, landlock, landlock-offline (with the network shut) or none'],
     seconds: ['t.seconds', 'The time that it took'],
   },
   from: 'stored.test_runs t',

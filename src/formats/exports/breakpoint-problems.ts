@@ -9,7 +9,10 @@ import { readRows } from '../../db/read.js';
 import { hidesTests } from '../../grading/shown.js';
 import { gradedTests } from '../../pytest/suite.js';
 import { readFunction } from '../../python/functions.js';
-import { prepareOutput, writeAtomically } from '../../store/atomic.js';
+import { minorOf } from '../../repos/environment/interpreter.js';
+import { writeAtomically } from '../../store/atomic.js';
+import { prepareOutput } from '../../store/outputs.js';
+import { readRecord } from '../../store/records.js';
 import { USUAL_TEST_COMMAND } from '../problems/breakpoint-file.js';
 import type { Exporter } from './format.js';
 import { asJson, folderName, reposFolders, writeFolder } from './layout.js';
@@ -23,8 +26,14 @@ const STATS = `SELECT m.repo_id, any_value(f.files_count) AS files_count, any_va
   JOIN (SELECT analysis_id, count(*) AS functions_count, avg(line_count) AS avg_lines_per_func FROM stored.functions GROUP BY 1) n USING (analysis_id)
   WHERE set_name = $set GROUP BY 1`;
 
-function repoOf({ repo, name, origin }: SetProblem, folder: string, stats: object | undefined): object {
-  const { test_command, ...settings } = repo.settings;
+/** `version` stands in for the path of an interpreter, which would mean nothing on another machine. */
+function repoOf(
+  { repo, name, origin }: SetProblem,
+  folder: string,
+  version: string,
+  stats: object | undefined,
+): object {
+  const { test_command, python, variables: _variables, ...settings } = repo.settings;
   const [only, other] = repo.code_paths;
   return {
     name,
@@ -35,7 +44,11 @@ function repoOf({ repo, name, origin }: SetProblem, folder: string, stats: objec
     commit: repo.commit ?? '',
     test_command: test_command ?? USUAL_TEST_COMMAND,
     stats,
-    workbench: { code_paths: repo.given_code_paths, ...settings },
+    workbench: {
+      code_paths: repo.given_code_paths,
+      python: python?.includes('/') ? version : python,
+      ...settings,
+    },
   };
 }
 
@@ -83,7 +96,10 @@ export const exportBreakpointProblems: Exporter = async (request) => {
   const rows = await readRows<{ repo_id: string }>(request.stage.workspace, STATS, { set: request.set });
   const stats = new Map(rows.map(({ repo_id, ...own }) => [repo_id, own]));
   const problems: object[] = [];
-  for (const one of singles) problems.push(await problemOf(one, repoOf(one, folder, stats.get(one.repo.id))));
+  for (const one of singles) {
+    const { python_version } = readRecord(request.stage.workspace, 'environment', one.repo.environment_id);
+    problems.push(await problemOf(one, repoOf(one, folder, minorOf(python_version), stats.get(one.repo.id))));
+  }
   await writeFolder(folder, (draft) => writeRepos(draft, singles));
   writeAtomically(path, asJson(problems));
   const hiding = singles.filter(({ problem }) => hidesTests(problem)).length;

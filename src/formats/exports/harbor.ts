@@ -5,7 +5,9 @@ import { stringify } from 'smol-toml';
 import { fill, PROMPTS } from '../../agents/prompts.js';
 import { packagePath } from '../../core/package.js';
 import { startTask } from '../../core/progress.js';
+import type { Repo } from '../../core/records.js';
 import { shellWord } from '../../core/wording.js';
+import { emptied, holding } from '../../grading/copies/hide.js';
 import { shownSuite } from '../../grading/shown.js';
 import { gradedTests, timeoutFor } from '../../pytest/suite.js';
 import { minorOf } from '../../repos/environment/interpreter.js';
@@ -20,6 +22,8 @@ import { problemsOfSet, type SetProblem, statementOf } from './set-problems.js';
 
 const AGENT_SECONDS = 1800;
 const SCRIPT = 0o755;
+/** Each phase says it, so that a host which is allowed for installing the agent is shut again while it works. */
+const NO_NETWORK = { network_mode: 'no-network' };
 
 const TEST_SCRIPT = `#!/bin/bash
 # Writes 1 or 0 to reward.txt. The variables serve a run outside the container.
@@ -30,6 +34,16 @@ const SOLVE_SCRIPT = `#!/bin/bash
 set -euo pipefail
 cp -R "$(dirname "$0")/files/." "\${APP_DIR:-/app}/"
 `;
+
+/** pip and setuptools carry copies of popular packages. If this package is among them, they leave the image. */
+function removeVendoredCopies(repo: Repo): string {
+  const names = new Set(Object.keys(moduleNames(repo)).map((name) => shellWord(name.split('.')[0] ?? '')));
+  const installers = '{/opt/venv,/usr/local}/lib/python3*/site-packages/{pip,setuptools,pkg_resources}';
+  return (
+    `for name in ${[...names].join(' ')}; do for copy in ${installers}/_vendor/"$name"{,.py}; do ` +
+    `if [ -e "$copy" ]; then rm -rf ${installers} /usr/local/lib/python3*/ensurepip/_bundled; fi; done; done`
+  );
+}
 
 function dockerfile({ repo, tree }: SetProblem, python: string): string {
   const pin = 'pip install --no-cache-dir --no-deps --requirement /opt/requirements.txt';
@@ -46,7 +60,7 @@ function dockerfile({ repo, tree }: SetProblem, python: string): string {
     `RUN ${pin}`,
     'WORKDIR /app',
     'COPY repo /app',
-    ...installs.map(run),
+    ...[...installs, removeVendoredCopies(repo)].map(run),
     `ENV PYTHONPATH=${JSON.stringify(repo.import_roots.map((root) => join('/app', root)).join(':'))}`,
     '',
   ].join('\n');
@@ -65,9 +79,9 @@ function configOf({ problem, repo, name, origin, tree, baseline, row }: SetProbl
       failing_tests: problem.failing.length,
       difficulty_score: row.difficulty,
     },
-    verifier: { timeout_sec: Math.ceil(timeoutFor(baseline)) + 60 },
-    agent: { timeout_sec: AGENT_SECONDS },
-    environment: { build_timeout_sec: 1800, memory_mb: repo.settings.memory_mb },
+    verifier: { timeout_sec: Math.ceil(timeoutFor(baseline)) + 60, ...NO_NETWORK },
+    agent: { timeout_sec: AGENT_SECONDS, ...NO_NETWORK },
+    environment: { build_timeout_sec: 1800, memory_mb: repo.settings.memory_mb, ...NO_NETWORK },
   })}\n`;
 }
 
@@ -105,7 +119,9 @@ function writeTask(workspace: Workspace, folder: string, one: SetProblem): void 
   writeInto(folder, 'task.toml', configOf(one));
   writeInto(folder, 'environment/Dockerfile', dockerfile(one, python_version));
   writeInto(folder, 'environment/requirements.txt', frozen.map((pinned) => `${pinned}\n`).join(''));
-  shownSuite({ workspace, tree, baseline }, problem).tree.writeTo(join(folder, 'environment', 'repo'), {
+  const shown = shownSuite({ workspace, tree, baseline }, problem).tree;
+  const answers = holding(one.copies, problem.targets).filter((path) => shown.has(path));
+  emptied(shown, answers).writeTo(join(folder, 'environment', 'repo'), {
     hideEdits: true,
   });
   writeVerifier(join(folder, 'tests'), one);

@@ -13,8 +13,7 @@ import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { hashBytes } from '../../core/ids.js';
 import { draftPath } from '../../store/atomic.js';
-
-const MARKER = '.breakpoint-export';
+import { EXPORT_MARKER as MARKER } from '../../store/outputs.js';
 
 /** A name from a user, as one part of a path. Two names never get the same. */
 export function folderName(name: string): string {

@@ -1,7 +1,8 @@
 // py-irt's responses. They are single ones and zeros, so each further sample of a run is a subject of its own.
 import { groupBy } from '../../core/collections.js';
 import { counted } from '../../core/wording.js';
-import { prepareOutput, writeAtomically } from '../../store/atomic.js';
+import { writeAtomically } from '../../store/atomic.js';
+import { prepareOutput } from '../../store/outputs.js';
 import type { Exporter } from './format.js';
 import { asJsonLines } from './layout.js';
 import { resultsOfSet } from './set-results.js';

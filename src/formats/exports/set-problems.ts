@@ -5,14 +5,22 @@ import { describeFailures, labelOf } from '../../agents/brief.js';
 import { fill, PROMPTS } from '../../agents/prompts.js';
 import { InputError } from '../../core/errors.js';
 import { fenced } from '../../core/markdown.js';
-import type { Baseline, Problem, Repo } from '../../core/records.js';
+import type { Baseline, Problem, Repo, Target } from '../../core/records.js';
+import { withoutSecrets, withoutWrittenSecrets } from '../../core/secrets.js';
 import type { Value } from '../../core/table.js';
 import { withoutCredentials } from '../../core/wording.js';
 import { readRows } from '../../db/read.js';
+import { Fingerprints } from '../../grading/copies/fingerprints.js';
+import { emptied, holding } from '../../grading/copies/hide.js';
+import { type Copy, searchTree } from '../../grading/copies/search.js';
 import { hidesTests } from '../../grading/shown.js';
 import { namedSet, noProblemsIn } from '../../pipeline/sets.js';
-import { Tree } from '../../repos/tree.js';
+import { isInTestFolder } from '../../repos/contents/credentials.js';
+import { treeOf } from '../../repos/snapshot.js';
+import type { Tree } from '../../repos/tree.js';
+import { secretsOf } from '../../repos/variables.js';
 import { readRecord } from '../../store/records.js';
+import type { Workspace } from '../../store/workspace.js';
 import type { ExportRequest } from './format.js';
 import { folderName } from './layout.js';
 
@@ -20,7 +28,10 @@ export interface SetRepo {
   repo: Repo;
   /** Its name, with a suffix where the set holds two revisions of it. */
   name: string;
+  /** Copies of the problems' answers are emptied, except in test folders, where the tests may need them. */
   tree: Tree;
+  /** The files that hold a copy of any of its functions. */
+  copies: Copy[];
   baseline: Baseline;
   /** Null for a local folder, whose path says nothing to a reader and may be private. */
   origin: string | null;
@@ -30,6 +41,31 @@ export interface SetProblem extends SetRepo {
   problem: Problem;
   /** Its row of the view `problems`. */
   row: Record<string, Value>;
+}
+
+/** All that an export may show of a repository. An earlier release may have stored a password in one of its lines. */
+async function openRepo(workspace: Workspace, repo: Repo, name: string, targets: Target[]): Promise<SetRepo> {
+  const shown = (line: string | null): string | null => line && withoutWrittenSecrets(line);
+  const { install, test_command } = repo.settings;
+  const baseline = readRecord(workspace, 'baseline', repo.environment_id);
+  const tree = treeOf(workspace, repo);
+  const copies = await searchTree(await Fingerprints.of(repo, tree), repo, tree);
+  const mayBeNeeded = (path: string): boolean =>
+    isInTestFolder(path) || baseline.tests.some(({ id }) => id.startsWith(`${path}::`));
+  return {
+    repo: {
+      ...repo,
+      settings: { ...repo.settings, install: shown(install), test_command: shown(test_command) },
+    },
+    name,
+    tree: emptied(
+      tree,
+      holding(copies, targets).filter((path) => !mayBeNeeded(path)),
+    ),
+    copies,
+    baseline: { ...baseline, command: withoutWrittenSecrets(baseline.command) },
+    origin: repo.origin.startsWith('/') ? null : withoutCredentials(repo.origin),
+  };
 }
 
 export async function problemsOfSet({ stage: { workspace }, set }: ExportRequest): Promise<SetProblem[]> {
@@ -43,25 +79,24 @@ export async function problemsOfSet({ stage: { workspace }, set }: ExportRequest
   const records = [...new Set(rows.map(({ repo_id }) => repo_id))].map((id) =>
     readRecord(workspace, 'repo', id),
   );
-  const repos = new Map(
-    records.map((repo): [string, SetRepo] => [
+  const problems = rows.map((row) => ({ row, problem: readRecord(workspace, 'candidate', row.problem_id) }));
+  const repos = new Map<string, SetRepo>();
+  for (const repo of records) {
+    const hasNamesake = records.some((other) => other !== repo && other.name === repo.name);
+    const targets = problems.flatMap(({ row, problem }) => (row.repo_id === repo.id ? problem.targets : []));
+    repos.set(
       repo.id,
-      {
-        repo,
-        name: records.some((other) => other !== repo && other.name === repo.name)
-          ? `${repo.name}@${repo.revision}`
-          : repo.name,
-        tree: Tree.open(workspace, repo.snapshot),
-        baseline: readRecord(workspace, 'baseline', repo.environment_id),
-        origin: repo.origin.startsWith('/') ? null : withoutCredentials(repo.origin),
-      },
-    ]),
-  );
-  return rows.map((row) => ({
-    ...(repos.get(row.repo_id) as SetRepo),
-    problem: readRecord(workspace, 'candidate', row.problem_id),
-    row,
-  }));
+      await openRepo(workspace, repo, hasNamesake ? `${repo.name}@${repo.revision}` : repo.name, targets),
+    );
+  }
+  const secrets = records.flatMap(({ settings }) => secretsOf(settings));
+  return problems.map(({ row, problem }) => {
+    const failures = problem.failures.map((one) => ({
+      ...one,
+      message: withoutSecrets(one.message, secrets),
+    }));
+    return { ...(repos.get(row.repo_id) as SetRepo), problem: { ...problem, failures }, row };
+  });
 }
 
 export const reposOf = (problems: SetProblem[]): SetRepo[] => [

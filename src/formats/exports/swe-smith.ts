@@ -6,7 +6,8 @@ import { writeUserParquet } from '../../db/user-parquet.js';
 import { unifiedDiff } from '../../grading/patch.js';
 import { namedSet } from '../../pipeline/sets.js';
 import { gradedTests } from '../../pytest/suite.js';
-import { draftPath, prepareOutput, writeAtomically } from '../../store/atomic.js';
+import { draftPath, writeAtomically } from '../../store/atomic.js';
+import { prepareOutput, writeUnnamed } from '../../store/outputs.js';
 import { readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
 import { datasetCard } from './dataset-card.js';
@@ -72,7 +73,7 @@ export const exportSweSmith: Exporter = async (request) => {
     });
     return { paths: [resolve(request.out)], problems: problems.length, notes };
   }
-  const [path, card] = [prepareOutput(request.out), prepareOutput(join(dir, `${name}.card.md`))];
+  const path = prepareOutput(request.out);
   await writeFolder(join(dir, beside), (folder) => writeRepos(folder, problems));
   if (/jsonl/i.test(ext)) writeAtomically(path, asJsonLines(instances));
   else {
@@ -80,6 +81,11 @@ export const exportSweSmith: Exporter = async (request) => {
     await writeUserParquet(draft, COLUMNS, instances);
     renameSync(draft, path);
   }
-  writeAtomically(card, datasetCard(workspace, set, problems, { data: basename(path), repos: beside }));
-  return { paths: [path, card, join(dir, beside)], problems: problems.length, notes };
+  const text = datasetCard(workspace, set, problems, { data: basename(path), repos: beside });
+  const card = writeUnnamed(workspace, join(dir, `${name}.card.md`), text);
+  return {
+    paths: [path, card.path, join(dir, beside)],
+    problems: problems.length,
+    notes: [...notes, ...card.notes],
+  };
 };

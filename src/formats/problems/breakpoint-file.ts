@@ -32,6 +32,7 @@ const repo = z.object({
       baseline_runs: wholeNumber,
       test_timeout: wholeNumber,
       memory_mb: wholeNumber,
+      include: z.array(z.string()).optional(),
     }),
   ),
 });

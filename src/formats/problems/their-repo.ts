@@ -1,15 +1,18 @@
 // Brings the repository of some of Breakpoint's problems into the workspace.
-import { statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import type { Repo } from '../../core/records.js';
+import { withoutWrittenSecrets } from '../../core/secrets.js';
 import { shellWord } from '../../core/wording.js';
 import { analyzeMissing } from '../../pipeline/analyze.js';
 import { notify, type Stage } from '../../pipeline/stage.js';
 import { addRepo } from '../../repos/add-repo.js';
 import type { RepoRequest, RepoSettings } from '../../repos/request.js';
-import { isRemote } from '../../repos/sources/fetch.js';
+import { isExportedCopy, isRemote } from '../../repos/sources/fetch.js';
 import { parseGitUrl } from '../../repos/sources/git.js';
+import { isUnder, isWithin } from '../../sandbox/visible.js';
 import { type TheirRepo, USUAL_TEST_COMMAND } from './breakpoint-file.js';
 import type { SetToImport } from './imported-set.js';
 import { projectOf, type RepoMap } from './repo-map.js';
@@ -35,11 +38,19 @@ function settingsOf({ workbench: own, code_path, test_command }: TheirRepo): Rep
     testCommand,
     codePath: own.code_paths,
     python: own.python ?? undefined,
+    include: own.include,
     install: own.install ?? undefined,
     baselineRuns: own.baseline_runs,
     testTimeout: own.test_timeout,
     memoryMb: own.memory_mb,
   };
+}
+
+/** A version, or an interpreter in one of the places where Python is installed. */
+function isKnownPython(python: string): boolean {
+  const places = ['/usr', '/opt', join(homedir(), '.pyenv'), join(homedir(), '.local/share/uv')];
+  const isInstalled = !python.includes('/') || isWithin(places)(resolve(python));
+  return isInstalled && /^(python|pypy)?[\d.]*$/.test(basename(python));
 }
 
 function requestFor(theirs: TheirRepo, { path, set, repos }: Whereabouts): RepoRequest {
@@ -57,9 +68,27 @@ function requestFor(theirs: TheirRepo, { path, set, repos }: Whereabouts): RepoR
   }
   const git = parseGitUrl(source);
   const given = Object.entries(mapped ?? {}).filter(([, value]) => value !== undefined);
+  const settings = settingsOf(theirs);
+  // The file may come from a stranger. It must not run a program of its choice outside the sandbox.
+  if (mapped?.python === undefined && settings.python && !isKnownPython(settings.python)) {
+    throw new InputError(
+      `The file names the program ${settings.python} as its Python, and that would run outside the sandbox. Put a version such as 3.12 in the file, or give "python" in a repos.toml with --from.`,
+    );
+  }
+  // Nor may it send one of the user's own folders through its install line, which has the network.
+  const isUsersOwn =
+    folder && !isExportedCopy(folder) && !isUnder(realpathSync(folder), realpathSync(dirname(path)));
+  const hasImportedInstall = settings.install !== undefined && mapped?.install === undefined;
+  if (isUsersOwn && hasImportedInstall && !mapped) {
+    throw new InputError(
+      `The file would run its own install line on your folder ${folder}. If you want that, pass --repo ${shellWord(`${theirs.name}=${folder}`)}. The line is: ${withoutWrittenSecrets(settings.install ?? '')}`,
+    );
+  }
   return {
-    ...settingsOf(theirs),
+    ...settings,
+    ...(!(folder && isExportedCopy(folder)) && { include: undefined }),
     ...Object.fromEntries(given),
+    hasImportedInstall,
     source: git && git.revision === undefined && theirs.commit ? `${source}@${theirs.commit}` : source,
     name: theirs.name,
     isGuest: mapped?.name === undefined,
@@ -67,7 +96,10 @@ function requestFor(theirs: TheirRepo, { path, set, repos }: Whereabouts): RepoR
 }
 
 export async function addTheirRepo(stage: Stage, theirs: TheirRepo, where: Whereabouts): Promise<Repo> {
-  const { repo } = await addRepo(stage.workspace, requestFor(theirs, where), () => {}, stage.signal);
+  const { repo, notes } = await addRepo(stage.workspace, requestFor(theirs, where), () => {}, stage.signal);
+  for (const note of notes) notify(stage, `${repo.name}: ${note}`);
+  if (repo.has_imported_install)
+    notify(stage, `${repo.name}: the file's install line is: ${repo.settings.install}`);
   if (theirs.commit && repo.commit && !repo.commit.startsWith(theirs.commit))
     notify(
       stage,

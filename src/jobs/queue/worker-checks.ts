@@ -2,7 +2,6 @@
 import { configureAgent, kindOf } from '../../agents/agents.js';
 import { InputError } from '../../core/errors.js';
 import { Once } from '../../core/once.js';
-import type { OnEvent } from '../../core/progress.js';
 import type { Repo } from '../../core/records.js';
 import { checkKey } from '../../models/models.js';
 import { checkBaselineHolds } from '../../pytest/drift.js';
@@ -34,16 +33,14 @@ export class WorkerChecks {
   private readonly sandboxes = new Once<Sandbox>();
   private readonly passed = new Once<void>();
 
-  constructor(
-    private readonly choice: SandboxChoice,
-    private readonly onEvent: OnEvent,
-  ) {}
+  constructor(private readonly choice: SandboxChoice) {}
 
   /** Either side can insist on the sandbox. Otherwise either can waive it. */
   sandboxFor({ command, sandbox, runs_model_code }: Order): Promise<Sandbox> {
     const choice =
-      (['bubblewrap', 'none'] as const).find((one) => one === sandbox || one === this.choice) ?? 'auto';
-    return this.sandboxes.run(command, () => chooseSandbox(choice, runs_model_code, this.onEvent));
+      (['bubblewrap', 'landlock', 'none'] as const).find((one) => one === sandbox || one === this.choice) ??
+      'auto';
+    return this.sandboxes.run(command, () => chooseSandbox(choice, runs_model_code));
   }
 
   /** Another machine measured the baseline. A test that fails only here would fail every repair. */

@@ -50,7 +50,7 @@ class OrderTaker {
     { handle, checks }: Handling,
   ) {
     this.cores = new Cores(settings.cores, handle);
-    this.checks = checks ?? new WorkerChecks(settings.sandbox, settings.onEvent);
+    this.checks = checks ?? new WorkerChecks(settings.sandbox);
   }
 
   async take(job: Job, token: string | undefined): Promise<void> {

@@ -1,19 +1,20 @@
 // A repository's virtual environment: built once into the cache, and again from its record where that is gone.
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { canonicalJson } from '../../core/ids.js';
 import type { Repo } from '../../core/records.js';
 import { withScratchFolder } from '../../core/scratch.js';
+import { makeRealFolder, removeOutwardLinks } from '../../sandbox/folders.js';
 import { writeAtomically } from '../../store/atomic.js';
 import { withLock } from '../../store/lock.js';
 import { findRecord, publish } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
+import { treeOf } from '../snapshot.js';
 import { tagAsRelease } from '../sources/git.js';
-import { Tree } from '../tree.js';
 import { listDistributions } from './distributions.js';
 import { installDetected, installFrozen } from './install.js';
-import { Installer } from './installer.js';
+import { type InstallContext, Installer } from './installer.js';
 import { findInterpreter, type Interpreter, minorOf } from './interpreter.js';
 import { type Imports, removeCodeUnderTest } from './site-packages.js';
 
@@ -47,12 +48,12 @@ function findBuilt(workspace: Workspace, repo: Repo, folder: string): Environmen
 }
 
 async function build(
-  workspace: Workspace,
+  context: InstallContext,
   repo: Repo,
   folder: string,
   scratch: string,
-  signal?: AbortSignal,
 ): Promise<Environment> {
+  const { workspace, signal } = context;
   const record = findRecord(workspace, 'environment', repo.environment_id);
   const given = repo.settings.python;
   const interpreter = await findInterpreter(
@@ -68,14 +69,21 @@ async function build(
   rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   mkdirSync(folder, { recursive: true });
 
-  const tree = Tree.open(workspace, repo.snapshot);
-  const copy = join(scratch, 'repo');
+  const tree = treeOf(workspace, repo);
+  const copy = join(scratch, 'build', 'repo');
   tree.writeTo(copy);
   if (!tree.has('PKG-INFO')) await tagAsRelease(copy, repo.version ?? '0.1.0', signal);
-  const installer = new Installer(environment.venv, copy, signal);
-  await installer.create(interpreter, repo.settings.install !== null);
+  const places = { venv: environment.venv, copy, scratch: makeRealFolder(scratch, 'sandbox') };
+  const installer = new Installer({ ...context, ...places, repo, tree, interpreter });
+  await installer.create(repo.settings.install !== null);
   const job = { repo, tree, installer, folder: copy, site };
   const notes = record ? await installFrozen(job, record.frozen).then(() => []) : await installDetected(job);
+  // From here on we read and write these folders outside the sandbox, so no link that a build left may lead us away.
+  makeRealFolder(scratch, relative(scratch, copy));
+  makeRealFolder(folder, relative(folder, site));
+  removeOutwardLinks(site, [environment.venv, copy]);
+  // An install line may have saved a password there, with "pip config --site".
+  rmSync(join(environment.venv, 'pip.conf'), { force: true, recursive: true });
   const imports = removeCodeUnderTest(repo, tree, { site, build: copy, generated: environment.generated });
   writeFileSync(join(site, 'breakpoint_work_tree.pth'), STARTUP_LINE);
 
@@ -94,11 +102,8 @@ async function build(
   return built;
 }
 
-export async function ensureEnvironment(
-  workspace: Workspace,
-  repo: Repo,
-  signal?: AbortSignal,
-): Promise<Environment> {
+export async function ensureEnvironment(context: InstallContext, repo: Repo): Promise<Environment> {
+  const { workspace, signal } = context;
   if (repo.analysis_only) {
     throw new InputError(
       'It was added from a wheel, which has no tests. Add it from a git URL or a folder to run them.',
@@ -107,7 +112,7 @@ export async function ensureEnvironment(
   const folder = join(realpathSync(workspace.root), 'cache', 'environments', repo.environment_id);
   const buildOnce = async (): Promise<Environment> =>
     findBuilt(workspace, repo, folder) ??
-    withScratchFolder((scratch) => build(workspace, repo, folder, scratch, signal));
+    withScratchFolder((scratch) => build(context, repo, folder, scratch));
   return (
     findBuilt(workspace, repo, folder) ??
     withLock(workspace, `environment-${repo.environment_id}`, buildOnce, signal)

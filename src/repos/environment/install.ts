@@ -1,5 +1,6 @@
 // What goes into an environment, the first time and when it is built again from frozen versions.
 import type { Repo } from '../../core/records.js';
+import { withoutWrittenSecrets } from '../../core/secrets.js';
 import { lastLines } from '../../core/wording.js';
 import type { ProcessResult } from '../../sandbox/process.js';
 import { addAgain } from '../add-again.js';
@@ -25,14 +26,18 @@ function check(repo: Repo, result: ProcessResult, what: string): void {
   const cause = result.ending === 'timeout' ? 'timed out' : 'failed';
   throw new SetupError(
     'install_failed',
-    `Installing ${what} ${cause}:\n${lastLines(result.output, 20)}\nFix that, or add it again with other settings: ${addAgain(repo, '--install "pip install …"')} or --python VERSION.`,
+    `Installing ${what} ${cause}:\n${lastLines(result.output, 20)}\nAn install runs in the sandbox, where it can read only the installer's settings and the paths that they name. Fix the cause, or add it again with other settings: ${addAgain(repo, '--install "pip install …"')} or --python VERSION.`,
   );
 }
 
 /** Editable, so that builds write their generated files into the tree. Old backends can only copy. */
 async function installProject({ repo, tree, installer, folder }: Build, flags: string[]): Promise<void> {
   if (repo.settings.install)
-    return check(repo, await installer.shell(repo.settings.install), `with "${repo.settings.install}"`);
+    return check(
+      repo,
+      await installer.shell(repo.settings.install),
+      `with "${withoutWrittenSecrets(repo.settings.install)}"`,
+    );
   const installable = installability(tree);
   if (installable === 'no') return;
   const editable = await installer.install([...flags, '--editable', folder]);

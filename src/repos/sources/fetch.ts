@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
+import { EXPORT_MARKER } from '../../store/outputs.js';
 import { WORKSPACE_MARKER } from '../../store/workspace.js';
 import { describeCheckout, fetchGit, parseGitUrl } from './git.js';
 import type { Fetched } from './source.js';
@@ -21,6 +22,11 @@ function checkFolder(path: string): void {
   }
 }
 
+/** An export keeps its repositories in NAME.repos/, or in the folder repos/ inside it. */
+export const isExportedCopy = (folder: string): boolean =>
+  /[./]repos$/.test(dirname(resolve(folder))) &&
+  ['..', '../..'].some((above) => existsSync(join(folder, above, EXPORT_MARKER)));
+
 /** Brings a source to a local folder: the user's own, or one inside `scratch`. */
 export async function fetchSource(source: string, scratch: string, signal?: AbortSignal): Promise<Fetched> {
   if (/^pypi:/i.test(source)) return (await import('./pypi.js')).fetchPypi(source, scratch, signal);
@@ -31,7 +37,14 @@ export async function fetchSource(source: string, scratch: string, signal?: Abor
   const history = existsSync(join(folder, '.git'))
     ? await describeCheckout(folder)
     : { commit: null, version: null };
-  return { folder, name: basename(folder), origin: folder, analysisOnly: false, ...history };
+  return {
+    folder,
+    name: basename(folder),
+    origin: folder,
+    analysisOnly: false,
+    isWhole: isExportedCopy(folder),
+    ...history,
+  };
 }
 
 /** The repositories in a folder of them. */

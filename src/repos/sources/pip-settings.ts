@@ -16,7 +16,7 @@ export interface PipSettings {
 export const DEFAULT_INDEX = 'https://pypi.org/simple';
 
 /** From the weakest to the strongest. */
-function configFiles(env: NodeJS.ProcessEnv): string[] {
+export function pipConfigFiles(env: NodeJS.ProcessEnv = process.env): string[] {
   const named = env.PIP_CONFIG_FILE;
   if (named === '/dev/null') return [];
   const home = env.HOME ?? homedir();
@@ -37,7 +37,7 @@ function configFiles(env: NodeJS.ProcessEnv): string[] {
 }
 
 export function readPipSettings(env: NodeJS.ProcessEnv = process.env): PipSettings {
-  const files = configFiles(env).map((path) => parseIni(readFileSync(path, 'utf8')));
+  const files = pipConfigFiles(env).map((path) => parseIni(readFileSync(path, 'utf8')));
   const values = new Map<string, string>();
   const set = (key: string, value: string | undefined): void => {
     if (value) values.set(key.toLowerCase().replaceAll('_', '-'), value);

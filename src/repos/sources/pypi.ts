@@ -44,5 +44,6 @@ export async function fetchPypi(source: string, scratch: string, signal?: AbortS
     commit: null,
     version: file.version,
     analysisOnly: file.isWheel,
+    isWhole: true,
   };
 }

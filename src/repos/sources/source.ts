@@ -9,4 +9,6 @@ export interface Fetched {
   /** For builds that would ask git, whose history a snapshot does not have. */
   version: string | null;
   analysisOnly: boolean;
+  /** It is a package's archive or a copy in one of our exports, so git's ignore rules do not apply. */
+  isWhole?: boolean;
 }

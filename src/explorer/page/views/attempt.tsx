@@ -49,6 +49,7 @@ function Cautions({ result }: { result: Result }): JSX.Element {
   const cautions = [
     is_imported && 'This result was imported, so it has no patch and no transcript.',
     had_network && 'The agent could reach the network, and so the published package.',
+    result.refused_requests && `These requests were refused:\n${result.refused_requests}`,
     is_flaky && 'The verdict on some patch to this problem wavered between runs.',
     passed_shown && !solved && 'It passed the tests that it was shown, and not those that were held out.',
     test_outcome && test_outcome !== 'completed' && `The graded test run ended as ${test_outcome}.`,

@@ -1,0 +1,121 @@
+// Which hosts a command may reach: its model's, and those that the user allows.
+import { InputError } from '../../core/errors.js';
+import { hasPort, hostOfUrl, isOnThisMachine } from '../../sandbox/hosts.js';
+import type { Sandbox } from '../../sandbox/sandbox.js';
+import type { CommandSettings } from '../kinds/command.js';
+import type { AgentOptions } from '../kinds/kind.js';
+
+/** Each provider's own endpoint, by the start of its variables' names, as in OPENAI_API_KEY. */
+const PROVIDER_HOSTS: Record<string, string> = {
+  ANTHROPIC: 'api.anthropic.com',
+  CEREBRAS: 'api.cerebras.ai',
+  CLAUDE_CODE: 'api.anthropic.com',
+  CODEX: 'api.openai.com',
+  DEEPSEEK: 'api.deepseek.com',
+  FIREWORKS: 'api.fireworks.ai',
+  GEMINI: 'generativelanguage.googleapis.com',
+  GOOGLE: 'generativelanguage.googleapis.com',
+  GROQ: 'api.groq.com',
+  MISTRAL: 'api.mistral.ai',
+  MOONSHOT: 'api.moonshot.ai',
+  OPENAI: 'api.openai.com',
+  OPENROUTER: 'openrouter.ai',
+  TOGETHER: 'api.together.xyz',
+  TOGETHERAI: 'api.together.xyz',
+  XAI: 'api.x.ai',
+};
+const PROVIDER_KEY = /^(.*?)(_AI)?_(API_KEY|O?AUTH_TOKEN)$/;
+const NAMES_ENDPOINT =
+  /BASE_?UR[LI]|API_(BASE|URL|HOST)|ENDPOINT|(^|_)(AGENT|MODEL|LLM|LITELLM|OLLAMA|VLLM|OPENAI|ANTHROPIC|INFERENCE)_/i;
+/** These name a place that has the package under test, or a way to any place. */
+const NAMES_OTHER_SERVICE =
+  /(^|_)(PIP|UV|PYPI|NPM|CONDA|POETRY|INDEX|REGISTRY|MIRROR|GIT|GITHUB|GITLAB|GH|REPO|DOCS?|S3|HTTPS?_PROXY)(_|$)/i;
+const SERVES_CODE =
+  /(^|\.)(pypi\.org|pythonhosted\.org|github(usercontent)?\.com|gitlab\.com|anaconda\.org)(:|$)/;
+
+/** The HOST:PORT in a variable, if its name says that a model is there. OLLAMA_HOST is often given without http://. */
+function endpointIn(name: string): string | undefined {
+  const value = process.env[name]?.trim() ?? '';
+  if (!NAMES_ENDPOINT.test(name) || NAMES_OTHER_SERVICE.test(name)) return undefined;
+  if (name === 'OLLAMA_HOST' && !value.includes('://'))
+    return hostOfUrl(`http://${hasPort(value) ? value : `${value}:11434`}`);
+  return hostOfUrl(value);
+}
+
+/** A key implies its provider's own endpoint, unless another variable of that provider names one. */
+function hostsImpliedBy(variables: string[]): string[] {
+  return variables.flatMap((name) => {
+    const provider = PROVIDER_KEY.exec(name)?.[1] ?? '';
+    const isMoved = variables.some((other) => other.startsWith(`${provider}_`) && endpointIn(other));
+    return (
+      endpointIn(name) ?? (PROVIDER_HOSTS[provider] && !isMoved ? `${PROVIDER_HOSTS[provider]}:443` : [])
+    );
+  });
+}
+
+function checkedHost(given: string): string {
+  const isBare = /^([\p{L}\d_][\p{L}\d_.-]*|\[[\da-f:]+\])(:\d+)?$/iu.test(given);
+  const host = hostOfUrl(isBare ? `http://${given}` : given);
+  if (host) return isBare && !hasPort(given) ? host.replace(/:80$/, '') : host;
+  throw new InputError(
+    "--allow-host takes one host's whole name, with or without a port, such as api.example.com or localhost:8000.",
+  );
+}
+
+/** The part of a command's settings that says what it may reach. */
+export function networkSettings(options: AgentOptions): Pick<CommandSettings, 'network' | 'hosts'> {
+  const { network, openNetwork, allowHost = [], baseUrl } = options;
+  const flags = [
+    network === false && '--no-network',
+    openNetwork && '--open-network',
+    allowHost.length && '--allow-host',
+  ];
+  if (flags.filter(Boolean).length > 1)
+    throw new InputError(
+      `${flags.filter(Boolean).join(' and ')} contradict each other. Give only one of them.`,
+    );
+  if (openNetwork || network === false) return { network: openNetwork === true };
+  const endpoint = baseUrl === undefined ? [] : hostOfUrl(baseUrl);
+  if (!endpoint) throw new InputError('--base-url must start with http:// or https://.');
+  return { network: false, hosts: [...new Set([endpoint, allowHost.map(checkedHost)].flat())].sort() };
+}
+
+/** Undefined where its network is shut, or open. The variables' values are never stored, so they are read each time. */
+export const allowedHosts = ({ hosts, variables }: CommandSettings): string[] | undefined =>
+  hosts && [...new Set([...hosts, ...hostsImpliedBy(variables)])];
+
+/** What the safety gate says of a command that could download the original code, or ask "breakpoint serve" for it. */
+export function networkFlags(settings: CommandSettings): string[] {
+  if (settings.network) return ['open_network'];
+  const wide = allowedHosts(settings)?.filter(
+    (host) => SERVES_CODE.test(host) || (isOnThisMachine(host) && !hasPort(host)),
+  );
+  return wide?.map((host) => `open_network: ${host}`) ?? [];
+}
+
+/** Refuses a command whose network this sandbox cannot restrict, and returns what the user should know. */
+export function checkNetwork(settings: CommandSettings, sandbox: Sandbox): string[] {
+  const hosts = allowedHosts(settings);
+  const open =
+    'To give it the whole network, pass --open-network. Its solves then do not count as solved_safely.';
+  if (settings.network) return [];
+  if (sandbox === 'none') {
+    throw new InputError(
+      hosts
+        ? `Without a sandbox, nothing keeps a command from downloading the original code. ${open}`
+        : '--no-network needs the sandbox. Leave out either it or --sandbox none.',
+    );
+  }
+  if (sandbox !== 'bubblewrap' && hosts?.length) {
+    throw new InputError(
+      `Landlock cannot keep a command to ${hosts.join(', ')}, so it could download the original code. Only bubblewrap can: "breakpoint doctor" says how to get it. ${open}`,
+    );
+  }
+  if (!hosts) return [];
+  return [
+    `The command can reach ${hosts.length ? `only ${hosts.join(', ')}` : 'no host'}. If its model is elsewhere, add --allow-host HOST:PORT.`,
+    ...networkFlags(settings).map(
+      (flag) => `It could get the original code there, so its attempts are flagged as "${flag}".`,
+    ),
+  ];
+}

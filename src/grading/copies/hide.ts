@@ -1,0 +1,140 @@
+// A copy of the code that a problem removes or changes is its answer. This finds each one, and takes it out of reach.
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { hashBytes } from '../../core/ids.js';
+import { Once } from '../../core/once.js';
+import type { Target } from '../../core/records.js';
+import { confinementOf } from '../../pytest/session.js';
+import { runWholeSuite, type Suite } from '../../pytest/suite.js';
+import { minorOf } from '../../repos/environment/interpreter.js';
+import type { Tree } from '../../repos/tree.js';
+import { hiddenIn, isWithin, readableIn, SYSTEM } from '../../sandbox/visible.js';
+import { writeAtomically } from '../../store/atomic.js';
+import { Fingerprints, keyOf } from './fingerprints.js';
+import { ARCHIVE, type Copy, listFiles, searchFiles, searchTree } from './search.js';
+
+/** Raise it when the search would find other copies, so that stored searches are made again. */
+const SEARCH_VERSION = 1;
+const TRIES = 2;
+
+const fingerprinted = new Once<Fingerprints>(4);
+const listed = new Once<string[]>(16);
+const searched = new Once<Copy[]>(1000);
+const checked = new Once<boolean>(1000);
+
+/** `suite.tree` must be the original. */
+const fingerprintsOf = ({ repo, tree }: Suite): Promise<Fingerprints> =>
+  fingerprinted.run(repo.source_id, () => Fingerprints.of(repo, tree));
+
+/** The search reads hundreds of megabytes, so its result is kept for as long as the same files are there. */
+function copiesUnder(suite: Suite, folders: string[], wanted: 'python' | 'all'): Promise<Copy[]> {
+  const { environment } = suite;
+  return searched.run(JSON.stringify([environment.folder, folders]), async () => {
+    const hidden = hiddenIn({
+      readOnly: folders,
+      hidden: confinementOf({ ...suite, hidden: [] }, '').hidden,
+    });
+    const paths = await listed.run(JSON.stringify([folders, hidden]), async () =>
+      listFiles(folders, hidden, wanted),
+    );
+    const kept = join(environment.folder, 'copies', hashBytes([SEARCH_VERSION, ...paths].join('\n')));
+    if (existsSync(kept)) return JSON.parse(readFileSync(kept, 'utf8')) as Copy[];
+    const copies = await searchFiles(await fingerprintsOf(suite), paths);
+    writeAtomically(kept, JSON.stringify(copies));
+    return copies;
+  });
+}
+
+export const holding = (copies: Copy[], targets: Target[]): string[] =>
+  copies.filter(([, keys]) => targets.some((target) => keys.includes(keyOf(target)))).map(([path]) => path);
+
+/** Emptied and not removed, since a build may open its README. */
+export const emptied = (tree: Tree, paths: string[]): Tree =>
+  paths.reduce((rest, path) => rest.with(path, Buffer.alloc(0)), tree);
+
+/** A module's bytecode can be run, or turned back into source. */
+export function withBytecode(paths: string[]): string[] {
+  return paths.flatMap((path) => {
+    const cache = join(dirname(path), '__pycache__');
+    const names = path.endsWith('.py') && existsSync(cache) ? readdirSync(cache) : [];
+    const compiled = names.filter((name) => name.startsWith(basename(path).slice(0, -2)));
+    return [path, `${path}c`, ...compiled.map((name) => join(cache, name))].filter((file) =>
+      existsSync(file),
+    );
+  });
+}
+
+/** Paths of the tree are relative, and those of this machine are not. */
+function hiding<S extends Suite>(suite: S, paths: string[]): S {
+  const isOutside = (path: string): boolean => path.startsWith('/');
+  return {
+    ...suite,
+    tree: emptied(
+      suite.tree,
+      paths.filter((path) => !isOutside(path)),
+    ),
+    hidden: withBytecode(paths.filter(isOutside)),
+  };
+}
+
+function passesWithout(suite: Suite, paths: string[]): Promise<boolean> {
+  return checked.run(JSON.stringify([suite.environment.folder, suite.sandbox, paths]), async () => {
+    const trial = hiding(suite, paths);
+    for (let tried = 0; tried < TRIES; tried++)
+      if ((await runWholeSuite(trial, trial.tree)).failing.length === 0) return true;
+    return false;
+  });
+}
+
+/** The files in mounted folders that hold a copy of one of the targets. */
+export async function copiesInMounts(suite: Suite, mounts: string[], targets: Target[]): Promise<string[]> {
+  return mounts.length ? holding(await copiesUnder(suite, mounts, 'python'), targets) : [];
+}
+
+export interface Hidden<S> {
+  /** The suite without the copies. Where one cannot be hidden, it is the suite as it was. */
+  suite: S;
+  /** The copies that cannot be hidden, because Python or the tests need them. */
+  needed: string[];
+}
+
+/**
+ * `environment` searches the repository, its dependencies and Python, and decides whether a problem can be made.
+ * `machine` also searches the system's folders, whose copies differ from machine to machine.
+ */
+export async function hideCopies<S extends Suite>(
+  suite: S,
+  targets: Target[],
+  reach: 'environment' | 'machine',
+): Promise<Hidden<S>> {
+  const { repo, environment } = suite;
+  const { prefixes, version } = environment.interpreter;
+  const real = (paths: string[]): string[] =>
+    [...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path)))].sort();
+  const libraries = real(
+    prefixes.flatMap((prefix) =>
+      ['lib', 'lib64'].map((name) => join(prefix, name, `python${minorOf(version)}`)),
+    ),
+  );
+  const system = reach === 'machine' ? real([...SYSTEM, ...readableIn({ readOnly: prefixes })]) : libraries;
+  const copies = [
+    ...(await searched.run(repo.environment_id, async () =>
+      searchTree(await fingerprintsOf(suite), repo, suite.tree),
+    )),
+    ...(await copiesUnder(suite, [environment.venv, environment.generated], 'all')),
+    ...(await copiesUnder(suite, system, 'python')),
+  ];
+  // A correct repair, or the agent's own program, may import any part of the standard library.
+  const isFixed = (path: string): boolean =>
+    isWithin([environment.generated])(path) ||
+    (isWithin(libraries)(path) &&
+      !ARCHIVE.test(path) &&
+      !/\/python[\d.]+\/(test|idlelib|lib2to3)\//.test(path));
+  const paths = holding(copies, targets);
+  if (paths.length === 0) return { suite, needed: [] };
+  if (paths.some(isFixed)) return { suite, needed: paths.filter(isFixed) };
+  // Usually the tests need no copy of any function, and one run shows that for all the problems.
+  const all = copies.map(([path]) => path).filter((path) => !isFixed(path));
+  const canHide = (await passesWithout(suite, all)) || (await passesWithout(suite, paths));
+  return canHide ? { suite: hiding(suite, paths), needed: [] } : { suite, needed: paths };
+}

@@ -1,0 +1,60 @@
+// How a password reaches a repository's install line or tests without being stored: in a variable, by name.
+import { InputError } from '../core/errors.js';
+import type { Repo } from '../core/records.js';
+import {
+  holdsKey,
+  secretsIn,
+  secretsWithin,
+  withoutWrittenSecrets,
+  writtenSecrets,
+} from '../core/secrets.js';
+
+type Settings = Repo['settings'];
+
+/** A line is stored, and is shown in briefs and exports. */
+export function checkNoSecret(line: string | null, flag: string): void {
+  if (line === null) return;
+  // The user's shell puts in the value of "$TOKEN" where the line is in double quotes.
+  const expanded = Object.keys(process.env)
+    .filter((name) => holdsKey(name) && /(KEY|TOKEN|SECRET|PASSW(OR)?D|PASS|PAT)$/i.test(name))
+    .find((name) => secretsIn([name]).some((secret) => line.includes(secret)));
+  if (!expanded && writtenSecrets(line).length === 0) return;
+  const name = expanded ?? 'MY_TOKEN';
+  const what = expanded
+    ? `the value of ${expanded}`
+    : `a password or token, at [key] in: ${withoutWrittenSecrets(line)}`;
+  throw new InputError(
+    `${flag} is stored and is shown to agents, and it holds ${what}\n` +
+      `Export the secret as a variable. Then write $${name} in its place, put the line in single quotes, and pass --env ${name}.`,
+  );
+}
+
+/** A variable that only one of the two lines mentions is given only to that one. */
+export function variablesFor(
+  step: 'install' | 'test_command',
+  { name, settings }: Repo,
+): Record<string, string> {
+  const mentions = (line: string | null, variable: string): boolean =>
+    new RegExp(String.raw`\$\{?${variable}\b`).test(line ?? '');
+  const other = settings[step === 'install' ? 'test_command' : 'install'];
+  const isForInstaller = (variable: string): boolean => /^(PIP|UV|POETRY|PDM)_/.test(variable);
+  const wanted = (settings.variables ?? []).filter(
+    (variable) =>
+      mentions(settings[step], variable) ||
+      !(mentions(other, variable) || (step === 'test_command' && isForInstaller(variable))),
+  );
+  return Object.fromEntries(
+    wanted.map((variable) => {
+      const value = process.env[variable];
+      if (value !== undefined) return [variable, value];
+      throw new InputError(
+        `${name} was added with --env ${variable}, and that variable is not set. Export it.`,
+      );
+    }),
+  );
+}
+
+/** What to hide in the output of a repository's install and tests. */
+export function secretsOf({ variables = [], install, test_command }: Settings): string[] {
+  return [...secretsIn(variables, () => true), ...secretsWithin(`${install ?? ''}\n${test_command ?? ''}`)];
+}

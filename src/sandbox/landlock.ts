@@ -1,0 +1,87 @@
+// The second sandbox. Landlock is part of Linux, so it needs no install and no privilege. Node cannot make its
+// system calls, so python/confine.py does.
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { packagePath } from '../core/package.js';
+import { ask, findProgram } from './programs.js';
+import { hiddenIn, isUnder, readableIn, SYSTEM, systemSettings, type Visible } from './visible.js';
+
+export interface Landlock {
+  /** The Python that runs the launcher. */
+  python: string;
+  /** The kernel's version of Landlock. Later ones confine more. */
+  version: number;
+}
+
+/** `local` allows connections to this machine only. */
+export type LandlockNetwork = 'shut' | 'local' | 'open';
+
+const LAUNCH = ['-E', '-S', '-B', packagePath('src/sandbox/python/confine.py')];
+const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty', 'ptmx', 'pts'].map(
+  (name) => `/dev/${name}`,
+);
+/** Python's multiprocessing keeps its locks here. */
+const SHARED_MEMORY = '/dev/shm';
+
+/** Under Landlock a forbidden file still seems to exist, and Python fails where it then tries to read one of these. */
+const pythonSettings = (): string[] => [
+  ...readdirSync('/etc')
+    .filter((name) => /^python3|[-_](release|version)$/.test(name))
+    .map((name) => `/etc/${name}`),
+  ...['httpd', 'httpd/conf', 'apache', 'apache2'].map((folder) => `/etc/${folder}/mime.types`),
+];
+
+let found: Promise<Landlock | string> | undefined;
+
+/** Landlock as it is here, or why it cannot be used. */
+export function findLandlock(): Promise<Landlock | string> {
+  const probe = async (): Promise<Landlock | string> => {
+    if (process.platform !== 'linux') return 'Landlock exists only on Linux';
+    let fault = 'Landlock needs python3 on the PATH';
+    for (const name of ['python3', '/usr/bin/python3', 'python']) {
+      const program = findProgram(name);
+      if (!program) continue;
+      const { ok, stdout, stderr } = await ask(program, [...LAUNCH, 'probe']);
+      const [version, python = ''] = stdout.trim().split('\n');
+      if (ok) return { python, version: Number(version) };
+      fault = `Landlock cannot start here (${stderr.trim().split('\n').at(-1)})`;
+    }
+    return fault;
+  };
+  found ??= probe();
+  return found;
+}
+
+/** The start of a command line that runs the rest in the sandbox. */
+export function landlockCommand(
+  { python, version }: Landlock,
+  visible: Visible,
+  network: LandlockNetwork,
+): [string, ...string[]] {
+  const real = (paths: string[]): string[] => [
+    ...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path))),
+  ];
+  const readOnly = real(readableIn(visible));
+  const hasPrivateFilesInMemory = real([tmpdir(), ...visible.hidden]).some((path) =>
+    isUnder(`${path}/`, SHARED_MEMORY),
+  );
+  const rules = {
+    read: [
+      ...real([...SYSTEM, ...systemSettings(network === 'open'), ...pythonSettings()]),
+      ...real(['/proc', '/sys/devices/system/cpu']),
+      ...readOnly,
+    ],
+    hide: hiddenIn({ ...visible, readOnly }),
+    write: real([visible.scratch, ...(visible.writable ?? [])]),
+    device: real(DEVICES),
+    shared: hasPrivateFilesInMemory ? [] : real([SHARED_MEMORY]),
+  };
+  return [
+    python,
+    ...LAUNCH,
+    String(version),
+    network,
+    ...Object.entries(rules).flatMap(([rule, paths]) => paths.map((path) => `${rule}=${path}`)),
+    '--',
+  ];
+}

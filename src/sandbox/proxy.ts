@@ -1,0 +1,69 @@
+// Lets a program in bubblewrap reach some hosts and no others. The sandbox has no network of its own. Its only way
+// out is a Unix socket to this proxy, and python/relay.py leads the program's connections there.
+import { once } from 'node:events';
+import { closeSync, copyFileSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import { RequestError, Server } from 'proxy-chain';
+import { getProxyForUrl } from 'proxy-from-env';
+import { packagePath } from '../core/package.js';
+import { INSIDE } from './bubblewrap.js';
+import { hasPort, isAllowed, isOnThisMachine } from './hosts.js';
+
+export interface Filter {
+  hosts: string[];
+  /** A Python that the sandbox shows. It runs the relay. */
+  python: string;
+  /** Gets a line such as "GET http://example.com/path" or "CONNECT example.com:443". */
+  onRefused(request: string): void;
+}
+
+const SOCKET = 'proxy.sock';
+
+function createProxy({ hosts, onRefused }: Filter): Server {
+  return new Server({
+    prepareRequestFunction({ request, hostname, port, isHttp }) {
+      const host = `${hostname}:${port}`;
+      if (isAllowed(hosts, host)) {
+        // The user's own proxy may be the only way to the outside.
+        const url = `${isHttp ? 'http' : 'https'}://${host}`;
+        return { upstreamProxyUrl: isOnThisMachine(host) ? null : getProxyForUrl(url) };
+      }
+      // A query or a user's name may hold a key, so they are left out.
+      const url = isHttp ? new URL(String(request.url)) : undefined;
+      onRefused(`${request.method} ${url ? url.origin + url.pathname : host}`);
+      throw new RequestError(`This sandbox does not allow requests to ${host}.`, 403);
+    },
+  });
+}
+
+/** Gives `work` the start of a command line that runs the rest with the proxy in its variables. */
+export async function withProxy<T>(
+  scratch: string,
+  filter: Filter,
+  work: (relay: string[]) => Promise<T>,
+): Promise<T> {
+  copyFileSync(packagePath('src/sandbox/python/relay.py'), join(scratch, 'relay.py'));
+  const proxy = createProxy(filter);
+  // The library closes a connection that has no address, and one through a Unix socket has none.
+  proxy.server.prependListener('connection', (socket) =>
+    Object.defineProperty(socket, 'remoteAddress', { value: 'sandbox' }),
+  );
+  // A socket's path may have only 107 bytes, so the folder is named by a descriptor.
+  const folder = openSync(scratch, 'r');
+  try {
+    await once(proxy.server.listen(`/proc/self/fd/${folder}/${SOCKET}`), 'listening');
+    const local = filter.hosts.filter((host) => isOnThisMachine(host) && hasPort(host));
+    return await work([
+      filter.python,
+      '-I',
+      '-S',
+      `${INSIDE}/relay.py`,
+      `${INSIDE}/${SOCKET}`,
+      ...local,
+      '--',
+    ]);
+  } finally {
+    if (proxy.server.listening) await proxy.close(true);
+    closeSync(folder);
+  }
+}
