@@ -5,6 +5,7 @@ export default defineConfig({
     include: ['tests/**/*.test.ts'],
     exclude: ['tests/**/*.slow.test.ts'],
     tags: [{ name: 'slow', description: 'Left to npm run test:slow.' }],
+    globalSetup: ['tests/support/waive-sandbox.ts'],
     setupFiles: ['tests/support/clear-keys.ts'],
     // Many tests build a real environment and run real pytest.
     testTimeout: 180_000,

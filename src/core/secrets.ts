@@ -17,9 +17,12 @@ const CERTAIN = [
 ];
 /** These are secrets in a setting, though a program's source has such words for other reasons. */
 const LIKELY = [
-  new RegExp(String.raw`(?<![a-z])${SECRET_WORD}(?:_\d+|_value)?(?:=|["']\s*:\s*)${VALUE}`, 'dgi'),
+  new RegExp(String.raw`(?<![a-z])${SECRET_WORD}(?:_\d+|_value)?(?:=(?!=)|["']\s*:\s*)${VALUE}`, 'dgi'),
   new RegExp(`(?:(?:_KEY|_PAT|[_;]P[wW][dD]|[A-Z](?:PASSWORD|TOKEN|SECRET))|[?&](?:key|sig))=${VALUE}`, 'dg'),
-  new RegExp(String.raw`(?:^|\s)--(?:[\w-]*-)?${SECRET_WORD}\s+(?!-)${VALUE}`, 'dgi'),
+  new RegExp(
+    String.raw`(?:^|\s)--(?!(?:no|skip|with|without|use)-)(?:[\w-]*-)?${SECRET_WORD}\s+(?!-)${VALUE}`,
+    'dgi',
+  ),
   new RegExp(String.raw`(?:\bBearer|Authorization:\s*(?:Basic|token)|-(?:Token|Key):)\s+${VALUE}`, 'dgi'),
   /\s(?:-u|--user)[\s=]["']?[^\s:]+:(?<bare>[^\s"':]+)(?=[\s"']|$)/dg,
   new RegExp(String.raw`(?:http-basic\.\S+\s+\S+|pypi-token\.\S+|\blogin\s+\S+\s+password)\s+${VALUE}`, 'dg'),

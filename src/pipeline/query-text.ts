@@ -39,14 +39,11 @@ export function filesReadBy(query: string, params: Params = {}, out = ''): strin
   const names = [...words].map(
     ([, text, quoted, bare]) => text?.replaceAll("''", "'") ?? quoted ?? bare ?? '',
   );
-  return [
-    query.trim(),
-    packagePath('queries', `${query.trim()}.sql`),
-    ...names,
-    ...Object.values(params).map(String),
-  ]
-    .map((name) => resolve(name.replace(/^~(?=\/)/, homedir())))
-    .map((path) =>
-      /^[^[\]]*[*?][^[\]]*\.\w+$/.test(path) && globToPattern(path).test(resolve(out)) ? out : path,
-    );
+  const full = (name: string): string => resolve(name.replace(/^~(?=\/)/, homedir()));
+  // A lone star is more often a character than a pattern.
+  const isPattern = (name: string): boolean => /[*?]/.test(name) && /[/.]/.test(name) && !/[[\]]/.test(name);
+  const named = [...names, ...Object.values(params).map(String)].map((name) =>
+    isPattern(name) && globToPattern(full(name)).test(resolve(out)) ? out : full(name),
+  );
+  return [query.trim(), packagePath('queries', `${query.trim()}.sql`), ...named];
 }

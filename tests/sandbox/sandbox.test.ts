@@ -1,37 +1,17 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { findInterpreter } from '../../src/repos/environment/interpreter.js';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { chooseSandbox } from '../../src/sandbox/choose.js';
-import { type Confined, runConfined, type Sandbox } from '../../src/sandbox/sandbox.js';
-import { dedent, newFolder } from '../support/folders.js';
-import { SANDBOX, sandboxTest } from '../support/sandbox.js';
+import * as landlock from '../../src/sandbox/landlock.js';
+import type { Sandbox } from '../../src/sandbox/sandbox.js';
+import { python } from '../support/confined.js';
+import { pathWithoutBubblewrap, testIn } from '../support/sandbox.js';
 
-afterEach(() => vi.unstubAllEnvs());
-const { executable, prefixes } = await findInterpreter(null);
+afterEach(() => {
+  vi.unstubAllEnvs();
+  vi.restoreAllMocks();
+});
 const pause = () => new Promise((resolve) => setTimeout(resolve, 300));
-
-async function python(sandbox: Sandbox, code: string, options: Partial<Confined> = {}) {
-  const scratch = newFolder({ 'repo/keep': '' });
-  const argv = [executable, '-c', dedent(code)];
-  const readOnly = [...prefixes, ...(options.readOnly ?? [])];
-  return {
-    scratch,
-    ...(await runConfined(sandbox, {
-      argv,
-      scratch,
-      cwd: 'repo',
-      hidden: [],
-      env: {},
-      timeoutSeconds: 60,
-      memoryMb: 256,
-      ...options,
-      readOnly,
-    })),
-  };
-}
 
 // A grandchild in a session of its own, which writes until it is ended.
 const DAEMON = `
@@ -52,10 +32,10 @@ async function expectStopped(scratch: string): Promise<void> {
   expect(readFileSync(join(scratch, 'repo/beats'), 'utf8')).toBe(beats);
 }
 
-describe.each([...new Set<Sandbox>([SANDBOX, 'none'])])('limits with sandbox %s', (sandbox) => {
-  const onLinux = test.skipIf(process.platform !== 'linux');
+describe.each<Sandbox>(['bubblewrap', 'landlock', 'none'])('limits with sandbox %s', (sandbox) => {
+  const onLinux = process.platform === 'linux' ? testIn(sandbox) : test.skip;
 
-  test('no variable of ours gets in', async () => {
+  testIn(sandbox)('no variable of ours gets in', async () => {
     vi.stubEnv('OPENAI_API_KEY', 'dummy-key');
     const { output } = await python(sandbox, 'import os; print(os.environ)');
     expect(output).toContain('HOME');
@@ -78,7 +58,7 @@ describe.each([...new Set<Sandbox>([SANDBOX, 'none'])])('limits with sandbox %s'
     expect((await python(sandbox, 'bytearray(512 * 2**20)')).output).toContain('MemoryError');
   });
 
-  test('a flood of output is ended, and only its tail is kept', async () => {
+  testIn(sandbox)('a flood of output is ended, and only its tail is kept', async () => {
     const { ending, output } = await python(
       sandbox,
       'import os\nfor _ in range(1000): os.write(1, b"\\xff" * 2**20)',
@@ -88,34 +68,25 @@ describe.each([...new Set<Sandbox>([SANDBOX, 'none'])])('limits with sandbox %s'
   });
 });
 
-sandboxTest('a server on loopback is out of reach', async () => {
-  const server = createServer();
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => void server.close());
-  const connect = `import socket; socket.create_connection(("127.0.0.1", ${(server.address() as AddressInfo).port}), 2)`;
-  expect((await python('none', connect)).exitCode).toBe(0);
-  expect((await python('bubblewrap', connect)).output).toContain('ConnectionRefusedError');
-});
+testIn('landlock')(
+  "without bubblewrap, Landlock is used, and it shuts the network for a model's code",
+  async () => {
+    vi.stubEnv('PATH', pathWithoutBubblewrap());
+    expect([await chooseSandbox('auto', false), await chooseSandbox('auto', true)]).toEqual([
+      'landlock',
+      'landlock-offline',
+    ]);
+    await expect(chooseSandbox('bubblewrap', false)).rejects.toThrow(/Permission denied/);
+  },
+);
 
-sandboxTest('only the named folders are visible, and only the private one is writable', async () => {
-  const [shown, other] = [newFolder({ open: '', 'private/answer': '' }), newFolder({ answer: '' })];
-  const paths = JSON.stringify([join(shown, 'open'), join(shown, 'private/answer'), join(other, 'answer')]);
-  const code = `import os; open("mine", "w"); print([os.path.exists(p) for p in ${paths}]); open(${JSON.stringify(join(shown, 'new'))}, "w")`;
-  const { output, scratch } = await python('bubblewrap', code, {
-    readOnly: [shown],
-    hidden: [join(shown, 'private')],
-  });
-  expect(output).toContain('[True, False, False]');
-  expect(output).toContain('Read-only file system');
-  expect([existsSync(join(scratch, 'repo/mine')), existsSync(join(shown, 'new'))]).toEqual([true, false]);
-});
-
-test("without bubblewrap, our own code runs with a notice, and a model's only when asked", async () => {
-  vi.stubEnv('PATH', newFolder({}));
-  const onEvent = vi.fn();
-  expect(await chooseSandbox('auto', false, onEvent)).toBe('none');
-  expect(onEvent).toHaveBeenCalledOnce();
-  await expect(chooseSandbox('auto', true, onEvent)).rejects.toThrow(/--sandbox none/);
-  await expect(chooseSandbox('bubblewrap', false, onEvent)).rejects.toThrow(/not installed/);
-  expect(await chooseSandbox('none', true, onEvent)).toBe('none');
+test('where neither sandbox starts, even our own code runs only when the user asks', async () => {
+  vi.stubEnv('PATH', pathWithoutBubblewrap());
+  vi.spyOn(landlock, 'findLandlock').mockResolvedValue('Landlock cannot start here');
+  await expect(chooseSandbox('auto', false)).rejects.toThrow(
+    /Permission denied.*Landlock cannot.*--sandbox none/,
+  );
+  expect(await chooseSandbox('none', true)).toBe('none');
+  vi.stubEnv('BREAKPOINT_SANDBOX', 'none');
+  expect(await chooseSandbox(undefined, false)).toBe('none');
 });

@@ -34,9 +34,10 @@ function eachPhrase(text: Uint8Array, visit: (phrase: number, position: number) 
       third = word;
       word = 0;
     }
-    // In a notebook, a line of code ends with the two characters \n.
+    // In JSON, such as a notebook, a line of code or a comment ends with the two characters \n.
     if (byte === BACKSLASH && text[at + 1] !== NEWLINE) at++;
-    else if (byte === HASH) while (at + 1 < text.length && text[at + 1] !== NEWLINE) at++;
+    else if (byte === HASH)
+      while (at + 1 < text.length && text[at + 1] !== NEWLINE && text[at + 1] !== BACKSLASH) at++;
   }
 }
 
