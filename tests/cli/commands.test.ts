@@ -59,7 +59,7 @@ test('doctor gives the fix for each missing program', async () => {
   const { code, stdout } = await startCli(workspace, ['doctor'], { PATH: newFolder({}) }).finished;
   expect(code).toBe(1);
   expect(stdout).toMatch(
-    /failed +python.*\n +Fix: Install Python[\s\S]*warning git.*\n +Fix:[\s\S]*warning sandbox.*\n +Fix:.*bubblewrap/,
+    /failed +python.*\n +Fix: Install Python[\s\S]*warning git.*\n +Fix:[\s\S]*warning bubblewrap.*\n +Fix:.*bubblewrap/,
   );
   expect(await cli(workspace, 'doctor')).toMatchObject({
     code: 0,

@@ -16,12 +16,12 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { packagePath } from '../../src/core/package.js';
 import { withDatabase } from '../../src/db/connection.js';
-import { calibrate, clean, importResults, remove, sql, status } from '../../src/index.js';
+import { add, calibrate, clean, importResults, remove, sql, status } from '../../src/index.js';
 import { cli, startCli } from '../support/cli.js';
 import { contentsOf, newFolder, newPath } from '../support/folders.js';
 import { processesIn, unbrokenStudy } from '../support/kills.js';
 import { scriptedModel } from '../support/model-server.js';
-import { SANDBOX } from '../support/sandbox.js';
+import { SANDBOX, testIn } from '../support/sandbox.js';
 import { SHOP } from '../support/shop.js';
 import { DISCOUNT } from '../support/shop-set.js';
 import { fileOf, outcomes } from '../support/studies.js';
@@ -48,15 +48,28 @@ const evalArgs = (...more: string[]) => ['eval', 's', '--sandbox', SANDBOX, ...m
 
 test("five kills at seeded moments leave an unbroken run's records", () => study.survive(0, 5), 400_000);
 
-test('an installer does not outlive a command that is killed', async () => {
-  const [workspace, started] = [newPath(), newPath('started')];
-  await mustRun(workspace, ['add', newFolder(SHOP, 'shop'), '--install', `touch '${started}'; sleep 300`]);
-  const { child, finished } = startCli(workspace, ['screen', '--sandbox', SANDBOX]);
-  await until(() => existsSync(started));
-  child.kill('SIGKILL');
-  await finished;
-  await expect.poll(() => processesIn(workspace), { timeout: 30_000 }).toEqual([]);
-});
+for (const sandbox of ['bubblewrap', 'landlock', 'none'] as const) {
+  testIn(sandbox)(
+    `an installer does not outlive a command that is killed, in ${sandbox}`,
+    async () => {
+      const workspace = newPath();
+      await add({
+        workspace,
+        sources: [newFolder(SHOP, 'shop')],
+        install: 'touch "$VIRTUAL_ENV/started"; sleep 300',
+      });
+      const { child, finished } = startCli(workspace, ['screen', '--sandbox', sandbox]);
+      const environments = join(workspace, 'cache', 'environments');
+      const hasStarted = (name: string) => existsSync(join(environments, name, 'venv', 'started'));
+      await until(() => existsSync(environments) && readdirSync(environments).some(hasStarted));
+      expect(processesIn(workspace)).not.toEqual([]);
+      child.kill('SIGKILL');
+      await finished;
+      await expect.poll(() => processesIn(workspace), { timeout: 30_000 }).toEqual([]);
+    },
+    sandbox === SANDBOX ? [] : ['slow'],
+  );
+}
 
 test('a moved workspace goes on, and two commands at once beside an open notebook pay for no attempt twice', async () => {
   const [before, workspace] = [copy(), newPath('moved here')];

@@ -30,6 +30,12 @@ const COMMON = dedent(`
       def __init__(self, x, y):
           self.x = x
           self.y = y
+  class Table:
+      def get(self, key, default):
+          try:
+              return self[key]
+          except KeyError:
+              return default
   `);
 
 test('a copy is found by its content, in any layout, and only where the code is distinctive', async () => {
@@ -52,7 +58,7 @@ test('a copy is found by its content, in any layout, and only where the code is 
     'shop/twin.py': WRAP.replace('def wrap', 'def twin'),
     'docs/short.md': SLUG,
     'docs/idiom.py': SLUG.replace('def slug', 'def other'),
-    'docs/common.py': COMMON,
+    'docs/common.py': COMMON.replace('Table', 'Other'),
     'docs/half.py': WRAP.split('\n').slice(0, 6).join('\n'),
     'docs/broken.zip': 'not an archive',
   });

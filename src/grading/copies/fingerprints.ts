@@ -8,43 +8,47 @@ import type { Tree } from '../../repos/tree.js';
 
 /** A text is a copy if one passage of it has this share of a body's phrases. Another release of the same code counts. */
 const COPY_SHARE = 0.7;
-/** A body with fewer phrases could be anyone's. It counts only if it is whole and follows its own `def` line. */
+/** A body with fewer phrases could be anyone's. It counts only if it is whole, under its own name and its class's. */
 const DISTINCTIVE_PHRASES = 16;
 /** A passage ends after this many words that are in none of the body's phrases. A docstring may lie in between. */
 const LONGEST_GAP = 400;
 
-const FILTER_BITS = 22;
-const [HASH, NEWLINE, BACKSLASH] = [35, 10, 92];
+const PHRASE_WORDS = 4;
+const FILTER_BITS = 20;
+const NEWLINE = 10;
+const SPACE = 32;
+const HASH = 35;
+const BACKSLASH = 92;
 const IS_WORD = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
 
-/** Calls `visit` with a hash of each phrase, and the position of its last word. */
-function eachPhrase(text: Uint8Array, visit: (phrase: number, position: number) => void): void {
-  let [word, first, second, third, position] = [0, 0, 0, 0, 0];
-  for (let at = 0; at <= text.length; at++) {
-    const byte = at < text.length ? (text[at] as number) : NEWLINE;
+/** A hash of each phrase, in order. This loop reads hundreds of megabytes, so it makes no calls and no objects. */
+function phrasesOf(text: Uint8Array): Int32Array {
+  const end = text.length;
+  const words = new Int32Array((end >> 1) + 1);
+  let count = 0;
+  for (let at = 0; at < end; at++) {
+    let byte = text[at] as number;
+    if (byte === SPACE) continue;
     if (IS_WORD[byte]) {
-      word = Math.imul(word ^ byte, 16777619) + 1;
-      continue;
-    }
-    if (word !== 0) {
-      if (++position > 3)
-        visit((Math.imul(first, 29791) + Math.imul(second, 961) + Math.imul(third, 31) + word) | 0, position);
-      first = second;
-      second = third;
-      third = word;
-      word = 0;
+      let word = 0;
+      do {
+        word = Math.imul(word + byte, 16777619);
+        byte = ++at < end ? (text[at] as number) : NEWLINE;
+      } while (IS_WORD[byte]);
+      words[count++] = word ^ (word >>> 15);
     }
     // In JSON, such as a notebook, a line of code or a comment ends with the two characters \n.
-    if (byte === BACKSLASH && text[at + 1] !== NEWLINE) at++;
+    if (byte === BACKSLASH) at++;
     else if (byte === HASH)
-      while (at + 1 < text.length && text[at + 1] !== NEWLINE && text[at + 1] !== BACKSLASH) at++;
+      while (at + 1 < end && text[at + 1] !== NEWLINE && text[at + 1] !== BACKSLASH) at++;
   }
-}
-
-function phrasesOf(text: string): number[] {
-  const phrases: number[] = [];
-  eachPhrase(Buffer.from(text), (phrase) => phrases.push(phrase));
-  return phrases;
+  for (let at = 0; at + PHRASE_WORDS <= count; at++) {
+    let phrase = 0;
+    for (let next = at; next < at + PHRASE_WORDS; next++)
+      phrase = Math.imul(phrase + (words[next] as number), 31337);
+    words[at] = phrase;
+  }
+  return words.subarray(0, Math.max(0, count - PHRASE_WORDS + 1));
 }
 
 export const keyOf = ({ path, qualname, ordinal }: FunctionRef & { path: string }): string =>
@@ -54,8 +58,8 @@ interface Fingerprint {
   key: string;
   /** How many of its phrases a copy has, at least. */
   needed: number;
-  /** For a short body, the `def` that a copy must have too. */
-  header: string | undefined;
+  /** For a short body, what a copy must have too. */
+  names: string[];
 }
 
 export class Fingerprints {
@@ -72,19 +76,20 @@ export class Fingerprints {
         const docstring = docstringOf(node, text);
         const [first] = statementsOf(node).filter((statement) => statement !== docstring);
         const body = first ? text.slice(first.start, node.end) : '';
-        fingerprints.#add(keyOf({ path, qualname, ordinal }), qualname.split('.').at(-1) ?? '', body);
+        fingerprints.#add(keyOf({ path, qualname, ordinal }), qualname, body);
       }
     }
     return fingerprints;
   }
 
-  #add(key: string, name: string, body: string): void {
-    const phrases = new Set(phrasesOf(body));
+  #add(key: string, qualname: string, body: string): void {
+    const [name = '', owner] = qualname.split('.').reverse();
+    const phrases = new Set(phrasesOf(Buffer.from(body)));
     const isShort = phrases.size < DISTINCTIVE_PHRASES;
     if (!body.trim().includes('\n') || phrases.size < 2 || (isShort && /^__\w+__$/.test(name))) return;
     const fingerprint = isShort
-      ? { key, needed: phrases.size, header: `def ${name}(` }
-      : { key, needed: Math.ceil(COPY_SHARE * phrases.size), header: undefined };
+      ? { key, needed: phrases.size, names: [`def ${name}(`, ...(owner ? [` ${owner}`] : [])] }
+      : { key, needed: Math.ceil(COPY_SHARE * phrases.size), names: [] };
     for (const phrase of phrases) {
       this.#filter[phrase >>> (32 - FILTER_BITS)] = 1;
       const owners = this.#owners.get(phrase);
@@ -98,8 +103,10 @@ export class Fingerprints {
     const passages = new Map<Fingerprint, { phrases: Set<number>; last: number }>();
     const copied = new Set<Fingerprint>();
     const filter = this.#filter;
-    eachPhrase(text, (phrase, position) => {
-      if (!filter[phrase >>> (32 - FILTER_BITS)]) return;
+    const phrases = phrasesOf(text);
+    for (let position = 0; position < phrases.length; position++) {
+      const phrase = phrases[position] as number;
+      if (!filter[phrase >>> (32 - FILTER_BITS)]) continue;
       for (const owner of this.#owners.get(phrase) ?? []) {
         let passage = passages.get(owner);
         if (!passage || position - passage.last > LONGEST_GAP) passage = { phrases: new Set(), last: 0 };
@@ -107,7 +114,9 @@ export class Fingerprints {
         passage.last = position;
         if (passage.phrases.add(phrase).size >= owner.needed) copied.add(owner);
       }
-    });
-    return [...copied].filter(({ header }) => !header || text.includes(header)).map(({ key }) => key);
+    }
+    return [...copied]
+      .filter(({ names }) => names.every((name) => text.includes(name)))
+      .map(({ key }) => key);
   }
 }
