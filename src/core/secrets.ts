@@ -8,30 +8,45 @@ const SHORTEST = 8;
 
 const VALUE = String.raw`(?:"(?<double>[^"]+)"|'(?<single>[^']+)'|(?<bare>[^\s"';&|,]+))`;
 const SECRET_WORD =
-  '(?:token|secret|pass(?:word|wd|phrase)?|credentials?|auth|(?:api|access|secret|private|auth|license)[_-]?key)';
+  '(?:token|secret|pass(?:word|wd|phrase)?|[_;-]pwd|credentials?|(?:api|access|secret|private|auth|license)[_-]?key)';
+/** API_TOKEN_PROD is a secret, and TOKEN_FILE only says where one is. */
+const SUFFIX =
+  '(?:[_-](?!(?:file|path|dir|url|name|type|id|backend|mode|length|limit|endpoint|host|user(?:name)?|env|provider|method|stdin)\\b)[a-z\\d]+){0,3}';
 /** These cannot be anything but a secret. */
 const CERTAIN = [
-  /\b[a-z][\w+.-]{0,30}:\/\/[^/\s:@]*:(?<bare>[^\s/]+)@/dgi,
-  /\bhttps?:\/\/(?<bare>[\w.~%-]{20,})(?::[^\s/@]*)?@/dgi,
-  /(?<![\w-])(?<bare>(?:sk-|gh[pousr]_|github_pat_|glpat-|pypi-AgE|hf_|xox[abp]-|AIza)[\w-]{20,}|AKIA[A-Z0-9]{16})/dg,
+  // A URL's password. The user's name may be an email address.
+  /\b[a-z][\w+.-]{0,30}:\/\/[^/\s:]*:(?<bare>[^\s/]+)@/dgi,
+  // One with a slash in it, which a port and a path are not.
+  /\b[a-z][\w+.-]{0,30}:\/\/[^/\s:@[]*:(?![\d$])(?<bare>[^\s/@]*\/[^\s@]*)@/dgi,
+  // A token in the place of the user's name.
+  /\bhttps?:\/\/(?<bare>[\w.~%-]{20,}|(?=[a-z_-]*\d)[\w-]{12,}(?=:?@))(?::[^\s/@]*)?@/dgi,
+  /(?<![\w-])(?<bare>(?:sk-|gh[pousr]_|github_pat_|glpat-|pypi-AgE|hf_(?![a-z_]+\b)|xox[abp]-|AIza)[\w-]{20,}|AKIA[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w.-]{8,})/dg,
 ];
 /** These are secrets in a setting, though a program's source has such words for other reasons. */
 const LIKELY = [
-  new RegExp(String.raw`(?<![a-z])${SECRET_WORD}(?:_\d+|_value)?(?:=(?!=)|["']\s*:\s*)${VALUE}`, 'dgi'),
-  new RegExp(`(?:(?:_KEY|_PAT|[_;]P[wW][dD]|[A-Z](?:PASSWORD|TOKEN|SECRET))|[?&](?:key|sig))=${VALUE}`, 'dg'),
   new RegExp(
-    String.raw`(?:^|\s)--(?!(?:no|skip|with|without|use)-)(?:[\w-]*-)?${SECRET_WORD}\s+(?!-)${VALUE}`,
+    String.raw`(?:(?<![a-z])|(?=[_;-]))${SECRET_WORD}${SUFFIX}(?:=(?!=)|["']\s*:\s*)${VALUE}`,
+    'dgi',
+  ),
+  new RegExp(
+    `(?:[A-Z](?:PASSWORD|TOKEN|SECRET)|(?:_KEY|_PAT|_AUTH|[?&](?:key|sig))(?==\\S{9}))=${VALUE}`,
+    'dg',
+  ),
+  new RegExp(
+    String.raw`(?:^|\s)--(?!(?:no|skip|with|without|use)-)(?:[\w-]*-)?(?:${SECRET_WORD}|pwd)\s+(?!-)${VALUE}`,
     'dgi',
   ),
   new RegExp(String.raw`(?:\bBearer|Authorization:\s*(?:Basic|token)|-(?:Token|Key):)\s+${VALUE}`, 'dgi'),
-  /\s(?:-u|--user)[\s=]["']?[^\s:]+:(?<bare>[^\s"':]+)(?=[\s"']|$)/dg,
+  /\s(?:-u|--user|--auth)[\s=]["']?[^\s:]+:(?<bare>[^\s"':]+)(?=[\s"']|$)/dg,
+  // An address without a scheme, as a proxy or a MySQL database may have.
+  /(?:^|[\s="'])[\w.-]+:(?<bare>[^\s/:@]+)@(?!sha256)\w/dg,
   new RegExp(String.raw`(?:http-basic\.\S+\s+\S+|pypi-token\.\S+|\blogin\s+\S+\s+password)\s+${VALUE}`, 'dg'),
 ];
 /** The name of a variable, or a command whose output is used. */
 const REFERENCE = /^["'\\]*(\$\w+|\$\{\w+(:?[-?]\W*)?\}|\$\(.*|`.*|\[key\])["'\\]*$/;
 /** What a test suite is given in the place of a real secret, and values that only switch something on. */
 const PLACEHOLDER =
-  /^(test(ing)?|dummy|fake|mock|empty|none|null|unused|true|false|yes|no|on|off|x+|\d|[\w./-]+\.(pem|key|json))$/i;
+  /^(test(ing)?|dummy|fake|mock|empty|none|null|unused|(test|fake)[_-]?key|not[_-](a[_-])?secret|insecure|(en|dis)abled|true|false|yes|no|on|off|x+|\d|\/dev\/null|[\w./-]+\.(pem|key|json))$/i;
 
 function placesOf(text: string, patterns: RegExp[]): [start: number, end: number][] {
   return patterns.flatMap((pattern) =>

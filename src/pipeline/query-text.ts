@@ -28,10 +28,14 @@ export function queryText(query: string): string {
   return query;
 }
 
-const globToPattern = (glob: string): RegExp =>
-  new RegExp(
-    `^${glob.replace(/\*\*\/|[*?.+^${}()|\\]/g, (sign) => ({ '**/': '(.*/)?', '*': '[^/]*', '?': '[^/]' })[sign] ?? `\\${sign}`)}$`,
-  );
+const WILDCARDS: Record<string, string> = { '**/': '(.*/)?', '*': '[^/]*', '?': '[^/]' };
+
+/** A class of characters, such as [12], is taken for any one character. */
+function globToPattern(glob: string): RegExp {
+  const signs = /\*\*\/|\[[^\]/]+\]|[^\w/]/g;
+  const translated = (sign: string): string => WILDCARDS[sign] ?? (sign.length > 1 ? '[^/]' : `\\${sign}`);
+  return new RegExp(`^${glob.replace(signs, translated)}$`);
+}
 
 /** The files that a query may read: its own, and each that it names. `out` is among them if a pattern matches it. */
 export function filesReadBy(query: string, params: Params = {}, out = ''): string[] {
@@ -41,7 +45,7 @@ export function filesReadBy(query: string, params: Params = {}, out = ''): strin
   );
   const full = (name: string): string => resolve(name.replace(/^~(?=\/)/, homedir()));
   // A lone star is more often a character than a pattern.
-  const isPattern = (name: string): boolean => /[*?]/.test(name) && /[/.]/.test(name) && !/[[\]]/.test(name);
+  const isPattern = (name: string): boolean => /[*?[]/.test(name) && /[/.]/.test(name);
   const named = [...names, ...Object.values(params).map(String)].map((name) =>
     isPattern(name) && globToPattern(full(name)).test(resolve(out)) ? out : full(name),
   );

@@ -15,6 +15,7 @@ type BaselineBody = RecordBody<'baseline'>;
 type Run = SuiteReport & { session: Session };
 
 const PYTEST = 'python -m pytest';
+const LEFT_OUT = 'If it needs a file that "add" left out, bring that back with --include PATH.';
 
 /** Where pytest's own discovery finds nothing: unittest files by other names, and then doctests. */
 function commandsFor(repo: Repo, tree: Tree): string[] {
@@ -63,7 +64,7 @@ function checkRun(repo: Repo, command: string, run: Run): void {
     const cause = run.collectionErrors[0] ? lastLines(run.collectionErrors[0].message) : output;
     throw new SetupError(
       'broken_collection',
-      `pytest cannot collect its tests:\n${cause}\nIf a package is missing, name it: ${addAgain(repo, '--install "pip install -e . PACKAGE"')}`,
+      `pytest cannot collect its tests:\n${cause}\nIf a package is missing, name it: ${addAgain(repo, '--install "pip install -e . PACKAGE"')}\n${LEFT_OUT}`,
     );
   }
   const [module, file] = run.foreign[0] ?? [];
@@ -150,7 +151,7 @@ export async function measureBaseline(given: Host, tree: Tree): Promise<Baseline
       const detail = example ? ` ${example.id}, for one:\n${lastLines(example.message ?? '')}\n` : ' ';
       throw new SetupError(
         'no_passing_tests',
-        `None of its ${tests.length} tests passes steadily.${detail}Add it again with the --install or --test-command that it needs.`,
+        `None of its ${tests.length} tests passes steadily.${detail}Add it again with the --install or --test-command that it needs. ${LEFT_OUT}`,
       );
     }
     if (first.imported.length === 0) await checkUsesSource(host, tree, command, tests);

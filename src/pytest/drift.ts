@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { counted, lastLines, shellWord } from '../core/wording.js';
 import { addAgain } from '../repos/add-again.js';
-import { Tree } from '../repos/tree.js';
+import { withheldFrom } from '../repos/snapshot.js';
 import { BUBBLEWRAP_FIX } from '../sandbox/bubblewrap.js';
 import { forOwnCode } from '../sandbox/sandbox.js';
 import { runWholeSuite, type Suite } from './suite.js';
@@ -18,7 +18,7 @@ async function adviceFor(suite: Suite, test = 'TEST'): Promise<string> {
       `${BUBBLEWRAP_FIX} Or, to leave such tests out, ${again(`--test-command ${shellWord(`pytest --deselect ${shellWord(test)}`)}`)}`
     );
   }
-  const [withheld] = tree.changesSince(Tree.open(workspace, repo.snapshot));
+  const [withheld] = withheldFrom(workspace, repo);
   return [
     withheld &&
       `Tests do not get credential files, such as ${withheld}. If they need it, add --include ${shellWord(withheld)} below.`,

@@ -114,6 +114,7 @@ async function addFetched(
       commit: fetched.commit,
       version: fetched.version,
       snapshot,
+      withheld: listing.withheld.filter((path) => !layout.source_files.includes(path)),
       source_id: sourceId,
       environment_id: environmentId,
       ...layout,

@@ -4,6 +4,7 @@ import type { Repo } from '../core/records.js';
 import { putBlob } from '../store/blobs.js';
 import type { Workspace } from '../store/workspace.js';
 import { findCredentials } from './contents/credentials.js';
+import { matcherOf } from './contents/ignore-rules.js';
 import { putSnapshot, Tree } from './tree.js';
 import { isFile, type Listing } from './walk.js';
 
@@ -16,15 +17,21 @@ export function storeSnapshot(workspace: Workspace, folder: string, listing: Lis
   return putSnapshot(workspace, entries);
 }
 
-/**
- * The files that builds, tests, agents and exports get. A package's archive, or a snapshot that an earlier release
- * stored, can hold credential files. They stay in the store and go no further.
- */
-export function treeOf(workspace: Workspace, repo: Repo): Tree {
-  const whole = Tree.open(workspace, repo.snapshot);
-  const contents = { paths: whole.files(), text: (path: string) => whole.text(path) };
-  const sources = new Set(repo.source_files);
-  return whole.without(
-    ...findCredentials(contents, repo.settings.include ?? []).filter((path) => !sources.has(path)),
+/** The first release did not look for credential files, and applied git's rules only at the root of a checkout. */
+function credentialsIn(tree: Tree, { origin, commit, source_files }: Repo): string[] {
+  const rules =
+    origin.startsWith('/') && commit === null ? matcherOf(tree.text('.gitignore').split('\n')) : undefined;
+  const found = findCredentials(
+    { paths: tree.files(), text: (path) => tree.text(path) },
+    { included: [], isShared: () => !rules, isIgnored: (path) => rules?.ignores(path) ?? false },
   );
+  return found.filter((path) => !source_files.includes(path));
 }
+
+/** The credential files that are in a snapshot. They stay in the store, and go no further. */
+export const withheldFrom = (workspace: Workspace, repo: Repo): string[] =>
+  repo.withheld ?? credentialsIn(Tree.open(workspace, repo.snapshot), repo);
+
+/** The files that builds, tests, agents and exports get. */
+export const treeOf = (workspace: Workspace, repo: Repo): Tree =>
+  Tree.open(workspace, repo.snapshot).without(...withheldFrom(workspace, repo));

@@ -12,7 +12,11 @@ test.each([
   'SERVICE_TOKEN=CANARY-1234 python -m pytest',
   "export DB_PASSWORD='CANARY two words'; pytest",
   'PGPASSWORD=CANARY pytest',
-  'env STRIPE_KEY="CANARY" pytest',
+  'API_TOKEN_PROD=CANARY SECRET_KEY_BASE=CANARY pytest --db-pwd=CANARY',
+  'pip install -i https://me@corp.invalid:CANARY@index.invalid --proxy me:CANARY@proxy.invalid:3128',
+  'pip install -i https://CANARY12345abc@index.invalid',
+  'DB=postgres://me:CAN/ARY@db.invalid/app pytest',
+  'env STRIPE_KEY="CANARY-123" pytest',
   'DATABASE_URL=postgresql://app:CANARY@db.invalid/app pytest',
   'REDIS_URL=redis://:CANARY@db.invalid pytest',
   'pytest --api-key CANARY',
@@ -35,6 +39,8 @@ test.each([
   'pip install "pyjwt[crypto]" tokenizers==0.15 google-auth==2.0 requests-auth>=1 secret==0.8',
   'TOKENIZERS_PARALLELISM=false MAX_TOKENS=100 SECRET_KEY=test pytest -k "token or password" tests/test_auth.py',
   'SSL_KEY=tests/server.key pytest --no-auth tests/unit --deselect tests/test_a.py::test_token',
+  'SECRET_KEY=not-a-secret OPENAI_API_KEY=fake-key SORT_KEY=name USE_AUTH=no TOKEN_FILE=a pytest --auth basic',
+  'pip install git+https://git.invalid:8443/a.git@v1 git+ssh://git@git.invalid:org/a.git@v1 hf_transfer_with_a_long_name',
   'pip install --user -e . && python -u setup.py build',
 ])('%s holds no secret', (line) => {
   expect(withoutWrittenSecrets(line)).toBe(line);

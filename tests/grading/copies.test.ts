@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
@@ -49,6 +50,12 @@ test('a copy is found by its content, in any layout, and only where the code is 
     'docs/one-line.json': JSON.stringify({ code: WRAP }),
     'docs/fix.patch': WRAP.replace(/^/gm, '+'),
     'docs/page.html': WRAP.replace(/\w+/g, '<span class="n">$&</span>').replaceAll('"', '&quot;'),
+    'shop/old copy.py': WRAP.replace('def wrap', 'def wrap(): pass\nif 0'),
+    'docs/backup.xz': execFileSync(
+      'python3',
+      ['-c', 'import lzma, sys; sys.stdout.buffer.write(lzma.compress(sys.stdin.buffer.read()))'],
+      { input: WRAP },
+    ),
     'docs/backup.py.gz': gzipSync(WRAP),
     'docs/shop-1-py3-none-any.whl': Buffer.from(zipSync({ 'shop/core.py': Buffer.from(WRAP) })),
   };
@@ -60,6 +67,7 @@ test('a copy is found by its content, in any layout, and only where the code is 
     'docs/idiom.py': SLUG.replace('def slug', 'def other'),
     'docs/common.py': COMMON.replace('Table', 'Other'),
     'docs/half.py': WRAP.split('\n').slice(0, 6).join('\n'),
+    'history.bundle': 'packed',
     'docs/broken.zip': 'not an archive',
   });
   const tree = Tree.open(workspace, repo.snapshot);
@@ -67,6 +75,7 @@ test('a copy is found by its content, in any layout, and only where the code is 
   const both = ['shop/__init__.py:wrap:0', 'shop/twin.py:twin:0'];
   expect(Object.fromEntries(found)).toEqual({
     ...Object.fromEntries(Object.keys(copies).map((path) => [path, both])),
+    'history.bundle': expect.arrayContaining(both),
     'docs/short.md': ['shop/__init__.py:slug:0'],
   });
 });

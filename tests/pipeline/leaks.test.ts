@@ -19,12 +19,14 @@ const SHOUT = 'def shout(text):\n    loud = text.strip().upper()\n    return lou
 const QUIET = 'def quiet(text):\n    soft = text.strip().lower()\n    return soft.rstrip("!")\n';
 const folder = newFolder({
   '.env.local': 'CANARY-file',
+  '.gitignore': '.env\n',
+  'tests/.env': 'CANARY-named-by-a-test',
   'shop/__init__.py': SLUG + SHOUT + QUIET,
   'docs/old.txt': SLUG,
   'scripts/vendored.txt': SLUG,
   'tests/reference.py': SHOUT,
   'tests/test_shop.py': `
-    import os, socket
+    import os, socket  # .env
     import reference, shop
     def test_slug(): assert shop.slug("A b") == "a-b", os.environ["SERVICE_TOKEN"] + " " + os.environ["PASSED"]
     def test_shout(): assert shop.shout("a") == reference.shout("a")
@@ -41,7 +43,7 @@ beforeAll(async () => {
   const install = 'cp scripts/vendored.txt "$(echo "$VIRTUAL_ENV"/lib/python*/site-packages)/dependency.py"';
   await add({ workspace, sources: [folder], name: 'shop', install, env: ['PASSED'], baselineRuns: 1 });
   const store = new Workspace(workspace);
-  const { id: _id, ...repo } = currentRepos(store)[0];
+  const { id: _id, withheld: _withheld, ...repo } = currentRepos(store)[0];
   publish(store, 'repo', contentId('repo', 'old'), {
     ...repo,
     revision: 2,

@@ -1,5 +1,5 @@
 // Build scripts and install lines run in the sandbox.
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { afterEach, describe, expect, test, vi } from 'vitest';
@@ -80,6 +80,31 @@ describe.each(['bubblewrap', 'landlock'] as const)('in %s', (sandbox) => {
       expect(JSON.stringify(contentsOf(join(workspace.root, 'inbox')))).not.toContain('CANARY');
     },
   );
+});
+
+test("a project's own requirements get packages and no other file, and git's mirrors work without its tokens", () => {
+  const home = useHome({
+    'store/a.whl': '',
+    'wheels/b.whl': '',
+    'linked/c.whl': '',
+    '.ssh/id_rsa': '',
+    '.gitconfig':
+      '[url "https://mirror.invalid/"]\ninsteadOf = https://a.invalid/\n[url "https://CANARY@b.invalid/"]\ninsteadOf = https://b.invalid/\n',
+  });
+  symlinkSync(join(home, 'store/a.whl'), join(home, 'linked/a.whl'));
+  const needs = {
+    env: {},
+    line: 'pip install --find-links "$HOME/linked" -r requirements.txt',
+    requirements: `b @ file://${home}/wheels/b.whl\n--find-links ~/.ssh`,
+  };
+  const { readOnly, env } = layOutInstallerFiles(needs, newFolder({}), '/in');
+  expect(readOnly.filter((path) => path.startsWith(home))).toEqual(
+    ['linked', 'store/a.whl', 'wheels/b.whl'].map((path) => join(home, path)),
+  );
+  expect(env).toMatchObject({
+    GIT_CONFIG_COUNT: '1',
+    GIT_CONFIG_KEY_0: 'url.https://mirror.invalid/.insteadof',
+  });
 });
 
 test('the paths in settings are shown, with those that their lists name, and never a cache or the home folder', () => {

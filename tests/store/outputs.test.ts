@@ -44,7 +44,7 @@ test('an input is recognised through a link, a parameter and a pattern, and any 
   symlinkSync(out, join(folder, 'soft'));
   linkSync(out, join(folder, 'hard'));
   const write = (query: string, params = {}) => prepareOutput(out, filesReadBy(query, params, out));
-  for (const name of ['soft', 'hard', '*.csv', '**/?.csv', '*'])
+  for (const name of ['soft', 'hard', '*.csv', '**/?.csv', '[ab].csv', '*'])
     expect(() => write(`FROM read_csv('${join(folder, name)}')`), name).toThrow(READS_IT);
   expect(() => write('FROM read_csv($file)', { file: out })).toThrow(READS_IT);
   expect(write(`SELECT *, '*' FROM '${join(folder, '*.json')}'`)).toBe(out);

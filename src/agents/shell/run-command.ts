@@ -8,6 +8,7 @@ import { lastLines } from '../../core/wording.js';
 import { copiesInMounts, withBytecode } from '../../grading/copies/hide.js';
 import { reportedUsage } from '../../models/usage.js';
 import type { Tree } from '../../repos/tree.js';
+import { EXCESSES } from '../../sandbox/process.js';
 import type { Attempt } from '../attempt.js';
 import { writeBrief } from '../brief.js';
 import type { StopReason } from '../episode.js';
@@ -116,6 +117,11 @@ export async function runCommand(attempt: Attempt): Promise<StopReason> {
     }
   });
 
+  const excess =
+    ending === 'exited' || ending === 'timeout'
+      ? undefined
+      : `The command was ended, because it ${EXCESSES[ending]}`;
+  if (excess) attempt.notes.add(excess);
   const tree = withoutKeys(attempt, secrets);
   await attempt.settle(tree);
   const hasFailed = ending !== 'timeout' && exitCode !== 0;
@@ -123,6 +129,7 @@ export async function runCommand(attempt: Attempt): Promise<StopReason> {
   const didNothing = attempt.submitted.changesSince(attempt.corrupted).length === 0 && !touchedTests;
   // It may never have reached its model, and that must not count as a wrong answer.
   if (hasFailed && (didNothing || exitCode === TRY_AGAIN)) {
+    if (excess) throw new BreakpointError(`${excess}. It had changed no source.\n${lastLines(text)}`);
     const refused = [...attempt.refusedRequests].slice(0, 5).join(', ');
     throw new BreakpointError(
       `The command ended with ${exitCode === null ? 'a signal' : `code ${exitCode}`}${didNothing ? ' and changed no source' : ''}. ` +

@@ -10,6 +10,8 @@ const repo = z.object({
   commit: z.string().nullable(),
   version: z.string().nullable(),
   snapshot: hashSchema,
+  /** Credential files in the snapshot. Absent where the first release stored it, which did not look for them. */
+  withheld: z.array(z.string()).optional(),
   source_id: idSchema,
   environment_id: idSchema,
   code_paths: z.array(z.string()),

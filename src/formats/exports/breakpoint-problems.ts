@@ -16,7 +16,7 @@ import { readRecord } from '../../store/records.js';
 import { USUAL_TEST_COMMAND } from '../problems/breakpoint-file.js';
 import type { Exporter } from './format.js';
 import { asJson, folderName, reposFolders, writeFolder } from './layout.js';
-import { idsAt, problemsOfSet, type SetProblem, writeRepos } from './set-problems.js';
+import { idsAt, notesOnRepos, problemsOfSet, type SetProblem, writeRepos } from './set-problems.js';
 
 const STATS = `SELECT m.repo_id, any_value(f.files_count) AS files_count, any_value(n.functions_count) AS functions_count,
     any_value(f.total_lines) AS total_lines, any_value(f.avg_lines_per_file) AS avg_lines_per_file,
@@ -107,6 +107,7 @@ export const exportBreakpointProblems: Exporter = async (request) => {
     paths: [path, folder],
     problems: singles.length,
     notes: [
+      ...notesOnRepos(request.stage.workspace, singles),
       all.length > singles.length &&
         `${counted(all.length - singles.length, 'problem')} with several corruptions left out: this format has one function for each.`,
       hiding > 0 &&

@@ -18,7 +18,7 @@ import { readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
 import type { Exporter } from './format.js';
 import { asJson, folderName, writeFolder, writeInto } from './layout.js';
-import { problemsOfSet, type SetProblem, statementOf } from './set-problems.js';
+import { notesOnRepos, problemsOfSet, type SetProblem, statementOf } from './set-problems.js';
 
 const AGENT_SECONDS = 1800;
 const SCRIPT = 0o755;
@@ -149,6 +149,9 @@ export const exportHarbor: Exporter = async (request) => {
   return {
     paths: [resolve(request.out)],
     problems: problems.length,
-    notes: ["No image was built. Try a task with Harbor's oracle agent first."],
+    notes: [
+      "No image was built. Try a task with Harbor's oracle agent first.",
+      ...notesOnRepos(workspace, problems),
+    ],
   };
 };

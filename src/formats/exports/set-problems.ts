@@ -16,7 +16,7 @@ import { type Copy, searchTree } from '../../grading/copies/search.js';
 import { hidesTests } from '../../grading/shown.js';
 import { namedSet, noProblemsIn } from '../../pipeline/sets.js';
 import { isInTestFolder } from '../../repos/contents/credentials.js';
-import { treeOf } from '../../repos/snapshot.js';
+import { treeOf, withheldFrom } from '../../repos/snapshot.js';
 import type { Tree } from '../../repos/tree.js';
 import { secretsOf } from '../../repos/variables.js';
 import { readRecord } from '../../store/records.js';
@@ -123,4 +123,19 @@ export function statementOf({ problem, baseline }: SetProblem): string {
   // The stored tracebacks come from files that hold the hidden tests too.
   const failures = hidesTests(problem) ? [] : problem.failures;
   return `${[...task, PROMPTS.goal, fenced(describeFailures(baseline, { failing, failures }))].join('\n\n')}\n`;
+}
+
+/** What an export leaves out, and its repositories' builds or tests may need. */
+export function notesOnRepos(workspace: Workspace, problems: SetProblem[]): string[] {
+  return reposOf(problems).flatMap(({ repo, name }) => {
+    const [withheld, { variables }] = [withheldFrom(workspace, repo), repo.settings];
+    return [
+      ...(withheld.length
+        ? [`${name}: these may hold credentials, and were left out: ${withheld.join(', ')}.`]
+        : []),
+      ...(variables
+        ? [`${name}: whoever builds and tests it needs these variables: ${variables.join(', ')}.`]
+        : []),
+    ];
+  });
 }

@@ -13,7 +13,14 @@ import type { Workspace } from '../../store/workspace.js';
 import { datasetCard } from './dataset-card.js';
 import type { Exporter } from './format.js';
 import { asJsonLines, reposFolders, writeFolder, writeInto } from './layout.js';
-import { idsAt, problemsOfSet, type SetProblem, statementOf, writeRepos } from './set-problems.js';
+import {
+  idsAt,
+  notesOnRepos,
+  problemsOfSet,
+  type SetProblem,
+  statementOf,
+  writeRepos,
+} from './set-problems.js';
 
 const COLUMNS = `instance_id TEXT, repo TEXT, patch TEXT, "FAIL_TO_PASS" TEXT[], "PASS_TO_PASS" TEXT[], "HELD_OUT" TEXT[],
   base_commit TEXT, image_name TEXT, created_at TEXT, problem_statement TEXT, method TEXT, n_corruptions INT,
@@ -58,6 +65,7 @@ export const exportSweSmith: Exporter = async (request) => {
         `Patches that hold bytes that are not UTF-8, and so will not apply: ${garbled}. --format harbor keeps every byte.`,
       ]
     : [];
+  notes.push(...notesOnRepos(workspace, problems));
   const { dir, name, ext } = parse(resolve(request.out));
   const [beside, inside] = reposFolders(name);
   if (!/^\.(jsonl|parquet)$/i.test(ext)) {

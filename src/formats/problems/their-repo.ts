@@ -1,5 +1,5 @@
 // Brings the repository of some of Breakpoint's problems into the workspace.
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
@@ -53,6 +53,16 @@ function isKnownPython(python: string): boolean {
   return isInstalled && /^(python|pypy)?[\d.]*$/.test(basename(python));
 }
 
+/** A checkout, or anything under a file that was saved into the home folder, is more likely the user's own work. */
+function cameWithFile(folder: string, file: string): boolean {
+  const beside = realpathSync(dirname(file));
+  const isInHome = beside === '/' || isUnder(`${homedir()}/`, beside);
+  return (
+    isExportedCopy(folder) ||
+    (!isInHome && isUnder(realpathSync(folder), beside) && !existsSync(join(folder, '.git')))
+  );
+}
+
 function requestFor(theirs: TheirRepo, { path, set, repos }: Whereabouts): RepoRequest {
   const mapped = repos.find(...namesOf(theirs));
   const places = theirs.path === null ? [] : [resolve(dirname(path), theirs.path), resolve(theirs.path)];
@@ -76,8 +86,7 @@ function requestFor(theirs: TheirRepo, { path, set, repos }: Whereabouts): RepoR
     );
   }
   // Nor may it send one of the user's own folders through its install line, which has the network.
-  const isUsersOwn =
-    folder && !isExportedCopy(folder) && !isUnder(realpathSync(folder), realpathSync(dirname(path)));
+  const isUsersOwn = folder && !cameWithFile(folder, path);
   const hasImportedInstall = settings.install !== undefined && mapped?.install === undefined;
   if (isUsersOwn && hasImportedInstall && !mapped) {
     throw new InputError(

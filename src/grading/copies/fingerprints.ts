@@ -63,6 +63,7 @@ interface Fingerprint {
 }
 
 export class Fingerprints {
+  readonly keys: string[] = [];
   readonly #owners = new Map<number, Fingerprint[]>();
   /** Most phrases belong to no function. This tells that much faster than the map does. */
   readonly #filter = new Uint8Array(2 ** FILTER_BITS);
@@ -90,6 +91,7 @@ export class Fingerprints {
     const fingerprint = isShort
       ? { key, needed: phrases.size, names: [`def ${name}(`, ...(owner ? [` ${owner}`] : [])] }
       : { key, needed: Math.ceil(COPY_SHARE * phrases.size), names: [] };
+    this.keys.push(key);
     for (const phrase of phrases) {
       this.#filter[phrase >>> (32 - FILTER_BITS)] = 1;
       const owners = this.#owners.get(phrase);

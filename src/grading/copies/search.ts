@@ -1,9 +1,11 @@
 // Looks for copies of a repository's functions: in its own files, and in folders of this machine.
+import { execFileSync } from 'node:child_process';
 import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
-import { unzipSync } from 'fflate';
+import { type UnzipFileInfo, unzipSync } from 'fflate';
 import type { Repo } from '../../core/records.js';
+import { isInTestFolder } from '../../repos/contents/credentials.js';
 import type { Tree } from '../../repos/tree.js';
 import type { Fingerprints } from './fingerprints.js';
 
@@ -13,29 +15,59 @@ export type Copy = [path: string, functions: string[]];
 export const ARCHIVE = /\.(whl|egg|pyz|pex|zip|tar|tgz|gz)$/;
 const SOURCE = /\.py[\w.~-]*$/;
 const NOT_TEXT = /\.(py[co]|so(\.\d+)*|dylib|a|o)$/;
+/** Python cannot import a file with such a path, as `core copy.py` or `.old/core.py`. */
+const BACKUP = /[ ()~]|(^|\/)\.|\.[^/]*\.py$/;
+/** We cannot look into these, so we assume the worst. Git's bundles and packs hold the whole history. */
+const UNOPENED = /\.(7z|rar|bundle|tar\.zst)$|\/pack-\w+\.pack$|\/objects\/\w\w\/\w{38,}$/;
+const SMALL_ZIP = 2 ** 20;
 const LARGEST = 100 * 2 ** 20;
 const FILES_BETWEEN_PAUSES = 100;
 
-/** The texts in a file: its own, or those of its members. An archive that does not open gives an agent nothing either. */
+/** Node has no decoder for bzip2 or xz, and Python has. */
+const throughPython =
+  (module: string) =>
+  (input: Buffer): Buffer =>
+    execFileSync(
+      'python3',
+      [
+        '-I',
+        '-c',
+        `import ${module} as m, sys; sys.stdout.buffer.write(m.open(sys.stdin.buffer).read(${LARGEST}))`,
+      ],
+      {
+        input,
+        maxBuffer: LARGEST,
+        stdio: 'pipe',
+      },
+    );
+
+/** By the first two bytes. */
+const DECOMPRESSORS: Record<string, (input: Buffer) => Buffer> = {
+  '1f8b': (input) => gunzipSync(input, { maxOutputLength: LARGEST }),
+  '425a': throughPython('bz2'),
+  fd37: throughPython('lzma'),
+};
+
+function membersOf(zip: Buffer): [string, Uint8Array][] {
+  let size = 0;
+  const filter = ({ name, originalSize }: UnzipFileInfo): boolean => {
+    const isWanted = zip.length < SMALL_ZIP ? !NOT_TEXT.test(name) : SOURCE.test(name) || ARCHIVE.test(name);
+    size += isWanted ? originalSize : 0;
+    return isWanted && size < LARGEST;
+  };
+  return Object.entries(unzipSync(zip, { filter }));
+}
+
+/** The texts in a file: its own, or those of its members. */
 function textsIn(name: string, content: Buffer, depth = 2): Buffer[] {
+  const start = depth > 0 ? content.subarray(0, 2).toString('hex') : '';
   try {
-    if (depth > 0 && content.subarray(0, 2).toString('hex') === '1f8b')
-      return textsIn(name.replace(/\.gz$/, ''), gunzipSync(content, { maxOutputLength: LARGEST }), depth - 1);
-    if (depth > 0 && ARCHIVE.test(name) && !/\.tar$|gz$/.test(name)) {
-      let size = 0;
-      const members = unzipSync(content, {
-        filter(file) {
-          const isWanted = SOURCE.test(file.name) || ARCHIVE.test(file.name);
-          size += isWanted ? file.originalSize : 0;
-          return isWanted && size < LARGEST;
-        },
-      });
-      return Object.entries(members).flatMap(([member, bytes]) =>
-        textsIn(member, Buffer.from(bytes), depth - 1),
-      );
-    }
+    const decompress = DECOMPRESSORS[start];
+    if (decompress) return textsIn(name.replace(/\.\w+$/, ''), decompress(content), depth - 1);
+    if (start === '504b' || (start && /\.(pyz|pex)$/.test(name)))
+      return membersOf(content).flatMap(([member, bytes]) => textsIn(member, Buffer.from(bytes), depth - 1));
   } catch {
-    return [];
+    // It only starts like an archive.
   }
   // Documentation and coverage reports show source with markup around each word.
   return /\.html?$/.test(name)
@@ -57,11 +89,16 @@ async function search(
   return copies;
 }
 
-/** A function's twin in the source is part of the problem, so the source is not searched. */
-export function searchTree(fingerprints: Fingerprints, repo: Repo, tree: Tree): Promise<Copy[]> {
-  const sources = new Set(repo.source_files);
+/** A function's twin in the source is part of the problem, so the source is not searched, except for backups in it. */
+export async function searchTree(fingerprints: Fingerprints, repo: Repo, tree: Tree): Promise<Copy[]> {
+  const sources = new Set(repo.source_files.filter((path) => !BACKUP.test(path)));
   const others = tree.files().filter((path) => !sources.has(path) && !NOT_TEXT.test(path));
-  return search(fingerprints, others, (path) => tree.read(path));
+  const found = await search(fingerprints, others, (path) => tree.read(path));
+  const unopened = others.filter((path) => UNOPENED.test(path) && !isInTestFolder(path));
+  return [
+    ...found.map(([path, keys]): Copy => [path, keys.filter((key) => !key.startsWith(`${path}:`))]),
+    ...unopened.map((path): Copy => [path, fingerprints.keys]),
+  ].filter(([, keys]) => keys.length > 0);
 }
 
 function entriesOf(folder: string): Dirent[] {

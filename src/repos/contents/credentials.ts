@@ -1,5 +1,6 @@
 // Files that are well known to hold keys, passwords or private drafts. No agent and no export gets them.
 import { posix } from 'node:path';
+import { certainSecrets } from '../../core/secrets.js';
 import { findTestFiles } from '../test-files.js';
 
 export interface Contents {
@@ -8,41 +9,70 @@ export interface Contents {
   text(path: string): string;
 }
 
-const DATA = String.raw`(\.(json|ya?ml|toml|ini|cfg|conf|txt|csv|xml|env))`;
-const CREDENTIAL_FILE = new RegExp(
-  `^(${[
-    String.raw`\.env([._~-].*)?|.*\.env|\.envrc(\..*)?|\.flaskenv`,
-    String.raw`[._]netrc|\.(pypirc|npmrc|yarnrc|git-credentials|pgpass|my\.cnf|htpasswd|boto|s3cfg|dockercfg)`,
-    String.raw`\.(vault-token|vault_pass.*|databrickscfg|(bash|zsh|python|psql|mysql)_history)`,
-    String.raw`pip\.(conf|ini)|auth\.(toml|json)|kaggle\.json|(.*\.)?kubeconfig|rclone\.conf`,
-    'id_(rsa|dsa|ecdsa|ed25519)(?!.*\\.pub$).*',
-    String.raw`\.?(credentials|secrets?|api[_-]?keys?)(\.(local|dev|prod\w*))?${DATA}?|\.token|token\.(json|pickle|txt)`,
-    String.raw`(client_secret|service[_-]?account|.*[_-]credentials).*\.json`,
-    String.raw`.*\.(tfstate|tfvars|kdbx)`,
-  ].join('|')})(~|\\.(bak|old|orig|backup))?$`,
-  'i',
-);
+export interface Origins {
+  /** The paths that the user has brought back. */
+  included: string[];
+  /** Git tracks it, or it came in a package's archive. Its authors have shared it on purpose. */
+  isShared(path: string): boolean;
+  isIgnored?(path: string): boolean;
+}
+
+const oneOf = (names: string[]): RegExp =>
+  new RegExp(`^(${names.join('|')})(~|\\.(bak|old|orig|backup))?$`, 'i');
+
+const TOOLS_FILE = oneOf([
+  String.raw`\.env([._~-].*)?|.*\.env|\.envrc(\..*)?|\.flaskenv`,
+  String.raw`[._]netrc|\.(pypirc|npmrc|yarnrc|git-credentials|pgpass|my\.cnf|htpasswd|boto|s3cfg|dockercfg)`,
+  String.raw`\.(token|vault-token|vault_pass.*|databrickscfg|(bash|zsh|python|psql|mysql)_history)`,
+  String.raw`pip\.(conf|ini)|kaggle\.json|(.*\.)?kubeconfig|rclone\.conf|.*\.(tfstate|tfvars|kdbx)`,
+]);
+/** A package's own data, such as a schema, can have one of these names too. */
+const DATA_FILE = oneOf([
+  String.raw`\.?(credentials|secrets?|api[_-]?keys?)(\.(local|dev|prod\w*))?(\.(json|ya?ml|toml|ini|cfg|conf|txt|csv|xml))?`,
+  String.raw`auth\.(toml|json)|token\.(json|pickle|txt)|(client_secret|service[_-]?account|.*[_-]credentials).*\.json`,
+]);
 /** Editors keep earlier versions of every file, `.env` too, in `.history` and `.lh`. */
 const PRIVATE_FOLDER = /^\.(aws|ssh|gnupg|kube|azure|gcloud|secrets|history|lh)$/;
 const PRIVATE_PATH = /(^|\/)(\.docker\/config\.json|\.config\/(gcloud|gh)\/.*|\.huggingface\/token)$/;
-const KEY_STORE = /\.(p12|pfx|jks|keystore|ppk)$/i;
+const KEY_FILE =
+  /\.(p12|pfx|jks|keystore|ppk)$|(^|\/)id_(rsa|dsa|ecdsa|ed25519)([_-][\w-]*|~|\.(bak|old))?$/i;
 /** A certificate has such a name too, and is public. */
 const MAY_HOLD_KEY = /\.(pem|key|p8|asc)$|(key|_rsa|_ed25519)[^/.]*(\.json)?$/i;
 const TEMPLATE = /[._-](examples?|samples?|template|tpl|dist|defaults?)(\.|$)/i;
 const FOR_TESTS = /(^|[._-])(tests?|testing|testdata|fixtures?|unit_?tests|test_?suite|dummy\w*)([._-]|$)/i;
+const FIXTURE_FOLDER = /(^|\/)((test_?)?data|fixtures?|certs?|keys|resources|samples|files)(\/|$)/;
+/** A secret's name with a long value, or a file that is one long word. */
+const HOLDS_SECRET =
+  /(key|token|secret|passw(or)?d)["']?[ \t]*[:=][ \t]*(["'][^"'\s]{8,}["']|[\w+/=-]{8,}\r?$)|^(?<![\s\S])\s*[\w+/=-]{16,}\s*$(?![\s\S])/im;
 
 const foldersOf = (path: string): string[] => path.split('/').slice(0, -1);
 
 export const isInTestFolder = (path: string): boolean => foldersOf(path).some((name) => FOR_TESTS.test(name));
 
+export const isInFixtureFolder = (path: string): boolean => isInTestFolder(path) && FIXTURE_FOLDER.test(path);
+
+export const holdsSecret = (text: string): boolean =>
+  HOLDS_SECRET.test(text) || certainSecrets(text).length > 0;
+
 export const isPrivateKey = (path: string, text: Contents['text']): boolean =>
-  KEY_STORE.test(path) || (MAY_HOLD_KEY.test(path) && /-----BEGIN [A-Z ]*PRIVATE KEY/.test(text(path)));
+  KEY_FILE.test(path) || (MAY_HOLD_KEY.test(path) && /-----BEGIN [A-Z ]*PRIVATE KEY/.test(text(path)));
 
-export const hasCredentialName = (path: string): boolean =>
-  CREDENTIAL_FILE.test(posix.basename(path)) && !TEMPLATE.test(posix.basename(path)) && !/\.pyi?$/.test(path);
+export function hasCredentialName(path: string): boolean {
+  const name = posix.basename(path);
+  return (TOOLS_FILE.test(name) || DATA_FILE.test(name)) && !TEMPLATE.test(name) && !/\.pyi?$/.test(name);
+}
 
-/** `included` holds the paths that the user has brought back. A test suite's own keys are not credentials. */
-export function findCredentials({ paths, text }: Contents, included: string[]): string[] {
+export function packageFinder(paths: string[]): (path: string) => boolean {
+  const packages = paths.filter((path) => path.endsWith('/__init__.py')).map((path) => posix.dirname(path));
+  return (path) => packages.some((folder) => path.startsWith(`${folder}/`));
+}
+
+/** A test suite's own keys and settings are not credentials, and neither is a package's own data. */
+export function findCredentials(
+  { paths, text }: Contents,
+  { included, isShared, isIgnored }: Origins,
+): string[] {
+  const isInPackage = packageFinder(paths);
   let testCode: string | undefined;
   const isNamedByTests = (path: string): boolean => {
     testCode ??= [
@@ -54,16 +84,23 @@ export function findCredentials({ paths, text }: Contents, included: string[]): 
     return testCode.includes(posix.basename(path));
   };
   const isCredential = (path: string): boolean => {
-    const folders = foldersOf(path);
-    const at = folders.findIndex((name) => PRIVATE_FOLDER.test(name));
+    const [name, folders] = [posix.basename(path), foldersOf(path)];
+    const at = folders.findIndex((folder) => PRIVATE_FOLDER.test(folder));
     // Including a folder does not bring back the credentials in it, unless the folder is itself the private one.
     const isIncluded = included.some(
       (place) => place === path || (at >= 0 && path.startsWith(`${place}/`) && place.split('/').length > at),
     );
-    if (isIncluded || isInTestFolder(at < 0 ? path : folders.slice(0, at + 1).join('/'))) return false;
-    if (at >= 0 || PRIVATE_PATH.test(path)) return true;
-    if (hasCredentialName(path)) return !(FOR_TESTS.test(posix.basename(path)) && isNamedByTests(path));
-    return isPrivateKey(path, text) && !isNamedByTests(path);
+    if (isIncluded) return false;
+    if (at < 0 && !PRIVATE_PATH.test(path) && !hasCredentialName(path)) {
+      const isOwnKey = (): boolean =>
+        isInTestFolder(path) || (!name.startsWith('id_') && isNamedByTests(path));
+      return isPrivateKey(path, text) && !isOwnKey();
+    }
+    if (isInTestFolder(at < 0 ? path : folders.slice(0, at + 1).join('/')))
+      return !isShared(path) && (isIgnored?.(path) || !(isInFixtureFolder(path) || isNamedByTests(path)));
+    if (at >= 0) return true;
+    if (DATA_FILE.test(name) && isShared(path) && isInPackage(path)) return holdsSecret(text(path));
+    return !(FOR_TESTS.test(name) && isNamedByTests(path));
   };
   return paths.filter(isCredential);
 }

@@ -8,6 +8,7 @@ import { git } from '../sources/git.js';
 
 export interface IgnoreRules {
   isInCheckout: boolean;
+  isTracked(path: string): boolean;
   /** Git ignores no file that it tracks, and so no folder that holds one. */
   isIgnored(path: string, isFolder: boolean): boolean;
 }
@@ -18,7 +19,7 @@ interface RuleFile {
   rules: Ignore;
 }
 
-const matcherOf = (lines: string[]): Ignore =>
+export const matcherOf = (lines: string[]): Ignore =>
   ignore({ ignorecase: process.platform === 'darwin' }).add(lines);
 
 const linesIn = (file: string): string[] =>
@@ -101,5 +102,9 @@ export async function readIgnoreRules(root: string): Promise<IgnoreRules> {
     folders.set(path, isMatch);
     return isMatch;
   };
-  return { isInCheckout, isIgnored: (path, isFolder) => !tracked.has(path) && matches(path, isFolder) };
+  return {
+    isInCheckout,
+    isTracked: (path) => tracked.has(path),
+    isIgnored: (path, isFolder) => !tracked.has(path) && matches(path, isFolder),
+  };
 }

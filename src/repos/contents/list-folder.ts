@@ -1,6 +1,6 @@
 // Decides which files of a folder go into its snapshot, and says what was left out.
 import { lstatSync, readFileSync, realpathSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { counted } from '../../core/wording.js';
 import { isUnder } from '../layout.js';
@@ -19,6 +19,8 @@ export interface FolderListing extends Listing {
   leftOut: LeftOut[];
   /** Ignored files that were kept, because the code needs them. */
   needed: string[];
+  /** Credential files that are among the entries, because the folder is stored whole. */
+  withheld: string[];
 }
 
 const NAMES_SHOWN = 20;
@@ -56,26 +58,29 @@ export async function listFolder(
     const found = lstatSync(join(root, path));
     return found.isFile() && found.size < LARGEST_TEXT ? readFileSync(join(root, path), 'latin1') : '';
   };
-  const needed: string[] = [];
+  const needed = new Set<string>();
   // A generated module can import another, so we look again until nothing more is needed.
   for (;;) {
     const ignored: Ignored[] = [];
     const isIgnored = (path: string, isFolder: boolean): boolean => {
-      const isWanted = (place: string): boolean => isUnder(path, place) || isUnder(place, path);
-      if (included.some(isWanted) || needed.some(isWanted) || !rules?.isIgnored(path, isFolder)) return false;
-      ignored.push({ path, isFolder });
+      const isIncluded = included.some((place) => isUnder(path, place) || isUnder(place, path));
+      if (isIncluded || needed.has(path) || !rules?.isIgnored(path, isFolder)) return false;
+      ignored.push({ path, isFolder, isInNeededFolder: needed.has(dirname(path)) });
       return true;
     };
     const listing = walk(root, { isIgnored, kept: included });
     const contents: Contents = { paths: listing.entries.filter(isFile).map(({ path }) => path), text };
     const more = rules ? findNeeded(ignored, contents, rules.isInCheckout) : [];
-    needed.push(...more);
+    for (const path of more) needed.add(path);
     if (more.length > 0) continue;
-    const credentials = new Set(findCredentials(contents, included));
+    const credentials = new Set(
+      findCredentials(contents, { included, isShared: (path) => rules?.isTracked(path) ?? true }),
+    );
     return {
       entries: listing.entries.filter(({ path }) => isWhole || !credentials.has(path)),
       skipped: listing.skipped,
-      needed,
+      needed: [...needed].filter((path) => !needed.has(dirname(path))),
+      withheld: isWhole ? [...credentials] : [],
       leftOut: [
         ...[...credentials].map((path): LeftOut => ({ path, reason: 'credential' })),
         ...ignored.map(

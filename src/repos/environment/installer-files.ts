@@ -1,9 +1,12 @@
 // What an installer in the sandbox may read of the user's files: its settings, the paths that they name, and the
 // programs that it needs. Its home folder is a private one, with links to those.
+import { spawnSync } from 'node:child_process';
 import {
   existsSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
+  readlinkSync,
   realpathSync,
   statSync,
   symlinkSync,
@@ -20,7 +23,7 @@ export interface InstallerNeeds {
   env: Record<string, string>;
   /** The user's own install line. One from a file of problems gets nothing that it names. */
   line: string;
-  /** The requirements of a project in the user's own folder, which may name a private index. */
+  /** The requirements of a project in the user's own folder, which may name local packages or a private index. */
   requirements: string;
 }
 
@@ -65,6 +68,36 @@ function withWhatTheyName(paths: string[], depth = 3): string[] {
   return [...paths, ...beside, ...(named.length && depth ? withWhatTheyName(named, depth - 1) : [])];
 }
 
+const PACKAGE_FILE = /\.(whl|tar\.gz|html)$/;
+
+/** The project may be a stranger's, so of the paths that it names it gets only those that hold nothing but packages. */
+const holdsOnlyPackages = (path: string): boolean =>
+  (statSync(path).isDirectory() ? readdirSync(path) : [path]).every((name) => PACKAGE_FILE.test(name));
+
+/** A folder of wheels may hold links to them. */
+function targetsOfLinksIn(folder: string): string[] {
+  const entries = statSync(folder).isDirectory() ? readdirSync(folder, { withFileTypes: true }) : [];
+  return entries
+    .filter((entry) => entry.isSymbolicLink() && PACKAGE_FILE.test(entry.name))
+    .flatMap(({ name }) => pathsIn(resolve(folder, readlinkSync(join(folder, name)))));
+}
+
+/** Git's rules that send a URL to a mirror, as variables. A rule with a token in it is a credential, and stays out. */
+function gitMirrors(): Record<string, string> {
+  const { stdout } = spawnSync('git', ['config', '--global', '--get-regexp', '^url\\..*\\.insteadof$'], {
+    encoding: 'utf8',
+  });
+  const rules = (stdout ?? '').split('\n').filter((rule) => rule && !/https?:\/\/[^/]*@/.test(rule));
+  const pairs = rules.flatMap((rule, at) => {
+    const [, key, value] = /^(.*\.insteadof) (.*)$/.exec(rule) ?? [];
+    return [
+      [`GIT_CONFIG_KEY_${at}`, key],
+      [`GIT_CONFIG_VALUE_${at}`, value],
+    ];
+  });
+  return { ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(rules.length) };
+}
+
 function settingFiles(): string[] {
   const { XDG_CONFIG_HOME, UV_CONFIG_FILE } = process.env;
   const uv = [XDG_CONFIG_HOME || join(homedir(), '.config'), '/etc'].map((base) => join(base, 'uv/uv.toml'));
@@ -101,7 +134,7 @@ function netrcFor(settings: string): string {
   return readFileSync(file, 'utf8')
     .replace(/^\s*#.*$/gm, '')
     .split(/(?<!\S)(?=machine\s|default\s)/)
-    .filter((entry) => /^default\s/.test(entry) || hosts.has(entry.split(/\s+/)[1]?.toLowerCase()))
+    .filter((entry) => entry.startsWith('machine') && hosts.has(entry.split(/\s+/)[1]?.toLowerCase()))
     .join('\n');
 }
 
@@ -126,7 +159,13 @@ export function layOutInstallerFiles(
   const programs = words
     .filter((word) => /^[\w/]/.test(word) && !/^(python|pip)[\d.]*$/.test(word))
     .flatMap((word) => findProgram(word) ?? []);
-  const named = withWhatTheyName([...values, ...(line.match(INSTALL_COMMAND) ?? [])].flatMap(pathsIn));
+  const mirrors = gitMirrors();
+  const given = line.replace(/\$HOME\b|\$\{HOME\}/g, '~').match(INSTALL_COMMAND) ?? [];
+  const places = Object.values(mirrors).map((text) => text.replace(/^url\.(.*)\.insteadof$/, '$1'));
+  const named = withWhatTheyName([
+    ...[...values, ...given, ...places].flatMap(pathsIn),
+    ...requirements.split('\n').flatMap(pathsIn).filter(holdsOnlyPackages),
+  ]).flatMap((path) => [path, ...targetsOfLinksIn(path)]);
   const rustup = pathsIn(env.RUSTUP_HOME ?? '~/.rustup');
   const known = [...new Set([...files, ...named, ...rustup, ...programs.flatMap(filesOfProgram)])].sort();
   const shown = known.filter((path) => !isWithin([...SYSTEM, ...known])(path));
@@ -140,12 +179,12 @@ export function layOutInstallerFiles(
   for (const [name, path] of new Map(programs.map((program) => [basename(program), program])))
     link(realpathSync(path), join(scratch, 'bin', name));
   mkdirSync(join(scratch, 'home'), { recursive: true });
-  const netrc = netrcFor([...values, line, requirements].join('\n'));
+  const netrc = netrcFor([...values, ...places, line, line && requirements].join('\n'));
   if (netrc) writeFileSync(join(scratch, 'home', '.netrc'), netrc, { mode: 0o600 });
   const pairs = [...shown, ...programs].map((path) => [path, realpathSync(path)] as const);
   return {
     readOnly: [...new Set(shown.map((path) => realpathSync(path)))],
     links: Object.fromEntries(pairs.filter(([path, real]) => path !== real)),
-    env: { PATH: [join(inside, 'bin'), ...SYSTEM_PATH].join(delimiter) },
+    env: { ...mirrors, PATH: [join(inside, 'bin'), ...SYSTEM_PATH].join(delimiter) },
   };
 }
