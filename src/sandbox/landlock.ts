@@ -16,7 +16,7 @@ export interface Landlock {
 /** `local` allows connections to this machine only. */
 export type LandlockNetwork = 'shut' | 'local' | 'open';
 
-const LAUNCH = ['-E', '-S', '-B', packagePath('src/sandbox/python/confine.py')];
+const LAUNCH = ['-E', '-S', packagePath('src/sandbox/python/confine.py')];
 const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty', 'ptmx', 'pts'].map(
   (name) => `/dev/${name}`,
 );
