@@ -5,7 +5,6 @@ import { BreakpointError, InputError } from '../../core/errors.js';
 import type { Usage } from '../../core/records.js';
 import { secretsIn, withoutSecrets, withoutWrittenSecrets } from '../../core/secrets.js';
 import { lastLines } from '../../core/wording.js';
-import { copiesInMounts, withBytecode } from '../../grading/copies/hide.js';
 import { reportedUsage } from '../../models/usage.js';
 import type { Tree } from '../../repos/tree.js';
 import { EXCESSES } from '../../sandbox/process.js';
@@ -15,15 +14,14 @@ import type { StopReason } from '../episode.js';
 import type { CommandSettings } from '../kinds/command.js';
 import { argumentOf } from '../kinds/kind.js';
 import { fill, PROMPTS } from '../prompts.js';
-import { copyIn, resolveMounts } from './mounts.js';
+import { copiesToHide } from './mounted-copies.js';
+import { resolveMounts } from './mounts.js';
 import { allowedHosts, networkFlags } from './network.js';
 import { type ShellCommand, withShell } from './shell.js';
 
 /** EX_TEMPFAIL: the agent says that its own provider failed. */
 const TRY_AGAIN = 75;
 const KEPT_REQUESTS = { count: 100, length: 300 };
-/** An installer's own copies, which the agent's program does not import. */
-const INSTALLERS_COPY = /\.whl$|\/(pip|setuptools|pkg_resources)\/_vendor\//;
 
 function readUsage(attempt: Attempt, file: string): Usage | null {
   const found = lstatSync(file, { throwIfNoEntry: false });
@@ -59,16 +57,6 @@ function networkFor(attempt: Attempt, settings: CommandSettings, secrets: string
       attempt.refusedRequests.add(withoutSecrets(request, secrets).slice(0, KEPT_REQUESTS.length));
   };
   return hosts && { hosts, python: attempt.shown.environment.interpreter.executable, onRefused };
-}
-
-/** The agent's own program may need a copy that lies in a mount. Such a copy stays, and the attempt is flagged. */
-async function copiesToHide(attempt: Attempt, mounts: string[]): Promise<string[]> {
-  const { suite, problem } = attempt;
-  const copies = await copiesInMounts(suite, mounts, problem.targets);
-  const unneeded = copies.filter((path) => INSTALLERS_COPY.test(path));
-  if (unneeded.length < copies.length || mounts.some((mount) => copyIn(mount, suite.repo)))
-    attempt.flags.add('mounted_copy');
-  return withBytecode(unneeded);
 }
 
 export async function runCommand(attempt: Attempt): Promise<StopReason> {

@@ -3,11 +3,13 @@ import { join, resolve } from 'node:path';
 import { groupBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { contentId } from '../../core/ids.js';
+import { withoutSecrets } from '../../core/secrets.js';
 import { counted } from '../../core/wording.js';
 import { readRows } from '../../db/read.js';
 import type { TestRun } from '../../grading/test-run.js';
+import { secretsOf } from '../../repos/variables.js';
 import { readBlob } from '../../store/blobs.js';
-import { readRecord } from '../../store/records.js';
+import { listRecords, readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
 import type { Exporter } from './format.js';
 import { asJson, asJsonLines, folderName, writeFolder, writeInto } from './layout.js';
@@ -46,6 +48,10 @@ function checkComplete(run: string, rows: ResultRow[]): void {
 function writeRun(workspace: Workspace, folder: string, rows: ResultRow[], votes: Map<string, Vote[]>): void {
   const summary = Object.fromEntries(GROUPS.map((group) => [group, {} as Record<string, object>]));
   const patches = new Map<string, string>();
+  // A brief or a log that an earlier release stored may quote a token from the test command.
+  const secrets = listRecords(workspace, 'repo').flatMap(({ settings }) => secretsOf(settings));
+  const shown = (_key: string, value: unknown): unknown =>
+    typeof value === 'string' ? withoutSecrets(value, secrets) : value;
   const passing: object[] = [];
   for (const [instance_id, own] of groupBy(rows, ({ problem_id }) => problem_id)) {
     const isFlaky = own.some(({ is_flaky }) => is_flaky);
@@ -60,7 +66,7 @@ function writeRun(workspace: Workspace, folder: string, rows: ResultRow[], votes
           writeInto(
             folder,
             join('trajectories', name, `${sample}.json`),
-            readBlob(workspace, transcript_blob),
+            JSON.stringify(JSON.parse(readBlob(workspace, transcript_blob).toString()), shown),
           );
         const runs = (votes.get(patch_id ?? '') ?? []).map((vote) =>
           readRecord(workspace, 'test_run', contentId('test_run', { ...vote, tests: 'all' })),
@@ -69,7 +75,7 @@ function writeRun(workspace: Workspace, folder: string, rows: ResultRow[], votes
           writeInto(
             folder,
             join('logs', group, name, `${patch_hash}${isFlaky ? `.run_${run.vote}` : ''}.eval.log`),
-            logOf(run),
+            withoutSecrets(logOf(run), secrets),
           );
         return [
           sample,

@@ -1,5 +1,5 @@
 // A copy of the code that a problem removes or changes is its answer. This finds each one, and takes it out of reach.
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hashBytes } from '../../core/ids.js';
 import { Once } from '../../core/once.js';
@@ -26,6 +26,8 @@ const checked = new Once<boolean>(1000);
 const fingerprintsOf = ({ repo, tree }: Suite): Promise<Fingerprints> =>
   fingerprinted.run(repo.source_id, () => Fingerprints.of(repo, tree));
 
+const stamped = (path: string): string => `${path} ${statSync(path, { throwIfNoEntry: false })?.mtimeMs}`;
+
 /** The search reads hundreds of megabytes, so its result is kept for as long as the same files are there. */
 function copiesUnder(suite: Suite, folders: string[], wanted: 'python' | 'all'): Promise<Copy[]> {
   const { environment } = suite;
@@ -37,7 +39,11 @@ function copiesUnder(suite: Suite, folders: string[], wanted: 'python' | 'all'):
     const paths = await listed.run(JSON.stringify([folders, hidden]), async () =>
       listFiles(folders, hidden, wanted),
     );
-    const kept = join(environment.folder, 'copies', hashBytes([SEARCH_VERSION, ...paths].join('\n')));
+    const kept = join(
+      environment.folder,
+      'copies',
+      hashBytes([SEARCH_VERSION, ...paths.map(stamped)].join('\n')),
+    );
     if (existsSync(kept)) return JSON.parse(readFileSync(kept, 'utf8')) as Copy[];
     const copies = await searchFiles(await fingerprintsOf(suite), paths);
     writeAtomically(kept, JSON.stringify(copies));

@@ -12,7 +12,8 @@ import type { Fingerprints } from './fingerprints.js';
 /** A file, and the keys of the functions that it holds a copy of. */
 export type Copy = [path: string, functions: string[]];
 
-export const ARCHIVE = /\.(whl|egg|pyz|pex|zip|tar|tgz|gz)$/;
+/** pip's cache keeps each download as a `.body` file. */
+export const ARCHIVE = /\.(whl|egg|pyz|pex|zip|tar|tgz|body|(py|tar)\.(gz|bz2|xz))$/;
 const SOURCE = /\.py[\w.~-]*$/;
 const NOT_TEXT = /\.(py[co]|so(\.\d+)*|dylib|a|o)$/;
 /** Python cannot import a file with such a path, as `core copy.py` or `.old/core.py`. */
@@ -117,8 +118,7 @@ export function listFiles(folders: string[], hidden: string[], wanted: 'python' 
     for (const entry of entriesOf(folder)) {
       const [{ name }, path] = [entry, `${folder}/${entry.name}`];
       if (entry.isDirectory() && !skipped.has(path)) visit(path);
-      const isWanted =
-        wanted === 'all' || SOURCE.test(name) || (ARCHIVE.test(name) && !/(?<!\.py|\.tar)\.gz$/.test(name));
+      const isWanted = wanted === 'all' || SOURCE.test(name) || ARCHIVE.test(name);
       if (entry.isFile() && isWanted && !NOT_TEXT.test(name)) files.push(path);
     }
   };

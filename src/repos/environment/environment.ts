@@ -14,7 +14,8 @@ import { treeOf } from '../snapshot.js';
 import { tagAsRelease } from '../sources/git.js';
 import { listDistributions } from './distributions.js';
 import { installDetected, installFrozen } from './install.js';
-import { type InstallContext, Installer } from './installer.js';
+import { Installer } from './installer.js';
+import type { InstallContext } from './installer-sandbox.js';
 import { findInterpreter, type Interpreter, minorOf } from './interpreter.js';
 import { type Imports, removeCodeUnderTest } from './site-packages.js';
 

@@ -1,0 +1,25 @@
+// Copies of a problem's answer in the folders that a command is given.
+import { basename } from 'node:path';
+import { copiesInMounts, withBytecode } from '../../grading/copies/hide.js';
+import type { Attempt } from '../attempt.js';
+import { argumentOf } from '../kinds/kind.js';
+import { copyIn } from './mounts.js';
+
+/** An installer's own copies, which the agent's program does not import. */
+const INSTALLERS_COPY = /\.(whl|body)$|\/(pip|setuptools|pkg_resources)\/_vendor\//;
+const SCRIPT_IN_LINE = /(?:^|[;&|])\s*(?:\w+=\S*\s+)*(?:\S*python[\d.]*\s+(?:-\w\s+)*)?["']?([^\s"';&|]+)/g;
+
+/** The agent's own program may need a copy that lies in a mount. Such a copy stays, and the attempt is flagged. */
+export async function copiesToHide(attempt: Attempt, mounts: string[]): Promise<string[]> {
+  const { suite, problem, config } = attempt;
+  // A script that the line runs is the agent itself. What it knows is like what a model remembers.
+  const scripts = [...argumentOf(config.spec).matchAll(SCRIPT_IN_LINE)].map((match) =>
+    basename(match[1] ?? ''),
+  );
+  const found = await copiesInMounts(suite, mounts, problem.targets);
+  const copies = found.filter((path) => !scripts.includes(basename(path)));
+  const unneeded = copies.filter((path) => INSTALLERS_COPY.test(path));
+  if (unneeded.length < copies.length || mounts.some((mount) => copyIn(mount, suite.repo)))
+    attempt.flags.add('mounted_copy');
+  return withBytecode(unneeded);
+}
