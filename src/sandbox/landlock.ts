@@ -1,8 +1,9 @@
 // The second sandbox. Landlock is part of Linux, so it needs no install and no privilege. Node cannot make its
 // system calls, so python/confine.py does.
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { packagePath } from '../core/package.js';
+import { writtenSecrets } from '../core/secrets.js';
 import { ask, findProgram } from './programs.js';
 import { hiddenIn, isUnder, readableIn, SYSTEM, systemSettings, type Visible } from './visible.js';
 
@@ -23,13 +24,22 @@ const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty', 'ptmx', 'pt
 /** Python's multiprocessing keeps its locks here. */
 const SHARED_MEMORY = '/dev/shm';
 
-/** Under Landlock a forbidden file still seems to exist, and Python fails where it then tries to read one of these. */
-const pythonSettings = (): string[] => [
+/** Under Landlock a forbidden file still seems to exist, and Python or git fails when it then tries to read one of these. */
+const expectedSettings = (): string[] => [
   ...readdirSync('/etc')
     .filter((name) => /^python3|[-_](release|version)$/.test(name))
     .map((name) => `/etc/${name}`),
   ...['httpd', 'httpd/conf', 'apache', 'apache2'].map((folder) => `/etc/${folder}/mime.types`),
+  ...['/etc/gitconfig', '/etc/gitattributes'].filter(holdsNoSecret),
 ];
+
+function holdsNoSecret(file: string): boolean {
+  try {
+    return writtenSecrets(readFileSync(file, 'utf8')).length === 0;
+  } catch {
+    return false;
+  }
+}
 
 let found: Promise<Landlock | string> | undefined;
 
@@ -67,7 +77,7 @@ export function landlockCommand(
   );
   const rules = {
     read: [
-      ...real([...SYSTEM, ...systemSettings(network === 'open'), ...pythonSettings()]),
+      ...real([...SYSTEM, ...systemSettings(network === 'open'), ...expectedSettings()]),
       ...real(['/proc', '/sys/devices/system/cpu']),
       ...readOnly,
     ],

@@ -69,7 +69,7 @@ describe('the SWE tools', () => {
       [['view', {}], /^pyproject.toml\nsrc\/\ntests\//],
       [['view_range', { path: FILE, start_line: 3, end_line: 3 }], /^3\t {4}pass\n/],
       [
-        bash('python -m pytest -q | tail -1; echo kept > /tmp/note; printf "a\\0b"'),
+        bash('python -m pytest -q | tail -1; echo kept > $TMPDIR/note; printf "a\\0b"'),
         /6 failed, 1 passed[\s\S]*Exit code: 0/,
       ],
       [['str_replace', { path: FILE, old_str: 'cents', new_str: '' }], /more than once/],
@@ -87,7 +87,7 @@ describe('the SWE tools', () => {
         /Wrote/,
       ],
       [
-        bash(`cat /tmp/note; python scratch/try.py; sed -i.bak 's|// 10)|// 100)|' ${FILE}; exit 3`),
+        bash(`cat $TMPDIR/note; python scratch/try.py; sed -i.bak 's|// 10)|// 100)|' ${FILE}; exit 3`),
         /^kept\n900\nExit code: 3/,
       ],
       [['view', { path: FILE }], /\/\/ 100\)/],

@@ -118,7 +118,8 @@ pageTest('the overview follows an evaluation while it writes', async (page, visi
   await visit(server.url, '');
   expect(await rowsOf(page, 'Repositories')).toEqual([[REPO, expect.any(String), 'usable', '4', '4', '3']]);
   expect(await rowsOf(page, 'Sets')).toEqual([['two', 'functions', '2', '2']]);
-  const runRow = async () => (await rowsOf(page, 'Runs')).find(([run]) => run === 'scripted')?.slice(3);
+  const runRow = async () =>
+    (await rowsOf(page, 'Runs')).find(([run]) => run.startsWith('scripted'))?.slice(3);
 
   let open = (): void => {};
   const running = withModelRun(

@@ -104,7 +104,7 @@ test('Ctrl-C leaves no process or work tree, and nothing is removed under a comm
   const { workspace } = study;
   const { child, finished } = startCli(
     workspace,
-    evalArgs('--agent', 'command:sleep 600.25', '--run', 'stopped'),
+    evalArgs('--agent', 'command:sleep 600.25', '--open-network', '--run', 'stopped'),
     { TMPDIR },
   );
   await until(() => processesIn('sleep\u0000600.25').length > 0);
@@ -186,7 +186,7 @@ const onSmallDisk = (folder: string, megabytes: number, line: string, env: objec
     },
   );
 
-test.skipIf(SANDBOX === 'none')(
+test.skipIf(SANDBOX !== 'bubblewrap')(
   'a full disk is said to be full, and the same command then finishes (needs bubblewrap)',
   () => {
     const disk = newFolder({});
@@ -202,7 +202,7 @@ test.skipIf(SANDBOX === 'none')(
   },
 );
 
-test.skipIf(SANDBOX === 'none')(
+test.skipIf(SANDBOX !== 'bubblewrap')(
   'tests that ran on a full disk give no grade (needs bubblewrap)',
   async () => {
     const workspace = study.workspace;

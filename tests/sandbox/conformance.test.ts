@@ -110,6 +110,7 @@ describe.each<[Sandbox, number]>([
       links: 'os.symlink("/nowhere", "dangling"); os.utime("dangling", follow_symlinks=False)',
       home: 'open(os.path.expanduser("~/file"), "w"); open(os.devnull, "w")',
       writable: `os.chmod(${JSON.stringify(join(writable, 'thesis.txt'))}, 0o600)`,
+      git: 'shutil.which("git") and subprocess.run(["git", "init", "-q"], check=True)',
       terminal: 'os.openpty()',
       lock: 'multiprocessing.Lock()',
       'event loop': 'asyncio.run(asyncio.sleep(0))',
