@@ -46,7 +46,11 @@ const count = async (workspace: string, from: string) =>
   (await sql({ workspace, query: `SELECT count(*) AS n FROM ${from}` })).rows[0].n;
 const evalArgs = (...more: string[]) => ['eval', 's', '--sandbox', SANDBOX, ...more];
 
-test("five kills at seeded moments leave an unbroken run's records", () => study.survive(0, 5), 400_000);
+test(
+  "five kills at seeded moments leave an unbroken run's records",
+  { tags: ['slow'], timeout: 400_000 },
+  () => study.survive(0, 5),
+);
 
 for (const sandbox of ['bubblewrap', 'landlock', 'none'] as const) {
   testIn(sandbox)(
@@ -71,7 +75,9 @@ for (const sandbox of ['bubblewrap', 'landlock', 'none'] as const) {
   );
 }
 
-test('a moved workspace goes on, and two commands at once beside an open notebook pay for no attempt twice', async () => {
+test('a moved workspace goes on, and two commands at once beside an open notebook pay for no attempt twice', {
+  tags: ['slow'],
+}, async () => {
   const [before, workspace] = [copy(), newPath('moved here')];
   await mustRun(before, evalArgs('--agent', 'search', '--limit', '1'));
   renameSync(before, workspace);

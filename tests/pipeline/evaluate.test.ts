@@ -481,7 +481,9 @@ test('grading again calls no model, and a verdict that changes marks the problem
   await expect(regrade({ workspace, runs: ['nope'] })).rejects.toThrow(/no run "nope"/);
 });
 
-test('two functions of one name are two problems with their own budgets, and a bug has its own modes', async () => {
+test('two functions of one name are two problems with their own budgets, and a bug has its own modes', {
+  tags: ['slow'],
+}, async () => {
   const twin = (name: string, sign: string) => ({
     [`twins/${name}.py`]: `def step(n):\n    return n ${sign} 1\n`,
     [`tests/test_${name}.py`]: `from twins.${name} import step\n\ndef test_step():\n    assert step(5) == 5 ${sign} 1\n`,

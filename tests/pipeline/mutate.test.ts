@@ -154,7 +154,9 @@ test('held-out test functions leave the files whole, and are still graded', asyn
   await expectChecksHold('quiet', 1);
 });
 
-test('another workspace with another number of jobs gets the same ids, and another seed does not', async () => {
+test('another workspace with another number of jobs gets the same ids, and another seed does not', {
+  tags: ['slow'],
+}, async () => {
   const other = newPath();
   await add({ workspace: other, sources: [newFolder(GAUGE, 'gauge')], baselineRuns: 1 });
   const idsIn = async (place: string, jobs: number, seed: number) => {

@@ -132,7 +132,9 @@ export function listFiles(folders: string[], hidden: string[], wanted: 'python' 
 export function searchFiles(fingerprints: Fingerprints, paths: string[]): Promise<Copy[]> {
   return search(fingerprints, paths, (path) => {
     try {
-      return lstatSync(path).size < LARGEST ? readFileSync(path) : Buffer.alloc(0);
+      const content = lstatSync(path).size < LARGEST ? readFileSync(path) : Buffer.alloc(0);
+      // Much of a system's Python is generated tables and classes, which define no function.
+      return path.endsWith('.py') && !content.includes('def ') ? Buffer.alloc(0) : content;
     } catch {
       return Buffer.alloc(0);
     }
