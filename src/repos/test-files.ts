@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 
 export interface Files {
-  /** Paths of the Python files, from the repository's root. */
+  /** From the repository's root. To find tests or the layout, give only the Python files. */
   paths: readonly string[];
   text(path: string): string;
 }

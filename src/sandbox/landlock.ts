@@ -1,11 +1,11 @@
 // The second sandbox. Landlock is part of Linux, so it needs no install and no privilege. Node cannot make its
 // system calls, so python/confine.py does.
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { packagePath } from '../core/package.js';
 import { writtenSecrets } from '../core/secrets.js';
 import { ask, findProgram } from './programs.js';
-import { hiddenIn, isUnder, readableIn, SYSTEM, systemSettings, type Visible } from './visible.js';
+import { hiddenIn, isUnder, readableIn, realPaths, SYSTEM, systemSettings, type Visible } from './visible.js';
 
 export interface Landlock {
   /** The Python that runs the launcher. */
@@ -68,23 +68,20 @@ export function landlockCommand(
   visible: Visible,
   network: LandlockNetwork,
 ): [string, ...string[]] {
-  const real = (paths: string[]): string[] => [
-    ...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path))),
-  ];
-  const readOnly = real(readableIn(visible));
-  const hasPrivateFilesInMemory = real([tmpdir(), ...visible.hidden]).some((path) =>
+  const readOnly = realPaths(readableIn(visible));
+  const hasPrivateFilesInMemory = realPaths([tmpdir(), ...visible.hidden]).some((path) =>
     isUnder(`${path}/`, SHARED_MEMORY),
   );
   const rules = {
     read: [
-      ...real([...SYSTEM, ...systemSettings(network === 'open'), ...expectedSettings()]),
-      ...real(['/proc', '/sys/devices/system/cpu']),
+      ...realPaths([...SYSTEM, ...systemSettings(network === 'open'), ...expectedSettings()]),
+      ...realPaths(['/proc', '/sys/devices/system/cpu']),
       ...readOnly,
     ],
     hide: hiddenIn({ ...visible, readOnly }),
-    write: real([visible.scratch, ...(visible.writable ?? [])]),
-    device: real(DEVICES),
-    shared: hasPrivateFilesInMemory ? [] : real([SHARED_MEMORY]),
+    write: realPaths([visible.scratch, ...(visible.writable ?? [])]),
+    device: realPaths(DEVICES),
+    shared: hasPrivateFilesInMemory ? [] : realPaths([SHARED_MEMORY]),
   };
   return [
     python,

@@ -62,6 +62,11 @@ export const isWithin =
   (path: string): boolean =>
     folders.some((folder) => isUnder(path, folder));
 
+/** Those of the paths that exist, each once, with links resolved. */
+export const realPaths = (paths: string[]): string[] => [
+  ...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path))),
+];
+
 /** The system's own Pythons may have a clean copy of the package under test. */
 function systemPackages(): string[] {
   const libraries = SYSTEM.filter((path) => /^\/usr\/.*lib(64)?$/.test(path) && existsSync(path));
@@ -82,8 +87,7 @@ export const readableIn = ({ readOnly }: Pick<Visible, 'readOnly'>): string[] =>
 /** The real paths that must be hidden, because they lie inside something that is shown. */
 export function hiddenIn({ readOnly, hidden }: Pick<Visible, 'readOnly' | 'hidden'>): string[] {
   knownPackages ??= systemPackages();
-  const present = [...hidden, ...knownPackages].filter((path) => existsSync(path));
-  return [...new Set(present.map((path) => realpathSync(path)))]
+  return realPaths([...hidden, ...knownPackages])
     .filter((path) => !readOnly.includes(path))
     .filter(isWithin([...SYSTEM, ...readableIn({ readOnly })]));
 }

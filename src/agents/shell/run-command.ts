@@ -48,8 +48,9 @@ function withoutKeys(attempt: Attempt, secrets: string[]): Tree {
 }
 
 function networkFor(attempt: Attempt, settings: CommandSettings, secrets: string[]): ShellCommand['network'] {
-  for (const flag of networkFlags(settings)) attempt.flags.add(flag);
-  attempt.hasNetwork ||= networkFlags(settings).length > 0;
+  const flags = networkFlags(settings);
+  for (const flag of flags) attempt.flags.add(flag);
+  attempt.hasNetwork ||= flags.length > 0;
   if (settings.network) return 'open';
   const hosts = allowedHosts(settings);
   const onRefused = (request: string): void => {

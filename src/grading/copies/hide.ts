@@ -1,5 +1,5 @@
 // A copy of the code that a problem removes or changes is its answer. This finds each one, and takes it out of reach.
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hashBytes } from '../../core/ids.js';
 import { Once } from '../../core/once.js';
@@ -8,7 +8,7 @@ import { confinementOf } from '../../pytest/session.js';
 import { runWholeSuite, type Suite } from '../../pytest/suite.js';
 import { minorOf } from '../../repos/environment/interpreter.js';
 import type { Tree } from '../../repos/tree.js';
-import { hiddenIn, isWithin, readableIn, SYSTEM } from '../../sandbox/visible.js';
+import { hiddenIn, isWithin, readableIn, realPaths, SYSTEM } from '../../sandbox/visible.js';
 import { writeAtomically } from '../../store/atomic.js';
 import { Fingerprints, keyOf } from './fingerprints.js';
 import { ARCHIVE, type Copy, listFiles, searchFiles, searchTree } from './search.js';
@@ -115,14 +115,13 @@ export async function hideCopies<S extends Suite>(
 ): Promise<Hidden<S>> {
   const { repo, environment } = suite;
   const { prefixes, version } = environment.interpreter;
-  const real = (paths: string[]): string[] =>
-    [...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path)))].sort();
-  const libraries = real(
+  const libraries = realPaths(
     prefixes.flatMap((prefix) =>
       ['lib', 'lib64'].map((name) => join(prefix, name, `python${minorOf(version)}`)),
     ),
   );
-  const system = reach === 'machine' ? real([...SYSTEM, ...readableIn({ readOnly: prefixes })]) : libraries;
+  const system =
+    reach === 'machine' ? realPaths([...SYSTEM, ...readableIn({ readOnly: prefixes })]) : libraries;
   const copies = [
     ...(await searched.run(repo.environment_id, async () =>
       searchTree(await fingerprintsOf(suite), repo, suite.tree),

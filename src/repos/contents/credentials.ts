@@ -1,13 +1,7 @@
 // Files that are well known to hold keys, passwords or private drafts. No agent and no export gets them.
 import { posix } from 'node:path';
 import { certainSecrets } from '../../core/secrets.js';
-import { findTestFiles } from '../test-files.js';
-
-export interface Contents {
-  /** Regular files, from the repository's root. */
-  paths: string[];
-  text(path: string): string;
-}
+import { type Files, findTestFiles } from '../test-files.js';
 
 export interface Origins {
   /** The paths that the user has brought back. */
@@ -54,7 +48,7 @@ export const isInFixtureFolder = (path: string): boolean => isInTestFolder(path)
 export const holdsSecret = (text: string): boolean =>
   HOLDS_SECRET.test(text) || certainSecrets(text).length > 0;
 
-export const isPrivateKey = (path: string, text: Contents['text']): boolean =>
+export const isPrivateKey = (path: string, text: Files['text']): boolean =>
   KEY_FILE.test(path) || (MAY_HOLD_KEY.test(path) && /-----BEGIN [A-Z ]*PRIVATE KEY/.test(text(path)));
 
 export function hasCredentialName(path: string): boolean {
@@ -62,14 +56,14 @@ export function hasCredentialName(path: string): boolean {
   return (TOOLS_FILE.test(name) || DATA_FILE.test(name)) && !TEMPLATE.test(name) && !/\.pyi?$/.test(name);
 }
 
-export function packageFinder(paths: string[]): (path: string) => boolean {
+export function packageFinder(paths: readonly string[]): (path: string) => boolean {
   const packages = paths.filter((path) => path.endsWith('/__init__.py')).map((path) => posix.dirname(path));
   return (path) => packages.some((folder) => path.startsWith(`${folder}/`));
 }
 
 /** A test suite's own keys and settings are not credentials, and neither is a package's own data. */
 export function findCredentials(
-  { paths, text }: Contents,
+  { paths, text }: Files,
   { included, isShared, isIgnored }: Origins,
 ): string[] {
   const isInPackage = packageFinder(paths);

@@ -1,11 +1,13 @@
 // Decides which files of a folder go into its snapshot, and says what was left out.
+
 import { lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { counted } from '../../core/wording.js';
 import { isUnder } from '../layout.js';
+import type { Files } from '../test-files.js';
 import { isFile, type Listing, walk } from '../walk.js';
-import { type Contents, findCredentials } from './credentials.js';
+import { findCredentials } from './credentials.js';
 import { readIgnoreRules } from './ignore-rules.js';
 import { findNeeded, type Ignored } from './needed.js';
 
@@ -69,7 +71,7 @@ export async function listFolder(
       return true;
     };
     const listing = walk(root, { isIgnored, kept: included });
-    const contents: Contents = { paths: listing.entries.filter(isFile).map(({ path }) => path), text };
+    const contents: Files = { paths: listing.entries.filter(isFile).map(({ path }) => path), text };
     const more = rules ? findNeeded(ignored, contents, rules.isInCheckout) : [];
     for (const path of more) needed.add(path);
     if (more.length > 0) continue;

@@ -1,7 +1,8 @@
 // Of the files that git ignores, the ones that the package or its tests cannot do without.
+
 import { posix } from 'node:path';
+import type { Files } from '../test-files.js';
 import {
-  type Contents,
   hasCredentialName,
   holdsSecret,
   isInFixtureFolder,
@@ -28,7 +29,7 @@ const RUN_OUTPUT =
 const literal = (text: string): string => text.replace(/[^\w]/g, '\\$&');
 
 /** `kept` holds what is in the snapshot so far. In a checkout, git tracks the fixtures that tests find by pattern. */
-export function findNeeded(ignored: Ignored[], kept: Contents, isInCheckout: boolean): string[] {
+export function findNeeded(ignored: Ignored[], kept: Files, isInCheckout: boolean): string[] {
   const paths = new Set(kept.paths);
   const isInPackage = packageFinder(kept.paths);
   let code: string | undefined;
