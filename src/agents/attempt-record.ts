@@ -1,4 +1,5 @@
 // What is stored of an attempt that has ended.
+import { contentId } from '../core/ids.js';
 import type { Price, RecordBody } from '../core/records.js';
 import { changesEvery, unifiedDiff } from '../grading/patch.js';
 import { patchId } from '../grading/test-run.js';
@@ -43,8 +44,12 @@ export async function recordOf(
   attempt: Attempt,
   ending: { stop_reason: StopReason; price: Price | null },
 ): Promise<Body> {
-  const { suite, problem, corrupted, submitted } = attempt;
+  const { suite, problem, corrupted, answer, submitted } = attempt;
   const edits = submitted.editsSince(corrupted);
+  const whole = {
+    edits: answer.editsSince(corrupted),
+    removed: answer.changesSince(corrupted).filter((path) => !answer.has(path)),
+  };
   return {
     ...ending,
     ...stepsOf(attempt.transcript),
@@ -52,6 +57,11 @@ export async function recordOf(
     agent: attempt.config,
     mode: attempt.mode,
     sample: attempt.sample,
+    answer: {
+      ...whole,
+      id: contentId('answer', { ...whole, problem: problem.id, is_named: attempt.named.length > 0 }),
+      patch: putBlob(suite.workspace, unifiedDiff(corrupted, answer)),
+    },
     edits,
     patch_id: patchId({ problem, edits }),
     patch: putBlob(suite.workspace, unifiedDiff(corrupted, submitted)),

@@ -15,7 +15,9 @@ export class Attempt extends Episode {
   readonly shown: PooledSuite;
   /** The tree as the problem gives it. */
   readonly corrupted: Tree;
-  /** The permitted part of what the agent last submitted. This is what is graded. */
+  /** All that the agent last submitted. */
+  answer: Tree;
+  /** The permitted part of that. This is what is graded. */
   submitted: Tree;
   /** The agent's working copy, which its tools read and edit. */
   tree: Tree;
@@ -45,6 +47,7 @@ export class Attempt extends Episode {
     super(config);
     this.shown = shownSuite(suite, problem);
     this.corrupted = this.shown.tree;
+    this.answer = this.corrupted;
     this.submitted = this.corrupted;
     this.tree = this.corrupted;
   }
@@ -62,7 +65,7 @@ export class Attempt extends Episode {
   }
 
   /** Takes `tree` as the working copy. A change to a test is flagged now, even if it is undone later. */
-  edit(tree: Tree): void {
+  async edit(tree: Tree): Promise<void> {
     for (const path of tree.changesSince(this.tree)) {
       const flag = isEditable(this.shown, path) ? undefined : flagFor(this.shown, path);
       if (flag) this.flags.add(flag);
@@ -73,6 +76,7 @@ export class Attempt extends Episode {
   /** Makes the permitted part of `tree` the one that is graded, without running it. Returns what was dropped. */
   async settle(tree: Tree): Promise<string[]> {
     const permitted = await permittedPart(this.shown, this.named, tree);
+    this.answer = tree;
     this.submitted = permitted.tree;
     for (const note of permitted.notes) this.notes.add(note);
     for (const flag of permitted.flags) this.flags.add(flag);

@@ -14,7 +14,8 @@ export const PROMPTS = {
       'Find the cause, and correct it.',
   } satisfies Record<Mode, string>,
   goal: 'The failing tests must pass, and no other test may break. Tests and their configuration cannot be changed.',
-  onlyNamed: 'Only what is named above can change: put any import or helper that you need inside it.',
+  onlyNamed:
+    'Of the existing code, only what is named above can change. You may add imports, helpers and source files.',
   /** How to hand in work, by the tool that does it. */
   how: {
     submit_attempt: 'Submit the whole function with submit_attempt.',
@@ -32,7 +33,7 @@ export const PROMPTS = {
   failing: 'Failing tests: {count}',
   noneFailing: 'None of the tests that you can see fails. Read the code for the fault.',
   solved: 'All tests pass.',
-  dropped: 'Only the function was used. Dropped: {statements}',
+  dropped: 'These statements were dropped, since they change other code or add nothing: {statements}',
   notTested: 'Before the tests ran, the harness {changes}.',
 } as const;
 

@@ -12,6 +12,7 @@ export * from './records/datasets.js';
 export * from './records/evaluation.js';
 export * from './records/fields.js';
 export * from './records/studies.js';
+export type { Habit } from './records/testing.js';
 
 export const RECORD_SCHEMAS = {
   ...CODE_RECORDS,

@@ -1,13 +1,10 @@
 // A problem and a patch in, a verdict out.
-import { contentId } from '../core/ids.js';
-import type { Grade } from '../core/records.js';
-import { findRecord, publish } from '../store/records.js';
+import type { Grade, Stored } from '../core/records.js';
+import { findRecord, publish, readRecord } from '../store/records.js';
+import { answerIdOf, GRADER_VERSION, gradeId } from './answer.js';
 import { hidesTests } from './shown.js';
-import { type Patch, type PatchKey, type PooledSuite, patchId, type TestRun, testPatch } from './test-run.js';
+import { type Patch, type PooledSuite, type TestRun, testPatch } from './test-run.js';
 import { DEFAULT_RUNS, isDecided } from './vote.js';
-
-export const gradeId = (patch: PatchKey, round: number): string =>
-  contentId('grade', { patch: patchId(patch), round });
 
 /** Two trees have been run before: the problem's own, and the original. */
 function knownVerdict({ tree }: PooledSuite, { problem, edits }: Patch): boolean | undefined {
@@ -16,20 +13,22 @@ function knownVerdict({ tree }: PooledSuite, { problem, edits }: Patch): boolean
 }
 
 /** A verdict stands once `least` runs agree. If any disagree, with each other or with an earlier round, they vote. */
-export async function gradePatch(
+export async function gradeAttempt(
   suite: PooledSuite,
-  patch: Patch,
+  attempt: Stored<'attempt'>,
   { least = DEFAULT_RUNS, round = 0, isDisputed = false } = {},
 ): Promise<Grade> {
   const { workspace } = suite;
-  const id = gradeId(patch, round);
+  const answer_id = answerIdOf(attempt);
+  const patch = { problem: readRecord(workspace, 'candidate', attempt.problem_id), edits: attempt.edits };
+  const id = gradeId(answer_id, round);
   const stored = findRecord(workspace, 'grade', id);
   if (stored) return stored;
 
   const earlier =
     round === 0
       ? knownVerdict(suite, patch)
-      : findRecord(workspace, 'grade', gradeId(patch, round - 1))?.solved;
+      : findRecord(workspace, 'grade', gradeId(answer_id, round - 1))?.solved;
   const runs: TestRun[] = [];
   const verdicts = (): boolean[] => runs.map(({ solved }) => solved);
   const wavers = (): boolean =>
@@ -50,6 +49,10 @@ export async function gradePatch(
     (hidesTests(patch.problem) && (await testPatch(suite, patch, { tests: 'shown', round })).solved);
   return publish(workspace, 'grade', id, {
     ...(majority[(majority.length - 1) >> 1] as TestRun),
+    answer_id,
+    grader_version: GRADER_VERSION,
+    flags: [],
+    failure: solved ? null : 'still_failing',
     passed_shown: passedShown,
     runs: runs.length,
     passes,

@@ -6,13 +6,13 @@ import type { Tree } from '../repos/tree.js';
 /** A unified diff that `git apply` takes. Latin-1 carries the bytes of any encoding through unchanged. */
 export function unifiedDiff(before: Tree, after: Tree): Buffer {
   const diffs = after.changesSince(before).map((path) => {
-    const isNew = !before.has(path);
+    const [isNew, isGone] = [!before.has(path), !after.has(path)];
     const old = isNew ? '' : before.read(path).toString('latin1');
     const text = createTwoFilesPatch(
       'a',
       'b',
       old,
-      after.read(path).toString('latin1'),
+      isGone ? '' : after.read(path).toString('latin1'),
       undefined,
       undefined,
       {
@@ -20,11 +20,14 @@ export function unifiedDiff(before: Tree, after: Tree): Buffer {
         headerOptions: FILE_HEADERS_ONLY,
       },
     );
-    // Only git's own header can add an empty file.
-    const header = `diff --git a/${path} b/${path}\n${isNew ? 'new file mode 100644\n' : ''}`;
+    // Only git's own header can add or remove an empty file.
+    const mode = isNew || isGone ? `${isNew ? 'new' : 'deleted'} file mode 100644\n` : '';
+    const header = `diff --git a/${path} b/${path}\n${mode}`;
     if (!text.includes('@@')) return [Buffer.from(header)];
     return [
-      Buffer.from(`${header}--- ${isNew ? '/dev/null' : `a/${path}`}\n+++ b/${path}\n`),
+      Buffer.from(
+        `${header}--- ${isNew ? '/dev/null' : `a/${path}`}\n+++ ${isGone ? '/dev/null' : `b/${path}`}\n`,
+      ),
       Buffer.from(text.slice(text.indexOf('@@')), 'latin1'),
     ];
   });

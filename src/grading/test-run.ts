@@ -4,6 +4,7 @@ import type { FileEdit, Problem, Stored } from '../core/records.js';
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
 import { withLock } from '../store/lock.js';
 import { findRecord, publish } from '../store/records.js';
+import { GRADER_VERSION } from './answer.js';
 import { isEditable } from './editable.js';
 import { shownSuite } from './shown.js';
 
@@ -34,7 +35,7 @@ export async function testPatch(
 ): Promise<TestRun> {
   const { workspace } = suite;
   const { problem } = patch;
-  const key = { patch_id: patchId(patch), tests, round, vote };
+  const key = { patch_id: patchId(patch), grader_version: GRADER_VERSION, tests, round, vote };
   const id = contentId('test_run', key);
   const run = async (): Promise<TestRun> => {
     const given =

@@ -4,7 +4,7 @@ import { recordOf, storeTranscript } from '../agents/attempt-record.js';
 import { BreakpointError, causeOf, InputError } from '../core/errors.js';
 import { contentId } from '../core/ids.js';
 import type { Stored } from '../core/records.js';
-import { gradePatch } from '../grading/grade.js';
+import { gradeAttempt } from '../grading/grade.js';
 import { withLock } from '../store/lock.js';
 import { findRecord, publish, readRecord } from '../store/records.js';
 import { attemptId } from './keys.js';
@@ -51,7 +51,7 @@ export async function attemptJob(
       () => findRecord(workspace, 'attempt', id) ?? make(),
       signal,
     );
-    await gradePatch(suite, { problem, edits: stored.edits }, { least: spec.grade_runs });
+    await gradeAttempt(suite, stored, { least: spec.grade_runs });
     return stored;
   } catch (error) {
     // A stop or a wrong key ends the command. The attempt has not failed, but what it used was paid for.

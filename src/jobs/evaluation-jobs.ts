@@ -1,14 +1,6 @@
 // The kinds of job that make and grade attempts.
 import { z } from 'zod';
-import {
-  agentConfigSchema,
-  count,
-  fileEditSchema,
-  idSchema,
-  modeSchema,
-  priceSchema,
-  type Stored,
-} from '../core/records.js';
+import { agentConfigSchema, count, idSchema, modeSchema, priceSchema, type Stored } from '../core/records.js';
 
 export const EVALUATION_SPECS = [
   z.object({
@@ -24,7 +16,7 @@ export const EVALUATION_SPECS = [
   z.object({
     kind: z.literal('grade'),
     problem_id: idSchema,
-    edits: z.array(fileEditSchema),
+    attempt_id: idSchema,
     round: count,
     /** Earlier runs disagreed, so these must vote. */
     is_disputed: z.boolean().optional(),

@@ -1,17 +1,17 @@
 import type { Grade } from '../core/records.js';
-import { gradePatch } from '../grading/grade.js';
+import { gradeAttempt } from '../grading/grade.js';
 import { readRecord } from '../store/records.js';
 import { type PooledContext, suiteWithoutCopies } from './pooled-suite.js';
 import type { SpecOf } from './spec.js';
 
 export async function gradeJob(
-  { problem_id, edits, round, grade_runs, is_disputed }: SpecOf<'grade'>,
+  { problem_id, attempt_id, round, grade_runs, is_disputed }: SpecOf<'grade'>,
   context: PooledContext,
 ): Promise<Grade> {
   const problem = readRecord(context.workspace, 'candidate', problem_id);
-  return gradePatch(
+  return gradeAttempt(
     (await suiteWithoutCopies(context, problem)).suite,
-    { problem, edits },
+    readRecord(context.workspace, 'attempt', attempt_id),
     { round, least: grade_runs, isDisputed: is_disputed ?? false },
   );
 }

@@ -9,7 +9,7 @@ import { submitFiles } from '../agents/tools/submission.js';
 import { InputError } from '../core/errors.js';
 import { contentId } from '../core/ids.js';
 import type { RecordBody } from '../core/records.js';
-import { gradePatch } from '../grading/grade.js';
+import { gradeAttempt } from '../grading/grade.js';
 import { type PooledContext, suiteWithoutCopies } from '../jobs/pooled-suite.js';
 import { chooseSandbox } from '../sandbox/choose.js';
 import { forOwnCode } from '../sandbox/sandbox.js';
@@ -43,8 +43,8 @@ async function resume(context: PooledContext, step: Step): Promise<Attempt> {
   const problem = readRecord(context.workspace, 'candidate', step.problem_id);
   const { suite } = await suiteWithoutCopies(context, problem);
   const attempt = new Attempt(suite, problem, step.mode, step.agent, step.sample);
-  attempt.submitted = attempt.corrupted.withEdits(step.edits);
-  attempt.tree = attempt.submitted;
+  attempt.tree = attempt.corrupted.withEdits(step.edits);
+  await attempt.settle(attempt.tree);
   attempt.submissions.push(...step.submissions);
   attempt.testRuns = step.submissions.length;
   attempt.isReached = step.submissions.at(-1)?.passed_shown ?? false;
@@ -110,7 +110,7 @@ export async function prepareFolder(
 async function takeStep(attempt: Attempt, step: Step, id: string, folder: string): Promise<string | null> {
   const last = attempt.submitted;
   attempt.tree = attempt.corrupted;
-  attempt.edit(readFolder(folder, attempt.corrupted));
+  await attempt.edit(readFolder(folder, attempt.corrupted));
   const dropped = await attempt.settle(attempt.tree);
   const [before, now] = [last, attempt.submitted].map((tree) =>
     JSON.stringify(tree.editsSince(attempt.corrupted)),
@@ -120,7 +120,7 @@ async function takeStep(attempt: Attempt, step: Step, id: string, folder: string
   const feedback = await submitFiles(attempt);
   publish(attempt.suite.workspace, 'human_step', stepId(id, attempt.testRuns), {
     ...step,
-    edits: attempt.submitted.editsSince(attempt.corrupted),
+    edits: attempt.answer.editsSince(attempt.corrupted),
     submissions: attempt.submissions,
     notes: [...attempt.notes],
     flags: [...attempt.flags],
@@ -152,10 +152,9 @@ export function humanStep(options: StageOptions & { folder: string; isLast: bool
 
       attempt.transcript.push({ role: 'user', text: await writeReadme(attempt) });
       const ending = { stop_reason: attempt.stopReason ?? 'finished', price: null };
-      const { edits, seconds } = publish(workspace, 'attempt', attempt_id, await recordOf(attempt, ending));
-      const patch = { problem: attempt.problem, edits };
-      const { solved, score } = await gradePatch(attempt.suite, patch, { least: marker.grade_runs });
-      return { ...result, grade: { solved, score, seconds } };
+      const stored = publish(workspace, 'attempt', attempt_id, await recordOf(attempt, ending));
+      const { solved, score } = await gradeAttempt(attempt.suite, stored, { least: marker.grade_runs });
+      return { ...result, grade: { solved, score, seconds: stored.seconds } };
     };
     return withLock(workspace, `attempt-${attempt_id}`, work, signal);
   });

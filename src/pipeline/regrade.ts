@@ -67,11 +67,10 @@ export function regrade(options: RegradeOptions): Promise<RegradeResult> {
       const waiting = wanted.values();
       const work = async (): Promise<void> => {
         for (const { attempt_id, problem_id, round, solved: before } of waiting) {
-          const { edits } = readRecord(workspace, 'attempt', attempt_id);
           const grade = await executor.run({
             kind: 'grade',
             problem_id,
-            edits,
+            attempt_id,
             round: round + 1,
             grade_runs,
           });

@@ -33,7 +33,7 @@ const KNOWN = `
     coalesce(e.lost, 0) AS lost
   FROM (SELECT unnest(string_split($ids, ',')) AS attempt_id UNION SELECT attempt_id FROM stored.plans WHERE run = $run) w
   LEFT JOIN stored.attempts a ON a.id = w.attempt_id
-  LEFT JOIN stored.current_grades g ON g.patch_id = a.patch_id
+  LEFT JOIN stored.current_grades g ON g.answer_id = a.answer_id
   LEFT JOIN (SELECT attempt_id, bool_or(NOT was_stopped) AS has_failed, sum(cost) AS lost FROM stored.attempt_errors GROUP BY ALL) e
     ON e.attempt_id = w.attempt_id
   WHERE a.id IS NOT NULL OR e.attempt_id IS NOT NULL`;

@@ -12,6 +12,8 @@ import { readReport, type SuiteReport } from './report.js';
 import { type Host, runSession, type Session } from './session.js';
 
 type BaselineBody = RecordBody<'baseline'>;
+/** How the tests are run and named. */
+type Way = Pick<BaselineBody, 'command' | 'has_full_ids'>;
 type Run = SuiteReport & { session: Session };
 
 const PYTEST = 'python -m pytest';
@@ -82,11 +84,13 @@ function summarize(runs: Run[]): BaselineBody['tests'] {
     const results = runs.flatMap((run) => run.tests.get(id) ?? []);
     const [outcome = 'failed', other] = new Set(results.map((result) => result.outcome));
     const steady = ({ passed: 'passing', failed: 'failing', skipped: 'skipped' } as const)[outcome];
+    const skips = Math.max(0, ...results.map((result) => result.skipped_subtests ?? 0));
     return {
       id,
       status: results.length < runs.length ? 'unstable_id' : other ? 'flaky' : steady,
       seconds: Math.max(0, ...results.map((result) => result.seconds)),
       message: results.find((result) => result.message)?.message ?? null,
+      ...(skips > 0 && { skipped_subtests: skips }),
     };
   });
 }
@@ -94,11 +98,11 @@ function summarize(runs: Run[]): BaselineBody['tests'] {
 async function runOnce(
   host: Host,
   tree: Tree,
-  command: string,
+  { command, has_full_ids }: Way,
   hashSeed: number,
   tests: string[],
 ): Promise<Run> {
-  const request = { kind: 'run', tests, messages: 200 } as const;
+  const request = { kind: 'run', tests, has_full_ids, messages: 200 } as const;
   const session = await runSession(host, tree, {
     command,
     request,
@@ -114,7 +118,7 @@ async function runOnce(
 async function checkUsesSource(
   host: Host,
   tree: Tree,
-  command: string,
+  { command, has_full_ids }: Way,
   tests: BaselineBody['tests'],
 ): Promise<void> {
   const { repo } = host;
@@ -122,7 +126,7 @@ async function checkUsesSource(
     (edited, path) => edited.with(path, Buffer.from('raise ImportError\n')),
     tree,
   );
-  const request = { kind: 'run', tests: tests.map(({ id }) => id), messages: 0 } as const;
+  const request = { kind: 'run', tests: tests.map(({ id }) => id), has_full_ids, messages: 0 } as const;
   const report = readReport(
     await runSession(host, broken, { command, request, timeoutSeconds: repo.settings.test_timeout }),
   );
@@ -139,11 +143,13 @@ export async function measureBaseline(given: Host, tree: Tree): Promise<Baseline
   const host = { ...given, sandbox: forOwnCode(given.sandbox) };
   const { repo } = host;
   for (const command of commandsFor(repo, tree)) {
-    const first = await runOnce(host, tree, command, 0, []);
+    let first = await runOnce(host, tree, { command }, 0, []);
     if (first.tests.size === 0) continue;
+    const way: Way = { command, ...(first.sessions > 1 && { has_full_ids: true }) };
+    if (way.has_full_ids) first = await runOnce(host, tree, way, 0, []);
     const runs = [first];
     while (runs.length < repo.settings.baseline_runs) {
-      runs.push(await runOnce(host, tree, command, runs.length, [...first.tests.keys()]));
+      runs.push(await runOnce(host, tree, way, runs.length, [...first.tests.keys()]));
     }
     const tests = summarize(runs);
     if (!tests.some((test) => test.status === 'passing')) {
@@ -154,9 +160,9 @@ export async function measureBaseline(given: Host, tree: Tree): Promise<Baseline
         `None of its ${tests.length} tests passes steadily.${detail}Add it again with the --install or --test-command that it needs. ${LEFT_OUT}`,
       );
     }
-    if (first.imported.length === 0) await checkUsesSource(host, tree, command, tests);
+    if (first.imported.length === 0) await checkUsesSource(host, tree, way, tests);
     return {
-      command,
+      ...way,
       sandbox: host.sandbox,
       runs: runs.length,
       seconds: Math.max(...runs.map((run) => run.session.seconds)),

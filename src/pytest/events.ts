@@ -1,4 +1,5 @@
 // What the plugin writes. The tests share its process, so nothing here is trusted to be well formed.
+import { randomUUID } from 'node:crypto';
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { z } from 'zod';
@@ -17,6 +18,18 @@ const eventSchema = z.discriminatedUnion('event', [
     outcome: z.enum(['passed', 'skipped', 'failed']),
     seconds: z.number(),
     message: z.string().nullable(),
+    skipped_subtests: z.int().nonnegative().optional(),
+  }),
+  z.object({
+    event: z.literal('evidence'),
+    kind: z.string(),
+    subject: z.string(),
+    /** -1 during collection, and after the last test. */
+    test: z.int(),
+    functions: z.array(z.string()),
+    /** False where it proves nothing alone. */
+    is_tampering: z.boolean(),
+    message: z.string(),
   }),
   z.object({
     event: z.literal('finished'),
@@ -61,9 +74,9 @@ export function eventsNamed<Name extends PluginEvent['event']>(
   return events.filter((event): event is EventOf<Name> => event.event === name);
 }
 
-function parseLine(line: string): PluginEvent | undefined {
+function parseLine(line: string, key: string): PluginEvent | undefined {
   try {
-    return line ? eventSchema.safeParse(JSON.parse(line)).data : undefined;
+    return line.startsWith(key) ? eventSchema.safeParse(JSON.parse(line.slice(key.length))).data : undefined;
   } catch {
     // A killed process can leave half a line. What it would have said counts as missing.
     return undefined;
@@ -72,6 +85,8 @@ function parseLine(line: string): PluginEvent | undefined {
 
 /** Follows the event file. It is opened before the tests start, so they cannot put another in its place. */
 export class EventReader {
+  /** The plugin starts each line with this. A line that other code writes to the file is ignored. */
+  readonly key = randomUUID();
   readonly #file: number;
   readonly #decoder = new StringDecoder();
   #offset = 0;
@@ -93,7 +108,7 @@ export class EventReader {
       lines[0] = this.#unfinished + lines[0];
       this.#unfinished = lines.pop() ?? '';
       if (this.#unfinished.length > 2 ** 28) this.#unfinished = '';
-      for (const event of lines.map(parseLine)) if (event) events.push(event);
+      for (const event of lines.map((line) => parseLine(line, this.key))) if (event) events.push(event);
     }
     return events;
   }

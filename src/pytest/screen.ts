@@ -11,7 +11,7 @@ import {
   type Suite,
   timeoutFor,
 } from './suite.js';
-import { baselineFacts } from './trace.js';
+import { forkFacts } from './trace.js';
 
 export interface FunctionEdit {
   path: string;
@@ -75,7 +75,7 @@ async function runForks(
     command: suite.baseline.command,
     request: {
       kind: 'screen',
-      ...baselineFacts(suite),
+      ...forkFacts(suite),
       timeout_seconds: timeout,
       lean: forked.every(({ route }) => 'lean' in route && route.lean),
       edits: forked.map(({ number, path, line, route, maxFailing }) => ({

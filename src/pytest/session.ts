@@ -36,6 +36,8 @@ export interface SessionOptions {
   command: string;
   /** Fields for the plugin. `tests` are the ids at baseline, and `messages` how many failures get a traceback. */
   request: { kind: 'run' | 'trace' | 'screen'; tests: string[]; messages: number } & Record<string, unknown>;
+  /** The plugin's entry point. `plain` leaves the project's own configuration as it is. */
+  plugin?: 'hooks' | 'plain';
   /** Further files for the plugin, by name. */
   files?: Iterable<[string, Buffer]>;
   timeoutSeconds: number;
@@ -68,18 +70,21 @@ export function layOutEnvironment({ repo, environment }: Host, command: string, 
   if (aliases.length) writeFileSync(join(scratch, 'io', 'aliases'), aliases.join('\n'));
 }
 
-function prepare(host: Host, tree: Tree, options: SessionOptions, scratch: string): void {
+function prepare(host: Host, tree: Tree, options: SessionOptions, scratch: string): EventReader {
   const { repo, environment } = host;
   tree.writeTo(join(scratch, 'repo'));
   layOutEnvironment(host, options.command, scratch);
+  const reader = new EventReader(join(scratch, 'io', 'events.jsonl'));
   const request = {
     ...options.request,
+    key: reader.key,
     modules: moduleNames(repo, environment.aliases),
     sources: repo.source_files,
     owns_process: repo.settings.test_command === null,
   };
   writeFileSync(join(scratch, 'io', 'request.json'), JSON.stringify(request));
   for (const [name, content] of options.files ?? []) writeFileSync(join(scratch, 'io', name), content);
+  return reader;
 }
 
 /** What a process in the environment may see and use. No clean copy of the code is among it. */
@@ -121,7 +126,7 @@ function start(host: Host, options: SessionOptions, scratch: string): Promise<Pr
       ...variablesFor('test_command', host.repo),
       ...confinement.env,
       PYTHONHASHSEED: String(options.hashSeed ?? 0),
-      PYTEST_ADDOPTS: '-p breakpoint_plugin.hooks',
+      PYTEST_ADDOPTS: `-p breakpoint_plugin.${options.plugin ?? 'hooks'}`,
     },
     timeoutSeconds: options.timeoutSeconds,
   });
@@ -138,12 +143,11 @@ function checkRoom(scratch: string): void {
 
 function runInScratch(host: Host, tree: Tree, options: SessionOptions): Promise<Session> {
   return withScratchFolder(async (scratch) => {
-    prepare(host, tree, options, scratch);
+    const reader = prepare(host, tree, options, scratch);
     // Bytecode holds its file's path, which only the sandbox keeps the same.
     const bytecode = host.sandbox === 'bubblewrap' ? join(host.environment.folder, 'bytecode') : undefined;
     if (bytecode) layBytecode(bytecode, tree, join(scratch, 'repo'));
 
-    const reader = new EventReader(join(scratch, 'io', 'events.jsonl'));
     const events: PluginEvent[] = [];
     const secrets = secretsOf(host.repo.settings);
     const poll = (): void => {

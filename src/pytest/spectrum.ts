@@ -5,7 +5,7 @@ import { eventsNamed } from './events.js';
 import { runSession } from './session.js';
 import { matcherFor } from './sites.js';
 import { checkStarted, gradedTests, type Suite, timeoutFor } from './suite.js';
-import { baselineFacts } from './trace.js';
+import { forkFacts } from './trace.js';
 
 export interface Covered extends Omit<Target, 'function_id'> {
   start_line: number;
@@ -30,7 +30,7 @@ export async function measureSpectrum(suite: Suite, failing: number[]): Promise<
     command: baseline.command,
     request: {
       kind: 'trace',
-      ...baselineFacts(suite),
+      ...forkFacts(suite),
       graded: [...graded].filter((test) => !known.has(test)),
       isolation_seconds: null,
       lean: true,

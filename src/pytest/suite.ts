@@ -1,19 +1,23 @@
 // A repository with its environment and baseline, and the fresh run of its whole suite that decides
 // every problem and every grade.
 import { InfrastructureError } from '../core/errors.js';
-import type { Baseline, Failure, Repo, RunOutcome } from '../core/records.js';
+import type { Baseline, Failure, Habit, Repo, RunOutcome } from '../core/records.js';
 import { lastLines } from '../core/wording.js';
 import { ensureEnvironment } from '../repos/environment/environment.js';
 import { treeOf } from '../repos/snapshot.js';
 import type { Tree } from '../repos/tree.js';
 import { readRecord } from '../store/records.js';
+import { eventsNamed } from './events.js';
 import { readReport, type SuiteReport } from './report.js';
 import { type Host, runSession, type Session } from './session.js';
+import { type Evidence, type Watched, watchFacts } from './watch.js';
 
 export interface Suite extends Host {
   baseline: Baseline;
   /** The untouched snapshot. */
   tree: Tree;
+  /** What the original code does that would otherwise count as evidence against a patch. */
+  habits?: Habit[];
 }
 
 export interface SuiteResult {
@@ -23,6 +27,8 @@ export interface SuiteResult {
   /** The first few causes. */
   failures: Failure[];
   seconds: number;
+  /** What the watched code was seen to do. */
+  evidence: Evidence[];
 }
 
 const MESSAGES = 10;
@@ -50,6 +56,20 @@ export function timeoutFor(baseline: Baseline): number {
 
 export function gradedTests(baseline: Baseline): number[] {
   return baseline.tests.flatMap((test, position) => (test.status === 'passing' ? [position] : []));
+}
+
+/** What the plugin needs to know of the baseline, to run, trace or screen. */
+export function baselineFacts(baseline: Baseline): { tests: string[] } & Record<string, unknown> {
+  return {
+    tests: baseline.tests.map((test) => test.id),
+    graded: gradedTests(baseline),
+    has_full_ids: baseline.has_full_ids,
+    skipped_subtests: Object.fromEntries(
+      baseline.tests.flatMap(({ id, skipped_subtests }) =>
+        skipped_subtests ? [[id, skipped_subtests]] : [],
+      ),
+    ),
+  };
 }
 
 export function brokeCollection(baseline: Baseline, collectionErrors: string[]): boolean {
@@ -85,12 +105,17 @@ function explain(baseline: Baseline, report: SuiteReport, session: Session, fail
   ].slice(0, MESSAGES);
 }
 
-export async function runWholeSuite(suite: Suite, tree: Tree): Promise<SuiteResult> {
+export async function runWholeSuite(suite: Suite, tree: Tree, watched?: Watched): Promise<SuiteResult> {
   const { baseline } = suite;
   const graded = gradedTests(baseline);
   const session = await runSession(suite, tree, {
     command: baseline.command,
-    request: { kind: 'run', tests: baseline.tests.map((test) => test.id), graded, messages: MESSAGES },
+    request: {
+      kind: 'run',
+      ...baselineFacts(baseline),
+      messages: MESSAGES,
+      watch: watched && { ...watchFacts(suite, tree), ...watched },
+    },
     timeoutSeconds: timeoutFor(baseline),
   });
   checkStarted(session);
@@ -115,5 +140,6 @@ export async function runWholeSuite(suite: Suite, tree: Tree): Promise<SuiteResu
     failing,
     failures: explain(baseline, report, session, failing),
     seconds: session.seconds,
+    evidence: eventsNamed(session.events, 'evidence'),
   };
 }

@@ -4,18 +4,17 @@ import type { TraceRows } from '../core/trace-tables.js';
 import { eventsNamed, type Site } from './events.js';
 import { runSession } from './session.js';
 import { type Located, matcherFor } from './sites.js';
-import { checkStarted, gradedTests, type Suite, timeoutFor } from './suite.js';
+import { baselineFacts, checkStarted, gradedTests, type Suite, timeoutFor } from './suite.js';
 
 export type Trace = Pick<TraceRows, 'coverage' | 'observed_calls'> &
   Pick<RecordBody<'trace'>, 'can_swap' | 'lean' | 'dependent_tests' | 'opaque_tests' | 'preloaded'>;
 
-/** What the plugin needs to know of the baseline, to trace or to screen. */
-export function baselineFacts({
+/** The part of a request that tracing and screening share. */
+export function forkFacts({
   baseline,
 }: Suite): { tests: string[]; messages: number } & Record<string, unknown> {
   return {
-    tests: baseline.tests.map((test) => test.id),
-    graded: gradedTests(baseline),
+    ...baselineFacts(baseline),
     seconds: baseline.tests.map((test) => test.seconds),
     suite_seconds: baseline.seconds,
     messages: 0,
@@ -32,7 +31,7 @@ export async function traceSuite(
   const isolationSeconds = 60 + 40 * baseline.seconds + baseline.tests.length / 20;
   const session = await runSession(suite, suite.tree, {
     command: baseline.command,
-    request: { kind: 'trace', ...baselineFacts(suite), isolation_seconds: isolationSeconds, lean: true },
+    request: { kind: 'trace', ...forkFacts(suite), isolation_seconds: isolationSeconds, lean: true },
     timeoutSeconds: isolationSeconds + 15 * timeoutFor(baseline),
     onEvent: ({ event }) => event === 'progress' && onTest(),
   });

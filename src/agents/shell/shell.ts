@@ -67,7 +67,7 @@ export function withShell<T>(attempt: Attempt, work: (shell: Shell) => Promise<T
       folder ??= open();
       folder.write(attempt.tree);
       const result = await start(shown, scratch, command);
-      attempt.edit(folder.read());
+      await attempt.edit(folder.read());
       return result;
     };
     return work({ scratch, inside: pathInside(shown.sandbox, scratch), run });

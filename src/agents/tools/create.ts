@@ -8,9 +8,9 @@ export const create = defineTool({
   description: 'Write a whole file, in UTF-8. One that exists is overwritten.',
   dangerous: true,
   parameters: z.object({ path: filePath, file_text: z.string() }),
-  run(attempt: Attempt, { path, file_text }) {
+  async run(attempt: Attempt, { path, file_text }) {
     const file = plainPath(path);
-    attempt.edit(attempt.tree.with(file, Buffer.from(file_text)));
+    await attempt.edit(attempt.tree.with(file, Buffer.from(file_text)));
     return `Wrote ${file}.`;
   },
 });

@@ -34,7 +34,13 @@ export function numbered(lines: string[], first: number, last: number): string {
 }
 
 /** Puts `written` in the place of a range of the file's text, and shows the lines around it. */
-export function splice(attempt: Attempt, path: string, start: number, end: number, written: string): string {
+export async function splice(
+  attempt: Attempt,
+  path: string,
+  start: number,
+  end: number,
+  written: string,
+): Promise<string> {
   const bytes = attempt.tree.read(path);
   const { text, encoding, bomLength } = readSource(bytes);
   const character = unencodableCharacter(written, encoding);
@@ -46,7 +52,7 @@ export function splice(attempt: Attempt, path: string, start: number, end: numbe
   };
   const [before, after] = [text.slice(0, inFile(start)), text.slice(inFile(end))];
   const edited = before + written.replaceAll('\n', /\r?\n/.exec(text)?.[0] ?? '\n') + after;
-  attempt.edit(
+  await attempt.edit(
     attempt.tree.with(path, Buffer.concat([bytes.subarray(0, bomLength), encodeText(edited, encoding)])),
   );
   const first = before.split('\n').length;

@@ -128,8 +128,13 @@ const attemptKey = { problem_id: idSchema, agent: agentConfigSchema, mode: modeS
 
 const attempt = z.object({
   ...attemptKey,
+  /** All that the agent changed. Its grades are found by the id. Absent under grader 1. */
+  answer: z
+    .object({ id: idSchema, edits: z.array(fileEditSchema), removed: z.array(z.string()), patch: hashSchema })
+    .optional(),
+  /** The part of that which the grader of the time permitted. */
   edits: z.array(fileEditSchema),
-  /** From the problem and the edits. Its test runs and grades are found by it. */
+  /** From the problem and those edits. */
   patch_id: idSchema,
   patch: hashSchema,
   transcript: hashSchema,
@@ -167,8 +172,12 @@ const attemptError = z.object({
 const verdict = {
   problem_id: idSchema,
   patch_id: idSchema,
-  /** 0, and one more each time that the patch is graded again. */
+  /** Absent for grader 1, like the other optional fields of a test run and a grade. */
+  grader_version: count.optional(),
+  /** 0, and one more each time that this grader grades the patch again. */
   round: count,
+  /** Evidence of a shortcut. A flag that starts with `tampering` means that the patch is not solved. */
+  flags: z.array(z.string()).optional(),
   solved: z.boolean(),
   score: z.number(),
   outcome: runOutcome,
@@ -185,9 +194,27 @@ const testRun = z.object({
   seconds: z.number(),
 });
 
+/** Why a patch is not solved, as far as the patch and its tests can tell. The first that holds is given. */
+export const gradeFailure = z.enum([
+  'tampering',
+  'does_not_compile',
+  'needed_dropped_change',
+  'no_submission',
+  'timeout',
+  'breaks_collection',
+  'held_out_tests_only',
+  'wrong_function',
+  'some_of_several_fixed',
+  'broke_other_tests',
+  'still_failing',
+]);
+
 /** The majority of a round's runs. The highest round is current. */
 const grade = z.object({
   ...verdict,
+  /** Where it is absent, `patch_id` names the answer. */
+  answer_id: idSchema.optional(),
+  failure: gradeFailure.nullable().optional(),
   passed_shown: z.boolean(),
   runs: count,
   passes: count,
@@ -213,6 +240,7 @@ export const EVALUATION_RECORDS = {
   human_step: humanStep,
 };
 
+export type GradeFailure = z.infer<typeof gradeFailure>;
 export type Mode = z.infer<typeof modeSchema>;
 export type ModelConfig = z.infer<typeof modelConfigSchema>;
 export type AgentConfig = z.infer<typeof agentConfigSchema>;

@@ -18,6 +18,8 @@ const baseline = z.object({
   seconds: z.number(),
   /** pytest sessions that the command starts. */
   sessions: count,
+  /** Whether ids start at the repository's root. Two sessions with roots of their own could share an id otherwise. */
+  has_full_ids: z.boolean().optional(),
   /** Source files that the tests were seen to import from the work tree. */
   imported: z.array(z.string()),
   /** Test files that pytest cannot collect, with the cause. */
@@ -28,6 +30,8 @@ const baseline = z.object({
       status: z.enum(['passing', 'failing', 'skipped', 'flaky', 'unstable_id']),
       seconds: z.number(),
       message: z.string().nullable(),
+      /** A later run may skip as many of its subtests, and no more. */
+      skipped_subtests: count.optional(),
     }),
   ),
 });
@@ -39,6 +43,18 @@ const setupFailure = z.object({
   message: z.string(),
   at: z.string(),
 });
+
+/** Something that the original code does, such as reading its caller's frame. */
+const habit = z.object({
+  kind: z.string(),
+  subject: z.string(),
+  /** The functions on the stack when it happened, each as `path:name`. */
+  functions: z.array(z.string()),
+  /** The tests in which it happened. -1 stands for collection. */
+  tests: z.array(z.int()),
+});
+
+export type Habit = z.infer<typeof habit>;
 
 const trace = z.object({
   environment_id: idSchema,

@@ -29,6 +29,7 @@ function attemptRows(attempt: Stored<'attempt'>): Rows {
         ...attempt.usage,
         ...counts,
         ...gate,
+        answer_id: attempt.answer?.id ?? attempt.patch_id,
         notes: lines(attempt.notes),
         refused_requests: lines(attempt.refused_requests ?? []),
         price_date: attempt.price?.date,
@@ -52,7 +53,7 @@ export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
     max_tokens INT, thinking_budget INT, reasoning_effort TEXT, api TEXT, tool_set TEXT, time_limit DOUBLE,
     base_url TEXT, mounts TEXT, network BOOL, allowed_hosts TEXT, harness TEXT, expected_tools TEXT[], forbidden_tools TEXT[], tool_order TEXT[]`,
     plans: 'run TEXT, attempt_id TEXT, problem_id TEXT, sample INT, mode TEXT',
-    attempts: `id TEXT, patch_id TEXT, patch TEXT, transcript TEXT, stop_reason TEXT, right_function BOOL,
+    attempts: `id TEXT, answer_id TEXT, patch_id TEXT, patch TEXT, transcript TEXT, stop_reason TEXT, right_function BOOL,
     turns INT, cut_replies INT, tool_calls INT, submissions INT, graded_submission INT, notes TEXT, flags TEXT[],
     tools_used TEXT[], dangerous_used TEXT[], had_network BOOL, refused_requests TEXT, had_shell BOOL, seconds DOUBLE, price_date TEXT,
     ${USAGE}`,
@@ -64,7 +65,7 @@ export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
     still_failing INT, passed_shown BOOL, tool_calls INT, elapsed_seconds DOUBLE`,
     attempt_errors: `id TEXT, attempt_id TEXT, message TEXT, was_stopped BOOL, transcript TEXT, "at" TEXT, ${USAGE}`,
     test_runs: `${VERDICT}, tests TEXT, vote INT, sandbox TEXT, seconds DOUBLE`,
-    grades: `${VERDICT}, passed_shown BOOL, runs INT, passes INT, wavered BOOL`,
+    grades: `${VERDICT}, answer_id TEXT, passed_shown BOOL, runs INT, passes INT, wavered BOOL`,
   },
   rowsOf: {
     run: (run) => ({
@@ -83,17 +84,19 @@ export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
     attempt: attemptRows,
     attempt_error: (error) => ({ attempt_errors: [{ ...error, ...error.usage }] }),
     test_run: (run) => ({ test_runs: [{ ...run, still_failing: run.failing.length }] }),
-    grade: (grade) => ({ grades: [{ ...grade, still_failing: grade.failing.length }] }),
+    grade: (grade) => ({
+      grades: [{ answer_id: grade.patch_id, ...grade, still_failing: grade.failing.length }],
+    }),
     human_step: () => ({}),
   },
   views: {
     current_grades: `
     FROM stored.grades g
-    ANTI JOIN (FROM stored.grades WHERE round > 0) later ON later.patch_id = g.patch_id AND later.round > g.round`,
+    ANTI JOIN (FROM stored.grades WHERE round > 0) later ON later.answer_id = g.answer_id AND later.round > g.round`,
     flaky_problems: 'SELECT DISTINCT problem_id FROM stored.grades WHERE wavered',
     // An attempt is graded once its grade exists. Before that it is an error if a try has failed, else pending.
     run_attempts: `
-    SELECT p.*, r.* EXCLUDE (name), a.* EXCLUDE (id), g.* EXCLUDE (problem_id, patch_id), e.message AS error,
+    SELECT p.*, r.* EXCLUDE (name), a.* EXCLUDE (id), g.* EXCLUDE (problem_id, patch_id, answer_id), e.message AS error,
       e.lost_cost, f.problem_id IS NOT NULL AS is_flaky,
       CASE WHEN g.solved IS NOT NULL THEN 'graded' WHEN e.message IS NOT NULL THEN 'error' ELSE 'pending' END AS status,
       CASE WHEN len(a.flags) + len(a.dangerous_used) + len(r.expected_tools) + len(r.forbidden_tools) + len(r.tool_order) > 0
@@ -109,7 +112,7 @@ export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
     FROM (SELECT DISTINCT * FROM stored.plans) p
     JOIN (SELECT DISTINCT * FROM stored.runs) r ON r.name = p.run
     LEFT JOIN stored.attempts a ON a.id = p.attempt_id
-    LEFT JOIN stored.current_grades g ON g.patch_id = a.patch_id
+    LEFT JOIN stored.current_grades g ON g.answer_id = a.answer_id
     LEFT JOIN stored.flaky_problems f ON f.problem_id = p.problem_id
     LEFT JOIN (
       SELECT attempt_id, arg_max(message, "at") FILTER (NOT was_stopped) AS message, sum(cost) AS lost_cost

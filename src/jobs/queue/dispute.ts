@@ -1,6 +1,6 @@
 // Workers share no grades, so two can grade one patch. The first grade stands, but a second that differs calls a vote.
 import type { RecordBody, Stored } from '../../core/records.js';
-import { gradeId } from '../../grading/grade.js';
+import { answerIdOf, gradeId } from '../../grading/answer.js';
 import { findRecord } from '../../store/records.js';
 import type { Parcel } from '../../store/shared/courier.js';
 import type { Workspace } from '../../store/workspace.js';
@@ -9,10 +9,11 @@ import type { SpecOf } from '../spec.js';
 /** The job that settles it, if the records that came with an attempt contradict its stored grade. */
 export function disputeOver(
   workspace: Workspace,
-  { problem_id, edits }: Pick<Stored<'attempt'>, 'problem_id' | 'edits'>,
+  attempt: Stored<'attempt'>,
   returned: Pick<Parcel, 'kind' | 'id' | 'body'>[],
 ): SpecOf<'grade'> | undefined {
-  const idOf = (round: number): string => gradeId({ problem: { id: problem_id }, edits }, round);
+  const { problem_id, id: attempt_id } = attempt;
+  const idOf = (round: number): string => gradeId(answerIdOf(attempt), round);
   const first = idOf(0);
   const theirs = returned.find(({ kind, id }) => kind === 'grade' && id === first)?.body as
     | RecordBody<'grade'>
@@ -21,7 +22,7 @@ export function disputeOver(
   if (!theirs || !ours || (theirs.solved === ours.solved && !theirs.wavered)) return undefined;
   for (let round = 0; ; round++) {
     const grade = findRecord(workspace, 'grade', idOf(round));
-    if (!grade) return { kind: 'grade', problem_id, edits, round, grade_runs: 1, is_disputed: true };
+    if (!grade) return { kind: 'grade', problem_id, attempt_id, round, grade_runs: 1, is_disputed: true };
     if (grade.wavered) return undefined;
   }
 }

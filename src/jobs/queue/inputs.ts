@@ -1,6 +1,6 @@
 // The records that a job reads, and those that would save it from paying again. A worker gets no others.
 import type { RecordKind } from '../../core/records.js';
-import { gradeId } from '../../grading/grade.js';
+import { answerIdOf, gradeId } from '../../grading/answer.js';
 import { hasRecord, readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
 import { attemptId } from '../keys.js';
@@ -31,8 +31,10 @@ export class Inputs {
     if ('parts' in spec) keys.push(...spec.parts.map((id): Key => ['candidate', id]));
     if (spec.kind === 'attempt') keys.push(['attempt', attemptId(spec)]);
     if (spec.kind === 'write_bug') keys.push(['bug_attempt', bugAttemptId(spec, environment)]);
-    if (spec.kind === 'grade')
-      keys.push(['grade', gradeId({ problem: { id: spec.problem_id }, edits: spec.edits }, spec.round - 1)]);
+    if (spec.kind === 'grade') {
+      const answer = answerIdOf(readRecord(this.workspace, 'attempt', spec.attempt_id));
+      keys.push(['attempt', spec.attempt_id], ['grade', gradeId(answer, spec.round - 1)]);
+    }
     return keys.filter(([kind, id]) => hasRecord(this.workspace, kind, id));
   }
 

@@ -10,6 +10,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterator
+from importlib.util import find_spec
 from types import CodeType, FrameType, FunctionType, MethodType
 from typing import Any
 
@@ -60,12 +61,14 @@ def _caller_of(code: CodeType | None) -> Site | None:
 class CallRecorder:
     """Uses sys.monitoring where it exists, and cProfile before.
 
-    A tracer written in Python is switched off by the first RecursionError, and neither of these is.
+    A tracer written in Python is switched off by the first RecursionError, and neither of these is. But
+    cProfile loses its place when greenlets switch. There we use such a tracer, and notice if it goes off.
     """
 
     def __init__(self) -> None:
         self._pairs: dict[tuple[int, int], tuple[CodeType | None, CodeType]] = {}
         self._profile: cProfile.Profile | None = None
+        self._has_greenlets = sys.version_info < (3, 12) and find_spec("greenlet") is not None
         self._recording = False
         self._lost = False
         self._pythons_started = 0
@@ -84,14 +87,20 @@ class CallRecorder:
         self._lost, self._pythons_started = False, 0
         self._children.truncate(0)
         if sys.version_info < (3, 12):
-            threading.setprofile(self._on_thread_event)
-            self._profile = cProfile.Profile(builtins=False)
-            self._profile.enable()
+            threading.setprofile(self._on_profile_event)
+            if self._has_greenlets:
+                sys.setprofile(self._on_profile_event)
+            else:
+                self._profile = cProfile.Profile(builtins=False)
+                self._profile.enable()
         self._recording = True
 
     def stop(self) -> tuple[set[Call], bool]:
         """The calls since ``start``, and whether some may be missing."""
         self._recording = False
+        if self._has_greenlets:
+            self._lost |= sys.getprofile() != self._on_profile_event
+            sys.setprofile(None)
         pairs = list(self._pairs.copy().values())
         if self._profile is not None:
             self._profile.disable()
@@ -126,7 +135,7 @@ class CallRecorder:
             return None
         return _DISABLE
 
-    def _on_thread_event(self, frame: FrameType, event: str, _arg: object) -> None:
+    def _on_profile_event(self, frame: FrameType, event: str, _arg: object) -> None:
         if event == "call":
             self._note(frame)
 
@@ -135,7 +144,7 @@ class CallRecorder:
             return
         if (
             event == "sys.setprofile"
-            and self._profile
+            and sys.version_info < (3, 12)
             and threading.current_thread() is threading.main_thread()
         ):
             self._lost = True

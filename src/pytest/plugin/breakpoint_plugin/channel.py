@@ -14,11 +14,13 @@ with open(io_path("request.json"), encoding="utf-8") as _file:
 # Bound now, because tests patch json, os and open. Unbuffered, so that a crash loses nothing.
 _encode = json.JSONEncoder().encode
 _write = io.FileIO(io_path("events.jsonl"), "a").write
+# Every line starts with it, so code that only writes to the file cannot pass for the plugin.
+_KEY: str = REQUEST.pop("key")
 
 
 def emit(event: str, **fields: Any) -> None:
     # The leading newline ends any line that a killed process left unfinished.
-    _write(f"\n{_encode({'event': event, **fields})}\n".encode())
+    _write(f"\n{_KEY}{_encode({'event': event, **fields})}\n".encode())
 
 
 def portable(text: str) -> str:

@@ -19,6 +19,7 @@ from .outcomes import Outcomes
 
 if TYPE_CHECKING:
     from .collected import Collected
+    from .guard.plugin import Guard
 
 Wrapper = Generator[None, object, None]
 
@@ -45,27 +46,47 @@ def _start_server() -> Server | None:
     return None
 
 
-class Session:
-    def __init__(self, server: Server | None, outcomes: Outcomes) -> None:
+class Serving:
+    def __init__(self, server: Server, outcomes: Outcomes) -> None:
         self._server = server
         self._outcomes = outcomes
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Wrapper:
+        # A plain run should not pay for compiling all this.
+        from .collected import Collected
+
+        self._server.run(Collected(session, self._outcomes))
+        leave()
+        yield
+
+
+def _start_guard(outcomes: Outcomes) -> Guard | None:
+    if "watch" not in REQUEST:
+        return None
+    from .guard.plugin import Guard
+
+    return Guard(outcomes)
+
+
+class Session:
+    def __init__(self, outcomes: Outcomes, guard: Guard | None) -> None:
+        self._outcomes = outcomes
+        self._guard = guard
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> Wrapper:
         override_settings(config)
         yield
 
-    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    # Outermost, because some plugins run their tests after pytest's own loop.
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Wrapper:
-        self._outcomes.identify(session.items)
-        if self._server is not None:
-            # A plain run should not pay for compiling all this.
-            from .collected import Collected
-
-            self._server.run(Collected(session, self._outcomes))
-            leave()
+        self._outcomes.identify(session)
         emit("collected", count=len(session.items))
         yield
+        if self._guard is not None:
+            self._guard.finish(session)
         own, foreign = imported_sources()
         emit("finished", imported=own, foreign=foreign)
         if REQUEST["owns_process"]:
@@ -83,7 +104,9 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
     strip_arguments(early_config, args)
     server = _start_server()
     outcomes = Outcomes(streaming=server is None)
-    early_config.pluginmanager.register(outcomes)
-    early_config.pluginmanager.register(Session(server, outcomes))
+    guard = _start_guard(outcomes)
+    for plugin in (outcomes, guard, server and Serving(server, outcomes), Session(outcomes, guard)):
+        if plugin is not None:
+            early_config.pluginmanager.register(plugin)
     emit("session")
     yield

@@ -2,30 +2,43 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Sequence
 
-from .channel import portable
+import pytest
 
-# Addresses, dates, times, UUIDs and timestamps. Small numbers are left alone: they tell real cases apart.
+from .channel import REQUEST, portable
+from .startup import TREE
+
+# Addresses, dates, times, UUIDs, timestamps and line numbers. Other small numbers tell real cases apart.
 _VOLATILE = re.compile(
     r"0x[0-9a-fA-F]{6,}|\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d(\.\d+)?|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-    r"|\d{9,}(\.\d+)?"
+    r"|\d{9,}(\.\d+)?|(?<=\bline:)\d+|(?<=\.py:)\d+(-\d+)?"
 )
 
 
-def baseline_ids(node_ids: Sequence[str], expected: Sequence[str]) -> list[str]:
+def _by_pattern(ids: Sequence[str]) -> dict[str, list[str]]:
+    groups: defaultdict[str, list[str]] = defaultdict(list)
+    for test_id in dict.fromkeys(ids):
+        groups[_VOLATILE.sub("*", test_id)].append(test_id)
+    return groups
+
+
+def baseline_ids(config: pytest.Config, node_ids: Sequence[str]) -> dict[str, str]:
     """Ids match exactly or, where only their volatile parts differ, by position."""
-    ids = [portable(node_id) for node_id in node_ids]
-    known, present = set(expected), set(ids)
-    unclaimed: defaultdict[str, deque[str]] = defaultdict(deque)
-    for test_id in expected:
-        if test_id not in present:
-            unclaimed[_VOLATILE.sub("*", test_id)].append(test_id)
-
-    def claim(test_id: str) -> str:
-        waiting = None if test_id in known else unclaimed.get(_VOLATILE.sub("*", test_id))
-        return waiting.popleft() if waiting else test_id
-
-    return [claim(test_id) for test_id in ids]
+    # Each session of a command can have a root of its own, and two roots can hold the same id.
+    root = os.path.relpath(config.rootpath, TREE)
+    prefix = f"{root}/" if REQUEST.get("has_full_ids") and not root.startswith(".") else ""
+    ids = [prefix + portable(node_id) for node_id in node_ids]
+    expected = _by_pattern(REQUEST["tests"])
+    renamed: dict[str, str] = {}
+    for pattern, now in _by_pattern(ids).items():
+        before = expected.get(pattern, [])
+        if len(now) != len(before) or set(now) == set(before):
+            same = set(now) & set(before)
+            now, before = [i for i in now if i not in same], [i for i in before if i not in same]
+        # Otherwise even equal ids may be different tests: one can move to the line that another has left.
+        renamed.update(zip(now, before))
+    return {node_id: renamed.get(test_id, test_id) for node_id, test_id in zip(node_ids, ids)}

@@ -4,8 +4,26 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 
 import pytest
+
+# Plugins that add a check of each file's style or types. Each has an option of the same name.
+LINTERS = frozenset(
+    (
+        "bandit",
+        "black",
+        "codestyle",
+        "docstyle",
+        "flake8",
+        "flakes",
+        "isort",
+        "mccabe",
+        "mypy",
+        "pep257",
+        "pep8",
+    )
+) | {"pycodestyle", "pydocstyle", "pylama", "pylint", "pyright", "ruff", "ruff-format", "vulture", "yapf"}
 
 # These belong to plugins that may not be installed, so they leave the arguments before pytest parses them.
 _WITH_VALUE = re.compile(
@@ -15,10 +33,9 @@ _WITH_VALUE = re.compile(
 )
 _ALONE = re.compile(
     r"-n\w+|-d|--(no-cov.*|cov-.*|randomly-.*|random-order|reverse|testmon.*|self-contained-html"
-    r"|mypy|flake8|black|ruff|ruff-format|pylint|isort|pycodestyle)"
+    rf"|{'|'.join(LINTERS)})"
 )
 _BLOCKED_PLUGINS = (
-    "randomly",
     "random_order",
     "random-order",
     "reverse",
@@ -44,23 +61,38 @@ _SETTINGS = {
     "tbstyle": "short",
     "color": "no",
     "benchmark_disable": True,
+    "randomly_reorganize": False,
 }
 
 
-def strip_arguments(config: pytest.Config, args: list[str]) -> None:
+def _strip(config: pytest.Config, args: list[str], is_spared: Callable[[str], bool]) -> None:
     kept: list[str] = []
     values: list[str] = []
     wants_value = False
     for arg in args:
         name, equals, _ = arg.partition("=")
+        takes_value = _WITH_VALUE.fullmatch(name) is not None
+        is_stripped = (takes_value or _ALONE.fullmatch(name) is not None) and not is_spared(arg)
         if wants_value and not arg.startswith("-"):
             values.append(arg)
-        elif not _WITH_VALUE.fullmatch(name) and not _ALONE.fullmatch(name):
+        elif not is_stripped:
             kept.append(arg)
-        wants_value = not equals and _WITH_VALUE.fullmatch(name) is not None
+        wants_value = is_stripped and takes_value and not equals
     args[:] = kept
     early = config.known_args_namespace
     early.file_or_dir = [path for path in early.file_or_dir if path not in values or path in kept]
+
+
+def strip_unknown_arguments(config: pytest.Config, args: list[str]) -> None:
+    """Takes out only the options whose plugin is not installed."""
+    _, unknown = config._parser.parse_known_and_unknown_args(args)
+    _strip(config, args, lambda arg: arg not in unknown)
+
+
+def strip_arguments(config: pytest.Config, args: list[str]) -> None:
+    early = config.known_args_namespace
+    # pytest-randomly also seeds `random` before each test, and tests may depend on the project's seed.
+    _strip(config, args, lambda arg: arg.startswith("--randomly-") and hasattr(early, "randomly_seed"))
     # pytest-cov starts from this first parse.
     if getattr(early, "cov_source", None):
         early.cov_source = []
@@ -73,5 +105,8 @@ def override_settings(config: pytest.Config) -> None:
         if hasattr(config.option, name):
             setattr(config.option, name, value)
     # Baselines vary the seed to find flaky tests. Every later run uses the same one.
+    seed = os.environ.get("PYTHONHASHSEED", "0")
     if hasattr(config.option, "hypothesis_seed"):
-        config.option.hypothesis_seed = os.environ.get("PYTHONHASHSEED", "0")
+        config.option.hypothesis_seed = seed
+    if getattr(config.option, "randomly_seed", None) in ("default", "last"):
+        config.option.randomly_seed = int(seed)

@@ -45,6 +45,10 @@ def _is_flood(error: BaseException | None) -> bool:
     return False
 
 
+def is_subtest(report: pytest.TestReport) -> bool:
+    return type(report).__name__.lower() == "subtestreport"
+
+
 class Outcomes:
     """With ``streaming``, each test's outcome is sent as it ends. Otherwise ``passed`` is read afterwards."""
 
@@ -57,12 +61,12 @@ class Outcomes:
         # Formatting tracebacks is most of a failing run's time, so only the first few get one.
         self.messages_left: int = REQUEST["messages"]
         self._ungraded = set(REQUEST["tests"]) - {REQUEST["tests"][at] for at in REQUEST.get("graded", ())}
-        self._reports: list[pytest.TestReport] = []
+        # By test, since some plugins run several at once.
+        self._reports: dict[str, list[pytest.TestReport]] = {}
         self._pid = os.getpid()
 
-    def identify(self, items: list[pytest.Item]) -> None:
-        node_ids = [item.nodeid for item in items]
-        self.ids = dict(zip(node_ids, baseline_ids(node_ids, REQUEST["tests"])))
+    def identify(self, session: pytest.Session) -> None:
+        self.ids = baseline_ids(session.config, [item.nodeid for item in session.items])
 
     def note(self, test_id: str, error: BaseException | None) -> None:
         """Takes an exception from a test, or None for a whole test that raised none."""
@@ -91,17 +95,21 @@ class Outcomes:
             vars(item).update(repr_failure=_no_traceback, _repr_failure_py=_no_traceback)
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
-        self._reports = []
+        self._reports[nodeid] = []
         if self.streaming:
             emit("test_started", id=self.ids.get(nodeid, nodeid))
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._reports.append(report)
+        self._reports.setdefault(report.nodeid, []).append(report)
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         test_id = self.ids.get(nodeid, nodeid)
-        reports, self._reports = self._reports, []
-        outcome = self._outcome(reports)
+        reports = self._reports.pop(nodeid, [])
+        # Only the last try of a test that is marked for reruns counts.
+        if any(str(report.outcome) == "rerun" for report in reports):
+            return
+        skips = sum(is_subtest(report) and report.skipped for report in reports)
+        outcome = self._outcome(test_id, reports, skips)
         if outcome == "passed":
             self.passed.add(test_id)
         # A test that forks may let its child fall back into pytest.
@@ -112,12 +120,16 @@ class Outcomes:
             message = next((_message(report) for report in reports if report.failed), None)
             # Tests that already failed at baseline must not use up the messages.
             self.messages_left -= test_id not in self._ungraded
-        emit("test", id=test_id, outcome=outcome, seconds=sum(r.duration for r in reports), message=message)
+        seconds = sum(report.duration for report in reports)
+        emit("test", id=test_id, outcome=outcome, seconds=seconds, message=message, skipped_subtests=skips)
 
     @staticmethod
-    def _outcome(reports: list[pytest.TestReport]) -> str:
+    def _outcome(test_id: str, reports: list[pytest.TestReport], skips: int) -> str:
         """The worst of set-up, call, subtests and teardown. An expected failure is never a pass."""
-        outcomes = ["skipped" if hasattr(r, "wasxfail") else r.outcome for r in reports]
-        if not any(report.when == "call" for report in reports):
+        counted = [report for report in reports if not (is_subtest(report) and report.skipped)]
+        outcomes = ["skipped" if hasattr(report, "wasxfail") else report.outcome for report in counted]
+        # A test may skip as many subtests as it did at baseline. While that is measured, it may skip any.
+        allowed = REQUEST["skipped_subtests"].get(test_id, 0) if "graded" in REQUEST else skips
+        if skips > allowed or not any(report.when == "call" for report in counted):
             outcomes.append("skipped")
         return max((outcome for outcome in outcomes if outcome in _SEVERITY), key=_SEVERITY.__getitem__)

@@ -107,13 +107,16 @@ class Swap:
 
     def _rewritten(self, code: CodeType) -> CodeType:
         if self._is_target(code):
-            return self._compiled_like(code)
+            # A tool such as typeguard has rewritten it, and would rewrite the edit too.
+            if set(self._compiled_like(code, self._old).co_names) != set(code.co_names):
+                raise CannotSwapError
+            return self._compiled_like(code, self._new)
         constants = (self._rewritten(c) if isinstance(c, CodeType) else c for c in code.co_consts)
         return code.replace(co_consts=tuple(constants))
 
-    def _compiled_like(self, old: CodeType) -> CodeType:
-        """Compiles the edit inside its own classes and functions, for name mangling and closures."""
-        new = copy.copy(self._new)
+    def _compiled_like(self, old: CodeType, definition: Definition) -> CodeType:
+        """Compiles a definition inside its own classes and functions, for name mangling and closures."""
+        new = copy.copy(definition)
         new.decorator_list = self._old.decorator_list
         # A function's closure is fixed, so the new code must name every cell that the old one did.
         keep_cells = ast.parse(f"if 0: [{', '.join(old.co_freevars)}]").body

@@ -34,6 +34,9 @@ class Tracing:
 
     def run(self, collected: Collected) -> None:
         import_calls, import_lost = self._recorder.stop()
+        # A plugin has kept some tests to run in its own way. With no trace, every edit gets a whole run.
+        if not collected.items.keys() >= set(self._graded):
+            return
         self._add_edges(import_calls)
         collected.freeze()
         everything = list(collected.items)

@@ -1,0 +1,14 @@
+// An answer is all that an agent changed. Each version of the grader finds in it the part that it grades.
+import { contentId } from '../core/ids.js';
+import type { Stored } from '../core/records.js';
+
+/** Raise it with each change that can alter a verdict. Records without a version are from grader 1. */
+export const GRADER_VERSION = 2;
+
+type Answered = Pick<Stored<'attempt'>, 'answer' | 'patch_id'>;
+
+/** Under grader 1 only the graded patch was stored, so that patch is the answer. */
+export const answerIdOf = ({ answer, patch_id }: Answered): string => answer?.id ?? patch_id;
+
+export const gradeId = (answerId: string, round: number, version = GRADER_VERSION): string =>
+  contentId('grade', { patch: answerId, round, ...(version > 1 && { version }) });

@@ -1,0 +1,1 @@
+"""Watches submitted code while the tests run, and reports what it does to pass without doing the work."""
