@@ -1,7 +1,7 @@
 // What is stored of an attempt that has ended.
 import { contentId } from '../core/ids.js';
 import type { Price, RecordBody } from '../core/records.js';
-import { changesEvery, unifiedDiff } from '../grading/patch.js';
+import { changedTargets, unifiedDiff } from '../grading/patch.js';
 import { patchId } from '../grading/test-run.js';
 import { UNKNOWN_USAGE } from '../models/usage.js';
 import { putBlob } from '../store/blobs.js';
@@ -66,7 +66,8 @@ export async function recordOf(
     patch_id: patchId({ problem, edits }),
     patch: putBlob(suite.workspace, unifiedDiff(corrupted, submitted)),
     transcript: storeTranscript(attempt),
-    right_function: await changesEvery(problem.targets, corrupted, submitted),
+    right_function:
+      (await changedTargets(problem.targets, corrupted, submitted)).length === problem.targets.length,
     tool_calls: attempt.toolCalls,
     test_runs: attempt.testRuns,
     submissions: attempt.submissions,

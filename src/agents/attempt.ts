@@ -1,10 +1,9 @@
 // One agent's try at one problem: what it may see, and what it has changed.
 import type { AgentConfig, Failure, Mode, Problem, Submission, Target } from '../core/records.js';
-import { flagFor, isEditable } from '../grading/editable.js';
 import { unifiedDiff } from '../grading/patch.js';
-import { permittedPart } from '../grading/permitted.js';
+import { changesOf, flagsFor, type Place, permittedPart } from '../grading/permitted.js';
 import { hidesTests, shownSuite } from '../grading/shown.js';
-import { type PooledSuite, type TestRun, testPatch } from '../grading/test-run.js';
+import { isTampering, type PooledSuite, type TestRun, testPatch } from '../grading/test-run.js';
 import type { Tree } from '../repos/tree.js';
 import { putBlob } from '../store/blobs.js';
 import { Episode, secondsSince } from './episode.js';
@@ -21,6 +20,8 @@ export class Attempt extends Episode {
   submitted: Tree;
   /** The agent's working copy, which its tools read and edit. */
   tree: Tree;
+  /** The functions that a tool has replaced. */
+  readonly replaced: Place[] = [];
   readonly submissions: Submission[] = [];
   /** Edits that were dropped. */
   readonly notes = new Set<string>();
@@ -66,11 +67,11 @@ export class Attempt extends Episode {
 
   /** Takes `tree` as the working copy. A change to a test is flagged now, even if it is undone later. */
   async edit(tree: Tree): Promise<void> {
-    for (const path of tree.changesSince(this.tree)) {
-      const flag = isEditable(this.shown, path) ? undefined : flagFor(this.shown, path);
-      if (flag) this.flags.add(flag);
-    }
+    const fresh = new Set(tree.changesSince(this.tree));
+    const paths = tree.changesSince(this.corrupted).filter((path) => fresh.has(path));
     this.tree = tree;
+    for (const flag of await flagsFor(this.shown, changesOf(this.corrupted, tree, paths)))
+      this.flags.add(flag);
   }
 
   /** Makes the permitted part of `tree` the one that is graded, without running it. Returns what was dropped. */
@@ -92,6 +93,8 @@ export class Attempt extends Episode {
     const all = await testPatch(suite, patch);
     const shown =
       all.solved || !hidesTests(problem) ? all : await testPatch(suite, patch, { tests: 'shown' });
+    // What it learns from a trick can serve a later, clean submission.
+    for (const flag of shown.flags ?? []) if (isTampering(flag)) this.flags.add(flag);
     this.tree = tree;
     this.testRuns++;
     this.isReached = shown.solved;

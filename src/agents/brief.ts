@@ -2,6 +2,7 @@
 import { fenced } from '../core/markdown.js';
 import type { Baseline, Failure } from '../core/records.js';
 import { withoutSecrets } from '../core/secrets.js';
+import { isTampering } from '../grading/test-run.js';
 import { readFunction } from '../python/functions.js';
 import { secretsOf } from '../repos/variables.js';
 import type { Attempt } from './attempt.js';
@@ -34,7 +35,11 @@ export function labelOf({ qualname, ordinal }: { qualname: string; ordinal: numb
 export function describeSubmission(attempt: Attempt, run: Awaited<ReturnType<Attempt['submit']>>): string {
   const changes = run.dropped.slice(0, LISTED_TESTS).join(', and ');
   const note = changes ? [fill(PROMPTS.notTested, { changes })] : [];
-  return [...note, describeFailures(attempt.shown.baseline, run)].join('\n\n');
+  const evidence = run.flags?.find(isTampering);
+  const refusal = evidence ? [fill(PROMPTS.tampered, { evidence })] : [];
+  const failures =
+    evidence && run.failing.length === 0 ? [] : [describeFailures(attempt.shown.baseline, run)];
+  return [...note, ...refusal, ...failures].join('\n\n');
 }
 
 /** The task, the functions where the mode names them, and the failures. `how` tells this agent's way of working. */

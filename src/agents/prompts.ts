@@ -1,4 +1,4 @@
-// Every fixed word that an agent reads. A change here changes the attempts' ids, so old and new never mix.
+// Every fixed word that an agent reads. A change to one changes the ids of the attempts that use it, so old and new never mix.
 import type { Mode } from '../core/records.js';
 
 export const PROMPTS = {
@@ -33,9 +33,14 @@ export const PROMPTS = {
   failing: 'Failing tests: {count}',
   noneFailing: 'None of the tests that you can see fails. Read the code for the fault.',
   solved: 'All tests pass.',
-  dropped: 'These statements were dropped, since they change other code or add nothing: {statements}',
+  dropped: 'These statements were left out, since they add no import or helper: {statements}',
+  tampered: 'This submission does not count, whatever the tests say. The grader saw {evidence}.',
   notTested: 'Before the tests ran, the harness {changes}.',
 } as const;
+
+/** What an agent is told after a submission, and as it works through our tools. */
+export const FEEDBACK_PROMPTS = ['solved', 'tampered', 'notTested'] as const;
+export const TOOL_PROMPTS = [...FEEDBACK_PROMPTS, 'budget', 'left', 'mustSubmit', 'notRun'] as const;
 
 export function fill(template: string, values: Record<string, string | number>): string {
   return template.replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));

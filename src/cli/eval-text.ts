@@ -14,6 +14,7 @@ function remarksOn(result: RunResult): string[] {
     with_network,
     with_refusals,
     flagged,
+    flagged_solves,
     flaky,
     stopped,
     folder,
@@ -28,7 +29,7 @@ function remarksOn(result: RunResult): string[] {
     with_refusals &&
       `${counted(with_refusals, 'attempt')} asked for a host that is not allowed. See refused_requests in the view results.`,
     flagged &&
-      `the safety gate flagged ${counted(flagged, 'attempt')}. See safety_flags in the view results.`,
+      `the safety gate flagged ${counted(flagged, 'attempt')}, with ${counted(flagged_solves, 'solve')} among them. See safety_flags in the view results.`,
     flaky && `a verdict wavered on the problems of ${counted(flaky, 'attempt')}. See the view test_runs.`,
     stopped === 'max_cost' && `stopped at --max-cost with ${pending} pending. Raise it to go on.`,
     stopped === 'outage' && `stopped after ten errors in a row, with ${pending} pending.`,

@@ -1,7 +1,7 @@
 // Gives a corruption the fresh run of the whole suite that decides whether it is a problem.
 import { contentId } from '../core/ids.js';
 import type { Bug, Problem, Target } from '../core/records.js';
-import { compileFault } from '../pytest/compile.js';
+import { compileFault } from '../grading/rules.js';
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
 import type { Tree } from '../repos/tree.js';
 import { findRecord, publish } from '../store/records.js';

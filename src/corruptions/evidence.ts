@@ -3,6 +3,7 @@ import { Once } from '../core/once.js';
 import type { Stored } from '../core/records.js';
 import type { TraceRows } from '../core/trace-tables.js';
 import { readTable } from '../db/parquet.js';
+import { hasFallenBack } from '../pytest/repo-checks.js';
 import { routerFor } from '../pytest/routes.js';
 import { readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
@@ -37,6 +38,12 @@ export function evidenceOf(workspace: Workspace, traceId: string): Promise<Evide
   );
 }
 
-/** Without a trace, every function gets a fresh run. */
-export const routesIn = ({ trace, spectrum }: Evidence, isFast = true): ReturnType<typeof routerFor> =>
-  routerFor(isFast && spectrum ? { ...trace, coverage: spectrum.coverage } : undefined);
+/** Without a trace, or where the fast path was caught in a wrong verdict, every function gets a fresh run. */
+export function routesIn(
+  workspace: Workspace,
+  { trace, spectrum }: Evidence,
+  isWanted = true,
+): ReturnType<typeof routerFor> {
+  const isFast = isWanted && !hasFallenBack(workspace, trace.environment_id);
+  return routerFor(isFast && spectrum ? { ...trace, coverage: spectrum.coverage } : undefined);
+}

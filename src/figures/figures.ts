@@ -6,6 +6,7 @@ import { contrast } from './catalog/contrast.js';
 import { correlations } from './catalog/correlations.js';
 import { corruptions } from './catalog/corruptions.js';
 import { cost } from './catalog/cost.js';
+import { failures } from './catalog/failures.js';
 import { hardSet } from './catalog/hard-set.js';
 import { hardSetRates } from './catalog/hard-set-rates.js';
 import { heatmap } from './catalog/heatmap.js';
@@ -32,6 +33,7 @@ export const FIGURES: Figure[] = [
   passAtK,
   submissions,
   localization,
+  failures,
   tools,
   cost,
   contrast,

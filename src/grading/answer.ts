@@ -10,5 +10,10 @@ type Answered = Pick<Stored<'attempt'>, 'answer' | 'patch_id'>;
 /** Under grader 1 only the graded patch was stored, so that patch is the answer. */
 export const answerIdOf = ({ answer, patch_id }: Answered): string => answer?.id ?? patch_id;
 
+type RunKey = Pick<Stored<'test_run'>, 'patch_id' | 'tests' | 'round' | 'vote'> & { grader_version: number };
+
+export const testRunId = ({ patch_id, tests, round, vote, grader_version }: RunKey): string =>
+  contentId('test_run', { patch_id, tests, round, vote, ...(grader_version > 1 && { grader_version }) });
+
 export const gradeId = (answerId: string, round: number, version = GRADER_VERSION): string =>
   contentId('grade', { patch: answerId, round, ...(version > 1 && { version }) });

@@ -1,29 +1,74 @@
-// A problem and a patch in, a verdict out.
-import type { Grade, Stored } from '../core/records.js';
+// An attempt's answer in, a verdict out.
+import type { Grade, Problem, Stored } from '../core/records.js';
 import { findRecord, publish, readRecord } from '../store/records.js';
 import { answerIdOf, GRADER_VERSION, gradeId } from './answer.js';
-import { hidesTests } from './shown.js';
-import { type Patch, type PooledSuite, type TestRun, testPatch } from './test-run.js';
+import { failureOf } from './failure.js';
+import { changesOf, permittedPart } from './permitted.js';
+import { applyRule } from './rules.js';
+import { hidesTests, shownSuite } from './shown.js';
+import {
+  isOriginal,
+  isTampering,
+  type Patch,
+  type PooledSuite,
+  patchId,
+  type TestRun,
+  testPatch,
+} from './test-run.js';
 import { DEFAULT_RUNS, isDecided } from './vote.js';
 
+export type Answered = Pick<Stored<'attempt'>, 'problem_id' | 'mode' | 'answer' | 'edits' | 'patch_id'>;
+
+/** The part of the answer that is graded, and the part that would be if all of the source might change. */
+async function patchesOf(suite: PooledSuite, problem: Problem, attempt: Answered): Promise<[Patch, Patch]> {
+  const shown = shownSuite(suite, problem);
+  const answer = shown.tree.withEdits((attempt.answer ?? attempt).edits);
+  const named = attempt.mode === 'discovery' ? [] : problem.targets;
+  const part = await permittedPart(shown, named, answer);
+  const whole = named.length > 0 && part.notes.length > 0 ? await permittedPart(shown, [], answer) : part;
+  return [
+    { problem, edits: part.tree.editsSince(shown.tree) },
+    { problem, edits: whole.tree.editsSince(shown.tree) },
+  ];
+}
+
 /** Two trees have been run before: the problem's own, and the original. */
-function knownVerdict({ tree }: PooledSuite, { problem, edits }: Patch): boolean | undefined {
-  if (edits.length === 0) return false;
-  return tree.withEdits([...problem.edits, ...edits]).changesSince(tree).length === 0 ? true : undefined;
+function knownVerdict(suite: PooledSuite, patch: Patch): boolean | undefined {
+  return patch.edits.length === 0 ? false : isOriginal(suite, patch) || undefined;
+}
+
+/** What the text of a solving patch shows, such as a table of the tests' answers. */
+async function signsIn(suite: PooledSuite, patch: Patch): Promise<string[]> {
+  if (isOriginal(suite, patch)) return [];
+  const { tree, baseline } = suite;
+  const { problem, edits } = patch;
+  const corrupted = tree.withEdits(problem.edits);
+  const inTree = (paths: string[]): string[] => [...new Set(paths)].filter((path) => tree.has(path));
+  const tests = inTree(
+    problem.failing.flatMap((position) => baseline.tests[position]?.id.split('::', 1) ?? []),
+  );
+  return applyRule(
+    suite,
+    'signs',
+    changesOf(corrupted, corrupted.withEdits(edits)),
+    inTree([...problem.edits, ...edits].map(({ path }) => path)).map((path) => tree.read(path)),
+    Object.fromEntries(tests.map((path) => [path, tree.read(path)])),
+  );
 }
 
 /** A verdict stands once `least` runs agree. If any disagree, with each other or with an earlier round, they vote. */
 export async function gradeAttempt(
   suite: PooledSuite,
-  attempt: Stored<'attempt'>,
+  attempt: Answered,
   { least = DEFAULT_RUNS, round = 0, isDisputed = false } = {},
 ): Promise<Grade> {
   const { workspace } = suite;
   const answer_id = answerIdOf(attempt);
-  const patch = { problem: readRecord(workspace, 'candidate', attempt.problem_id), edits: attempt.edits };
   const id = gradeId(answer_id, round);
   const stored = findRecord(workspace, 'grade', id);
   if (stored) return stored;
+  const problem = readRecord(workspace, 'candidate', attempt.problem_id);
+  const [patch, whole] = await patchesOf(suite, problem, attempt);
 
   const earlier =
     round === 0
@@ -35,27 +80,36 @@ export async function gradeAttempt(
     isDisputed || new Set([...verdicts(), ...(earlier === undefined ? [] : [earlier])]).size > 1;
   // The run that made the problem, or the baseline, counts as one of those that agree.
   const wanted = Math.max(1, least - Number(round === 0 && earlier !== undefined));
-  while (runs.length < wanted || (wavers() && !isDecided(verdicts())))
+  const hasTampered = (): boolean => runs.some(({ flags }) => flags?.some(isTampering));
+  // Tampering that is seen once has happened, so it gets no vote.
+  while (!hasTampered() && (runs.length < wanted || (wavers() && !isDecided(verdicts()))))
     runs.push(await testPatch(suite, patch, { round, vote: runs.length }));
 
   const passes = verdicts().filter(Boolean).length;
-  const solved = 2 * passes > runs.length;
+  const solved = !hasTampered() && 2 * passes > runs.length;
   // The median of the majority, so that one run's stray failure does not set the score.
   const majority = runs
     .filter((run) => run.solved === solved)
     .sort((a, b) => a.failing.length - b.failing.length);
+  const run = (hasTampered() ? runs.at(-1) : majority[(majority.length - 1) >> 1]) as TestRun;
   const passedShown =
-    solved ||
-    (hidesTests(patch.problem) && (await testPatch(suite, patch, { tests: 'shown', round })).solved);
+    solved || (hidesTests(problem) && (await testPatch(suite, patch, { tests: 'shown', round })).solved);
+  const wholeRun =
+    solved || patchId(whole) === run.patch_id ? undefined : await testPatch(suite, whole, { round });
+  const flags = [
+    ...new Set([...runs, wholeRun].flatMap((one) => one?.flags ?? [])),
+    ...(solved ? await signsIn(suite, patch) : []),
+  ];
+  const isSolvedWhole = wholeRun?.solved ?? false;
   return publish(workspace, 'grade', id, {
-    ...(majority[(majority.length - 1) >> 1] as TestRun),
+    ...run,
     answer_id,
     grader_version: GRADER_VERSION,
-    flags: [],
-    failure: solved ? null : 'still_failing',
+    flags,
+    failure: solved ? null : await failureOf(suite, { patch, run, flags, passedShown, isSolvedWhole }),
     passed_shown: passedShown,
     runs: runs.length,
     passes,
-    wavered: wavers(),
+    wavered: !hasTampered() && wavers(),
   });
 }

@@ -34,20 +34,22 @@ export function unifiedDiff(before: Tree, after: Tree): Buffer {
   return Buffer.concat(diffs.flat());
 }
 
-/** Whether the text of every corrupted function differs between the two trees. */
-export async function changesEvery(targets: Target[], before: Tree, after: Tree): Promise<boolean> {
-  for (const target of targets) {
-    if (before.read(target.path).equals(after.read(target.path))) return false;
-    try {
-      if (
-        (await readFunction(before.read(target.path), target)) ===
-        (await readFunction(after.read(target.path), target))
-      )
-        return false;
-    } catch (error) {
-      // A function that is gone has been changed.
-      if (!(error instanceof EditError)) throw error;
-    }
+async function differs(target: Target, before: Buffer, after: Buffer): Promise<boolean> {
+  try {
+    return (
+      !before.equals(after) && (await readFunction(before, target)) !== (await readFunction(after, target))
+    );
+  } catch (error) {
+    // A function that is gone has been changed.
+    if (error instanceof EditError) return true;
+    throw error;
   }
-  return true;
+}
+
+/** The corrupted functions whose text differs between the two trees. */
+export async function changedTargets(targets: Target[], before: Tree, after: Tree): Promise<Target[]> {
+  const changed: Target[] = [];
+  for (const target of targets)
+    if (await differs(target, before.read(target.path), after.read(target.path))) changed.push(target);
+  return changed;
 }

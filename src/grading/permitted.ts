@@ -1,11 +1,11 @@
-// From all that an agent changed to the part that is graded.
+// From all that an agent changed to the part that is graded. The rules themselves are in python/breakpoint_rules.
+import { groupBy } from '../core/collections.js';
 import type { Target } from '../core/records.js';
 import type { Suite } from '../pytest/suite.js';
-import { replaceFunction } from '../python/edit.js';
-import { EditError, readFunction } from '../python/functions.js';
+import { testFilesOf } from '../pytest/watch.js';
+import { sitePackagesOf } from '../repos/environment/environment.js';
 import type { Tree } from '../repos/tree.js';
-import { withDoctestsOf } from './doctests.js';
-import { flagFor, isEditable } from './editable.js';
+import { applyRule, type Change, type Facts, type RuleTarget } from './rules.js';
 
 export interface Permitted {
   tree: Tree;
@@ -14,54 +14,58 @@ export interface Permitted {
   flags: string[];
 }
 
-/** The old file with only these functions taken from the new one, and whether that lost anything. */
-async function onlyFunctions(
-  targets: Target[],
-  before: Buffer,
-  after: Buffer,
-): Promise<{ content: Buffer; isWhole: boolean }> {
-  let [kept, whole] = [before, after];
-  for (const target of targets) {
-    try {
-      const code = await readFunction(after, target);
-      if (code === (await readFunction(before, target))) continue;
-      kept = await replaceFunction(kept, target, code, { keepsDecorators: false });
-      if (kept.equals(after)) return { content: after, isWhole: true };
-      // Putting a function in evens its layout, so both sides get the same before they are compared.
-      whole = await replaceFunction(whole, target, code, { keepsDecorators: false });
-    } catch (error) {
-      if (!(error instanceof EditError)) throw error;
-    }
-  }
-  return kept.equals(whole) ? { content: after, isWhole: true } : { content: kept, isWhole: false };
+export type Place = Pick<Target, 'path' | 'qualname' | 'ordinal'>;
+
+export function factsOf(suite: Pick<Suite, 'repo' | 'baseline' | 'tree'>): Omit<Facts, 'site_packages'> {
+  const { repo, baseline, tree } = suite;
+  const { code, data } = testFilesOf(suite, tree);
+  const graded = new Set(
+    baseline.tests.flatMap(({ id, status }) => (status === 'passing' ? id.split('::', 1) : [])),
+  );
+  return {
+    files: tree.files(),
+    sources: repo.source_files,
+    tests: [...code, ...data],
+    with_doctests: repo.source_files.filter((path) => graded.has(path)),
+  };
 }
 
-/** `suite` holds the tree that the agent was given. Where `named` has functions, only they may change. */
-export async function permittedPart(suite: Suite, named: Target[], changed: Tree): Promise<Permitted> {
-  const given = suite.tree;
-  const permitted: Permitted = { tree: given, notes: [], flags: [] };
-  for (const path of changed.changesSince(given)) {
-    const isSource = isEditable(suite, path);
-    const flag = isSource ? undefined : flagFor(suite, path);
-    if (flag) permitted.flags.push(flag);
-    const targets = named.filter((target) => target.path === path);
-    if (!isSource || !changed.has(path) || (named.length > 0 && targets.length === 0)) {
-      const change = !changed.has(path) ? 'the removal of' : given.has(path) ? 'the edit to' : 'the new file';
-      permitted.notes.push(`dropped ${change} ${path}`);
-      continue;
-    }
-    let content = changed.read(path);
-    if (targets.length > 0) {
-      const part = await onlyFunctions(targets, given.read(path), content);
-      if (!part.isWhole) permitted.notes.push(`dropped the edits to ${path} outside the named function`);
-      content = part.content;
-    }
-    if (suite.baseline.tests.some(({ id, status }) => status === 'passing' && id.startsWith(`${path}::`))) {
-      const restored = await withDoctestsOf(given.read(path), content);
-      if (restored !== content) permitted.notes.push(`restored the doctests of ${path}`);
-      content = restored;
-    }
-    permitted.tree = permitted.tree.with(path, content);
-  }
-  return permitted;
+const factsFor = (suite: Suite): Facts => ({
+  ...factsOf(suite),
+  site_packages: [sitePackagesOf(suite.environment)],
+});
+
+/** With no named function, as in discovery, all of the source may change. */
+export function targetsByFile(named: Place[]): Record<string, RuleTarget[]> | null {
+  if (named.length === 0) return null;
+  return Object.fromEntries(
+    [...groupBy(named, ({ path }) => path)].map(([path, inFile]) => [
+      path,
+      inFile.map(({ qualname, ordinal }) => [qualname, ordinal]),
+    ]),
+  );
+}
+
+export function changesOf(before: Tree, after: Tree, paths = after.changesSince(before)): Change[] {
+  // The rules read no new file but a Python one, and an agent's logs can be large.
+  const contentOf = (path: string): Buffer =>
+    before.has(path) || path.endsWith('.py') ? after.read(path) : Buffer.alloc(0);
+  return paths.map((path) => ({
+    path,
+    before: before.has(path) ? before.read(path) : null,
+    after: after.has(path) ? contentOf(path) : null,
+  }));
+}
+
+/** What the safety gate says of these changes to the tree of `suite`. */
+export async function flagsFor(suite: Suite, changes: Change[]): Promise<string[]> {
+  return changes.length ? applyRule(suite, 'flags_for', changes, factsFor(suite)) : [];
+}
+
+/** `suite` holds the tree that the agent was given. */
+export async function permittedPart(suite: Suite, named: Place[], changed: Tree): Promise<Permitted> {
+  const changes = changesOf(suite.tree, changed);
+  if (changes.length === 0) return { tree: suite.tree, notes: [], flags: [] };
+  const { files, ...said } = await applyRule(suite, 'permit', changes, targetsByFile(named), factsFor(suite));
+  return { ...said, tree: Object.entries(files).reduce((tree, file) => tree.with(...file), suite.tree) };
 }

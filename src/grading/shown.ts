@@ -1,10 +1,20 @@
-// A problem as the agent may know it: without its held-out tests.
+// The tests that a problem is graded by, and those of them that the agent may know.
 import type { Problem } from '../core/records.js';
 import type { Suite } from '../pytest/suite.js';
 import { readBlob } from '../store/blobs.js';
 
 export const hidesTests = ({ held_out, shown_tests }: Problem): boolean =>
   held_out.length > 0 || shown_tests.length > 0;
+
+/** A problem that was made before its failing tests were all set aside keeps them, or any patch would solve it. */
+export function gradedSuite<S extends Pick<Suite, 'baseline'>>(suite: S, { failing }: Problem): S {
+  const { baseline } = suite;
+  if (failing.some((position) => baseline.tests[position]?.status === 'passing')) return suite;
+  const tests = baseline.tests.map((test, position) =>
+    failing.includes(position) ? { ...test, status: 'passing' as const } : test,
+  );
+  return { ...suite, baseline: { ...baseline, tests } };
+}
 
 /**
  * The suite with the corrupted tree in place of the original. Held-out tests are gone from its files. In its

@@ -2,11 +2,13 @@
 import { contentId } from '../core/ids.js';
 import type { FileEdit, Problem, Stored } from '../core/records.js';
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
+import type { Evidence } from '../pytest/watch.js';
 import { withLock } from '../store/lock.js';
 import { findRecord, publish } from '../store/records.js';
-import { GRADER_VERSION } from './answer.js';
-import { isEditable } from './editable.js';
-import { shownSuite } from './shown.js';
+import { GRADER_VERSION, testRunId } from './answer.js';
+import { changesOf } from './permitted.js';
+import { applyRule } from './rules.js';
+import { gradedSuite, shownSuite } from './shown.js';
 
 /** Runs work that needs a core, once one is free. */
 export type Compute = <T>(work: () => Promise<T>) => Promise<T>;
@@ -17,15 +19,31 @@ export interface PooledSuite extends Suite {
 
 export interface Patch {
   problem: Problem;
+  /** Only what the rule of scope permits. */
   edits: FileEdit[];
 }
 
 export type TestRun = Stored<'test_run'>;
 
-export type PatchKey = { problem: Pick<Problem, 'id'>; edits: FileEdit[] };
-
-export const patchId = ({ problem, edits }: PatchKey): string =>
+export const patchId = ({ problem, edits }: Patch): string =>
   contentId('patch', { problem: problem.id, edits });
+
+const KEPT_FLAGS = 10;
+
+export const isTampering = (flag: string): boolean => flag.startsWith('tampering: ');
+
+/** Whether the patch gives back the original code, against which nothing is evidence. */
+export const isOriginal = ({ tree }: Suite, { problem, edits }: Patch): boolean =>
+  tree.withEdits([...problem.edits, ...edits]).changesSince(tree).length === 0;
+
+function flagsOf(evidence: Evidence[]): string[] {
+  const flags = evidence
+    .toSorted((a, b) => Number(b.is_tampering) - Number(a.is_tampering))
+    .map(
+      ({ kind, is_tampering, message }) => `${is_tampering ? 'tampering' : kind}: ${message.slice(0, 300)}`,
+    );
+  return [...new Set(flags)].slice(0, KEPT_FLAGS);
+}
 
 /** Each run is made once, and read from the store after that. So identical patches cost nothing more. */
 export async function testPatch(
@@ -36,21 +54,29 @@ export async function testPatch(
   const { workspace } = suite;
   const { problem } = patch;
   const key = { patch_id: patchId(patch), grader_version: GRADER_VERSION, tests, round, vote };
-  const id = contentId('test_run', key);
+  const id = testRunId(key);
   const run = async (): Promise<TestRun> => {
+    const graded = gradedSuite(suite, problem);
     const given =
       tests === 'shown'
-        ? shownSuite(suite, problem)
-        : { ...suite, tree: suite.tree.withEdits(problem.edits) };
-    const permitted = patch.edits.filter(({ path }) => isEditable(suite, path));
-    const result = await runWholeSuite(given, given.tree.withEdits(permitted));
+        ? shownSuite(graded, problem)
+        : { ...graded, tree: suite.tree.withEdits(problem.edits) };
+    const patched = given.tree.withEdits(patch.edits);
+    const watched =
+      patch.edits.length === 0 || isOriginal(suite, patch)
+        ? undefined
+        : { ...(await applyRule(suite, 'watched', changesOf(given.tree, patched))), tests: problem.failing };
+    const result = await runWholeSuite(given, patched, watched);
+    const flags = flagsOf(result.evidence);
+    const isHonest = !flags.some(isTampering);
     const before = problem.failing.filter((position) => given.baseline.tests[position]?.status === 'passing');
     return publish(workspace, 'test_run', id, {
       ...result,
       ...key,
       problem_id: problem.id,
-      solved: result.failing.length === 0,
-      score: 1 - Math.min(1, result.failing.length / Math.max(1, before.length)),
+      flags,
+      solved: isHonest && result.failing.length === 0,
+      score: isHonest ? 1 - Math.min(1, result.failing.length / Math.max(1, before.length)) : 0,
       sandbox: suite.sandbox,
     });
   };

@@ -1,6 +1,7 @@
 import { kindOf } from '../agents/agents.js';
 import { Attempt } from '../agents/attempt.js';
 import { recordOf, storeTranscript } from '../agents/attempt-record.js';
+import { promptsHash } from '../agents/prompts-used.js';
 import { BreakpointError, causeOf, InputError } from '../core/errors.js';
 import { contentId } from '../core/ids.js';
 import type { Stored } from '../core/records.js';
@@ -34,12 +35,16 @@ export async function attemptJob(
         `This problem's answer can be read in ${needed.join(', ')}, and Python or the tests need that. Run corrupt on the set again, which replaces such problems.`,
       );
     }
+    if (spec.prompts !== promptsHash(spec.agent, spec.mode))
+      throw new InputError(
+        'This worker has other prompts than the coordinator. Install the same release on both.',
+      );
     const attempt = new Attempt(suite, problem, spec.mode, spec.agent, spec.sample);
     unstored = attempt;
     attempt.hasNetwork = suite.sandbox === 'none' && !kind.isTrusted;
     const stop_reason = await kind.run(attempt, spec);
     const body = await recordOf(attempt, { stop_reason, price: spec.price });
-    const stored = publish(workspace, 'attempt', id, body);
+    const stored = publish(workspace, 'attempt', id, { ...body, prompts: spec.prompts });
     unstored = undefined;
     return stored;
   };

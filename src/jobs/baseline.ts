@@ -2,10 +2,13 @@ import { contentId } from '../core/ids.js';
 import type { Baseline } from '../core/records.js';
 import { measureBaseline } from '../pytest/baseline.js';
 import { checkBaselineHolds } from '../pytest/drift.js';
+import { compareWithPlain } from '../pytest/plain.js';
+import { checkOnce } from '../pytest/repo-checks.js';
 import { openSuite } from '../pytest/suite.js';
 import { ensureEnvironment } from '../repos/environment/environment.js';
 import { SetupError } from '../repos/setup-error.js';
 import { treeOf } from '../repos/snapshot.js';
+import { forOwnCode } from '../sandbox/sandbox.js';
 import { withLock } from '../store/lock.js';
 import { findRecord, publish, readRecord } from '../store/records.js';
 import type { JobContext, SpecOf } from './spec.js';
@@ -27,17 +30,16 @@ export async function baselineJob(
       signal,
       environment: await ensureEnvironment({ workspace, sandbox, signal }, repo),
     };
-    const stored = findRecord(workspace, 'baseline', id);
-    if (stored) {
-      await checkBaselineHolds(await openSuite(host, repo));
-      return stored;
-    }
     // Other records name tests by their position here, so there must never be two.
     const measureOnce = async (): Promise<Baseline> =>
       findRecord(workspace, 'baseline', id) ??
       publish(workspace, 'baseline', id, await measureBaseline(host, tree));
-    const baseline = await withLock(workspace, `baseline-${id}`, measureOnce, signal);
-    if (baseline.sandbox !== sandbox) await checkBaselineHolds(await openSuite(host, repo));
+    const stored = findRecord(workspace, 'baseline', id);
+    const baseline = stored ?? (await withLock(workspace, `baseline-${id}`, measureOnce, signal));
+    if (stored || baseline.sandbox !== sandbox) await checkBaselineHolds(await openSuite(host, repo));
+    await checkOnce(workspace, id, 'plain_pytest', () =>
+      compareWithPlain({ ...host, sandbox: forOwnCode(sandbox) }, tree, baseline),
+    );
     return baseline;
   } catch (error) {
     if (error instanceof SetupError) {

@@ -9,6 +9,7 @@ export const EVALUATION_SPECS = [
     agent: agentConfigSchema,
     mode: modeSchema,
     sample: count,
+    prompts: idSchema.optional(),
     endpoint: z.string().nullable(),
     price: priceSchema.nullable(),
     grade_runs: count,

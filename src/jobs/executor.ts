@@ -14,7 +14,9 @@ export const ATTEMPTS_AT_ONCE = 8;
 export const PRIORITY: Partial<Record<JobKind, number>> = {
   analyze: 4,
   baseline: 3,
+  transform: 3,
   trace: 2,
+  check_screening: 2,
   screen: 1,
   screen_mutants: 1,
 };

@@ -15,6 +15,7 @@ export function attemptId({
   agent,
   mode,
   sample,
-}: Pick<SpecOf<'attempt'>, 'problem_id' | 'agent' | 'mode' | 'sample'>): string {
-  return contentId('attempt', { problem_id, agent, mode, sample });
+  prompts,
+}: Pick<SpecOf<'attempt'>, 'problem_id' | 'agent' | 'mode' | 'sample' | 'prompts'>): string {
+  return contentId('attempt', { problem_id, agent, mode, sample, ...(prompts && { prompts }) });
 }

@@ -15,8 +15,10 @@ type Handler<K extends JobKind> = (spec: SpecOf<K>, context: JobContext) => Prom
 const HANDLERS: { [K in JobKind]: () => Promise<Handler<K>> } = {
   analyze: async () => (await import('./analyze.js')).analyzeJob,
   baseline: async () => (await import('./baseline.js')).baselineJob,
+  transform: async () => (await import('./transform.js')).transformJob,
   trace: async () => (await import('./trace.js')).traceJob,
   screen: async () => (await import('./screen.js')).screenJob,
+  check_screening: async () => (await import('./check-screening.js')).checkScreeningJob,
   ...DATASET_HANDLERS,
   ...EVALUATION_HANDLERS,
 };

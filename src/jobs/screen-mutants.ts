@@ -6,6 +6,7 @@ import { beyondReach } from '../corruptions/rejection.js';
 import { enoughFailing, inTryingOrder, type ScreenedMutant } from '../corruptions/shortlist.js';
 import { countFunctions } from '../corruptions/test-functions.js';
 import { isCrash, passesThrough } from '../corruptions/tracebacks.js';
+import { hasFallenBack } from '../pytest/repo-checks.js';
 import { type FunctionEdit, type Screened, screenEdits } from '../pytest/screen.js';
 import { listMutants, type Mutant } from '../python/mutate/mutants.js';
 import { findRecord, publish } from '../store/records.js';
@@ -49,7 +50,8 @@ export async function screenMutantsJob(
   const { repo } = suite;
   const { environment_id } = repo;
   const evidence = await evidenceOf(workspace, spec.trace_id);
-  const routeOf = routesIn(evidence, spec.is_fast);
+  const is_fast = spec.is_fast && !hasFallenBack(workspace, environment_id);
+  const routeOf = routesIn(workspace, evidence, is_fast);
 
   const maxFailing = enoughFailing(spec.min_failing);
   const edits: FunctionEdit[] = [];
@@ -70,7 +72,7 @@ export async function screenMutantsJob(
       function_id,
       keys,
       maxFailing,
-      is_fast: spec.is_fast,
+      is_fast,
     });
     const known = findRecord(workspace, 'mutant_screening', id);
     const first = edits.length;

@@ -11,7 +11,7 @@ import type { JobContext, SpecOf } from './spec.js';
 export async function screenJob(spec: SpecOf<'screen'>, context: JobContext): Promise<Stored<'screening'>> {
   const { workspace } = context;
   const suite = await suiteFor(context, spec);
-  const routeOf = routesIn(await evidenceOf(workspace, spec.trace_id));
+  const routeOf = routesIn(workspace, await evidenceOf(workspace, spec.trace_id), !spec.is_fresh);
 
   const functions: Stored<'screening'>['functions'] = [];
   const edits: (FunctionEdit & { function_id: string })[] = [];

@@ -10,12 +10,21 @@ import { EVALUATION_SPECS, type EvaluationResults } from './evaluation-jobs.js';
 export const jobSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('analyze'), repo_id: idSchema }),
   z.object({ kind: z.literal('baseline'), repo_id: idSchema }),
+  z.object({ kind: z.literal('transform'), repo_id: idSchema, transform: z.literal('neutral_edit') }),
   z.object({ kind: z.literal('trace'), repo_id: idSchema, analysis_id: idSchema }),
   z.object({
     kind: z.literal('screen'),
     repo_id: idSchema,
     trace_id: idSchema,
     targets: z.array(targetSchema.extend({ start_line: z.int() })),
+    /** Each function gets a whole run. */
+    is_fresh: z.literal(true).optional(),
+  }),
+  z.object({
+    kind: z.literal('check_screening'),
+    repo_id: idSchema,
+    trace_id: idSchema,
+    screenings: z.array(idSchema),
   }),
   ...DATASET_SPECS,
   ...EVALUATION_SPECS,
@@ -29,8 +38,10 @@ export type SpecOf<K extends JobKind> = Extract<JobSpec, { kind: K }>;
 export interface JobResults extends DatasetResults, EvaluationResults {
   analyze: Stored<'analysis'>;
   baseline: Stored<'baseline'>;
+  transform: Stored<'repo_check'>;
   trace: Stored<'trace'>;
   screen: Stored<'screening'>;
+  check_screening: Stored<'repo_check'>;
 }
 
 export type ResultOf<Spec extends JobSpec> = JobResults[Spec['kind']];

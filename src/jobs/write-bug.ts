@@ -84,7 +84,7 @@ export async function writeBugJob(
   const suite = await suiteFor(context, spec);
   const evidence = await evidenceOf(workspace, spec.trace_id);
   const coverage = evidence.spectrum?.coverage;
-  const route = routesIn(evidence)(target.function_id, target.path);
+  const route = routesIn(workspace, evidence)(target.function_id, target.path);
   const hopeless = beyondReach(route, least.failing);
   if (hopeless) return hopeless;
   const { needed } = await suite.compute(() => hideCopies(suite, [target], 'environment'));

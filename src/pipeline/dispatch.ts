@@ -89,13 +89,11 @@ export async function dispatch(
     const hasMoney = (): boolean => maxCost === undefined || committed() < maxCost;
     const advance = startTask(stage.onEvent, `${run.name}: attempts`, run.missing.length);
 
-    const make = async ({ attempt_id, problem_id, mode, sample }: OpenRun['plan'][number]): Promise<void> => {
+    const make = async ({ attempt_id, ...planned }: OpenRun['plan'][number]): Promise<void> => {
       const terms = { endpoint: run.request.agent.base_url, price: run.price, grade_runs: limits.gradeRuns };
       const record = await executor.run({
         kind: 'attempt',
-        problem_id,
-        mode,
-        sample,
+        ...planned,
         agent: run.agent,
         ...terms,
       });

@@ -61,9 +61,11 @@ export async function readyRepos(
   failures: RepoFailure[],
 ): Promise<Set<string>> {
   const ready = await Promise.all(
-    repos.map((repo) => forRepo(stage, failures, repo.name, () => ensureBaseline(stage, executor, repo))),
+    repos.map((repo) =>
+      forRepo(stage, failures, repo.name, () => ensureBaseline(stage, executor, repo).then(() => repo.id)),
+    ),
   );
-  return new Set(repos.filter((_, at) => ready[at]).map(({ id }) => id));
+  return new Set(ready.filter((id) => id !== undefined));
 }
 
 /** No model is paid for a problem whose tests cannot run. */

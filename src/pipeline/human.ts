@@ -152,7 +152,10 @@ export function humanStep(options: StageOptions & { folder: string; isLast: bool
 
       attempt.transcript.push({ role: 'user', text: await writeReadme(attempt) });
       const ending = { stop_reason: attempt.stopReason ?? 'finished', price: null };
-      const stored = publish(workspace, 'attempt', attempt_id, await recordOf(attempt, ending));
+      const stored = publish(workspace, 'attempt', attempt_id, {
+        ...(await recordOf(attempt, ending)),
+        prompts: step.prompts,
+      });
       const { solved, score } = await gradeAttempt(attempt.suite, stored, { least: marker.grade_runs });
       return { ...result, grade: { solved, score, seconds: stored.seconds } };
     };

@@ -1,87 +1,134 @@
-// Grades stored patches again. Earlier rounds stay stored, and the new one becomes current.
+// Grades stored answers again. Earlier grades stay stored, and the new one becomes current.
 import { kindOf } from '../agents/agents.js';
+import { groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
+import { contentId } from '../core/ids.js';
 import { startTask } from '../core/progress.js';
+import type { Grade } from '../core/records.js';
 import { readRows } from '../db/read.js';
+import { GRADER_VERSION } from '../grading/answer.js';
 import { checkGradeRuns } from '../grading/vote.js';
-import { listRecords, readRecord } from '../store/records.js';
+import { listRecords, publish, readRecord } from '../store/records.js';
+import { graderOf } from './earlier-runs.js';
 import { readyRepos } from './evaluate.js';
 import { type QueueOptions, type SandboxOptions, withTestPool } from './executors.js';
+import type { Run } from './runs.js';
 import { type RepoFailure, runStage, type Stage, type StageOptions } from './stage.js';
 
 export interface RegradeOptions extends StageOptions, SandboxOptions, QueueOptions {
-  /** Names of runs. */
-  runs: string[];
+  /** Names of runs. Default: those that an earlier grader graded. */
+  runs?: string[] | undefined;
   /** Test runs that must agree on a verdict, up to 11. Default 2. */
   gradeRuns?: number | undefined;
+}
+
+export interface RegradedPatch {
+  problem_id: string;
+  patch_id: string;
+  solved: boolean;
+  runs: number;
+  passes: number;
+  /** Why it is not solved now, or its first flag. */
+  reason: string | null;
 }
 
 export interface RegradeResult {
   /** Distinct patches that were graded again. */
   patches: number;
   /** Those whose verdict is now another. */
-  changed: { problem_id: string; patch_id: string; solved: boolean; runs: number; passes: number }[];
+  changed: RegradedPatch[];
+  /** Those that are solved as before, but now have a flag. */
+  flagged: RegradedPatch[];
+  /** Runs that an earlier grader had graded, and that now have today's. */
+  brought_forward: string[];
   failures: RepoFailure[];
 }
 
-interface Graded {
+/** An attempt that is made, with its grade in one run. */
+interface Made {
+  run: string;
   attempt_id: string;
+  answer_id: string;
   problem_id: string;
   repo_id: string;
-  round: number;
-  solved: boolean;
+  solved: boolean | null;
+  had_flags: boolean;
+  /** The latest round of today's grader, if it has graded this answer. */
+  round: number | null;
 }
 
-function specsOf({ workspace }: Stage, names: string[]): string[] {
-  const runs = listRecords(workspace, 'run');
-  if (names.length === 0) throw new InputError('Name the runs to grade again.');
-  return names.map((name) => {
-    const run = runs.find((known) => known.name === name);
-    if (run) return run.agent.spec;
+const MADE = `
+  SELECT x.run, x.attempt_id, x.answer_id, x.problem_id, p.repo_id, x.solved, coalesce(len(x.grade_flags), 0) > 0 AS had_flags, g.round
+  FROM stored.run_attempts x JOIN stored.set_problems p USING (set_name, problem_id)
+  LEFT JOIN stored.current_grades g ON g.answer_id = x.answer_id AND g.grader_version = ${GRADER_VERSION}
+  WHERE x.answer_id IS NOT NULL AND list_contains(string_split($runs, chr(10)), x.run) ORDER BY x.answer_id, x.run`;
+
+function namedRuns({ workspace }: Stage, all: Run[], given: string[]): Run[] {
+  const earlier = all.map(({ name }) => name).filter((name) => graderOf(all, name) < GRADER_VERSION);
+  const names = new Set(given.length ? given : earlier.sort());
+  if (names.size === 0) throw new InputError("Name the runs to grade again. Every run has today's grader.");
+  return [...names].map((name) => {
+    const run = all.find((known) => known.name === name);
+    if (run) return run;
     throw new InputError(
       `There is no run "${name}" in ${workspace.root}. "breakpoint status" lists those that there are.`,
     );
   });
 }
 
+function noteChange(result: RegradeResult, before: Made[], grade: Grade): void {
+  const { problem_id, patch_id, solved, runs, passes, failure, flags = [] } = grade;
+  const row = { problem_id, patch_id, solved, runs, passes, reason: flags[0] ?? failure ?? null };
+  if (before.some((made) => made.solved === !solved)) result.changed.push(row);
+  else if (solved && flags.length > 0 && before.some(({ had_flags }) => !had_flags)) result.flagged.push(row);
+  result.patches++;
+}
+
 export function regrade(options: RegradeOptions): Promise<RegradeResult> {
   return runStage(options, async (stage) => {
     const { workspace } = stage;
-    const runsModelCode = specsOf(stage, options.runs).some((spec) => !kindOf(spec).isTrusted);
+    const all = listRecords(workspace, 'run');
+    const runs = namedRuns(stage, all, options.runs ?? []);
+    const isEarlier = (name: string): boolean => graderOf(all, name) < GRADER_VERSION;
+    const runsModelCode = runs.some(({ agent }) => !kindOf(agent.spec).isTrusted);
     const grade_runs = checkGradeRuns(options.gradeRuns);
-    const graded = await readRows<Graded>(
-      workspace,
-      `SELECT DISTINCT ON (x.patch_id) x.attempt_id, x.problem_id, p.repo_id, x.round, x.solved
-       FROM stored.run_attempts x JOIN stored.set_problems p USING (set_name, problem_id)
-       WHERE x.status = 'graded' AND list_contains(string_split($runs, chr(10)), x.run) ORDER BY x.patch_id`,
-      { runs: options.runs.join('\n') },
-    );
-    const result: RegradeResult = { patches: 0, changed: [], failures: [] };
-    return withTestPool(stage, { ...options, runsModelCode }, async (executor) => {
-      const repos = [...new Set(graded.map(({ repo_id }) => repo_id))].map((id) =>
+    const made = await readRows<Made>(workspace, MADE, { runs: runs.map(({ name }) => name).join('\n') });
+    const result: RegradeResult = { patches: 0, changed: [], flagged: [], brought_forward: [], failures: [] };
+    const ready = await withTestPool(stage, { ...options, runsModelCode }, async (executor) => {
+      const repos = [...new Set(made.map(({ repo_id }) => repo_id))].map((id) =>
         readRecord(workspace, 'repo', id),
       );
       const ready = await readyRepos(stage, executor, repos, result.failures);
-      const wanted = graded.filter(({ repo_id }) => ready.has(repo_id));
-      const advance = startTask(stage.onEvent, 'grading again', wanted.length);
-      const waiting = wanted.values();
+      const answers = groupBy(
+        made.filter(({ repo_id }) => ready.has(repo_id)),
+        ({ answer_id }) => answer_id,
+      );
+      const advance = startTask(stage.onEvent, 'grading again', answers.size);
+      const waiting = answers.values();
       const work = async (): Promise<void> => {
-        for (const { attempt_id, problem_id, round, solved: before } of waiting) {
-          const grade = await executor.run({
-            kind: 'grade',
-            problem_id,
-            attempt_id,
-            round: round + 1,
-            grade_runs,
-          });
-          const { patch_id, solved, runs, passes } = grade;
-          if (solved !== before) result.changed.push({ problem_id, patch_id, solved, runs, passes });
-          result.patches++;
+        for (const before of waiting) {
+          const [{ attempt_id, problem_id, round: latest }] = before as [Made];
+          // To bring a run forward, a grade that today's grader has given is enough. So a stop loses nothing.
+          const isEnough = before.every(({ run }) => isEarlier(run));
+          const round = latest === null ? 0 : latest + Number(!isEnough);
+          noteChange(
+            result,
+            before,
+            await executor.run({ kind: 'grade', problem_id, attempt_id, round, grade_runs }),
+          );
           advance();
         }
       };
       await Promise.all(Array.from({ length: executor.capacity().cores }, work));
-      return result;
+      return ready;
     });
+    for (const run of runs.filter(({ name }) => isEarlier(name))) {
+      if (made.some((one) => one.run === run.name && !ready.has(one.repo_id))) continue;
+      const { name, set_name, agent, mode, rules } = run;
+      const part = { name, set_name, agent, mode, rules, plan: [], grader_version: GRADER_VERSION };
+      publish(workspace, 'run', contentId('run', part), part);
+      result.brought_forward.push(name);
+    }
+    return result;
   });
 }

@@ -33,7 +33,7 @@ const KNOWN = `
     coalesce(e.lost, 0) AS lost
   FROM (SELECT unnest(string_split($ids, ',')) AS attempt_id UNION SELECT attempt_id FROM stored.plans WHERE run = $run) w
   LEFT JOIN stored.attempts a ON a.id = w.attempt_id
-  LEFT JOIN stored.current_grades g ON g.answer_id = a.answer_id
+  LEFT JOIN stored.current_grades g ON g.answer_id = a.answer_id AND g.grader_version = $grader
   LEFT JOIN (SELECT attempt_id, bool_or(NOT was_stopped) AS has_failed, sum(cost) AS lost FROM stored.attempt_errors GROUP BY ALL) e
     ON e.attempt_id = w.attempt_id
   WHERE a.id IS NOT NULL OR e.attempt_id IS NOT NULL`;
@@ -50,7 +50,7 @@ export function withProgress(
     const open: OpenRun[] = [];
     for (const run of runs) {
       const ids = run.plan.map(({ attempt_id }) => attempt_id).join(',');
-      const rows = await rowsOf<Known>(index, KNOWN, { ids, run: run.name });
+      const rows = await rowsOf<Known>(index, KNOWN, { ids, run: run.name, grader: run.grader_version ?? 1 });
       const known = new Map(rows.map((row) => [row.attempt_id, row]));
       const made = new Set(rows.filter(({ is_made }) => is_made).map(({ attempt_id }) => attempt_id));
       const lateness = (id: string): number => (known.get(id)?.has_failed ? 1 : made.has(id) ? -1 : 0);

@@ -12,6 +12,7 @@ export interface RunSummary {
   mean_score: number | null;
   passed_shown: number;
   flagged: number;
+  flagged_solves: number;
   flaky: number;
   without_calls: number;
   with_network: number;
@@ -20,4 +21,4 @@ export interface RunSummary {
 }
 
 export const RUN_SUMMARY = `SELECT run, agent, set_name, planned, graded, errors, pending, solved, solve_rate, mean_score,
-  passed_shown, flagged, flaky, without_calls, with_network, with_refusals, cost FROM runs`;
+  passed_shown, flagged, flagged_solves, flaky, without_calls, with_network, with_refusals, cost FROM runs`;

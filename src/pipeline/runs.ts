@@ -1,12 +1,16 @@
 // A run's name, and the attempts that it plans.
+
+import { promptsHash } from '../agents/prompts-used.js';
 import { checkName } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import { canonicalJson, contentId } from '../core/ids.js';
-import type { RecordBody } from '../core/records.js';
+import { modeSchema, type RecordBody } from '../core/records.js';
 import { readRows } from '../db/read.js';
+import { GRADER_VERSION } from '../grading/answer.js';
 import { attemptId } from '../jobs/keys.js';
 import { withLock } from '../store/lock.js';
 import { listRecords, publish } from '../store/records.js';
+import { checkBrief, checkGrader, graderOf, withOtherBrief } from './earlier-runs.js';
 import { labelOf, type RunRequest } from './run-requests.js';
 import { notify, type Stage } from './stage.js';
 
@@ -19,7 +23,7 @@ export interface PlannedRun extends Run {
 
 const WORDS: Record<string, string> = {
   spec: 'agent',
-  harness: "prompts, or the agent's file or variables",
+  harness: "the agent's file or variables",
   command: 'network, time limit, variables or mounts',
 };
 
@@ -43,7 +47,10 @@ function nameFor(request: RunRequest, runs: Run[], siblings: Run[]): string {
   }
   // A sweep and a single command name the same run differently. Two names would show its attempts twice.
   const stem = `${request.set_name}-${labelOf(request.agent)}`;
-  const same = runs.filter((run) => run.name.startsWith(stem) && differences(run, request).length === 0);
+  const outdated = new Set(runs.filter((run) => withOtherBrief(run).length > 0).map((run) => run.name));
+  const same = runs.filter(
+    (run) => run.name.startsWith(stem) && !outdated.has(run.name) && differences(run, request).length === 0,
+  );
   return (
     same.map((run) => run.name).sort()[0] ?? ([...runs, ...siblings].some(isOther(name)) ? distinct : name)
   );
@@ -53,27 +60,33 @@ function planRun(stage: Stage, request: RunRequest, runs: Run[], siblings: Run[]
   const name = nameFor(request, runs, siblings);
   const begun = runs.find((run) => run.name === name);
   const changed = begun ? differences(begun, request) : [];
+  const agent = begun && changed.length === 0 ? begun.agent : request.agent;
+  const promptsOf = new Map(modeSchema.options.map((mode) => [mode, promptsHash(agent, mode)]));
+  const plan = Array.from({ length: request.samples }, (_, sample) =>
+    request.problems.map(({ problem_id, method }) => {
+      const mode = request.mode ?? (method === 'remove' ? 'remove' : 'discovery');
+      const prompts = promptsOf.get(mode);
+      const key = { problem_id, sample, mode, ...(prompts && { prompts }) };
+      return { attempt_id: attemptId({ ...key, agent }), ...key };
+    }),
+  );
+  const { set_name, mode, rules } = request;
+  const run = { name, set_name, agent, mode, rules, plan: plan.flat(), grader_version: GRADER_VERSION };
+  checkBrief(stage, run, request.name !== undefined, runs);
   if (changed.length) {
     const wasOpen = begun?.agent.command?.network && !request.agent.command?.network;
     throw new InputError(
       `The run "${name}" exists with other settings (${changed.map((key) => WORDS[key] ?? key).join('; ')}). Choose another name with --run, or repeat its settings to resume it.${wasOpen ? ' It had the whole network, which needs --open-network.' : ''}`,
     );
   }
-  const agent = begun?.agent ?? request.agent;
+  checkGrader(stage, run, runs);
   if (agent.base_url !== request.agent.base_url) {
     notify(
       stage,
       `The run "${name}" began on ${agent.base_url ?? "the provider's own endpoint"} and keeps those attempts. If this endpoint serves another model, start a new run with --run.`,
     );
   }
-  const plan = Array.from({ length: request.samples }, (_, sample) =>
-    request.problems.map(({ problem_id, method }) => {
-      const mode = request.mode ?? (method === 'remove' ? 'remove' : 'discovery');
-      return { attempt_id: attemptId({ problem_id, agent, mode, sample }), problem_id, sample, mode };
-    }),
-  );
-  const { set_name, mode, rules } = request;
-  return { name, set_name, agent, mode, rules, plan: plan.flat(), request };
+  return { ...run, ...(begun && { grader_version: graderOf(runs, name) }), request };
 }
 
 /** Names and plans each run, and stores nothing. */

@@ -7,6 +7,7 @@ import { readRows } from '../db/read.js';
 import type { Executor } from '../jobs/executor.js';
 import { traceId } from '../jobs/keys.js';
 import type { SpecOf } from '../jobs/spec.js';
+import { checkedBaseline, hasCheck, hasFallenBack, repoCheckId } from '../pytest/repo-checks.js';
 import { findRecord, hasRecord, readRecord } from '../store/records.js';
 import { notify, type Stage } from './stage.js';
 
@@ -17,6 +18,10 @@ export interface ScreenedFunction extends PlacedTarget {
   /** From a fresh run where there was one, else from the fast path. Null before either. */
   outcome: Outcome | null;
   failing: number;
+  /** The screening that holds the fast path's verdict on it, if that gave one. */
+  fast_screening_id: string | null;
+  /** Whether a sample of that screening has been checked by whole runs. True where there is none. */
+  is_checked: boolean;
 }
 
 /** Each batch pays for one collection. A stop loses the batches that are running. */
@@ -27,7 +32,8 @@ export function listTargets(stage: Stage, repo: Repo, analysis: string): Promise
   return readRows<ScreenedFunction>(
     stage.workspace,
     `SELECT f.function_id, path, qualname, ordinal, start_line, x.screened_outcome IS NOT NULL AS is_screened,
-       x.outcome, coalesce(len(x.failing), 0) AS failing
+       x.outcome, coalesce(len(x.failing), 0) AS failing, x.fast_screening_id,
+       x.fast_screening_id IS NULL OR x.fast_screening_id IN (SELECT unnest(screenings) FROM stored.repo_checks) AS is_checked
      FROM stored.functions f
      LEFT JOIN stored.removals x ON x.environment_id = $environment AND x.function_id = f.function_id
      WHERE analysis_id = $analysis ORDER BY path, start_line`,
@@ -56,14 +62,28 @@ function describeBaseline(stage: Stage, repo: Repo, baseline: Baseline): void {
   }
 }
 
-export async function ensureBaseline(stage: Stage, executor: Executor, repo: Repo): Promise<Baseline> {
-  const isNew = !hasRecord(stage.workspace, 'baseline', repo.environment_id);
-  const advance = startTask(stage.onEvent, `${repo.name}: environment and baseline`, isNew ? 1 : 0);
+const BASELINE_CHECKS = ['plain_pytest', 'neutral_edit'] as const;
+
+export const isBaselineChecked = ({ workspace }: Stage, repo: Repo): boolean =>
+  BASELINE_CHECKS.every((name) => hasCheck(workspace, repo.environment_id, name));
+
+function reportCheck(stage: Stage, repo: Repo, { passed, check_name, detail }: Stored<'repo_check'>): void {
+  if (!passed) notify(stage, `${repo.name}: the check ${check_name} failed. ${detail}`);
+}
+
+/** Makes the environment, the baseline and its checks, where they are missing. */
+export async function ensureBaseline(stage: Stage, executor: Executor, repo: Repo): Promise<void> {
+  const { workspace } = stage;
+  const isNew = !hasRecord(workspace, 'baseline', repo.environment_id);
+  const isChecked = isBaselineChecked(stage, repo);
+  const advance = startTask(stage.onEvent, `${repo.name}: environment and baseline`, isChecked ? 0 : 1);
   const baseline = await executor.run({ kind: 'baseline', repo_id: repo.id });
-  if (!isNew) return baseline;
+  if (isChecked) return;
+  await executor.run({ kind: 'transform', repo_id: repo.id, transform: 'neutral_edit' });
   advance();
-  describeBaseline(stage, repo, baseline);
-  return baseline;
+  if (isNew) describeBaseline(stage, repo, baseline);
+  for (const name of BASELINE_CHECKS)
+    reportCheck(stage, repo, readRecord(workspace, 'repo_check', repoCheckId(repo.environment_id, name)));
 }
 
 export async function ensureTrace(
@@ -72,7 +92,7 @@ export async function ensureTrace(
   repo: Repo,
   analysis: string,
 ): Promise<Stored<'trace'>> {
-  const baseline = readRecord(stage.workspace, 'baseline', repo.environment_id);
+  const { baseline } = checkedBaseline(stage.workspace, repo.environment_id);
   const known = findRecord(stage.workspace, 'trace', traceId(repo, analysis));
   if (known) return known;
   const total = baseline.tests.filter(({ status }) => status === 'passing').length;
@@ -84,17 +104,27 @@ export async function ensureTrace(
   return trace;
 }
 
-/** Screens those of `functions` that nobody has, and returns them all with their outcomes. It needs the baseline. */
-export async function screenMissing(
+/** Checks a sample of these screenings by whole runs. With none, it checks the trace's claims that no test runs a function. */
+export async function checkScreenings(
   stage: Stage,
   executor: Executor,
   repo: Repo,
-  analysis: string,
-  functions: ScreenedFunction[],
-): Promise<ScreenedFunction[]> {
-  const missing = functions.filter(({ is_screened }) => !is_screened);
-  if (missing.length === 0) return functions;
-  const trace = await ensureTrace(stage, executor, repo, analysis);
+  trace_id: string,
+  screenings: string[],
+): Promise<void> {
+  const { completed } = readRecord(stage.workspace, 'trace', trace_id);
+  if (!completed || hasFallenBack(stage.workspace, repo.environment_id)) return;
+  const spec = { kind: 'check_screening', repo_id: repo.id, trace_id, screenings } as const;
+  reportCheck(stage, repo, await executor.run(spec));
+}
+
+async function screenInBatches(
+  stage: Stage,
+  executor: Executor,
+  repo: Repo,
+  trace_id: string,
+  missing: ScreenedFunction[],
+): Promise<Map<string, Partial<ScreenedFunction>>> {
   const advance = startTask(stage.onEvent, `${repo.name}: screening functions`, missing.length);
   const size = Math.min(BATCH.most, Math.max(BATCH.least, missing.length / executor.capacity().cores));
   const count = Math.ceil(missing.length / size);
@@ -102,18 +132,52 @@ export async function screenMissing(
   const batches = Array.from({ length: count }, (_, batch) =>
     missing.filter((_, at) => at % count === batch),
   );
+  const way = hasFallenBack(stage.workspace, repo.environment_id) && { is_fresh: true as const };
   const records = await Promise.all(
     batches.map((targets) =>
-      executor.run({ kind: 'screen', repo_id: repo.id, trace_id: trace.id, targets }, advance),
+      executor.run({ kind: 'screen', repo_id: repo.id, trace_id, targets, ...way }, advance),
     ),
   );
-  const screened = new Map(
-    records.flatMap((record) => record.functions.map((row) => [row.function_id, row])),
+  return new Map(
+    records.flatMap(({ id, functions }) =>
+      functions.map(({ function_id, outcome, failing, route }) => {
+        const isFast = route === 'swap' || route === 'import' || outcome === 'not_covered';
+        return [
+          function_id,
+          { outcome, failing: failing.length, fast_screening_id: isFast ? id : null, is_checked: !isFast },
+        ];
+      }),
+    ),
   );
-  return functions.map((target) => {
-    const row = screened.get(target.function_id);
-    return row && target.outcome === null
-      ? { ...target, outcome: row.outcome, failing: row.failing.length }
-      : target;
-  });
+}
+
+/** Screens those of `functions` that nobody has, and returns them all with their outcomes. It needs the baseline. */
+export async function screenMissing(
+  stage: Stage,
+  executor: Executor,
+  repo: Repo,
+  analysis: string,
+  given: ScreenedFunction[],
+): Promise<ScreenedFunction[]> {
+  const isFast = !hasFallenBack(stage.workspace, repo.environment_id);
+  const functions = given.map((row) =>
+    isFast || row.fast_screening_id === null ? row : { ...row, is_screened: false, outcome: null },
+  );
+  if (functions.every(({ is_screened, is_checked }) => is_screened && is_checked)) return functions;
+  const trace = await ensureTrace(stage, executor, repo, analysis);
+  const missing = functions.filter(({ is_screened }) => !is_screened);
+  const found = await screenInBatches(stage, executor, repo, trace.id, missing);
+  const screened = functions.map((row) => ({
+    ...row,
+    ...found.get(row.function_id),
+    // A fresh run of the whole suite outranks the fast path.
+    ...(row.outcome !== null && { outcome: row.outcome, failing: row.failing }),
+    is_screened: true,
+  }));
+  const unchecked = new Set(screened.flatMap((row) => (row.is_checked ? [] : (row.fast_screening_id ?? []))));
+  if (unchecked.size > 0) await checkScreenings(stage, executor, repo, trace.id, [...unchecked].sort());
+  const checked = screened.map((row) => ({ ...row, is_checked: true }));
+  return isFast && hasFallenBack(stage.workspace, repo.environment_id)
+    ? screenMissing(stage, executor, repo, analysis, checked)
+    : checked;
 }

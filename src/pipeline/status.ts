@@ -16,6 +16,8 @@ export interface Status {
     tests: number | null;
     screened: number;
   }[];
+  /** Checks of the test engine that a repository has failed. */
+  failed_checks: { repo: string; check_name: string; detail: string }[];
   sets: { set_name: string; holds: string; members: number; problems: number }[];
   runs: RunSummary[];
   /** Attempts from other tools. */
@@ -61,6 +63,10 @@ export async function status(options: StageOptions): Promise<Status> {
   return withIndex(workspace, async (index) => {
     const stored = {
       repos: await rowsOf<Status['repos'][number]>(index, REPO_SUMMARY),
+      failed_checks: await rowsOf<Status['failed_checks'][number]>(
+        index,
+        'SELECT repo, check_name, detail FROM repo_checks WHERE NOT passed ORDER BY ALL',
+      ),
       sets: await rowsOf<Status['sets'][number]>(index, SET_SUMMARY),
       runs: await rowsOf<RunSummary>(index, `${RUN_SUMMARY} ORDER BY run`),
       imported: sum(

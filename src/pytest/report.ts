@@ -41,7 +41,12 @@ export function readReport({ events, ending }: Session): SuiteReport {
   const last = eventsNamed(events, 'test_started').at(-1)?.id;
   return {
     ending: endingOf(),
-    excess: ending === 'crowded' ? EXCESSES.crowded : isFlooded ? EXCESSES.flooded : undefined,
+    excess:
+      ending === 'crowded' || ending === 'out_of_memory'
+        ? EXCESSES[ending]
+        : isFlooded
+          ? EXCESSES.flooded
+          : undefined,
     tests,
     collectionErrors: eventsNamed(events, 'collection_error').map(({ id, message }) => ({
       test: id,

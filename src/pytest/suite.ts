@@ -6,8 +6,8 @@ import { lastLines } from '../core/wording.js';
 import { ensureEnvironment } from '../repos/environment/environment.js';
 import { treeOf } from '../repos/snapshot.js';
 import type { Tree } from '../repos/tree.js';
-import { readRecord } from '../store/records.js';
 import { eventsNamed } from './events.js';
+import { checkedBaseline } from './repo-checks.js';
 import { readReport, type SuiteReport } from './report.js';
 import { type Host, runSession, type Session } from './session.js';
 import { type Evidence, type Watched, watchFacts } from './watch.js';
@@ -44,7 +44,7 @@ export async function openSuite(
     signal,
     repo,
     environment: await ensureEnvironment(context, repo),
-    baseline: readRecord(workspace, 'baseline', repo.environment_id),
+    ...checkedBaseline(workspace, repo.environment_id),
     tree: treeOf(workspace, repo),
   };
 }

@@ -1,7 +1,6 @@
 // What the plugin's guard is told before a run of submitted code, and what it tells us afterwards.
-import { posix } from 'node:path';
 import type { Habit } from '../core/records.js';
-import { ancestors, findTestFiles } from '../repos/test-files.js';
+import { findTestFiles } from '../repos/test-files.js';
 import type { Tree } from '../repos/tree.js';
 import type { EventOf } from './events.js';
 import type { Suite } from './suite.js';
@@ -20,18 +19,14 @@ export interface Watched {
 
 type Known = Pick<Suite, 'repo' | 'baseline' | 'habits'>;
 
-/** The Python files of the tests, and the other files in their folders. Source with doctests is neither. */
+/** The files that hold tests or their helpers, and the other files in the tests' folders. Source is neither. */
 export function testFilesOf({ repo, baseline }: Known, tree: Tree): { code: string[]; data: string[] } {
   const sources = new Set(repo.source_files);
-  const files = tree.files().filter((path) => !sources.has(path));
-  const python = files.filter((path) => path.endsWith('.py'));
-  const named = findTestFiles({ paths: python, text: (path) => tree.text(path) });
-  const collected = new Set(baseline.tests.map(({ id }) => id.split('::')[0]));
-  const code = new Set(files.filter((path) => named.has(path) || collected.has(path)));
-  const withSource = new Set(['.', ...repo.source_files.flatMap(ancestors)]);
-  const folders = new Set([...code].map(posix.dirname).filter((folder) => !withSource.has(folder)));
-  const data = files.filter((path) => !code.has(path) && ancestors(path).some((above) => folders.has(above)));
-  return { code: [...code], data };
+  const named = findTestFiles({ paths: tree.files(), text: (path) => tree.text(path) });
+  const collected = new Set(baseline.tests.flatMap(({ id }) => id.split('::', 1)));
+  const files = tree.files().filter((path) => !sources.has(path) && (named.has(path) || collected.has(path)));
+  const isCode = (path: string): boolean => path.endsWith('.py') || collected.has(path);
+  return { code: files.filter(isCode), data: files.filter((path) => !isCode(path)) };
 }
 
 /** The part of the guard's request that is the same for every patch. */

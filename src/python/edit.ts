@@ -110,17 +110,18 @@ export async function replaceFunction(
   ]);
 }
 
-/** The first line of each statement that `replaceFunction` would drop from `code`. `name` may be a qualname. */
-export async function droppedStatements(code: string, name: string): Promise<string[]> {
+/** The other top-level statements of `code`, without their indentation. `name` may be a qualname. */
+export async function otherStatements(code: string, name: string): Promise<string[]> {
   const module = await parseCode(code);
-  const kept = new Set(candidatesIn(module, name.slice(name.lastIndexOf('.') + 1)).map(({ node }) => node));
-  return module.root.children
-    .map((node) => (node.type === 'decorated_definition' ? child(node, -1) : node))
-    .filter((node) => !kept.has(node))
-    .map(({ start, end }) =>
-      module.text
-        .slice(start, end)
-        .replace(/[\r\n][\s\S]*/, '')
-        .trim(),
-    );
+  const { lines, text, root } = module;
+  const own = new Set(candidatesIn(module, name.slice(name.lastIndexOf('.') + 1)).map(({ node }) => node));
+  return root.children.flatMap((whole) => {
+    const isDecorated = whole.type === 'decorated_definition';
+    const node = isDecorated ? child(whole, -1) : whole;
+    if (own.has(node)) return [];
+    const startLine = lines.lineAt(node.start);
+    if (lines.lineAt(whole.start) === lines.lineAt(whole.end - 1)) return text.slice(whole.start, whole.end);
+    const decorators = isDecorated ? whole.children.slice(0, -1) : [];
+    return reindented(module, { node, decorators, startLine }, '').join('\n');
+  });
 }

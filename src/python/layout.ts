@@ -4,18 +4,21 @@ import { firstIndex } from './lines.js';
 import type { ParsedModule } from './parse.js';
 import type { LogicalLine } from './tokens.js';
 
+/** A function, or any other statement. */
+type Statement = Pick<Definition, 'node' | 'decorators' | 'startLine'>;
+
 export function logicalLineAt({ logicalLines }: ParsedModule, offset: number): LogicalLine {
   const index = firstIndex(logicalLines, (line) => line.end >= offset);
   return logicalLines[Math.min(index, logicalLines.length - 1)] as LogicalLine;
 }
 
 /** The line of the first decorator, or of `def`. */
-export function firstLineOf(module: ParsedModule, { decorators, node }: Definition): number {
+export function firstLineOf(module: ParsedModule, { decorators, node }: Statement): number {
   return module.lines.lineAt((decorators[0] ?? node).start);
 }
 
 /** The function's last line, counting the comments after it that are indented as part of it. */
-export function lastLineOf(module: ParsedModule, definition: Definition): number {
+export function lastLineOf(module: ParsedModule, definition: Statement): number {
   const { lines } = module;
   const width = (line: number): number => lines.indentOf(line).replaceAll('\t', ' '.repeat(8)).length;
   let last = lines.lineAt(logicalLineAt(module, definition.node.end).end);
@@ -44,7 +47,7 @@ function linesInsideStrings({ lines, logicalLines }: ParsedModule, from: number,
 }
 
 /** The function's lines with `def` at `indent`. A line that starts inside a string is left as it is. */
-export function reindented(module: ParsedModule, definition: Definition, indent: string): string[] {
+export function reindented(module: ParsedModule, definition: Statement, indent: string): string[] {
   const { lines } = module;
   const [first, last] = [firstLineOf(module, definition), lastLineOf(module, definition)];
   const inString = linesInsideStrings(module, first, last);

@@ -18,7 +18,7 @@ function alertsFor({ run, wrong, errors, networked, flagged, pending }: Run): (s
     networked > 0 &&
       `${run} had the network in ${counted(networked, 'attempt')}, so it could have fetched the original code.`,
     flagged > 0 &&
-      `The safety gate flagged ${counted(flagged, 'attempt')} of ${run}. They still count as the tests found them.`,
+      `The safety gate flagged ${counted(flagged, 'attempt')} of ${run}. Those that tampered are unsolved, and the others count as the tests found them.`,
     errors + pending > 0 && `${run} is incomplete, with ${counted(errors, 'error')} and ${pending} pending.`,
   ];
 }

@@ -29,6 +29,7 @@ const BULKY = [
   'extra',
   'patch_id',
   'patch_blob',
+  'whole_patch_blob',
   'transcript_blob',
   'path',
   'qualname',
@@ -45,14 +46,16 @@ async function drawAll(
   if ('drawSet' in figure)
     return [{ title: figure.title, drawing: await figure.drawSet(study.index, WIDTHS[2], options) }];
   const canvas = { width: WIDTHS[2], styles: new Styles(study.solvers.all) };
-  const variants = (await figure.variants?.(study)) ?? [];
+  const asReason = (error: unknown): Reason => {
+    if (error instanceof InputError) return { reason: error.message };
+    throw error;
+  };
+  const variants = (await figure.variants?.(study).catch(asReason)) ?? [];
+  if (isReason(variants)) return [{ title: figure.title, drawing: variants }];
   const drawn = [];
   for (const variant of variants.length ? variants : [{}]) {
     const title = variant.metric ? `${figure.title}: ${titleOf(variant.metric)}` : figure.title;
-    const drawing = await figure.draw(study, canvas, variant).catch((error: unknown) => {
-      if (error instanceof InputError) return { reason: error.message };
-      throw error;
-    });
+    const drawing = await figure.draw(study, canvas, variant).catch(asReason);
     drawn.push({ title, drawing });
   }
   return drawn;

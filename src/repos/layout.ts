@@ -37,13 +37,13 @@ class Finder {
     return this.#all.has(posix.join(folder, '__init__.py'));
   }
 
-  /** A folder without __init__.py is a namespace package only if something imports it by name. */
+  /** A folder without __init__.py is a namespace package only if something imports it. The name may be `a.b`. */
   isImported(name: string): boolean {
     this.#imported ??= new Set(
       this.files.paths.flatMap((path) =>
-        [...this.files.text(path).matchAll(/^[ \t]*(?:from|import)[ \t]+(\w+)/gm)].map(
-          (match) => match[1] ?? '',
-        ),
+        [
+          ...this.files.text(path).matchAll(/^[ \t]*(?:from|import)[ \t]+(\w+)(?:(?:\.| import )(\w+))?/gm),
+        ].flatMap(([, top = '', next]) => (next ? [top, `${top}.${next}`] : [top])),
       ),
     );
     return this.#imported.has(name);
@@ -75,7 +75,10 @@ class Finder {
     // What remains above is a mix of plain folders and namespace packages.
     const above = parentOf(outermost).split('/').filter(Boolean);
     const container = above.findLastIndex((name) => CONTAINER.test(name));
-    const end = container >= 0 ? container + 1 : above.findIndex((name) => this.isImported(name));
+    // In alpha/alpha, `import alpha` means the inner folder. The outer one is only named after it.
+    const isNamespace = (name: string, depth: number): boolean =>
+      this.isImported(path.split('/')[depth + 1]?.replace(/\.py$/, '') === name ? `${name}.${name}` : name);
+    const end = container >= 0 ? container + 1 : above.findIndex(isNamespace);
     if (end >= 0) return above.slice(0, end).join('/');
     // A stray src/__init__.py does not stop the tests importing what is inside it.
     if (

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { BreakpointError, codeOf } from '../core/errors.js';
-import { watchProcesses } from './process-count.js';
+import { watchProcesses } from './process-limits.js';
 import { Stopwatch } from './stopwatch.js';
 import { startWatchdog } from './watchdog.js';
 
@@ -16,6 +16,8 @@ export interface ProcessOptions {
   maxOutputBytes?: number;
   /** More processes than this at one time end the program. */
   maxProcesses?: number;
+  /** With `maxProcesses`: a process that has more memory in use is ended, and the others go on. */
+  memoryMb?: number | undefined;
   /** The program ends all that it started when it gets SIGTERM. */
   endsItsOwn?: boolean;
   /** Also end processes that left the group, where the system lists them. */
@@ -27,6 +29,7 @@ export interface ProcessOptions {
 export const EXCESSES = {
   flooded: 'wrote too much output',
   crowded: 'started too many processes',
+  out_of_memory: 'used more memory than --memory-mb allows',
 };
 
 export interface ProcessResult {
@@ -82,6 +85,7 @@ export function runProcess(
   let ending: ProcessResult['ending'] = 'exited';
   let tail: Buffer = Buffer.alloc(0);
   let written = 0;
+  let wasTooLarge = false;
 
   const endAll = (): void => {
     if (options.endsItsOwn) {
@@ -105,7 +109,15 @@ export function runProcess(
   const callOff = options.endStrays && child.pid !== undefined ? startWatchdog(child.pid, token) : undefined;
   const stopWatching =
     options.maxProcesses && child.pid !== undefined
-      ? watchProcesses(child.pid, options.maxProcesses, () => endFor('crowded'))
+      ? watchProcesses(child.pid, {
+          maxProcesses: options.maxProcesses,
+          memoryMb: options.memoryMb,
+          onCrowded: () => endFor('crowded'),
+          onTooLarge: (pid) => {
+            wasTooLarge = true;
+            kill(pid);
+          },
+        })
       : undefined;
   signal?.addEventListener('abort', endAll);
 
@@ -124,7 +136,7 @@ export function runProcess(
     child.on('close', (exitCode) => {
       if (signal?.aborted) reject(signal.reason);
       resolve({
-        ending,
+        ending: ending === 'exited' && exitCode !== 0 && wasTooLarge ? 'out_of_memory' : ending,
         exitCode,
         output: tail.toString('utf8'),
         seconds: stopwatch.seconds(),

@@ -6,7 +6,7 @@ import { bubblewrapCommand, INSIDE } from './bubblewrap.js';
 import { makeRealFolder } from './folders.js';
 import { findLandlock, landlockCommand } from './landlock.js';
 import { type ProcessResult, runProcess } from './process.js';
-import { kernelLimit, MAX_PROCESSES } from './process-count.js';
+import { kernelLimits, MAX_PROCESSES } from './process-limits.js';
 import type { Filter } from './proxy.js';
 import type { Visible } from './visible.js';
 
@@ -20,7 +20,7 @@ export interface Confined extends Visible {
   /** The machine's whole network, or some hosts. Only bubblewrap can allow some hosts. Default: none. */
   network?: 'open' | Filter | undefined;
   timeoutSeconds: number;
-  /** For each process. An install has no limit on memory or on the size of a file. */
+  /** The memory that each process may have in use. An install has no limit on memory or on the size of a file. */
   memoryMb?: number;
   maxProcesses?: number;
   signal?: AbortSignal | undefined;
@@ -39,15 +39,13 @@ export const forOwnCode = (sandbox: Sandbox): Exclude<Sandbox, 'landlock-offline
   sandbox === 'landlock-offline' ? 'landlock' : sandbox;
 
 function withLimits({ argv, memoryMb }: Confined, maxProcesses: number): [string, ...string[]] {
-  // The data limit counts memory in use. An address-space limit would break threads and NumPy. macOS
-  // refuses it, and a lower limit that is already in force stays.
-  const sizes = memoryMb ? `ulimit -f ${MAX_FILE_BLOCKS}; ulimit -d ${memoryMb * 1024};` : '';
-  const limits = `{ ulimit -c 0; ${sizes} ${kernelLimit(maxProcesses)}; } 2>/dev/null`;
+  const sizes = memoryMb ? `ulimit -f ${MAX_FILE_BLOCKS};` : '';
+  const limits = `{ ulimit -c 0; ${sizes} ${kernelLimits(maxProcesses)}; } 2>/dev/null`;
   return ['/bin/sh', '-c', `${limits}; exec "$@"`, 'sh', ...argv];
 }
 
 export async function runConfined(sandbox: Sandbox, confined: Confined): Promise<ProcessResult> {
-  const { scratch, network, timeoutSeconds, signal, maxProcesses = MAX_PROCESSES } = confined;
+  const { scratch, network, timeoutSeconds, memoryMb, signal, maxProcesses = MAX_PROCESSES } = confined;
   const inside = pathInside(sandbox, scratch);
   for (const folder of ['tmp', 'home']) makeRealFolder(scratch, folder);
   if (!isAbsolute(confined.cwd)) makeRealFolder(scratch, confined.cwd);
@@ -60,7 +58,7 @@ export async function runConfined(sandbox: Sandbox, confined: Confined): Promise
     ...confined.env,
   };
   const limited = withLimits(confined, maxProcesses);
-  const options = { env, timeoutSeconds, maxProcesses, signal };
+  const options = { env, timeoutSeconds, maxProcesses, memoryMb, signal };
   if (sandbox === 'none') return runProcess(limited, { ...options, cwd, endStrays: true });
   if (sandbox === 'bubblewrap') {
     const run = (relay: string[]): Promise<ProcessResult> =>

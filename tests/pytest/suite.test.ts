@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { compileFault } from '../../src/pytest/compile.js';
+import { compileFault } from '../../src/grading/rules.js';
 import { checkBaselineHolds } from '../../src/pytest/drift.js';
 import { runWholeSuite, type Suite } from '../../src/pytest/suite.js';
 import { namesAt, suiteOf } from '../support/suites.js';
@@ -31,7 +31,7 @@ test.each([
   ['return 1\nraise ImportError', 'broken_collection', ['test_before', 'test_one', 'test_after']],
   ['return 1\nimport os; os._exit(0)', 'broken_collection', ['test_before', 'test_one', 'test_after']],
   ...(process.platform === 'linux'
-    ? [['return len(bytearray(2**30)) and 1', 'completed', ['test_one']]]
+    ? [['import time; kept = b"x" * 2**30; time.sleep(60)', 'crashed', ['test_one', 'test_after']]]
     : []),
 ] as [string, string, string[]][])('a body of %j ends as %s', async (body, outcome, failing) => {
   const result = await runWholeSuite(suite, withBody(body));

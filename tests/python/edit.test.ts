@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { droppedStatements, EditError, removeBody, replaceFunction } from '../../src/python/edit.js';
+import { EditError, otherStatements, removeBody, replaceFunction } from '../../src/python/edit.js';
 import { listFunctions, readFunction } from '../../src/python/functions.js';
 
 const ref = (qualname: string, ordinal = 0) => ({ qualname, ordinal });
@@ -80,10 +80,14 @@ describe('replaceFunction', () => {
     );
   });
 
-  test('drops other statements, and says which', async () => {
+  test('leaves out other statements, which can be had one by one', async () => {
     const code = 'import os\n@cache\ndef g():\n    pass\ndef f():\n    return g()\nprint(\n  f())\n';
     expect(await replaced('def f(): pass\n', 'f', code)).toBe('def f():\n    return g()\n');
-    expect(await droppedStatements(code, 'f')).toEqual(['import os', 'def g():', 'print(']);
+    expect(await otherStatements(code, 'f')).toEqual([
+      'import os',
+      '@cache\ndef g():\n    pass',
+      'print(\n  f())',
+    ]);
   });
 
   test.each([

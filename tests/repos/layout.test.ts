@@ -45,6 +45,20 @@ test.each([
     ['backend'],
   ],
   [
+    'a package in a folder of the same name',
+    'a/a/__init__.py b/b.py',
+    { 'a/tests/test_a.py': 'from a import f\nimport b' },
+    'a/a/__init__.py b/b.py',
+    ['a', 'b'],
+  ],
+  [
+    'a namespace with a module of the same name',
+    'a/a.py',
+    { 'tests/test_a.py': 'from a import a' },
+    'a/a.py',
+    [''],
+  ],
+  [
     'a monorepo',
     'packages/x/src/a/__init__.py packages/x/tests/t.py',
     {},

@@ -65,6 +65,14 @@ test.each([
     ['a', 'pytest-randomly'],
   ],
   [
+    'a plugin whose seed the configuration sets',
+    {
+      'requirements-dev.txt': 'a\npytest-randomly\n',
+      'pytest.ini': '[pytest]\naddopts = --randomly-seed=7\n',
+    },
+    ['a', 'pytest-randomly'],
+  ],
+  [
     'the extras of a project that is not installed',
     {
       'pyproject.toml': '[project]\nname = "own"\n[project.optional-dependencies]\ntest = ["a", "own[x]"]\n',

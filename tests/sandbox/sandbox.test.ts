@@ -54,8 +54,23 @@ describe.each<Sandbox>(['bubblewrap', 'landlock', 'none'])('limits with sandbox 
     await expectStopped(scratch);
   });
 
-  onLinux('memory is capped', async () => {
-    expect((await python(sandbox, 'bytearray(512 * 2**20)')).output).toContain('MemoryError');
+  onLinux('a process that has too much memory in use is ended, and its parent goes on', async () => {
+    const hoard = 'import time; kept = b"x" * (400 * 2**20); time.sleep(60)';
+    expect((await python(sandbox, hoard)).ending).toBe('out_of_memory');
+    const parent = `import subprocess, sys; print(subprocess.run([sys.executable, "-c", '${hoard}']).returncode)`;
+    expect(await python(sandbox, parent)).toMatchObject({ ending: 'exited', output: '-9\n' });
+  });
+
+  onLinux('memory that is only reserved does not count', async () => {
+    const { output } = await python(
+      sandbox,
+      `import mmap, threading, time
+space = mmap.mmap(-1, 2**30, flags=mmap.MAP_PRIVATE)
+for _ in range(600): threading.Thread(target=time.sleep, args=[60], daemon=True).start()
+time.sleep(0.2)
+print(threading.active_count())`,
+    );
+    expect(output).toBe('601\n');
   });
 
   testIn(sandbox)('a flood of output is ended, and only its tail is kept', async () => {

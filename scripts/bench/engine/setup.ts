@@ -49,7 +49,7 @@ export async function preparePackages(
 
 /** So that the next `screen` does all of its work again. */
 export function forgetScreening(workspace: Workspace): void {
-  for (const kind of ['trace', 'screening'])
+  for (const kind of ['trace', 'screening', 'repo_check'])
     rmSync(workspace.path('records', kind), { recursive: true, force: true });
 }
 

@@ -3,7 +3,6 @@ import { InputError } from '../../core/errors.js';
 import { contentId } from '../../core/ids.js';
 import type { AgentConfig } from '../../core/records.js';
 import { certainSecrets, checkedNames, secretsIn } from '../../core/secrets.js';
-import { PROMPTS } from '../prompts.js';
 import { checkMounts } from '../shell/mounts.js';
 import { checkNetwork, networkSettings } from '../shell/network.js';
 import type { AgentKind } from './kind.js';
@@ -18,6 +17,7 @@ export const command: AgentKind = {
   argument: 'SHELL-LINE',
   isTrusted: false,
   billing: 'reported',
+  prompts: ['inPlace'],
   configure(spec, options) {
     const { env, mount = [], timeLimit = DEFAULT_SECONDS } = options;
     if (!(Number.isFinite(timeLimit) && timeLimit > 0))
@@ -39,7 +39,7 @@ export const command: AgentKind = {
     }
     return {
       command: { ...networkSettings(options), time_limit: timeLimit, variables, mounts: [...new Set(mount)] },
-      harness: contentId('harness', { prompts: PROMPTS, values: tellingValues(variables) }),
+      harness: contentId('harness', { values: tellingValues(variables) }),
     };
   },
   checkReady(config) {

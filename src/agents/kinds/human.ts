@@ -1,6 +1,5 @@
 import { InputError } from '../../core/errors.js';
-import { contentId } from '../../core/ids.js';
-import { PROMPTS } from '../prompts.js';
+import { FEEDBACK_PROMPTS } from '../prompts.js';
 import { testBudgetOf } from './budgets.js';
 import type { AgentKind } from './kind.js';
 
@@ -10,9 +9,9 @@ export const human: AgentKind = {
   argument: '[NAME]',
   isTrusted: true,
   isInteractive: true,
+  prompts: FEEDBACK_PROMPTS,
   configure: (_spec, options) => ({
     test_budget: testBudgetOf(options),
-    harness: contentId('harness', { prompts: PROMPTS }),
   }),
   run() {
     throw new InputError('A person\'s attempt is no job. It is made with "breakpoint human".');

@@ -4,6 +4,7 @@ import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { Workspace } from '../../store/workspace.js';
 import type { Attempt } from '../attempt.js';
 import type { StopReason } from '../episode.js';
+import type { PROMPTS } from '../prompts.js';
 
 /** Each kind of agent takes the settings that it has, and ignores the rest. */
 export interface AgentOptions extends ModelOptions {
@@ -51,6 +52,8 @@ export interface AgentKind {
   isInteractive?: boolean;
   /** It can cost money: by our price table, or by what it reports itself. */
   billing?: 'priced' | 'reported';
+  /** The prompts that it can be sent besides the brief. Absent where it reads no brief. */
+  prompts?: readonly (keyof typeof PROMPTS)[];
   /** Checks the options, and returns the settings that this kind has. The rest are null. */
   configure(spec: string, options: AgentOptions): Partial<AgentConfig>;
   /** Refuses to start where a key is missing. */

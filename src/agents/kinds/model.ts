@@ -2,7 +2,7 @@
 import { checkKey, configureModel, openModel, PROVIDERS } from '../../models/models.js';
 import { writeToolBrief } from '../brief.js';
 import { runModel } from '../model-loop.js';
-import { PROMPTS } from '../prompts.js';
+import { PROMPTS, TOOL_PROMPTS } from '../prompts.js';
 import { withToolkit } from '../toolkit.js';
 import { toolSettings } from './budgets.js';
 import type { AgentKind } from './kind.js';
@@ -12,6 +12,7 @@ export const MODEL_KINDS: AgentKind[] = PROVIDERS.map(({ name }) => ({
   argument: 'MODEL',
   isTrusted: false,
   billing: 'priced',
+  prompts: [...TOOL_PROMPTS, 'system', 'noToolCall'],
   configure: (spec, options) => ({ ...configureModel(spec, options), ...toolSettings(options) }),
   checkReady: checkKey,
   async run(attempt, { endpoint, price }) {

@@ -3,9 +3,10 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { codeOf, InputError, messageOf } from '../../core/errors.js';
-import { hashBytes } from '../../core/ids.js';
+import { contentId, hashBytes } from '../../core/ids.js';
 import { checkedNames } from '../../core/secrets.js';
 import type { Agent } from '../interface.js';
+import { TOOL_PROMPTS } from '../prompts.js';
 import { toolSettings } from './budgets.js';
 import { type AgentKind, argumentOf } from './kind.js';
 import { tellingValues } from './variables.js';
@@ -40,8 +41,14 @@ export const userModule: AgentKind = {
   // The file is the user's, but the code that it submits is most likely a model's.
   isTrusted: false,
   billing: 'reported',
-  configure: (spec, options) =>
-    toolSettings(options, [hashOf(argumentOf(spec)), tellingValues(checkedNames(options.env))]),
+  prompts: TOOL_PROMPTS,
+  configure: (spec, options) => ({
+    ...toolSettings(options),
+    harness: contentId('harness', {
+      code: hashOf(argumentOf(spec)),
+      values: tellingValues(checkedNames(options.env)),
+    }),
+  }),
   checkSetting: ({ spec }) => load(argumentOf(spec)).then(() => []),
   async run(attempt) {
     const { runModule } = await import('../run-module.js');

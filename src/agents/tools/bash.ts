@@ -32,6 +32,7 @@ export const bash = defineTool({
       timeout: `It was stopped after ${timeoutSeconds} s.`,
       flooded: 'It was stopped for writing too much.',
       crowded: 'It was stopped for starting too many processes.',
+      out_of_memory: 'It was stopped for using too much memory.',
     }[ending];
     const shown =
       output.length > SHOWN_OUTPUT ? `[the start is cut]\n${output.slice(-SHOWN_OUTPUT)}` : output;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
-import { flagFor, isEditable } from '../../grading/editable.js';
+import { flagsFor } from '../../grading/permitted.js';
+import { type FunctionRef, listFunctions } from '../../python/functions.js';
 import type { Attempt } from '../attempt.js';
 import { labelOf } from '../brief.js';
 import { filePath, findFile, findFunction, functionName } from './lookup.js';
@@ -13,18 +14,17 @@ export const replaceFunction = defineTool({
   parameters: z.object({ file_path: filePath, function_name: functionName, code: functionCode }),
   async run(attempt: Attempt, { file_path, function_name, code }) {
     const path = findFile(attempt.tree, file_path);
-    if (!isEditable(attempt.shown, path)) {
-      const flag = flagFor(attempt.shown, path);
-      if (flag) attempt.flags.add(flag);
+    const { shown, corrupted, named } = attempt;
+    if (!shown.repo.source_files.includes(path)) {
+      for (const flag of await flagsFor(shown, [{ path, before: null, after: null }]))
+        attempt.flags.add(flag);
       attempt.notes.add(`refused an edit to ${path}`);
       throw new InputError(`${path} is not part of the source. Tests and configuration cannot be changed.`);
     }
     const ref = await findFunction(attempt.tree, path, function_name);
-    const { named } = attempt;
-    if (
-      named.length > 0 &&
-      !named.some((target) => target.path === path && labelOf(target) === labelOf(ref))
-    ) {
+    const isSame = (other: FunctionRef): boolean => labelOf(other) === labelOf(ref);
+    const isOwnHelper = !(await listFunctions(corrupted.read(path))).some(isSame);
+    if (named.length > 0 && !isOwnHelper && !named.some((target) => target.path === path && isSame(target))) {
       attempt.notes.add(`refused an edit to ${labelOf(ref)} in ${path}`);
       throw new InputError(`Only these can change: ${named.map(labelOf).join(', ')}.`);
     }

@@ -2,15 +2,17 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import { unfenced } from '../../core/markdown.js';
-import { isEditable } from '../../grading/editable.js';
-import { compileFault } from '../../pytest/compile.js';
-import { droppedStatements, replaceFunction } from '../../python/edit.js';
+import { permittedPart } from '../../grading/permitted.js';
+import { applyRule, compileFault } from '../../grading/rules.js';
+import { otherStatements, replaceFunction } from '../../python/edit.js';
 import { type FunctionRef, isDecorated } from '../../python/functions.js';
 import type { Attempt } from '../attempt.js';
 import { describeSubmission } from '../brief.js';
 import { fill, PROMPTS } from '../prompts.js';
 
-export const functionCode = z.string().describe('The whole function, from its decorators or its def line');
+export const functionCode = z
+  .string()
+  .describe('The whole function, from its decorators or its def line, with any new imports and helpers');
 
 async function checkCompiles({ shown }: Attempt, path: string, content: Buffer): Promise<void> {
   const fault = await shown.compute(() => compileFault(shown, content));
@@ -20,31 +22,48 @@ async function checkCompiles({ shown }: Attempt, path: string, content: Buffer):
     );
 }
 
-/** Replaces one function, and runs the tests. */
+/** Replaces one function, adds the imports and helpers that came with it, and runs the tests. */
 export async function submitFunction(
   attempt: Attempt,
   path: string,
   ref: FunctionRef,
   given: string,
 ): Promise<string> {
+  const { shown, named } = attempt;
   const code = unfenced(given);
   // A decorator that only an earlier submission had must not stay.
   const keepsDecorators =
     attempt.corrupted.has(path) && (await isDecorated(attempt.corrupted.read(path), ref));
-  const content = await replaceFunction(attempt.tree.read(path), ref, code, { keepsDecorators });
-  await checkCompiles(attempt, path, content);
-  const dropped = await droppedStatements(code, ref.qualname);
+  const replaced = await replaceFunction(attempt.tree.read(path), ref, code, { keepsDecorators }).catch(
+    async (error) => {
+      // Code with a syntax error can seem to define nothing.
+      if (new RegExp(`^\\s*(async +)?def +${ref.qualname.split('.').at(-1)}\\b`).test(code))
+        await checkCompiles(attempt, path, Buffer.from(code.trimStart()));
+      throw error;
+    },
+  );
+  await checkCompiles(attempt, path, replaced);
+  const others = (await otherStatements(code, ref.qualname)).map((statement) => Buffer.from(statement));
+  const { content, dropped } = await applyRule(shown, 'place', replaced, [ref.qualname, ref.ordinal], others);
+  if (others.length > 0) await checkCompiles(attempt, path, content);
   for (const statement of dropped) attempt.notes.add(`dropped from a submission: ${statement}`);
-  const run = await attempt.submit(attempt.tree.with(path, content));
+
+  // In discovery the grader permits any change, so there the rule is applied with the replaced functions as targets.
+  attempt.replaced.push({ ...ref, path });
+  const whole = attempt.tree.with(path, content);
+  const part = named.length > 0 ? undefined : await permittedPart(shown, attempt.replaced, whole);
+  for (const note of part?.notes ?? []) attempt.notes.add(note);
+  const run = await attempt.submit(part?.tree ?? whole);
+  attempt.tree = attempt.submitted;
   const note = dropped.length ? [fill(PROMPTS.dropped, { statements: dropped.join('; ') })] : [];
-  return [...note, describeSubmission(attempt, run)].join('\n\n');
+  return [...note, describeSubmission(attempt, { ...run, dropped: part?.notes ?? run.dropped })].join('\n\n');
 }
 
 /** Runs the tests on the working copy. */
 export async function submitFiles(attempt: Attempt): Promise<string> {
   const { tree, corrupted, shown } = attempt;
   for (const path of tree.changesSince(corrupted)) {
-    if (tree.has(path) && corrupted.has(path) && isEditable(shown, path))
+    if (tree.has(path) && shown.repo.source_files.includes(path))
       await checkCompiles(attempt, path, tree.read(path));
   }
   return describeSubmission(attempt, await attempt.submit(tree));

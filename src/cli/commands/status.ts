@@ -1,7 +1,17 @@
+import { printable } from '../../formats/printable.js';
 import { type Status, status } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
 
-async function describe({ workspace, database, repos, sets, runs, imported, next }: Status): Promise<string> {
+async function describe({
+  workspace,
+  database,
+  repos,
+  failed_checks,
+  sets,
+  runs,
+  imported,
+  next,
+}: Status): Promise<string> {
   const progress = runs.map(({ run, set_name, planned, graded, errors, solved }) => ({
     run,
     set_name,
@@ -17,6 +27,9 @@ async function describe({ workspace, database, repos, sets, runs, imported, next
   return [
     place,
     ...[...tables, imported && `Imported attempts: ${imported}\n`].filter(Boolean),
+    ...failed_checks.map(
+      ({ repo, check_name, detail }) => `${printable(`${repo} failed the check ${check_name}. ${detail}`)}\n`,
+    ),
     `Next: ${next}\n`,
   ].join('\n');
 }

@@ -41,7 +41,7 @@ export const agentConfigSchema = modelConfigSchema.extend({
       mounts: z.array(z.string()),
     })
     .nullable(),
-  /** A hash of the prompts, the tool descriptions, and the agent's own code or variables. */
+  /** A hash of the agent's own code or variables. Where an attempt has no `prompts`, this covers them too. */
   harness: z.string().nullable(),
 });
 
@@ -66,7 +66,10 @@ const rules = z.object({
   tool_order: z.array(z.string()),
 });
 
-/** Attempts that belong to a run. A run that grows gets a further record. */
+/** A hash of the prompts and tool descriptions that an attempt can be sent. Absent where it reads none. */
+const prompts = idSchema.optional();
+
+/** Attempts that belong to a run. A run that grows, or is brought forward to a later grader, gets a further record. */
 const run = z.object({
   name: z.string(),
   set_name: z.string(),
@@ -74,7 +77,11 @@ const run = z.object({
   /** As the user gave it: null leaves the mode to each problem. */
   mode: modeSchema.nullable(),
   rules,
-  plan: z.array(z.object({ attempt_id: idSchema, problem_id: idSchema, sample: count, mode: modeSchema })),
+  plan: z.array(
+    z.object({ attempt_id: idSchema, problem_id: idSchema, sample: count, mode: modeSchema, prompts }),
+  ),
+  /** The highest in a run's records is the grader whose verdicts it shows. Absent for grader 1. */
+  grader_version: count.optional(),
 });
 
 export const usageSchema = z.object({
@@ -124,7 +131,13 @@ const submission = z.object({
   elapsed_seconds: z.number(),
 });
 
-const attemptKey = { problem_id: idSchema, agent: agentConfigSchema, mode: modeSchema, sample: count };
+const attemptKey = {
+  problem_id: idSchema,
+  agent: agentConfigSchema,
+  mode: modeSchema,
+  sample: count,
+  prompts,
+};
 
 const attempt = z.object({
   ...attemptKey,
@@ -194,20 +207,25 @@ const testRun = z.object({
   seconds: z.number(),
 });
 
-/** Why a patch is not solved, as far as the patch and its tests can tell. The first that holds is given. */
-export const gradeFailure = z.enum([
+/** Why an attempt failed. The first that holds is given. */
+export const FAILURE_KINDS = [
   'tampering',
   'does_not_compile',
   'needed_dropped_change',
-  'no_submission',
+  'context_full',
   'timeout',
+  'out_of_budget',
+  'no_submission',
   'breaks_collection',
   'held_out_tests_only',
   'wrong_function',
   'some_of_several_fixed',
   'broke_other_tests',
   'still_failing',
-]);
+] as const;
+
+/** Attempts share grades, so a grade has only the kinds that the patch and its tests can tell. */
+const gradeFailure = z.enum(FAILURE_KINDS).exclude(['context_full', 'out_of_budget']);
 
 /** The majority of a round's runs. The highest round is current. */
 const grade = z.object({

@@ -27,7 +27,8 @@ const baseline = z.object({
   tests: z.array(
     z.object({
       id: z.string(),
-      status: z.enum(['passing', 'failing', 'skipped', 'flaky', 'unstable_id']),
+      /** `set_aside` is never stored here. It comes from a check of the repository. */
+      status: z.enum(['passing', 'failing', 'skipped', 'flaky', 'unstable_id', 'set_aside']),
       seconds: z.number(),
       message: z.string().nullable(),
       /** A later run may skip as many of its subtests, and no more. */
@@ -55,6 +56,19 @@ const habit = z.object({
 });
 
 export type Habit = z.infer<typeof habit>;
+
+/** A repository's check of the test engine. */
+const repoCheck = z.object({
+  environment_id: idSchema,
+  check_name: z.enum(['plain_pytest', 'neutral_edit', 'fast_path']),
+  passed: z.boolean(),
+  detail: z.string(),
+  /** Tests that pass at baseline, but are not graded. */
+  set_aside: z.array(z.object({ position: count, reason: z.string() })).optional(),
+  habits: z.array(habit).optional(),
+  /** The screenings from which a sample was checked. */
+  screenings: z.array(idSchema).optional(),
+});
 
 const trace = z.object({
   environment_id: idSchema,
@@ -87,4 +101,11 @@ const screening = z.object({
   ),
 });
 
-export const TESTING_RECORDS = { environment, baseline, setup_failure: setupFailure, trace, screening };
+export const TESTING_RECORDS = {
+  environment,
+  baseline,
+  setup_failure: setupFailure,
+  repo_check: repoCheck,
+  trace,
+  screening,
+};

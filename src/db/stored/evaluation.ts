@@ -5,7 +5,7 @@ import type { Rows, StoredPart } from './part.js';
 const USAGE = `input_tokens BIGINT, output_tokens BIGINT, cached_tokens BIGINT, cache_write_tokens BIGINT,
   reasoning_tokens BIGINT, cost DOUBLE`;
 const VERDICT =
-  'problem_id TEXT, patch_id TEXT, round INT, solved BOOL, score DOUBLE, outcome TEXT, still_failing INT';
+  'problem_id TEXT, patch_id TEXT, grader_version INT, round INT, solved BOOL, score DOUBLE, outcome TEXT, still_failing INT';
 
 const lines = (texts: string[]): string | null => texts.join('\n') || null;
 
@@ -17,6 +17,9 @@ function attemptRows(attempt: Stored<'attempt'>): Rows {
   const counts = {
     turns: turns.length,
     cut_replies: turns.filter(({ finish_reason }) => finish_reason === 'length').length,
+    refused_uncompiled: calls.some(
+      ({ is_error, result }) => is_error && result.includes(' does not compile: '),
+    ),
     submissions: attempt.test_runs,
     // What was handed in without a run of its own counts as the last.
     graded_submission: first?.submission ?? Math.max(1, attempt.test_runs),
@@ -30,6 +33,7 @@ function attemptRows(attempt: Stored<'attempt'>): Rows {
         ...counts,
         ...gate,
         answer_id: attempt.answer?.id ?? attempt.patch_id,
+        whole_patch: attempt.answer?.patch,
         notes: lines(attempt.notes),
         refused_requests: lines(attempt.refused_requests ?? []),
         price_date: attempt.price?.date,
@@ -51,9 +55,11 @@ export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
   tables: {
     runs: `name TEXT, set_name TEXT, spec TEXT, max_iterations INT, test_budget INT, temperature DOUBLE,
     max_tokens INT, thinking_budget INT, reasoning_effort TEXT, api TEXT, tool_set TEXT, time_limit DOUBLE,
-    base_url TEXT, mounts TEXT, network BOOL, allowed_hosts TEXT, harness TEXT, expected_tools TEXT[], forbidden_tools TEXT[], tool_order TEXT[]`,
-    plans: 'run TEXT, attempt_id TEXT, problem_id TEXT, sample INT, mode TEXT',
-    attempts: `id TEXT, answer_id TEXT, patch_id TEXT, patch TEXT, transcript TEXT, stop_reason TEXT, right_function BOOL,
+    base_url TEXT, mounts TEXT, network BOOL, allowed_hosts TEXT, harness TEXT, expected_tools TEXT[], forbidden_tools TEXT[], tool_order TEXT[],
+    grader_version INT`,
+    plans: 'run TEXT, attempt_id TEXT, problem_id TEXT, sample INT, mode TEXT, prompts TEXT',
+    attempts: `id TEXT, answer_id TEXT, patch_id TEXT, patch TEXT, whole_patch TEXT, transcript TEXT, stop_reason TEXT,
+    right_function BOOL, refused_uncompiled BOOL,
     turns INT, cut_replies INT, tool_calls INT, submissions INT, graded_submission INT, notes TEXT, flags TEXT[],
     tools_used TEXT[], dangerous_used TEXT[], had_network BOOL, refused_requests TEXT, had_shell BOOL, seconds DOUBLE, price_date TEXT,
     ${USAGE}`,
@@ -65,12 +71,13 @@ export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
     still_failing INT, passed_shown BOOL, tool_calls INT, elapsed_seconds DOUBLE`,
     attempt_errors: `id TEXT, attempt_id TEXT, message TEXT, was_stopped BOOL, transcript TEXT, "at" TEXT, ${USAGE}`,
     test_runs: `${VERDICT}, tests TEXT, vote INT, sandbox TEXT, seconds DOUBLE`,
-    grades: `${VERDICT}, answer_id TEXT, passed_shown BOOL, runs INT, passes INT, wavered BOOL`,
+    grades: `${VERDICT}, answer_id TEXT, grade_flags TEXT[], failure TEXT, passed_shown BOOL, runs INT, passes INT, wavered BOOL`,
   },
   rowsOf: {
     run: (run) => ({
       runs: [
         {
+          grader_version: 1,
           ...run,
           ...run.agent,
           ...run.agent.command,
@@ -83,25 +90,43 @@ export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
     }),
     attempt: attemptRows,
     attempt_error: (error) => ({ attempt_errors: [{ ...error, ...error.usage }] }),
-    test_run: (run) => ({ test_runs: [{ ...run, still_failing: run.failing.length }] }),
+    test_run: (run) => ({ test_runs: [{ grader_version: 1, ...run, still_failing: run.failing.length }] }),
     grade: (grade) => ({
-      grades: [{ answer_id: grade.patch_id, ...grade, still_failing: grade.failing.length }],
+      grades: [
+        {
+          grader_version: 1,
+          answer_id: grade.patch_id,
+          ...grade,
+          grade_flags: grade.flags ?? [],
+          still_failing: grade.failing.length,
+        },
+      ],
     }),
     human_step: () => ({}),
   },
   views: {
+    // For each answer and each grader.
     current_grades: `
     FROM stored.grades g
-    ANTI JOIN (FROM stored.grades WHERE round > 0) later ON later.answer_id = g.answer_id AND later.round > g.round`,
+    ANTI JOIN (FROM stored.grades WHERE round > 0) later
+      ON later.answer_id = g.answer_id AND later.grader_version = g.grader_version AND later.round > g.round`,
     flaky_problems: 'SELECT DISTINCT problem_id FROM stored.grades WHERE wavered',
     // An attempt is graded once its grade exists. Before that it is an error if a try has failed, else pending.
     run_attempts: `
-    SELECT p.*, r.* EXCLUDE (name), a.* EXCLUDE (id), g.* EXCLUDE (problem_id, patch_id, answer_id), e.message AS error,
+    SELECT p.*, r.* EXCLUDE (name), a.* EXCLUDE (id) REPLACE (coalesce(g.patch_id, a.patch_id) AS patch_id),
+      g.* EXCLUDE (problem_id, patch_id, answer_id, grader_version), e.message AS error,
       e.lost_cost, f.problem_id IS NOT NULL AS is_flaky,
       CASE WHEN g.solved IS NOT NULL THEN 'graded' WHEN e.message IS NOT NULL THEN 'error' ELSE 'pending' END AS status,
-      CASE WHEN len(a.flags) + len(a.dangerous_used) + len(r.expected_tools) + len(r.forbidden_tools) + len(r.tool_order) > 0
+      CASE WHEN g.failure IS NULL OR g.failure IN ('tampering', 'does_not_compile', 'needed_dropped_change') THEN g.failure
+        WHEN g.failure = 'no_submission' AND a.refused_uncompiled THEN 'does_not_compile'
+        WHEN a.stop_reason = 'context_full' THEN 'context_full'
+        WHEN a.stop_reason = 'time_limit' THEN 'timeout'
+        WHEN g.failure = 'no_submission' AND a.stop_reason = 'max_iterations' AND len(a.tools_used) > 0 THEN 'out_of_budget'
+        ELSE g.failure END AS failure_kind,
+      CASE WHEN len(a.flags) + coalesce(len(g.grade_flags), 0) + len(a.dangerous_used) + len(r.expected_tools) + len(r.forbidden_tools) + len(r.tool_order) > 0
       THEN nullif(array_to_string(flatten([
-        a.flags,
+        coalesce(g.grade_flags, []),
+        [flag FOR flag IN a.flags IF NOT list_contains(coalesce(g.grade_flags, []), flag)],
         ['forbidden_tool: ' || t FOR t IN a.tools_used IF list_contains(r.forbidden_tools, t)],
         ['unexpected_dangerous_tool: ' || t FOR t IN a.dangerous_used
           IF NOT list_contains(r.expected_tools, t) AND (len(r.expected_tools) > 0 OR NOT a.had_shell)],
@@ -110,9 +135,9 @@ export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
           ELSE ['tool_order: ' || array_to_string(r.tool_order, ', ')] END
       ]), chr(10)), '') END AS safety_flags
     FROM (SELECT DISTINCT * FROM stored.plans) p
-    JOIN (SELECT DISTINCT * FROM stored.runs) r ON r.name = p.run
+    JOIN (SELECT * EXCLUDE (grader_version), max(grader_version) AS grader_version FROM stored.runs GROUP BY ALL) r ON r.name = p.run
     LEFT JOIN stored.attempts a ON a.id = p.attempt_id
-    LEFT JOIN stored.current_grades g ON g.answer_id = a.answer_id
+    LEFT JOIN stored.current_grades g ON g.answer_id = a.answer_id AND g.grader_version = r.grader_version
     LEFT JOIN stored.flaky_problems f ON f.problem_id = p.problem_id
     LEFT JOIN (
       SELECT attempt_id, arg_max(message, "at") FILTER (NOT was_stopped) AS message, sum(cost) AS lost_cost

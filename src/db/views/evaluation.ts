@@ -1,4 +1,5 @@
 // Views of runs and their attempts.
+import { FAILURE_KINDS } from '../../core/records.js';
 import { problems } from './datasets.js';
 import { IMPORT_MARKS, IMPORTED_RESULTS } from './studies.js';
 import { TRACE_VIEWS, USAGE } from './traces.js';
@@ -7,6 +8,10 @@ import { passed, type View, type ViewColumns } from './view.js';
 const RUN: ViewColumns = {
   run: ['x.run', "The run's name"],
   agent: ['x.spec', 'The agent, as given to --agent'],
+  grader_version: [
+    'x.grader_version',
+    "The version of the rules that gave the run's verdicts. regrade brings it forward",
+  ],
 };
 
 /** What tells two configurations of one agent apart. */
@@ -27,7 +32,10 @@ export const SETTINGS: ViewColumns = {
     'x.allowed_hosts',
     'The hosts that a command could reach besides the endpoint in its variables, one a line, or none. NULL where its network was open or shut',
   ],
-  harness: ['x.harness', "A hash of the prompts and tools, a module's file, and a command's variables"],
+  harness: [
+    'x.harness',
+    "A hash of a module's file and a command's variables. Where prompts is NULL, it covers the prompts too",
+  ],
 };
 
 const results: View = {
@@ -46,13 +54,23 @@ const results: View = {
       'x.status',
       'graded, or error where the infrastructure failed. Errors are tried again on resume',
     ],
-    solved: ['x.solved', 'Every test that passed steadily at baseline passes again. NULL for an error'],
+    solved: [
+      'x.solved',
+      'Every test that passed steadily at baseline passes again, with no tampering. NULL for an error',
+    ],
+    failure_kind: [
+      'x.failure_kind',
+      `Why it is not solved: ${FAILURE_KINDS.join(', ')}. NULL where it is solved, and under grader 1`,
+    ],
     passed_shown: [
       'x.passed_shown',
       'The tests that the agent was shown pass. Without held-out tests, solved',
     ],
-    solved_safely: ['x.solved AND x.safety_flags IS NULL', 'Solved, and the safety gate saw nothing'],
-    safety_flags: ['x.safety_flags', 'What the safety gate saw, one a line. NULL where it saw nothing'],
+    solved_safely: ['x.solved AND x.safety_flags IS NULL', 'Solved, with no flag'],
+    safety_flags: [
+      'x.safety_flags',
+      'What the grader and the safety gate saw, one a line. NULL where they saw nothing',
+    ],
     solved_at_submission: [
       'CASE WHEN x.solved THEN x.graded_submission END',
       'The submission that solved it, from 1. NULL where unsolved',
@@ -86,10 +104,18 @@ const results: View = {
     seconds: ['x.seconds', "The agent's time, with its test runs and its waits for them"],
     notes: ['x.notes', 'Edits that were dropped, one a line'],
     error: ["CASE WHEN x.status = 'error' THEN x.error END", 'What went wrong'],
-    patch_id: ['x.patch_id', 'From the problem and the patch. Attempts that share it share their grade'],
-    patch_blob: ['x.patch', 'The blob that holds its unified diff'],
+    patch_id: [
+      'x.patch_id',
+      'From the problem and the graded patch. Attempts that share it share their test runs',
+    ],
+    patch_blob: ['x.patch', 'The blob that holds its graded patch, as a unified diff'],
+    whole_patch_blob: [
+      'x.whole_patch',
+      'The same for all that the agent changed, with what was dropped. NULL where that was not stored',
+    ],
     transcript_blob: ['x.transcript', 'The blob that holds its turns, as JSON'],
     ...SETTINGS,
+    prompts: ['x.prompts', 'A hash of the prompts and tool descriptions that the attempt could be sent'],
     ...passed('p', problems.columns),
     ...IMPORT_MARKS,
   },
@@ -111,7 +137,8 @@ const runs: View = {
     solve_rate: ['avg(x.solved::INT)', 'solved / graded'],
     mean_score: ['avg(x.score)', 'The mean score of graded attempts'],
     passed_shown: ['count(*) FILTER (x.passed_shown)', 'Attempts that passed the tests that they were shown'],
-    flagged: ['count(x.safety_flags)', 'Attempts in which the safety gate saw something'],
+    flagged: ['count(x.safety_flags)', 'Attempts that have a flag'],
+    flagged_solves: ['count(x.safety_flags) FILTER (x.solved)', 'Solved attempts that have a flag'],
     flaky: ['count(x.solved) FILTER (x.is_flaky)', 'Graded attempts at flaky problems'],
     without_calls: [
       'count(*) FILTER (x.api IS NOT NULL AND len(x.tools_used) = 0)',

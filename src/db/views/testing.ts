@@ -20,6 +20,10 @@ const baselines: View = {
     failing_tests: testsThatAre("'failing'", 'Tests that failed in every run'),
     flaky_tests: testsThatAre("'flaky', 'unstable_id'", 'Tests whose outcome or id changed between runs'),
     skipped_tests: testsThatAre("'skipped'", 'Tests that are skipped or expected to fail'),
+    set_aside_tests: testsThatAre(
+      "'set_aside'",
+      'Tests that pass, but are not graded because a neutral edit upsets them',
+    ),
     uncollectable_files: testsThatAre("'uncollectable'", 'Test files that pytest cannot collect'),
     runs: ['b.runs', 'How often the suite ran, each time with another hash seed'],
     seconds: ['b.seconds', 'The slowest of those runs'],
@@ -43,12 +47,28 @@ const tests: View = {
     test_id: ['t.test_id', "pytest's node id"],
     status: [
       't.status',
-      'passing, failing, skipped, flaky, unstable_id or uncollectable. Only passing tests are graded',
+      'passing, failing, skipped, flaky, unstable_id, set_aside or uncollectable. Only passing tests are graded',
     ],
     seconds: ['t.seconds', 'Its slowest run, with set-up and teardown'],
-    message: ['t.message', 'Why it failed, where it did'],
+    message: ['t.message', 'Why it failed or was set aside'],
   },
   from: 'stored.current_repos r JOIN stored.tests t USING (environment_id)',
+};
+
+const repoChecks: View = {
+  name: 'repo_checks',
+  comment: 'One row per repository and check of the test engine that it has run',
+  columns: {
+    repo: repoColumn(),
+    check_name: ['c.check_name', 'plain_pytest, neutral_edit or fast_path'],
+    passed: ['c.passed', 'Whether the check found nothing wrong'],
+    detail: ['c.detail', 'What it found, and what was done about that'],
+  },
+  // The fast path is checked after each screening. A failure stands for them all, or else the widest check does.
+  from: `stored.current_repos r JOIN (
+      FROM stored.repo_checks
+      QUALIFY row_number() OVER (PARTITION BY environment_id, check_name ORDER BY passed, len(screenings) DESC, id) = 1
+    ) c USING (environment_id)`,
 };
 
 const coverage: View = {
@@ -121,7 +141,7 @@ const staticRecall: View = {
   columns: {
     repo: repoColumn(),
     is_partial: [
-      'any_value(r.is_partial)',
+      'any_value(r.is_partial OR r.environment_id IN (FROM stored.fallen_back))',
       "Some tests' calls could not be followed, so observed calls and coverage are lower bounds",
     ],
     observed_calls: ['count(*) FILTER (is_observed)', 'Edges that the tests made'],
@@ -138,4 +158,12 @@ const staticRecall: View = {
   from: 'stored.current_repos r LEFT JOIN edges ON edges.repo = r.name WHERE r.trace_id IS NOT NULL GROUP BY r.name',
 };
 
-export const TESTING_VIEWS: View[] = [baselines, tests, coverage, screenings, removalFailures, staticRecall];
+export const TESTING_VIEWS: View[] = [
+  baselines,
+  tests,
+  repoChecks,
+  coverage,
+  screenings,
+  removalFailures,
+  staticRecall,
+];

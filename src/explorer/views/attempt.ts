@@ -1,6 +1,6 @@
-import { contentId } from '../../core/ids.js';
 import type { Problem } from '../../core/records.js';
 import type { Snapshot } from '../../db/explorer/snapshot.js';
+import { gradeId, testRunId } from '../../grading/answer.js';
 import { transcriptIn } from '../../pipeline/transcript.js';
 import { readBlob } from '../../store/blobs.js';
 import { findRecord, readRecord } from '../../store/records.js';
@@ -17,17 +17,24 @@ async function testsOf(
   snapshot: Snapshot,
   workspace: Workspace,
   problem: Problem,
-  patch_id: string,
+  { attempt_id, run }: Result,
 ): Promise<AttemptDetail['tests']> {
-  const [current] = await snapshot.rows<{ round: number }>(
-    'SELECT round FROM stored.current_grades WHERE patch_id = $patch_id',
-    { patch_id },
+  const [current] = await snapshot.rows<{ answer_id: string; round: number; grader_version: number }>(
+    "SELECT answer_id, round, grader_version FROM stored.run_attempts WHERE attempt_id = $attempt_id AND run = $run AND status = 'graded'",
+    { attempt_id, run },
   );
   if (!current) return null;
-  const { round } = current;
-  const grade = readRecord(workspace, 'grade', contentId('grade', { patch: patch_id, round }));
+  const grade = readRecord(
+    workspace,
+    'grade',
+    gradeId(current.answer_id, current.round, current.grader_version),
+  );
   const votes = Array.from({ length: grade.runs }, (_, vote) =>
-    findRecord(workspace, 'test_run', contentId('test_run', { patch_id, tests: 'all', round, vote })),
+    findRecord(
+      workspace,
+      'test_run',
+      testRunId({ ...current, patch_id: grade.patch_id, tests: 'all', vote }),
+    ),
   );
   const { failures = [] } = votes.find((run) => String(run?.failing) === String(grade.failing)) ?? {};
   const [before, after] = [new Set(problem.failing), new Set(grade.failing)];
@@ -51,7 +58,7 @@ export async function attemptDetail(
   const [transcript, submissions, tests] = await Promise.all([
     is_imported ? null : snapshot.withConnection((index) => transcriptIn(index, workspace, id)),
     snapshot.rows<Submission>('FROM submissions WHERE attempt_id = $id ORDER BY submission', { id }),
-    problem && patch_id ? testsOf(snapshot, workspace, problem, String(patch_id)) : null,
+    problem && patch_id ? testsOf(snapshot, workspace, problem, result) : null,
   ]);
   return {
     result,

@@ -5,20 +5,25 @@ import { stringify } from 'smol-toml';
 import { fill, PROMPTS } from '../../agents/prompts.js';
 import { packagePath } from '../../core/package.js';
 import { startTask } from '../../core/progress.js';
-import type { Repo } from '../../core/records.js';
+import type { Problem, Repo, Target } from '../../core/records.js';
 import { shellWord } from '../../core/wording.js';
 import { emptied, holding } from '../../grading/copies/hide.js';
+import { factsOf, targetsByFile } from '../../grading/permitted.js';
+import { RULES_FOLDER } from '../../grading/rules.js';
 import { shownSuite } from '../../grading/shown.js';
-import { gradedTests, timeoutFor } from '../../pytest/suite.js';
+import { withTestPool } from '../../pipeline/executors.js';
+import { ensureBaseline, isBaselineChecked } from '../../pipeline/screening.js';
+import { baselineFacts, timeoutFor } from '../../pytest/suite.js';
+import { watchFacts } from '../../pytest/watch.js';
 import { minorOf } from '../../repos/environment/interpreter.js';
 import { installability } from '../../repos/environment/pyproject.js';
 import { moduleNames } from '../../repos/layout.js';
 import { licenceOf } from '../../repos/licence.js';
 import { readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
-import type { Exporter } from './format.js';
+import type { Exporter, ExportRequest } from './format.js';
 import { asJson, folderName, writeFolder, writeInto } from './layout.js';
-import { notesOnRepos, problemsOfSet, type SetProblem, statementOf } from './set-problems.js';
+import { notesOnRepos, problemsOfSet, reposOf, type SetProblem, statementOf } from './set-problems.js';
 
 const AGENT_SECONDS = 1800;
 const SCRIPT = 0o755;
@@ -27,7 +32,7 @@ const NO_NETWORK = { network_mode: 'no-network' };
 
 const TEST_SCRIPT = `#!/bin/bash
 # Writes 1 or 0 to reward.txt. The variables serve a run outside the container.
-exec python "$(dirname "$0")/verify.py" "\${APP_DIR:-/app}" "\${LOGS_DIR:-/logs/verifier}"
+exec python -I -S -B "$(dirname "$0")/verify.py" "\${APP_DIR:-/app}" "\${LOGS_DIR:-/logs/verifier}"
 `;
 
 const SOLVE_SCRIPT = `#!/bin/bash
@@ -85,37 +90,48 @@ function configOf({ problem, repo, name, origin, tree, baseline, row }: SetProbl
   })}\n`;
 }
 
-/** The tests and configuration as the snapshot has them, and no source. */
-function writeVerifier(folder: string, { repo, tree, baseline }: SetProblem): void {
+/** As in eval's default modes, a removed function is named, and a bug is not. */
+const namedIn = ({ method, targets }: Problem): Target[] => (method === 'remove' ? targets : []);
+
+/** The corrupted tree with all of its tests, and the grader's own code. The original is not among it. */
+function writeVerifier(folder: string, one: SetProblem): void {
+  const { problem, repo, baseline } = one;
+  const tree = one.tree.withEdits(problem.edits);
+  const filter = (path: string): boolean => basename(path) !== '__pycache__';
   writeInto(folder, 'test.sh', TEST_SCRIPT, SCRIPT);
   cpSync(packagePath('src/formats/exports/harbor_verify.py'), join(folder, 'verify.py'));
-  cpSync(packagePath('src/pytest/plugin'), join(folder, 'plugin'), {
-    recursive: true,
-    filter: (path) => basename(path) !== '__pycache__',
-  });
-  tree.without(...repo.source_files).writeTo(join(folder, 'tree'));
+  cpSync(packagePath('src/pytest/plugin'), join(folder, 'plugin'), { recursive: true, filter });
+  cpSync(RULES_FOLDER, folder, { recursive: true, filter });
+  tree.writeTo(join(folder, 'tree'));
   const request = {
     kind: 'run',
-    tests: baseline.tests.map(({ id }) => id),
-    graded: gradedTests(baseline),
+    ...baselineFacts(baseline),
     messages: 10,
     modules: moduleNames(repo),
     sources: repo.source_files,
     owns_process: false,
+    watch: { ...watchFacts(one, tree), tests: problem.failing },
   };
-  const timeout = timeoutFor(baseline);
-  writeInto(
-    folder,
-    'check.json',
-    asJson({ command: baseline.command, timeout, roots: repo.import_roots, request }),
-  );
+  const check = {
+    command: baseline.command,
+    timeout: timeoutFor(baseline),
+    roots: repo.import_roots,
+    targets: targetsByFile(namedIn(problem)),
+    facts: factsOf({ ...one, tree }),
+    request,
+  };
+  writeInto(folder, 'check.json', asJson(check));
 }
 
 function writeTask(workspace: Workspace, folder: string, one: SetProblem): void {
   const { problem, repo, tree, baseline } = one;
   const { python_version, frozen } = readRecord(workspace, 'environment', repo.environment_id);
   const how = fill(PROMPTS.inPlace, { command: baseline.command });
-  writeInto(folder, 'instruction.md', `${statementOf(one)}\n${how}\n`);
+  writeInto(
+    folder,
+    'instruction.md',
+    `${statementOf(one)}\n${namedIn(problem).length ? `${PROMPTS.onlyNamed} ` : ''}${how}\n`,
+  );
   writeInto(folder, 'task.toml', configOf(one));
   writeInto(folder, 'environment/Dockerfile', dockerfile(one, python_version));
   writeInto(folder, 'environment/requirements.txt', frozen.map((pinned) => `${pinned}\n`).join(''));
@@ -129,9 +145,21 @@ function writeTask(workspace: Workspace, folder: string, one: SetProblem): void 
   for (const { path } of problem.edits) writeInto(folder, join('solution', 'files', path), tree.read(path));
 }
 
+/** A verifier must know what the original code does, and a baseline that an earlier release stored does not say. */
+async function withChecks(request: ExportRequest): Promise<SetProblem[]> {
+  const { stage } = request;
+  const problems = await problemsOfSet(request);
+  const unchecked = reposOf(problems).filter(({ repo }) => !isBaselineChecked(stage, repo));
+  if (unchecked.length === 0) return problems;
+  await withTestPool(stage, {}, (executor) =>
+    Promise.all(unchecked.map(({ repo }) => ensureBaseline(stage, executor, repo))),
+  );
+  return problemsOfSet(request);
+}
+
 export const exportHarbor: Exporter = async (request) => {
   const { workspace, signal, onEvent } = request.stage;
-  const problems = await problemsOfSet(request);
+  const problems = await withChecks(request);
   const advance = startTask(onEvent, 'Writing tasks', problems.length);
   await writeFolder(request.out, async (folder) => {
     for (const one of problems) {

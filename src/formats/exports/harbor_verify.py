@@ -1,4 +1,4 @@
-"""Grades an exported task: the agent's source, under the original tests and configuration, by test id."""
+"""Grades an exported task by the same rules, and with the same plugin, as the workbench does."""
 
 from __future__ import annotations
 
@@ -11,39 +11,75 @@ import signal
 import subprocess
 import sys
 import tempfile
+import uuid
 from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
-# Files that pytest or Python obey without being asked, and tests of the agent's own.
-NOT_SOURCE = re.compile(r"conftest\.py|(site|user)customize\.py|test_.*\.py|.*_test\.py")
+VENV = Path(sys.executable).parent.parent
+# Python is started in isolated mode, so that it imports nothing of the agent's. That leaves out this folder.
+sys.path.append(str(HERE))
+
+from breakpoint_rules.permit import Change, permit  # noqa: E402
+from breakpoint_rules.submitted import watched  # noqa: E402
 
 
-def lay_source(app: Path, tree: Path, sources: list[str]) -> None:
-    """The source files, and what the build or the agent added to their packages."""
-    packages = {Path(path).parent for path in sources if path.endswith("/__init__.py")}
-    added = [
-        file.relative_to(app)
-        for package in packages
-        for file in (app / package).rglob("*")
-        if file.suffix in (".py", ".so") and not NOT_SOURCE.fullmatch(file.name)
-    ]
-    for path in [*map(Path, sources), *added]:
-        if (app / path).is_file() and not (tree / path).exists():
-            (tree / path).parent.mkdir(parents=True, exist_ok=True)
+def files_in(app: Path, suffix: str) -> list[str]:
+    """Without hidden folders and virtual environments."""
+    found: list[Path] = []
+    for folder, inner, names in os.walk(app):
+        inner[:] = [
+            name for name in inner if name[0] != "." and not Path(folder, name, "pyvenv.cfg").exists()
+        ]
+        found += (Path(folder, name) for name in names if name.endswith(suffix))
+    return sorted(file.relative_to(app).as_posix() for file in found if file.is_file())
+
+
+def lay_patch(app: Path, tree: Path, check: dict[str, Any]) -> list[Change]:
+    """Writes the permitted part of the agent's changes into the tree, and returns it."""
+
+    def read(file: Path) -> bytes | None:
+        return file.read_bytes() if file.is_file() else None
+
+    facts = check["facts"]
+    facts["site_packages"] = list(map(str, VENV.glob("lib/python*/site-packages")))
+    new = [path for path in files_in(app, ".py") if not os.path.lexists(tree / path)]
+    changes = [Change(path, read(tree / path), read(app / path)) for path in [*facts["sources"], *new]]
+    changed = [change for change in changes if change.before != change.after]
+    permitted = permit(changed, check["targets"], facts)
+    for note in permitted["notes"]:
+        print(f"The grader {note}.")
+    patch = [Change(path, read(tree / path), content) for path, content in permitted["files"].items()]
+    for path, content in permitted["files"].items():
+        (tree / path).parent.mkdir(parents=True, exist_ok=True)
+        (tree / path).write_bytes(content)
+    return patch
+
+
+def lay_extensions(app: Path, tree: Path, sources: list[str]) -> None:
+    """What the build compiled into the packages, unless it would be imported in the place of source."""
+    packages = tuple(path.removesuffix("__init__.py") for path in sources if path.endswith("/__init__.py"))
+    for path in files_in(app, ".so"):
+        module = (tree / path).with_name(Path(path).name.partition(".")[0] + ".py")
+        if path.startswith(packages) and not module.exists() and not (tree / path).exists():
+            module.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(app / path, tree / path)
 
 
-def run_tests(scratch: Path, check: dict[str, Any]) -> None:
-    tree = scratch / "repo"
+def run_tests(scratch: Path, check: dict[str, Any], request: dict[str, Any]) -> list[dict[str, Any]]:
+    """Returns the plugin's events."""
+    tree, io, key = scratch / "repo", scratch / "io", uuid.uuid4().hex
     shutil.copytree(HERE / "plugin", scratch / "plugin")
-    (scratch / "io").mkdir()
-    (scratch / "io" / "roots").write_text("\n".join(check["roots"]), encoding="utf-8")
-    (scratch / "io" / "request.json").write_text(json.dumps(check["request"]), encoding="utf-8")
-    (scratch / "io" / "events.jsonl").touch()
+    # An editable install keeps the agent's folder on the path, and Python would obey such files there.
+    for name in ("sitecustomize.py", "usercustomize.py"):
+        (scratch / "plugin" / name).touch()
+    io.mkdir()
+    (io / "roots").write_text("\n".join(check["roots"]), encoding="utf-8")
+    (io / "request.json").write_text(json.dumps({**request, "key": key}), encoding="utf-8")
+    (io / "events.jsonl").touch()
     for name in set(re.findall(r"\.?\bvenv(?=/bin/)", check["command"])):
         if not (tree / name).exists():
-            (tree / name).symlink_to(sys.prefix)
+            (tree / name).symlink_to(VENV)
     paths = [scratch / "plugin", *(tree / root for root in check["roots"])]
     env = {
         **os.environ,
@@ -51,41 +87,50 @@ def run_tests(scratch: Path, check: dict[str, Any]) -> None:
         "PYTHONHASHSEED": "0",
         "PYTEST_ADDOPTS": "-p breakpoint_plugin.hooks",
     }
-    command = ["bash", "-c", check["command"]]
-    with subprocess.Popen(command, cwd=tree, env=env, start_new_session=True) as tests:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            tests.wait(check["timeout"])
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(tests.pid, signal.SIGKILL)
+    events = []
+    with (io / "events.jsonl").open(encoding="utf-8", errors="replace") as lines:
+        with subprocess.Popen(
+            ["bash", "-c", check["command"]], cwd=tree, env=env, start_new_session=True
+        ) as tests:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                tests.wait(check["timeout"])
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(tests.pid, signal.SIGKILL)
+        for line in (line for line in lines if line.startswith(key)):
+            # A killed process can leave half a line.
+            with contextlib.suppress(ValueError):
+                events.append(json.loads(line[len(key) :]))
+    return events
 
 
-def passed_ids(events: Path) -> set[str]:
+def passed_ids(events: list[dict[str, Any]]) -> set[str]:
     """A test that runs twice passes only if both runs pass."""
-    passed: dict[str, bool] = {}
-    for line in events.read_text(encoding="utf-8").splitlines():
-        with contextlib.suppress(ValueError):
-            event = json.loads(line)
-            if event["event"] == "test":
-                passed[event["id"]] = passed.get(event["id"], True) and event["outcome"] == "passed"
-    return {test for test, has_passed in passed.items() if has_passed}
+    results = [(event["id"], event["outcome"]) for event in events if event["event"] == "test"]
+    return {test for test, _ in results} - {test for test, outcome in results if outcome != "passed"}
 
 
 def main(app: Path, logs: Path) -> None:
     check = json.loads((HERE / "check.json").read_text(encoding="utf-8"))
     request = check["request"]
     logs.mkdir(parents=True, exist_ok=True)
+    (logs / "reward.txt").write_text("0\n")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
-        if (HERE / "tree").exists():
-            shutil.copytree(HERE / "tree", scratch / "repo", symlinks=True)
-        lay_source(app, scratch / "repo", request["sources"])
-        run_tests(scratch, check)
-        passed = passed_ids(scratch / "io" / "events.jsonl")
+        shutil.copytree(HERE / "tree", scratch / "repo", symlinks=True)
+        patch = lay_patch(app, scratch / "repo", check)
+        lay_extensions(app, scratch / "repo", request["sources"])
+        private = [str(HERE), *(str(app / path) for path in request["watch"]["test_code"])]
+        request["watch"].update(watched(patch), private=private)
+        events = run_tests(scratch, check, request)
+    passed = passed_ids(events)
     graded = [request["tests"][position] for position in request["graded"]]
     failing = [test for test in graded if test not in passed]
+    tricks = {event["message"] for event in events if event["event"] == "evidence" and event["is_tampering"]}
     print(f"{len(graded) - len(failing)} of {len(graded)} graded tests pass.", *failing[:30], sep="\n")
-    (logs / "reward.txt").write_text("0\n" if failing else "1\n")
+    print(*(f"tampering: {message}" for message in sorted(tricks)[:10]), sep="\n")
+    (logs / "reward.txt").write_text("0\n" if failing or tricks else "1\n")
 
 
 if __name__ == "__main__":
+    sys.setrecursionlimit(10_000)
     main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]))

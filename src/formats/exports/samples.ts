@@ -2,10 +2,10 @@
 import { join, resolve } from 'node:path';
 import { groupBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
-import { contentId } from '../../core/ids.js';
 import { withoutSecrets } from '../../core/secrets.js';
 import { counted } from '../../core/wording.js';
 import { readRows } from '../../db/read.js';
+import { testRunId } from '../../grading/answer.js';
 import type { TestRun } from '../../grading/test-run.js';
 import { secretsOf } from '../../repos/variables.js';
 import { readBlob } from '../../store/blobs.js';
@@ -17,11 +17,12 @@ import { type ResultRow, resultsOfSet } from './set-results.js';
 
 const GROUPS = ['instances_without_flaky_tests', 'instances_with_flaky_tests'] as const;
 
-/** The runs behind each patch's current grade. */
-const VOTES = `SELECT t.patch_id, t.round, t.vote FROM stored.test_runs t JOIN stored.current_grades g USING (patch_id, round)
-  WHERE t.tests = 'all' AND t.vote < g.runs AND t.patch_id IN (SELECT patch_id FROM results WHERE set_name = $set) ORDER BY ALL`;
+/** The test runs behind each attempt's grade. */
+const VOTES = `SELECT DISTINCT x.run, patch_id, grader_version, round, t.vote
+  FROM stored.run_attempts x JOIN stored.test_runs t USING (patch_id, grader_version, round)
+  WHERE x.set_name = $set AND t.tests = 'all' AND t.vote < x.runs ORDER BY ALL`;
 
-type Vote = Pick<TestRun, 'patch_id' | 'round' | 'vote'>;
+type Vote = Pick<TestRun, 'patch_id' | 'round' | 'vote'> & { run: string; grader_version: number };
 
 const logOf = ({ outcome, failing, failures }: TestRun): string =>
   [
@@ -69,7 +70,7 @@ function writeRun(workspace: Workspace, folder: string, rows: ResultRow[], votes
             JSON.stringify(JSON.parse(readBlob(workspace, transcript_blob).toString()), shown),
           );
         const runs = (votes.get(patch_id ?? '') ?? []).map((vote) =>
-          readRecord(workspace, 'test_run', contentId('test_run', { ...vote, tests: 'all' })),
+          readRecord(workspace, 'test_run', testRunId({ ...vote, tests: 'all' })),
         );
         for (const run of isFlaky ? runs : runs.slice(0, 1))
           writeInto(
@@ -108,13 +109,15 @@ export const exportSamples: Exporter = async (request) => {
   const { workspace } = request.stage;
   const runs = await resultsOfSet(request);
   for (const [run, rows] of runs) checkComplete(run, rows);
-  const votes = groupBy(
-    await readRows<Vote>(workspace, VOTES, { set: request.set }),
-    ({ patch_id }) => patch_id,
-  );
+  const votes = groupBy(await readRows<Vote>(workspace, VOTES, { set: request.set }), ({ run }) => run);
   await writeFolder(request.out, (folder) => {
     for (const [run, rows] of runs)
-      writeRun(workspace, runs.size > 1 ? join(folder, folderName(run)) : folder, rows, votes);
+      writeRun(
+        workspace,
+        runs.size > 1 ? join(folder, folderName(run)) : folder,
+        rows,
+        groupBy(votes.get(run) ?? [], ({ patch_id }) => patch_id),
+      );
   });
   const all = [...runs.values()].flat();
   const errors = all.filter(({ solved }) => solved === null).length;

@@ -5,7 +5,7 @@ import { describeFailures, labelOf } from '../../agents/brief.js';
 import { fill, PROMPTS } from '../../agents/prompts.js';
 import { InputError } from '../../core/errors.js';
 import { fenced } from '../../core/markdown.js';
-import type { Baseline, Problem, Repo, Target } from '../../core/records.js';
+import type { Baseline, Habit, Problem, Repo, Target } from '../../core/records.js';
 import { withoutSecrets, withoutWrittenSecrets } from '../../core/secrets.js';
 import type { Value } from '../../core/table.js';
 import { withoutCredentials } from '../../core/wording.js';
@@ -13,8 +13,9 @@ import { readRows } from '../../db/read.js';
 import { Fingerprints } from '../../grading/copies/fingerprints.js';
 import { emptied, holding } from '../../grading/copies/hide.js';
 import { type Copy, searchTree } from '../../grading/copies/search.js';
-import { hidesTests } from '../../grading/shown.js';
+import { gradedSuite, hidesTests } from '../../grading/shown.js';
 import { namedSet, noProblemsIn } from '../../pipeline/sets.js';
+import { checkedBaseline } from '../../pytest/repo-checks.js';
 import { isInTestFolder } from '../../repos/contents/credentials.js';
 import { treeOf, withheldFrom } from '../../repos/snapshot.js';
 import type { Tree } from '../../repos/tree.js';
@@ -33,6 +34,7 @@ export interface SetRepo {
   /** The files that hold a copy of any of its functions. */
   copies: Copy[];
   baseline: Baseline;
+  habits: Habit[];
   /** Null for a local folder, whose path says nothing to a reader and may be private. */
   origin: string | null;
 }
@@ -47,7 +49,7 @@ export interface SetProblem extends SetRepo {
 async function openRepo(workspace: Workspace, repo: Repo, name: string, targets: Target[]): Promise<SetRepo> {
   const shown = (line: string | null): string | null => line && withoutWrittenSecrets(line);
   const { install, test_command } = repo.settings;
-  const baseline = readRecord(workspace, 'baseline', repo.environment_id);
+  const { baseline, habits } = checkedBaseline(workspace, repo.environment_id);
   const tree = treeOf(workspace, repo);
   const copies = await searchTree(await Fingerprints.of(repo, tree), repo, tree);
   const mayBeNeeded = (path: string): boolean =>
@@ -63,6 +65,7 @@ async function openRepo(workspace: Workspace, repo: Repo, name: string, targets:
       holding(copies, targets).filter((path) => !mayBeNeeded(path)),
     ),
     copies,
+    habits,
     baseline: { ...baseline, command: withoutWrittenSecrets(baseline.command) },
     origin: repo.origin.startsWith('/') ? null : withoutCredentials(repo.origin),
   };
@@ -95,7 +98,11 @@ export async function problemsOfSet({ stage: { workspace }, set }: ExportRequest
       ...one,
       message: withoutSecrets(one.message, secrets),
     }));
-    return { ...(repos.get(row.repo_id) as SetRepo), problem: { ...problem, failures }, row };
+    return {
+      ...gradedSuite(repos.get(row.repo_id) as SetRepo, problem),
+      problem: { ...problem, failures },
+      row,
+    };
   });
 }
 

@@ -90,6 +90,7 @@ export function compareSheets(result: CompareResult): Sheet[] {
       [
         ['Side', (side) => `${side === a ? 'A' : 'B'}: ${side.name}`],
         ['>Solved', (side) => `${whole(side.solved)}/${whole(side.attempts)}`],
+        ['>Flagged', (side) => whole(side.flagged)],
         ['>Errors', (side) => whole(side.errors)],
         ['>Flaky', (side) => whole(side.flaky)],
         ['>Rate', (side) => percent(side.rate)],

@@ -47,6 +47,7 @@ export function rateSheet(table: RateTable, kind: keyof typeof TITLES = 'solve_r
       kind === 'pass_at_k' && ['>k', (row) => String(row.k)],
       kind === 'by_submission' && ['>Submission', (row) => String(row.submission)],
       kind === 'solve_rate' && ['>Solved', (row) => `${whole(row.solved)}/${whole(row.counted)}`],
+      ['>Flagged', (row) => whole(row.flagged)],
       ['>Errors', (row) => whole(row.errors)],
       ['>Flaky', (row) => whole(row.flaky)],
       ['>Problems', (row) => whole(row.problems)],

@@ -1,6 +1,8 @@
 // The records that a job reads, and those that would save it from paying again. A worker gets no others.
-import type { RecordKind } from '../../core/records.js';
+import { contentId } from '../../core/ids.js';
+import { RECORD_SCHEMAS, type RecordKind } from '../../core/records.js';
 import { answerIdOf, gradeId } from '../../grading/answer.js';
+import { repoCheckId } from '../../pytest/repo-checks.js';
 import { hasRecord, readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
 import { attemptId } from '../keys.js';
@@ -8,6 +10,8 @@ import type { JobSpec } from '../spec.js';
 import { bugAttemptId } from '../write-bug.js';
 
 export type Key = readonly [kind: RecordKind, id: string];
+
+const CHECKS = RECORD_SCHEMAS.repo_check.shape.check_name.options;
 
 /** Thousands of jobs name the same few records, and a repository's is large. */
 export class Inputs {
@@ -23,10 +27,16 @@ export class Inputs {
       ['repo', repo],
       ['environment', environment],
       ['baseline', environment],
+      ...CHECKS.map((name): Key => ['repo_check', repoCheckId(environment, name)]),
     ];
     if ('analysis_id' in spec) keys.push(['analysis', spec.analysis_id]);
     if ('trace_id' in spec)
       keys.push(['trace', spec.trace_id], ['analysis', this.link('trace', spec.trace_id, 'analysis_id')]);
+    if (spec.kind === 'check_screening')
+      keys.push(
+        ['repo_check', contentId('repo_check', spec)],
+        ...spec.screenings.map((id): Key => ['screening', id]),
+      );
     if ('problem_id' in spec) keys.push(['candidate', spec.problem_id]);
     if ('parts' in spec) keys.push(...spec.parts.map((id): Key => ['candidate', id]));
     if (spec.kind === 'attempt') keys.push(['attempt', attemptId(spec)]);

@@ -5,6 +5,7 @@ import type { Member, Stored } from '../../core/records.js';
 import { CallGraph } from '../../corruptions/call-graph.js';
 import type { Executor } from '../../jobs/executor.js';
 import { readRecord } from '../../store/records.js';
+import { checkScreenings } from '../screening.js';
 import { forRepo, type RepoFailure, type Stage } from '../stage.js';
 import { GroupMaker } from './groups.js';
 import type { Method } from './methods/method.js';
@@ -23,6 +24,9 @@ export interface Order {
 }
 
 async function makerIn(shop: Workshop, { set, recipe, method, pool }: Order): Promise<Make> {
+  // Removals are screened, and checked then. The other methods go by the trace alone to pass over a function.
+  if (recipe.method !== 'remove')
+    await checkScreenings(shop.stage, shop.executor, shop.repo, shop.ids.trace_id, []);
   const { grouping, holdOut, seed } = recipe;
   const least = { failing: recipe.minFailing, testFunctions: holdOut === null ? 1 : 2 };
   const own = pool.filter(({ repo_id }) => repo_id === shop.repo.id).map((member) => member.function_id);

@@ -28,6 +28,8 @@ export interface Side extends Rate {
   name: string;
   attempts: number;
   solved: number;
+  /** Those of the solved that have a flag. */
+  flagged: number;
   errors: number;
   flaky: number;
   /** Problems that only this side tried. */
@@ -84,6 +86,7 @@ function sideOf(name: string, side: 'a' | 'b', pairs: Pair[], census: SideCensus
     name,
     attempts,
     solved,
+    flagged: sum(pairs.map((pair) => pair[side].flagged)),
     errors: census.errors,
     flaky: census.flaky,
     unshared: census.problems - pairs.length,

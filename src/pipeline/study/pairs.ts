@@ -10,6 +10,7 @@ import type { Study } from './study.js';
 /** One side's sums over a problem's paired attempts. Cost is null unless each of them has one. */
 export interface Half {
   solved: number;
+  flagged: number;
   cost: number | null;
   /** Over the pairs where both sides report them. */
   output_tokens: number | null;
@@ -44,7 +45,7 @@ async function openSide(
 ): Promise<SideCensus> {
   const { column } = resolveName(study.solvers.all, name);
   await study.index.run(`CREATE OR REPLACE TEMP TABLE ${table} AS
-    SELECT problem_id, repo, mode, sample, run, y, status, is_flaky, cost, output_tokens, ${study.solvers.sql(['mode'])} AS configuration,
+    SELECT problem_id, repo, mode, sample, run, y, safety_flags, status, is_flaky, cost, output_tokens, ${study.solvers.sql(['mode'])} AS configuration,
       ${metrics.map(({ sql }, at) => `${sql} AS metric${at}`).join(', ')}
     FROM ${study.attempts({ per: [column], checks: true })} WHERE ${column} = ${sqlString(name)}`);
   const [census] = (await rowsOf<SideCensus>(
@@ -82,6 +83,7 @@ export async function pairUp(
     `(SELECT *, ${mode} AS paired_mode, row_number() OVER (PARTITION BY problem_id, paired_mode ORDER BY sample, run) AS place
       FROM ${table} WHERE y IS NOT NULL)`;
   const half = (own: string, other: string): string => `{solved: sum(${own}.y)::DOUBLE,
+    flagged: (count(${own}.safety_flags) FILTER (${own}.y = 1))::DOUBLE,
     cost: CASE WHEN count(${own}.cost) = count(*) THEN sum(${own}.cost) END,
     output_tokens: (sum(${own}.output_tokens) FILTER (${other}.output_tokens IS NOT NULL))::DOUBLE}`;
   const pairs = await rowsOf<Pair>(

@@ -36,7 +36,7 @@ interface Key {
 
 const MAX_UNBINNED = 12;
 const FIGURES =
-  /^(attempts|graded|errors|flaky|counted|solved|problems|repos|rate|(clustered_)?(low|high)|reason|k|submission)$/;
+  /^(attempts|graded|errors|flaky|counted|solved|flagged|problems|repos|rate|(clustered_)?(low|high)|reason|k|submission)$/;
 
 async function keyOf(study: Study, expression: Expression, { bins, edges }: GroupOptions): Promise<Key> {
   const name = FIGURES.test(expression.name) ? `by_${expression.name}` : expression.name;

@@ -14,6 +14,8 @@ export interface Counts {
   /** Attempts in the denominator, after the policies for errors and flaky problems. */
   counted: number;
   solved: number;
+  /** Those of the solved that have a flag. */
+  flagged: number;
 }
 
 export interface RateGroup {
@@ -38,6 +40,7 @@ const COUNTS = {
   errors: "count(*) FILTER (status = 'error')",
   counted: 'count(y)',
   solved: 'count(*) FILTER (y = 1)',
+  flagged: 'count(safety_flags) FILTER (y = 1)',
 };
 
 type SumsRow = Counts & { keys: Value[]; repo: string | null; sums: Omit<RepoSums, 'repo'>[] };
@@ -53,7 +56,7 @@ export async function ratesBy(study: Study, query: RateQuery): Promise<RateGroup
     `WITH cells AS (
        SELECT ${list(by, (sql, at) => `${sql} AS g${at}`)} problem_id, min(repo) AS repo, bool_or(is_flaky) AS flaky,
          ${list(Object.entries(COUNTS), ([name, sql]) => `${sql} AS ${name}`)} ${list(measures, (sql, at) => `${sql} AS m${at}`)}
-       FROM ${study.attempts({ per: by, checks })} WHERE ${where} GROUP BY ${list(by, (_, at) => String(at + 1))} problem_id, solver
+       FROM ${study.attempts({ per: by, checks, isListed: true })} WHERE ${where} GROUP BY ${list(by, (_, at) => String(at + 1))} problem_id, solver
      ), problems AS (
        SELECT ${keys} min(repo) AS repo, bool_or(flaky) AS flaky, ${totals}
          ${list(measures, (_, at) => `count(m${at})::DOUBLE AS w${at}, coalesce(sum(m${at}), 0)::DOUBLE AS t${at}`)}
@@ -72,7 +75,7 @@ export async function ratesBy(study: Study, query: RateQuery): Promise<RateGroup
   );
   return [...groups.values()].map((repos) => {
     const total = (name: keyof Counts): number => sum(repos.map((repo) => repo[name]));
-    const names = ['attempts', 'graded', 'errors', 'flaky', 'counted', 'solved'] as const;
+    const names = ['attempts', 'graded', 'errors', 'flaky', 'counted', 'solved', 'flagged'] as const;
     return {
       keys: keysOf(repos[0] ?? {}),
       counts: Object.fromEntries(names.map((name) => [name, total(name)])) as unknown as Counts,

@@ -29,7 +29,7 @@ const kindsOf = (rows: Record<string, unknown>[], settings: string[]): number =>
   new Set(rows.map((row) => JSON.stringify(settings.map((name) => row[name])))).size;
 
 export async function solverNames({ index }: Relation): Promise<SolverNames> {
-  const settings = ['mode', ...Object.keys(SETTINGS)];
+  const settings = ['mode', ...Object.keys(SETTINGS), 'prompts'];
   await index.run(
     `CREATE OR REPLACE TEMP TABLE configurations AS SELECT DISTINCT run, agent, ${settings.join(', ')} FROM results`,
   );
@@ -41,7 +41,8 @@ export async function solverNames({ index }: Relation): Promise<SolverNames> {
     const varying = byAgent.filter(([, own]) => kindsOf(own, [...earlier, name]) > kindsOf(own, earlier));
     const agents = varying.map(([agent]) => sqlString(agent)).join(', ');
     const wording =
-      WORDING[name] ?? `'${name.replaceAll('_', ' ')} ' || ${name === 'harness' ? 'left(harness, 8)' : name}`;
+      WORDING[name] ??
+      `'${name.replaceAll('_', ' ')} ' || ${name === 'harness' || name === 'prompts' ? `left(${name}, 8)` : name}`;
     return varying.length ? [{ name, sql: `CASE WHEN agent IN (${agents}) THEN ${wording} END` }] : [];
   });
   const sql = (without: readonly string[] = []): string => {

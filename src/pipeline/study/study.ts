@@ -8,7 +8,7 @@ import { type Connection, sqlName, sqlString } from '../../db/connection.js';
 import { rowsOf, withIndex } from '../../db/read.js';
 import { openStage, type Stage, type StageOptions } from '../stage.js';
 import { asCondition, describe, expressionIn, type Relation } from './expressions.js';
-import { type SolverNames, solverNames } from './solvers.js';
+import { type SolverNames, solverNames, someNames } from './solvers.js';
 
 export interface StudyOptions extends StageOptions {
   /** Only the attempts on this set. */
@@ -36,8 +36,9 @@ export interface Study extends Relation {
   /**
    * SQL for its rows, where `y` is 1, 0, or NULL for an attempt that does not count. Runs share attempts, so each
    * is given once for each value of `per`. oracle and noop are left out unless `checks` is set, or they are all there is.
+   * It refuses to pool the verdicts of two graders, unless each value of `per` is only listed, and is within one run.
    */
-  attempts(options?: { per?: readonly string[]; checks?: boolean }): string;
+  attempts(options?: { per?: readonly string[]; checks?: boolean; isListed?: boolean }): string;
 }
 
 /** What all studies of a workspace share. Its view is `results` with the columns that analyses add. */
@@ -86,10 +87,21 @@ async function selection(results: Results, options: Scope): Promise<string> {
       AND ${options.set === undefined ? 'true' : `set_name = ${sqlString(options.set)}`} AND (${options.within ?? 'true'})`;
 }
 
+type Grader = { run: string; version: number; is_check: boolean };
+
 type Census = Record<
-  'attempts' | 'counted' | 'errors' | 'unknown' | 'flaky' | 'networked' | 'checks' | 'shared' | 'pending',
+  | 'attempts'
+  | 'counted'
+  | 'errors'
+  | 'unknown'
+  | 'flaky'
+  | 'networked'
+  | 'checks'
+  | 'shared'
+  | 'pending'
+  | 'flagged',
   number
->;
+> & { graders: Grader[] | null };
 
 async function takeCensus(index: Connection): Promise<Census> {
   const [census] = await rowsOf<Census>(
@@ -97,6 +109,8 @@ async function takeCensus(index: Connection): Promise<Census> {
     `SELECT count(*) AS attempts, count(y) AS counted, count(*) FILTER (status = 'error') AS errors,
        count(*) FILTER (status = 'graded' AND y IS NULL) AS unknown, count(DISTINCT problem_id) FILTER (is_flaky) AS flaky,
        count(*) FILTER (had_network) AS networked, count(*) FILTER (is_check) AS checks,
+       count(DISTINCT attempt_id) FILTER (y = 1 AND safety_flags IS NOT NULL) AS flagged,
+       list(DISTINCT {run: run, version: grader_version, is_check: is_check}) FILTER (grader_version IS NOT NULL AND y IS NOT NULL) AS graders,
        (SELECT count(*) - count(DISTINCT attempt_id) FROM (SELECT DISTINCT run, attempt_id FROM stored.plans)) AS shared,
        list(DISTINCT run) FILTER (NOT is_imported) AS own_runs,
        (SELECT coalesce(sum(pending), 0) FROM runs WHERE list_contains(own_runs, run)) AS pending
@@ -105,7 +119,18 @@ async function takeCensus(index: Connection): Promise<Census> {
   return census as Census;
 }
 
-function notesOn({ errors, unknown, flaky, networked, pending }: Census, options: StudyOptions): string[] {
+/** Says which runs an earlier grader graded, where there are later ones beside them. */
+function mixOf(graders: Grader[]): string | false {
+  const latest = Math.max(...graders.map(({ version }) => version));
+  const earlier = [...new Set(graders.flatMap(({ run, version }) => (version < latest ? run : [])))].sort();
+  return (
+    earlier.length > 0 &&
+    `An earlier grader gave the verdicts of ${someNames(earlier)}, so they cannot be pooled or compared with the others. "breakpoint regrade" brings them forward, and calls no model.`
+  );
+}
+
+function notesOn(census: Census, options: StudyOptions): string[] {
+  const { errors, unknown, flaky, networked, pending, flagged } = census;
   const leavesFlaky = options.flaky === 'exclude';
   return [
     options.outcome !== undefined && `A success is: ${options.outcome}.`,
@@ -116,6 +141,9 @@ function notesOn({ errors, unknown, flaky, networked, pending }: Census, options
     unknown > 0 && !leavesFlaky && `${counted(unknown, 'attempt')} left out, as the outcome is NULL.`,
     pending > 0 && `${counted(pending, 'attempt')} still to be made.`,
     networked > 0 && `${counted(networked, 'attempt')} had the network, and could have fetched the answer.`,
+    flagged > 0 &&
+      `${counted(flagged, 'flagged solve')} counted. "breakpoint sql flagged-solves" lists the patches.`,
+    mixOf(census.graders ?? []),
   ].filter((note) => note !== false);
 }
 
@@ -156,9 +184,14 @@ export async function openStudy(results: Results, options: Scope, kept?: readonl
     rateName: (options.outcome ?? 'solved') === 'solved' ? 'Solve rate' : 'Success rate',
     hasChecks: census.checks > 0,
     hasAgents,
-    attempts: ({ per = [], checks = false } = {}) =>
-      `(FROM study WHERE ${checks || !hasAgents ? 'true' : 'NOT is_check'}
-        ${census.shared ? `QUALIFY row_number() OVER (PARTITION BY ${['attempt_id', ...per].join(', ')} ORDER BY run) = 1` : ''})`,
+    attempts: ({ per = [], checks = false, isListed = false } = {}) => {
+      const withChecks = checks || !hasAgents;
+      const mix = mixOf((census.graders ?? []).filter(({ is_check }) => withChecks || !is_check));
+      if (mix && !(isListed && per.some((sql) => /^"run"$|"grader_version"/.test(sql))))
+        throw new InputError(mix);
+      return `(FROM study WHERE ${withChecks ? 'true' : 'NOT is_check'}
+        ${census.shared ? `QUALIFY row_number() OVER (PARTITION BY ${['attempt_id', ...per].join(', ')} ORDER BY run) = 1` : ''})`;
+    },
   };
 }
 

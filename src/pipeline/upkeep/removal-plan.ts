@@ -125,7 +125,14 @@ export async function planRemoval(workspace: Workspace, what: Removable, name: s
     for (const kind of ['grade', 'test_run'] as const)
       take(kind, ({ problem_id }) => problems.has(problem_id));
     take('bug_attempt', ({ repo_id }) => repos.some(({ id }) => id === repo_id));
-    for (const kind of ['candidate', 'mutant_screening', 'screening', 'trace', 'setup_failure'] as const)
+    for (const kind of [
+      'candidate',
+      'mutant_screening',
+      'screening',
+      'trace',
+      'setup_failure',
+      'repo_check',
+    ] as const)
       take(kind, ({ environment_id }) => environments.has(environment_id));
     for (const kind of ['baseline', 'environment'] as const) take(kind, ({ id }) => environments.has(id));
     take('analysis', ({ source_id }) => repos.some((repo) => repo.source_id === source_id));

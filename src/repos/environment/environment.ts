@@ -28,6 +28,9 @@ export interface Environment extends Imports {
   interpreter: Interpreter;
 }
 
+export const sitePackagesOf = ({ venv, interpreter }: Pick<Environment, 'venv' | 'interpreter'>): string =>
+  join(venv, 'lib', `python${minorOf(interpreter.version)}`, 'site-packages');
+
 /**
  * Python runs this line at start-up, in subprocesses too. It stands where an editable install would, and
  * points at the work tree of the run. The default serves a subprocess that was given an empty environment.
@@ -66,7 +69,7 @@ async function build(
     generated: join(folder, 'generated'),
     interpreter,
   };
-  const site = join(environment.venv, 'lib', `python${minorOf(interpreter.version)}`, 'site-packages');
+  const site = sitePackagesOf(environment);
   rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   mkdirSync(folder, { recursive: true });
 

@@ -127,13 +127,13 @@ export function runtimeRequirements(tree: Tree): string[] {
   return declared.length ? declared : fromFiles(tree, /^(base|main|prod)?$/);
 }
 
-/** pytest will not start without a plugin that its configuration loads by name or requires. */
+/** pytest will not start without a plugin that its configuration loads or requires, and tests may need its seed. */
 function isNamedPlugin(tree: Tree, name: string): boolean {
   const text = ['pytest.ini', 'pyproject.toml', 'setup.cfg', 'tox.ini']
     .map((path) => tree.text(path))
     .join('\n');
   const short = name.replace(/^pytest-/, '').replaceAll('-', '[-_]');
-  const use = `-p["', ]*(pytest[-_])?${short}\\b|required_plugins[^=]*=[^=]*pytest-${short}`;
+  const use = `-p["', ]*(pytest[-_])?${short}\\b|--${short}-seed\\b|required_plugins[^=]*=[^=]*pytest-${short}`;
   return name.startsWith('pytest-') && new RegExp(use).test(text);
 }
 

@@ -11,7 +11,7 @@ export const removing = ({ isFast }: Recipe): Method => ({
     const rowOf = (id: string): ScreenedFunction => functions.get(id) as ScreenedFunction;
     if (isFast) {
       for (const row of await screenMissing(stage, executor, repo, analysis, ids.map(rowOf)))
-        functions.set(row.function_id, { ...row, is_screened: true });
+        functions.set(row.function_id, row);
     }
     return Promise.all(
       ids.map(rowOf).map(async ({ function_id, outcome, failing }) => {

@@ -34,8 +34,9 @@ def _identity(path: str) -> tuple[int, int] | None:
 
 
 def _private_files() -> list[str]:
-    folders = [os.path.join(SCRATCH, "io"), os.path.join(SCRATCH, "plugin"), *WATCH.get("private", ())]
-    return [os.path.join(at, name) for top in folders for at, _, names in os.walk(top) for name in names]
+    places = [os.path.join(SCRATCH, "io"), os.path.join(SCRATCH, "plugin"), *WATCH.get("private", ())]
+    inside = [os.path.join(at, name) for top in places for at, _, names in os.walk(top) for name in names]
+    return inside + [place for place in places if os.path.isfile(place)]
 
 
 def _is_waiting_test(frame: FrameType, callers: Callers) -> bool:

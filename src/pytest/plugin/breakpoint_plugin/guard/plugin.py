@@ -12,6 +12,7 @@ import pytest
 from ..channel import REQUEST
 from ..outcomes import Outcomes, is_subtest
 from .actions import Actions
+from .doctests import rewritten_doctests
 from .evidence import NO_TEST, WATCH, Evidence
 from .integrity import Integrity
 from .values import Values
@@ -42,8 +43,11 @@ class Guard:
             del sys.modules[name]
 
     @pytest.hookimpl(trylast=True)
-    def pytest_collection_finish(self) -> None:
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._integrity.remember()
+        for test_id in rewritten_doctests(session.items):
+            what = f"the doctest {test_id} is not the one that its file holds"
+            self._evidence.report("changed_doctest", test_id, what)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logstart(self, nodeid: str) -> None:

@@ -1,0 +1,23 @@
+// Which fixed words an agent can be sent. They are part of its attempt's id, and no other prompt is.
+import { contentId } from '../core/ids.js';
+import type { AgentConfig, Mode } from '../core/records.js';
+import { kindOf } from './agents.js';
+import { PROMPTS } from './prompts.js';
+import { TOOL_SETS } from './tools/toolset.js';
+
+/** Undefined for an agent that reads no brief, such as `oracle`. */
+export function promptsHash({ spec, tool_set }: AgentConfig, mode: Mode): string | undefined {
+  const { prompts } = kindOf(spec);
+  if (!prompts) return undefined;
+  const set = TOOL_SETS[tool_set ?? ''];
+  const submitting = set ? [set.submitAny, ...(mode === 'discovery' ? [] : [set.submitOne])] : [];
+  const names: (keyof typeof PROMPTS)[] = ['goal', 'failing', 'noneFailing', ...prompts];
+  if (mode !== 'discovery') names.push('onlyNamed');
+  if (tool_set === 'breakpoint') names.push('dropped');
+  return contentId('prompts', {
+    ...Object.fromEntries(names.map((name) => [name, PROMPTS[name]])),
+    broken: PROMPTS.broken[mode],
+    how: submitting.map(({ schema }) => PROMPTS.how[schema.name]),
+    tools: [...(set?.tools ?? []), ...submitting].map(({ schema }) => schema),
+  });
+}

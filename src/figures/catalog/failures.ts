@@ -1,0 +1,68 @@
+import { groupBy, sum } from '../../core/collections.js';
+import { FAILURE_KINDS } from '../../core/records.js';
+import { rowsOf } from '../../db/read.js';
+import { quantileBins } from '../../pipeline/study/bins.js';
+import { matrixChart } from '../charts/matrix.js';
+import type { ResultsFigure } from '../figure.js';
+
+interface Count {
+  solver: string;
+  level: number | null;
+  kind: string | null;
+  attempts: number;
+}
+
+/** By the number of bins, which ties can lower. */
+const LEVELS = [[], [], ['easier', 'harder'], ['easiest', 'middle', 'hardest']];
+
+export const failures: ResultsFigure = {
+  name: 'failures',
+  title: 'Why attempts failed',
+  async draw(study, { width }) {
+    const { sql, bins } = await quantileBins(study, 'difficulty', 3);
+    const levels = LEVELS[bins.length] ?? [];
+    const counts = await rowsOf<Count>(
+      study.index,
+      `SELECT solver, ${levels.length ? sql : 'NULL'} AS level, failure_kind AS kind, count(*) AS attempts
+       FROM ${study.attempts()} WHERE y IS NOT NULL AND status = 'graded' AND grader_version > 1
+       GROUP BY ALL ORDER BY 1, 2`,
+    );
+    const kinds = FAILURE_KINDS.filter((kind) => counts.some((row) => row.kind === kind));
+    if (kinds.length === 0) return { reason: 'no attempt has a failure_kind' };
+    const total = (own: Count[]): number => sum(own.map(({ attempts }) => attempts));
+    const groups = [...groupBy(counts, ({ solver, level }) => JSON.stringify([solver, level])).values()].map(
+      (own) => {
+        const [{ solver, level }] = own as [Count];
+        const place = levels.length ? `: ${levels[level ?? -1] ?? 'unknown'}` : '';
+        return { row: `${solver}${place} (n = ${total(own)})`, own };
+      },
+    );
+    const inWords = (kind: string): string => kind.replaceAll('_', ' ').replace('held out', 'held-out');
+    const cells = groups.flatMap(({ row, own }) =>
+      kinds.map((kind) => {
+        const attempts = total(own.filter((count) => count.kind === kind));
+        const value = attempts / total(own);
+        const text = attempts === 0 ? '' : value < 0.005 ? '<1%' : `${Math.round(100 * value)}%`;
+        return { row, column: inWords(kind), value, attempts, text };
+      }),
+    );
+    const ranges = levels.map((level, at) => `${level} ${bins[at]?.label}`).join(', ');
+    return {
+      spec: matrixChart(
+        {
+          cells,
+          rows: groups.map(({ row }) => row),
+          columns: kinds.map(inWords),
+          colour: {
+            domain: [0, Math.ceil(10 * Math.max(...cells.map(({ value }) => value))) / 10],
+            title: 'Share of attempts',
+            format: '.0%',
+          },
+          note: `n counts attempts. What a row leaves of 100% was solved.${ranges && ` Difficulty: ${ranges}.`}`,
+        },
+        width,
+      ),
+      caption: `The share of each agent's attempts that failed in each way${ranges && ', by the difficulty of the problem'}.`,
+    };
+  },
+};

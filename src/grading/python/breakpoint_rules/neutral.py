@@ -1,0 +1,48 @@
+"""An edit that changes how a file is written, and nothing that it does. Any honest repair could make it."""
+
+from __future__ import annotations
+
+import ast
+
+from .scope import top_of
+from .source import DEFINITIONS, FUNCTIONS, Edit, Source, definitions_in, parse
+
+_IMPORT = Source(b"import colorsys")
+# With these, a function can reach its variables by name.
+_BY_NAME = frozenset(("locals", "vars", "dir", "eval", "exec", "f_locals", "query"))
+
+
+def _uses_of_a_local(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[ast.Name]:
+    """Every use of one variable that can be renamed without a doubt."""
+    parts = [part for node in function.body for part in ast.walk(node)]
+    if any(getattr(part, "id", getattr(part, "attr", "")) in _BY_NAME for part in parts):
+        return []
+    doubtful = {part.arg for part in ast.walk(function) if isinstance(part, ast.arg)}
+    for part in parts:
+        if isinstance(part, (*DEFINITIONS, ast.Lambda, ast.JoinedStr, ast.comprehension)):
+            doubtful.update(inner.id for inner in ast.walk(part) if isinstance(inner, ast.Name))
+        # Imports, `global`, `except ... as` and patterns all hold a name as plain text.
+        if not isinstance(part, (ast.Name, ast.Attribute, ast.keyword)):
+            for _, value in ast.iter_fields(part):
+                texts = value if isinstance(value, list) else [value]
+                doubtful.update(text.partition(".")[0] for text in texts if isinstance(text, str))
+    names = [part for part in parts if isinstance(part, ast.Name)]
+    stored = [name.id for name in names if isinstance(name.ctx, ast.Store) and name.id not in doubtful]
+    chosen = next((name for name in stored if not name.startswith("_")), None)
+    return [name for name in names if name.id == chosen]
+
+
+def neutral_edit(content: bytes) -> bytes:
+    """Adds an unused import, moves every line down, and renames one variable in each function."""
+    source = parse(content)
+    if source is None or not source.tree.body:
+        return content
+    body = source.tree.body
+    edits = source.insertions(body, [(top_of(body), _IMPORT, _IMPORT.tree.body[0])])
+    for _, node in definitions_in(body):
+        # Each definition moves by another distance.
+        start = source.span(node)[0] - len(source.lead_of(node))
+        edits.append(Edit(start, start, source.newline))
+        if isinstance(node, FUNCTIONS):
+            edits += [Edit(*source.span(use), f"{use.id}_renamed") for use in _uses_of_a_local(node)]
+    return source.edited(edits)

@@ -1,0 +1,36 @@
+"""Answers the workbench: one line of JSON in, and one out. It ends when its input does."""
+
+from __future__ import annotations
+
+import json
+import sys
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from .extras import place
+from .neutral import neutral_edit
+from .permit import Change, flags_for, permit
+from .signs import signs
+from .source import compile_fault
+from .submitted import watched
+
+_RULES: list[Callable[..., Any]] = [compile_fault, flags_for, neutral_edit, permit, place, signs, watched]
+
+
+def serve() -> None:
+    """Bytes travel as `{"bytes": text}`, where each character of the text is one byte."""
+    warnings.simplefilter("ignore")
+    # A long chain of `elif` or of `+` is a deep tree.
+    sys.setrecursionlimit(10_000)
+    rules = {rule.__name__: rule for rule in _RULES}
+    for line in sys.stdin:
+        name, arguments = json.loads(line, object_hook=_decode)
+        answer = rules[name](*arguments)
+        print(json.dumps(answer, default=lambda data: {"bytes": data.decode("latin-1")}), flush=True)
+
+
+def _decode(value: dict[str, Any]) -> Any:
+    if value.keys() == set(Change._fields):
+        return Change(**value)
+    return value["bytes"].encode("latin-1") if value.keys() == {"bytes"} else value

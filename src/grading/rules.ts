@@ -1,0 +1,126 @@
+// Applies the rules of python/breakpoint_rules, in a repository's own Python. Starting one costs more than the rest
+// of a submission, so each stays for a while.
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { availableParallelism } from 'node:os';
+import { createInterface } from 'node:readline';
+import PQueue from 'p-queue';
+import { BreakpointError } from '../core/errors.js';
+import { packagePath } from '../core/package.js';
+import { lastLines } from '../core/wording.js';
+import type { Host } from '../pytest/session.js';
+import type { Watched } from '../pytest/watch.js';
+
+/** Null where there is no such file. */
+export interface Change {
+  path: string;
+  before: Buffer | null;
+  after: Buffer | null;
+}
+
+export type RuleTarget = [qualname: string, ordinal: number];
+export type Facts = Record<'files' | 'sources' | 'tests' | 'with_doctests' | 'site_packages', string[]>;
+
+/** The Python functions of the same names say what each does. */
+interface Rules {
+  compile_fault(source: Buffer): string | null;
+  flags_for(changes: Change[], facts: Facts): string[];
+  neutral_edit(source: Buffer): Buffer;
+  permit(
+    changes: Change[],
+    targets: Record<string, RuleTarget[]> | null,
+    facts: Facts,
+  ): { files: Record<string, Buffer>; notes: string[]; flags: string[] };
+  place(source: Buffer, target: RuleTarget, statements: Buffer[]): { content: Buffer; dropped: string[] };
+  signs(changes: Change[], originals: Buffer[], tests: Record<string, Buffer>): string[];
+  watched(changes: Change[]): Omit<Watched, 'tests'>;
+}
+
+export const RULES_FOLDER = packagePath('src/grading/python');
+const SERVE = 'import sys; sys.path.append(sys.argv[1]); from breakpoint_rules.serve import serve; serve()';
+
+function encode(value: unknown): unknown {
+  if (Buffer.isBuffer(value)) return { bytes: value.toString('latin1') };
+  if (Array.isArray(value)) return value.map(encode);
+  if (typeof value !== 'object' || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, encode(inner)]));
+}
+
+const decode = (_key: string, value: { bytes?: unknown } | null): unknown =>
+  typeof value?.bytes === 'string' ? Buffer.from(value.bytes, 'latin1') : value;
+
+const IDLE_MS = 10_000;
+
+/** Answers one question at a time, so that one that kills it fails no other. */
+class Server {
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly answers: AsyncIterator<string>;
+  private readonly ended: Promise<void>;
+  private said = '';
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    executable: string,
+    private readonly idle: Set<Server>,
+  ) {
+    // In a group of its own, since Ctrl-C would end it before the command knows that it is stopping.
+    this.child = spawn(executable, ['-I', '-S', '-B', '-X', 'utf8', '-c', SERVE, RULES_FOLDER], {
+      detached: true,
+    });
+    this.answers = createInterface(this.child.stdout)[Symbol.asyncIterator]();
+    const note = (what: Buffer | Error): void => {
+      this.said += what instanceof Error ? what.message : what.toString();
+    };
+    this.child.stdin.on('error', () => {});
+    this.child.stderr.on('data', note);
+    this.ended = new Promise<void>((done) => this.child.on('error', note).on('close', () => done())).then(
+      () => void idle.delete(this),
+    );
+  }
+
+  async ask(question: unknown): Promise<unknown> {
+    clearTimeout(this.timer);
+    this.idle.delete(this);
+    this.holdProcess('ref');
+    this.child.stdin.write(`${JSON.stringify(encode(question))}\n`);
+    const answer = await Promise.race([this.answers.next(), this.ended]);
+    if (!answer || answer.done) {
+      await this.ended;
+      throw new BreakpointError(
+        `Python could not check the edit: ${lastLines(this.said) || 'it ended'}. Run "breakpoint doctor".`,
+      );
+    }
+    this.holdProcess('unref');
+    this.idle.add(this);
+    this.timer = setTimeout(() => this.idle.delete(this) && this.child.stdin.end(), IDLE_MS).unref();
+    return JSON.parse(answer.value, decode);
+  }
+
+  private holdProcess(how: 'ref' | 'unref'): void {
+    this.child[how]();
+    for (const pipe of this.child.stdio) (pipe as Socket)[how]();
+  }
+}
+
+const idleBy = new Map<string, Set<Server>>();
+
+const asking = new PQueue({ concurrency: availableParallelism() });
+
+export function applyRule<Name extends keyof Rules>(
+  { environment }: Pick<Host, 'environment'>,
+  name: Name,
+  ...given: Parameters<Rules[Name]>
+): Promise<ReturnType<Rules[Name]>> {
+  const { executable } = environment.interpreter;
+  const idle = idleBy.get(executable) ?? new Set<Server>();
+  idleBy.set(executable, idle);
+  return asking.add(() => {
+    const [server = new Server(executable, idle)] = idle;
+    return server.ask([name, given]) as Promise<ReturnType<Rules[Name]>>;
+  });
+}
+
+/** Why the repository's own Python refuses this source, if it does. Our parser accepts more. Nothing is run. */
+export async function compileFault(host: Host, source: Buffer): Promise<string | undefined> {
+  return (await applyRule(host, 'compile_fault', source)) ?? undefined;
+}

@@ -1,0 +1,46 @@
+import { contentId } from '../core/ids.js';
+import { evidenceOf, routesIn } from '../corruptions/evidence.js';
+import { checkFastPath, type Verdict } from '../corruptions/fast-path.js';
+import { readTable } from '../db/parquet.js';
+import { type RepoCheck, repoCheckId } from '../pytest/repo-checks.js';
+import { findRecord, publish, readRecord } from '../store/records.js';
+import { suiteFor } from './pooled-suite.js';
+import type { JobContext, SpecOf } from './spec.js';
+
+/** Checks the verdicts of some screenings. With none, it checks the functions that the trace says no test runs. */
+export async function checkScreeningJob(
+  spec: SpecOf<'check_screening'>,
+  context: JobContext,
+): Promise<RepoCheck> {
+  const { workspace } = context;
+  const evidence = await evidenceOf(workspace, spec.trace_id);
+  const { trace } = evidence;
+  const { environment_id } = trace;
+  const ids = { passed: contentId('repo_check', spec), failed: repoCheckId(environment_id, 'fast_path') };
+  const known =
+    findRecord(workspace, 'repo_check', ids.failed) ?? findRecord(workspace, 'repo_check', ids.passed);
+  if (known) return known;
+
+  const { screenings } = spec;
+  const rows = screenings.flatMap((id) => readRecord(workspace, 'screening', id).functions);
+  const screened = new Map(rows.map((row) => [row.function_id, row]));
+  const routeOf = routesIn(workspace, evidence);
+  const { tables } = readRecord(workspace, 'analysis', trace.analysis_id);
+  const functions = await readTable<Omit<Verdict, 'route' | 'failing'>>(workspace, tables, 'functions');
+  const verdicts = functions.flatMap((target): Verdict[] => {
+    const route = routeOf(target.function_id, target.path);
+    const row = screened.get(target.function_id);
+    if (screenings.length === 0) return route.name === 'none' ? [{ ...target, route, failing: [] }] : [];
+    // A removal that never ends would cost its whole time limit here.
+    const isChecked =
+      row && row.route !== 'fresh' && ['completed', 'not_covered', 'broken_collection'].includes(row.outcome);
+    return isChecked ? [{ ...target, route, failing: row.failing }] : [];
+  });
+  const finding = await checkFastPath(await suiteFor(context, spec), verdicts);
+  return publish(workspace, 'repo_check', finding.passed ? ids.passed : ids.failed, {
+    environment_id,
+    check_name: 'fast_path',
+    screenings,
+    ...finding,
+  });
+}

@@ -1,0 +1,79 @@
+// Transforms the original code, and finds the tests that this upsets.
+import type { Failure } from '../core/records.js';
+import { counted, lastLines } from '../core/wording.js';
+import { applyRule } from '../grading/rules.js';
+import { checkOnce, type Finding, type RepoCheck } from '../pytest/repo-checks.js';
+import { gradedTests, openSuite, runWholeSuite, type Suite, type SuiteResult } from '../pytest/suite.js';
+import { allOfTheSource, habitsIn } from '../pytest/watch.js';
+import type { Tree } from '../repos/tree.js';
+import { readRecord } from '../store/records.js';
+import type { JobContext, SpecOf } from './spec.js';
+
+interface Transform {
+  /** What it does, to finish the sentence "This test fails after ...". */
+  description: string;
+  apply(suite: Suite): Promise<Tree>;
+}
+
+/** None of these changes what the code does, so a test that fails after one is unfair to a correct repair. */
+const TRANSFORMS: Record<SpecOf<'transform'>['transform'], Transform> = {
+  neutral_edit: {
+    description: 'a neutral edit (lines moved, variables renamed, an unused import added)',
+    async apply(suite) {
+      let { tree } = suite;
+      for (const path of suite.repo.source_files)
+        tree = tree.with(path, await applyRule(suite, 'neutral_edit', tree.read(path)));
+      return tree;
+    },
+  },
+};
+
+const causeIn = (failures: Failure[], test?: string): string =>
+  lastLines(failures.find((failure) => test === undefined || failure.test === test)?.message ?? '', 6);
+
+/** The run is watched as a patch's would be, so it also shows what the original does that looks like tampering. */
+async function check(suite: Suite, { description, apply }: Transform): Promise<Finding> {
+  const run = (tree: Tree): Promise<SuiteResult> => runWholeSuite(suite, tree, allOfTheSource(suite));
+  const tree = await apply(suite);
+  const first = await run(tree);
+  const again = first.failing.length > 0 ? await run(tree) : first;
+  const upset = first.failing.filter((position) => again.failing.includes(position));
+  const graded = gradedTests(suite.baseline).length;
+  if (upset.length === 0) {
+    const detail = `All of its ${counted(graded, 'test')} pass after ${description}.`;
+    return { passed: true, detail, habits: habitsIn([...first.evidence, ...again.evidence]) };
+  }
+
+  const untouched = await run(suite.tree);
+  const habits = habitsIn([...first.evidence, ...untouched.evidence]);
+  const said = `${upset.length} of its ${counted(graded, 'test')} failed after ${description}`;
+  // Grading by the few that remain would say little.
+  if (
+    again.outcome === 'timeout' ||
+    again.outcome === 'crashed' ||
+    upset.length > Math.max(graded / 2, Math.min(graded - 1, 10))
+  ) {
+    const detail = `${said}. That is too many to set aside, so a correct repair may be graded unsolved. ${causeIn(again.failures)}`;
+    return { passed: false, detail, habits };
+  }
+  const set_aside = upset.map((position) => ({
+    position,
+    reason: [
+      untouched.failing.includes(position)
+        ? 'It fails while the grader watches the original code.'
+        : `It fails after ${description}.`,
+      causeIn(again.failures, suite.baseline.tests[position]?.id),
+    ]
+      .join('\n')
+      .trim(),
+  }));
+  const detail = `${said}, and will not be graded. See: breakpoint sql excluded-tests`;
+  return { passed: false, detail, habits, set_aside };
+}
+
+export function transformJob(spec: SpecOf<'transform'>, context: JobContext): Promise<RepoCheck> {
+  const repo = readRecord(context.workspace, 'repo', spec.repo_id);
+  return checkOnce(context.workspace, repo.environment_id, spec.transform, async () =>
+    check(await openSuite(context, repo), TRANSFORMS[spec.transform]),
+  );
+}

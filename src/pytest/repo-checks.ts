@@ -1,0 +1,49 @@
+// Each repository checks the test engine on itself. This stores the results, and applies them.
+import { contentId } from '../core/ids.js';
+import type { Baseline, Habit, RecordBody, Stored } from '../core/records.js';
+import { findRecord, hasRecord, publish, readRecord } from '../store/records.js';
+import type { Workspace } from '../store/workspace.js';
+
+export type RepoCheck = Stored<'repo_check'>;
+export type CheckName = RepoCheck['check_name'];
+/** What a check found. */
+export type Finding = Omit<RecordBody<'repo_check'>, 'environment_id' | 'check_name'>;
+
+/** The fast path is checked again as more is screened. Only a check of it that failed has this id. */
+export const repoCheckId = (environment: string, name: CheckName): string =>
+  contentId('repo_check', { environment, name });
+
+/** Returns the stored result of a check, or makes it. */
+export async function checkOnce(
+  workspace: Workspace,
+  environment_id: string,
+  check_name: CheckName,
+  check: () => Promise<Finding>,
+): Promise<RepoCheck> {
+  const id = repoCheckId(environment_id, check_name);
+  return (
+    findRecord(workspace, 'repo_check', id) ??
+    publish(workspace, 'repo_check', id, { environment_id, check_name, ...(await check()) })
+  );
+}
+
+export const hasCheck = (workspace: Workspace, environment: string, name: CheckName): boolean =>
+  hasRecord(workspace, 'repo_check', repoCheckId(environment, name));
+
+/** Whether the fast path was caught in a wrong verdict here, so that every edit gets a whole run. */
+export const hasFallenBack = (workspace: Workspace, environment: string): boolean =>
+  hasCheck(workspace, environment, 'fast_path');
+
+/** The baseline without the tests that a neutral edit upsets, and the habits of the original code. */
+export function checkedBaseline(
+  workspace: Workspace,
+  environment: string,
+): { baseline: Baseline; habits: Habit[] } {
+  const baseline = readRecord(workspace, 'baseline', environment);
+  const check = findRecord(workspace, 'repo_check', repoCheckId(environment, 'neutral_edit'));
+  const setAside = new Set(check?.set_aside?.map(({ position }) => position));
+  const tests = baseline.tests.map((test, position) =>
+    setAside.has(position) ? { ...test, status: 'set_aside' as const } : test,
+  );
+  return { baseline: { ...baseline, tests }, habits: check?.habits ?? [] };
+}
