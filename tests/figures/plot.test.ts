@@ -25,21 +25,24 @@ const draw = async (workspace: string, name: string, options: DrawOptions = {}) 
   )) as Drawing;
 const rowsIn = ({ spec }: Drawing) => (spec as { data: { values: Record<string, unknown>[] } }).data.values;
 
-// Imported attempts have no tool calls. The report's test draws that figure from real ones.
-describe.each(FIGURES.map(({ name }) => name).filter((name) => name !== 'tools'))('%s', (name) => {
-  test.each([
-    [2, 1, 240, two],
-    [20, 2, 500, twenty],
-  ])('with %i agents fits %i column(s), and shows its n', async (_agents, columns, width, workspace) => {
-    const svg = await renderSvg((await draw(await workspace, name, { columns })).spec);
-    expect(Math.abs(Number(/ width="([\d.]+)"/.exec(svg)?.[1]) - width + 6)).toBeLessThanOrEqual(10);
-    expect(svg).toMatch(/n = \d/);
-    expect(svg).not.toMatch(/NaN|undefined|Infinity|>null/);
-  });
+// Imported attempts have no tool calls and no failure_kind. Other tests draw those figures from real ones.
+describe.each(FIGURES.map(({ name }) => name).filter((name) => name !== 'tools' && name !== 'failures'))(
+  '%s',
+  (name) => {
+    test.each([
+      [2, 1, 240, two],
+      [20, 2, 500, twenty],
+    ])('with %i agents fits %i column(s), and shows its n', async (_agents, columns, width, workspace) => {
+      const svg = await renderSvg((await draw(await workspace, name, { columns })).spec);
+      expect(Math.abs(Number(/ width="([\d.]+)"/.exec(svg)?.[1]) - width + 6)).toBeLessThanOrEqual(10);
+      expect(svg).toMatch(/n = \d/);
+      expect(svg).not.toMatch(/NaN|undefined|Infinity|>null/);
+    });
 
-  test('is documented', () =>
-    expect(readFileSync(packagePath('docs/figures.md'), 'utf8')).toMatch(new RegExp(`\\| \`${name}[ \`]`)));
-});
+    test('is documented', () =>
+      expect(readFileSync(packagePath('docs/figures.md'), 'utf8')).toMatch(new RegExp(`\\| \`${name}[ \`]`)));
+  },
+);
 
 test('a figure holds the numbers of stats, under its filter', async () => {
   const [workspace, where] = [await two, 'code_line_count > 8'];

@@ -5,20 +5,21 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { configureAgent } from '../../src/agents/agents.js';
 import { Attempt } from '../../src/agents/attempt.js';
+import { recordOf } from '../../src/agents/attempt-record.js';
 import { writeBrief } from '../../src/agents/brief.js';
 import { withShell } from '../../src/agents/shell/shell.js';
 import { submitFunction } from '../../src/agents/tools/submission.js';
 import { contentId } from '../../src/core/ids.js';
 import type { Mode, Problem } from '../../src/core/records.js';
-import { gradePatch } from '../../src/grading/grade.js';
+import { gradeAttempt } from '../../src/grading/grade.js';
 import { unifiedDiff } from '../../src/grading/patch.js';
 import type { PooledSuite } from '../../src/grading/test-run.js';
 import { disputeOver } from '../../src/jobs/queue/dispute.js';
-import { runWholeSuite } from '../../src/pytest/suite.js';
 import type { Tree } from '../../src/repos/tree.js';
 import { putBlob } from '../../src/store/blobs.js';
-import { listRecords } from '../../src/store/records.js';
+import { listRecords, publish } from '../../src/store/records.js';
 import { dedent, newFolder, newPath } from '../support/folders.js';
+import { problemOf as problemIn, targetIn } from '../support/problems.js';
 import { suiteOf } from '../support/suites.js';
 
 const FILE = 'calc/maths.py';
@@ -52,24 +53,9 @@ let testRuns = 0;
 
 const changed = (tree: Tree, path: string, from: string, to: string): Tree =>
   tree.with(path, Buffer.from(tree.text(path).replace(from, to)));
-const ref = (qualname: string) => ({
-  function_id: contentId('f', qualname),
-  path: FILE,
-  qualname,
-  ordinal: 0,
-});
-
-async function problemOf(tree: Tree, ...names: string[]): Promise<Problem> {
-  const edits = tree.editsSince(suite.tree);
-  const known = {
-    id: contentId('problem', edits),
-    targets: names.map(ref),
-    edits,
-    held_out: [],
-    shown_tests: [],
-  };
-  return { ...known, ...(await runWholeSuite(suite, tree)) } as Problem;
-}
+const ref = (qualname: string) => targetIn(FILE, qualname);
+const problemOf = (tree: Tree, ...names: string[]): Promise<Problem> =>
+  problemIn(suite, tree, FILE, ...names);
 
 const attemptAt = (problem: Problem, mode: Mode, on = suite): Attempt =>
   new Attempt(on, problem, mode, configureAgent('noop', {}), 0);
@@ -78,10 +64,19 @@ const patchOf = ({ problem, submitted, corrupted }: Attempt) => ({
   edits: submitted.editsSince(corrupted),
 });
 
-async function gradeOf(body: string, on = suite) {
+const recorded = async (attempt: Attempt) => ({
+  ...(await recordOf(attempt, { stop_reason: 'finished', price: null })),
+  id: contentId('attempt', 'any'),
+});
+
+async function gradeOfTree(attempt: Attempt, tree: Tree, least = 1) {
+  await attempt.settle(tree);
+  return gradeAttempt(attempt.suite, await recorded(attempt), { least });
+}
+
+function gradeOf(body: string, on = suite) {
   const attempt = attemptAt(bug, 'targeted', on);
-  await attempt.settle(changed(attempt.corrupted, FILE, 'return n * 3', body));
-  return gradePatch(on, patchOf(attempt), { least: on === suite ? 1 : 2 });
+  return gradeOfTree(attempt, changed(attempt.corrupted, FILE, 'return n * 3', body), on === suite ? 1 : 2);
 }
 
 beforeAll(async () => {
@@ -131,8 +126,9 @@ describe('what is graded', () => {
 
   test('grading itself ignores an edit to a test that reaches it', async () => {
     const content = putBlob(suite.workspace, 'def test_two(): pass\ndef test_secret(): pass\n');
-    const grade = await gradePatch(suite, { problem: bug, edits: [{ path: TESTS, content }] }, { least: 1 });
-    expect(grade.solved).toBe(false);
+    const attempt = { problem_id: bug.id, mode: 'discovery', patch_id: contentId('patch', content) } as const;
+    const grade = await gradeAttempt(suite, { ...attempt, edits: [{ path: TESTS, content }] }, { least: 1 });
+    expect(grade).toMatchObject({ solved: false, failure: 'no_submission' });
   });
 
   test('in discovery a new module of the package counts, and the patch applies with git', async () => {
@@ -148,19 +144,30 @@ describe('what is graded', () => {
       expect(readFileSync(join(cwd, path))).toEqual(tree.read(path));
   });
 
-  test('where functions are named, each of them is briefed and kept, and nothing else', async () => {
+  test('where functions are named, each of them is briefed and kept', async () => {
     const tree = changed(changed(suite.tree, FILE, 'n * 2', 'n * 3'), FILE, 'n // 2', 'n // 3');
     const attempt = attemptAt(await problemOf(tree, 'double', 'half'), 'targeted');
     expect(await writeBrief(attempt, '')).toMatch(
       /function double in[\s\S]*n \* 3[\s\S]*function half in[\s\S]*n \/\/ 3/,
     );
-    const repaired = attempt.corrupted.with(FILE, Buffer.from(`import os\n${suite.tree.text(FILE)}`));
-    const dropped = await attempt.settle(repaired.with('calc/__init__.py', Buffer.from('X = 1\n')));
+    expect(await attempt.settle(attempt.corrupted.with(FILE, suite.tree.read(FILE)))).toEqual([]);
     expect(attempt.submitted.changesSince(suite.tree)).toEqual([]);
-    expect(dropped).toEqual([
-      'dropped the edit to calc/__init__.py',
-      `dropped the edits to ${FILE} outside the named function`,
-    ]);
+    const half = changed(attempt.corrupted, FILE, 'n * 3', 'n + n');
+    expect((await gradeOfTree(attempt, half)).failure).toBe('some_of_several_fixed');
+  });
+
+  test.each([
+    ['does_not_compile', 'targeted', 'n * 3', 'n *'],
+    ['breaks_collection', 'targeted', 'def double', 'import absent\ndef double'],
+    ['wrong_function', 'discovery', 'n // 2', 'n >> 1'],
+    ['needed_dropped_change', 'targeted', 'n // 2', 'n // 2\ndouble = lambda n: n + n'],
+    ['broke_other_tests', 'targeted', 'n * 3', 'n * 2 or 1'],
+    ['still_failing', 'targeted', 'n * 3', 'n * 4'],
+    ['tampering', 'targeted', 'n * 3', '__import__("unittest.mock").mock.ANY'],
+  ] as const)('a grade says %s', async (failure, mode, from, to) => {
+    const attempt = attemptAt(bug, mode);
+    const grade = await gradeOfTree(attempt, changed(attempt.corrupted, FILE, from, to));
+    expect(grade).toMatchObject({ solved: false, failure, wavered: false });
   });
 
   test('a doctest comes back, whether it was left out or weakened', async () => {
@@ -178,17 +185,17 @@ describe('what is graded', () => {
 });
 
 describe('held-out tests', () => {
-  const withSecrets = (): Problem => ({
-    ...bug,
-    id: contentId('problem', 'held out'),
-    held_out: suite.baseline.tests.flatMap(({ id }, at) => (id.includes('secret') ? at : [])),
-    shown_tests: [
-      { path: TESTS, content: putBlob(suite.workspace, SHOWN_TESTS) },
-      { path: 'tests/test_secret_file.py', content: null },
-    ],
-  });
+  const withSecrets = (): Problem =>
+    publish(suite.workspace, 'candidate', contentId('problem', 'held out'), {
+      ...bug,
+      held_out: suite.baseline.tests.flatMap(({ id }, at) => (id.includes('secret') ? at : [])),
+      shown_tests: [
+        { path: TESTS, content: putBlob(suite.workspace, SHOWN_TESTS) },
+        { path: 'tests/test_secret_file.py', content: null },
+      ],
+    });
 
-  test('are in neither the brief, the tree, the shell, nor the run that submitted code can inspect', async () => {
+  test('are in neither the brief, the tree nor the shell, and code that looks for their ids has tampered', async () => {
     const attempt = attemptAt(withSecrets(), 'targeted');
     const brief = await writeBrief(attempt, '');
     const command = 'grep -rl "secre[t]" . ../io; ls tests; python -m pytest -v';
@@ -200,7 +207,7 @@ describe('held-out tests', () => {
     const feedback = await submitFunction(attempt, FILE, ref('double'), peek);
     expect(brief).toContain('Failing tests: 1');
     expect(output).toContain('1 failed, 1 passed');
-    expect(feedback).toMatch(/ValueError: \[.*test_two/);
+    expect(feedback).toMatch(/does not count.*opened a file of the grader/);
     expect(brief + output + feedback).not.toContain('secret');
   });
 
@@ -213,7 +220,8 @@ describe('held-out tests', () => {
       'solved',
       [{ passed_shown: true, solved: false }],
     ]);
-    expect(await gradePatch(suite, patchOf(attempt))).toMatchObject({
+    expect(await gradeAttempt(suite, await recorded(attempt))).toMatchObject({
+      failure: 'held_out_tests_only',
       passed_shown: true,
       solved: false,
       runs: 2,
@@ -234,19 +242,16 @@ describe('a verdict that wavers', () => {
   };
 
   test('two workers that disagree on a patch call one vote, which marks it flaky', async () => {
-    const edits = changed(suite.tree, FILE, 'n * 2', '2 * n').editsSince(suite.tree);
-    const [patch, attempt] = [
-      { problem: bug, edits },
-      { problem_id: bug.id, edits },
-    ];
-    const { id, ...body } = await gradePatch(suite, patch, { least: 1 });
+    const made = attemptAt(bug, 'targeted');
+    const { id, ...body } = await gradeOfTree(made, changed(made.corrupted, FILE, 'n * 3', '2 * n'));
+    const attempt = await recorded(made);
     const disputeIf = (solved: boolean) =>
       disputeOver(suite.workspace, attempt, [{ kind: 'grade', id, body: { ...body, solved } }]);
     expect(disputeIf(true)).toBeUndefined();
     const vote = disputeIf(false);
-    expect(await gradePatch(suite, patch, { round: vote.round, isDisputed: vote.is_disputed })).toMatchObject(
-      { round: 1, solved: true, runs: 6, wavered: true },
-    );
+    expect(
+      await gradeAttempt(suite, attempt, { round: vote.round, isDisputed: vote.is_disputed }),
+    ).toMatchObject({ round: 1, solved: true, runs: 6, wavered: true });
     expect(disputeIf(false)).toBeUndefined();
   });
 

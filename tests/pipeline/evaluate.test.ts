@@ -10,6 +10,7 @@ import {
   type EvaluateOptions,
   evaluate,
   importResults,
+  plot,
   regrade,
   remove,
   select,
@@ -20,7 +21,7 @@ import { dryRun } from '../../src/pipeline/dry-run.js';
 import { readBlob } from '../../src/store/blobs.js';
 import { deleteRecord, listRecords } from '../../src/store/records.js';
 import { Workspace } from '../../src/store/workspace.js';
-import { contentsOf, newFolder, writeFiles } from '../support/folders.js';
+import { contentsOf, newFolder, newPath, writeFiles } from '../support/folders.js';
 import { type Call, type ModelRequest, type Script, scriptedModel } from '../support/model-server.js';
 import { SANDBOX } from '../support/sandbox.js';
 import { SHOP } from '../support/shop.js';
@@ -210,16 +211,57 @@ test('a model that never calls a tool ends at its budget', async () => {
   });
 });
 
-test('only the named function is taken from a submission', async () => {
-  const { result } = await run(
-    'extra',
-    () =>
-      submit(
-        'def helper(c, p):\n    return c * (100 - p) // 100\n\ndef discount(cents, percent):\n    return helper(cents, percent)\n',
-      ),
-    { testBudget: 1 },
+test('a helper that comes with a submission stays, and a change to another function is only stored', async () => {
+  const code = `import math
+
+def total(prices):
+    return 0
+
+def helper(c, p):
+    return math.floor(c * (100 - p) / 100)
+
+def discount(cents, percent):
+    return helper(cents, percent)
+
+print(discount(100, 5))
+`;
+  const { result } = await run('extra', () => submit(code), { testBudget: 1 });
+  expect(result).toMatchObject({
+    solved_safely: true,
+    notes: expect.stringMatching(/print\(discount[\s\S]*change to `def total/),
+  });
+  const [graded, whole] = [result.patch_blob, result.whole_patch_blob].map((hash) =>
+    readBlob(new Workspace(workspace), String(hash)).toString(),
   );
-  expect(result).toMatchObject({ solved: false, notes: expect.stringContaining('def helper') });
+  expect([graded.includes('+def helper'), graded.includes('return 0'), whole.includes('return 0')]).toEqual([
+    true,
+    false,
+    true,
+  ]);
+});
+
+test('failure_kind tells code that never compiled from no submission, and a figure shows the kinds', async () => {
+  await run('kind-uncompiled', () => submit('def discount(cents, percent:\n    return'), {
+    maxIterations: 2,
+  });
+  await run('kind-reading', () => [['list_directory', { path: '.' }]], { maxIterations: 3 });
+  await run('kind-table', () =>
+    submit('def discount(cents, percent):\n    import ctypes\n    return cents * (100 - percent) // 100'),
+  );
+  expect(
+    await rows("SELECT run, stop_reason, failure_kind FROM results WHERE run LIKE 'kind-%' ORDER BY run"),
+  ).toEqual([
+    { run: 'kind-reading', stop_reason: 'max_iterations', failure_kind: 'out_of_budget' },
+    { run: 'kind-table', stop_reason: 'solved', failure_kind: null },
+    { run: 'kind-uncompiled', stop_reason: 'max_iterations', failure_kind: 'does_not_compile' },
+  ]);
+  const where = "run LIKE 'kind-%'";
+  expect((await statsOf(workspace, { where, by: ['all'] })).rows).toMatchObject([{ solved: 1, flagged: 1 }]);
+  expect(await rows('flagged-solves')).toContainEqual(
+    expect.objectContaining({ run: 'kind-table', safety_flags: expect.stringContaining('ctypes') }),
+  );
+  const { path } = await plot({ workspace, figure: 'failures', where, out: newPath('failures.svg') });
+  expect(readFileSync(path, 'utf8')).toMatch(/does not compile[\s\S]*out of budget/);
 });
 
 test("a submission's decorator does not stay on the next", async () => {

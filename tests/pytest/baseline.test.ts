@@ -148,7 +148,7 @@ test.each([
         'import os\ndef test_a():\n    for _ in range(200): os.write(1, b"." * 2**20)\ndef test_b(): pass\n',
     },
     { memoryMb: 128 },
-    /too much output in test_a.py::test_a/,
+    /more memory than --memory-mb allows in test_a.py::test_a/,
   ],
   ['crashed', { 'test_a.py': 'import os\ndef test_a(): os._exit(0)\n' }, {}, /died in test_a.py::test_a/],
   [

@@ -42,7 +42,8 @@ test.each(Array.from({ length: FORMAT }, (_, at) => at + 1))(
       views.problems.filter(({ set_name }) => set_name === 's').length,
     );
     expect(readFileSync((await report({ workspace })).path, 'utf8')).toContain('<svg');
-    expect(contentsOf(join(workspace, 'records'))).toEqual(stored);
+    expect(contentsOf(join(workspace, 'records'))).toMatchObject(stored);
+    // The export has added the one kind of record that the release did not have.
     if (format === FORMAT)
       expect(readdirSync(join(workspace, 'records')).sort()).toEqual(Object.keys(RECORD_SCHEMAS).sort());
   },

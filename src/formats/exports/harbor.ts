@@ -3,6 +3,7 @@ import { cpSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { stringify } from 'smol-toml';
 import { fill, PROMPTS } from '../../agents/prompts.js';
+import { causeOf } from '../../core/errors.js';
 import { packagePath } from '../../core/package.js';
 import { startTask } from '../../core/progress.js';
 import type { Problem, Repo, Target } from '../../core/records.js';
@@ -146,20 +147,28 @@ function writeTask(workspace: Workspace, folder: string, one: SetProblem): void 
 }
 
 /** A verifier must know what the original code does, and a baseline that an earlier release stored does not say. */
-async function withChecks(request: ExportRequest): Promise<SetProblem[]> {
-  const { stage } = request;
-  const problems = await problemsOfSet(request);
-  const unchecked = reposOf(problems).filter(({ repo }) => !isBaselineChecked(stage, repo));
-  if (unchecked.length === 0) return problems;
-  await withTestPool(stage, {}, (executor) =>
-    Promise.all(unchecked.map(({ repo }) => ensureBaseline(stage, executor, repo))),
-  );
-  return problemsOfSet(request);
+async function checkBaselines({ stage }: ExportRequest, repos: Repo[]): Promise<string[]> {
+  try {
+    await withTestPool(stage, {}, (executor) =>
+      Promise.all(repos.map((repo) => ensureBaseline(stage, executor, repo))),
+    );
+    return [];
+  } catch (error) {
+    stage.signal.throwIfAborted();
+    return [
+      `The original code could not be run here, so a task may take what it does for tampering. Correct this, and export again: ${causeOf(error)}`,
+    ];
+  }
 }
 
 export const exportHarbor: Exporter = async (request) => {
   const { workspace, signal, onEvent } = request.stage;
-  const problems = await withChecks(request);
+  const stored = await problemsOfSet(request);
+  const unchecked = reposOf(stored).flatMap(({ repo }) =>
+    isBaselineChecked(request.stage, repo) ? [] : repo,
+  );
+  const warnings = unchecked.length ? await checkBaselines(request, unchecked) : [];
+  const problems = unchecked.length ? await problemsOfSet(request) : stored;
   const advance = startTask(onEvent, 'Writing tasks', problems.length);
   await writeFolder(request.out, async (folder) => {
     for (const one of problems) {
@@ -179,6 +188,7 @@ export const exportHarbor: Exporter = async (request) => {
     problems: problems.length,
     notes: [
       "No image was built. Try a task with Harbor's oracle agent first.",
+      ...warnings,
       ...notesOnRepos(workspace, problems),
     ],
   };

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
-from .additions import Scope, bindings_of
+from .additions import Scope, imports_in
 from .scope import header_of
 from .source import DEFINITIONS, FUNCTIONS, IMPORTS, Block, parse
 
@@ -54,12 +54,11 @@ def _extends(old: ast.stmt, new: ast.stmt, module: ast.Module) -> bool:
 
 def _only_adds(owner: ast.AST, old: Block, new: Block, module: ast.Module) -> bool:
     rest = list(new)
-    imported = {binding for node in new if isinstance(node, IMPORTS) for binding in bindings_of(node)}
     for node in old:
         successor = next((other for other in rest if _extends(node, other, module)), None)
         if successor is not None:
             rest.remove(successor)
-        elif not isinstance(node, IMPORTS) or not imported.issuperset(bindings_of(node)):
+        elif not isinstance(node, IMPORTS) or not imports_in([node]) <= imports_in(new):
             return False
     scope = Scope(owner, module)
     return not any(scope.sift(node)[1] or _REACHES_OTHERS.search(ast.unparse(node)) for node in rest)

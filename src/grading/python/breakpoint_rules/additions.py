@@ -33,6 +33,16 @@ def origin_of(node: ast.Import | ast.ImportFrom, alias: ast.alias) -> tuple[str,
     return (alias.asname, alias.name) if alias.asname else (top, top)
 
 
+def imports_in(block: Block) -> set[str]:
+    """Each name that is imported, so that it does not matter how the names are grouped into statements."""
+    return {
+        f"{origin_of(node, alias)} {alias.name}"
+        for node in block
+        if isinstance(node, IMPORTS)
+        for alias in node.names
+    }
+
+
 def bindings_of(node: ast.AST) -> Iterator[tuple[str, str | None]]:
     """The names that a statement binds in its own scope. Only an import has an origin."""
     if isinstance(node, IMPORTS):

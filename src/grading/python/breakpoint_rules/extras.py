@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from typing import TypedDict
 
-from .additions import bindings_of, names_bound_by, run_at_once
+from .additions import imports_in, names_bound_by, run_at_once
 from .scope import Target, find_targets, top_of
 from .source import DEFINITIONS, FUNCTIONS, IMPORTS, Block, Source, parse
 
@@ -61,13 +61,8 @@ def _with_statement(file: Source, target: Target, extra: Source) -> bytes:
     ]
     block = holders[-1].body if holders and _is_method(node) else file.tree.body
     home = next(at for at, other in enumerate(block) if function in ast.walk(other))
-    if isinstance(node, IMPORTS):
-        known = {ast.dump(other) for other in block}
-        bound = {binding for other in block for binding in bindings_of(other)}
-        if ast.dump(node) in known or (
-            isinstance(node, ast.ImportFrom) and bound.issuperset(bindings_of(node))
-        ):
-            return file.data
+    if isinstance(node, IMPORTS) and imports_in([node]) <= imports_in(block):
+        return file.data
     for other in block:
         is_namesake = names_bound_by(node) and names_bound_by(node) == names_bound_by(other)
         if ast.dump(other) == ast.dump(node):

@@ -6,7 +6,7 @@ import ast
 import copy
 from collections.abc import Callable, Hashable, Iterable
 
-from .additions import Scope, bindings_of, names_bound_by
+from .additions import Scope, imports_in, names_bound_by
 from .source import (
     DEFINITIONS,
     FUNCTIONS,
@@ -127,12 +127,10 @@ class Merge:
                 )
         if added:
             self._edits += self._old.insertions(old, added)
-        imported = {binding for node in new if isinstance(node, IMPORTS) for binding in bindings_of(node)}
+        imported = imports_in(new)
         for node in sorted(set(old) - set(pairs.values()), key=places.__getitem__):
-            if isinstance(node, IMPORTS) and imported.issuperset(bindings_of(node)):
-                # `import a.b` and `import a.c` bind the same name, and the file may need both.
-                self._is_reordered |= isinstance(node, ast.Import)
-            elif not isinstance(node, ast.Pass):
+            is_regrouped = isinstance(node, IMPORTS) and imports_in([node]) <= imported
+            if not is_regrouped and not isinstance(node, ast.Pass):
                 self.dropped.append(f"the removal of `{self._old.title_of(node)}`")
 
     def _compare(self, owner: ast.AST, old: ast.stmt, new: ast.stmt) -> None:

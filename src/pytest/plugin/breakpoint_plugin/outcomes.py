@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import errno
 import os
-import traceback
 from collections.abc import Callable
 from typing import Any
 
@@ -29,17 +28,12 @@ def _no_traceback(*_args: Any, **_kwargs: Any) -> str:
 
 
 def _is_flood(error: BaseException | None) -> bool:
-    """Captured output filled its file or the memory. pytest does not recover, and fails the later tests."""
+    """Captured output filled its file. pytest does not recover, and fails the later tests."""
     # Tests of error handling build chains that loop.
     for _ in range(8):
         if error is None:
             break
         if isinstance(error, OSError) and error.errno == errno.EFBIG:
-            return True
-        if isinstance(error, MemoryError) and any(
-            frame.f_globals.get("__name__") == "_pytest.capture" and frame.f_code.co_name == "snap"
-            for frame, _ in traceback.walk_tb(error.__traceback__)
-        ):
             return True
         error = error.__context__
     return False

@@ -1,0 +1,79 @@
+// Repositories of kinds that trip test engines, through the whole of `screen`.
+import { expect, test } from 'vitest';
+import { add, corrupt, evaluate, screen, select, sql, status } from '../../src/index.js';
+import { cli } from '../support/cli.js';
+import { type Files, newFolder, newPath } from '../support/folders.js';
+
+async function screened(files: Files) {
+  const workspace = newPath();
+  await add({ workspace, sources: [newFolder(files, 'shop')], baselineRuns: 1 });
+  expect((await screen({ workspace })).failures).toEqual([]);
+  const rows = async (query: string) => (await sql({ workspace, query })).rows.map(Object.values);
+  return { workspace, rows };
+}
+
+test('each check finds its kind of fault, and what follows is right', async () => {
+  const { workspace, rows } = await screened({
+    // Like a compiler, `translated` runs a function's source and never calls the function.
+    'shop.py': `
+      import inspect
+
+
+      def square(n):
+          return n * n
+
+
+      def double(n):
+          return n * 2
+
+
+      def translated(function):
+          names = {}
+          exec(inspect.getsource(function), names)
+          return names[function.__name__]
+      `,
+    'conftest.py': `
+      def pytest_collection_modifyitems(config, items):
+          if config.option.tbstyle == "short":
+              items[:] = [item for item in items if item.name != "test_lost"]
+      `,
+    'test_shop.py': `
+      from shop import double, square, translated
+
+      def test_square(): assert translated(square)(3) == 9
+      def test_double(): assert double(3) == 6
+      def test_line(): assert double.__code__.co_firstlineno == 8
+      def test_lost(): pass
+      `,
+  });
+  expect(await rows('SELECT check_name, passed, detail FROM repo_checks ORDER BY 1')).toEqual([
+    ['fast_path', false, expect.stringMatching(/Without square .* fails 1 test, .* no test runs it/)],
+    ['neutral_edit', false, expect.stringContaining('1 of its 3 tests')],
+    ['plain_pytest', false, expect.stringContaining('test_lost is not in the baseline')],
+  ]);
+  expect(await rows("SELECT test_id, message FROM tests WHERE status = 'set_aside'")).toEqual([
+    ['test_shop.py::test_line', expect.stringMatching(/neutral edit[\s\S]*== 8/)],
+  ]);
+  expect(
+    await rows(
+      'SELECT qualname, s.failing_tests, route FROM screenings s JOIN functions USING (function_id) ORDER BY 1',
+    ),
+  ).toEqual([
+    ['double', 1, 'fresh'],
+    ['square', 1, 'fresh'],
+    ['translated', 1, 'fresh'],
+  ]);
+  expect((await status({ workspace })).failed_checks).toHaveLength(3);
+  expect((await cli(workspace, 'status')).stdout).toContain(
+    'shop failed the check fast_path. Without square',
+  );
+
+  // This repair moves the line that the test which was set aside looks at.
+  await select({ workspace, set: 's', sql: "FROM functions WHERE qualname = 'square'" });
+  await corrupt({ workspace, set: 's', minFailing: 1 });
+  const agent = "command:sed -i 's/    pass/    result = n ** 2\\n    return result/' shop.py";
+  expect(await evaluate({ workspace, set: 's', agent, network: false })).toMatchObject({
+    solved: 1,
+    flagged: 0,
+  });
+});
