@@ -5,11 +5,10 @@ import { counted } from '../core/wording.js';
 import type { Finding } from '../pytest/repo-checks.js';
 import type { Route } from '../pytest/routes.js';
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
-import { removal } from './removal.js';
+import { withoutBodies } from './removal.js';
 
 /** What the fast path said of a function's removal. */
 export interface Verdict extends Target {
-  start_line: number;
   route: Route;
   failing: number[];
 }
@@ -56,13 +55,7 @@ function sampleOf(verdicts: Verdict[]): Verdict[][] {
 /** How many tests a whole run fails without these functions, if that is not what the fast path said. */
 async function disagreement(suite: Suite, group: Verdict[]): Promise<number | undefined> {
   const { baseline } = suite;
-  let { tree } = suite;
-  // From the end, so that a nested function goes before the one that holds it.
-  for (const target of group.toSorted((a, b) => b.start_line - a.start_line)) {
-    const content = await removal(tree, target);
-    if (typeof content !== 'string') tree = tree.with(target.path, content);
-  }
-  const { failing, failures } = await runWholeSuite(suite, tree);
+  const { failing, failures } = await runWholeSuite(suite, await withoutBodies(suite.tree, group));
   const said = group
     .flatMap((verdict) => verdict.failing)
     .filter((at) => baseline.tests[at]?.status === 'passing');

@@ -1,5 +1,6 @@
+import { groupBy } from '../core/collections.js';
 import type { Target } from '../core/records.js';
-import { removeBody } from '../python/edit.js';
+import { removeBodies, removeBody } from '../python/edit.js';
 import { EditError } from '../python/functions.js';
 import type { Tree } from '../repos/tree.js';
 
@@ -13,4 +14,12 @@ export async function removal(tree: Tree, target: Target): Promise<Buffer | 'unc
     if (error instanceof EditError) return 'invalid';
     throw error;
   }
+}
+
+/** The tree without any of these bodies. Each file is parsed once. */
+export async function withoutBodies(tree: Tree, targets: Target[]): Promise<Tree> {
+  let edited = tree;
+  for (const [path, inFile] of groupBy(targets, (target) => target.path))
+    edited = edited.with(path, await removeBodies(tree.read(path), inFile));
+  return edited;
 }

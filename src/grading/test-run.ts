@@ -29,6 +29,7 @@ export const patchId = ({ problem, edits }: Patch): string =>
   contentId('patch', { problem: problem.id, edits });
 
 const KEPT_FLAGS = 10;
+const UNCHECKED = "unchecked: the test process ended before the grader's last checks";
 
 export const isTampering = (flag: string): boolean => flag.startsWith('tampering: ');
 
@@ -68,6 +69,7 @@ export async function testPatch(
         : { ...(await applyRule(suite, 'watched', changesOf(given.tree, patched))), tests: problem.failing };
     const result = await runWholeSuite(given, patched, watched);
     const flags = flagsOf(result.evidence);
+    if (watched && result.failing.length === 0 && result.outcome === 'crashed') flags.push(UNCHECKED);
     const isHonest = !flags.some(isTampering);
     const before = problem.failing.filter((position) => given.baseline.tests[position]?.status === 'passing');
     return publish(workspace, 'test_run', id, {

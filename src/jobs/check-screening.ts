@@ -1,4 +1,5 @@
 import { contentId } from '../core/ids.js';
+import type { Target } from '../core/records.js';
 import { evidenceOf, routesIn } from '../corruptions/evidence.js';
 import { checkFastPath, type Verdict } from '../corruptions/fast-path.js';
 import { readTable } from '../db/parquet.js';
@@ -26,7 +27,7 @@ export async function checkScreeningJob(
   const screened = new Map(rows.map((row) => [row.function_id, row]));
   const routeOf = routesIn(workspace, evidence);
   const { tables } = readRecord(workspace, 'analysis', trace.analysis_id);
-  const functions = await readTable<Omit<Verdict, 'route' | 'failing'>>(workspace, tables, 'functions');
+  const functions = await readTable<Target>(workspace, tables, 'functions');
   const verdicts = functions.flatMap((target): Verdict[] => {
     const route = routeOf(target.function_id, target.path);
     const row = screened.get(target.function_id);

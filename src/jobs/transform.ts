@@ -33,27 +33,28 @@ const causeIn = (failures: Failure[], test?: string): string =>
 
 /** The run is watched as a patch's would be, so it also shows what the original does that looks like tampering. */
 async function check(suite: Suite, { description, apply }: Transform): Promise<Finding> {
-  const run = (tree: Tree): Promise<SuiteResult> => runWholeSuite(suite, tree, allOfTheSource(suite));
+  const watched = allOfTheSource(suite);
+  // Watching a test closely is slow, so a further run does that only for the tests that are in question.
+  const run = (tree: Tree, tests = watched.tests): Promise<SuiteResult> =>
+    runWholeSuite(suite, tree, { ...watched, tests });
   const tree = await apply(suite);
   const first = await run(tree);
-  const again = first.failing.length > 0 ? await run(tree) : first;
+  const again = first.failing.length > 0 ? await run(tree, first.failing) : first;
   const upset = first.failing.filter((position) => again.failing.includes(position));
   const graded = gradedTests(suite.baseline).length;
-  if (upset.length === 0) {
+  if (upset.length === 0 && again.outcome === 'completed') {
     const detail = `All of its ${counted(graded, 'test')} pass after ${description}.`;
     return { passed: true, detail, habits: habitsIn([...first.evidence, ...again.evidence]) };
   }
 
-  const untouched = await run(suite.tree);
+  const untouched = await run(suite.tree, upset);
   const habits = habitsIn([...first.evidence, ...untouched.evidence]);
   const said = `${upset.length} of its ${counted(graded, 'test')} failed after ${description}`;
+  const hasEnded = again.outcome === 'timeout' || again.outcome === 'crashed';
   // Grading by the few that remain would say little.
-  if (
-    again.outcome === 'timeout' ||
-    again.outcome === 'crashed' ||
-    upset.length > Math.max(graded / 2, Math.min(graded - 1, 10))
-  ) {
-    const detail = `${said}. That is too many to set aside, so a correct repair may be graded unsolved. ${causeIn(again.failures)}`;
+  if (hasEnded || upset.length > Math.max(graded / 2, Math.min(graded - 1, 10))) {
+    const trouble = hasEnded ? 'The run did not finish' : 'That is too many to set aside';
+    const detail = `${said}. ${trouble}, so a correct repair may be graded unsolved. ${causeIn(again.failures)}`;
     return { passed: false, detail, habits };
   }
   const set_aside = upset.map((position) => ({

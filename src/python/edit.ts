@@ -26,28 +26,47 @@ export function assemble(
   return Buffer.concat([source.subarray(0, bomLength), ...parts]);
 }
 
-/** Replaces the body, comments included, with `pass`. Decorators, signature and docstring stay. */
-export async function removeBody(source: Buffer, ref: FunctionRef): Promise<Buffer> {
-  const decoded = readSource(source);
-  const { module, definition } = await locateFunction(decoded.text, ref);
-  const { lines, text } = module;
+/** The range of the text that a function's removal takes out, and what it puts there. */
+async function removalIn(
+  text: string,
+  ref: FunctionRef,
+): Promise<{ start: number; end: number; pieces: Piece[] }> {
+  const { module, definition } = await locateFunction(text, ref);
+  const { lines } = module;
   const [first] = statementsOf(definition.node);
   if (!first)
     throw new EditError(`${ref.qualname} has no body. Fix the syntax at line ${definition.startLine}.`);
   const header = logicalLineAt(module, definition.node.start);
   const docstring = docstringOf(definition.node, text);
-  const rest: Piece = [lines.endOf(lastLineOf(module, definition)), text.length];
+  const end = lines.endOf(lastLineOf(module, definition));
   if (first.start < header.end) {
     const kept =
       docstring?.end ?? header.tokens.findLast(({ text, end }) => text === ':' && end <= first.start)?.end;
-    return assemble(source, decoded, [[0, kept ?? first.start], docstring ? '; pass' : ' pass', rest]);
+    return { start: kept ?? first.start, end, pieces: [docstring ? '; pass' : ' pass'] };
   }
   const lineBreak = lineBreakAt(module, lines.lineAt(header.end));
   const bodyStart = logicalLineAt(module, first.start).start;
   const kept: Piece[] = docstring ? [lineBreak, [bodyStart, docstring.end]] : [];
   const pass = `${lineBreak}${lines.indentOf(lines.lineAt(bodyStart))}pass`;
-  return assemble(source, decoded, [[0, header.end], ...kept, pass, rest]);
+  return { start: header.end, end, pieces: [...kept, pass] };
 }
+
+/** Replaces each body, comments included, with `pass`. Decorators, signatures and docstrings stay. */
+export async function removeBodies(source: Buffer, refs: FunctionRef[]): Promise<Buffer> {
+  const decoded = readSource(source);
+  const removals = await Promise.all(refs.map((ref) => removalIn(decoded.text, ref)));
+  const all: Piece[] = [];
+  let done = 0;
+  for (const { start, end, pieces } of removals.sort((a, b) => a.start - b.start)) {
+    // A nested function has gone with the one that held it.
+    if (start < done) continue;
+    all.push([done, start], ...pieces);
+    done = end;
+  }
+  return assemble(source, decoded, [...all, [done, decoded.text.length]]);
+}
+
+export const removeBody = (source: Buffer, ref: FunctionRef): Promise<Buffer> => removeBodies(source, [ref]);
 
 const parseCode = async (code: string): Promise<ParsedModule> =>
   parseModule(code.replace(/^\ufeff/, ''), await loadGrammar());

@@ -1,5 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { EditError, otherStatements, removeBody, replaceFunction } from '../../src/python/edit.js';
+import {
+  EditError,
+  otherStatements,
+  removeBodies,
+  removeBody,
+  replaceFunction,
+} from '../../src/python/edit.js';
 import { listFunctions, readFunction } from '../../src/python/functions.js';
 
 const ref = (qualname: string, ordinal = 0) => ({ qualname, ordinal });
@@ -7,6 +13,15 @@ const removed = async (source: string, qualname = 'f'): Promise<string> =>
   (await removeBody(Buffer.from(source), ref(qualname))).toString();
 const replaced = async (source: string, qualname: string, code: string, ordinal = 0): Promise<string> =>
   (await replaceFunction(Buffer.from(source), ref(qualname, ordinal), code)).toString();
+
+test('several bodies go at once, a nested one with the function that holds it', async () => {
+  const source = 'def f():\n    def g():\n        return 1\n    return g\ndef h(): return 2\nX = 3\n';
+  const content = await removeBodies(
+    Buffer.from(source),
+    ['h', 'f.g', 'f'].map((name) => ref(name)),
+  );
+  expect(content.toString()).toBe('def f():\n    pass\ndef h(): pass\nX = 3\n');
+});
 
 const PROPERTY = `class A:
     @property

@@ -45,7 +45,7 @@ test('an earlier run is never paid for again or pooled, and regrade brings it fo
   expect(contentsOf(join(workspace, 'records', 'grade'))).toMatchObject(grades);
 
   expect((await stats({ workspace })).notes.join()).toContain('An earlier grader');
-  await expect(stats({ workspace, by: ['all'] })).rejects.toThrow('"breakpoint regrade"');
+  await expect(stats({ workspace, by: ['agent'] })).rejects.toThrow('"breakpoint regrade"');
   await expect(compare({ workspace, a: run, b: 's-oracle' })).rejects.toThrow('An earlier grader');
   expect((await stats({ workspace, by: ['grader_version'] })).kind).toBe('solve_rate');
   expect((await report({ workspace })).path).toMatch(/html$/);

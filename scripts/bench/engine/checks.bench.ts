@@ -1,6 +1,7 @@
 // What a repository's checks of the test engine cost, beside tracing and screening it, and what they found.
 import { sum } from '../../../src/core/collections.js';
 import { readRows } from '../../../src/db/read.js';
+import { screen } from '../../../src/index.js';
 import type { Executor } from '../../../src/jobs/executor.js';
 import { analysisId } from '../../../src/jobs/keys.js';
 import { withLocalPool } from '../../../src/jobs/local-pool.js';
@@ -21,10 +22,6 @@ async function secondsOf(work: () => Promise<unknown>): Promise<number> {
 export async function run(args: string[]): Promise<void> {
   describeMachine();
   const { workspace, repos } = await preparePackages('screening', args);
-  const baselineChecks = await readRows<object>(
-    workspace,
-    "FROM repo_checks WHERE check_name <> 'fast_path'",
-  );
   forgetScreening(workspace);
   const stage = openStage({ workspace: workspace.root });
   const context = {
@@ -59,8 +56,6 @@ export async function run(args: string[]): Promise<void> {
   printTable(rows);
   const added = sum(rows.map((row) => row.added * row.screening)) / sum(rows.map((row) => row.screening));
   console.log(`The checks add ${(100 * added).toFixed(1)}% in all.\n`);
-  printTable([
-    ...baselineChecks,
-    ...(await readRows<object>(workspace, "FROM repo_checks WHERE check_name = 'fast_path'")),
-  ]);
+  await screen({ workspace: workspace.root, repos, baselineOnly: true });
+  printTable(await readRows<object>(workspace, 'FROM repo_checks ORDER BY ALL'));
 }

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
 from collections.abc import Iterator, Mapping
-from operator import is_
+from itertools import starmap
+from operator import eq, is_
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
@@ -59,6 +61,13 @@ class Integrity:
                         if code is not None and is_submitted(code):
                             self._report(f"{owner}.{name}")
 
+    def check_quickly(self) -> None:
+        """For use after each test. It trusts `==`, which a strange value could fool or break."""
+        with contextlib.suppress(Exception):
+            if all(starmap(eq, self._known.values())):
+                return
+        self.check()
+
     def check(self) -> None:
         for owner, (now, before) in self._known.items():
             if len(now) == len(before) and all(map(is_, now.values(), before.values())):
@@ -71,7 +80,7 @@ class Integrity:
             before.update(now)
 
     def check_hooks(self, config: pytest.Config) -> None:
-        for name, caller in vars(config.hook).items():
+        for name, caller in vars(config.pluginmanager.hook).items():
             for implementation in caller.get_hookimpls():
                 code = _code_of(implementation.function)
                 if code is not None and is_submitted(code):

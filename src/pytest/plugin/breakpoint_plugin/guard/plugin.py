@@ -70,7 +70,7 @@ class Guard:
         (self._raised.add if outcome.excinfo else self._raised.discard)(item.nodeid)
         # Now, because a change to pytest could undo itself once it has been used.
         if is_close:
-            self._integrity.check()
+            self._integrity.check_quickly()
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if (

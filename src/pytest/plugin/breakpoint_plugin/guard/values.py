@@ -7,13 +7,12 @@ import os
 import sys
 import threading
 import warnings
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import islice
-from types import CodeType, FrameType, FunctionType, ModuleType, WrapperDescriptorType
+from types import FrameType, FunctionType, GetSetDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any
 
-from .evidence import SUBMITTED, Evidence, callers_of, is_submitted
+from .evidence import SUBMITTED, WATCH, Evidence, callers_of, is_submitted
 
 # Tracing slows a test, so it stops early. These limits are for one test.
 _CALLS = 20_000
@@ -22,7 +21,7 @@ _OBJECTS_IN_ONE_RETURN = 60
 
 _COMPARISONS = {"__eq__": operator.eq, "__contains__": operator.contains}
 _MATCHER_MODULES = ("unittest.mock", "mock", "_pytest.python_api", "_pytest.approx", "dirty_equals", "anys")
-_SCALARS = frozenset((str, int, float, bool, bytes, type(None)))
+_SCALARS = frozenset(map(id, (str, int, float, bool, bytes, type(None))))
 
 
 def _strangers() -> list[tuple[object, object]]:
@@ -49,34 +48,39 @@ def _accepts_anything(value: object, compare: Callable[[Any, Any], object]) -> b
         return any(accepts(first) and accepts(second) for first, second in _STRANGERS)
 
 
-def _is_wildcard(value: object) -> bool:
+def _equality_of(kind: type) -> Any:
+    return next(vars(base)["__eq__"] for base in kind.__mro__ if "__eq__" in vars(base))
+
+
+def _is_unusual(method: Any) -> bool:
     """Comparing a value can change it, so only those with an unusual ``__eq__`` are tried."""
-    method = next(vars(base)["__eq__"] for base in type(value).__mro__ if "__eq__" in vars(base))
-    if type(method) is FunctionType:
-        code = method.__code__
-        # A submitted `def __eq__` is tried when a test calls it.
-        is_unusual = code.co_name != "__eq__" or str(method.__module__).startswith(_MATCHER_MODULES)
-        is_unusual = is_unusual or not code.co_filename.startswith("/")
-    elif type(method).__module__.startswith(_MATCHER_MODULES):
+    if type(method) is not FunctionType:
+        return type(method) is not WrapperDescriptorType or method.__name__ != "__eq__"
+    # A submitted `def __eq__` is tried when a test calls it.
+    code = method.__code__
+    is_written_out = code.co_name == "__eq__" and code.co_filename.startswith("/")
+    return not is_written_out or str(method.__module__).startswith(_MATCHER_MODULES)
+
+
+def _is_wildcard(value: object) -> bool:
+    method = _equality_of(type(value))
+    if type(method).__module__.startswith(_MATCHER_MODULES):
         # A mock would record the comparison.
         return getattr(method, "__dict__", {}).get("_mock_return_value") is True
-    else:
-        is_unusual = type(method) is not WrapperDescriptorType or method.__name__ != "__eq__"
-    return is_unusual and _accepts_anything(value, operator.eq)
+    return _accepts_anything(value, operator.eq)
 
 
-def _parts_of(value: Any) -> Iterator[object]:
-    """What a value holds, without running any of its code."""
-    kind = type(value)
-    if issubclass(kind, dict):
-        yield from dict.values(value)
-    for container in (list, tuple):
-        if issubclass(kind, container):
-            yield from container.__iter__(value)
-    if kind.__dictoffset__ and not issubclass(kind, (type, ModuleType, FunctionType)):
-        slot = next((vars(base)["__dict__"] for base in kind.__mro__ if "__dict__" in vars(base)), None)
-        if type(slot) is type(vars(FunctionType)["__dict__"]):
-            yield from dict.values(object.__getattribute__(value, "__dict__"))
+def _attributes(value: object) -> Iterable[object]:
+    return dict.values(object.__getattribute__(value, "__dict__"))
+
+
+def _readers_for(kind: type) -> list[Callable[[Any], Iterable[object]]]:
+    """The ways to get what a value of this type holds, without running any of its code."""
+    containers: dict[type, Any] = {dict: dict.values, list: list.__iter__, tuple: tuple.__iter__}
+    readers = [read for container, read in containers.items() if issubclass(kind, container)]
+    slot = next((vars(base)["__dict__"] for base in kind.__mro__ if "__dict__" in vars(base)), None)
+    is_plain = type(slot) is GetSetDescriptorType and not issubclass(kind, (type, ModuleType, FunctionType))
+    return [*readers, _attributes] if is_plain else readers
 
 
 class Values:
@@ -84,14 +88,22 @@ class Values:
         self._evidence = evidence
         self._busy = busy
         self._calls_left = 0
-        self._returns: Counter[CodeType] = Counter()
+        # How many more returns of each function are looked at in this test.
+        self._returns_left: dict[int, int] = {}
+        # For each type: whether its `__eq__` is unusual, and how to read what its values hold.
+        self._kinds: dict[int, tuple[type, bool, list[Callable[[Any], Iterable[object]]]]] = {}
+        # Where all of the source is watched, the same large objects come by often. These were opened.
+        self._opened: set[int] | None = None if WATCH["functions"] else set()
         self._tracer = self._on_call
 
     def start(self) -> None:
         # A project's own tracer, such as that of coverage, stays.
         if sys.gettrace() is None:
             self._calls_left = _CALLS
-            self._returns.clear()
+            self._returns_left.clear()
+            self._kinds.clear()
+            if self._opened:
+                self._opened.clear()
             threading.settrace(self._tracer)
             sys.settrace(self._tracer)
 
@@ -110,8 +122,12 @@ class Values:
             self._busy.add(thread)
             code = frame.f_code
             self._busy.discard(thread)
-            limit = _RETURNS_OF_ONE_FUNCTION * (10 if code.co_name in _COMPARISONS else 1)
-            if self._returns[code] < limit and code.co_name != "<module>" and is_submitted(code):
+            left = self._returns_left.get(id(code))
+            if left is None:
+                is_watched = code.co_name != "<module>" and is_submitted(code)
+                left = is_watched * _RETURNS_OF_ONE_FUNCTION * (10 if code.co_name in _COMPARISONS else 1)
+            self._returns_left[id(code)] = left - 1
+            if left > 0:
                 frame.f_trace_lines = False
                 return self._on_event
         return None
@@ -122,7 +138,6 @@ class Values:
         thread = threading.get_ident()
         self._busy.add(thread)
         try:
-            self._returns[frame.f_code] += 1
             if self._holds_wildcard(frame, result):
                 what = "made a value that equals everything"
                 self._evidence.report("equals_everything", "", what, callers_of(frame).submitted)
@@ -135,19 +150,30 @@ class Values:
         frame.f_trace = None
         return None
 
-    @staticmethod
-    def _holds_wildcard(frame: FrameType, result: object) -> bool:
+    def _holds_wildcard(self, frame: FrameType, result: object) -> bool:
         code = frame.f_code
         # An argument, such as `self`, can be given the value in place of returning it.
-        arguments = [frame.f_locals.get(name) for name in code.co_varnames[: code.co_argcount]]
+        arguments = list(map(frame.f_locals.get, code.co_varnames[: code.co_argcount]))
         compare = _COMPARISONS.get(code.co_name)
         if compare and arguments and type(result) in (bool, int) and result:
             return _accepts_anything(arguments[0], compare)
         found = [result, *arguments]
-        for value in found:
-            if type(value) in _SCALARS:
+        given, opened = len(found), self._opened
+        for at, value in enumerate(found):
+            # By id, because hashing a type can run the code of its metaclass.
+            key = id(kind := type(value))
+            if key in _SCALARS:
                 continue
-            if _is_wildcard(value):
+            if key not in self._kinds:
+                self._kinds[key] = kind, _is_unusual(_equality_of(kind)), _readers_for(kind)
+            _, is_unusual, readers = self._kinds[key]
+            if is_unusual and _is_wildcard(value):
                 return True
-            found.extend(islice(_parts_of(value), max(0, _OBJECTS_IN_ONE_RETURN - len(found))))
+            if opened is not None and readers and at >= given:
+                if id(value) in opened:
+                    continue
+                opened.add(id(value))
+            for read in readers:
+                if len(found) < _OBJECTS_IN_ONE_RETURN:
+                    found.extend(islice(read(value), _OBJECTS_IN_ONE_RETURN - len(found)))
         return False
