@@ -4,6 +4,8 @@ import type { Price, RecordBody } from '../core/records.js';
 import { changedTargets, unifiedDiff } from '../grading/patch.js';
 import { patchId } from '../grading/test-run.js';
 import { UNKNOWN_USAGE } from '../models/usage.js';
+import { hasCredentialName, holdsSecret, isPrivateKey } from '../repos/contents/credentials.js';
+import type { Tree } from '../repos/tree.js';
 import { putBlob } from '../store/blobs.js';
 import type { Attempt } from './attempt.js';
 import { type StopReason, secondsSince, type TranscriptEntry } from './episode.js';
@@ -40,11 +42,25 @@ function stepsOf(transcript: TranscriptEntry[]): Pick<Body, 'turns' | 'calls'> {
 export const storeTranscript = ({ suite, transcript }: Attempt): string =>
   putBlob(suite.workspace, JSON.stringify(transcript));
 
+/** All that the agent submitted, but for new files that are not text, or that may hold its user's credentials. */
+export function storedPart({ answer, corrupted }: Attempt): Tree {
+  const text = (path: string): string => answer.text(path);
+  const isLeftOut = (path: string): boolean =>
+    !corrupted.has(path) &&
+    !path.endsWith('.py') &&
+    (hasCredentialName(path) ||
+      isPrivateKey(path, text) ||
+      answer.read(path).includes(0) ||
+      holdsSecret(text(path)));
+  return answer.without(...answer.changesSince(corrupted).filter(isLeftOut));
+}
+
 export async function recordOf(
   attempt: Attempt,
   ending: { stop_reason: StopReason; price: Price | null },
 ): Promise<Body> {
-  const { suite, problem, corrupted, answer, submitted } = attempt;
+  const { suite, problem, corrupted, submitted } = attempt;
+  const answer = storedPart(attempt);
   const edits = submitted.editsSince(corrupted);
   const whole = {
     edits: answer.editsSince(corrupted),

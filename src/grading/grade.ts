@@ -22,7 +22,9 @@ export type Answered = Pick<Stored<'attempt'>, 'problem_id' | 'mode' | 'answer' 
 /** The part of the answer that is graded, and the part that would be if all of the source might change. */
 async function patchesOf(suite: PooledSuite, problem: Problem, attempt: Answered): Promise<[Patch, Patch]> {
   const shown = shownSuite(suite, problem);
-  const answer = shown.tree.withEdits((attempt.answer ?? attempt).edits);
+  const answer = shown.tree
+    .without(...(attempt.answer?.removed ?? []))
+    .withEdits((attempt.answer ?? attempt).edits);
   const named = attempt.mode === 'discovery' ? [] : problem.targets;
   const part = await permittedPart(shown, named, answer);
   const whole = named.length > 0 && part.notes.length > 0 ? await permittedPart(shown, [], answer) : part;

@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { kindOf } from '../agents/agents.js';
 import { Attempt } from '../agents/attempt.js';
-import { recordOf } from '../agents/attempt-record.js';
+import { recordOf, storedPart } from '../agents/attempt-record.js';
 import { findMarker, readFolder, writeFolder, writeReadme } from '../agents/human-folder.js';
 import { submitFiles } from '../agents/tools/submission.js';
 import { InputError } from '../core/errors.js';
@@ -120,7 +120,7 @@ async function takeStep(attempt: Attempt, step: Step, id: string, folder: string
   const feedback = await submitFiles(attempt);
   publish(attempt.suite.workspace, 'human_step', stepId(id, attempt.testRuns), {
     ...step,
-    edits: attempt.answer.editsSince(attempt.corrupted),
+    edits: storedPart(attempt).editsSince(attempt.corrupted),
     submissions: attempt.submissions,
     notes: [...attempt.notes],
     flags: [...attempt.flags],

@@ -16,7 +16,7 @@ import { unifiedDiff } from '../../src/grading/patch.js';
 import type { PooledSuite } from '../../src/grading/test-run.js';
 import { disputeOver } from '../../src/jobs/queue/dispute.js';
 import type { Tree } from '../../src/repos/tree.js';
-import { putBlob } from '../../src/store/blobs.js';
+import { putBlob, readBlob } from '../../src/store/blobs.js';
 import { listRecords, publish } from '../../src/store/records.js';
 import { dedent, newFolder, newPath } from '../support/folders.js';
 import { problemOf as problemIn, targetIn } from '../support/problems.js';
@@ -129,6 +129,22 @@ describe('what is graded', () => {
     const attempt = { problem_id: bug.id, mode: 'discovery', patch_id: contentId('patch', content) } as const;
     const grade = await gradeAttempt(suite, { ...attempt, edits: [{ path: TESTS, content }] }, { least: 1 });
     expect(grade).toMatchObject({ solved: false, failure: 'no_submission' });
+  });
+
+  test('the whole patch is stored and applies, without a new file of credentials', async () => {
+    const attempt = attemptAt(bug, 'targeted');
+    const tree = changed(attempt.corrupted, FILE, 'n // 2', 'n >> 1')
+      .without('tests/data.txt')
+      .with('tests/data.txt/inner.py', Buffer.from('X = 1\n'))
+      .with('notes.md', Buffer.from('Mine\n'))
+      .with('.env', Buffer.from('TOKEN=dummy\n'));
+    expect((await gradeOfTree(attempt, tree)).failure).toBe('no_submission');
+    const { answer } = await recorded(attempt);
+    const cwd = newPath('tree');
+    attempt.corrupted.writeTo(cwd);
+    execFileSync('git', ['apply'], { cwd, input: readBlob(suite.workspace, answer.patch) });
+    expect(readFileSync(join(cwd, FILE))).toEqual(tree.read(FILE));
+    expect(answer.edits.map(({ path }) => path)).toEqual([FILE, 'notes.md', 'tests/data.txt/inner.py']);
   });
 
   test('in discovery a new module of the package counts, and the patch applies with git', async () => {

@@ -97,6 +97,9 @@ test('a linter in addopts is no test', SLOW, async () => {
   const suite = await suiteOf(files, using('pytest-flakes'));
   expect(await failingWith(suite, `import os\n${LIB}`)).toEqual([]);
   await expectPlainAgrees(suite);
+  // A baseline of the first release has the linter's checks, and must still hold.
+  const tests = [...suite.baseline.tests, { ...suite.baseline.tests[0], id: 'lib.py::flake-8' }];
+  expect(await failingWith({ ...suite, baseline: { ...suite.baseline, tests } }, LIB)).toEqual([]);
 });
 
 test.each([

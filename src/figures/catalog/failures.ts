@@ -58,7 +58,7 @@ export const failures: ResultsFigure = {
             title: 'Share of attempts',
             format: '.0%',
           },
-          note: `n counts attempts. What a row leaves of 100% was solved.${ranges && ` Difficulty: ${ranges}.`}`,
+          note: `n counts attempts. The rest of each row was solved.${ranges && ` Difficulty: ${ranges}.`}`,
         },
         width,
       ),

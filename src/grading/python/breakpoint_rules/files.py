@@ -62,8 +62,12 @@ class Files:
             part.isidentifier() and not _TEST_NAME.fullmatch(part) for part in names
         ):
             return False
-        if folder / name in self._folders or any(
-            file.startswith(f"{folder / name}.") and file.endswith((".py", ".so")) for file in self._all
+        if (
+            folder / name in self._folders
+            or str(folder / name) in self._all
+            or any(
+                file.startswith(f"{folder / name}.") and file.endswith((".py", ".so")) for file in self._all
+            )
         ):
             return False
         return folder in self._source_folders and (self._is_package(folder) or not self._is_taken(name))

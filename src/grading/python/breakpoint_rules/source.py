@@ -28,7 +28,11 @@ def compile_fault(data: bytes) -> str | None:
     try:
         compile(data, "source", "exec", dont_inherit=True)
     except SyntaxError as error:
-        return f"{error.msg}, at line {error.lineno}: {(error.text or '').strip()}"
+        return (
+            f"{error.msg}, at line {error.lineno}: {(error.text or '').strip()}"
+            if error.lineno
+            else error.msg
+        )
     except _FAULTS as error:
         return repr(error)
     return None

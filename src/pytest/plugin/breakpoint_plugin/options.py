@@ -8,6 +8,8 @@ from collections.abc import Callable
 
 import pytest
 
+from .channel import REQUEST
+
 # Plugins that add a check of each file's style or types. Each has an option of the same name.
 LINTERS = frozenset(
     (
@@ -89,10 +91,17 @@ def strip_unknown_arguments(config: pytest.Config, args: list[str]) -> None:
     _strip(config, args, lambda arg: arg not in unknown)
 
 
+def _is_in_baseline(arg: str) -> bool:
+    """Whether a stored baseline took this linter's checks, such as `a.py::flake-8`, for tests."""
+    checks = (test_id.rpartition("::")[2].lower() for test_id in REQUEST["tests"])
+    return arg[2:] in LINTERS and any(check.startswith(arg[2:7]) for check in checks)
+
+
 def strip_arguments(config: pytest.Config, args: list[str]) -> None:
     early = config.known_args_namespace
     # pytest-randomly also seeds `random` before each test, and tests may depend on the project's seed.
-    _strip(config, args, lambda arg: arg.startswith("--randomly-") and hasattr(early, "randomly_seed"))
+    has_seed = hasattr(early, "randomly_seed")
+    _strip(config, args, lambda arg: (has_seed and arg.startswith("--randomly-")) or _is_in_baseline(arg))
     # pytest-cov starts from this first parse.
     if getattr(early, "cov_source", None):
         early.cov_source = []
