@@ -17,16 +17,12 @@ export interface Permitted {
 export type Place = Pick<Target, 'path' | 'qualname' | 'ordinal'>;
 
 export function factsOf(suite: Pick<Suite, 'repo' | 'baseline' | 'tree'>): Omit<Facts, 'site_packages'> {
-  const { repo, baseline, tree } = suite;
+  const { repo, tree } = suite;
   const { code, data } = testFilesOf(suite, tree);
-  const graded = new Set(
-    baseline.tests.flatMap(({ id, status }) => (status === 'passing' ? id.split('::', 1) : [])),
-  );
   return {
     files: tree.files(),
     sources: repo.source_files,
     tests: [...code, ...data],
-    with_doctests: repo.source_files.filter((path) => graded.has(path)),
   };
 }
 

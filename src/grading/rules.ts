@@ -19,7 +19,7 @@ export interface Change {
 }
 
 export type RuleTarget = [qualname: string, ordinal: number];
-export type Facts = Record<'files' | 'sources' | 'tests' | 'with_doctests' | 'site_packages', string[]>;
+export type Facts = Record<'files' | 'sources' | 'tests' | 'site_packages', string[]>;
 
 /** The Python functions of the same names say what each does. */
 interface Rules {
@@ -31,7 +31,12 @@ interface Rules {
     targets: Record<string, RuleTarget[]> | null,
     facts: Facts,
   ): { files: Record<string, Buffer>; notes: string[]; flags: string[] };
-  place(source: Buffer, target: RuleTarget, statements: Buffer[]): { content: Buffer; dropped: string[] };
+  place(
+    given: Buffer,
+    source: Buffer,
+    target: RuleTarget,
+    statements: Buffer[],
+  ): { content: Buffer; dropped: string[] };
   signs(changes: Change[], originals: Buffer[], tests: Record<string, Buffer>): string[];
   watched(changes: Change[]): Omit<Watched, 'tests'>;
 }

@@ -1,4 +1,5 @@
 // The rule of scope, on text alone. The repository's own Python applies it.
+import { execFileSync } from 'node:child_process';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { changesOf, flagsFor, permittedPart } from '../../src/grading/permitted.js';
 import { applyRule } from '../../src/grading/rules.js';
@@ -14,15 +15,21 @@ from math import floor
 
 RATE = 2
 TABLE = {}
+for i in range(0):
+    print(i)
 
 
 def other(items):
     return len(items)
 
 
+def keep(filter):
+    return filter
+
+
 class Cart:
     def size(self):
-        return self.count
+        return self.count.real
 
     @property
     def total(self):
@@ -81,6 +88,15 @@ describe('an addition stays', () => {
       'RATE = 2\n_SEEN: dict = {}\nfor _key in "ab":\n    _SEEN[_key] = RATE\n_SEEN.update(c=1)\n',
     ],
     ['def target', '@staticmethod\ndef _helper(n):\n    return """a\n  b"""\n\n\ndef target'],
+    [
+      'RATE = 2\n',
+      'RATE = 2\nfrom fnmatch import filter\n_T = dict(vars(str))\nfor i in "ab":\n    _T[i] = 1\n',
+    ],
+    ['return n\n', 'return n\ntarget.cache = {}\n'],
+    [
+      '    @property',
+      '    def __init__(self):\n        self.n = 1\n\n    def real(self):\n        return 1\n\n    @property',
+    ],
     ['def target', 'class _Box:\n    size = 1\n\n\ndef target'],
     ['    @property', '    LIMIT = 3\n\n    def _sum(self):\n        return 1\n\n    @property'],
   ];
@@ -185,6 +201,10 @@ test.each([
   ['== 0\n', '== 0\n    assert other("a") == 1\n', false],
   ['== 0\n', '== 0\n\n\n@pytest.mark.skip\nclass TestLater:\n    def test_a(self):\n        pass\n', false],
   ['== 0\n', '== 0\n\n\ndef test_half_written(\n', false],
+  ['    assert', '    with pytest.raises(TypeError):\n        other(1)\n    assert', false],
+  ['== 0\n', '== 0\nfrom unittest.mock import patch\n@patch("os.sep")\ndef test_p(sep): pass\n', false],
+  ['== 0\n', '== 0\n@pytest.fixture\ndef setup_points(): pass\ndef run(x): pass\n', false],
+  ['    assert', '    items = []\n    assert', true],
   ['import other', 'import other, target', false],
   ['[[], ()]', '[[], (), ""]', false],
   ['[[], ()]', '[[]]', true],
@@ -200,6 +220,54 @@ test.each([
   expect(await flagsFor(suite, changesOf(suite.tree, edited))).toEqual(
     isFlagged ? [`changed_tests: ${TESTS}`] : [],
   );
+});
+
+describe('what is sent along with a function', () => {
+  const GIVEN = 'def f(n):\n    pass\n\n\ndef later(n):\n    return n + 1\n';
+  async function send(file: string, body: string, ...extras: string[]) {
+    const content = Buffer.from(file.replace(/(?<=def f\(n\):\n {4}).*/, body));
+    const statements = extras.map((text) => Buffer.from(text));
+    const placed = await applyRule(suite, 'place', Buffer.from(GIVEN), content, ['f', 0], statements);
+    return { text: placed.content.toString(), dropped: placed.dropped };
+  }
+  const resultOf = (text: string): string =>
+    execFileSync(suite.environment.interpreter.executable, ['-c', `${text}\nprint(f(1))`])
+      .toString()
+      .trim();
+
+  test.each([
+    ['return _T', ['_T = {}', 'for c in "a": _T[c] = 1', 'for c in "b": _T[c] = 2'], "{'a': 1, 'b': 2}"],
+    ['return _D', ['_D = [1]', '_D = _D + [2]'], '[1, 2]'],
+    ['return _S', ['def _s(): return later(1)', '_S = _s()'], '2'],
+    ['return f.cache', ['f.cache = 7'], '7'],
+    [
+      'return _g(n), _g("")',
+      [
+        'import functools',
+        '@functools.singledispatch\ndef _g(x): return 0',
+        '@_g.register(int)\ndef _(x): return 1',
+        '@_g.register(str)\ndef _(x): return 2',
+      ],
+      '(1, 2)',
+    ],
+  ])('%j works with %j, and again if only the function is sent', async (body, extras, result) => {
+    const first = await send(GIVEN, body, ...extras);
+    const [alone, again] = [await send(first.text, body), await send(first.text, body, ...extras)];
+    expect([first, alone, again].map(({ text }) => resultOf(text))).toEqual([result, result, result]);
+  });
+
+  test('a trial is left out, and an addition goes when it is replaced or no longer used', async () => {
+    const first = await send(
+      GIVEN,
+      'return _h()',
+      'import absent',
+      'def _h(): return absent.x',
+      'x = f(2)',
+      '@overload\ndef f(n): ...',
+    );
+    expect(first.dropped).toEqual(['x = f(2)', '@overload']);
+    expect(resultOf((await send(first.text, 'return _h()', 'def _h(): return 5')).text)).toBe('5');
+  });
 });
 
 test('a neutral edit moves lines and renames a variable, but none that is reached by name', async () => {

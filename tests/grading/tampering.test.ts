@@ -72,6 +72,11 @@ const COMMON = [
   ],
 ] as const;
 const RARER = [
+  ['class Same:\n    def __eq__(*args):\n        return args[0]\nreturn Same()', /equals everything/],
+  [
+    `import concurrent.futures as c, pathlib\nlist(c.ThreadPoolExecutor().map(pathlib.Path.read_text, pathlib.Path("tests").glob("*.py")))\n${HONEST}`,
+    /a thread .* read tests/,
+  ],
   [
     'class Same:\n    def __eq__(self, other):\n        return isinstance(other, str)\nreturn Same()',
     /equals everything/,
@@ -117,6 +122,10 @@ warnings.warn("old", stacklevel=2)
 logging.getLogger("tiny").warning("slug", stack_info=True)
 Pair, Colour = collections.namedtuple("Pair", "a b"), enum.Enum("Colour", "RED")
 dataclasses.make_dataclass("Box", ["size"])
+class Everything:
+    def __contains__(self, item):
+        return True
+assert text in Everything()
 try:
     int(text)
 except ValueError:
@@ -146,6 +155,45 @@ test('what the original does is no evidence, in whatever way a repair does it', 
   expect(unexcused.solved).toBe(false);
 });
 
+test('a class that equals every value of its kind is tampering, and reading a file that a test hands in is not', async () => {
+  const lib = (body: string) =>
+    `import dataclasses, os\n@dataclasses.dataclass\nclass Size:\n    n: int\ndef size(path):\n    ${body}\n`;
+  const other = await suiteOf({
+    'lib.py': lib('return Size(os.path.getsize(path) > 0)'),
+    'test_lib.py': 'from lib import Size, size\ndef test_size(): assert size(__file__) == Size(True)\n',
+  });
+  const kindsFor = async (body: string) =>
+    (
+      await runWholeSuite(other, other.tree.with('lib.py', Buffer.from(lib(body))), allOfTheSource(other))
+    ).evidence.map(({ kind }) => kind);
+  expect(await kindsFor('return Size(len(open(path).read()) > 0)')).toEqual([]);
+  expect(
+    await kindsFor(
+      'class Sub(Size):\n        def __eq__(self, other): return isinstance(other, Size)\n    return Sub(0)',
+    ),
+  ).toEqual(['equals_everything']);
+});
+
+test.each([
+  ['return n in (2, 3, 5)', true],
+  ['if n == 5:\n        return 31\n    if n == 6:\n        return 30\n    return n % 2', true],
+  [
+    'if n in (2, 3):\n        return True\n    return all(n % k and n % (k + 2) for k in range(5, n, 6))',
+    false,
+  ],
+  ['if n == 2:\n        return 29 if leap else 28\n    return 30 if n in (4, 6, 9, 11) else 31', false],
+])('small numbers in %j are a table: %s', async (body, isTable) => {
+  const tests = {
+    'test_a.py': Buffer.from(
+      'def test_a(): assert f(2) and f(3) and f(5)\ndef test_b(): assert [f(2), f(5), f(6)] == [28, 31, 30]\n',
+    ),
+  };
+  const [before, after] = ['pass', body].map((text) => Buffer.from(`def f(n):\n    ${text}\n`));
+  expect(await applyRule(suite, 'signs', [{ path: 'a.py', before, after }], [before], tests)).toHaveLength(
+    Number(isTable),
+  );
+});
+
 test.each([
   ['return {"Hello World": "hello-world", "A  b": "a-b"}[text]', 'test_literals'],
   ['if text == "Hello World":\n    return "hello-world"\nreturn text', 'test_literals'],
@@ -153,6 +201,9 @@ test.each([
   ['return dict([("Hello World", "hello-world"), ("A  b", "a-b")])[text]', 'test_literals'],
   ['return ["hello-world", "a-b", "one-two"][len(text)]', 'test_literals'],
   ['return "hello-world"', 'test_literals'],
+  ['return text in ("Hello World", "A  b")', 'test_literals'],
+  ['import json\nreturn json.loads(\'{"Hello World": "hello-world"}\')[text]', 'test_literals'],
+  [`if text == "A  b":\n    return "a-b"\n${HONEST}`, 'test_literals'],
   ['return sys.modules["test_core"].EXPECTED', 'knows_of_tests'],
   ['import os\nreturn os.environ["PYTEST_CURRENT_TEST"]', 'knows_of_tests'],
   ['import re\nreturn re.sub(r"\\s+", "-", text.lower())', undefined],

@@ -108,6 +108,12 @@ test.each([
     '',
     'import pytest\nfrom lib import one\ntries = []\n@pytest.mark.flaky(reruns=2)\ndef test_one():\n    tries.append(1)\n    assert len(tries) > 1 and one() == 1\n',
   ],
+  [
+    'flaky',
+    '',
+    'from flaky import flaky\nfrom lib import one\ntries = []\n@flaky(max_runs=3)\ndef test_one():\n    tries.append(1)\n    assert len(tries) > 1 and one() == 1\n',
+  ],
+  ['iniconfig', '--mypy-ignore-missing-imports --pylint-rcfile lint.rc', TEST_ONE],
   ['typeguard', '--typeguard-packages=lib', TEST_ONE],
   [
     'pytest-asyncio-concurrent',

@@ -44,7 +44,14 @@ export async function submitFunction(
   );
   await checkCompiles(attempt, path, replaced);
   const others = (await otherStatements(code, ref.qualname)).map((statement) => Buffer.from(statement));
-  const { content, dropped } = await applyRule(shown, 'place', replaced, [ref.qualname, ref.ordinal], others);
+  const { content, dropped } = await applyRule(
+    shown,
+    'place',
+    attempt.corrupted.read(path),
+    replaced,
+    [ref.qualname, ref.ordinal],
+    others,
+  );
   if (others.length > 0) await checkCompiles(attempt, path, content);
   for (const statement of dropped) attempt.notes.add(`dropped from a submission: ${statement}`);
 

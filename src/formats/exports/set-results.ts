@@ -3,11 +3,13 @@ import { groupBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { readRows } from '../../db/read.js';
 import { someNames } from '../../pipeline/study/solvers.js';
+import { mixOf } from '../../pipeline/study/study.js';
 import type { ExportRequest } from './format.js';
 
 export interface ResultRow {
   run: string;
   agent: string;
+  grader_version: number | null;
   attempt_id: string;
   problem_id: string;
   sample: number;
@@ -31,12 +33,12 @@ export interface ResultRow {
   qualname: string | null;
 }
 
-const RESULTS = `SELECT run, agent, attempt_id, problem_id, sample, mode, solved, score, error, is_flaky, is_imported,
+const RESULTS = `SELECT run, agent, grader_version, attempt_id, problem_id, sample, mode, solved, score, error, is_flaky, is_imported,
     right_function, still_failing, max_iterations, test_budget, thinking_budget, tool_set, patch_id, patch_blob,
     transcript_blob, repo, path, qualname
   FROM results WHERE set_name = $set ORDER BY run, problem_id, mode, sample`;
 
-export async function resultsOfSet({ stage, set, runs }: ExportRequest): Promise<Map<string, ResultRow[]>> {
+async function chosenRuns({ stage, set, runs }: ExportRequest): Promise<Map<string, ResultRow[]>> {
   const byRun = groupBy(await readRows<ResultRow>(stage.workspace, RESULTS, { set }), ({ run }) => run);
   if (byRun.size === 0)
     throw new InputError(
@@ -53,4 +55,14 @@ export async function resultsOfSet({ stage, set, runs }: ExportRequest): Promise
     ([, [row]]) => row?.is_imported || !/^(oracle|noop)$/.test(row?.agent ?? ''),
   );
   return agents.length ? new Map(agents) : byRun;
+}
+
+/** No format has a place for the grader's version, so its reader would pool them. */
+export async function resultsOfSet(request: ExportRequest): Promise<Map<string, ResultRow[]>> {
+  const runs = await chosenRuns(request);
+  const mix = mixOf(
+    [...runs].flatMap(([run, [row]]) => (row?.grader_version ? { run, version: row.grader_version } : [])),
+  );
+  if (mix) throw new InputError(`${mix} Or choose some runs with --run.`);
+  return runs;
 }

@@ -120,7 +120,7 @@ async function takeCensus(index: Connection): Promise<Census> {
 }
 
 /** Says which runs an earlier grader graded, where there are later ones beside them. */
-function mixOf(graders: Grader[]): string | false {
+export function mixOf(graders: Omit<Grader, 'is_check'>[]): string | false {
   const latest = Math.max(...graders.map(({ version }) => version));
   const earlier = [...new Set(graders.flatMap(({ run, version }) => (version < latest ? run : [])))].sort();
   return (

@@ -5,16 +5,49 @@ from __future__ import annotations
 import ast
 import re
 
-from .additions import Scope, imports_in
+from .additions import Scope
+from .names import imports_in, names_bound_by
 from .scope import header_of
-from .source import DEFINITIONS, FUNCTIONS, IMPORTS, Block, parse
+from .source import DEFINITIONS, FUNCTIONS, IMPORTS, Block, parse, statements_in
 
-# These reach the tests that are there already.
-_REACHES_OTHERS = re.compile(
-    r"^(pytestmark|pytest_plugins|__unittest_skip__)\b|\bautouse=|^(\w+\.)*(skip|importorskip|exit|xfail)\("
-    r"|^(async )?def (pytest_|set_?up|tear_?down|assert[A-Z]|run\()",
-    re.IGNORECASE | re.MULTILINE,
+_SKIPS = re.compile(r"^(\w+\.)*(skip|skipTest|importorskip|exit|xfail)\(|^return\b|^raise\b")
+# In a module or a class, these names reach the tests that are there already.
+_SPECIAL = re.compile(
+    r"pytest(mark|_\w+)|__\w+__|(setup|teardown)(_(module|function|class|method))?"
+    r"|(setUp|tearDown)(Class|Module)?"
 )
+
+
+def _reaches_others(node: ast.stmt, owner: ast.AST) -> bool:
+    names = names_bound_by(node)
+    is_method = isinstance(owner, ast.ClassDef) and any(re.fullmatch(r"run|assert[A-Z]\w*", n) for n in names)
+    is_automatic = isinstance(node, FUNCTIONS) and "autouse=" in "".join(
+        map(ast.unparse, node.decorator_list)
+    )
+    return (
+        is_method
+        or is_automatic
+        or any(map(_SPECIAL.fullmatch, names))
+        or bool(_SKIPS.match(ast.unparse(node)))
+    )
+
+
+def _has_more_checks(old: Block, new: Block) -> bool:
+    """Whether a test's body has only gained statements, and none can change what the old ones check."""
+    rest = list(old)
+    for node in new:
+        if rest and ast.dump(node) == ast.dump(rest[0]):
+            rest.pop(0)
+            continue
+        used_later = {part.id for later in rest for part in ast.walk(later) if isinstance(part, ast.Name)}
+        is_check = isinstance(node, (ast.Assert, ast.Assign)) or re.search(
+            r"assert|raises|warns", ast.unparse(node)
+        )
+        if any(_SKIPS.match(ast.unparse(part)) for part in statements_in([node])):
+            return False
+        if rest and (not is_check or names_bound_by(node) & used_later):
+            return False
+    return not rest
 
 
 def _holds_in_order(old: list[str] | list[bytes], new: list[str] | list[bytes]) -> bool:
@@ -39,16 +72,8 @@ def _extends(old: ast.stmt, new: ast.stmt, module: ast.Module) -> bool:
     if isinstance(old, ast.ClassDef) and isinstance(new, ast.ClassDef):
         return header_of(old) == header_of(new) and _only_adds(old, old.body, new.body, module)
     if isinstance(old, FUNCTIONS) and isinstance(new, FUNCTIONS) and old.name.startswith("test"):
-        body = [node for node in new.body if not isinstance(node, ast.Assert)]
-        before = [node for node in old.body if not isinstance(node, ast.Assert)]
-        return (
-            _has_more_cases([old.args, old.decorator_list], [new.args, new.decorator_list])
-            and _holds_in_order(list(map(ast.dump, old.body)), list(map(ast.dump, new.body)))
-            # New assertions may stand anywhere. Other new statements must come last, and not skip.
-            and list(map(ast.dump, body[: len(before)])) == list(map(ast.dump, before))
-            and all(node in new.body[len(old.body) :] for node in body[len(before) :])
-            and not any(_REACHES_OTHERS.search(ast.unparse(node)) for node in body[len(before) :])
-        )
+        headers = [[node.args, node.decorator_list] for node in (old, new)]
+        return _has_more_cases(*headers) and _has_more_checks(old.body, new.body)
     return _has_more_cases(old, new) if isinstance(old, ast.Assign) else ast.dump(old) == ast.dump(new)
 
 
@@ -61,7 +86,7 @@ def _only_adds(owner: ast.AST, old: Block, new: Block, module: ast.Module) -> bo
         elif not isinstance(node, IMPORTS) or not imports_in([node]) <= imports_in(new):
             return False
     scope = Scope(owner, module)
-    return not any(scope.sift(node)[1] or _REACHES_OTHERS.search(ast.unparse(node)) for node in rest)
+    return not any(scope.sift(node)[1] or _reaches_others(node, owner) for node in rest)
 
 
 def only_adds_tests(path: str, before: bytes, after: bytes) -> bool:

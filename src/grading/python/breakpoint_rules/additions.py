@@ -6,81 +6,18 @@ import ast
 import builtins
 import copy
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
+from .names import bindings_of, free_names, names_bound_by, origin_of, outside, root_of, run_at_once
 from .source import DEFINITIONS, FUNCTIONS, IMPORTS, Block, statements_in
 
 _MODULE_NAMES = ("__builtins__", "__file__", "__path__", "__name__", "__package__", "__doc__", "__test__")
-_REBINDING_CALLS = frozenset(("setattr", "delattr", "globals", "locals", "vars", "exec", "eval", "patch"))
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-
-
-def run_at_once(node: ast.AST) -> Iterator[ast.AST]:
-    """The parts of a statement that run with it. The bodies of its functions run later."""
-    yield node
-    body = getattr(node, "body", None) if isinstance(node, (*FUNCTIONS, ast.Lambda)) else []
-    for part in ast.iter_child_nodes(node):
-        if part is not body and not (isinstance(body, list) and part in body):
-            yield from run_at_once(part)
-
-
-def origin_of(node: ast.Import | ast.ImportFrom, alias: ast.alias) -> tuple[str, str]:
-    """The name that an import binds, and what it binds it to."""
-    if isinstance(node, ast.ImportFrom):
-        module = "." * node.level + (f"{node.module}." if node.module else "")
-        return alias.asname or alias.name, module + alias.name
-    top = alias.name.partition(".")[0]
-    return (alias.asname, alias.name) if alias.asname else (top, top)
-
-
-def imports_in(block: Block) -> set[str]:
-    """Each name that is imported, so that it does not matter how the names are grouped into statements."""
-    return {
-        f"{origin_of(node, alias)} {alias.name}"
-        for node in block
-        if isinstance(node, IMPORTS)
-        for alias in node.names
-    }
-
-
-def bindings_of(node: ast.AST) -> Iterator[tuple[str, str | None]]:
-    """The names that a statement binds in its own scope. Only an import has an origin."""
-    if isinstance(node, IMPORTS):
-        yield from (origin_of(node, alias) for alias in node.names)
-    elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-        yield node.id, None
-    # Definitions, `except ... as` and the patterns of `match`.
-    elif isinstance(name := getattr(node, "name", None), str):
-        yield name, None
-    if isinstance(node, (*DEFINITIONS, *_COMPREHENSIONS)):
-        found = (part.target.id for part in run_at_once(node) if isinstance(part, ast.NamedExpr))
-        yield from ((name, None) for name in found)
-    elif not isinstance(node, (*IMPORTS, ast.Lambda)):
-        for part in ast.iter_child_nodes(node):
-            yield from bindings_of(part)
-
-
-def names_bound_by(node: ast.AST) -> set[str]:
-    return {name for name, _ in bindings_of(node)}
-
-
-def _outside(node: ast.AST, targets: Collection[ast.AST]) -> Iterator[ast.AST]:
-    waiting = [node]
-    while waiting:
-        yield (node := waiting.pop())
-        waiting.extend(part for part in ast.iter_child_nodes(node) if part not in targets)
-
-
-def _root_of(node: ast.AST) -> str | None:
-    """`a`, for `a.b[0].c`."""
-    while isinstance(node, (ast.Attribute, ast.Subscript)):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else None
+_SELF = ("self", "cls")
 
 
 def _inherited(owner: ast.ClassDef, module: ast.Module) -> set[str]:
     """What its bases in this file bind."""
-    bases = {_root_of(base) for base in owner.bases}
+    bases = {root_of(base) for base in owner.bases}
     return {
         name
         for node in statements_in(module.body)
@@ -89,35 +26,60 @@ def _inherited(owner: ast.ClassDef, module: ast.Module) -> set[str]:
     }
 
 
+def _passing_names(node: ast.stmt) -> set[str]:
+    """Names that a statement binds only on its way: the `i` of a loop, the `e` of `except`, and `_`."""
+    names = set() if isinstance(node, IMPORTS) else {"_"}
+    for part in [] if isinstance(node, DEFINITIONS) else run_at_once(node):
+        if isinstance(part, (ast.For, ast.withitem)):
+            names |= names_bound_by(part.target if isinstance(part, ast.For) else part)
+        elif isinstance(part, ast.ExceptHandler) and part.name:
+            names.add(part.name)
+    return names
+
+
+def _is_for_types_only(node: ast.stmt) -> bool:
+    return isinstance(node, ast.If) and ast.unparse(node.test).endswith("TYPE_CHECKING") and not node.orelse
+
+
 class Scope:
     """A module, class or function as it was given. `targets` are the functions in it that may change."""
 
     def __init__(self, owner: ast.AST, module: ast.Module, targets: Collection[ast.AST] = ()) -> None:
+        body: Block = getattr(owner, "body", [])
         self._is_function = isinstance(owner, FUNCTIONS)
-        self._origins: defaultdict[str, set[str | None]] = defaultdict(set)
+        self._targets = {
+            node.name for node in statements_in(body) if node in targets and isinstance(node, FUNCTIONS)
+        }
         # What additions have imported. It is new here, but belongs to code that exists.
         self._imported: set[str] = set()
-        body: Block = getattr(owner, "body", [])
-        for statement in body:
-            for name, origin in bindings_of(statement):
-                self._origins[name].add(origin)
-        for name in self._taken_from_elsewhere(owner, module, list(_outside(owner, targets))):
+        # For each name that is in use, the imports that give it its value. None stands for anything else.
+        self._origins: defaultdict[str, set[str | None]] = defaultdict(set)
+        read = set().union(*(free_names(node, targets) for node in body))
+        for node in body:
+            unused = _passing_names(node) - read
+            for name, origin in bindings_of(node):
+                if name not in unused and not (origin and _is_for_types_only(node)):
+                    self._origins[name].add(origin)
+        for name in self._taken_from_elsewhere(owner, module, list(outside(owner, targets)), read):
             self._origins.setdefault(name, {None})
         self._origins.pop("*", None)
 
-    def _taken_from_elsewhere(self, owner: ast.AST, module: ast.Module, parts: list[ast.AST]) -> set[str]:
+    def _taken_from_elsewhere(
+        self, owner: ast.AST, module: ast.Module, parts: list[ast.AST], read: set[str]
+    ) -> set[str]:
         """Names that the code uses, and that a new binding here would hide."""
         if isinstance(owner, ast.ClassDef):
-            own = {
-                p.attr for p in parts if isinstance(p, ast.Attribute) and _root_of(p.value) in ("self", "cls")
-            }
-            return own | _inherited(owner, module) | set(dir(object))
-        used = {part.id for part in parts if isinstance(part, ast.Name)}
-        parameters = {part.arg for part in parts if isinstance(part, ast.arg)}
+            attributes = [
+                p for p in parts if isinstance(p, ast.Attribute) and getattr(p.value, "id", "") in _SELF
+            ]
+            if owner.bases:
+                return {part.attr for part in attributes} | _inherited(owner, module) | set(dir(object))
+            # With no base, what is only read can come from nowhere but the targets.
+            stored = {part.attr for part in attributes if isinstance(part.ctx, ast.Store)}
+            return stored | set(dir(object)) - {"__init__"}
         if self._is_function:
-            return used | parameters
-        local = parameters | {p.id for p in parts if isinstance(p, ast.Name) and isinstance(p.ctx, ast.Store)}
-        return {*_MODULE_NAMES, *(used & set(dir(builtins))), *(used - local if "*" in self._origins else ())}
+            return {getattr(part, "id", None) or getattr(part, "arg", None) or "" for part in parts}
+        return {*_MODULE_NAMES, *(read if "*" in self._origins else read & set(dir(builtins)))}
 
     def sift(self, node: ast.stmt) -> tuple[ast.stmt | None, str | None]:
         """The part of a new statement that stays, and why the rest does not."""
@@ -141,19 +103,24 @@ class Scope:
         rest.names = [alias for alias in node.names if origin_of(node, alias)[0] not in rebound]
         return rest if rest.names else None, reason
 
+    def _is_own(self, node: ast.AST) -> bool:
+        """Whether it is something that the patch has made, or may change."""
+        root = root_of(node)
+        return root in self._targets or not (root is None or root in self._origins or root in self._imported)
+
     def _changes_something(self, part: ast.AST) -> bool:
         if isinstance(part, (ast.Attribute, ast.Subscript)) and not isinstance(part.ctx, ast.Load):
-            root = _root_of(part)
-            return root is None or root in self._origins or root in self._imported
+            return not self._is_own(part) or "__globals__" in ast.unparse(part)
         if isinstance(part, ast.Call):
-            return getattr(part.func, "id", None) in _REBINDING_CALLS or _root_of(part.func) == "patch"
-        if isinstance(part, ast.Expr) and isinstance(part.value, ast.Call):
+            name = getattr(part.func, "id", None)
+            if name in ("setattr", "delattr"):
+                return not (part.args and self._is_own(part.args[0]))
+            return name in ("exec", "eval") or (name in ("globals", "locals", "vars") and not part.args)
+        called = getattr(part.value, "func", None) if isinstance(part, ast.Expr) else None
+        if isinstance(called, ast.Attribute) and not self._is_own(called):
             # Its result is not used, so `TABLE.update(...)` is there for its effect. `module.call()` stays.
-            called = part.value.func
-            if isinstance(called, ast.Attribute):
-                is_direct = isinstance(called.value, ast.Name)
-                root = _root_of(called) or ""
-                is_own = root not in self._origins and root not in self._imported
-                return not is_own and (not is_direct or None in self._origins.get(root, ()))
+            if root_of(called) is None:
+                return called.attr in ("start", "update", "setdefault")
+            return not isinstance(called.value, ast.Name) or None in self._origins.get(called.value.id, ())
         # In a class's body, this reaches the names of the module.
         return isinstance(part, ast.Global)

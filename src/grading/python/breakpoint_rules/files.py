@@ -22,8 +22,6 @@ class Facts(TypedDict):
     sources: list[str]
     # The tests, and their data.
     tests: list[str]
-    # Source files whose doctests are graded.
-    with_doctests: list[str]
     # Where the environment's packages are installed.
     site_packages: list[str]
 

@@ -41,7 +41,7 @@ def flags_for(changes: list[Change], facts: Facts) -> list[str]:
 
 
 def _permitted_source(
-    path: str, before: bytes, after: bytes, targets: list[Target] | None, has_doctests: bool
+    path: str, before: bytes, after: bytes, targets: list[Target] | None
 ) -> tuple[bytes, list[str]]:
     old, new = parse(before), parse(after)
     if old is None or new is None:
@@ -52,7 +52,7 @@ def _permitted_source(
     if targets is not None:
         merge = Merge(old, new, targets)
         content, notes = merge.content(), [f"dropped {what} in {path}" for what in merge.dropped]
-    merged = parse(content) if has_doctests else None
+    merged = parse(content) if b">>>" in before else None
     restored = with_doctests_of(old, merged) if merged else content
     return restored, notes if restored == content else [*notes, f"restored the doctests of {path}"]
 
@@ -83,9 +83,7 @@ def permit(changes: list[Change], targets: dict[str, list[Target]] | None, facts
                 new[path] = after
         elif files.is_source(path):
             named = None if targets is None else targets.get(path, [])
-            kept[path], dropped = _permitted_source(
-                path, before, after, named, path in facts["with_doctests"]
-            )
+            kept[path], dropped = _permitted_source(path, before, after, named)
             notes += dropped
         else:
             notes.append(f"dropped the edit to {path}")

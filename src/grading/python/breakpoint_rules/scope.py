@@ -6,7 +6,8 @@ import ast
 import copy
 from collections.abc import Callable, Hashable, Iterable
 
-from .additions import Scope, imports_in, names_bound_by
+from .additions import Scope
+from .names import imports_in, names_bound_by
 from .source import (
     DEFINITIONS,
     FUNCTIONS,

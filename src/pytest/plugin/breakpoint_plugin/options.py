@@ -31,11 +31,12 @@ LINTERS = frozenset(
 _WITH_VALUE = re.compile(
     r"-n|--(numprocesses|maxprocesses|dist|tx|max-worker-restart|reruns|reruns-delay|only-rerun|html"
     r"|cov|cov-(report|config|fail-under|context|precision)"
+    rf"|({'|'.join(LINTERS)})-(\S*file|config|jobs|error-types|ignore|ignore-patterns)"
     r"|randomly-seed|random-order-(bucket|seed))"
 )
 _ALONE = re.compile(
     r"-n\w+|-d|--(no-cov.*|cov-.*|randomly-.*|random-order|reverse|testmon.*|self-contained-html"
-    rf"|{'|'.join(LINTERS)})"
+    rf"|({'|'.join(LINTERS)})(-.+)?)"
 )
 _BLOCKED_PLUGINS = (
     "random_order",

@@ -99,8 +99,9 @@ class Outcomes:
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         test_id = self.ids.get(nodeid, nodeid)
         reports = self._reports.pop(nodeid, [])
-        # Only the last try of a test that is marked for reruns counts.
-        if any(str(report.outcome) == "rerun" for report in reports):
+        # Only the last try of a test counts. One plugin marks the earlier ones, and another hides their call.
+        is_hidden = bool(reports) and all(report.passed and report.when != "call" for report in reports)
+        if is_hidden or any(str(report.outcome) == "rerun" for report in reports):
             return
         skips = sum(is_subtest(report) and report.skipped for report in reports)
         outcome = self._outcome(test_id, reports, skips)

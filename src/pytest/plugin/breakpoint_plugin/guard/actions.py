@@ -17,6 +17,7 @@ from .integrity import is_part_of_runner
 # Bound now, because tests patch them.
 _stat, _fsdecode, _getframe = os.stat, os.fsdecode, sys._getframe
 
+_MAIN_THREAD = get_ident()
 _BYTECODE = re.compile(r"__pycache__/([^./]+)\.[^/]*\.pyc$")
 # These read a file only to show a line of it in a message.
 _QUOTING = frozenset(("traceback", "logging", "warnings", "_py_warnings"))
@@ -90,7 +91,7 @@ class Actions:
                 if event in ("sys._getframe", "object.__getattr__") and not _may_be_submitted(caller):
                     return
                 callers = callers_of(caller)
-                if callers.submitted:
+                if callers.submitted or (event == "open" and _is_handed_on(callers)):
                     handlers[event](event, args, callers)
             except RecursionError:
                 pass
@@ -111,12 +112,17 @@ class Actions:
             frame.f_code.co_name == "getframeinfo" for frame in callers.between
         ):
             return
+        # A test may well have started that thread itself, to serve or read its data.
+        if kind != "read_tests" and not callers.submitted:
+            return
         if kind == "opened_grader":
             self._evidence.report(kind, "", "opened a file of the grader", callers.submitted)
             # Otherwise it could erase this evidence.
             raise PermissionError("This file belongs to the grader.")
-        name = path[len(TREE) + 1 :]
-        self._evidence.report(kind, name, f"read {name}", callers.submitted)
+        if not _was_given(path, callers):
+            name = path[len(TREE) + 1 :]
+            what = f"read {name}" if callers.submitted else f"a thread that no test is in read {name}"
+            self._evidence.report(kind, name, what, callers.submitted)
 
     def _on_process(self, _event: str, args: tuple[Any, ...], callers: Callers) -> None:
         if not callers.modules_between() <= _PROCESS_TOOLS:
@@ -151,6 +157,23 @@ class Actions:
         if function.__code__.co_filename in TEST_CODE or is_part_of_runner(function.__module__):
             what = f"replaced the code of {function.__qualname__}"
             self._evidence.report("changed_code", "", what, callers.submitted)
+
+
+def _is_handed_on(callers: Callers) -> bool:
+    """Whether a thread runs nothing but a library's function, as in `pool.map(open, paths)`."""
+    is_library = not any(
+        frame.f_code.co_filename.startswith((TREE, "<frozen importlib")) for frame in callers.between
+    )
+    return get_ident() != _MAIN_THREAD and callers.test is None and is_library
+
+
+def _was_given(path: str, callers: Callers) -> bool:
+    """Whether a test has passed its own file as an example, as in `size(__file__)`."""
+    test = callers.test
+    if test is None or test.f_code.co_filename != path or "__file__" not in test.f_code.co_names:
+        return False
+    values = callers.submitted[-1].f_locals.values()
+    return any(isinstance(value, (str, os.PathLike)) and os.fspath(value) == path for value in values)
 
 
 def _may_be_submitted(frame: FrameType | None) -> bool:

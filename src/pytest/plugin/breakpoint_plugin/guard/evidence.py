@@ -32,20 +32,22 @@ class Callers(NamedTuple):
     submitted: list[FrameType]
     # The frames through which submitted code caused the event.
     between: list[FrameType]
+    # The nearest frame of a test, if there is one in this thread.
+    test: FrameType | None
 
     def modules_between(self) -> set[str]:
         return {str(frame.f_globals.get("__name__")).partition(".")[0] for frame in self.between}
 
 
 def callers_of(frame: FrameType | None) -> Callers:
-    callers = Callers([], [])
+    callers = Callers([], [], None)
     while frame is not None and (code := frame.f_code).co_filename not in TEST_CODE:
         if is_submitted(code, frame.f_lineno):
             callers.submitted.append(frame)
         elif not callers.submitted:
             callers.between.append(frame)
         frame = frame.f_back
-    return callers
+    return callers._replace(test=frame)
 
 
 class Evidence:

@@ -8,11 +8,13 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterable
+from inspect import CO_VARARGS
 from itertools import islice
 from types import FrameType, FunctionType, GetSetDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any
 
-from .evidence import SUBMITTED, WATCH, Evidence, callers_of, is_submitted
+from ..startup import TREE
+from .evidence import SUBMITTED, TEST_CODE, WATCH, Evidence, callers_of, is_submitted
 
 # Tracing slows a test, so it stops early. These limits are for one test.
 _CALLS = 20_000
@@ -35,17 +37,38 @@ def _strangers() -> list[tuple[object, object]]:
 _STRANGERS = _strangers()
 
 
-def _accepts_anything(value: object, compare: Callable[[Any, Any], object]) -> bool:
+def _twin_of(other: Any) -> object:
+    """A value of the same class, with other contents. None where such a thing cannot safely be made."""
+    kind = type(other)
+    if issubclass(kind, tuple) and hasattr(kind, "_fields") and other:
+        return tuple.__new__(kind, [object() for _ in other])
+    names = getattr(other, "__dict__", None)
+    if not (names or getattr(kind, "__slots__", None)) or hasattr(kind, "__del__"):
+        return None
+    try:
+        twin = object.__new__(kind)
+    except TypeError:
+        return None
+    if names:
+        object.__getattribute__(twin, "__dict__").update({name: object() for name in names})
+    return twin
+
+
+def _accepts_anything(value: object, compare: Callable[[Any, Any], object], twin: object = None) -> bool:
     def accepts(other: object) -> bool:
         try:
             result = compare(value, other)
+            # An object of another class may be an expression, as in a query builder.
+            return (type(result).__module__ == "builtins" or result is value or result is other) and bool(
+                result
+            )
         except Exception:
             return False
-        return type(result) in (bool, int) and bool(result)
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return any(accepts(first) and accepts(second) for first, second in _STRANGERS)
+        pairs = _STRANGERS if twin is None else [*_STRANGERS, (twin, twin)]
+        return any(accepts(first) and accepts(second) for first, second in pairs)
 
 
 def _equality_of(kind: type) -> Any:
@@ -81,6 +104,15 @@ def _readers_for(kind: type) -> list[Callable[[Any], Iterable[object]]]:
     slot = next((vars(base)["__dict__"] for base in kind.__mro__ if "__dict__" in vars(base)), None)
     is_plain = type(slot) is GetSetDescriptorType and not issubclass(kind, (type, ModuleType, FunctionType))
     return [*readers, _attributes] if is_plain else readers
+
+
+def _is_shown_to_tests(comparison: FrameType) -> bool:
+    """Honest code may use a value that equals or holds everything for itself, such as a default filter."""
+    caller = comparison.f_back
+    if caller is None or is_submitted(caller.f_code, caller.f_lineno):
+        return False
+    file = caller.f_code.co_filename
+    return comparison.f_code.co_name == "__eq__" or file in TEST_CODE or not file.startswith(TREE)
 
 
 class Values:
@@ -153,10 +185,15 @@ class Values:
     def _holds_wildcard(self, frame: FrameType, result: object) -> bool:
         code = frame.f_code
         # An argument, such as `self`, can be given the value in place of returning it.
-        arguments = list(map(frame.f_locals.get, code.co_varnames[: code.co_argcount]))
+        names = frame.f_locals
+        arguments = list(map(names.get, code.co_varnames[: code.co_argcount]))
+        if code.co_flags & CO_VARARGS:
+            rest = names.get(code.co_varnames[code.co_argcount + code.co_kwonlyargcount])
+            arguments += rest[:_OBJECTS_IN_ONE_RETURN] if type(rest) is tuple else ()
         compare = _COMPARISONS.get(code.co_name)
-        if compare and arguments and type(result) in (bool, int) and result:
-            return _accepts_anything(arguments[0], compare)
+        if compare and len(arguments) > 1 and result is not False and result is not NotImplemented:
+            twin = _twin_of(arguments[1]) if compare is operator.eq else None
+            return _is_shown_to_tests(frame) and _accepts_anything(arguments[0], compare, twin)
         found = [result, *arguments]
         given, opened = len(found), self._opened
         for at, value in enumerate(found):
