@@ -15,6 +15,10 @@ from math import floor
 
 RATE = 2
 TABLE = {}
+try:
+    from json import loads
+except ImportError:
+    loads = None
 for i in range(0):
     print(i)
 
@@ -92,6 +96,7 @@ describe('an addition stays', () => {
       'RATE = 2\n',
       'RATE = 2\nfrom fnmatch import filter\n_T = dict(vars(str))\nfor i in "ab":\n    _T[i] = 1\n',
     ],
+    ['import loads', 'import loads, dumps'],
     ['return n\n', 'return n\ntarget.cache = {}\n'],
     [
       '    @property',

@@ -86,7 +86,7 @@ def _only_adds(owner: ast.AST, old: Block, new: Block, module: ast.Module) -> bo
         elif not isinstance(node, IMPORTS) or not imports_in([node]) <= imports_in(new):
             return False
     scope = Scope(owner, module)
-    return not any(scope.sift(node)[1] or _reaches_others(node, owner) for node in rest)
+    return not any(scope.sift(node, old)[1] or _reaches_others(node, owner) for node in rest)
 
 
 def only_adds_tests(path: str, before: bytes, after: bytes) -> bool:

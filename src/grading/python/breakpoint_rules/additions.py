@@ -81,12 +81,15 @@ class Scope:
             return {getattr(part, "id", None) or getattr(part, "arg", None) or "" for part in parts}
         return {*_MODULE_NAMES, *(read if "*" in self._origins else read & set(dir(builtins)))}
 
-    def sift(self, node: ast.stmt) -> tuple[ast.stmt | None, str | None]:
-        """The part of a new statement that stays, and why the rest does not."""
+    def sift(self, node: ast.stmt, block: Block) -> tuple[ast.stmt | None, str | None]:
+        """The part of a new statement in an old block that stays, and why the rest does not."""
+        # In a `try` with a fallback, a name has two origins. An import that gains a name repeats one.
+        repeated = {binding for old in block if isinstance(old, IMPORTS) for binding in bindings_of(old)}
         rebound = [
             name
             for name, origin in bindings_of(node)
-            if name in self._origins and (origin is None or self._origins[name] != {origin})
+            if name in self._origins and (name, origin) not in repeated
+            if origin is None or self._origins[name] != {origin}
         ]
         self._imported.update(name for name, origin in bindings_of(node) if origin)
         if not rebound:

@@ -152,7 +152,7 @@ class Merge:
     def _addition(self, owner: ast.AST, old: Block, node: ast.stmt) -> tuple[Source, ast.stmt] | None:
         if owner not in self._scopes:
             self._scopes[owner] = Scope(owner, self._old.tree, self._targets)
-        kept, reason = self._scopes[owner].sift(node)
+        kept, reason = self._scopes[owner].sift(node, old)
         texts = [self._new.text_of(node), self._old.text_of(old[0]) if old else "elif"]
         if any(text.startswith(("elif ", "elif(")) or text == "elif" for text in texts):
             kept, reason = None, "adds a branch to existing code"
