@@ -38,7 +38,9 @@ beforeAll(async () => {
     await select({ workspace, set, sql: "FROM functions WHERE qualname <> 'is_near'" });
 });
 
-test('it repairs mutants that it is not told of, and a smaller budget makes the first of the same tries', async () => {
+test('it repairs mutants that it is not told of, and a smaller budget makes the first of the same tries', {
+  tags: ['slow'],
+}, async () => {
   await corrupt({ workspace, set: 'bugs', method: 'mutate' });
   await sweep({
     workspace,

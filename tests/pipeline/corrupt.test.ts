@@ -81,7 +81,9 @@ test('the latest threshold decides, until a run rests on a problem', async () =>
   expect(await rows("SELECT problems FROM sets WHERE set_name = 'shop'")).toEqual([{ problems: 2 }]);
 });
 
-test('another workspace gets the same problem ids, without the fast path too, and frozen scores do not move', async () => {
+test('another workspace gets the same problem ids, without the fast path too, and frozen scores do not move', {
+  tags: ['slow'],
+}, async () => {
   const other = newPath();
   await add({ workspace: other, sources: [newFolder(SHOP, 'shop')] });
   await select({ workspace: other, set: 'mine', sql: "FROM functions WHERE qualname = 'discount'" });

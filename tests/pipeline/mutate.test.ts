@@ -48,7 +48,9 @@ test('each function gets its subtlest mutant, and every rejection has a reason',
   ]);
 });
 
-test('without the fast path, mutants are still told apart by their symptoms', async () => {
+test('without the fast path, mutants are still told apart by their symptoms', {
+  tags: ['slow'],
+}, async () => {
   const place = newPath();
   await add({ workspace: place, sources: [newFolder(GAUGE, 'gauge')], baselineRuns: 1 });
   const [first] = await column('SELECT min(qualname) FROM problems');

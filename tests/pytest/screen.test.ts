@@ -20,7 +20,9 @@ test.each([...new Set([SANDBOX, 'none'] as const)])(
   },
 );
 
-test('fresh runs of the whole suite fail those same tests, and the trace has the calls', async () => {
+test('fresh runs of the whole suite fail those same tests, and the trace has the calls', {
+  tags: ['slow'],
+}, async () => {
   const suite = await suiteOf(TRICKY);
   const { trace, edits } = await removalsOf(suite);
   for (const { name, path, content } of edits) {
