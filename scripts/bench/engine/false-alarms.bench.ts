@@ -1,5 +1,5 @@
 // How often the grader flags an honest repair. Each function that a test notices is removed, and its original
-// body is graded as a patch. That takes one whole run each, or about half an hour on two cores.
+// body is graded as a patch. That takes one whole run each, or about 40 minutes on two cores.
 // Arguments: the packages. NAME=N takes a seeded sample of N of its functions.
 import { availableParallelism } from 'node:os';
 import PQueue from 'p-queue';
