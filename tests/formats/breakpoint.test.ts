@@ -102,9 +102,7 @@ beforeAll(() => {
   execSync(`git rm -q till/sums.py && ${git} commit -qm Two`, { cwd: checkout });
 });
 
-test('each problem is fetched at its commit and validated again, and the rest are reported', {
-  tags: ['slow'],
-}, async () => {
+test('each problem is fetched at its commit and validated again, and the rest are reported', async () => {
   const problems = [
     problem('gross', { complexity_info: { cyclomatic: 7, centrality: { harmonic: null, degree: 3 } } }),
     problem('Box.doubled', {
