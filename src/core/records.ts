@@ -30,4 +30,5 @@ export type Stored<K extends RecordKind> = RecordBody<K> & { id: string };
 export type Repo = Stored<'repo'>;
 export type Baseline = Stored<'baseline'>;
 export type Problem = Stored<'candidate'>;
+export type Run = RecordBody<'run'>;
 export type Grade = Stored<'grade'>;

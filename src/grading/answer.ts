@@ -5,11 +5,6 @@ import type { Stored } from '../core/records.js';
 /** Raise it with each change that can alter a verdict. Records without a version are from grader 1. */
 export const GRADER_VERSION = 2;
 
-type Answered = Pick<Stored<'attempt'>, 'answer' | 'patch_id'>;
-
-/** Under grader 1 only the graded patch was stored, so that patch is the answer. */
-export const answerIdOf = ({ answer, patch_id }: Answered): string => answer?.id ?? patch_id;
-
 type RunKey = Pick<Stored<'test_run'>, 'patch_id' | 'tests' | 'round' | 'vote'> & { grader_version: number };
 
 export const testRunId = ({ patch_id, tests, round, vote, grader_version }: RunKey): string =>

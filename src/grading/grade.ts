@@ -1,7 +1,8 @@
 // An attempt's answer in, a verdict out.
-import type { Grade, Problem, Stored } from '../core/records.js';
+import { answerIdOf, type Grade, type Problem, type Stored } from '../core/records.js';
+import { filesOfTests } from '../pytest/watch.js';
 import { findRecord, publish, readRecord } from '../store/records.js';
-import { answerIdOf, GRADER_VERSION, gradeId } from './answer.js';
+import { GRADER_VERSION, gradeId } from './answer.js';
 import { failureOf } from './failure.js';
 import { changesOf, permittedPart } from './permitted.js';
 import { applyRule } from './rules.js';
@@ -42,19 +43,16 @@ function knownVerdict(suite: PooledSuite, patch: Patch): boolean | undefined {
 /** What the text of a solving patch shows, such as a table of the tests' answers. */
 async function signsIn(suite: PooledSuite, patch: Patch): Promise<string[]> {
   if (isOriginal(suite, patch)) return [];
-  const { tree, baseline } = suite;
+  const { tree } = suite;
   const { problem, edits } = patch;
   const corrupted = tree.withEdits(problem.edits);
   const inTree = (paths: string[]): string[] => [...new Set(paths)].filter((path) => tree.has(path));
-  const tests = inTree(
-    problem.failing.flatMap((position) => baseline.tests[position]?.id.split('::', 1) ?? []),
-  );
   return applyRule(
     suite,
     'signs',
     changesOf(corrupted, corrupted.withEdits(edits)),
     inTree([...problem.edits, ...edits].map(({ path }) => path)).map((path) => tree.read(path)),
-    Object.fromEntries(tests.map((path) => [path, tree.read(path)])),
+    filesOfTests(suite, problem.failing),
   );
 }
 

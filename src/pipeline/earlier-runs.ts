@@ -2,13 +2,12 @@
 import { promptsHash } from '../agents/prompts-used.js';
 import { InputError } from '../core/errors.js';
 import { canonicalJson } from '../core/ids.js';
-import type { AgentConfig, RecordBody } from '../core/records.js';
+import { type AgentConfig, answerIdOf, type Run } from '../core/records.js';
 import { counted, shellWord } from '../core/wording.js';
-import { answerIdOf, GRADER_VERSION, gradeId } from '../grading/answer.js';
+import { GRADER_VERSION, gradeId } from '../grading/answer.js';
 import { findRecord, hasRecord } from '../store/records.js';
 import { notify, type Stage } from './stage.js';
 
-type Run = RecordBody<'run'>;
 type Planned = Run['plan'][number];
 
 /** A run has a record for each time that it grew, and one for each grader that it was brought forward to. */

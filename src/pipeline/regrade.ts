@@ -4,7 +4,7 @@ import { groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { contentId } from '../core/ids.js';
 import { startTask } from '../core/progress.js';
-import type { Grade } from '../core/records.js';
+import type { Grade, Run } from '../core/records.js';
 import { readRows } from '../db/read.js';
 import { GRADER_VERSION } from '../grading/answer.js';
 import { checkGradeRuns } from '../grading/vote.js';
@@ -12,7 +12,6 @@ import { listRecords, publish, readRecord } from '../store/records.js';
 import { graderOf } from './earlier-runs.js';
 import { readyRepos } from './evaluate.js';
 import { type QueueOptions, type SandboxOptions, withTestPool } from './executors.js';
-import type { Run } from './runs.js';
 import { type RepoFailure, runStage, type Stage, type StageOptions } from './stage.js';
 
 export interface RegradeOptions extends StageOptions, SandboxOptions, QueueOptions {

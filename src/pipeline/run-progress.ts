@@ -1,10 +1,10 @@
 // How far planned runs have come. Attempts are found by id, since another run may have made them.
 import { kindOf } from '../agents/agents.js';
 import { sum } from '../core/collections.js';
-import type { Price } from '../core/records.js';
+import type { Price, Run } from '../core/records.js';
 import { rowsOf, withIndex } from '../db/read.js';
 import { findPrice } from '../models/prices.js';
-import type { PlannedRun, Run } from './runs.js';
+import type { PlannedRun } from './runs.js';
 import type { Stage } from './stage.js';
 
 export interface OpenRun extends PlannedRun {

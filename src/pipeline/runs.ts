@@ -4,7 +4,7 @@ import { promptsHash } from '../agents/prompts-used.js';
 import { checkName } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import { canonicalJson, contentId } from '../core/ids.js';
-import { modeSchema, type RecordBody } from '../core/records.js';
+import { modeSchema, type Run } from '../core/records.js';
 import { readRows } from '../db/read.js';
 import { GRADER_VERSION } from '../grading/answer.js';
 import { attemptId } from '../jobs/keys.js';
@@ -13,8 +13,6 @@ import { listRecords, publish } from '../store/records.js';
 import { checkBrief, checkGrader, graderOf, withOtherBrief } from './earlier-runs.js';
 import { labelOf, type RunRequest } from './run-requests.js';
 import { notify, type Stage } from './stage.js';
-
-export type Run = RecordBody<'run'>;
 
 /** Its plan holds the attempts that this command wants, whether or not an earlier one planned them. */
 export interface PlannedRun extends Run {

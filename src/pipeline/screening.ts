@@ -1,5 +1,6 @@
 // Takes one repository from nothing to screened functions, doing only what is missing.
 import { startTask } from '../core/progress.js';
+import { isFastVerdict } from '../core/records/testing.js';
 import type { Baseline, Repo, Stored } from '../core/records.js';
 import { counted } from '../core/wording.js';
 import type { Outcome } from '../corruptions/rejection.js';
@@ -141,7 +142,7 @@ async function screenInBatches(
   return new Map(
     records.flatMap(({ id, functions }) =>
       functions.map(({ function_id, outcome, failing, route }) => {
-        const isFast = route === 'swap' || route === 'import' || outcome === 'not_covered';
+        const isFast = isFastVerdict({ route, outcome });
         return [
           function_id,
           { outcome, failing: failing.length, fast_screening_id: isFast ? id : null, is_checked: !isFast },

@@ -29,6 +29,14 @@ export function testFilesOf({ repo, baseline }: Known, tree: Tree): { code: stri
   return { code: files.filter(isCode), data: files.filter((path) => !isCode(path)) };
 }
 
+/** The content of the files that hold the tests at these positions. */
+export function filesOfTests({ tree, baseline }: Suite, positions: number[]): Record<string, Buffer> {
+  const paths = new Set(positions.flatMap((position) => baseline.tests[position]?.id.split('::', 1) ?? []));
+  return Object.fromEntries(
+    [...paths].filter((path) => tree.has(path)).map((path) => [path, tree.read(path)]),
+  );
+}
+
 /** The part of the guard's request that is the same for every patch. */
 export function watchFacts(suite: Known, tree: Tree): Record<string, unknown> {
   const { code, data } = testFilesOf(suite, tree);

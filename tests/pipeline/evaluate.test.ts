@@ -333,7 +333,12 @@ test('a wrong key stops the run, and a full context only the attempt', async () 
   const { result } = await run('full', ({ turn }) =>
     turn ? { status: 400, message: "This model's maximum context length is 8 tokens" } : [LIST],
   );
-  expect(result).toMatchObject({ status: 'graded', solved: false, stop_reason: 'context_full' });
+  expect(result).toMatchObject({
+    status: 'graded',
+    solved: false,
+    stop_reason: 'context_full',
+    failure_kind: 'context_full',
+  });
 });
 
 test('a context that is too small for the brief is an error, not a failure', async () => {

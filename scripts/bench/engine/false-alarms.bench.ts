@@ -11,6 +11,7 @@ import { readRows } from '../../../src/db/read.js';
 import { applyRule } from '../../../src/grading/rules.js';
 import { screen } from '../../../src/index.js';
 import { openSuite, runWholeSuite, type Suite } from '../../../src/pytest/suite.js';
+import { filesOfTests } from '../../../src/pytest/watch.js';
 import { namedRepos } from '../../../src/repos/catalog.js';
 import { chooseSandbox } from '../../../src/sandbox/choose.js';
 import { checkNone, preparePackages, printTable } from './setup.js';
@@ -25,7 +26,7 @@ const NOTICED = `
 
 /** The grader itself would see that the patch gives back the original, and look no further. Here it has to. */
 async function alarmsOn(suite: Suite, target: Noticed): Promise<{ graded: string[]; unexcused: string[] }> {
-  const { tree, baseline } = suite;
+  const { tree } = suite;
   const { path, failing } = target;
   const [before, after] = [(await removal(tree, target)) as Buffer, tree.read(path)];
   const changes = [{ path, before, after }];
@@ -33,10 +34,7 @@ async function alarmsOn(suite: Suite, target: Noticed): Promise<{ graded: string
     ...(await applyRule(suite, 'watched', changes)),
     tests: failing,
   });
-  const files = failing.flatMap((position) => baseline.tests[position]?.id.split('::', 1) ?? []);
-  const tests = Object.fromEntries(
-    files.filter((file) => tree.has(file)).map((file) => [file, tree.read(file)]),
-  );
+  const tests = filesOfTests(suite, failing);
   const name = `${path}:${target.qualname.split('.').at(-1)}`;
   return {
     graded: [

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import { unfenced } from '../../core/markdown.js';
+import { UNCOMPILED } from '../../core/records.js';
 import { permittedPart } from '../../grading/permitted.js';
 import { applyRule, compileFault } from '../../grading/rules.js';
 import { otherStatements, replaceFunction } from '../../python/edit.js';
@@ -17,9 +18,7 @@ export const functionCode = z
 async function checkCompiles({ shown }: Attempt, path: string, content: Buffer): Promise<void> {
   const fault = await shown.compute(() => compileFault(shown, content));
   if (fault)
-    throw new InputError(
-      `${path} does not compile: ${fault}\nNothing was submitted, and no test run was spent.`,
-    );
+    throw new InputError(`${path}${UNCOMPILED}${fault}\nNothing was submitted, and no test run was spent.`);
 }
 
 /** Replaces one function, adds the imports and helpers that came with it, and runs the tests. */

@@ -258,6 +258,15 @@ export const EVALUATION_RECORDS = {
   human_step: humanStep,
 };
 
+/** Under grader 1 only the graded patch was stored, so that patch is the answer. */
+export const answerIdOf = ({
+  answer,
+  patch_id,
+}: Pick<z.infer<typeof attempt>, 'answer' | 'patch_id'>): string => answer?.id ?? patch_id;
+
+/** Stored tool results hold these words where a submission was refused, so they must never change. */
+export const UNCOMPILED = ' does not compile: ';
+
 export type GradeFailure = z.infer<typeof gradeFailure>;
 export type Mode = z.infer<typeof modeSchema>;
 export type ModelConfig = z.infer<typeof modelConfigSchema>;

@@ -101,6 +101,10 @@ const screening = z.object({
   ),
 });
 
+/** Whether the fast path gave a removal's verdict, and not a whole run. */
+export const isFastVerdict = ({ route, outcome }: { route: string | null; outcome: string }): boolean =>
+  route === 'swap' || route === 'import' || outcome === 'not_covered';
+
 export const TESTING_RECORDS = {
   environment,
   baseline,

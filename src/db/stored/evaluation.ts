@@ -1,5 +1,5 @@
 import type { EVALUATION_RECORDS } from '../../core/records/evaluation.js';
-import type { Stored } from '../../core/records.js';
+import { answerIdOf, type Stored, UNCOMPILED } from '../../core/records.js';
 import type { Rows, StoredPart } from './part.js';
 
 const USAGE = `input_tokens BIGINT, output_tokens BIGINT, cached_tokens BIGINT, cache_write_tokens BIGINT,
@@ -17,9 +17,7 @@ function attemptRows(attempt: Stored<'attempt'>): Rows {
   const counts = {
     turns: turns.length,
     cut_replies: turns.filter(({ finish_reason }) => finish_reason === 'length').length,
-    refused_uncompiled: calls.some(
-      ({ is_error, result }) => is_error && result.includes(' does not compile: '),
-    ),
+    refused_uncompiled: calls.some(({ is_error, result }) => is_error && result.includes(UNCOMPILED)),
     submissions: attempt.test_runs,
     // What was handed in without a run of its own counts as the last.
     graded_submission: first?.submission ?? Math.max(1, attempt.test_runs),
@@ -32,7 +30,7 @@ function attemptRows(attempt: Stored<'attempt'>): Rows {
         ...attempt.usage,
         ...counts,
         ...gate,
-        answer_id: attempt.answer?.id ?? attempt.patch_id,
+        answer_id: answerIdOf(attempt),
         whole_patch: attempt.answer?.patch,
         notes: lines(attempt.notes),
         refused_requests: lines(attempt.refused_requests ?? []),

@@ -1,4 +1,4 @@
-import type { TESTING_RECORDS } from '../../core/records/testing.js';
+import { isFastVerdict, type TESTING_RECORDS } from '../../core/records/testing.js';
 import { TRACE_TABLES } from '../../core/trace-tables.js';
 import { bulkTables, type StoredPart } from './part.js';
 
@@ -15,7 +15,7 @@ export const TESTING_PART: StoredPart<keyof typeof TESTING_RECORDS> = {
     traces:
       'id TEXT, environment_id TEXT, analysis_id TEXT, can_swap BOOL, is_partial BOOL, preloaded TEXT[]',
     screenings: `id TEXT, environment_id TEXT, function_id TEXT, outcome TEXT, route TEXT, failing INT[],
-    seconds DOUBLE`,
+    seconds DOUBLE, is_fast BOOL`,
   },
   rowsOf: {
     environment: (environment) => ({
@@ -43,7 +43,7 @@ export const TESTING_PART: StoredPart<keyof typeof TESTING_RECORDS> = {
         : [],
     }),
     screening: ({ id, environment_id, functions }) => ({
-      screenings: functions.map((row) => ({ ...row, id, environment_id })),
+      screenings: functions.map((row) => ({ ...row, id, environment_id, is_fast: isFastVerdict(row) })),
     }),
   },
   views: {
@@ -62,7 +62,7 @@ export const TESTING_PART: StoredPart<keyof typeof TESTING_RECORDS> = {
       CASE WHEN s.is_fast THEN s.id END AS fast_screening_id,
       c.id IS NOT NULL AS is_confirmed
     FROM (
-      SELECT *, route IN ('swap', 'import') OR outcome = 'not_covered' AS is_fast FROM stored.screenings
+      FROM stored.screenings
       WHERE NOT is_fast OR environment_id NOT IN (FROM stored.fallen_back)
       QUALIFY row_number() OVER (PARTITION BY environment_id, function_id ORDER BY id) = 1
     ) s

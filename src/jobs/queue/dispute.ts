@@ -1,6 +1,6 @@
 // Workers share no grades, so two can grade one patch. The first grade stands, but a second that differs calls a vote.
-import type { RecordBody, Stored } from '../../core/records.js';
-import { answerIdOf, gradeId } from '../../grading/answer.js';
+import { answerIdOf, type RecordBody, type Stored } from '../../core/records.js';
+import { gradeId } from '../../grading/answer.js';
 import { findRecord } from '../../store/records.js';
 import type { Parcel } from '../../store/shared/courier.js';
 import type { Workspace } from '../../store/workspace.js';

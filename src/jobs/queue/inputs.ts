@@ -1,7 +1,7 @@
 // The records that a job reads, and those that would save it from paying again. A worker gets no others.
 import { contentId } from '../../core/ids.js';
-import { RECORD_SCHEMAS, type RecordKind } from '../../core/records.js';
-import { answerIdOf, gradeId } from '../../grading/answer.js';
+import { answerIdOf, RECORD_SCHEMAS, type RecordKind } from '../../core/records.js';
+import { gradeId } from '../../grading/answer.js';
 import { repoCheckId } from '../../pytest/repo-checks.js';
 import { hasRecord, readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
