@@ -1,10 +1,11 @@
 -- Functions in each quartile of code lines and of harmonic centrality. Ties share a quartile, so one can be empty.
--- removable counts those whose removal fails 5 tests, and is NULL before "screen".
+-- removable counts those of the screened whose removal fails 5 tests, and is NULL before "screen".
 -- To sample from such a grid: select SET --sql "FROM functions" --stratify code_line_count,harmonic --bins 4
 SELECT
   1 + floor(local_difficulty * 4)::INT AS complexity_quartile,
   1 + floor(system_difficulty * 4)::INT AS centrality_quartile,
   count(*) AS functions,
+  count(failing_tests) AS screened,
   sum((failing_tests >= 5)::INT)::INT AS removable,
   median(code_line_count) AS median_code_lines,
   median(harmonic) AS median_harmonic

@@ -1,5 +1,6 @@
 -- The twenty functions with the highest difficulty.
 SELECT function_id, repo, qualname, code_line_count, cyclomatic, harmonic, difficulty, failing_tests
 FROM functions
+WHERE difficulty IS NOT NULL
 ORDER BY difficulty DESC, function_id
 LIMIT 20;

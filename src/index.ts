@@ -5,9 +5,11 @@
  * Bad input rejects with `InputError`. A repository that fails does not reject: it is listed in the result's
  * `failures`, and the others go on. Each stage loads its own code on first use.
  */
+
 import type { Table } from './core/table.js';
 import type { Explorer, ServeOptions } from './explorer/serve.js';
 import type { GraphOptions, GraphResult } from './formats/call-graph.js';
+import { checked } from './library/options.js';
 import type { AddOptions, AddResult } from './pipeline/add.js';
 import type { AnalyzeOptions, AnalyzeResult } from './pipeline/analyze.js';
 import type { Check } from './pipeline/doctor.js';
@@ -45,47 +47,47 @@ export type {
 
 /** Snapshots repositories into the workspace. It runs none of their code, and never writes to them. */
 export async function add(options: AddOptions): Promise<AddResult> {
-  return (await import('./pipeline/add.js')).add(options);
+  return (await import('./pipeline/add.js')).add(checked('add', options));
 }
 
 /** Measures every function and builds each call graph, without running any code. */
 export async function analyze(options: AnalyzeOptions = {}): Promise<AnalyzeResult> {
-  return (await import('./pipeline/analyze.js')).analyze(options);
+  return (await import('./pipeline/analyze.js')).analyze(checked('analyze', options));
 }
 
 /** Builds environments, runs baselines, traces the tests, and finds which of them each function's removal fails. */
 export async function screen(options: ScreenOptions = {}): Promise<ScreenResult> {
-  return (await import('./pipeline/screen.js')).screen(options);
+  return (await import('./pipeline/screen.js')).screen(checked('screen', options));
 }
 
 /** Runs one SELECT on the workspace's views. */
 export async function sql(options: SqlOptions): Promise<Table> {
-  return (await import('./pipeline/sql.js')).sql(options);
+  return (await import('./pipeline/sql.js')).sql(checked('sql', options));
 }
 
 /** Writes the result of one SELECT to a Parquet file, with its SQL types. */
 export async function sqlToParquet(
   options: SqlOptions & { out: string },
 ): Promise<{ path: string; rows: number }> {
-  return (await import('./pipeline/sql.js')).sqlToParquet(options);
+  return (await import('./pipeline/sql.js')).sqlToParquet(checked('sqlToParquet', options));
 }
 
 /** One repository's call graph as GraphML or graphology JSON. This is the command `graph`. */
 export async function callGraph(options: GraphOptions): Promise<GraphResult> {
-  return (await import('./formats/call-graph.js')).callGraph(options);
+  return (await import('./formats/call-graph.js')).callGraph(checked('callGraph', options));
 }
 
 /** Serves the explorer on 127.0.0.1, until it is closed or `signal` aborts. */
 export async function serve(options: ServeOptions = {}): Promise<Explorer> {
-  return (await import('./explorer/serve.js')).serve(options);
+  return (await import('./explorer/serve.js')).serve(checked('serve', options));
 }
 
 /** What the workspace holds. */
 export async function status(options: StageOptions = {}): Promise<Status> {
-  return (await import('./pipeline/status.js')).status(options);
+  return (await import('./pipeline/status.js')).status(checked('status', options));
 }
 
 /** Checks the programs that the stages need. */
 export async function doctor(options: StageOptions = {}): Promise<Check[]> {
-  return (await import('./pipeline/doctor.js')).doctor(options);
+  return (await import('./pipeline/doctor.js')).doctor(checked('doctor', options));
 }

@@ -1,4 +1,5 @@
 // The kinds of agent, and the spec that names one.
+import { checkName } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import type { AgentConfig } from '../core/records.js';
 import { command } from './kinds/command.js';
@@ -47,13 +48,27 @@ export function kindOf(spec: string): AgentKind {
   throw new InputError(`There is no agent "${spec}". Use one of: ${forms.join(', ')}.`);
 }
 
+/** The options that are given, and that none of these agents takes. */
+export function idleOptions(specs: string[], options: AgentOptions): (keyof AgentOptions)[] {
+  const taken = specs.flatMap((spec) => kindOf(spec).takes);
+  return KINDS.flatMap(({ takes }) => takes).filter(
+    (name) => options[name] !== undefined && !taken.includes(name),
+  );
+}
+
 /** Checks the options. Unless this is a dry run or workers will run it, it also checks that the agent could start. */
 export function configureAgent(
   spec: string,
   options: AgentOptions & { dryRun?: boolean | undefined; queue?: string | undefined },
 ): AgentConfig {
   const kind = kindOf(spec);
-  const config = { ...UNSET, ...kind.configure(spec, options), spec };
+  const version = kind.takes.includes('agentVersion') ? options.agentVersion : undefined;
+  const config = {
+    ...UNSET,
+    ...kind.configure(spec, options),
+    spec,
+    ...(version !== undefined && { version: checkName(version, 'version') }),
+  };
   if (!options.dryRun && options.queue === undefined) kind.checkReady?.(config);
   return config;
 }

@@ -8,6 +8,7 @@ export type StopReason =
   | 'test_budget'
   | 'context_full'
   | 'refused'
+  | 'blocked'
   | 'time_limit'
   | 'nonzero_exit'
   | 'finished';
@@ -16,13 +17,14 @@ export interface Turn {
   role: 'assistant';
   text: string;
   reasoning: string | null;
-  /** complete, length, refusal, context_full or error. */
+  /** complete, length, refusal, context_full, blocked or error. */
   finish_reason: string;
   /** Each request that failed on the way. */
   errors: string[];
   /** With what those requests were billed. Null where no reply came and nothing was billed. */
   usage: Usage | null;
   seconds: number;
+  served_model?: string | undefined;
 }
 
 export interface ToolUse {

@@ -1,6 +1,6 @@
 // A language model works through tools until it reaches its goal or a budget runs out.
 import type { Usage } from '../core/records.js';
-import type { Conversation, Message, Model, Offer, Reply, ToolCall } from '../models/model.js';
+import type { Conversation, Message, Model, NoReply, Offer, Reply, ToolCall } from '../models/model.js';
 import { totalUsage } from '../models/usage.js';
 import { type Episode, type StopReason, secondsSince } from './episode.js';
 import { PROMPTS } from './prompts.js';
@@ -17,11 +17,11 @@ async function takeTurn(
   conversation: Conversation,
   messages: Message[],
   offer: Offer,
-): Promise<Reply | 'context_full'> {
+): Promise<Reply | NoReply> {
   const started = performance.now();
   const errors: string[] = [];
   const billed: Usage[] = [];
-  let answer: Reply | 'context_full' | undefined;
+  let answer: Reply | NoReply | undefined;
   try {
     answer = await conversation.send(messages, offer, (message, usage) => {
       errors.push(message);
@@ -35,8 +35,9 @@ async function takeTurn(
       role: 'assistant',
       text: reply?.text ?? '',
       reasoning: reply?.reasoning ?? null,
-      finish_reason: reply?.finish ?? (answer ? 'context_full' : 'error'),
+      finish_reason: typeof answer === 'object' ? answer.finish : (answer ?? 'error'),
       errors,
+      served_model: reply?.model,
       usage: billed.length ? totalUsage(billed) : null,
       seconds: secondsSince(started),
     });
@@ -80,7 +81,8 @@ export async function runModel<E extends Episode>(
     if (episode.stopReason) return episode.stopReason;
     const only = mustSubmit(episode) ? goal.submit.schema : undefined;
     const reply = await takeTurn(episode, conversation, messages, { tools, only });
-    if (reply === 'context_full' || reply.finish === 'context_full') return 'context_full';
+    if (typeof reply === 'string') return reply;
+    if (reply.finish === 'context_full') return 'context_full';
     if (reply.finish === 'refusal') return 'refused';
     messages = await answerCalls(episode, goal, reply.toolCalls);
   }

@@ -2,7 +2,7 @@
 // It never runs the repository's code.
 import type { AnalysisRows } from '../core/analysis-tables.js';
 import { compareText, functionId } from '../core/ids.js';
-import { type Centralities, centralitiesInParallel } from './centralities.js';
+import { centralitiesInParallel } from './centralities.js';
 import { type ExtractionOptions, extractAll, type SourceFile } from './extract/pool.js';
 import { resolveCalls } from './resolve/resolve.js';
 
@@ -41,7 +41,10 @@ export async function analyzeSources(
     options.jobs,
   );
   return {
-    functions: functions.map((row, index) => Object.assign(row, graphMetrics[index] as Centralities)),
+    // A function that did not parse whole may have lost calls, so it gets no centrality either.
+    functions: functions.map((row, index) =>
+      'line_count' in row ? Object.assign(row, graphMetrics[index]) : row,
+    ),
     calls: edges.map(({ caller, callee, resolution }) => ({
       caller_id: idOf(caller),
       callee_id: idOf(callee),

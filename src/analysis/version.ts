@@ -1,2 +1,2 @@
 /** Keys stored analyses and the extraction cache. Raise it whenever the same source would give other rows. */
-export const ANALYSIS_VERSION = 5;
+export const ANALYSIS_VERSION = 6;

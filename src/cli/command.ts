@@ -5,6 +5,7 @@ import type { Table } from '../core/table.js';
 import { toJson } from '../formats/json.js';
 import { printable } from '../formats/printable.js';
 import type { RepoFailure, StageOptions } from '../index.js';
+import { PARSED } from '../library/options.js';
 import { ProgressDisplay } from './progress.js';
 
 export type CommonFlags = StageOptions & { json?: boolean };
@@ -76,7 +77,7 @@ export function defineCommand<Flags>(spec: CommandSpec<Flags>): Command {
     const signal = abortOnSignal();
     try {
       const output = await spec
-        .run(command.args, { ...flags, signal, onEvent: display.show })
+        .run(command.args, { ...flags, signal, onEvent: display.show, ...{ [PARSED]: true } })
         .finally(() => display.stop());
       await print(output, flags.json);
     } catch (error) {

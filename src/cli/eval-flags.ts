@@ -38,6 +38,10 @@ export const evalFlags = (): Option[] => [
       .makeOptionMandatory(),
     new Option('--run <name>', "the run's name; the same name and settings resume it (default: SET-AGENT)"),
     new Option(
+      '--agent-version <text>',
+      'tells apart agents that look the same, such as new weights on one server',
+    ),
+    new Option(
       '--mode <mode>',
       'remove, targeted, discovery or all (default: remove for removals, else discovery)',
     ),

@@ -19,11 +19,17 @@ function remarksOn(result: RunResult): string[] {
     stopped,
     folder,
     pending,
+    solved,
+    errors,
   } = result;
+  const share = (count: number): string => `${((100 * count) / (graded + errors)).toFixed(1)}%`;
   const remarks = [
     graded > 0 &&
       without_calls === graded &&
       'the model never called a tool. Check that its server and chat template support tools.',
+    graded > 0 &&
+      errors > 0 &&
+      `if its errors count as unsolved or as solved, the rate is ${share(solved)} to ${share(solved + errors)}.`,
     with_network &&
       `${counted(with_network, 'attempt')} had the network, and could have fetched the original code.`,
     with_refusals &&

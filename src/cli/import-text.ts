@@ -16,7 +16,7 @@ export function describeImportedResults(file: ImportedFile): string {
   const stored = file.attempts - file.added;
   return indented([
     `${file.file}: a ${file.format} with ${counted(file.attempts, 'attempt')} by ${counted(file.agents, 'agent')} at ${counted(file.problems, 'problem')} (${counts.join(', ')}).`,
-    `Added ${counted(file.added, 'attempt')} to the set ${file.set_name}.${stored ? ` The ${stored.toLocaleString('en-US')} stored before stay as they are.` : ''}`,
+    `Added ${counted(file.added, 'attempt')} to the set ${file.set_name}.${stored ? ` The ${stored.toLocaleString('en-US')} others were stored before.` : ''}`,
     ...file.notes,
   ]);
 }

@@ -6,7 +6,10 @@ export const modelFlags = (): Option[] => [
     '--base-url <url>',
     "a compatible endpoint (default: OPENAI_BASE_URL or ANTHROPIC_BASE_URL, else the provider's)",
   ),
-  new Option('--api <name>', 'for openai: responses (default at OpenAI) or chat (default elsewhere)'),
+  new Option(
+    '--api <name>',
+    'for openai: responses (default at OpenAI and Azure) or chat (default elsewhere)',
+  ),
   numberFlag('--max-iterations <n>', 'tool calls for each attempt (default: 16)'),
   numberFlag('--test-budget <n>', 'test runs for each attempt (default: 4)'),
   numberFlag('--temperature <t>', 'the sampling temperature'),

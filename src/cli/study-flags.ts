@@ -10,6 +10,9 @@ export const studyFlags = (): Option[] => [
   new Option('--flaky <policy>', 'include (default), or exclude to leave flaky problems out'),
 ];
 
+export const pooledFlag = (): Option =>
+  new Option('--pooled', 'pool agents and sets even where they cover different problems');
+
 /** A list that is split by the library, which knows where a comma belongs to SQL. */
 export const listFlag = (flags: string, description: string): Option =>
   new Option(flags, description).argParser((value: string, earlier: string[] | true = []) => [

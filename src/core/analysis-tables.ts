@@ -83,4 +83,9 @@ export const ANALYSIS_TABLES = {
 } as const;
 
 export type AnalysisTable = keyof typeof ANALYSIS_TABLES;
-export type AnalysisRows = { [T in AnalysisTable]: RowOf<(typeof ANALYSIS_TABLES)[T]>[] };
+/** A function that did not parse whole has no metrics. */
+export type AnalysisRows = {
+  [T in Exclude<AnalysisTable, 'functions'>]: RowOf<(typeof ANALYSIS_TABLES)[T]>[];
+} & {
+  functions: (RowOf<typeof FUNCTION_IDENTITY> & Partial<RowOf<typeof FUNCTION_METRICS>>)[];
+};

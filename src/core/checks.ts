@@ -20,3 +20,17 @@ export function checkChoice<T extends string>(value: string, flag: string, choic
   if (choice) return choice;
   throw new InputError(`${flag} cannot be "${value}". Use one of: ${choices.join(', ')}.`);
 }
+
+/** `maxTokens` is `--max-tokens`. */
+export const flagOf = (option: string): string => `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+
+export function checkKeys(given: object, known: readonly string[], owner: string): void {
+  const [unknown] =
+    Object.entries(given).find(([key, value]) => value !== undefined && !known.includes(key)) ?? [];
+  if (unknown === undefined) return;
+  const plain = (name: string): string => name.toLowerCase().replace(/[_-]|s$/g, '');
+  const near = known.find((name) => plain(name) === plain(unknown));
+  throw new InputError(
+    `${owner} has no option "${unknown}". ${near ? `Write ${near}` : `Use these: ${[...new Set(known)].join(', ')}`}.`,
+  );
+}

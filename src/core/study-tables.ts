@@ -20,6 +20,8 @@ export const IMPORTED_DETAILS: Column[] = [
 export const IMPORTED_COLUMNS: Column[] = [
   ...typed('VARCHAR', 'set_name', 'run', 'agent', 'problem_id', 'status', 'extra'),
   ...typed('INTEGER', 'sample'),
+  // From 1, in a row that replaces an earlier one to give it more columns.
+  ...typed('INTEGER', 'revision'),
   ...typed('BOOLEAN', 'solved'),
   ...IMPORTED_DETAILS,
 ];

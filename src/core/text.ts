@@ -1,18 +1,25 @@
+import { isAscii, isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { codeOf, InputError, messageOf } from './errors.js';
 import { iconv } from './iconv.js';
 
 const MAX_MB = 10;
+const MARKS = { fffe0000: 'utf-32', '0000feff': 'utf-32', fffe: 'utf-16', feff: 'utf-16', efbbbf: 'utf-8' };
 
-function encodingOf(bytes: Buffer): string {
-  const head = bytes.subarray(0, 4).toString('hex');
-  if (head === 'fffe0000' || head === '0000feff') return 'utf-32';
-  // UTF-16 saved without a mark shows as a zero byte in its first, ASCII, character.
-  if (/^(fffe|feff|00..|..00)/.test(head)) return 'utf-16';
-  return Buffer.from(bytes.toString('utf8')).equals(bytes) ? 'utf-8' : 'windows-1252';
+/** A byte-order mark decides. Without one, it is the encoding that the user named, else UTF-8. */
+const encodingOf = (bytes: Buffer, named = 'utf-8'): string =>
+  Object.entries(MARKS).find(([mark]) => bytes.toString('hex', 0, 4).startsWith(mark))?.[1] ?? named;
+
+/** With `\n` for every line end. A byte that does not fit the encoding becomes U+FFFD. */
+export function textOf(bytes: Buffer, named?: string): string {
+  const text = iconv()
+    .decode(bytes, encodingOf(bytes, named))
+    .replace(/^\uFEFF+/, '');
+  // DOS tools end a file with Ctrl-Z.
+  return (text.endsWith('\x1a') ? text.slice(0, -1) : text).replace(/\r\n?/g, '\n');
 }
 
-/** Reads a file that a person saved, in whatever encoding and line ending their editor chose. */
+/** Reads a file that a person saved. */
 export function readUserText(path: string): string {
   let bytes: Buffer;
   try {
@@ -26,11 +33,29 @@ export function readUserText(path: string): string {
   return decodeUserText(path, bytes);
 }
 
-export function decodeUserText(path: string, bytes: Buffer): string {
-  const text = iconv()
-    .decode(bytes, encodingOf(bytes))
-    .replace(/^\uFEFF+/, '');
-  if (text.includes('\0')) throw new InputError(`${path} is not a text file. Save it as plain text.`);
-  // DOS tools end a file with Ctrl-Z.
-  return (text.endsWith('\x1a') ? text.slice(0, -1) : text).replace(/\r\n?/g, '\n');
+/** Refuses bytes that do not fit. `flag` is given by a command that takes --encoding. */
+export function decodeUserText(
+  path: string,
+  bytes: Buffer,
+  flag?: { encoding?: string | undefined },
+): string {
+  const named = flag?.encoding;
+  if (named !== undefined && !iconv().encodingExists(named))
+    throw new InputError(
+      `--encoding cannot be "${named}". Use a name such as windows-1252, gbk or utf-16le.`,
+    );
+  const [text, encoding] = [textOf(bytes, named), encodingOf(bytes, named)];
+  if (!/^utf/i.test(encoding) && isUtf8(bytes) && !isAscii(bytes))
+    throw new InputError(
+      `${path} is UTF-8, and --encoding ${encoding} would garble it. Import it without that flag.`,
+    );
+  const at = text.search(/^utf-?8$/i.test(encoding) && isUtf8(bytes) ? /\0/ : /[\0\uFFFD]/);
+  if (at < 0) return text;
+  const isBinary = text.includes('\0');
+  const other = flag
+    ? `, or name its encoding with --encoding NAME, such as ${isBinary ? 'utf-16le' : 'windows-1252 for Western European text, or windows-1251 for Cyrillic'}`
+    : '';
+  throw new InputError(
+    `${path}, line ${text.slice(0, at).split('\n').length}: it is not a text file in ${encoding.toUpperCase()}. Save it as UTF-8 text${other}.`,
+  );
 }

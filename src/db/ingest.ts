@@ -33,7 +33,7 @@ async function ingestOne<K extends RecordKind>(
       `INSERT INTO stored.${table} BY NAME SELECT ${owner}, * FROM ${parquetSource(workspace, hash)}`,
     );
   }
-  return ROWS_OF[kind](record);
+  return ROWS_OF[kind](record, workspace);
 }
 
 export async function ingest(connection: Connection, workspace: Workspace, keys: RecordKey[]): Promise<void> {

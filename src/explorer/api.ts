@@ -112,6 +112,8 @@ export interface DifficultyMap {
   x: string;
   y: string;
   points: MapPoint[];
+  /** Which attempts its colours leave out. */
+  notices: string[];
   repos: string[];
   /** Repositories that `select` would analyse first, and so find more functions than the map shows. */
   unanalysed: string[];
@@ -157,7 +159,7 @@ export interface Neighbour {
 export interface Metric {
   name: string;
   comment: string;
-  value: number;
+  value: number | null;
   /** Mid-rank percentiles, from 0 to 1. */
   in_workspace: number | null;
   in_repo: number | null;

@@ -3,6 +3,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { checkWhole } from '../core/checks.js';
 import { codeOf, InputError } from '../core/errors.js';
+import { analyzeOutdated } from '../pipeline/analyze.js';
 import { notify, openStage, type StageOptions } from '../pipeline/stage.js';
 import { loadAssets } from './assets.js';
 import { FigureMaker } from './figure-maker.js';
@@ -55,6 +56,7 @@ export async function serve(options: ServeOptions): Promise<Explorer> {
   const stage = openStage(options);
   const { workspace, signal } = stage;
   const [limits, assets] = [limitsOf(options), loadAssets()];
+  await analyzeOutdated(stage);
   const server = createServer();
   const url = await listen(server, options.port ?? DEFAULT_PORT);
 

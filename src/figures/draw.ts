@@ -2,6 +2,7 @@
 import { checkChoice, checkWhole } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import type { Connection } from '../db/connection.js';
+import { messagesOf, type Notice } from '../pipeline/study/notices.js';
 import { openResults, openStudy, type Results, type StudyOptions } from '../pipeline/study/study.js';
 import { isReason, type Reason } from '../stats/reason.js';
 import type { Drawing, Figure, FigureOptions } from './figure.js';
@@ -45,8 +46,27 @@ export async function drawFigure(
     if (options[option] !== undefined && !figure.takes?.includes(option))
       throw new InputError(`The figure ${figure.name} takes no ${flag}. Drop it.`);
   }
-  if ('drawSet' in figure) return figure.drawSet(index, width, options);
+  if ('drawSet' in figure) {
+    const idle = (['outcome', 'errors', 'flaky'] as const).find((name) => options[name] !== undefined);
+    if (idle)
+      throw new InputError(`The figure ${figure.name} shows no rate, so it takes no --${idle}. Drop it.`);
+    return withNotices(await figure.drawSet(index, width, options));
+  }
   const study = await openStudy(await open(index), options);
-  const drawing = await figure.draw(study, { width, styles: new Styles(study.solvers.all) }, options);
-  return isReason(drawing) ? drawing : { ...drawing, caption: [drawing.caption, ...study.notes].join(' ') };
+  return withNotices(
+    await figure.draw(study, { width, styles: new Styles(study.solvers.all) }, options),
+    study.notices,
+  );
+}
+
+/** The caption ends with the notices. The spec holds them too, and so does every file that is made from it. */
+export function withNotices(drawing: Drawing | Reason, general: Notice[] = []): Drawing | Reason {
+  if (isReason(drawing)) return drawing;
+  const notices = [...(drawing.notices ?? []), ...general];
+  const caption = [drawing.caption, ...messagesOf(notices)].join(' ');
+  return {
+    spec: { ...drawing.spec, ...(notices.length > 0 && { usermeta: { notices } }) },
+    caption,
+    notices,
+  };
 }

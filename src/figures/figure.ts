@@ -1,6 +1,7 @@
 // What a figure must do. To add one, write its file in catalog/ and list it in figures.ts.
 import type { TopLevelSpec } from 'vega-lite';
 import type { Connection } from '../db/connection.js';
+import type { Notice } from '../pipeline/study/notices.js';
 import type { Study, StudyOptions } from '../pipeline/study/study.js';
 import type { Reason } from '../stats/reason.js';
 import type { Styles } from './styles.js';
@@ -27,6 +28,7 @@ export interface Drawing {
   spec: TopLevelSpec;
   /** What it shows, in a sentence or two. */
   caption: string;
+  notices?: Notice[];
 }
 
 interface About {

@@ -7,6 +7,7 @@ import { filesReadBy } from '../pipeline/query-text.js';
 import { saveFile } from '../pipeline/save-file.js';
 import { sql } from '../pipeline/sql.js';
 import { openStage } from '../pipeline/stage.js';
+import type { Notice } from '../pipeline/study/notices.js';
 import { isReason } from '../stats/reason.js';
 import { customSpec, readSpec } from './custom.js';
 import { type DrawOptions, drawFigure, figureNamed, widthOf } from './draw.js';
@@ -33,6 +34,7 @@ export interface PlotResult {
   format: ImageFormat;
   /** What the figure shows, and what was left out of it. */
   caption: string;
+  notices: Notice[];
 }
 
 type Rendered = Drawing & { svg: string };
@@ -40,9 +42,9 @@ type Rendered = Drawing & { svg: string };
 async function custom(options: PlotOptions): Promise<Rendered> {
   if (options.sql === undefined || options.spec === undefined)
     throw new InputError('A custom figure needs --sql QUERY and --spec FILE.');
-  const idle = (['set', 'where', 'outcome', 'errors', 'flaky', 'metric', 'metrics', 'runs'] as const).find(
-    (name) => options[name] !== undefined,
-  );
+  const idle = (
+    ['set', 'where', 'outcome', 'errors', 'flaky', 'pooled', 'seed', 'metric', 'metrics', 'runs'] as const
+  ).find((name) => options[name] !== undefined);
   if (idle) throw new InputError(`--${idle} does not apply to a custom figure. Put it in the query.`);
   const spec = customSpec(
     readSpec(options.spec),
@@ -88,9 +90,14 @@ export async function plot(options: PlotOptions): Promise<PlotResult> {
   );
   if (extension !== format && formats.includes(extension as ImageFormat))
     throw new InputError(`--format ${format} does not match ${options.out}. Drop --format.`);
-  const { spec, svg, caption } = await (options.figure === 'custom' ? custom : builtIn)(options);
+  const {
+    spec,
+    svg,
+    caption,
+    notices = [],
+  } = await (options.figure === 'custom' ? custom : builtIn)(options);
   const inputs = [options.spec, ...(query === undefined ? [] : filesReadBy(query, options.params, out))];
   const file = { out, usual: `figures/${options.figure}.${format}`, inputs };
   const path = saveFile(stage, file, await IMAGE_FORMATS[format](svg, spec));
-  return { path, format, caption };
+  return { path, format, caption, notices };
 }

@@ -70,16 +70,15 @@ export async function gradeAttempt(
   const problem = readRecord(workspace, 'candidate', attempt.problem_id);
   const [patch, whole] = await patchesOf(suite, problem, attempt);
 
-  const earlier =
-    round === 0
-      ? knownVerdict(suite, patch)
-      : findRecord(workspace, 'grade', gradeId(answer_id, round - 1))?.solved;
+  const before = round === 0 ? undefined : findRecord(workspace, 'grade', gradeId(answer_id, round - 1));
+  const earlier = round === 0 ? knownVerdict(suite, patch) : before?.solved;
   const runs: TestRun[] = [];
   const verdicts = (): boolean[] => runs.map(({ solved }) => solved);
   const wavers = (): boolean =>
     isDisputed || new Set([...verdicts(), ...(earlier === undefined ? [] : [earlier])]).size > 1;
   // The run that made the problem, or the baseline, counts as one of those that agree.
-  const wanted = Math.max(1, least - Number(round === 0 && earlier !== undefined));
+  const known = Number(round === 0 && earlier !== undefined);
+  const wanted = Math.max(1, least - known);
   const hasTampered = (): boolean => runs.some(({ flags }) => flags?.some(isTampering));
   // Tampering that is seen once has happened, so it gets no vote.
   while (!hasTampered() && (runs.length < wanted || (wavers() && !isDecided(verdicts()))))
@@ -110,6 +109,7 @@ export async function gradeAttempt(
     passed_shown: passedShown,
     runs: runs.length,
     passes,
+    agreeing: majority.length + known + (before?.solved === solved ? (before.agreeing ?? before.runs) : 0),
     wavered: !hasTampered() && wavers(),
   });
 }

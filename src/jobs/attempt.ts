@@ -44,7 +44,11 @@ export async function attemptJob(
     attempt.hasNetwork = suite.sandbox === 'none' && !kind.isTrusted;
     const stop_reason = await kind.run(attempt, spec);
     const body = await recordOf(attempt, { stop_reason, price: spec.price });
-    const stored = publish(workspace, 'attempt', id, { ...body, prompts: spec.prompts });
+    const stored = publish(workspace, 'attempt', id, {
+      ...body,
+      prompts: spec.prompts,
+      ...(spec.endpoint !== spec.agent.base_url && { moved_to: spec.endpoint ?? '' }),
+    });
     unstored = undefined;
     return stored;
   };

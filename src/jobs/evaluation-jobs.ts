@@ -12,6 +12,7 @@ export const EVALUATION_SPECS = [
     prompts: idSchema.optional(),
     endpoint: z.string().nullable(),
     price: priceSchema.nullable(),
+    served_model: z.string().optional(),
     grade_runs: count,
   }),
   z.object({

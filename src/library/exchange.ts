@@ -1,4 +1,5 @@
 // To and from other tools' formats.
+
 import type { ExportOptions, ExportResult } from '../formats/exports/export.js';
 import type {
   ImportedProblems,
@@ -6,6 +7,7 @@ import type {
   ImportProblemsResult,
 } from '../formats/problems/import-problems.js';
 import type { ImportedFile, ImportResultsOptions } from '../formats/results/import-results.js';
+import { checked } from './options.js';
 
 export type {
   ExportOptions,
@@ -19,15 +21,19 @@ export type {
 
 /** Adds other tools' attempts to the view `results`. A fault in any file stores nothing. This is the command `import results`. */
 export async function importResults(options: ImportResultsOptions): Promise<{ files: ImportedFile[] }> {
-  return (await import('../formats/results/import-results.js')).importResults(options);
+  return (await import('../formats/results/import-results.js')).importResults(
+    checked('importResults', options),
+  );
 }
 
 /** Makes a set from each file of Breakpoint's problems, or of SWE-bench or SWE-smith instances. This is the command `import problems`. */
 export async function importProblems(options: ImportProblemsOptions): Promise<ImportProblemsResult> {
-  return (await import('../formats/problems/import-problems.js')).importProblems(options);
+  return (await import('../formats/problems/import-problems.js')).importProblems(
+    checked('importProblems', options),
+  );
 }
 
 /** Writes a set's problems or results in another tool's format. This is the command `export`. */
 export async function exportSet(options: ExportOptions): Promise<ExportResult> {
-  return (await import('../formats/exports/export.js')).exportSet(options);
+  return (await import('../formats/exports/export.js')).exportSet(checked('exportSet', options));
 }

@@ -1,10 +1,13 @@
 // From results to statistics and figures.
+
 import type { PlotOptions, PlotResult } from '../figures/plot.js';
 import type { CalibrateOptions, CalibrateResult } from '../pipeline/study/calibrate.js';
 import type { CompareOptions, CompareResult } from '../pipeline/study/compare.js';
 import type { StatsOptions, StatsResult } from '../pipeline/study/stats.js';
 import type { ReportOptions, ReportResult } from '../report/report.js';
+import { checked } from './options.js';
 
+export type { Notice } from '../pipeline/study/notices.js';
 export type {
   CalibrateOptions,
   CalibrateResult,
@@ -20,25 +23,25 @@ export type {
 
 /** Solve rates with their intervals, or pass@k, a regression, correlations or curves. A figure that the data cannot give is null, beside a `reason`. */
 export async function stats(options: StatsOptions = {}): Promise<StatsResult> {
-  return (await import('../pipeline/study/stats.js')).stats(options);
+  return (await import('../pipeline/study/stats.js')).stats(checked('stats', options));
 }
 
 /** A paired test of two runs or agents on the problems that both tried. */
 export async function compare(options: CompareOptions): Promise<CompareResult> {
-  return (await import('../pipeline/study/compare.js')).compare(options);
+  return (await import('../pipeline/study/compare.js')).compare(checked('compare', options));
 }
 
 /** Fits item response models and a model from features to difficulty, validates it, and stores its predictions. */
 export async function calibrate(options: CalibrateOptions = {}): Promise<CalibrateResult> {
-  return (await import('../pipeline/study/calibrate.js')).calibrate(options);
+  return (await import('../pipeline/study/calibrate.js')).calibrate(checked('calibrate', options));
 }
 
 /** Writes one figure as SVG, PNG, PDF, or a Vega-Lite spec with its data. */
 export async function plot(options: PlotOptions): Promise<PlotResult> {
-  return (await import('../figures/plot.js')).plot(options);
+  return (await import('../figures/plot.js')).plot(checked('plot', options));
 }
 
 /** Writes one self-contained HTML file, with every figure that the data supports. */
 export async function report(options: ReportOptions = {}): Promise<ReportResult> {
-  return (await import('../report/report.js')).report(options);
+  return (await import('../report/report.js')).report(checked('report', options));
 }

@@ -2,7 +2,8 @@
 import Anthropic from '@anthropic-ai/sdk';
 import type { Usage } from '../core/records.js';
 import { ReplyFault } from './faults.js';
-import type { Connection, Finish, Message, OpenExchange, Reply } from './model.js';
+import type { Finish, Message, OpenExchange, Reply } from './model.js';
+import { thinkingOf } from './providers/claude-thinking.js';
 import { clientOptions } from './transport.js';
 import { reportedUsage } from './usage.js';
 
@@ -13,6 +14,7 @@ interface Streamed {
   written: Map<number, string>;
   stop: Anthropic.StopReason | null;
   usage: Partial<Anthropic.MessageDeltaUsage>;
+  model?: string;
 }
 
 const FINISHES: Partial<Record<Anthropic.StopReason, Finish>> = {
@@ -36,7 +38,7 @@ async function readStream(events: AsyncIterable<Anthropic.RawMessageStreamEvent>
   const streamed: Streamed = { blocks: [], written: new Map(), stop: null, usage: {} };
   let isWhole = false;
   for await (const event of events) {
-    if (event.type === 'message_start') streamed.usage = event.message.usage;
+    if (event.type === 'message_start') ({ usage: streamed.usage, model: streamed.model } = event.message);
     if (event.type === 'content_block_start') streamed.blocks[event.index] = event.content_block;
     if (event.type === 'content_block_delta') addDelta(streamed, event);
     if (event.type === 'message_delta') {
@@ -76,6 +78,7 @@ function replyOf(streamed: Streamed): Reply {
     ),
     finish: (stop && FINISHES[stop]) || 'complete',
     usage: usageOf(streamed),
+    model: streamed.model,
   };
 }
 
@@ -107,17 +110,6 @@ const asBlock = (message: Message): Anthropic.TextBlockParam | Anthropic.ToolRes
   message.role === 'tool'
     ? { type: 'tool_result', tool_use_id: message.callId, content: message.text, is_error: message.isError }
     : { type: 'text', text: message.text };
-
-function thinkingOf({
-  thinking_budget,
-  reasoning_effort,
-}: Connection): Partial<Anthropic.MessageCreateParams> {
-  const effort = reasoning_effort as Anthropic.OutputConfig['effort'];
-  return {
-    ...(effort && { thinking: { type: 'adaptive' }, output_config: { effort } }),
-    ...(thinking_budget && { thinking: { type: 'enabled', budget_tokens: thinking_budget } }),
-  };
-}
 
 export const openExchange: OpenExchange = (connection, system) => {
   const client = new Anthropic(clientOptions(connection));

@@ -5,7 +5,7 @@ import { InfrastructureError, InputError } from '../core/errors.js';
 import type { Price } from '../core/records.js';
 import { secretsIn, withoutSecrets } from '../core/secrets.js';
 import { type Fault, readFault } from './faults.js';
-import type { Connection, Conversation, Exchange } from './model.js';
+import type { Connection, Conversation, Exchange, Reply } from './model.js';
 import { priced } from './usage.js';
 
 const TRIES = 5;
@@ -19,6 +19,8 @@ interface Terms {
   keyVariable: string;
   price: Price | null;
   signal: AbortSignal | undefined;
+  /** What the server called its model in the run's earlier attempts. */
+  served: string | undefined;
 }
 
 function explain({ kind }: Fault, said: string, { connection: { url, model }, keyVariable }: Terms): Error {
@@ -26,6 +28,10 @@ function explain({ kind }: Fault, said: string, { connection: { url, model }, ke
     return new InputError(`${url} refused the key: ${said}\nSet ${keyVariable} to a key that it accepts.`);
   if (kind === 'credit')
     return new InputError(`${url} wants payment: ${said}\nAdd credit, and run the same command again.`);
+  if (kind === 'spending_cap')
+    return new InputError(
+      `A spending cap or quota at ${url} has been reached: ${said}\nRaise it or wait until it resets, and run the same command again.`,
+    );
   if (kind === 'model')
     return new InputError(
       `${url} does not serve "${model}": ${said}\nCheck the model's name and --base-url.`,
@@ -36,6 +42,14 @@ function explain({ kind }: Fault, said: string, { connection: { url, model }, ke
     );
   }
   return new InfrastructureError(`The request to ${url} failed: ${said}`);
+}
+
+/** A router, such as openrouter/auto, chooses a model for each request. */
+function checkServed({ model: now }: Reply, { served, connection: { url, model } }: Terms): void {
+  if (!served || !now || now === served || /\b(auto|router)\b/i.test(model)) return;
+  throw new InputError(
+    `${url} now answers as "${now}", and this run's earlier attempts were made by "${served}". To evaluate the new model, add --agent-version TEXT, and give --run a new name if you use it.`,
+  );
 }
 
 export function converse(exchange: Exchange, terms: Terms): Conversation {
@@ -55,9 +69,11 @@ export function converse(exchange: Exchange, terms: Terms): Conversation {
         let fault: Fault;
         try {
           const reply = await exchange.request(offer, request.signal);
+          checkServed(reply, terms);
           hasReplied = true;
           return { ...reply, usage: priced(reply.usage, price) };
         } catch (error) {
+          if (error instanceof InputError) throw error;
           fault = readFault(request.signal.aborted ? new Error('no reply came within an hour') : error);
         } finally {
           clearTimeout(timer);
@@ -68,7 +84,7 @@ export function converse(exchange: Exchange, terms: Terms): Conversation {
         const said = withoutSecrets(fault.said, secretsIn([terms.keyVariable])).slice(0, 500);
         onFailure(said, fault.usage && priced(fault.usage, price));
         // A model that never got to answer has not failed.
-        if (fault.kind === 'context_full' && hasReplied) return 'context_full';
+        if (fault.kind === 'blocked' || (fault.kind === 'context_full' && hasReplied)) return fault.kind;
         // The jitter keeps attempts that were refused together from coming back together.
         const wait = fault.waitMs ?? FIRST_WAIT_MS * 2 ** (tried - 1) * (1 + Math.random() / 2);
         if (fault.kind !== 'passing' || tried === TRIES || wait > LONGEST_WAIT_MS)

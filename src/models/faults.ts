@@ -19,32 +19,65 @@ export class ReplyFault extends Error {
 
 export interface Fault {
   /** Only a `passing` one is worth another request. `rejected` is this request's own fault. */
-  kind: 'key' | 'credit' | 'model' | 'context_full' | 'rejected' | 'passing';
+  kind: 'key' | 'credit' | 'spending_cap' | 'blocked' | 'model' | 'context_full' | 'rejected' | 'passing';
   said: string;
   /** How long the provider asked us to wait. */
   waitMs: number | undefined;
   usage: Usage | undefined;
 }
 
-const CONTEXT_FULL =
-  /context[_ ](length|window|size|limit)|maximum context|(prompt|input) is too long|too many tokens|request_too_large/i;
-const NO_CREDIT = /insufficient_quota|credit balance|spend[_ ]limit/i;
+const anyOf = (...wordings: RegExp[]): RegExp =>
+  new RegExp(wordings.map(({ source }) => source).join('|'), 'i');
+
+const CONTEXT_FULL = anyOf(
+  /context[_ ](length|window|size|limit)|maximum context|request_too_large|too many tokens/,
+  /(prompt|input)( is| token length)? too long|prompt exceeds max|reduce the length of the messages/,
+  // Gemini, Moonshot and xAI.
+  /input token count|exceeded model token limit|exceeds the model specification|maximum prompt length/,
+  // Together and TGI.
+  /`?inputs`? (tokens \+|must have less than)/,
+  // vLLM and SGLang.
+  /maximum model length|input length .{0,40}maximum allowed length|max_tokens must be at least 1, got/,
+);
+/** Groq answers 413 where a request is larger than a minute's allowance, which says nothing of the model. */
+const RATE_LIMIT = /tokens per (minute|day)|rate_limit_exceeded/i;
+const NO_CREDIT = /insufficient_quota|credit[_ ]balance|exceeded_current_quota|credits are depleted/i;
+/** A limit that no wait of minutes lifts. Gemini names a short wait even for its daily quota. */
+const SPENDING_CAP = anyOf(
+  /spend(ing)?[_ ](limit|cap)|API usage limits|usage_limit_exceeded|billing_hard_limit/,
+  /key limit exceeded|budget_exceeded|budget has been exceeded|"quotaId":"[^"]*(PerDay|Daily)/,
+);
+const BLOCKED = anyOf(
+  /content[_ ](filter\b|filtering policy|policy|management policy)|(cyber|bio|usage)[_ ]policy|policy_?violation/,
+  /invalid_prompt.*(flagged|safety)|(flagged|safety).*invalid_prompt/,
+  /requires moderation|input was flagged|violates usage guidelines|data_inspection_failed|content exists risk/,
+);
 
 function kindOf(status: number | undefined, words: string): Fault['kind'] {
-  if (status === 401 || (status === 403 && !/moderation|flagged/i.test(words))) return 'key';
+  // OpenRouter keeps money back for the requests that are running.
+  if (/in_flight_budget/.test(words)) return 'passing';
+  if (SPENDING_CAP.test(words)) return 'spending_cap';
   if (status === 402 || NO_CREDIT.test(words)) return 'credit';
+  if (status === 401 || /valid API key|API key not valid|incorrect API key/i.test(words)) return 'key';
   if (status === 404) return 'model';
   // A server whose slots share one context answers 500 when the others have filled it, which is not this model's doing.
   if (status === 408 || status === 409 || status === 429 || (status ?? 0) >= 500) return 'passing';
-  if (CONTEXT_FULL.test(words)) return 'context_full';
+  if (BLOCKED.test(words)) return 'blocked';
+  if (CONTEXT_FULL.test(words) && !RATE_LIMIT.test(words)) return 'context_full';
+  if (status === 403) return /moderation|flagged/i.test(words) ? 'blocked' : 'key';
   return status === undefined ? 'passing' : 'rejected';
 }
 
-function waitOf(headers: Headers | undefined): number | undefined {
+function waitOf(headers: Headers | undefined, words: string): number | undefined {
   const [ms, after] = [headers?.get('retry-after-ms'), headers?.get('retry-after')];
-  return [ms && Number(ms), after && Number(after) * 1000, after && Date.parse(after) - Date.now()].find(
-    (wait): wait is number => typeof wait === 'number' && wait >= 0,
-  );
+  // Gemini has it in the body.
+  const [, delay, unit] = /retryDelay\\?":\s*\\?"([\d.]+)(m?s)/.exec(words) ?? [];
+  return [
+    ms && Number(ms),
+    after && Number(after) * 1000,
+    after && Date.parse(after) - Date.now(),
+    delay && Number(delay) * (unit === 's' ? 1000 : 1),
+  ].find((wait): wait is number => typeof wait === 'number' && wait >= 0);
 }
 
 /** "Connection error" says nothing until its causes are named. */
@@ -55,7 +88,18 @@ function withCauses(error: unknown): string {
 }
 
 export function readFault(error: unknown): Fault {
-  const { status, code, headers, usage } = (error ?? {}) as Partial<ReplyFault> & { headers?: Headers };
+  const {
+    status,
+    code,
+    headers,
+    usage,
+    error: body,
+  } = (error ?? {}) as Partial<ReplyFault> & { headers?: Headers; error?: unknown };
   const said = withCauses(error);
-  return { kind: kindOf(status, `${code} ${said}`), said, waitMs: waitOf(headers), usage };
+  // The body may quote the prompt, which is the repository's text and says nothing of the fault.
+  const details = JSON.stringify(body, (key, value) =>
+    /^(flagged_input|input|failed_generation)$/.test(key) ? undefined : value,
+  );
+  const words = `${code} ${said} ${details}`;
+  return { kind: kindOf(status, words), said, waitMs: waitOf(headers, words), usage };
 }

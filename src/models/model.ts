@@ -26,7 +26,12 @@ export interface Reply {
   toolCalls: ToolCall[];
   finish: Finish;
   usage: Usage;
+  /** The model that the server says has replied. */
+  model: string | undefined;
 }
+
+/** The provider will not answer, and another try would change nothing. `blocked` is by its content policy. */
+export type NoReply = 'context_full' | 'blocked';
 
 export interface Offer {
   tools: ToolSchema[];
@@ -54,7 +59,7 @@ export type OnFailure = (message: string, usage: Usage | undefined) => void;
 
 export interface Conversation {
   /** Throws InputError where no request can succeed, and InfrastructureError where this one did not. */
-  send(messages: Message[], offer: Offer, onFailure: OnFailure): Promise<Reply | 'context_full'>;
+  send(messages: Message[], offer: Offer, onFailure: OnFailure): Promise<Reply | NoReply>;
 }
 
 export interface Model {

@@ -20,11 +20,21 @@ export interface ModelOptions {
   reasoningEffort?: string | undefined;
   /** Default: `OPENAI_BASE_URL` or `ANTHROPIC_BASE_URL`, else the provider's own. */
   baseUrl?: string | undefined;
-  /** For `openai:`. Default: `responses` at OpenAI, and `chat` at any other endpoint. */
+  /** For `openai:`. Default: `responses` at OpenAI and Azure OpenAI, and `chat` at any other endpoint. */
   api?: string | undefined;
   /** A TOML file of prices, which come before those in `data/prices.toml`. Default: `BREAKPOINT_PRICES`. */
   prices?: string | undefined;
 }
+
+export const MODEL_OPTIONS = [
+  'temperature',
+  'maxTokens',
+  'thinkingBudget',
+  'reasoningEffort',
+  'baseUrl',
+  'api',
+  'prices',
+] as const;
 
 function readSpec(spec: string): { provider: Provider; model: string } {
   const [, name, model] = /^(\w+):(\S.*)$/.exec(spec) ?? [];
@@ -86,12 +96,13 @@ export async function openModel(
   config: ModelConfig,
   price: Price | null,
   signal?: AbortSignal,
+  served?: string,
 ): Promise<Model> {
   const { provider, model } = readSpec(config.spec);
   const load = provider.apis[config.api ?? ''];
   if (!load) throw new InputError(`This release has no API "${config.api}". Upgrade breakpoint-workbench.`);
   const { openExchange } = await load();
   const connection = { ...config, model, url: config.base_url ?? provider.url, key: checkKey(config) };
-  const terms = { connection, keyVariable: provider.keyVariable, price, signal };
+  const terms = { connection, keyVariable: provider.keyVariable, price, signal, served };
   return { start: (system) => converse(openExchange(connection, system), terms) };
 }

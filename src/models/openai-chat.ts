@@ -3,9 +3,10 @@ import OpenAI from 'openai';
 import type { Usage } from '../core/records.js';
 import { ReplyFault } from './faults.js';
 import type { Connection, Finish, Message, OpenExchange, ToolCall } from './model.js';
-import { effortOf, OPENAI_URL } from './providers/openai.js';
+import { effortOf, isOpenAi } from './providers/openai.js';
 import { clientOptions } from './transport.js';
-import { reportedUsage } from './usage.js';
+import { PromptSize } from './truncation.js';
+import { type Charge, chargeOf, reportedUsage } from './usage.js';
 
 /** What compatible servers add to OpenAI's types, or leave out of them. */
 type Failure = { message?: string; code?: unknown } | string;
@@ -13,13 +14,16 @@ type Said = OpenAI.ChatCompletionMessage & { reasoning?: unknown; reasoning_cont
 interface Completion {
   error?: Failure | null;
   choices?: { message?: Said; finish_reason?: string | null; error?: Failure | null }[];
-  usage?: OpenAI.CompletionUsage & { cost?: unknown };
+  usage?: OpenAI.CompletionUsage & Charge & { cached_tokens?: unknown; prompt_cache_hit_tokens?: unknown };
+  model?: unknown;
+  /** OpenRouter may choose another for each request, and they count tokens differently. */
+  provider?: unknown;
 }
 
 function samplingOf(connection: Connection): object {
-  const { temperature, max_tokens, url } = connection;
+  const { temperature, max_tokens } = connection;
   // OpenAI's reasoning models refuse max_tokens, and some compatible servers ignore its successor.
-  const limit = url === OPENAI_URL ? 'max_completion_tokens' : 'max_tokens';
+  const limit = isOpenAi(connection) ? 'max_completion_tokens' : 'max_tokens';
   return {
     temperature: temperature ?? undefined,
     [limit]: max_tokens ?? undefined,
@@ -33,10 +37,14 @@ function usageOf(usage: Completion['usage']): Usage {
   return reportedUsage({
     input_tokens: usage?.prompt_tokens,
     output_tokens: rest > (usage?.completion_tokens ?? Number.NaN) ? rest : usage?.completion_tokens,
-    cached_tokens: usage?.prompt_tokens_details?.cached_tokens,
+    // The second is Moonshot's, and the third is DeepSeek's.
+    cached_tokens:
+      (usage?.prompt_tokens_details?.cached_tokens ||
+        (usage?.cached_tokens ?? usage?.prompt_cache_hit_tokens)) ??
+      usage?.prompt_tokens_details?.cached_tokens,
     cache_write_tokens: usage?.prompt_tokens_details?.cache_write_tokens,
     reasoning_tokens: usage?.completion_tokens_details?.reasoning_tokens,
-    cost: usage?.cost,
+    cost: usage && chargeOf(usage),
   });
 }
 
@@ -69,21 +77,31 @@ function textOf({ content, refusal }: Said): string {
   return Array.isArray(given) ? given.map((part) => part?.text ?? '').join('') : String(given);
 }
 
+/** The server broke off the reply for a cause of its own. The last two are DeepSeek's. */
+const OUTAGES = ['error', 'abort', 'network_error', 'aborted', 'insufficient_system_resource'];
+const FINISHES: Record<string, Finish> = {
+  length: 'length',
+  content_filter: 'refusal',
+  model_length: 'context_full',
+  model_context_window_exceeded: 'context_full',
+};
+
 function readCompletion(completion: Completion | null): { message: Said; finish: Finish } {
   const choice = completion?.choices?.[0];
   const failure = completion?.error ?? choice?.error;
-  if (failure || choice?.finish_reason === 'error' || choice?.finish_reason === 'abort') {
-    const { message = 'it gave no cause', code = undefined } =
+  // Gemini adds its cause after a colon.
+  const [reason = ''] = String(choice?.finish_reason).split(':');
+  if (failure || OUTAGES.includes(reason)) {
+    const { message = `its finish_reason is ${reason}`, code = undefined } =
       typeof failure === 'string' ? { message: failure } : (failure ?? {});
     const usage = completion?.usage && usageOf(completion.usage);
     throw new ReplyFault(`the reply ended in an error: ${message}`, usage, code);
   }
-  if (!choice?.message) throw new ReplyFault(`its answer holds no message: ${JSON.stringify(completion)}`);
-  const isRefusal = choice.message.refusal || choice.finish_reason === 'content_filter';
-  return {
-    message: choice.message,
-    finish: isRefusal ? 'refusal' : choice.finish_reason === 'length' ? 'length' : 'complete',
-  };
+  // Gemini sends no message where its filter has taken out a reply or a malformed call.
+  const message =
+    choice?.message ?? (reason.endsWith('_filter') ? ({ role: 'assistant' } as Said) : undefined);
+  if (!message) throw new ReplyFault(`its answer holds no message: ${JSON.stringify(completion)}`);
+  return { message, finish: message.refusal ? 'refusal' : (FINISHES[reason] ?? 'complete') };
 }
 
 /** Fields of the server's own, which hold its reasoning and signatures, go back as they came. */
@@ -109,8 +127,13 @@ const asParam = (message: Message): OpenAI.ChatCompletionMessageParam =>
 export const openExchange: OpenExchange = (connection, system) => {
   const client = new OpenAI(clientOptions(connection));
   const history: OpenAI.ChatCompletionMessageParam[] = [{ role: 'system', content: system }];
+  const size = new PromptSize();
+  size.add(system);
   return {
-    add: (messages) => void history.push(...messages.map(asParam)),
+    add(messages) {
+      history.push(...messages.map(asParam));
+      for (const { text } of messages) size.add(text);
+    },
     async request({ tools, only }, signal) {
       const completion: Completion | null = await client.chat.completions.create(
         {
@@ -125,13 +148,21 @@ export const openExchange: OpenExchange = (connection, system) => {
       const { message, finish } = readCompletion(completion);
       const toolCalls = toolCallsOf(message, history.length);
       const reasoning = message.reasoning_content ?? message.reasoning;
+      const usage = usageOf(completion.usage);
+      if (!completion.provider && size.wasCut(usage.input_tokens, JSON.stringify(tools), !only)) {
+        const said = `the server cut the prompt to ${usage.input_tokens} tokens. For Ollama, raise OLLAMA_CONTEXT_LENGTH`;
+        throw new ReplyFault(said, usage, 'context_length_exceeded');
+      }
       history.push(remembered(message, toolCalls));
+      size.add(toolCalls.map((call) => asJsonObject(call.arguments)).join(''));
+      if (reasoning || textOf(message).includes('</think>')) size.addReasoning();
       return {
         text: textOf(message),
         reasoning: typeof reasoning === 'string' && reasoning ? reasoning : null,
         toolCalls,
         finish,
-        usage: usageOf(completion.usage),
+        usage,
+        model: typeof completion.model === 'string' ? completion.model : undefined,
       };
     },
   };

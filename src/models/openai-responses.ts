@@ -7,13 +7,14 @@ import { ReplyFault } from './faults.js';
 import type { Message, OpenExchange, Reply } from './model.js';
 import { effortOf } from './providers/openai.js';
 import { clientOptions } from './transport.js';
-import { reportedUsage } from './usage.js';
+import { type Charge, chargeOf, reportedUsage } from './usage.js';
 
 type Response = OpenAI.Responses.Response;
 
 function usageOf({ usage }: Response): Usage {
   return reportedUsage({
     ...usage,
+    cost: usage && chargeOf(usage as Charge),
     cached_tokens: usage?.input_tokens_details?.cached_tokens,
     cache_write_tokens: usage?.input_tokens_details?.cache_write_tokens,
     reasoning_tokens: usage?.output_tokens_details?.reasoning_tokens,
@@ -52,6 +53,7 @@ function replyOf(response: Response): Reply {
     ),
     finish: isRefusal ? 'refusal' : response.status === 'incomplete' ? 'length' : 'complete',
     usage: usageOf(response),
+    model: response.model,
   };
 }
 

@@ -34,12 +34,14 @@ function readPrices(file: string): Map<string, Price> {
   return prices;
 }
 
-/** By the whole spec or the model's name, and only exactly: two snapshots of one model can differ in price. */
+/** By the whole spec or the model's name. A dated name that is not listed has the price of the name without its date. */
 export function findPrice(spec: string, file = process.env.BREAKPOINT_PRICES): Price | null {
-  for (const path of [...(file ? [file] : []), packagePath('data', 'prices.toml')]) {
-    const prices = readPrices(path);
-    const price = prices.get(spec) ?? prices.get(spec.slice(spec.indexOf(':') + 1));
-    if (price) return price;
+  const tables = [...(file ? [file] : []), packagePath('data', 'prices.toml')].map(readPrices);
+  for (const name of [spec, spec.replace(/[-@]20\d\d-?\d\d-?\d\d$/, '')]) {
+    for (const prices of tables) {
+      const price = prices.get(name) ?? prices.get(name.slice(name.indexOf(':') + 1));
+      if (price) return price;
+    }
   }
   return null;
 }

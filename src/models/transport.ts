@@ -1,11 +1,31 @@
 // The options that every SDK's client is given.
-import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch } from 'undici';
+import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, Response } from 'undici';
 import { REQUEST_TIMEOUT_MS } from './conversation.js';
 import type { Connection } from './model.js';
 
 // Node's own fetch gives up on a reply after five minutes, which a model that reasons, or runs on a CPU, can take.
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
 const dispatchers: { local?: Dispatcher; remote?: Dispatcher } = {};
+
+/** The SDKs look for `{error: {message}}`, and lose any other body. Gemini's is in an array, and SGLang's is flat. */
+function plainError(text: string): string {
+  try {
+    const [body] = [JSON.parse(text)].flat();
+    if (typeof body.error === 'object' && body.error !== null) return JSON.stringify(body);
+    return JSON.stringify({ error: { ...body, message: body.message ?? body.error ?? body.detail ?? text } });
+  } catch {
+    return text;
+  }
+}
+
+const fetchWithPlainErrors: typeof fetch = async (...request) => {
+  const response = await fetch(...request);
+  if (response.status < 400) return response;
+  return new Response(plainError(await response.text()), {
+    status: response.status,
+    headers: response.headers,
+  });
+};
 
 export function clientOptions({ url, key }: Connection): object {
   const place = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname) ? 'local' : 'remote';
@@ -17,7 +37,7 @@ export function clientOptions({ url, key }: Connection): object {
     timeout: REQUEST_TIMEOUT_MS,
     // They print what they cannot parse, which may quote the key.
     logLevel: 'off',
-    fetch,
+    fetch: fetchWithPlainErrors,
     fetchOptions: { dispatcher: dispatchers[place] },
   };
 }

@@ -49,7 +49,23 @@ function costOf(usage: Usage, price: Price): number | null {
   return dollars / 1e6;
 }
 
-/** One request's usage with its cost. What the endpoint says that it charged comes before any table. */
+/** What some endpoints add to their usage. */
+export interface Charge {
+  cost?: unknown;
+  is_byok?: unknown;
+  cost_details?: { upstream_inference_cost?: unknown } | null;
+  cost_in_usd_ticks?: unknown;
+}
+
+/** With the user's own key (BYOK), OpenRouter's `cost` is only its fee. xAI counts in ticks. */
+export function chargeOf({ cost, is_byok, cost_details, cost_in_usd_ticks: ticks }: Charge): unknown {
+  const upstream = cost_details?.upstream_inference_cost;
+  if (typeof cost !== 'number') return typeof ticks === 'number' ? ticks / 1e10 : undefined;
+  if (typeof upstream !== 'number') return is_byok ? undefined : cost;
+  return (is_byok ?? upstream > cost) ? cost + upstream : cost;
+}
+
+/** What the endpoint says that it charged comes before any table, unless that is 0 for a model that has a price. */
 export function priced(usage: Usage, price: Price | null): Usage {
-  return { ...usage, cost: usage.cost ?? (price && costOf(usage, price)) };
+  return { ...usage, cost: usage.cost || ((price && costOf(usage, price)) ?? usage.cost) };
 }

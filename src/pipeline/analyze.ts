@@ -2,10 +2,12 @@ import { sum } from '../core/collections.js';
 import { startTask } from '../core/progress.js';
 import type { Repo } from '../core/records.js';
 import { counted } from '../core/wording.js';
+import { withIndex } from '../db/read.js';
 import { analysisId } from '../jobs/keys.js';
 import { namedRepos } from '../repos/catalog.js';
 import { findRecord, hasRecord } from '../store/records.js';
 import { analysisPool, type QueueOptions } from './executors.js';
+import { outdatedIn } from './outdated.js';
 import { forRepo, notify, type RepoFailure, runStage, type Stage, type StageOptions } from './stage.js';
 
 export interface AnalyzeOptions extends StageOptions, QueueOptions {
@@ -48,6 +50,17 @@ export async function analyzeMissing(
     ),
   );
   return failures;
+}
+
+/** An earlier release may have misread some code. Its analyses are made again before anything is read from them. */
+export async function analyzeOutdated(stage: Stage): Promise<void> {
+  const names = await withIndex(stage.workspace, outdatedIn);
+  if (names.length === 0) return;
+  for (const { repo, message } of await analyzeMissing(stage, namedRepos(stage.workspace, names)))
+    notify(
+      stage,
+      `${repo} keeps the metrics of an earlier release, as it could not be analysed again. ${message}`,
+    );
 }
 
 export function analyze(options: AnalyzeOptions): Promise<AnalyzeResult> {

@@ -1,3 +1,4 @@
+import { flagOf } from '../core/checks.js';
 import { groupBy, tally } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import type { Stored } from '../core/records.js';
@@ -15,7 +16,7 @@ import {
 } from './problems/datasets.js';
 import { checkFillable, checkFilled } from './problems/groups.js';
 import { problemMaker } from './problems/maker.js';
-import { type LlmOptions, writing } from './problems/methods/llm.js';
+import { LLM_OPTIONS, type LlmOptions, writing } from './problems/methods/llm.js';
 import type { Method } from './problems/methods/method.js';
 import { mutating } from './problems/methods/mutate.js';
 import { removing } from './problems/methods/remove.js';
@@ -107,8 +108,11 @@ export function corrupt(options: CorruptOptions): Promise<CorruptResult> {
         `The set "${set.name}" holds problems that are already made. Evaluate them: breakpoint eval ${shellWord(set.name)} --agent SPEC`,
       );
     }
-    if (options.model !== undefined && recipe.method !== 'llm')
-      throw new InputError('--model writes bugs. Add --method llm, or leave it out.');
+    const idle = LLM_OPTIONS.find((name) => options[name] !== undefined);
+    if (idle && recipe.method !== 'llm')
+      throw new InputError(
+        `${flagOf(idle)} is for a model that writes bugs. Add --method llm, or leave it out.`,
+      );
     const method = METHODS[recipe.method](recipe, options);
     const { members } = set;
     const reserve = await reserveOf(workspace, set);

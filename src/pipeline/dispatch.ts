@@ -90,7 +90,12 @@ export async function dispatch(
     const advance = startTask(stage.onEvent, `${run.name}: attempts`, run.missing.length);
 
     const make = async ({ attempt_id, ...planned }: OpenRun['plan'][number]): Promise<void> => {
-      const terms = { endpoint: run.request.agent.base_url, price: run.price, grade_runs: limits.gradeRuns };
+      const terms = {
+        endpoint: run.request.agent.base_url,
+        price: run.price,
+        served_model: run.servedModel,
+        grade_runs: limits.gradeRuns,
+      };
       const record = await executor.run({
         kind: 'attempt',
         ...planned,

@@ -1,4 +1,7 @@
+import { idleOptions, kindOf } from '../agents/agents.js';
 import type { AgentOptions } from '../agents/kinds/kind.js';
+import { checkKeys, flagOf } from '../core/checks.js';
+import { InputError } from '../core/errors.js';
 import type { Mode } from '../core/records.js';
 import type { QueueOptions, SandboxOptions } from './executors.js';
 import type { StageOptions } from './stage.js';
@@ -40,4 +43,38 @@ export interface SweepOptions extends RunOptions {
   mode?: Mode | 'all' | undefined;
   /** Each agent runs at each of these, in place of `maxIterations` and `testBudget`. */
   budgets?: Pick<AgentOptions, 'maxIterations' | 'testBudget'>[] | undefined;
+}
+
+const GATE = ['expectTools', 'forbidTools', 'toolOrder'] as const;
+
+/** Refuses an option that would do nothing, since its user would take the results for those of that setting. */
+export function checkUsed(specs: string[], options: SweepOptions): void {
+  const { budgets = [] } = options;
+  const kinds = specs.map(kindOf);
+  for (const budget of budgets) checkKeys(budget, ['maxIterations', 'testBudget'], 'A budget');
+  const overruled = (['maxIterations', 'testBudget'] as const).find(
+    (name) => options[name] !== undefined && budgets.length > 0 && budgets.every((budget) => name in budget),
+  );
+  if (overruled) throw new InputError(`--budgets replaces ${flagOf(overruled)}. Give only one of them.`);
+  // oracle, noop and search never have the network, so to ask for none is no mistake.
+  const isShut = kinds.every(({ isTrusted, isInteractive }) => isTrusted && !isInteractive);
+  const network = options.network === false && !isShut ? false : undefined;
+  const lacks = (name: keyof AgentOptions): boolean => !kinds.some(({ takes }) => takes.includes(name));
+  const [idle] = [
+    ...idleOptions(specs, { ...options, network, openNetwork: options.openNetwork || undefined }).map(
+      (name) => (name === 'network' ? 'noNetwork' : name),
+    ),
+    ...(budgets.length > 0 &&
+    (lacks('testBudget') ||
+      (lacks('maxIterations') && new Set(budgets.map(({ testBudget }) => testBudget)).size < budgets.length))
+      ? ['budgets']
+      : []),
+    ...GATE.filter((name) => options[name] !== undefined && lacks('tools')),
+    ...(options.out !== undefined && !kinds.some(({ isInteractive }) => isInteractive) ? ['out'] : []),
+  ];
+  if (idle === undefined) return;
+  const names = [...new Set(kinds.map(({ name }) => name))].join(' or ');
+  throw new InputError(
+    `${flagOf(idle)} does nothing for the agent ${names}. Leave it out. "breakpoint eval --help" says which agents take it.`,
+  );
 }

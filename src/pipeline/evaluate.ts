@@ -10,13 +10,13 @@ import { readRecord } from '../store/records.js';
 import { dispatch, type Ending, type Limits } from './dispatch.js';
 import type { EvaluateOptions, SweepOptions } from './eval-options.js';
 import { testPool } from './executors.js';
+import { gradeFurther, readyRepos } from './grade-further.js';
 import { prepareFolder, shareOut, withinReach } from './human.js';
 import { type OpenRun, priceFor, withProgress } from './run-progress.js';
 import { type RunRequest, requestRuns } from './run-requests.js';
 import { RUN_SUMMARY, type RunSummary } from './run-summary.js';
 import { startRuns } from './runs.js';
-import { ensureBaseline } from './screening.js';
-import { forRepo, notify, type RepoFailure, runStage, type Stage } from './stage.js';
+import { notify, type RepoFailure, runStage, type Stage } from './stage.js';
 
 export interface RunResult extends RunSummary, Ending {
   /** For `human`, the folder of the problem that is next. */
@@ -53,21 +53,6 @@ export function limitsOf(options: SweepOptions, requests: RunRequest[]): Limits 
   };
 }
 
-/** The ids of the repositories whose environment builds and whose baseline still holds. */
-export async function readyRepos(
-  stage: Stage,
-  executor: Executor,
-  repos: Repo[],
-  failures: RepoFailure[],
-): Promise<Set<string>> {
-  const ready = await Promise.all(
-    repos.map((repo) =>
-      forRepo(stage, failures, repo.name, () => ensureBaseline(stage, executor, repo).then(() => repo.id)),
-    ),
-  );
-  return new Set(ready.filter((id) => id !== undefined));
-}
-
 /** No model is paid for a problem whose tests cannot run. */
 async function withReadyProblems(
   stage: Stage,
@@ -97,9 +82,6 @@ async function withReadyProblems(
 export function sweep(options: SweepOptions): Promise<SweepResult> {
   return runStage(options, async (stage) => {
     const { workspace } = stage;
-    // JavaScript lets it through, and whoever passes it does not expect to pay.
-    if ('dryRun' in options && options.dryRun)
-      throw new InputError('--dry-run is a flag of the command eval, and no option here. Nothing was run.');
     const requests = await requestRuns(stage, options);
     const limits = limitsOf(options, requests);
     const isTrusted = requests.every(({ agent }) => kindOf(agent.spec).isTrusted);
@@ -117,10 +99,13 @@ export function sweep(options: SweepOptions): Promise<SweepResult> {
     for (const warning of new Set(warnings.flat())) notify(stage, warning);
 
     const planned = await withProgress(stage, await startRuns(stage, requests), options.prices);
-    for (const { name, plan, missing } of planned) {
+    for (const { name, agent, plan, missing } of planned) {
       const done = plan.length - missing.length;
       if (done)
-        notify(stage, `${name}: reusing ${counted(done, 'attempt')} made earlier with the same settings.`);
+        notify(
+          stage,
+          `${name}: reusing ${counted(done, 'attempt')} made earlier with the same settings.${kindOf(agent.spec).billing ? ' If the agent has changed since, add --agent-version TEXT.' : ''}`,
+        );
     }
     const failures: RepoFailure[] = [];
     const endings = await pool(async (executor) => {
@@ -138,6 +123,7 @@ export function sweep(options: SweepOptions): Promise<SweepResult> {
         shares.map(({ jobs }) => jobs),
         limits,
       );
+      await gradeFurther(stage, executor, planned, limits.gradeRuns, failures);
       const folders = shares.map(
         ({ jobs, next }) =>
           next &&
@@ -157,6 +143,6 @@ export function sweep(options: SweepOptions): Promise<SweepResult> {
 
 export async function evaluate(options: EvaluateOptions): Promise<EvaluateResult> {
   if (options.mode !== undefined) checkChoice(options.mode, '--mode', modeSchema.options);
-  const { runs, failures } = await sweep({ ...options, agents: [options.agent], budgets: undefined });
+  const { runs, failures } = await sweep({ ...options, agents: [options.agent] });
   return { ...(runs[0] as RunResult), failures };
 }

@@ -1,10 +1,9 @@
 // Keeps sets apart: what one set holds, another may not take.
-import { z } from 'zod';
-import { type Member, memberSchema, type Stored } from '../core/records.js';
+import type { Member, Stored } from '../core/records.js';
 import type { Connection } from '../db/connection.js';
 import { rowsOf, withIndex } from '../db/read.js';
-import { readBlob } from '../store/blobs.js';
 import { listRecords } from '../store/records.js';
+import { readReserve } from '../store/sets.js';
 import type { Workspace } from '../store/workspace.js';
 import type { Holds, Selected } from './selection.js';
 import { namedSet } from './sets.js';
@@ -66,8 +65,7 @@ export async function withoutExcluded(
 
 /** The rows that may refill a set's cells, in order. An exclusion binds both ways, and long after `select`. */
 export async function reserveOf(workspace: Workspace, set: Stored<'set'>): Promise<Member[]> {
-  if (!set.refill) return [];
-  const reserve = z.array(memberSchema).parse(JSON.parse(readBlob(workspace, set.refill.reserve).toString()));
+  const reserve = readReserve(workspace, set);
   if (reserve.length === 0) return reserve;
   const later = listRecords(workspace, 'set').flatMap(({ name, apart_from = [] }) =>
     apart_from.filter((other) => other.set === set.name).map(({ by }) => ({ set: name, by })),

@@ -3,15 +3,14 @@ import { kindOf } from '../agents/agents.js';
 import { groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { contentId } from '../core/ids.js';
-import { startTask } from '../core/progress.js';
 import type { Grade, Run } from '../core/records.js';
 import { readRows } from '../db/read.js';
 import { GRADER_VERSION } from '../grading/answer.js';
 import { checkGradeRuns } from '../grading/vote.js';
-import { listRecords, publish, readRecord } from '../store/records.js';
+import { listRecords, publish } from '../store/records.js';
 import { graderOf } from './earlier-runs.js';
-import { readyRepos } from './evaluate.js';
 import { type QueueOptions, type SandboxOptions, withTestPool } from './executors.js';
+import { gradeAll } from './grade-further.js';
 import { type RepoFailure, runStage, type Stage, type StageOptions } from './stage.js';
 
 export interface RegradeOptions extends StageOptions, SandboxOptions, QueueOptions {
@@ -93,36 +92,28 @@ export function regrade(options: RegradeOptions): Promise<RegradeResult> {
     const grade_runs = checkGradeRuns(options.gradeRuns);
     const made = await readRows<Made>(workspace, MADE, { runs: runs.map(({ name }) => name).join('\n') });
     const result: RegradeResult = { patches: 0, changed: [], flagged: [], brought_forward: [], failures: [] };
-    const ready = await withTestPool(stage, { ...options, runsModelCode }, async (executor) => {
-      const repos = [...new Set(made.map(({ repo_id }) => repo_id))].map((id) =>
-        readRecord(workspace, 'repo', id),
-      );
-      const ready = await readyRepos(stage, executor, repos, result.failures);
-      const answers = groupBy(
-        made.filter(({ repo_id }) => ready.has(repo_id)),
-        ({ answer_id }) => answer_id,
-      );
-      const advance = startTask(stage.onEvent, 'grading again', answers.size);
-      const waiting = answers.values();
-      const work = async (): Promise<void> => {
-        for (const before of waiting) {
-          const [{ attempt_id, problem_id, round: latest }] = before as [Made];
-          // To bring a run forward, a grade that today's grader has given is enough. So a stop loses nothing.
-          const isEnough = before.every(({ run }) => isEarlier(run));
-          const round = latest === null ? 0 : latest + Number(!isEnough);
-          noteChange(
-            result,
-            before,
-            await executor.run({ kind: 'grade', problem_id, attempt_id, round, grade_runs }),
-          );
-          advance();
-        }
+    const answers = [...groupBy(made, ({ answer_id }) => answer_id).values()];
+    const gradings = answers.map((before) => {
+      const [{ attempt_id, problem_id, repo_id, round: latest }] = before as [Made];
+      // To bring a run forward, a grade that today's grader has given is enough. So a stop loses nothing.
+      const isEnough = before.every(({ run }) => isEarlier(run));
+      return {
+        attempt_id,
+        problem_id,
+        repo_id,
+        round: latest === null ? 0 : latest + Number(!isEnough),
+        grade_runs,
       };
-      await Promise.all(Array.from({ length: executor.capacity().cores }, work));
-      return ready;
     });
+    const grades = await withTestPool(stage, { ...options, runsModelCode }, (executor) =>
+      gradeAll(stage, executor, gradings, result.failures),
+    );
+    for (const [at, grade] of grades.entries()) if (grade) noteChange(result, answers[at] as Made[], grade);
+    const unfinished = new Set(
+      answers.flatMap((before, at) => (grades[at] ? [] : before.map(({ run }) => run))),
+    );
     for (const run of runs.filter(({ name }) => isEarlier(name))) {
-      if (made.some((one) => one.run === run.name && !ready.has(one.repo_id))) continue;
+      if (unfinished.has(run.name)) continue;
       const { name, set_name, agent, mode, rules } = run;
       const part = { name, set_name, agent, mode, rules, plan: [], grader_version: GRADER_VERSION };
       publish(workspace, 'run', contentId('run', part), part);

@@ -1,6 +1,7 @@
 // How far planned runs have come. Attempts are found by id, since another run may have made them.
 import { kindOf } from '../agents/agents.js';
 import { sum } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
 import type { Price, Run } from '../core/records.js';
 import { rowsOf, withIndex } from '../db/read.js';
 import { findPrice } from '../models/prices.js';
@@ -17,6 +18,8 @@ export interface OpenRun extends PlannedRun {
   costs: number[];
   /** Their sum, with the cost of tries that were cut short. */
   spent: number;
+  /** What the server called its model in the attempts that are made, if that was always the same. */
+  servedModel: string | undefined;
 }
 
 interface Known {
@@ -26,10 +29,12 @@ interface Known {
   has_failed: boolean;
   cost: number | null;
   lost: number;
+  served_model: string | null;
+  moved_to: string | null;
 }
 
 const KNOWN = `
-  SELECT w.attempt_id, a.id IS NOT NULL AS is_made, g.solved IS NOT NULL AS is_graded, coalesce(e.has_failed, false) AS has_failed, a.cost,
+  SELECT w.attempt_id, a.id IS NOT NULL AS is_made, g.solved IS NOT NULL AS is_graded, coalesce(e.has_failed, false) AS has_failed, a.cost, a.served_model, a.moved_to,
     coalesce(e.lost, 0) AS lost
   FROM (SELECT unnest(string_split($ids, ',')) AS attempt_id UNION SELECT attempt_id FROM stored.plans WHERE run = $run) w
   LEFT JOIN stored.attempts a ON a.id = w.attempt_id
@@ -40,6 +45,17 @@ const KNOWN = `
 
 export const priceFor = (spec: string, file: string | undefined): Price | null =>
   kindOf(spec).billing === 'priced' ? findPrice(spec, file) : null;
+
+/** A finished run would ask nothing of another server, and its results would pass for that server's. */
+function checkEndpoint({ name, agent, request, plan }: PlannedRun, known: Known[]): void {
+  const wanted = request.agent.base_url;
+  const wasAsked = wanted === agent.base_url || known.some(({ moved_to }) => moved_to === (wanted ?? ''));
+  const graded = new Set(known.flatMap((row) => (row.is_graded ? row.attempt_id : [])));
+  if (wasAsked || plan.some(({ attempt_id }) => !graded.has(attempt_id))) return;
+  throw new InputError(
+    `The run "${name}" was finished on another endpoint, so nothing would be asked of this one. To evaluate this server, give --run a new name. "breakpoint stats" shows the stored results.`,
+  );
+}
 
 export function withProgress(
   stage: Stage,
@@ -55,6 +71,8 @@ export function withProgress(
       const made = new Set(rows.filter(({ is_made }) => is_made).map(({ attempt_id }) => attempt_id));
       const lateness = (id: string): number => (known.get(id)?.has_failed ? 1 : made.has(id) ? -1 : 0);
       const costs = rows.flatMap(({ cost }) => cost ?? []);
+      checkEndpoint(run, rows);
+      const served = [...new Set(rows.flatMap(({ served_model }) => served_model ?? []))];
       open.push({
         ...run,
         price: priceFor(run.agent.spec, prices),
@@ -62,6 +80,7 @@ export function withProgress(
           .filter(({ attempt_id }) => !known.get(attempt_id)?.is_graded)
           .sort((a, b) => lateness(a.attempt_id) - lateness(b.attempt_id)),
         made,
+        servedModel: served.length === 1 ? served[0] : undefined,
         costs,
         spent: sum(costs) + sum(rows.map(({ lost }) => lost)),
       });

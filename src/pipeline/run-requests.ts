@@ -7,7 +7,7 @@ import { canonicalJson } from '../core/ids.js';
 import { type AgentConfig, type Mode, modeSchema, type Rules } from '../core/records.js';
 import { counted } from '../core/wording.js';
 import { readRows } from '../db/read.js';
-import type { SweepOptions } from './eval-options.js';
+import { checkUsed, type SweepOptions } from './eval-options.js';
 import { namedSet, noProblemsIn } from './sets.js';
 import { notify, type Stage } from './stage.js';
 
@@ -116,9 +116,10 @@ export async function requestRuns(stage: Stage, options: SweepOptions): Promise<
   const { name: set_name } = namedSet(stage.workspace, options.set);
   const specs = [...new Set(options.agents)];
   if (specs.length === 0) throw new InputError('Name an agent with --agent.');
+  checkUsed(specs, options);
   const configs = specs.flatMap((spec) => configsOf(spec, options));
   const setsNetwork = options.network === false || options.openNetwork || options.allowHost?.length;
-  if (setsNetwork && configs.some(({ agent }) => !agent.command))
+  if (setsNetwork && configs.some(({ agent }) => !agent.command && !kindOf(agent.spec).isTrusted))
     notify(
       stage,
       '--no-network, --allow-host and --open-network apply only to a command. The column had_network tells of every other agent.',

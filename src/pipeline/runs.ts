@@ -5,6 +5,7 @@ import { checkName } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import { canonicalJson, contentId } from '../core/ids.js';
 import { modeSchema, type Run } from '../core/records.js';
+import { shellWord } from '../core/wording.js';
 import { readRows } from '../db/read.js';
 import { GRADER_VERSION } from '../grading/answer.js';
 import { attemptId } from '../jobs/keys.js';
@@ -21,18 +22,38 @@ export interface PlannedRun extends Run {
 
 const WORDS: Record<string, string> = {
   spec: 'agent',
-  harness: "the agent's file or variables",
+  harness: "the agent's files or variables",
+  version: '--agent-version',
   command: 'network, time limit, variables or mounts',
 };
 
-/** The endpoint is left out: a server that moves to another port does not start another run. */
 function settingsOf({ set_name, agent, mode, rules }: Run | RunRequest): Record<string, unknown> {
-  return { set: set_name, ...agent, base_url: null, mode, ...rules };
+  return { set: set_name, version: undefined, ...agent, mode, ...rules };
 }
 
+/** Local servers answer to any model name. So another endpoint is another run, unless the user names the run. */
 function differences(run: Run, request: RunRequest): string[] {
   const [had, wanted] = [settingsOf(run), settingsOf(request)];
-  return Object.keys(wanted).filter((key) => canonicalJson(had[key]) !== canonicalJson(wanted[key]));
+  return Object.keys(wanted).filter(
+    (key) =>
+      canonicalJson(had[key]) !== canonicalJson(wanted[key]) &&
+      (key !== 'base_url' || request.name === undefined),
+  );
+}
+
+/** A new run costs money, so the user hears why a run that looks the same was not resumed. */
+function explainNewRun(stage: Stage, name: string, request: RunRequest, runs: Run[]): void {
+  for (const run of runs) {
+    const [changed, ...others] = differences(run, request);
+    const why = {
+      base_url: `was made at another endpoint. If that server has only moved, stop and add: --run ${shellWord(run.name)}`,
+      harness: "was made before the agent's files or variables changed.",
+    }[changed ?? ''];
+    if (why && others.length === 0) {
+      notify(stage, `"${name}" is a new run, because "${run.name}" ${why}`);
+      return;
+    }
+  }
 }
 
 function nameFor(request: RunRequest, runs: Run[], siblings: Run[]): string {
@@ -78,6 +99,7 @@ function planRun(stage: Stage, request: RunRequest, runs: Run[], siblings: Run[]
     );
   }
   checkGrader(stage, run, runs);
+  if (!begun && request.name === undefined) explainNewRun(stage, name, request, runs);
   if (agent.base_url !== request.agent.base_url) {
     notify(
       stage,

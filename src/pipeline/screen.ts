@@ -3,13 +3,14 @@ import type { Repo } from '../core/records.js';
 import { withIndex } from '../db/read.js';
 import type { Params } from '../db/user-query.js';
 import type { Executor } from '../jobs/executor.js';
-import { analysisId } from '../jobs/keys.js';
+import { analysisId, traceId } from '../jobs/keys.js';
 import { checkedBaseline } from '../pytest/repo-checks.js';
 import { namedRepos } from '../repos/catalog.js';
+import { hasRecord } from '../store/records.js';
 import { analyzeMissing } from './analyze.js';
 import { type QueueOptions, type SandboxOptions, withTestPool } from './executors.js';
 import { queryText } from './query-text.js';
-import { ensureBaseline, isBaselineChecked, listTargets, screenMissing } from './screening.js';
+import { ensureBaseline, ensureTrace, isBaselineChecked, listTargets, screenMissing } from './screening.js';
 import { resolveSelection } from './selection.js';
 import { forRepo, type RepoFailure, runStage, type Stage, type StageOptions } from './stage.js';
 
@@ -47,10 +48,14 @@ async function screenRepo(
   const targets = (await listTargets(stage, repo, analysisId(repo))).filter(({ function_id }) =>
     isWanted(function_id),
   );
+  const isTraced = hasRecord(stage.workspace, 'trace', traceId(repo, analysisId(repo)));
   const isDone =
-    targets.length > 0 && targets.every(({ is_screened, is_checked }) => is_screened && is_checked);
+    isTraced &&
+    targets.length > 0 &&
+    targets.every(({ is_screened, is_checked }) => is_screened && is_checked);
   if (!isDone || !isBaselineChecked(stage, repo)) await ensureBaseline(stage, executor, repo);
   const { baseline } = checkedBaseline(stage.workspace, repo.environment_id);
+  if (!isTraced && targets.length > 0) await ensureTrace(stage, executor, repo, analysisId(repo));
   const screened = await screenMissing(stage, executor, repo, analysisId(repo), targets);
   return {
     repo: repo.name,

@@ -1,13 +1,12 @@
 import { InputError } from '../core/errors.js';
-import { canonicalJson, contentId } from '../core/ids.js';
+import { canonicalJson } from '../core/ids.js';
 import type { Member, RecordBody, Stored } from '../core/records.js';
 import { shellWord } from '../core/wording.js';
 import { putBlob } from '../store/blobs.js';
 import { withLock } from '../store/lock.js';
 import { findRecord, hasRecord, listRecords, publish } from '../store/records.js';
+import { setId } from '../store/sets.js';
 import type { Workspace } from '../store/workspace.js';
-
-export const setId = (name: string): string => contentId('set', name);
 
 export function namedSet(workspace: Workspace, name: string): Stored<'set'> {
   const set = findRecord(workspace, 'set', setId(name));

@@ -5,6 +5,7 @@ import { rowsOf, withIndex } from '../db/read.js';
 import { type Params, runUserQuery, writeUserQuery } from '../db/user-query.js';
 import { draftPath } from '../store/atomic.js';
 import { prepareOutput } from '../store/outputs.js';
+import { outdatedIn } from './outdated.js';
 import { filesReadBy, queryText } from './query-text.js';
 import { notify, openStage, type StageOptions } from './stage.js';
 
@@ -21,7 +22,7 @@ async function withQuery<T>(
 ): Promise<T> {
   const stage = openStage(options);
   const text = queryText(options.query);
-  return withIndex(stage.workspace, async (index) => {
+  const read = async (index: Connection): Promise<T> => {
     const interrupt = (): void => index.interrupt();
     stage.signal.addEventListener('abort', interrupt);
     const result = await run(index, text, options.params ?? {}).finally(() =>
@@ -40,7 +41,14 @@ async function withQuery<T>(
         `Not analysed yet: ${waiting.map(({ name }) => name).join(', ')}. Run "breakpoint analyze".`,
       );
     return result;
-  });
+  };
+  // Nearly always nothing is outdated, and then the index is opened only once.
+  const first = await withIndex(stage.workspace, async (index) =>
+    (await outdatedIn(index)).length ? undefined : [await read(index)],
+  );
+  if (first) return first[0] as T;
+  await (await import('./analyze.js')).analyzeOutdated(stage);
+  return withIndex(stage.workspace, read);
 }
 
 export function sql(options: SqlOptions): Promise<Table> {

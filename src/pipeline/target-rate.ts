@@ -1,4 +1,4 @@
-// `select --target-solve-rate`: a seeded sample of a pool that the current calibration expects an agent to solve at a wanted rate.
+// `select --target-solve-rate`: a seeded sample of a pool that a calibration expects an agent to solve at a wanted rate.
 import { checkWhole } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import type { DifficultyModel, Stored } from '../core/records.js';
@@ -6,7 +6,7 @@ import { counted } from '../core/wording.js';
 import { chanceOfSolving, predictKnown } from '../stats/difficulty-model.js';
 import { type Candidate, meanChance, tiltedSample } from '../stats/tilted-sample.js';
 import type { StageOptions } from './stage.js';
-import { currentCalibration } from './study/calibration-store.js';
+import { calibrationFor } from './study/calibration-choice.js';
 import { expressionsIn, type Relation } from './study/expressions.js';
 import { functionFeatures, problemFeatures, readFeatures } from './study/features.js';
 import { resolveName, someNames } from './study/solvers.js';
@@ -82,16 +82,12 @@ export async function sampleToTarget(
   if (!(rate >= 0 && rate <= 1))
     throw new InputError(`--target-solve-rate must be from 0 to 1, such as 0.3, not ${rate}.`);
   const count = checkWhole(options.count, '--count') ?? 100;
-  return withResults(options, async (results, { workspace }) => {
-    const calibration = currentCalibration(workspace);
-    if (!calibration)
-      throw new InputError(
-        '--target-solve-rate needs a model of difficulty. Run "breakpoint calibrate" first.',
-      );
+  return withResults(options, async (results, stage) => {
+    const calibration = await calibrationFor(stage, results, options.for);
     const model = pool.holds === 'problems' ? calibration.problem_model : calibration.function_model;
     if (!model)
       throw new InputError(
-        `The latest calibration predicts nothing for ${pool.holds}. Run "breakpoint calibrate", which says why.`,
+        `The calibration predicts nothing for ${pool.holds}. Run "breakpoint calibrate", which says why.`,
       );
     const solver = solverIn(calibration, options.for);
     const relation =

@@ -27,6 +27,7 @@ const BEFORE_STAR = new Set([
   'lambda',
   'case',
 ]);
+const BEFORE_TYPE = new Set([':', '->', '|', '=']);
 const GENERIC_KEYWORDS = new Set(['def', 'class', 'type']);
 
 function spelling(tokens: readonly Token[], index: number, previous: string): string {
@@ -34,6 +35,8 @@ function spelling(tokens: readonly Token[], index: number, previous: string): st
   const next = tokens[index + 1];
   switch (kind) {
     case 'name':
+      // In an annotation the grammar takes `List[str]` for a whole type, and then refuses `or None` after it.
+      if (next?.text === '[' && BEFORE_TYPE.has(previous) && !KEYWORDS.has(text)) return '(X)';
       if (text !== 'type') return KEYWORDS.has(text) ? text : 'X';
       return next?.kind === 'name' && !KEYWORDS.has(next.text) ? text : 'X';
     case 'operator':

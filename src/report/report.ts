@@ -1,5 +1,6 @@
 import { rowsOf } from '../db/read.js';
 import { saveFile } from '../pipeline/save-file.js';
+import type { Notice } from '../pipeline/study/notices.js';
 import { openStudy, type StudyOptions, withResults } from '../pipeline/study/study.js';
 import { prepareOutput } from '../store/outputs.js';
 import { page } from './page.js';
@@ -16,12 +17,13 @@ export interface ReportResult {
   sets: string[];
   /** Every figure of every set. One that was not drawn has the reason. */
   figures: { set: string; figure: string; reason: string | null }[];
+  notices: (Notice & { set: string })[];
 }
 
 export function report(options: ReportOptions): Promise<ReportResult> {
   return withResults(options, async (results, stage) => {
     const { signal } = stage;
-    await openStudy(results, options);
+    await openStudy(results, { ...options, isAdjusted: true });
     // A wrong path should be told before the figures are drawn.
     if (options.out !== undefined) prepareOutput(options.out);
     const rows = await rowsOf<{ set_name: string }>(
@@ -36,6 +38,7 @@ export function report(options: ReportOptions): Promise<ReportResult> {
       path: saveFile(stage, { out: options.out, usual: 'report.html' }, page(sections)),
       sets: sections.map(({ set }) => set),
       figures: sections.flatMap(({ set, figures }) => figures.map((figure) => ({ set, ...figure }))),
+      notices: sections.flatMap(({ set, notices }) => notices.map((notice) => ({ set, ...notice }))),
     };
   });
 }

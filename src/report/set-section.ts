@@ -1,5 +1,6 @@
 // One set's part of the report. Sets freeze their own percentiles, so they never share a figure.
 import { InputError } from '../core/errors.js';
+import { withNotices } from '../figures/draw.js';
 import type { Drawing, Figure } from '../figures/figure.js';
 import { FIGURES } from '../figures/figures.js';
 import { renderSvg } from '../figures/render.js';
@@ -8,10 +9,10 @@ import { WIDTHS } from '../figures/theme.js';
 import { titleOf } from '../figures/wording.js';
 import { sentence } from '../formats/sheets/sheet.js';
 import { rateSheet } from '../formats/sheets/stats.js';
+import type { Notice } from '../pipeline/study/notices.js';
 import { solveRates } from '../pipeline/study/rate-table.js';
 import { openStudy, type Results, type Study, type StudyOptions } from '../pipeline/study/study.js';
 import { isReason, type Reason } from '../stats/reason.js';
-import { alerts } from './alerts.js';
 import { Html, html, sheetTable, table } from './html.js';
 import { provenance } from './provenance.js';
 
@@ -20,6 +21,7 @@ export interface SetSection {
   anchor: string;
   body: Html;
   figures: { figure: string; reason: string | null }[];
+  notices: Notice[];
 }
 
 /** Long text that no figure reads. The rest is copied into memory once, since each figure reads it again. */
@@ -37,6 +39,8 @@ const BULKY = [
   'stratum',
 ];
 const MAX_OPEN_ROWS = 30;
+/** These explain the numbers. Any other notice is a warning. */
+const QUIET = ['filter', 'not_a_model'];
 
 async function drawAll(
   figure: Figure,
@@ -44,7 +48,9 @@ async function drawAll(
   options: StudyOptions,
 ): Promise<{ title: string; drawing: Drawing | Reason }[]> {
   if ('drawSet' in figure)
-    return [{ title: figure.title, drawing: await figure.drawSet(study.index, WIDTHS[2], options) }];
+    return [
+      { title: figure.title, drawing: withNotices(await figure.drawSet(study.index, WIDTHS[2], options)) },
+    ];
   const canvas = { width: WIDTHS[2], styles: new Styles(study.solvers.all) };
   const asReason = (error: unknown): Reason => {
     if (error instanceof InputError) return { reason: error.message };
@@ -56,7 +62,7 @@ async function drawAll(
   for (const variant of variants.length ? variants : [{}]) {
     const title = variant.metric ? `${figure.title}: ${titleOf(variant.metric)}` : figure.title;
     const drawing = await figure.draw(study, canvas, variant).catch(asReason);
-    drawn.push({ title, drawing });
+    drawn.push({ title, drawing: withNotices(drawing) });
   }
   return drawn;
 }
@@ -71,7 +77,11 @@ export async function setSection(
     options,
     [...results.columns.keys()].filter((name) => !BULKY.includes(name)),
   );
-  const rates = rateSheet(await solveRates(study, {}));
+  const listed = await solveRates(study, {});
+  const rates = rateSheet(listed);
+  const notices = study.notices.map(
+    ({ kind, message }) => html`<p class="${QUIET.includes(kind) ? 'quiet' : 'alert'}">${message}</p>\n`,
+  );
   const [shown, missing, figures]: [Html[], string[][], SetSection['figures']] = [[], [], []];
   for (const figure of FIGURES) {
     options.signal?.throwIfAborted();
@@ -84,14 +94,15 @@ export async function setSection(
         );
     }
   }
-  const listing = sheetTable({ ...rates, notes: [...study.notes, ...rates.notes] });
+  const listing = sheetTable(rates);
   const body = html`<section id="${anchor}">
 <h2>Set ${options.set}</h2>
-${await alerts(study)}
+${notices}
+${study.hasChecks && html`<p class="quiet">oracle and noop are checks, not models. oracle restores the original code and should solve everything. noop changes nothing and should solve nothing.</p>`}
 ${rates.rows.length > MAX_OPEN_ROWS ? html`<details><summary>The rates of all ${rates.rows.length} runs</summary>${listing}</details>` : listing}
 ${shown}
 ${missing.length > 0 && html`<details><summary>Figures that this data does not support</summary>${table(['Figure', 'Why'], missing, 2)}</details>`}
 ${await provenance(study.index, options.set)}
 </section>`;
-  return { set: options.set, anchor, body, figures };
+  return { set: options.set, anchor, body, figures, notices: [...study.notices, ...listed.notices] };
 }

@@ -15,15 +15,17 @@ export interface Filter {
   python: string;
   /** Gets a line such as "GET http://example.com/path" or "CONNECT example.com:443". */
   onRefused(request: string): void;
+  onAllowed?(): void;
 }
 
 const SOCKET = 'proxy.sock';
 
-function createProxy({ hosts, onRefused }: Filter): Server {
+function createProxy({ hosts, onRefused, onAllowed }: Filter): Server {
   return new Server({
     prepareRequestFunction({ request, hostname, port, isHttp }) {
       const host = `${hostname}:${port}`;
       if (isAllowed(hosts, host)) {
+        onAllowed?.();
         // The user's own proxy may be the only way to the outside.
         const url = `${isHttp ? 'http' : 'https'}://${host}`;
         return { upstreamProxyUrl: isOnThisMachine(host) ? null : getProxyForUrl(url) };

@@ -14,7 +14,16 @@ export interface Correlation {
 
 type Column = readonly (number | null)[];
 
-function centred(values: Numbers): Float64Array {
+export const noCorrelation = (n: number, reason: string): Correlation => ({
+  n,
+  pearson: null,
+  pearson_p: null,
+  spearman: null,
+  spearman_p: null,
+  reason,
+});
+
+export function centred(values: Numbers): Float64Array {
   const centre = mean(values);
   return Float64Array.from(values).map((value) => value - centre);
 }
@@ -24,9 +33,9 @@ const prepared = (values: Numbers): [values: Float64Array, ranks: Float64Array] 
   centred(midRanks(values).ranks),
 ];
 
-function cosine(a: Float64Array, b: Float64Array): [r: number, p: number] {
+/** For two centred columns. */
+export function cosine(a: Float64Array, b: Float64Array, df = a.length - 2): [r: number, p: number] {
   const r = Math.max(-1, Math.min(1, dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b))));
-  const df = a.length - 2;
   return [r, Math.abs(r) === 1 ? 0 : twoSidedT(r * Math.sqrt(df / (1 - r * r)), df)];
 }
 
@@ -43,9 +52,8 @@ export function correlations(columns: readonly Column[]): Correlation[][] {
     const shared = (column: Column): number[] =>
       (isWhole ? column : column.filter((_, at) => first[at] !== null && second[at] !== null)) as number[];
     const [a, b] = [shared(first), shared(second)];
-    const none = { n: a.length, pearson: null, pearson_p: null, spearman: null, spearman_p: null };
-    if (a.length < 3) return { ...none, reason: 'fewer than 3 problems have both values' };
-    if (isConstant(a) || isConstant(b)) return { ...none, reason: 'one of them is constant' };
+    if (a.length < 3) return noCorrelation(a.length, 'fewer than 3 problems have both values');
+    if (isConstant(a) || isConstant(b)) return noCorrelation(a.length, 'one of them is constant');
     const [x, y] = [whole.get(a) ?? prepared(a), whole.get(b) ?? prepared(b)];
     const [[pearson, pearson_p], [spearman, spearman_p]] = [cosine(x[0], y[0]), cosine(x[1], y[1])];
     return { n: a.length, pearson, pearson_p, spearman, spearman_p, reason: null };

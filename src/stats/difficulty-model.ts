@@ -1,4 +1,5 @@
 // From features to Rasch difficulty, and from there to the chance that a solver succeeds.
+import { groupBy } from '../core/collections.js';
 import type { DifficultyModel } from '../core/records.js';
 import { logistic } from './distributions.js';
 import { PRECISION } from './irt-system.js';
@@ -11,7 +12,7 @@ import { columnOf, type Features, termsFor } from './terms.js';
 
 /**
  * A predicted difficulty is uncertain, so logistic(ability - difficulty) would be too sure of itself. The link
- * is therefore fitted to the responses, on predictions that each problem had no part in.
+ * is therefore fitted to the responses, on predictions in which neither the problem nor its family had a part.
  */
 function fitLink(responses: Responses, predicted: Numbers): Pick<DifficultyModel, 'slope' | 'offsets'> {
   const design = emptyDesign(responses.solvers + 1, 2, responses.trials, responses.successes);
@@ -31,12 +32,14 @@ export function fitDifficultyModel(
   responses: Responses,
   difficulty: Numbers,
   features: Features,
+  families: readonly string[],
 ): DifficultyModel | Reason {
   const terms = termsFor(features);
   if (terms.length === 0) return { reason: 'no feature varies among the problems' };
   const ridge = fitRidge(
     terms.map((term) => columnOf(term, features)),
     difficulty,
+    [...groupBy(families.keys(), (at) => families[at]).values()].filter(({ length }) => length > 1),
   );
   return {
     intercept: ridge.intercept,
@@ -58,10 +61,17 @@ export function predictDifficulty(model: DifficultyModel, features: Features, ro
 export const chanceOfSolving = (model: DifficultyModel, solver: number, difficulty: number): number =>
   logistic((model.offsets[solver] as number) - model.slope * difficulty);
 
-/** Null for a row that has none of the model's features, where the mean would pass for a prediction. */
+/**
+ * Null for a row that has none of the model's numbers, where the mean would pass for a prediction. A model that has
+ * only text, such as the repository, needs a value that it has seen.
+ */
 export function predictKnown(model: DifficultyModel, features: Features, rows: number): (number | null)[] {
-  const used = [...new Set(model.terms.map(({ feature }) => feature))].map((name) => features[name] ?? []);
-  return Array.from(predictDifficulty(model, features, rows), (value, row) =>
-    used.some((column) => (column[row] ?? null) !== null) ? value : null,
-  );
+  const numeric = model.terms.filter(({ kind }) => kind === 'linear' || kind === 'log');
+  const isKnown = (row: number): boolean =>
+    numeric.length > 0
+      ? numeric.some(({ feature }) => typeof features[feature]?.[row] === 'number')
+      : model.terms.some(
+          ({ feature, kind, level }) => kind === 'level' && features[feature]?.[row] === level,
+        );
+  return Array.from(predictDifficulty(model, features, rows), (value, row) => (isKnown(row) ? value : null));
 }

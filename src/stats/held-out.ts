@@ -1,7 +1,7 @@
 // Cross-validation of the difficulty model, beside a baseline that knows only the solver.
 import { groupBy, sum } from '../core/collections.js';
 import { seededOrder } from '../core/random.js';
-import { chanceOfSolving, fitDifficultyModel, predictDifficulty } from './difficulty-model.js';
+import { chanceOfSolving, fitDifficultyModel, predictDifficulty, predictKnown } from './difficulty-model.js';
 import { fitRasch } from './irt.js';
 import { addAt, mean } from './moments.js';
 import { isReason, type Reason } from './reason.js';
@@ -23,8 +23,8 @@ export interface HeldOut {
   folds: number;
   baseline: Score;
   model: Score;
-  /** Each problem's difficulty, from the fold that left it out. */
-  predicted: Float64Array;
+  /** Each problem's difficulty, from the fold that left it out. Null where it has none of that model's features. */
+  predicted: (number | null)[];
 }
 
 /** Lists of problems. Those with one label stay together, and the largest groups go first, each to the emptiest fold. */
@@ -51,8 +51,13 @@ function solverRates({ solvers, solver, trials, successes }: Responses): Float64
   return solved.map((count, who) => count / (tried[who] as number));
 }
 
-export function heldOut(responses: Responses, features: Features, folds: number[][]): HeldOut | Reason {
-  const predicted = new Float64Array(responses.problems);
+export function heldOut(
+  responses: Responses,
+  features: Features,
+  families: readonly string[],
+  folds: number[][],
+): HeldOut | Reason {
+  const predicted = new Array<number | null>(responses.problems).fill(null);
   const tally = (): { areas: number[]; chances: Float64Array } => ({
     areas: [],
     chances: new Float64Array(responses.solver.length),
@@ -62,18 +67,24 @@ export function heldOut(responses: Responses, features: Features, folds: number[
     const rest = folds.filter((other) => other !== fold).flat();
     const [train, test] = [ofProblems(responses, rest), ofProblems(responses, fold)];
     const { ability, difficulty } = fitRasch(train);
-    const fitted = fitDifficultyModel(train, difficulty, featuresOfRows(features, rest));
+    const fitted = fitDifficultyModel(
+      train,
+      difficulty,
+      featuresOfRows(features, rest),
+      rest.map((at) => families[at] as string),
+    );
     // A fold whose training problems are all alike can only predict their mean.
     const model = isReason(fitted) ? undefined : fitted;
     const guesses = model
       ? predictDifficulty(model, featuresOfRows(features, fold), fold.length)
       : new Float64Array(fold.length).fill(mean(difficulty));
+    const known = model ? predictKnown(model, featuresOfRows(features, fold), fold.length) : [];
     const rates = solverRates(train);
     const [alone, together] = [new Float64Array(test.solver.length), new Float64Array(test.solver.length)];
     eachCell(test, (cell, at) => {
       const [who, guess, problem] = [test.solver[cell] as number, guesses[at] as number, fold[at] as number];
       const original = (responses.starts[problem] as number) + cell - (test.starts[at] as number);
-      predicted[problem] = guess;
+      predicted[problem] = known[at] ?? null;
       // Solvers with equal records must stay tied, whatever the order in which their sums were taken.
       alone[cell] = Math.fround(ability[who] as number);
       together[cell] = (alone[cell] as number) - guess;

@@ -1,5 +1,5 @@
 // Ridge regression on centred columns, with the penalty that predicts best when each row is left out in turn.
-import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
+import { EigenvalueDecomposition, Matrix, solve } from 'ml-matrix';
 import { dot, mean, type Numbers } from './moments.js';
 
 export interface RidgeFit {
@@ -12,7 +12,23 @@ export interface RidgeFit {
 
 export const PENALTIES: number[] = [0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000];
 
-export function fitRidge(columns: readonly Float64Array[], target: Numbers): RidgeFit {
+/** The misses of a group's rows when all of them are left out: (I - ZZ')⁻¹ r, solved on whichever side of Z is smaller. */
+function missesTogether(z: Matrix, residuals: number[]): number[] {
+  const r = Matrix.columnVector(residuals);
+  if (z.rows <= z.columns) return solve(Matrix.eye(z.rows).sub(z.mmul(z.transpose())), r).getColumn(0);
+  const inner = Matrix.eye(z.columns).sub(z.transpose().mmul(z));
+  return z
+    .mmul(solve(inner, z.transpose().mmul(r)))
+    .add(r)
+    .getColumn(0);
+}
+
+/** The rows of each of the `groups` are left out together. */
+export function fitRidge(
+  columns: readonly Float64Array[],
+  target: Numbers,
+  groups: readonly number[][] = [],
+): RidgeFit {
   const [n, intercept] = [target.length, mean(target)];
   const y = Float64Array.from(target).map((value) => value - intercept);
   const gram = new Matrix(columns.map((first) => columns.map((second) => dot(first, second))));
@@ -35,8 +51,24 @@ export function fitRidge(columns: readonly Float64Array[], target: Numbers): Rid
         leverage[row] = (leverage[row] as number) + shrink * value * value;
       }
     });
-    const misses = (base: number): Float64Array =>
-      y.map((value, row) => (value - (fitted[row] as number)) / (1 - base - (leverage[row] as number)));
+    const misses = (base: number): Float64Array => {
+      const residuals = y.map((value, row) => value - (fitted[row] as number));
+      const all = residuals.map((value, row) => value / (1 - base - (leverage[row] as number)));
+      const scaled = (row: number): number[] => [
+        Math.sqrt(base),
+        ...rotated.map(
+          (column, axis) => (column[row] as number) / Math.sqrt((spreads[axis] as number) + penalty),
+        ),
+      ];
+      for (const rows of groups.filter(({ length }) => length < n)) {
+        const together = missesTogether(
+          new Matrix(rows.map(scaled)),
+          rows.map((row) => residuals[row] as number),
+        );
+        for (const [at, row] of rows.entries()) all[row] = together[at] as number;
+      }
+      return all;
+    };
     const withIntercept = misses(1 / n);
     return { penalty, weights, misses, error: dot(withIntercept, withIntercept) };
   });

@@ -27,7 +27,7 @@ async function run(agent: string, options: Partial<EvaluateOptions> = {}) {
     run: name,
     sandbox: SANDBOX,
     gradeRuns: 1,
-    openNetwork: SANDBOX === 'none' && options.network === undefined,
+    openNetwork: SANDBOX === 'none' && agent.startsWith('command') && options.network === undefined,
     ...options,
   });
   const [result] = await rows('FROM results WHERE run = $name', { name });
@@ -226,7 +226,7 @@ describe('a command', () => {
   test('that cannot start is an error, and one that runs out of time is graded as it stands', async () => {
     expect((await run('command:no-such-agent')).result).toMatchObject({
       status: 'error',
-      error: expect.stringMatching(/code 127 and changed no source[\s\S]*not found/),
+      error: expect.stringMatching(/never started.*code 127[\s\S]*not found/),
     });
     expect((await run(`command:${REPAIR}; exit 75`)).result.status).toBe('error');
     const slow = await run(`command:sed -i.bak 's|pass$|${BODY}|' ${FILE}; sleep 60`, { timeLimit: 2 });

@@ -11,12 +11,19 @@ test.each([
   ['utf-8', true],
   ['utf-16le', true],
   ['utf-16be', true],
-  ['utf-16le', false],
-  ['utf-16be', false],
+  ['utf-8', false],
   ['utf-32le', true],
-  ['windows-1252', false],
 ])('%s with CRLF reads like a clean file (mark: %s)', (encoding, addBOM) => {
   expect(read(iconv.encode(TEXT.replaceAll('\n', '\r\n'), encoding, { addBOM }))).toBe(TEXT);
+});
+
+test.each([
+  ['utf-16le', 1],
+  ['windows-1251', 2],
+])('%s without a mark is refused at line %i', (encoding, line) => {
+  expect(() => read(iconv.encode('SELECT\n"я"', encoding))).toThrow(
+    `line ${line}: it is not a text file in UTF-8`,
+  );
 });
 
 test('binary, oversized and missing files are refused by name', () => {

@@ -33,7 +33,7 @@ test('calls and centralities reach the views', async () => {
   const edges = `SELECT a.qualname || '>' || b.qualname AS edge, is_static, is_observed FROM calls
     JOIN functions a ON a.function_id = caller_id JOIN functions b ON b.function_id = callee_id ORDER BY 1`;
   expect(await rows(edges)).toEqual(
-    ['middle>leaf', 'top>middle'].map((edge) => ({ edge, is_static: true, is_observed: false })),
+    ['middle>leaf', 'top>middle'].map((edge) => ({ edge, is_static: true, is_observed: null })),
   );
   expect(
     await rows("SELECT harmonic, covering_tests, failing_tests FROM functions WHERE qualname = 'top'"),

@@ -5,7 +5,7 @@ import { decimal, percent } from '../../src/explorer/page/numbers.js';
 import { difficultyMap, region, regionSchema } from '../../src/explorer/views/map.js';
 import { attemptsWhere, prepareViews } from '../../src/explorer/views/prepare.js';
 
-test("a function's rate counts a shared attempt once, and no error, check or problem of several corruptions", async () => {
+test("a run's rate counts no error or problem of several corruptions, and a shared attempt is listed once", async () => {
   const snapshot = await Snapshot.open(null);
   onTestFinished(() => snapshot.retire());
   await prepareViews(snapshot);
@@ -17,8 +17,9 @@ test("a function's rate counts a shared attempt once, and no error, check or pro
     ('error', 'b', NULL, 1, false), ('several', 'b', true, 2, false), ('check', 'oracle', true, 1, true)
   ) t(attempt_id, run, solved, n_corruptions, is_check)`);
   const axes = regionSchema.parse({ x: 'code_line_count', y: 'harmonic' });
-  expect((await difficultyMap(snapshot, axes)).points).toMatchObject([{ graded: 2, solved: 1 }]);
-  expect((await region(snapshot, axes)).rows).toMatchObject([{ graded: 2, solve_rate: 0.5 }]);
+  expect((await difficultyMap(snapshot, { ...axes, run: 'b' })).points).toMatchObject([
+    { graded: 2, solved: 1 },
+  ]);
   expect((await region(snapshot, { ...axes, run: 'a' })).rows).toMatchObject([{ graded: 1, solve_rate: 1 }]);
   const listed = await attemptsWhere(snapshot, 'function_id = $id', 'f');
   expect([listed.total, listed.items[0]?.runs]).toEqual([5, 'a, b']);

@@ -94,7 +94,7 @@ const LOG = {
 const known = { functions: async () => [], idsOfSet: async () => new Set<string>() };
 
 const results = (path: string) =>
-  withInput(path, async (file) => {
+  withInput(path, {}, async (file) => {
     for (const { solved } of completed(
       path,
       await RESULT_FORMATS.find(({ detect }) => detect(file)).read(file, {}, known),
@@ -104,7 +104,7 @@ const results = (path: string) =>
   });
 
 const tasks = (path: string) =>
-  withInput(path, (file) => {
+  withInput(path, {}, (file) => {
     for (const task of readInstances(file)) {
       expect(Object.values(patchFeatures(task, fixOf(task))).filter(Number.isNaN)).toEqual([]);
       for (const change of task.changes)
@@ -180,7 +180,7 @@ const READERS: [string, string | Buffer | object, (path: string) => unknown][] =
   [
     "Breakpoint's problems",
     [{ repo: { name: 'r', url: 'u' }, fpath: 'a.py', function_name: 'f', corruption: { code: 'x' } }],
-    (path) => withInput(path, readBreakpointProblems),
+    (path) => withInput(path, {}, readBreakpointProblems),
   ],
   [
     'instances',

@@ -1,62 +1,7 @@
 // One suite for every API, through its real SDK and the real loop, against a scripted server on loopback.
-import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { z } from 'zod';
-import { Episode, type Turn } from '../../src/agents/episode.js';
-import { runModel } from '../../src/agents/model-loop.js';
-import { defineTool } from '../../src/agents/tools/tool.js';
-import { configureModel, type ModelOptions, openModel, PROVIDERS } from '../../src/models/models.js';
-import { type Call, type ScriptedReply, scriptedModel } from '../support/model-server.js';
-
-const KEY = 'dummy-key-for-tests';
-const PRICE = { input: 2, output: 10, cached_input: 0.5 };
-const DONE: Call[] = [['done', {}]];
-const ECHO: Call = ['echo', { text: 'hello' }];
-
-const echo = defineTool({
-  name: 'echo',
-  description: 'Says it back.',
-  parameters: z.object({ text: z.string() }),
-  run: (_: Episode, { text }) => `echo ${text}`,
-});
-const done = defineTool({
-  name: 'done',
-  description: 'Ends the work.',
-  parameters: z.object({}),
-  run(episode: Episode) {
-    episode.testRuns++;
-    episode.isReached = true;
-    return 'done';
-  },
-});
-
-beforeEach(() => {
-  for (const { keyVariable } of PROVIDERS) vi.stubEnv(keyVariable, KEY);
-});
-
-/** The replies answer the requests in order, and the last one answers all that follow. */
-async function converse(
-  [provider, api]: [string, string],
-  replies: (ScriptedReply | Promise<ScriptedReply>)[],
-  options: ModelOptions & { calls?: number; signal?: AbortSignal } = {},
-) {
-  const { baseUrl, requests } = await scriptedModel(
-    () => replies[Math.min(requests.length, replies.length) - 1],
-  );
-  const model = await openModel(
-    configureModel(`${provider}:m`, { ...options, api, baseUrl }),
-    PRICE,
-    options.signal,
-  );
-  const episode = new Episode({ max_iterations: options.calls ?? 8, test_budget: 2 });
-  const goal = { system: 'Be brief.', brief: 'Do it.', tools: [echo], submit: done };
-  const end = await runModel(model, episode, goal).catch((error: Error) => error);
-  const turns = episode.transcript.filter((entry): entry is Turn => entry.role === 'assistant');
-  return { end, episode, turns, requests };
-}
-
-const APIS = PROVIDERS.flatMap(({ name, apis }) =>
-  Object.keys(apis).map((api): [string, string] => [name, api]),
-);
+import { describe, expect, test } from 'vitest';
+import { APIS, converse, DONE, ECHO, KEY } from '../support/converse.js';
+import type { Call, ScriptedReply } from '../support/model-server.js';
 
 describe.each(APIS)('%s through %s', (...target) => {
   test('calls tools, sends its reasoning back, and measures tokens and cost', async () => {

@@ -18,7 +18,26 @@ test('OpenAI gets the Responses API, and any other endpoint Chat Completions', (
   ]);
 });
 
+test.each([
+  ['mine', 'https://lab.openai.azure.com/openai/v1', 'responses'],
+  ['gpt-5.5', 'https://lab.services.ai.azure.com/openai/v1', 'responses'],
+  ['DeepSeek-V3', 'https://lab.services.ai.azure.com/openai/v1', 'chat'],
+])('%s at %s gets %s', (model, baseUrl, api) => {
+  expect(configureModel(`openai:${model}`, { baseUrl }).api).toBe(api);
+});
+
+test('a dated name has the price of its alias, unless it has its own', () => {
+  const inputOf = (spec: string) => findPrice(spec)?.input;
+  expect(
+    ['openai:gpt-4o-2024-08-06', 'openai:gpt-4o-2024-05-13', 'anthropic:claude-haiku-4-5-20251001'].map(
+      inputOf,
+    ),
+  ).toEqual([2.5, 5, 1]);
+});
+
 test.each<[string, ModelOptions, RegExp]>([
+  ['anthropic:claude-haiku-4-5', { reasoningEffort: 'max' }, /Use low, medium or high/],
+  ['anthropic:claude-opus-5', { reasoningEffort: 'low', thinkingBudget: 2000 }, /not both/],
   ['anthropic:m', { temperature: 0 }, /takes no temperature/],
   ['anthropic:m', { thinkingBudget: 100 }, /at least 1024/],
   ['anthropic:m', { thinkingBudget: 4096, maxTokens: 4096 }, /less than --max-tokens/],

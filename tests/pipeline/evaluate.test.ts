@@ -414,7 +414,7 @@ test('--max-cost stops cleanly, counts earlier commands, and goes on when it is 
     api: 'chat',
     prices,
   };
-  await expect(evaluate({ ...options, ...{ dryRun: true } })).rejects.toThrow('Nothing was run');
+  await expect(sweep({ ...options, ...{ dryRun: true } })).rejects.toThrow('no option "dryRun"');
   expect(await dryRun({ ...options, samples: 8 })).toMatchObject([
     { attempts: 8, to_make: 5, estimated_cost: 5 },
   ]);

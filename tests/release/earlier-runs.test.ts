@@ -44,7 +44,7 @@ test('an earlier run is never paid for again or pooled, and regrade brings it fo
   expect(await rows('SELECT DISTINCT run FROM results WHERE grader_version = 2')).toEqual([{ run }]);
   expect(contentsOf(join(workspace, 'records', 'grade'))).toMatchObject(grades);
 
-  expect((await stats({ workspace })).notes.join()).toContain('An earlier grader');
+  expect(JSON.stringify((await stats({ workspace })).notices)).toContain('An earlier grader');
   await expect(stats({ workspace, by: ['agent'] })).rejects.toThrow('"breakpoint regrade"');
   await expect(compare({ workspace, a: run, b: 's-oracle' })).rejects.toThrow('An earlier grader');
   expect((await stats({ workspace, by: ['grader_version'] })).kind).toBe('solve_rate');

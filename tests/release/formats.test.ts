@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { extract } from 'tar';
 import { expect, test } from 'vitest';
+import { FUNCTION_METRICS, SCORE_NAMES } from '../../src/core/analysis-tables.js';
 import { packagePath } from '../../src/core/package.js';
 import { RECORD_SCHEMAS } from '../../src/core/records.js';
 import { exportSet, report, sql, transcript } from '../../src/index.js';
@@ -21,6 +22,18 @@ const comparable = (rows: object[]): string[] =>
     )
     .sort();
 
+/** Values that the release worked out wrongly from its records. CHANGELOG.md lists them, and other tests check them. */
+function withoutCorrected(row: Record<string, unknown>): object {
+  const corrected = [
+    ...(Number(row.n_corruptions) > 1 ? [...FUNCTION_METRICS.map(({ name }) => name), ...SCORE_NAMES] : []),
+    ...('attempt_id' in row && row.api === null ? ['cut_replies'] : []),
+    ...('attempt_id' in row && row.test_budget_enforced === false && row.tool_set === null
+      ? ['tool_calls', 'turns']
+      : []),
+  ];
+  return Object.fromEntries(Object.entries(row).filter(([name]) => !corrected.includes(name)));
+}
+
 test.each(Array.from({ length: FORMAT }, (_, at) => at + 1))(
   'a workspace in format %i opens whole',
   async (format) => {
@@ -32,9 +45,11 @@ test.each(Array.from({ length: FORMAT }, (_, at) => at + 1))(
     for (const [view, expected] of Object.entries(views)) {
       const columns = Object.keys(expected[0]).map((name) => `"${name}"`);
       expect(
-        comparable((await sql({ workspace, query: `SELECT ${columns} FROM ${view}` })).rows),
+        comparable(
+          (await sql({ workspace, query: `SELECT ${columns} FROM ${view}` })).rows.map(withoutCorrected),
+        ),
         view,
-      ).toEqual(comparable(expected));
+      ).toEqual(comparable(expected.map(withoutCorrected)));
     }
     const { attempt_id } = views.results.find(({ agent, solved }) => agent === 'openai:scripted' && solved);
     expect((await transcript({ workspace, attempt: attempt_id })).patch).toContain('+    return cents');

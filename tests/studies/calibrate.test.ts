@@ -60,7 +60,7 @@ test('untried problems get a prediction, the same fit is stored once, and it out
 });
 
 test('a sample from other repositories comes near its target, and a target out of reach is refused', async () => {
-  const workspace = await shared;
+  const workspace = await workspaceOf(rows);
   await calibrate({ workspace, where: TRAINING });
   const held = rows.filter(({ agent, repo }) => agent === 'b' && /[13579]$/.test(String(repo)));
   const pool = { holds: 'problems', ids: held.map(({ problem_id }) => problem_id) } as const;
@@ -99,7 +99,7 @@ test('one agent, one repository and no features give reasons, and uniform outcom
       { baseline: null, reason: 'there is only one repository' },
     ],
     predicted: { problems: 0 },
-    notes: [expect.stringMatching(/With one agent/)],
+    notices: [{ message: expect.stringMatching(/With one agent/) }],
   });
   await expect(calibrate({ workspace, outcome: 'true' })).rejects.toThrow(/everything was solved/);
   await expect(calibrate({ workspace, outcome: 'false' })).rejects.toThrow(/nothing was solved/);
@@ -111,7 +111,7 @@ test('agents that share no problem are said to be unlinked', async () => {
     ...outcomes('b', '01'),
     ...outcomes('c', '10', (at) => ({ problem_id: `q${at}` })),
   ]);
-  expect((await calibrate({ workspace })).notes.join()).toMatch(/2 groups that share no problem/);
+  expect((await calibrate({ workspace })).notices[0].message).toMatch(/2 groups that share no problem/);
 });
 
 test('folds keep a repository whole, and cover each problem once', () => {

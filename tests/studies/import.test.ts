@@ -106,14 +106,12 @@ test.each([
 test('a file saved in another encoding, or under another name, adds nothing', async () => {
   const text = 'agent,problem,solved\r\nCafé,p1,1\r\nCafé,p2,0\r\n';
   const workspace = await workspaceOf(text);
-  const copies = [
-    iconv.encode(text, 'utf-16'),
-    iconv.encode(text, 'windows-1252'),
-    `\ufeff${text.normalize('NFD')}`,
-  ];
-  const { files } = await importResults({ workspace, files: copies.map((copy) => fileOf(copy, 'copy.csv')) });
+  const copies = [iconv.encode(text, 'utf-16'), `\ufeff${text.normalize('NFD')}`];
+  const { files } = await importResults({
+    workspace,
+    files: copies.map((copy) => fileOf(copy, 'copy.csv')),
+  });
   expect(files.map(({ attempts, added }) => [attempts, added])).toEqual([
-    [2, 0],
     [2, 0],
     [2, 0],
   ]);

@@ -89,10 +89,10 @@ describe.skipIf(!data)('with BREAKPOINT_REFERENCE_DATA, which names a folder of 
   test("Terminal-Bench's pass@k", async () => {
     const own = newPath();
     await importResults({ workspace: own, files: [join(data, 'terminalbench/trials.csv')] });
-    const { rows, notes } = await statsOf(own, { by: ['all'], passAt: [1, 2, 5] });
+    const { rows, notices } = await statsOf(own, { by: ['all'], passAt: [1, 2, 5], pooled: true });
     expect(rows.map(({ rate }) => rate)).toEqual(
       [0.364444, 0.447316, 0.534037].map((known) => expect.closeTo(known, 6)),
     );
-    expect(notes.join()).toContain(`${83 * 88 - 7154} pairs`);
+    expect(JSON.stringify(notices)).toContain(`${83 * 88 - 7154} pairs`);
   });
 });

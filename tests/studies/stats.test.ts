@@ -31,7 +31,10 @@ test('errors and flaky problems are shown, and counted by their policies', async
     [0, 5, 0, 0],
   ]);
   expect(await counts({ outcome: 'NOT solved', where: "agent = 'b' -- a remark" })).toEqual([[5, 6, 0, 0]]);
-  expect((await statsOf(workspace)).notes).toEqual(['1 error left out.', '1 flaky problem counted by vote.']);
+  expect((await statsOf(workspace)).notices).toEqual([
+    { kind: 'errors', message: expect.stringMatching(/^1 error left out/) },
+    { kind: 'flaky', message: '1 flaky problem counted by vote.' },
+  ]);
 });
 
 test('samples that only repeat one another do not narrow the interval', async () => {
@@ -91,7 +94,7 @@ test('a rate that cannot be had is null, with its reason', async () => {
     { k: 1, rate: 0.5 },
     { k: 2, rate: null, reason: 'no problem has 2 samples' },
   ]);
-  expect((await statsOf(workspace, { by: ['all'], bySubmission: [1] })).rows).toMatchObject([
+  expect((await statsOf(workspace, { by: ['all'], bySubmission: [1], pooled: true })).rows).toMatchObject([
     { rate: null, reason: expect.stringContaining('no submissions are recorded') },
   ]);
 });
@@ -120,7 +123,7 @@ test.each<[StatsOptions, RegExp]>([
 
 test('a regression finds the simulated effects, and says what it left out', async () => {
   const regress = ['ln(code_line_count), n_corruptions, nullif(in_degree, 3)'];
-  const { rows, notes } = await statsOf<'regression'>(await simulated, {
+  const { rows, notices } = await statsOf<'regression'>(await simulated, {
     regress,
     outcome: "solved AND agent = 'b'",
     where: "repo <> 'repo-0' AND repo <> 'repo-1'",
@@ -130,7 +133,9 @@ test('a regression finds the simulated effects, and says what it left out', asyn
     true,
     false,
   ]);
-  expect(notes.join()).toMatch(/left out for a NULL feature.*everything or nothing: "a"/);
+  expect(notices.map(({ message }) => message).join()).toMatch(
+    /left out for a NULL feature.*everything or nothing: "a"/,
+  );
   const byRepo = await statsOf<'regression'>(await simulated, { regress: ['repo'] });
   expect(byRepo.fit).toMatchObject({ clustered_by: 'problem' });
   const alone = await statsOf<'regression'>(await simulated, { regress: ["repo = 'repo-1'"] });

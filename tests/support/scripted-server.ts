@@ -25,7 +25,9 @@ export type ScriptedReply =
   | { status: number; message: string; code?: string; headers?: Record<string, string> }
   /** The reply lacks its last piece: the connection is dropped, or closed as if all were well. */
   | { cut: 'dropped' | 'closed' }
-  | { json: unknown };
+  | { json: unknown }
+  /** An error in a provider's own shape. */
+  | { status: number; body: unknown };
 
 export type Script = (request: ModelRequest) => ScriptedReply | Promise<ScriptedReply>;
 
@@ -68,7 +70,9 @@ function readRequest(incoming: IncomingMessage, bytes: Buffer): ModelRequest {
 
 function send(response: ServerResponse, { api, turn }: ModelRequest, reply: ScriptedReply): void {
   const said = typeof reply === 'string' ? { text: reply } : Array.isArray(reply) ? { calls: reply } : reply;
-  if ('status' in said) {
+  if ('body' in said) {
+    response.writeHead(said.status, { 'content-type': 'application/json' }).end(JSON.stringify(said.body));
+  } else if ('status' in said) {
     const { status, message, code, headers = { 'retry-after-ms': '1' } } = said;
     response.writeHead(status, { 'content-type': 'application/json', ...headers });
     response.end(JSON.stringify({ error: { message, code } }));

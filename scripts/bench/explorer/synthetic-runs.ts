@@ -5,12 +5,12 @@ import { contentId } from '../../../src/core/ids.js';
 import type { AgentConfig, Member, Target } from '../../../src/core/records.js';
 import { readRows } from '../../../src/db/read.js';
 import { select } from '../../../src/index.js';
-import { setId } from '../../../src/pipeline/sets.js';
 import { currentRepos } from '../../../src/repos/catalog.js';
 import { Tree } from '../../../src/repos/tree.js';
 import { generator } from '../../../src/stats/generator.js';
 import { putBlob } from '../../../src/store/blobs.js';
 import { readRecord } from '../../../src/store/records.js';
+import { setId } from '../../../src/store/sets.js';
 import type { Workspace } from '../../../src/store/workspace.js';
 import { put, someTests } from './synthetic.js';
 

@@ -7,6 +7,8 @@ import type { AgentOptions } from './kind.js';
 export const testBudgetOf = ({ testBudget }: AgentOptions): number =>
   checkWhole(testBudget, '--test-budget') ?? 4;
 
+export const TOOL_OPTIONS = ['tools', 'maxIterations', 'testBudget'] as const;
+
 /** For an agent that works through our tools. */
 export function toolSettings(options: AgentOptions): Partial<AgentConfig> {
   return {

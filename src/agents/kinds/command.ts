@@ -3,7 +3,8 @@ import { InputError } from '../../core/errors.js';
 import { contentId } from '../../core/ids.js';
 import type { AgentConfig } from '../../core/records.js';
 import { certainSecrets, checkedNames, secretsIn } from '../../core/secrets.js';
-import { checkMounts } from '../shell/mounts.js';
+import { hashOfMount } from '../own-files.js';
+import { checkMounts, resolveMounts } from '../shell/mounts.js';
 import { checkNetwork, networkSettings } from '../shell/network.js';
 import type { AgentKind } from './kind.js';
 import { tellingValues } from './variables.js';
@@ -18,6 +19,7 @@ export const command: AgentKind = {
   isTrusted: false,
   billing: 'reported',
   prompts: ['inPlace'],
+  takes: ['env', 'mount', 'network', 'allowHost', 'openNetwork', 'baseUrl', 'timeLimit', 'agentVersion'],
   configure(spec, options) {
     const { env, mount = [], timeLimit = DEFAULT_SECONDS } = options;
     if (!(Number.isFinite(timeLimit) && timeLimit > 0))
@@ -37,9 +39,11 @@ export const command: AgentKind = {
         'The command is stored with the run, and it holds a password or key. Export that as a variable, write $NAME in its place, and pass --env NAME.',
       );
     }
+    const mounts = [...new Set(mount)];
+    const files = Object.values(resolveMounts(mounts)).map(hashOfMount);
     return {
-      command: { ...networkSettings(options), time_limit: timeLimit, variables, mounts: [...new Set(mount)] },
-      harness: contentId('harness', { values: tellingValues(variables) }),
+      command: { ...networkSettings(options), time_limit: timeLimit, variables, mounts },
+      harness: contentId('harness', { values: tellingValues(variables), ...(files.length > 0 && { files }) }),
     };
   },
   checkReady(config) {

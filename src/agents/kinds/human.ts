@@ -10,6 +10,7 @@ export const human: AgentKind = {
   isTrusted: true,
   isInteractive: true,
   prompts: FEEDBACK_PROMPTS,
+  takes: ['testBudget', 'agentVersion'],
   configure: (_spec, options) => ({
     test_budget: testBudgetOf(options),
   }),

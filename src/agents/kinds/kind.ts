@@ -6,7 +6,7 @@ import type { Attempt } from '../attempt.js';
 import type { StopReason } from '../episode.js';
 import type { PROMPTS } from '../prompts.js';
 
-/** Each kind of agent takes the settings that it has, and ignores the rest. */
+/** Each agent takes the settings that it has. One that no agent of the command takes is refused. */
 export interface AgentOptions extends ModelOptions {
   /** Tool calls for each attempt. Default 16. */
   maxIterations?: number | undefined;
@@ -26,6 +26,8 @@ export interface AgentOptions extends ModelOptions {
   openNetwork?: boolean | undefined;
   /** Seconds that a command may take for each attempt. Default 1,800. */
   timeLimit?: number | undefined;
+  /** Any text. Change it when the agent changes in a way that we cannot see, such as new weights on a server. */
+  agentVersion?: string | undefined;
 }
 
 /** What a job adds to the attempt. The endpoint and the price may change within a run, so no id holds them. */
@@ -33,6 +35,8 @@ export interface Terms {
   /** Where the model is served now. */
   endpoint: string | null;
   price: Price | null;
+  /** The name that the server gave its model in the run's earlier attempts. */
+  served_model?: string | undefined;
 }
 
 export interface Setting {
@@ -54,6 +58,8 @@ export interface AgentKind {
   billing?: 'priced' | 'reported';
   /** The prompts that it can be sent besides the brief. Absent where it reads no brief. */
   prompts?: readonly (keyof typeof PROMPTS)[];
+  /** The options that it uses. */
+  takes: readonly (keyof AgentOptions)[];
   /** Checks the options, and returns the settings that this kind has. The rest are null. */
   configure(spec: string, options: AgentOptions): Partial<AgentConfig>;
   /** Refuses to start where a key is missing. */

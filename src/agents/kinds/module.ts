@@ -1,30 +1,39 @@
 // A user's own agent, loaded into this process and given our tools and budgets.
-import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { codeOf, InputError, messageOf } from '../../core/errors.js';
-import { contentId, hashBytes } from '../../core/ids.js';
+import { contentId } from '../../core/ids.js';
 import { checkedNames } from '../../core/secrets.js';
 import type { Agent } from '../interface.js';
+import { moduleFiles } from '../own-files.js';
 import { TOOL_PROMPTS } from '../prompts.js';
-import { toolSettings } from './budgets.js';
+import { TOOL_OPTIONS, toolSettings } from './budgets.js';
 import { type AgentKind, argumentOf } from './kind.js';
 import { tellingValues } from './variables.js';
 
-function hashOf(file: string): string {
+function filesOf(file: string): Map<string, string> {
   try {
-    return hashBytes(readFileSync(file));
+    return moduleFiles(file);
   } catch (error) {
     const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
     throw new InputError(`Cannot read the agent ${file}: ${cause}. Check the path after "module:".`);
   }
 }
 
+/** Node loads an imported file once, so a program that evaluates again after an edit would run the old code. */
+const IMPORTED = new Map<string, string>();
+
 async function load(file: string): Promise<Agent> {
+  const [[, hash] = [], ...imports] = filesOf(file);
+  for (const [path, now] of imports) {
+    if ((IMPORTED.get(path) ?? now) !== now)
+      throw new InputError(`${path} has changed since this program loaded it. Start the program again.`);
+    IMPORTED.set(path, now);
+  }
   let loaded: { default?: unknown };
   try {
     // The hash keeps a program that evaluates twice from running the file as it was before an edit.
-    loaded = await import(`${pathToFileURL(resolve(file))}?${hashOf(file)}`);
+    loaded = await import(`${pathToFileURL(resolve(file))}?${hash}`);
   } catch (error) {
     const hint = /\.[cm]?ts$/.test(file) ? ' TypeScript needs Node 22.18, or compiling first.' : '';
     throw new InputError(
@@ -42,10 +51,11 @@ export const userModule: AgentKind = {
   isTrusted: false,
   billing: 'reported',
   prompts: TOOL_PROMPTS,
+  takes: [...TOOL_OPTIONS, 'env', 'agentVersion'],
   configure: (spec, options) => ({
     ...toolSettings(options),
     harness: contentId('harness', {
-      code: hashOf(argumentOf(spec)),
+      code: [...filesOf(argumentOf(spec)).values()].join(),
       values: tellingValues(checkedNames(options.env)),
     }),
   }),

@@ -4,6 +4,7 @@ import type { AgentKind } from './kind.js';
 export const noop: AgentKind = {
   name: 'noop',
   isTrusted: true,
+  takes: [],
   configure: () => ({}),
   run: async () => 'finished',
 };

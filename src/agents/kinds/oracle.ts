@@ -4,6 +4,7 @@ import type { AgentKind } from './kind.js';
 export const oracle: AgentKind = {
   name: 'oracle',
   isTrusted: true,
+  takes: [],
   configure: () => ({}),
   async run(attempt) {
     const { problem, suite, corrupted } = attempt;

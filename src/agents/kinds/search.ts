@@ -9,6 +9,7 @@ const SEARCH_VERSION = 1;
 export const search: AgentKind = {
   name: 'search',
   isTrusted: true,
+  takes: ['testBudget'],
   configure: (_spec, options) => ({
     test_budget: testBudgetOf(options),
     harness: contentId('harness', { search: SEARCH_VERSION }),

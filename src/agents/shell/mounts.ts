@@ -18,7 +18,12 @@ export function resolveMounts(given: string[]): Record<string, string> {
       const path = resolve(mount.replace(/^~(?=\/|$)/, homedir()));
       if (!existsSync(path))
         throw new InputError(`--mount ${mount}: there is nothing at ${path}. Check the path.`);
-      return [path, realpathSync(path)];
+      const real = realpathSync(path);
+      if ([realpathSync(tmpdir()), '/proc', '/dev'].some((folder) => isAtOrUnder(folder, real)))
+        throw new InputError(
+          `--mount ${path} would show the trees of other attempts. Name a narrower folder.`,
+        );
+      return [path, real];
     }),
   );
 }
@@ -49,8 +54,6 @@ export function checkMounts(given: string[], { workspace, repos }: Setting): str
       throw new InputError(
         `--mount ${path} lies in ${answer}, which holds the original code. Move it elsewhere.`,
       );
-    if ([realpathSync(tmpdir()), '/proc', '/dev'].some((folder) => isAtOrUnder(folder, real)))
-      throw new InputError(`--mount ${path} would show the trees of other attempts. Name a narrower folder.`);
     return repos.flatMap((repo) => {
       const copy = copyIn(real, repo);
       return copy

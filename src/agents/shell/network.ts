@@ -30,7 +30,7 @@ const NAMES_ENDPOINT =
 /** These name a place that has the package under test, or a way to any place. */
 const NAMES_OTHER_SERVICE =
   /(^|_)(PIP|UV|PYPI|NPM|CONDA|POETRY|INDEX|REGISTRY|MIRROR|GIT|GITHUB|GITLAB|GH|REPO|DOCS?|S3|HTTPS?_PROXY)(_|$)/i;
-const SERVES_CODE =
+export const SERVES_CODE =
   /(^|\.)(pypi\.org|pythonhosted\.org|github(usercontent)?\.com|gitlab\.com|anaconda\.org)(:|$)/;
 
 /** The HOST:PORT in a variable, if its name says that a model is there. OLLAMA_HOST is often given without http://. */

@@ -17,6 +17,7 @@ import { fill, PROMPTS } from '../prompts.js';
 import { copiesToHide } from './mounted-copies.js';
 import { resolveMounts } from './mounts.js';
 import { allowedHosts, networkFlags } from './network.js';
+import { neverStarted } from './never-started.js';
 import { type ShellCommand, withShell } from './shell.js';
 
 /** EX_TEMPFAIL: the agent says that its own provider failed. */
@@ -47,7 +48,12 @@ function withoutKeys(attempt: Attempt, secrets: string[]): Tree {
   }, tree);
 }
 
-function networkFor(attempt: Attempt, settings: CommandSettings, secrets: string[]): ShellCommand['network'] {
+function networkFor(
+  attempt: Attempt,
+  settings: CommandSettings,
+  secrets: string[],
+  onAllowed: () => void,
+): ShellCommand['network'] {
   const flags = networkFlags(settings);
   for (const flag of flags) attempt.flags.add(flag);
   attempt.hasNetwork ||= flags.length > 0;
@@ -57,7 +63,7 @@ function networkFor(attempt: Attempt, settings: CommandSettings, secrets: string
     if (attempt.refusedRequests.size < KEPT_REQUESTS.count)
       attempt.refusedRequests.add(withoutSecrets(request, secrets).slice(0, KEPT_REQUESTS.length));
   };
-  return hosts && { hosts, python: attempt.shown.environment.interpreter.executable, onRefused };
+  return hosts && { hosts, python: attempt.shown.environment.interpreter.executable, onRefused, onAllowed };
 }
 
 export async function runCommand(attempt: Attempt): Promise<StopReason> {
@@ -66,7 +72,10 @@ export async function runCommand(attempt: Attempt): Promise<StopReason> {
   const { time_limit, variables } = settings;
   const secrets = secretsIn(variables);
   const mounts = resolveMounts(settings.mounts);
-  const network = networkFor(attempt, settings, secrets);
+  let hasConnected = false;
+  const network = networkFor(attempt, settings, secrets, () => {
+    hasConnected = true;
+  });
   const hidden = await copiesToHide(attempt, Object.values(mounts));
   const command = withoutWrittenSecrets(shown.baseline.command);
   const brief = await writeBrief(attempt, fill(PROMPTS.inPlace, { command }));
@@ -106,27 +115,26 @@ export async function runCommand(attempt: Attempt): Promise<StopReason> {
     }
   });
 
-  const excess =
-    ending === 'exited' || ending === 'timeout'
-      ? undefined
-      : `The command was ended, because it ${EXCESSES[ending]}`;
-  if (excess) attempt.notes.add(excess);
+  if (ending !== 'exited' && ending !== 'timeout')
+    attempt.notes.add(`The command was ended, because it ${EXCESSES[ending]}`);
   const tree = withoutKeys(attempt, secrets);
   await attempt.settle(tree);
   const hasFailed = ending !== 'timeout' && exitCode !== 0;
-  const touchedTests = [...attempt.flags].some((flag) => flag.startsWith('changed_'));
-  const didNothing = attempt.submitted.changesSince(attempt.corrupted).length === 0 && !touchedTests;
-  // It may never have reached its model, and that must not count as a wrong answer.
-  if (hasFailed && (didNothing || exitCode === TRY_AGAIN)) {
-    if (excess) throw new BreakpointError(`${excess}. It had changed no source.\n${lastLines(text)}`);
-    const refused = [...attempt.refusedRequests].slice(0, 5).join(', ');
+  if (hasFailed && exitCode === TRY_AGAIN)
     throw new BreakpointError(
-      `The command ended with ${exitCode === null ? 'a signal' : `code ${exitCode}`}${didNothing ? ' and changed no source' : ''}. ` +
-        (refused &&
-          `These requests were refused: ${refused}. If one is for its model, add --allow-host HOST:PORT. `) +
-        `A program outside the system's folders needs --mount. If this is how it gives up, end the line with "|| true".\n${lastLines(text)}`,
+      `The command ended with code ${TRY_AGAIN}, which asks for another try.\n${lastLines(text)}`,
     );
-  }
+  const touchedTests = [...attempt.flags].some((flag) => flag.startsWith('changed_'));
+  const hasChanged = attempt.submitted.changesSince(attempt.corrupted).length > 0 || touchedTests;
+  const isIdle = !hasChanged && !attempt.usage?.output_tokens;
+  const onlyRefused = hasConnected ? [] : [...attempt.refusedRequests];
+  const cause =
+    ending === 'exited' &&
+    neverStarted({ line: argumentOf(config.spec), exitCode, output: text, isIdle, onlyRefused });
+  if (cause)
+    throw new BreakpointError(
+      `${cause} It ended with code ${exitCode}, and its output began:\n${lastLines(text.trimStart().split('\n', 12).join('\n'))}`,
+    );
   await attempt.submit(tree);
   return ending === 'timeout' ? 'time_limit' : hasFailed ? 'nonzero_exit' : 'finished';
 }

@@ -1,6 +1,6 @@
 // Extraction: one file's bytes to plain data. It knows nothing of the file's path or of other files, so
 // its result can be cached by content.
-import { type FunctionRef, findDefinitions } from '../../python/definitions.js';
+import { type FunctionRef, findDefinitions, statementsOf } from '../../python/definitions.js';
 import { readSource } from '../../python/encoding.js';
 import type { Grammar } from '../../python/grammar.js';
 import { parseModule } from '../../python/parse.js';
@@ -15,7 +15,8 @@ const MAX_LISTED_ERRORS = 20;
 export interface ExtractedFunction extends FunctionRef {
   startLine: number;
   endLine: number;
-  metrics: LocalMetrics;
+  /** Null where a part of it did not parse. */
+  metrics: LocalMetrics | null;
 }
 
 export interface ExtractedFile {
@@ -54,7 +55,10 @@ export function extractFile(bytes: Uint8Array, grammar: Grammar): ExtractedFile 
   const definitions = findDefinitions(module);
   const functions = definitions.map((definition) => {
     const { qualname, ordinal, startLine, endLine } = definition;
-    return { qualname, ordinal, startLine, endLine, metrics: measure(module, definition) };
+    const isWhole =
+      statementsOf(definition.node).length > 0 &&
+      !module.errorLines.some((line) => line >= startLine && line <= endLine);
+    return { qualname, ordinal, startLine, endLine, metrics: isWhole ? measure(module, definition) : null };
   });
   return { lineCount, functions, flow: gatherFacts(module, definitions, grammar), problems };
 }

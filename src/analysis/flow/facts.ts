@@ -122,9 +122,23 @@ export interface FlowFacts {
   /** Names that the module binds, and names that it uses without binding. */
   defined: [name: string, slot: Slot][];
   free: [name: string, slot: Slot][];
-  starImports: { level: number; module: string }[];
-  /** `__all__`, when it is one literal list. */
-  exported?: string[];
+  starImports: ModuleName[];
+  exported?: Exports | undefined;
+}
+
+/** A module as an import names it. `level` counts the dots before it. */
+export interface ModuleName {
+  level: number;
+  module: string;
+}
+
+/** What `__all__` holds. */
+export interface Exports {
+  names: string[];
+  /** Modules whose own `__all__` is part of it. */
+  from: ModuleName[];
+  /** It holds further names, which only a run would tell. */
+  isOpen: boolean;
 }
 
 export function emptyFacts(): FlowFacts {

@@ -1,5 +1,6 @@
 // Import statements to facts. Which file a module's name means is decided later, with all files in view.
 import { child, childOfType, dottedName, type SyntaxNode } from '../../python/syntax.js';
+import type { ModuleName } from './facts.js';
 import type { Scope } from './scope.js';
 
 export function runImport(node: SyntaxNode, scope: Scope): void {
@@ -13,12 +14,17 @@ export function runImport(node: SyntaxNode, scope: Scope): void {
   }
 }
 
-export function runImportFrom(node: SyntaxNode, scope: Scope): void {
-  const [source = node, ...items] = node.children;
+/** The module after the word `from`. */
+export function sourceOf(statement: SyntaxNode, text: string): ModuleName {
+  const source = child(statement, 0);
   const dots = childOfType(source, 'import_prefix');
-  const level = scope.file.module.text.slice(dots.start, dots.end).split('.').length - 1;
-  const module = dottedName(level ? childOfType(source, 'dotted_name') : source);
-  for (const item of items) {
+  const level = text.slice(dots.start, dots.end).split('.').length - 1;
+  return { level, module: dottedName(level ? childOfType(source, 'dotted_name') : source) };
+}
+
+export function runImportFrom(node: SyntaxNode, scope: Scope): void {
+  const { level, module } = sourceOf(node, scope.file.module.text);
+  for (const item of node.children.slice(1)) {
     if (item.type === 'wildcard_import') {
       scope.file.facts.starImports.push({ level, module });
       continue;

@@ -7,11 +7,12 @@ import { annotated, typed } from './annotations.js';
 import { assume, evaluateCondition } from './conditions.js';
 import { carryOver, runIf, runLoop, runMatch, runTry, runWith } from './control.js';
 import { runDefinition } from './definitions.js';
+import { exportsOf } from './exports.js';
 import { evaluate } from './expressions.js';
 import { type FlowFacts, NOTHING, type Slot } from './facts.js';
 import { FileFacts } from './file-facts.js';
 import { runImport, runImportFrom } from './imports.js';
-import { assign, BINARY_METHODS, giveBack, impliedCall, labelOf, special, touch } from './operations.js';
+import { assign, BINARY_METHODS, giveBack, impliedCall, special, touch } from './operations.js';
 import { Scope } from './scope.js';
 
 function runAnnotated(node: SyntaxNode, scope: Scope): void {
@@ -130,16 +131,6 @@ function runBlock(statements: readonly SyntaxNode[], scope: Scope): void {
   for (const statement of statements) run(statement, scope);
 }
 
-/** The names in `__all__`, if the module mentions it once, to assign it a list of strings. */
-function exportedNames(scope: Scope): string[] | undefined {
-  const list = scope.written.get('__all__');
-  const { text } = scope.file.module;
-  if (!list || !/^(?:list|tuple)$/.test(list.type) || text.indexOf('__all__') !== text.lastIndexOf('__all__'))
-    return undefined;
-  const names = list.children.flatMap((part) => labelOf(part, scope) ?? []);
-  return names.length === list.children.length ? names : undefined;
-}
-
 export function gatherFacts(
   module: ParsedModule,
   definitions: readonly Definition[],
@@ -160,6 +151,6 @@ export function gatherFacts(
     const isDefined = scope.current.has(entry[0]) || file.assignedGlobals.has(entry[0]);
     (isDefined ? facts.defined : facts.free).push(entry);
   }
-  facts.exported = exportedNames(scope);
+  facts.exported = exportsOf(module);
   return facts;
 }

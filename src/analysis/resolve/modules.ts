@@ -94,6 +94,21 @@ export class Modules {
     return this.starred(entry.file, name, visited);
   }
 
+  /** Whether a module's `__all__` has a name, or may have it. Undefined where it has no `__all__`. */
+  private lists(key: string, name: string, seen: string[] = []): boolean | undefined {
+    const file = this.files.get(key)?.file;
+    const exported = file?.flow.exported;
+    if (!file || !exported || seen.includes(key)) return undefined;
+    const isPublic = !name.startsWith('_');
+    const isInOthers = exported.from.some(({ level, module }) => {
+      const source = this.find(file, level, module);
+      return (
+        (source?.kind === 'module' ? this.lists(source.key, name, [...seen, key]) : undefined) ?? isPublic
+      );
+    });
+    return exported.names.includes(name) || isInOthers || (exported.isOpen && isPublic);
+  }
+
   private starred(file: ModuleFile, name: string, seen?: Set<string>): Cell | undefined {
     if (file.flow.starImports.length === 0) return undefined;
     const visited = seen ?? new Set();
@@ -101,10 +116,8 @@ export class Modules {
       const source = this.find(file, level, module);
       if (source?.kind !== 'module' || visited.has(source.key)) continue;
       visited.add(source.key);
-      const exported = this.files.get(source.key)?.file.flow.exported;
       const cell =
-        (exported ? exported.includes(name) : !name.startsWith('_')) &&
-        this.cellOf(source.key, name, visited);
+        (this.lists(source.key, name) ?? !name.startsWith('_')) && this.cellOf(source.key, name, visited);
       if (cell) return cell;
     }
     return undefined;
@@ -114,9 +127,10 @@ export class Modules {
   load(key: string, name: string, to: Cell, importer?: ModuleFile): boolean {
     const cell = this.cellOf(key, name);
     cell?.flowTo(to);
-    // `from . import x` in a package's own `__init__` binds the very name that it looks up.
+    // `from . import x` binds the very name that it looks up, in a package's `__init__` or in a module that it takes all from.
+    const isOwn = this.files.get(key)?.names.has(name);
     const submodule =
-      !cell || (importer && keyOf(importer.path) === key) ? this.values.get(within(key, name)) : undefined;
+      !isOwn || (importer && keyOf(importer.path) === key) ? this.values.get(within(key, name)) : undefined;
     if (submodule) to.add(submodule);
     return Boolean(cell ?? submodule);
   }

@@ -51,16 +51,16 @@ async function evaluateIn(
     multi: flags.multi,
     asRemovals: mode === 'remove',
   });
-  const made = await sweep({
-    ...flags,
-    set,
-    mode,
-    agents: flags.model.map(specOf),
-    concurrency: flags.workers,
+  const agents = flags.model.map(specOf);
+  const budgets = {
     maxIterations: flags.max_iterations ?? flags.maxIterations ?? 8,
     testBudget: flags.test_budget ?? flags.testBudget ?? 3,
     thinkingBudget: flags.thinking_budget ?? flags.thinkingBudget,
-  });
+  };
+  // Breakpoint takes these with every agent, a person too.
+  for (const name of (await import('../../agents/agents.js')).idleOptions(agents, budgets))
+    Object.assign(budgets, { [name]: undefined });
+  const made = await sweep({ ...flags, ...budgets, set, mode, agents, concurrency: flags.workers });
   return { set, runs: made.runs, failures: [...failures, ...made.failures] };
 }
 

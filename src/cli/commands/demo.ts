@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { flagOf } from '../../core/checks.js';
 import { packagePath } from '../../core/package.js';
 import { counted, shellWord } from '../../core/wording.js';
 import * as breakpoint from '../../index.js';
@@ -70,16 +71,11 @@ async function makeProblems(
 async function runAgents({ agent, ...flags }: DemoFlags): Promise<breakpoint.SweepResult> {
   const { removals, mutants } = SETS;
   const budgets = SEARCH_BUDGETS.map((testBudget) => ({ testBudget }));
+  const { workspace, jobs, signal, onEvent, sandbox } = flags;
+  const stage = { workspace, jobs, signal, onEvent, sandbox };
   const sweeps = [
-    await breakpoint.sweep({ ...flags, set: removals.set, agents: ['oracle', 'noop'] }),
-    await breakpoint.sweep({
-      ...flags,
-      set: mutants.set,
-      agents: ['search'],
-      testBudget: undefined,
-      maxIterations: undefined,
-      budgets,
-    }),
+    await breakpoint.sweep({ ...stage, set: removals.set, agents: ['oracle', 'noop'] }),
+    await breakpoint.sweep({ ...stage, set: mutants.set, agents: ['search'], budgets }),
   ];
   for (const { set } of agent === undefined ? [] : [removals, mutants])
     sweeps.push(await breakpoint.sweep({ ...flags, set, agents: [agent as string] }));
@@ -97,6 +93,14 @@ export const demoCommand = defineCommand<DemoFlags>({
   ],
   examples: ['demo', 'demo --agent openai:my-model --base-url http://localhost:8000/v1'],
   async run(_args, given) {
+    const [idle] = (await import('../../agents/agents.js')).idleOptions(
+      given.agent ? [given.agent] : [],
+      given,
+    );
+    if (idle)
+      throw new breakpoint.InputError(
+        `${flagOf(idle)} is for a model. Add --agent openai:MODEL, or leave it out.`,
+      );
     const flags = await withSandbox(given);
     const added = await breakpoint.add({ ...flags, from: packagePath('data', 'demo.toml') });
     if (added.failures.length) return { data: added, text: () => '', failures: added.failures };

@@ -65,6 +65,7 @@ export const importCommand = defineCommand<Flags>({
       '--set <name>',
       "the set's name (default: that which holds these problems already, else the file's)",
     ),
+    new Option('--encoding <name>', 'for a file that is not UTF-8, such as windows-1251'),
     sandboxFlag(),
     jobsFlag(),
     ...Object.entries(FLAGS).flatMap(([what, flags]) => flags.map((flag) => flag.helpGroup(`For ${what}:`))),

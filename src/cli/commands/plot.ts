@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import { type PlotOptions, plot } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
 import { numberFlag, paramFlag } from '../flags.js';
-import { listFlag, studyFlags } from '../study-flags.js';
+import { listFlag, pooledFlag, studyFlags } from '../study-flags.js';
 
 export const plotCommand = defineCommand<PlotOptions & { param?: Record<string, string> }>({
   usage: 'plot [figure] [runs...]',
@@ -21,6 +21,7 @@ export const plotCommand = defineCommand<PlotOptions & { param?: Record<string, 
     listFlag('--metrics <columns>', 'for heatmap, coefficients, predicted, correlations and contrast'),
     numberFlag('--seed <n>', 'for bootstraps and folds (default: 0)'),
     ...studyFlags(),
+    pooledFlag(),
     new Option('--sql <query>', 'for custom: text, a file or a named query'),
     paramFlag(),
     new Option('--spec <file>', "for custom: a Vega-Lite spec, whose data is the query's rows"),

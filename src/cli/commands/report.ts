@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { type ReportOptions, report } from '../../index.js';
 import { defineCommand } from '../command.js';
-import { studyFlags } from '../study-flags.js';
+import { pooledFlag, studyFlags } from '../study-flags.js';
 
 export const reportCommand = defineCommand<ReportOptions>({
   usage: 'report',
@@ -9,6 +9,7 @@ export const reportCommand = defineCommand<ReportOptions>({
   flags: [
     new Option('--out <file>', 'the file to write (default: report.html in the workspace)'),
     ...studyFlags(),
+    pooledFlag(),
   ],
   examples: ['report', 'report --out study.html'],
   async run(_args, flags) {

@@ -4,7 +4,7 @@ import { type StatsOptions, stats, type Table } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { numberFlag } from '../flags.js';
 import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
-import { listFlag, listOf, numbersFlag, studyFlags } from '../study-flags.js';
+import { listFlag, listOf, numbersFlag, pooledFlag, studyFlags } from '../study-flags.js';
 
 export const statsCommand = defineCommand<StatsOptions & { format?: SheetFormat | 'csv' }>({
   usage: 'stats',
@@ -28,6 +28,7 @@ export const statsCommand = defineCommand<StatsOptions & { format?: SheetFormat 
     new Option('--curve <metric>', "each agent's logistic curve against a metric, with a bootstrap band"),
     numberFlag('--seed <n>', 'for the bootstrap (default: 0)'),
     ...studyFlags(),
+    pooledFlag(),
     formatFlag('csv'),
   ],
   examples: [
@@ -47,12 +48,12 @@ export const statsCommand = defineCommand<StatsOptions & { format?: SheetFormat 
     const text = async (): Promise<string> => {
       const { rowsOfStats, statsSheets } = await import('../../formats/sheets/stats.js');
       if (flags.format !== 'csv') return sheetsAsText(statsSheets(data), flags.format);
-      const rows = rowsOfStats(data) as Table['rows'];
-      const reason = 'reason' in data ? data.reason : null;
-      for (const message of data.notes) flags.onEvent?.({ type: 'notice', message });
-      return toCsv(
-        rows[0] ? { columns: Object.keys(rows[0]), rows } : { columns: ['reason'], rows: [{ reason }] },
+      const found = rowsOfStats(data);
+      const notices = data.notices.map(({ message }) => message).join(' ');
+      const rows = (found.length ? found : [{ reason: 'reason' in data ? data.reason : null }]).map(
+        (row) => ({ ...row, ...(notices && { notices }) }),
       );
+      return toCsv({ columns: Object.keys(rows[0] ?? {}), rows: rows as Table['rows'] });
     };
     return { data, text };
   },

@@ -18,11 +18,11 @@ export const memberSchema = z.object({
   repo_id: idSchema,
   analysis_id: idSchema,
   stratum: z.string().nullable(),
-  difficulty: z.number(),
-  local_difficulty: z.number(),
-  system_difficulty: z.number(),
-  local_difficulty_in_repo: z.number(),
-  system_difficulty_in_repo: z.number(),
+  difficulty: z.number().nullable(),
+  local_difficulty: z.number().nullable(),
+  system_difficulty: z.number().nullable(),
+  local_difficulty_in_repo: z.number().nullable(),
+  system_difficulty_in_repo: z.number().nullable(),
 });
 
 const set = z.object({

@@ -43,6 +43,8 @@ export const agentConfigSchema = modelConfigSchema.extend({
     .nullable(),
   /** A hash of the agent's own code or variables. Where an attempt has no `prompts`, this covers them too. */
   harness: z.string().nullable(),
+  /** From --agent-version. */
+  version: z.string().optional(),
 });
 
 const rates = {
@@ -104,6 +106,8 @@ const turn = z.object({
   errors: z.array(z.string()),
   usage: usageSchema.nullable(),
   seconds: z.number(),
+  /** The model that the server says has replied. */
+  served_model: z.string().optional(),
 });
 
 const toolCall = z.object({
@@ -165,6 +169,8 @@ const attempt = z.object({
   /** What a command asked of hosts that it was not allowed. */
   refused_requests: z.array(z.string()).optional(),
   had_shell: z.boolean(),
+  /** Where it was made, if its run had followed the server to another address. Empty for the provider's own. */
+  moved_to: z.string().optional(),
   usage: usageSchema,
   price: priceSchema.nullable(),
   seconds: z.number(),
@@ -213,6 +219,7 @@ export const FAILURE_KINDS = [
   'does_not_compile',
   'needed_dropped_change',
   'context_full',
+  'blocked',
   'timeout',
   'out_of_budget',
   'no_submission',
@@ -225,7 +232,7 @@ export const FAILURE_KINDS = [
 ] as const;
 
 /** Attempts share grades, so a grade has only the kinds that the patch and its tests can tell. */
-const gradeFailure = z.enum(FAILURE_KINDS).exclude(['context_full', 'out_of_budget']);
+const gradeFailure = z.enum(FAILURE_KINDS).exclude(['context_full', 'blocked', 'out_of_budget']);
 
 /** The majority of a round's runs. The highest round is current. */
 const grade = z.object({
@@ -237,6 +244,8 @@ const grade = z.object({
   runs: count,
   passes: count,
   wavered: z.boolean(),
+  /** Runs that agree on the verdict, with those of earlier rounds, and the one that made the problem or the baseline. */
+  agreeing: count.optional(),
 });
 
 /** A person's attempt so far. Each test run adds a further record. */

@@ -1,5 +1,8 @@
-import { SCORE_NAMES } from '../../core/analysis-tables.js';
+import { FUNCTION_METRICS, SCORE_NAMES } from '../../core/analysis-tables.js';
 import type { DATASET_RECORDS } from '../../core/records/datasets.js';
+import { findRecord } from '../../store/records.js';
+import { readReserve, setId } from '../../store/sets.js';
+import type { Workspace } from '../../store/workspace.js';
 import type { StoredPart } from './part.js';
 
 const MEMBER = `function_id TEXT, problem_id TEXT, repo_id TEXT, analysis_id TEXT, stratum TEXT,
@@ -16,6 +19,20 @@ const TOKENS = ['input', 'output', 'cached', 'cache_write', 'reasoning'];
 const worst = (values: (number | null)[]): number | null =>
   values.includes(null) ? null : Math.max(...(values as number[]));
 
+/** Every function that a set can draw on for several corruptions, with its frozen scores. */
+function partnersIn(workspace: Workspace, set_name: string): object[] {
+  const set = findRecord(workspace, 'set', setId(set_name));
+  return set
+    ? [...set.members, ...readReserve(workspace, set)].map((member) => ({ ...member, set_name }))
+    : [];
+}
+
+/** The largest among a problem's functions, or NULL if one of them has none. */
+const largest = (alias: string, names: readonly string[]): string =>
+  names
+    .map((name) => `CASE WHEN count(${alias}.${name}) = count(*) THEN max(${alias}.${name}) END AS ${name}`)
+    .join(', ');
+
 export const DATASET_PART: StoredPart<keyof typeof DATASET_RECORDS> = {
   tables: {
     sets: 'name TEXT, holds TEXT, sql TEXT, seed BIGINT, selection TEXT, created_at TEXT',
@@ -28,6 +45,7 @@ export const DATASET_PART: StoredPart<keyof typeof DATASET_RECORDS> = {
     before TEXT, after TEXT, outcome TEXT, failing_tests INT, is_crash BOOLEAN, in_traceback BOOLEAN, id TEXT`,
     datasets: `id TEXT, set_name TEXT, method TEXT, n_corruptions INT, relation TEXT, revision INT, min_failing INT,
     settings TEXT`,
+    partners: `set_name TEXT, ${MEMBER}`,
     dataset_entries: `dataset_id TEXT, ${MEMBER}, rejection TEXT, is_confirmed BOOLEAN, is_refill BOOLEAN`,
     bug_attempts: `repo_id TEXT, function_id TEXT, spec TEXT, max_iterations INT, test_budget INT, candidate_id TEXT,
     rejection TEXT, verdicts TEXT, stop_reason TEXT, tool_calls INT, test_runs INT, transcript TEXT, error TEXT,
@@ -66,7 +84,8 @@ export const DATASET_PART: StoredPart<keyof typeof DATASET_RECORDS> = {
         { ...attempt, ...attempt.model, ...attempt.usage, verdicts: attempt.verdicts.join(', ') },
       ],
     }),
-    dataset: (dataset) => ({
+    dataset: (dataset, workspace) => ({
+      partners: dataset.n_corruptions > 1 ? partnersIn(workspace, dataset.set_name) : [],
       datasets: [{ ...dataset, settings: JSON.stringify(dataset.settings) }],
       dataset_entries: dataset.entries.map((entry) => ({ ...entry, dataset_id: dataset.id })),
     }),
@@ -84,5 +103,24 @@ export const DATASET_PART: StoredPart<keyof typeof DATASET_RECORDS> = {
     SELECT ${PROBLEM_COLUMNS} FROM stored.current_entries WHERE rejection IS NULL
     UNION ALL
     SELECT ${PROBLEM_COLUMNS} FROM stored.members WHERE problem_id IS NOT NULL`,
+
+    // For problems with several corruptions. The scores are those of the set that made the problem.
+    largest_metrics: `
+    SELECT problem_id, analysis_id, ${largest(
+      'f',
+      FUNCTION_METRICS.map(({ name }) => name),
+    )}
+    FROM (SELECT DISTINCT problem_id, analysis_id FROM stored.set_problems) JOIN stored.parts USING (problem_id)
+    LEFT JOIN stored.functions f USING (analysis_id, function_id)
+    WHERE problem_id IN (SELECT problem_id FROM stored.parts WHERE part = 2) GROUP BY ALL`,
+    largest_scores: `
+    SELECT m.problem_id, m.set_name, ${largest('f', SCORE_NAMES)}
+    FROM (SELECT problem_id, set_name FROM stored.set_problems) m
+    JOIN (SELECT problem_id, set_name, created_at FROM stored.current_entries JOIN stored.sets ON name = set_name WHERE n_corruptions > 1) maker
+      ON maker.problem_id = m.problem_id
+    JOIN stored.parts p ON p.problem_id = m.problem_id
+    LEFT JOIN stored.partners f ON f.set_name = maker.set_name AND f.function_id = p.function_id
+    GROUP BY m.problem_id, m.set_name, maker.set_name, maker.created_at
+    QUALIFY row_number() OVER (PARTITION BY m.problem_id, m.set_name ORDER BY maker.set_name <> m.set_name, maker.created_at) = 1`,
   },
 };

@@ -31,6 +31,7 @@ function attemptRows(attempt: Stored<'attempt'>): Rows {
         ...counts,
         ...gate,
         answer_id: answerIdOf(attempt),
+        served_model: turns.find(({ served_model }) => served_model)?.served_model,
         whole_patch: attempt.answer?.patch,
         notes: lines(attempt.notes),
         refused_requests: lines(attempt.refused_requests ?? []),
@@ -53,11 +54,11 @@ export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
   tables: {
     runs: `name TEXT, set_name TEXT, spec TEXT, max_iterations INT, test_budget INT, temperature DOUBLE,
     max_tokens INT, thinking_budget INT, reasoning_effort TEXT, api TEXT, tool_set TEXT, time_limit DOUBLE,
-    base_url TEXT, mounts TEXT, network BOOL, allowed_hosts TEXT, harness TEXT, expected_tools TEXT[], forbidden_tools TEXT[], tool_order TEXT[],
+    base_url TEXT, mounts TEXT, network BOOL, allowed_hosts TEXT, harness TEXT, version TEXT, expected_tools TEXT[], forbidden_tools TEXT[], tool_order TEXT[],
     grader_version INT`,
     plans: 'run TEXT, attempt_id TEXT, problem_id TEXT, sample INT, mode TEXT, prompts TEXT',
     attempts: `id TEXT, answer_id TEXT, patch_id TEXT, patch TEXT, whole_patch TEXT, transcript TEXT, stop_reason TEXT,
-    right_function BOOL, refused_uncompiled BOOL,
+    right_function BOOL, served_model TEXT, moved_to TEXT, refused_uncompiled BOOL,
     turns INT, cut_replies INT, tool_calls INT, submissions INT, graded_submission INT, notes TEXT, flags TEXT[],
     tools_used TEXT[], dangerous_used TEXT[], had_network BOOL, refused_requests TEXT, had_shell BOOL, seconds DOUBLE, price_date TEXT,
     ${USAGE}`,
@@ -69,7 +70,7 @@ export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
     still_failing INT, passed_shown BOOL, tool_calls INT, elapsed_seconds DOUBLE`,
     attempt_errors: `id TEXT, attempt_id TEXT, message TEXT, was_stopped BOOL, transcript TEXT, "at" TEXT, ${USAGE}`,
     test_runs: `${VERDICT}, tests TEXT, vote INT, sandbox TEXT, seconds DOUBLE`,
-    grades: `${VERDICT}, answer_id TEXT, grade_flags TEXT[], failure TEXT, passed_shown BOOL, runs INT, passes INT, wavered BOOL`,
+    grades: `${VERDICT}, answer_id TEXT, grade_flags TEXT[], failure TEXT, passed_shown BOOL, runs INT, passes INT, wavered BOOL, agreeing INT`,
   },
   rowsOf: {
     run: (run) => ({
@@ -94,6 +95,7 @@ export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
         {
           grader_version: 1,
           answer_id: grade.patch_id,
+          agreeing: grade.runs,
           ...grade,
           grade_flags: grade.flags ?? [],
           still_failing: grade.failing.length,
@@ -117,7 +119,7 @@ export const EVALUATION_PART: StoredPart<keyof typeof EVALUATION_RECORDS> = {
       CASE WHEN g.solved IS NOT NULL THEN 'graded' WHEN e.message IS NOT NULL THEN 'error' ELSE 'pending' END AS status,
       CASE WHEN g.failure IS NULL OR g.failure IN ('tampering', 'does_not_compile', 'needed_dropped_change') THEN g.failure
         WHEN g.failure = 'no_submission' AND a.refused_uncompiled THEN 'does_not_compile'
-        WHEN a.stop_reason = 'context_full' THEN 'context_full'
+        WHEN a.stop_reason IN ('context_full', 'blocked') THEN a.stop_reason
         WHEN a.stop_reason = 'time_limit' THEN 'timeout'
         WHEN g.failure = 'no_submission' AND a.stop_reason = 'max_iterations' AND len(a.tools_used) > 0 THEN 'out_of_budget'
         ELSE g.failure END AS failure_kind,

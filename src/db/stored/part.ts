@@ -1,5 +1,6 @@
 import type { Column } from '../../core/columns.js';
 import type { RecordKind, Stored } from '../../core/records.js';
+import type { Workspace } from '../../store/workspace.js';
 
 /** Rows by table. Fields that are no column are ignored. */
 export type Rows = Record<string, object[]>;
@@ -8,7 +9,7 @@ export type Rows = Record<string, object[]>;
 export interface StoredPart<Kind extends RecordKind> {
   /** Column definitions by table. */
   tables: Record<string, string>;
-  rowsOf: { [K in Kind]: (record: Stored<K>) => Rows };
+  rowsOf: { [K in Kind]: (record: Stored<K>, workspace: Workspace) => Rows };
   /** What "current" means, stated once for the public views. */
   views: Record<string, string>;
 }

@@ -43,7 +43,7 @@ const functions: View = {
     JOIN stored.functions f USING (analysis_id)
     LEFT JOIN stored.scores d ON d.function_id = f.function_id
     LEFT JOIN stored.coverage v ON v.trace_id = r.trace_id AND v.function_id = f.function_id
-    LEFT JOIN stored.combined_centralities k ON k.trace_id = r.trace_id AND k.function_id = f.function_id
+    LEFT JOIN stored.combined_centralities k ON k.trace_id = r.trace_id AND k.function_id = f.function_id AND r.has_same_calls
     LEFT JOIN stored.removals x ON x.environment_id = r.environment_id AND x.function_id = f.function_id`,
 };
 
@@ -55,7 +55,10 @@ const calls: View = {
     caller_id: ['caller_id', 'The function that calls'],
     callee_id: ['callee_id', 'The function that is called'],
     is_static: ['s.is_static IS NOT NULL', 'Static analysis found the edge'],
-    is_observed: ['o.is_observed IS NOT NULL', 'The tests made this call. False before screening'],
+    is_observed: [
+      'CASE WHEN name IN (SELECT name FROM stored.current_repos WHERE trace_id IS NOT NULL) THEN o.is_observed IS NOT NULL END',
+      'The tests made this call. NULL before screening',
+    ],
     resolution: ['s.resolution', 'How the static edge was resolved. NULL for one that was only observed'],
   },
   from: `(SELECT r.name, c.*, true AS is_static FROM stored.current_repos r JOIN stored.calls c USING (analysis_id)) s

@@ -1,4 +1,5 @@
 // Views of sets and their problems. Metrics are those of the set's own snapshot, and scores are frozen.
+import { FUNCTION_METRICS, SCORE_NAMES } from '../../core/analysis-tables.js';
 import { SCORE_COLUMNS } from './difficulty.js';
 import { TASK_MARKS, TASK_PROBLEMS } from './imports.js';
 import { USAGE } from './traces.js';
@@ -111,7 +112,7 @@ const bugAttempts: View = {
     verdicts: ['t.verdicts', 'What became of each submission, in order'],
     stop_reason: [
       't.stop_reason',
-      'solved once a bug is accepted, else max_iterations, test_budget, context_full or refused',
+      'solved once a bug is accepted, else max_iterations, test_budget, context_full, refused or blocked',
     ],
     tool_calls: ['t.tool_calls', 'Tool calls spent'],
     test_runs: ['t.test_runs', 'Test runs spent'],
@@ -149,10 +150,19 @@ const clueColumns = (alias: string, ofSeveral: string): ViewColumns => ({
   ],
 });
 
+/** These columns of one function, taken from `alias` where a problem has several. */
+const largestOf = (alias: string, names: readonly string[]): ViewColumns =>
+  Object.fromEntries(
+    names.map((name) => {
+      const [ofOne, comment] = MEMBER_FEATURES[name] as ViewColumn;
+      return [name, [`if(c.n_corruptions > 1, ${alias}.${name}, ${ofOne})`, comment]];
+    }),
+  );
+
 export const problems: View = {
   name: 'problems',
   comment:
-    "One row per problem in a set. The function's columns describe its first corruption, or the function that an imported task changes most",
+    "One row per problem in a set. With several corruptions, each metric and score is the largest among its functions, and the function's name and place are those of the first. An imported task has those of the function that it changes most",
   columns: {
     problem_id: ['m.problem_id', 'From the environment and the corruptions'],
     set_name: setName('m'),
@@ -184,11 +194,18 @@ export const problems: View = {
       'The same in bytes, without what each changed run of lines keeps at its ends',
     ],
     ...MEMBER_FEATURES,
+    ...largestOf(
+      'fs',
+      FUNCTION_METRICS.map(({ name }) => name),
+    ),
+    ...largestOf('ms', SCORE_NAMES),
     ...TASK_MARKS,
   },
   from: `stored.set_problems m JOIN stored.repos r ON r.id = m.repo_id
     JOIN stored.candidates c ON c.id = m.problem_id
     JOIN stored.functions f ON f.analysis_id = m.analysis_id AND f.function_id = c.function_id
+    LEFT JOIN stored.largest_metrics fs ON fs.problem_id = m.problem_id AND fs.analysis_id = m.analysis_id
+    LEFT JOIN stored.largest_scores ms ON ms.problem_id = m.problem_id AND ms.set_name = m.set_name
     UNION ALL BY NAME ${TASK_PROBLEMS}`,
 };
 

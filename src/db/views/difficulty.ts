@@ -10,6 +10,9 @@ function midRank(value: string, within?: string): string {
 const zScore = (value: string): string =>
   `coalesce((${value} - avg(${value}) OVER ()) / nullif(stddev_pop(${value}) OVER (), 0), 0)`;
 
+/** From SQL for the two z-scores. */
+export const blendOf = (size: string, harmonic: string): string => `0.8 * ${size} + 0.2 * ${harmonic}`;
+
 export const SCORE_COLUMNS: ViewColumns = {
   difficulty: [
     midRank('blend'),
@@ -24,15 +27,14 @@ export const SCORE_COLUMNS: ViewColumns = {
 export const difficultyScores: View = {
   name: 'difficulty_scores',
   comment:
-    'One row per function: its difficulty percentiles, by mid-rank. They move as repositories are added',
+    'One row per function that has metrics: its difficulty percentiles, by mid-rank. They move as repositories are added',
   with: `measured AS (
   -- Rounding keeps equal sums tied, in whatever order their terms were added.
   SELECT r.name AS repo, f.function_id, ln(f.code_line_count) AS size, round(f.harmonic, 14) AS harmonic
-  FROM stored.current_repos r JOIN stored.functions f USING (analysis_id)
+  FROM stored.current_repos r JOIN stored.functions f USING (analysis_id) WHERE f.code_line_count IS NOT NULL
 ), blended AS (
   SELECT *,
-    0.8 * ${zScore('size')}
-    + 0.2 * ${zScore('harmonic')} AS blend
+    ${blendOf(zScore('size'), zScore('harmonic'))} AS blend
   FROM measured
 )`,
   columns: { function_id: ['function_id', 'The function'], ...SCORE_COLUMNS },

@@ -16,6 +16,7 @@ const RUN: ViewColumns = {
 
 /** What tells two configurations of one agent apart. */
 export const SETTINGS: ViewColumns = {
+  agent_version: ['x.version', 'The text that was given to --agent-version'],
   max_iterations: ['x.max_iterations', 'The budget of tool calls. NULL for an agent without tools'],
   test_budget: ['x.test_budget', 'The budget of test runs. NULL for an agent that has none'],
   tool_set: ['x.tool_set', 'breakpoint or swe. NULL for an agent without tools'],
@@ -34,7 +35,7 @@ export const SETTINGS: ViewColumns = {
   ],
   harness: [
     'x.harness',
-    "A hash of a module's file and a command's variables. Where prompts is NULL, it covers the prompts too",
+    "A hash of the agent's own files and variables. Where prompts is NULL, it covers the prompts too",
   ],
 };
 
@@ -84,7 +85,7 @@ const results: View = {
     right_function: ['x.right_function', 'The patch changes every corrupted function'],
     stop_reason: [
       'x.stop_reason',
-      'solved (the shown tests passed), max_iterations, test_budget, context_full, refused, time_limit, nonzero_exit or finished',
+      'solved (the shown tests passed), max_iterations, test_budget, context_full, refused, blocked, time_limit, nonzero_exit or finished',
     ],
     had_network: ['x.had_network', 'The agent could reach the network, and so the published package'],
     refused_requests: [
@@ -95,9 +96,16 @@ const results: View = {
       'NOT x.had_shell',
       'False where the agent had a shell, in which it could run the tests without counting',
     ],
-    turns: ['x.turns', "The model's turns"],
-    cut_replies: ['x.cut_replies', 'Replies that the token limit cut short'],
-    tool_calls: ['x.tool_calls', 'Tool calls spent. A reply without a call spends one'],
+    served_model: ['x.served_model', 'The model that the server says has replied'],
+    turns: ['CASE WHEN x.time_limit IS NULL THEN x.turns END', "The model's turns. NULL for a command"],
+    cut_replies: [
+      'CASE WHEN x.api IS NOT NULL THEN x.cut_replies END',
+      'Replies that the token limit cut short. NULL where we did not call the model ourselves',
+    ],
+    tool_calls: [
+      'CASE WHEN x.tool_set IS NOT NULL OR NOT x.had_shell THEN x.tool_calls END',
+      'Tool calls spent. A reply without a call spends one. NULL for a command or a person, whose tools we do not see',
+    ],
     submissions: ['x.submissions', 'Test runs spent'],
     ...passed('x', USAGE),
     price_date: ['x.price_date', 'The date of the price that was in force'],

@@ -9,7 +9,9 @@ export const IMPORT_MARKS: ViewColumns = {
   extra: ['NULL::JSON', "An imported file's other columns, as in extra->>'name'"],
 };
 
-const inFile = IMPORTED_COLUMNS.map(({ name }) => name).filter((name) => name !== 'extra');
+const inFile = IMPORTED_COLUMNS.map(({ name }) => name).filter(
+  (name) => name !== 'extra' && name !== 'revision',
+);
 const ofProblem = Object.keys(problems.columns).filter(
   (name) => name !== 'problem_id' && name !== 'set_name',
 );
@@ -23,7 +25,7 @@ export const IMPORTED_RESULTS = `SELECT true AS is_imported, x.extra::JSON AS ex
         inFile.includes(name) ? `coalesce(p.${name}, x.${name}) AS ${name}` : `p.${name}`,
       ),
     ].join(', ')}
-  FROM stored.imported_results x
+  FROM stored.current_results x
   LEFT JOIN (
     SELECT i.set_name AS imported_into, p.* FROM problems p, (SELECT DISTINCT set_name FROM stored.result_imports) i
     QUALIFY row_number() OVER (PARTITION BY i.set_name, problem_id

@@ -1,7 +1,12 @@
 // The difficulty map, and the functions in a region of it.
 import { z } from 'zod';
+import { InputError } from '../../core/errors.js';
 import { sqlString } from '../../db/connection.js';
 import type { Snapshot } from '../../db/explorer/snapshot.js';
+import { rowsOf } from '../../db/read.js';
+import { evenPart } from '../../pipeline/study/coverage.js';
+import { messagesOf } from '../../pipeline/study/notices.js';
+import { openResults, openStudy } from '../../pipeline/study/study.js';
 import {
   CENTRALITIES,
   COMPLEXITIES,
@@ -43,13 +48,31 @@ export const regionSchema = mapSchema.extend({
 });
 
 /** A problem with several corruptions says little of any one function. */
-const RATED = 'memory.attempts WHERE solved IS NOT NULL AND n_corruptions = 1 AND function_id IS NOT NULL';
+const SINGLE = 'n_corruptions = 1 AND function_id IS NOT NULL';
+const RATED = `memory.attempts WHERE solved IS NOT NULL AND ${SINGLE}`;
 
-/** Runs share attempts, and each counts once. oracle and noop count only when one of them is asked for. */
+/** Fills the table memory.pooled with the attempts that may be pooled, by the rule of every study. Returns what to say of them. */
+function pool(snapshot: Snapshot): Promise<string[]> {
+  return snapshot.withConnection(async (index) => {
+    await index.run('CREATE OR REPLACE TABLE memory.pooled (attempt_id TEXT, function_id TEXT, solved BOOL)');
+    if ((await rowsOf(index, `FROM ${RATED} AND NOT is_check LIMIT 1`)).length === 0) return [];
+    try {
+      const { part, notices } = await evenPart(await openStudy(await openResults(index), { within: SINGLE }));
+      await index.run(
+        `INSERT INTO memory.pooled SELECT attempt_id, function_id, solved FROM ${part.attempts()} WHERE y IS NOT NULL`,
+      );
+      return messagesOf(notices);
+    } catch (error) {
+      if (error instanceof InputError) return [error.message];
+      throw error;
+    }
+  });
+}
+
+/** oracle and noop count only when one of them is asked for. */
 const ratesOf = (run: string | undefined): string => `(
   SELECT function_id, count(*) AS graded, count(*) FILTER (solved) AS solved
-  FROM (SELECT DISTINCT attempt_id, function_id, solved FROM ${RATED} AND ${run === undefined ? 'NOT is_check' : `run = ${sqlString(run)}`})
-  GROUP BY function_id)`;
+  FROM ${run === undefined ? 'memory.pooled' : `${RATED} AND run = ${sqlString(run)}`} GROUP BY function_id)`;
 
 function between(column: string, low: number | undefined, high: number | undefined): string[] {
   if (low !== undefined && high !== undefined) return [`${column} BETWEEN ${low} AND ${high}`];
@@ -91,9 +114,10 @@ export async function difficultyMap(
   snapshot: Snapshot,
   input: z.infer<typeof mapSchema>,
 ): Promise<DifficultyMap> {
+  const notices = input.run === undefined ? await snapshot.once(pool) : [];
   const points = snapshot.rows<MapPoint>(`
     WITH shown AS (
-      SELECT function_id, qualname, ${input.x} AS x, ${input.y} AS y FROM memory.functions${whereOf(input)}
+      SELECT function_id, qualname, ${input.x} AS x, ${input.y} AS y FROM (FROM memory.functions${whereOf(input)}) WHERE x IS NOT NULL
     ), grid AS (
       SELECT CASE WHEN count(*) > 2500 THEN 48 ELSE 200 END AS cells, max(x) AS widest, max(y) AS highest FROM shown
     )
@@ -105,11 +129,12 @@ export async function difficultyMap(
     GROUP BY graded IS NULL, floor(1.5 * cells * ln(1 + shown.x) / nullif(ln(1 + widest), 0)), floor(cells * sqrt(shown.y / nullif(highest, 0)))
     ORDER BY functions DESC, x0, y0`);
   const [found, names] = await Promise.all([points, snapshot.once(choices)]);
-  return { x: input.x, y: input.y, points: found, ...names };
+  return { x: input.x, y: input.y, points: found, notices, ...names };
 }
 
 /** The list comes from the very condition that is offered for `select`. */
 export async function region(snapshot: Snapshot, input: z.infer<typeof regionSchema>): Promise<Region> {
+  if (input.run === undefined) await snapshot.once(pool);
   const where = whereOf(input);
   const [{ total = 0 } = {}] = await snapshot.rows<{ total?: number }>(
     `SELECT count(*) AS total FROM memory.functions${where}`,

@@ -11,7 +11,7 @@ export const coefficients: ResultsFigure = {
   title: 'Regression coefficients',
   takes: ['metrics'],
   async draw(study, { width }, options) {
-    const { rows, fit, reason, notes } = await regress(study, { features: options.metrics }, '--metrics');
+    const { rows, fit, reason, notices } = await regress(study, { features: options.metrics }, '--metrics');
     if (!fit) return { reason: reason ?? 'there is no fit' };
     const terms = rows.filter(({ kind }) => kind !== 'agent');
     const dots = terms.map(({ term, odds_ratio, low, high }) => ({
@@ -40,9 +40,9 @@ export const coefficients: ResultsFigure = {
       ),
       caption: [
         'One logistic regression on all of these features, with an effect for each agent. Below 1, more of the feature makes a problem harder.',
-        ...notes,
         ...terms.flatMap(({ term, reason: why }) => (why ? [`No interval for ${term}: ${why}.`] : [])),
       ].join(' '),
+      notices,
     };
   },
 };

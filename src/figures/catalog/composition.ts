@@ -3,7 +3,8 @@ import { counted } from '../../core/wording.js';
 import { type Connection, sqlString } from '../../db/connection.js';
 import { rowsOf } from '../../db/read.js';
 import { asCondition, describe, expressionIn } from '../../pipeline/study/expressions.js';
-import { openResults, type StudyOptions } from '../../pipeline/study/study.js';
+import { onOneScale, RESCALED } from '../../pipeline/study/one-scale.js';
+import { openResults, type StudyOptions, selection } from '../../pipeline/study/study.js';
 import { framed, isNarrow } from '../charts/frame.js';
 import type { SetFigure } from '../figure.js';
 import { AS_LINES, CENTRED_LINES, labelsFor, mostLines } from '../text.js';
@@ -14,18 +15,14 @@ const SHADES = ['#c6dbef', '#8fbfe0', '#4f97cb', '#1f69ac', '#08306b', '#a8a8a8'
 const MAX_REPOS = 25;
 
 /** A filter applies to the attempts where there are some, as in every figure, and otherwise to the members. */
-async function filterOf(index: Connection, { where }: StudyOptions): Promise<string> {
-  if (where === undefined) return 'true';
-  const hasAttempts = (await rowsOf(index, 'SELECT 1 FROM results LIMIT 1')).length > 0;
-  const condition = asCondition(
-    await expressionIn(
-      await (hasAttempts ? openResults(index) : describe(index, 'members')),
-      where,
-      '--where',
-    ),
+async function filterOf(index: Connection, options: StudyOptions): Promise<string> {
+  if (options.where === undefined) return 'true';
+  if ((await rowsOf(index, 'SELECT 1 FROM results LIMIT 1')).length > 0)
+    return `id IN (SELECT problem_id FROM (${(await selection(await openResults(index), options)).rows}))`;
+  return asCondition(
+    await expressionIn(await describe(index, 'members'), options.where, '--where'),
     '--where',
   );
-  return hasAttempts ? `id IN (SELECT problem_id FROM all_attempts WHERE ${condition})` : condition;
 }
 
 export const composition: SetFigure = {
@@ -36,12 +33,13 @@ export const composition: SetFigure = {
     await index.run(`CREATE OR REPLACE TEMP VIEW members AS
       SELECT problem_id AS id, 'problem' AS unit, * FROM problems
       UNION ALL BY NAME SELECT function_id AS id, 'function' AS unit, * FROM set_members WHERE set_name NOT IN (SELECT set_name FROM problems)
-      UNION ALL BY NAME SELECT DISTINCT problem_id AS id, 'problem' AS unit, set_name, repo, difficulty FROM results WHERE is_imported`);
+      UNION ALL BY NAME SELECT DISTINCT problem_id AS id, 'problem' AS unit, set_name, repo, code_line_count, harmonic, difficulty FROM results WHERE is_imported`);
+    const members = `FROM members WHERE ${options.set === undefined ? 'true' : `set_name = ${sqlString(options.set)}`} AND ${await filterOf(index, options)}`;
+    const rescaled = options.pooled ? undefined : await onOneScale(index, 'member_scale', members);
     const rows = await rowsOf<{ repo: string; bin: number; count: number; unit: string }>(
       index,
       `SELECT coalesce(repo, 'no repository') AS repo, CASE WHEN difficulty IS NULL THEN 5 ELSE least(floor(difficulty * 5), 4) END AS bin, count(*) AS count, max(unit) AS unit
-       FROM (SELECT id, min(repo) AS repo, min(difficulty) AS difficulty, min(unit) AS unit FROM members
-             WHERE ${options.set === undefined ? 'true' : `set_name = ${sqlString(options.set)}`} AND ${await filterOf(index, options)} GROUP BY id)
+       FROM (SELECT id, min(repo) AS repo, min(difficulty) AS difficulty, min(unit) AS unit FROM (${rescaled ?? members}) GROUP BY id)
        GROUP BY 1, 2 ORDER BY 1, 2`,
     );
     if (rows.length === 0) return { reason: 'there is no such set, or nothing in it passes the filter' };
@@ -108,6 +106,7 @@ export const composition: SetFigure = {
         `n = ${total(rows).toLocaleString('en-US')} ${units}, from ${counted(repos.length, 'repository', 'repositories')}.`,
       ),
       caption: `The ${units} of ${options.set === undefined ? 'every set' : `the set ${options.set}`}, by repository${present.length > 1 ? ' and difficulty' : ''}.`,
+      notices: rescaled ? [RESCALED] : [],
     };
   },
 };

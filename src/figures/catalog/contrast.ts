@@ -5,6 +5,7 @@ import { quantileBins } from '../../pipeline/study/bins.js';
 import { asNumber, expressionsIn } from '../../pipeline/study/expressions.js';
 import { usualMetrics, varying } from '../../pipeline/study/metrics.js';
 import { differenceOn, type Pair, pairUp } from '../../pipeline/study/pairs.js';
+import { differencesOf, settingsNotices } from '../../pipeline/study/settings.js';
 import { resolveName } from '../../pipeline/study/solvers.js';
 import type { Study } from '../../pipeline/study/study.js';
 import { mean } from '../../stats/moments.js';
@@ -45,6 +46,7 @@ export const contrast: ResultsFigure = {
     if (a === undefined || b === undefined) return { reason: 'no two runs share a problem' };
     const metrics = await expressionsIn(study, options.metrics ?? (await defaultMetrics(study)), '--metrics');
     const { pairs } = await pairUp(study, [a, b], metrics);
+    const notices = settingsNotices(await differencesOf(study));
     if (pairs.length < MIN_PAIRS) return { reason: `the two share fewer than ${MIN_PAIRS} problems` };
 
     const slices: [string, Pair[]][] = [];
@@ -89,6 +91,7 @@ export const contrast: ResultsFigure = {
         width,
       ),
       caption: `The difference in rate on shared problems, overall and in slices. The slices are not adjusted for their number.${options.runs ? '' : ' These are the two best runs.'}`,
+      notices,
     };
   },
 };

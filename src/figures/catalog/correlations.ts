@@ -29,7 +29,8 @@ export const correlations: ResultsFigure = {
       .slice(0, most);
     const metrics = all.filter((metric) => kept.includes(metric));
     const names = [...metrics.map(({ name }) => name), 'solve_rate'];
-    const cells = (await correlate(study, metrics)).flatMap(({ first, second, n, pearson, spearman }) => {
+    const { rows: found, notices } = await correlate(study, metrics);
+    const cells = found.flatMap(({ first, second, n, pearson, spearman }) => {
       const method = names.indexOf(first) > names.indexOf(second) ? 'spearman' : 'pearson';
       const value = method === 'spearman' ? spearman : pearson;
       return first === second || value === null
@@ -55,6 +56,7 @@ export const correlations: ResultsFigure = {
       spec: matrixChart({ cells, rows, columns: rows, colour, note }, width),
       caption:
         "Correlations over problems. A problem's solve rate is over all agents. A blank cell has a constant column.",
+      notices,
     };
   },
 };

@@ -1,3 +1,4 @@
+import { seriesFor } from '../../pipeline/study/coverage.js';
 import { ratesBy } from '../../pipeline/study/rates.js';
 import { WILSON } from '../charts/frame.js';
 import { lineChart, pointsOf } from '../charts/lines.js';
@@ -7,9 +8,8 @@ export const corruptions: ResultsFigure = {
   name: 'corruptions',
   title: 'Solve rate against the number of corruptions',
   async draw(study, canvas) {
-    const series = study.columns.has('relation')
-      ? "solver || CASE WHEN relation = 'unrelated' THEN ', unrelated functions' ELSE '' END"
-      : 'solver';
+    const own = await seriesFor(study, [{ sql: 'n_corruptions' }]);
+    const series = `${own} || CASE WHEN relation = 'unrelated' THEN ', unrelated functions' ELSE '' END`;
     const groups = await ratesBy(study, {
       by: ['agent', series, 'n_corruptions'],
       where: 'n_corruptions IS NOT NULL',

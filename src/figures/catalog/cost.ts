@@ -15,13 +15,13 @@ export const cost: ResultsFigure = {
       study.index,
       `SELECT solver, avg(own) AS mean, stddev_samp(own) AS deviation, count(*) AS problems
        FROM (
-         SELECT solver, CASE WHEN count(cost) = count(*) THEN avg(cost) END AS own
-         FROM ${study.attempts()} WHERE y IS NOT NULL AND status = 'graded' GROUP BY solver, problem_id
+         SELECT solver_series AS solver, CASE WHEN count(cost) = count(*) THEN avg(cost) END AS own
+         FROM ${study.attempts({ per: ['solver_series'] })} WHERE y IS NOT NULL AND status = 'graded' GROUP BY solver_series, problem_id
        ) GROUP BY solver HAVING count(own) = count(*) AND avg(own) > 0`,
     );
     if (costs.length === 0) return { reason: 'no agent has a cost for each of its attempts' };
     const costOf = new Map(costs.map((row) => [row.solver, row]));
-    const groups = await ratesBy(study, { by: ['agent', 'solver'] });
+    const groups = await ratesBy(study, { by: ['agent', 'solver_series'] });
     const points = pointsOf(groups, ({ keys }) => costOf.get(keys[1] as string)?.mean).map((point): Cross => {
       const { deviation = null, problems = 1 } = costOf.get(point.series) ?? {};
       // The interval is taken on the logarithm, as the axis is, so it stays above 0.

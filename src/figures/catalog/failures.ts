@@ -23,8 +23,8 @@ export const failures: ResultsFigure = {
     const levels = LEVELS[bins.length] ?? [];
     const counts = await rowsOf<Count>(
       study.index,
-      `SELECT solver, ${levels.length ? sql : 'NULL'} AS level, failure_kind AS kind, count(*) AS attempts
-       FROM ${study.attempts()} WHERE y IS NOT NULL AND status = 'graded' AND grader_version > 1
+      `SELECT solver_series AS solver, ${levels.length ? sql : 'NULL'} AS level, failure_kind AS kind, count(*) AS attempts
+       FROM ${study.attempts({ per: ['solver_series'] })} WHERE y IS NOT NULL AND status = 'graded' AND grader_version > 1
        GROUP BY ALL ORDER BY 1, 2`,
     );
     const kinds = FAILURE_KINDS.filter((kind) => counts.some((row) => row.kind === kind));

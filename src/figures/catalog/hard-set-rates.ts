@@ -11,7 +11,7 @@ export const hardSetRates: ResultsFigure = {
     const hard = await hardness(study);
     if (isReason(hard)) return hard;
     const groups = await ratesBy(study, {
-      by: ['agent', 'solver', hard.sql],
+      by: ['agent', 'solver_series', hard.sql],
       where: `${hard.sql} IS NOT NULL`,
     });
     const dots = groups.flatMap((group) => {

@@ -1,5 +1,7 @@
 import { counted } from '../../core/wording.js';
 import { rowsOf } from '../../db/read.js';
+import { evenPart } from '../../pipeline/study/coverage.js';
+import { messagesOf } from '../../pipeline/study/notices.js';
 import { isReason } from '../../stats/reason.js';
 import { framed, isNarrow, logAxis, MAX_POINTS } from '../charts/frame.js';
 import type { ResultsFigure } from '../figure.js';
@@ -12,11 +14,12 @@ export const hardSet: ResultsFigure = {
   async draw(study, { width }) {
     const hard = await hardness(study);
     if (isReason(hard)) return hard;
+    const { part, notices } = await evenPart(study);
     const rows = await rowsOf<{ lines: number; harmonic: number; problems: number; hard_problems: number }>(
       study.index,
       `SELECT *, count(*) OVER () AS problems, count(*) FILTER (is_hard) OVER () AS hard_problems FROM (
          SELECT problem_id, min(code_line_count) AS lines, min(harmonic) AS harmonic, bool_or(${hard.sql}) AS is_hard, avg(y) AS rate
-         FROM ${study.attempts()} WHERE y IS NOT NULL AND ${hard.sql} IS NOT NULL GROUP BY problem_id
+         FROM ${part.attempts()} WHERE y IS NOT NULL AND ${hard.sql} IS NOT NULL GROUP BY problem_id
        ) ORDER BY md5(problem_id) LIMIT ${MAX_POINTS}`,
     );
     const [first] = rows;
@@ -83,9 +86,10 @@ export const hardSet: ResultsFigure = {
           layer: hasCorner ? [corner, dots] : [dots],
         },
         width,
-        `n = ${counted(first.problems, 'problem')}, with ${first.hard_problems.toLocaleString('en-US')} in the hard set${hasCorner ? ' (the box)' : ''}.${sampled}`,
+        `n = ${counted(first.problems, 'problem')}, with ${first.hard_problems.toLocaleString('en-US')} in the hard set${hasCorner ? ' (the box)' : ''}.${sampled} ${messagesOf(notices).join(' ')}`.trim(),
       ),
-      caption: `Each problem, coloured by its rate over all agents. ${hard.definition}`,
+      caption: `Each problem, coloured by its pooled rate. ${hard.definition}`,
+      notices,
     };
   },
 };

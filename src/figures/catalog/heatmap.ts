@@ -1,6 +1,8 @@
 import { InputError } from '../../core/errors.js';
 import { quantileBins } from '../../pipeline/study/bins.js';
+import { evenPart } from '../../pipeline/study/coverage.js';
 import { asNumber, type Expression, expressionsIn } from '../../pipeline/study/expressions.js';
+import { messagesOf } from '../../pipeline/study/notices.js';
 import { onlyRate, ratesBy } from '../../pipeline/study/rates.js';
 import { isNarrow } from '../charts/frame.js';
 import { matrixChart } from '../charts/matrix.js';
@@ -13,7 +15,8 @@ export const heatmap: ResultsFigure = {
   name: 'heatmap',
   title: 'Solve rate by complexity and centrality',
   takes: ['metrics'],
-  async draw(study, { width }, options) {
+  async draw(all, { width }, options) {
+    const { part: study, notices } = await evenPart(all);
     const axes = await expressionsIn(study, options.metrics ?? ['code_line_count', 'harmonic'], '--metrics');
     if (axes.length !== 2)
       throw new InputError('heatmap takes two metrics, as in --metrics cyclomatic,pagerank.');
@@ -55,11 +58,15 @@ export const heatmap: ResultsFigure = {
           columns: x.bins.map(({ label }) => label),
           titles: { rows: titleOf(second.name), columns: titleOf(first.name) },
           colour: { domain: [0, 1], title: study.rateName, format: '.0%' },
-          note: 'Each cell: the rate over all agents, its 95% Wilson interval, and its problems.',
+          note: [
+            'Each cell: the pooled rate, its 95% Wilson interval, and its problems.',
+            ...messagesOf(notices),
+          ].join(' '),
         },
         width,
       ),
       caption: `${study.rateName} in quantile bins of ${first.name} and ${second.name}. Tied values share a bin, and a blank cell has no problem.`,
+      notices,
     };
   },
 };

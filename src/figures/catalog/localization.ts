@@ -11,7 +11,7 @@ export const localization: ResultsFigure = {
     const where =
       "coalesce(mode, 'discovery') NOT IN ('remove', 'targeted') AND right_function IS NOT NULL AND y IS NOT NULL";
     const groups = await ratesBy(study, {
-      by: ['agent', 'solver'],
+      by: ['agent', 'solver_series'],
       measures: ['avg(y)', 'avg(right_function::INT)'],
       where,
     });

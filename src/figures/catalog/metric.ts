@@ -1,5 +1,5 @@
-import { rowsOf } from '../../db/read.js';
 import { quantileBins } from '../../pipeline/study/bins.js';
+import { seriesFor } from '../../pipeline/study/coverage.js';
 import { curvesAgainst } from '../../pipeline/study/curves.js';
 import { asNumber, expressionIn } from '../../pipeline/study/expressions.js';
 import { NO_METRICS, usualMetrics, varying } from '../../pipeline/study/metrics.js';
@@ -19,16 +19,6 @@ async function telling(study: Study): Promise<string[]> {
   return main.length ? main : (await varying(study, usualMetrics(study))).slice(0, 3);
 }
 
-/** A long tail gets a logarithmic scale. Counts that start at 0 have 1 added first. */
-async function scaleOf(study: Study, value: string): Promise<{ log: boolean; plus: number }> {
-  const [{ log = false, least = 0 } = {}] = await rowsOf<{ log?: boolean; least?: number }>(
-    study.index,
-    `SELECT min(v) AS least, skewness(v) > 1 AND if(least = 0, max(v) >= 10, least > 0 AND max(v) >= 10 * least) AS log
-     FROM (SELECT DISTINCT problem_id, ${value} AS v FROM study)`,
-  );
-  return { log: Boolean(log), plus: log && least === 0 ? 1 : 0 };
-}
-
 export const metric: ResultsFigure = {
   name: 'metric',
   title: 'Solve rate against a metric',
@@ -41,13 +31,12 @@ export const metric: ResultsFigure = {
     const value = asNumber(expression);
     const { sql, bins, distinct } = await quantileBins(study, value, 5);
     if (distinct < 2) return { reason: `${name} is ${distinct ? 'constant' : 'NULL for every attempt'}` };
-    const { log, plus } = await scaleOf(study, value);
     const points = pointsOf(
-      await ratesBy(study, { by: ['agent', 'solver', sql] }),
+      await ratesBy(study, { by: ['agent', await seriesFor(study, [expression]), sql] }),
       ({ keys }) => bins[keys[2] as number]?.middle,
     );
     if (points.length === 0) return { reason: `${name} is NULL for every attempt that counts` };
-    const curves = await curvesAgainst(study, expression, { log, plus, seed: options.seed ?? 0 });
+    const { scale, curves } = await curvesAgainst(study, expression, options.seed ?? 0);
     const agentOf = new Map(points.map(({ series, agent }) => [series, agent]));
     const placed = curves.flatMap(({ solver, points: own }) =>
       own.map((point) => ({ ...point, series: solver, agent: agentOf.get(solver) ?? solver })),
@@ -74,7 +63,7 @@ export const metric: ResultsFigure = {
         {
           points,
           ...(placed.length ? { curves: placed } : {}),
-          x: { title: titleOf(name), log, fromZero: plus > 0 },
+          x: { title: titleOf(name), log: scale !== 'linear', fromZero: scale === 'log1p' },
           y: study.rateName,
           note: `Points: quantile bins, with 95% Wilson intervals.${bands}`,
         },

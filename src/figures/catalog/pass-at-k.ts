@@ -8,13 +8,13 @@ export const passAtK: ResultsFigure = {
   name: 'pass-at-k',
   title: 'pass@k',
   async draw(study, canvas) {
-    const by = ['agent', 'solver'];
+    const by = ['agent', 'solver_series'];
     const most = await usualSamples(study, by);
     if (most < 2) return { reason: 'no agent has two samples on half of its problems' };
-    const { rows, notes } = await passRates(study, { by, checks: false }, []);
+    const { rows, notices } = await passRates(study, { by, checks: false }, []);
     const points = withSeveral(
-      rows.flatMap(({ agent, solver, k, rate, low, high, problems }) =>
-        rate === null ? [] : [{ agent, series: solver, x: k, rate, low, high, problems } as RatePoint],
+      rows.flatMap(({ agent, solver_series: series, k, rate, low, high, problems }) =>
+        rate === null ? [] : [{ agent, series, x: k, rate, low, high, problems } as RatePoint],
       ),
     );
     return {
@@ -22,7 +22,8 @@ export const passAtK: ResultsFigure = {
         { points, x: { title: 'Samples, k', log: most > 8, steps: true }, y: 'pass@k', note: WILSON },
         canvas,
       ),
-      caption: ['The chance that one of k independent samples succeeds.', ...notes].join(' '),
+      caption: 'The chance that one of k independent samples succeeds.',
+      notices,
     };
   },
 };

@@ -1,9 +1,8 @@
 import { groupBy } from '../../core/collections.js';
 import { counted } from '../../core/wording.js';
-import { calibrationData, MIN_MODEL_PROBLEMS } from '../../pipeline/study/calibration-data.js';
+import { calibrationData, validate } from '../../pipeline/study/calibration-data.js';
 import { NO_METRICS } from '../../pipeline/study/metrics.js';
 import { t95 } from '../../stats/distributions.js';
-import { foldsBy, heldOut } from '../../stats/held-out.js';
 import { fitRasch } from '../../stats/irt.js';
 import { deviation, mean } from '../../stats/moments.js';
 import { isReason } from '../../stats/reason.js';
@@ -21,16 +20,7 @@ export const predicted: ResultsFigure = {
     if (isReason(data)) return data;
     const { responses, problems, features } = data;
     if (termsFor(features).length === 0) return { reason: NO_METRICS };
-    if (problems.length < MIN_MODEL_PROBLEMS)
-      return { reason: `it needs ${MIN_MODEL_PROBLEMS} tried problems` };
-    const result = heldOut(
-      responses,
-      features,
-      foldsBy(
-        problems.map(({ problem_id }) => problem_id),
-        options.seed ?? 0,
-      ),
-    );
+    const result = validate(data, 'tasks', options.seed ?? 0);
     if (isReason(result)) return result;
     const { difficulty } = fitRasch(responses);
     const rows = problems
@@ -39,7 +29,9 @@ export const predicted: ResultsFigure = {
         predicted: result.predicted[at] as number,
         observed: difficulty[at] as number,
       }))
+      .filter(({ predicted }) => predicted !== null)
       .sort((a, b) => a.predicted - b.predicted);
+    if (rows.length < 10) return { reason: 'fewer than 10 problems have features' };
     const bins = Math.min(10, Math.floor(rows.length / 10));
     const means = [...groupBy(rows.entries(), ([at]) => Math.floor((at * bins) / rows.length)).values()].map(
       (entries) => {
@@ -101,7 +93,7 @@ export const predicted: ResultsFigure = {
         `n = ${counted(rows.length, 'problem')}${stride > 1 ? `, of which 1 in ${stride} is drawn` : ''}. Blue: means of equal bins, with 95% intervals. ${areas}`,
       ),
       caption:
-        'Each problem is predicted by a model that did not see it, in five folds. A perfect prediction lies on the dashed line.',
+        'Each problem is predicted by a model that saw neither it nor its function, in five folds. A perfect prediction lies on the dashed line.',
     };
   },
 };

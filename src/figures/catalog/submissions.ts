@@ -11,7 +11,7 @@ export const submissions: ResultsFigure = {
   async draw(study, canvas) {
     const reaches = await rowsOf<{ solver: string; reach: number }>(
       study.index,
-      `SELECT solver, max(greatest(solved_at_submission, submissions)) AS reach FROM ${study.attempts()} GROUP BY 1 HAVING count(solved_at_submission) > 0`,
+      `SELECT solver_series AS solver, max(greatest(solved_at_submission, submissions)) AS reach FROM ${study.attempts({ per: ['solver_series'] })} GROUP BY 1 HAVING count(solved_at_submission) > 0`,
     );
     const reachOf = new Map(reaches.map(({ solver, reach }) => [solver, reach]));
     const most = Math.max(0, ...reachOf.values());
@@ -19,7 +19,7 @@ export const submissions: ResultsFigure = {
     const steps = stepsUpTo(most);
     // A curve ends at the first step that holds all of its solver's submissions.
     const points = pointsOf(
-      await ratesBy(study, { by: ['agent', 'solver'], measures: await solvedBy(study, steps) }),
+      await ratesBy(study, { by: ['agent', 'solver_series'], measures: await solvedBy(study, steps) }),
       ({ keys }, at) =>
         (steps[at - 1] ?? 0) < (reachOf.get(keys[1] as string) ?? 0) ? steps[at] : undefined,
     );

@@ -20,8 +20,8 @@ export const tools: ResultsFigure = {
     const uses = await rowsOf<Use>(
       study.index,
       `WITH own AS (
-         SELECT solver, problem_id, attempt_id, count(*) OVER (PARTITION BY solver, problem_id) AS samples
-         FROM ${study.attempts()} WHERE y IS NOT NULL AND status = 'graded' AND NOT is_imported
+         SELECT solver_series AS solver, problem_id, attempt_id, count(*) OVER (PARTITION BY solver_series, problem_id) AS samples
+         FROM ${study.attempts({ per: ['solver_series'] })} WHERE y IS NOT NULL AND status = 'graded' AND NOT is_imported
        ), cells AS (
          SELECT solver, tool, count(*) / min(samples) AS calls FROM own JOIN tool_calls USING (attempt_id) GROUP BY solver, tool, problem_id
        )

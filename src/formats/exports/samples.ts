@@ -4,9 +4,12 @@ import { groupBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { withoutSecrets } from '../../core/secrets.js';
 import { counted } from '../../core/wording.js';
-import { readRows } from '../../db/read.js';
+import type { Connection } from '../../db/connection.js';
+import { readRows, rowsOf, withIndex } from '../../db/read.js';
 import { testRunId } from '../../grading/answer.js';
 import type { TestRun } from '../../grading/test-run.js';
+import { describe } from '../../pipeline/study/expressions.js';
+import { solverNames } from '../../pipeline/study/solvers.js';
 import { secretsOf } from '../../repos/variables.js';
 import { readBlob } from '../../store/blobs.js';
 import { listRecords, readRecord } from '../../store/records.js';
@@ -46,7 +49,13 @@ function checkComplete(run: string, rows: ResultRow[]): void {
     );
 }
 
-function writeRun(workspace: Workspace, folder: string, rows: ResultRow[], votes: Map<string, Vote[]>): void {
+function writeRun(
+  workspace: Workspace,
+  folder: string,
+  rows: ResultRow[],
+  votes: Map<string, Vote[]>,
+  agent: string,
+): void {
   const summary = Object.fromEntries(GROUPS.map((group) => [group, {} as Record<string, object>]));
   const patches = new Map<string, string>();
   // A brief or a log that an earlier release stored may quote a token from the test command.
@@ -59,9 +68,18 @@ function writeRun(workspace: Workspace, folder: string, rows: ResultRow[], votes
     const group = GROUPS[Number(isFlaky)] as string;
     const name = folderName(instance_id);
     const samples = own.map(
-      ({ sample, solved, error, patch_id, patch_blob: patch_hash, transcript_blob }) => {
+      ({ sample, solved, error, patch_id, patch_blob: patch_hash, transcript_blob, ...row }) => {
+        // The layout names no agent. A command may be a whole script, and a name is one short line.
+        const { mode, max_iterations, test_budget, thinking_budget } = row;
+        const who = {
+          agent: agent.replace(/\s+/g, ' ').slice(0, 300),
+          mode,
+          max_iterations,
+          test_budget,
+          thinking_budget,
+        };
         if (solved === null)
-          return [sample, { resolved: false, patch_hash: null, error: error ?? 'It has no verdict' }];
+          return [sample, { resolved: false, patch_hash: null, error: error ?? 'It has no verdict', ...who }];
         if (patch_hash) patches.set(patch_hash, readBlob(workspace, patch_hash).toString());
         if (transcript_blob)
           writeInto(
@@ -84,6 +102,7 @@ function writeRun(workspace: Workspace, folder: string, rows: ResultRow[], votes
             resolved: solved,
             patch_hash,
             ...(isFlaky && runs.length > 0 && { test_runs: runs.map((run) => run.solved) }),
+            ...who,
           },
         ];
       },
@@ -105,11 +124,23 @@ function writeRun(workspace: Workspace, folder: string, rows: ResultRow[], votes
   writeInto(folder, 'passing_instances.jsonl', asJsonLines(passing));
 }
 
+/** Each run's agent, with the settings in which that agent varies and for which a sample has no field. */
+async function agentsOfRuns(index: Connection): Promise<Map<string, string>> {
+  const { sql } = await solverNames(await describe(index, 'results'));
+  const name = sql(['mode', 'max_iterations', 'test_budget', 'thinking_budget']);
+  const rows = await rowsOf<{ run: string; name: string }>(
+    index,
+    `SELECT run, min(${name}) AS name FROM results GROUP BY run`,
+  );
+  return new Map(rows.map(({ run, name }) => [run, name]));
+}
+
 export const exportSamples: Exporter = async (request) => {
   const { workspace } = request.stage;
   const runs = await resultsOfSet(request);
   for (const [run, rows] of runs) checkComplete(run, rows);
   const votes = groupBy(await readRows<Vote>(workspace, VOTES, { set: request.set }), ({ run }) => run);
+  const agents = await withIndex(workspace, agentsOfRuns);
   await writeFolder(request.out, (folder) => {
     for (const [run, rows] of runs)
       writeRun(
@@ -117,6 +148,7 @@ export const exportSamples: Exporter = async (request) => {
         runs.size > 1 ? join(folder, folderName(run)) : folder,
         rows,
         groupBy(votes.get(run) ?? [], ({ patch_id }) => patch_id),
+        agents.get(run) as string,
       );
   });
   const all = [...runs.values()].flat();

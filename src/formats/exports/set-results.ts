@@ -2,8 +2,8 @@
 import { groupBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { readRows } from '../../db/read.js';
+import { mixOf } from '../../pipeline/study/notices.js';
 import { someNames } from '../../pipeline/study/solvers.js';
-import { mixOf } from '../../pipeline/study/study.js';
 import type { ExportRequest } from './format.js';
 
 export interface ResultRow {

@@ -10,6 +10,11 @@ import { type Entry, readJson } from './json.js';
 
 export const MAX_FILE_MB = 200;
 
+export interface EncodingOptions {
+  /** For a file that is not UTF-8 and has no byte-order mark, such as `windows-1251`. */
+  encoding?: string | undefined;
+}
+
 export interface InputFile {
   /** As the user gave it. */
   path: string;
@@ -17,7 +22,7 @@ export interface InputFile {
   stem: string;
   kind: 'text' | 'json' | 'parquet' | 'zip';
   bytes: Buffer;
-  /** For `text`: decoded, whatever its encoding and line ends. */
+  /** For `text` and `json`. */
   text: string;
   /** For `json` and `parquet`. */
   entries: Entry[];
@@ -46,7 +51,7 @@ function bytesOf(path: string): Buffer {
 /** The names of the folders around a file, the nearest first. */
 export const foldersOf = ({ path }: InputFile): string[] => resolve(path).split(sep).reverse().slice(1);
 
-async function openInput(path: string): Promise<InputFile> {
+async function openInput(path: string, options: EncodingOptions): Promise<InputFile> {
   const bytes = bytesOf(path);
   const name = resolve(path).split(sep).at(-1) as string;
   const file = { path, stem: name.replace(/(?<=.)(\.[^.]*)?(\.gz)?$/i, ''), bytes, text: '', entries: [] };
@@ -60,16 +65,20 @@ async function openInput(path: string): Promise<InputFile> {
     });
     return { ...file, kind: 'parquet', entries: rows.map((value, at) => ({ value, line: at + 1 })) };
   }
-  const text = decodeUserText(path, bytes);
+  const text = decodeUserText(path, bytes, options);
   if (!JSON_START.test(text)) return { ...file, kind: 'text', text };
   const entries = readJson(path, text);
   if (entries.length === 0) throw faultIn(path, 'it holds no records.');
-  return { ...file, kind: 'json', entries };
+  return { ...file, kind: 'json', text, entries };
 }
 
 /** Readers speak of lines, and Parquet has rows. */
-export async function withInput<T>(path: string, read: (file: InputFile) => Promise<T> | T): Promise<T> {
-  const file = await openInput(path);
+export async function withInput<T>(
+  path: string,
+  options: EncodingOptions,
+  read: (file: InputFile) => Promise<T> | T,
+): Promise<T> {
+  const file = await openInput(path, options);
   try {
     return await read(file);
   } catch (error) {

@@ -19,7 +19,11 @@ interface Piece {
 /** Tasks, agents and samples are keys near the top. A repeated one there would drop a result in silence. */
 const KEYED_DEPTH = 4;
 const MAX_DEPTH = 500;
-const NOT_A_NUMBER = /NaN|-?Infinity/y;
+const NUMBER = /NaN|-?Infinity|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+/** The names of ids in the formats that are not tables. */
+const AFTER_ID_KEY = /(?<="(?:\w*_)?id"\s*:\s*)/y;
+/** Starts a string that was a number in the file. */
+export const WAS_NUMBER = '\0';
 const COLON_AHEAD = /\s*:/y;
 
 /** Past the closing quote, or -1. */
@@ -35,8 +39,8 @@ function endOfString(text: string, start: number): number {
 /** Finds the top-level values without parsing them. */
 class Scanner {
   readonly pieces: Piece[] = [];
-  /** The ranges that hold NaN or Infinity. */
-  readonly oddNumbers: [number, number][] = [];
+  /** The numbers that JSON.parse would refuse or change, each with what takes its place. */
+  readonly oddNumbers: [start: number, end: number, json: string][] = [];
   private readonly open: (Set<string> | undefined)[] = [];
   private line = 1;
   private wantsElement = false;
@@ -44,6 +48,7 @@ class Scanner {
   constructor(
     private readonly file: string,
     private readonly text: string,
+    private readonly isTable: boolean,
   ) {
     for (let at = 0; at < text.length; ) at = this.step(at);
   }
@@ -72,13 +77,20 @@ class Scanner {
     } else if (char === '}' || char === ']') {
       open.pop();
       if (open.length === 0) piece.end = at + 1;
-    } else if (char === 'N' || char === 'I' || char === '-') {
-      NOT_A_NUMBER.lastIndex = at;
-      if (!NOT_A_NUMBER.test(text)) return at + 1;
-      this.oddNumbers.push([at, NOT_A_NUMBER.lastIndex]);
-      return NOT_A_NUMBER.lastIndex;
-    }
+    } else if ('NI-0123456789'.includes(char)) return this.number(at);
     return at + 1;
+  }
+
+  /** As doubles, the ids 1.10 and 1.1 would be one, and so would two long ones. */
+  private number(start: number): number {
+    NUMBER.lastIndex = AFTER_ID_KEY.lastIndex = start;
+    const [written = ''] = NUMBER.exec(this.text) ?? [];
+    const end = start + Math.max(1, written.length);
+    if (!written || (Number.isFinite(Number(written)) && String(Number(written)) === written)) return end;
+    if (!/\d/.test(written)) this.oddNumbers.push([start, end, 'null']);
+    else if (this.isTable) this.oddNumbers.push([start, end, JSON.stringify(WAS_NUMBER + written)]);
+    else if (AFTER_ID_KEY.test(this.text)) this.oddNumbers.push([start, end, `"${written}"`]);
+    return end;
   }
 
   private string(start: number): number {
@@ -109,13 +121,14 @@ function syntaxFault(file: string, text: string, firstLine: number): Error {
   );
 }
 
-export function readJson(file: string, text: string): Entry[] {
-  const { pieces, oddNumbers } = new Scanner(file, text);
+/** In a table any column may hold ids, so there every number keeps its digits. */
+export function readJson(file: string, text: string, isTable = false): Entry[] {
+  const { pieces, oddNumbers } = new Scanner(file, text, isTable);
   let next = 0;
   return pieces.flatMap(({ start, end, line, elements }): Entry[] => {
     let [plain, done] = ['', start];
     for (let odd = oddNumbers[next]; odd && odd[0] < end; odd = oddNumbers[++next]) {
-      plain += `${text.slice(done, odd[0])}null`;
+      plain += `${text.slice(done, odd[0])}${odd[2]}`;
       done = odd[1];
     }
     plain += text.slice(done, end);

@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.js';
 import type { SandboxOptions } from '../../pipeline/executors.js';
 import { type RepoFailure, runStage, type Stage, type StageOptions } from '../../pipeline/stage.js';
 import { faultIn } from '../files/fault.js';
-import { type InputFile, withInput } from '../files/input-file.js';
+import { type EncodingOptions, type InputFile, withInput } from '../files/input-file.js';
 import { readInstances } from '../tasks/instances.js';
 import { readBreakpointProblems, type TheirProblem } from './breakpoint-file.js';
 import { holdsBreakpointProblems, holdsInstances } from './detect.js';
@@ -12,7 +12,7 @@ import { type ImportedSet, SetToImport } from './imported-set.js';
 import { RepoMap, type RepoMapOptions } from './repo-map.js';
 import { namesOf } from './their-repo.js';
 
-export interface ImportProblemsOptions extends StageOptions, SandboxOptions, RepoMapOptions {
+export interface ImportProblemsOptions extends StageOptions, SandboxOptions, RepoMapOptions, EncodingOptions {
   files: string[];
   /** The set's name, for one file. Default: the file's. */
   set?: string | undefined;
@@ -122,7 +122,7 @@ export function importProblems(options: Options): Promise<ImportProblemsResult> 
     const repos = new RepoMap(options);
     const plans = new Map<string, Plan>();
     for (const path of new Set(files)) {
-      const plan = await withInput(path, (file) => {
+      const plan = await withInput(path, options, (file) => {
         if (holdsBreakpointProblems(file)) return planBreakpoint(stage, file, options, repos);
         if (holdsInstances(file)) return planTasks(stage, file, options, repos);
         throw faultIn(

@@ -14,7 +14,7 @@ export interface NamingOptions {
 
 export type Attempt = ReadAttempt & { run: string; sample: number };
 
-const SETTINGS = ['max_iterations', 'test_budget', 'temperature', 'max_tokens', 'thinking_budget'];
+export const SETTINGS = ['max_iterations', 'test_budget', 'temperature', 'max_tokens', 'thinking_budget'];
 
 export const keyOf = ({
   run,

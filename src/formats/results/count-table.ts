@@ -5,6 +5,7 @@ import { Details } from './details.js';
 import type { ReadOptions, ReadResults } from './format.js';
 import { identity, unclaimed } from './long-table.js';
 import type { Roles } from './roles.js';
+import { checkNoSummary } from './summaries.js';
 
 /** Beside counts, these could be totals or means, so they are kept as extra columns and not as each attempt's. */
 const OF_ONE_ATTEMPT =
@@ -28,6 +29,11 @@ export function readCounts(grid: Grid, given: Roles, agent: string, options: Rea
     total += trials;
     return { trials, successes };
   });
+  checkNoSummary(
+    grid.file,
+    counts.flatMap((count, row) => (count.trials ? { ...identity(grid, roles, row, agent), ...count } : [])),
+    true,
+  );
   checkAttemptCount(grid.file, total);
   const attempts = counts.flatMap((count, row) =>
     spreadCounts({ ...details.of(row), ...identity(grid, roles, row, agent) }, count),

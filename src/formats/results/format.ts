@@ -38,6 +38,8 @@ export interface ReadResults {
   extraColumns: ExtraColumn[];
   /** Entries that say a task was not attempted. */
   notAttempted: number;
+  /** Nothing but the file's name says who the agent is. */
+  isNamedAfterFile?: boolean;
   /** Whatever was assumed. */
   notes: string[];
 }

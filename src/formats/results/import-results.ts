@@ -10,16 +10,16 @@ import { withLock } from '../../store/lock.js';
 import { publish } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
 import { faultIn } from '../files/fault.js';
-import { type InputFile, withInput } from '../files/input-file.js';
+import { type EncodingOptions, type InputFile, withInput } from '../files/input-file.js';
 import { holdsProblems } from '../problems/detect.js';
 import { type Attempt, completed, type NamingOptions } from './attempts.js';
 import { checkAttemptCount } from './counts.js';
-import type { ReadOptions, ReadResults, ResultFormat } from './format.js';
+import type { ReadOptions, ResultFormat } from './format.js';
 import { RESULT_FORMATS } from './formats.js';
 import { type KnownProblems, knownProblems } from './known-problems.js';
-import { StoredResults } from './stored-results.js';
+import { type NamedResults, StoredResults } from './stored-results.js';
 
-export interface ImportResultsOptions extends StageOptions, ReadOptions, NamingOptions {
+export interface ImportResultsOptions extends StageOptions, ReadOptions, NamingOptions, EncodingOptions {
   files: string[];
   /** The set's name. Default: that of earlier results on the same problems, else the file's. */
   set?: string | undefined;
@@ -41,12 +41,7 @@ export interface ImportedFile {
   notes: string[];
 }
 
-interface Loaded extends ReadResults {
-  path: string;
-  stem: string;
-  sha256: string;
-  attempts: Attempt[];
-}
+type Loaded = NamedResults & { sha256: string };
 
 async function load(file: InputFile, options: ImportResultsOptions, known: KnownProblems): Promise<Loaded> {
   const { path, stem, bytes } = file;
@@ -59,12 +54,18 @@ async function load(file: InputFile, options: ImportResultsOptions, known: Known
   return { ...read, path, stem, sha256: hashBytes(bytes), attempts: completed(path, read, options) };
 }
 
-async function store(workspace: Workspace, file: Loaded, set_name: string, fresh: Attempt[]): Promise<void> {
-  for (const attempt of fresh) attempt.set_name = set_name;
+async function store(
+  workspace: Workspace,
+  file: Loaded,
+  set_name: string,
+  fresh: Attempt[],
+  revised: Attempt[],
+): Promise<void> {
+  const rows = fresh.concat(revised);
   const columns = IMPORTED_COLUMNS.filter(({ name }) =>
-    fresh.some((attempt) => (attempt[name] ?? null) !== null),
+    rows.some((attempt) => (attempt[name] ?? null) !== null),
   );
-  const tables = await putTables(workspace, { imported_results: columns }, { imported_results: fresh });
+  const tables = await putTables(workspace, { imported_results: columns }, { imported_results: rows });
   publish(workspace, 'result_import', contentId('result_import', tables), {
     file: basename(file.path),
     sha256: file.sha256,
@@ -107,7 +108,7 @@ export function importResults(options: ImportResultsOptions): Promise<{ files: I
     const loaded: Loaded[] = [];
     const known = knownProblems(workspace, options.set);
     for (const path of options.files)
-      loaded.push(await withInput(path, (file) => load(file, options, known)));
+      loaded.push(await withInput(path, options, (file) => load(file, options, known)));
     return withLock(
       workspace,
       'import',
@@ -118,10 +119,11 @@ export function importResults(options: ImportResultsOptions): Promise<{ files: I
         );
         const plans = loaded.map((file) => ({
           file,
-          ...stored.add(file.path, file.attempts, options.set, file.stem),
+          ...stored.add(file, options),
         }));
         signal.throwIfAborted();
-        for (const { file, set, fresh } of plans) if (fresh.length) await store(workspace, file, set, fresh);
+        for (const { file, set, fresh, revised } of plans)
+          if (fresh.length + revised.length > 0) await store(workspace, file, set, fresh, revised);
         return { files: plans.map(({ file, set, fresh }) => summaryOf(file, set, fresh.length)) };
       },
       signal,

@@ -5,6 +5,7 @@ import type { ReadAttempt, ReadOptions, ReadResults } from './format.js';
 import { nameAt } from './names.js';
 import { notAnOutcome, outcomeOf } from './outcomes.js';
 import type { Roles } from './roles.js';
+import { checkNoSummary, maySumUp } from './summaries.js';
 
 export const unclaimed = (grid: Grid, roles: Roles): number[] => {
   const taken = [...roles.values()].flat();
@@ -67,6 +68,14 @@ export function readLong(grid: Grid, given: Roles, agent: string, options: ReadO
     if (sample !== undefined) attempt.sample = Number.parseInt(cells[sample] as string, 10);
     attempts.push(attempt);
   });
+  const names = new Set<string>();
+  for (const attempt of attempts) names.add(attempt.agent).add(attempt.problem_id);
+  if ([...names].some(maySumUp))
+    checkNoSummary(
+      grid.file,
+      attempts.map((one) => ({ ...one, trials: 1, successes: Number(one.solved) })),
+      false,
+    );
   return {
     format: 'long table',
     attempts,

@@ -1,9 +1,6 @@
 import { foldersOf, type InputFile } from '../files/input-file.js';
 import { faultAt, type Grid } from '../tables/grid.js';
 
-/** A row or column that a person added under or beside the data. */
-export const isSummary = (name: string): boolean => /^((grand |sub)?totals?|sum|mean|average):?$/i.test(name);
-
 /** The name of an agent, a run or a problem, in the cells of these columns. */
 export function nameAt(grid: Grid, row: number, columns: readonly number[]): string {
   const cells = grid.rows[row] as string[];
@@ -16,6 +13,12 @@ export function nameAt(grid: Grid, row: number, columns: readonly number[]): str
       grid,
       row,
       `${JSON.stringify(grid.header[columns[0] as number])} is empty. Fill it in, or remove the line if it is a total or a remark.`,
+    );
+  if (/^\d[.,]\d+E\+\d\d$/.test(name))
+    throw faultAt(
+      grid,
+      row,
+      `a spreadsheet has rounded the name ${name}. Save that column as text, with all its digits.`,
     );
   return name;
 }

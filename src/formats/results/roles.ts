@@ -2,8 +2,9 @@
 import { InputError } from '../../core/errors.js';
 import { IMPORTED_DETAILS } from '../../core/study-tables.js';
 import { faultIn } from '../files/fault.js';
-import { type Grid, headerName } from '../tables/grid.js';
+import { faultAt, type Grid, headerName } from '../tables/grid.js';
 import type { ReadOptions } from './format.js';
+import { outcomeOf } from './outcomes.js';
 
 /** Synonyms in tiers, split by "|". A later tier counts only where no header is in an earlier one. */
 const SYNONYMS: Record<string, string> = {
@@ -84,4 +85,42 @@ export function rolesIn(grid: Grid, { columns = {} }: ReadOptions): Roles {
     if (found.length) roles.set(role, found);
   }
   return roles;
+}
+
+/** These often say only that the job ran. */
+const VAGUE = /^(status|outcome|result|(is)?success)$/;
+
+const LIKE_OUTCOME = /(score|reward|accuracy|match|result|outcome|pass(ed)?|correct|solved|grade)$/;
+
+/** Where two columns could each be the outcome and they disagree, we cannot tell which one is meant. */
+export function checkOutcomesAgree(grid: Grid, roles: Roles): void {
+  const [chosen = -1] = roles.get('solved') ?? [];
+  const headers = grid.header.map(squeezed);
+  const own = headers[chosen] as string;
+  const names = (SYNONYMS.solved as string).split(/[ |]+/).map(squeezed);
+  const isVague = VAGUE.test(own);
+  const isClear = /^(is)?(re)?solved$/.test(own);
+  for (const [other, header] of headers.entries()) {
+    // A response may be the model's answer, such as "yes".
+    const isRival =
+      (names.includes(header) && header !== 'response') || (isVague && LIKE_OUTCOME.test(header));
+    if (other === chosen || !isRival || (header === 'status' && isClear)) continue;
+    const numbers = grid.rows.map((cells) => Number.parseFloat((cells[other] as string).replace(',', '.')));
+    const most = numbers.reduce((top, number) => Math.max(top, number || 0), 1);
+    const row = grid.rows.findIndex((cells, at) => {
+      const [first, second] = [chosen, other].map((column) => outcomeOf(cells[column] as string));
+      const isPartial =
+        isVague && (most === 1 || /score|reward|accuracy/.test(header)) && (numbers[at] as number) < most;
+      return first === true
+        ? second === false || isPartial
+        : first === false && second === true && most === 1;
+    });
+    if (row < 0) continue;
+    const [a, b] = [chosen, other].map((at) => grid.header[at]);
+    throw faultAt(
+      grid,
+      row,
+      `"${a}" is ${grid.rows[row]?.[chosen]} and "${b}" is ${grid.rows[row]?.[other]}, and either could be the outcome. Choose one, with --column "solved=${a}" or --column "solved=${b}".`,
+    );
+  }
 }

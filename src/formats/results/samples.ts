@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { counted } from '../../core/wording.js';
 import { faultIn } from '../files/fault.js';
-import { checked, hasKeys, onlyEntry, optional } from '../files/fields.js';
+import { checked, hasKeys, onlyEntry, optional, wholeNumber } from '../files/fields.js';
 import { checkAttemptCount } from './counts.js';
 import type { ReadAttempt, ResultFormat } from './format.js';
 import { agentFromPath } from './names.js';
@@ -10,8 +10,13 @@ import { agentFromPath } from './names.js';
 const sample = z.object({
   resolved: optional(z.boolean()),
   test_runs: optional(z.array(z.boolean())),
-  /** Only our own export writes it. */
+  /** Only our own export writes these. */
   error: optional(z.string()),
+  agent: optional(z.string().min(1)),
+  mode: optional(z.string()),
+  max_iterations: optional(wholeNumber),
+  test_budget: optional(wholeNumber),
+  thinking_budget: optional(wholeNumber),
 });
 
 const group = z.record(z.string(), z.record(z.string().regex(/^\d{1,9}$/), sample.nullable())).default({});
@@ -32,12 +37,19 @@ export const samples: ResultFormat = {
     const instances = Object.entries({ ...steady, ...flaky });
     const numbers = [...new Set(instances.flatMap(([, own]) => Object.keys(own)))];
     checkAttemptCount(file.path, numbers.length * instances.length);
-    const agent = options.agent ?? agentFromPath(file);
+    const run = options.agent ?? agentFromPath(file);
+    const named = instances.flatMap(([, own]) => Object.values(own)).find((one) => one?.agent);
     let [crashed, outvoted] = [0, 0];
     const attempts = instances.flatMap(([problem_id, own]) =>
       numbers.map((number): ReadAttempt => {
+        const { agent, mode, max_iterations, test_budget, thinking_budget } = own[number] ?? named ?? {};
         const who = {
-          agent,
+          agent: options.agent ?? agent ?? run,
+          run,
+          mode,
+          max_iterations,
+          test_budget,
+          thinking_budget,
           problem_id,
           sample: Number(number),
           line: entry.line,

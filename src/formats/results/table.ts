@@ -5,7 +5,7 @@ import type { Grid } from '../tables/grid.js';
 import { readCounts } from './count-table.js';
 import type { ReadOptions, ReadResults } from './format.js';
 import { readLong } from './long-table.js';
-import { listed, type Roles, rolesIn } from './roles.js';
+import { checkOutcomesAgree, listed, type Roles, rolesIn } from './roles.js';
 import { readWide } from './wide-table.js';
 
 /** Beside a column of trials, "solved" may count successes or say whether there was one. */
@@ -51,6 +51,7 @@ function readLayout(grid: Grid, roles: Roles, stem: string, options: ReadOptions
       grid.file,
       `no column is known to hold the outcome, among ${listed(grid)}. Name it with --column solved=HEADER.`,
     );
+  if (!roles.has('successes') && !options.columns?.solved) checkOutcomesAgree(grid, roles);
   const agent = options.agent ?? stem;
   const read = (roles.has('successes') ? readCounts : readLong)(grid, roles, agent, options);
   const agents = (roles.get('agent') ?? []).map((at) => `"${grid.header[at]}"`);
@@ -69,10 +70,12 @@ function readLayout(grid: Grid, roles: Roles, stem: string, options: ReadOptions
     );
   if (roles.has('run') && read.attempts.some(({ run }) => run !== undefined))
     for (const attempt of read.attempts) attempt.agent = attempt.run ?? agent;
-  else
+  else {
+    read.isNamedAfterFile = true;
     read.notes.push(
       `No column names the agent, so it is "${agent}", after the file. --agent gives another name.`,
     );
+  }
   return read;
 }
 

@@ -5,9 +5,10 @@ import { faultAt, type Grid, headerName } from '../tables/grid.js';
 import { Details } from './details.js';
 import type { ReadAttempt, ReadOptions, ReadResults } from './format.js';
 import { unclaimed } from './long-table.js';
-import { isSummary, nameAt } from './names.js';
+import { nameAt } from './names.js';
 import { notAnOutcome, outcomeOf } from './outcomes.js';
 import type { Roles } from './roles.js';
+import { isSummary } from './summaries.js';
 
 /** In a matrix these words are more likely names of agents or problems. */
 const NOT_IN_A_MATRIX = ['solved', 'trials', 'successes', 'run', 'sample', 'status'];

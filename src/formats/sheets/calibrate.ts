@@ -1,5 +1,6 @@
 import { counted } from '../../core/wording.js';
 import type { CalibrateResult } from '../../pipeline/study/calibrate.js';
+import { messagesOf } from '../../pipeline/study/notices.js';
 import { fixed, percent, type Sheet, sheetOf, whole } from './sheet.js';
 
 const MAX_WEIGHTS = 12;
@@ -27,7 +28,7 @@ export function calibrateSheets(result: CalibrateResult): Sheet[] {
       [
         `${counted(result.attempts, 'attempt')} at ${counted(result.problems, 'problem')}: ${whole(result.never_solved)} never solved, and ${whole(result.always_solved)} always.`,
         ...(two_parameter.reason ? [`No two-parameter fit: ${two_parameter.reason}.`] : []),
-        ...result.notes,
+        ...messagesOf(result.notices),
       ],
     ),
     sheetOf(

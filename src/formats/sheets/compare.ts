@@ -1,5 +1,6 @@
 import { counted } from '../../core/wording.js';
 import type { CompareResult } from '../../pipeline/study/compare.js';
+import { messagesOf } from '../../pipeline/study/notices.js';
 import {
   fixed,
   NONE,
@@ -73,6 +74,9 @@ export function compareSheets(result: CompareResult): Sheet[] {
       '95% by repository',
       difference.reason ?? span(difference.clustered_low, difference.clustered_high, points),
     ],
+    ...(difference.lowest === null
+      ? []
+      : [['If errors count', span(difference.lowest, difference.highest, points)]]),
     ['Problems where A, B did better', `${whole(result.only_a)}, ${whole(result.only_b)}`],
     [`p, ${result.test}`, pValue(result.p)],
     [
@@ -100,7 +104,20 @@ export function compareSheets(result: CompareResult): Sheet[] {
           (side) => (side.cost_per_solve === null ? NONE : `$${significant(side.cost_per_solve)}`),
         ],
       ],
-      [...result.notes, ...(hasCost ? unpriced : ['No cost per solve: not every attempt has a cost.'])],
+      [
+        ...messagesOf(result.notices),
+        ...(hasCost ? unpriced : ['No cost per solve: not every attempt has a cost.']),
+      ],
+    ),
+    sheetOf(
+      'Settings that differ',
+      result.settings,
+      [
+        ['Setting', ({ setting }) => setting],
+        ['A', (row) => row.a ?? NONE],
+        ['B', (row) => row.b ?? NONE],
+      ],
+      result.settings.length ? [] : ['None is recorded.'],
     ),
     sheetOf('The difference', findings, [
       ['Finding', ([name = '']) => name],

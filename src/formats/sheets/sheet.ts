@@ -35,7 +35,7 @@ export function percent(share: number | null): string {
 
 export const fixed = (value: number | null, digits = 2): string =>
   value === null ? NONE : value.toFixed(digits).replace(/^-(?=[0.]+$)/, '');
-export const whole = (value: number): string => value.toLocaleString('en-US');
+export const whole = (value: number | null): string => value?.toLocaleString('en-US') ?? NONE;
 export const significant = (value: number | null): string =>
   value === null ? NONE : String(Number(value.toPrecision(3)));
 export const pValue = (p: number | null): string => (p !== null && p < 0.0001 ? '<0.0001' : fixed(p, 4));

@@ -1,4 +1,5 @@
 import { counted } from '../../core/wording.js';
+import { messagesOf } from '../../pipeline/study/notices.js';
 import type { RateRow, RateTable } from '../../pipeline/study/rate-table.js';
 import type { CoefficientRow } from '../../pipeline/study/regress.js';
 import type { StatsResult } from '../../pipeline/study/stats.js';
@@ -52,14 +53,19 @@ export function rateSheet(table: RateTable, kind: keyof typeof TITLES = 'solve_r
       ['>Flaky', (row) => whole(row.flaky)],
       ['>Problems', (row) => whole(row.problems)],
       ['>Rate', (row) => percent(row.rate)],
+      table.rows.some(({ lowest }) => typeof lowest === 'number') && [
+        '>If errors count',
+        (row) => span(row.lowest ?? null, row.highest ?? null),
+      ],
       ['>95% Wilson', (row) => span(row.low, row.high)],
       ['>95% by repository', (row) => span(row.clustered_low, row.clustered_high)],
     ],
-    [...table.notes, ...reasonsIn(table.rows)],
+    [...messagesOf(table.notices), ...reasonsIn(table.rows)],
   );
 }
 
-function regressionSheets({ rows, fit, reason, notes }: Of<'regression'>): Sheet[] {
+function regressionSheets({ rows, fit, reason, notices }: Of<'regression'>): Sheet[] {
+  const notes = messagesOf(notices);
   const title = 'Logistic regression';
   if (!fit) return [sheetOf(title, [], [], [`No fit: ${reason}.`, ...notes])];
   const [effects, terms] = [
@@ -105,7 +111,8 @@ function regressionSheets({ rows, fit, reason, notes }: Of<'regression'>): Sheet
   ];
 }
 
-function correlationSheets({ rows, reason, notes }: Of<'correlations'>): Sheet[] {
+function correlationSheets({ rows, reason, notices }: Of<'correlations'>): Sheet[] {
+  const notes = messagesOf(notices);
   if (reason) return [sheetOf('Correlations', [], [], [`No matrix: ${reason}.`, ...notes])];
   const names = [...new Set(rows.map(({ first }) => first))];
   const [least, most] = [Math.min(...rows.map(({ n }) => n)), Math.max(...rows.map(({ n }) => n))];
@@ -137,7 +144,7 @@ export function rowsOfStats(result: StatsResult): object[] {
   );
 }
 
-function curveSheet({ metric, curves, notes }: Of<'curves'>): Sheet {
+function curveSheet({ metric, scale, curves, notices }: Of<'curves'>): Sheet {
   const rows = curves.flatMap((curve) =>
     curve.points.filter((_, at) => at % 6 === 0).map((point) => ({ ...curve, ...point })),
   );
@@ -152,7 +159,8 @@ function curveSheet({ metric, curves, notes }: Of<'curves'>): Sheet {
       ['Resampled', (row) => row.clustered_by],
     ],
     [
-      ...notes,
+      `Each curve is logistic in ${{ linear: metric, log: `ln(${metric})`, log1p: `ln(1 + ${metric})` }[scale]}.`,
+      ...messagesOf(notices),
       ...curves.flatMap(({ solver, reason }) => (reason ? [`No curve for ${solver}: ${reason}.`] : [])),
     ],
   );

@@ -2,21 +2,30 @@
 
 import { faultIn } from '../files/fault.js';
 import { isObject } from '../files/fields.js';
-import type { Entry } from '../files/json.js';
+import { type Entry, WAS_NUMBER } from '../files/json.js';
 import type { Grid } from './grid.js';
 
 const MAX_CELLS = 50_000_000;
 
 const isScalar = (value: unknown): boolean => typeof value !== 'object' || value === null;
-const textOf = (value: unknown): string =>
-  value === null || value === undefined ? '' : isScalar(value) ? String(value).trim() : JSON.stringify(value);
+const isText = (value: unknown): boolean => typeof value === 'string' && !value.startsWith(WAS_NUMBER);
+
+function textOf(value: unknown): string {
+  if (isScalar(value))
+    return String(value ?? '')
+      .replace(WAS_NUMBER, '')
+      .trim();
+  return JSON.stringify(value, (_key, part) =>
+    typeof part === 'string' && !isText(part) ? Number(part.slice(1)) : part,
+  );
+}
 
 /** The rows of a file that is one object. Undefined where that object is itself a row. */
 function rowsIn(whole: Record<string, unknown>): unknown[] | undefined {
   const { columns, data, index } = whole;
   const parts = Object.entries(whole);
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
-    const isLabelled = Array.isArray(index) && index.some((label) => typeof label === 'string');
+    const isLabelled = Array.isArray(index) && index.some(isText);
     return isLabelled
       ? [['', ...columns], ...data.map((row, at) => [index[at], ...row])]
       : [columns, ...data];
@@ -34,7 +43,7 @@ function rowsIn(whole: Record<string, unknown>): unknown[] | undefined {
   const labels = [...new Set(inner.flatMap(([, part]) => Object.keys(part)))];
   const isCounted = (names: string[]): boolean => names.every((name) => /^\d+$/.test(name));
   // pandas numbers its rows, on the inside by default. Beside a column of names, those numbers say nothing.
-  const hasNames = inner.some(([, part]) => Object.values(part).some((cell) => typeof cell === 'string'));
+  const hasNames = inner.some(([, part]) => Object.values(part).some(isText));
   if (hasNames && isCounted(labels))
     return labels.map((label) => Object.fromEntries(inner.map(([name, part]) => [name, part[label]])));
   if (hasNames && isCounted(inner.map(([name]) => name))) return inner.map(([, part]) => part);
@@ -65,10 +74,18 @@ export function gridOf(file: string, given: Entry[]): Grid {
       : header.map((name) =>
           Object.hasOwn(value as object, name) ? (value as Record<string, unknown>)[name] : null,
         );
+  const cells = rows.map(({ value }) => [...cellsOf(value)]);
+  // pandas writes a column of whole numbers as 1.0 and 2.0 once one of them has been missing.
+  for (const at of header.keys()) {
+    const isWhole = (cell: unknown): boolean =>
+      cell === null || (!isText(cell) && /^-?\d+(\.0)?$/.test(textOf(cell)));
+    if (cells.every((row) => isWhole(row[at])))
+      for (const row of cells) row[at] = textOf(row[at]).replace(/\.0$/, '');
+  }
   return {
     file,
     header,
-    rows: rows.map(({ value }) => cellsOf(value).map(textOf)),
+    rows: cells.map((row) => row.map(textOf)),
     lines: rows.map(({ line }) => line),
     hasDecimalPoint: true,
   };

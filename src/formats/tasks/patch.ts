@@ -30,7 +30,8 @@ function hunkOf(start: number, lines: string[], heading: string): Hunk {
   const hunk: Hunk = { start, old: [], edits: [], heading };
   let open: Edit | undefined;
   for (const line of lines) {
-    const [mark, text] = [line[0], line.slice(1)];
+    // A file's byte-order mark is no part of its code.
+    const [mark, text] = [line[0], line.slice(1).replace(/^\uFEFF/, '')];
     if (mark === '\\') continue;
     if (mark === '+' || mark === '-') {
       if (!open) {
@@ -49,17 +50,15 @@ export function readPatch(given: string, fault: (cause: string) => Error): FileC
   const headings = [...text.matchAll(/^@@ -\d.*? @@(.*)$/gm)].map(([, heading = '']) => heading.trim());
   let files: ReturnType<typeof parsePatch>;
   try {
-    files = parsePatch(text).filter(({ hunks }) => hunks.length > 0);
+    // A rename, a change of mode and a binary file have no hunks.
+    files = parsePatch(text).filter(({ hunks, isGit }) => hunks.length > 0 || isGit);
   } catch (error) {
     throw fault(`is damaged: ${messageOf(error)}.`);
   }
-  if (
-    files.some((file) => !file.oldFileName && !file.newFileName) ||
-    (files.length === 0 && !text.includes('diff --git'))
-  )
+  if (files.some((file) => !file.oldFileName && !file.newFileName) || files.length === 0)
     throw fault('is not a unified diff.');
-  return files.map(({ oldFileName, newFileName, hunks }) => {
-    const isNew = oldFileName === '/dev/null';
+  return files.map(({ oldFileName, newFileName, hunks, isCreate, isCopy }) => {
+    const isNew = oldFileName === '/dev/null' || Boolean(isCreate || isCopy);
     return {
       path: ((isNew ? newFileName : oldFileName) ?? '').replace(/^[ab]\//, ''),
       isNew,

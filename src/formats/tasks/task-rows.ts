@@ -44,7 +44,9 @@ export function taskMapper(code: MeasuredCode, source: CodeSource): (instance: I
   const graph = new CallGraph(code.functions, code.calls);
   const callers = groupBy(code.calls, ({ callee_id }) => callee_id);
   return (instance) => {
-    const edited = instance.changes.filter(({ path, isNew }) => path.endsWith('.py') && !isNew);
+    const edited = instance.changes.filter(
+      ({ path, isNew, hunks }) => path.endsWith('.py') && !isNew && hunks.length > 0,
+    );
     const placements = edited.flatMap((change) => {
       const path = findFile(code, change.path);
       return path === undefined ? [] : placeFile(change, code.files[path] as string, byPath.get(path) ?? []);

@@ -21,10 +21,15 @@ async function checkAgent(
   const kind = kindOf(agent.spec);
   kind.checkReady?.({ ...agent, base_url: endpoint });
   if (kind.billing !== 'reported') return;
-  const here = configureAgent(agent.spec, { env, tools: agent.tool_set ?? undefined, dryRun: true });
+  const here = configureAgent(agent.spec, {
+    env,
+    mount: agent.command?.mounts,
+    tools: agent.tool_set ?? undefined,
+    dryRun: true,
+  });
   if (here.harness !== agent.harness)
     throw new InputError(
-      "Its agent is not the coordinator's: the module's file, or the value of a variable in --env, differs. Make them the same.",
+      "Its agent is not the coordinator's: a module's file, a mounted file, or the value of a variable in --env, differs. Make them the same.",
     );
   await kind.checkSetting?.(agent, { ...context, repos: [repo] });
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.js';
+import { thinkingOf } from './claude-thinking.js';
 import type { Provider } from './provider.js';
 
 /** The API has no default. This much is left for the reply after its thinking. */
@@ -14,13 +15,15 @@ export const anthropic: Provider = {
   efforts: ['low', 'medium', 'high', 'xhigh', 'max'],
   apis: { messages: () => import('../anthropic-messages.js') },
   settle(config) {
-    const { spec, temperature, thinking_budget, base_url } = config;
+    const { spec, temperature, base_url } = config;
+    const { thinking } = thinkingOf(config);
+    const thinking_budget = thinking?.type === 'enabled' ? thinking.budget_tokens : null;
     const max_tokens = config.max_tokens ?? REPLY_TOKENS + (thinking_budget ?? 0);
     if (temperature !== null)
       throw new InputError(`Anthropic's API takes no temperature. Run ${spec} without --temperature.`);
     if (thinking_budget && (thinking_budget < LEAST_BUDGET || thinking_budget >= max_tokens)) {
       throw new InputError(
-        `For ${spec}, --thinking-budget must be at least ${LEAST_BUDGET} and less than --max-tokens, not ${thinking_budget}.`,
+        `For ${spec}, the thinking budget must be at least ${LEAST_BUDGET} and less than --max-tokens, and it is ${thinking_budget}.`,
       );
     }
     // The SDK adds /v1 itself.

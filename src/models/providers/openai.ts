@@ -3,7 +3,17 @@ import { InputError } from '../../core/errors.js';
 import type { ModelConfig } from '../../core/records.js';
 import type { Provider } from './provider.js';
 
-export const OPENAI_URL = 'https://api.openai.com/v1';
+const OPENAI_URL = 'https://api.openai.com/v1';
+
+/** OpenAI's own models, which Azure serves too. Azure's other hosts have other makers' models as well. */
+export function isOpenAi({ spec, base_url }: ModelConfig): boolean {
+  const { hostname } = new URL(base_url ?? OPENAI_URL);
+  if (/(^|\.)api\.openai\.com$|\.openai\.azure\.(com|us)$/.test(hostname)) return true;
+  return (
+    /\.(services\.ai|cognitiveservices)\.azure\.com$/.test(hostname) &&
+    /^openai:(gpt-\d|o\d|codex)/i.test(spec)
+  );
+}
 
 /** These APIs take no budget of tokens, so one is sent as the effort nearest to it. */
 export function effortOf({
@@ -31,6 +41,6 @@ export const openai: Provider = {
       throw new InputError(
         `${config.spec} takes --reasoning-effort or --thinking-budget, not both. Drop one.`,
       );
-    return { ...config, api: config.api ?? (config.base_url === null ? 'responses' : 'chat') };
+    return { ...config, api: config.api ?? (isOpenAi(config) ? 'responses' : 'chat') };
   },
 };

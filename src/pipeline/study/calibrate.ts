@@ -7,17 +7,24 @@ import { counted } from '../../core/wording.js';
 import { putTables } from '../../db/parquet.js';
 import { syncIndex } from '../../db/sync.js';
 import { fitDifficultyModel, predictKnown } from '../../stats/difficulty-model.js';
-import { foldsBy, type HeldOut, heldOut, type Score } from '../../stats/held-out.js';
+import type { HeldOut, Score } from '../../stats/held-out.js';
 import { fitRasch, fitTwoParameter } from '../../stats/irt.js';
 import { isReason, type Reason } from '../../stats/reason.js';
 import { unlinkedGroups } from '../../stats/responses.js';
-import { type CalibrationData, calibrationData, MIN_MODEL_PROBLEMS } from './calibration-data.js';
+import {
+  type CalibrationData,
+  calibrationData,
+  MIN_MODEL_PROBLEMS,
+  TOO_FEW,
+  validate,
+} from './calibration-data.js';
 import { type Ability, abilityRows, problemRows } from './calibration-rows.js';
 import { storeCalibration } from './calibration-store.js';
 import { availableIn, functionFeatures, readFeatures } from './features.js';
+import { type Notice, noticesOf } from './notices.js';
 import { type Study, type StudyOptions, withStudy } from './study.js';
 
-export interface CalibrateOptions extends StudyOptions {
+export interface CalibrateOptions extends Omit<StudyOptions, 'pooled'> {
   /** Columns of `problems`, imported columns, or SQL expressions on them. Default: every metric and feature of the bug. */
   features?: readonly string[] | undefined;
   /** For the folds. Default 0. */
@@ -48,10 +55,8 @@ export interface CalibrateResult {
   validation: Validation[];
   /** How many got a predicted difficulty. */
   predicted: { problems: number; functions: number };
-  notes: string[];
+  notices: Notice[];
 }
-
-const TOO_FEW: Reason = { reason: `it needs ${MIN_MODEL_PROBLEMS} tried problems` };
 
 const orUndefined = <T extends object>(value: T | Reason): T | undefined =>
   isReason(value) ? undefined : value;
@@ -61,18 +66,6 @@ const nameOf = ({ feature, kind, level }: Term): string =>
   ({ linear: feature, log: `log ${feature}`, missing: `${feature} is NULL`, level: `${feature} = ${level}` })[
     kind
   ];
-
-function validate(
-  { responses, problems, features }: CalibrationData,
-  by: 'problem_id' | 'repo',
-  seed: number,
-): HeldOut | Reason {
-  if (problems.length < MIN_MODEL_PROBLEMS) return TOO_FEW;
-  const labels = problems.map((problem) => problem[by]);
-  if (labels.includes(null)) return { reason: 'some problems have no repository' };
-  const folds = foldsBy(labels as string[], seed);
-  return folds.length < 2 ? { reason: 'there is only one repository' } : heldOut(responses, features, folds);
-}
 
 function validationOf(
   held_out: Validation['held_out'],
@@ -94,14 +87,14 @@ async function predictFunctions(
   study: Study,
   data: CalibrationData,
   difficulty: Float64Array,
-): Promise<{ model: DifficultyModel | null; rows: object[] }> {
+): Promise<{ model: DifficultyModel | null; rows: { predicted_difficulty: number | null | undefined }[] }> {
   const relation = await functionFeatures(study.index);
   const usable = await availableIn(relation, Object.keys(data.features));
   const features = Object.fromEntries(usable.map(({ name }) => [name, data.features[name] ?? []]));
   const model =
     data.problems.length < MIN_MODEL_PROBLEMS
       ? TOO_FEW
-      : fitDifficultyModel(data.responses, difficulty, features);
+      : fitDifficultyModel(data.responses, difficulty, features, data.families);
   if (isReason(model)) return { model: null, rows: [] };
   const { ids, repos, features: values } = await readFeatures(relation, usable);
   const predicted = predictKnown(model, values, ids.length);
@@ -115,18 +108,29 @@ async function predictFunctions(
   };
 }
 
-function notesOn({ responses }: CalibrationData): string[] {
+function noticesOn({ responses }: CalibrationData, unused: string[]): Notice[] {
   const groups = unlinkedGroups(responses);
-  return [
-    groups > 1 &&
-      `The agents form ${groups} groups that share no problem, so only the prior links their scales. Calibrate one with --set or --where.`,
-    responses.solvers === 1 &&
-      "With one agent, a problem's difficulty only restates that agent's results on it. The features' model is the useful part.",
-  ].filter((note) => note !== false);
+  return noticesOf(
+    [
+      'uneven',
+      groups > 1 &&
+        `The agents form ${groups} groups that share no problem, so only the prior links their scales. Calibrate one with --set or --where.`,
+    ],
+    [
+      'weak_evidence',
+      responses.solvers === 1 &&
+        "With one agent, a problem's difficulty only restates that agent's results on it. The features' model is the useful part.",
+    ],
+    [
+      'left_out',
+      unused.length > 0 &&
+        `${counted(unused.length, 'feature')} left out for being constant or NULL: ${unused.join(', ')}.`,
+    ],
+  );
 }
 
 export function calibrate(options: CalibrateOptions): Promise<CalibrateResult> {
-  return withStudy(options, async (study, { workspace }) => {
+  return withStudy({ ...options, isAdjusted: true }, async (study, { workspace }) => {
     const seed = checkWhole(options.seed, '--seed', 0) ?? 0;
     const data = await calibrationData(study, options.features);
     if (isReason(data))
@@ -142,8 +146,8 @@ export function calibrate(options: CalibrateOptions): Promise<CalibrateResult> {
     const model =
       responses.problems < MIN_MODEL_PROBLEMS
         ? TOO_FEW
-        : fitDifficultyModel(responses, rasch.difficulty, features);
-    const [tasks, repos] = [validate(data, 'problem_id', seed), validate(data, 'repo', seed)];
+        : fitDifficultyModel(responses, rasch.difficulty, features, data.families);
+    const [tasks, repos] = [validate(data, 'tasks', seed), validate(data, 'repositories', seed)];
     const predicted = isReason(model) ? [] : predictKnown(model, all.features, all.ids.length);
     const functions = await predictFunctions(study, data, rasch.difficulty);
     const abilities = abilityRows(data, fits);
@@ -191,17 +195,9 @@ export function calibrate(options: CalibrateOptions): Promise<CalibrateResult> {
       validation: [validationOf('tasks', tasks, model), validationOf('repositories', repos, model)],
       predicted: {
         problems: predicted.filter((value) => value !== null).length,
-        functions: functions.rows.length,
+        functions: functions.rows.filter((row) => row.predicted_difficulty !== null).length,
       },
-      notes: [
-        ...study.notes,
-        ...notesOn(data),
-        ...(unused.length
-          ? [
-              `${counted(unused.length, 'feature')} left out for being constant or NULL: ${unused.join(', ')}.`,
-            ]
-          : []),
-      ],
+      notices: [...study.notices, ...noticesOn(data, unused)],
     };
   });
 }

@@ -2,9 +2,11 @@
 
 import { sum } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
+import { foldsBy, type HeldOut, heldOut } from '../../stats/held-out.js';
 import type { Reason } from '../../stats/reason.js';
 import { type Features, featuresOfRows } from '../../stats/terms.js';
 import { expressionsIn } from './expressions.js';
+import { familiesOf } from './families.js';
 import { type FeatureTable, problemFeatures, readFeatures, usualFeatures } from './features.js';
 import { varying } from './metrics.js';
 import { type Matrix, responseMatrix } from './responses.js';
@@ -15,9 +17,12 @@ export interface CalibrationData extends Matrix {
   all: FeatureTable;
   /** Those of the problems that were tried, in the matrix's order. */
   features: Features;
+  /** The same for problems that share a function, in that order too. */
+  families: string[];
 }
 
 export const MIN_MODEL_PROBLEMS = 20;
+export const TOO_FEW: Reason = { reason: `it needs ${MIN_MODEL_PROBLEMS} tried problems` };
 /** The fit holds a dense matrix of solvers by solvers. */
 const MAX_SOLVERS = 2000;
 
@@ -44,9 +49,28 @@ export async function calibrationData(
   return {
     ...matrix,
     all,
+    families: await familiesOf(study, matrix.problems),
     features: featuresOfRows(
       all.features,
       matrix.problems.map(({ problem_id }) => rowOf.get(problem_id) as number),
     ),
+  };
+}
+
+/** Cross-validation. Problems that share a function are always in one fold. */
+export function validate(
+  data: CalibrationData,
+  held: 'tasks' | 'repositories',
+  seed: number,
+): HeldOut | Reason {
+  const { responses, problems, features, families } = data;
+  if (problems.length < MIN_MODEL_PROBLEMS) return TOO_FEW;
+  const labels: (string | null)[] = held === 'tasks' ? families : problems.map(({ repo }) => repo);
+  if (labels.includes(null)) return { reason: 'some problems have no repository' };
+  const folds = foldsBy(labels as string[], seed);
+  if (folds.length > 1) return heldOut(responses, features, families, folds);
+  return {
+    reason:
+      held === 'tasks' ? 'all the problems are linked by shared functions' : 'there is only one repository',
   };
 }

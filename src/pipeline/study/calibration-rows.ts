@@ -54,7 +54,7 @@ export function problemRows(
   { responses, problems, all }: CalibrationData,
   { rasch, raschErrors, two, twoErrors }: Fits,
   predicted: (number | null)[],
-  heldOut: Float64Array | undefined,
+  heldOut: (number | null)[] | undefined,
 ): ProblemRow[] {
   const numberOf = new Map(problems.map(({ problem_id }, at) => [problem_id, at]));
   return all.ids.map((problem_id, row) => {

@@ -6,16 +6,14 @@ import type { Workspace } from '../../store/workspace.js';
 
 type Fitted = Omit<RecordBody<'calibration'>, 'revision' | 'created_at'>;
 
-export function currentCalibration(workspace: Workspace): Stored<'calibration'> | undefined {
-  return listRecords(workspace, 'calibration').sort(
-    (a, b) => b.revision - a.revision || compareText(a.id, b.id),
-  )[0];
-}
+/** The current one comes first. */
+export const calibrationsOf = (workspace: Workspace): Stored<'calibration'>[] =>
+  listRecords(workspace, 'calibration').sort((a, b) => b.revision - a.revision || compareText(a.id, b.id));
 
 /** Makes a fit the current one. The same fit again stores nothing. */
 export function storeCalibration(workspace: Workspace, fitted: Fitted): Promise<Stored<'calibration'>> {
   return withLock(workspace, 'calibration', () => {
-    const current = currentCalibration(workspace);
+    const [current] = calibrationsOf(workspace);
     if (current && canonicalJson(current) === canonicalJson({ ...current, ...fitted })) return current;
     const revision = (current?.revision ?? 0) + 1;
     const id = contentId('calibration', { ...fitted, revision });

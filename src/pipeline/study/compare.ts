@@ -10,11 +10,13 @@ import { isReason, type Reason } from '../../stats/reason.js';
 import type { Interval } from '../../stats/wilson.js';
 import { contrastMetrics, type MetricContrast } from './gains.js';
 import { metricsOf } from './metrics.js';
-import { differenceOn, type Pair, pairUp, type SideCensus } from './pairs.js';
+import { type Notice, noticesOf } from './notices.js';
+import { differenceBounds, differenceOn, type Pair, pairUp, type SideCensus } from './pairs.js';
+import { type Difference, differencesOf, settingsNotices } from './settings.js';
 import { resolveName } from './solvers.js';
 import { openStudy, type Study, type StudyOptions, withResults } from './study.js';
 
-export interface CompareOptions extends StudyOptions {
+export interface CompareOptions extends Omit<StudyOptions, 'pooled'> {
   /** The baseline: a run or an agent. */
   a: string;
   /** The candidate. */
@@ -28,8 +30,8 @@ export interface Side extends Rate {
   name: string;
   attempts: number;
   solved: number;
-  /** Those of the solved that have a flag. */
-  flagged: number;
+  /** Those of the solved that have a flag. Null for imported attempts. */
+  flagged: number | null;
   errors: number;
   flaky: number;
   /** Problems that only this side tried. */
@@ -42,6 +44,8 @@ export interface Side extends Rate {
 export interface CompareResult {
   a: Side;
   b: Side;
+  /** Every setting in which the two differ. */
+  settings: Difference[];
   /** Shared problems. */
   pairs: number;
   /** Problems on which A did better, and on which B did. With one sample, these are the discordant pairs. */
@@ -50,6 +54,9 @@ export interface CompareResult {
   /** B's rate less A's, with its 95% intervals. */
   difference: {
     estimate: number;
+    /** The estimate if the errors had all gone A's way, and if all had gone B's. Null where there is none. */
+    lowest: number | null;
+    highest: number | null;
     clustered_low: number | null;
     clustered_high: number | null;
     reason: string | null;
@@ -66,7 +73,7 @@ export interface CompareResult {
   /** B's output tokens over A's. Null where they are not reported. */
   output_token_inflation: number | null;
   gains: MetricContrast[];
-  notes: string[];
+  notices: Notice[];
 }
 
 function sideOf(name: string, side: 'a' | 'b', pairs: Pair[], census: SideCensus): Side {
@@ -86,7 +93,9 @@ function sideOf(name: string, side: 'a' | 'b', pairs: Pair[], census: SideCensus
     name,
     attempts,
     solved,
-    flagged: sum(pairs.map((pair) => pair[side].flagged)),
+    flagged: pairs.some((pair) => pair[side].flagged !== null)
+      ? sum(pairs.map((pair) => pair[side].flagged ?? 0))
+      : null,
     errors: census.errors,
     flaky: census.flaky,
     unshared: census.problems - pairs.length,
@@ -134,25 +143,37 @@ async function compareIn(
   const tokensOf = (side: 'a' | 'b'): number => sum(pairs.map((pair) => pair[side].output_tokens ?? 0));
   const verdict = verdictOf(pairs.length, p, estimate);
   const isSingle = pairs.every(({ samples }) => samples === 1);
-  const notes = [
-    ...[a, b].map(
-      ({ name, unshared }) =>
-        unshared > 0 && `${counted(unshared, 'problem')} left out, which only ${name} has a grade for.`,
-    ),
-    verdict.startsWith('significant') &&
-      !isReason(clustered) &&
-      clustered.low < 0 &&
-      clustered.high > 0 &&
-      'The interval clustered by repository includes 0, so the difference may not carry over to other repositories.',
-  ];
+  const settings = await differencesOf(study);
+  const unused = census.a.shared + census.b.shared - a.attempts - b.attempts;
+  const notices = noticesOf(
+    [
+      'samples',
+      (!isSingle || unused > 0) &&
+        `Repeated samples are reduced to each side's mean on each problem. Both sides give a problem equally many, taking the first ones${unused ? `, which leaves out ${counted(unused, 'attempt')}` : ''}.`,
+    ],
+    ...[a, b].map(({ name, unshared }): ['left_out', string | false] => [
+      'left_out',
+      unshared > 0 && `${counted(unshared, 'problem')} left out, which only ${name} has a grade for.`,
+    ]),
+    [
+      'weak_evidence',
+      verdict.startsWith('significant') &&
+        !isReason(clustered) &&
+        clustered.low < 0 &&
+        clustered.high > 0 &&
+        'The interval clustered by repository includes 0, so the difference may not carry over to other repositories.',
+    ],
+  );
   return {
     a,
     b,
+    settings,
     pairs: pairs.length,
     only_a: differences.filter((value) => value < 0).length,
     only_b: differences.filter((value) => value > 0).length,
     difference: {
       estimate,
+      ...(await differenceBounds(study)),
       ...plain,
       ...(isReason(clustered)
         ? { clustered_low: null, clustered_high: null, ...clustered }
@@ -167,18 +188,18 @@ async function compareIn(
       pairs,
       metrics.map(({ name }) => name),
     ),
-    notes: notes.filter((note) => note !== false),
+    notices: [...settingsNotices(settings), ...notices],
   };
 }
 
 export function compare(options: CompareOptions): Promise<CompareResult> {
   return withResults(options, async (results) => {
-    // Notes on errors and the network should speak of these two sides only.
+    // Notices on errors and the network should speak of these two sides only.
     const sides = [options.a, options.b].map(
       (name) => `${resolveName(results.solvers.all, name).column} = ${sqlString(name)}`,
     );
-    const study = await openStudy(results, { ...options, within: sides.join(' OR ') });
+    const study = await openStudy(results, { ...options, within: sides.join(' OR '), isAdjusted: true });
     const result = await compareIn(study, options);
-    return { ...result, notes: [...study.notes, ...result.notes] };
+    return { ...result, notices: [...study.notices, ...result.notices] };
   });
 }

@@ -1,9 +1,10 @@
 // Each solver's logistic curve against one metric.
 import { groupBy } from '../../core/collections.js';
-import { numbersOf } from '../../db/read.js';
+import { numbersOf, rowsOf } from '../../db/read.js';
 import { type CurvePoint, logisticCurve } from '../../stats/curve.js';
 import { ascending } from '../../stats/moments.js';
 import { isReason } from '../../stats/reason.js';
+import { seriesFor } from './coverage.js';
 import { asNumber, type Expression } from './expressions.js';
 import { clustersOf, numberLevels, numberProblems } from './responses.js';
 import type { Study } from './study.js';
@@ -19,26 +20,48 @@ export interface Curve {
 
 const POINTS = 25;
 
-/** With `log`, the curve is logistic in the logarithm of the metric `plus` a constant, which must be positive. */
+/** What a curve is logistic in: the metric, its logarithm, or the logarithm of 1 more for counts that start at 0. */
+export type Scale = 'linear' | 'log' | 'log1p';
+
+const SCALES: Record<Scale, [to: (x: number) => number, from: (x: number) => number]> = {
+  linear: [Number, Number],
+  log: [Math.log, Math.exp],
+  log1p: [Math.log1p, Math.expm1],
+};
+
+/** A long tail gets a logarithm. */
+async function scaleOf(study: Study, value: string): Promise<Scale> {
+  const [{ log = false, least = 0 } = {}] = await rowsOf<{ log?: boolean; least?: number }>(
+    study.index,
+    `SELECT min(v) AS least, skewness(v) > 1 AND if(least = 0, max(v) >= 10, least > 0 AND max(v) >= 10 * least) AS log
+     FROM (SELECT DISTINCT problem_id, ${value} AS v FROM study)`,
+  );
+  return log ? (least === 0 ? 'log1p' : 'log') : 'linear';
+}
+
+/** The one fit behind `stats --curve` and the figure `metric`. */
 export async function curvesAgainst(
   study: Study,
   metric: Expression,
-  { log = false, plus = 0, seed = 0 } = {},
-): Promise<Curve[]> {
+  seed: number,
+): Promise<{ scale: Scale; curves: Curve[] }> {
+  const scale = await scaleOf(study, asNumber(metric));
+  const [toScale, fromScale] = SCALES[scale];
+  const series = await seriesFor(study, [metric]);
   const problems = await numberProblems(study);
-  const solvers = await numberLevels(study, 'solver', 'solvers');
+  const solvers = await numberLevels(study, series, 'solvers');
   const [solver, problem, value, trials, successes] = (await numbersOf(
     study.index,
     `SELECT solvers_number, problem_number, ${asNumber(metric)} AS metric_value, count(y)::DOUBLE, sum(y)::DOUBLE
-     FROM ${study.attempts()} JOIN numbered USING (problem_id) JOIN solvers ON solvers_level = solver
+     FROM ${study.attempts({ per: [series] })} JOIN numbered USING (problem_id) JOIN solvers ON solvers_level = ${series}
      WHERE y IS NOT NULL AND metric_value IS NOT NULL GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`,
   )) as [Float64Array, Float64Array, Float64Array, Float64Array, Float64Array];
   const rowsOfSolver = groupBy(solver.keys(), (row) => solver[row]);
-  return solvers.map((name, number) => {
+  const curves = solvers.map((name, number): Curve => {
     const rows = rowsOfSolver.get(number) ?? [];
     const own = (column: Float64Array): Float64Array =>
       column.subarray(rows[0] ?? 0, (rows.at(-1) ?? -1) + 1);
-    const x = log ? own(value).map((one) => Math.log(one + plus)) : own(value);
+    const x = own(value).map((one) => toScale(one));
     const sorted = ascending(x);
     const [least = 0, most = 0] = [sorted[0], sorted.at(-1)];
     const grid = Array.from({ length: POINTS }, (_, at) => least + ((most - least) * at) / (POINTS - 1));
@@ -53,8 +76,9 @@ export async function curvesAgainst(
     if (isReason(curve)) return { ...about, points: [], ...curve };
     return {
       ...about,
-      points: curve.map((point) => (log ? { ...point, x: Math.exp(point.x) - plus } : point)),
+      points: curve.map((point) => ({ ...point, x: fromScale(point.x) })),
       reason: null,
     };
   });
+  return { scale, curves };
 }

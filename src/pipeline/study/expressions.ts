@@ -15,6 +15,8 @@ export interface Relation {
   index: Connection;
   name: string;
   columns: Map<string, string>;
+  /** Columns that must not be used, each with the reason. */
+  barred?: Record<string, string>;
 }
 
 export function kindOf(type: string): Expression['kind'] {
@@ -42,8 +44,15 @@ export function splitList(lists: readonly string[]): string[] {
   return [...new Set(items.map((item) => item.trim()).filter(Boolean))];
 }
 
+export function checkAllowed(barred: Relation['barred'], text: string, flag: string): void {
+  for (const [name, why] of Object.entries(barred ?? {}))
+    if (new RegExp(`\\b${name}\\b`, 'i').test(text))
+      throw new InputError(`${flag} cannot use ${name}. ${why}`);
+}
+
 /** Runs the expression once on every row, so that a fault in it is told here, with its flag. */
 export async function expressionIn(relation: Relation, text: string, flag: string): Promise<Expression> {
+  checkAllowed(relation.barred, text, flag);
   const column = [text, text.toLowerCase()].find((name) => relation.columns.has(name));
   if (column) return { name: column, sql: sqlName(column), kind: kindOf(relation.columns.get(column) ?? '') };
   // The line break ends a comment that the text may close with.

@@ -6,6 +6,7 @@ import { rowsOf } from '../../db/read.js';
 import type { Features, FeatureValue } from '../../stats/terms.js';
 import { asNumber, describe, type Expression, expressionIn, type Relation } from './expressions.js';
 import { bugFeatures, CODE_METRICS, PROBLEM_COLUMNS, SCORES } from './metrics.js';
+import { onOneScale } from './one-scale.js';
 import type { Results } from './study.js';
 
 export interface FeatureTable {
@@ -26,13 +27,13 @@ export async function problemFeatures({ index, extras }: Results): Promise<Relat
     (name) =>
       `CASE WHEN bool_and(min(${name}) IS NOT DISTINCT FROM max(${name})) OVER own THEN min(${name}) END AS ${name}`,
   );
-  await index.run(`CREATE OR REPLACE TEMP VIEW problem_features AS
-    SELECT problem_id AS id, ${names.map((name) => `min(${name}) AS ${name}`).join(', ')}
-    FROM (
+  const rows = `
       SELECT problem_id, ${steady.join(', ')} FROM all_attempts WHERE is_imported GROUP BY all_attempts.set_name, problem_id
       WINDOW own AS (PARTITION BY all_attempts.set_name)
-      UNION ALL BY NAME FROM problems
-    ) GROUP BY problem_id`);
+      UNION ALL BY NAME FROM problems`;
+  await index.run(`CREATE OR REPLACE TEMP VIEW problem_features AS
+    SELECT problem_id AS id, ${names.map((name) => `min(${name}) AS ${name}`).join(', ')}
+    FROM (${(await onOneScale(index, 'feature_scale', rows, 'FROM problems')) ?? rows}) GROUP BY problem_id`);
   return describe(index, 'problem_features');
 }
 

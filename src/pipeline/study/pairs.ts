@@ -4,13 +4,14 @@ import { sqlString } from '../../db/connection.js';
 import { rowsOf } from '../../db/read.js';
 import type { Expression } from './expressions.js';
 import { perProblem } from './metrics.js';
+import { COMPARED } from './settings.js';
 import { resolveName, someNames } from './solvers.js';
 import type { Study } from './study.js';
 
 /** One side's sums over a problem's paired attempts. Cost is null unless each of them has one. */
 export interface Half {
   solved: number;
-  flagged: number;
+  flagged: number | null;
   cost: number | null;
   /** Over the pairs where both sides report them. */
   output_tokens: number | null;
@@ -28,6 +29,8 @@ export const differenceOn = ({ a, b, samples }: Pair): number => (b.solved - a.s
 
 export interface SideCensus {
   attempts: number;
+  /** Those that count, on problems where the other side has one too. */
+  shared: number;
   errors: number;
   flaky: number;
   problems: number;
@@ -42,10 +45,10 @@ async function openSide(
   table: string,
   name: string,
   metrics: readonly Expression[],
-): Promise<SideCensus> {
+): Promise<Omit<SideCensus, 'shared'>> {
   const { column } = resolveName(study.solvers.all, name);
   await study.index.run(`CREATE OR REPLACE TEMP TABLE ${table} AS
-    SELECT problem_id, repo, mode, sample, run, y, safety_flags, status, is_flaky, cost, output_tokens, ${study.solvers.sql(['mode'])} AS configuration,
+    SELECT problem_id, repo, ${COMPARED.join(', ')}, sample, run, y, is_lost, is_imported, safety_flags, status, is_flaky, cost, output_tokens, ${study.solvers.sql(['mode'])} AS configuration,
       ${metrics.map(({ sql }, at) => `${sql} AS metric${at}`).join(', ')}
     FROM ${study.attempts({ per: [column], checks: true })} WHERE ${column} = ${sqlString(name)}`);
   const [census] = (await rowsOf<SideCensus>(
@@ -83,7 +86,7 @@ export async function pairUp(
     `(SELECT *, ${mode} AS paired_mode, row_number() OVER (PARTITION BY problem_id, paired_mode ORDER BY sample, run) AS place
       FROM ${table} WHERE y IS NOT NULL)`;
   const half = (own: string, other: string): string => `{solved: sum(${own}.y)::DOUBLE,
-    flagged: (count(${own}.safety_flags) FILTER (${own}.y = 1))::DOUBLE,
+    flagged: CASE WHEN NOT bool_and(${own}.is_imported) THEN (count(${own}.safety_flags) FILTER (${own}.y = 1))::DOUBLE END,
     cost: CASE WHEN count(${own}.cost) = count(*) THEN sum(${own}.cost) END,
     output_tokens: (sum(${own}.output_tokens) FILTER (${other}.output_tokens IS NOT NULL))::DOUBLE}`;
   const pairs = await rowsOf<Pair>(
@@ -97,5 +100,30 @@ export async function pairUp(
     throw new InputError(
       `${JSON.stringify(a)} and ${JSON.stringify(b)} share no graded problem, so they cannot be paired. Run both on one set.`,
     );
-  return { pairs, ...sides };
+  const shared = async (own: string, other: string): Promise<number> =>
+    (
+      await rowsOf<{ n: number }>(
+        study.index,
+        `SELECT count(y) AS n FROM ${own} WHERE problem_id IN (SELECT problem_id FROM ${other} WHERE y IS NOT NULL)`,
+      )
+    )[0]?.n ?? 0;
+  return {
+    pairs,
+    a: { ...sides.a, shared: await shared('side_a', 'side_b') },
+    b: { ...sides.b, shared: await shared('side_b', 'side_a') },
+  };
+}
+
+/** After `pairUp`: B's rate less A's, if the errors that were left out had all gone A's way, and if all had gone B's. */
+export async function differenceBounds({
+  index,
+}: Study): Promise<Record<'lowest' | 'highest', number | null>> {
+  const side = (table: string): string =>
+    `(SELECT problem_id, avg(if(is_lost, 0, y)) AS least, avg(if(is_lost, 1, y)) AS most FROM ${table} GROUP BY 1)`;
+  const [{ lowest = null, highest = null } = {}] = await rowsOf<{ lowest?: number; highest?: number }>(
+    index,
+    `SELECT avg(b.least - a.most) AS lowest, avg(b.most - a.least) AS highest FROM ${side('side_a')} a JOIN ${side('side_b')} b USING (problem_id)
+     HAVING bool_or(a.least < a.most OR b.least < b.most)`,
+  );
+  return { lowest, highest };
 }

@@ -3,11 +3,23 @@ import { checkWhole } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
 import type { Value } from '../../core/table.js';
 import { counted } from '../../core/wording.js';
+import { sqlName } from '../../db/connection.js';
 import type { Rate } from '../../stats/rate.js';
 import { binsAtEdges, quantileBins } from './bins.js';
+import { coverageOf, mustSplitMethods, unevenNotice, variesWithin } from './coverage.js';
 import { asNumber, type Expression, expressionsIn, splitList } from './expressions.js';
-import { type Counts, onlyRate, type RateGroup, ratesBy } from './rates.js';
+import type { Notice } from './notices.js';
+import {
+  type Bounds,
+  boundsOf,
+  type Counts,
+  onlyRate,
+  type RateGroup,
+  ratesBy,
+  withBounds,
+} from './rates.js';
 import { mostSubmissions, passAt, solvedBy, stepsUpTo, tooFewSamples, usualSamples } from './repeated.js';
+import { CONFIGURATION } from './solvers.js';
 import type { Study } from './study.js';
 
 export interface GroupOptions {
@@ -20,12 +32,12 @@ export interface GroupOptions {
 }
 
 /** The group's values, under the names in `by`, and then its figures. */
-export type RateRow = Record<string, Value> & Counts & Rate;
+export type RateRow = Record<string, Value> & Counts & Rate & Partial<Bounds>;
 
 export interface RateTable {
   by: string[];
   rows: RateRow[];
-  notes: string[];
+  notices: Notice[];
 }
 
 interface Key {
@@ -36,7 +48,7 @@ interface Key {
 
 const MAX_UNBINNED = 12;
 const FIGURES =
-  /^(attempts|graded|errors|flaky|counted|solved|flagged|problems|repos|rate|(clustered_)?(low|high)|reason|k|submission)$/;
+  /^(attempts|graded|errors|flaky|counted|solved|flagged|problems|repos|rate|(clustered_)?(low|high)|lowest|highest|reason|k|submission)$/;
 
 async function keyOf(study: Study, expression: Expression, { bins, edges }: GroupOptions): Promise<Key> {
   const name = FIGURES.test(expression.name) ? `by_${expression.name}` : expression.name;
@@ -48,8 +60,31 @@ async function keyOf(study: Study, expression: Expression, { bins, edges }: Grou
     : { name, ...binning };
 }
 
+const NAME_AGENTS = ['run', 'agent', 'solver', 'solver_series'];
+
+/** What a table needs besides its own keys, so that no row pools solvers or sets that cover different problems. */
+async function missingKeys(study: Study, keys: Key[]): Promise<Key[]> {
+  const wanted = [
+    ...(study.isEven || study.isPooled ? [] : ['solver', 'set_name']),
+    ...((await mustSplitMethods(study, keys)) ? ['method'] : []),
+  ];
+  // A metric may happen to tell who tried a problem, but a reader would not see that.
+  const telling = keys.some(({ name }) => NAME_AGENTS.includes(name))
+    ? [...NAME_AGENTS, ...CONFIGURATION]
+    : [];
+  const known = keys
+    .map(({ name }) => name)
+    .filter((name) => [...telling, 'set_name', 'method'].includes(name));
+  const added: string[] = [];
+  for (const name of wanted) {
+    const by = name === 'solver' && telling.length === 0 ? [] : [...known, ...added];
+    if (await variesWithin(study, by, name)) added.push(name);
+  }
+  return added.map((name) => ({ name, sql: sqlName(name) }));
+}
+
 class Grouping {
-  readonly notes: string[] = [];
+  readonly notices: Notice[] = [];
   readonly by: string[];
   /** Checks keep their own rows, and are never pooled with agents. */
   readonly checks: boolean;
@@ -58,11 +93,12 @@ class Grouping {
     readonly study: Study,
     readonly keys: Key[],
     wantsChecks: boolean,
+    readonly namesAgents: boolean,
   ) {
     this.by = keys.map(({ sql }) => sql);
-    this.checks = wantsChecks && keys.some(({ name }) => ['run', 'agent', 'solver'].includes(name));
+    this.checks = wantsChecks && namesAgents;
     if (wantsChecks && !this.checks && study.hasChecks && study.hasAgents)
-      this.notes.push('The checks oracle and noop are left out.');
+      this.notices.push({ kind: 'left_out', message: 'The checks oracle and noop are left out.' });
   }
 
   static async of(study: Study, options: GroupOptions & { checks?: boolean }): Promise<Grouping> {
@@ -87,7 +123,13 @@ class Grouping {
       );
     const keys: Key[] = [];
     for (const expression of expressions) keys.push(await keyOf(study, expression, options));
-    return new Grouping(study, keys, options.checks ?? true);
+    const namesAgents = keys.some(({ name }) => NAME_AGENTS.includes(name));
+    return new Grouping(
+      study,
+      [...(await missingKeys(study, keys)), ...keys],
+      options.checks ?? true,
+      namesAgents,
+    );
   }
 
   rates(measures: string[]): Promise<RateGroup[]> {
@@ -107,17 +149,21 @@ class Grouping {
   }
 
   table(rows: RateRow[]): RateTable {
-    return { by: this.keys.map(({ name }) => name), rows, notes: this.notes };
+    return { by: this.keys.map(({ name }) => name), rows, notices: this.notices };
   }
 }
 
 export async function solveRates(study: Study, options: GroupOptions): Promise<RateTable> {
   const grouping = await Grouping.of(study, options);
-  const rows = (await grouping.rates(['avg(y)'])).map((group) => grouping.row(group, onlyRate(group)));
+  const rows = (await grouping.rates(withBounds(study))).map(
+    (group): RateRow => ({ ...grouping.row(group, onlyRate(group)), ...boundsOf(group) }),
+  );
   if (rows.some(({ rate, solved, counted }) => rate !== null && Math.abs(rate - solved / counted) > 1e-9))
-    grouping.notes.push(
-      "Problems have unequal numbers of samples. A rate is the mean of each agent's mean on each problem.",
-    );
+    grouping.notices.push({
+      kind: 'samples',
+      message:
+        "Problems have unequal numbers of samples. A rate is the mean of each agent's mean on each problem.",
+    });
   return grouping.table(rows);
 }
 
@@ -133,6 +179,15 @@ export async function passRates(
   const grouping = await Grouping.of(study, options);
   const wanted = given.length ? given : stepsUpTo(await usualSamples(study, grouping.by, grouping.checks));
   const ks = [...new Set(wanted.map((k) => checkWhole(k, '--pass-at')))].sort((a, b) => a - b);
+  if (study.isEven && !study.isPooled && !grouping.namesAgents) {
+    // Every solver may have tried every problem, and still have enough samples on other ones.
+    const cells = `(SELECT solver, set_name, problem_id, count(y) AS samples FROM ${study.attempts({ per: ['set_name'] })} GROUP BY ALL)`;
+    const coverage = await coverageOf(study.index, cells, `samples >= ${ks.at(-1)}`);
+    if (!coverage.isEven) {
+      const table = await passRates({ ...study, isEven: false }, options, given);
+      return { ...table, notices: [unevenNotice(coverage, false), ...table.notices] };
+    }
+  }
   const own = await grouping.rates(['avg(y)', ...ks.map((k) => passAt(k, k))]);
   const reach = own.map((group) => {
     const least = given.length ? 1 : onlyRate(group).cells / 2;
@@ -152,9 +207,10 @@ export async function passRates(
     });
   });
   if (leftOut)
-    grouping.notes.push(
-      `${counted(leftOut, 'pair')} of agent and problem left out, for having fewer samples than the greatest k.`,
-    );
+    grouping.notices.push({
+      kind: 'samples',
+      message: `${counted(leftOut, 'pair')} of agent and problem left out, for having fewer samples than the greatest k.`,
+    });
   return grouping.table(rows);
 }
 

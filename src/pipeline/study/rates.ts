@@ -14,8 +14,8 @@ export interface Counts {
   /** Attempts in the denominator, after the policies for errors and flaky problems. */
   counted: number;
   solved: number;
-  /** Those of the solved that have a flag. */
-  flagged: number;
+  /** Those of the solved that have a flag. Null for imported attempts, which no grader of ours has seen. */
+  flagged: number | null;
 }
 
 export interface RateGroup {
@@ -40,7 +40,8 @@ const COUNTS = {
   errors: "count(*) FILTER (status = 'error')",
   counted: 'count(y)',
   solved: 'count(*) FILTER (y = 1)',
-  flagged: 'count(safety_flags) FILTER (y = 1)',
+  flagged:
+    'sum(CASE WHEN NOT is_imported THEN (safety_flags IS NOT NULL AND y IS NOT DISTINCT FROM 1)::INT END)',
 };
 
 type SumsRow = Counts & { keys: Value[]; repo: string | null; sums: Omit<RepoSums, 'repo'>[] };
@@ -74,17 +75,35 @@ export async function ratesBy(study: Study, query: RateQuery): Promise<RateGroup
     JSON.stringify(keysOf(row), (_, part) => (typeof part === 'bigint' ? String(part) : part)),
   );
   return [...groups.values()].map((repos) => {
-    const total = (name: keyof Counts): number => sum(repos.map((repo) => repo[name]));
+    const total = (name: keyof Counts): number => sum(repos.map((repo) => repo[name] ?? 0));
     const names = ['attempts', 'graded', 'errors', 'flaky', 'counted', 'solved', 'flagged'] as const;
     return {
       keys: keysOf(repos[0] ?? {}),
-      counts: Object.fromEntries(names.map((name) => [name, total(name)])) as unknown as Counts,
+      counts: Object.fromEntries(
+        names.map((name) => [name, repos.some((repo) => repo[name] !== null) ? total(name) : null]),
+      ) as unknown as Counts,
       rates: measures.map((_, at) => {
         const sums = repos.map((row) => ({ repo: row.repo, ...row.sums[at] }) as RepoSums);
         return { ...estimateRate(sums, total('counted')), cells: sum(sums.map(({ w }) => w)) };
       }),
     };
   });
+}
+
+/** A rate, and where there are errors, the same if all that were left out had failed and if all had succeeded. */
+export const withBounds = ({ notices }: Study): string[] => [
+  'avg(y)',
+  ...(notices.some(({ kind }) => kind === 'errors')
+    ? [0, 1].map((outcome) => `avg(if(is_lost, ${outcome}, y))`)
+    : []),
+];
+
+/** Null where the group has no such error. */
+export type Bounds = Record<'lowest' | 'highest', number | null>;
+
+export function boundsOf({ rates }: RateGroup): Bounds {
+  const [, lowest = null, highest = null] = rates.map(({ rate }) => rate);
+  return lowest === highest ? { lowest: null, highest: null } : { lowest, highest };
 }
 
 /** The rate of a query that has one measure. */

@@ -1,12 +1,16 @@
 // Logistic regression of success on features, with an effect for each agent and clustered errors.
 import { checkChoice } from '../../core/checks.js';
 import { groupBy, sum } from '../../core/collections.js';
+import { InputError } from '../../core/errors.js';
+import { rowsOf } from '../../db/read.js';
 import { t95, twoSidedT } from '../../stats/distributions.js';
 import { fitLogistic } from '../../stats/logistic.js';
 import { isReason } from '../../stats/reason.js';
 import { cr1, cr2, type RobustError } from '../../stats/sandwich.js';
-import { expressionIn, expressionsIn } from './expressions.js';
-import { NO_METRICS, varying } from './metrics.js';
+import { MOST_LEFT_OUT, seriesFor, variesWithin } from './coverage.js';
+import { type Expression, expressionIn, expressionsIn } from './expressions.js';
+import { NO_METRICS } from './metrics.js';
+import type { Notice } from './notices.js';
 import { buildModel, type Coefficient, type Interactions } from './regression-design.js';
 import { clustersOf } from './responses.js';
 import type { Study } from './study.js';
@@ -41,7 +45,7 @@ export interface Regression {
   } | null;
   /** Why there is no fit. */
   reason: string | null;
-  notes: string[];
+  notices: Notice[];
 }
 
 const USUAL: Record<string, string> = {
@@ -65,25 +69,63 @@ function rowOf(coefficient: Coefficient, estimate: number, error: RobustError): 
   return { ...point, se, df, p: twoSidedT(estimate / se, df), low, high, reason: null };
 }
 
+/** One that only differs from series to series cannot be told from their effects. */
+async function usualFeatures(study: Study): Promise<string[]> {
+  const usable: string[] = [];
+  for (const [sql, feature] of Object.entries(USUAL))
+    if (await variesWithin(study, [await seriesFor(study, [{ sql }])], sql)) usable.push(feature);
+  return usable;
+}
+
+/** Solvers that share one effect are pooled. */
+async function checkEvenWithin(study: Study, { name, sql }: Expression): Promise<void> {
+  if (study.isEven || study.isPooled) return;
+  const uneven = await rowsOf(
+    study.index,
+    `WITH tried AS (SELECT DISTINCT ${sql} AS level, solver, problem_id FROM ${study.attempts({ per: [sql] })} WHERE y IS NOT NULL)
+     SELECT 1 FROM tried GROUP BY level HAVING count(*) < ${1 - MOST_LEFT_OUT} * count(DISTINCT solver) * count(DISTINCT problem_id)`,
+  );
+  if (uneven.length > 0)
+    throw new InputError(
+      `--effects ${name} would pool solvers that cover different problems. Make ${name} a feature instead, narrow the attempts with --where, or pass --pooled.`,
+    );
+}
+
+/** By default, each series: sets and methods that cover different problems get effects too, unless they are features. */
+async function effectsOf(
+  study: Study,
+  features: Expression[],
+  given: string | undefined,
+): Promise<Expression> {
+  const effects = await expressionIn(study, given ?? 'solver', '--effects');
+  if (given !== undefined) await checkEvenWithin(study, effects);
+  if (given !== undefined || features.some(({ name }) => name === 'set_name')) return effects;
+  return {
+    ...effects,
+    sql: await seriesFor(study, features.some(({ name }) => name === 'method') ? [] : features),
+  };
+}
+
 export async function regress(
   study: Study,
   options: RegressionOptions = {},
   flag = '--regress',
 ): Promise<Regression> {
-  const notes: string[] = [];
-  const without = (reason: string): Regression => ({ rows: [], fit: null, reason, notes });
+  const notices: Notice[] = [];
+  const without = (reason: string): Regression => ({ rows: [], fit: null, reason, notices });
   const interactions = checkChoice(options.interactions ?? 'none', '--interactions', [
     'none',
     'features',
     'agent',
   ]);
-  const names = options.features?.length
-    ? options.features
-    : (await varying(study, Object.keys(USUAL))).map((name) => USUAL[name] as string);
-  const features = await expressionsIn(study, names, flag);
-  const effects = await expressionIn(study, options.effects ?? 'solver', '--effects');
+  const features = await expressionsIn(
+    study,
+    options.features?.length ? options.features : await usualFeatures(study),
+    flag,
+  );
+  const effects = await effectsOf(study, features, options.effects);
   if (features.length === 0) return without(NO_METRICS);
-  const model = await buildModel(study, { effects, features, interactions }, notes);
+  const model = await buildModel(study, { effects, features, interactions }, notices);
   if (isReason(model)) return without(model.reason);
 
   const { design, coefficients } = model;
@@ -130,6 +172,6 @@ export async function regress(
       bic: design.size * Math.log(attempts) - 2 * fit.logLikelihood,
     },
     reason: null,
-    notes,
+    notices,
   };
 }

@@ -6,6 +6,7 @@ import { type Design, emptyDesign } from '../../stats/logistic.js';
 import { addAt, deviation, isConstant, mean } from '../../stats/moments.js';
 import type { Reason } from '../../stats/reason.js';
 import { asNumber, type Expression } from './expressions.js';
+import type { Notice } from './notices.js';
 import { numberLevels, numberProblems, type Problem } from './responses.js';
 import { someNames } from './solvers.js';
 import type { Study } from './study.js';
@@ -100,7 +101,7 @@ type Cells = [
   ...features: Float64Array[],
 ];
 
-/** Adds to `notes` whatever it leaves out. */
+/** Adds to `notices` whatever it leaves out. */
 export async function buildModel(
   study: Study,
   {
@@ -108,7 +109,7 @@ export async function buildModel(
     features,
     interactions,
   }: { effects: Expression; features: readonly Expression[]; interactions: Interactions },
-  notes: string[],
+  notices: Notice[],
 ): Promise<Model | Reason> {
   const problems = await numberProblems(study);
   const {
@@ -119,7 +120,11 @@ export async function buildModel(
   if (empty) return { reason: `${empty.name} is NULL for every attempt` };
   const complete = rowsWhere(all, (row) => !all.some((column) => Number.isNaN(column[row]))) as Cells;
   const missing = sum((all as Cells)[2]) - sum(complete[2]);
-  if (missing) notes.push(`${counted(missing, 'attempt')} left out for a NULL feature.`);
+  if (missing)
+    notices.push({
+      kind: 'left_out',
+      message: `${counted(missing, 'attempt')} left out for a NULL feature.`,
+    });
 
   const [tried, solved] = [new Float64Array(agents.length), new Float64Array(agents.length)];
   complete[0].forEach((agent, row) => {
@@ -131,7 +136,11 @@ export async function buildModel(
   if (complete[0].length === 0) return { reason: 'no attempt has every feature' };
   if (fitted.length === 0) return { reason: 'each agent solved everything or nothing' };
   const uniform = agents.filter((_, agent) => tried[agent] && !isMixed[agent]);
-  if (uniform.length) notes.push(`Left out for solving everything or nothing: ${someNames(uniform)}.`);
+  if (uniform.length)
+    notices.push({
+      kind: 'left_out',
+      message: `Left out for solving everything or nothing: ${someNames(uniform)}.`,
+    });
   const [agent, problem, trials, successes, ...values] = rowsWhere(
     complete,
     (row) => isMixed[complete[0][row] as number] === true,

@@ -26,7 +26,7 @@ export async function numberProblems(study: Study): Promise<Problem[]> {
 export async function numberLevels(study: Study, sql: string, table: string): Promise<string[]> {
   await study.index.run(`CREATE OR REPLACE TEMP TABLE ${table} AS
     SELECT ${table}_level, (row_number() OVER (ORDER BY ${table}_level) - 1)::DOUBLE AS ${table}_number
-    FROM (SELECT DISTINCT ${sql}::VARCHAR AS ${table}_level FROM ${study.attempts()} WHERE y IS NOT NULL AND ${sql} IS NOT NULL)`);
+    FROM (SELECT DISTINCT ${sql}::VARCHAR AS ${table}_level FROM ${study.attempts({ per: [sql] })} WHERE y IS NOT NULL AND ${sql} IS NOT NULL)`);
   const rows = await rowsOf<{ level: string }>(
     study.index,
     `SELECT ${table}_level AS level FROM ${table} ORDER BY ${table}_number`,

@@ -4,7 +4,9 @@ import { InputError } from '../../core/errors.js';
 import { sqlString } from '../../db/connection.js';
 import { rowsOf } from '../../db/read.js';
 import { SETTINGS } from '../../db/views/evaluation.js';
+import { normalTail } from '../../stats/distributions.js';
 import type { Relation } from './expressions.js';
+import type { Notice } from './notices.js';
 
 export interface Solver {
   solver: string;
@@ -17,7 +19,11 @@ export interface SolverNames {
   sql(without?: readonly string[]): string;
   /** Every solver of the workspace, so that a name or a colour does not depend on a filter. */
   all: Solver[];
+  notices: Notice[];
 }
+
+/** The columns of `results` that tell an agent's solvers apart. */
+export const CONFIGURATION: string[] = ['mode', ...Object.keys(SETTINGS), 'prompts'];
 
 const WORDING: Record<string, string> = {
   mode: 'mode',
@@ -28,10 +34,37 @@ const WORDING: Record<string, string> = {
 const kindsOf = (rows: Record<string, unknown>[], settings: string[]): number =>
   new Set(rows.map((row) => JSON.stringify(settings.map((name) => row[name])))).size;
 
-export async function solverNames({ index }: Relation): Promise<SolverNames> {
-  const settings = ['mode', ...Object.keys(SETTINGS), 'prompts'];
+/** A file may leave out what tells two agents apart. Runs under one name are one solver unless their results show otherwise. */
+async function agentsOfUnlikeRuns({ index }: Relation, settings: string[]): Promise<string[]> {
+  const same = ['agent', ...settings].join(', ');
+  const repeated = await rowsOf(
+    index,
+    `SELECT 1 FROM configurations WHERE is_imported GROUP BY ${same} HAVING count(*) > 1`,
+  );
+  if (repeated.length === 0) return [];
+  const runs = await rowsOf<{ agent: string; z: number | null; runs: number }>(
+    index,
+    `WITH cells AS (
+       SELECT agent, run, avg(solved::INT) AS own, own - (sum(own) OVER alike - own) / nullif(count(*) OVER alike - 1, 0) AS gap
+       FROM results WHERE is_imported AND solved IS NOT NULL GROUP BY ${same}, run, problem_id WINDOW alike AS (PARTITION BY ${same}, problem_id)
+     )
+     SELECT agent, abs(sum(gap)) / nullif(sqrt(sum(gap * gap)), 0) AS z, count(*) OVER (PARTITION BY agent) AS runs FROM cells GROUP BY agent, run`,
+  );
+  // A paired test of each run against the others, at the 1% level for all of an agent's runs together.
+  return [
+    ...new Set(
+      runs
+        .filter(({ z, runs }) => 2 * normalTail(z ?? 0) * (runs - 1) < 0.01 && z !== null)
+        .map(({ agent }) => agent),
+    ),
+  ].sort();
+}
+
+export async function solverNames(results: Relation): Promise<SolverNames> {
+  const { index } = results;
+  const settings = CONFIGURATION;
   await index.run(
-    `CREATE OR REPLACE TEMP TABLE configurations AS SELECT DISTINCT run, agent, ${settings.join(', ')} FROM results`,
+    `CREATE OR REPLACE TEMP TABLE configurations AS SELECT DISTINCT run, agent, is_imported, ${settings.join(', ')} FROM results`,
   );
   const rows = await rowsOf<Record<string, unknown> & { agent: string }>(index, 'FROM configurations');
   const byAgent = [...groupBy(rows, ({ agent }) => agent)];
@@ -45,6 +78,12 @@ export async function solverNames({ index }: Relation): Promise<SolverNames> {
       `'${name.replaceAll('_', ' ')} ' || ${name === 'harness' || name === 'prompts' ? `left(${name}, 8)` : name}`;
     return varying.length ? [{ name, sql: `CASE WHEN agent IN (${agents}) THEN ${wording} END` }] : [];
   });
+  const unlike = await agentsOfUnlikeRuns(results, settings);
+  if (unlike.length)
+    parts.push({
+      name: 'run',
+      sql: `CASE WHEN is_imported AND agent IN (${unlike.map(sqlString).join(', ')}) THEN 'run ' || run END`,
+    });
   const sql = (without: readonly string[] = []): string => {
     const shown = parts.filter(({ name }) => !without.includes(name)).map((part) => part.sql);
     return shown.length
@@ -56,7 +95,8 @@ export async function solverNames({ index }: Relation): Promise<SolverNames> {
     `SELECT ${sql()} AS solver, agent, list(DISTINCT run ORDER BY run) AS runs FROM configurations GROUP BY ALL
      ORDER BY agent, min(mode), min(test_budget), min(max_iterations), solver`,
   );
-  return { sql, all };
+  const message = `The imported runs of ${someNames(unlike)} differ by more than chance, so each is a solver of its own.`;
+  return { sql, all, notices: unlike.length ? [{ kind: 'settings', message }] : [] };
 }
 
 export function someNames(names: readonly string[], most = 8): string {

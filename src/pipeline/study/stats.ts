@@ -1,9 +1,10 @@
-import { checkWhole } from '../../core/checks.js';
+import { checkWhole, flagOf } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
 import type { CorrelationRow } from './correlate.js';
-import type { Curve } from './curves.js';
+import type { Curve, Scale } from './curves.js';
 import { expressionIn } from './expressions.js';
 import { metricsOf, NO_METRICS } from './metrics.js';
+import type { Notice } from './notices.js';
 import { type GroupOptions, passRates, type RateTable, solveRates, submissionRates } from './rate-table.js';
 import type { Regression, RegressionOptions } from './regress.js';
 import { type Study, type StudyOptions, withStudy } from './study.js';
@@ -27,15 +28,13 @@ export interface StatsOptions extends StudyOptions, GroupOptions, Omit<Regressio
 export type StatsResult =
   | ({ kind: 'solve_rate' | 'pass_at_k' | 'by_submission' } & RateTable)
   | ({ kind: 'regression' } & Regression)
-  | { kind: 'correlations'; rows: CorrelationRow[]; reason: string | null; notes: string[] }
-  | { kind: 'curves'; metric: string; curves: Curve[]; notes: string[] };
+  | { kind: 'correlations'; rows: CorrelationRow[]; reason: string | null; notices: Notice[] }
+  | { kind: 'curves'; metric: string; scale: Scale; curves: Curve[]; notices: Notice[] };
 
 /** A flag that would have no effect is refused, or its user would take the answer for another. */
 function checkFlags(options: StatsOptions): void {
   const given = (...names: (keyof StatsOptions)[]): string[] =>
-    names
-      .filter((name) => options[name] !== undefined)
-      .map((name) => `--${name.replace(/[A-Z]/, '-$&').toLowerCase()}`);
+    names.filter((name) => options[name] !== undefined).map(flagOf);
   const tables = given('passAt', 'bySubmission', 'regress', 'correlate', 'curve');
   if (tables.length > 1)
     throw new InputError(`${tables.join(' and ')} ask for different tables. Give one at a time.`);
@@ -48,6 +47,8 @@ function checkFlags(options: StatsOptions): void {
     throw new InputError(`${grouping} does not apply to ${model}. Narrow the attempts with --where.`);
   if (tuning && options.regress === undefined)
     throw new InputError(`${tuning} applies to a regression. Add --regress.`);
+  if (options.seed !== undefined && options.curve === undefined)
+    throw new InputError('--seed is for the bootstrap of --curve. Nothing else in stats is random.');
 }
 
 async function tableOf(study: Study, options: StatsOptions): Promise<StatsResult> {
@@ -60,20 +61,24 @@ async function tableOf(study: Study, options: StatsOptions): Promise<StatsResult
   }
   if (options.correlate) {
     const metrics = await metricsOf(study, options.correlate, '--correlate');
-    const rows = metrics.length ? await (await import('./correlate.js')).correlate(study, metrics) : [];
-    return { kind: 'correlations', rows, reason: metrics.length ? null : NO_METRICS, notes: [] };
+    if (metrics.length === 0) return { kind: 'correlations', rows: [], reason: NO_METRICS, notices: [] };
+    return {
+      kind: 'correlations',
+      reason: null,
+      ...(await (await import('./correlate.js')).correlate(study, metrics)),
+    };
   }
   if (options.curve === undefined) return { kind: 'solve_rate', ...(await solveRates(study, options)) };
   const metric = await expressionIn(study, options.curve, '--curve');
   const seed = checkWhole(options.seed, '--seed', 0) ?? 0;
-  const curves = await (await import('./curves.js')).curvesAgainst(study, metric, { seed });
-  return { kind: 'curves', metric: metric.name, curves, notes: [] };
+  const fitted = await (await import('./curves.js')).curvesAgainst(study, metric, seed);
+  return { kind: 'curves', metric: metric.name, ...fitted, notices: [] };
 }
 
 export async function stats(options: StatsOptions): Promise<StatsResult> {
   checkFlags(options);
   return withStudy(options, async (study) => {
     const result = await tableOf(study, options);
-    return { ...result, notes: [...study.notes, ...result.notes] };
+    return { ...result, notices: [...study.notices, ...result.notices] };
   });
 }

@@ -1,14 +1,18 @@
 // The attempts under study: `results` after the user's filter and policies, as the temporary view `study`.
 // Every statistic and figure reads it, so they all count alike.
 import { checkChoice } from '../../core/checks.js';
+import { sum } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import type { ExtraColumn } from '../../core/records.js';
 import { counted } from '../../core/wording.js';
 import { type Connection, sqlName, sqlString } from '../../db/connection.js';
 import { rowsOf, withIndex } from '../../db/read.js';
 import { openStage, type Stage, type StageOptions } from '../stage.js';
-import { asCondition, describe, expressionIn, type Relation } from './expressions.js';
-import { type SolverNames, solverNames, someNames } from './solvers.js';
+import { coverageOf, EVEN, unevenNotice } from './coverage.js';
+import { asCondition, checkAllowed, describe, expressionIn, type Relation } from './expressions.js';
+import { mixOf, type Notice, noticesOn, takeCensus } from './notices.js';
+import { onOneScale, RESCALED } from './one-scale.js';
+import { type SolverNames, solverNames } from './solvers.js';
 
 export interface StudyOptions extends StageOptions {
   /** Only the attempts on this set. */
@@ -21,6 +25,8 @@ export interface StudyOptions extends StageOptions {
   errors?: 'exclude' | 'fail' | undefined;
   /** Flaky problems count by their vote (default), or are left out. */
   flaky?: 'include' | 'exclude' | undefined;
+  /** Pool solvers and sets even where they cover different problems, and keep the percentiles that each set froze. */
+  pooled?: boolean | undefined;
 }
 
 export interface Study extends Relation {
@@ -28,7 +34,10 @@ export interface Study extends Relation {
   /** Imported files' own columns. */
   extras: string[];
   /** What a reader of any of its numbers should know. */
-  notes: string[];
+  notices: Notice[];
+  /** Where this is false, only attempts that share the column `solver_series` may be pooled. See coverage.ts. */
+  isEven: boolean;
+  isPooled: boolean;
   /** What a rate is called: "Solve rate", unless the outcome is another. */
   rateName: string;
   hasChecks: boolean;
@@ -38,13 +47,26 @@ export interface Study extends Relation {
    * is given once for each value of `per`. oracle and noop are left out unless `checks` is set, or they are all there is.
    * It refuses to pool the verdicts of two graders, unless each value of `per` is only listed, and is within one run.
    */
-  attempts(options?: { per?: readonly string[]; checks?: boolean; isListed?: boolean }): string;
+  attempts(options?: {
+    per?: readonly string[];
+    checks?: boolean;
+    isListed?: boolean;
+    within?: string;
+  }): string;
 }
 
 /** What all studies of a workspace share. Its view is `results` with the columns that analyses add. */
 export type Results = Relation & Pick<Study, 'solvers' | 'extras'>;
 
-const ADDED = ['solver', 'is_check', 'y', 'rasch_difficulty', 'predicted_difficulty'];
+const ADDED = [
+  'solver',
+  'is_check',
+  'y',
+  'rasch_difficulty',
+  'predicted_difficulty',
+  'solver_series',
+  'is_lost',
+];
 
 export async function openResults(index: Connection): Promise<Results> {
   const results = await describe(index, 'results');
@@ -63,91 +85,58 @@ export async function openResults(index: Connection): Promise<Results> {
     name: results.columns.has(name) || ADDED.includes(name) ? `extra_${name}` : name,
     sql: `(extra->>${sqlString(name)})::${type}`,
   }));
+  // A problem that the calibration saw gets the prediction of a model that did not see it.
   await index.run(`CREATE OR REPLACE TEMP VIEW all_attempts AS
     SELECT r.*, ${solvers.sql()} AS solver, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check,
-      d.rasch_difficulty, d.predicted_difficulty, ${extras.map(({ name, sql }) => `${sql} AS ${sqlName(name)}`).join(', ')}
+      d.rasch_difficulty, if(d.attempts > 0, d.held_out_difficulty, d.predicted_difficulty) AS predicted_difficulty, ${extras.map(({ name, sql }) => `${sql} AS ${sqlName(name)}`).join(', ')}
     FROM results r LEFT JOIN problem_difficulty d USING (problem_id)`);
   return { ...(await describe(index, 'all_attempts')), solvers, extras: extras.map(({ name }) => name) };
 }
 
-/** `within` is a further condition of our own. */
-type Scope = StudyOptions & { within?: string };
+interface Scope extends StudyOptions {
+  /** A further condition of our own. */
+  within?: string;
+  /** The caller pairs attempts, or models each problem, so it does not matter who tried what. */
+  isAdjusted?: boolean;
+}
 
-async function selection(results: Results, options: Scope): Promise<string> {
+/** SQL for the rows of the study, with their outcomes. */
+export async function selection(
+  results: Results,
+  options: Scope,
+): Promise<{ rows: string; notices: Notice[] }> {
   const condition = async (text: string, flag: string): Promise<string> =>
     asCondition(await expressionIn(results, text, flag), flag);
   const errors = checkChoice(options.errors ?? 'exclude', '--errors', ['exclude', 'fail']);
   const flaky = checkChoice(options.flaky ?? 'include', '--flaky', ['include', 'exclude']);
-  return `SELECT *, CASE
-      ${flaky === 'exclude' ? 'WHEN problem_id IN (SELECT problem_id FROM results WHERE is_flaky) THEN NULL' : ''}
-      WHEN status = 'graded' THEN ${await condition(options.outcome ?? 'solved', '--outcome')}::INT
-      ${errors === 'fail' ? 'ELSE 0' : ''} END AS y
-    FROM all_attempts
-    WHERE ${options.where === undefined ? 'true' : await condition(options.where, '--where')}
-      AND ${options.set === undefined ? 'true' : `set_name = ${sqlString(options.set)}`} AND (${options.within ?? 'true'})`;
+  const isDropped =
+    flaky === 'exclude' ? 'problem_id IN (SELECT problem_id FROM results WHERE is_flaky)' : 'false';
+  const outcome = await condition(options.outcome ?? 'solved', '--outcome');
+  const where = options.where === undefined ? 'true' : await condition(options.where, '--where');
+  const rowsIn = (attempts: string): string => `SELECT *,
+      CASE WHEN ${isDropped} THEN NULL WHEN status = 'graded' THEN ${outcome}::INT ${errors === 'fail' ? 'ELSE 0' : ''} END AS y,
+      status = 'error' AND ${errors === 'exclude'} AND NOT (${isDropped}) AS is_lost
+    FROM ${attempts}
+    WHERE ${where} AND ${options.set === undefined ? 'true' : `set_name = ${sqlString(options.set)}`} AND (${options.within ?? 'true'})`;
+  const rows = rowsIn('all_attempts');
+  const rescaled =
+    !options.pooled && (await onOneScale(results.index, 'study_scale', 'FROM all_attempts', rows));
+  return rescaled ? { rows: rowsIn(`(${rescaled})`), notices: [RESCALED] } : { rows, notices: [] };
 }
 
-type Grader = { run: string; version: number; is_check: boolean };
-
-type Census = Record<
-  | 'attempts'
-  | 'counted'
-  | 'errors'
-  | 'unknown'
-  | 'flaky'
-  | 'networked'
-  | 'checks'
-  | 'shared'
-  | 'pending'
-  | 'flagged',
-  number
-> & { graders: Grader[] | null };
-
-async function takeCensus(index: Connection): Promise<Census> {
-  const [census] = await rowsOf<Census>(
+/** A difficulty that was fitted to these very attempts would seem to predict them. */
+async function barredColumns(index: Connection): Promise<NonNullable<Relation['barred']>> {
+  const fitted = await rowsOf(
     index,
-    `SELECT count(*) AS attempts, count(y) AS counted, count(*) FILTER (status = 'error') AS errors,
-       count(*) FILTER (status = 'graded' AND y IS NULL) AS unknown, count(DISTINCT problem_id) FILTER (is_flaky) AS flaky,
-       count(*) FILTER (had_network) AS networked, count(*) FILTER (is_check) AS checks,
-       count(DISTINCT attempt_id) FILTER (y = 1 AND safety_flags IS NOT NULL) AS flagged,
-       list(DISTINCT {run: run, version: grader_version, is_check: is_check}) FILTER (grader_version IS NOT NULL AND y IS NOT NULL) AS graders,
-       (SELECT count(*) - count(DISTINCT attempt_id) FROM (SELECT DISTINCT run, attempt_id FROM stored.plans)) AS shared,
-       list(DISTINCT run) FILTER (NOT is_imported) AS own_runs,
-       (SELECT coalesce(sum(pending), 0) FROM runs WHERE list_contains(own_runs, run)) AS pending
-     FROM study`,
+    `SELECT 1 FROM stored.current_calibration c, study WHERE rasch_difficulty IS NOT NULL AND y IS NOT NULL
+       AND (list_contains(c.runs, run) OR solver IN (SELECT solver FROM abilities)) LIMIT 1`,
   );
-  return census as Census;
+  const why =
+    'It was fitted to these attempts, so it would only restate them. Use predicted_difficulty, or calibrate on some agents with --where and study the others.';
+  return fitted.length ? { rasch_difficulty: why } : {};
 }
 
-/** Says which runs an earlier grader graded, where there are later ones beside them. */
-export function mixOf(graders: Omit<Grader, 'is_check'>[]): string | false {
-  const latest = Math.max(...graders.map(({ version }) => version));
-  const earlier = [...new Set(graders.flatMap(({ run, version }) => (version < latest ? run : [])))].sort();
-  return (
-    earlier.length > 0 &&
-    `An earlier grader gave the verdicts of ${someNames(earlier)}, so they cannot be pooled or compared with the others. "breakpoint regrade" brings them forward, and calls no model.`
-  );
-}
-
-function notesOn(census: Census, options: StudyOptions): string[] {
-  const { errors, unknown, flaky, networked, pending, flagged } = census;
-  const leavesFlaky = options.flaky === 'exclude';
-  return [
-    options.outcome !== undefined && `A success is: ${options.outcome}.`,
-    options.where !== undefined && `Only attempts where ${options.where}.`,
-    errors > 0 &&
-      `${counted(errors, 'error')} ${options.errors === 'fail' ? 'counted as unsolved' : 'left out'}.`,
-    flaky > 0 && `${counted(flaky, 'flaky problem')} ${leavesFlaky ? 'left out' : 'counted by vote'}.`,
-    unknown > 0 && !leavesFlaky && `${counted(unknown, 'attempt')} left out, as the outcome is NULL.`,
-    pending > 0 && `${counted(pending, 'attempt')} still to be made.`,
-    networked > 0 && `${counted(networked, 'attempt')} had the network, and could have fetched the answer.`,
-    flagged > 0 &&
-      `${counted(flagged, 'flagged solve')} counted. "breakpoint sql flagged-solves" lists the patches.`,
-    mixOf(census.graders ?? []),
-  ].filter((note) => note !== false);
-}
-
-function refusal({ attempts }: Census, { set, where }: StudyOptions): InputError {
+function refusal(attempts: number, { set, where }: StudyOptions): InputError {
   if (attempts > 0) {
     return new InputError(
       `There are no graded attempts to count: ${counted(attempts, 'attempt')} ended in an error, or have no outcome, or are on flaky problems. Run eval again, or see --errors and --flaky.`,
@@ -165,32 +154,59 @@ function refusal({ attempts }: Census, { set, where }: StudyOptions): InputError
 /** `kept` names the columns to copy into memory, for a caller that will read them many times. */
 export async function openStudy(results: Results, options: Scope, kept?: readonly string[]): Promise<Study> {
   const { index } = results;
-  let rows = await selection(results, options);
+  let { rows, notices } = await selection(results, options);
   if (kept) {
     await index.run(
-      `CREATE OR REPLACE TEMP TABLE kept AS SELECT y, ${kept.map(sqlName).join(', ')} FROM (${rows})`,
+      `CREATE OR REPLACE TEMP TABLE kept AS SELECT y, is_lost, ${kept.map(sqlName).join(', ')} FROM (${rows})`,
     );
     rows = 'FROM kept';
   }
-  await index.run(`CREATE OR REPLACE TEMP VIEW study AS ${rows}`);
-  const census = await takeCensus(index);
-  if (census.counted === 0) throw refusal(census, options);
-  const hasAgents = census.checks < census.attempts;
+  const define = (series: string): Promise<unknown> =>
+    index.run(`CREATE OR REPLACE TEMP VIEW study AS SELECT *, ${series} AS solver_series FROM (${rows})`);
+  await define('solver');
+  const runs = await takeCensus(index);
+  const total = (name: 'attempts' | 'counted' | 'checks'): number => sum(runs.map((run) => run[name]));
+  if (total('counted') === 0) throw refusal(total('attempts'), options);
+  const hasAgents = total('checks') < total('attempts');
+  const isPooled = Boolean(options.pooled);
+  const coverage = options.isAdjusted
+    ? EVEN
+    : await coverageOf(index, `study WHERE NOT is_check OR ${!hasAgents}`);
+  if (!isPooled) await define(coverage.series);
+  const shared = await rowsOf(
+    index,
+    'SELECT 1 FROM stored.plans GROUP BY attempt_id HAVING count(DISTINCT run) > 1 LIMIT 1',
+  );
+  const columns = [...results.columns].filter(([name]) => kept?.includes(name) ?? true);
+  const barred = await barredColumns(index);
+  for (const [flag, text = ''] of [
+    ['--where', options.where],
+    ['--outcome', options.outcome],
+  ] as const)
+    checkAllowed(barred, text, flag);
   return {
     ...results,
     name: 'study',
-    columns: new Map([...results.columns].filter(([name]) => kept?.includes(name) ?? true)),
-    notes: notesOn(census, options),
+    columns: new Map([...columns, ['solver_series', 'VARCHAR']]),
+    barred,
+    notices: [
+      ...noticesOn(runs, options),
+      ...(coverage.isEven ? [] : [unevenNotice(coverage, isPooled)]),
+      ...notices,
+      ...results.solvers.notices,
+    ],
+    isEven: coverage.isEven,
+    isPooled,
     rateName: (options.outcome ?? 'solved') === 'solved' ? 'Solve rate' : 'Success rate',
-    hasChecks: census.checks > 0,
+    hasChecks: total('checks') > 0,
     hasAgents,
-    attempts: ({ per = [], checks = false, isListed = false } = {}) => {
+    attempts: ({ per = [], checks = false, isListed = false, within = 'true' } = {}) => {
       const withChecks = checks || !hasAgents;
-      const mix = mixOf((census.graders ?? []).filter(({ is_check }) => withChecks || !is_check));
+      const mix = mixOf(runs.filter((run) => withChecks || run.checks === 0));
       if (mix && !(isListed && per.some((sql) => /^"run"$|"grader_version"/.test(sql))))
         throw new InputError(mix);
-      return `(FROM study WHERE ${withChecks ? 'true' : 'NOT is_check'}
-        ${census.shared ? `QUALIFY row_number() OVER (PARTITION BY ${['attempt_id', ...per].join(', ')} ORDER BY run) = 1` : ''})`;
+      return `(FROM study WHERE ${withChecks ? 'true' : 'NOT is_check'} AND ${within}
+        ${shared.length ? `QUALIFY row_number() OVER (PARTITION BY ${['attempt_id', ...per].join(', ')} ORDER BY run) = 1` : ''})`;
     },
   };
 }
@@ -211,8 +227,5 @@ export function withResults<T>(
   });
 }
 
-export const withStudy = <T>(
-  options: StudyOptions,
-  work: (study: Study, stage: Stage) => Promise<T>,
-): Promise<T> =>
+export const withStudy = <T>(options: Scope, work: (study: Study, stage: Stage) => Promise<T>): Promise<T> =>
   withResults(options, async (results, stage) => work(await openStudy(results, options), stage));

@@ -62,7 +62,7 @@ function setsOn(workspace: Workspace, repos: Set<string>): string[] {
 export async function planRemoval(workspace: Workspace, what: Removable, name: string): Promise<Doomed> {
   const imported = await readRows<ImportedRun>(
     workspace,
-    'SELECT run, set_name, count(*) AS attempts FROM stored.imported_results GROUP BY ALL',
+    'SELECT run, set_name, count(*) AS attempts FROM stored.current_results GROUP BY ALL',
   );
   const [allRepos, allSets, allRuns] = [
     listRecords(workspace, 'repo'),

@@ -1,9 +1,9 @@
 // Git's ignore rules for a folder, whether it is a checkout, a part of one, or no checkout at all.
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { readUserText } from '../../core/text.js';
+import { textOf } from '../../core/text.js';
 import { git } from '../sources/git.js';
 
 export interface IgnoreRules {
@@ -23,7 +23,7 @@ export const matcherOf = (lines: string[]): Ignore =>
   ignore({ ignorecase: process.platform === 'darwin' }).add(lines);
 
 const linesIn = (file: string): string[] =>
-  statSync(file, { throwIfNoEntry: false })?.isFile() ? readUserText(file).split('\n') : [];
+  statSync(file, { throwIfNoEntry: false })?.isFile() ? textOf(readFileSync(file)).split('\n') : [];
 
 /** The folders above `root`, nearest first, as far as the top of its checkout. */
 function foldersAbove(root: string): string[] {

@@ -170,7 +170,8 @@ export function MapView({ params }: { params: Params }): JSX.Element {
           <p class="caption">
             {isRated
               ? `Colour pools the graded attempts at single corruptions${run === undefined ? ', without oracle and noop' : ''}. Grey has none.`
-              : 'Colour will show the solve rate, once an agent other than oracle and noop has attempted these functions.'}
+              : 'Colour will show the solve rate, once an agent other than oracle and noop has attempted these functions.'}{' '}
+            {map.data.notices.join(' ')}
           </p>
         </div>
         <aside class="card region" aria-label="Region">

@@ -4,7 +4,7 @@ import { InputError } from '../../../core/errors.js';
 import type { Stored, Usage } from '../../../core/records.js';
 import type { Rejection } from '../../../corruptions/rejection.js';
 import type { Threshold } from '../../../corruptions/shortlist.js';
-import { checkKey, configureModel, type ModelOptions } from '../../../models/models.js';
+import { checkKey, configureModel, MODEL_OPTIONS, type ModelOptions } from '../../../models/models.js';
 import { findPrice } from '../../../models/prices.js';
 import { totalUsage } from '../../../models/usage.js';
 import { readRecord } from '../../../store/records.js';
@@ -24,6 +24,8 @@ export interface LlmOptions extends ModelOptions {
   /** Functions in progress at once. Default: `jobs` if given, else 8, or all of the workers' slots. */
   concurrency?: number | undefined;
 }
+
+export const LLM_OPTIONS = ['model', ...MODEL_OPTIONS, 'maxIterations', 'testBudget', 'concurrency'] as const;
 
 /** So many errors in a row are an outage, and the other functions can wait for its end. */
 const OUTAGE_ERRORS = 10;

@@ -1,0 +1,40 @@
+// The kind of thinking that a Claude model accepts. Each flag is turned into that kind.
+import type Anthropic from '@anthropic-ai/sdk';
+import { InputError } from '../../core/errors.js';
+import type { ModelConfig } from '../../core/records.js';
+import { effortOf } from './openai.js';
+
+type Effort = NonNullable<Anthropic.OutputConfig['effort']>;
+export interface Thinking {
+  thinking?: Anthropic.ThinkingConfigEnabled | Anthropic.ThinkingConfigAdaptive;
+  output_config?: { effort: Effort };
+}
+
+const BUDGETS: Partial<Record<Effort, number>> = { low: 2048, medium: 8192, high: 24_576 };
+
+/** 45 for claude-opus-4-5-20251101, and 37 for claude-3-7-sonnet. NaN where the name does not say. */
+function versionOf(spec: string): number {
+  const [, major, minor = 0] = /claude-(?:[a-z]+-)?(\d)(?!\d)(?:[-.](\d)(?!\d))?/.exec(spec) ?? [];
+  return 10 * Number(major) + Number(minor);
+}
+
+/** Up to 4.5 a model takes only a budget, and from 4.7 only an effort. Any other gets what its flag says. */
+export function thinkingOf(config: ModelConfig): Thinking {
+  const { spec, thinking_budget } = config;
+  const effort = (config.reasoning_effort ?? undefined) as Effort | undefined;
+  const version = versionOf(spec);
+  const takesEffort = !(version <= 45) || (version === 45 && spec.includes('opus'));
+  if (effort && thinking_budget && (version >= 47 || !takesEffort))
+    throw new InputError(`${spec} takes --reasoning-effort or --thinking-budget, not both. Drop one.`);
+  if (effort && version <= 45 && !BUDGETS[effort])
+    throw new InputError(`${spec} has no --reasoning-effort ${effort}. Use low, medium or high.`);
+  const budget_tokens =
+    version >= 47 ? undefined : (thinking_budget ?? (effort && version <= 45 && BUDGETS[effort]));
+  if (budget_tokens)
+    return {
+      thinking: { type: 'enabled', budget_tokens },
+      ...(effort && takesEffort && { output_config: { effort } }),
+    };
+  const nearest = effortOf(config) as Effort | undefined;
+  return nearest ? { thinking: { type: 'adaptive' }, output_config: { effort: nearest } } : {};
+}
