@@ -15,7 +15,7 @@ export async function prepareSet(name: string): Promise<Workspace> {
     if (/^(OPENAI|ANTHROPIC)_/.test(variable)) delete process.env[variable];
   const { workspace } = await preparePackages(`agents-${name}`, ['toolz']);
   const options = { workspace: workspace.root, set: SET };
-  if (!(await status(options)).sets.some(({ set_name }) => set_name === SET)) {
+  if (!(await status({ workspace: workspace.root })).sets.some(({ set_name }) => set_name === SET)) {
     const query = `FROM functions WHERE path = 'toolz/itertoolz.py' AND qualname NOT LIKE '%.%' AND qualname NOT LIKE '\\_%' ESCAPE '\\'
       ORDER BY code_line_count, qualname LIMIT 8`;
     await select({ ...options, sql: query });
