@@ -24,8 +24,9 @@ code { background: #f5f7f9; padding: 0 0.3rem; white-space: nowrap; }
 table { border-collapse: collapse; width: 100%; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.35rem 0.7rem; border-bottom: 1px solid #e6e9ed; vertical-align: top; }
 th { font-weight: 600; border-bottom-color: #aab2ba; }
-.text { text-align: left; overflow-wrap: anywhere; }
-.number { text-align: right; white-space: nowrap; }
+.text { text-align: left; overflow-wrap: anywhere; min-width: 5em; }
+.number { text-align: right; }
+td.number { white-space: nowrap; }
 pre { background: #f5f7f9; padding: 0.7rem 0.9rem; font-size: 0.85rem; white-space: pre-wrap; }
 `;
 

@@ -323,6 +323,17 @@ pageTest('a brushed region lists its functions, and its command makes them a set
   await soon(listed).toContainEqual(['discount', '1', '100%']);
 });
 
+pageTest('the map does not pool an agent that tried only some problems', async (page, visit) => {
+  await withModelRun();
+  await evaluate({ workspace, set: 'two', agent: 'search', limit: 1, sandbox: SANDBOX });
+  await visit(server.url, 'map', { repo: REPO });
+  await soon(() => textOf(page, '.caption')).toContainEqual(
+    expect.stringContaining('Only "openai:scripted" on 2 problems'),
+  );
+  const graded = (await rowsOf(page, 'Functions')).map((row) => row.at(-2));
+  expect(graded.sort()).toEqual(['1', '1', '–', '–']);
+});
+
 pageTest("a figure's downloads are the files that plot writes", async (page, visit) => {
   await visit(server.url, 'figures', { name: 'agents', set: 'two', columns: '1' });
   expect(

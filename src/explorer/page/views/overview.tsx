@@ -88,11 +88,24 @@ const RUNS: Column<RunRow>[] = [
   { name: 'set_name', title: 'Set' },
   { name: 'pending', title: 'Progress', show: Progress },
   count('graded', 'Graded'),
-  count('errors', 'Errors', 'Attempts that the infrastructure cut short. They are left out of the rate'),
+  count(
+    'errors',
+    'Errors',
+    'Attempts that the infrastructure cut short. The rate leaves them out, and its brackets count them both ways',
+  ),
   count('solved', 'Solved'),
   {
     ...count('solve_rate', 'Solve rate', 'Solved / graded'),
-    show: ({ solve_rate }) => <Bar share={solve_rate}>{percent(solve_rate)}</Bar>,
+    show: ({ solve_rate, solved, graded, errors }) => (
+      <>
+        <Bar share={solve_rate}>{percent(solve_rate)}</Bar>
+        {errors > 0 && (
+          <div title="The rate if errors count as unsolved or as solved">
+            ({percent(solved / (graded + errors))} to {percent((solved + errors) / (graded + errors))})
+          </div>
+        )}
+      </>
+    ),
   },
   { ...count('cost', 'Cost', 'Unknown where that of any attempt is'), show: ({ cost }) => dollars(cost) },
 ];
