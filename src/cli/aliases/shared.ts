@@ -9,6 +9,7 @@ import {
   importProblems,
   type StageOptions,
 } from '../../index.js';
+import { PARSED } from '../../library/options.js';
 import { describeImportedProblems, emptyImport } from '../import-text.js';
 
 /** Breakpoint names a model without its provider. */
@@ -35,6 +36,7 @@ export const stageOf = ({ workspace, signal, onEvent, jobs }: StageOptions): Sta
   signal,
   onEvent,
   jobs,
+  ...{ [PARSED]: true },
 });
 
 /** Returns the set that a file of problems has become. */
