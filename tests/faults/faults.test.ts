@@ -105,7 +105,9 @@ test('a moved workspace goes on, and two commands at once beside an open noteboo
   ]).toEqual([6, 6, 3]);
 });
 
-test('Ctrl-C leaves no process or work tree, and nothing is removed under a command at work', async () => {
+test('Ctrl-C leaves no process or work tree, and nothing is removed under a command at work', {
+  tags: ['slow'],
+}, async () => {
   const TMPDIR = newFolder({}, 'tmp');
   const { workspace } = study;
   const { child, finished } = startCli(

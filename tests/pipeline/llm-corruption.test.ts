@@ -45,7 +45,9 @@ beforeAll(async () => {
   });
 });
 
-test('a model revises on feedback until its bug is accepted, and is never paid twice', async () => {
+test('a model revises on feedback until its bug is accepted, and is never paid twice', {
+  tags: ['slow'],
+}, async () => {
   const replies: ScriptedReply[] = [
     [['read_function', { file_path: 'gauge/bars.py', function_name: 'clamp' }]],
     submit('return 1', 'def percent(part, whole=1):'),

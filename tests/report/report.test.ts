@@ -18,7 +18,7 @@ import { SANDBOX } from '../support/sandbox.js';
 import { SHOP } from '../support/shop.js';
 import { fileOf, statsOf } from '../support/studies.js';
 
-test('own and imported attempts, from a set with no problems to a report', async () => {
+test('own and imported attempts, from a set with no problems to a report', { tags: ['slow'] }, async () => {
   const workspace = newPath();
   await add({ workspace, sources: [newFolder(SHOP, 'shop')], baselineRuns: 1 });
   await select({ workspace, set: 'shop', sql: 'FROM functions' });
