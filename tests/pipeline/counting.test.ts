@@ -39,6 +39,7 @@ test.each<[string, string, number, boolean]>([
   ['rg x || grep x; pytest', 'sh: 1: rg: not found\n1 failed', 1, false],
   ['fix; pytest || notify failed', '1 failed\nsh: 1: notify: not found', 127, false],
   ['python /m/fix.py', `${TRACEBACK}  File "/work/repo/x.py", line 1, in <module>\nImportError: y`, 1, false],
+  ['python /m/fix.py', '    File "/m/fix.py", line 1\n'.repeat(60), 1, false],
   ['pytest', 'E   ModuleNotFoundError: x\n1 error', 2, false],
 ])('%j printed %j and ended with %i: never started is %s', (line, output, exitCode, expected) => {
   expect(neverStarted({ line, output, exitCode, isIdle: true, onlyRefused: [] }) !== undefined).toBe(

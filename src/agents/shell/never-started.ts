@@ -12,7 +12,7 @@ const SHELL_FAULT =
 /** How Python and Node begin when they cannot load a script. */
 const LOAD_FAULTS = [
   /^\S*python[\d.]*: (can't open file|No module named|Error while finding module)/,
-  /^(Traceback .*\n)?( *File .*, line \d+(, in <module>)?\n( {4}.*\n)*)+(ModuleNotFound|Import|Syntax|Indentation)Error/,
+  /^(Traceback .*\n)? *File .*, line \d+(, in <module>)?\n( {0,3}File .*, line \d+(, in <module>)?\n| {4}.*\n)*(ModuleNotFound|Import|Syntax|Indentation)Error/,
   /^node:internal\/modules\/(.*\n){1,6}Error.*: Cannot find (module|package)/,
 ];
 const ADVICE = "The command never started. A program outside the system's folders needs --mount.";
