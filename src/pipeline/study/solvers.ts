@@ -35,8 +35,8 @@ const kindsOf = (rows: Record<string, unknown>[], settings: string[]): number =>
   new Set(rows.map((row) => JSON.stringify(settings.map((name) => row[name])))).size;
 
 /** A file may leave out what tells two agents apart. Runs under one name are one solver unless their results show otherwise. */
-async function agentsOfUnlikeRuns({ index }: Relation, settings: string[]): Promise<string[]> {
-  const same = ['agent', ...settings].join(', ');
+async function agentsOfUnlikeRuns({ index }: Relation): Promise<string[]> {
+  const same = ['agent', ...CONFIGURATION].join(', ');
   const repeated = await rowsOf(
     index,
     `SELECT 1 FROM configurations WHERE is_imported GROUP BY ${same} HAVING count(*) > 1`,
@@ -62,15 +62,14 @@ async function agentsOfUnlikeRuns({ index }: Relation, settings: string[]): Prom
 
 export async function solverNames(results: Relation): Promise<SolverNames> {
   const { index } = results;
-  const settings = CONFIGURATION;
   await index.run(
-    `CREATE OR REPLACE TEMP TABLE configurations AS SELECT DISTINCT run, agent, is_imported, ${settings.join(', ')} FROM results`,
+    `CREATE OR REPLACE TEMP TABLE configurations AS SELECT DISTINCT run, agent, is_imported, ${CONFIGURATION.join(', ')} FROM results`,
   );
   const rows = await rowsOf<Record<string, unknown> & { agent: string }>(index, 'FROM configurations');
   const byAgent = [...groupBy(rows, ({ agent }) => agent)];
-  const parts = settings.flatMap((name, at) => {
+  const parts = CONFIGURATION.flatMap((name, at) => {
     // A setting that follows from earlier ones, as the prompts follow from the mode, would only lengthen the name.
-    const earlier = name in WORDING ? [] : settings.slice(0, at);
+    const earlier = name in WORDING ? [] : CONFIGURATION.slice(0, at);
     const varying = byAgent.filter(([, own]) => kindsOf(own, [...earlier, name]) > kindsOf(own, earlier));
     const agents = varying.map(([agent]) => sqlString(agent)).join(', ');
     const wording =
@@ -78,7 +77,7 @@ export async function solverNames(results: Relation): Promise<SolverNames> {
       `'${name.replaceAll('_', ' ')} ' || ${name === 'harness' || name === 'prompts' ? `left(${name}, 8)` : name}`;
     return varying.length ? [{ name, sql: `CASE WHEN agent IN (${agents}) THEN ${wording} END` }] : [];
   });
-  const unlike = await agentsOfUnlikeRuns(results, settings);
+  const unlike = await agentsOfUnlikeRuns(results);
   if (unlike.length)
     parts.push({
       name: 'run',
