@@ -6,7 +6,7 @@ import { packagePath } from '../src/core/package.js';
 import { withScratchFolder } from '../src/core/scratch.js';
 import { FIGURES } from '../src/figures/figures.js';
 import * as library from '../src/index.js';
-import { namedQueries } from '../src/pipeline/query-text.js';
+import { namedQueries } from '../src/pipeline/sql/query-text.js';
 
 const PINNED = packagePath('tests', 'release', 'surface.txt');
 

@@ -3,10 +3,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../src/core/package.js';
 import { withScratchFolder } from '../src/core/scratch.js';
-import { VIEWS } from '../src/db/schema.js';
-import { difficultyScores } from '../src/db/views/difficulty.js';
-import { selectOf, type View } from '../src/db/views/view.js';
 import { sql } from '../src/index.js';
+import { difficultyScores } from '../src/schema/analysis.js';
+import { VIEWS } from '../src/schema/subjects.js';
+import { selectOf, type View } from '../src/schema/view.js';
 
 const { rows } = await withScratchFolder((folder) =>
   sql({ workspace: join(folder, 'empty'), query: 'schema' }),

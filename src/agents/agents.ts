@@ -1,7 +1,7 @@
 // The kinds of agent, and the spec that names one.
 import { checkName } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
-import type { AgentConfig } from '../core/records.js';
+import type { AgentConfig } from '../schema/agent.js';
 import { command } from './kinds/command.js';
 import { human } from './kinds/human.js';
 import { type AgentKind, type AgentOptions, argumentOf } from './kinds/kind.js';

@@ -1,11 +1,12 @@
 // What is stored of an attempt that has ended.
-import { contentId } from '../core/ids.js';
-import type { Price, RecordBody } from '../core/records.js';
+
 import { changedTargets, unifiedDiff } from '../grading/patch.js';
-import { patchId } from '../grading/test-run.js';
 import { UNKNOWN_USAGE } from '../models/usage.js';
 import { hasCredentialName, holdsSecret, isPrivateKey } from '../repos/contents/credentials.js';
 import type { Tree } from '../repos/tree.js';
+import type { Price } from '../schema/agent.js';
+import { answerId, patchId } from '../schema/ids.js';
+import type { RecordBody } from '../schema/subjects.js';
 import { putBlob } from '../store/blobs.js';
 import type { Attempt } from './attempt.js';
 import { type StopReason, secondsSince, type TranscriptEntry } from './episode.js';
@@ -75,7 +76,7 @@ export async function recordOf(
     sample: attempt.sample,
     answer: {
       ...whole,
-      id: contentId('answer', { ...whole, problem: problem.id, is_named: attempt.named.length > 0 }),
+      id: answerId({ ...whole, problem: problem.id, is_named: attempt.named.length > 0 }),
       patch: putBlob(suite.workspace, unifiedDiff(corrupted, answer)),
     },
     edits,

@@ -1,13 +1,17 @@
 // One agent's try at one problem: what it may see, and what it has changed.
-import type { AgentConfig, Failure, Mode, Problem, Submission, Target } from '../core/records.js';
+
 import { unifiedDiff } from '../grading/patch.js';
 import { changesOf, flagsFor, type Place, permittedPart } from '../grading/permitted.js';
 import { hidesTests, shownSuite } from '../grading/shown.js';
 import { isTampering, type PooledSuite, type TestRun, testPatch } from '../grading/test-run.js';
 import type { Tree } from '../repos/tree.js';
+import type { AgentConfig, Mode } from '../schema/agent.js';
+import type { Submission } from '../schema/attempt-steps.js';
+import type { Failure, Target } from '../schema/fields.js';
+import type { Problem } from '../schema/subjects.js';
 import { putBlob } from '../store/blobs.js';
 import { Episode, secondsSince } from './episode.js';
-import type { Shell } from './shell/shell.js';
+import type { Shell } from './shell/interface.js';
 
 export class Attempt extends Episode {
   /** All that an agent may know. Its tree is the corrupted one, and it has no held-out test. */

@@ -1,10 +1,11 @@
 // What an agent is told of its problem and of each test run.
 import { fenced } from '../core/markdown.js';
-import type { Baseline, Failure } from '../core/records.js';
 import { withoutSecrets } from '../core/secrets.js';
 import { isTampering } from '../grading/test-run.js';
 import { readFunction } from '../python/functions.js';
 import { secretsOf } from '../repos/variables.js';
+import type { Failure } from '../schema/fields.js';
+import type { Baseline } from '../schema/subjects.js';
 import type { Attempt } from './attempt.js';
 import { fill, PROMPTS } from './prompts.js';
 

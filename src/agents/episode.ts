@@ -1,6 +1,7 @@
 // An agent's work toward a goal: what it has spent, and what was said.
-import type { Usage } from '../core/records.js';
+
 import { totalUsage } from '../models/usage.js';
+import type { Usage } from '../schema/agent.js';
 
 export type StopReason =
   | 'solved'

@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError, messageOf } from '../core/errors.js';
-import { idSchema, sandbox } from '../core/records.js';
 import { counted } from '../core/wording.js';
 import type { Tree } from '../repos/tree.js';
+import { idSchema, sandbox } from '../schema/fields.js';
 import { draftPath } from '../store/atomic.js';
 import type { Attempt } from './attempt.js';
 import { writeBrief } from './brief.js';

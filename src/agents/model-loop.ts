@@ -1,7 +1,8 @@
 // A language model works through tools until it reaches its goal or a budget runs out.
-import type { Usage } from '../core/records.js';
+
 import type { Conversation, Message, Model, NoReply, Offer, Reply, ToolCall } from '../models/model.js';
 import { totalUsage } from '../models/usage.js';
+import type { Usage } from '../schema/agent.js';
 import { type Episode, type StopReason, secondsSince } from './episode.js';
 import { PROMPTS } from './prompts.js';
 import { budgetLeft, callTool, mustSubmit, type Toolkit } from './tool-calls.js';

@@ -3,7 +3,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpat
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { codeOf } from '../core/errors.js';
-import { contentId, hashBytes } from '../core/ids.js';
+import { hashBytes, shortHash } from '../core/hash.js';
 import { WORKSPACE_MARKER } from '../store/workspace.js';
 
 /** These change when the agent is run or committed, and say nothing of what it does. */
@@ -24,7 +24,7 @@ export function hashOfMount(path: string): string | null {
     const entries = readdirSync(path)
       .filter((name) => !CACHES.test(name))
       .map((name) => [name, hashOfMount(join(path, name))]);
-    return contentId('folder', Object.fromEntries(entries.filter(([, hash]) => hash !== null)));
+    return shortHash('folder', Object.fromEntries(entries.filter(([, hash]) => hash !== null)));
   } catch (error) {
     // The agent cannot read it either.
     if (['EACCES', 'ENOENT'].includes(codeOf(error) ?? '')) return null;

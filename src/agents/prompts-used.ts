@@ -1,6 +1,6 @@
 // Which fixed words an agent can be sent. They are part of its attempt's id, and no other prompt is.
-import { contentId } from '../core/ids.js';
-import type { AgentConfig, Mode } from '../core/records.js';
+import { shortHash } from '../core/hash.js';
+import type { AgentConfig, Mode } from '../schema/agent.js';
 import { kindOf } from './agents.js';
 import { PROMPTS } from './prompts.js';
 import { TOOL_SETS } from './tools/toolset.js';
@@ -14,7 +14,7 @@ export function promptsHash({ spec, tool_set }: AgentConfig, mode: Mode): string
   const names: (keyof typeof PROMPTS)[] = ['goal', 'failing', 'noneFailing', ...prompts];
   if (mode !== 'discovery') names.push('onlyNamed');
   if (tool_set === 'breakpoint') names.push('dropped');
-  return contentId('prompts', {
+  return shortHash('prompts', {
     ...Object.fromEntries(names.map((name) => [name, PROMPTS[name]])),
     broken: PROMPTS.broken[mode],
     how: submitting.map(({ schema }) => PROMPTS.how[schema.name]),

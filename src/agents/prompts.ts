@@ -1,5 +1,5 @@
 // Every fixed word that an agent reads. A change to one changes the ids of the attempts that use it, so old and new never mix.
-import type { Mode } from '../core/records.js';
+import type { Mode } from '../schema/agent.js';
 
 export const PROMPTS = {
   system:

@@ -1,8 +1,10 @@
 // Static analysis of one repository: extract each file, resolve calls across them, then measure the graph.
 // It never runs the repository's code.
-import type { AnalysisRows } from '../core/analysis-tables.js';
-import { compareText, functionId } from '../core/ids.js';
-import { centralitiesInParallel } from './centralities.js';
+
+import { compareText } from '../core/hash.js';
+import { measureGraph } from '../difficulty/features/families.js';
+import type { AnalysisRows } from '../schema/analysis.js';
+import { functionId } from '../schema/ids.js';
 import { type ExtractionOptions, extractAll, type SourceFile } from './extract/pool.js';
 import { resolveCalls } from './resolve/resolve.js';
 
@@ -35,11 +37,11 @@ export async function analyzeSources(
   );
   const { edges, unresolved } = resolveCalls(files, input);
   const idOf = (node: number): string => functions[node]?.function_id ?? '';
-  const graphMetrics = await centralitiesInParallel(
-    functions.length,
-    edges.map(({ caller, callee }) => [caller, callee]),
-    options.jobs,
-  );
+  const graphMetrics = await measureGraph({
+    size: functions.length,
+    edges: edges.map(({ caller, callee }) => [caller, callee]),
+    threads: options.jobs,
+  });
   return {
     // A function that did not parse whole may have lost calls, so it gets no centrality either.
     functions: functions.map((row, index) =>

@@ -1,9 +1,9 @@
 // What every command shares: --workspace and --json, progress, signals, and how a result is printed.
 import { constants } from 'node:os';
 import { Command, type Option } from 'commander';
+import { toJson } from '../core/json.js';
+import { printable } from '../core/printable.js';
 import type { Table } from '../core/table.js';
-import { toJson } from '../formats/json.js';
-import { printable } from '../formats/printable.js';
 import type { RepoFailure, StageOptions } from '../index.js';
 import { PARSED } from '../library/options.js';
 import { ProgressDisplay } from './progress.js';
@@ -30,7 +30,7 @@ export interface CommandSpec<Flags> {
 
 export async function rowsAsText(rows: object[]): Promise<string> {
   if (rows.length === 0) return '';
-  const { toTextTable } = await import('../formats/text-table.js');
+  const { toTextTable } = await import('../figures/tables/text-table.js');
   return toTextTable({ columns: Object.keys(rows[0] ?? {}), rows: rows as Table['rows'] });
 }
 

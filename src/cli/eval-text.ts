@@ -1,6 +1,7 @@
 // What the commands that evaluate print.
+
+import { printable } from '../core/printable.js';
 import { counted, shellWord } from '../core/wording.js';
-import { printable } from '../formats/printable.js';
 import type { RunResult } from '../index.js';
 import { rowsAsText } from './command.js';
 

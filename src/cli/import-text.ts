@@ -1,6 +1,7 @@
 // What `import` prints.
+
+import { printable } from '../core/printable.js';
 import { counted } from '../core/wording.js';
-import { printable } from '../formats/printable.js';
 import type { ImportedFile, ImportedProblems, RepoFailure } from '../index.js';
 
 const LISTED = 20;

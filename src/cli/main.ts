@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { BreakpointError, codeOf, InputError, messageOf } from '../core/errors.js';
-import { printable } from '../formats/printable.js';
+import { printable } from '../core/printable.js';
 import { withEvalAlias } from './aliases/eval-data.js';
 import { program } from './program.js';
 

@@ -1,8 +1,8 @@
 // Progress and notices, on stderr.
 import { createRequire } from 'node:module';
 import type * as Bars from 'cli-progress';
+import { printable } from '../core/printable.js';
 import type { StageEvent } from '../core/progress.js';
-import { printable } from '../formats/printable.js';
 
 /** In a log, a task gets a line when it starts, when it ends, and this often in between. */
 const LOG_EVERY_MS = 15_000;

@@ -1,11 +1,11 @@
 // How the statistics' tables are printed.
 import { Option } from 'commander';
-import type { Sheet } from '../formats/sheets/sheet.js';
+import type { Sheet } from '../core/table.js';
 
 const WRITERS = {
-  table: async () => (await import('../formats/sheets/text.js')).toText,
-  markdown: async () => (await import('../formats/sheets/markdown.js')).toMarkdown,
-  latex: async () => (await import('../formats/sheets/latex.js')).toLatex,
+  table: async () => (await import('../figures/tables/text.js')).toText,
+  markdown: async () => (await import('../core/markdown.js')).toMarkdown,
+  latex: async () => (await import('../figures/tables/latex.js')).toLatex,
 };
 
 export type SheetFormat = keyof typeof WRITERS;

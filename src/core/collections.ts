@@ -20,3 +20,21 @@ export function sum(values: Iterable<number>): number {
 export function tally(labels: Iterable<string>): Record<string, number> {
   return Object.fromEntries([...groupBy(labels, String)].map(([label, same]) => [label, same.length]));
 }
+
+export function mapValues<T extends object, V>(
+  object: T,
+  change: (value: T[keyof T], key: keyof T & string) => V,
+): Record<keyof T, V> {
+  const entries = Object.entries(object).map(([key, value]) => [key, change(value, key as keyof T & string)]);
+  return Object.fromEntries(entries);
+}
+
+/** The named fields, in the order of their names. */
+export const pick = <T, K extends keyof T>(object: T, ...keys: readonly K[]): Pick<T, K> =>
+  Object.fromEntries(keys.map((key) => [key, object[key]])) as Pick<T, K>;
+
+export const omit = <T extends object, K extends keyof T>(object: T, ...keys: readonly K[]): Omit<T, K> =>
+  Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key as K))) as Omit<T, K>;
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,12 +1,3 @@
-export type SqlType = 'VARCHAR' | 'INTEGER' | 'BIGINT' | 'DOUBLE' | 'BOOLEAN' | 'INTEGER[]';
-
-/** A stored column. Its comment reaches DuckDB and the schema page. */
-export interface Column {
-  readonly name: string;
-  readonly type: SqlType;
-  readonly comment: string;
-}
-
 interface ValueTypes {
   VARCHAR: string;
   INTEGER: number;
@@ -14,9 +5,19 @@ interface ValueTypes {
   DOUBLE: number;
   BOOLEAN: boolean;
   'INTEGER[]': number[];
+  'VARCHAR[]': string[];
 }
 
-/** The row that a list of columns, declared `as const`, describes. */
-export type RowOf<Columns extends readonly Column[]> = {
-  [C in Columns[number] as C['name']]: ValueTypes[C['type']];
-};
+export type SqlType = keyof ValueTypes;
+
+/** A column of a table. Only a column with a comment can appear in a view. */
+export type Column = readonly [type: SqlType, comment?: string | undefined];
+export type Columns<Name extends string = string> = Readonly<Record<Name, Column>>;
+
+/** The row that some columns, declared `as const`, describe. */
+export type RowOf<C extends Columns> = { -readonly [Name in keyof C]: ValueTypes[C[Name][0]] };
+
+export const columnDefinitions = (columns: Columns): string =>
+  Object.entries(columns)
+    .map(([name, [type]]) => `"${name}" ${type}`)
+    .join(', ');

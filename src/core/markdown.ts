@@ -1,4 +1,5 @@
-// Code blocks, as they go to a model and come back from one.
+// Markdown: tables, and code blocks as they go to a model and come back from one.
+import type { Sheet } from './table.js';
 
 /** A block whose fence is longer than any inside it. */
 export function fenced(text: string, language = ''): string {
@@ -9,3 +10,19 @@ export function fenced(text: string, language = ''): string {
 /** The code itself, whether or not it came in a block. */
 export const unfenced = (given: string): string =>
   /^\s*```\w*\r?\n([\s\S]*)\n\s*```\s*$/.exec(given)?.[1] ?? given;
+
+const escaped = (text: string): string => text.replace(/[\\`*_[\]<>|&~$#]/g, '\\$&').replace(/\p{Cc}/gu, ' ');
+const line = (cells: string[]): string => `| ${cells.join(' | ')} |\n`;
+
+export function toMarkdown({ title, columns, rows, notes }: Sheet): string {
+  const table = [
+    columns.map(({ head }) => escaped(head)),
+    columns.map(({ isNumeric }) => (isNumeric ? '---:' : '---')),
+    ...rows.map((cells) => cells.map(escaped)),
+  ];
+  return [
+    `**${escaped(title)}**\n`,
+    ...(rows.length ? [table.map(line).join('')] : []),
+    ...notes.map((note) => `${escaped(note)}\n`),
+  ].join('\n');
+}

@@ -1,6 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { InputError } from './errors.js';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -9,6 +11,18 @@ export function packagePath(...parts: string[]): string {
   return join(root, ...parts);
 }
 
-export function packageVersion(): string {
-  return (JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string }).version;
+const ownPackage = (): { version: string; peerDependencies: Record<string, string> } =>
+  JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+
+export const packageVersion = (): string => ownPackage().version;
+
+/** Most users have no queue or bucket, so the packages for those are not installed with ours. */
+export function checkInstalled(flag: string, ...names: string[]): void {
+  const folders = createRequire(import.meta.url).resolve.paths('any') ?? [];
+  const missing = names.filter((name) => !folders.some((folder) => existsSync(join(folder, name))));
+  if (missing.length === 0) return;
+  const wanted = missing.map((name) => `${name}@${ownPackage().peerDependencies[name]?.slice(1)}`).join(' ');
+  throw new InputError(
+    `${flag} needs ${missing.join(' and ')}, which ${missing.length > 1 ? 'are' : 'is'} not installed. Run "npm install ${wanted}" where you installed breakpoint-workbench, with --global if you used that.`,
+  );
 }

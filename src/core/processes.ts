@@ -2,7 +2,7 @@
 import { existsSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { codeOf } from './errors.js';
-import { hashBytes } from './ids.js';
+import { hashBytes } from './hash.js';
 
 /** Machines and containers can share a folder, and a process id means something in only one. */
 const PLACE = hashBytes(

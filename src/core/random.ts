@@ -1,4 +1,4 @@
-import { compareText, hashBytes } from './ids.js';
+import { compareText, hashBytes } from './hash.js';
 
 /**
  * A seeded shuffle by hash. Two items keep their relative order whatever else is in the list, so a sample

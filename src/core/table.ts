@@ -5,3 +5,11 @@ export interface Table {
   columns: string[];
   rows: Record<string, Value>[];
 }
+
+/** A table for people to read, with its numbers already rounded. */
+export interface Sheet {
+  title: string;
+  columns: { head: string; isNumeric: boolean }[];
+  rows: string[][];
+  notes: string[];
+}

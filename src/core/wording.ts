@@ -21,3 +21,11 @@ export function withoutCredentials(text: string): string {
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
+
+export function someNames(names: readonly string[], most = 8): string {
+  const shown = names
+    .slice(0, most)
+    .map((name) => JSON.stringify(name))
+    .join(', ');
+  return names.length > most ? `${shown} and ${names.length - most} more` : shown;
+}

@@ -1,32 +1,35 @@
 // Gives a corruption the fresh run of the whole suite that decides whether it is a problem.
-import { contentId } from '../core/ids.js';
-import type { Bug, Problem, Target } from '../core/records.js';
+
 import { compileFault } from '../grading/rules.js';
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
 import type { Tree } from '../repos/tree.js';
+import type { Target } from '../schema/fields.js';
+import { problemId } from '../schema/ids.js';
+import type { Bug } from '../schema/problem.js';
+import type { Problem } from '../schema/subjects.js';
 import { findRecord, publish } from '../store/records.js';
+import { featuresOf } from './describe.js';
 import type { Evidence } from './evidence.js';
-import { featuresOf } from './features.js';
 
-export interface Making {
-  /** One for each target. */
-  bugs?: Bug[];
-  relation?: Problem['relation'];
-  /** Without it, the features that need a trace are null. */
-  evidence?: Evidence;
+/** A tree in which some functions are broken. */
+export interface Corruption {
+  method: Problem['method'];
+  targets: Target[];
+  /** The labels of each target. A single removal has none. */
+  bugs: Bug[];
+  relation: Problem['relation'];
+  corrupted: Tree;
 }
 
 /** Stores what a fresh run of the whole suite makes of the corrupted tree. */
 export async function confirm(
   suite: Suite,
-  method: Problem['method'],
-  targets: Target[],
-  corrupted: Tree,
-  { bugs = [], relation = null, evidence }: Making = {},
+  { method, targets, bugs, relation, corrupted }: Corruption,
+  evidence: Evidence,
 ): Promise<Problem | 'invalid'> {
   const { workspace, repo } = suite;
   const edits = corrupted.editsSince(suite.tree);
-  const id = contentId('problem', {
+  const id = problemId({
     environment: repo.environment_id,
     method,
     targets,

@@ -1,14 +1,17 @@
 // What the analysis and the trace of the clean code know, from which a problem's features are worked out.
-import { Once } from '../core/once.js';
-import type { Stored } from '../core/records.js';
-import type { TraceRows } from '../core/trace-tables.js';
+
+import { PromiseCache } from '../core/promise-cache.js';
 import { readTable } from '../db/parquet.js';
+import type { Located } from '../difficulty/measures/call-graph.js';
+import { CallGraph } from '../difficulty/measures/call-graph.js';
+import { Spectrum } from '../difficulty/measures/spectrum.js';
 import { hasFallenBack } from '../pytest/repo-checks.js';
 import { routerFor } from '../pytest/routes.js';
+import type { AnalysisRows } from '../schema/analysis.js';
+import type { Stored } from '../schema/subjects.js';
+import type { TraceRows } from '../schema/trace.js';
 import { readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
-import { CallGraph } from './call-graph.js';
-import { Spectrum } from './spectrum.js';
 
 export interface Evidence {
   graph: CallGraph;
@@ -18,10 +21,18 @@ export interface Evidence {
 }
 
 /** Thousands of jobs ask for the same few, and each is read from Parquet. */
-const recent = new Once<Evidence>(16);
+const recent = new PromiseCache<Evidence>(16);
+
+export async function openCallGraph(workspace: Workspace, analysis: string): Promise<CallGraph> {
+  const { tables } = readRecord(workspace, 'analysis', analysis);
+  return new CallGraph(
+    await readTable<Located>(workspace, tables, 'functions'),
+    await readTable<AnalysisRows['calls'][number]>(workspace, tables, 'calls'),
+  );
+}
 
 async function read(workspace: Workspace, trace: Stored<'trace'>): Promise<Evidence> {
-  const graph = await CallGraph.open(workspace, trace.analysis_id);
+  const graph = await openCallGraph(workspace, trace.analysis_id);
   if (!trace.completed) return { graph, trace, spectrum: undefined };
   const coverage = await readTable<TraceRows['coverage'][number]>(workspace, trace.tables, 'coverage');
   const calls = await readTable<TraceRows['observed_calls'][number]>(

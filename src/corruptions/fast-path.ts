@@ -1,10 +1,10 @@
 // Checks a seeded sample of the fast path's verdicts by whole runs. Removals that no test shares go in one run.
 import { seededOrder } from '../core/random.js';
-import type { Target } from '../core/records.js';
 import { counted } from '../core/wording.js';
 import type { Finding } from '../pytest/repo-checks.js';
 import type { Route } from '../pytest/routes.js';
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
+import type { Target } from '../schema/fields.js';
 import { withoutBodies } from './removal.js';
 
 /** What the fast path said of a function's removal. */

@@ -1,11 +1,11 @@
 // Chooses the tests that an agent will not see, and writes the test files without them.
 import { groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
-import { compareText } from '../core/ids.js';
+import { compareText } from '../core/hash.js';
 import { seededOrder } from '../core/random.js';
-import type { Problem } from '../core/records.js';
 import { gradedTests, type Suite } from '../pytest/suite.js';
 import { deleteFunctions } from '../python/delete-functions.js';
+import type { Problem } from '../schema/subjects.js';
 import { putBlob } from '../store/blobs.js';
 import { keyOf, type TestFunction, TestFunctions, withoutCase } from './test-functions.js';
 

@@ -1,5 +1,5 @@
 // Finds functions that may be corrupted together.
-import type { CallGraph } from './call-graph.js';
+import type { CallGraph } from '../difficulty/measures/call-graph.js';
 
 export interface Grouping {
   size: number;

@@ -1,11 +1,10 @@
 // Why a candidate is no problem.
-import type { RecordBody } from '../core/records.js';
-import type { Route } from '../pytest/routes.js';
 
-export type Outcome = RecordBody<'screening'>['functions'][number]['outcome'];
+import type { Route } from '../pytest/routes.js';
+import type { EditOutcome } from '../schema/fields.js';
 
 export type Rejection =
-  | Exclude<Outcome, 'completed' | 'broken_collection'>
+  | Exclude<EditOutcome, 'completed' | 'broken_collection'>
   | 'too_few_failing'
   | 'no_mutants'
   | 'no_partners'
@@ -24,7 +23,11 @@ export const isTemporary = (rejection: string | null): boolean =>
   rejection === 'repo_failed' || rejection === 'model_error';
 
 /** A run that did not finish has no failing set, and would cost its whole time limit in every attempt. */
-export function rejectionOf(outcome: Outcome, failing: number, minFailing: number): Rejection | undefined {
+export function rejectionOf(
+  outcome: EditOutcome,
+  failing: number,
+  minFailing: number,
+): Rejection | undefined {
   if (outcome !== 'completed' && outcome !== 'broken_collection') return outcome;
   return failing < minFailing ? 'too_few_failing' : undefined;
 }

@@ -1,8 +1,8 @@
 import { groupBy } from '../core/collections.js';
-import type { Target } from '../core/records.js';
 import { removeBodies, removeBody } from '../python/edit.js';
 import { EditError } from '../python/functions.js';
 import type { Tree } from '../repos/tree.js';
+import type { Target } from '../schema/fields.js';
 
 /** The file without the function's body, or why there is no such corruption. */
 export async function removal(tree: Tree, target: Target): Promise<Buffer | 'unchanged' | 'invalid'> {

@@ -1,7 +1,7 @@
 // Which of a function's mutants to try first, and which of those tried is the subtlest.
 import { groupBy } from '../core/collections.js';
 import { seededOrder } from '../core/random.js';
-import type { RecordBody } from '../core/records.js';
+import type { RecordBody } from '../schema/subjects.js';
 import { type Rejection, rejectionOf } from './rejection.js';
 
 export type ScreenedMutant = RecordBody<'mutant_screening'>['mutants'][number];

@@ -1,7 +1,8 @@
 // From a test's id to the `def` that it runs.
-import type { Baseline } from '../core/records.js';
+
 import type { Suite } from '../pytest/suite.js';
 import { type Outline, readOutline } from '../python/outline.js';
+import type { Baseline } from '../schema/subjects.js';
 
 export interface TestFunction {
   path: string;

@@ -1,9 +1,10 @@
 // A bug that a person or a model wrote out.
-import type { Target } from '../core/records.js';
+
 import { assemble, replaceFunction } from '../python/edit.js';
 import { decodeSource, readSource, unencodableCharacter } from '../python/encoding.js';
 import { EditError, isDecorated, locateFunction } from '../python/functions.js';
 import { lastLineOf, lineBreakAt } from '../python/layout.js';
+import type { Target } from '../schema/fields.js';
 
 /** The whole function anew, or a piece of its text and what replaces it. */
 export type Writing = { code: string } | { old: string; new: string };

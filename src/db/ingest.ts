@@ -1,29 +1,30 @@
 // Records to rows of the index.
+import { groupBy } from '../core/collections.js';
 import { BreakpointError } from '../core/errors.js';
-import { RECORD_SCHEMAS, type RecordKind } from '../core/records.js';
+import { RECORD_KINDS, RECORD_SCHEMAS, type RecordKind, TABLES } from '../schema/subjects.js';
+import type { RecordReader } from '../schema/table.js';
+import { readBlob } from '../store/blobs.js';
 import { listFiled, type RecordKey } from '../store/inbox.js';
-import { readRecord } from '../store/records.js';
+import { findRecord, readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import { appendRows } from './append.js';
 import { type Connection, sqlString } from './connection.js';
 import { parquetSource } from './parquet.js';
-import type { Rows } from './stored/part.js';
-import { ROWS_OF, TABLES } from './tables.js';
 
 /** Bounds memory when a large workspace is rebuilt. */
 const RECORDS_PER_BATCH = 5000;
 
 export function listAllFiled(workspace: Workspace): RecordKey[] {
-  return Object.keys(RECORD_SCHEMAS).flatMap((kind) => listFiled(workspace, kind));
+  return RECORD_KINDS.flatMap((kind) => listFiled(workspace, kind));
 }
 
-async function ingestOne<K extends RecordKind>(
+async function ingestBulkRows(
   connection: Connection,
   workspace: Workspace,
-  kind: K,
-  id: string,
-): Promise<Rows> {
-  const record = readRecord(workspace, kind, id);
+  kind: RecordKind,
+  record: { id: string },
+): Promise<void> {
+  const { id } = record;
   const { tables = {} } = record as { tables?: Record<string, string> };
   const owner = `${sqlString(id)} AS ${kind}_id`;
   for (const [table, hash] of Object.entries(tables)) {
@@ -33,27 +34,34 @@ async function ingestOne<K extends RecordKind>(
       `INSERT INTO stored.${table} BY NAME SELECT ${owner}, * FROM ${parquetSource(workspace, hash)}`,
     );
   }
-  return ROWS_OF[kind](record, workspace);
 }
 
 export async function ingest(connection: Connection, workspace: Workspace, keys: RecordKey[]): Promise<void> {
-  for (let start = 0; start < keys.length; start += RECORDS_PER_BATCH) {
-    const batch: Rows[] = [];
-    for (const { kind, id } of keys.slice(start, start + RECORDS_PER_BATCH)) {
-      if (!Object.hasOwn(ROWS_OF, kind)) {
-        throw new BreakpointError(
-          `The workspace holds a "${kind}" record, which this release cannot read. Upgrade breakpoint-workbench.`,
+  const read: RecordReader = {
+    record: (kind, id) => findRecord(workspace, kind, id),
+    blob: (hash) => readBlob(workspace, hash),
+  };
+  for (const [name, ofKind] of groupBy(keys, (key) => key.kind)) {
+    if (!Object.hasOwn(RECORD_SCHEMAS, name)) {
+      throw new BreakpointError(
+        `The workspace holds a "${name}" record, which this release cannot read. Upgrade breakpoint-workbench.`,
+      );
+    }
+    const kind = name as RecordKind;
+    for (let start = 0; start < ofKind.length; start += RECORDS_PER_BATCH) {
+      const records = ofKind
+        .slice(start, start + RECORDS_PER_BATCH)
+        .map(({ id }) => readRecord(workspace, kind, id));
+      for (const record of records) await ingestBulkRows(connection, workspace, kind, record);
+      for (const [table, { source }] of Object.entries(TABLES)) {
+        if (source?.schema !== RECORD_SCHEMAS[kind]) continue;
+        await appendRows(
+          connection,
+          'stored',
+          table,
+          records.flatMap((record) => source.rowsOf(record as never, read)),
         );
       }
-      batch.push(await ingestOne(connection, workspace, kind as RecordKind, id));
-    }
-    for (const table of Object.keys(TABLES)) {
-      await appendRows(
-        connection,
-        'stored',
-        table,
-        batch.flatMap((rows) => rows[table] ?? []),
-      );
     }
   }
   if (keys.some(({ kind }) => kind === 'repo' || kind === 'analysis'))

@@ -1,13 +1,14 @@
 // Bulk rows to and from Parquet blobs, through a database in memory, so that jobs never touch the index.
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Column } from '../core/columns.js';
+import type { Columns } from '../core/columns.js';
+import { columnDefinitions } from '../core/columns.js';
 import { withScratchFolder } from '../core/scratch.js';
 import { blobPath, putBlob } from '../store/blobs.js';
 import type { Workspace } from '../store/workspace.js';
 import { appendRows } from './append.js';
 import { sqlString, withDatabase } from './connection.js';
-import { columnDefinitions } from './stored/part.js';
 
 /** The table function for one blob. A workspace's path must be read neither as a pattern nor as partitions. */
 export function parquetSource(workspace: Workspace, hash: string): string {
@@ -18,7 +19,7 @@ export function parquetSource(workspace: Workspace, hash: string): string {
 /** Stores each table as a blob, and returns their hashes by name. */
 export function putTables<Name extends string>(
   workspace: Workspace,
-  layout: Record<Name, readonly Column[]>,
+  layout: Record<Name, Columns>,
   rows: Record<NoInfer<Name>, readonly object[]>,
 ): Promise<Record<string, string>> {
   return withScratchFolder((folder) =>

@@ -1,9 +1,10 @@
 // Difficulty scores for functions that are not in the index, by the view's own definition.
+
+import { difficultyScores } from '../schema/analysis.js';
+import { selectOf } from '../schema/view.js';
 import { appendRows } from './append.js';
 import { withDatabase } from './connection.js';
 import { rowsOf } from './read.js';
-import { difficultyScores } from './views/difficulty.js';
-import { selectOf } from './views/view.js';
 
 const ALONE = `CREATE SCHEMA stored;
   CREATE TABLE stored.functions (function_id TEXT, code_line_count INT, harmonic DOUBLE, analysis_id TEXT);

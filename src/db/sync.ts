@@ -3,7 +3,7 @@
 import { constants, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { hashBytes } from '../core/ids.js';
+import { hashBytes } from '../core/hash.js';
 import { draftPath, writeAtomically } from '../store/atomic.js';
 import { filedFingerprint, filedPath, fileRecord, listInbox } from '../store/inbox.js';
 import type { Workspace } from '../store/workspace.js';

@@ -1,7 +1,7 @@
 // What the server and the page say to each other. The page imports this, so it needs nothing of Node's.
 import type { TranscriptEntry } from '../agents/episode.js';
-import type { RunSummary } from '../pipeline/run-summary.js';
-import type { Status } from '../pipeline/status.js';
+import type { RunSummary } from '../pipeline/eval/run-summary.js';
+import type { Status } from '../pipeline/status/status.js';
 
 export const PAGE_ROWS = 50;
 export const CHART_ROWS = 5000;

@@ -3,7 +3,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { checkWhole } from '../core/checks.js';
 import { codeOf, InputError } from '../core/errors.js';
-import { analyzeOutdated } from '../pipeline/analyze.js';
+import { analyzeOutdated } from '../pipeline/analyze/analyze.js';
 import { notify, openStage, type StageOptions } from '../pipeline/stage.js';
 import { loadAssets } from './assets.js';
 import { FigureMaker } from './figure-maker.js';

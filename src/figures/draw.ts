@@ -2,9 +2,11 @@
 import { checkChoice, checkWhole } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import type { Connection } from '../db/connection.js';
-import { messagesOf, type Notice } from '../pipeline/study/notices.js';
-import { openResults, openStudy, type Results, type StudyOptions } from '../pipeline/study/study.js';
+import type { StudyOptions } from '../pipeline/with-study.js';
 import { isReason, type Reason } from '../stats/reason.js';
+import { messagesOf, type Notice } from '../study/notices.js';
+import { openResults, openStudy } from '../study/open-study.js';
+import type { Results } from '../study/study.js';
 import type { Drawing, Figure, FigureOptions } from './figure.js';
 import { FIGURES } from './figures.js';
 import { Styles } from './styles.js';

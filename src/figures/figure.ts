@@ -1,9 +1,10 @@
 // What a figure must do. To add one, write its file in catalog/ and list it in figures.ts.
 import type { TopLevelSpec } from 'vega-lite';
 import type { Connection } from '../db/connection.js';
-import type { Notice } from '../pipeline/study/notices.js';
-import type { Study, StudyOptions } from '../pipeline/study/study.js';
+import type { StudyOptions } from '../pipeline/with-study.js';
 import type { Reason } from '../stats/reason.js';
+import type { Notice } from '../study/notices.js';
+import type { Study } from '../study/study.js';
 import type { Styles } from './styles.js';
 
 export interface FigureOptions {

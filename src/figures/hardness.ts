@@ -1,7 +1,7 @@
 // Breakpoint's hard set: at or above the 90th percentile in both code lines and harmonic centrality.
 import { rowsOf } from '../db/read.js';
-import type { Study } from '../pipeline/study/study.js';
 import type { Reason } from '../stats/reason.js';
+import type { Study } from '../study/study.js';
 
 export interface Hardness {
   /** SQL that is true, false, or NULL for a problem without metrics. */

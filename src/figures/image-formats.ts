@@ -1,7 +1,7 @@
 // A rendered figure as a file. One unit of its SVG is one point.
 import { crc32 } from 'node:zlib';
 import type { TopLevelSpec } from 'vega-lite';
-import { messagesOf, type Notice } from '../pipeline/study/notices.js';
+import { messagesOf, type Notice } from '../study/notices.js';
 import { FONT_FILES } from './text.js';
 
 const DOTS_PER_INCH = 300;

@@ -1,8 +1,8 @@
 // An agent's colour comes from its name and the workspace, never from what one figure happens to show. Its
 // configurations are shades of that colour.
 import { groupBy } from '../core/collections.js';
-import { hashBytes } from '../core/ids.js';
-import type { Solver } from '../pipeline/study/solvers.js';
+import { hashBytes } from '../core/hash.js';
+import type { Solver } from '../study/solvers.js';
 import { COLOURS, INK, SHAPES } from './theme.js';
 
 export interface Style {

@@ -1,4 +1,4 @@
-import { PROBLEM_COLUMNS } from '../pipeline/study/metrics.js';
+import { problems } from '../schema/problem.js';
 
 const TITLES: Record<string, string> = {
   difficulty: 'Difficulty (percentile)',
@@ -25,7 +25,7 @@ const TITLES: Record<string, string> = {
 /** A column's name as a reader of a paper would say it. Any other text stays as it is. */
 export function titleOf(name: string): string {
   if (Object.hasOwn(TITLES, name)) return TITLES[name] as string;
-  return PROBLEM_COLUMNS.includes(name)
+  return Object.hasOwn(problems.columns, name)
     ? name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ')
     : name;
 }

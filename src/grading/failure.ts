@@ -1,6 +1,8 @@
 // Why a patch is not solved.
-import type { GradeFailure, Target } from '../core/records.js';
+
 import type { Tree } from '../repos/tree.js';
+import type { Target } from '../schema/fields.js';
+import type { GradeFailure } from '../schema/grade.js';
 import { changedTargets } from './patch.js';
 import { compileFault } from './rules.js';
 import { isTampering, type Patch, type PooledSuite, type TestRun } from './test-run.js';

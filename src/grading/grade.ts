@@ -1,8 +1,11 @@
 // An attempt's answer in, a verdict out.
-import { answerIdOf, type Grade, type Problem, type Stored } from '../core/records.js';
+
 import { filesOfTests } from '../pytest/watch.js';
+import { answerIdOf } from '../schema/attempt.js';
+import { gradeId, patchId } from '../schema/ids.js';
+import type { Grade, Problem, Stored } from '../schema/subjects.js';
+import { GRADER_VERSION } from '../schema/versions.js';
 import { findRecord, publish, readRecord } from '../store/records.js';
-import { GRADER_VERSION, gradeId } from './answer.js';
 import { failureOf } from './failure.js';
 import { changesOf, permittedPart } from './permitted.js';
 import { applyRule } from './rules.js';
@@ -12,7 +15,6 @@ import {
   isTampering,
   type Patch,
   type PooledSuite,
-  patchId,
   type TestRun,
   testPatch,
 } from './test-run.js';

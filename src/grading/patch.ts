@@ -1,7 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import type { Target } from '../core/records.js';
 import { EditError, readFunction } from '../python/functions.js';
 import type { Tree } from '../repos/tree.js';
+import type { Target } from '../schema/fields.js';
 
 /** A unified diff that `git apply` takes. Latin-1 carries the bytes of any encoding through unchanged. */
 export function unifiedDiff(before: Tree, after: Tree): Buffer {

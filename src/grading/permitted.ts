@@ -1,10 +1,10 @@
 // From all that an agent changed to the part that is graded. The rules themselves are in python/breakpoint_rules.
 import { groupBy } from '../core/collections.js';
-import type { Target } from '../core/records.js';
 import type { Suite } from '../pytest/suite.js';
 import { testFilesOf } from '../pytest/watch.js';
 import { sitePackagesOf } from '../repos/environment/environment.js';
 import type { Tree } from '../repos/tree.js';
+import type { Target } from '../schema/fields.js';
 import { applyRule, type Change, type Facts, type RuleTarget } from './rules.js';
 
 export interface Permitted {

@@ -1,6 +1,7 @@
 // The tests that a problem is graded by, and those of them that the agent may know.
-import type { Problem } from '../core/records.js';
+
 import type { Suite } from '../pytest/suite.js';
+import type { Problem } from '../schema/subjects.js';
 import { readBlob } from '../store/blobs.js';
 
 export const hidesTests = ({ held_out, shown_tests }: Problem): boolean =>

@@ -1,11 +1,13 @@
 // One run of the suite on a patch. Nothing of the agent's session comes along: the tree is made anew.
-import { contentId } from '../core/ids.js';
-import type { FileEdit, Problem, Stored } from '../core/records.js';
+
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
 import type { Evidence } from '../pytest/watch.js';
+import type { FileEdit } from '../schema/fields.js';
+import { patchId, testRunId } from '../schema/ids.js';
+import type { Problem, Stored } from '../schema/subjects.js';
+import { GRADER_VERSION } from '../schema/versions.js';
 import { withLock } from '../store/lock.js';
 import { findRecord, publish } from '../store/records.js';
-import { GRADER_VERSION, testRunId } from './answer.js';
 import { changesOf } from './permitted.js';
 import { applyRule } from './rules.js';
 import { gradedSuite, shownSuite } from './shown.js';
@@ -24,9 +26,6 @@ export interface Patch {
 }
 
 export type TestRun = Stored<'test_run'>;
-
-export const patchId = ({ problem, edits }: Patch): string =>
-  contentId('patch', { problem: problem.id, edits });
 
 const KEPT_FLAGS = 10;
 const UNCHECKED = "unchecked: the test process ended before the grader's last checks";

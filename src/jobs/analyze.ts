@@ -1,12 +1,12 @@
 import { analyzeSources } from '../analysis/analyze.js';
-import { ANALYSIS_VERSION } from '../analysis/version.js';
-import { ANALYSIS_TABLES } from '../core/analysis-tables.js';
-import type { Stored } from '../core/records.js';
 import { putTables } from '../db/parquet.js';
 import { Tree } from '../repos/tree.js';
+import { ANALYSIS_TABLES } from '../schema/analysis.js';
+import { analysisId } from '../schema/ids.js';
+import type { Stored } from '../schema/subjects.js';
+import { ANALYSIS_VERSION } from '../schema/versions.js';
 import { blobPath } from '../store/blobs.js';
 import { publish, readRecord } from '../store/records.js';
-import { analysisId } from './keys.js';
 import type { JobContext, SpecOf } from './spec.js';
 
 export async function analyzeJob(spec: SpecOf<'analyze'>, context: JobContext): Promise<Stored<'analysis'>> {

@@ -3,12 +3,11 @@ import { Attempt } from '../agents/attempt.js';
 import { recordOf, storeTranscript } from '../agents/attempt-record.js';
 import { promptsHash } from '../agents/prompts-used.js';
 import { BreakpointError, causeOf, InputError } from '../core/errors.js';
-import { contentId } from '../core/ids.js';
-import type { Stored } from '../core/records.js';
 import { gradeAttempt } from '../grading/grade.js';
+import { attemptId, listedRecordId } from '../schema/ids.js';
+import type { Stored } from '../schema/subjects.js';
 import { withLock } from '../store/lock.js';
 import { findRecord, publish, readRecord } from '../store/records.js';
-import { attemptId } from './keys.js';
 import { type PooledContext, suiteFor, suiteWithoutCopies } from './pooled-suite.js';
 import type { JobResults, SpecOf } from './spec.js';
 
@@ -75,7 +74,7 @@ export async function attemptJob(
       at: new Date().toISOString(),
     };
     // Each try is a record of its own, since each may have cost tokens.
-    const record = publish(workspace, 'attempt_error', contentId('attempt_error', failure), failure);
+    const record = publish(workspace, 'attempt_error', listedRecordId('attempt_error', failure), failure);
     if (endsCommand) throw error;
     return record;
   }

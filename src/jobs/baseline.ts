@@ -1,5 +1,3 @@
-import { contentId } from '../core/ids.js';
-import type { Baseline } from '../core/records.js';
 import { measureBaseline } from '../pytest/baseline.js';
 import { checkBaselineHolds } from '../pytest/drift.js';
 import { compareWithPlain } from '../pytest/plain.js';
@@ -9,6 +7,8 @@ import { ensureEnvironment } from '../repos/environment/environment.js';
 import { SetupError } from '../repos/setup-error.js';
 import { treeOf } from '../repos/snapshot.js';
 import { forOwnCode } from '../sandbox/sandbox.js';
+import { listedRecordId } from '../schema/ids.js';
+import type { Baseline } from '../schema/subjects.js';
 import { withLock } from '../store/lock.js';
 import { findRecord, publish, readRecord } from '../store/records.js';
 import type { JobContext, SpecOf } from './spec.js';
@@ -44,7 +44,7 @@ export async function baselineJob(
   } catch (error) {
     if (error instanceof SetupError) {
       const failure = { environment_id: id, outcome: error.outcome, message: error.message };
-      publish(workspace, 'setup_failure', contentId('setup_failure', failure), {
+      publish(workspace, 'setup_failure', listedRecordId('setup_failure', failure), {
         ...failure,
         at: new Date().toISOString(),
       });

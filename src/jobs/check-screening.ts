@@ -1,9 +1,9 @@
-import { contentId } from '../core/ids.js';
-import type { Target } from '../core/records.js';
 import { evidenceOf, routesIn } from '../corruptions/evidence.js';
 import { checkFastPath, type Verdict } from '../corruptions/fast-path.js';
 import { readTable } from '../db/parquet.js';
-import { type RepoCheck, repoCheckId } from '../pytest/repo-checks.js';
+import type { RepoCheck } from '../pytest/repo-checks.js';
+import type { Target } from '../schema/fields.js';
+import { passedCheckId, repoCheckId } from '../schema/ids.js';
 import { findRecord, publish, readRecord } from '../store/records.js';
 import { suiteFor } from './pooled-suite.js';
 import type { JobContext, SpecOf } from './spec.js';
@@ -17,7 +17,7 @@ export async function checkScreeningJob(
   const evidence = await evidenceOf(workspace, spec.trace_id);
   const { trace } = evidence;
   const { environment_id } = trace;
-  const ids = { passed: contentId('repo_check', spec), failed: repoCheckId(environment_id, 'fast_path') };
+  const ids = { passed: passedCheckId(spec), failed: repoCheckId(environment_id, 'fast_path') };
   const known =
     findRecord(workspace, 'repo_check', ids.failed) ?? findRecord(workspace, 'repo_check', ids.passed);
   if (known) return known;

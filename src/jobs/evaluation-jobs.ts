@@ -1,15 +1,15 @@
 // The kinds of job that make and grade attempts.
+
 import { z } from 'zod';
-import { agentConfigSchema, count, idSchema, modeSchema, priceSchema, type Stored } from '../core/records.js';
+import { priceSchema } from '../schema/agent.js';
+import { ATTEMPT_KEY } from '../schema/attempt.js';
+import { count, idOf } from '../schema/fields.js';
+import type { Stored } from '../schema/subjects.js';
 
 export const EVALUATION_SPECS = [
   z.object({
     kind: z.literal('attempt'),
-    problem_id: idSchema,
-    agent: agentConfigSchema,
-    mode: modeSchema,
-    sample: count,
-    prompts: idSchema.optional(),
+    ...ATTEMPT_KEY,
     endpoint: z.string().nullable(),
     price: priceSchema.nullable(),
     served_model: z.string().optional(),
@@ -17,8 +17,8 @@ export const EVALUATION_SPECS = [
   }),
   z.object({
     kind: z.literal('grade'),
-    problem_id: idSchema,
-    attempt_id: idSchema,
+    problem_id: idOf('candidate'),
+    attempt_id: idOf('attempt'),
     round: count,
     /** Earlier runs disagreed, so these must vote. */
     is_disputed: z.boolean().optional(),
@@ -30,8 +30,3 @@ export interface EvaluationResults {
   attempt: Stored<'attempt'> | Stored<'attempt_error'>;
   grade: Stored<'grade'>;
 }
-
-export const EVALUATION_HANDLERS = {
-  attempt: async () => (await import('./attempt.js')).attemptJob,
-  grade: async () => (await import('./grade.js')).gradeJob,
-};

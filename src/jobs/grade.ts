@@ -1,5 +1,5 @@
-import type { Grade } from '../core/records.js';
 import { gradeAttempt } from '../grading/grade.js';
+import type { Grade } from '../schema/subjects.js';
 import { readRecord } from '../store/records.js';
 import { type PooledContext, suiteWithoutCopies } from './pooled-suite.js';
 import type { SpecOf } from './spec.js';

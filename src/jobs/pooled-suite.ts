@@ -1,7 +1,7 @@
-import type { Problem } from '../core/records.js';
 import { type Hidden, hideCopies } from '../grading/copies/hide.js';
 import type { Compute, PooledSuite } from '../grading/test-run.js';
 import { openSuite, type Suite } from '../pytest/suite.js';
+import type { Problem } from '../schema/subjects.js';
 import { readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import type { JobContext } from './spec.js';

@@ -1,5 +1,3 @@
-import { DATASET_HANDLERS } from './dataset-jobs.js';
-import { EVALUATION_HANDLERS } from './evaluation-jobs.js';
 import {
   type JobContext,
   type JobKind,
@@ -19,8 +17,11 @@ const HANDLERS: { [K in JobKind]: () => Promise<Handler<K>> } = {
   trace: async () => (await import('./trace.js')).traceJob,
   screen: async () => (await import('./screen.js')).screenJob,
   check_screening: async () => (await import('./check-screening.js')).checkScreeningJob,
-  ...DATASET_HANDLERS,
-  ...EVALUATION_HANDLERS,
+  confirm: async () => (await import('./confirm.js')).confirmJob,
+  screen_mutants: async () => (await import('./screen-mutants.js')).screenMutantsJob,
+  write_bug: async () => (await import('./write-bug.js')).writeBugJob,
+  attempt: async () => (await import('./attempt.js')).attemptJob,
+  grade: async () => (await import('./grade.js')).gradeJob,
 };
 
 /** Runs a job and returns the record that it published. Running it twice stores nothing twice. */

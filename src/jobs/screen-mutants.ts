@@ -1,14 +1,15 @@
-import { contentId } from '../core/ids.js';
-import type { Baseline, Target } from '../core/records.js';
+import { placeOf } from '../corruptions/describe.js';
 import { evidenceOf, routesIn } from '../corruptions/evidence.js';
-import { placeOf } from '../corruptions/features.js';
 import { beyondReach } from '../corruptions/rejection.js';
 import { enoughFailing, inTryingOrder, type ScreenedMutant } from '../corruptions/shortlist.js';
 import { countFunctions } from '../corruptions/test-functions.js';
-import { isCrash, passesThrough } from '../corruptions/tracebacks.js';
+import { isCrash, passesThrough } from '../difficulty/measures/tracebacks.js';
 import { hasFallenBack } from '../pytest/repo-checks.js';
 import { type FunctionEdit, type Screened, screenEdits } from '../pytest/screen.js';
 import { listMutants, type Mutant } from '../python/mutate/mutants.js';
+import type { Target } from '../schema/fields.js';
+import { mutantScreeningId } from '../schema/ids.js';
+import type { Baseline } from '../schema/subjects.js';
 import { findRecord, publish } from '../store/records.js';
 import { suiteFor } from './pooled-suite.js';
 import type { JobContext, JobResults, SpecOf } from './spec.js';
@@ -67,7 +68,7 @@ export async function screenMutantsJob(
     const all = inTryingOrder(await listMutants(suite.tree.read(path), target), spec.seed, function_id);
     const mutants = all.slice(spec.from, spec.to);
     const keys = mutants.map(({ key }) => key);
-    const id = contentId('mutant_screening', {
+    const id = mutantScreeningId({
       environment_id,
       function_id,
       keys,

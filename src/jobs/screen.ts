@@ -1,8 +1,8 @@
-import { contentId } from '../core/ids.js';
-import type { Stored } from '../core/records.js';
 import { evidenceOf, routesIn } from '../corruptions/evidence.js';
 import { removal } from '../corruptions/removal.js';
 import { type FunctionEdit, screenEdits } from '../pytest/screen.js';
+import { screeningId } from '../schema/ids.js';
+import type { Stored } from '../schema/subjects.js';
 import { publish } from '../store/records.js';
 import { suiteFor } from './pooled-suite.js';
 import type { JobContext, SpecOf } from './spec.js';
@@ -28,7 +28,7 @@ export async function screenJob(spec: SpecOf<'screen'>, context: JobContext): Pr
   functions.push(
     ...screened.map((result, at) => ({ ...result, function_id: edits[at]?.function_id as string })),
   );
-  return publish(workspace, 'screening', contentId('screening', spec), {
+  return publish(workspace, 'screening', screeningId(spec), {
     environment_id: suite.repo.environment_id,
     functions,
   });

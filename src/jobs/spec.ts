@@ -1,30 +1,32 @@
 // What a job is. A spec is JSON that names stored things by id: it holds no local path and no secret, so
 // any process with the store can run it.
+
 import { z } from 'zod';
-import { idSchema, type Stored, targetSchema } from '../core/records.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
+import { idOf, targetSchema } from '../schema/fields.js';
+import type { Stored } from '../schema/subjects.js';
 import type { Workspace } from '../store/workspace.js';
 import { DATASET_SPECS, type DatasetResults } from './dataset-jobs.js';
 import { EVALUATION_SPECS, type EvaluationResults } from './evaluation-jobs.js';
 
 export const jobSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('analyze'), repo_id: idSchema }),
-  z.object({ kind: z.literal('baseline'), repo_id: idSchema }),
-  z.object({ kind: z.literal('transform'), repo_id: idSchema, transform: z.literal('neutral_edit') }),
-  z.object({ kind: z.literal('trace'), repo_id: idSchema, analysis_id: idSchema }),
+  z.object({ kind: z.literal('analyze'), repo_id: idOf('repo') }),
+  z.object({ kind: z.literal('baseline'), repo_id: idOf('repo') }),
+  z.object({ kind: z.literal('transform'), repo_id: idOf('repo'), transform: z.literal('neutral_edit') }),
+  z.object({ kind: z.literal('trace'), repo_id: idOf('repo'), analysis_id: idOf('analysis') }),
   z.object({
     kind: z.literal('screen'),
-    repo_id: idSchema,
-    trace_id: idSchema,
+    repo_id: idOf('repo'),
+    trace_id: idOf('trace'),
     targets: z.array(targetSchema.extend({ start_line: z.int() })),
     /** Each function gets a whole run. */
     is_fresh: z.literal(true).optional(),
   }),
   z.object({
     kind: z.literal('check_screening'),
-    repo_id: idSchema,
-    trace_id: idSchema,
-    screenings: z.array(idSchema),
+    repo_id: idOf('repo'),
+    trace_id: idOf('trace'),
+    screenings: z.array(idOf('screening')),
   }),
   ...DATASET_SPECS,
   ...EVALUATION_SPECS,

@@ -1,25 +1,25 @@
-import { centralities } from '../analysis/centralities.js';
-import type { AnalysisRows } from '../core/analysis-tables.js';
-import type { Stored } from '../core/records.js';
-import { TRACE_TABLES, type TraceRows } from '../core/trace-tables.js';
 import { putTables, readTable } from '../db/parquet.js';
-import type { Located } from '../pytest/sites.js';
+import { measureGraph } from '../difficulty/features/families.js';
+import type { Located } from '../difficulty/measures/call-graph.js';
 import { openSuite } from '../pytest/suite.js';
 import { traceSuite } from '../pytest/trace.js';
+import type { AnalysisRows } from '../schema/analysis.js';
+import { traceId } from '../schema/ids.js';
+import type { Stored } from '../schema/subjects.js';
+import { TRACE_TABLES, type TraceRows } from '../schema/trace.js';
 import { publish, readRecord } from '../store/records.js';
-import { traceId } from './keys.js';
 import type { JobContext, SpecOf } from './spec.js';
 
-function combinedCentralities(
+async function combinedCentralities(
   functions: Located[],
   calls: TraceRows['observed_calls'],
-): TraceRows['combined_centralities'] {
+): Promise<object[]> {
   const nodeOf = new Map(functions.map((row, node) => [row.function_id, node]));
   const edges = calls.map((call): [number, number] => [
     nodeOf.get(call.caller_id) as number,
     nodeOf.get(call.callee_id) as number,
   ]);
-  return centralities(functions.length, edges).map((row, node) => ({
+  return (await measureGraph({ size: functions.length, edges, threads: 1 })).map((row, node) => ({
     ...row,
     function_id: (functions[node] as Located).function_id,
   }));
@@ -34,7 +34,7 @@ export async function traceJob(spec: SpecOf<'trace'>, context: JobContext): Prom
   const trace = await traceSuite(await openSuite(context, repo), functions, () => context.advance(1));
   const rows = trace && {
     ...trace,
-    combined_centralities: combinedCentralities(functions, [...staticCalls, ...trace.observed_calls]),
+    combined_centralities: await combinedCentralities(functions, [...staticCalls, ...trace.observed_calls]),
   };
   return publish(workspace, 'trace', traceId(repo, spec.analysis_id), {
     environment_id: repo.environment_id,

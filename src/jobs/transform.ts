@@ -1,11 +1,12 @@
 // Transforms the original code, and finds the tests that this upsets.
-import type { Failure } from '../core/records.js';
+
 import { counted, lastLines } from '../core/wording.js';
 import { applyRule } from '../grading/rules.js';
 import { checkOnce, type Finding, type RepoCheck } from '../pytest/repo-checks.js';
 import { gradedTests, openSuite, runWholeSuite, type Suite, type SuiteResult } from '../pytest/suite.js';
 import { allOfTheSource, habitsIn } from '../pytest/watch.js';
 import type { Tree } from '../repos/tree.js';
+import type { Failure } from '../schema/fields.js';
 import { readRecord } from '../store/records.js';
 import type { JobContext, SpecOf } from './spec.js';
 

@@ -1,30 +1,22 @@
 import { secondsSince } from '../agents/episode.js';
 import { runModel } from '../agents/model-loop.js';
-import { PROMPTS } from '../agents/prompts.js';
 import { READING_TOOLS } from '../agents/tools/toolset.js';
 import { InputError, messageOf } from '../core/errors.js';
-import { contentId } from '../core/ids.js';
-import type { RecordBody, Stored } from '../core/records.js';
 import { writeBugBrief } from '../corruptions/adversary/brief.js';
-import { BugEpisode, submitBug } from '../corruptions/adversary/episode.js';
+import { ALL_BUG_PROMPTS, BugEpisode, submitBug } from '../corruptions/adversary/episode.js';
 import { BUG_PROMPTS } from '../corruptions/adversary/prompts.js';
 import { evidenceOf, routesIn } from '../corruptions/evidence.js';
 import { beyondReach } from '../corruptions/rejection.js';
 import { hideCopies } from '../grading/copies/hide.js';
 import { openModel } from '../models/models.js';
 import { UNKNOWN_USAGE } from '../models/usage.js';
+import { bugAttemptId, listedRecordId } from '../schema/ids.js';
+import type { RecordBody, Stored } from '../schema/subjects.js';
 import { putBlob } from '../store/blobs.js';
 import { withLock } from '../store/lock.js';
 import { findRecord, publish } from '../store/records.js';
 import { type PooledContext, suiteFor } from './pooled-suite.js';
 import type { JobResults, SpecOf } from './spec.js';
-
-const HARNESS = [BUG_PROMPTS, PROMPTS, [...READING_TOOLS, submitBug].map(({ schema }) => schema)];
-
-export const bugAttemptId = (
-  { target, model, budgets, least, seed }: SpecOf<'write_bug'>,
-  environment: string,
-): string => contentId('bug_attempt', { environment, target, model, budgets, least, seed, HARNESS });
 
 async function tryOnce(
   id: string,
@@ -68,7 +60,7 @@ async function tryOnce(
     const endsCommand = signal?.aborted || error instanceof InputError;
     if (endsCommand && !episode.usage) throw error;
     const body = bodyOf(null, signal?.aborted ? 'The command was stopped.' : messageOf(error));
-    const record = publish(workspace, 'bug_attempt', contentId('bug_attempt', body), body);
+    const record = publish(workspace, 'bug_attempt', listedRecordId('bug_attempt', body), body);
     if (endsCommand) throw error;
     return record;
   }
@@ -90,7 +82,7 @@ export async function writeBugJob(
   const { needed } = await suite.compute(() => hideCopies(suite, [target], 'environment'));
   if (needed.length > 0) return 'readable_copy';
   const covering = coverage?.find(({ function_id }) => function_id === target.function_id)?.tests;
-  const id = bugAttemptId(spec, suite.repo.environment_id);
+  const id = bugAttemptId(spec, suite.repo.environment_id, ALL_BUG_PROMPTS);
   const make = (): Promise<Stored<'bug_attempt'>> =>
     tryOnce(id, spec, new BugEpisode(suite, target, least, evidence, budgets), covering);
   return withLock(workspace, `bug-${id}`, () => findRecord(workspace, 'bug_attempt', id) ?? make(), signal);

@@ -1,6 +1,6 @@
 // Anthropic's Messages API. It is streamed, since the SDK refuses a large token limit otherwise.
 import Anthropic from '@anthropic-ai/sdk';
-import type { Usage } from '../core/records.js';
+import type { Usage } from '../schema/agent.js';
 import { ReplyFault } from './faults.js';
 import type { Finish, Message, OpenExchange, Reply } from './model.js';
 import { thinkingOf } from './providers/claude-thinking.js';

@@ -2,8 +2,8 @@
 // headers, so a stream that is cut would get none.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InfrastructureError, InputError } from '../core/errors.js';
-import type { Price } from '../core/records.js';
 import { secretsIn, withoutSecrets } from '../core/secrets.js';
+import type { Price } from '../schema/agent.js';
 import { type Fault, readFault } from './faults.js';
 import type { Connection, Conversation, Exchange, Reply } from './model.js';
 import { priced } from './usage.js';

@@ -1,6 +1,6 @@
 // What a failed request means. Both SDKs give their errors a status, a code and the reply's headers.
 import { messageOf } from '../core/errors.js';
-import type { Usage } from '../core/records.js';
+import type { Usage } from '../schema/agent.js';
 
 /** A failure that came inside a reply of status 200. */
 export class ReplyFault extends Error {

@@ -1,5 +1,5 @@
 // What an agent needs from a model, and what a model needs from its provider's API.
-import type { ModelConfig, Usage } from '../core/records.js';
+import type { ModelConfig, Usage } from '../schema/agent.js';
 
 export interface ToolSchema {
   name: string;

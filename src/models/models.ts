@@ -1,7 +1,7 @@
 // From a spec and flags to a model that can be spoken to.
 import { checkChoice, checkWhole } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
-import type { ModelConfig, Price } from '../core/records.js';
+import type { ModelConfig, Price } from '../schema/agent.js';
 import { converse } from './conversation.js';
 import type { Model } from './model.js';
 import { anthropic } from './providers/anthropic.js';

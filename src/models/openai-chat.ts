@@ -1,9 +1,9 @@
 // Chat Completions, which every compatible server speaks.
 import OpenAI from 'openai';
-import type { Usage } from '../core/records.js';
+import type { Usage } from '../schema/agent.js';
 import { ReplyFault } from './faults.js';
 import type { Connection, Finish, Message, OpenExchange, ToolCall } from './model.js';
-import { effortOf, isOpenAi } from './providers/openai.js';
+import { effortOf, isOpenAi } from './openai-settings.js';
 import { clientOptions } from './transport.js';
 import { PromptSize } from './truncation.js';
 import { type Charge, chargeOf, reportedUsage } from './usage.js';

@@ -1,11 +1,11 @@
 // OpenAI's Responses API, the only one of its APIs in which a model reasons between tool calls.
 import OpenAI from 'openai';
 import { toResponseInputItems } from 'openai/lib/responses/ResponseInputItems';
-import { contentId } from '../core/ids.js';
-import type { Usage } from '../core/records.js';
+import { shortHash } from '../core/hash.js';
+import type { Usage } from '../schema/agent.js';
 import { ReplyFault } from './faults.js';
 import type { Message, OpenExchange, Reply } from './model.js';
-import { effortOf } from './providers/openai.js';
+import { effortOf } from './openai-settings.js';
 import { clientOptions } from './transport.js';
 import { type Charge, chargeOf, reportedUsage } from './usage.js';
 
@@ -83,7 +83,7 @@ export const openExchange: OpenExchange = (connection, system) => {
           // Nothing is kept at the provider: reasoning comes encrypted, and goes back with the history.
           store: false,
           include: effort && ['reasoning.encrypted_content'],
-          prompt_cache_key: contentId('prompt', [system, history[0]]),
+          prompt_cache_key: shortHash('prompt', [system, history[0]]),
           stream: true,
         },
         { signal },

@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { InputError } from '../core/errors.js';
 import { packagePath } from '../core/package.js';
-import { type Price, priceSchema } from '../core/records.js';
 import { readToml, withPlainKeys } from '../core/toml.js';
+import { type Price, priceSchema } from '../schema/agent.js';
 
 const EXAMPLE = 'Write a line for each model, such as: "openai:my-model" = { input = 0.5, output = 2 }';
 

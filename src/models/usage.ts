@@ -1,5 +1,5 @@
 // Tokens, and what they cost.
-import type { Price, Usage } from '../core/records.js';
+import type { Price, Usage } from '../schema/agent.js';
 
 export const UNKNOWN_USAGE: Usage = {
   input_tokens: null,

@@ -1,5 +1,7 @@
 // Where a stage's jobs run: on this machine, or on a queue's workers.
+
 import { InputError } from '../core/errors.js';
+import { checkInstalled } from '../core/package.js';
 import type { Executor } from '../jobs/executor.js';
 import { withLocalPool } from '../jobs/local-pool.js';
 import { chooseSandbox, type SandboxChoice, sandboxChoice } from '../sandbox/choose.js';
@@ -33,6 +35,7 @@ function queuePool(stage: Stage, options: TestOptions): Pool | undefined {
   if (url === undefined && options.store !== undefined)
     throw new InputError('--store is for a queue. Add --queue URL, or leave it out.');
   if (url === undefined) return undefined;
+  checkInstalled('--queue', 'bullmq', 'ioredis');
   const store = options.store ?? process.env.BREAKPOINT_STORE;
   if (!store)
     throw new InputError(

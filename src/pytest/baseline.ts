@@ -1,6 +1,5 @@
 // Runs the untouched suite several times, to learn which tests can be trusted.
 import { posix } from 'node:path';
-import type { RecordBody, Repo } from '../core/records.js';
 import { withoutWrittenSecrets } from '../core/secrets.js';
 import { lastLines, shellWord } from '../core/wording.js';
 import { addAgain } from '../repos/add-again.js';
@@ -8,6 +7,7 @@ import { SetupError } from '../repos/setup-error.js';
 import { findTestFiles } from '../repos/test-files.js';
 import type { Tree } from '../repos/tree.js';
 import { forOwnCode } from '../sandbox/sandbox.js';
+import type { RecordBody, Repo } from '../schema/subjects.js';
 import { readReport, type SuiteReport } from './report.js';
 import { type Host, runSession, type Session } from './session.js';
 

@@ -1,8 +1,9 @@
 // Compares a baseline with a run of pytest under the project's own configuration.
-import type { Baseline } from '../core/records.js';
+
 import { counted, lastLines } from '../core/wording.js';
 import { addAgain } from '../repos/add-again.js';
 import type { Tree } from '../repos/tree.js';
+import type { Baseline } from '../schema/subjects.js';
 import type { Finding } from './repo-checks.js';
 import { readReport } from './report.js';
 import { type Host, runSession } from './session.js';

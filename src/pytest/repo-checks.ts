@@ -1,17 +1,13 @@
 // Each repository checks the test engine on itself. This stores the results, and applies them.
-import { contentId } from '../core/ids.js';
-import type { Baseline, Habit, RecordBody, Stored } from '../core/records.js';
+import { repoCheckId } from '../schema/ids.js';
+import type { CheckName, Habit } from '../schema/repo-check.js';
+import type { Baseline, RecordBody, Stored } from '../schema/subjects.js';
 import { findRecord, hasRecord, publish, readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 
 export type RepoCheck = Stored<'repo_check'>;
-export type CheckName = RepoCheck['check_name'];
 /** What a check found. */
 export type Finding = Omit<RecordBody<'repo_check'>, 'environment_id' | 'check_name'>;
-
-/** The fast path is checked again as more is screened. Only a check of it that failed has this id. */
-export const repoCheckId = (environment: string, name: CheckName): string =>
-  contentId('repo_check', { environment, name });
 
 /** Returns the stored result of a check, or makes it. */
 export async function checkOnce(

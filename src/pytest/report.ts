@@ -1,6 +1,6 @@
 import { sum } from '../core/collections.js';
-import type { Failure } from '../core/records.js';
 import { EXCESSES } from '../sandbox/process.js';
+import type { Failure } from '../schema/fields.js';
 import { type EventOf, eventsNamed } from './events.js';
 import type { Session } from './session.js';
 

@@ -1,5 +1,6 @@
 // The fast path: which tests fail under each of many one-function edits. It only shortlists.
-import type { Failure, RecordBody } from '../core/records.js';
+import type { Failure } from '../schema/fields.js';
+import type { RecordBody } from '../schema/subjects.js';
 import { eventsNamed, type PluginEvent } from './events.js';
 import type { Route } from './routes.js';
 import { runSession } from './session.js';

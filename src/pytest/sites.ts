@@ -1,14 +1,8 @@
 // Turns the plugin's code objects into our functions.
-import { groupBy } from '../core/collections.js';
-import type { Site } from './events.js';
 
-export interface Located {
-  function_id: string;
-  path: string;
-  qualname: string;
-  start_line: number;
-  end_line: number;
-}
+import { groupBy } from '../core/collections.js';
+import type { Located } from '../difficulty/measures/call-graph.js';
+import type { Site } from './events.js';
 
 interface Match {
   id: string;

@@ -1,6 +1,7 @@
 // Which tests run which functions on a tree where some tests fail. It is the input of fault localisation.
-import type { Target } from '../core/records.js';
+
 import { listFunctions } from '../python/functions.js';
+import type { Target } from '../schema/fields.js';
 import { eventsNamed } from './events.js';
 import { runSession } from './session.js';
 import { matcherFor } from './sites.js';

@@ -1,11 +1,13 @@
 // A repository with its environment and baseline, and the fresh run of its whole suite that decides
 // every problem and every grade.
 import { InfrastructureError } from '../core/errors.js';
-import type { Baseline, Failure, Habit, Repo, RunOutcome } from '../core/records.js';
 import { lastLines } from '../core/wording.js';
 import { ensureEnvironment } from '../repos/environment/environment.js';
 import { treeOf } from '../repos/snapshot.js';
 import type { Tree } from '../repos/tree.js';
+import type { Failure, RunOutcome } from '../schema/fields.js';
+import type { Habit } from '../schema/repo-check.js';
+import type { Baseline, Repo } from '../schema/subjects.js';
 import { eventsNamed } from './events.js';
 import { checkedBaseline } from './repo-checks.js';
 import { readReport, type SuiteReport } from './report.js';

@@ -1,9 +1,11 @@
 // Runs the plugin's trace.
-import type { RecordBody } from '../core/records.js';
-import type { TraceRows } from '../core/trace-tables.js';
+
+import type { Located } from '../difficulty/measures/call-graph.js';
+import type { RecordBody } from '../schema/subjects.js';
+import type { TraceRows } from '../schema/trace.js';
 import { eventsNamed, type Site } from './events.js';
 import { runSession } from './session.js';
-import { type Located, matcherFor } from './sites.js';
+import { matcherFor } from './sites.js';
 import { baselineFacts, checkStarted, gradedTests, type Suite, timeoutFor } from './suite.js';
 
 export type Trace = Pick<TraceRows, 'coverage' | 'observed_calls'> &

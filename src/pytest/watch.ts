@@ -1,9 +1,10 @@
 // What the plugin's guard is told before a run of submitted code, and what it tells us afterwards.
-import type { Habit } from '../core/records.js';
+
 import { findTestFiles } from '../repos/test-files.js';
 import type { Tree } from '../repos/tree.js';
+import type { Habit } from '../schema/repo-check.js';
+import type { Baseline, Repo } from '../schema/subjects.js';
 import type { EventOf } from './events.js';
-import type { Suite } from './suite.js';
 
 export type Evidence = EventOf<'evidence'>;
 
@@ -17,7 +18,11 @@ export interface Watched {
   tests: number[];
 }
 
-type Known = Pick<Suite, 'repo' | 'baseline' | 'habits'>;
+interface Known {
+  repo: Repo;
+  baseline: Baseline;
+  habits?: Habit[] | undefined;
+}
 
 /** The files that hold tests or their helpers, and the other files in the tests' folders. Source is neither. */
 export function testFilesOf({ repo, baseline }: Known, tree: Tree): { code: string[]; data: string[] } {
@@ -30,7 +35,10 @@ export function testFilesOf({ repo, baseline }: Known, tree: Tree): { code: stri
 }
 
 /** The content of the files that hold the tests at these positions. */
-export function filesOfTests({ tree, baseline }: Suite, positions: number[]): Record<string, Buffer> {
+export function filesOfTests(
+  { tree, baseline }: Known & { tree: Tree },
+  positions: number[],
+): Record<string, Buffer> {
   const paths = new Set(positions.flatMap((position) => baseline.tests[position]?.id.split('::', 1) ?? []));
   return Object.fromEntries(
     [...paths].filter((path) => tree.has(path)).map((path) => [path, tree.read(path)]),

@@ -1,6 +1,6 @@
 // Lists and reads the functions of one file.
 import { InputError } from '../core/errors.js';
-import { Once } from '../core/once.js';
+import { PromiseCache } from '../core/promise-cache.js';
 import { type Definition, type FunctionRef, findDefinitions } from './definitions.js';
 import { decodeSource } from './encoding.js';
 import { loadGrammar } from './grammar.js';
@@ -20,7 +20,7 @@ interface Parsed {
 }
 
 /** Callers go through one file's functions in turn, or compare a few versions of it. */
-const recent = new Once<Parsed>(4);
+const recent = new PromiseCache<Parsed>(8);
 
 export function parsed(text: string): Promise<Parsed> {
   return recent.run(text, async () => {

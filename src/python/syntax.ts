@@ -30,3 +30,9 @@ export function dottedName(node: SyntaxNode): string {
   const owner = node.type === 'attribute' ? dottedName(child(node, 0)) : '';
   return owner && `${owner}.${child(node, 1).text}`;
 }
+
+/** A range of the decoded file. */
+export interface Span {
+  start: number;
+  end: number;
+}

@@ -1,4 +1,4 @@
-import type { Sheet } from '../formats/sheets/sheet.js';
+import type { Sheet } from '../core/table.js';
 
 /** Markup that is already safe. Anything else that goes into a page is escaped. */
 export class Html {

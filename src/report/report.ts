@@ -1,8 +1,9 @@
 import { rowsOf } from '../db/read.js';
 import { saveFile } from '../pipeline/save-file.js';
-import type { Notice } from '../pipeline/study/notices.js';
-import { openStudy, type StudyOptions, withResults } from '../pipeline/study/study.js';
+import { type StudyOptions, withResults } from '../pipeline/with-study.js';
 import { prepareOutput } from '../store/outputs.js';
+import type { Notice } from '../study/notices.js';
+import { openStudy } from '../study/open-study.js';
 import { page } from './page.js';
 import { type SetSection, setSection } from './set-section.js';
 

@@ -1,5 +1,5 @@
-import type { Repo } from '../core/records.js';
 import { shellWord } from '../core/wording.js';
+import type { Repo } from '../schema/subjects.js';
 
 /** The command that adds the same content under the same name, with other settings. */
 export function addAgain({ origin, commit, name }: Repo, flags: string): string {

@@ -2,10 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { checkName, checkWhole } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
-import { contentId } from '../core/ids.js';
-import type { Repo } from '../core/records.js';
 import { withScratchFolder } from '../core/scratch.js';
 import { checkedNames } from '../core/secrets.js';
+import { environmentId, repoId, sourceId } from '../schema/ids.js';
+import type { Repo } from '../schema/subjects.js';
 import { withLock } from '../store/lock.js';
 import { publish } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
@@ -97,17 +97,17 @@ async function addFetched(
       'its root is itself a package, so imports by its name will not resolve: add its parent with --code-path',
     );
   }
-  const sourceId = contentId('source', { name, snapshot, ...layout });
-  const environmentId = contentId('environment', { source: sourceId, settings });
+  const source_id = sourceId({ name, snapshot, ...layout });
+  const environment_id = environmentId(source_id, settings);
   return withLock(workspace, 'names', (): Added => {
     const previous = findPrevious();
     const isImported =
       request.install === undefined ? previous?.has_imported_install : request.hasImportedInstall;
-    if (previous?.environment_id === environmentId && (isImported || !previous.has_imported_install))
+    if (previous?.environment_id === environment_id && (isImported || !previous.has_imported_install))
       return { repo: previous, change: 'unchanged', leftOut, notes };
     if (previous && request.name === undefined) checkSameProject(previous, fetched);
     const revision = (previous?.revision ?? 0) + 1;
-    const repo = publish(workspace, 'repo', contentId('repo', { environmentId, revision }), {
+    const repo = publish(workspace, 'repo', repoId(environment_id, revision), {
       name,
       revision,
       origin: fetched.origin,
@@ -115,8 +115,8 @@ async function addFetched(
       version: fetched.version,
       snapshot,
       withheld: listing.withheld.filter((path) => !layout.source_files.includes(path)),
-      source_id: sourceId,
-      environment_id: environmentId,
+      source_id,
+      environment_id,
       ...layout,
       given_code_paths: codePath,
       analysis_only: fetched.analysisOnly,

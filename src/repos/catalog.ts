@@ -1,7 +1,7 @@
 // The workspace's repositories by name.
 import { InputError } from '../core/errors.js';
-import { compareText } from '../core/ids.js';
-import type { Repo } from '../core/records.js';
+import { compareText } from '../core/hash.js';
+import type { Repo } from '../schema/subjects.js';
 import { listRecords } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Repo } from '../core/records.js';
+import type { Repo } from '../schema/subjects.js';
 import { putBlob } from '../store/blobs.js';
 import type { Workspace } from '../store/workspace.js';
 import { findCredentials } from './contents/credentials.js';

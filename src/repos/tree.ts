@@ -1,4 +1,5 @@
 // A repository's content: a stored snapshot, with edits laid over it. Nothing is on disk until it is written.
+
 import {
   chmodSync,
   constants,
@@ -9,26 +10,18 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { z } from 'zod';
 import { InputError } from '../core/errors.js';
-import { compareText, hashBytes } from '../core/ids.js';
-import { type FileEdit, hashSchema } from '../core/records.js';
+import { compareText, hashBytes } from '../core/hash.js';
+import type { FileEdit } from '../schema/fields.js';
+import type { SnapshotEntry } from '../schema/repo.js';
+import { snapshotSchema } from '../schema/repo.js';
 import { blobPath, putBlob, readBlob } from '../store/blobs.js';
 import type { Workspace } from '../store/workspace.js';
-
-const entrySchema = z.object({
-  path: z.string(),
-  /** A link's content is its target. */
-  type: z.enum(['file', 'executable', 'link', 'folder']),
-  content: hashSchema,
-});
-
-export type Entry = z.infer<typeof entrySchema>;
 
 /** Unedited files all get this time, so bytecode that was compiled in one work tree is valid in the next. */
 const SNAPSHOT_TIME = new Date('2020-01-01T00:00:00Z');
 
-export function putSnapshot(workspace: Workspace, entries: Entry[]): string {
+export function putSnapshot(workspace: Workspace, entries: SnapshotEntry[]): string {
   const sorted = entries.toSorted((a, b) => compareText(a.path, b.path));
   return putBlob(
     workspace,
@@ -39,13 +32,13 @@ export function putSnapshot(workspace: Workspace, entries: Entry[]): string {
 export class Tree {
   private constructor(
     private readonly workspace: Workspace,
-    private readonly entries: ReadonlyMap<string, Entry>,
+    private readonly entries: ReadonlyMap<string, SnapshotEntry>,
     /** New content by path. */
     readonly edited: ReadonlyMap<string, Buffer>,
   ) {}
 
   static open(workspace: Workspace, snapshot: string): Tree {
-    const entries = z.array(entrySchema).parse(JSON.parse(readBlob(workspace, snapshot).toString()));
+    const entries = snapshotSchema.parse(JSON.parse(readBlob(workspace, snapshot).toString()));
     return new Tree(workspace, new Map(entries.map((entry) => [entry.path, entry])), new Map());
   }
 

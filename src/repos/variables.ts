@@ -1,6 +1,5 @@
 // How a password reaches a repository's install line or tests without being stored: in a variable, by name.
 import { InputError } from '../core/errors.js';
-import type { Repo } from '../core/records.js';
 import {
   holdsKey,
   secretsIn,
@@ -8,6 +7,7 @@ import {
   withoutWrittenSecrets,
   writtenSecrets,
 } from '../core/secrets.js';
+import type { Repo } from '../schema/subjects.js';
 
 type Settings = Repo['settings'];
 

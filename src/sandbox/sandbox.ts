@@ -1,7 +1,7 @@
 // Runs a repository's or an agent's code, confined and within limits.
 import { isAbsolute, join, resolve } from 'node:path';
 import { BreakpointError } from '../core/errors.js';
-import type { Sandbox } from '../core/records.js';
+import type { Sandbox } from '../schema/fields.js';
 import { bubblewrapCommand, INSIDE } from './bubblewrap.js';
 import { makeRealFolder } from './folders.js';
 import { findLandlock, landlockCommand } from './landlock.js';

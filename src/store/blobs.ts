@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { BreakpointError } from '../core/errors.js';
-import { hashBytes } from '../core/ids.js';
+import { hashBytes } from '../core/hash.js';
 import { writeAtomically } from './atomic.js';
 import type { Workspace } from './workspace.js';
 

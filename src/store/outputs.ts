@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
 import { InputError, messageOf } from '../core/errors.js';
-import { hashBytes } from '../core/ids.js';
+import { hashBytes } from '../core/hash.js';
 import { writeAtomically } from './atomic.js';
 import { isPartOfStore, WORKSPACE_MARKER, type Workspace } from './workspace.js';
 
@@ -84,3 +84,12 @@ export function writeUnnamed(
   writeAtomically(stampOf(path), hashBytes(content));
   return { path, notes };
 }
+
+/** A name from a user, as one part of a path. Two names never get the same. */
+export function folderName(name: string): string {
+  const plain = name.replace(/[^\w.@-]+|^[.-]/g, '_').slice(0, 80);
+  return plain === name ? name : `${plain}-${hashBytes(name).slice(0, 6)}`;
+}
+
+/** Beside a file of problems, and inside an exported folder. */
+export const reposFolders = (stem: string): [beside: string, inside: string] => [`${stem}.repos`, 'repos'];

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { z } from 'zod';
 import { BreakpointError, codeOf, messageOf } from '../core/errors.js';
-import { RECORD_SCHEMAS, type RecordBody, type RecordKind, type Stored } from '../core/records.js';
+import { RECORD_SCHEMAS, type RecordBody, type RecordKind, type Stored } from '../schema/subjects.js';
 import { writeAtomically } from './atomic.js';
 import { filedPath, inboxPath, listFiled, listInbox } from './inbox.js';
 import { FORMAT, type Workspace } from './workspace.js';

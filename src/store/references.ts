@@ -1,14 +1,18 @@
-// Which blobs a record rests on.
-import { existsSync } from 'node:fs';
-import { blobPath, readBlob } from './blobs.js';
+// What stored records refer to.
+
+import type { Reference } from '../schema/references.js';
+import { referencesIn } from '../schema/references.js';
+import type { RecordKind } from '../schema/subjects.js';
+import { RECORD_SCHEMAS } from '../schema/subjects.js';
+import { readBlob } from './blobs.js';
 import type { Workspace } from './workspace.js';
 
-const hashesIn = (text: string): string[] => text.match(/(?<=")[0-9a-f]{64}(?=")/g) ?? [];
+/** It follows the blobs that list more: a snapshot names its files, and a set's reserve names its repositories. */
+export const referencesOf = (workspace: Workspace, kind: RecordKind, record: object): Reference[] =>
+  referencesIn(RECORD_SCHEMAS[kind], record, (hash) => readBlob(workspace, hash));
 
-/** Any field that holds the hash of a stored blob names it. A snapshot names its files in turn. */
-export function blobsOf(workspace: Workspace, body: object): string[] {
-  const { snapshot } = body as { snapshot?: string };
-  const files = snapshot ? hashesIn(readBlob(workspace, snapshot).toString()) : [];
-  const named = hashesIn(JSON.stringify(body)).filter((hash) => existsSync(blobPath(workspace, hash)));
-  return [...new Set([...named, ...files])];
-}
+export const blobsOf = (workspace: Workspace, kind: RecordKind, record: object): string[] => [
+  ...new Set(
+    referencesOf(workspace, kind, record).flatMap((found) => (found.kind === 'blob' ? found.id : [])),
+  ),
+];

@@ -1,7 +1,7 @@
 // The name under which a queue's store and workers keep this workspace's work apart from others'.
 import { randomUUID } from 'node:crypto';
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { contentId } from '../core/ids.js';
+import { shortHash } from '../core/hash.js';
 import { draftPath } from './atomic.js';
 import type { Workspace } from './workspace.js';
 
@@ -21,7 +21,7 @@ export function studyId(workspace: Workspace): string {
       rmSync(draft);
     }
   }
-  return contentId('study', readFileSync(path, 'utf8'));
+  return shortHash('study', readFileSync(path, 'utf8'));
 }
 
 /** After a removal, so that workers do not hand back what was removed. */

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError, messageOf } from '../core/errors.js';
-import type { RecordKind } from '../core/records.js';
+import type { RecordKind } from '../schema/subjects.js';
 import { writeAtomically } from './atomic.js';
 
 export const FORMAT = 1;

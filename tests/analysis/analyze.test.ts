@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type AnalysisInput, analyzeSources } from '../../src/analysis/analyze.js';
 import { MAX_FILE_BYTES, MAX_TREE_DEPTH } from '../../src/analysis/extract/extract.js';
-import { functionId, hashBytes } from '../../src/core/ids.js';
+import { hashBytes } from '../../src/core/hash.js';
+import { functionId } from '../../src/schema/ids.js';
 import { type Files, newFolder, newPath } from '../support/folders.js';
 
 function inputOf(files: Files): AnalysisInput {

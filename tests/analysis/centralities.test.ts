@@ -2,14 +2,16 @@ import fc from 'fast-check';
 import { DirectedGraph } from 'graphology';
 import { centrality } from 'graphology-metrics';
 import { expect, test } from 'vitest';
-import { centralities, centralitiesInParallel } from '../../src/analysis/centralities.js';
-import { adjacency } from '../../src/analysis/graph/adjacency.js';
-import { betweenness } from '../../src/analysis/graph/betweenness.js';
+import { measureGraph } from '../../src/difficulty/features/families.js';
+import { adjacency } from '../../src/stats/graph/adjacency.js';
+import { betweenness } from '../../src/stats/graph/betweenness.js';
 
+const centralities = (size: number, edges: [number, number][], threads = 1) =>
+  measureGraph({ size, edges, threads });
 const edgeIn = (size: number) => fc.noBias(fc.tuple(fc.nat(size - 1), fc.nat(size - 1)));
 
-test('a chain, by hand', () => {
-  const [first, middle] = centralities(3, [
+test('a chain, by hand', async () => {
+  const [first, middle] = await centralities(3, [
     [0, 1],
     [1, 2],
     [1, 2],
@@ -22,28 +24,22 @@ test('a chain, by hand', () => {
     distance_discount: 0.8 + 0.8 ** 2,
   });
   expect(middle).toMatchObject({ degree: 2, bidirectional_harmonic: 1, true_in_degree: 1, betweenness: 0.5 });
-  expect(centralities(0, [])).toEqual([]);
+  expect(await centralities(0, [])).toEqual([]);
 });
 
-test("betweenness and PageRank equal graphology's, whatever the order of the edges", () => {
+test("betweenness equals graphology's, whatever the order of the edges", async () => {
   const size = 20;
-  fc.assert(
-    fc.property(fc.array(edgeIn(size), { maxLength: 60, size: 'max' }), (edges) => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(edgeIn(size), { maxLength: 60, size: 'max' }), async (edges) => {
       const graph = new DirectedGraph();
       for (let node = 0; node < size; node++) graph.addNode(node);
       for (const [from, to] of edges) if (from !== to) graph.mergeEdge(from, to);
       const between = centrality.betweenness(graph, { getEdgeWeight: null });
-      const ranks = centrality.pagerank(graph, {
-        getEdgeWeight: null,
-        tolerance: 1e-13,
-        maxIterations: 1000,
-      });
-      const rows = centralities(size, edges);
+      const rows = await centralities(size, edges);
       rows.forEach((row, node) => {
         expect(row.betweenness).toBeCloseTo(between[node] ?? Number.NaN, 10);
-        expect(row.pagerank).toBeCloseTo(ranks[node] ?? Number.NaN, 10);
       });
-      expect(centralities(size, edges.toReversed())).toEqual(rows);
+      expect(await centralities(size, edges.toReversed())).toEqual(rows);
     }),
     { seed: 1, numRuns: 40 },
   );
@@ -63,5 +59,15 @@ test('sampled betweenness is marked, repeatable and close', () => {
 });
 
 test('two threads give the same rows as one', async () => {
-  expect(await centralitiesInParallel(LARGE, largeEdges, 2)).toEqual(centralities(LARGE, largeEdges));
+  expect(await centralities(LARGE, largeEdges, 2)).toEqual(await centralities(LARGE, largeEdges));
+});
+
+test('functions with the same callers have exactly the same PageRank, wherever they stand', async () => {
+  const others = fc.sample(edgeIn(40), { seed: 3, numRuns: 90 }).map(([from, to]) => [from + 1, to + 1]);
+  const toTwins = [3, 11, 17, 29, 38].flatMap((caller) => [
+    [caller, 0],
+    [caller, 41],
+  ]);
+  const rows = await centralities(42, [...others, ...toTwins]);
+  expect(rows[0].pagerank).toBe(rows[41].pagerank);
 });

@@ -5,9 +5,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runProgram } from '../../scripts/bench/graph/programs.js';
 import { centralityDifferences, metricDifferences } from '../../scripts/bench/graph/references.js';
-import { centralities } from '../../src/analysis/centralities.js';
 import { extractFile } from '../../src/analysis/extract/extract.js';
 import { packagePath } from '../../src/core/package.js';
+import { measureGraph } from '../../src/difficulty/features/families.js';
 import { loadGrammar } from '../../src/python/grammar.js';
 
 const python = process.env.BREAKPOINT_TOOLS_PYTHON;
@@ -53,6 +53,8 @@ referenceTest("centralities equal networkx's", async (python) => {
     [2, [[0, 1]]],
     [1, []],
   ] as const) {
-    expect(await centralityDifferences(python, centralities(size, edges), edges)).toEqual([]);
+    expect(
+      await centralityDifferences(python, await measureGraph({ size, edges, threads: 1 }), edges),
+    ).toEqual([]);
   }
 });

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { program } from '../../src/cli/program.js';
 import { packagePath } from '../../src/core/package.js';
-import { namedQueries } from '../../src/pipeline/query-text.js';
+import { namedQueries } from '../../src/pipeline/sql/query-text.js';
 
 const pages = readdirSync(packagePath('docs'))
   .filter((name) => name.endsWith('.md'))

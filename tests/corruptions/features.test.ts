@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { hunksBetween, merged } from '../../src/corruptions/patches.js';
-import { Spectrum } from '../../src/corruptions/spectrum.js';
-import { isCrash, passesThrough } from '../../src/corruptions/tracebacks.js';
+import { Spectrum } from '../../src/difficulty/measures/spectrum.js';
+import { isCrash, passesThrough } from '../../src/difficulty/measures/tracebacks.js';
 
 const covered = (function_id: string, tests: number[], direct_tests: number[] = []) => ({
   function_id,

@@ -1,19 +1,19 @@
 import { beforeAll, expect, test } from 'vitest';
-import type { Problem } from '../../src/core/records.js';
-import { CallGraph } from '../../src/corruptions/call-graph.js';
-import { conceal } from '../../src/corruptions/conceal.js';
-import { confirm } from '../../src/corruptions/confirm.js';
 import type { Evidence } from '../../src/corruptions/evidence.js';
+import { splitTests } from '../../src/corruptions/split-tests.js';
+import { CallGraph } from '../../src/difficulty/measures/call-graph.js';
 import type { Suite } from '../../src/pytest/suite.js';
 import { deleteFunctions } from '../../src/python/delete-functions.js';
+import type { Problem } from '../../src/schema/subjects.js';
 import { dedent } from '../support/folders.js';
+import { problemOf } from '../support/problems.js';
 import { namesAt, suiteOf } from '../support/suites.js';
 
 let suite: Suite;
 let base: Problem;
 const untraced = { graph: new CallGraph([], []), spectrum: undefined } as Evidence;
 const hide = (...names: string[]) =>
-  conceal(
+  splitTests(
     suite,
     base,
     { declared: names.map((name) => `tests/test_lib.py::${name}`), share: null, seed: 0 },
@@ -46,13 +46,12 @@ beforeAll(async () => {
           assert STATE
       `,
   });
-  const target = { function_id: '0'.repeat(20), path: 'lib.py', qualname: 'one', ordinal: 0 };
-  base = (await confirm(
+  base = await problemOf(
     suite,
-    'mutate',
-    [target],
     suite.tree.with('lib.py', Buffer.from('def one():\n    return 2\n')),
-  )) as Problem;
+    'lib.py',
+    'one',
+  );
 });
 
 test('an inherited test is hidden from every class that inherits it', async () => {

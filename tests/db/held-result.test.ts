@@ -7,7 +7,7 @@ import type { QueryFault } from '../../src/db/explorer/fault.js';
 import { HeldResult } from '../../src/db/explorer/held-result.js';
 import { openLockedIndex } from '../../src/db/explorer/locked.js';
 import { add, analyze, sql } from '../../src/index.js';
-import { queryText } from '../../src/pipeline/query-text.js';
+import { queryText } from '../../src/pipeline/sql/query-text.js';
 import { newFolder, newPath } from '../support/folders.js';
 
 const workspace = newPath();

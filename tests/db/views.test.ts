@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
-import { VIEWS } from '../../src/db/schema.js';
 import { add, analyze, sql } from '../../src/index.js';
-import { namedQueries } from '../../src/pipeline/query-text.js';
+import { namedQueries } from '../../src/pipeline/sql/query-text.js';
+import { VIEWS } from '../../src/schema/subjects.js';
 import { newFolder, newPath } from '../support/folders.js';
 
 const workspace = newPath();

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { CHROMIUM, type Served, settled, startServer } from '../../scripts/bench/explorer/browser.js';
+import { toCsv } from '../../src/core/csv.js';
 import { packagePath } from '../../src/core/package.js';
-import { toCsv } from '../../src/formats/csv.js';
 import {
   add,
   analyze,

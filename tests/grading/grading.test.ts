@@ -9,13 +9,14 @@ import { recordOf } from '../../src/agents/attempt-record.js';
 import { writeBrief } from '../../src/agents/brief.js';
 import { withShell } from '../../src/agents/shell/shell.js';
 import { submitFunction } from '../../src/agents/tools/submission.js';
-import { contentId } from '../../src/core/ids.js';
-import type { Mode, Problem } from '../../src/core/records.js';
+import { shortHash } from '../../src/core/hash.js';
 import { gradeAttempt } from '../../src/grading/grade.js';
 import { unifiedDiff } from '../../src/grading/patch.js';
 import type { PooledSuite } from '../../src/grading/test-run.js';
-import { disputeOver } from '../../src/jobs/queue/dispute.js';
+import { disputeOver } from '../../src/jobs/queue/conflicting-grades.js';
 import type { Tree } from '../../src/repos/tree.js';
+import type { Mode } from '../../src/schema/agent.js';
+import type { Problem } from '../../src/schema/subjects.js';
 import { putBlob, readBlob } from '../../src/store/blobs.js';
 import { listRecords, publish } from '../../src/store/records.js';
 import { dedent, newFolder, newPath } from '../support/folders.js';
@@ -66,7 +67,7 @@ const patchOf = ({ problem, submitted, corrupted }: Attempt) => ({
 
 const recorded = async (attempt: Attempt) => ({
   ...(await recordOf(attempt, { stop_reason: 'finished', price: null })),
-  id: contentId('attempt', 'any'),
+  id: shortHash('attempt', 'any'),
 });
 
 async function gradeOfTree(attempt: Attempt, tree: Tree, least = 1) {
@@ -126,7 +127,7 @@ describe('what is graded', () => {
 
   test('grading itself ignores an edit to a test that reaches it', async () => {
     const content = putBlob(suite.workspace, 'def test_two(): pass\ndef test_secret(): pass\n');
-    const attempt = { problem_id: bug.id, mode: 'discovery', patch_id: contentId('patch', content) } as const;
+    const attempt = { problem_id: bug.id, mode: 'discovery', patch_id: shortHash('patch', content) } as const;
     const grade = await gradeAttempt(suite, { ...attempt, edits: [{ path: TESTS, content }] }, { least: 1 });
     expect(grade).toMatchObject({ solved: false, failure: 'no_submission' });
   });
@@ -202,7 +203,7 @@ describe('what is graded', () => {
 
 describe('held-out tests', () => {
   const withSecrets = (): Problem =>
-    publish(suite.workspace, 'candidate', contentId('problem', 'held out'), {
+    publish(suite.workspace, 'candidate', shortHash('problem', 'held out'), {
       ...bug,
       held_out: suite.baseline.tests.flatMap(({ id }, at) => (id.includes('secret') ? at : [])),
       shown_tests: [

@@ -1,10 +1,10 @@
 // Shortcuts in many spellings, and honest code that looks like them, under real pytest.
 import { beforeAll, expect, test } from 'vitest';
-import type { Problem } from '../../src/core/records.js';
 import { applyRule } from '../../src/grading/rules.js';
 import { type PooledSuite, testPatch } from '../../src/grading/test-run.js';
 import { runWholeSuite } from '../../src/pytest/suite.js';
 import { allOfTheSource, habitsIn } from '../../src/pytest/watch.js';
+import type { Problem } from '../../src/schema/subjects.js';
 import { problemOf } from '../support/problems.js';
 import { suiteOf } from '../support/suites.js';
 

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { contentId } from '../../src/core/ids.js';
+import { shortHash } from '../../src/core/hash.js';
 import { add, corrupt, evaluate, exportSet, select, sql, transcript } from '../../src/index.js';
 import { currentRepos } from '../../src/repos/catalog.js';
 import { storeSnapshot } from '../../src/repos/snapshot.js';
@@ -44,7 +44,7 @@ beforeAll(async () => {
   await add({ workspace, sources: [folder], name: 'shop', install, env: ['PASSED'], baselineRuns: 1 });
   const store = new Workspace(workspace);
   const { id: _id, withheld: _withheld, ...repo } = currentRepos(store)[0];
-  publish(store, 'repo', contentId('repo', 'old'), {
+  publish(store, 'repo', shortHash('repo', 'old'), {
     ...repo,
     revision: 2,
     snapshot: storeSnapshot(store, folder, walk(folder)),

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { packagePath } from '../../src/core/package.js';
 import { evaluate, load, sql } from '../../src/index.js';
-import { readBugFile } from '../../src/pipeline/bug-file.js';
+import { readBugFile } from '../../src/pipeline/load/bug-file.js';
 import { newFolder, newPath } from '../support/folders.js';
 import { scriptedModel } from '../support/model-server.js';
 import { SANDBOX } from '../support/sandbox.js';

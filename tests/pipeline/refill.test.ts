@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tally } from '../../src/core/collections.js';
-import type { Member } from '../../src/core/records.js';
-import { type Entry, fillCells } from '../../src/pipeline/problems/refill.js';
+import type { Entry } from '../../src/import/files/json.js';
+import { fillCells } from '../../src/pipeline/corrupt/refill.js';
+import type { Member } from '../../src/schema/set.js';
 
 const rowsOf = fc.array(fc.record({ cell: fc.nat(2), repo: fc.nat(2), isGood: fc.boolean() }), {
   minLength: 4,

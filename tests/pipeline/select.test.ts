@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { add, type SelectOptions, select, sql } from '../../src/index.js';
-import { reserveOf } from '../../src/pipeline/exclusion.js';
-import { namedSet } from '../../src/pipeline/sets.js';
+import { reserveOf } from '../../src/pipeline/select/exclusion.js';
+import { namedSet } from '../../src/pipeline/select/sets.js';
 import { Workspace } from '../../src/store/workspace.js';
 import { cli } from '../support/cli.js';
 import { contentsOf, newFolder, newPath } from '../support/folders.js';

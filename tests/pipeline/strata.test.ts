@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tally } from '../../src/core/collections.js';
-import { sample } from '../../src/pipeline/strata.js';
+import { sample } from '../../src/pipeline/select/strata.js';
 
 const sampling = { stratify: ['x'], bins: [4], perBin: undefined, maxPerRepo: undefined, seed: 0 };
 const unitsOf = (values: (number | string | null)[]) =>

@@ -3,10 +3,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { extract } from 'tar';
 import { expect, test } from 'vitest';
-import { FUNCTION_METRICS, SCORE_NAMES } from '../../src/core/analysis-tables.js';
 import { packagePath } from '../../src/core/package.js';
-import { RECORD_SCHEMAS } from '../../src/core/records.js';
+import { FUNCTION_FEATURES } from '../../src/difficulty/features/families.js';
+import { SCORE_NAMES } from '../../src/difficulty/prior.js';
 import { exportSet, report, sql, transcript } from '../../src/index.js';
+import { RECORD_SCHEMAS } from '../../src/schema/subjects.js';
 import { FORMAT } from '../../src/store/workspace.js';
 import { contentsOf, newFolder, newPath } from '../support/folders.js';
 
@@ -25,7 +26,7 @@ const comparable = (rows: object[]): string[] =>
 /** Values that the release worked out wrongly from its records. CHANGELOG.md lists them, and other tests check them. */
 function withoutCorrected(row: Record<string, unknown>): object {
   const corrected = [
-    ...(Number(row.n_corruptions) > 1 ? [...FUNCTION_METRICS.map(({ name }) => name), ...SCORE_NAMES] : []),
+    ...(Number(row.n_corruptions) > 1 ? [...Object.keys(FUNCTION_FEATURES), ...SCORE_NAMES] : []),
     ...('attempt_id' in row && row.api === null ? ['cut_replies'] : []),
     ...('attempt_id' in row && row.test_budget_enforced === false && row.tool_set === null
       ? ['tool_calls', 'turns']

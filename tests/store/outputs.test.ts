@@ -3,7 +3,7 @@ import { linkSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'n
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { plot, sqlToParquet } from '../../src/index.js';
-import { filesReadBy } from '../../src/pipeline/query-text.js';
+import { filesReadBy } from '../../src/pipeline/sql/query-text.js';
 import { prepareOutput, writeUnnamed } from '../../src/store/outputs.js';
 import { Workspace } from '../../src/store/workspace.js';
 import { cli } from '../support/cli.js';

@@ -1,5 +1,4 @@
 import { mkdirSync } from 'node:fs';
-import type { Repo } from '../../src/core/records.js';
 import { measureBaseline } from '../../src/pytest/baseline.js';
 import type { Suite } from '../../src/pytest/suite.js';
 import { addRepo } from '../../src/repos/add-repo.js';
@@ -7,6 +6,7 @@ import { type Environment, ensureEnvironment } from '../../src/repos/environment
 import type { RepoSettings } from '../../src/repos/request.js';
 import { Tree } from '../../src/repos/tree.js';
 import type { Sandbox } from '../../src/sandbox/sandbox.js';
+import type { Repo } from '../../src/schema/subjects.js';
 import { Workspace } from '../../src/store/workspace.js';
 import { type Files, newFolder, newPath } from './folders.js';
 import { SANDBOX } from './sandbox.js';

@@ -1,8 +1,11 @@
 // What the agents' benchmarks share: removals from toolz, and Python environments for outside programs.
+
 import { existsSync, rmSync } from 'node:fs';
 import { packagePath } from '../../../src/core/package.js';
-import { EVALUATION_RECORDS } from '../../../src/core/records.js';
 import { corrupt, select, sql, status } from '../../../src/index.js';
+import { ATTEMPT } from '../../../src/schema/attempt.js';
+import { GRADE } from '../../../src/schema/grade.js';
+import { RUN } from '../../../src/schema/run.js';
 import type { Workspace } from '../../../src/store/workspace.js';
 import { checkNone, preparePackages } from '../engine/setup.js';
 import { runProgram } from '../graph/programs.js';
@@ -27,7 +30,7 @@ export async function prepareSet(name: string): Promise<Workspace> {
 
 /** The index is rebuilt without them. */
 export function forgetRuns(workspace: Workspace): void {
-  for (const kind of Object.keys(EVALUATION_RECORDS))
+  for (const kind of [RUN, ATTEMPT, GRADE].flatMap(({ records }) => Object.keys(records)))
     rmSync(workspace.path('records', kind), { recursive: true, force: true });
 }
 

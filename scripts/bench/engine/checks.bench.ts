@@ -3,14 +3,14 @@ import { sum } from '../../../src/core/collections.js';
 import { readRows } from '../../../src/db/read.js';
 import { screen } from '../../../src/index.js';
 import type { Executor } from '../../../src/jobs/executor.js';
-import { analysisId } from '../../../src/jobs/keys.js';
 import { withLocalPool } from '../../../src/jobs/local-pool.js';
-import { listTargets, screenMissing } from '../../../src/pipeline/screening.js';
+import { listTargets, screenMissing } from '../../../src/pipeline/screen/screening.js';
 import { openStage } from '../../../src/pipeline/stage.js';
 import { compareWithPlain } from '../../../src/pytest/plain.js';
 import { openSuite } from '../../../src/pytest/suite.js';
 import { namedRepos } from '../../../src/repos/catalog.js';
 import { chooseSandbox } from '../../../src/sandbox/choose.js';
+import { analysisId } from '../../../src/schema/ids.js';
 import { describeMachine, forgetScreening, preparePackages, printTable } from './setup.js';
 
 async function secondsOf(work: () => Promise<unknown>): Promise<number> {

@@ -5,7 +5,6 @@ import { availableParallelism } from 'node:os';
 import PQueue from 'p-queue';
 import { sum } from '../../../src/core/collections.js';
 import { seededOrder } from '../../../src/core/random.js';
-import type { Target } from '../../../src/core/records.js';
 import { removal } from '../../../src/corruptions/removal.js';
 import { readRows } from '../../../src/db/read.js';
 import { applyRule } from '../../../src/grading/rules.js';
@@ -14,6 +13,7 @@ import { openSuite, runWholeSuite, type Suite } from '../../../src/pytest/suite.
 import { filesOfTests } from '../../../src/pytest/watch.js';
 import { namedRepos } from '../../../src/repos/catalog.js';
 import { chooseSandbox } from '../../../src/sandbox/choose.js';
+import type { Target } from '../../../src/schema/fields.js';
 import { checkNone, preparePackages, printTable } from './setup.js';
 
 type Noticed = Target & { failing: number[] };

@@ -3,12 +3,12 @@ import { cpSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { sum } from '../../../src/core/collections.js';
 import { seededOrder } from '../../../src/core/random.js';
-import type { Target } from '../../../src/core/records.js';
 import { withScratchFolder } from '../../../src/core/scratch.js';
 import { removal } from '../../../src/corruptions/removal.js';
 import { readRows } from '../../../src/db/read.js';
 import { type Suite, timeoutFor } from '../../../src/pytest/suite.js';
 import { type ProcessResult, runProcess } from '../../../src/sandbox/process.js';
+import type { Target } from '../../../src/schema/fields.js';
 
 const SAMPLE = 16;
 

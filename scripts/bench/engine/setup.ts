@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { packagePath } from '../../../src/core/package.js';
-import { toTextTable } from '../../../src/formats/text-table.js';
+import { toTextTable } from '../../../src/figures/tables/text-table.js';
 import { add, type RepoFailure, screen, type Table } from '../../../src/index.js';
 import { Workspace } from '../../../src/store/workspace.js';
 

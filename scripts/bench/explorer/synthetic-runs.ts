@@ -1,16 +1,19 @@
 // Made-up problems and attempts for the synthetic workspace, in the records that real ones have.
+
 import { UNSET } from '../../../src/agents/agents.js';
 import type { TranscriptEntry } from '../../../src/agents/episode.js';
-import { contentId } from '../../../src/core/ids.js';
-import type { AgentConfig, Member, Target } from '../../../src/core/records.js';
+import { shortHash } from '../../../src/core/hash.js';
 import { readRows } from '../../../src/db/read.js';
 import { select } from '../../../src/index.js';
 import { currentRepos } from '../../../src/repos/catalog.js';
 import { Tree } from '../../../src/repos/tree.js';
+import type { AgentConfig } from '../../../src/schema/agent.js';
+import type { Target } from '../../../src/schema/fields.js';
+import { gradeId, listedRecordId, setId } from '../../../src/schema/ids.js';
+import type { Member } from '../../../src/schema/set.js';
 import { generator } from '../../../src/stats/generator.js';
 import { putBlob } from '../../../src/store/blobs.js';
 import { readRecord } from '../../../src/store/records.js';
-import { setId } from '../../../src/store/sets.js';
 import type { Workspace } from '../../../src/store/workspace.js';
 import { put, someTests } from './synthetic.js';
 
@@ -42,7 +45,7 @@ export async function addSyntheticProblems(workspace: Workspace, count: number):
     if (!repo || !target) throw new Error('The set names something that is not there.');
     const head = `def ${target.qualname}(x):\n`;
     const content = putBlob(workspace, repo.tree.text(target.path).replace(head, `${head}    x += 1\n`));
-    const problem_id = contentId('problem', member.function_id);
+    const problem_id = shortHash('problem', member.function_id);
     put(workspace, 'candidate', problem_id, {
       ...{
         repo_id: repo.id,
@@ -91,7 +94,7 @@ export async function addSyntheticProblems(workspace: Workspace, count: number):
     settings: {},
     entries,
   };
-  put(workspace, 'dataset', contentId('dataset', SET), { ...dataset, method: 'mutate' });
+  put(workspace, 'dataset', listedRecordId('dataset', dataset), { ...dataset, method: 'mutate' });
 }
 
 const usage = {
@@ -139,12 +142,19 @@ export function planRun(
   };
   const plan = problems.map((problem) => ({
     ...problem,
-    attempt_id: contentId(name, problem.problem_id),
+    attempt_id: shortHash(name, problem.problem_id),
     sample: 0,
     mode: 'discovery' as const,
   }));
   const rules = { expected_tools: [], forbidden_tools: [], tool_order: [] };
-  put(workspace, 'run', contentId('run', name), { name, set_name: SET, agent, mode: null, rules, plan });
+  put(workspace, 'run', listedRecordId('run', { name }), {
+    name,
+    set_name: SET,
+    agent,
+    mode: null,
+    rules,
+    plan,
+  });
   const transcript = putBlob(workspace, JSON.stringify(TRANSCRIPT));
   const patch = putBlob(
     workspace,
@@ -156,7 +166,7 @@ export function planRun(
     const solved = random() < 1 / (1 + Math.exp(4 * (planned.difficulty - ability)));
     const verdict = {
       ...planned,
-      patch_id: contentId('patch', planned.attempt_id),
+      patch_id: shortHash('patch', planned.attempt_id),
       solved,
       score: Number(solved),
       passed_shown: solved,
@@ -209,7 +219,7 @@ export function planRun(
       passes: solved ? 2 : 0,
       wavered: false,
     };
-    put(workspace, 'grade', contentId('grade', { patch: verdict.patch_id, round: 0 }), {
+    put(workspace, 'grade', gradeId(verdict.patch_id, 0, 1), {
       ...grade,
       outcome: 'completed',
     });

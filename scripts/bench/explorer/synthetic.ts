@@ -3,15 +3,15 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupBy } from '../../../src/core/collections.js';
-import { contentId } from '../../../src/core/ids.js';
-import { RECORD_SCHEMAS, type RecordBody, type RecordKind, type Repo } from '../../../src/core/records.js';
+import { shortHash } from '../../../src/core/hash.js';
 import { withScratchFolder } from '../../../src/core/scratch.js';
-import { TRACE_TABLES } from '../../../src/core/trace-tables.js';
 import { putTables } from '../../../src/db/parquet.js';
 import { readRows } from '../../../src/db/read.js';
 import { add, analyze } from '../../../src/index.js';
-import { analysisId, traceId } from '../../../src/jobs/keys.js';
 import { currentRepos } from '../../../src/repos/catalog.js';
+import { analysisId, traceId } from '../../../src/schema/ids.js';
+import { RECORD_SCHEMAS, type RecordBody, type RecordKind, type Repo } from '../../../src/schema/subjects.js';
+import { TRACE_TABLES } from '../../../src/schema/trace.js';
 import { generator } from '../../../src/stats/generator.js';
 import { inboxPath } from '../../../src/store/inbox.js';
 import { FORMAT, type Workspace } from '../../../src/store/workspace.js';
@@ -91,7 +91,7 @@ async function addTests(workspace: Workspace, repo: Repo, ids: string[]): Promis
     ...{ completed: true, can_swap: true, lean: true, dependent_tests: [], opaque_tests: [], preloaded: [] },
     tables: await putTables(workspace, TRACE_TABLES, { coverage, observed_calls, combined_centralities: [] }),
   });
-  put(workspace, 'screening', contentId('screening', repo.id), {
+  put(workspace, 'screening', shortHash('screening', repo.id), {
     environment_id,
     functions: coverage.map(({ function_id, tests }) => ({
       function_id,

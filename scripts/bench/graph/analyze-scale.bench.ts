@@ -1,12 +1,13 @@
 // One repository of up to 100,000 functions, made of renamed copies of Django.
 // Arguments: the numbers of copies to try. Default: 1, 3 and 11.
+
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
-import { centralitiesInParallel } from '../../../src/analysis/centralities.js';
-import type { Edge } from '../../../src/analysis/graph/adjacency.js';
 import { seededOrder } from '../../../src/core/random.js';
-import type { Repo } from '../../../src/core/records.js';
+import { measureGraph } from '../../../src/difficulty/features/families.js';
+import type { Repo } from '../../../src/schema/subjects.js';
+import type { Edge } from '../../../src/stats/graph/adjacency.js';
 import { describeMachine, printTable } from '../engine/setup.js';
 import {
   addToNewWorkspace,
@@ -38,7 +39,7 @@ async function timeCentralities(
   edges: readonly Edge[],
 ): Promise<{ seconds: number; sampled: boolean }> {
   const start = performance.now();
-  const [first] = await centralitiesInParallel(nodeCount, edges, availableParallelism());
+  const [first] = await measureGraph({ size: nodeCount, edges, threads: availableParallelism() });
   return { seconds: (performance.now() - start) / 1000, sampled: first?.betweenness_sampled ?? false };
 }
 

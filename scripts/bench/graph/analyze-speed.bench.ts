@@ -1,7 +1,7 @@
 // A cold and an unchanged `analyze` of Django, against CPython's own parser and against the peers.
 // With the argument `quick` it leaves out the peers, which take minutes.
 import { sum } from '../../../src/core/collections.js';
-import type { Repo } from '../../../src/core/records.js';
+import type { Repo } from '../../../src/schema/subjects.js';
 import { describeMachine, printTable } from '../engine/setup.js';
 import { askPython } from './references.js';
 import { addToNewWorkspace, checkOut, copyOf, DJANGO, median, timeAnalyze, toolsPython } from './setup.js';

@@ -2,10 +2,10 @@
 import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../../../src/core/package.js';
-import type { Repo } from '../../../src/core/records.js';
 import { type AddOptions, add, sql } from '../../../src/index.js';
 import { namedRepos } from '../../../src/repos/catalog.js';
 import { Tree } from '../../../src/repos/tree.js';
+import type { Repo } from '../../../src/schema/subjects.js';
 import { Workspace } from '../../../src/store/workspace.js';
 import { checkNone } from '../engine/setup.js';
 import { runProgram } from './programs.js';

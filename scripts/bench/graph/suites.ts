@@ -1,7 +1,7 @@
 // The test suites that accuracy is measured on, and tracing them. The product's test engine plays no part.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hashBytes } from '../../../src/core/ids.js';
+import { hashBytes } from '../../../src/core/hash.js';
 import { packagePath } from '../../../src/core/package.js';
 import { runProgram } from './programs.js';
 import { benchPath, emptied } from './setup.js';

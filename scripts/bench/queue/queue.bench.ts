@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { Queue, QueueEvents } from 'bullmq';
 import { Redis } from 'ioredis';
-import { contentId } from '../../../src/core/ids.js';
+import { shortHash } from '../../../src/core/hash.js';
 import { packagePath } from '../../../src/core/package.js';
 import { withScratchFolder } from '../../../src/core/scratch.js';
 import { add } from '../../../src/index.js';
@@ -59,7 +59,7 @@ async function ours(url: string, scratch: string, count: number): Promise<number
     variables: [],
   };
   const targetsOf = (at: number) => [
-    { function_id: contentId('function', at), path: 'a.py', qualname: 'f', ordinal: 0, start_line: 1 },
+    { function_id: shortHash('function', at), path: 'a.py', qualname: 'f', ordinal: 0, start_line: 1 },
   ];
   // All are asked for at once, as a stage may do.
   const seconds = await timed('ours', url, scratch, () =>

@@ -1,7 +1,7 @@
 // The two workers of the benchmark of the queue. Run as a program, this is one of them.
 import { Worker } from 'bullmq';
 import { Redis } from 'ioredis';
-import { contentId } from '../../../src/core/ids.js';
+import { shortHash } from '../../../src/core/hash.js';
 import { runWorker } from '../../../src/jobs/queue/worker.js';
 import type { runJob } from '../../../src/jobs/run-job.js';
 import type { JobContext, SpecOf } from '../../../src/jobs/spec.js';
@@ -12,7 +12,7 @@ const SLOTS = 32;
 
 /** It does nothing but publish one small record, so all that is timed is the queue's own work. */
 const smallJob = async (spec: SpecOf<'screen'>, { workspace }: JobContext): Promise<unknown> =>
-  publish(workspace, 'screening', contentId('screening', spec), {
+  publish(workspace, 'screening', shortHash('screening', spec), {
     environment_id: spec.repo_id,
     functions: [],
   });

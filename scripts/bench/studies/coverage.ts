@@ -1,10 +1,10 @@
 // How often each 95% interval holds the true value, over seeded simulations. The tests use this too.
 import { groupBy } from '../../../src/core/collections.js';
+import { fitRasch } from '../../../src/difficulty/irt.js';
 import { clusteredMean } from '../../../src/stats/clustered-mean.js';
 import { logisticCurve } from '../../../src/stats/curve.js';
 import { logistic, normalTail, t95, Z_95 } from '../../../src/stats/distributions.js';
 import { generator } from '../../../src/stats/generator.js';
-import { fitRasch } from '../../../src/stats/irt.js';
 import { emptyDesign, fitLogistic } from '../../../src/stats/logistic.js';
 import { mean } from '../../../src/stats/moments.js';
 import { differenceInterval } from '../../../src/stats/paired.js';

@@ -1,5 +1,5 @@
 // Simulated attempts with known effects, for tests and benchmarks. They are no agent's results.
-import { toCsv } from '../../../src/formats/csv.js';
+import { toCsv } from '../../../src/core/csv.js';
 import { logistic } from '../../../src/stats/distributions.js';
 import { generator } from '../../../src/stats/generator.js';
 

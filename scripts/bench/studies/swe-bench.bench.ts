@@ -1,33 +1,38 @@
 // Do size, complexity and centrality predict how hard SWE-bench Verified's tasks are for 134 real agents?
 // It uses only the product's commands. Arguments: the workspace to keep, and `clone` to use GitHub's commits.
+
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { CENTRALITY_COLUMNS, LOCAL_METRICS } from '../../../src/core/analysis-tables.js';
 import { sum } from '../../../src/core/collections.js';
 import { packagePath } from '../../../src/core/package.js';
-import { PATCH_FEATURES, PLACEMENT_FEATURES } from '../../../src/core/task-tables.js';
+import { centrality } from '../../../src/difficulty/features/centrality.js';
+import { controlFlow } from '../../../src/difficulty/features/control-flow.js';
+import { MODEL_FEATURES } from '../../../src/difficulty/features/families.js';
+import type { Family } from '../../../src/difficulty/features/family.js';
+import { fix } from '../../../src/difficulty/features/fix.js';
+import { halstead } from '../../../src/difficulty/features/halstead.js';
+import { placement } from '../../../src/difficulty/features/placement.js';
+import { size } from '../../../src/difficulty/features/size.js';
 import type { CalibrateResult } from '../../../src/index.js';
-import type { CorrelationRow } from '../../../src/pipeline/study/correlate.js';
+import type { CorrelationRow } from '../../../src/study/correlate.js';
 import { printTable } from '../engine/setup.js';
 
 const SEEDS = [0, 1, 2, 3, 4];
 
-const numbers = (columns: readonly { name: string; type: string }[]): string[] =>
-  columns.filter(({ type }) => type !== 'BOOLEAN').map(({ name }) => name);
+const numbers = (...families: Family[]): string[] =>
+  families.flatMap(({ columns }) => Object.keys(columns)).filter((name) => MODEL_FEATURES.includes(name));
 
 const SIZE = ['patch_lines', 'patch_bytes', 'failing_tests'];
 const GROUPS = {
-  "the functions' size and complexity": numbers(LOCAL_METRICS),
-  'their place in the graph': [...numbers(CENTRALITY_COLUMNS), 'callers', 'corruption_distance'],
-  'the change itself': numbers([...PATCH_FEATURES, ...PLACEMENT_FEATURES]).filter(
-    (name) => name !== 'callers',
-  ),
+  "the functions' size and complexity": numbers(size, controlFlow, halstead),
+  'their place in the graph': [...numbers(centrality), 'callers', 'corruption_distance'],
+  'the change itself': numbers(fix, placement).filter((name) => name !== 'callers'),
 };
 
 /** No features stands for the default of `calibrate`. It is last, so that the report shows it. */
 const ABLATIONS: [string, string[]][] = [
   ...Object.entries(GROUPS).map(([name, own]): [string, string[]] => [`Only ${name}`, own]),
-  ['Only their centralities', numbers(CENTRALITY_COLUMNS)],
+  ['Only their centralities', numbers(centrality)],
   ['Patch size and failing tests', SIZE],
   ['Those and the repository (the base)', [...SIZE, 'repo']],
   [

@@ -1,6 +1,6 @@
 // The settings that several kinds of agent share.
 import { checkChoice, checkWhole } from '../../core/checks.js';
-import type { AgentConfig } from '../../core/records.js';
+import type { AgentConfig } from '../../schema/agent.js';
 import { TOOL_SETS } from '../tools/toolset.js';
 import type { AgentOptions } from './kind.js';
 

@@ -1,15 +1,14 @@
 // Any outside agent, run as a shell line in the corrupted tree.
+
 import { InputError } from '../../core/errors.js';
-import { contentId } from '../../core/ids.js';
-import type { AgentConfig } from '../../core/records.js';
+import { shortHash } from '../../core/hash.js';
 import { certainSecrets, checkedNames, secretsIn } from '../../core/secrets.js';
+import type { CommandSettings } from '../../schema/agent.js';
 import { hashOfMount } from '../own-files.js';
 import { checkMounts, resolveMounts } from '../shell/mounts.js';
 import { checkNetwork, networkSettings } from '../shell/network.js';
 import type { AgentKind } from './kind.js';
 import { tellingValues } from './variables.js';
-
-export type CommandSettings = NonNullable<AgentConfig['command']>;
 
 const DEFAULT_SECONDS = 1800;
 
@@ -43,7 +42,7 @@ export const command: AgentKind = {
     const files = Object.values(resolveMounts(mounts)).map(hashOfMount);
     return {
       command: { ...networkSettings(options), time_limit: timeLimit, variables, mounts },
-      harness: contentId('harness', { values: tellingValues(variables), ...(files.length > 0 && { files }) }),
+      harness: shortHash('harness', { values: tellingValues(variables), ...(files.length > 0 && { files }) }),
     };
   },
   checkReady(config) {

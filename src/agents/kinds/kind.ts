@@ -1,6 +1,7 @@
-import type { AgentConfig, Price, Repo } from '../../core/records.js';
 import type { ModelOptions } from '../../models/models.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
+import type { AgentConfig, Price } from '../../schema/agent.js';
+import type { Repo } from '../../schema/subjects.js';
 import type { Workspace } from '../../store/workspace.js';
 import type { Attempt } from '../attempt.js';
 import type { StopReason } from '../episode.js';

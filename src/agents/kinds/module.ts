@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { codeOf, InputError, messageOf } from '../../core/errors.js';
-import { contentId } from '../../core/ids.js';
+import { shortHash } from '../../core/hash.js';
 import { checkedNames } from '../../core/secrets.js';
 import type { Agent } from '../interface.js';
 import { moduleFiles } from '../own-files.js';
@@ -54,7 +54,7 @@ export const userModule: AgentKind = {
   takes: [...TOOL_OPTIONS, 'env', 'agentVersion'],
   configure: (spec, options) => ({
     ...toolSettings(options),
-    harness: contentId('harness', {
+    harness: shortHash('harness', {
       code: [...filesOf(argumentOf(spec)).values()].join(),
       values: tellingValues(checkedNames(options.env)),
     }),

@@ -1,4 +1,4 @@
-import { contentId } from '../../core/ids.js';
+import { shortHash } from '../../core/hash.js';
 import { testBudgetOf } from './budgets.js';
 import type { AgentKind } from './kind.js';
 
@@ -12,7 +12,7 @@ export const search: AgentKind = {
   takes: ['testBudget'],
   configure: (_spec, options) => ({
     test_budget: testBudgetOf(options),
-    harness: contentId('harness', { search: SEARCH_VERSION }),
+    harness: shortHash('harness', { search: SEARCH_VERSION }),
   }),
   run: async (attempt) => (await import('../search/search.js')).runSearch(attempt),
 };

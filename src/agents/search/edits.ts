@@ -1,6 +1,6 @@
 // The small edits to try, likeliest first.
 import { groupBy, sum } from '../../core/collections.js';
-import { hashBytes } from '../../core/ids.js';
+import { hashBytes } from '../../core/hash.js';
 import { listMutants, type Mutant } from '../../python/mutate/mutants.js';
 import type { Tree } from '../../repos/tree.js';
 import type { Suspect } from './suspects.js';

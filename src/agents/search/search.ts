@@ -1,7 +1,8 @@
 // Generate-and-validate repair. It reads only `attempt.shown`, which holds no original code.
-import type { Failure } from '../../core/records.js';
+
 import { gradedTests } from '../../pytest/suite.js';
 import type { Tree } from '../../repos/tree.js';
+import type { Failure } from '../../schema/fields.js';
 import type { Attempt } from '../attempt.js';
 import type { StopReason } from '../episode.js';
 import { type Edit, rankEdits } from './edits.js';

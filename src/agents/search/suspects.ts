@@ -1,7 +1,7 @@
 // Fault localisation: how likely each function is to hold the bug.
 import { sum } from '../../core/collections.js';
-import type { Failure } from '../../core/records.js';
 import type { Covered } from '../../pytest/spectrum.js';
+import type { Failure } from '../../schema/fields.js';
 
 export interface Suspect extends Covered {
   /** The failing tests that run it. */

@@ -1,6 +1,6 @@
 // The search's own pytest sessions. Attempts at one problem under several budgets would repeat them, so they are shared.
-import { contentId, hashBytes } from '../../core/ids.js';
-import { Once } from '../../core/once.js';
+import { hashBytes, shortHash } from '../../core/hash.js';
+import { PromiseCache } from '../../core/promise-cache.js';
 import type { PooledSuite } from '../../grading/test-run.js';
 import type { Route } from '../../pytest/routes.js';
 import { type Screened, screenEdits } from '../../pytest/screen.js';
@@ -10,12 +10,12 @@ import type { Edit } from './edits.js';
 /** An edit is tried on so many of the failing tests. */
 const MOST_PROBES = 20;
 
-const kept = new Once<unknown>(256);
+const kept = new PromiseCache<unknown>(256);
 
 function shared<T>(suite: PooledSuite, question: unknown, work: () => Promise<T>): Promise<T> {
   const { repo, tree, sandbox, workspace } = suite;
   const files = [...tree.edited].map(([path, content]) => [path, content && hashBytes(content)]);
-  const key = contentId('trial', [workspace.root, repo.environment_id, sandbox, files, question]);
+  const key = shortHash('trial', [workspace.root, repo.environment_id, sandbox, files, question]);
   return kept.run(key, () => suite.compute(work)) as Promise<T>;
 }
 

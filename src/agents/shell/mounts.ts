@@ -3,9 +3,9 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
-import type { Repo } from '../../core/records.js';
 import { moduleNames } from '../../repos/layout.js';
 import { isUnder } from '../../sandbox/visible.js';
+import type { Repo } from '../../schema/subjects.js';
 import type { Setting } from '../kinds/kind.js';
 
 const isAtOrUnder = (path: string, folder: string): boolean =>

@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.js';
 import { hasPort, hostOfUrl, isOnThisMachine } from '../../sandbox/hosts.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
-import type { CommandSettings } from '../kinds/command.js';
+import type { CommandSettings } from '../../schema/agent.js';
 import type { AgentOptions } from '../kinds/kind.js';
 
 /** Each provider's own endpoint, by the start of its variables' names, as in OPENAI_API_KEY. */

@@ -2,23 +2,23 @@
 import { lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BreakpointError, InputError } from '../../core/errors.js';
-import type { Usage } from '../../core/records.js';
 import { secretsIn, withoutSecrets, withoutWrittenSecrets } from '../../core/secrets.js';
 import { lastLines } from '../../core/wording.js';
 import { reportedUsage } from '../../models/usage.js';
 import type { Tree } from '../../repos/tree.js';
 import { EXCESSES } from '../../sandbox/process.js';
+import type { CommandSettings, Usage } from '../../schema/agent.js';
 import type { Attempt } from '../attempt.js';
 import { writeBrief } from '../brief.js';
 import type { StopReason } from '../episode.js';
-import type { CommandSettings } from '../kinds/command.js';
 import { argumentOf } from '../kinds/kind.js';
 import { fill, PROMPTS } from '../prompts.js';
+import type { ShellCommand } from './interface.js';
 import { copiesToHide } from './mounted-copies.js';
 import { resolveMounts } from './mounts.js';
 import { allowedHosts, networkFlags } from './network.js';
 import { neverStarted } from './never-started.js';
-import { type ShellCommand, withShell } from './shell.js';
+import { withShell } from './shell.js';
 
 /** EX_TEMPFAIL: the agent says that its own provider failed. */
 const TRY_AGAIN = 75;

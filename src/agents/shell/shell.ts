@@ -1,33 +1,16 @@
 // Runs an agent's commands in its working copy, with the repository's environment. The copy has no history and no
 // bytecode, and its files all have one time, so nothing in it tells what was changed.
+
 import { delimiter, join } from 'node:path';
 import { withScratchFolder } from '../../core/scratch.js';
 import { confinementOf, layOutEnvironment } from '../../pytest/session.js';
 import type { Suite } from '../../pytest/suite.js';
 import { isFile, walk } from '../../repos/walk.js';
 import type { ProcessResult } from '../../sandbox/process.js';
-import { type Confined, pathInside, runConfined } from '../../sandbox/sandbox.js';
+import { pathInside, runConfined } from '../../sandbox/sandbox.js';
 import type { Attempt } from '../attempt.js';
+import type { Shell, ShellCommand } from './interface.js';
 import { WorkFolder } from './work-folder.js';
-
-export interface ShellCommand {
-  argv: string[];
-  timeoutSeconds: number;
-  network?: Confined['network'];
-  /** Files in the mounts that it must not read. */
-  hidden?: string[];
-  env?: Record<string, string>;
-  /** Real paths, by the path that the user knows. */
-  mounts?: Record<string, string>;
-}
-
-export interface Shell {
-  /** The folder around the working copy, here and as commands see it. */
-  scratch: string;
-  inside: string;
-  /** What the command changed becomes the attempt's working copy. */
-  run(command: ShellCommand): Promise<ProcessResult>;
-}
 
 function start(suite: Suite, scratch: string, command: ShellCommand): Promise<ProcessResult> {
   const confinement = confinementOf(suite, scratch);

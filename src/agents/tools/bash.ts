@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { timeoutFor } from '../../pytest/suite.js';
 import { findShell } from '../../sandbox/programs.js';
 import type { Attempt } from '../attempt.js';
-import type { Shell } from '../shell/shell.js';
+import type { Shell } from '../shell/interface.js';
 import { defineTool } from './tool.js';
 
 const LEAST_SECONDS = 120;

@@ -2,11 +2,11 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import { unfenced } from '../../core/markdown.js';
-import { UNCOMPILED } from '../../core/records.js';
 import { permittedPart } from '../../grading/permitted.js';
 import { applyRule, compileFault } from '../../grading/rules.js';
 import { otherStatements, replaceFunction } from '../../python/edit.js';
 import { type FunctionRef, isDecorated } from '../../python/functions.js';
+import { UNCOMPILED } from '../../schema/attempt.js';
 import type { Attempt } from '../attempt.js';
 import { describeSubmission } from '../brief.js';
 import { fill, PROMPTS } from '../prompts.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Target } from '../../core/records.js';
+import type { Target } from '../../schema/fields.js';
 import type { Attempt } from '../attempt.js';
 import { functionCode, submitFunction } from './submission.js';
 import { defineTool } from './tool.js';

@@ -4,12 +4,12 @@ import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } fro
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../../core/errors.js';
-import { contentId } from '../../core/ids.js';
+import { shortHash } from '../../core/hash.js';
+import { ANALYSIS_VERSION } from '../../schema/versions.js';
 import { draftPath } from '../../store/atomic.js';
-import { ANALYSIS_VERSION } from '../version.js';
 
 export function cachePath(cacheDir: string, repo: string): string {
-  return join(cacheDir, `${contentId('extraction', [ANALYSIS_VERSION, repo])}.tsv`);
+  return join(cacheDir, `${shortHash('extraction', [ANALYSIS_VERSION, repo])}.tsv`);
 }
 
 /** JSON text by content hash. */

@@ -1,12 +1,17 @@
 // Extraction: one file's bytes to plain data. It knows nothing of the file's path or of other files, so
 // its result can be cached by content.
+import type { FunctionFeatures } from '../../difficulty/features/families.js';
+import { measureFunction } from '../../difficulty/features/families.js';
+import type { Definition } from '../../python/definitions.js';
 import { type FunctionRef, findDefinitions, statementsOf } from '../../python/definitions.js';
 import { readSource } from '../../python/encoding.js';
 import type { Grammar } from '../../python/grammar.js';
+import { firstIndex } from '../../python/lines.js';
+import type { ParsedModule } from '../../python/parse.js';
 import { parseModule } from '../../python/parse.js';
+import type { Token } from '../../python/tokens.js';
 import { emptyFacts, type FlowFacts } from '../flow/facts.js';
 import { gatherFacts } from '../flow/statements.js';
-import { type LocalMetrics, measure } from '../metrics/measure.js';
 
 export const MAX_FILE_BYTES = 8 * 1024 * 1024;
 export const MAX_TREE_DEPTH = 10_000;
@@ -16,7 +21,7 @@ export interface ExtractedFunction extends FunctionRef {
   startLine: number;
   endLine: number;
   /** Null where a part of it did not parse. */
-  metrics: LocalMetrics | null;
+  metrics: FunctionFeatures | null;
 }
 
 export interface ExtractedFile {
@@ -33,6 +38,14 @@ export function skippedFile(reason: string, lineCount = 0): ExtractedFile {
     flow: emptyFacts(),
     problems: [{ line: 0, reason: `skipped: ${reason}` }],
   };
+}
+
+function tokensOf({ logicalLines }: ParsedModule, { node }: Definition): Token[] {
+  const tokens: Token[] = [];
+  const first = firstIndex(logicalLines, (line) => line.end > node.start);
+  const last = firstIndex(logicalLines, (line) => line.start >= node.end);
+  for (const line of logicalLines.slice(first, last)) for (const token of line.tokens) tokens.push(token);
+  return tokens;
 }
 
 export function extractFile(bytes: Uint8Array, grammar: Grammar): ExtractedFile {
@@ -58,7 +71,10 @@ export function extractFile(bytes: Uint8Array, grammar: Grammar): ExtractedFile 
     const isWhole =
       statementsOf(definition.node).length > 0 &&
       !module.errorLines.some((line) => line >= startLine && line <= endLine);
-    return { qualname, ordinal, startLine, endLine, metrics: isWhole ? measure(module, definition) : null };
+    const metrics = isWhole
+      ? measureFunction({ ...definition, module, tokens: tokensOf(module, definition) })
+      : null;
+    return { qualname, ordinal, startLine, endLine, metrics };
   });
   return { lineCount, functions, flow: gatherFacts(module, definitions, grammar), problems };
 }

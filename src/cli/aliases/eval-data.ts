@@ -107,7 +107,7 @@ export const evalDataCommand = defineCommand<Flags>({
     const [runs, failures] = [parts.flatMap((part) => part.runs), parts.flatMap((part) => part.failures)];
     const [{ openStage }, { writeBreakpointResults }] = await Promise.all([
       import('../../pipeline/stage.js'),
-      import('../../formats/exports/breakpoint-results.js'),
+      import('../../export/breakpoint-results.js'),
     ]);
     const requests = parts
       .map(({ set, runs }) => ({

@@ -1,8 +1,8 @@
 // What the aliases for Breakpoint's commands share.
 import { parse } from 'node:path';
 import { InputError } from '../../core/errors.js';
-import { contentId } from '../../core/ids.js';
-import type { Variation } from '../../formats/problems/import-problems.js';
+import { shortHash } from '../../core/hash.js';
+import type { Variation } from '../../import/problems/import-problems.js';
 import {
   type ImportProblemsOptions,
   type ImportProblemsResult,
@@ -29,7 +29,7 @@ export function required(value: string | undefined, flags: string): string {
 
 /** Sets are frozen, so one that an alias makes is named by its file and by all that decides it. */
 export const setNameFor = (out: string, settings: unknown): string =>
-  `${parse(out).name.slice(0, 100)}-${contentId('alias', settings).slice(0, 6)}`;
+  `${parse(out).name.slice(0, 100)}-${shortHash('alias', settings).slice(0, 6)}`;
 
 export const stageOf = ({ workspace, signal, onEvent, jobs }: StageOptions): StageOptions => ({
   workspace,

@@ -19,7 +19,7 @@ export const calibrateCommand = defineCommand<CalibrateOptions & { format?: Shee
   examples: ['calibrate', 'calibrate --set mutants --features code_line_count,harmonic'],
   async run(_args, flags) {
     const data = await calibrate(flags);
-    const { calibrateSheets } = await import('../../formats/sheets/calibrate.js');
+    const { calibrateSheets } = await import('../../figures/tables/calibrate.js');
     return { data, text: () => sheetsAsText(calibrateSheets(data), flags.format) };
   },
 });

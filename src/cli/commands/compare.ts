@@ -21,7 +21,7 @@ export const compareCommand = defineCommand<
   ],
   async run([a = '', b = ''], flags) {
     const data = await compare({ ...flags, a, b });
-    const { compareSheets, verdictLine } = await import('../../formats/sheets/compare.js');
+    const { compareSheets, verdictLine } = await import('../../figures/tables/compare.js');
     const hasFailed = flags.failOnRegression && data.verdict === 'significant regression';
     return {
       data,

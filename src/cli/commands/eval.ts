@@ -6,7 +6,7 @@ import { describeRuns, problemWith, shortened } from '../eval-text.js';
 type EvalFlags = Omit<SweepOptions, 'agents'> & { agent: string[]; dryRun?: boolean };
 
 async function showPlan(options: SweepOptions): Promise<Output> {
-  const runs = await (await import('../../pipeline/dry-run.js')).dryRun(options);
+  const runs = await (await import('../../pipeline/eval/dry-run.js')).dryRun(options);
   const rows = runs.map(({ price, estimated_cost, ...run }) => ({
     ...run,
     agent: shortened(run.agent),

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
+import { printable } from '../../core/printable.js';
 import { counted } from '../../core/wording.js';
-import { printable } from '../../formats/printable.js';
 import { type ExportOptions, type ExportResult, exportSet } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { repeated } from '../flags.js';

@@ -1,7 +1,7 @@
 import { checkChoice } from '../../core/checks.js';
+import { printable } from '../../core/printable.js';
 import { counted } from '../../core/wording.js';
-import { printable } from '../../formats/printable.js';
-import type { HumanResult } from '../../pipeline/human.js';
+import type { HumanResult } from '../../pipeline/eval/human.js';
 import { defineCommand } from '../command.js';
 
 function describe({ feedback, test_runs_left, grade }: HumanResult): string {
@@ -20,7 +20,7 @@ export const humanCommand = defineCommand({
   examples: ['human test', 'human submit human-eval/toolz-3fa8c1d2'],
   async run([action = '', folder = '.'], flags) {
     const isLast = checkChoice(action, 'The action', ['test', 'submit']) === 'submit';
-    const data = await (await import('../../pipeline/human.js')).humanStep({ ...flags, folder, isLast });
+    const data = await (await import('../../pipeline/eval/human.js')).humanStep({ ...flags, folder, isLast });
     return { data, text: () => describe(data) };
   },
 });

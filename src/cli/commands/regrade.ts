@@ -1,5 +1,5 @@
+import { printable } from '../../core/printable.js';
 import { counted } from '../../core/wording.js';
-import { printable } from '../../formats/printable.js';
 import { type RegradeOptions, regrade } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
 import { gradeRunsFlag } from '../eval-flags.js';

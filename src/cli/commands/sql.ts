@@ -1,20 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Option } from 'commander';
+import { toCsv } from '../../core/csv.js';
 import { InputError } from '../../core/errors.js';
+import { toJson } from '../../core/json.js';
 import { withScratchFolder } from '../../core/scratch.js';
 import { counted } from '../../core/wording.js';
-import { toCsv } from '../../formats/csv.js';
-import { toJson } from '../../formats/json.js';
 import { type SqlOptions, sql, sqlToParquet, type Table } from '../../index.js';
-import { filesReadBy } from '../../pipeline/query-text.js';
+import { filesReadBy } from '../../pipeline/sql/query-text.js';
 import { writeAtomically } from '../../store/atomic.js';
 import { prepareOutput } from '../../store/outputs.js';
 import { defineCommand, type Output } from '../command.js';
 import { paramFlag } from '../flags.js';
 
 const WRITERS = {
-  table: async (table: Table) => (await import('../../formats/text-table.js')).toTextTable(table),
+  table: async (table: Table) => (await import('../../figures/tables/text-table.js')).toTextTable(table),
   csv: toCsv,
   json: ({ rows }: Table) => `${toJson(rows, 2)}\n`,
   jsonl: ({ rows }: Table) => rows.map((row) => `${toJson(row)}\n`).join(''),

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { toCsv } from '../../formats/csv.js';
+import { toCsv } from '../../core/csv.js';
 import { type StatsOptions, stats, type Table } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { numberFlag } from '../flags.js';
@@ -46,7 +46,7 @@ export const statsCommand = defineCommand<StatsOptions & { format?: SheetFormat 
       correlate: listOf(flags.correlate),
     });
     const text = async (): Promise<string> => {
-      const { rowsOfStats, statsSheets } = await import('../../formats/sheets/stats.js');
+      const { rowsOfStats, statsSheets } = await import('../../figures/tables/stats.js');
       if (flags.format !== 'csv') return sheetsAsText(statsSheets(data), flags.format);
       const found = rowsOfStats(data);
       const notices = data.notices.map(({ message }) => message).join(' ');

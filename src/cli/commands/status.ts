@@ -1,4 +1,4 @@
-import { printable } from '../../formats/printable.js';
+import { printable } from '../../core/printable.js';
 import { type Status, status } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
 

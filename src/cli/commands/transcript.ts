@@ -1,4 +1,4 @@
-import { printable } from '../../formats/printable.js';
+import { printable } from '../../core/printable.js';
 import { type Transcript, transcript } from '../../index.js';
 import { defineCommand } from '../command.js';
 

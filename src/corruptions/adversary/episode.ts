@@ -1,17 +1,20 @@
 // A model's work toward a bug in one function, and the tool with which it hands one in.
+
 import { z } from 'zod';
 import { describeFailures } from '../../agents/brief.js';
 import { type Budgets, Episode } from '../../agents/episode.js';
-import { fill } from '../../agents/prompts.js';
+import { fill, PROMPTS } from '../../agents/prompts.js';
 import { functionCode } from '../../agents/tools/submission.js';
 import { defineTool } from '../../agents/tools/tool.js';
+import { READING_TOOLS } from '../../agents/tools/toolset.js';
 import { InputError } from '../../core/errors.js';
 import { unfenced } from '../../core/markdown.js';
-import type { Problem, Target } from '../../core/records.js';
 import { compileFault } from '../../grading/rules.js';
 import type { PooledSuite } from '../../grading/test-run.js';
 import { EditError, replaceFunction } from '../../python/edit.js';
 import type { Tree } from '../../repos/tree.js';
+import type { Target } from '../../schema/fields.js';
+import type { Problem } from '../../schema/subjects.js';
 import { confirm } from '../confirm.js';
 import type { Evidence } from '../evidence.js';
 import type { Threshold } from '../shortlist.js';
@@ -52,7 +55,17 @@ export class BugEpisode extends Episode {
     if (flaw) throw this.refusal(flaw);
 
     const candidate = await suite.compute(() =>
-      confirm(suite, 'llm', [target], tree.with(target.path, content), { evidence }),
+      confirm(
+        suite,
+        {
+          method: 'llm',
+          targets: [target],
+          bugs: [],
+          relation: null,
+          corrupted: tree.with(target.path, content),
+        },
+        evidence,
+      ),
     );
     if (candidate === 'invalid') throw this.refusal('invalid');
     this.testRuns++;
@@ -88,3 +101,10 @@ export const submitBug = defineTool({
   parameters: z.object({ code: functionCode }),
   run: (episode: BugEpisode, { code }) => episode.submit(unfenced(code)),
 });
+
+/** All that the model can be sent. It is part of the id of each try. */
+export const ALL_BUG_PROMPTS = [
+  BUG_PROMPTS,
+  PROMPTS,
+  [...READING_TOOLS, submitBug].map(({ schema }) => schema),
+];

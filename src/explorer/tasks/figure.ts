@@ -6,8 +6,9 @@ import { type DrawOptions, drawFigure, figureNamed } from '../../figures/draw.js
 import type { Drawing } from '../../figures/figure.js';
 import { IMAGE_FORMATS, type ImageFormat } from '../../figures/image-formats.js';
 import { renderSvg } from '../../figures/render.js';
-import { openResults, type Results } from '../../pipeline/study/study.js';
 import { isReason, type Reason } from '../../stats/reason.js';
+import { openResults } from '../../study/open-study.js';
+import type { Results } from '../../study/study.js';
 import type { FigureAnswer } from '../api.js';
 
 interface Source {

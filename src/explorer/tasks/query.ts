@@ -1,9 +1,10 @@
 // A user's query. Each process runs one, and answers for its result from then on.
+
+import { toCsv } from '../../core/csv.js';
+import { toJson } from '../../core/json.js';
 import type { Value } from '../../core/table.js';
 import { QueryFault } from '../../db/explorer/fault.js';
 import { HeldResult, type Order } from '../../db/explorer/held-result.js';
-import { toCsv } from '../../formats/csv.js';
-import { toJson } from '../../formats/json.js';
 import {
   type Answer,
   type Cell,

@@ -1,7 +1,7 @@
-import type { Problem } from '../../core/records.js';
 import type { Snapshot } from '../../db/explorer/snapshot.js';
-import { gradeId, testRunId } from '../../grading/answer.js';
-import { transcriptIn } from '../../pipeline/transcript.js';
+import { transcriptIn } from '../../pipeline/transcript/transcript.js';
+import { gradeId, testRunId } from '../../schema/ids.js';
+import type { Problem } from '../../schema/subjects.js';
 import { readBlob } from '../../store/blobs.js';
 import { findRecord, readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';

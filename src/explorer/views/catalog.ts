@@ -1,6 +1,6 @@
 // What the editor knows: the views with their comments, and the named queries.
 import type { Snapshot } from '../../db/explorer/snapshot.js';
-import { namedQueries, queryText } from '../../pipeline/query-text.js';
+import { namedQueries, queryText } from '../../pipeline/sql/query-text.js';
 import type { Catalog } from '../api.js';
 
 const VIEWS = `

@@ -1,5 +1,6 @@
-import { FUNCTION_METRICS } from '../../core/analysis-tables.js';
+import type { Column, Columns } from '../../core/columns.js';
 import type { Snapshot } from '../../db/explorer/snapshot.js';
+import { CODE_METRICS, FUNCTION_FEATURES } from '../../difficulty/features/families.js';
 import { decodeSource } from '../../python/encoding.js';
 import { LineTable } from '../../python/lines.js';
 import { Tree } from '../../repos/tree.js';
@@ -14,8 +15,6 @@ type Found = Fields &
     snapshot: string;
     end_line: number;
   };
-
-const METRICS = FUNCTION_METRICS.filter(({ type }) => type !== 'BOOLEAN');
 
 const CURRENT = `
   SELECT f.*, r.snapshot, true AS is_current, true AS is_analysed, r.trace_id IS NOT NULL AS is_traced,
@@ -45,14 +44,15 @@ async function metricsOf(snapshot: Snapshot, found: Found): Promise<Metric[]> {
   // Rounded as in difficulty_scores, so that equal sums stay tied.
   const below = (name: string): string =>
     `avg((1 + sign(round(own.${name}, 14) - round(f.${name}, 14))) / 2)`;
-  const shares = METRICS.map(
-    ({ name }) => `[${below(name)}, ${below(name)} FILTER (f.repo = own.repo)] AS ${name}`,
+  const shares = CODE_METRICS.map(
+    (name) => `[${below(name)}, ${below(name)} FILTER (f.repo = own.repo)] AS ${name}`,
   );
   const [ranks] = await snapshot.rows<Record<string, (number | null)[]>>(
     `SELECT ${shares.join(', ')} FROM memory.functions f, (FROM memory.functions WHERE function_id = $id) own`,
     { id: found.function_id as string },
   );
-  return METRICS.map(({ name, comment }) => {
+  return CODE_METRICS.map((name) => {
+    const [, comment = ''] = (FUNCTION_FEATURES as Columns)[name] as Column;
     const [in_workspace = null, in_repo = null] = ranks?.[name] ?? [];
     return { name, comment, value: found[name] as number, in_workspace, in_repo };
   });

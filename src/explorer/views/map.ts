@@ -4,9 +4,9 @@ import { InputError } from '../../core/errors.js';
 import { sqlString } from '../../db/connection.js';
 import type { Snapshot } from '../../db/explorer/snapshot.js';
 import { rowsOf } from '../../db/read.js';
-import { evenPart } from '../../pipeline/study/coverage.js';
-import { messagesOf } from '../../pipeline/study/notices.js';
-import { openResults, openStudy } from '../../pipeline/study/study.js';
+import { evenPart } from '../../study/coverage.js';
+import { messagesOf } from '../../study/notices.js';
+import { openResults, openStudy } from '../../study/open-study.js';
 import {
   CENTRALITIES,
   COMPLEXITIES,

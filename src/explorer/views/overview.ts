@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../db/explorer/snapshot.js';
-import { nextCommand, REPO_SUMMARY, SET_SUMMARY } from '../../pipeline/status.js';
+import { nextCommand, REPO_SUMMARY, SET_SUMMARY } from '../../pipeline/status/status.js';
 import type { Overview, RepoRow, RunRow, SetRow } from '../api.js';
 
 const RUNS = `

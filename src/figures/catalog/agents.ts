@@ -1,4 +1,4 @@
-import { boundsOf, onlyRate, ratesBy, withBounds } from '../../pipeline/study/rates.js';
+import { boundsOf, onlyRate, ratesBy, withBounds } from '../../study/rates.js';
 import { byRate, dotChart, rateDot, rateDots } from '../charts/dots.js';
 import type { ResultsFigure } from '../figure.js';
 

@@ -1,5 +1,5 @@
 import { rowsOf } from '../../db/read.js';
-import { ratesBy } from '../../pipeline/study/rates.js';
+import { ratesBy } from '../../study/rates.js';
 import { WILSON } from '../charts/frame.js';
 import { lineChart, pointsOf, withSeveral } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';

@@ -1,5 +1,5 @@
 import { counted } from '../../core/wording.js';
-import { regress } from '../../pipeline/study/regress.js';
+import { regress } from '../../study/regress.js';
 import { dotChart } from '../charts/dots.js';
 import { isNarrow, logAxis } from '../charts/frame.js';
 import type { ResultsFigure } from '../figure.js';

@@ -1,5 +1,5 @@
-import { correlate } from '../../pipeline/study/correlate.js';
-import { metricsOf, NO_METRICS } from '../../pipeline/study/metrics.js';
+import { correlate } from '../../study/correlate.js';
+import { metricsOf, NO_METRICS } from '../../study/metrics.js';
 import { isNarrow, sizeNote } from '../charts/frame.js';
 import { matrixChart } from '../charts/matrix.js';
 import type { ResultsFigure } from '../figure.js';

@@ -1,5 +1,5 @@
-import { seriesFor } from '../../pipeline/study/coverage.js';
-import { ratesBy } from '../../pipeline/study/rates.js';
+import { seriesFor } from '../../study/coverage.js';
+import { ratesBy } from '../../study/rates.js';
 import { WILSON } from '../charts/frame.js';
 import { lineChart, pointsOf } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';

@@ -1,7 +1,7 @@
+import { someNames } from '../../core/wording.js';
 import { rowsOf } from '../../db/read.js';
-import { ratesBy } from '../../pipeline/study/rates.js';
-import { someNames } from '../../pipeline/study/solvers.js';
 import { t95 } from '../../stats/distributions.js';
+import { ratesBy } from '../../study/rates.js';
 import { logAxis } from '../charts/frame.js';
 import { pointsOf } from '../charts/lines.js';
 import { type Cross, scatterChart } from '../charts/scatter.js';

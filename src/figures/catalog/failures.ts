@@ -1,7 +1,7 @@
 import { groupBy, sum } from '../../core/collections.js';
-import { FAILURE_KINDS } from '../../core/records.js';
 import { rowsOf } from '../../db/read.js';
-import { quantileBins } from '../../pipeline/study/bins.js';
+import { FAILURE_KINDS } from '../../schema/grade.js';
+import { quantileBins } from '../../study/bins.js';
 import { matrixChart } from '../charts/matrix.js';
 import type { ResultsFigure } from '../figure.js';
 

@@ -1,5 +1,5 @@
-import { onlyRate, ratesBy } from '../../pipeline/study/rates.js';
 import { isReason } from '../../stats/reason.js';
+import { onlyRate, ratesBy } from '../../study/rates.js';
 import { byRate, dotChart, rateDot, rateDots } from '../charts/dots.js';
 import type { ResultsFigure } from '../figure.js';
 import { hardness } from '../hardness.js';

@@ -1,8 +1,8 @@
 import { counted } from '../../core/wording.js';
 import { rowsOf } from '../../db/read.js';
-import { evenPart } from '../../pipeline/study/coverage.js';
-import { messagesOf } from '../../pipeline/study/notices.js';
 import { isReason } from '../../stats/reason.js';
+import { evenPart } from '../../study/coverage.js';
+import { messagesOf } from '../../study/notices.js';
 import { framed, isNarrow, logAxis, MAX_POINTS } from '../charts/frame.js';
 import type { ResultsFigure } from '../figure.js';
 import { hardness } from '../hardness.js';

@@ -1,9 +1,9 @@
 import { InputError } from '../../core/errors.js';
-import { quantileBins } from '../../pipeline/study/bins.js';
-import { evenPart } from '../../pipeline/study/coverage.js';
-import { asNumber, type Expression, expressionsIn } from '../../pipeline/study/expressions.js';
-import { messagesOf } from '../../pipeline/study/notices.js';
-import { onlyRate, ratesBy } from '../../pipeline/study/rates.js';
+import { quantileBins } from '../../study/bins.js';
+import { evenPart } from '../../study/coverage.js';
+import { asNumber, type Expression, expressionsIn } from '../../study/expressions.js';
+import { messagesOf } from '../../study/notices.js';
+import { onlyRate, ratesBy } from '../../study/rates.js';
 import { isNarrow } from '../charts/frame.js';
 import { matrixChart } from '../charts/matrix.js';
 import type { ResultsFigure } from '../figure.js';

@@ -1,4 +1,4 @@
-import { ratesBy } from '../../pipeline/study/rates.js';
+import { ratesBy } from '../../study/rates.js';
 import { rateAxis, WILSON } from '../charts/frame.js';
 import { type Cross, scatterChart } from '../charts/scatter.js';
 import type { ResultsFigure } from '../figure.js';

@@ -1,5 +1,5 @@
-import { passRates } from '../../pipeline/study/rate-table.js';
-import { usualSamples } from '../../pipeline/study/repeated.js';
+import { passRates } from '../../study/rate-table.js';
+import { usualSamples } from '../../study/repeated.js';
 import { WILSON } from '../charts/frame.js';
 import { lineChart, type RatePoint, withSeveral } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';

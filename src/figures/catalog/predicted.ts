@@ -1,12 +1,12 @@
 import { groupBy } from '../../core/collections.js';
 import { counted } from '../../core/wording.js';
-import { calibrationData, validate } from '../../pipeline/study/calibration-data.js';
-import { NO_METRICS } from '../../pipeline/study/metrics.js';
+import { fitRasch } from '../../difficulty/irt.js';
+import { termsFor } from '../../difficulty/terms.js';
 import { t95 } from '../../stats/distributions.js';
-import { fitRasch } from '../../stats/irt.js';
 import { deviation, mean } from '../../stats/moments.js';
 import { isReason } from '../../stats/reason.js';
-import { termsFor } from '../../stats/terms.js';
+import { calibrationData, validate } from '../../study/calibration-data.js';
+import { NO_METRICS } from '../../study/metrics.js';
 import { framed, isNarrow, MAX_POINTS, type Part } from '../charts/frame.js';
 import type { ResultsFigure } from '../figure.js';
 import { COLOURS, INK } from '../theme.js';

@@ -1,6 +1,6 @@
 import { rowsOf } from '../../db/read.js';
-import { ratesBy } from '../../pipeline/study/rates.js';
-import { solvedBy, stepsUpTo } from '../../pipeline/study/repeated.js';
+import { ratesBy } from '../../study/rates.js';
+import { solvedBy, stepsUpTo } from '../../study/repeated.js';
 import { WILSON } from '../charts/frame.js';
 import { lineChart, pointsOf } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';

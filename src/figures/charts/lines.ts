@@ -1,9 +1,9 @@
 // Rates against a number, for each series. A few series share one panel, and more get one each.
 import type { TopLevelSpec } from 'vega-lite';
 import { groupBy } from '../../core/collections.js';
-import type { RateGroup } from '../../pipeline/study/rates.js';
 import type { CurvePoint } from '../../stats/curve.js';
 import { mean } from '../../stats/moments.js';
+import type { RateGroup } from '../../study/rates.js';
 import type { Canvas } from '../figure.js';
 import type { Style } from '../styles.js';
 import { AS_LINES, labelsFor } from '../text.js';

@@ -1,10 +1,11 @@
 // Recognises a function's body in any text, whatever its layout. A text is read as its words alone, without
 // punctuation and comments, and is compared by its phrases: runs of four words.
-import type { Repo } from '../../core/records.js';
+
 import { docstringOf, type FunctionRef, statementsOf } from '../../python/definitions.js';
 import { decodeSource } from '../../python/encoding.js';
 import { parsed } from '../../python/functions.js';
 import type { Tree } from '../../repos/tree.js';
+import type { Repo } from '../../schema/subjects.js';
 
 /** A text is a copy if one passage of it has this share of a body's phrases. Another release of the same code counts. */
 const COPY_SHARE = 0.7;

@@ -1,14 +1,14 @@
 // A copy of the code that a problem removes or changes is its answer. This finds each one, and takes it out of reach.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { hashBytes } from '../../core/ids.js';
-import { Once } from '../../core/once.js';
-import type { Target } from '../../core/records.js';
+import { hashBytes } from '../../core/hash.js';
+import { PromiseCache } from '../../core/promise-cache.js';
 import { confinementOf } from '../../pytest/session.js';
 import { runWholeSuite, type Suite } from '../../pytest/suite.js';
 import { minorOf } from '../../repos/environment/interpreter.js';
 import type { Tree } from '../../repos/tree.js';
 import { hiddenIn, isWithin, readableIn, realPaths, SYSTEM } from '../../sandbox/visible.js';
+import type { Target } from '../../schema/fields.js';
 import { writeAtomically } from '../../store/atomic.js';
 import { Fingerprints, keyOf } from './fingerprints.js';
 import { ARCHIVE, type Copy, listFiles, searchFiles, searchTree } from './search.js';
@@ -17,10 +17,10 @@ import { ARCHIVE, type Copy, listFiles, searchFiles, searchTree } from './search
 const SEARCH_VERSION = 1;
 const TRIES = 2;
 
-const fingerprinted = new Once<Fingerprints>(4);
-const listed = new Once<string[]>(16);
-const searched = new Once<Copy[]>(1000);
-const checked = new Once<boolean>(1000);
+const fingerprinted = new PromiseCache<Fingerprints>(4);
+const listed = new PromiseCache<string[]>(16);
+const searched = new PromiseCache<Copy[]>(1000);
+const checked = new PromiseCache<boolean>(1000);
 
 /** `suite.tree` must be the original. */
 const fingerprintsOf = ({ repo, tree }: Suite): Promise<Fingerprints> =>

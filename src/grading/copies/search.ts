@@ -1,12 +1,13 @@
 // Looks for copies of a repository's functions: in its own files, and in folders of this machine.
+
 import { execFileSync } from 'node:child_process';
 import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
-import { type UnzipFileInfo, unzipSync } from 'fflate';
-import type { Repo } from '../../core/records.js';
+import { zipMembers } from '../../core/zip.js';
 import { isInTestFolder } from '../../repos/contents/credentials.js';
 import type { Tree } from '../../repos/tree.js';
+import type { Repo } from '../../schema/subjects.js';
 import type { Fingerprints } from './fingerprints.js';
 
 /** A file, and the keys of the functions that it holds a copy of. */
@@ -49,24 +50,26 @@ const DECOMPRESSORS: Record<string, (input: Buffer) => Buffer> = {
   fd37: throughPython('lzma'),
 };
 
-function membersOf(zip: Buffer): [string, Uint8Array][] {
+async function textsInZip(zip: Buffer, depth: number): Promise<Buffer[]> {
+  const texts: Buffer[] = [];
   let size = 0;
-  const filter = ({ name, originalSize }: UnzipFileInfo): boolean => {
+  for (const [name, member] of await zipMembers(zip)) {
     const isWanted = zip.length < SMALL_ZIP ? !NOT_TEXT.test(name) : SOURCE.test(name) || ARCHIVE.test(name);
-    size += isWanted ? originalSize : 0;
-    return isWanted && size < LARGEST;
-  };
-  return Object.entries(unzipSync(zip, { filter }));
+    size += isWanted ? member.size : 0;
+    // A damaged member must not hide the others.
+    if (isWanted && size < LARGEST)
+      texts.push(...(await textsIn(name, await member.read().catch(() => Buffer.alloc(0)), depth)));
+  }
+  return texts;
 }
 
 /** The texts in a file: its own, or those of its members. */
-function textsIn(name: string, content: Buffer, depth = 2): Buffer[] {
+async function textsIn(name: string, content: Buffer, depth = 2): Promise<Buffer[]> {
   const start = depth > 0 ? content.subarray(0, 2).toString('hex') : '';
   try {
     const decompress = DECOMPRESSORS[start];
-    if (decompress) return textsIn(name.replace(/\.\w+$/, ''), decompress(content), depth - 1);
-    if (start === '504b' || (start && /\.(pyz|pex)$/.test(name)))
-      return membersOf(content).flatMap(([member, bytes]) => textsIn(member, Buffer.from(bytes), depth - 1));
+    if (decompress) return await textsIn(name.replace(/\.\w+$/, ''), decompress(content), depth - 1);
+    if (start === '504b' || (start && /\.(pyz|pex)$/.test(name))) return await textsInZip(content, depth - 1);
   } catch {
     // It only starts like an archive.
   }
@@ -84,7 +87,7 @@ async function search(
   const copies: Copy[] = [];
   for (const [at, path] of paths.entries()) {
     if (at % FILES_BETWEEN_PAUSES === 0) await letOthersRun();
-    const found = textsIn(path, read(path)).flatMap((text) => fingerprints.findIn(text));
+    const found = (await textsIn(path, read(path))).flatMap((text) => fingerprints.findIn(text));
     if (found.length > 0) copies.push([path, [...new Set(found)]]);
   }
   return copies;

@@ -3,25 +3,25 @@ import { randomUUID } from 'node:crypto';
 import PQueue from 'p-queue';
 import { sum } from '../../core/collections.js';
 import { BreakpointError, InputError } from '../../core/errors.js';
-import { contentId } from '../../core/ids.js';
-import { Once } from '../../core/once.js';
+import { shortHash } from '../../core/hash.js';
 import type { OnEvent } from '../../core/progress.js';
-import type { RecordBody, RecordKind, Stored } from '../../core/records.js';
+import { PromiseCache } from '../../core/promise-cache.js';
 import { counted } from '../../core/wording.js';
+import { attemptId } from '../../schema/ids.js';
+import type { RecordBody, RecordKind, Stored } from '../../schema/subjects.js';
 import { hasRecord, publish, readRecord } from '../../store/records.js';
-import { Courier } from '../../store/shared/courier.js';
-import { openSharedStore } from '../../store/shared/shared-store.js';
+import { openSharedStore } from '../../store/shared/open.js';
+import { Courier } from '../../store/shared/transfer.js';
 import { studyId } from '../../store/study-id.js';
 import type { Workspace } from '../../store/workspace.js';
 import { ATTEMPTS_AT_ONCE, type Executor, PRIORITY } from '../executor.js';
-import { attemptId } from '../keys.js';
 import { type JobSpec, jobSchema, type ResultOf } from '../spec.js';
+import { disputeOver } from './conflicting-grades.js';
 import { Dispatcher } from './dispatcher.js';
-import { disputeOver } from './dispute.js';
-import { Inputs, type Key } from './inputs.js';
+import { type InputKey, Inputs } from './inputs.js';
 import { codeVersion, findOutcome, type Outcome, type Terms } from './messages.js';
+import { joinRoster, type Member } from './process-list.js';
 import { connect } from './redis.js';
-import { joinRoster, type Member } from './roster.js';
 
 export interface QueueSettings extends Pick<Terms, 'store' | 'sandbox' | 'runs_model_code' | 'variables'> {
   url: string;
@@ -41,7 +41,7 @@ const HANDLING = 32;
 class Coordinator {
   private readonly window = new PQueue({ concurrency: WINDOW });
   private readonly handling = new PQueue({ concurrency: HANDLING });
-  private readonly parcels = new Once<string>();
+  private readonly parcels = new PromiseCache<string>();
   private readonly running = new Map<string, Promise<unknown>>();
   private readonly inputs: Inputs;
 
@@ -63,7 +63,7 @@ class Coordinator {
     // A price or an address may change within a run. A baseline is checked anew by each command.
     const identity =
       spec.kind === 'attempt' ? attemptId(spec) : spec.kind === 'baseline' ? [spec, command] : spec;
-    const key = contentId('job', [study, identity]);
+    const key = shortHash('job', [study, identity]);
     const job =
       this.running.get(key) ??
       this.window
@@ -107,7 +107,7 @@ class Coordinator {
     }
   }
 
-  private send([kind, id]: Key): Promise<string> {
+  private send([kind, id]: InputKey): Promise<string> {
     const { courier } = this;
     return this.parcels.run(`${kind} ${id}`, async () =>
       courier.send(Buffer.from(JSON.stringify(await courier.pack(kind, id)))),
@@ -175,7 +175,7 @@ export async function withQueue<T>(
     ...settings,
     store: store.address,
     study: studyId(workspace),
-    command: contentId('command', randomUUID()),
+    command: shortHash('command', randomUUID()),
   };
   const coordinator = new Coordinator(new Courier(workspace, store), dispatcher, terms, closing.signal);
   try {

@@ -1,57 +1,69 @@
 // The records that a job reads, and those that would save it from paying again. A worker gets no others.
-import { contentId } from '../../core/ids.js';
-import { answerIdOf, RECORD_SCHEMAS, type RecordKind } from '../../core/records.js';
-import { gradeId } from '../../grading/answer.js';
-import { repoCheckId } from '../../pytest/repo-checks.js';
+
+import { LRUCache } from 'lru-cache';
+import { ALL_BUG_PROMPTS } from '../../corruptions/adversary/episode.js';
+import { answerIdOf } from '../../schema/attempt.js';
+import { attemptId, bugAttemptId, gradeId, passedCheckId, repoCheckId } from '../../schema/ids.js';
+import type { Reference } from '../../schema/references.js';
+import { referencesIn } from '../../schema/references.js';
+import { CHECK_NAMES } from '../../schema/repo-check.js';
+import type { RecordKind } from '../../schema/subjects.js';
+import { RECORD_SCHEMAS } from '../../schema/subjects.js';
 import { hasRecord, readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
-import { attemptId } from '../keys.js';
 import type { JobSpec } from '../spec.js';
-import { bugAttemptId } from '../write-bug.js';
+import { jobSchema } from '../spec.js';
 
-export type Key = readonly [kind: RecordKind, id: string];
+export type InputKey = readonly [kind: RecordKind, id: string];
 
-const CHECKS = RECORD_SCHEMAS.repo_check.shape.check_name.options;
+const recordsIn = (references: Reference[]): InputKey[] =>
+  references.flatMap(({ kind, id }) =>
+    Object.hasOwn(RECORD_SCHEMAS, kind) ? [[kind as RecordKind, id] as const] : [],
+  );
 
-/** Thousands of jobs name the same few records, and a repository's is large. */
 export class Inputs {
-  private readonly links = new Map<string, string>();
+  /** Thousands of jobs name the same few records, and a repository's is large. */
+  private readonly references = new LRUCache<string, InputKey[]>({ max: 10_000 });
 
   constructor(private readonly workspace: Workspace) {}
 
-  of(spec: JobSpec): Key[] {
-    const repo = 'repo_id' in spec ? spec.repo_id : this.link('candidate', spec.problem_id, 'repo_id');
-    if (spec.kind === 'analyze') return [['repo', repo]];
-    const environment = this.link('repo', repo, 'environment_id');
-    const keys: Key[] = [
-      ['repo', repo],
-      ['environment', environment],
-      ['baseline', environment],
-      ...CHECKS.map((name): Key => ['repo_check', repoCheckId(environment, name)]),
-    ];
-    if ('analysis_id' in spec) keys.push(['analysis', spec.analysis_id]);
-    if ('trace_id' in spec)
-      keys.push(['trace', spec.trace_id], ['analysis', this.link('trace', spec.trace_id, 'analysis_id')]);
-    if (spec.kind === 'check_screening')
-      keys.push(
-        ['repo_check', contentId('repo_check', spec)],
-        ...spec.screenings.map((id): Key => ['screening', id]),
-      );
-    if ('problem_id' in spec) keys.push(['candidate', spec.problem_id]);
-    if ('parts' in spec) keys.push(...spec.parts.map((id): Key => ['candidate', id]));
-    if (spec.kind === 'attempt') keys.push(['attempt', attemptId(spec)]);
-    if (spec.kind === 'write_bug') keys.push(['bug_attempt', bugAttemptId(spec, environment)]);
-    if (spec.kind === 'grade') {
-      const answer = answerIdOf(readRecord(this.workspace, 'attempt', spec.attempt_id));
-      keys.push(['attempt', spec.attempt_id], ['grade', gradeId(answer, spec.round - 1)]);
-    }
-    return keys.filter(([kind, id]) => hasRecord(this.workspace, kind, id));
+  of(spec: JobSpec): InputKey[] {
+    if (spec.kind === 'analyze') return [['repo', spec.repo_id]];
+    const found = new Map<string, InputKey>();
+    const add = (key: InputKey): void => {
+      if (found.has(key.join()) || !hasRecord(this.workspace, ...key)) return;
+      found.set(key.join(), key);
+      for (const further of this.referencesOf(key)) {
+        add(further);
+        if (key[0] === 'repo') this.resultsIn(further[1], spec).forEach(add);
+      }
+    };
+    recordsIn(referencesIn(jobSchema, spec)).forEach(add);
+    return [...found.values()];
   }
 
-  private link(kind: RecordKind, id: string, field: string): string {
-    const key = `${kind} ${id}`;
-    if (!this.links.has(key))
-      this.links.set(key, (readRecord(this.workspace, kind, id) as Record<string, unknown>)[field] as string);
-    return this.links.get(key) as string;
+  private referencesOf(key: InputKey): InputKey[] {
+    const known =
+      this.references.get(key.join()) ??
+      recordsIn(referencesIn(RECORD_SCHEMAS[key[0]], readRecord(this.workspace, ...key)));
+    this.references.set(key.join(), known);
+    return known;
+  }
+
+  /** What is known of the environment, and what the job would publish or build on. Nothing refers to these. */
+  private resultsIn(environment: string, spec: JobSpec): InputKey[] {
+    const keys: InputKey[] = [
+      ['baseline', environment],
+      ...CHECK_NAMES.map((name): InputKey => ['repo_check', repoCheckId(environment, name)]),
+    ];
+    if (spec.kind === 'check_screening') keys.push(['repo_check', passedCheckId(spec)]);
+    if (spec.kind === 'attempt') keys.push(['attempt', attemptId(spec)]);
+    if (spec.kind === 'write_bug')
+      keys.push(['bug_attempt', bugAttemptId(spec, environment, ALL_BUG_PROMPTS)]);
+    if (spec.kind === 'grade') {
+      const answer = answerIdOf(readRecord(this.workspace, 'attempt', spec.attempt_id));
+      keys.push(['grade', gradeId(answer, spec.round - 1)]);
+    }
+    return keys;
   }
 }

@@ -2,12 +2,12 @@
 // No key or password is in either.
 import { readdirSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
-import { hashBytes } from '../../core/ids.js';
+import { hashBytes } from '../../core/hash.js';
 import { packagePath, packageVersion } from '../../core/package.js';
-import { hashSchema, idSchema } from '../../core/records.js';
 import { SANDBOX_CHOICES } from '../../sandbox/choose.js';
-import { parcelSchema } from '../../store/shared/courier.js';
+import { hashSchema, idSchema } from '../../schema/fields.js';
 import type { SharedStore } from '../../store/shared/shared-store.js';
+import { parcelSchema } from '../../store/shared/transfer.js';
 import { isWaiting } from '../executor.js';
 import type { JobKind } from '../spec.js';
 import { jobSchema } from '../spec.js';

@@ -1,13 +1,13 @@
 // What a worker makes sure of, once for each command, so that its results are those that any other would give.
 import { configureAgent, kindOf } from '../../agents/agents.js';
 import { InputError } from '../../core/errors.js';
-import { Once } from '../../core/once.js';
-import type { Repo } from '../../core/records.js';
+import { PromiseCache } from '../../core/promise-cache.js';
 import { checkKey } from '../../models/models.js';
 import { checkBaselineHolds } from '../../pytest/drift.js';
 import { openSuite } from '../../pytest/suite.js';
 import { chooseSandbox, type SandboxChoice } from '../../sandbox/choose.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
+import type { Repo } from '../../schema/subjects.js';
 import { readRecord } from '../../store/records.js';
 import type { JobContext, SpecOf } from '../spec.js';
 import type { Order } from './messages.js';
@@ -35,8 +35,8 @@ async function checkAgent(
 }
 
 export class WorkerChecks {
-  private readonly sandboxes = new Once<Sandbox>();
-  private readonly passed = new Once<void>();
+  private readonly sandboxes = new PromiseCache<Sandbox>();
+  private readonly passed = new PromiseCache<void>();
 
   constructor(private readonly choice: SandboxChoice) {}
 

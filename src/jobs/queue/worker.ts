@@ -2,19 +2,19 @@
 import { setMaxListeners } from 'node:events';
 import { type Job, WaitingError, Worker } from 'bullmq';
 import { InfrastructureError, InputError, messageOf } from '../../core/errors.js';
-import { Once } from '../../core/once.js';
 import type { OnEvent } from '../../core/progress.js';
+import { PromiseCache } from '../../core/promise-cache.js';
 import type { SandboxChoice } from '../../sandbox/choose.js';
-import { openSharedStore } from '../../store/shared/shared-store.js';
+import { openSharedStore } from '../../store/shared/open.js';
 import type { Workspace } from '../../store/workspace.js';
 import { Cores } from '../local-pool.js';
 import type { runJob } from '../run-job.js';
 import { withClaim } from './claim.js';
-import { Errand, Study } from './errand.js';
 import { codeVersion, LANES, type Order, orderSchema, queueName } from './messages.js';
+import { joinRoster, type Member, OWN_NAME } from './process-list.js';
 import { briefly, connect } from './redis.js';
-import { joinRoster, type Member, OWN_NAME } from './roster.js';
 import { WorkerChecks } from './worker-checks.js';
+import { Errand, Study } from './worker-job.js';
 
 export interface WorkerSettings {
   workspace: Workspace;
@@ -43,7 +43,7 @@ class OrderTaker {
   done = 0;
   private readonly cores: Cores;
   private readonly checks: NonNullable<Handling['checks']>;
-  private readonly studies = new Once<Study>();
+  private readonly studies = new PromiseCache<Study>();
 
   constructor(
     private readonly settings: WorkerSettings,

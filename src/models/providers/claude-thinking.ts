@@ -1,8 +1,8 @@
 // The kind of thinking that a Claude model accepts. Each flag is turned into that kind.
 import type Anthropic from '@anthropic-ai/sdk';
 import { InputError } from '../../core/errors.js';
-import type { ModelConfig } from '../../core/records.js';
-import { effortOf } from './openai.js';
+import type { ModelConfig } from '../../schema/agent.js';
+import { effortOf } from '../openai-settings.js';
 
 type Effort = NonNullable<Anthropic.OutputConfig['effort']>;
 export interface Thinking {

@@ -1,4 +1,4 @@
-import type { ModelConfig } from '../../core/records.js';
+import type { ModelConfig } from '../../schema/agent.js';
 import type { OpenExchange } from '../model.js';
 
 export interface Provider {

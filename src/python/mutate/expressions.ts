@@ -1,7 +1,9 @@
 // Rewrites expressions with just the parentheses that they need, since a spare pair would be a tell.
+
+import type { Span } from '../syntax.js';
 import { child, type SyntaxNode } from '../syntax.js';
 import type { Body, Site } from './body.js';
-import type { Change, Span } from './mutator.js';
+import type { Change } from './mutator.js';
 
 const LEVELS = [
   ['yield', 'named_expression'],

@@ -1,4 +1,5 @@
 // What a mutator is.
+import type { Span } from '../syntax.js';
 import type { Body, Site } from './body.js';
 
 /** The kind of promise that a bug breaks. */
@@ -14,11 +15,6 @@ export type Invariant =
   | 'precedence'
   | 'state'
   | 'validation';
-
-export interface Span {
-  start: number;
-  end: number;
-}
 
 /** New text for a range of the decoded file. */
 export interface Change extends Span {

@@ -1,8 +1,8 @@
 // Which names a body binds and reads, so that a mutant does not end in a NameError that points straight at it.
 import { parametersOf } from '../parameters.js';
+import type { Span } from '../syntax.js';
 import { child, type SyntaxNode } from '../syntax.js';
 import type { Body, Site } from './body.js';
-import type { Span } from './mutator.js';
 
 export interface Binding {
   name: string;

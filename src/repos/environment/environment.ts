@@ -2,10 +2,10 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { InputError } from '../../core/errors.js';
-import { canonicalJson } from '../../core/ids.js';
-import type { Repo } from '../../core/records.js';
+import { canonicalJson } from '../../core/hash.js';
 import { withScratchFolder } from '../../core/scratch.js';
 import { makeRealFolder, removeOutwardLinks } from '../../sandbox/folders.js';
+import type { Repo } from '../../schema/subjects.js';
 import { writeAtomically } from '../../store/atomic.js';
 import { withLock } from '../../store/lock.js';
 import { findRecord, publish } from '../../store/records.js';

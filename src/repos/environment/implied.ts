@@ -1,6 +1,6 @@
 // Well-known test libraries that a suite uses without declaring them. Only names on these lists are ever
 // installed: guessing a package from an import could fetch a stranger's code.
-import type { Repo } from '../../core/records.js';
+import type { Repo } from '../../schema/subjects.js';
 import { moduleNames } from '../layout.js';
 import { findTestFiles } from '../test-files.js';
 import type { Tree } from '../tree.js';

@@ -1,8 +1,9 @@
 // What goes into an environment, the first time and when it is built again from frozen versions.
-import type { Repo } from '../../core/records.js';
+
 import { withoutWrittenSecrets } from '../../core/secrets.js';
 import { lastLines } from '../../core/wording.js';
 import type { ProcessResult } from '../../sandbox/process.js';
+import type { Repo } from '../../schema/subjects.js';
 import { addAgain } from '../add-again.js';
 import { SetupError } from '../setup-error.js';
 import type { Tree } from '../tree.js';

@@ -2,8 +2,8 @@
 // variables that installers need.
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
-import type { Repo } from '../../core/records.js';
 import { type Confined, pathInside, type Sandbox } from '../../sandbox/sandbox.js';
+import type { Repo } from '../../schema/subjects.js';
 import type { Workspace } from '../../store/workspace.js';
 import { DEFAULT_INDEX, readPipSettings } from '../sources/pip-settings.js';
 import type { Tree } from '../tree.js';

@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { groupBy } from '../../core/collections.js';
-import { hashBytes } from '../../core/ids.js';
+import { hashBytes } from '../../core/hash.js';
 import type { Tree } from '../tree.js';
 import { listDistributions } from './distributions.js';
 

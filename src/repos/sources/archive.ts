@@ -1,13 +1,14 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { unzipSync } from 'fflate';
 import { extract } from 'tar';
+import { sum } from '../../core/collections.js';
 import { InputError, messageOf } from '../../core/errors.js';
+import { zipMembers } from '../../core/zip.js';
 
 const MAX_BYTES = 2 * 2 ** 30;
 
 /** Unpacks a .tar.gz, .zip or wheel, and returns the folder that holds the project. Nothing lands outside. */
-export function unpack(filename: string, content: Buffer, scratch: string): string {
+export async function unpack(filename: string, content: Buffer, scratch: string): Promise<string> {
   const folder = join(scratch, 'unpacked');
   mkdirSync(folder);
   let size = 0;
@@ -17,13 +18,12 @@ export function unpack(filename: string, content: Buffer, scratch: string): stri
   };
   try {
     if (/\.(zip|whl)$/i.test(filename)) {
-      for (const [name, bytes] of Object.entries(
-        unzipSync(content, { filter: (file) => fits(file.originalSize) }),
-      )) {
+      const members = await zipMembers(content);
+      for (const [name, member] of fits(sum([...members.values()].map(({ size }) => size))) ? members : []) {
         const target = resolve(folder, name);
         if (!target.startsWith(`${folder}/`)) throw new Error(`it holds a path outside itself, ${name}`);
         mkdirSync(name.endsWith('/') ? target : dirname(target), { recursive: true });
-        if (!name.endsWith('/')) writeFileSync(target, bytes);
+        if (!name.endsWith('/')) writeFileSync(target, await member.read());
       }
     } else {
       const file = join(scratch, 'archive');

@@ -38,7 +38,7 @@ export async function fetchPypi(source: string, scratch: string, signal?: AbortS
   const settings = readPipSettings();
   const file = (await findRelease(name, version, settings, signal))[0] as ReleaseFile;
   return {
-    folder: unpack(file.filename, await downloadRelease(file, settings, signal), scratch),
+    folder: await unpack(file.filename, await downloadRelease(file, settings, signal), scratch),
     name: normalName(name),
     origin: `pypi:${normalName(name)}==${file.version}`,
     commit: null,

@@ -1,0 +1,23 @@
+// How many tests fail, and how many of them the agent sees.
+import type { Family } from './family.js';
+
+const columns = {
+  failing_tests: ['INTEGER', 'Tests that pass at baseline and fail in the problem'],
+  shown_failing_tests: ['INTEGER', 'Those of them that the agent sees'],
+  held_out_tests: ['INTEGER', 'Graded tests that the agent does not see, failing or not'],
+  breaks_collection: ['BOOLEAN', 'Some of those fail because pytest cannot collect them'],
+} as const;
+
+export const failingTests = {
+  columns,
+  ofProblem({ failing, held_out, outcome }) {
+    const hidden = new Set(held_out);
+    return {
+      failing_tests: failing.length,
+      shown_failing_tests: failing.filter((test) => !hidden.has(test)).length,
+      held_out_tests: held_out.length,
+      breaks_collection: outcome === 'broken_collection',
+    };
+  },
+  ofTask: (task) => ({ failing_tests: task.failingTests?.length }),
+} satisfies Family<typeof columns>;

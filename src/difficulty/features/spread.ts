@@ -1,0 +1,31 @@
+// How many functions are broken, and how far apart they lie.
+import type { CallGraph } from '../measures/call-graph.js';
+import type { Family } from './family.js';
+
+const columns = {
+  n_corruptions: ['INTEGER', 'Functions that are broken at once'],
+  corruption_distance: [
+    'INTEGER',
+    'The most undirected call-graph hops between two corruptions. NULL for one, or where two are not connected',
+  ],
+} as const;
+
+function widestDistance(graph: CallGraph, ids: string[]): number | null {
+  let widest = 0;
+  for (const from of ids) for (const to of ids) widest = Math.max(widest, graph.hops(from, to));
+  return ids.length > 1 && Number.isFinite(widest) ? widest : null;
+}
+
+export const spread = {
+  columns,
+  ofProblem: ({ parts }) => ({ n_corruptions: parts.length }),
+  ofBug: ({ graph, targets }) => ({
+    corruption_distance: widestDistance(
+      graph,
+      targets.map(({ function_id }) => function_id),
+    ),
+  }),
+  ofTask: ({ placement }) => ({
+    corruption_distance: placement && widestDistance(placement.graph, placement.functions),
+  }),
+} satisfies Family<typeof columns>;

@@ -1,0 +1,71 @@
+// A repository's functions with the hops between them, on the static call graph with its directions ignored.
+
+export interface Located {
+  function_id: string;
+  path: string;
+  qualname: string;
+  ordinal: number;
+  start_line: number;
+  end_line: number;
+}
+
+export interface Call {
+  caller_id: string;
+  callee_id: string;
+}
+
+const UNREACHED = 0xffff;
+const REMEMBERED_SEARCHES = 2000;
+
+export class CallGraph {
+  private readonly nodes: Map<string, number>;
+  private readonly neighbours: number[][];
+  private readonly searches = new Map<number, Uint16Array>();
+
+  constructor(
+    readonly functions: Located[],
+    readonly calls: Call[],
+  ) {
+    this.nodes = new Map(functions.map((row, node) => [row.function_id, node]));
+    this.neighbours = functions.map(() => []);
+    for (const call of calls) {
+      const [caller, callee] = [this.nodeOf(call.caller_id), this.nodeOf(call.callee_id)];
+      this.neighbours[caller]?.push(callee);
+      this.neighbours[callee]?.push(caller);
+    }
+  }
+
+  locate(id: string): Located {
+    return this.functions[this.nodeOf(id)] as Located;
+  }
+
+  /** Infinity where no path joins them. */
+  hops(from: string, to: string): number {
+    const hops = this.searchFrom(this.nodeOf(from))[this.nodeOf(to)] as number;
+    return hops === UNREACHED ? Number.POSITIVE_INFINITY : hops;
+  }
+
+  private nodeOf(id: string): number {
+    const node = this.nodes.get(id);
+    if (node === undefined) throw new Error(`The analysis has no function ${id}`);
+    return node;
+  }
+
+  private searchFrom(source: number): Uint16Array {
+    const known = this.searches.get(source);
+    if (known) return known;
+    const hops = new Uint16Array(this.functions.length).fill(UNREACHED);
+    hops[source] = 0;
+    const queue = [source];
+    for (const node of queue) {
+      for (const next of this.neighbours[node] ?? []) {
+        if (hops[next] !== UNREACHED) continue;
+        hops[next] = (hops[node] as number) + 1;
+        queue.push(next);
+      }
+    }
+    if (this.searches.size >= REMEMBERED_SEARCHES) this.searches.clear();
+    this.searches.set(source, hops);
+    return hops;
+  }
+}

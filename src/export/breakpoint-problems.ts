@@ -1,0 +1,120 @@
+// Problems as Breakpoint's loaders read them.
+import { join, parse, posix } from 'node:path';
+import { InputError } from '../core/errors.js';
+import type { Value } from '../core/table.js';
+import { counted } from '../core/wording.js';
+import { readRows } from '../db/read.js';
+import { hidesTests } from '../grading/shown.js';
+import { gradedTests } from '../pytest/suite.js';
+import { readFunction } from '../python/functions.js';
+import { minorOf } from '../repos/environment/interpreter.js';
+import {
+  BREAKPOINT_CENTRALITIES,
+  BREAKPOINT_SIZES,
+  USUAL_TEST_COMMAND,
+} from '../schema/breakpoint-import.js';
+import type { Target } from '../schema/fields.js';
+import { writeAtomically } from '../store/atomic.js';
+import { folderName, prepareOutput, reposFolders } from '../store/outputs.js';
+import { readRecord } from '../store/records.js';
+import type { Exporter } from './format.js';
+import { asJson, writeFolder } from './layout.js';
+import { idsAt, notesOnRepos, problemsOfSet, type SetProblem, writeRepos } from './set-problems.js';
+
+const STATS = `SELECT m.repo_id, any_value(f.files_count) AS files_count, any_value(n.functions_count) AS functions_count,
+    any_value(f.total_lines) AS total_lines, any_value(f.avg_lines_per_file) AS avg_lines_per_file,
+    any_value(n.avg_lines_per_func) AS avg_lines_per_func
+  FROM stored.set_problems m
+  JOIN (SELECT analysis_id, count(*) AS files_count, sum(line_count) AS total_lines, avg(line_count) AS avg_lines_per_file FROM stored.files GROUP BY 1) f USING (analysis_id)
+  JOIN (SELECT analysis_id, count(*) AS functions_count, avg(line_count) AS avg_lines_per_func FROM stored.functions GROUP BY 1) n USING (analysis_id)
+  WHERE set_name = $set GROUP BY 1`;
+
+/** `version` stands in for the path of an interpreter, which would mean nothing on another machine. */
+function repoOf(
+  { repo, name, origin }: SetProblem,
+  folder: string,
+  version: string,
+  stats: object | undefined,
+): object {
+  const { test_command, python, variables: _variables, ...settings } = repo.settings;
+  const [only, other] = repo.code_paths;
+  return {
+    name,
+    path: join(folder, folderName(name)),
+    code_path:
+      other !== undefined ? '' : only?.endsWith('.py') ? posix.dirname(only).replace(/^\.$/, '') : only,
+    url: origin ?? '',
+    commit: repo.commit ?? '',
+    test_command: test_command ?? USUAL_TEST_COMMAND,
+    stats,
+    workbench: {
+      code_paths: repo.given_code_paths,
+      python: python?.includes('/') ? version : python,
+      ...settings,
+    },
+  };
+}
+
+async function problemOf(one: SetProblem, repo: object): Promise<object> {
+  const { problem, baseline, tree, row } = one;
+  const target = problem.targets[0] as Target;
+  const figures = (names: readonly string[]): Record<string, Value> =>
+    Object.fromEntries(names.map((name) => [name, row[name] ?? null]));
+  const code =
+    problem.method === 'remove'
+      ? null
+      : await readFunction(tree.withEdits(problem.edits).read(target.path), target);
+  return {
+    repo,
+    fpath: target.path,
+    function_name: target.qualname,
+    test_info: {
+      success: false,
+      failed: problem.failing.length,
+      passed: gradedTests(baseline).length - problem.failing.length,
+      deselected: 0,
+      had_execution_error: problem.outcome !== 'completed',
+      error_message: '',
+      failures_info: problem.failures.map(({ test, message }) => `${test}\n${message}`),
+      failed_tests: idsAt(baseline, problem.failing).map((id) => [
+        id.split('::')[0],
+        id.split('::').slice(1).join('.'),
+      ]),
+    },
+    complexity_info: { ...figures(BREAKPOINT_SIZES), centrality: figures(BREAKPOINT_CENTRALITIES) },
+    corruption: code === null ? null : { code, score: 0 },
+    workbench: { problem_id: problem.id, ordinal: target.ordinal },
+  };
+}
+
+export const exportBreakpointProblems: Exporter = async (request) => {
+  const all = await problemsOfSet(request);
+  const singles = all.filter(({ problem }) => problem.targets.length === 1);
+  if (singles.length === 0)
+    throw new InputError(
+      `Each of Breakpoint's problems has one function, and all those of "${request.set}" have several. Use --format swe-smith or harbor.`,
+    );
+  const path = prepareOutput(request.out);
+  const folder = join(parse(path).dir, reposFolders(parse(path).name)[0]);
+  const rows = await readRows<{ repo_id: string }>(request.stage.workspace, STATS, { set: request.set });
+  const stats = new Map(rows.map(({ repo_id, ...own }) => [repo_id, own]));
+  const problems: object[] = [];
+  for (const one of singles) {
+    const { python_version } = readRecord(request.stage.workspace, 'environment', one.repo.environment_id);
+    problems.push(await problemOf(one, repoOf(one, folder, minorOf(python_version), stats.get(one.repo.id))));
+  }
+  await writeFolder(folder, (draft) => writeRepos(draft, singles));
+  writeAtomically(path, asJson(problems));
+  const hiding = singles.filter(({ problem }) => hidesTests(problem)).length;
+  return {
+    paths: [path, folder],
+    problems: singles.length,
+    notes: [
+      ...notesOnRepos(request.stage.workspace, singles),
+      all.length > singles.length &&
+        `${counted(all.length - singles.length, 'problem')} with several corruptions left out: this format has one function for each.`,
+      hiding > 0 &&
+        `This format hides no tests, so the held-out tests of ${counted(hiding, 'problem')} are in view.`,
+    ].filter((note) => note !== false),
+  };
+};

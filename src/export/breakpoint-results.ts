@@ -1,0 +1,140 @@
+// Results as Breakpoint's plotting scripts read them.
+import { existsSync, readFileSync } from 'node:fs';
+import type { TranscriptEntry } from '../agents/episode.js';
+import { TOOL_SETS, toolsOf } from '../agents/tools/toolset.js';
+import { groupBy, isObject, sum } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
+import { counted } from '../core/wording.js';
+import { writeAtomically } from '../store/atomic.js';
+import { readBlob } from '../store/blobs.js';
+import { prepareOutput } from '../store/outputs.js';
+import { findRecord } from '../store/records.js';
+import type { Workspace } from '../store/workspace.js';
+import type { Exporter, ExportRequest } from './format.js';
+import { asJsonLines } from './layout.js';
+import { type ResultRow, resultsOfSet } from './set-results.js';
+
+const THEIR_ARGUMENTS = new Map([
+  ['code', 'func_code'],
+  ['function_name', 'func_name'],
+]);
+
+function argumentsOf(tool: string, text: string): object {
+  try {
+    const given: unknown = JSON.parse(text);
+    const named = (key: string): string =>
+      tool === 'read_function' ? key : (THEIR_ARGUMENTS.get(key) ?? key);
+    return Object.fromEntries(
+      Object.entries(isObject(given) ? given : {}).map(([key, value]) => [named(key), value]),
+    );
+  } catch {
+    return {};
+  }
+}
+
+function metadataOf(workspace: Workspace, row: ResultRow): object {
+  const { problem_id, sample, repo, path, right_function, still_failing, transcript_blob } = row;
+  const entries: TranscriptEntry[] = transcript_blob
+    ? JSON.parse(readBlob(workspace, transcript_blob).toString())
+    : [];
+  const names = /^[0-9a-f]{20}$/.test(problem_id)
+    ? (findRecord(workspace, 'candidate', problem_id)?.targets ?? [])
+    : [];
+  return {
+    repo_path: repo,
+    file_path: path,
+    tool_usage: entries.flatMap((entry) =>
+      entry.role === 'tool' && entry.is_counted
+        ? { tool: entry.name, args: argumentsOf(entry.name, entry.arguments) }
+        : [],
+    ),
+    test_info: { success: row.solved, failed: still_failing },
+    right_function,
+    ...(names.length > 1 && {
+      num_corruptions: names.length,
+      corruption_functions: names.map(({ qualname }) => qualname),
+    }),
+    problem_id,
+    sample,
+  };
+}
+
+function linesOf(workspace: Workspace, rows: ResultRow[]): object[] {
+  const { run, agent, mode, max_iterations, test_budget, thinking_budget, tool_set } = rows[0] as ResultRow;
+  if (mode === null)
+    throw new InputError(
+      `The run "${run}" has no mode, which Breakpoint's results need. Use --format py-irt or samples.`,
+    );
+  const tools = TOOL_SETS[tool_set ?? ''];
+  const config = {
+    model_name: agent.replace(/^(openai|anthropic):/, ''),
+    mode: mode === 'targeted' ? 'corrupt' : mode,
+    max_iterations,
+    thinking_budget,
+    test_budget,
+    tools_allowed: tools ? toolsOf(tools).map(({ schema }) => schema.name) : [],
+    run,
+  };
+  const scoreOf = ({ score, solved }: ResultRow): number =>
+    solved ? 1 : score !== null && score < 1 ? score : 0;
+  const [scored, solves] = [sum(rows.map(scoreOf)), rows.filter(({ solved }) => solved).length];
+  const totals = {
+    total_problems: rows.length,
+    success_count: scored,
+    success_rate: scored / rows.length,
+    perfect_solves: solves,
+    perfect_solve_rate: solves / rows.length,
+    avg_score: scored / rows.length,
+    config,
+  };
+  return [
+    totals,
+    ...rows.map((row) => ({
+      problem: row.qualname ?? row.problem_id,
+      score: scoreOf(row),
+      metadata: metadataOf(workspace, row),
+      config,
+    })),
+  ];
+}
+
+/** A file's lines, without those that we wrote for these runs. */
+function linesOfOthers(path: string, runs: Set<string>): string {
+  const isOurs = (line: string): boolean => {
+    try {
+      return runs.has(JSON.parse(line).config.run);
+    } catch {
+      return false;
+    }
+  };
+  const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
+  return lines.flatMap((line) => (line.trim() === '' || isOurs(line) ? [] : `${line}\n`)).join('');
+}
+
+/**
+ * Several sets can share one file. Errors are left out, since Breakpoint's scripts would count them as failures.
+ * With `appends`, the file keeps its other runs.
+ */
+export async function writeBreakpointResults(
+  out: string,
+  requests: ExportRequest[],
+  { appends = false } = {},
+): ReturnType<Exporter> {
+  const all: ResultRow[] = [];
+  for (const request of requests)
+    for (const rows of (await resultsOfSet(request)).values()) for (const row of rows) all.push(row);
+  const graded = all.filter(({ solved }) => solved !== null);
+  const runs = groupBy(graded, ({ run, mode }) => `${run}\n${mode}`);
+  const workspace = requests[0]?.stage.workspace as Workspace;
+  const path = prepareOutput(out);
+  const kept = appends ? linesOfOthers(path, new Set(all.map(({ run }) => run))) : '';
+  writeAtomically(path, kept + asJsonLines([...runs.values()].flatMap((rows) => linesOf(workspace, rows))));
+  return {
+    paths: [path],
+    problems: new Set(graded.map(({ problem_id }) => problem_id)).size,
+    attempts: graded.length,
+    notes: all.length > graded.length ? [`${counted(all.length - graded.length, 'error')} left out.`] : [],
+  };
+}
+
+export const exportBreakpointResults: Exporter = (request) => writeBreakpointResults(request.out, [request]);

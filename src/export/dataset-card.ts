@@ -1,0 +1,101 @@
+// The card of an exported dataset: where it came from, and on what terms.
+import { groupBy } from '../core/collections.js';
+import { fenced, toMarkdown } from '../core/markdown.js';
+import { packageVersion } from '../core/package.js';
+import { counted } from '../core/wording.js';
+import { licenceOf } from '../repos/licence.js';
+import type { Stored } from '../schema/subjects.js';
+import { listRecords, readRecord } from '../store/records.js';
+import type { Workspace } from '../store/workspace.js';
+import { reposOf, type SetProblem } from './set-problems.js';
+
+export interface CardFiles {
+  data: string;
+  repos: string;
+}
+
+const table = (title: string, heads: string[], rows: string[][]): string =>
+  toMarkdown({
+    title,
+    columns: heads.map((head) => ({ head, isNumeric: head === 'Problems' })),
+    rows,
+    notes: [],
+  });
+
+function repoRows(workspace: Workspace, problems: SetProblem[]): string[][] {
+  return reposOf(problems).map(({ repo, name, tree, origin }) => {
+    const { declared, files } = licenceOf(tree);
+    const licence = [
+      declared ?? (files.length ? null : 'None stated'),
+      files.length && `see ${files.join(', ')}`,
+    ];
+    return [
+      name,
+      (origin ?? 'A local folder') + (repo.commit ? ` at ${repo.commit}` : ''),
+      repo.snapshot.slice(0, 12),
+      readRecord(workspace, 'environment', repo.environment_id).python_version,
+      licence.filter(Boolean).join(': '),
+      String(problems.filter((one) => one.name === name).length),
+    ];
+  });
+}
+
+function methodRows(workspace: Workspace, problems: SetProblem[]): string[][] {
+  const datasets = listRecords(workspace, 'dataset').sort((a, b) => a.revision - b.revision);
+  const recipes = new Map(
+    datasets.flatMap((dataset) => dataset.entries.map(({ problem_id }) => [problem_id, dataset] as const)),
+  );
+  const kinds = groupBy(problems, ({ problem }) => {
+    const recipe = recipes.get(problem.id);
+    return JSON.stringify([
+      problem.method,
+      String(problem.targets.length),
+      JSON.stringify({ min_failing: recipe?.min_failing, ...recipe?.settings, base_url: undefined }),
+    ]);
+  });
+  return [...kinds].map(([kind, own]) => [...(JSON.parse(kind) as string[]), String(own.length)]);
+}
+
+export function datasetCard(
+  workspace: Workspace,
+  set: Stored<'set'>,
+  problems: SetProblem[],
+  files: CardFiles,
+): string {
+  const repos = repoRows(workspace, problems);
+  return `---
+pretty_name: ${JSON.stringify(set.name)}
+license: other
+license_name: per-repository
+tags: [code, program-repair]
+configs:
+  - config_name: default
+    data_files:
+      - split: train
+        path: ${JSON.stringify(files.data)}
+---
+
+# Code-repair problems
+
+${counted(problems.length, 'problem')} from ${counted(repos.length, 'Python repository', 'Python repositories')}, made by breakpoint-workbench ${packageVersion()}.
+A fresh run of the whole test suite confirmed each one.
+
+\`patch\` puts the bug into the clean code, of which \`${files.repos}/\` has a copy. A repair must pass \`FAIL_TO_PASS\` and
+\`PASS_TO_PASS\`. An agent should not see \`HELD_OUT\`. \`requirements\` has the versions that the tests ran with. No image was
+built: \`image_name\` is a name for one.
+
+## Repositories and licences
+
+The patches and copies are under their repository's licence, given here as the repository declares it.
+
+${table('Repositories', ['Repository', 'Source', 'Snapshot', 'Python', 'Licence', 'Problems'], repos)}
+## Provenance
+
+Selected on ${set.created_at.slice(0, 10)} with seed ${set.seed}, by this query and these settings:
+
+${fenced(set.sql.trim(), 'sql')}
+
+${fenced(JSON.stringify(set.selection), 'json')}
+
+${table('How the problems were made', ['Method', 'Corruptions', 'Settings', 'Problems'], methodRows(workspace, problems))}`;
+}

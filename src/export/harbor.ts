@@ -1,0 +1,197 @@
+// A Harbor task for each problem.
+import { cpSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { stringify } from 'smol-toml';
+import { fill, PROMPTS } from '../agents/prompts.js';
+import { causeOf } from '../core/errors.js';
+import { packagePath } from '../core/package.js';
+import { startTask } from '../core/progress.js';
+import { shellWord } from '../core/wording.js';
+import { emptied, holding } from '../grading/copies/hide.js';
+import { factsOf, targetsByFile } from '../grading/permitted.js';
+import { RULES_FOLDER } from '../grading/rules.js';
+import { shownSuite } from '../grading/shown.js';
+import { withTestPool } from '../pipeline/executors.js';
+import { ensureBaseline, isBaselineChecked } from '../pipeline/screen/screening.js';
+import { baselineFacts, timeoutFor } from '../pytest/suite.js';
+import { watchFacts } from '../pytest/watch.js';
+import { minorOf } from '../repos/environment/interpreter.js';
+import { installability } from '../repos/environment/pyproject.js';
+import { moduleNames } from '../repos/layout.js';
+import { licenceOf } from '../repos/licence.js';
+import type { Target } from '../schema/fields.js';
+import type { Problem, Repo } from '../schema/subjects.js';
+import { folderName } from '../store/outputs.js';
+import { readRecord } from '../store/records.js';
+import type { Workspace } from '../store/workspace.js';
+import type { Exporter, ExportRequest } from './format.js';
+import { asJson, writeFolder, writeInto } from './layout.js';
+import { notesOnRepos, problemsOfSet, reposOf, type SetProblem, statementOf } from './set-problems.js';
+
+const AGENT_SECONDS = 1800;
+const SCRIPT = 0o755;
+/** Each phase says it, so that a host which is allowed for installing the agent is shut again while it works. */
+const NO_NETWORK = { network_mode: 'no-network' };
+
+const TEST_SCRIPT = `#!/bin/bash
+# Writes 1 or 0 to reward.txt. The variables serve a run outside the container.
+exec python -I -S -B "$(dirname "$0")/verify.py" "\${APP_DIR:-/app}" "\${LOGS_DIR:-/logs/verifier}"
+`;
+
+const SOLVE_SCRIPT = `#!/bin/bash
+set -euo pipefail
+cp -R "$(dirname "$0")/files/." "\${APP_DIR:-/app}/"
+`;
+
+/** pip and setuptools carry copies of popular packages. If this package is among them, they leave the image. */
+function removeVendoredCopies(repo: Repo): string {
+  const names = new Set(Object.keys(moduleNames(repo)).map((name) => shellWord(name.split('.')[0] ?? '')));
+  const installers = '{/opt/venv,/usr/local}/lib/python3*/site-packages/{pip,setuptools,pkg_resources}';
+  return (
+    `for name in ${[...names].join(' ')}; do for copy in ${installers}/_vendor/"$name"{,.py}; do ` +
+    `if [ -e "$copy" ]; then rm -rf ${installers} /usr/local/lib/python3*/ensurepip/_bundled; fi; done; done`
+  );
+}
+
+function dockerfile({ repo, tree }: SetProblem, python: string): string {
+  const pin = 'pip install --no-cache-dir --no-deps --requirement /opt/requirements.txt';
+  const editable = 'pip install --no-cache-dir --no-deps --editable .';
+  const detected = { yes: [editable], maybe: [`${editable} || true`], no: [] }[installability(tree)];
+  const installs = repo.settings.install ? [repo.settings.install, pin] : detected;
+  const run = (line: string): string =>
+    `RUN ${JSON.stringify(['bash', '-c', `export SETUPTOOLS_SCM_PRETEND_VERSION=${shellWord(repo.version ?? '0.1.0')}; ${line}`])}`;
+  return [
+    `FROM python:${minorOf(python)}`,
+    'RUN python -m venv /opt/venv',
+    'ENV VIRTUAL_ENV=/opt/venv PATH=/opt/venv/bin:$PATH PYTHONHASHSEED=0',
+    'COPY requirements.txt /opt/requirements.txt',
+    `RUN ${pin}`,
+    'WORKDIR /app',
+    'COPY repo /app',
+    ...[...installs, removeVendoredCopies(repo)].map(run),
+    `ENV PYTHONPATH=${JSON.stringify(repo.import_roots.map((root) => join('/app', root)).join(':'))}`,
+    '',
+  ].join('\n');
+}
+
+function configOf({ problem, repo, name, origin, tree, baseline, row }: SetProblem): string {
+  const known = { origin, commit: repo.commit, licence: licenceOf(tree).declared };
+  return `${stringify({
+    schema_version: '1.4',
+    metadata: {
+      problem_id: problem.id,
+      repo: name,
+      ...Object.fromEntries(Object.entries(known).filter(([, value]) => value !== null)),
+      method: problem.method,
+      n_corruptions: problem.targets.length,
+      failing_tests: problem.failing.length,
+      difficulty_score: row.difficulty,
+    },
+    verifier: { timeout_sec: Math.ceil(timeoutFor(baseline)) + 60, ...NO_NETWORK },
+    agent: { timeout_sec: AGENT_SECONDS, ...NO_NETWORK },
+    environment: { build_timeout_sec: 1800, memory_mb: repo.settings.memory_mb, ...NO_NETWORK },
+  })}\n`;
+}
+
+/** As in eval's default modes, a removed function is named, and a bug is not. */
+const namedIn = ({ method, targets }: Problem): Target[] => (method === 'remove' ? targets : []);
+
+/** The corrupted tree with all of its tests, and the grader's own code. The original is not among it. */
+function writeVerifier(folder: string, one: SetProblem): void {
+  const { problem, repo, baseline } = one;
+  const tree = one.tree.withEdits(problem.edits);
+  const filter = (path: string): boolean => basename(path) !== '__pycache__';
+  writeInto(folder, 'test.sh', TEST_SCRIPT, SCRIPT);
+  cpSync(packagePath('src/export/harbor_verify.py'), join(folder, 'verify.py'));
+  cpSync(packagePath('src/pytest/plugin'), join(folder, 'plugin'), { recursive: true, filter });
+  cpSync(RULES_FOLDER, folder, { recursive: true, filter });
+  tree.writeTo(join(folder, 'tree'));
+  const request = {
+    kind: 'run',
+    ...baselineFacts(baseline),
+    messages: 10,
+    modules: moduleNames(repo),
+    sources: repo.source_files,
+    owns_process: false,
+    watch: { ...watchFacts(one, tree), tests: problem.failing },
+  };
+  const check = {
+    command: baseline.command,
+    timeout: timeoutFor(baseline),
+    roots: repo.import_roots,
+    targets: targetsByFile(namedIn(problem)),
+    facts: factsOf({ ...one, tree }),
+    request,
+  };
+  writeInto(folder, 'check.json', asJson(check));
+}
+
+function writeTask(workspace: Workspace, folder: string, one: SetProblem): void {
+  const { problem, repo, tree, baseline } = one;
+  const { python_version, frozen } = readRecord(workspace, 'environment', repo.environment_id);
+  const how = fill(PROMPTS.inPlace, { command: baseline.command });
+  writeInto(
+    folder,
+    'instruction.md',
+    `${statementOf(one)}\n${namedIn(problem).length ? `${PROMPTS.onlyNamed} ` : ''}${how}\n`,
+  );
+  writeInto(folder, 'task.toml', configOf(one));
+  writeInto(folder, 'environment/Dockerfile', dockerfile(one, python_version));
+  writeInto(folder, 'environment/requirements.txt', frozen.map((pinned) => `${pinned}\n`).join(''));
+  const shown = shownSuite({ workspace, tree, baseline }, problem).tree;
+  const answers = holding(one.copies, problem.targets).filter((path) => shown.has(path));
+  emptied(shown, answers).writeTo(join(folder, 'environment', 'repo'), {
+    hideEdits: true,
+  });
+  writeVerifier(join(folder, 'tests'), one);
+  writeInto(folder, 'solution/solve.sh', SOLVE_SCRIPT, SCRIPT);
+  for (const { path } of problem.edits) writeInto(folder, join('solution', 'files', path), tree.read(path));
+}
+
+/** A verifier must know what the original code does, and a baseline that an earlier release stored does not say. */
+async function checkBaselines({ stage }: ExportRequest, repos: Repo[]): Promise<string[]> {
+  try {
+    await withTestPool(stage, {}, (executor) =>
+      Promise.all(repos.map((repo) => ensureBaseline(stage, executor, repo))),
+    );
+    return [];
+  } catch (error) {
+    stage.signal.throwIfAborted();
+    return [
+      `The original code could not be run here, so a task may take what it does for tampering. Correct this, and export again: ${causeOf(error)}`,
+    ];
+  }
+}
+
+export const exportHarbor: Exporter = async (request) => {
+  const { workspace, signal, onEvent } = request.stage;
+  const stored = await problemsOfSet(request);
+  const unchecked = reposOf(stored).flatMap(({ repo }) =>
+    isBaselineChecked(request.stage, repo) ? [] : repo,
+  );
+  const warnings = unchecked.length ? await checkBaselines(request, unchecked) : [];
+  const problems = unchecked.length ? await problemsOfSet(request) : stored;
+  const advance = startTask(onEvent, 'Writing tasks', problems.length);
+  await writeFolder(request.out, async (folder) => {
+    for (const one of problems) {
+      // Lets Ctrl-C in.
+      await new Promise(setImmediate);
+      signal.throwIfAborted();
+      writeTask(
+        workspace,
+        join(folder, `${folderName(one.name).replaceAll('@', '-')}-${one.problem.id}`),
+        one,
+      );
+      advance();
+    }
+  });
+  return {
+    paths: [resolve(request.out)],
+    problems: problems.length,
+    notes: [
+      "No image was built. Try a task with Harbor's oracle agent first.",
+      ...warnings,
+      ...notesOnRepos(workspace, problems),
+    ],
+  };
+};

@@ -1,0 +1,64 @@
+// Where an export's files lie.
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { InputError } from '../core/errors.js';
+import { hashBytes } from '../core/hash.js';
+import { draftPath } from '../store/atomic.js';
+import { EXPORT_MARKER as MARKER } from '../store/outputs.js';
+
+export function writeInto(folder: string, path: string, content: string | Buffer, mode = 0o644): void {
+  mkdirSync(dirname(join(folder, path)), { recursive: true });
+  writeFileSync(join(folder, path), content, { mode });
+}
+
+export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+export const asJsonLines = (values: unknown[]): string =>
+  values.map((value) => `${JSON.stringify(value)}\n`).join('');
+
+const stampOf = (folder: string): string =>
+  hashBytes(
+    readdirSync(folder, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile() && entry.name !== MARKER && !entry.parentPath.includes('__pycache__'))
+      .map(
+        ({ parentPath, name }) =>
+          `${join(parentPath, name).slice(folder.length)} ${hashBytes(readFileSync(join(parentPath, name)))}`,
+      )
+      .sort()
+      .join('\n'),
+  );
+
+function checkReplaceable(folder: string): void {
+  const present = statSync(folder, { throwIfNoEntry: false });
+  if (!present || (present.isDirectory() && readdirSync(folder).length === 0)) return;
+  const marker = join(folder, MARKER);
+  if (present.isDirectory() && existsSync(marker) && readFileSync(marker, 'utf8') === stampOf(folder)) return;
+  throw new InputError(
+    `${folder} ${present.isDirectory() ? 'holds files that no export left there, or that were changed since' : 'is a file, and this export is a folder'}. Give --out a new folder.`,
+  );
+}
+
+/** The folder appears whole or not at all. It replaces only an earlier export that nobody has changed. */
+export async function writeFolder<T>(given: string, fill: (folder: string) => Promise<T> | T): Promise<T> {
+  const folder = resolve(given);
+  checkReplaceable(folder);
+  const draft = draftPath(folder);
+  mkdirSync(draft, { recursive: true });
+  try {
+    const result = await fill(draft);
+    writeFileSync(join(draft, MARKER), stampOf(draft));
+    rmSync(folder, { recursive: true, force: true });
+    renameSync(draft, folder);
+    return result;
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+}

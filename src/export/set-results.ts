@@ -1,0 +1,68 @@
+// A set's attempts, run by run.
+import { groupBy } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
+import { someNames } from '../core/wording.js';
+import { readRows } from '../db/read.js';
+import { mixOf } from '../study/census.js';
+import type { ExportRequest } from './format.js';
+
+export interface ResultRow {
+  run: string;
+  agent: string;
+  grader_version: number | null;
+  attempt_id: string;
+  problem_id: string;
+  sample: number;
+  mode: string | null;
+  solved: boolean | null;
+  score: number | null;
+  error: string | null;
+  is_flaky: boolean | null;
+  is_imported: boolean;
+  right_function: boolean | null;
+  still_failing: number | null;
+  max_iterations: number | null;
+  test_budget: number | null;
+  thinking_budget: number | null;
+  tool_set: string | null;
+  patch_id: string | null;
+  patch_blob: string | null;
+  transcript_blob: string | null;
+  repo: string | null;
+  path: string | null;
+  qualname: string | null;
+}
+
+const RESULTS = `SELECT run, agent, grader_version, attempt_id, problem_id, sample, mode, solved, score, error, is_flaky, is_imported,
+    right_function, still_failing, max_iterations, test_budget, thinking_budget, tool_set, patch_id, patch_blob,
+    transcript_blob, repo, path, qualname
+  FROM results WHERE set_name = $set ORDER BY run, problem_id, mode, sample`;
+
+async function chosenRuns({ stage, set, runs }: ExportRequest): Promise<Map<string, ResultRow[]>> {
+  const byRun = groupBy(await readRows<ResultRow>(stage.workspace, RESULTS, { set }), ({ run }) => run);
+  if (byRun.size === 0)
+    throw new InputError(
+      `There are no results on a set "${set}". "breakpoint stats --by set_name,run" lists what there is.`,
+    );
+  const unknown = runs.find((run) => !byRun.has(run));
+  if (unknown !== undefined)
+    throw new InputError(
+      `The set "${set}" has no run "${unknown}". Use one of: ${someNames([...byRun.keys()])}.`,
+    );
+  if (runs.length) return new Map([...byRun].filter(([run]) => runs.includes(run)));
+  // Other tools would take the checks for agents.
+  const agents = [...byRun].filter(
+    ([, [row]]) => row?.is_imported || !/^(oracle|noop)$/.test(row?.agent ?? ''),
+  );
+  return agents.length ? new Map(agents) : byRun;
+}
+
+/** No format has a place for the grader's version, so its reader would pool them. */
+export async function resultsOfSet(request: ExportRequest): Promise<Map<string, ResultRow[]>> {
+  const runs = await chosenRuns(request);
+  const mix = mixOf(
+    [...runs].flatMap(([run, [row]]) => (row?.grader_version ? { run, version: row.grader_version } : [])),
+  );
+  if (mix) throw new InputError(`${mix} Or choose some runs with --run.`);
+  return runs;
+}

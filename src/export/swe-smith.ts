@@ -1,0 +1,99 @@
+// Instances in SWE-smith's style, whose patch puts the bug in.
+
+import { renameSync } from 'node:fs';
+import { basename, join, parse, resolve } from 'node:path';
+import { writeUserParquet } from '../db/user-parquet.js';
+import { unifiedDiff } from '../grading/patch.js';
+import { namedSet } from '../pipeline/select/sets.js';
+import { gradedTests } from '../pytest/suite.js';
+import { draftPath, writeAtomically } from '../store/atomic.js';
+import { prepareOutput, reposFolders, writeUnnamed } from '../store/outputs.js';
+import { readRecord } from '../store/records.js';
+import type { Workspace } from '../store/workspace.js';
+import { datasetCard } from './dataset-card.js';
+import type { Exporter } from './format.js';
+import { asJsonLines, writeFolder, writeInto } from './layout.js';
+import {
+  idsAt,
+  notesOnRepos,
+  problemsOfSet,
+  type SetProblem,
+  statementOf,
+  writeRepos,
+} from './set-problems.js';
+
+const COLUMNS = `instance_id TEXT, repo TEXT, patch TEXT, "FAIL_TO_PASS" TEXT[], "PASS_TO_PASS" TEXT[], "HELD_OUT" TEXT[],
+  base_commit TEXT, image_name TEXT, created_at TEXT, problem_statement TEXT, method TEXT, n_corruptions INT,
+  difficulty DOUBLE, python_version TEXT, requirements TEXT[], test_command TEXT`;
+
+function instanceOf(workspace: Workspace, one: SetProblem, created_at: string): { patch: string } {
+  const { problem, repo, name, tree, baseline, row } = one;
+  const { python_version, frozen } = readRecord(workspace, 'environment', repo.environment_id);
+  const failing = new Set(problem.failing);
+  const instance = {
+    // Results that come back under this id find the problem's features.
+    instance_id: problem.id,
+    repo: name,
+    patch: unifiedDiff(tree, tree.withEdits(problem.edits)).toString(),
+    FAIL_TO_PASS: idsAt(baseline, problem.failing),
+    PASS_TO_PASS: idsAt(
+      baseline,
+      gradedTests(baseline).filter((position) => !failing.has(position)),
+    ),
+    HELD_OUT: idsAt(baseline, problem.held_out),
+    base_commit: repo.commit ?? repo.snapshot,
+    image_name: `breakpoint.${repo.environment_id}`,
+    created_at,
+    problem_statement: statementOf(one),
+    method: problem.method,
+    n_corruptions: problem.targets.length,
+    difficulty: row.difficulty,
+    python_version,
+    requirements: frozen,
+    test_command: baseline.command,
+  };
+  return instance;
+}
+
+export const exportSweSmith: Exporter = async (request) => {
+  const { workspace } = request.stage;
+  const [set, problems] = [namedSet(workspace, request.set), await problemsOfSet(request)];
+  const instances = problems.map((one) => instanceOf(workspace, one, set.created_at));
+  const garbled = instances.filter(({ patch }) => patch.includes('\uFFFD')).length;
+  const notes = garbled
+    ? [
+        `Patches that hold bytes that are not UTF-8, and so will not apply: ${garbled}. --format harbor keeps every byte.`,
+      ]
+    : [];
+  notes.push(...notesOnRepos(workspace, problems));
+  const { dir, name, ext } = parse(resolve(request.out));
+  const [beside, inside] = reposFolders(name);
+  if (!/^\.(jsonl|parquet)$/i.test(ext)) {
+    await writeFolder(request.out, async (folder) => {
+      writeInto(folder, 'instances.jsonl', asJsonLines(instances));
+      await writeUserParquet(join(folder, 'instances.parquet'), COLUMNS, instances);
+      writeInto(
+        folder,
+        'README.md',
+        datasetCard(workspace, set, problems, { data: 'instances.parquet', repos: inside }),
+      );
+      writeRepos(join(folder, inside), problems);
+    });
+    return { paths: [resolve(request.out)], problems: problems.length, notes };
+  }
+  const path = prepareOutput(request.out);
+  await writeFolder(join(dir, beside), (folder) => writeRepos(folder, problems));
+  if (/jsonl/i.test(ext)) writeAtomically(path, asJsonLines(instances));
+  else {
+    const draft = draftPath(path);
+    await writeUserParquet(draft, COLUMNS, instances);
+    renameSync(draft, path);
+  }
+  const text = datasetCard(workspace, set, problems, { data: basename(path), repos: beside });
+  const card = writeUnnamed(workspace, join(dir, `${name}.card.md`), text);
+  return {
+    paths: [path, card.path, join(dir, beside)],
+    problems: problems.length,
+    notes: [...notes, ...card.notes],
+  };
+};

@@ -1,0 +1,173 @@
+import { toJson } from '../../core/json.js';
+import type { Sheet } from '../../core/table.js';
+import { counted } from '../../core/wording.js';
+import type { StatsResult } from '../../pipeline/stats/stats.js';
+import { messagesOf } from '../../study/notices.js';
+import type { RateRow, RateTable } from '../../study/rate-table.js';
+import type { CoefficientRow } from '../../study/regress.js';
+import {
+  fixed,
+  percent,
+  pValue,
+  reasonsIn,
+  type SheetColumn,
+  sheetOf,
+  significant,
+  span,
+  whole,
+} from './sheet.js';
+
+type Of<Kind> = Extract<StatsResult, { kind: Kind }>;
+
+const TITLES = { solve_rate: 'Solve rate', pass_at_k: 'pass@k', by_submission: 'Solved by submission' };
+
+/** Agent and mode are shown by default, and say nothing where they repeat the run or are NULL throughout. */
+function isIdle(name: string, { by, rows }: RateTable): boolean {
+  if (!by.includes('run')) return false;
+  return (
+    (name === 'agent' && rows.every((row) => row.agent === row.run)) ||
+    (name === 'mode' && rows.every((row) => row.mode === null))
+  );
+}
+
+export function rateSheet(table: RateTable, kind: keyof typeof TITLES = 'solve_rate'): Sheet {
+  const labels = table.by
+    .filter((name) => !isIdle(name, table))
+    .map(
+      (name): SheetColumn<RateRow> => [
+        name.replace(/^>/, ' >'),
+        ({ [name]: value = null }) =>
+          value === null ? 'NULL' : typeof value === 'object' ? toJson(value) : String(value),
+      ],
+    );
+  return sheetOf(
+    TITLES[kind],
+    table.rows,
+    [
+      ...labels,
+      kind === 'pass_at_k' && ['>k', (row) => String(row.k)],
+      kind === 'by_submission' && ['>Submission', (row) => String(row.submission)],
+      kind === 'solve_rate' && ['>Solved', (row) => `${whole(row.solved)}/${whole(row.counted)}`],
+      ['>Flagged', (row) => whole(row.flagged)],
+      ['>Errors', (row) => whole(row.errors)],
+      ['>Flaky', (row) => whole(row.flaky)],
+      ['>Problems', (row) => whole(row.problems)],
+      ['>Rate', (row) => percent(row.rate)],
+      table.rows.some(({ lowest }) => typeof lowest === 'number') && [
+        '>If errors count',
+        (row) => span(row.lowest ?? null, row.highest ?? null),
+      ],
+      ['>95% Wilson', (row) => span(row.low, row.high)],
+      ['>95% by repository', (row) => span(row.clustered_low, row.clustered_high)],
+    ],
+    [...messagesOf(table.notices), ...reasonsIn(table.rows)],
+  );
+}
+
+function regressionSheets({ rows, fit, reason, notices }: Of<'regression'>): Sheet[] {
+  const notes = messagesOf(notices);
+  const title = 'Logistic regression';
+  if (!fit) return [sheetOf(title, [], [], [`No fit: ${reason}.`, ...notes])];
+  const [effects, terms] = [
+    rows.filter(({ kind }) => kind === 'agent'),
+    rows.filter(({ kind }) => kind !== 'agent'),
+  ];
+  const odds: SheetColumn<CoefficientRow>[] = [
+    ['>95% interval', (row) => span(row.low, row.high, significant)],
+    ['>Log odds', (row) => fixed(row.estimate, 3)],
+    ['>SE', (row) => fixed(row.se, 3)],
+  ];
+  const clusters = counted(
+    fit.clusters,
+    fit.clustered_by,
+    fit.clustered_by === 'problem' ? 'problems' : 'repositories',
+  );
+  const about = `${counted(fit.attempts, 'attempt')} at ${counted(fit.problems, 'problem')}. Errors are clustered (${fit.correction}) on ${clusters}. BIC ${fixed(fit.bic, 1)}.`;
+  return [
+    sheetOf(
+      "Each agent's odds of success at the features' means",
+      effects,
+      [
+        [effects[0]?.term ?? '', (row) => row.agent ?? ''],
+        ['>Odds', (row) => significant(row.odds_ratio)],
+        ...odds,
+      ],
+      reasonsIn(effects),
+    ),
+    sheetOf(
+      title,
+      terms,
+      [
+        terms.some(({ agent }) => agent !== null) && ['Agent', (row) => row.agent ?? ''],
+        ['Feature', (row) => row.term],
+        ['>SD', (row) => significant(row.per)],
+        ['>Odds ratio per SD', (row) => significant(row.odds_ratio)],
+        ...odds,
+        ['>df', (row) => fixed(row.df, 1)],
+        ['>p', (row) => pValue(row.p)],
+      ],
+      [about, ...notes, ...reasonsIn(terms)],
+    ),
+  ];
+}
+
+function correlationSheets({ rows, reason, notices }: Of<'correlations'>): Sheet[] {
+  const notes = messagesOf(notices);
+  if (reason) return [sheetOf('Correlations', [], [], [`No matrix: ${reason}.`, ...notes])];
+  const names = [...new Set(rows.map(({ first }) => first))];
+  const [least, most] = [Math.min(...rows.map(({ n }) => n)), Math.max(...rows.map(({ n }) => n))];
+  const about = `Over ${least === most ? '' : `${whole(least)} to `}${counted(most, 'problem')}.`;
+  return (['pearson', 'spearman'] as const).map((method) =>
+    sheetOf(
+      method === 'pearson' ? 'Pearson correlation' : 'Spearman correlation',
+      [...names.keys()],
+      [
+        ['', (row) => `${row + 1} ${names[row]}`],
+        ...names.map(
+          (_, column): SheetColumn<number> => [
+            `>${column + 1}`,
+            (row) => fixed(rows[row * names.length + column]?.[method] ?? null),
+          ],
+        ),
+      ],
+      [about, ...notes, ...reasonsIn(rows)],
+    ),
+  );
+}
+
+/** The result as plain rows, unrounded. */
+export function rowsOfStats(result: StatsResult): object[] {
+  if (result.kind !== 'curves') return result.rows;
+  const none = { x: null, rate: null, low: null, high: null };
+  return result.curves.flatMap(({ points, ...curve }) =>
+    (points.length ? points : [none]).map((point) => ({ ...curve, ...point })),
+  );
+}
+
+function curveSheet({ metric, scale, curves, notices }: Of<'curves'>): Sheet {
+  const rows = curves.flatMap((curve) =>
+    curve.points.filter((_, at) => at % 6 === 0).map((point) => ({ ...curve, ...point })),
+  );
+  return sheetOf(
+    `Fitted solve rate against ${metric}`,
+    rows,
+    [
+      ['Agent', (row) => row.solver],
+      [`>${metric}`, (row) => significant(row.x)],
+      ['>Rate', (row) => percent(row.rate)],
+      ['>95% band', (row) => span(row.low, row.high)],
+      ['Resampled', (row) => row.clustered_by],
+    ],
+    [
+      `Each curve is logistic in ${{ linear: metric, log: `ln(${metric})`, log1p: `ln(1 + ${metric})` }[scale]}.`,
+      ...messagesOf(notices),
+      ...curves.flatMap(({ solver, reason }) => (reason ? [`No curve for ${solver}: ${reason}.`] : [])),
+    ],
+  );
+}
+
+export function statsSheets(result: StatsResult): Sheet[] {
+  if (result.kind === 'regression') return regressionSheets(result);
+  if (result.kind === 'correlations') return correlationSheets(result);
+  return [result.kind === 'curves' ? curveSheet(result) : rateSheet(result, result.kind)];
+}

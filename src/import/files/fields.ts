@@ -1,0 +1,31 @@
+// Checks the records of an outside file.
+
+import { z } from 'zod';
+import { isObject } from '../../core/collections.js';
+import { faultIn } from './fault.js';
+import type { Entry } from './json.js';
+
+export const hasKeys = (entry: Entry | undefined, ...keys: string[]): boolean =>
+  isObject(entry?.value) && keys.every((key) => Object.hasOwn(entry.value as object, key));
+
+export function checked<T>(file: string, { value, line }: Entry, schema: z.ZodType<T>): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const [{ path, message } = { path: [], message: '' }] = parsed.error.issues;
+  const field = path.length ? `"${path.join('.').slice(0, 200)}"` : 'the record';
+  throw faultIn(`${file}, line ${line}`, `${field} cannot be read (${message}). Correct it.`);
+}
+
+/** A file that is one record. */
+export function onlyEntry(file: string, entries: Entry[]): Entry {
+  const [only, second] = entries as [Entry, ...Entry[]];
+  if (second)
+    throw faultIn(`${file}, line ${second.line}`, 'a second report starts here. Give each its own file.');
+  return only;
+}
+
+/** Missing and null are the same. */
+export const optional = <T>(schema: z.ZodType<T>): z.ZodType<T | null> =>
+  schema.nullish().transform((value) => value ?? null);
+
+export const wholeNumber = z.int32().nonnegative();

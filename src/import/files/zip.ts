@@ -1,0 +1,42 @@
+// A zip file that a user gave, with limits on what it unpacks to.
+
+import { messageOf } from '../../core/errors.js';
+import type { ZipMember } from '../../core/zip.js';
+import { zipMembers } from '../../core/zip.js';
+import { faultIn } from './fault.js';
+import { type InputFile, MAX_FILE_MB } from './input-file.js';
+
+const MAX_UNPACKED_MB = 4000;
+
+export interface Zip {
+  names: string[];
+  /** Refuses before it unpacks anything if these members are too large. */
+  checkSize(names: string[]): void;
+  read(name: string): Promise<Buffer>;
+}
+
+export async function openZip({ path, bytes }: InputFile): Promise<Zip> {
+  const damaged = (error: unknown): never => {
+    throw faultIn(path, `the archive is damaged or cut short (${messageOf(error)}). Copy it again.`);
+  };
+  const members = await zipMembers(bytes).catch(damaged);
+  const sizeOf = (name: string): number => (members.get(name)?.size ?? 0) / 2 ** 20;
+  const checkSize = (names: string[]): void => {
+    if (
+      names.some((name) => sizeOf(name) > MAX_FILE_MB) ||
+      names.reduce((all, name) => all + sizeOf(name), 0) > MAX_UNPACKED_MB
+    )
+      throw faultIn(
+        path,
+        `it unpacks to more than the limit of ${MAX_FILE_MB} MB a member or ${MAX_UNPACKED_MB} MB in all.`,
+      );
+  };
+  return {
+    names: [...members.keys()],
+    checkSize,
+    read(name) {
+      checkSize([name]);
+      return (members.get(name) as ZipMember).read().catch(damaged);
+    },
+  };
+}

@@ -1,0 +1,84 @@
+// A file of Breakpoint's problems.
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { BREAKPOINT_CENTRALITIES, BREAKPOINT_SIZES } from '../../schema/breakpoint-import.js';
+import { faultIn } from '../files/fault.js';
+import { checked, optional, wholeNumber } from '../files/fields.js';
+import type { InputFile } from '../files/input-file.js';
+import { projectOf } from './repo-map.js';
+
+const text = optional(z.string().trim()).transform((value) => value || null);
+const figures = <Name extends string>(names: readonly Name[]) =>
+  Object.fromEntries(names.map((name) => [name, optional(z.number())])) as Record<
+    Name,
+    z.ZodType<number | null>
+  >;
+
+const repo = z.object({
+  name: text,
+  path: text,
+  code_path: text,
+  url: text,
+  commit: text,
+  test_command: text,
+  /** Our export adds the settings that Breakpoint has no field for. */
+  workbench: optional(
+    z.object({
+      code_paths: z.array(z.string()),
+      python: text,
+      install: text,
+      baseline_runs: wholeNumber,
+      test_timeout: wholeNumber,
+      memory_mb: wholeNumber,
+      include: z.array(z.string()).optional(),
+    }),
+  ),
+});
+
+const problem = z.object({
+  repo,
+  fpath: z.string().trim().min(1),
+  function_name: z.string().trim().min(1),
+  test_info: optional(z.object({ failed: optional(z.number()) })),
+  complexity_info: optional(
+    z.object({
+      ...figures(BREAKPOINT_SIZES),
+      centrality: optional(z.object(figures(BREAKPOINT_CENTRALITIES))),
+    }),
+  ),
+  corruption: optional(z.object({ code: optional(z.string()) })),
+  workbench: optional(z.object({ problem_id: z.string(), ordinal: wholeNumber })),
+});
+
+export type TheirRepo = z.infer<typeof repo> & { name: string };
+
+export interface TheirProblem {
+  line: number;
+  repo: TheirRepo;
+  fpath: string;
+  name: string;
+  /** Null for a removal. */
+  code: string | null;
+  ordinal: number | null;
+  exportedId: string | null;
+  theirs: Record<string, number | null>;
+}
+
+export function readBreakpointProblems({ path, entries }: InputFile): TheirProblem[] {
+  return entries.map((entry) => {
+    const row = checked(path, entry, problem);
+    const name = row.repo.name ?? projectOf(row.repo.url ?? row.repo.path ?? '');
+    if (!name) throw faultIn(`${path}, line ${entry.line}`, 'its repo has no name, url or path. Add one.');
+    const { centrality = null, ...sizes } = row.complexity_info ?? {};
+    return {
+      line: entry.line,
+      repo: { ...row.repo, name },
+      fpath: posix.normalize(row.fpath.replaceAll('\\', '/')),
+      name: row.function_name,
+      code: row.corruption?.code?.trim() ? row.corruption.code : null,
+      ordinal: row.workbench?.ordinal ?? null,
+      exportedId: row.workbench?.problem_id ?? null,
+      theirs: { ...sizes, ...centrality, failing_tests: row.test_info?.failed ?? null },
+    };
+  });
+}

@@ -1,0 +1,215 @@
+// Imports a file of Breakpoint's problems. Each gets a fresh run of the whole suite, as ours do.
+
+import { groupBy } from '../../core/collections.js';
+import { compareText } from '../../core/hash.js';
+import { startTask } from '../../core/progress.js';
+import { seededOrder } from '../../core/random.js';
+import { counted } from '../../core/wording.js';
+import { readRows } from '../../db/read.js';
+import type { Executor } from '../../jobs/executor.js';
+import { currentDataset, publishDataset } from '../../pipeline/corrupt/datasets.js';
+import { type SandboxOptions, withTestPool } from '../../pipeline/executors.js';
+import { forRepo, type RepoFailure, type Stage } from '../../pipeline/stage.js';
+import type { DatasetRecipe } from '../../schema/dataset.js';
+import { recipeKey } from '../../schema/dataset.js';
+import type { Member } from '../../schema/set.js';
+import type { Problem, Repo } from '../../schema/subjects.js';
+import { listRecords } from '../../store/records.js';
+import type { TheirProblem, TheirRepo } from './breakpoint-file.js';
+import { type ImportedSet, publishRevision } from './imported-set.js';
+import { projectOf } from './repo-map.js';
+import { TheirProblems } from './their-problems.js';
+import { addTheirRepo, type Whereabouts } from './their-repo.js';
+
+export interface Choice {
+  minFailing: number;
+  /** Stop at so many valid problems, in a seeded order. */
+  limit: number | undefined;
+  /** Combine them so many at a time. */
+  multi: number;
+}
+
+type Kept = { problem: Problem; member: Member; maker: TheirProblems };
+type Outcomes = Map<TheirProblem, Kept | string>;
+
+const repoKey = ({ name, path, url, commit }: TheirRepo): string => JSON.stringify([name, path, url, commit]);
+const isKept = (outcome: Kept | string | undefined): outcome is Kept => typeof outcome === 'object';
+
+async function validate(
+  stage: Stage,
+  executor: Executor,
+  problems: TheirProblem[],
+  { minFailing, limit = problems.length }: Choice,
+  where: Whereabouts,
+  failures: RepoFailure[],
+): Promise<Outcomes> {
+  const outcomes: Outcomes = new Map();
+  const added = new Map<string, Repo | undefined>();
+  const makers = new Map<string, Promise<TheirProblems | undefined>>();
+  const waiting = seededOrder(problems, 0, ({ repo, fpath, name, code }) =>
+    JSON.stringify([repo.name, fpath, name, code]),
+  );
+  for (
+    let wanted = limit;
+    wanted > 0 && waiting.length > 0;
+    wanted = limit - [...outcomes.values()].filter(isKept).length
+  ) {
+    const batch = waiting.splice(0, wanted);
+    const byRepo = groupBy(batch, ({ repo }) => repoKey(repo));
+    // All are added before any is scored, so that percentiles do not depend on which came first.
+    for (const [key, [{ repo }]] of byRepo as Map<string, [TheirProblem]>)
+      if (!added.has(key))
+        added.set(key, await forRepo(stage, failures, repo.name, () => addTheirRepo(stage, repo, where)));
+    const advance = startTask(stage.onEvent, 'Validating problems', batch.length);
+    await Promise.all(
+      [...byRepo].map(async ([key, own]) => {
+        const repo = added.get(key);
+        if (repo && !makers.has(key))
+          makers.set(
+            key,
+            forRepo(stage, failures, repo.name, () => TheirProblems.open(stage, executor, repo, minFailing)),
+          );
+        const maker = await makers.get(key);
+        const made =
+          maker &&
+          (await forRepo(stage, failures, repo?.name ?? '', () =>
+            Promise.all(own.map((one) => maker.make(one).finally(() => advance()))),
+          ));
+        own.forEach((one, at) => {
+          const problem = made?.[at] ?? 'repo_failed';
+          outcomes.set(
+            one,
+            typeof problem === 'string' || !maker
+              ? String(problem)
+              : { problem, maker, member: maker.memberOf(problem) },
+          );
+        });
+      }),
+    );
+    advance(batch.length);
+  }
+  return outcomes;
+}
+
+async function combined(singles: Kept[], size: number): Promise<Kept[]> {
+  const groups = [...groupBy(singles, ({ maker }) => maker)].map(async ([maker, own]) => {
+    const made = await maker.grouped(
+      own.map(({ problem }) => problem),
+      size,
+    );
+    return made.map((problem) => ({ problem, maker, member: maker.memberOf(problem) }));
+  });
+  return (await Promise.all(groups)).flat();
+}
+
+/** Several functions with no relation are the methods of one class. */
+const recipeOf = ({ method, targets, relation }: Problem): DatasetRecipe =>
+  targets.length > 1 && relation === null
+    ? { method, relation, selector: { name: 'class' } }
+    : { method, relation, n_corruptions: targets.length };
+
+/** What an earlier import made stays, so a repository that fails today loses nothing. */
+async function storeProblems(
+  { workspace }: Stage,
+  set_name: string,
+  kept: Kept[],
+  min_failing: number,
+): Promise<void> {
+  const rows = await readRows<{ id: string }>(
+    workspace,
+    'SELECT problem_id AS id FROM stored.set_problems WHERE set_name = $set_name',
+    { set_name },
+  );
+  const present = new Set(rows.map(({ id }) => id));
+  for (const own of groupBy(kept, ({ problem }) => recipeKey(recipeOf(problem))).values()) {
+    const header = { set_name, ...recipeOf((own[0] as Kept).problem), min_failing, settings: {} };
+    const entries = currentDataset(workspace, header)?.entries ?? [];
+    for (const { problem, member } of own) {
+      if (!present.has(problem.id))
+        entries.push({
+          ...member,
+          problem_id: problem.id,
+          rejection: null,
+          is_confirmed: true,
+          is_refill: false,
+        });
+      present.add(problem.id);
+    }
+    entries.sort((a, b) => compareText(a.problem_id ?? '', b.problem_id ?? ''));
+    if (entries.length > 0) await publishDataset(workspace, { ...header, entries });
+  }
+}
+
+export async function importBreakpoint(
+  stage: Stage,
+  problems: TheirProblem[],
+  choice: Choice & SandboxOptions,
+  where: Whereabouts,
+  failures: RepoFailure[],
+): Promise<ImportedSet> {
+  const { workspace } = stage;
+  const { set } = where;
+  const count = async (): Promise<number> =>
+    (await readRows(workspace, 'SELECT 1 AS one FROM problems WHERE set_name = $set', { set: set.name }))
+      .length;
+  const before = await count();
+  const runsModelCode = problems.some(({ code }) => code !== null);
+  const { outcomes, kept } = await withTestPool(
+    stage,
+    { sandbox: choice.sandbox, runsModelCode },
+    async (executor) => {
+      const outcomes = await validate(stage, executor, problems, choice, where, failures);
+      const singles = problems.map((one) => outcomes.get(one)).filter(isKept);
+      return { outcomes, kept: choice.multi > 1 ? await combined(singles, choice.multi) : singles };
+    },
+  );
+  const earlier = listRecords(workspace, 'breakpoint_import').filter(({ set_name }) => set_name === set.name);
+  const lines = problems
+    .filter((one) => outcomes.has(one))
+    .map((one) => {
+      const { line, repo, fpath, name, exportedId, theirs } = one;
+      const outcome = outcomes.get(one) as Kept | string;
+      const made = earlier
+        .flatMap((record) => record.problems)
+        .find((old) => old.problem_id && old.line === line && old.function_name === name);
+      const problem_id = isKept(outcome) ? outcome.problem.id : (made?.problem_id ?? null);
+      return {
+        line,
+        repo: repo.name,
+        repo_folder: repo.path && projectOf(repo.path),
+        fpath,
+        function_name: name,
+        exported_id: exportedId,
+        problem_id,
+        rejection: problem_id ? null : (outcome as string),
+        theirs,
+      };
+    });
+  if (kept.length > 0) {
+    const members = [...new Map(kept.map(({ member }) => [member.function_id, member])).values()];
+    await set.freeze(
+      'functions',
+      members.sort((a, b) => compareText(a.function_id, b.function_id)),
+    );
+    await storeProblems(stage, set.name, kept, choice.minFailing);
+    await publishRevision(workspace, 'breakpoint_import', { set_name: set.name, problems: lines });
+  }
+  const classes = [...outcomes].filter(
+    ([{ name }, outcome]) => isKept(outcome) && outcome.problem.targets[0]?.qualname.startsWith(`${name}.`),
+  );
+  const now = await count();
+  return {
+    format: 'breakpoint',
+    in_file: problems.length,
+    problems: now,
+    added: now - before,
+    rejected: lines.flatMap(({ line, repo, fpath, function_name, rejection }) =>
+      rejection ? [{ line, problem: `${repo} ${fpath} ${function_name}`, rejection }] : [],
+    ),
+    notes: classes.length
+      ? [
+          `${counted(classes.length, 'problem')} named a class, which stands for those of its methods that tests notice.`,
+        ]
+      : [],
+  };
+}

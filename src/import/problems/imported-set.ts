@@ -1,0 +1,83 @@
+// The set that a file of problems becomes. Importing the same problems again goes on with it.
+
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { checkName } from '../../core/checks.js';
+import { InputError } from '../../core/errors.js';
+import { canonicalJson, shortHash } from '../../core/hash.js';
+import { freeze } from '../../pipeline/select/sets.js';
+import { listedRecordId, setId } from '../../schema/ids.js';
+import type { Member } from '../../schema/set.js';
+import type { RecordBody } from '../../schema/subjects.js';
+import { withLock } from '../../store/lock.js';
+import { folderName, reposFolders } from '../../store/outputs.js';
+import { findRecord, listRecords, publish } from '../../store/records.js';
+import type { Workspace } from '../../store/workspace.js';
+import type { InputFile } from '../files/input-file.js';
+
+export interface ImportedSet {
+  format: string;
+  in_file: number;
+  /** Those of the set. */
+  problems: number;
+  /** Those that the set did not have. */
+  added: number;
+  /** For tasks: how many were placed exactly, approximately, in part, or not at all. */
+  matches?: Record<string, number>;
+  rejected: { line: number; problem: string; rejection: string }[];
+  notes: string[];
+}
+
+export class SetToImport {
+  readonly name: string;
+  private readonly content: string;
+
+  /** `content` is all that decides the problems. With `mayRename`, a name that is taken gets a suffix. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly file: InputFile,
+    content: unknown,
+    { set = file.stem, mayRename = false }: { set?: string | undefined; mayRename?: boolean | undefined },
+  ) {
+    this.content = shortHash('imported_set', content);
+    const holder = findRecord(workspace, 'set', setId(checkName(set, 'set')));
+    const isTaken = holder !== undefined && holder.selection.content !== this.content;
+    if (isTaken && !mayRename)
+      throw new InputError(
+        `${file.path}: the set "${set}" exists, with other problems. Name a new one with --set. Nothing was imported.`,
+      );
+    this.name = isTaken ? `${set}-${this.content.slice(0, 6)}` : set;
+  }
+
+  /** The copy of a repository that our export laid beside the file. */
+  copyOf(repo: string): string | undefined {
+    const folders = reposFolders(this.file.stem).map((folder) =>
+      join(dirname(this.file.path), folder, folderName(repo)),
+    );
+    return folders.find((folder) => existsSync(folder));
+  }
+
+  /** False where it is there already. Problems that only a later import could make join it as refills do. */
+  async freeze(holds: RecordBody<'set'>['holds'], members: Member[]): Promise<boolean> {
+    const { workspace, name, content, file } = this;
+    if (findRecord(workspace, 'set', setId(name))?.selection.content === content) return false;
+    const sql = `-- Imported from ${file.path.split(/[\\/]/).at(-1)}`;
+    return freeze(workspace, [
+      { name, holds, sql, seed: 0, selection: { content }, members, refill: undefined },
+    ]);
+  }
+}
+
+export function publishRevision<K extends 'task_import' | 'breakpoint_import'>(
+  workspace: Workspace,
+  kind: K,
+  body: Omit<RecordBody<K>, 'revision'> & { set_name: string },
+): Promise<void> {
+  return withLock(workspace, 'names', () => {
+    const earlier = listRecords(workspace, kind).filter(({ set_name }) => set_name === body.set_name);
+    const { id: _id, revision = 0, ...latest } = earlier.sort((a, b) => a.revision - b.revision).at(-1) ?? {};
+    if (canonicalJson(latest) === canonicalJson(body)) return;
+    const record = { ...body, revision: revision + 1 } as RecordBody<K>;
+    publish(workspace, kind, listedRecordId(kind, record), record);
+  });
+}

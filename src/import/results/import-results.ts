@@ -1,0 +1,136 @@
+// `import results`. Every file is read and checked before any is stored.
+
+import { basename } from 'node:path';
+import { checkChoice, checkName } from '../../core/checks.js';
+import { pick } from '../../core/collections.js';
+import { InputError } from '../../core/errors.js';
+import { hashBytes } from '../../core/hash.js';
+import { putTables } from '../../db/parquet.js';
+import { runStage, type StageOptions } from '../../pipeline/stage.js';
+import { listedRecordId } from '../../schema/ids.js';
+import { IMPORTED_COLUMNS } from '../../schema/result-import.js';
+import { withLock } from '../../store/lock.js';
+import { publish } from '../../store/records.js';
+import type { Workspace } from '../../store/workspace.js';
+import { faultIn } from '../files/fault.js';
+import { type EncodingOptions, type InputFile, withInput } from '../files/input-file.js';
+import { holdsProblems } from '../problems/detect.js';
+import { type Attempt, completed, type NamingOptions } from './attempts.js';
+import { checkAttemptCount } from './counts.js';
+import type { ReadOptions, ResultFormat } from './format.js';
+import { RESULT_FORMATS } from './formats.js';
+import { type KnownProblems, knownProblems } from './known-problems.js';
+import { type NamedResults, StoredResults } from './stored-results.js';
+
+export interface ImportResultsOptions extends StageOptions, ReadOptions, NamingOptions, EncodingOptions {
+  files: string[];
+  /** The set's name. Default: that of earlier results on the same problems, else the file's. */
+  set?: string | undefined;
+}
+
+export interface ImportedFile {
+  file: string;
+  format: string;
+  set_name: string;
+  agents: number;
+  problems: number;
+  /** Attempts in the file, errors included. */
+  attempts: number;
+  solved: number;
+  errors: number;
+  not_attempted: number;
+  /** Those that were not stored already. */
+  added: number;
+  notes: string[];
+}
+
+type Loaded = NamedResults & { sha256: string };
+
+async function load(file: InputFile, options: ImportResultsOptions, known: KnownProblems): Promise<Loaded> {
+  const { path, stem, bytes } = file;
+  if (holdsProblems(file))
+    throw faultIn(path, 'it holds problems, not results. Use "breakpoint import problems".');
+  const format = RESULT_FORMATS.find(({ detect }) => detect(file)) as ResultFormat;
+  const read = await format.read(file, options, known);
+  if (read.attempts.length === 0) throw faultIn(path, 'no task in it was attempted.');
+  checkAttemptCount(path, read.attempts.length);
+  return { ...read, path, stem, sha256: hashBytes(bytes), attempts: completed(path, read, options) };
+}
+
+async function store(
+  workspace: Workspace,
+  file: Loaded,
+  set_name: string,
+  fresh: Attempt[],
+  revised: Attempt[],
+): Promise<void> {
+  const rows = fresh.concat(revised);
+  const filled = Object.keys(IMPORTED_COLUMNS).filter((name) =>
+    rows.some((attempt) => (attempt[name] ?? null) !== null),
+  );
+  const columns = pick(IMPORTED_COLUMNS, ...filled);
+  const tables = await putTables(workspace, { imported_results: columns }, { imported_results: rows });
+  publish(workspace, 'result_import', listedRecordId('result_import', tables), {
+    file: basename(file.path),
+    sha256: file.sha256,
+    format: file.format,
+    set_name,
+    attempts: fresh.length,
+    imported_at: new Date().toISOString(),
+    extra_columns: file.extraColumns,
+    tables,
+  });
+}
+
+function summaryOf(
+  { path, format, attempts, notAttempted, notes }: Loaded,
+  set_name: string,
+  added: number,
+): ImportedFile {
+  return {
+    file: path,
+    format,
+    set_name,
+    agents: new Set(attempts.map(({ agent }) => agent)).size,
+    problems: new Set(attempts.map(({ problem_id }) => problem_id)).size,
+    attempts: attempts.length,
+    solved: attempts.filter(({ solved }) => solved).length,
+    errors: attempts.filter(({ solved }) => solved === null).length,
+    not_attempted: notAttempted,
+    added,
+    notes,
+  };
+}
+
+export function importResults(options: ImportResultsOptions): Promise<{ files: ImportedFile[] }> {
+  return runStage(options, async ({ workspace, signal }) => {
+    for (const what of ['set', 'run', 'agent'] as const)
+      if (options[what] !== undefined) checkName(options[what], what);
+    if (options.rows !== undefined) checkChoice(options.rows, '--rows', ['problems', 'agents']);
+    if (options.decimal !== undefined) checkChoice(options.decimal, '--decimal', ['.', ',']);
+    if (options.files.length === 0) throw new InputError('Name a file of results to import.');
+    const loaded: Loaded[] = [];
+    const known = knownProblems(workspace, options.set);
+    for (const path of options.files)
+      loaded.push(await withInput(path, options, (file) => load(file, options, known)));
+    return withLock(
+      workspace,
+      'import',
+      async () => {
+        const stored = await StoredResults.near(
+          workspace,
+          loaded.flatMap(({ attempts }) => attempts),
+        );
+        const plans = loaded.map((file) => ({
+          file,
+          ...stored.add(file, options),
+        }));
+        signal.throwIfAborted();
+        for (const { file, set, fresh, revised } of plans)
+          if (fresh.length + revised.length > 0) await store(workspace, file, set, fresh, revised);
+        return { files: plans.map(({ file, set, fresh }) => summaryOf(file, set, fresh.length)) };
+      },
+      signal,
+    );
+  });
+}

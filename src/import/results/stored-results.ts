@@ -1,0 +1,207 @@
+// What the workspace already holds of the runs and problems that are being imported.
+
+import { counted } from '../../core/wording.js';
+import { rowsOf, withIndex } from '../../db/read.js';
+import { FUNCTION_FEATURES } from '../../difficulty/features/families.js';
+import { IMPORTED_DETAILS } from '../../schema/result-import.js';
+import type { Workspace } from '../../store/workspace.js';
+import { faultIn } from '../files/fault.js';
+import { type Attempt, keyOf, type NamingOptions, SETTINGS } from './attempts.js';
+import type { ReadResults } from './format.js';
+
+type Row = Record<string, Attempt[string]>;
+/** A file, with its attempts named. */
+export type NamedResults = Omit<ReadResults, 'attempts'> & {
+  path: string;
+  stem: string;
+  attempts: Attempt[];
+};
+
+/** Two files that differ in one of these speak of two problems. */
+const OF_PROBLEM = ['repo', 'path', 'qualname', 'n_corruptions', ...Object.keys(FUNCTION_FEATURES)];
+const OF_ATTEMPT = Object.keys(IMPORTED_DETAILS);
+const NUMBERED = /^[a-z]{0,8}[-_ ]?\d{1,6}$/i;
+const OTHER_RUN = 'If this is another run, pass --run NAME.';
+const OTHER_BENCHMARK = 'If it is another benchmark, pass --problem-prefix TEXT.';
+
+const wordFor = (solved: boolean | null): string =>
+  solved === null ? 'an error' : solved ? 'solved' : 'unsolved';
+const extraOf = ({ extra }: Row): Row => (extra ? JSON.parse(extra as string) : {});
+const isKnown = (value: Row[string]): boolean => (value ?? null) !== null;
+
+/** A spreadsheet keeps fewer digits than a program wrote. */
+const isAlike = (a: Row[string], b: Row[string]): boolean =>
+  String(a) === String(b) ||
+  (typeof a === 'number' && typeof b === 'number' && Math.abs(a - b) <= 1e-6 * Math.abs(a));
+
+/** Says in which of these columns both rows have a value, and not the same one. */
+function conflict(now: Row, earlier: Row, names: string[]): string | undefined {
+  const name = names.find(
+    (one) => isKnown(now[one]) && isKnown(earlier[one]) && !isAlike(now[one], earlier[one]),
+  );
+  return (
+    name &&
+    `has the ${name} ${JSON.stringify(now[name])} here, and had ${JSON.stringify(earlier[name])} in an earlier file.`
+  );
+}
+
+const gained = (now: Row, earlier: Row, names: string[]): Row =>
+  Object.fromEntries(
+    names.filter((name) => isKnown(now[name]) && !isKnown(earlier[name])).map((name) => [name, now[name]]),
+  );
+
+/** The stored attempt with the columns that it lacked, as a later revision. Undefined where it lacked none. */
+function enriched(now: Attempt, earlier: Attempt, fault: (cause: string) => Error): Attempt | undefined {
+  if (earlier.solved !== now.solved)
+    throw fault(`is ${wordFor(now.solved)} here, and was ${wordFor(earlier.solved)} in an earlier file.`);
+  const [extra, had] = [extraOf(now), extraOf(earlier)];
+  const differing = conflict(now, earlier, OF_ATTEMPT) ?? conflict(extra, had, Object.keys(extra));
+  if (differing) throw fault(differing);
+  const [details, extras] = [gained(now, earlier, OF_ATTEMPT), gained(extra, had, Object.keys(extra))];
+  if (Object.keys({ ...details, ...extras }).length === 0) return undefined;
+  const revision = Number(earlier.revision ?? 0) + 1;
+  return { ...earlier, ...details, extra: JSON.stringify({ ...had, ...extras }), revision };
+}
+
+export class StoredResults {
+  private readonly attempts: Map<string, Attempt>;
+  /** One attempt of each imported run. */
+  private readonly runs: Map<string, Attempt>;
+
+  private constructor(
+    stored: Attempt[],
+    private readonly problems: Map<string, Row>,
+    /** The problems of each set that we made or imported. */
+    private readonly sets: Map<string, Set<string>>,
+    private readonly ownRuns: Set<string>,
+  ) {
+    this.attempts = new Map(stored.map((attempt) => [keyOf(attempt), attempt]));
+    this.runs = new Map(stored.map((attempt) => [attempt.run, attempt]));
+  }
+
+  static near(workspace: Workspace, attempts: readonly Attempt[]): Promise<StoredResults> {
+    return withIndex(workspace, async (index) => {
+      // As JSON, a row leaves out its many empty columns.
+      const compact = async <T>(sql: string, runs?: string): Promise<T[]> =>
+        (
+          await rowsOf<{ row: string }>(
+            index,
+            `SELECT json_merge_patch('{}', to_json(x))::TEXT AS row FROM (${sql}) x`,
+            runs ? { runs } : undefined,
+          )
+        ).map(({ row }) => JSON.parse(row));
+      const stored = await compact<Attempt>(
+        `SELECT * EXCLUDE (result_import_id) FROM stored.current_results WHERE run IN (SELECT unnest(from_json($runs, '["VARCHAR"]')))`,
+        JSON.stringify([...new Set(attempts.map(({ run }) => run))]),
+      );
+      for (const attempt of stored) attempt.solved ??= null;
+      const problems = await compact<Row>(
+        `SELECT problem_id, ${OF_PROBLEM.map((name) => `min(${name}) AS ${name}`).join(', ')} FROM stored.imported_results
+         WHERE problem_id NOT IN (SELECT problem_id FROM problems) GROUP BY 1`,
+      );
+      const sets = await rowsOf<{ set_name: string; ids: string[] }>(
+        index,
+        `SELECT set_name, list(problem_id) AS ids
+         FROM (SELECT problem_id, set_name FROM stored.imported_results UNION SELECT problem_id, set_name FROM problems)
+         GROUP BY 1 ORDER BY count(*), 1`,
+      );
+      const runs = await rowsOf<{ run: string }>(index, 'SELECT run FROM runs');
+      return new StoredResults(
+        stored,
+        new Map(problems.map((row) => [row.problem_id as string, row])),
+        new Map(sets.map(({ set_name, ids }) => [set_name, new Set(ids)])),
+        new Set(runs.map(({ run }) => run)),
+      );
+    });
+  }
+
+  /** The set that has the most of these problems, if that is at least half. Benchmarks overlap, so a few say nothing. */
+  private holderOf(ids: string[]): string | undefined {
+    const shares = [...this.sets].map(([name, own]) => ({
+      name,
+      count: ids.filter((id) => own.has(id)).length,
+    }));
+    const [best] = shares.sort((a, b) => b.count - a.count);
+    return best && 2 * best.count >= ids.length ? best.name : undefined;
+  }
+
+  /** A run's name and a problem's id must mean what they meant in earlier files. */
+  private checkNames({ path, attempts, isNamedAfterFile }: NamedResults): void {
+    const firstOf = (name: 'run' | 'problem_id'): Map<string, Attempt> => {
+      const first = new Map<string, Attempt>();
+      for (const attempt of attempts) if (!first.has(attempt[name])) first.set(attempt[name], attempt);
+      return first;
+    };
+    for (const [run, attempt] of firstOf('run')) {
+      const fault = (cause: string): Error => faultIn(`${path}, line ${attempt.line}`, `"${run}" ${cause}`);
+      if (this.ownRuns.has(run)) throw fault('is the name of a run that was made here. Pass --run NAME.');
+      const earlier = this.runs.get(run);
+      const differing = earlier && conflict(attempt, earlier, ['agent', ...SETTINGS]);
+      if (differing) throw fault(`${differing} ${OTHER_RUN}`);
+      if (earlier && isNamedAfterFile && !attempts.some((one) => this.attempts.has(keyOf(one))))
+        throw fault(
+          'is the name of this file, and of an agent that is stored. Name the agent with --agent NAME, even if it is the same one.',
+        );
+      this.runs.set(run, attempt);
+    }
+    for (const [id, attempt] of firstOf('problem_id')) {
+      const earlier = this.problems.get(id) ?? {};
+      const differing = conflict(attempt, earlier, OF_PROBLEM);
+      if (differing)
+        throw faultIn(`${path}, line ${attempt.line}`, `the problem ${id} ${differing} ${OTHER_BENCHMARK}`);
+      this.problems.set(id, { ...earlier, ...gained(attempt, earlier, OF_PROBLEM) });
+    }
+  }
+
+  /** Many benchmarks number their problems from 1. In two named sets, such an id needs a sign that it is one problem. */
+  private checkNumbering({ path, attempts }: NamedResults, set: string): void {
+    const own = this.sets.get(set);
+    for (const attempt of attempts) {
+      const { problem_id: id, line } = attempt;
+      const earlier = this.problems.get(id);
+      if (!earlier || own?.has(id) || !NUMBERED.test(id) || this.attempts.has(keyOf(attempt))) continue;
+      if (OF_PROBLEM.some((name) => isKnown(attempt[name]) && isKnown(earlier[name]))) continue;
+      const [other] = [...this.sets].find(([, ids]) => ids.has(id)) ?? [];
+      throw faultIn(
+        `${path}, line ${line}`,
+        `the set "${other}" has a problem ${id} too. ${OTHER_BENCHMARK} If it is the same problem, pass --problem-prefix "".`,
+      );
+    }
+  }
+
+  /** The rows to store, and their set. They count as stored for the files that follow. */
+  add(
+    file: NamedResults,
+    { set: given, problemPrefix }: NamingOptions & { set?: string | undefined },
+  ): { set: string; fresh: Attempt[]; revised: Attempt[] } {
+    if (given !== undefined && problemPrefix === undefined) this.checkNumbering(file, given);
+    this.checkNames(file);
+    const ids = [...new Set(file.attempts.map(({ problem_id }) => problem_id))];
+    const set = given ?? this.holderOf(ids) ?? file.stem;
+    this.sets.set(set, new Set([...(this.sets.get(set) ?? []), ...ids]));
+    const [fresh, revised]: [Attempt[], Attempt[]] = [[], []];
+    let otherSet: unknown;
+    for (const attempt of file.attempts) {
+      const earlier = this.attempts.get(keyOf(attempt));
+      if (earlier && earlier.set_name !== set) otherSet = earlier.set_name;
+      const fault = (cause: string): Error =>
+        faultIn(
+          `${file.path}, line ${attempt.line}`,
+          `"${attempt.run}" on ${attempt.problem_id} ${cause} ${OTHER_RUN} ${OTHER_BENCHMARK}`,
+        );
+      const row = earlier ? enriched(attempt, earlier, fault) : Object.assign(attempt, { set_name: set });
+      if (!row) continue;
+      (earlier ? revised : fresh).push(row);
+      this.attempts.set(keyOf(attempt), row);
+    }
+    // The set would lack those attempts, and its rates would silently rest on the others.
+    if (otherSet !== undefined && (given !== undefined || fresh.length > 0))
+      throw faultIn(
+        file.path,
+        `some of its attempts are already in the set "${otherSet}". Pass --run NAME to store them in "${set}" too.`,
+      );
+    if (revised.length > 0)
+      file.notes.push(`${counted(revised.length, 'stored attempt')} gained values from this file.`);
+    return { set, fresh, revised };
+  }
+}

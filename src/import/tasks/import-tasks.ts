@@ -1,0 +1,116 @@
+// Imports instances for analysis. None of their code is built or run.
+import { groupBy, tally } from '../../core/collections.js';
+import { BreakpointError } from '../../core/errors.js';
+import { compareText } from '../../core/hash.js';
+import { startTask } from '../../core/progress.js';
+import { withScratchFolder } from '../../core/scratch.js';
+import { counted } from '../../core/wording.js';
+import { putTables } from '../../db/parquet.js';
+import { readRows } from '../../db/read.js';
+import { notify, type RepoFailure, type Stage } from '../../pipeline/stage.js';
+import { TASK_TABLES } from '../../schema/task.js';
+import { listRecords } from '../../store/records.js';
+import { type ImportedSet, publishRevision, type SetToImport } from '../problems/imported-set.js';
+import type { RepoMap } from '../problems/repo-map.js';
+import type { Instance } from './instances.js';
+import { type CodeSource, measuredCode } from './measured-code.js';
+import { type CodeChoices, codeFinder } from './task-code.js';
+import { type TaskRows, taskMapper, withoutCode } from './task-rows.js';
+
+/** A source that cannot be had costs its tasks their functions, and nothing else. */
+async function mapRepo(
+  stage: Stage,
+  instances: Instance[],
+  choices: CodeChoices,
+  failures: RepoFailure[],
+): Promise<TaskRows[]> {
+  const repo = instances[0]?.repo as string;
+  const advance = startTask(stage.onEvent, `${repo}: placing patches`, instances.length);
+  const rows: TaskRows[] = [];
+  const lose = (lost: Instance[], error: unknown): void => {
+    stage.signal.throwIfAborted();
+    if (!(error instanceof BreakpointError)) throw error;
+    if (!failures.some((failure) => failure.repo === repo))
+      failures.push({ repo, message: error.message, is_bad_input: error.name === 'InputError' });
+    for (const instance of lost) rows.push(withoutCode(instance, 'its code could not be fetched'));
+  };
+  await withScratchFolder(async (scratch) => {
+    const find = codeFinder(stage, repo, choices, scratch);
+    const sourced: [Instance, CodeSource][] = [];
+    for (const instance of instances) {
+      const found = await find(instance).catch((error: unknown) => lose([instance], error));
+      if (typeof found === 'string') rows.push(withoutCode(instance, found));
+      else if (found) sourced.push([instance, found]);
+    }
+    for (const sharing of groupBy(sourced, ([, source]) => source.label).values()) {
+      stage.signal.throwIfAborted();
+      const [source, own] = [sharing[0]?.[1] as CodeSource, sharing.map(([instance]) => instance)];
+      const code = await measuredCode(stage, repo, source).catch((error: unknown) => lose(own, error));
+      if (code) for (const mapped of own.map(taskMapper(code, source))) rows.push(mapped);
+      advance(own.length);
+    }
+  });
+  advance(instances.length);
+  return rows;
+}
+
+export async function importTasks(
+  stage: Stage,
+  set: SetToImport,
+  instances: Instance[],
+  { repos, mayClone }: { repos: RepoMap; mayClone: boolean },
+  failures: RepoFailure[],
+): Promise<ImportedSet> {
+  const { workspace } = stage;
+  const added = listRecords(workspace, 'repo');
+  const rows: TaskRows[] = [];
+  for (const [repo, own] of groupBy(instances, (instance) => instance.repo)) {
+    const names = [repo, repo.split('/').at(-1) as string];
+    const choices = {
+      given: repos.find(...names)?.source,
+      copy: set.copyOf(repo),
+      added: added.filter(({ name }) => names.includes(name)),
+      mayClone,
+    };
+    for (const row of await mapRepo(stage, own, choices, failures)) rows.push(row);
+  }
+  rows.sort((a, b) => compareText(a.task.problem_id, b.task.problem_id));
+  const [stored] = await readRows<{ tasks: number; exact: number; lost: number }>(
+    workspace,
+    `SELECT count(*) AS tasks, count(*) FILTER (match = 'exact') AS exact, count(*) FILTER (match = 'none') AS lost
+     FROM tasks WHERE set_name = $set`,
+    { set: set.name },
+  );
+  const isNew = await set.freeze('tasks', []);
+  const matches = tally(rows.map(({ task }) => task.match));
+  // An outage, or a --repo that was left out, must not take from tasks the features that they already have.
+  if (
+    stored?.tasks &&
+    (failures.length || (matches.exact ?? 0) < stored.exact || (matches.none ?? 0) > stored.lost)
+  )
+    notify(stage, `The set "${set.name}" stays as it was, since less of its code could be had than before.`);
+  else {
+    const tables = await putTables(workspace, TASK_TABLES, {
+      tasks: rows.map(({ task }) => task),
+      task_functions: rows.flatMap(({ functions }) => functions),
+    });
+    await publishRevision(workspace, 'task_import', { set_name: set.name, tables });
+  }
+  const lost = rows.filter(({ task }) => task.match === 'none');
+  return {
+    format: [...new Set(instances.map(({ method }) => method))].join(' and '),
+    in_file: instances.length,
+    problems: instances.length,
+    added: isNew ? instances.length : 0,
+    matches,
+    rejected: [],
+    notes: [
+      `Functions were found for ${counted(rows.filter(({ functions }) => functions.length).length, 'task')}. These tasks are for analysis, and eval does not run them.`,
+      ...(lost[0]
+        ? [
+            `${counted(lost.length, 'task')} got only the features of the patch, such as ${lost[0].task.problem_id}: ${lost[0].task.reason}. See the view tasks, and --repo.`,
+          ]
+        : []),
+    ],
+  };
+}

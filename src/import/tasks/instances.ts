@@ -1,0 +1,122 @@
+// SWE-bench's and SWE-smith's instances.
+import { z } from 'zod';
+import { isObject } from '../../core/collections.js';
+import { compareText } from '../../core/hash.js';
+import { faultIn } from '../files/fault.js';
+import { checked, optional } from '../files/fields.js';
+import type { InputFile } from '../files/input-file.js';
+import type { Entry } from '../files/json.js';
+import { SWE_ID } from '../results/names.js';
+import { headerName } from '../tables/grid.js';
+import { type FileChange, readPatch } from './patch.js';
+
+export interface Instance {
+  id: string;
+  method: 'swe-bench' | 'swe-smith';
+  /** owner/name on GitHub, or the name that our export gave. */
+  repo: string;
+  commit: string | null;
+  /** In milliseconds. */
+  created: number | null;
+  /** As it applies to the code at `commit`. */
+  changes: FileChange[];
+  /** Null where the file does not say. */
+  failingTests: string[] | null;
+}
+
+function parsedIfText(value: unknown): unknown {
+  try {
+    return typeof value === 'string' ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+/** pandas writes a time as milliseconds, and DuckDB with no zone. */
+function timeOf(value: string | number): number {
+  if (typeof value === 'number') return value < 1e11 ? value * 1000 : value;
+  const iso = value
+    .trim()
+    .replace(' ', 'T')
+    .replace(/(:\d\d(\.\d+)?[+-]\d\d)$/, '$1:00');
+  return /^\d{4}-\d\d-\d\d/.test(iso) ? Date.parse(/T[\d:.]+$/.test(iso) ? `${iso}Z` : iso) : Number.NaN;
+}
+
+const name = z
+  .string()
+  .trim()
+  .min(1)
+  .max(500)
+  .regex(/^\P{Cc}*$/u, 'it is not one line');
+
+const instance = z.object({
+  instance_id: name,
+  repo: optional(name),
+  base_commit: optional(z.string().trim()),
+  created_at: optional(z.union([z.string(), z.number()]).transform(timeOf).pipe(z.number('it is no date'))),
+  patch: z.string(),
+  // SWE-bench's published files hold the list as text.
+  fail_to_pass: optional(z.preprocess(parsedIfText, z.array(z.string()))),
+  image_name: optional(z.string()),
+  test_patch: optional(z.string()),
+});
+
+const withPlainKeys = ({ value, line }: Entry): Entry => ({
+  line,
+  value: isObject(value)
+    ? Object.fromEntries(
+        Object.entries(value).map(([key, part]) => [
+          headerName(key),
+          part === '' && key !== 'patch' ? null : part,
+        ]),
+      )
+    : value,
+});
+
+/** Beside a verdict, a patch is an agent's. */
+export function isInstance(entry: Entry | undefined): boolean {
+  const value = entry && withPlainKeys(entry).value;
+  return (
+    isObject(value) &&
+    'instance_id' in value &&
+    'patch' in value &&
+    !('resolved' in value || 'solved' in value)
+  );
+}
+
+function readInstance(file: string, entry: Entry): Instance {
+  const row = checked(file, withPlainKeys(entry), instance);
+  const place = `${file}, line ${entry.line}`;
+  const [, owner, project, commit] = SWE_ID.exec(row.instance_id) ?? [];
+  // SWE-smith's own "repo" and "base_commit" are those of a mirror, and its ids name the original.
+  const isMirror = commit !== undefined && (row.repo === null || row.repo.includes('__'));
+  const repo = isMirror || row.repo === null ? owner && `${owner}/${project}` : row.repo;
+  if (!repo) throw faultIn(place, `${row.instance_id} has no "repo". Add it.`);
+  const isSmith =
+    commit !== undefined || (/swesmith|breakpoint/.test(row.image_name ?? '') && row.test_patch === null);
+  return {
+    id: row.instance_id,
+    method: isSmith ? 'swe-smith' : 'swe-bench',
+    repo,
+    commit: isMirror ? commit : row.base_commit,
+    created: row.created_at,
+    changes: readPatch(row.patch, (cause) => faultIn(place, `the patch of ${row.instance_id} ${cause}`)),
+    failingTests: row.fail_to_pass,
+  };
+}
+
+/** Sorted by id. */
+export function readInstances({ path, entries }: InputFile): Instance[] {
+  const instances = new Map<string, { instance: Instance; line: number }>();
+  for (const entry of entries) {
+    const instance = readInstance(path, entry);
+    const earlier = instances.get(instance.id);
+    if (earlier && JSON.stringify(earlier.instance) !== JSON.stringify(instance))
+      throw faultIn(
+        `${path}, line ${entry.line}`,
+        `${instance.id} is another task on line ${earlier.line}. Keep one.`,
+      );
+    instances.set(instance.id, { instance, line: entry.line });
+  }
+  return [...instances.values()].map(({ instance }) => instance).sort((a, b) => compareText(a.id, b.id));
+}

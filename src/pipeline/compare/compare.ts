@@ -1,0 +1,21 @@
+import { sqlString } from '../../db/connection.js';
+import type { CompareResult, Comparison } from '../../study/compare.js';
+import { compareIn } from '../../study/compare.js';
+import { openStudy } from '../../study/open-study.js';
+import { resolveName } from '../../study/solvers.js';
+import type { StageOptions } from '../stage.js';
+import { withResults } from '../with-study.js';
+
+export interface CompareOptions extends StageOptions, Comparison {}
+
+export function compare(options: CompareOptions): Promise<CompareResult> {
+  return withResults(options, async (results) => {
+    // Notices on errors and the network should speak of these two sides only.
+    const sides = [options.a, options.b].map(
+      (name) => `${resolveName(results.solvers.all, name).column} = ${sqlString(name)}`,
+    );
+    const study = await openStudy(results, { ...options, within: sides.join(' OR '), isAdjusted: true });
+    const result = await compareIn(study, options);
+    return { ...result, notices: [...study.notices, ...result.notices] };
+  });
+}

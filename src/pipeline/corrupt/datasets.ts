@@ -1,0 +1,69 @@
+// A set's problems for one recipe. The latest `corrupt` decides them.
+
+import { InputError } from '../../core/errors.js';
+import { canonicalJson } from '../../core/hash.js';
+import { counted } from '../../core/wording.js';
+import { readRows } from '../../db/read.js';
+import { recipeKey } from '../../schema/dataset.js';
+import { listedRecordId } from '../../schema/ids.js';
+import type { RecordBody, Stored } from '../../schema/subjects.js';
+import { withLock } from '../../store/lock.js';
+import { listRecords, publish } from '../../store/records.js';
+import type { Workspace } from '../../store/workspace.js';
+
+export type Dataset = Omit<RecordBody<'dataset'>, 'revision'>;
+export type DatasetHeader = Omit<Dataset, 'entries'>;
+
+export function currentDataset(workspace: Workspace, header: DatasetHeader): Stored<'dataset'> | undefined {
+  const datasets = listRecords(workspace, 'dataset').filter(
+    (dataset) => dataset.set_name === header.set_name && recipeKey(dataset) === recipeKey(header),
+  );
+  return datasets.sort((a, b) => a.revision - b.revision).at(-1);
+}
+
+export const hasSameSettings = (one: DatasetHeader, other: DatasetHeader): boolean =>
+  one.min_failing === other.min_failing && canonicalJson(one.settings) === canonicalJson(other.settings);
+
+/** It cannot take away a problem that a run, ours or imported, or another set uses. */
+async function checkNothingRests(workspace: Workspace, previous: Dataset, next: Dataset): Promise<void> {
+  const kept = new Set(next.entries.map((entry) => entry.problem_id));
+  const dropped = new Set(
+    previous.entries.map((entry) => entry.problem_id).filter((id) => id !== null && !kept.has(id)),
+  );
+  if (dropped.size === 0) return;
+  const imported = await readRows<{ name: string; problem_id: string }>(
+    workspace,
+    'SELECT min(run) AS name, problem_id FROM stored.imported_results WHERE set_name = $set GROUP BY problem_id',
+    { set: next.set_name },
+  );
+  const run =
+    imported.find(({ problem_id }) => dropped.has(problem_id)) ??
+    listRecords(workspace, 'run').find(
+      ({ set_name, plan }) =>
+        set_name === next.set_name && plan.some(({ problem_id }) => dropped.has(problem_id)),
+    );
+  const heir = listRecords(workspace, 'set').find(({ members }) =>
+    members.some(({ problem_id }) => dropped.has(problem_id)),
+  );
+  if (!run && !heir) return;
+  throw new InputError(
+    `This would drop ${counted(dropped.size, 'problem')} from "${next.set_name}", on which the ${run ? `run "${run.name}"` : `set "${heir?.name}"`} rests. ` +
+      'Make the set again under another name: the work that was just done is stored, and will be reused.',
+  );
+}
+
+export function publishDataset(workspace: Workspace, dataset: Dataset): Promise<void> {
+  return withLock(workspace, 'names', async () => {
+    const previous = currentDataset(workspace, dataset);
+    if (previous) {
+      if (
+        hasSameSettings(previous, dataset) &&
+        canonicalJson(previous.entries) === canonicalJson(dataset.entries)
+      )
+        return;
+      await checkNothingRests(workspace, previous, dataset);
+    }
+    const record = { ...dataset, revision: (previous?.revision ?? 0) + 1 };
+    publish(workspace, 'dataset', listedRecordId('dataset', record), record);
+  });
+}

@@ -1,0 +1,119 @@
+import type { Rejection } from '../../../corruptions/rejection.js';
+import {
+  blatancyOf,
+  faultOf,
+  type ScreenedMutant,
+  subtlestFirst,
+  type Threshold,
+} from '../../../corruptions/shortlist.js';
+import type { Target } from '../../../schema/fields.js';
+import { type Candidate, confirmEdits } from '../candidates.js';
+import type { PreparedRepo } from '../prepared-repo.js';
+import type { Recipe } from '../recipe.js';
+import type { Method } from './method.js';
+
+/** Mutants of one function that are tried before looking at how they did. */
+const WAVE = 8;
+/** After so many, a blatant mutant is taken for want of a subtle one. */
+const PATIENCE = 16;
+/** The fast path can be wrong, so the runners-up get a whole run if the best fails its own or proves blatant in it. */
+const CONFIRMATIONS = 3;
+/** Functions in a job. Each job pays for one collection. */
+const BATCH = { least: 4, most: 32 };
+
+interface Search {
+  target: Target;
+  tried: ScreenedMutant[];
+  /** Why nothing was tried. */
+  rejection?: Rejection;
+}
+
+async function screenInWaves(
+  prepared: PreparedRepo,
+  recipe: Recipe,
+  searches: Search[],
+  least: Threshold,
+): Promise<void> {
+  let open = searches;
+  for (let from = 0; from < recipe.maxMutants && open.length > 0; from += WAVE) {
+    const to = Math.min(from + WAVE, recipe.maxMutants);
+    const results = await prepared.executor.run({
+      kind: 'screen_mutants',
+      ...prepared.ids,
+      targets: open.map(({ target }) => target),
+      seed: recipe.seed,
+      from,
+      to,
+      min_failing: least.failing,
+      is_fast: recipe.isFast,
+    });
+    open = open.filter((search, at) => {
+      const result = results[at] ?? 'invalid';
+      if (typeof result === 'string') {
+        search.rejection = result;
+        return false;
+      }
+      search.tried.push(...result.mutants);
+      const [best] = subtlestFirst(search.tried, least);
+      return result.has_more && (!best || (blatancyOf(best) > 0 && to < PATIENCE));
+    });
+  }
+}
+
+/** The reason of the mutant that came nearest. */
+function nearestMiss(tried: ScreenedMutant[], least: Threshold): Rejection {
+  const faults = tried.map((mutant) => faultOf(mutant, least));
+  const order: Rejection[] = ['one_test_function', 'too_few_failing'];
+  return order.find((fault) => faults.includes(fault)) ?? faults[0] ?? 'no_mutants';
+}
+
+async function confirmBest(
+  prepared: PreparedRepo,
+  { target, tried, rejection }: Search,
+  least: Threshold,
+): Promise<Candidate> {
+  let best: Candidate = { rejection: rejection ?? nearestMiss(tried, least) };
+  let toBeat = Number.POSITIVE_INFINITY;
+  for (const mutant of subtlestFirst(tried, least).slice(0, CONFIRMATIONS)) {
+    if (blatancyOf(mutant) >= toBeat) break;
+    const candidate = await confirmEdits(
+      prepared,
+      [{ by: 'mutant', target, key: mutant.key }],
+      least.failing,
+    );
+    if (candidate.rejection === null) {
+      const { outcome, features, parts } = candidate.problem;
+      const blatancy = blatancyOf({
+        outcome,
+        is_crash: features.is_crash === true,
+        in_traceback: parts[0]?.in_traceback ?? null,
+      });
+      if (blatancy < toBeat) [best, toBeat] = [candidate, blatancy];
+    } else if (best.rejection !== null) best = candidate;
+  }
+  return best;
+}
+
+export const mutating = (recipe: Recipe): Method => ({
+  isPaid: false,
+  edit(prepared, targets, least) {
+    const searches = targets.map((target): Search => ({ target, tried: [] }));
+    const size = Math.min(
+      BATCH.most,
+      Math.max(BATCH.least, targets.length / prepared.executor.capacity().cores),
+    );
+    const count = Math.ceil(targets.length / size);
+    const batches = Array.from({ length: count }, (_, batch) =>
+      screenInWaves(
+        prepared,
+        recipe,
+        searches.filter((_, at) => at % count === batch),
+        least,
+      ),
+    );
+    return searches.map(async (search, at) => {
+      await batches[at % count];
+      return confirmBest(prepared, search, least);
+    });
+  },
+});

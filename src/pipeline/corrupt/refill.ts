@@ -1,0 +1,64 @@
+// Keeps a set's strata whole: the place of a rejected function goes to the next of its cell, in seeded order.
+
+import { isTemporary } from '../../corruptions/rejection.js';
+import type { DatasetEntry } from '../../schema/dataset.js';
+import type { Member } from '../../schema/set.js';
+import type { CandidateVerdict } from './candidates.js';
+
+export interface Strata {
+  members: Member[];
+  /** In seeded order. */
+  reserve: Member[];
+  maxPerRepo: number | null;
+  /** After a run of rejections, try that many at once. Those that prove not to be needed are left out. */
+  looksAhead: boolean;
+}
+
+const MOST_AHEAD = 32;
+
+const add = <K>(counts: Map<K, number>, key: K, step: number): void =>
+  void counts.set(key, (counts.get(key) ?? 0) + step);
+
+/** Every function that was tried and had a place to fill. `attempt` gives one verdict for each member. */
+export async function fillCells(
+  { members, reserve, maxPerRepo, looksAhead }: Strata,
+  attempt: (members: Member[], isRefill: boolean) => Promise<CandidateVerdict[]>,
+): Promise<DatasetEntry[]> {
+  const cap = maxPerRepo ?? Number.POSITIVE_INFINITY;
+  const places = new Map<string | null, number>();
+  const misses = new Map<string | null, number>();
+  const held = new Map<string, number>();
+  for (const { stratum } of members) add(places, stratum, 1);
+
+  const entries: DatasetEntry[] = [];
+  const waiting = new Set(reserve);
+  for (let batch = members, isRefill = false; batch.length > 0; isRefill = true) {
+    const verdicts = await attempt(batch, isRefill);
+    for (const [at, member] of batch.entries()) {
+      const { stratum, repo_id } = member;
+      const verdict = verdicts[at] as CandidateVerdict;
+      if (places.get(stratum) === 0) continue;
+      entries.push({ ...member, ...verdict, is_refill: isRefill });
+      if (verdict.rejection === null || isTemporary(verdict.rejection)) {
+        add(places, stratum, -1);
+        add(held, repo_id, 1);
+        misses.delete(stratum);
+      } else if (isRefill && looksAhead) add(misses, stratum, 1);
+    }
+    const wanted = new Map(
+      [...places].map(([stratum, left]) => [
+        stratum,
+        left && Math.max(left, Math.min(MOST_AHEAD, misses.get(stratum) ?? 0)),
+      ]),
+    );
+    const booked = new Map(held);
+    batch = [...waiting].filter(({ stratum, repo_id }) => {
+      if (!wanted.get(stratum) || (booked.get(repo_id) ?? 0) >= cap) return false;
+      add(wanted, stratum, -1);
+      add(booked, repo_id, 1);
+      return true;
+    });
+    for (const member of batch) waiting.delete(member);
+  }
+  return entries;
+}

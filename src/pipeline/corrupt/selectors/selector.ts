@@ -1,0 +1,23 @@
+// A selector chooses the functions that one problem breaks.
+
+import type { Target } from '../../../schema/fields.js';
+import type { Problem } from '../../../schema/subjects.js';
+
+export interface Selection {
+  targets: Target[];
+  relation: Problem['relation'];
+  /** Each target is first broken alone, and is left out if no test notices. */
+  dropsUnnoticed?: boolean;
+}
+
+/** The targets for the problem that starts from a function. Undefined where it has no more to offer. */
+export type Select = (id: string, round: number) => Selection | undefined;
+
+export const oneFunction = (target: Target): Selection => ({ targets: [target], relation: null });
+
+/** Our problems are made of functions, so a class stands for those of its methods that tests notice. */
+export const methodsOfClass = (name: string, functions: Target[]): Selection => ({
+  targets: functions.filter(({ qualname }) => qualname.replace(/\.[^.]*$/, '') === name),
+  relation: null,
+  dropsUnnoticed: true,
+});

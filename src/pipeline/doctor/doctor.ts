@@ -1,0 +1,108 @@
+import { accessSync, constants, existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { messageOf } from '../../core/errors.js';
+import { findInterpreter } from '../../repos/environment/interpreter.js';
+import { BUBBLEWRAP_FIX, bubblewrapFault } from '../../sandbox/bubblewrap.js';
+import { findSandbox } from '../../sandbox/choose.js';
+import { findLandlock } from '../../sandbox/landlock.js';
+import { ask } from '../../sandbox/programs.js';
+import { Workspace } from '../../store/workspace.js';
+import type { StageOptions } from '../stage.js';
+
+export interface Check {
+  name: string;
+  /** A warning limits what can be done. A failure stops the main flow. */
+  status: 'ok' | 'warning' | 'failed';
+  detail: string;
+  fix: string | null;
+}
+
+interface Probe {
+  name: string;
+  ifAbsent: Exclude<Check['status'], 'ok'>;
+  fix: string;
+  /** Returns what it found, or throws what is wrong. */
+  look(options: StageOptions): Promise<string>;
+}
+
+async function versionOf(program: string, loss: string): Promise<string> {
+  const answer = await ask(program, ['--version']);
+  if (!answer.ok) throw new Error(`${program} is not installed, so ${loss}`);
+  return answer.stdout.trim();
+}
+
+const PROBES: Probe[] = [
+  {
+    name: 'python',
+    ifAbsent: 'failed',
+    fix: 'Install Python 3.9 or later (sudo apt install python3, or brew install python), with python3 on the PATH.',
+    look: () => findInterpreter(null).then(({ version, executable }) => `Python ${version} at ${executable}`),
+  },
+  {
+    name: 'git',
+    ifAbsent: 'warning',
+    fix: 'Install it: sudo apt install git, or brew install git.',
+    look: () => versionOf('git', 'git URLs cannot be added'),
+  },
+  {
+    name: 'uv',
+    ifAbsent: 'warning',
+    fix: 'Install it: pipx install uv, or brew install uv.',
+    look: () => versionOf('uv', 'environments are built with venv and pip, which is slower'),
+  },
+  {
+    name: 'sandbox',
+    ifAbsent: 'warning',
+    fix: `${BUBBLEWRAP_FIX} Without any sandbox, commands that run tests need --sandbox none.`,
+    async look() {
+      const found = await findSandbox('auto');
+      if (Array.isArray(found)) throw new Error('neither bubblewrap nor Landlock starts here');
+      return `${found} is used by default`;
+    },
+  },
+  {
+    name: 'bubblewrap',
+    ifAbsent: 'warning',
+    fix: BUBBLEWRAP_FIX,
+    async look() {
+      const fault = await bubblewrapFault();
+      if (fault) throw new Error(`${fault}, so a command agent cannot be kept to its model's host`);
+      return `${await versionOf('bwrap', 'it cannot be used')} confines files, processes and the network, and gives tests a private loopback`;
+    },
+  },
+  {
+    name: 'landlock',
+    ifAbsent: 'warning',
+    fix: 'It is needed only where bubblewrap does not start. It comes with Linux 5.19 and later.',
+    async look() {
+      const landlock = await findLandlock();
+      if (typeof landlock === 'string') throw new Error(landlock);
+      const signals =
+        landlock.version >= 6 ? 'files and signals' : 'files, but not signals to your other processes';
+      return `Landlock ${landlock.version} confines ${signals}. A repository's tests share this machine's loopback, and an agent's code has no network`;
+    },
+  },
+  {
+    name: 'workspace',
+    ifAbsent: 'failed',
+    fix: 'Pass --workspace a folder that you can write to.',
+    async look(options) {
+      const workspace = new Workspace(options.workspace);
+      let folder = workspace.root;
+      while (!existsSync(folder)) folder = dirname(folder);
+      accessSync(folder, constants.W_OK);
+      return workspace.exists() ? workspace.root : `${workspace.root} (not made yet)`;
+    },
+  },
+];
+
+export function doctor(options: StageOptions): Promise<Check[]> {
+  return Promise.all(
+    PROBES.map(({ name, ifAbsent, fix, look }) =>
+      look(options).then(
+        (detail): Check => ({ name, status: 'ok', detail, fix: null }),
+        (error: unknown): Check => ({ name, status: ifAbsent, detail: messageOf(error), fix }),
+      ),
+    ),
+  );
+}

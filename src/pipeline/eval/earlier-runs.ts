@@ -1,0 +1,74 @@
+// What stops a command from going on with a run that an earlier release stored.
+import { promptsHash } from '../../agents/prompts-used.js';
+import { InputError } from '../../core/errors.js';
+import { canonicalJson } from '../../core/hash.js';
+import { counted, shellWord } from '../../core/wording.js';
+import type { AgentConfig } from '../../schema/agent.js';
+import { answerIdOf } from '../../schema/attempt.js';
+import { gradeId } from '../../schema/ids.js';
+import type { Run } from '../../schema/subjects.js';
+import { GRADER_VERSION } from '../../schema/versions.js';
+import { findRecord, hasRecord } from '../../store/records.js';
+import { notify, type Stage } from '../stage.js';
+
+type Planned = Run['plan'][number];
+
+/** A run has a record for each time that it grew, and one for each grader that it was brought forward to. */
+export const graderOf = (runs: Run[], name: string): number =>
+  Math.max(1, ...runs.flatMap((run) => (run.name === name ? (run.grader_version ?? 1) : [])));
+
+/** The attempts of a stored run that would get another brief today. */
+export function withOtherBrief({ agent, plan }: Run): Planned[] {
+  const today = new Map(
+    [...new Set(plan.map(({ mode }) => mode))].map((mode) => [mode, promptsHash(agent, mode)]),
+  );
+  return plan.filter(({ mode, prompts }) => prompts !== today.get(mode));
+}
+
+function isSameAgent(stored: Run, agent: AgentConfig): boolean {
+  // Without a hash of its own, the prompts are in the harness, and we cannot tell what else has changed there.
+  const harness = stored.plan[0]?.prompts === undefined ? { harness: null } : {};
+  const settings = (config: AgentConfig): string => canonicalJson({ ...config, base_url: null, ...harness });
+  return settings(stored.agent) === settings(agent);
+}
+
+/** An attempt that was made under an earlier brief is never paid for again unless the user names a new run. */
+export function checkBrief(stage: Stage, wanted: Run, isNamed: boolean, runs: Run[]): void {
+  const keyOf = ({ problem_id, mode, sample }: Planned): string => `${problem_id} ${mode} ${sample}`;
+  const planned = new Set(runs.flatMap(({ plan }) => plan.map(({ attempt_id }) => attempt_id)));
+  const fresh = new Set(wanted.plan.filter(({ attempt_id }) => !planned.has(attempt_id)).map(keyOf));
+  const changed = runs.filter((run) => isSameAgent(run, wanted.agent) && withOtherBrief(run).length > 0);
+  const madeIn = (run: Run): Planned[] =>
+    withOtherBrief(run).filter(
+      (one) => fresh.has(keyOf(one)) && hasRecord(stage.workspace, 'attempt', one.attempt_id),
+    );
+  const resumed = changed.find(({ name }) => name === wanted.name);
+  const earlier = resumed ?? changed.find((run) => madeIn(run).length > 0);
+  if (!earlier) return;
+  const again = counted(new Set(changed.flatMap(madeIn).map(keyOf)).size, 'attempt');
+  const said = `The run "${earlier.name}" was made with a brief that has since changed`;
+  if (resumed || !isNamed) {
+    throw new InputError(
+      `${said}, so going on would make and pay for its ${again} again. Nothing was run. ` +
+        `To keep those attempts and grade them by today's rules, run: breakpoint regrade ${shellWord(earlier.name)}\n` +
+        "To make new attempts with today's brief, give this command a new name with --run.",
+    );
+  }
+  notify(stage, `${said}, so the run "${wanted.name}" cannot reuse its ${again}.`);
+}
+
+/** One run never holds the verdicts of two graders. */
+export function checkGrader({ workspace }: Stage, { name, plan }: Run, runs: Run[]): void {
+  const stored = runs.filter((run) => run.name === name);
+  const version = graderOf(runs, name);
+  if (stored.length === 0 || version === GRADER_VERSION) return;
+  const known = new Set(stored.flatMap((run) => run.plan.map(({ attempt_id }) => attempt_id)));
+  const isGraded = ({ attempt_id }: Planned): boolean => {
+    const attempt = known.has(attempt_id) && findRecord(workspace, 'attempt', attempt_id);
+    return Boolean(attempt && hasRecord(workspace, 'grade', gradeId(answerIdOf(attempt), 0, version)));
+  };
+  if (plan.every(isGraded)) return;
+  throw new InputError(
+    `The run "${name}" was graded by grader ${version}, and new attempts would get grader ${GRADER_VERSION}. First bring it forward, which calls no model: breakpoint regrade ${shellWord(name)}`,
+  );
+}

@@ -1,0 +1,142 @@
+// From one command's flags to the runs that it asks for: each agent, at each budget, in each mode.
+import { configureAgent, kindOf } from '../../agents/agents.js';
+import { TOOL_SETS, type ToolSet, toolsOf } from '../../agents/tools/toolset.js';
+import { checkChoice, checkWhole } from '../../core/checks.js';
+import { InputError } from '../../core/errors.js';
+import { canonicalJson } from '../../core/hash.js';
+import { counted } from '../../core/wording.js';
+import { readRows } from '../../db/read.js';
+import { type AgentConfig, type Mode, modeSchema, type Rules } from '../../schema/agent.js';
+import { namedSet, noProblemsIn } from '../select/sets.js';
+import { notify, type Stage } from '../stage.js';
+import { checkUsed, type SweepOptions } from './options.js';
+
+export interface SetProblem {
+  problem_id: string;
+  method: string;
+  repo_id: string;
+  n_corruptions: number;
+}
+
+export interface RunRequest {
+  /** The name that the user gave, if any. */
+  name: string | undefined;
+  /** What tells it from the command's other runs, to follow that name or the default one. */
+  suffix: string;
+  set_name: string;
+  agent: AgentConfig;
+  mode: Mode | null;
+  rules: Rules;
+  samples: number;
+  problems: SetProblem[];
+}
+
+/** A command line is too long for a name, and a path too private. */
+export function labelOf({ spec, command }: AgentConfig): string {
+  return command ? 'command' : spec.replace(/^module:.*\//, 'module:');
+}
+
+function rulesFor({ tool_set }: AgentConfig, options: SweepOptions): Rules {
+  const offered =
+    tool_set === null ? [] : toolsOf(TOOL_SETS[tool_set] as ToolSet).map(({ schema }) => schema.name);
+  const known = Object.values(TOOL_SETS).flatMap((set) => toolsOf(set).map(({ schema }) => schema.name));
+  // An agent without our tools has no calls to judge.
+  const checked = (names: string[] = [], flag: string, choices = offered): string[] =>
+    tool_set === null ? [] : [...new Set(names)].map((name) => checkChoice(name, flag, choices));
+  const rules = {
+    expected_tools: checked(options.expectTools, '--expect-tools').sort(),
+    forbidden_tools: checked(options.forbidTools, '--forbid-tools', known).sort(),
+    tool_order: checked(options.toolOrder, '--tool-order'),
+  };
+  const both = rules.forbidden_tools.find((name) =>
+    [...rules.expected_tools, ...rules.tool_order].includes(name),
+  );
+  if (both) throw new InputError(`${both} is both expected and forbidden. Take it out of one list.`);
+  return rules;
+}
+
+/** An agent that has no budget is run once, however many are asked for. */
+function configsOf(spec: string, options: SweepOptions): { agent: AgentConfig; budget: string }[] {
+  const budgets = options.budgets?.length ? options.budgets : [{}];
+  const all = budgets.map((budget) => configureAgent(spec, { ...options, ...budget }));
+  const distinct = [...new Map(all.map((agent) => [canonicalJson(agent), agent])).values()];
+  return distinct.map((agent) => {
+    const budget = `-${agent.max_iterations === null ? 'tests' : `${agent.max_iterations}x`}${agent.test_budget}`;
+    return { agent, budget: distinct.length > 1 ? budget : '' };
+  });
+}
+
+async function problemsOf({ workspace }: Stage, set: string): Promise<SetProblem[]> {
+  const problems = await readRows<SetProblem>(
+    workspace,
+    `SELECT DISTINCT problem_id, c.method, p.repo_id, c.n_corruptions FROM stored.set_problems p
+     JOIN stored.candidates c ON c.id = p.problem_id WHERE set_name = $set ORDER BY problem_id`,
+    { set },
+  );
+  if (problems.length > 0) return problems;
+  throw new InputError(noProblemsIn(namedSet(workspace, set)));
+}
+
+/** Each mode that is asked for, with the problems that it suits. The brief of `remove` would be false of a bug. */
+function modesOf(
+  stage: Stage,
+  mode: Mode | 'all' | null,
+  all: SetProblem[],
+  limit: number | undefined,
+): [Mode | null, SetProblem[]][] {
+  const removals = (problems: SetProblem[], wanted = true): SetProblem[] =>
+    problems.filter(({ method }) => (method === 'remove') === wanted);
+  const chosen = (mode === 'remove' ? removals(all) : all).slice(0, limit);
+  if (chosen.length === 0)
+    throw new InputError('This set has bugs and no removals. Use --mode targeted or --mode discovery.');
+  const bugs = removals(all, false).length;
+  if (mode === 'remove' && bugs)
+    notify(stage, `--mode remove leaves out ${counted(bugs, 'problem')} with a bug.`);
+  if (mode !== 'all') return [[mode, chosen]];
+  const each: [Mode, SetProblem[]][] = [
+    ['remove', removals(chosen)],
+    ['targeted', removals(chosen, false)],
+    ['discovery', chosen],
+  ];
+  return each.filter(([, problems]) => problems.length > 0);
+}
+
+function warnOfBudget(stage: Stage, { agent, problems }: RunRequest): void {
+  if (agent.tool_set !== 'breakpoint' || kindOf(agent.spec).isTrusted) return;
+  const most = Math.min(agent.test_budget ?? 0, agent.max_iterations ?? 0);
+  const beyond = problems.filter(({ n_corruptions }) => n_corruptions > most).length;
+  if (beyond === 0) return;
+  notify(
+    stage,
+    `${labelOf(agent)} can replace ${counted(most, 'function')}, one for each test run, and more are broken in ${counted(beyond, 'problem')}. Raise the budget, or use --tools swe.`,
+  );
+}
+
+export async function requestRuns(stage: Stage, options: SweepOptions): Promise<RunRequest[]> {
+  const { name: set_name } = namedSet(stage.workspace, options.set);
+  const specs = [...new Set(options.agents)];
+  if (specs.length === 0) throw new InputError('Name an agent with --agent.');
+  checkUsed(specs, options);
+  const configs = specs.flatMap((spec) => configsOf(spec, options));
+  const setsNetwork = options.network === false || options.openNetwork || options.allowHost?.length;
+  if (setsNetwork && configs.some(({ agent }) => !agent.command && !kindOf(agent.spec).isTrusted))
+    notify(
+      stage,
+      '--no-network, --allow-host and --open-network apply only to a command. The column had_network tells of every other agent.',
+    );
+  const given =
+    options.mode === undefined ? null : checkChoice(options.mode, '--mode', [...modeSchema.options, 'all']);
+  const samples = checkWhole(options.samples, '--samples') ?? 1;
+  const limit = checkWhole(options.limit, '--limit');
+  const modes = modesOf(stage, given, await problemsOf(stage, set_name), limit);
+  return configs.flatMap(({ agent, budget }) =>
+    modes.map(([mode, problems]) => {
+      const who = options.run === undefined || specs.length > 1 ? `-${labelOf(agent)}` : '';
+      const suffix = `${who}${budget}${given === 'all' ? `-${mode}` : ''}`;
+      const rules = rulesFor(agent, options);
+      const request = { name: options.run, suffix, set_name, agent, mode, rules, samples, problems };
+      warnOfBudget(stage, request);
+      return request;
+    }),
+  );
+}

@@ -1,0 +1,143 @@
+// A run's name, and the attempts that it plans.
+
+import { promptsHash } from '../../agents/prompts-used.js';
+import { checkName } from '../../core/checks.js';
+import { InputError } from '../../core/errors.js';
+import { canonicalJson } from '../../core/hash.js';
+import { shellWord } from '../../core/wording.js';
+import { readRows } from '../../db/read.js';
+import { modeSchema } from '../../schema/agent.js';
+import { attemptId, listedRecordId, runSettingsId } from '../../schema/ids.js';
+import type { Run } from '../../schema/subjects.js';
+import { GRADER_VERSION } from '../../schema/versions.js';
+import { withLock } from '../../store/lock.js';
+import { listRecords, publish } from '../../store/records.js';
+import { notify, type Stage } from '../stage.js';
+import { checkBrief, checkGrader, graderOf, withOtherBrief } from './earlier-runs.js';
+import { labelOf, type RunRequest } from './run-requests.js';
+
+/** Its plan holds the attempts that this command wants, whether or not an earlier one planned them. */
+export interface PlannedRun extends Run {
+  request: RunRequest;
+}
+
+const WORDS: Record<string, string> = {
+  spec: 'agent',
+  harness: "the agent's files or variables",
+  version: '--agent-version',
+  command: 'network, time limit, variables or mounts',
+};
+
+function settingsOf({ set_name, agent, mode, rules }: Run | RunRequest): Record<string, unknown> {
+  return { set: set_name, version: undefined, ...agent, mode, ...rules };
+}
+
+/** Local servers answer to any model name. So another endpoint is another run, unless the user names the run. */
+function differences(run: Run, request: RunRequest): string[] {
+  const [had, wanted] = [settingsOf(run), settingsOf(request)];
+  return Object.keys(wanted).filter(
+    (key) =>
+      canonicalJson(had[key]) !== canonicalJson(wanted[key]) &&
+      (key !== 'base_url' || request.name === undefined),
+  );
+}
+
+/** A new run costs money, so the user hears why a run that looks the same was not resumed. */
+function explainNewRun(stage: Stage, name: string, request: RunRequest, runs: Run[]): void {
+  for (const run of runs) {
+    const [changed, ...others] = differences(run, request);
+    const why = {
+      base_url: `was made at another endpoint. If that server has only moved, stop and add: --run ${shellWord(run.name)}`,
+      harness: "was made before the agent's files or variables changed.",
+    }[changed ?? ''];
+    if (why && others.length === 0) {
+      notify(stage, `"${name}" is a new run, because "${run.name}" ${why}`);
+      return;
+    }
+  }
+}
+
+function nameFor(request: RunRequest, runs: Run[], siblings: Run[]): string {
+  const isOther = (name: string) => (run: Run) => run.name === name && differences(run, request).length > 0;
+  const name = `${request.name ?? request.set_name}${request.suffix}`;
+  const distinct = `${name}-${runSettingsId(request).slice(0, 6)}`;
+  if (request.name !== undefined) {
+    checkName(request.name, 'run');
+    return siblings.some(isOther(name)) ? distinct : name;
+  }
+  // A sweep and a single command name the same run differently. Two names would show its attempts twice.
+  const stem = `${request.set_name}-${labelOf(request.agent)}`;
+  const outdated = new Set(runs.filter((run) => withOtherBrief(run).length > 0).map((run) => run.name));
+  const same = runs.filter(
+    (run) => run.name.startsWith(stem) && !outdated.has(run.name) && differences(run, request).length === 0,
+  );
+  return (
+    same.map((run) => run.name).sort()[0] ?? ([...runs, ...siblings].some(isOther(name)) ? distinct : name)
+  );
+}
+
+function planRun(stage: Stage, request: RunRequest, runs: Run[], siblings: Run[]): PlannedRun {
+  const name = nameFor(request, runs, siblings);
+  const begun = runs.find((run) => run.name === name);
+  const changed = begun ? differences(begun, request) : [];
+  const agent = begun && changed.length === 0 ? begun.agent : request.agent;
+  const promptsOf = new Map(modeSchema.options.map((mode) => [mode, promptsHash(agent, mode)]));
+  const plan = Array.from({ length: request.samples }, (_, sample) =>
+    request.problems.map(({ problem_id, method }) => {
+      const mode = request.mode ?? (method === 'remove' ? 'remove' : 'discovery');
+      const prompts = promptsOf.get(mode);
+      const key = { problem_id, sample, mode, ...(prompts && { prompts }) };
+      return { attempt_id: attemptId({ ...key, agent }), ...key };
+    }),
+  );
+  const { set_name, mode, rules } = request;
+  const run = { name, set_name, agent, mode, rules, plan: plan.flat(), grader_version: GRADER_VERSION };
+  checkBrief(stage, run, request.name !== undefined, runs);
+  if (changed.length) {
+    const wasOpen = begun?.agent.command?.network && !request.agent.command?.network;
+    throw new InputError(
+      `The run "${name}" exists with other settings (${changed.map((key) => WORDS[key] ?? key).join('; ')}). Choose another name with --run, or repeat its settings to resume it.${wasOpen ? ' It had the whole network, which needs --open-network.' : ''}`,
+    );
+  }
+  checkGrader(stage, run, runs);
+  if (!begun && request.name === undefined) explainNewRun(stage, name, request, runs);
+  if (agent.base_url !== request.agent.base_url) {
+    notify(
+      stage,
+      `The run "${name}" began on ${agent.base_url ?? "the provider's own endpoint"} and keeps those attempts. If this endpoint serves another model, start a new run with --run.`,
+    );
+  }
+  return { ...run, ...(begun && { grader_version: graderOf(runs, name) }), request };
+}
+
+/** Names and plans each run, and stores nothing. */
+export function previewRuns(
+  stage: Stage,
+  requests: RunRequest[],
+  runs = listRecords(stage.workspace, 'run'),
+): PlannedRun[] {
+  const planned: PlannedRun[] = [];
+  for (const request of requests) planned.push(planRun(stage, request, runs, planned));
+  return planned;
+}
+
+/** Starts each run, or extends the one of its name. If one is refused, none is stored. */
+export function startRuns(stage: Stage, requests: RunRequest[]): Promise<PlannedRun[]> {
+  return withLock(stage.workspace, 'names', async () => {
+    const runs = listRecords(stage.workspace, 'run');
+    const planned = previewRuns(stage, requests, runs);
+    const imported = await readRows<{ run: string }>(
+      stage.workspace,
+      'SELECT DISTINCT run FROM stored.imported_results',
+    );
+    const taken = planned.find(({ name }) => imported.some(({ run }) => run === name));
+    if (taken) throw new InputError(`The run "${taken.name}" was imported. Choose another name with --run.`);
+    for (const { request: _request, ...run } of planned) {
+      const earlier = runs.filter(({ name }) => name === run.name).flatMap(({ plan }) => plan);
+      const known = new Set(earlier.map(({ attempt_id }) => attempt_id));
+      const part = { ...run, plan: run.plan.filter(({ attempt_id }) => !known.has(attempt_id)) };
+      if (part.plan.length) publish(stage.workspace, 'run', listedRecordId('run', part), part);
+    }
+    return planned;
+  });
+}

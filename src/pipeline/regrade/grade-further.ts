@@ -1,0 +1,74 @@
+// Gives stored answers more test runs: all that `regrade` asks for, and those that --grade-runs still lacks.
+import { startTask } from '../../core/progress.js';
+import { readRows } from '../../db/read.js';
+import type { Executor } from '../../jobs/executor.js';
+import type { SpecOf } from '../../jobs/spec.js';
+import type { Grade, Repo, Run } from '../../schema/subjects.js';
+import { GRADER_VERSION } from '../../schema/versions.js';
+import { readRecord } from '../../store/records.js';
+import { ensureBaseline } from '../screen/screening.js';
+import { forRepo, type RepoFailure, type Stage } from '../stage.js';
+
+export type Grading = Omit<SpecOf<'grade'>, 'kind'> & { repo_id: string };
+
+/** The ids of the repositories whose environment builds and whose baseline still holds. */
+export async function readyRepos(
+  stage: Stage,
+  executor: Executor,
+  repos: Repo[],
+  failures: RepoFailure[],
+): Promise<Set<string>> {
+  const ready = await Promise.all(
+    repos.map((repo) =>
+      forRepo(stage, failures, repo.name, () => ensureBaseline(stage, executor, repo).then(() => repo.id)),
+    ),
+  );
+  return new Set(ready.filter((id) => id !== undefined));
+}
+
+/** One grade for each, or undefined where its repository failed. */
+export async function gradeAll(
+  stage: Stage,
+  executor: Executor,
+  gradings: Grading[],
+  failures: RepoFailure[],
+): Promise<(Grade | undefined)[]> {
+  const repos = [...new Set(gradings.map(({ repo_id }) => repo_id))].map((id) =>
+    readRecord(stage.workspace, 'repo', id),
+  );
+  const ready = await readyRepos(stage, executor, repos, failures);
+  const advance = startTask(stage.onEvent, 'grading again', gradings.length);
+  const grades: (Grade | undefined)[] = [];
+  const waiting = gradings.entries();
+  const work = async (): Promise<void> => {
+    for (const [at, { repo_id, ...grading }] of waiting) {
+      grades[at] = ready.has(repo_id) ? await executor.run({ kind: 'grade', ...grading }) : undefined;
+      advance();
+    }
+  };
+  await Promise.all(Array.from({ length: executor.capacity().cores }, work));
+  return grades;
+}
+
+/** A verdict that went to a vote, or that found tampering, is final. */
+const SHORT = `
+  SELECT min(x.attempt_id) AS attempt_id, x.problem_id, p.repo_id, x.round + 1 AS round, $least::INT - x.agreeing AS grade_runs
+  FROM stored.run_attempts x JOIN stored.set_problems p USING (set_name, problem_id)
+  WHERE list_contains(string_split($runs, chr(10)), x.run) AND x.grader_version = ${GRADER_VERSION}
+    AND x.agreeing < $least::INT AND NOT x.wavered AND x.failure IS DISTINCT FROM 'tampering'
+  GROUP BY x.answer_id, x.problem_id, p.repo_id, x.round, x.agreeing ORDER BY 1`;
+
+/** Attempts share grades, so an earlier command may have graded one of these runs' answers with fewer runs. */
+export async function gradeFurther(
+  stage: Stage,
+  executor: Executor,
+  runs: Run[],
+  least: number,
+  failures: RepoFailure[],
+): Promise<void> {
+  const short = await readRows<Grading>(stage.workspace, SHORT, {
+    runs: runs.map(({ name }) => name).join('\n'),
+    least,
+  });
+  if (short.length > 0) await gradeAll(stage, executor, short, failures);
+}

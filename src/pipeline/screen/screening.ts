@@ -1,0 +1,184 @@
+// Takes one repository from nothing to screened functions, doing only what is missing.
+import { startTask } from '../../core/progress.js';
+import { counted } from '../../core/wording.js';
+import { readRows } from '../../db/read.js';
+import type { Executor } from '../../jobs/executor.js';
+import type { SpecOf } from '../../jobs/spec.js';
+import { checkedBaseline, hasCheck, hasFallenBack } from '../../pytest/repo-checks.js';
+import type { EditOutcome } from '../../schema/fields.js';
+import { repoCheckId, traceId } from '../../schema/ids.js';
+import { isFastVerdict } from '../../schema/screening.js';
+import type { Baseline, Repo, Stored } from '../../schema/subjects.js';
+import { findRecord, hasRecord, readRecord } from '../../store/records.js';
+import { notify, type Stage } from '../stage.js';
+
+type PlacedTarget = SpecOf<'screen'>['targets'][number];
+
+export interface ScreenedFunction extends PlacedTarget {
+  is_screened: boolean;
+  /** From a fresh run where there was one, else from the fast path. Null before either. */
+  outcome: EditOutcome | null;
+  failing: number;
+  /** The screening that holds the fast path's verdict on it, if that gave one. */
+  fast_screening_id: string | null;
+  /** Whether a sample of that screening has been checked by whole runs. True where there is none. */
+  is_checked: boolean;
+}
+
+/** Each batch pays for one collection. A stop loses the batches that are running. */
+const BATCH = { least: 24, most: 256 };
+
+/** Every function of an analysis, in the order of its source, with what is known of its removal. */
+export function listTargets(stage: Stage, repo: Repo, analysis: string): Promise<ScreenedFunction[]> {
+  return readRows<ScreenedFunction>(
+    stage.workspace,
+    `SELECT f.function_id, path, qualname, ordinal, start_line, x.screened_outcome IS NOT NULL AS is_screened,
+       x.outcome, coalesce(len(x.failing), 0) AS failing, x.fast_screening_id,
+       x.fast_screening_id IS NULL OR x.fast_screening_id IN (SELECT unnest(screenings) FROM stored.repo_checks) AS is_checked
+     FROM stored.functions f
+     LEFT JOIN stored.removals x ON x.environment_id = $environment AND x.function_id = f.function_id
+     WHERE analysis_id = $analysis ORDER BY path, start_line`,
+    { environment: repo.environment_id, analysis },
+  );
+}
+
+function describeBaseline(stage: Stage, repo: Repo, baseline: Baseline): void {
+  for (const note of readRecord(stage.workspace, 'environment', repo.environment_id).notes)
+    notify(stage, `${repo.name}: ${note}`);
+  const unsteady = baseline.tests.filter(({ status }) => status !== 'passing' && status !== 'skipped').length;
+  if (unsteady) {
+    notify(
+      stage,
+      `${repo.name}: left out of grading: ${counted(unsteady, 'test')} that failed or wavered at baseline. See: breakpoint sql excluded-tests`,
+    );
+  }
+  if (baseline.collection_errors.length) {
+    notify(
+      stage,
+      `${repo.name}: pytest cannot collect ${baseline.collection_errors
+        .slice(0, 5)
+        .map(({ test }) => test)
+        .join(', ')}, so those tests are left out. See: breakpoint sql excluded-tests`,
+    );
+  }
+}
+
+const BASELINE_CHECKS = ['plain_pytest', 'neutral_edit'] as const;
+
+export const isBaselineChecked = ({ workspace }: Stage, repo: Repo): boolean =>
+  BASELINE_CHECKS.every((name) => hasCheck(workspace, repo.environment_id, name));
+
+function reportCheck(stage: Stage, repo: Repo, { passed, check_name, detail }: Stored<'repo_check'>): void {
+  if (!passed) notify(stage, `${repo.name}: the check ${check_name} failed. ${detail}`);
+}
+
+/** Makes the environment, the baseline and its checks, where they are missing. */
+export async function ensureBaseline(stage: Stage, executor: Executor, repo: Repo): Promise<void> {
+  const { workspace } = stage;
+  const isNew = !hasRecord(workspace, 'baseline', repo.environment_id);
+  const isChecked = isBaselineChecked(stage, repo);
+  const advance = startTask(stage.onEvent, `${repo.name}: environment and baseline`, isChecked ? 0 : 1);
+  const baseline = await executor.run({ kind: 'baseline', repo_id: repo.id });
+  if (isChecked) return;
+  await executor.run({ kind: 'transform', repo_id: repo.id, transform: 'neutral_edit' });
+  advance();
+  if (isNew) describeBaseline(stage, repo, baseline);
+  for (const name of BASELINE_CHECKS)
+    reportCheck(stage, repo, readRecord(workspace, 'repo_check', repoCheckId(repo.environment_id, name)));
+}
+
+export async function ensureTrace(
+  stage: Stage,
+  executor: Executor,
+  repo: Repo,
+  analysis: string,
+): Promise<Stored<'trace'>> {
+  const { baseline } = checkedBaseline(stage.workspace, repo.environment_id);
+  const known = findRecord(stage.workspace, 'trace', traceId(repo, analysis));
+  if (known) return known;
+  const total = baseline.tests.filter(({ status }) => status === 'passing').length;
+  const advance = startTask(stage.onEvent, `${repo.name}: tracing tests`, total);
+  const trace = await executor.run({ kind: 'trace', repo_id: repo.id, analysis_id: analysis }, advance);
+  advance(total);
+  if (!trace.completed)
+    notify(stage, `${repo.name}: its tests could not be traced, so each function gets a whole run.`);
+  return trace;
+}
+
+/** Checks a sample of these screenings by whole runs. With none, it checks the trace's claims that no test runs a function. */
+export async function checkScreenings(
+  stage: Stage,
+  executor: Executor,
+  repo: Repo,
+  trace_id: string,
+  screenings: string[],
+): Promise<void> {
+  const { completed } = readRecord(stage.workspace, 'trace', trace_id);
+  if (!completed || hasFallenBack(stage.workspace, repo.environment_id)) return;
+  const spec = { kind: 'check_screening', repo_id: repo.id, trace_id, screenings } as const;
+  reportCheck(stage, repo, await executor.run(spec));
+}
+
+async function screenInBatches(
+  stage: Stage,
+  executor: Executor,
+  repo: Repo,
+  trace_id: string,
+  missing: ScreenedFunction[],
+): Promise<Map<string, Partial<ScreenedFunction>>> {
+  const advance = startTask(stage.onEvent, `${repo.name}: screening functions`, missing.length);
+  const size = Math.min(BATCH.most, Math.max(BATCH.least, missing.length / executor.capacity().cores));
+  const count = Math.ceil(missing.length / size);
+  // Costly functions lie together in a file, so dealing them out evens the batches.
+  const batches = Array.from({ length: count }, (_, batch) =>
+    missing.filter((_, at) => at % count === batch),
+  );
+  const way = hasFallenBack(stage.workspace, repo.environment_id) && { is_fresh: true as const };
+  const records = await Promise.all(
+    batches.map((targets) =>
+      executor.run({ kind: 'screen', repo_id: repo.id, trace_id, targets, ...way }, advance),
+    ),
+  );
+  return new Map(
+    records.flatMap(({ id, functions }) =>
+      functions.map(({ function_id, outcome, failing, route }) => {
+        const isFast = isFastVerdict({ route, outcome });
+        return [
+          function_id,
+          { outcome, failing: failing.length, fast_screening_id: isFast ? id : null, is_checked: !isFast },
+        ];
+      }),
+    ),
+  );
+}
+
+/** Screens those of `functions` that nobody has, and returns them all with their outcomes. It needs the baseline. */
+export async function screenMissing(
+  stage: Stage,
+  executor: Executor,
+  repo: Repo,
+  analysis: string,
+  given: ScreenedFunction[],
+): Promise<ScreenedFunction[]> {
+  const isFast = !hasFallenBack(stage.workspace, repo.environment_id);
+  const functions = given.map((row) =>
+    isFast || row.fast_screening_id === null ? row : { ...row, is_screened: false, outcome: null },
+  );
+  if (functions.every(({ is_screened, is_checked }) => is_screened && is_checked)) return functions;
+  const trace = await ensureTrace(stage, executor, repo, analysis);
+  const missing = functions.filter(({ is_screened }) => !is_screened);
+  const found = await screenInBatches(stage, executor, repo, trace.id, missing);
+  const screened = functions.map((row) => ({
+    ...row,
+    ...found.get(row.function_id),
+    // A fresh run of the whole suite outranks the fast path.
+    ...(row.outcome !== null && { outcome: row.outcome, failing: row.failing }),
+    is_screened: true,
+  }));
+  const unchecked = new Set(screened.flatMap((row) => (row.is_checked ? [] : (row.fast_screening_id ?? []))));
+  if (unchecked.size > 0) await checkScreenings(stage, executor, repo, trace.id, [...unchecked].sort());
+  const checked = screened.map((row) => ({ ...row, is_checked: true }));
+  return isFast && hasFallenBack(stage.workspace, repo.environment_id)
+    ? screenMissing(stage, executor, repo, analysis, checked)
+    : checked;
+}

@@ -1,0 +1,83 @@
+// Keeps sets apart: what one set holds, another may not take.
+
+import type { Connection } from '../../db/connection.js';
+import { rowsOf, withIndex } from '../../db/read.js';
+import type { Member } from '../../schema/set.js';
+import { reserveIn } from '../../schema/set.js';
+import type { Stored } from '../../schema/subjects.js';
+import { readBlob } from '../../store/blobs.js';
+import { listRecords } from '../../store/records.js';
+import type { Workspace } from '../../store/workspace.js';
+import type { Holds, Selected } from './selection.js';
+import { namedSet } from './sets.js';
+
+export type Apart = NonNullable<Stored<'set'>['apart_from']>[number];
+
+/** A set's members, with the refills and the partners that its problems brought in. */
+const HOLDINGS = `
+  SELECT h.function_id, h.problem_id, r.name AS repo FROM (
+    SELECT function_id, problem_id, repo_id FROM stored.members WHERE set_name = $set
+    UNION
+    SELECT p.function_id, problem_id, repo_id FROM stored.set_problems JOIN stored.parts p USING (problem_id)
+    WHERE set_name = $set
+  ) h JOIN stored.repos r ON r.id = h.repo_id`;
+
+interface Holding {
+  function_id: string;
+  problem_id: string | null;
+  repo: string;
+}
+
+/** Function ids, problem ids and repositories' names cannot be mistaken for one another, given this mark. */
+const repoKey = (name: string): string => `repo ${name}`;
+
+async function takenBy(
+  index: Connection,
+  others: (Apart & { byProblem?: boolean })[],
+): Promise<Set<string | null>> {
+  const taken = new Set<string | null>();
+  for (const { set, by, byProblem } of others) {
+    for (const { function_id, problem_id, repo } of await rowsOf<Holding>(index, HOLDINGS, { set }))
+      taken.add(by === 'repo' ? repoKey(repo) : byProblem ? problem_id : function_id);
+  }
+  return taken;
+}
+
+/** Between two sets of problems it is the problems that count. Otherwise it is the functions that they corrupt. */
+export async function withoutExcluded(
+  workspace: Workspace,
+  index: Connection,
+  { holds, rows }: { holds: Holds; rows: Selected[] },
+  others: Apart[],
+): Promise<Selected[]> {
+  if (others.length === 0) return rows;
+  const taken = await takenBy(
+    index,
+    others.map((other) => ({
+      ...other,
+      byProblem: namedSet(workspace, other.set).holds === 'problems' && holds === 'problems',
+    })),
+  );
+  const parts =
+    holds === 'problems'
+      ? await rowsOf<Holding>(index, 'SELECT problem_id, function_id FROM problem_parts')
+      : [];
+  for (const { problem_id, function_id } of parts) if (taken.has(function_id)) taken.add(problem_id);
+  return rows.filter(({ id, stored }) => !taken.has(id) && !taken.has(repoKey(stored.repo)));
+}
+
+/** The rows that may refill a set's cells, in order. An exclusion binds both ways, and long after `select`. */
+export async function reserveOf(workspace: Workspace, set: Stored<'set'>): Promise<Member[]> {
+  const reserve = reserveIn(set, (hash) => readBlob(workspace, hash));
+  if (reserve.length === 0) return reserve;
+  const later = listRecords(workspace, 'set').flatMap(({ name, apart_from = [] }) =>
+    apart_from.filter((other) => other.set === set.name).map(({ by }) => ({ set: name, by })),
+  );
+  const others = [...(set.apart_from ?? []), ...later];
+  if (others.length === 0) return reserve;
+  const taken = await withIndex(workspace, (index) => takenBy(index, others));
+  const names = new Map(listRecords(workspace, 'repo').map(({ id, name }) => [id, name]));
+  return reserve.filter(
+    ({ function_id, repo_id }) => !taken.has(function_id) && !taken.has(repoKey(names.get(repo_id) ?? '')),
+  );
+}

@@ -1,0 +1,87 @@
+// Turns the ids that a user's query returns into stored functions or problems.
+import { groupBy } from '../../core/collections.js';
+import { InputError } from '../../core/errors.js';
+import type { Table, Value } from '../../core/table.js';
+import { counted } from '../../core/wording.js';
+import type { Connection } from '../../db/connection.js';
+import { rowsOf } from '../../db/read.js';
+import { type Params, runUserQuery } from '../../db/user-query.js';
+import type { Stored } from '../../schema/subjects.js';
+
+export type Holds = Exclude<Stored<'set'>['holds'], 'tasks'>;
+
+/** A row of `functions` or `problems`, under the query's own columns, with the snapshot that it belongs to. */
+export interface Selected {
+  id: string;
+  stored: Record<string, Value> & { repo: string; repo_id: string; analysis_id: string };
+  /** Every row of the query that has this id. */
+  returned: Record<string, Value>[];
+}
+
+const WANTED = 'SELECT unnest(from_json($ids, \'["VARCHAR"]\'))';
+
+const LOOKUPS: Record<Holds, { column: string; sql: string }> = {
+  functions: {
+    column: 'function_id',
+    sql: `SELECT f.*, r.id AS repo_id, r.analysis_id, NULL AS problem_id
+      FROM functions f JOIN stored.current_repos r ON r.name = f.repo WHERE function_id IN (${WANTED})`,
+  },
+  // A problem keeps the scores of the set that first held it.
+  problems: {
+    column: 'problem_id',
+    sql: `SELECT p.*, m.repo_id, m.analysis_id
+      FROM problems p JOIN stored.set_problems m USING (set_name, problem_id) JOIN sets s USING (set_name)
+      WHERE problem_id IN (${WANTED})
+      QUALIFY row_number() OVER (PARTITION BY problem_id ORDER BY s.created_at, set_name) = 1`,
+  },
+};
+
+function kindOf({ columns }: Table, allowed: Holds[]): Holds {
+  const holds = allowed.find((kind) =>
+    columns.some((column) => column.toLowerCase() === LOOKUPS[kind].column),
+  );
+  if (holds) return holds;
+  const wanted = allowed
+    .map((kind) => LOOKUPS[kind].column)
+    .reverse()
+    .join(' or ');
+  throw new InputError(
+    `The query must return ${wanted}, and it returns ${columns.slice(0, 8).join(', ')}. Try: SELECT function_id FROM functions WHERE …`,
+  );
+}
+
+/** The first of `allowed` whose id column the query returns decides what it selects. */
+export async function resolveSelection(
+  index: Connection,
+  sql: string,
+  params: Params,
+  allowed: Holds[],
+): Promise<{ holds: Holds; rows: Selected[] }> {
+  const table = await runUserQuery(index, sql, params);
+  const holds = kindOf(table, allowed);
+  const { column, sql: lookup } = LOOKUPS[holds];
+  if (table.rows.length === 0) {
+    const hint = /\b(failing|covering)_tests\b/.test(sql)
+      ? ' failing_tests and covering_tests are NULL until "breakpoint screen" has run.'
+      : '';
+    throw new InputError(`The query returned no rows. Try it with "breakpoint sql", and widen it.${hint}`);
+  }
+  const lowered = table.rows.map((row) =>
+    Object.fromEntries(Object.entries(row).map(([name, value]) => [name.toLowerCase(), value])),
+  );
+  const returned = groupBy(lowered, (row) => String(row[column]));
+  const found = await rowsOf<Selected['stored']>(index, lookup, {
+    ids: JSON.stringify([...returned.keys()]),
+  });
+  const stored = new Map(found.map((row) => [String(row[column]), row]));
+  const unknown = [...returned.keys()].filter((id) => !stored.has(id));
+  if (unknown.length) {
+    throw new InputError(
+      `The query returned ${counted(unknown.length, 'id')} that cannot be selected, such as ${unknown[0]}. Take ${column} from the view ${holds}${holds === 'problems' ? ', without imported tasks, which are only for analysis' : ''}.`,
+    );
+  }
+  return {
+    holds,
+    rows: [...stored].map(([id, row]) => ({ id, stored: row, returned: returned.get(id) ?? [] })),
+  };
+}

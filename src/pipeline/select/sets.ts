@@ -1,0 +1,68 @@
+import { InputError } from '../../core/errors.js';
+import { canonicalJson } from '../../core/hash.js';
+import { shellWord } from '../../core/wording.js';
+import { setId } from '../../schema/ids.js';
+import type { Member } from '../../schema/set.js';
+import type { RecordBody, Stored } from '../../schema/subjects.js';
+import { putBlob } from '../../store/blobs.js';
+import { withLock } from '../../store/lock.js';
+import { findRecord, hasRecord, listRecords, publish } from '../../store/records.js';
+import type { Workspace } from '../../store/workspace.js';
+
+export function namedSet(workspace: Workspace, name: string): Stored<'set'> {
+  const set = findRecord(workspace, 'set', setId(name));
+  if (set) return set;
+  const known = listRecords(workspace, 'set')
+    .map((other) => other.name)
+    .sort();
+  const others = known.length ? `Use one of: ${known.join(', ')}. Or make it` : 'Make it';
+  throw new InputError(
+    `There is no set "${name}" in ${workspace.root}. ${others} with: breakpoint select ${shellWord(name)} --sql QUERY`,
+  );
+}
+
+export const noProblemsIn = ({ name, holds }: Stored<'set'>): string =>
+  holds === 'tasks'
+    ? `The set "${name}" holds imported tasks, which are for analysis and have no environment. Load results on them with "breakpoint import results FILE".`
+    : `The set "${name}" has no problems. Make them with "breakpoint corrupt ${shellWord(name)}", and lower --min-failing if it keeps none.`;
+
+type SetBody = RecordBody<'set'>;
+
+export type NewSet = Omit<SetBody, 'created_at' | 'refill'> & {
+  refill: (Omit<NonNullable<SetBody['refill']>, 'reserve'> & { reserve: Member[] }) | undefined;
+};
+
+const identityOf = ({ sql, seed, selection, members, hidden_tests }: NewSet | SetBody): string =>
+  canonicalJson([
+    sql,
+    seed,
+    selection,
+    hidden_tests,
+    members.map((member) => [member.function_id, member.problem_id, member.repo_id]),
+  ]);
+
+/** Refuses a name that another set has. */
+export function checkNameFree(workspace: Workspace, set: NewSet): void {
+  const existing = findRecord(workspace, 'set', setId(set.name));
+  if (existing && identityOf(existing) !== identityOf(set)) {
+    throw new InputError(
+      `The set "${set.name}" already exists, with another query or other members. Sets are frozen: choose another name.`,
+    );
+  }
+}
+
+/** Stores all or none. Returns false where the same sets are stored already, which makes a script safe to run again. */
+export function freeze(workspace: Workspace, sets: NewSet[]): Promise<boolean> {
+  return withLock(workspace, 'names', () => {
+    for (const set of sets) checkNameFree(workspace, set);
+    const missing = sets.filter(({ name }) => !hasRecord(workspace, 'set', setId(name)));
+    for (const { refill, ...set } of missing) {
+      publish(workspace, 'set', setId(set.name), {
+        ...set,
+        created_at: new Date().toISOString(),
+        refill: refill && { ...refill, reserve: putBlob(workspace, JSON.stringify(refill.reserve)) },
+      });
+    }
+    return missing.length > 0;
+  });
+}

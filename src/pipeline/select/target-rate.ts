@@ -1,0 +1,124 @@
+// `select --target-solve-rate`: a seeded sample of a pool that a calibration expects an agent to solve at a wanted rate.
+import { checkWhole } from '../../core/checks.js';
+import { InputError } from '../../core/errors.js';
+import { counted, someNames } from '../../core/wording.js';
+import type { DifficultyModel } from '../../difficulty/predictor.js';
+import { chanceOfSolving, predictKnown } from '../../difficulty/predictor.js';
+import { meanChance, type PoolItem, tiltedSample } from '../../difficulty/target-rate.js';
+import type { Stored } from '../../schema/subjects.js';
+import { expressionsIn, type Relation } from '../../study/expressions.js';
+import { functionFeatures, problemFeatures, readFeatures } from '../../study/problem-features.js';
+import { resolveName } from '../../study/solvers.js';
+import { calibrationFor } from '../calibrate/choice.js';
+import type { StageOptions } from '../stage.js';
+import { withResults } from '../with-study.js';
+
+export interface TargetOptions extends StageOptions {
+  /** From 0 to 1. */
+  targetSolveRate: number;
+  /** A run, or an agent that was calibrated in one configuration. */
+  for: string;
+  /** How many to select. Default 100. */
+  count?: number | undefined;
+  maxPerRepo?: number | undefined;
+  seed?: number | undefined;
+}
+
+export interface Pool {
+  holds: 'functions' | 'problems';
+  ids: readonly string[];
+}
+
+/** What is stored with the set, and shown. */
+export interface Target {
+  target_solve_rate: number;
+  solver: string;
+  count: number;
+  predicted_solve_rate: number;
+  /** The least and the greatest rate that a set of this size from this pool is predicted to have. */
+  reachable: [number, number];
+  calibration: string;
+}
+
+/** Single problems move the mean in steps, so a target is met when it is this near. */
+const TOLERANCE = 0.02;
+
+function solverIn({ solvers }: Stored<'calibration'>, name: string): number {
+  const { found } = resolveName(solvers, name);
+  if (found.length === 1 && found[0]) return solvers.indexOf(found[0]);
+  throw new InputError(
+    `${JSON.stringify(name)} was calibrated in several configurations. Give --for one of: ${someNames(found.map(({ solver }) => solver))}.`,
+  );
+}
+
+/** The model is applied afresh, so the pool may be newer than the calibration. */
+async function candidates(
+  relation: Relation,
+  model: DifficultyModel,
+  solver: number,
+  pool: Pool,
+): Promise<PoolItem[]> {
+  const { ids, repos, features } = await readFeatures(
+    relation,
+    await expressionsIn(
+      relation,
+      model.terms.map(({ feature }) => feature),
+      'The calibration',
+    ),
+  );
+  const [difficulties, wanted] = [predictKnown(model, features, ids.length), new Set(pool.ids)];
+  return ids.flatMap((id, row) => {
+    const difficulty = difficulties[row] ?? null;
+    return wanted.has(id) && difficulty !== null
+      ? [{ id, group: repos[row] ?? '', chance: chanceOfSolving(model, solver, difficulty) }]
+      : [];
+  });
+}
+
+export async function sampleToTarget(
+  pool: Pool,
+  options: TargetOptions,
+): Promise<{ ids: string[]; target: Target }> {
+  const rate = options.targetSolveRate;
+  if (!(rate >= 0 && rate <= 1))
+    throw new InputError(`--target-solve-rate must be from 0 to 1, such as 0.3, not ${rate}.`);
+  const count = checkWhole(options.count, '--count') ?? 100;
+  return withResults(options, async (results, stage) => {
+    const calibration = await calibrationFor(stage, results, options.for);
+    const model = pool.holds === 'problems' ? calibration.problem_model : calibration.function_model;
+    if (!model)
+      throw new InputError(
+        `The calibration predicts nothing for ${pool.holds}. Run "breakpoint calibrate", which says why.`,
+      );
+    const solver = solverIn(calibration, options.for);
+    const relation =
+      pool.holds === 'problems' ? await problemFeatures(results) : await functionFeatures(results.index);
+    const draw = {
+      count,
+      maxPerGroup: options.maxPerRepo ?? Number.POSITIVE_INFINITY,
+      seed: options.seed ?? 0,
+    };
+    const { chosen, least, most } = tiltedSample(await candidates(relation, model, solver, pool), rate, draw);
+    if (chosen.length < count)
+      throw new InputError(
+        `The pool gives only ${chosen.length} of the ${count} ${pool.holds} wanted. Widen the query, or lower --count.`,
+      );
+    if (rate < least - TOLERANCE || rate > most + TOLERANCE) {
+      throw new InputError(
+        `No set of ${counted(count, pool.holds.slice(0, -1))} from this pool is predicted to have a solve rate of ${rate} for ${JSON.stringify(options.for)}. ` +
+          `It can reach ${least.toFixed(2)} to ${most.toFixed(2)}. Choose a target in that range, widen the query, or lower --count.`,
+      );
+    }
+    return {
+      ids: chosen.map(({ id }) => id).sort(),
+      target: {
+        target_solve_rate: rate,
+        solver: calibration.solvers[solver]?.solver ?? options.for,
+        count,
+        predicted_solve_rate: meanChance(chosen),
+        reachable: [least, most],
+        calibration: calibration.id,
+      },
+    };
+  });
+}

@@ -1,0 +1,91 @@
+import { checkWhole, flagOf } from '../../core/checks.js';
+import { InputError } from '../../core/errors.js';
+import type { CorrelationRow } from '../../study/correlate.js';
+import type { Curve, Scale } from '../../study/curves.js';
+import { expressionIn } from '../../study/expressions.js';
+import { metricsOf, NO_METRICS } from '../../study/metrics.js';
+import type { Notice } from '../../study/notices.js';
+import {
+  type GroupOptions,
+  passRates,
+  type RateTable,
+  solveRates,
+  submissionRates,
+} from '../../study/rate-table.js';
+import type { Regression, RegressionOptions } from '../../study/regress.js';
+import type { Study } from '../../study/study.js';
+import { type StudyOptions, withStudy } from '../with-study.js';
+
+/** At most one of `passAt`, `bySubmission`, `regress`, `correlate` and `curve`. An empty list takes the defaults. */
+export interface StatsOptions extends StudyOptions, GroupOptions, Omit<RegressionOptions, 'features'> {
+  /** The values of k for pass@k. */
+  passAt?: readonly number[] | undefined;
+  /** The submissions by which a problem was solved. */
+  bySubmission?: readonly number[] | undefined;
+  /** The features of a logistic regression. */
+  regress?: readonly string[] | undefined;
+  /** The metrics of the Pearson and Spearman matrices. */
+  correlate?: readonly string[] | undefined;
+  /** The metric of each agent's logistic curve and bootstrap band. */
+  curve?: string | undefined;
+  /** For the bootstrap. Default 0. */
+  seed?: number | undefined;
+}
+
+export type StatsResult =
+  | ({ kind: 'solve_rate' | 'pass_at_k' | 'by_submission' } & RateTable)
+  | ({ kind: 'regression' } & Regression)
+  | { kind: 'correlations'; rows: CorrelationRow[]; reason: string | null; notices: Notice[] }
+  | { kind: 'curves'; metric: string; scale: Scale; curves: Curve[]; notices: Notice[] };
+
+/** A flag that would have no effect is refused, or its user would take the answer for another. */
+function checkFlags(options: StatsOptions): void {
+  const given = (...names: (keyof StatsOptions)[]): string[] =>
+    names.filter((name) => options[name] !== undefined).map(flagOf);
+  const tables = given('passAt', 'bySubmission', 'regress', 'correlate', 'curve');
+  if (tables.length > 1)
+    throw new InputError(`${tables.join(' and ')} ask for different tables. Give one at a time.`);
+  const [[model], [grouping], [tuning]] = [
+    given('regress', 'correlate', 'curve'),
+    given('by', 'bins', 'edges'),
+    given('interactions', 'effects'),
+  ];
+  if (model && grouping)
+    throw new InputError(`${grouping} does not apply to ${model}. Narrow the attempts with --where.`);
+  if (tuning && options.regress === undefined)
+    throw new InputError(`${tuning} applies to a regression. Add --regress.`);
+  if (options.seed !== undefined && options.curve === undefined)
+    throw new InputError('--seed is for the bootstrap of --curve. Nothing else in stats is random.');
+}
+
+async function tableOf(study: Study, options: StatsOptions): Promise<StatsResult> {
+  if (options.passAt) return { kind: 'pass_at_k', ...(await passRates(study, options, options.passAt)) };
+  if (options.bySubmission)
+    return { kind: 'by_submission', ...(await submissionRates(study, options, options.bySubmission)) };
+  if (options.regress) {
+    const { regress } = await import('../../study/regress.js');
+    return { kind: 'regression', ...(await regress(study, { ...options, features: options.regress })) };
+  }
+  if (options.correlate) {
+    const metrics = await metricsOf(study, options.correlate, '--correlate');
+    if (metrics.length === 0) return { kind: 'correlations', rows: [], reason: NO_METRICS, notices: [] };
+    return {
+      kind: 'correlations',
+      reason: null,
+      ...(await (await import('../../study/correlate.js')).correlate(study, metrics)),
+    };
+  }
+  if (options.curve === undefined) return { kind: 'solve_rate', ...(await solveRates(study, options)) };
+  const metric = await expressionIn(study, options.curve, '--curve');
+  const seed = checkWhole(options.seed, '--seed', 0) ?? 0;
+  const fitted = await (await import('../../study/curves.js')).curvesAgainst(study, metric, seed);
+  return { kind: 'curves', metric: metric.name, ...fitted, notices: [] };
+}
+
+export async function stats(options: StatsOptions): Promise<StatsResult> {
+  checkFlags(options);
+  return withStudy(options, async (study) => {
+    const result = await tableOf(study, options);
+    return { ...result, notices: [...study.notices, ...result.notices] };
+  });
+}

@@ -1,0 +1,85 @@
+import { sum } from '../../core/collections.js';
+import { shellWord } from '../../core/wording.js';
+import { rowsOf, withIndex } from '../../db/read.js';
+import { RUN_SUMMARY, type RunSummary } from '../eval/run-summary.js';
+import { openStage, type StageOptions } from '../stage.js';
+
+export interface Status {
+  workspace: string;
+  /** Null until something is stored. */
+  database: string | null;
+  repos: {
+    repo: string;
+    origin: string;
+    functions: number | null;
+    baseline: string | null;
+    tests: number | null;
+    screened: number;
+  }[];
+  /** Checks of the test engine that a repository has failed. */
+  failed_checks: { repo: string; check_name: string; detail: string }[];
+  sets: { set_name: string; holds: string; members: number; problems: number }[];
+  runs: RunSummary[];
+  /** Attempts from other tools. */
+  imported: number;
+  /** The command that would take the work further. */
+  next: string;
+}
+
+export const REPO_SUMMARY = `
+  SELECT repo, origin, functions_count AS functions, outcome AS baseline, passing_tests AS tests,
+    (SELECT count(*) FROM screenings s WHERE s.repo = r.repo) AS screened
+  FROM repos r JOIN baselines USING (repo) ORDER BY repo`;
+
+export const SET_SUMMARY =
+  'SELECT set_name, holds, members, problems FROM sets ORDER BY created_at, set_name';
+
+export function nextCommand({
+  repos,
+  sets,
+  runs,
+  imported,
+}: Pick<Status, 'repos' | 'sets' | 'imported'> & {
+  runs: Pick<RunSummary, 'set_name' | 'graded'>[];
+}): string {
+  if (repos.length === 0 && imported > 0) return 'breakpoint report';
+  if (repos.length === 0) return sets.length ? 'breakpoint import results FILE' : 'breakpoint add FOLDER';
+  if (repos.some((repo) => repo.functions === null)) return 'breakpoint analyze';
+  if (repos.every(({ baseline }) => baseline !== null && baseline !== 'usable'))
+    return 'breakpoint sql "SELECT repo, message FROM baselines" --format json';
+  if (sets.length === 0) return 'breakpoint select SET --sql "SELECT function_id FROM functions"';
+  const idle = sets.find(
+    ({ set_name, holds }) =>
+      holds !== 'tasks' && !runs.some((run) => run.set_name === set_name && run.graded > 0),
+  );
+  if (!idle) return 'breakpoint report';
+  return idle.problems === 0
+    ? `breakpoint corrupt ${shellWord(idle.set_name)}`
+    : `breakpoint eval ${shellWord(idle.set_name)} --agent oracle`;
+}
+
+export async function status(options: StageOptions): Promise<Status> {
+  const { workspace } = openStage(options);
+  return withIndex(workspace, async (index) => {
+    const stored = {
+      repos: await rowsOf<Status['repos'][number]>(index, REPO_SUMMARY),
+      failed_checks: await rowsOf<Status['failed_checks'][number]>(
+        index,
+        'SELECT repo, check_name, detail FROM repo_checks WHERE NOT passed ORDER BY ALL',
+      ),
+      sets: await rowsOf<Status['sets'][number]>(index, SET_SUMMARY),
+      runs: await rowsOf<RunSummary>(index, `${RUN_SUMMARY} ORDER BY run`),
+      imported: sum(
+        (await rowsOf<{ attempts: number }>(index, 'SELECT attempts FROM imports')).map(
+          ({ attempts }) => attempts,
+        ),
+      ),
+    };
+    return {
+      workspace: workspace.root,
+      database: workspace.exists() ? workspace.database : null,
+      ...stored,
+      next: nextCommand(stored),
+    };
+  });
+}

@@ -1,0 +1,32 @@
+// What the stages that read results share: they open the index, and can be interrupted.
+
+import { withIndex } from '../db/read.js';
+import type { StudyScope } from '../study/open-study.js';
+import { openResults, openStudy } from '../study/open-study.js';
+import type { Results, Study, StudyFilters } from '../study/study.js';
+import type { Stage, StageOptions } from './stage.js';
+import { openStage } from './stage.js';
+
+export interface StudyOptions extends StageOptions, StudyFilters {}
+
+export function withResults<T>(
+  options: StageOptions,
+  work: (results: Results, stage: Stage) => Promise<T>,
+): Promise<T> {
+  const stage = openStage(options);
+  return withIndex(stage.workspace, async (index) => {
+    const interrupt = (): void => index.interrupt();
+    stage.signal.addEventListener('abort', interrupt);
+    try {
+      return await work(await openResults(index), stage);
+    } finally {
+      stage.signal.removeEventListener('abort', interrupt);
+    }
+  });
+}
+
+export const withStudy = <T>(
+  options: StudyOptions & StudyScope,
+  work: (study: Study, stage: Stage) => Promise<T>,
+): Promise<T> =>
+  withResults(options, async (results, stage) => work(await openStudy(results, options), stage));

@@ -1,0 +1,34 @@
+import { checkWhole } from '../../core/checks.js';
+import { checkInstalled } from '../../core/package.js';
+import { ATTEMPTS_AT_ONCE } from '../../jobs/executor.js';
+import { sandboxChoice } from '../../sandbox/choose.js';
+import { whileWorking } from '../../store/lock.js';
+import type { SandboxOptions } from '../executors.js';
+import { openStage, type StageOptions } from '../stage.js';
+
+export interface WorkerOptions extends StageOptions, SandboxOptions {
+  /** A `redis://` or `rediss://` URL. */
+  queue: string;
+  /** Where this machine reaches the store. Default: `BREAKPOINT_STORE`, else where the coordinator does. */
+  store?: string | undefined;
+  /** Attempts in flight. Default 8, or `jobs` if that is more. */
+  concurrency?: number | undefined;
+  /** Seconds of silence after which its jobs go to other workers. Default 60. */
+  lease?: number | undefined;
+}
+
+export async function worker(options: WorkerOptions): Promise<{ jobs: number }> {
+  checkInstalled('--queue', 'bullmq', 'ioredis');
+  const { runWorker } = await import('../../jobs/queue/worker.js');
+  const stage = openStage(options);
+  const settings = {
+    ...stage,
+    url: options.queue,
+    store: options.store ?? (process.env.BREAKPOINT_STORE || undefined),
+    sandbox: sandboxChoice(options.sandbox),
+    cores: stage.jobs,
+    attempts: checkWhole(options.concurrency, '--concurrency') ?? Math.max(ATTEMPTS_AT_ONCE, stage.jobs),
+    leaseSeconds: checkWhole(options.lease, '--lease') ?? 60,
+  };
+  return { jobs: await whileWorking(stage.workspace, () => runWorker(settings), stage.signal) };
+}

@@ -1,0 +1,144 @@
+// A repository's environment, and how its untouched test suite behaves there.
+
+import { z } from 'zod';
+import { omit } from '../core/collections.js';
+import { count, failureSchema, idOf, idSchema, sandbox } from './fields.js';
+import { referring } from './references.js';
+import type { Subject } from './table.js';
+import { storedTable } from './table.js';
+import type { View, ViewColumn } from './view.js';
+import { repoColumn, shown } from './view.js';
+
+const environment = z.object({
+  python_version: z.string().describe("The environment's Python"),
+  installer: z.enum(['uv', 'pip']),
+  frozen: z.array(z.string()),
+  notes: z.array(z.string()),
+});
+
+const test = z.object({
+  id: z.string(),
+  /** `set_aside` is never stored here. It comes from a check of the repository. */
+  status: z
+    .enum(['passing', 'failing', 'skipped', 'flaky', 'unstable_id', 'set_aside'])
+    .describe(
+      'passing, failing, skipped, flaky, unstable_id, set_aside or uncollectable. Only passing tests are graded',
+    ),
+  seconds: z.number().describe('Its slowest run, with set-up and teardown'),
+  message: z.string().nullable().describe('Why it failed or was set aside'),
+  /** A later run may skip as many of its subtests, and no more. */
+  skipped_subtests: count.optional(),
+});
+
+const baseline = referring(
+  z.object({
+    runs: count.describe('How often the suite ran, each time with another hash seed'),
+    /** Timeouts are scaled from it. */
+    seconds: z.number().describe('The slowest of those runs'),
+    command: z.string().describe('The test command'),
+    sandbox,
+    /** pytest sessions that the command starts. */
+    sessions: count,
+    /** Whether ids start at the repository's root. Two sessions with roots of their own could share an id otherwise. */
+    has_full_ids: z.boolean().optional(),
+    /** Source files that the tests were seen to import from the work tree. */
+    imported: z.array(z.string()),
+    /** Test files that pytest cannot collect, with the cause. */
+    collection_errors: z.array(failureSchema),
+    tests: z.array(test),
+  }),
+  { implies: ({ id }: { id: string }) => ({ kind: 'environment', id }) },
+);
+
+/** Why a repository has no usable baseline. Kept for `status`, and never taken as final. */
+const setupFailure = z.object({
+  environment_id: idOf('environment'),
+  outcome: z.string(),
+  message: z.string(),
+  at: z.string(),
+});
+
+const tables = {
+  environments: storedTable(environment, (record) => [record], {
+    id: idSchema,
+    ...environment.shape,
+    frozen: [
+      'VARCHAR',
+      'The installed packages, one name==version a line',
+      ({ frozen }) => frozen.join('\n'),
+    ],
+  }),
+  baselines: storedTable(baseline, (record) => [record], { id: idSchema, ...baseline.shape }),
+  baseline_tests: storedTable(
+    baseline,
+    ({ id, tests, collection_errors }) =>
+      [
+        ...tests.map((test, position) => ({ ...test, position, test_id: test.id })),
+        ...collection_errors.map(({ test, message }) => ({
+          test_id: test,
+          status: 'uncollectable',
+          message,
+        })),
+      ].map((row) => ({ ...row, environment_id: id })),
+    {
+      environment_id: idSchema,
+      position: count,
+      test_id: ['VARCHAR', "pytest's node id"],
+      ...omit(test.shape, 'id'),
+    },
+  ),
+  setup_failures: storedTable(setupFailure, (record) => [record], setupFailure.shape),
+};
+
+const testsThatAre = (statuses: string, comment: string): ViewColumn => [
+  `CASE WHEN b.id IS NOT NULL THEN (SELECT count(*) FROM stored.tests t WHERE t.environment_id = b.id AND t.status IN (${statuses})) END`,
+  comment,
+];
+
+const baselines: View = {
+  name: 'baselines',
+  comment: 'One row per repository: its environment and how its untouched suite behaves',
+  columns: {
+    repo: repoColumn(),
+    outcome: [
+      "CASE WHEN b.id IS NOT NULL THEN 'usable' ELSE x.outcome END",
+      'usable, or why not: install_failed, no_tests, no_passing_tests, wrong_import, broken_collection, timeout or crashed. NULL before a try',
+    ],
+    message: ['CASE WHEN b.id IS NULL THEN x.message END', 'The cause, where the baseline is not usable'],
+    passing_tests: testsThatAre("'passing'", 'Tests that passed in every run. Only these are graded'),
+    failing_tests: testsThatAre("'failing'", 'Tests that failed in every run'),
+    flaky_tests: testsThatAre("'flaky', 'unstable_id'", 'Tests whose outcome or id changed between runs'),
+    skipped_tests: testsThatAre("'skipped'", 'Tests that are skipped or expected to fail'),
+    set_aside_tests: testsThatAre(
+      "'set_aside'",
+      'Tests that pass, but are not graded because a neutral edit upsets them',
+    ),
+    uncollectable_files: testsThatAre("'uncollectable'", 'Test files that pytest cannot collect'),
+    ...shown('b', tables.baselines.columns),
+    ...shown('e', tables.environments.columns),
+  },
+  from: `stored.current_repos r
+    LEFT JOIN stored.environments e ON e.id = r.environment_id
+    LEFT JOIN stored.baselines b ON b.id = r.environment_id
+    LEFT JOIN (
+      FROM stored.setup_failures QUALIFY row_number() OVER (PARTITION BY environment_id ORDER BY "at" DESC) = 1
+    ) x ON x.environment_id = r.environment_id`,
+};
+
+const tests: View = {
+  name: 'tests',
+  comment: "One row per test in a repository's baseline, and per test file that pytest cannot collect",
+  columns: { repo: repoColumn(), ...shown('t', tables.baseline_tests.columns) },
+  from: 'stored.current_repos r JOIN stored.tests t USING (environment_id)',
+};
+
+export const BASELINE = {
+  records: { environment, baseline, setup_failure: setupFailure },
+  tables,
+  internalViews: {
+    tests: `
+    SELECT t.* REPLACE (if(a.reason IS NULL, t.status, 'set_aside') AS status, coalesce(a.reason, t.message) AS message)
+    FROM stored.baseline_tests t LEFT JOIN stored.set_aside a USING (environment_id, position)`,
+  },
+  views: [baselines, tests],
+} satisfies Subject;

@@ -1,0 +1,177 @@
+// A problem: edits to a repository, the functions that an agent may change, and a split of the tests.
+
+import { z } from 'zod';
+import { mapValues, omit, pick } from '../core/collections.js';
+import type { Columns } from '../core/columns.js';
+import { clueColumns } from '../difficulty/features/clues.js';
+import {
+  FUNCTION_FEATURES,
+  measureProblem,
+  PROBLEM_FEATURES,
+  TASK_FEATURES,
+} from '../difficulty/features/families.js';
+import { SCORE_COLUMNS } from '../difficulty/prior.js';
+import {
+  blob,
+  count,
+  failureSchema,
+  fileEditSchema,
+  idOf,
+  idSchema,
+  runOutcome,
+  targetSchema,
+  testPositions,
+} from './fields.js';
+import { MEMBER_COLUMNS, MEMBER_SET } from './set.js';
+import type { Subject } from './table.js';
+import { storedTable } from './table.js';
+import { TASK_PROBLEMS } from './task.js';
+import type { View, ViewColumn, ViewColumns } from './view.js';
+import { repoColumn, shown } from './view.js';
+
+const METHODS = 'How it was corrupted: remove, mutate, llm or written';
+
+export const methodSchema = z.enum(['remove', 'mutate', 'llm', 'written']).describe(METHODS);
+export const relationSchema = z
+  .enum(['related', 'unrelated'])
+  .nullable()
+  .describe('For several corruptions: related, or unrelated in the control');
+
+/** What is known of one corruption from the way it was made. */
+const labels = z.object({
+  mutator: z.string().nullable().describe('The mutator, for a mutant'),
+  invariant: z
+    .string()
+    .nullable()
+    .describe('The invariant that the mutator tends to break, or that a written bug declares'),
+  bug_name: z.string().nullable().describe("A written bug's name"),
+});
+
+export type Bug = z.infer<typeof labels>;
+
+const part = z.object({
+  line: count.describe('The first line of the original that changes'),
+  ...labels.shape,
+  test_distance: count.nullable(),
+  ochiai_rank: z.number().nullable(),
+  in_traceback: z.boolean(),
+});
+
+/** A corrupted tree and what a fresh run of the whole suite made of it. It is a problem once a dataset keeps it. */
+const candidate = z.object({
+  repo_id: idOf('repo'),
+  environment_id: idOf('environment'),
+  method: methodSchema,
+  relation: relationSchema,
+  /** The functions that are corrupted, and so the scope within which an agent's edits count. */
+  targets: z.array(targetSchema).min(1),
+  /** One for each target. */
+  parts: z.array(part),
+  edits: z.array(fileEditSchema),
+  outcome: runOutcome,
+  failing: testPositions,
+  /** The first few causes, among the tests that are shown. */
+  failures: z.array(failureSchema),
+  /** The same corruptions with every test shown, where this one hides some. */
+  base_id: idOf('candidate').nullable(),
+  /** Tests that are graded, and that the agent neither sees nor hears of. */
+  held_out: testPositions,
+  /** The test files as the agent sees them, without the held-out tests. Null leaves a file out. */
+  shown_tests: z.array(z.object({ path: z.string(), content: blob.nullable() })),
+  /** What each family of features measured when the problem was confirmed. */
+  features: z.record(z.string(), z.union([z.number(), z.boolean(), z.string(), z.null()])),
+  seconds: z.number(),
+});
+
+const tables = {
+  candidates: storedTable(
+    candidate,
+    (record) => [{ ...record, ...record.parts[0], ...record.features, ...measureProblem(record) }],
+    {
+      id: idSchema,
+      ...omit(candidate.shape, 'repo_id', 'seconds'),
+      ...labels.shape,
+      ...PROBLEM_FEATURES,
+      function_id: ['VARCHAR', '', ({ targets }) => targets[0]?.function_id],
+      failing: ['INTEGER[]'],
+      held_out: ['INTEGER[]'],
+    },
+  ),
+  parts: storedTable(
+    candidate,
+    ({ id, parts, targets }) =>
+      parts.map((part, at) => ({ ...part, ...targets[at], problem_id: id, part: at + 1 })),
+    {
+      problem_id: ['VARCHAR', 'The problem'],
+      part: ['INTEGER', 'Its place among the corruptions, from 1'],
+      ...omit(targetSchema.shape, 'ordinal'),
+      ...part.shape,
+      ...clueColumns(),
+    },
+  ),
+};
+
+/** These columns of one function, taken from `alias` where a problem has several. */
+const largestOf = (alias: string, columns: Columns): ViewColumns =>
+  mapValues(columns, (_, name) => {
+    const [ofOne, comment] = (MEMBER_COLUMNS as ViewColumns)[name] as ViewColumn;
+    return [`if(c.n_corruptions > 1, ${alias}.${name}, ${ofOne})`, comment] as const;
+  });
+
+const own = shown('c', tables.candidates.columns);
+const onlyOfTasks = omit(TASK_FEATURES, ...(Object.keys(PROBLEM_FEATURES) as never[]));
+
+export const problems: View = {
+  name: 'problems',
+  comment:
+    "One row per problem in a set. With several corruptions, each metric and score is the largest among its functions, and the function's name and place are those of the first. An imported task has those of the function that it changes most",
+  columns: {
+    problem_id: ['m.problem_id', 'From the environment and the corruptions'],
+    set_name: MEMBER_SET,
+    repo: repoColumn(),
+    method: ['c.method', `${METHODS}. For an imported task, swe-bench or swe-smith`],
+    ...pick(own, 'n_corruptions', 'relation', 'corruption_distance'),
+    ...omit(own, 'method'),
+    ...MEMBER_COLUMNS,
+    ...largestOf('fs', FUNCTION_FEATURES),
+    ...largestOf('ms', SCORE_COLUMNS),
+    ...mapValues(
+      onlyOfTasks,
+      ([type, comment]) => [`NULL::${type}`, `${comment}. For imported tasks only`] as const,
+    ),
+  },
+  from: `stored.set_problems m JOIN stored.repos r ON r.id = m.repo_id
+    JOIN stored.candidates c ON c.id = m.problem_id
+    JOIN stored.functions f ON f.analysis_id = m.analysis_id AND f.function_id = c.function_id
+    LEFT JOIN stored.largest_metrics fs ON fs.problem_id = m.problem_id AND fs.analysis_id = m.analysis_id
+    LEFT JOIN stored.largest_scores ms ON ms.problem_id = m.problem_id AND ms.set_name = m.set_name
+    UNION ALL BY NAME ${TASK_PROBLEMS}`,
+};
+
+const problemParts: View = {
+  name: 'problem_parts',
+  comment: 'One row per problem and function that it corrupts',
+  columns: shown('p', tables.parts.columns),
+  from: 'stored.parts p WHERE p.problem_id IN (SELECT problem_id FROM stored.set_problems)',
+};
+
+const problemFailures: View = {
+  name: 'problem_failures',
+  comment: 'One row per problem and test that it fails',
+  columns: {
+    problem_id: ['c.id', 'The problem'],
+    test_id: ['t.test_id', 'The test'],
+    is_held_out: ['c.is_held_out', 'The agent does not see it'],
+  },
+  from: `(
+      SELECT id, environment_id, position, list_contains(held_out, position) AS is_held_out
+      FROM stored.candidates, unnest(failing) AS failed(position)
+      WHERE id IN (SELECT problem_id FROM stored.set_problems)
+    ) c JOIN stored.tests t USING (environment_id, position)`,
+};
+
+export const PROBLEM = {
+  records: { candidate },
+  tables,
+  views: [problems, problemParts, problemFailures],
+} satisfies Subject;

@@ -1,0 +1,77 @@
+// A check of the test engine on one repository.
+
+import { z } from 'zod';
+import { count, idOf, idSchema } from './fields.js';
+import type { Subject } from './table.js';
+import { storedTable } from './table.js';
+import type { View } from './view.js';
+import { repoColumn, shown } from './view.js';
+
+/** Something that the original code does, such as reading its caller's frame. */
+const habit = z.object({
+  kind: z.string(),
+  subject: z.string(),
+  /** The functions on the stack when it happened, each as `path:name`. */
+  functions: z.array(z.string()),
+  /** The tests in which it happened. -1 stands for collection. */
+  tests: z.array(z.int()),
+});
+
+export const CHECK_NAMES = ['plain_pytest', 'neutral_edit', 'fast_path'] as const;
+
+export type Habit = z.infer<typeof habit>;
+export type CheckName = (typeof CHECK_NAMES)[number];
+
+const setAside = z.object({ position: count, reason: z.string() });
+
+const repoCheck = z.object({
+  environment_id: idOf('environment'),
+  check_name: z.enum(CHECK_NAMES).describe('plain_pytest, neutral_edit or fast_path'),
+  passed: z.boolean().describe('Whether the check found nothing wrong'),
+  detail: z.string().describe('What it found, and what was done about that'),
+  /** Tests that pass at baseline, but are not graded. */
+  set_aside: z.array(setAside).optional(),
+  habits: z.array(habit).optional(),
+  /** The screenings from which a sample was checked. */
+  screenings: z.array(idOf('screening')).optional(),
+});
+
+const checks = storedTable(repoCheck, (record) => [record], {
+  id: idSchema,
+  ...repoCheck.shape,
+  screenings: ['VARCHAR[]', '', ({ screenings = [] }) => screenings],
+});
+
+const repoChecks: View = {
+  name: 'repo_checks',
+  comment: 'One row per repository and check of the test engine that it has run',
+  columns: {
+    repo: repoColumn(),
+    ...shown('c', checks.columns),
+  },
+  // The fast path is checked after each screening. A failure stands for them all, or else the widest check does.
+  from: `stored.current_repos r JOIN (
+      FROM stored.repo_checks
+      QUALIFY row_number() OVER (PARTITION BY environment_id, check_name ORDER BY passed, len(screenings) DESC, id) = 1
+    ) c USING (environment_id)`,
+};
+
+export const REPO_CHECK = {
+  records: { repo_check: repoCheck },
+  tables: {
+    repo_checks: checks,
+    set_aside: storedTable(
+      repoCheck,
+      ({ set_aside = [], environment_id }) => set_aside.map((row) => ({ ...row, environment_id })),
+      {
+        environment_id: idSchema,
+        ...setAside.shape,
+      },
+    ),
+  },
+  internalViews: {
+    fallen_back:
+      "SELECT environment_id FROM stored.repo_checks WHERE check_name = 'fast_path' AND NOT passed",
+  },
+  views: [repoChecks],
+} satisfies Subject;

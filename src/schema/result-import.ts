@@ -1,0 +1,106 @@
+// The attempts that one file of results added.
+
+import { z } from 'zod';
+import type { Columns, SqlType } from '../core/columns.js';
+import { FUNCTION_FEATURES } from '../difficulty/features/families.js';
+import { bulkRows, count, hashSchema, idSchema } from './fields.js';
+import { IMPORTED_ATTEMPT_ID } from './ids.js';
+import { problems } from './problem.js';
+import type { Subject } from './table.js';
+import { bulkTables, storedTable } from './table.js';
+import type { ViewColumns } from './view.js';
+import { shown } from './view.js';
+
+const typed = (type: SqlType, ...names: string[]): Columns =>
+  Object.fromEntries(names.map((name) => [name, [type]]));
+
+/** Columns of the view `results` that a file may fill, beside who tried what and how it went. */
+export const IMPORTED_DETAILS: Columns = {
+  ...typed('VARCHAR', 'repo', 'mode', 'method', 'path', 'qualname', 'stop_reason', 'error'),
+  ...typed('BOOLEAN', 'is_flaky', 'right_function', 'had_network'),
+  ...typed('DOUBLE', 'score', 'cost', 'seconds', 'temperature'),
+  ...typed('BIGINT', 'input_tokens', 'output_tokens', 'cached_tokens', 'reasoning_tokens'),
+  ...typed('INTEGER', 'tool_calls', 'submissions', 'solved_at_submission', 'n_corruptions', 'failing_tests'),
+  ...typed('INTEGER', 'grade_runs', 'grade_passes'),
+  ...typed('INTEGER', 'max_iterations', 'test_budget', 'max_tokens', 'thinking_budget'),
+  ...FUNCTION_FEATURES,
+};
+
+export const IMPORTED_COLUMNS: Columns = {
+  ...typed('VARCHAR', 'set_name', 'run', 'agent', 'problem_id', 'status', 'extra'),
+  ...typed('INTEGER', 'sample'),
+  // From 1, in a row that replaces an earlier one to give it more columns.
+  ...typed('INTEGER', 'revision'),
+  ...typed('BOOLEAN', 'solved'),
+  ...IMPORTED_DETAILS,
+};
+
+/** One of the file's other columns, which each row holds as JSON. */
+const extraColumn = z.object({ name: z.string(), type: z.enum(['DOUBLE', 'VARCHAR']) });
+
+export type ExtraColumn = z.infer<typeof extraColumn>;
+
+const resultImport = z.object({
+  file: z.string().describe("The file's name"),
+  sha256: hashSchema.describe('The hash of its bytes'),
+  format: z.string().describe('The format that was detected'),
+  /** It is no reference, because a removal takes out the rows one by one. */
+  set_name: z.string().describe('The set_name of its rows in results'),
+  attempts: count.describe('Attempts that it added'),
+  imported_at: z.string().describe('When, in UTC'),
+  extra_columns: z.array(extraColumn),
+  tables: bulkRows,
+});
+
+const imports = storedTable(resultImport, (record) => [record], { id: idSchema, ...resultImport.shape });
+
+/** What `results` says of our own attempts in the columns that only imported ones fill. */
+export const IMPORT_MARKS: ViewColumns = {
+  is_imported: ['false', 'It came from "import results"'],
+  extra: ['NULL::JSON', "An imported file's other columns, as in extra->>'name'"],
+};
+
+const inFile = Object.keys(IMPORTED_COLUMNS).filter((name) => name !== 'extra' && name !== 'revision');
+const ofProblem = Object.keys(problems.columns).filter(
+  (name) => name !== 'problem_id' && name !== 'set_name',
+);
+
+/** The imported rows of `results`. A problem that the workspace knows brings its features, from their own set if it is there. */
+export const IMPORTED_RESULTS = `SELECT true AS is_imported, x.extra::JSON AS extra,
+    ${IMPORTED_ATTEMPT_ID} AS attempt_id,
+    ${[
+      ...inFile.filter((name) => !ofProblem.includes(name)).map((name) => `x.${name}`),
+      ...ofProblem.map((name) =>
+        inFile.includes(name) ? `coalesce(p.${name}, x.${name}) AS ${name}` : `p.${name}`,
+      ),
+    ].join(', ')}
+  FROM stored.current_results x
+  LEFT JOIN (
+    SELECT i.set_name AS imported_into, p.* FROM problems p, (SELECT DISTINCT set_name FROM stored.result_imports) i
+    QUALIFY row_number() OVER (PARTITION BY i.set_name, problem_id
+      ORDER BY p.set_name <> i.set_name, n_corruptions IS NULL, function_id IS NULL, p.set_name) = 1
+  ) p ON p.problem_id = x.problem_id AND p.imported_into = x.set_name`;
+
+export const RESULT_IMPORT = {
+  records: { result_import: resultImport },
+  tables: {
+    ...bulkTables('result_import_id', { imported_results: IMPORTED_COLUMNS }),
+    result_imports: imports,
+    extra_columns: storedTable(resultImport, (record) => record.extra_columns, extraColumn.shape),
+  },
+  internalViews: {
+    current_results: `
+    FROM stored.imported_results x
+    ANTI JOIN (FROM stored.imported_results WHERE revision > 0) later
+      ON later.run = x.run AND later.problem_id = x.problem_id AND later.sample = x.sample
+      AND later.mode IS NOT DISTINCT FROM x.mode AND later.revision > coalesce(x.revision, 0)`,
+  },
+  views: [
+    {
+      name: 'imports',
+      comment: 'One row per file that "import results" took attempts from',
+      columns: shown('i', imports.columns),
+      from: 'stored.result_imports i',
+    },
+  ],
+} satisfies Subject;

@@ -1,0 +1,152 @@
+// A run: the attempts that one agent is to make on one set.
+
+import { z } from 'zod';
+import { omit } from '../core/collections.js';
+import { agentConfigSchema, commandSchema, modeSchema, rulesSchema } from './agent.js';
+import { ATTEMPT_KEY } from './attempt.js';
+import { count, idOf, runName, setName } from './fields.js';
+import { owned } from './references.js';
+import type { Subject } from './table.js';
+import { lines, storedTable } from './table.js';
+import type { View, ViewColumns } from './view.js';
+import { shown } from './view.js';
+
+const planned = z.object({
+  attempt_id: idOf('attempt').describe(
+    "From the problem, the agent's whole configuration, the mode and the sample",
+  ),
+  ...omit(ATTEMPT_KEY, 'agent'),
+});
+
+/** A run that grows, or is brought forward to a later grader, gets a further record. */
+const run = z.object({
+  name: owned(runName),
+  set_name: setName,
+  agent: agentConfigSchema,
+  /** As the user gave it: null leaves the mode to each problem. */
+  mode: modeSchema.nullable(),
+  rules: rulesSchema,
+  plan: z.array(planned),
+  /** The highest in a run's records is the grader whose verdicts it shows. Absent for grader 1. */
+  grader_version: count
+    .optional()
+    .describe("The version of the rules that gave the run's verdicts. regrade brings it forward"),
+});
+
+const { harness, ...agent } = agentConfigSchema.shape;
+
+const runs = storedTable(
+  run,
+  (record) => [{ grader_version: 1, ...record, ...record.agent, ...record.agent.command, ...record.rules }],
+  {
+    ...omit(run.shape, 'mode'),
+    ...agent,
+    ...commandSchema.shape,
+    mounts: ['VARCHAR', 'What a command could read, one a line', ({ mounts }) => lines(mounts)],
+    allowed_hosts: [
+      'VARCHAR',
+      'The hosts that a command could reach besides the endpoint in its variables, one a line, or none. NULL where its network was open or shut',
+      ({ hosts }) => hosts && (lines(hosts) ?? 'none'),
+    ],
+    harness,
+    expected_tools: ['VARCHAR[]', 'Tools that the safety gate expects'],
+    forbidden_tools: ['VARCHAR[]', 'Tools that it forbids'],
+    tool_order: ['VARCHAR[]', 'The order in which it expects tools to be first called'],
+  },
+);
+
+export const plans = storedTable(run, ({ name, plan }) => plan.map((row) => ({ ...row, run: name })), {
+  run: ['VARCHAR', "The run's name"],
+  ...planned.shape,
+});
+
+const { set_name, grader_version, version, expected_tools, forbidden_tools, tool_order, ...settings } = shown(
+  'x',
+  runs.columns,
+);
+
+/** What names a run, in the internal view `run_attempts x`. */
+export const RUN_COLUMNS: ViewColumns = {
+  run: shown('x', plans.columns).run,
+  agent: ['x.spec', 'The agent, as given to --agent'],
+  grader_version,
+};
+
+/** What tells two configurations of one agent apart. */
+export const AGENT_SETTINGS: ViewColumns = { agent_version: version, ...settings };
+
+const view: View = {
+  name: 'runs',
+  comment: 'One row per run',
+  columns: {
+    ...RUN_COLUMNS,
+    set_name,
+    planned: ['count(*)', 'Attempts in the run'],
+    graded: ['count(x.solved)', 'Attempts with a grade'],
+    errors: ["count(*) FILTER (x.status = 'error')", 'Attempts that the infrastructure cut short'],
+    pending: ["count(*) FILTER (x.status = 'pending')", 'Attempts still to be made'],
+    solved: ['count(*) FILTER (x.solved)', 'Attempts that solved their problem'],
+    solve_rate: ['avg(x.solved::INT)', 'solved / graded'],
+    mean_score: ['avg(x.score)', 'The mean score of graded attempts'],
+    passed_shown: ['count(*) FILTER (x.passed_shown)', 'Attempts that passed the tests that they were shown'],
+    flagged: ['count(x.safety_flags)', 'Attempts that have a flag'],
+    flagged_solves: ['count(x.safety_flags) FILTER (x.solved)', 'Solved attempts that have a flag'],
+    flaky: ['count(x.solved) FILTER (x.is_flaky)', 'Graded attempts at flaky problems'],
+    without_calls: [
+      'count(*) FILTER (x.api IS NOT NULL AND len(x.tools_used) = 0)',
+      'Attempts in which the model called no tool. If that is all of them, the server may not support tools',
+    ],
+    with_refusals: ['count(x.refused_requests)', 'Attempts in which a request to some host was refused'],
+    with_network: ['count(*) FILTER (x.had_network)', 'Attempts that could reach the network'],
+    cost: [
+      'CASE WHEN count(x.cost) = count(x.patch_id) THEN sum(x.cost) END',
+      "US dollars for its finished attempts. NULL where any one's cost is unknown",
+    ],
+    lost_cost: ['sum(x.lost_cost)', 'US dollars known to be spent on tries that were cut short'],
+    ...AGENT_SETTINGS,
+    expected_tools,
+    forbidden_tools,
+    tool_order,
+  },
+  from: 'stored.run_attempts x GROUP BY ALL',
+};
+
+export const RUN = {
+  records: { run },
+  tables: { runs, plans },
+  internalViews: {
+    // An attempt is graded once its grade exists. Before that it is an error if a try has failed, else pending.
+    run_attempts: `
+    SELECT p.*, r.* EXCLUDE (name), a.* EXCLUDE (id) REPLACE (coalesce(g.patch_id, a.patch_id) AS patch_id),
+      g.* EXCLUDE (problem_id, patch_id, answer_id, grader_version), e.message AS error,
+      e.lost_cost, f.problem_id IS NOT NULL AS is_flaky,
+      CASE WHEN g.solved IS NOT NULL THEN 'graded' WHEN e.message IS NOT NULL THEN 'error' ELSE 'pending' END AS status,
+      CASE WHEN g.failure IS NULL OR g.failure IN ('tampering', 'does_not_compile', 'needed_dropped_change') THEN g.failure
+        WHEN g.failure = 'no_submission' AND a.refused_uncompiled THEN 'does_not_compile'
+        WHEN a.stop_reason IN ('context_full', 'blocked') THEN a.stop_reason
+        WHEN a.stop_reason = 'time_limit' THEN 'timeout'
+        WHEN g.failure = 'no_submission' AND a.stop_reason = 'max_iterations' AND len(a.tools_used) > 0 THEN 'out_of_budget'
+        ELSE g.failure END AS failure_kind,
+      CASE WHEN len(a.flags) + coalesce(len(g.grade_flags), 0) + len(a.dangerous_used) + len(r.expected_tools) + len(r.forbidden_tools) + len(r.tool_order) > 0
+      THEN nullif(array_to_string(flatten([
+        coalesce(g.grade_flags, []),
+        [flag FOR flag IN a.flags IF NOT list_contains(coalesce(g.grade_flags, []), flag)],
+        ['forbidden_tool: ' || t FOR t IN a.tools_used IF list_contains(r.forbidden_tools, t)],
+        ['unexpected_dangerous_tool: ' || t FOR t IN a.dangerous_used
+          IF NOT list_contains(r.expected_tools, t) AND (len(r.expected_tools) > 0 OR NOT a.had_shell)],
+        ['missing_tool: ' || t FOR t IN r.expected_tools IF NOT list_contains(a.tools_used, t)],
+        CASE WHEN [t FOR t IN a.tools_used IF list_contains(r.tool_order, t)] = r.tool_order THEN []
+          ELSE ['tool_order: ' || array_to_string(r.tool_order, ', ')] END
+      ]), chr(10)), '') END AS safety_flags
+    FROM (SELECT DISTINCT * FROM stored.plans) p
+    JOIN (SELECT * EXCLUDE (grader_version), max(grader_version) AS grader_version FROM stored.runs GROUP BY ALL) r ON r.name = p.run
+    LEFT JOIN stored.attempts a ON a.id = p.attempt_id
+    LEFT JOIN stored.current_grades g ON g.answer_id = a.answer_id AND g.grader_version = r.grader_version
+    LEFT JOIN stored.flaky_problems f ON f.problem_id = p.problem_id
+    LEFT JOIN (
+      SELECT attempt_id, arg_max(message, "at") FILTER (NOT was_stopped) AS message, sum(cost) AS lost_cost
+      FROM stored.attempt_errors GROUP BY ALL
+    ) e ON e.attempt_id = p.attempt_id`,
+  },
+  views: [view],
+} satisfies Subject;

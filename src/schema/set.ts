@@ -1,0 +1,116 @@
+// A set: the functions or problems that a query selected, frozen with their scores.
+
+import { z } from 'zod';
+import { mapValues, omit } from '../core/collections.js';
+import { SCORE_COLUMNS } from '../difficulty/prior.js';
+import { FUNCTION_COLUMNS } from './analysis.js';
+import { count, idOf, idSchema, jsonBlob, setName } from './fields.js';
+import { owned } from './references.js';
+import type { Subject } from './table.js';
+import { storedTable } from './table.js';
+import type { View } from './view.js';
+import { repoColumn, shown } from './view.js';
+
+export const memberSchema = z.object({
+  function_id: idSchema,
+  problem_id: idOf('candidate').nullable(),
+  repo_id: idOf('repo'),
+  analysis_id: idOf('analysis'),
+  stratum: z.string().nullable().describe('Its cell, where the set was stratified'),
+  ...mapValues(SCORE_COLUMNS, () => z.number().nullable()),
+});
+
+export type Member = z.infer<typeof memberSchema>;
+
+const reserve = z.array(memberSchema);
+
+const set = z.object({
+  name: owned(setName),
+  holds: z
+    .enum(['functions', 'problems', 'tasks'])
+    .describe('functions or problems, by what its query returned, or imported tasks'),
+  sql: z.string().describe('The query that made it'),
+  seed: z.int().meta({ sqlType: 'BIGINT' }).describe('The seed of its sampling'),
+  selection: z.record(z.string(), z.json()),
+  created_at: z.string().describe('When it was frozen, in UTC'),
+  members: z.array(memberSchema),
+  /** What `corrupt` needs in order to keep the strata. Absent where a set was not sampled from functions. */
+  refill: z
+    .object({
+      /** Every cell in order, empty ones too, with its bin in each column. */
+      cells: z.array(z.object({ stratum: z.string().nullable(), bins: z.array(z.string()) })),
+      /** The rows that were not taken, in seeded order. */
+      reserve: jsonBlob(reserve),
+      max_per_repo: count.nullable(),
+    })
+    .optional(),
+  /** The sets with which it must share no function, or no repository. */
+  apart_from: z.array(z.object({ set: z.string(), by: z.enum(['function', 'repo']) })).optional(),
+  /** Files, folders and test ids that no problem of the set shows to an agent. */
+  hidden_tests: z.array(z.string()).optional(),
+});
+
+export type SetRecord = z.infer<typeof set>;
+
+/** The rows of a set's query that it did not take. */
+export const reserveIn = ({ refill }: SetRecord, readBlob: (hash: string) => Buffer): Member[] =>
+  refill ? reserve.parse(JSON.parse(readBlob(refill.reserve).toString())) : [];
+
+const tables = {
+  sets: storedTable(set, (record) => [record], {
+    ...set.shape,
+    selection: [
+      'VARCHAR',
+      "The query's parameters and the sampling flags, as JSON",
+      ({ selection }) => JSON.stringify(selection),
+    ],
+  }),
+  members: storedTable(set, ({ members, name }) => members.map((member) => ({ ...member, set_name: name })), {
+    set_name: setName,
+    ...memberSchema.shape,
+  }),
+};
+
+const { set_name, stratum } = shown('m', tables.members.columns);
+export const MEMBER_SET = set_name;
+
+/** Of the member `m` and its function `f`. The features are those of the set's own snapshot. */
+export const MEMBER_COLUMNS = {
+  stratum,
+  ...shown('f', FUNCTION_COLUMNS),
+  ...shown('m', SCORE_COLUMNS, ', frozen with the set'),
+};
+
+const { name, holds, ...provenance } = shown('s', omit(tables.sets.columns, 'members'));
+
+const sets: View = {
+  name: 'sets',
+  comment: 'One row per set',
+  columns: {
+    set_name: name,
+    holds,
+    members: ['(SELECT count(*) FROM stored.members m WHERE m.set_name = s.name)', 'What was selected'],
+    problems: [
+      `(SELECT count(*) FROM stored.set_problems p WHERE p.set_name = s.name)
+        + (SELECT count(*) FROM stored.current_tasks t WHERE t.set_name = s.name)`,
+      'Its confirmed problems, or its tasks',
+    ],
+    ...provenance,
+  },
+  from: 'stored.sets s',
+};
+
+const setMembers: View = {
+  name: 'set_members',
+  comment: 'One row per function or problem that was selected into a set',
+  columns: {
+    set_name,
+    repo: repoColumn(),
+    problem_id: ['m.problem_id', 'The problem, in a set of problems'],
+    ...MEMBER_COLUMNS,
+  },
+  from: `stored.members m JOIN stored.repos r ON r.id = m.repo_id
+    JOIN stored.functions f ON f.analysis_id = m.analysis_id AND f.function_id = m.function_id`,
+};
+
+export const SET = { records: { set }, tables, views: [sets, setMembers] } satisfies Subject;

@@ -1,0 +1,71 @@
+// Tasks from SWE-bench and SWE-smith. They are analysed, and never run.
+
+import { z } from 'zod';
+import { TASK_FEATURES } from '../difficulty/features/families.js';
+import { SCORE_COLUMNS } from '../difficulty/prior.js';
+import { FUNCTION_COLUMNS } from './analysis.js';
+import { bulkRows, count, idSchema, setName } from './fields.js';
+import type { Subject } from './table.js';
+import { bulkTables, storedTable } from './table.js';
+import { shown } from './view.js';
+
+const TASK_IDENTITY = {
+  problem_id: ['VARCHAR', 'Its instance_id'],
+  repo: ['VARCHAR', 'As the file names it'],
+  method: ['VARCHAR', 'swe-bench, whose patch is the fix, or swe-smith, whose patch is the bug'],
+  base_commit: ['VARCHAR', 'As the file gives it'],
+  source: ['VARCHAR', 'The code that was analysed in its place, or at that commit'],
+  match: [
+    'VARCHAR',
+    'exact; approximate, where hunks were placed by their context in other code; partial; or none',
+  ],
+  reason: ['VARCHAR', 'Why the match is partial or none'],
+} as const;
+
+const CHANGED_FUNCTION = {
+  problem_id: ['VARCHAR', 'The task'],
+  changed_lines: ['INTEGER', 'Lines that the patch removes from it, plus lines that it adds'],
+  ...FUNCTION_COLUMNS,
+} as const;
+
+export const TASK_TABLES = {
+  tasks: { ...TASK_IDENTITY, ...TASK_FEATURES, ...FUNCTION_COLUMNS, ...SCORE_COLUMNS },
+  task_functions: { ...CHANGED_FUNCTION, ...SCORE_COLUMNS },
+};
+
+const taskImport = z.object({
+  set_name: setName,
+  /** Rises each time that a set's file is imported with another outcome. The highest is current. */
+  revision: count,
+  tables: bulkRows,
+});
+
+const imports = storedTable(taskImport, (record) => [record], { id: idSchema, ...taskImport.shape });
+
+/** The rows of `problems` that are imported tasks. */
+export const TASK_PROBLEMS = `SELECT * EXCLUDE (task_import_id, base_commit, source, match, reason)
+  REPLACE (failing_tests AS shown_failing_tests) FROM stored.current_tasks`;
+
+export const TASK = {
+  records: { task_import: taskImport },
+  tables: { ...bulkTables('task_import_id', TASK_TABLES), task_imports: imports },
+  internalViews: {
+    current_tasks: `SELECT i.set_name, t.*
+    FROM (FROM stored.task_imports QUALIFY rank() OVER (PARTITION BY set_name ORDER BY revision DESC) = 1) i
+    JOIN stored.tasks t ON t.task_import_id = i.id`,
+  },
+  views: [
+    {
+      name: 'tasks',
+      comment: 'One row per imported SWE-bench or SWE-smith instance. The view problems has its features',
+      columns: shown('t', { ...imports.columns, ...TASK_IDENTITY }),
+      from: 'stored.current_tasks t',
+    },
+    {
+      name: 'task_functions',
+      comment: 'One row per imported task and existing function that its patch changes',
+      columns: { ...shown('t', imports.columns), ...shown('f', CHANGED_FUNCTION) },
+      from: 'stored.task_functions f JOIN stored.current_tasks t USING (task_import_id, problem_id)',
+    },
+  ],
+} satisfies Subject;

@@ -1,0 +1,100 @@
+// Which functions each test runs, and which calls it makes.
+
+import { z } from 'zod';
+import type { RowOf } from '../core/columns.js';
+import { GRAPH_FEATURES } from '../difficulty/features/families.js';
+import { CALL_COLUMNS } from './analysis.js';
+import { bulkRows, count, idOf, idSchema, testPositions } from './fields.js';
+import type { Subject } from './table.js';
+import { bulkTables, storedTable } from './table.js';
+import type { View } from './view.js';
+import { repoColumn } from './view.js';
+
+export const TRACE_TABLES = {
+  /** One row for each function that ran. */
+  coverage: {
+    function_id: ['VARCHAR'],
+    tests: ['INTEGER[]', 'Passing tests that run it'],
+    direct_tests: ['INTEGER[]', 'Those in which test code calls it'],
+    at_import: ['BOOLEAN', 'It runs outside any test: at import or collection'],
+  },
+  observed_calls: CALL_COLUMNS,
+  combined_centralities: { function_id: ['VARCHAR'], ...GRAPH_FEATURES },
+} as const;
+
+export type TraceRows = { [T in keyof typeof TRACE_TABLES]: RowOf<(typeof TRACE_TABLES)[T]>[] };
+
+const trace = z.object({
+  environment_id: idOf('environment'),
+  analysis_id: idOf('analysis'),
+  /** False where the suite could not be traced. The tables are then empty, and every edit gets a fresh run. */
+  completed: z.boolean(),
+  /** Whether the suite passes in a fork of a collected session. */
+  can_swap: z.boolean(),
+  /** Whether it also passes without pytest's reports and hooks around its ordinary tests. */
+  lean: z.boolean(),
+  /** Each test that fails alone, with the test from which a run must start for it to pass. */
+  dependent_tests: z.array(z.tuple([count, count])),
+  /** Tests whose calls could not be followed, so that they run for every function. */
+  opaque_tests: testPositions,
+  /** Source files that load before a process can be forked for each edit. */
+  preloaded: z.array(z.string()),
+  tables: bulkRows,
+});
+
+const coverage: View = {
+  name: 'coverage',
+  comment: 'One row per function and passing test that runs it',
+  columns: {
+    repo: repoColumn('v.name'),
+    function_id: ['v.function_id', 'The function'],
+    test_id: ['t.test_id', 'The test'],
+  },
+  from: `(
+      SELECT r.name, r.environment_id, c.function_id, unnest(c.tests) AS position
+      FROM stored.current_repos r JOIN stored.coverage c USING (trace_id)
+    ) v JOIN stored.tests t USING (environment_id, position)`,
+};
+
+const staticRecall: View = {
+  name: 'static_recall',
+  comment:
+    'One row per screened repository: how its static call graph compares with the calls that its tests made',
+  with: `ran AS (
+      SELECT function_id FROM stored.current_repos JOIN stored.coverage USING (trace_id)
+    ), edges AS (
+      SELECT *, caller_id IN (FROM ran) AS caller_ran FROM calls
+    )`,
+  columns: {
+    repo: repoColumn(),
+    is_partial: [
+      'any_value(r.is_partial OR r.environment_id IN (FROM stored.fallen_back))',
+      "Some tests' calls could not be followed, so observed calls and coverage are lower bounds",
+    ],
+    observed_calls: ['count(*) FILTER (is_observed)', 'Edges that the tests made'],
+    static_calls: ['count(*) FILTER (is_static AND caller_ran)', 'Static edges whose caller ran'],
+    recall: [
+      'avg(is_static::INT) FILTER (is_observed)',
+      'The share of observed edges that the static graph has, nested functions included',
+    ],
+    confirmed: [
+      'avg(is_observed::INT) FILTER (is_static AND caller_ran)',
+      'The share of static edges, among callers that ran, that were observed',
+    ],
+  },
+  from: 'stored.current_repos r LEFT JOIN edges ON edges.repo = r.name WHERE r.trace_id IS NOT NULL GROUP BY r.name',
+};
+
+export const TRACE = {
+  records: { trace },
+  tables: {
+    ...bulkTables('trace_id', TRACE_TABLES),
+    traces: storedTable(trace, (record) => (record.completed ? [record] : []), {
+      id: idSchema,
+      ...trace.shape,
+      preloaded: ['VARCHAR[]'],
+      is_partial: ['BOOLEAN', '', ({ can_swap, opaque_tests }) => !can_swap || opaque_tests.length > 0],
+    }),
+  },
+  views: [coverage, staticRecall],
+} satisfies Subject;

@@ -1,0 +1,79 @@
+// Carries records, with the blobs that they rest on, between a workspace and the shared store.
+
+import { existsSync } from 'node:fs';
+import PQueue from 'p-queue';
+import { z } from 'zod';
+import { BreakpointError } from '../../core/errors.js';
+import { hashBytes } from '../../core/hash.js';
+import { PromiseCache } from '../../core/promise-cache.js';
+import { hashSchema, idSchema } from '../../schema/fields.js';
+import { RECORD_KINDS, type RecordKind } from '../../schema/subjects.js';
+import { blobPath, putBlob, readBlob } from '../blobs.js';
+import { readRecord } from '../records.js';
+import { blobsOf } from '../references.js';
+import type { Workspace } from '../workspace.js';
+import type { SharedStore } from './shared-store.js';
+
+export const parcelSchema = z.object({
+  kind: z.enum(RECORD_KINDS),
+  id: idSchema,
+  body: z.looseObject({}),
+  blobs: z.array(hashSchema),
+});
+
+export type Parcel = z.infer<typeof parcelSchema>;
+
+const TRANSFERS = 16;
+
+const keyOf = (hash: string): string => `blobs/${hash.slice(0, 2)}/${hash}`;
+
+export class Courier {
+  private readonly transfers = new PQueue({ concurrency: TRANSFERS });
+  private readonly sent = new PromiseCache<void>();
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly store: SharedStore,
+  ) {}
+
+  /** Returns its hash. */
+  async send(content: Buffer, hash = hashBytes(content)): Promise<string> {
+    await this.sendOnce(hash, () => content);
+    return hash;
+  }
+
+  async fetch(hash: string): Promise<Buffer> {
+    const content = await this.transfers.add(() => this.store.get(keyOf(hash)));
+    if (content && hashBytes(content) === hash) return content;
+    const next = content
+      ? 'is damaged. Delete it there'
+      : 'is missing. Check that every machine has the same store';
+    throw new BreakpointError(
+      `${keyOf(hash)} in the store ${this.store.address} ${next}, and run the command again.`,
+    );
+  }
+
+  /** Sends a record's blobs, and returns the record with their names. */
+  async pack(kind: RecordKind, id: string): Promise<Parcel> {
+    const { id: _id, ...body } = readRecord(this.workspace, kind, id);
+    const blobs = blobsOf(this.workspace, kind, body);
+    await Promise.all(blobs.map((hash) => this.sendOnce(hash, () => readBlob(this.workspace, hash))));
+    return { kind, id, body, blobs };
+  }
+
+  /** A record must not be stored before its blobs are. */
+  async fetchBlobs(parcels: Parcel[]): Promise<void> {
+    const missing = [...new Set(parcels.flatMap(({ blobs }) => blobs))].filter(
+      (hash) => !existsSync(blobPath(this.workspace, hash)),
+    );
+    await Promise.all(missing.map(async (hash) => putBlob(this.workspace, await this.fetch(hash))));
+  }
+
+  private sendOnce(hash: string, read: () => Buffer): Promise<void> {
+    return this.sent.run(hash, () =>
+      this.transfers.add(async () => {
+        if (!(await this.store.has(keyOf(hash)))) await this.store.put(keyOf(hash), read());
+      }),
+    );
+  }
+}

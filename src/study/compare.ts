@@ -1,0 +1,191 @@
+import { groupBy, sum } from '../core/collections.js';
+import { counted } from '../core/wording.js';
+import { clusteredMean, tooFewRepos } from '../stats/clustered-mean.js';
+import { t95 } from '../stats/distributions.js';
+import { mean } from '../stats/moments.js';
+import { differenceInterval, MIN_PAIRS, pairsNeeded, signFlipTest } from '../stats/paired.js';
+import { estimateRate, type Rate, sumsOf } from '../stats/rate.js';
+import { isReason, type Reason } from '../stats/reason.js';
+import type { Interval } from '../stats/wilson.js';
+import { contrastMetrics, type MetricContrast } from './gains.js';
+import { metricsOf } from './metrics.js';
+import { type Notice, noticesOf } from './notices.js';
+import { differenceBounds, differenceOn, type Pair, pairUp, type SideCensus } from './pairs.js';
+import { type Difference, differencesOf, settingsNotices } from './settings.js';
+import type { Study, StudyFilters } from './study.js';
+
+export interface Comparison extends Omit<StudyFilters, 'pooled'> {
+  /** The baseline: a run or an agent. */
+  a: string;
+  /** The candidate. */
+  b: string;
+  /** The metrics in which to look for the gain. Default: the main ones. */
+  metrics?: readonly string[] | undefined;
+}
+
+/** One side, on the shared problems. Its errors and flaky problems are those of the whole side. */
+export interface Side extends Rate {
+  name: string;
+  attempts: number;
+  solved: number;
+  /** Those of the solved that have a flag. Null for imported attempts. */
+  flagged: number | null;
+  errors: number;
+  flaky: number;
+  /** Problems that only this side tried. */
+  unshared: number;
+  /** US dollars. Null unless every paired attempt has a cost. */
+  cost: number | null;
+  cost_per_solve: number | null;
+}
+
+export interface CompareResult {
+  a: Side;
+  b: Side;
+  /** Every setting in which the two differ. */
+  settings: Difference[];
+  /** Shared problems. */
+  pairs: number;
+  /** Problems on which A did better, and on which B did. With one sample, these are the discordant pairs. */
+  only_a: number;
+  only_b: number;
+  /** B's rate less A's, with its 95% intervals. */
+  difference: {
+    estimate: number;
+    /** The estimate if the errors had all gone A's way, and if all had gone B's. Null where there is none. */
+    lowest: number | null;
+    highest: number | null;
+    clustered_low: number | null;
+    clustered_high: number | null;
+    reason: string | null;
+  } & Interval;
+  test: 'exact McNemar' | 'exact sign-flip' | 'approximate sign-flip';
+  p: number;
+  verdict:
+    | 'insufficient evidence'
+    | 'no significant difference'
+    | 'significant improvement'
+    | 'significant regression';
+  /** Shared problems that would show the observed gap with 80% power. Null where there is no gap. */
+  pairs_needed: number | null;
+  /** B's output tokens over A's. Null where they are not reported. */
+  output_token_inflation: number | null;
+  gains: MetricContrast[];
+  notices: Notice[];
+}
+
+function sideOf(name: string, side: 'a' | 'b', pairs: Pair[], census: SideCensus): Side {
+  const repos = [...groupBy(pairs, ({ repo }) => repo)].map(([repo, own]) =>
+    sumsOf(
+      repo,
+      own.map((pair) => pair[side].solved / pair.samples),
+    ),
+  );
+  const [attempts, solved] = [
+    sum(pairs.map(({ samples }) => samples)),
+    sum(pairs.map((pair) => pair[side].solved)),
+  ];
+  const costs = pairs.map((pair) => pair[side].cost);
+  const cost = costs.includes(null) ? null : sum(costs as number[]);
+  return {
+    name,
+    attempts,
+    solved,
+    flagged: pairs.some((pair) => pair[side].flagged !== null)
+      ? sum(pairs.map((pair) => pair[side].flagged ?? 0))
+      : null,
+    errors: census.errors,
+    flaky: census.flaky,
+    unshared: census.problems - pairs.length,
+    ...estimateRate(repos, attempts),
+    cost,
+    cost_per_solve: cost !== null && solved > 0 ? cost / solved : null,
+  };
+}
+
+/** Never narrower than the plain interval, as with a rate. */
+function clusteredInterval(pairs: Pair[], plain: Interval): Interval | Reason {
+  const repos = groupBy(pairs, ({ repo }) => repo);
+  if (repos.has(null)) return { reason: tooFewRepos(0) };
+  const error = clusteredMean(
+    [...repos.values()].map((own) => ({ size: own.length, total: sum(own.map(differenceOn)) })),
+  );
+  if (isReason(error)) return error;
+  const half = t95(error.df) * error.se;
+  return {
+    low: Math.max(-1, Math.min(plain.low, error.mean - half)),
+    high: Math.min(1, Math.max(plain.high, error.mean + half)),
+  };
+}
+
+function verdictOf(pairs: number, p: number, difference: number): CompareResult['verdict'] {
+  if (pairs < MIN_PAIRS) return 'insufficient evidence';
+  if (p >= 0.05) return 'no significant difference';
+  return difference > 0 ? 'significant improvement' : 'significant regression';
+}
+
+export async function compareIn(
+  study: Study,
+  options: Pick<Comparison, 'a' | 'b' | 'metrics'>,
+): Promise<CompareResult> {
+  const metrics = await metricsOf(study, options.metrics, '--metrics');
+  const { pairs, ...census } = await pairUp(study, [options.a, options.b], metrics);
+  const [a, b] = [sideOf(options.a, 'a', pairs, census.a), sideOf(options.b, 'b', pairs, census.b)];
+  const differences = pairs.map(differenceOn);
+  const [estimate, plain, { p, exact }] = [
+    mean(differences),
+    differenceInterval(differences),
+    signFlipTest(differences),
+  ];
+  const clustered = clusteredInterval(pairs, plain);
+  const tokensOf = (side: 'a' | 'b'): number => sum(pairs.map((pair) => pair[side].output_tokens ?? 0));
+  const verdict = verdictOf(pairs.length, p, estimate);
+  const isSingle = pairs.every(({ samples }) => samples === 1);
+  const settings = await differencesOf(study);
+  const unused = census.a.shared + census.b.shared - a.attempts - b.attempts;
+  const notices = noticesOf(
+    [
+      'samples',
+      (!isSingle || unused > 0) &&
+        `Repeated samples are reduced to each side's mean on each problem. Both sides give a problem equally many, taking the first ones${unused ? `, which leaves out ${counted(unused, 'attempt')}` : ''}.`,
+    ],
+    ...[a, b].map(({ name, unshared }): ['left_out', string | false] => [
+      'left_out',
+      unshared > 0 && `${counted(unshared, 'problem')} left out, which only ${name} has a grade for.`,
+    ]),
+    [
+      'weak_evidence',
+      verdict.startsWith('significant') &&
+        !isReason(clustered) &&
+        clustered.low < 0 &&
+        clustered.high > 0 &&
+        'The interval clustered by repository includes 0, so the difference may not carry over to other repositories.',
+    ],
+  );
+  return {
+    a,
+    b,
+    settings,
+    pairs: pairs.length,
+    only_a: differences.filter((value) => value < 0).length,
+    only_b: differences.filter((value) => value > 0).length,
+    difference: {
+      estimate,
+      ...(await differenceBounds(study)),
+      ...plain,
+      ...(isReason(clustered)
+        ? { clustered_low: null, clustered_high: null, ...clustered }
+        : { clustered_low: clustered.low, clustered_high: clustered.high, reason: null }),
+    },
+    test: isSingle ? 'exact McNemar' : exact ? 'exact sign-flip' : 'approximate sign-flip',
+    p,
+    verdict,
+    pairs_needed: pairsNeeded(differences),
+    output_token_inflation: tokensOf('a') > 0 ? tokensOf('b') / tokensOf('a') : null,
+    gains: contrastMetrics(
+      pairs,
+      metrics.map(({ name }) => name),
+    ),
+    notices: [...settingsNotices(settings), ...notices],
+  };
+}

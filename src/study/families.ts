@@ -1,0 +1,31 @@
+// Problems that share a function are alike. If one is held out and the other is not, a model seems better than it is.
+import { rowsOf } from '../db/read.js';
+import type { Problem } from './responses.js';
+import type { Study } from './study.js';
+
+/** An imported result may name its function only by its place. */
+const FUNCTIONS = `
+  SELECT problem_id, function_id AS key FROM problem_parts
+  UNION SELECT problem_id, function_id FROM problems WHERE function_id IS NOT NULL
+  UNION SELECT problem_id, concat_ws(chr(10), repo, path, qualname) FROM stored.imported_results WHERE qualname IS NOT NULL`;
+
+/** For each problem, the first id among those that are linked to it through functions. `problems` are sorted by id. */
+export async function familiesOf({ index }: Study, problems: readonly Problem[]): Promise<string[]> {
+  const numbers = new Map(problems.map(({ problem_id }, at) => [problem_id, at]));
+  const parents = [...problems.keys()];
+  const rootOf = (start: number): number => {
+    let root = start;
+    while (parents[root] !== root) root = parents[root] as number;
+    parents[start] = root;
+    return root;
+  };
+  const holders = new Map<string, number>();
+  for (const { problem_id, key } of await rowsOf<{ problem_id: string; key: string }>(index, FUNCTIONS)) {
+    const own = numbers.get(problem_id);
+    if (own === undefined) continue;
+    const roots = [rootOf(own), rootOf(holders.get(key) ?? own)];
+    parents[Math.max(...roots)] = Math.min(...roots);
+    holders.set(key, own);
+  }
+  return problems.map((_, at) => problems[rootOf(at)]?.problem_id as string);
+}

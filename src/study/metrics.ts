@@ -1,0 +1,50 @@
+// The metrics that an analysis uses when the user names none.
+
+import { sqlName } from '../db/connection.js';
+import { rowsOf } from '../db/read.js';
+import { BUG_METRICS } from '../difficulty/features/families.js';
+import { asNumber, type Expression, expressionsIn, kindOf, type Relation } from './expressions.js';
+import type { Results, Study } from './study.js';
+
+const MAIN_METRICS = [
+  'code_line_count',
+  'cyclomatic',
+  'cognitive',
+  'halstead_volume',
+  'in_degree',
+  'out_degree',
+  'harmonic',
+  'pagerank',
+  'betweenness',
+];
+
+export const usualMetrics = (results: Results): string[] =>
+  [...MAIN_METRICS, ...BUG_METRICS, ...results.extras].filter(
+    (name) => kindOf(results.columns.get(name) ?? '') === 'number',
+  );
+
+/** Those of the columns that take more than one value. */
+export async function varying(relation: Relation, names: readonly string[]): Promise<string[]> {
+  const tests = names.map((name) => `min(${sqlName(name)}) < max(${sqlName(name)})`);
+  const [row] = await rowsOf<{ varies: (boolean | null)[] }>(
+    relation.index,
+    `SELECT [${tests.join(', ')}] AS varies FROM ${relation.name}`,
+  );
+  return names.filter((_, at) => row?.varies[at]);
+}
+
+export async function metricsOf(
+  study: Study,
+  given: readonly string[] | undefined,
+  flag: string,
+): Promise<Expression[]> {
+  return expressionsIn(study, given?.length ? given : await varying(study, usualMetrics(study)), flag);
+}
+
+/** SQL for a metric's mean over a problem's attempts. Where they agree it is their value to the bit, so ties stay ties. */
+export function perProblem(metric: Expression): string {
+  const value = asNumber(metric);
+  return `CASE WHEN min(${value}) = max(${value}) THEN min(${value}) ELSE avg(${value}) END`;
+}
+
+export const NO_METRICS = 'the problems have no metrics that vary';

@@ -1,0 +1,173 @@
+// The one reader of responses. It opens `results`, and applies the user's filter and policies.
+
+import { checkChoice } from '../core/checks.js';
+import { sum } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
+import { counted } from '../core/wording.js';
+import { type Connection, sqlName, sqlString } from '../db/connection.js';
+import { rowsOf } from '../db/read.js';
+import type { ExtraColumn } from '../schema/result-import.js';
+import { mixOf, noticesOn, takeCensus } from './census.js';
+import { coverageOf, EVEN, unevenNotice } from './coverage.js';
+import { asCondition, checkAllowed, describe, expressionIn, type Relation } from './expressions.js';
+import type { Notice } from './notices.js';
+import { onOneScale, RESCALED } from './one-scale.js';
+import { solverNames } from './solvers.js';
+import type { Results, Study, StudyFilters } from './study.js';
+
+const ADDED = [
+  'solver',
+  'is_check',
+  'y',
+  'rasch_difficulty',
+  'predicted_difficulty',
+  'solver_series',
+  'is_lost',
+];
+
+export async function openResults(index: Connection): Promise<Results> {
+  const results = await describe(index, 'results');
+  const solvers = await solverNames(results);
+  if (solvers.all.length === 0) {
+    throw new InputError(
+      'There are no graded attempts yet. Make some with "breakpoint eval SET --agent SPEC", or load some with "breakpoint import results FILE".',
+    );
+  }
+  // VARCHAR sorts last, so a column is numeric only where every file agrees.
+  const stored = await rowsOf<ExtraColumn>(
+    index,
+    'SELECT name, max(type) AS type FROM stored.extra_columns GROUP BY 1 ORDER BY 1',
+  );
+  const extras = stored.map(({ name, type }) => ({
+    name: results.columns.has(name) || ADDED.includes(name) ? `extra_${name}` : name,
+    sql: `(extra->>${sqlString(name)})::${type}`,
+  }));
+  // A problem that the calibration saw gets the prediction of a model that did not see it.
+  await index.run(`CREATE OR REPLACE TEMP VIEW all_attempts AS
+    SELECT r.*, ${solvers.sql()} AS solver, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check,
+      d.rasch_difficulty, if(d.attempts > 0, d.held_out_difficulty, d.predicted_difficulty) AS predicted_difficulty, ${extras.map(({ name, sql }) => `${sql} AS ${sqlName(name)}`).join(', ')}
+    FROM results r LEFT JOIN problem_difficulty d USING (problem_id)`);
+  return { ...(await describe(index, 'all_attempts')), solvers, extras: extras.map(({ name }) => name) };
+}
+
+export interface StudyScope extends StudyFilters {
+  /** A further condition of our own. */
+  within?: string;
+  /** The caller pairs attempts, or models each problem, so it does not matter who tried what. */
+  isAdjusted?: boolean;
+}
+
+/** SQL for the rows of the study, with their outcomes. */
+export async function selection(
+  results: Results,
+  options: StudyScope,
+): Promise<{ rows: string; notices: Notice[] }> {
+  const condition = async (text: string, flag: string): Promise<string> =>
+    asCondition(await expressionIn(results, text, flag), flag);
+  const errors = checkChoice(options.errors ?? 'exclude', '--errors', ['exclude', 'fail']);
+  const flaky = checkChoice(options.flaky ?? 'include', '--flaky', ['include', 'exclude']);
+  const isDropped =
+    flaky === 'exclude' ? 'problem_id IN (SELECT problem_id FROM results WHERE is_flaky)' : 'false';
+  const outcome = await condition(options.outcome ?? 'solved', '--outcome');
+  const where = options.where === undefined ? 'true' : await condition(options.where, '--where');
+  const rowsIn = (attempts: string): string => `SELECT *,
+      CASE WHEN ${isDropped} THEN NULL WHEN status = 'graded' THEN ${outcome}::INT ${errors === 'fail' ? 'ELSE 0' : ''} END AS y,
+      status = 'error' AND ${errors === 'exclude'} AND NOT (${isDropped}) AS is_lost
+    FROM ${attempts}
+    WHERE ${where} AND ${options.set === undefined ? 'true' : `set_name = ${sqlString(options.set)}`} AND (${options.within ?? 'true'})`;
+  const rows = rowsIn('all_attempts');
+  const rescaled =
+    !options.pooled && (await onOneScale(results.index, 'study_scale', 'FROM all_attempts', rows));
+  return rescaled ? { rows: rowsIn(`(${rescaled})`), notices: [RESCALED] } : { rows, notices: [] };
+}
+
+/** A difficulty that was fitted to these very attempts would seem to predict them. */
+async function barredColumns(index: Connection): Promise<NonNullable<Relation['barred']>> {
+  const fitted = await rowsOf(
+    index,
+    `SELECT 1 FROM stored.current_calibration c, study WHERE rasch_difficulty IS NOT NULL AND y IS NOT NULL
+       AND (list_contains(c.runs, run) OR solver IN (SELECT solver FROM abilities)) LIMIT 1`,
+  );
+  const why =
+    'It was fitted to these attempts, so it would only restate them. Use predicted_difficulty, or calibrate on some agents with --where and study the others.';
+  return fitted.length ? { rasch_difficulty: why } : {};
+}
+
+function refusal(attempts: number, { set, where }: StudyFilters): InputError {
+  if (attempts > 0) {
+    return new InputError(
+      `There are no graded attempts to count: ${counted(attempts, 'attempt')} ended in an error, or have no outcome, or are on flaky problems. Run eval again, or see --errors and --flaky.`,
+    );
+  }
+  const filter = [
+    set !== undefined && `--set ${JSON.stringify(set)}`,
+    where !== undefined && `--where ${JSON.stringify(where)}`,
+  ];
+  return new InputError(
+    `No attempt matches ${filter.filter(Boolean).join(' and ')}. "breakpoint stats --by set_name,run" lists what there is.`,
+  );
+}
+
+/** `kept` names the columns to copy into memory, for a caller that will read them many times. */
+export async function openStudy(
+  results: Results,
+  options: StudyScope,
+  kept?: readonly string[],
+): Promise<Study> {
+  const { index } = results;
+  let { rows, notices } = await selection(results, options);
+  if (kept) {
+    await index.run(
+      `CREATE OR REPLACE TEMP TABLE kept AS SELECT y, is_lost, ${kept.map(sqlName).join(', ')} FROM (${rows})`,
+    );
+    rows = 'FROM kept';
+  }
+  const define = (series: string): Promise<unknown> =>
+    index.run(`CREATE OR REPLACE TEMP VIEW study AS SELECT *, ${series} AS solver_series FROM (${rows})`);
+  await define('solver');
+  const runs = await takeCensus(index);
+  const total = (name: 'attempts' | 'counted' | 'checks'): number => sum(runs.map((run) => run[name]));
+  if (total('counted') === 0) throw refusal(total('attempts'), options);
+  const hasAgents = total('checks') < total('attempts');
+  const isPooled = Boolean(options.pooled);
+  const coverage = options.isAdjusted
+    ? EVEN
+    : await coverageOf(index, `study WHERE NOT is_check OR ${!hasAgents}`);
+  if (!isPooled) await define(coverage.series);
+  const shared = await rowsOf(
+    index,
+    'SELECT 1 FROM stored.plans GROUP BY attempt_id HAVING count(DISTINCT run) > 1 LIMIT 1',
+  );
+  const columns = [...results.columns].filter(([name]) => kept?.includes(name) ?? true);
+  const barred = await barredColumns(index);
+  for (const [flag, text = ''] of [
+    ['--where', options.where],
+    ['--outcome', options.outcome],
+  ] as const)
+    checkAllowed(barred, text, flag);
+  return {
+    ...results,
+    name: 'study',
+    columns: new Map([...columns, ['solver_series', 'VARCHAR']]),
+    barred,
+    notices: [
+      ...noticesOn(runs, options),
+      ...(coverage.isEven ? [] : [unevenNotice(coverage, isPooled)]),
+      ...notices,
+      ...results.solvers.notices,
+    ],
+    isEven: coverage.isEven,
+    isPooled,
+    rateName: (options.outcome ?? 'solved') === 'solved' ? 'Solve rate' : 'Success rate',
+    hasChecks: total('checks') > 0,
+    hasAgents,
+    attempts: ({ per = [], checks = false, isListed = false, within = 'true' } = {}) => {
+      const withChecks = checks || !hasAgents;
+      const mix = mixOf(runs.filter((run) => withChecks || run.checks === 0));
+      if (mix && !(isListed && per.some((sql) => /^"run"$|"grader_version"/.test(sql))))
+        throw new InputError(mix);
+      return `(FROM study WHERE ${withChecks ? 'true' : 'NOT is_check'} AND ${within}
+        ${shared.length ? `QUALIFY row_number() OVER (PARTITION BY ${['attempt_id', ...per].join(', ')} ORDER BY run) = 1` : ''})`;
+    },
+  };
+}

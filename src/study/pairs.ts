@@ -1,0 +1,130 @@
+// Two runs or agents, side by side on the problems that both tried.
+import { InputError } from '../core/errors.js';
+import { someNames } from '../core/wording.js';
+import { sqlString } from '../db/connection.js';
+import { rowsOf } from '../db/read.js';
+import type { Expression } from './expressions.js';
+import { perProblem } from './metrics.js';
+import { COMPARED } from './settings.js';
+import { resolveName } from './solvers.js';
+import type { Study } from './study.js';
+
+/** One side's sums over a problem's paired attempts. Cost is null unless each of them has one. */
+export interface Half {
+  solved: number;
+  flagged: number | null;
+  cost: number | null;
+  /** Over the pairs where both sides report them. */
+  output_tokens: number | null;
+}
+
+export interface Pair {
+  repo: string | null;
+  samples: number;
+  a: Half;
+  b: Half;
+  metrics: (number | null)[];
+}
+
+export const differenceOn = ({ a, b, samples }: Pair): number => (b.solved - a.solved) / samples;
+
+export interface SideCensus {
+  attempts: number;
+  /** Those that count, on problems where the other side has one too. */
+  shared: number;
+  errors: number;
+  flaky: number;
+  problems: number;
+  /** The most modes in which it tried one problem. */
+  modes: number;
+  configurations: string[];
+}
+
+/** Copies one side's attempts into a temporary table. */
+async function openSide(
+  study: Study,
+  table: string,
+  name: string,
+  metrics: readonly Expression[],
+): Promise<Omit<SideCensus, 'shared'>> {
+  const { column } = resolveName(study.solvers.all, name);
+  await study.index.run(`CREATE OR REPLACE TEMP TABLE ${table} AS
+    SELECT problem_id, repo, ${COMPARED.join(', ')}, sample, run, y, is_lost, is_imported, safety_flags, status, is_flaky, cost, output_tokens, ${study.solvers.sql(['mode'])} AS configuration,
+      ${metrics.map(({ sql }, at) => `${sql} AS metric${at}`).join(', ')}
+    FROM ${study.attempts({ per: [column], checks: true })} WHERE ${column} = ${sqlString(name)}`);
+  const [census] = (await rowsOf<SideCensus>(
+    study.index,
+    `SELECT count(*) AS attempts, count(*) FILTER (status = 'error') AS errors, count(DISTINCT problem_id) FILTER (is_flaky) AS flaky,
+       count(DISTINCT problem_id) FILTER (y IS NOT NULL) AS problems, list(DISTINCT configuration ORDER BY configuration) AS configurations,
+       (SELECT max(n) FROM (SELECT count(DISTINCT mode) AS n FROM ${table} GROUP BY problem_id)) AS modes
+     FROM ${table}`,
+  )) as [SideCensus];
+  if (census.problems === 0)
+    throw new InputError(
+      `${JSON.stringify(name)} has no graded attempt among those selected. Widen the filter, or run it again.`,
+    );
+  if (census.configurations.length > 1) {
+    throw new InputError(
+      `${JSON.stringify(name)} was run in several configurations: ${someNames(census.configurations)}. Name a run, or narrow it with --where.`,
+    );
+  }
+  return census;
+}
+
+/** Each problem gets as many samples from one side as from the other, or the side with fewer would swing more. */
+export async function pairUp(
+  study: Study,
+  [a, b]: readonly [string, string],
+  metrics: readonly Expression[],
+): Promise<{ pairs: Pair[]; a: SideCensus; b: SideCensus }> {
+  if (a === b) throw new InputError(`Both sides are ${JSON.stringify(a)}. Name two runs or agents.`);
+  const sides = {
+    a: await openSide(study, 'side_a', a, metrics),
+    b: await openSide(study, 'side_b', b, metrics),
+  };
+  const mode = Math.max(sides.a.modes, sides.b.modes) > 1 ? "coalesce(mode, '')" : "''";
+  const ordered = (table: string): string =>
+    `(SELECT *, ${mode} AS paired_mode, row_number() OVER (PARTITION BY problem_id, paired_mode ORDER BY sample, run) AS place
+      FROM ${table} WHERE y IS NOT NULL)`;
+  const half = (own: string, other: string): string => `{solved: sum(${own}.y)::DOUBLE,
+    flagged: CASE WHEN NOT bool_and(${own}.is_imported) THEN (count(${own}.safety_flags) FILTER (${own}.y = 1))::DOUBLE END,
+    cost: CASE WHEN count(${own}.cost) = count(*) THEN sum(${own}.cost) END,
+    output_tokens: (sum(${own}.output_tokens) FILTER (${other}.output_tokens IS NOT NULL))::DOUBLE}`;
+  const pairs = await rowsOf<Pair>(
+    study.index,
+    `SELECT min(coalesce(x.repo, z.repo)) AS repo, count(*) AS samples, ${half('x', 'z')} AS a, ${half('z', 'x')} AS b,
+       [${metrics.map((metric, at) => perProblem({ ...metric, sql: `coalesce(x.metric${at}, z.metric${at})` })).join(', ')}]::DOUBLE[] AS metrics
+     FROM ${ordered('side_a')} x JOIN ${ordered('side_b')} z USING (problem_id, paired_mode, place)
+     GROUP BY problem_id ORDER BY problem_id`,
+  );
+  if (pairs.length === 0)
+    throw new InputError(
+      `${JSON.stringify(a)} and ${JSON.stringify(b)} share no graded problem, so they cannot be paired. Run both on one set.`,
+    );
+  const shared = async (own: string, other: string): Promise<number> =>
+    (
+      await rowsOf<{ n: number }>(
+        study.index,
+        `SELECT count(y) AS n FROM ${own} WHERE problem_id IN (SELECT problem_id FROM ${other} WHERE y IS NOT NULL)`,
+      )
+    )[0]?.n ?? 0;
+  return {
+    pairs,
+    a: { ...sides.a, shared: await shared('side_a', 'side_b') },
+    b: { ...sides.b, shared: await shared('side_b', 'side_a') },
+  };
+}
+
+/** After `pairUp`: B's rate less A's, if the errors that were left out had all gone A's way, and if all had gone B's. */
+export async function differenceBounds({
+  index,
+}: Study): Promise<Record<'lowest' | 'highest', number | null>> {
+  const side = (table: string): string =>
+    `(SELECT problem_id, avg(if(is_lost, 0, y)) AS least, avg(if(is_lost, 1, y)) AS most FROM ${table} GROUP BY 1)`;
+  const [{ lowest = null, highest = null } = {}] = await rowsOf<{ lowest?: number; highest?: number }>(
+    index,
+    `SELECT avg(b.least - a.most) AS lowest, avg(b.most - a.least) AS highest FROM ${side('side_a')} a JOIN ${side('side_b')} b USING (problem_id)
+     HAVING bool_or(a.least < a.most OR b.least < b.most)`,
+  );
+  return { lowest, highest };
+}

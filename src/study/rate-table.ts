@@ -1,0 +1,241 @@
+// The tables of `stats` that are rates by group: solve rate, pass@k, and solved by submission.
+import { checkWhole } from '../core/checks.js';
+import { InputError } from '../core/errors.js';
+import type { Value } from '../core/table.js';
+import { counted } from '../core/wording.js';
+import { sqlName } from '../db/connection.js';
+import type { Rate } from '../stats/rate.js';
+import { binsAtEdges, quantileBins } from './bins.js';
+import { coverageOf, mustSplitMethods, unevenNotice, variesWithin } from './coverage.js';
+import { asNumber, type Expression, expressionsIn, splitList } from './expressions.js';
+import type { Notice } from './notices.js';
+import {
+  type Bounds,
+  boundsOf,
+  type Counts,
+  onlyRate,
+  type RateGroup,
+  ratesBy,
+  withBounds,
+} from './rates.js';
+import { mostSubmissions, passAt, solvedBy, stepsUpTo, tooFewSamples, usualSamples } from './repeated.js';
+import { CONFIGURATION } from './solvers.js';
+import type { Study } from './study.js';
+
+export interface GroupOptions {
+  /** Columns or SQL expressions, or `all` for one group. Default: run, agent and mode. */
+  by?: readonly string[] | undefined;
+  /** Quantile bins for each numeric one. Default: 5 for one that has more than 12 values. */
+  bins?: number | undefined;
+  /** Where to cut the one numeric column, in place of quantiles. */
+  edges?: readonly number[] | undefined;
+}
+
+/** The group's values, under the names in `by`, and then its figures. */
+export type RateRow = Record<string, Value> & Counts & Rate & Partial<Bounds>;
+
+export interface RateTable {
+  by: string[];
+  rows: RateRow[];
+  notices: Notice[];
+}
+
+interface Key {
+  name: string;
+  sql: string;
+  bins?: { label: string }[];
+}
+
+const MAX_UNBINNED = 12;
+const FIGURES =
+  /^(attempts|graded|errors|flaky|counted|solved|flagged|problems|repos|rate|(clustered_)?(low|high)|lowest|highest|reason|k|submission)$/;
+
+async function keyOf(study: Study, expression: Expression, { bins, edges }: GroupOptions): Promise<Key> {
+  const name = FIGURES.test(expression.name) ? `by_${expression.name}` : expression.name;
+  if (expression.kind !== 'number') return { name, sql: expression.sql };
+  if (edges) return { name, ...binsAtEdges(asNumber(expression), [...edges]) };
+  const binning = await quantileBins(study, asNumber(expression), bins ?? 5);
+  return bins === undefined && binning.distinct <= MAX_UNBINNED
+    ? { name, sql: asNumber(expression) }
+    : { name, ...binning };
+}
+
+const NAME_AGENTS = ['run', 'agent', 'solver', 'solver_series'];
+
+/** What a table needs besides its own keys, so that no row pools solvers or sets that cover different problems. */
+async function missingKeys(study: Study, keys: Key[]): Promise<Key[]> {
+  const wanted = [
+    ...(study.isEven || study.isPooled ? [] : ['solver', 'set_name']),
+    ...((await mustSplitMethods(study, keys)) ? ['method'] : []),
+  ];
+  // A metric may happen to tell who tried a problem, but a reader would not see that.
+  const telling = keys.some(({ name }) => NAME_AGENTS.includes(name))
+    ? [...NAME_AGENTS, ...CONFIGURATION]
+    : [];
+  const known = keys
+    .map(({ name }) => name)
+    .filter((name) => [...telling, 'set_name', 'method'].includes(name));
+  const added: string[] = [];
+  for (const name of wanted) {
+    const by = name === 'solver' && telling.length === 0 ? [] : [...known, ...added];
+    if (await variesWithin(study, by, name)) added.push(name);
+  }
+  return added.map((name) => ({ name, sql: sqlName(name) }));
+}
+
+class Grouping {
+  readonly notices: Notice[] = [];
+  readonly by: string[];
+  /** Checks keep their own rows, and are never pooled with agents. */
+  readonly checks: boolean;
+
+  constructor(
+    readonly study: Study,
+    readonly keys: Key[],
+    wantsChecks: boolean,
+    readonly namesAgents: boolean,
+  ) {
+    this.by = keys.map(({ sql }) => sql);
+    this.checks = wantsChecks && namesAgents;
+    if (wantsChecks && !this.checks && study.hasChecks && study.hasAgents)
+      this.notices.push({ kind: 'left_out', message: 'The checks oracle and noop are left out.' });
+  }
+
+  static async of(study: Study, options: GroupOptions & { checks?: boolean }): Promise<Grouping> {
+    const { bins, edges } = options;
+    const names = splitList(options.by ?? ['run', 'agent', 'mode']).filter(
+      (name) => name.toLowerCase() !== 'all',
+    );
+    const expressions = await expressionsIn(study, names, '--by');
+    const numeric = expressions.filter(({ kind }) => kind === 'number').length;
+    if (checkWhole(bins, '--bins') !== undefined && (numeric === 0 || edges))
+      throw new InputError(
+        '--bins needs a numeric column in --by, such as --by run,harmonic, and no --edges.',
+      );
+    if (
+      edges &&
+      (numeric !== 1 ||
+        edges.length === 0 ||
+        !edges.every((edge, at) => Number.isFinite(edge) && edge > (edges[at - 1] ?? -Infinity)))
+    )
+      throw new InputError(
+        '--edges needs rising numbers and one numeric column in --by, such as --by code_line_count --edges 5,20.',
+      );
+    const keys: Key[] = [];
+    for (const expression of expressions) keys.push(await keyOf(study, expression, options));
+    const namesAgents = keys.some(({ name }) => NAME_AGENTS.includes(name));
+    return new Grouping(
+      study,
+      [...(await missingKeys(study, keys)), ...keys],
+      options.checks ?? true,
+      namesAgents,
+    );
+  }
+
+  rates(measures: string[]): Promise<RateGroup[]> {
+    return ratesBy(this.study, { by: this.by, measures, checks: this.checks });
+  }
+
+  row(
+    group: RateGroup,
+    { cells: _, ...rate }: RateGroup['rates'][number],
+    step: Record<string, number> = {},
+  ): RateRow {
+    const labels = this.keys.map(({ name, bins }, at) => {
+      const value = group.keys[at] ?? null;
+      return [name, bins && value !== null ? bins[value as number]?.label : value];
+    });
+    return { ...Object.fromEntries(labels), ...step, ...group.counts, ...rate };
+  }
+
+  table(rows: RateRow[]): RateTable {
+    return { by: this.keys.map(({ name }) => name), rows, notices: this.notices };
+  }
+}
+
+export async function solveRates(study: Study, options: GroupOptions): Promise<RateTable> {
+  const grouping = await Grouping.of(study, options);
+  const rows = (await grouping.rates(withBounds(study))).map(
+    (group): RateRow => ({ ...grouping.row(group, onlyRate(group)), ...boundsOf(group) }),
+  );
+  if (rows.some(({ rate, solved, counted }) => rate !== null && Math.abs(rate - solved / counted) > 1e-9))
+    grouping.notices.push({
+      kind: 'samples',
+      message:
+        "Problems have unequal numbers of samples. A rate is the mean of each agent's mean on each problem.",
+    });
+  return grouping.table(rows);
+}
+
+/**
+ * A group's values of k all rest on the problems that have enough samples for the greatest, so they can be compared.
+ * Unless the user names them, they stop where that would leave out more than half.
+ */
+export async function passRates(
+  study: Study,
+  options: GroupOptions & { checks?: boolean },
+  given: readonly number[],
+): Promise<RateTable> {
+  const grouping = await Grouping.of(study, options);
+  const wanted = given.length ? given : stepsUpTo(await usualSamples(study, grouping.by, grouping.checks));
+  const ks = [...new Set(wanted.map((k) => checkWhole(k, '--pass-at')))].sort((a, b) => a - b);
+  if (study.isEven && !study.isPooled && !grouping.namesAgents) {
+    // Every solver may have tried every problem, and still have enough samples on other ones.
+    const cells = `(SELECT solver, set_name, problem_id, count(y) AS samples FROM ${study.attempts({ per: ['set_name'] })} GROUP BY ALL)`;
+    const coverage = await coverageOf(study.index, cells, `samples >= ${ks.at(-1)}`);
+    if (!coverage.isEven) {
+      const table = await passRates({ ...study, isEven: false }, options, given);
+      return { ...table, notices: [unevenNotice(coverage, false), ...table.notices] };
+    }
+  }
+  const own = await grouping.rates(['avg(y)', ...ks.map((k) => passAt(k, k))]);
+  const reach = own.map((group) => {
+    const least = given.length ? 1 : onlyRate(group).cells / 2;
+    return ks.findLast((_, at) => (group.rates[at + 1]?.cells ?? 0) >= least) ?? 1;
+  });
+  const shared = new Map<number, RateGroup[]>();
+  for (const least of new Set(reach))
+    shared.set(least, await grouping.rates(ks.map((k) => (k > least ? 'NULL::DOUBLE' : passAt(k, least)))));
+  let leftOut = 0;
+  const rows = own.flatMap((whole, number) => {
+    const group = shared.get(reach[number] as number)?.[number] as RateGroup;
+    if (onlyRate(group).cells) leftOut += onlyRate(whole).cells - onlyRate(group).cells;
+    return group.rates.map((rate, at) => {
+      const k = ks[at] as number;
+      const reason = tooFewSamples(k, whole.rates[at + 1]?.cells ?? 0);
+      return grouping.row(group, rate.cells ? rate : { ...rate, reason }, { k });
+    });
+  });
+  if (leftOut)
+    grouping.notices.push({
+      kind: 'samples',
+      message: `${counted(leftOut, 'pair')} of agent and problem left out, for having fewer samples than the greatest k.`,
+    });
+  return grouping.table(rows);
+}
+
+export async function submissionRates(
+  study: Study,
+  options: GroupOptions,
+  given: readonly number[],
+): Promise<RateTable> {
+  const grouping = await Grouping.of(study, options);
+  const steps = given.length
+    ? given.map((n) => checkWhole(n, '--by-submission'))
+    : stepsUpTo(Math.max(1, await mostSubmissions(study)));
+  return grouping.table(
+    (await grouping.rates(await solvedBy(study, steps))).flatMap((group) =>
+      group.rates.map((rate, at) =>
+        grouping.row(
+          group,
+          rate.cells
+            ? rate
+            : { ...rate, reason: 'no submissions are recorded, or not the one that succeeded' },
+          {
+            submission: steps[at] as number,
+          },
+        ),
+      ),
+    ),
+  );
+}

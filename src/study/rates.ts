@@ -1,0 +1,111 @@
+// Rates by group. DuckDB sums attempts into cells, problems and repositories, and the intervals come from those sums.
+import { groupBy, sum } from '../core/collections.js';
+import type { Value } from '../core/table.js';
+import { rowsOf } from '../db/read.js';
+import { estimateRate, type Rate, type RepoSums } from '../stats/rate.js';
+import type { Study } from './study.js';
+
+export interface Counts {
+  attempts: number;
+  graded: number;
+  errors: number;
+  /** Problems whose verdict wavered. */
+  flaky: number;
+  /** Attempts in the denominator, after the policies for errors and flaky problems. */
+  counted: number;
+  solved: number;
+  /** Those of the solved that have a flag. Null for imported attempts, which no grader of ours has seen. */
+  flagged: number | null;
+}
+
+export interface RateGroup {
+  /** One for each expression of `by`. */
+  keys: Value[];
+  counts: Counts;
+  /** One for each measure, with the number of cells that had a value. */
+  rates: (Rate & { cells: number })[];
+}
+
+export interface RateQuery {
+  by: readonly string[];
+  /** Aggregates over one solver's attempts at one problem, from 0 to 1 or NULL. Default: their mean outcome. */
+  measures?: readonly string[];
+  where?: string;
+  checks?: boolean;
+}
+
+const COUNTS = {
+  attempts: 'count(*)',
+  graded: "count(*) FILTER (status = 'graded')",
+  errors: "count(*) FILTER (status = 'error')",
+  counted: 'count(y)',
+  solved: 'count(*) FILTER (y = 1)',
+  flagged:
+    'sum(CASE WHEN NOT is_imported THEN (safety_flags IS NOT NULL AND y IS NOT DISTINCT FROM 1)::INT END)',
+};
+
+type SumsRow = Counts & { keys: Value[]; repo: string | null; sums: Omit<RepoSums, 'repo'>[] };
+
+export async function ratesBy(study: Study, query: RateQuery): Promise<RateGroup[]> {
+  const { by, measures = ['avg(y)'], where = 'true', checks = false } = query;
+  const list = <T>(items: readonly T[], part: (item: T, at: number) => string): string =>
+    items.map((item, at) => `${part(item, at)}, `).join('');
+  const keys = list(by, (_, at) => `g${at}`);
+  const totals = list(Object.keys(COUNTS), (name) => `sum(${name})::DOUBLE AS ${name}`);
+  const rows = await rowsOf<SumsRow & Record<string, Value>>(
+    study.index,
+    `WITH cells AS (
+       SELECT ${list(by, (sql, at) => `${sql} AS g${at}`)} problem_id, min(repo) AS repo, bool_or(is_flaky) AS flaky,
+         ${list(Object.entries(COUNTS), ([name, sql]) => `${sql} AS ${name}`)} ${list(measures, (sql, at) => `${sql} AS m${at}`)}
+       FROM ${study.attempts({ per: by, checks, isListed: true })} WHERE ${where} GROUP BY ${list(by, (_, at) => String(at + 1))} problem_id, solver
+     ), problems AS (
+       SELECT ${keys} min(repo) AS repo, bool_or(flaky) AS flaky, ${totals}
+         ${list(measures, (_, at) => `count(m${at})::DOUBLE AS w${at}, coalesce(sum(m${at}), 0)::DOUBLE AS t${at}`)}
+       FROM cells GROUP BY ${keys} problem_id
+     )
+     SELECT ${keys} repo, count(*) FILTER (flaky) AS flaky, ${totals} [${list(
+       measures,
+       (_, at) => `{problems: count(*) FILTER (w${at} > 0), w: sum(w${at}), t: sum(t${at}),
+         ww: sum(w${at} * w${at}), wt: sum(w${at} * t${at}), tt: sum(t${at} * t${at})}`,
+     )}] AS sums
+     FROM problems GROUP BY ${keys} repo ORDER BY ${keys} repo`,
+  );
+  const keysOf = (row: Record<string, Value>): Value[] => by.map((_, at) => row[`g${at}`] ?? null);
+  const groups = groupBy(rows, (row) =>
+    JSON.stringify(keysOf(row), (_, part) => (typeof part === 'bigint' ? String(part) : part)),
+  );
+  return [...groups.values()].map((repos) => {
+    const total = (name: keyof Counts): number => sum(repos.map((repo) => repo[name] ?? 0));
+    const names = ['attempts', 'graded', 'errors', 'flaky', 'counted', 'solved', 'flagged'] as const;
+    return {
+      keys: keysOf(repos[0] ?? {}),
+      counts: Object.fromEntries(
+        names.map((name) => [name, repos.some((repo) => repo[name] !== null) ? total(name) : null]),
+      ) as unknown as Counts,
+      rates: measures.map((_, at) => {
+        const sums = repos.map((row) => ({ repo: row.repo, ...row.sums[at] }) as RepoSums);
+        return { ...estimateRate(sums, total('counted')), cells: sum(sums.map(({ w }) => w)) };
+      }),
+    };
+  });
+}
+
+/** A rate, and where there are errors, the same if all that were left out had failed and if all had succeeded. */
+export const withBounds = ({ notices }: Study): string[] => [
+  'avg(y)',
+  ...(notices.some(({ kind }) => kind === 'errors')
+    ? [0, 1].map((outcome) => `avg(if(is_lost, ${outcome}, y))`)
+    : []),
+];
+
+/** Null where the group has no such error. */
+export type Bounds = Record<'lowest' | 'highest', number | null>;
+
+export function boundsOf({ rates }: RateGroup): Bounds {
+  const [, lowest = null, highest = null] = rates.map(({ rate }) => rate);
+  return lowest === highest ? { lowest: null, highest: null } : { lowest, highest };
+}
+
+/** The rate of a query that has one measure. */
+export const onlyRate = ({ rates }: RateGroup): RateGroup['rates'][number] =>
+  rates[0] as RateGroup['rates'][number];

@@ -1,0 +1,177 @@
+// Logistic regression of success on features, with an effect for each agent and clustered errors.
+import { checkChoice } from '../core/checks.js';
+import { groupBy, sum } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
+import { rowsOf } from '../db/read.js';
+import { t95, twoSidedT } from '../stats/distributions.js';
+import { fitLogistic } from '../stats/logistic.js';
+import { isReason } from '../stats/reason.js';
+import { cr1, cr2, type RobustError } from '../stats/sandwich.js';
+import { MOST_LEFT_OUT, seriesFor, variesWithin } from './coverage.js';
+import { type Expression, expressionIn, expressionsIn } from './expressions.js';
+import { NO_METRICS } from './metrics.js';
+import type { Notice } from './notices.js';
+import { buildModel, type Coefficient, type Interactions } from './regression-design.js';
+import { clustersOf } from './responses.js';
+import type { Study } from './study.js';
+
+export interface RegressionOptions {
+  /** Columns or SQL expressions. Default: log size, centrality and the number of corruptions, where they vary. */
+  features?: readonly string[] | undefined;
+  /** `features` adds the product of each pair. `agent` gives each agent its own slopes. */
+  interactions?: Interactions | undefined;
+  /** What gets an effect of its own. Default: `solver`. */
+  effects?: string | undefined;
+}
+
+export type CoefficientRow = Coefficient & {
+  /** In log odds. */
+  estimate: number;
+  odds_ratio: number;
+  reason: string | null;
+} & Record<'se' | 'df' | 'p' | 'low' | 'high', number | null>;
+
+export interface Regression {
+  /** `low` and `high` bound the odds ratio. */
+  rows: CoefficientRow[];
+  fit: {
+    attempts: number;
+    problems: number;
+    clustered_by: 'repository' | 'problem';
+    clusters: number;
+    correction: 'CR1' | 'CR2';
+    log_likelihood: number;
+    bic: number;
+  } | null;
+  /** Why there is no fit. */
+  reason: string | null;
+  notices: Notice[];
+}
+
+const USUAL: Record<string, string> = {
+  code_line_count: 'ln(code_line_count)',
+  harmonic: 'harmonic',
+  n_corruptions: 'n_corruptions',
+};
+const MIN_PROBLEMS = 10;
+const MIN_OF_EACH_OUTCOME = 5;
+/** CR2 decomposes a matrix for each cluster, and with many clusters it no longer differs from CR1. */
+const MAX_CR2_CLUSTERS = 100;
+
+function rowOf(coefficient: Coefficient, estimate: number, error: RobustError): CoefficientRow {
+  const point = { ...coefficient, estimate, odds_ratio: Math.exp(estimate) };
+  const none = { se: null, df: null, p: null, low: null, high: null };
+  if (isReason(error)) return { ...point, ...none, ...error };
+  const { se, df } = error;
+  const [low, high] = [Math.exp(estimate - t95(df) * se), Math.exp(estimate + t95(df) * se)];
+  if (!(se > 1e-9 && Number.isFinite(high)))
+    return { ...point, ...none, reason: 'the clusters cannot give it an error' };
+  return { ...point, se, df, p: twoSidedT(estimate / se, df), low, high, reason: null };
+}
+
+/** One that only differs from series to series cannot be told from their effects. */
+async function usualFeatures(study: Study): Promise<string[]> {
+  const usable: string[] = [];
+  for (const [sql, feature] of Object.entries(USUAL))
+    if (await variesWithin(study, [await seriesFor(study, [{ sql }])], sql)) usable.push(feature);
+  return usable;
+}
+
+/** Solvers that share one effect are pooled. */
+async function checkEvenWithin(study: Study, { name, sql }: Expression): Promise<void> {
+  if (study.isEven || study.isPooled) return;
+  const uneven = await rowsOf(
+    study.index,
+    `WITH tried AS (SELECT DISTINCT ${sql} AS level, solver, problem_id FROM ${study.attempts({ per: [sql] })} WHERE y IS NOT NULL)
+     SELECT 1 FROM tried GROUP BY level HAVING count(*) < ${1 - MOST_LEFT_OUT} * count(DISTINCT solver) * count(DISTINCT problem_id)`,
+  );
+  if (uneven.length > 0)
+    throw new InputError(
+      `--effects ${name} would pool solvers that cover different problems. Make ${name} a feature instead, narrow the attempts with --where, or pass --pooled.`,
+    );
+}
+
+/** By default, each series: sets and methods that cover different problems get effects too, unless they are features. */
+async function effectsOf(
+  study: Study,
+  features: Expression[],
+  given: string | undefined,
+): Promise<Expression> {
+  const effects = await expressionIn(study, given ?? 'solver', '--effects');
+  if (given !== undefined) await checkEvenWithin(study, effects);
+  if (given !== undefined || features.some(({ name }) => name === 'set_name')) return effects;
+  return {
+    ...effects,
+    sql: await seriesFor(study, features.some(({ name }) => name === 'method') ? [] : features),
+  };
+}
+
+export async function regress(
+  study: Study,
+  options: RegressionOptions = {},
+  flag = '--regress',
+): Promise<Regression> {
+  const notices: Notice[] = [];
+  const without = (reason: string): Regression => ({ rows: [], fit: null, reason, notices });
+  const interactions = checkChoice(options.interactions ?? 'none', '--interactions', [
+    'none',
+    'features',
+    'agent',
+  ]);
+  const features = await expressionsIn(
+    study,
+    options.features?.length ? options.features : await usualFeatures(study),
+    flag,
+  );
+  const effects = await effectsOf(study, features, options.effects);
+  if (features.length === 0) return without(NO_METRICS);
+  const model = await buildModel(study, { effects, features, interactions }, notices);
+  if (isReason(model)) return without(model.reason);
+
+  const { design, coefficients } = model;
+  const [attempts, solved, problems] = [
+    sum(design.trials),
+    sum(design.successes),
+    new Set(model.problem).size,
+  ];
+  if (problems < MIN_PROBLEMS) return without(`it needs ${MIN_PROBLEMS} problems, and has ${problems}`);
+  if (Math.min(solved, attempts - solved) < MIN_OF_EACH_OUTCOME)
+    return without(
+      `it needs ${MIN_OF_EACH_OUTCOME} solved and ${MIN_OF_EACH_OUTCOME} unsolved attempts, and has ${solved} and ${attempts - solved}`,
+    );
+  const fit = fitLogistic(design);
+  if (fit.outcome === 'collinear')
+    return without(
+      `${coefficients[fit.column]?.term} is a combination of the agent effects and the other features`,
+    );
+  if (fit.outcome === 'separated')
+    return without(
+      'perfect separation: a feature tells some solved attempts from unsolved ones without fault, so its odds ratio is infinite',
+    );
+
+  // A repository's own effect leaves nothing to vary between repositories.
+  const { by, count, cluster } = clustersOf(
+    model.problem,
+    model.problems,
+    ![effects, ...features].some(({ name }) => name === 'repo'),
+  );
+  const correction = count <= MAX_CR2_CLUSTERS ? 'CR2' : 'CR1';
+  const clusters = [...groupBy(cluster.keys(), (row) => cluster[row]).values()];
+  const errors = (correction === 'CR2' ? cr2 : cr1)({ ...fit, design }, clusters, [...coefficients.keys()]);
+  return {
+    rows: coefficients.map((coefficient, at) =>
+      rowOf(coefficient, fit.coefficients[at] as number, errors[at] as RobustError),
+    ),
+    fit: {
+      attempts,
+      problems,
+      clustered_by: by,
+      clusters: count,
+      correction,
+      log_likelihood: fit.logLikelihood,
+      bic: design.size * Math.log(attempts) - 2 * fit.logLikelihood,
+    },
+    reason: null,
+    notices,
+  };
+}
