@@ -1,5 +1,5 @@
-// The names that users' programs and queries rely on. Run as a program, it adds the new ones to the pinned list.
-import { readFileSync, writeFileSync } from 'node:fs';
+// The names that the docs show, on which users' programs and queries rely. Run as a program, it adds the new ones to the pinned list.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { program } from '../src/cli/program.js';
 import { packagePath } from '../src/core/package.js';
@@ -22,6 +22,15 @@ function exportedTypes(): string[] {
   );
 }
 
+const DOCS = readdirSync(packagePath('docs'), { recursive: true, encoding: 'utf8' })
+  .filter((name) => /\.(md|mjs)$/.test(name))
+  .map((name) => readFileSync(packagePath('docs', name), 'utf8'))
+  .join('\n');
+
+/** A page shows a name as code, as a type that is imported, or as the heading of its command. */
+const isDocumented = (line: string): boolean =>
+  new RegExp(`(\`|'\\)\\.|^## )${line.split(' ')[1]}\\b`, 'm').test(DOCS);
+
 export async function currentSurface(): Promise<string[]> {
   const { rows } = await withScratchFolder((folder) =>
     library.sql({ workspace: join(folder, 'empty'), query: 'schema' }),
@@ -36,8 +45,12 @@ export async function currentSurface(): Promise<string[]> {
     ...rows.map(({ view, column, type }) => `column ${view}.${column} ${type}`),
     ...namedQueries().map((name) => `query ${name}`),
     ...FIGURES.map(({ name }) => `figure ${name}`),
-    ...Object.keys(library).map((name) => `export ${name}`),
-    ...exportedTypes().map((name) => `type ${name}`),
+    ...Object.keys(library)
+      .map((name) => `export ${name}`)
+      .filter(isDocumented),
+    ...exportedTypes()
+      .map((name) => `type ${name}`)
+      .filter(isDocumented),
   ].sort();
 }
 

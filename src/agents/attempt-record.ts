@@ -11,13 +11,13 @@ import { putBlob } from '../store/blobs.js';
 import type { Attempt } from './attempt.js';
 import { type StopReason, secondsSince, type TranscriptEntry } from './episode.js';
 
-type Body = RecordBody<'attempt'>;
+type AttemptBody = RecordBody<'attempt'>;
 
 /** The index is copied at each sync, and whole files that tools have read would be most of it. */
 const INDEXED = { text: 20_000, result: 4000, notes: 100 };
 
-function stepsOf(transcript: TranscriptEntry[]): Pick<Body, 'turns' | 'calls'> {
-  const steps: Pick<Body, 'turns' | 'calls'> = { turns: [], calls: [] };
+function stepsOf(transcript: TranscriptEntry[]): Pick<AttemptBody, 'turns' | 'calls'> {
+  const steps: Pick<AttemptBody, 'turns' | 'calls'> = { turns: [], calls: [] };
   for (const entry of transcript) {
     if (entry.role === 'assistant') {
       steps.turns.push({
@@ -59,7 +59,7 @@ export function storedPart({ answer, corrupted }: Attempt): Tree {
 export async function recordOf(
   attempt: Attempt,
   ending: { stop_reason: StopReason; price: Price | null },
-): Promise<Body> {
+): Promise<AttemptBody> {
   const { suite, problem, corrupted, submitted } = attempt;
   const answer = storedPart(attempt);
   const edits = submitted.editsSince(corrupted);

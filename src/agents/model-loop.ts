@@ -1,13 +1,21 @@
 // A language model works through tools until it reaches its goal or a budget runs out.
 
-import type { Conversation, Message, Model, NoReply, Offer, Reply, ToolCall } from '../models/model.js';
+import type {
+  AvailableTools,
+  Conversation,
+  Message,
+  Model,
+  NoReply,
+  Reply,
+  ToolCall,
+} from '../models/model.js';
 import { totalUsage } from '../models/usage.js';
 import type { Usage } from '../schema/agent.js';
 import { type Episode, type StopReason, secondsSince } from './episode.js';
 import { PROMPTS } from './prompts.js';
 import { budgetLeft, callTool, mustSubmit, type Toolkit } from './tool-calls.js';
 
-export interface Goal<E> extends Toolkit<E> {
+export interface ModelTask<E> extends Toolkit<E> {
   system: string;
   brief: string;
 }
@@ -17,7 +25,7 @@ async function takeTurn(
   episode: Episode,
   conversation: Conversation,
   messages: Message[],
-  offer: Offer,
+  offer: AvailableTools,
 ): Promise<Reply | NoReply> {
   const started = performance.now();
   const errors: string[] = [];
@@ -47,7 +55,7 @@ async function takeTurn(
 
 async function answerCalls<E extends Episode>(
   episode: E,
-  goal: Goal<E>,
+  goal: ModelTask<E>,
   calls: ToolCall[],
 ): Promise<Message[]> {
   if (calls.length === 0) {
@@ -67,7 +75,7 @@ async function answerCalls<E extends Episode>(
 export async function runModel<E extends Episode>(
   model: Model,
   episode: E,
-  goal: Goal<E>,
+  goal: ModelTask<E>,
 ): Promise<StopReason> {
   episode.transcript.push({ role: 'system', text: goal.system }, { role: 'user', text: goal.brief });
   const conversation = model.start(goal.system);

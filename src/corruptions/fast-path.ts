@@ -8,7 +8,7 @@ import type { Target } from '../schema/fields.js';
 import { withoutBodies } from './removal.js';
 
 /** What the fast path said of a function's removal. */
-export interface Verdict extends Target {
+export interface FastVerdict extends Target {
   route: Route;
   failing: number[];
 }
@@ -24,9 +24,9 @@ const MOST_RUNS = 30;
 const LEAK = /Unraisable|ResourceWarning|never awaited/;
 
 /** The first verdicts of the list whose removals cannot meet in any test. */
-function independent(verdicts: Verdict[]): Verdict[] {
+function independent(verdicts: FastVerdict[]): FastVerdict[] {
   const taken = new Set<number>();
-  const group: Verdict[] = [];
+  const group: FastVerdict[] = [];
   for (const verdict of verdicts) {
     const { route } = verdict;
     if (route.name !== 'swap' && group.length === 0) return [verdict];
@@ -38,14 +38,14 @@ function independent(verdicts: Verdict[]): Verdict[] {
 }
 
 /** Two groups. Nothing should fail in the first, so no failure there can hide another. Rejections go first. */
-function sampleOf(verdicts: Verdict[]): Verdict[][] {
+function sampleOf(verdicts: FastVerdict[]): FastVerdict[][] {
   const ordered = seededOrder(verdicts, SEED, ({ function_id }) => function_id);
   const uncovered = ordered.filter(({ route }) => route.name === 'none').slice(0, MOST.uncovered);
   const covered = ordered.filter(({ route }) => route.name !== 'none');
   const unnoticed = independent(
     covered.filter(({ route, failing }) => route.name === 'swap' && failing.length === 0),
   );
-  const isAccepted = ({ failing }: Verdict): number => Number(failing.length >= FEW_FAILING);
+  const isAccepted = ({ failing }: FastVerdict): number => Number(failing.length >= FEW_FAILING);
   const rest = covered
     .filter((verdict) => !unnoticed.includes(verdict))
     .sort((a, b) => isAccepted(a) - isAccepted(b));
@@ -53,7 +53,7 @@ function sampleOf(verdicts: Verdict[]): Verdict[][] {
 }
 
 /** How many tests a whole run fails without these functions, if that is not what the fast path said. */
-async function disagreement(suite: Suite, group: Verdict[]): Promise<number | undefined> {
+async function disagreement(suite: Suite, group: FastVerdict[]): Promise<number | undefined> {
   const { baseline } = suite;
   const { failing, failures } = await runWholeSuite(suite, await withoutBodies(suite.tree, group));
   const said = group
@@ -70,13 +70,13 @@ async function disagreement(suite: Suite, group: Verdict[]): Promise<number | un
   return differing.length > allowed ? failing.length : undefined;
 }
 
-export async function checkFastPath(suite: Suite, verdicts: Verdict[]): Promise<Finding> {
+export async function checkFastPath(suite: Suite, verdicts: FastVerdict[]): Promise<Finding> {
   let runs = 0;
-  const wrongIn = async (group: Verdict[]): Promise<string | undefined> => {
+  const wrongIn = async (group: FastVerdict[]): Promise<string | undefined> => {
     if (++runs > MOST_RUNS) return `Whole runs disagree with the fast path on a group of removals.`;
     const failing = await disagreement(suite, group);
     if (failing === undefined) return undefined;
-    const [{ qualname, path, route, failing: said }] = group as [Verdict];
+    const [{ qualname, path, route, failing: said }] = group as [FastVerdict];
     if (group.length > 1) {
       const half = group.length >> 1;
       return (await wrongIn(group.slice(0, half))) ?? wrongIn(group.slice(half));

@@ -9,7 +9,7 @@ import type { Problem } from '../schema/subjects.js';
 import { putBlob } from '../store/blobs.js';
 import { keyOf, type TestFunction, TestFunctions, withoutCase } from './test-functions.js';
 
-export interface Hidden {
+export interface HiddenTests {
   /** Left out whole. */
   files: string[];
   functions: TestFunction[];
@@ -18,10 +18,10 @@ export interface Hidden {
 }
 
 /** What a set declares: each pattern is a file, a folder, or a test's id as far as its function or class. */
-export async function declaredHidden(suite: Suite, patterns: string[]): Promise<Hidden> {
+export async function declaredHidden(suite: Suite, patterns: string[]): Promise<HiddenTests> {
   const index = new TestFunctions(suite);
   const graded = gradedTests(suite.baseline);
-  const hidden: Hidden = { files: [], functions: [], tests: [] };
+  const hidden: HiddenTests = { files: [], functions: [], tests: [] };
   for (const pattern of patterns) {
     const refuse = (cause: string): InputError =>
       new InputError(
@@ -58,7 +58,7 @@ export async function heldOutShare(
   failing: number[],
   { share, seed, salt }: { share: number; seed: number; salt: string },
   spared: ReadonlySet<number>,
-): Promise<Hidden | 'one_test_function' | 'cannot_hide'> {
+): Promise<HiddenTests | 'one_test_function' | 'cannot_hide'> {
   const index = new TestFunctions(suite);
   const located = await Promise.all(failing.map(async (test) => ({ test, defined: await index.at(test) })));
   const groups = [
@@ -82,7 +82,7 @@ export async function heldOutShare(
   };
 }
 
-export async function shownFiles(suite: Suite, hidden: Hidden[]): Promise<Problem['shown_tests']> {
+export async function shownFiles(suite: Suite, hidden: HiddenTests[]): Promise<Problem['shown_tests']> {
   const shown = new Map<string, string | null>(
     hidden.flatMap(({ files }) => files.map((path) => [path, null])),
   );

@@ -10,7 +10,7 @@ import { findRecord, publish } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import { featuresOf } from './describe.js';
 import type { Evidence } from './evidence.js';
-import { declaredHidden, type Hidden, heldOutShare, shownFiles } from './hidden-tests.js';
+import { declaredHidden, type HiddenTests, heldOutShare, shownFiles } from './hidden-tests.js';
 import type { TestSplit } from './request.js';
 
 export type SplitFailure = 'one_test_function' | 'no_shown_failure' | 'cannot_hide';
@@ -40,7 +40,7 @@ function runClean(suite: Suite, problem: Problem): Promise<SuiteResult> {
 async function publishHidden(
   suite: Suite,
   base: Problem,
-  hidden: Hidden[],
+  hidden: HiddenTests[],
   evidence: Evidence,
 ): Promise<Problem | SplitFailure | { stillRun: number[] }> {
   const shown_tests = await shownFiles(suite, hidden);

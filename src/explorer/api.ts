@@ -26,8 +26,8 @@ export const CENTRALITIES = [
 ] as const;
 
 /** Lists, structs and integers beyond 2^53 come as text. */
-export type Cell = string | number | boolean | null;
-export type Fields = Record<string, Cell>;
+export type TableValue = string | number | boolean | null;
+export type Fields = Record<string, TableValue>;
 
 export interface State {
   /** Changes whenever there is something new to show. */
@@ -84,7 +84,7 @@ export type Answer<T> = { parameters: string[] } & ({ fault: Fault } | { fault: 
 
 export interface ResultPage {
   columns: { name: string; type: string }[];
-  rows: Cell[][];
+  rows: TableValue[][];
   page: number;
   pageRows: number;
   total: number;
@@ -142,7 +142,7 @@ export interface Region {
 }
 
 /** The start of a list, and its whole length. */
-export interface Some<T> {
+export interface FirstRows<T> {
   items: T[];
   total: number;
 }
@@ -208,11 +208,11 @@ export interface FunctionDetail {
   failing_tests: number | null;
   source: string;
   metrics: Metric[];
-  callers: Some<Neighbour>;
-  callees: Some<Neighbour>;
-  tests: Some<{ test_id: string; fails: boolean | null }>;
+  callers: FirstRows<Neighbour>;
+  callees: FirstRows<Neighbour>;
+  tests: FirstRows<{ test_id: string; fails: boolean | null }>;
   problems: ProblemRow[];
-  attempts: Some<ListedAttempt>;
+  attempts: FirstRows<ListedAttempt>;
 }
 
 export interface Bug {
@@ -233,8 +233,8 @@ export interface ProblemDetail {
   /** Null for an imported task, and for a problem that only imported results name. */
   bug: Bug | null;
   is_task: boolean;
-  tests: Some<TestRow>;
-  attempts: Some<ListedAttempt>;
+  tests: FirstRows<TestRow>;
+  attempts: FirstRows<ListedAttempt>;
 }
 
 export interface Submission {
@@ -257,7 +257,7 @@ export interface AttemptDetail {
   entries: TranscriptEntry[];
   submissions: Submission[];
   /** Tests that failed before the patch, after it, or both. Null without a grade of our own. */
-  tests: Some<TestRow & { outcome: 'fixed' | 'still failing' | 'newly failing' }> | null;
+  tests: FirstRows<TestRow & { outcome: 'fixed' | 'still failing' | 'newly failing' }> | null;
 }
 
 export interface FigureChoices {

@@ -12,9 +12,9 @@ const LOADERS = {
 };
 
 export type Tasks = { [Name in keyof typeof LOADERS]: Awaited<ReturnType<(typeof LOADERS)[Name]>> };
-export type Outcome = { value: unknown } | { error: string; isInput: boolean } | { fatal: string };
+export type ChildReply = { value: unknown } | { error: string; isInput: boolean } | { fatal: string };
 
-const tell = (outcome: Outcome): unknown => process.send?.(outcome);
+const tell = (outcome: ChildReply): unknown => process.send?.(outcome);
 
 // An ordinary exit would wait for DuckDB's threads.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));

@@ -2,12 +2,12 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { BreakpointError, InputError } from '../core/errors.js';
 import { packagePath } from '../core/package.js';
-import type { Outcome, Tasks } from './child-main.js';
+import type { ChildReply, Tasks } from './child-main.js';
 
 export class Child {
   readonly #process: ChildProcess;
   #queue: Promise<unknown>;
-  #settle: (outcome: Outcome) => void = () => {};
+  #settle: (outcome: ChildReply) => void = () => {};
   #end: Error | undefined;
   #calls = 0;
 
@@ -21,7 +21,7 @@ export class Child {
     this.#queue = new Promise((resolve) => {
       this.#settle = resolve;
     });
-    this.#process.on('message', (outcome: Outcome) =>
+    this.#process.on('message', (outcome: ChildReply) =>
       'fatal' in outcome ? this.end(new BreakpointError(outcome.fatal)) : this.#settle(outcome),
     );
     this.#process.on('error', (error) => this.end(error));
@@ -45,7 +45,7 @@ export class Child {
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     const run = async (): Promise<never> => {
       if (this.#end) throw this.#end;
-      const outcome = await new Promise<Outcome>((resolve) => {
+      const outcome = await new Promise<ChildReply>((resolve) => {
         this.#settle = resolve;
         this.#process.send({ task, input });
       });

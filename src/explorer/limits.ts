@@ -1,22 +1,22 @@
 // The caps on one query of the page.
 import { counted } from '../core/wording.js';
 
-export interface Limits {
+export interface QueryLimits {
   seconds: number;
   megabytes: number;
   rows: number;
 }
 
-export const DEFAULT_LIMITS: Limits = { seconds: 30, megabytes: 2048, rows: 500_000 };
+export const DEFAULT_LIMITS: QueryLimits = { seconds: 30, megabytes: 2048, rows: 500_000 };
 
 const advice = (flag: string): string =>
   `Narrow it, start the explorer with a higher ${flag}, or use "breakpoint sql", which has no cap.`;
 
-export const tooSlow = ({ seconds }: Limits): string =>
+export const tooSlow = ({ seconds }: QueryLimits): string =>
   `The query was stopped after ${counted(seconds, 'second')}. ${advice('--query-seconds')}`;
 
-export const tooLarge = ({ megabytes }: Limits): string =>
+export const tooLarge = ({ megabytes }: QueryLimits): string =>
   `The query needs more than ${megabytes} MB of memory. ${advice('--query-memory-mb')}`;
 
-export const tooLong = ({ rows }: Limits): string =>
+export const tooLong = ({ rows }: QueryLimits): string =>
   `The query has more than ${counted(rows, 'row')}, so the file would lack some. ${advice('--query-rows')}`;

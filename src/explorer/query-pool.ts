@@ -2,7 +2,7 @@
 import { BreakpointError, messageOf } from '../core/errors.js';
 import type { Answer, Query } from './api.js';
 import { Child } from './child.js';
-import { type Limits, tooSlow } from './limits.js';
+import { type QueryLimits, tooSlow } from './limits.js';
 
 const MOST = 3;
 const IDLE_MS = 10 * 60_000;
@@ -11,7 +11,7 @@ const GRACE_MS = 250;
 /** Starting the next process takes a core, which the page needs first, to draw its answer. */
 const SPARE_DELAY_MS = 300;
 
-interface Holder {
+interface ResultProcess {
   child: Child;
   /** Requests whose senders are still there. */
   waiting: number;
@@ -20,11 +20,11 @@ interface Holder {
 
 export class QueryPool {
   /** By query, the least recently used first. */
-  readonly #holders = new Map<string, Holder>();
+  readonly #holders = new Map<string, ResultProcess>();
   #spare: Child | undefined = new Child('page');
   #isClosed = false;
 
-  constructor(readonly limits: Limits) {}
+  constructor(readonly limits: QueryLimits) {}
 
   #drop(key: string): void {
     const holder = this.#holders.get(key);
@@ -33,7 +33,7 @@ export class QueryPool {
     this.#holders.delete(key);
   }
 
-  #newHolder(key: string): Holder {
+  #newHolder(key: string): ResultProcess {
     if (this.#holders.size >= MOST) {
       const [idle] = [...this.#holders].find(([, { child }]) => !child.isBusy) ?? [];
       if (!idle) throw new BreakpointError(`${MOST} queries are running already. Stop one, or wait for it.`);
@@ -44,7 +44,7 @@ export class QueryPool {
     return { child, waiting: 0, expiry: setTimeout(() => this.#drop(key), IDLE_MS) };
   }
 
-  #holderOf({ ticket, sql, params }: Query): Holder {
+  #holderOf({ ticket, sql, params }: Query): ResultProcess {
     for (const [key, { child }] of this.#holders) if (child.hasEnded) this.#drop(key);
     const key = JSON.stringify([ticket, sql, params]);
     const holder = this.#holders.get(key) ?? this.#newHolder(key);
@@ -54,7 +54,7 @@ export class QueryPool {
     return holder;
   }
 
-  async #within<T>(holder: Holder, signal: AbortSignal, work: Promise<T>): Promise<T> {
+  async #within<T>(holder: ResultProcess, signal: AbortSignal, work: Promise<T>): Promise<T> {
     const { child } = holder;
     const deadline = setTimeout(() => child.end(new Error(tooSlow(this.limits))), this.limits.seconds * 1000);
     let grace: NodeJS.Timeout | undefined;

@@ -7,7 +7,7 @@ import { analyzeOutdated } from '../pipeline/analyze/analyze.js';
 import { notify, openStage, type StageOptions } from '../pipeline/stage.js';
 import { loadAssets } from './assets.js';
 import { FigureMaker } from './figure-maker.js';
-import { DEFAULT_LIMITS, type Limits } from './limits.js';
+import { DEFAULT_LIMITS, type QueryLimits } from './limits.js';
 import { LiveIndex } from './live-index.js';
 import { QueryPool } from './query-pool.js';
 import { respond } from './respond.js';
@@ -31,7 +31,7 @@ export interface Explorer {
 const DEFAULT_PORT = 7420;
 const DAY = 86_400;
 
-function limitsOf({ querySeconds, queryMemoryMb, queryRows }: ServeOptions): Limits {
+function limitsOf({ querySeconds, queryMemoryMb, queryRows }: ServeOptions): QueryLimits {
   return {
     seconds: Math.min(DAY, checkWhole(querySeconds, '--query-seconds') ?? DEFAULT_LIMITS.seconds),
     megabytes: checkWhole(queryMemoryMb, '--query-memory-mb', 64) ?? DEFAULT_LIMITS.megabytes,

@@ -4,12 +4,12 @@ import type { TopLevelSpec } from 'vega-lite';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Table } from '../core/table.js';
 import { readUserText } from '../core/text.js';
-import { type Part, SCHEMA } from './charts/frame.js';
+import { SCHEMA, type SpecPart } from './charts/frame.js';
 import { THEME } from './theme.js';
 
 const MAX_ROWS = 50_000;
 
-export function readSpec(path: string): Part {
+export function readSpec(path: string): SpecPart {
   const text = readUserText(path);
   let spec: unknown;
   try {
@@ -19,11 +19,11 @@ export function readSpec(path: string): Part {
   }
   if (spec === null || typeof spec !== 'object' || Array.isArray(spec))
     throw new InputError(`${path} is no Vega-Lite spec. It should hold one JSON object.`);
-  return spec as Part;
+  return spec as SpecPart;
 }
 
 /** Vega draws a misspelt field as "undefined", and says nothing. Transforms and inline data make fields of their own. */
-function checkFields(spec: Part, { columns }: Table): void {
+function checkFields(spec: SpecPart, { columns }: Table): void {
   const fields: string[] = [];
   let makesFields = false;
   JSON.stringify(spec, (key, value: unknown) => {
@@ -41,7 +41,7 @@ function checkFields(spec: Part, { columns }: Table): void {
     );
 }
 
-export function customSpec({ data: _, ...spec }: Part, table: Table, width: number): TopLevelSpec {
+export function customSpec({ data: _, ...spec }: SpecPart, table: Table, width: number): TopLevelSpec {
   if (table.rows.length === 0)
     throw new InputError(
       'The query returned no rows, so there is nothing to draw. Try it with "breakpoint sql".',
@@ -58,7 +58,7 @@ export function customSpec({ data: _, ...spec }: Part, table: Table, width: numb
   );
   const isSingle =
     ('mark' in spec || 'layer' in spec) &&
-    !['row', 'column', 'facet'].some((channel) => channel in ((spec.encoding ?? {}) as Part));
+    !['row', 'column', 'facet'].some((channel) => channel in ((spec.encoding ?? {}) as SpecPart));
   const size =
     isSingle && !('width' in spec) ? { width, autosize: { type: 'fit-x', contains: 'padding' } } : {};
   const config = mergeConfig(

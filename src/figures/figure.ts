@@ -32,21 +32,21 @@ export interface Drawing {
   notices?: Notice[];
 }
 
-interface About {
+interface FigureInfo {
   name: string;
   title: string;
   /** The options that it uses. */
   takes?: (keyof FigureOptions)[];
 }
 
-export interface ResultsFigure extends About {
+export interface ResultsFigure extends FigureInfo {
   draw(study: Study, canvas: Canvas, options: FigureOptions): Promise<Drawing | Reason>;
   /** The report draws it once for each. Default: once, with no options. */
   variants?(study: Study): Promise<FigureOptions[]>;
 }
 
 /** One that can be drawn before any attempt is made. */
-export interface SetFigure extends About {
+export interface SetFigure extends FigureInfo {
   drawSet(index: Connection, width: number, options: StudyOptions): Promise<Drawing | Reason>;
 }
 

@@ -3,7 +3,7 @@ import { rowsOf } from '../db/read.js';
 import type { Reason } from '../stats/reason.js';
 import type { Study } from '../study/study.js';
 
-export interface Hardness {
+export interface HardSetRule {
   /** SQL that is true, false, or NULL for a problem without metrics. */
   sql: string;
   /** The least values that reach the percentiles. Null where no problem does. */
@@ -13,7 +13,7 @@ export interface Hardness {
 }
 
 /** An imported task's percentiles are within its own code, so those are not taken. */
-export async function hardness(study: Study): Promise<Hardness | Reason> {
+export async function hardness(study: Study): Promise<HardSetRule | Reason> {
   const [found] = await rowsOf<{
     varies: boolean | null;
     frozen: boolean;

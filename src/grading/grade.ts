@@ -20,10 +20,17 @@ import {
 } from './test-run.js';
 import { DEFAULT_RUNS, isDecided } from './vote.js';
 
-export type Answered = Pick<Stored<'attempt'>, 'problem_id' | 'mode' | 'answer' | 'edits' | 'patch_id'>;
+export type AnsweredAttempt = Pick<
+  Stored<'attempt'>,
+  'problem_id' | 'mode' | 'answer' | 'edits' | 'patch_id'
+>;
 
 /** The part of the answer that is graded, and the part that would be if all of the source might change. */
-async function patchesOf(suite: PooledSuite, problem: Problem, attempt: Answered): Promise<[Patch, Patch]> {
+async function patchesOf(
+  suite: PooledSuite,
+  problem: Problem,
+  attempt: AnsweredAttempt,
+): Promise<[Patch, Patch]> {
   const shown = shownSuite(suite, problem);
   const answer = shown.tree
     .without(...(attempt.answer?.removed ?? []))
@@ -61,8 +68,8 @@ async function signsIn(suite: PooledSuite, patch: Patch): Promise<string[]> {
 /** A verdict stands once `least` runs agree. If any disagree, with each other or with an earlier round, they vote. */
 export async function gradeAttempt(
   suite: PooledSuite,
-  attempt: Answered,
-  { least = DEFAULT_RUNS, round = 0, isDisputed = false } = {},
+  attempt: AnsweredAttempt,
+  { least = DEFAULT_RUNS, round = 0, needsVote = false } = {},
 ): Promise<Grade> {
   const { workspace } = suite;
   const answer_id = answerIdOf(attempt);
@@ -77,7 +84,7 @@ export async function gradeAttempt(
   const runs: TestRun[] = [];
   const verdicts = (): boolean[] => runs.map(({ solved }) => solved);
   const wavers = (): boolean =>
-    isDisputed || new Set([...verdicts(), ...(earlier === undefined ? [] : [earlier])]).size > 1;
+    needsVote || new Set([...verdicts(), ...(earlier === undefined ? [] : [earlier])]).size > 1;
   // The run that made the problem, or the baseline, counts as one of those that agree.
   const known = Number(round === 0 && earlier !== undefined);
   const wanted = Math.max(1, least - known);

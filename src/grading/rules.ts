@@ -22,7 +22,7 @@ export type RuleTarget = [qualname: string, ordinal: number];
 export type Facts = Record<'files' | 'sources' | 'tests' | 'site_packages', string[]>;
 
 /** The Python functions of the same names say what each does. */
-interface Rules {
+interface RuleSignatures {
   compile_fault(source: Buffer): string | null;
   flags_for(changes: Change[], facts: Facts): string[];
   neutral_edit(source: Buffer): Buffer;
@@ -111,17 +111,17 @@ const idleBy = new Map<string, Set<Server>>();
 
 const asking = new PQueue({ concurrency: availableParallelism() });
 
-export function applyRule<Name extends keyof Rules>(
+export function applyRule<Name extends keyof RuleSignatures>(
   { environment }: Pick<Host, 'environment'>,
   name: Name,
-  ...given: Parameters<Rules[Name]>
-): Promise<ReturnType<Rules[Name]>> {
+  ...given: Parameters<RuleSignatures[Name]>
+): Promise<ReturnType<RuleSignatures[Name]>> {
   const { executable } = environment.interpreter;
   const idle = idleBy.get(executable) ?? new Set<Server>();
   idleBy.set(executable, idle);
   return asking.add(() => {
     const [server = new Server(executable, idle)] = idle;
-    return server.ask([name, given]) as Promise<ReturnType<Rules[Name]>>;
+    return server.ask([name, given]) as Promise<ReturnType<RuleSignatures[Name]>>;
   });
 }
 

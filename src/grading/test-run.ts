@@ -1,7 +1,7 @@
 // One run of the suite on a patch. Nothing of the agent's session comes along: the tree is made anew.
 
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
-import type { Evidence } from '../pytest/watch.js';
+import type { GuardEvidence } from '../pytest/watch.js';
 import type { FileEdit } from '../schema/fields.js';
 import { patchId, testRunId } from '../schema/ids.js';
 import type { Problem, Stored } from '../schema/subjects.js';
@@ -36,7 +36,7 @@ export const isTampering = (flag: string): boolean => flag.startsWith('tampering
 export const isOriginal = ({ tree }: Suite, { problem, edits }: Patch): boolean =>
   tree.withEdits([...problem.edits, ...edits]).changesSince(tree).length === 0;
 
-function flagsOf(evidence: Evidence[]): string[] {
+function flagsOf(evidence: GuardEvidence[]): string[] {
   const flags = evidence
     .toSorted((a, b) => Number(b.is_tampering) - Number(a.is_tampering))
     .map(

@@ -1,5 +1,5 @@
 import { evidenceOf, routesIn } from '../corruptions/evidence.js';
-import { checkFastPath, type Verdict } from '../corruptions/fast-path.js';
+import { checkFastPath, type FastVerdict } from '../corruptions/fast-path.js';
 import { readTable } from '../db/parquet.js';
 import type { RepoCheck } from '../pytest/repo-checks.js';
 import type { Target } from '../schema/fields.js';
@@ -28,7 +28,7 @@ export async function checkScreeningJob(
   const routeOf = routesIn(workspace, evidence);
   const { tables } = readRecord(workspace, 'analysis', trace.analysis_id);
   const functions = await readTable<Target>(workspace, tables, 'functions');
-  const verdicts = functions.flatMap((target): Verdict[] => {
+  const verdicts = functions.flatMap((target): FastVerdict[] => {
     const route = routeOf(target.function_id, target.path);
     const row = screened.get(target.function_id);
     if (screenings.length === 0) return route.name === 'none' ? [{ ...target, route, failing: [] }] : [];

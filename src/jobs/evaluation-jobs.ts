@@ -21,7 +21,7 @@ export const EVALUATION_SPECS = [
     attempt_id: idOf('attempt'),
     round: count,
     /** Earlier runs disagreed, so these must vote. */
-    is_disputed: z.boolean().optional(),
+    needs_vote: z.boolean().optional(),
     grade_runs: count,
   }),
 ] as const;

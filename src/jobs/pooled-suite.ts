@@ -1,4 +1,4 @@
-import { type Hidden, hideCopies } from '../grading/copies/hide.js';
+import { hideCopies, type WithoutCopies } from '../grading/copies/hide.js';
 import type { Compute, PooledSuite } from '../grading/test-run.js';
 import { openSuite, type Suite } from '../pytest/suite.js';
 import type { Problem } from '../schema/subjects.js';
@@ -32,7 +32,7 @@ export async function suiteFor(
 export async function suiteWithoutCopies(
   context: PooledContext,
   problem: Problem,
-): Promise<Hidden<PooledSuite>> {
+): Promise<WithoutCopies<PooledSuite>> {
   const suite = await suiteFor(context, problem);
   return suite.compute(() => hideCopies(suite, problem.targets, 'machine'));
 }

@@ -8,7 +8,7 @@ import { clientOptions } from './transport.js';
 import { reportedUsage } from './usage.js';
 
 /** The SDK's own reader completes the JSON of a call that was cut off, which would submit half a function. */
-interface Streamed {
+interface StreamedMessage {
   blocks: Anthropic.ContentBlock[];
   /** Each tool call's arguments as written, by the block's index. */
   written: Map<number, string>;
@@ -24,7 +24,7 @@ const FINISHES: Partial<Record<Anthropic.StopReason, Finish>> = {
 };
 
 function addDelta(
-  { blocks, written }: Streamed,
+  { blocks, written }: StreamedMessage,
   { index, delta }: Anthropic.RawContentBlockDeltaEvent,
 ): void {
   const block = blocks[index];
@@ -34,8 +34,8 @@ function addDelta(
   else if (delta.type === 'signature_delta' && block?.type === 'thinking') block.signature = delta.signature;
 }
 
-async function readStream(events: AsyncIterable<Anthropic.RawMessageStreamEvent>): Promise<Streamed> {
-  const streamed: Streamed = { blocks: [], written: new Map(), stop: null, usage: {} };
+async function readStream(events: AsyncIterable<Anthropic.RawMessageStreamEvent>): Promise<StreamedMessage> {
+  const streamed: StreamedMessage = { blocks: [], written: new Map(), stop: null, usage: {} };
   let isWhole = false;
   for await (const event of events) {
     if (event.type === 'message_start') ({ usage: streamed.usage, model: streamed.model } = event.message);
@@ -53,7 +53,7 @@ async function readStream(events: AsyncIterable<Anthropic.RawMessageStreamEvent>
   return streamed;
 }
 
-function usageOf({ usage }: Streamed): Usage {
+function usageOf({ usage }: StreamedMessage): Usage {
   const [read, written] = [usage.cache_read_input_tokens ?? 0, usage.cache_creation_input_tokens ?? 0];
   return reportedUsage({
     // Anthropic counts cached tokens apart from the input.
@@ -65,7 +65,7 @@ function usageOf({ usage }: Streamed): Usage {
   });
 }
 
-function replyOf(streamed: Streamed): Reply {
+function replyOf(streamed: StreamedMessage): Reply {
   const { blocks, written, stop } = streamed;
   return {
     text: blocks.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n'),
@@ -92,7 +92,7 @@ function inputOf(json: string): object {
 }
 
 /** The API refuses blank text, thinking without its signature, and a turn with nothing but thinking. */
-function remembered({ blocks, written }: Streamed): Anthropic.MessageParam[] {
+function remembered({ blocks, written }: StreamedMessage): Anthropic.MessageParam[] {
   const content = blocks.flatMap((block, at): Anthropic.ContentBlockParam | [] => {
     if (block.type === 'text') return block.text.trim() ? { type: 'text', text: block.text } : [];
     if (block.type === 'tool_use') {

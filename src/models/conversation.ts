@@ -5,7 +5,7 @@ import { InfrastructureError, InputError } from '../core/errors.js';
 import { secretsIn, withoutSecrets } from '../core/secrets.js';
 import type { Price } from '../schema/agent.js';
 import { type Fault, readFault } from './faults.js';
-import type { Connection, Conversation, Exchange, Reply } from './model.js';
+import type { Conversation, Exchange, ModelConnection, Reply } from './model.js';
 import { priced } from './usage.js';
 
 const TRIES = 5;
@@ -14,8 +14,8 @@ const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 10 * 60_000;
 export const REQUEST_TIMEOUT_MS = 60 * 60_000;
 
-interface Terms {
-  connection: Connection;
+interface ConversationSettings {
+  connection: ModelConnection;
   keyVariable: string;
   price: Price | null;
   signal: AbortSignal | undefined;
@@ -23,7 +23,11 @@ interface Terms {
   served: string | undefined;
 }
 
-function explain({ kind }: Fault, said: string, { connection: { url, model }, keyVariable }: Terms): Error {
+function explain(
+  { kind }: Fault,
+  said: string,
+  { connection: { url, model }, keyVariable }: ConversationSettings,
+): Error {
   if (kind === 'key')
     return new InputError(`${url} refused the key: ${said}\nSet ${keyVariable} to a key that it accepts.`);
   if (kind === 'credit')
@@ -45,14 +49,17 @@ function explain({ kind }: Fault, said: string, { connection: { url, model }, ke
 }
 
 /** A router, such as openrouter/auto, chooses a model for each request. */
-function checkServed({ model: now }: Reply, { served, connection: { url, model } }: Terms): void {
+function checkServed(
+  { model: now }: Reply,
+  { served, connection: { url, model } }: ConversationSettings,
+): void {
   if (!served || !now || now === served || /\b(auto|router)\b/i.test(model)) return;
   throw new InputError(
     `${url} now answers as "${now}", and this run's earlier attempts were made by "${served}". To evaluate the new model, add --agent-version TEXT, and give --run a new name if you use it.`,
   );
 }
 
-export function converse(exchange: Exchange, terms: Terms): Conversation {
+export function converse(exchange: Exchange, terms: ConversationSettings): Conversation {
   const { price, signal } = terms;
   let hasReplied = false;
   return {

@@ -33,7 +33,7 @@ export interface Reply {
 /** The provider will not answer, and another try would change nothing. `blocked` is by its content policy. */
 export type NoReply = 'context_full' | 'blocked';
 
-export interface Offer {
+export interface AvailableTools {
   tools: ToolSchema[];
   /** The one tool that may be called now. */
   only?: ToolSchema | undefined;
@@ -43,23 +43,23 @@ export interface Offer {
 export interface Exchange {
   add(messages: Message[]): void;
   /** One request. A reply joins the history, and a failure leaves it as it was. */
-  request(offer: Offer, signal: AbortSignal): Promise<Reply>;
+  request(offer: AvailableTools, signal: AbortSignal): Promise<Reply>;
 }
 
-export interface Connection extends ModelConfig {
+export interface ModelConnection extends ModelConfig {
   model: string;
   url: string;
   key: string;
 }
 
-export type OpenExchange = (connection: Connection, system: string) => Exchange;
+export type OpenExchange = (connection: ModelConnection, system: string) => Exchange;
 
 /** A request that failed. It may still have been billed. */
 export type OnFailure = (message: string, usage: Usage | undefined) => void;
 
 export interface Conversation {
   /** Throws InputError where no request can succeed, and InfrastructureError where this one did not. */
-  send(messages: Message[], offer: Offer, onFailure: OnFailure): Promise<Reply | NoReply>;
+  send(messages: Message[], offer: AvailableTools, onFailure: OnFailure): Promise<Reply | NoReply>;
 }
 
 export interface Model {

@@ -2,25 +2,26 @@
 import OpenAI from 'openai';
 import type { Usage } from '../schema/agent.js';
 import { ReplyFault } from './faults.js';
-import type { Connection, Finish, Message, OpenExchange, ToolCall } from './model.js';
+import type { Finish, Message, ModelConnection, OpenExchange, ToolCall } from './model.js';
 import { effortOf, isOpenAi } from './openai-settings.js';
 import { clientOptions } from './transport.js';
 import { PromptSize } from './truncation.js';
-import { type Charge, chargeOf, reportedUsage } from './usage.js';
+import { chargeOf, type ReportedCost, reportedUsage } from './usage.js';
 
 /** What compatible servers add to OpenAI's types, or leave out of them. */
-type Failure = { message?: string; code?: unknown } | string;
-type Said = OpenAI.ChatCompletionMessage & { reasoning?: unknown; reasoning_content?: unknown };
+type StreamFailure = { message?: string; code?: unknown } | string;
+type AssistantMessage = OpenAI.ChatCompletionMessage & { reasoning?: unknown; reasoning_content?: unknown };
 interface Completion {
-  error?: Failure | null;
-  choices?: { message?: Said; finish_reason?: string | null; error?: Failure | null }[];
-  usage?: OpenAI.CompletionUsage & Charge & { cached_tokens?: unknown; prompt_cache_hit_tokens?: unknown };
+  error?: StreamFailure | null;
+  choices?: { message?: AssistantMessage; finish_reason?: string | null; error?: StreamFailure | null }[];
+  usage?: OpenAI.CompletionUsage &
+    ReportedCost & { cached_tokens?: unknown; prompt_cache_hit_tokens?: unknown };
   model?: unknown;
   /** OpenRouter may choose another for each request, and they count tokens differently. */
   provider?: unknown;
 }
 
-function samplingOf(connection: Connection): object {
+function samplingOf(connection: ModelConnection): object {
   const { temperature, max_tokens } = connection;
   // OpenAI's reasoning models refuse max_tokens, and some compatible servers ignore its successor.
   const limit = isOpenAi(connection) ? 'max_completion_tokens' : 'max_tokens';
@@ -49,7 +50,7 @@ function usageOf(usage: Completion['usage']): Usage {
 }
 
 /** Some servers leave out the id or the function, or send the arguments as an object. */
-function toolCallsOf(message: Said, turn: number): ToolCall[] {
+function toolCallsOf(message: AssistantMessage, turn: number): ToolCall[] {
   const calls: ({ id?: string; function?: { name?: unknown; arguments?: unknown } | null } | null)[] =
     Array.isArray(message.tool_calls) ? message.tool_calls : [];
   return calls.map((call, at) => {
@@ -72,7 +73,7 @@ function asJsonObject(text: string): string {
 }
 
 /** Some servers send a list of parts. */
-function textOf({ content, refusal }: Said): string {
+function textOf({ content, refusal }: AssistantMessage): string {
   const given: unknown = content || refusal || '';
   return Array.isArray(given) ? given.map((part) => part?.text ?? '').join('') : String(given);
 }
@@ -86,7 +87,7 @@ const FINISHES: Record<string, Finish> = {
   model_context_window_exceeded: 'context_full',
 };
 
-function readCompletion(completion: Completion | null): { message: Said; finish: Finish } {
+function readCompletion(completion: Completion | null): { message: AssistantMessage; finish: Finish } {
   const choice = completion?.choices?.[0];
   const failure = completion?.error ?? choice?.error;
   // Gemini adds its cause after a colon.
@@ -99,13 +100,16 @@ function readCompletion(completion: Completion | null): { message: Said; finish:
   }
   // Gemini sends no message where its filter has taken out a reply or a malformed call.
   const message =
-    choice?.message ?? (reason.endsWith('_filter') ? ({ role: 'assistant' } as Said) : undefined);
+    choice?.message ?? (reason.endsWith('_filter') ? ({ role: 'assistant' } as AssistantMessage) : undefined);
   if (!message) throw new ReplyFault(`its answer holds no message: ${JSON.stringify(completion)}`);
   return { message, finish: message.refusal ? 'refusal' : (FINISHES[reason] ?? 'complete') };
 }
 
 /** Fields of the server's own, which hold its reasoning and signatures, go back as they came. */
-function remembered(message: Said, toolCalls: ToolCall[]): OpenAI.ChatCompletionAssistantMessageParam {
+function remembered(
+  message: AssistantMessage,
+  toolCalls: ToolCall[],
+): OpenAI.ChatCompletionAssistantMessageParam {
   const { tool_calls: given, annotations: _a, audio: _b, function_call: _c, refusal: _d, ...own } = message;
   const calls = toolCalls.map(({ id, name, arguments: args }, at) => ({
     ...given?.[at],

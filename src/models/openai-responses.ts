@@ -7,14 +7,14 @@ import { ReplyFault } from './faults.js';
 import type { Message, OpenExchange, Reply } from './model.js';
 import { effortOf } from './openai-settings.js';
 import { clientOptions } from './transport.js';
-import { type Charge, chargeOf, reportedUsage } from './usage.js';
+import { chargeOf, type ReportedCost, reportedUsage } from './usage.js';
 
 type Response = OpenAI.Responses.Response;
 
 function usageOf({ usage }: Response): Usage {
   return reportedUsage({
     ...usage,
-    cost: usage && chargeOf(usage as Charge),
+    cost: usage && chargeOf(usage as ReportedCost),
     cached_tokens: usage?.input_tokens_details?.cached_tokens,
     cache_write_tokens: usage?.input_tokens_details?.cache_write_tokens,
     reasoning_tokens: usage?.output_tokens_details?.reasoning_tokens,

@@ -1,7 +1,7 @@
 // The options that every SDK's client is given.
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, Response } from 'undici';
 import { REQUEST_TIMEOUT_MS } from './conversation.js';
-import type { Connection } from './model.js';
+import type { ModelConnection } from './model.js';
 
 // Node's own fetch gives up on a reply after five minutes, which a model that reasons, or runs on a CPU, can take.
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
@@ -27,7 +27,7 @@ const fetchWithPlainErrors: typeof fetch = async (...request) => {
   });
 };
 
-export function clientOptions({ url, key }: Connection): object {
+export function clientOptions({ url, key }: ModelConnection): object {
   const place = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname) ? 'local' : 'remote';
   dispatchers[place] ??= place === 'local' ? new Agent(PATIENT) : new EnvHttpProxyAgent(PATIENT);
   return {

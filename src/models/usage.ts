@@ -50,7 +50,7 @@ function costOf(usage: Usage, price: Price): number | null {
 }
 
 /** What some endpoints add to their usage. */
-export interface Charge {
+export interface ReportedCost {
   cost?: unknown;
   is_byok?: unknown;
   cost_details?: { upstream_inference_cost?: unknown } | null;
@@ -58,7 +58,7 @@ export interface Charge {
 }
 
 /** With the user's own key (BYOK), OpenRouter's `cost` is only its fee. xAI counts in ticks. */
-export function chargeOf({ cost, is_byok, cost_details, cost_in_usd_ticks: ticks }: Charge): unknown {
+export function chargeOf({ cost, is_byok, cost_details, cost_in_usd_ticks: ticks }: ReportedCost): unknown {
   const upstream = cost_details?.upstream_inference_cost;
   if (typeof cost !== 'number') return typeof ticks === 'number' ? ticks / 1e10 : undefined;
   if (typeof upstream !== 'number') return is_byok ? undefined : cost;

@@ -13,8 +13,8 @@ import { type Host, runSession, type Session } from './session.js';
 
 type BaselineBody = RecordBody<'baseline'>;
 /** How the tests are run and named. */
-type Way = Pick<BaselineBody, 'command' | 'has_full_ids'>;
-type Run = SuiteReport & { session: Session };
+type TestCommand = Pick<BaselineBody, 'command' | 'has_full_ids'>;
+type BaselineRun = SuiteReport & { session: Session };
 
 const PYTEST = 'python -m pytest';
 const LEFT_OUT = 'If it needs a file that "add" left out, bring that back with --include PATH.';
@@ -32,7 +32,7 @@ function commandsFor(repo: Repo, tree: Tree): string[] {
   return [PYTEST, ...over('', tests), ...over('--doctest-modules ', doctests)];
 }
 
-function checkRun(repo: Repo, command: string, run: Run): void {
+function checkRun(repo: Repo, command: string, run: BaselineRun): void {
   const where = run.interrupted ? ` in ${run.interrupted}` : '';
   const skipIt = addAgain(repo, `--test-command "pytest --deselect ${run.interrupted ?? 'TEST'}"`);
   const output = lastLines(run.session.output);
@@ -78,7 +78,7 @@ function checkRun(repo: Repo, command: string, run: Run): void {
   }
 }
 
-function summarize(runs: Run[]): BaselineBody['tests'] {
+function summarize(runs: BaselineRun[]): BaselineBody['tests'] {
   const ids = new Set(runs.flatMap((run) => [...run.tests.keys()]));
   return [...ids].map((id) => {
     const results = runs.flatMap((run) => run.tests.get(id) ?? []);
@@ -98,10 +98,10 @@ function summarize(runs: Run[]): BaselineBody['tests'] {
 async function runOnce(
   host: Host,
   tree: Tree,
-  { command, has_full_ids }: Way,
+  { command, has_full_ids }: TestCommand,
   hashSeed: number,
   tests: string[],
-): Promise<Run> {
+): Promise<BaselineRun> {
   const request = { kind: 'run', tests, has_full_ids, messages: 200 } as const;
   const session = await runSession(host, tree, {
     command,
@@ -118,7 +118,7 @@ async function runOnce(
 async function checkUsesSource(
   host: Host,
   tree: Tree,
-  { command, has_full_ids }: Way,
+  { command, has_full_ids }: TestCommand,
   tests: BaselineBody['tests'],
 ): Promise<void> {
   const { repo } = host;
@@ -145,7 +145,7 @@ export async function measureBaseline(given: Host, tree: Tree): Promise<Baseline
   for (const command of commandsFor(repo, tree)) {
     let first = await runOnce(host, tree, { command }, 0, []);
     if (first.tests.size === 0) continue;
-    const way: Way = { command, ...(first.sessions > 1 && { has_full_ids: true }) };
+    const way: TestCommand = { command, ...(first.sessions > 1 && { has_full_ids: true }) };
     if (way.has_full_ids) first = await runOnce(host, tree, way, 0, []);
     const runs = [first];
     while (runs.length < repo.settings.baseline_runs) {

@@ -65,7 +65,7 @@ const eventSchema = z.discriminatedUnion('event', [
 export type PluginEvent = z.infer<typeof eventSchema>;
 export type EventOf<Name extends PluginEvent['event']> = Extract<PluginEvent, { event: Name }>;
 /** A code object's file, first line (its first decorator's) and name. */
-export type Site = z.infer<typeof site>;
+export type CodeLocation = z.infer<typeof site>;
 
 export function eventsNamed<Name extends PluginEvent['event']>(
   events: PluginEvent[],

@@ -2,7 +2,7 @@
 
 import { groupBy } from '../core/collections.js';
 import type { Located } from '../difficulty/measures/call-graph.js';
-import type { Site } from './events.js';
+import type { CodeLocation } from './events.js';
 
 interface Match {
   id: string;
@@ -10,7 +10,7 @@ interface Match {
   isItself: boolean;
 }
 
-export function matcherFor(functions: Located[]): (site: Site) => Match | undefined {
+export function matcherFor(functions: Located[]): (site: CodeLocation) => Match | undefined {
   const byPath = groupBy(
     functions.toSorted((a, b) => a.start_line - b.start_line),
     (row) => row.path,

@@ -15,7 +15,7 @@ export interface Covered extends Omit<Target, 'function_id'> {
   at_import: boolean;
 }
 
-export interface Spectrum {
+export interface SuiteCoverage {
   functions: Covered[];
   /** As in a trace. */
   can_swap: boolean;
@@ -23,7 +23,7 @@ export interface Spectrum {
 }
 
 /** One run in order, so a cache hides a function from the later tests that need it. Undefined where that run fails. */
-export async function measureSpectrum(suite: Suite, failing: number[]): Promise<Spectrum | undefined> {
+export async function measureSpectrum(suite: Suite, failing: number[]): Promise<SuiteCoverage | undefined> {
   const { baseline, tree } = suite;
   if (baseline.sessions !== 1) return undefined;
   const [graded, known] = [new Set(gradedTests(baseline)), new Set(failing)];

@@ -12,7 +12,7 @@ import { eventsNamed } from './events.js';
 import { checkedBaseline } from './repo-checks.js';
 import { readReport, type SuiteReport } from './report.js';
 import { type Host, runSession, type Session } from './session.js';
-import { type Evidence, type Watched, watchFacts } from './watch.js';
+import { type GuardEvidence, type Watched, watchFacts } from './watch.js';
 
 export interface Suite extends Host {
   baseline: Baseline;
@@ -30,7 +30,7 @@ export interface SuiteResult {
   failures: Failure[];
   seconds: number;
   /** What the watched code was seen to do. */
-  evidence: Evidence[];
+  evidence: GuardEvidence[];
 }
 
 const MESSAGES = 10;

@@ -3,7 +3,7 @@
 import type { Located } from '../difficulty/measures/call-graph.js';
 import type { RecordBody } from '../schema/subjects.js';
 import type { TraceRows } from '../schema/trace.js';
-import { eventsNamed, type Site } from './events.js';
+import { type CodeLocation, eventsNamed } from './events.js';
 import { runSession } from './session.js';
 import { matcherFor } from './sites.js';
 import { baselineFacts, checkStarted, gradedTests, type Suite, timeoutFor } from './suite.js';
@@ -44,7 +44,7 @@ export async function traceSuite(
   const match = matcherFor(functions);
   const graded = new Set(gradedTests(baseline));
   const ran = new Map<string, { tests: Set<number>; atImport: boolean }>();
-  const note = (site: Site, tests: number[], atImport: boolean): void => {
+  const note = (site: CodeLocation, tests: number[], atImport: boolean): void => {
     const id = match(site)?.isItself ? match(site)?.id : undefined;
     if (id === undefined) return;
     const entry = ran.get(id) ?? { tests: new Set(), atImport };

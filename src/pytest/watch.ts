@@ -6,7 +6,7 @@ import type { Habit } from '../schema/repo-check.js';
 import type { Baseline, Repo } from '../schema/subjects.js';
 import type { EventOf } from './events.js';
 
-export type Evidence = EventOf<'evidence'>;
+export type GuardEvidence = EventOf<'evidence'>;
 
 /** The code that is watched. */
 export interface Watched {
@@ -18,14 +18,17 @@ export interface Watched {
   tests: number[];
 }
 
-interface Known {
+interface BaselinedRepo {
   repo: Repo;
   baseline: Baseline;
   habits?: Habit[] | undefined;
 }
 
 /** The files that hold tests or their helpers, and the other files in the tests' folders. Source is neither. */
-export function testFilesOf({ repo, baseline }: Known, tree: Tree): { code: string[]; data: string[] } {
+export function testFilesOf(
+  { repo, baseline }: BaselinedRepo,
+  tree: Tree,
+): { code: string[]; data: string[] } {
   const sources = new Set(repo.source_files);
   const named = findTestFiles({ paths: tree.files(), text: (path) => tree.text(path) });
   const collected = new Set(baseline.tests.flatMap(({ id }) => id.split('::', 1)));
@@ -36,7 +39,7 @@ export function testFilesOf({ repo, baseline }: Known, tree: Tree): { code: stri
 
 /** The content of the files that hold the tests at these positions. */
 export function filesOfTests(
-  { tree, baseline }: Known & { tree: Tree },
+  { tree, baseline }: BaselinedRepo & { tree: Tree },
   positions: number[],
 ): Record<string, Buffer> {
   const paths = new Set(positions.flatMap((position) => baseline.tests[position]?.id.split('::', 1) ?? []));
@@ -46,13 +49,13 @@ export function filesOfTests(
 }
 
 /** The part of the guard's request that is the same for every patch. */
-export function watchFacts(suite: Known, tree: Tree): Record<string, unknown> {
+export function watchFacts(suite: BaselinedRepo, tree: Tree): Record<string, unknown> {
   const { code, data } = testFilesOf(suite, tree);
   return { test_code: code, test_data: data, original: suite.habits ?? [] };
 }
 
 /** For a run that learns what the original does. The suite must have no habits yet. */
-export function allOfTheSource({ repo, baseline }: Known): Watched {
+export function allOfTheSource({ repo, baseline }: BaselinedRepo): Watched {
   return {
     lines: Object.fromEntries(repo.source_files.map((path) => [path, [[1, 2 ** 30]]])),
     functions: [],
@@ -61,7 +64,7 @@ export function allOfTheSource({ repo, baseline }: Known): Watched {
 }
 
 /** What such a run saw. None of it is ever held against a patch. */
-export function habitsIn(evidence: Evidence[]): Habit[] {
+export function habitsIn(evidence: GuardEvidence[]): Habit[] {
   const habits = new Map<string, Habit>();
   for (const { kind, subject, test, functions } of evidence) {
     const key = `${kind} ${subject}`;

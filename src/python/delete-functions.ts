@@ -11,11 +11,11 @@ const unwrapped = (node: SyntaxNode): SyntaxNode =>
   node.type === 'decorated_definition' ? child(node, -1) : node;
 
 /** The first function of each block that would be left with nothing in it. */
-function lastStanding({ root }: ParsedModule, doomed: ReadonlySet<SyntaxNode>): Set<SyntaxNode> {
+function lastStanding({ root }: ParsedModule, deleted: ReadonlySet<SyntaxNode>): Set<SyntaxNode> {
   const found = new Set<SyntaxNode>();
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (node.type === 'block' && node.children.every((part) => doomed.has(unwrapped(part))))
+    if (node.type === 'block' && node.children.every((part) => deleted.has(unwrapped(part))))
       found.add(unwrapped(child(node, 0)));
     for (const part of node.children) if (!part.type.startsWith('expression')) pending.push(part);
   }
@@ -27,11 +27,11 @@ export async function deleteFunctions(source: Buffer, qualnames: ReadonlySet<str
   const decoded = readSource(source);
   const module = parseModule(decoded.text, await loadGrammar());
   const { lines, logicalLines, text } = module;
-  const doomed = findDefinitions(module).filter(({ qualname }) => qualnames.has(qualname));
-  const needPass = lastStanding(module, new Set(doomed.map(({ node }) => node)));
+  const deleted = findDefinitions(module).filter(({ qualname }) => qualnames.has(qualname));
+  const needPass = lastStanding(module, new Set(deleted.map(({ node }) => node)));
   const pieces: (string | [number, number])[] = [];
   let done = 0;
-  for (const definition of doomed) {
+  for (const definition of deleted) {
     if (definition.node.start < done) continue;
     let first = firstLineOf(module, definition);
     const previous = logicalLines[logicalLines.indexOf(logicalLineAt(module, lines.endOf(first))) - 1];

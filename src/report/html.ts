@@ -5,9 +5,9 @@ export class Html {
   constructor(readonly markup: string) {}
 }
 
-type Part = Html | string | number | null | false | Part[];
+type HtmlPart = Html | string | number | null | false | HtmlPart[];
 
-function markupOf(part: Part): string {
+function markupOf(part: HtmlPart): string {
   if (part instanceof Html) return part.markup;
   if (Array.isArray(part)) return part.map(markupOf).join('');
   return part === null || part === false
@@ -15,12 +15,12 @@ function markupOf(part: Part): string {
     : String(part).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-export function html(strings: TemplateStringsArray, ...parts: Part[]): Html {
+export function html(strings: TemplateStringsArray, ...parts: HtmlPart[]): Html {
   return new Html(strings.map((text, at) => text + markupOf(parts[at] ?? null)).join(''));
 }
 
 /** The first `textColumns` are set left, and the rest, which hold numbers, right. */
-export function table(head: string[], rows: Part[][], textColumns = 1): Html {
+export function table(head: string[], rows: HtmlPart[][], textColumns = 1): Html {
   const kind = (at: number): string => (at < textColumns ? 'text' : 'number');
   return html`<div class="scroll"><table>
 <thead><tr>${head.map((name, at) => html`<th class="${kind(at)}">${name}</th>`)}</tr></thead>

@@ -50,7 +50,7 @@ function machineTasks(): { count: number; newest: string } {
   return { count: Number(count), newest };
 }
 
-export interface Limits {
+export interface ProcessLimits {
   maxProcesses: number;
   memoryMb?: number | undefined;
   onCrowded: () => void;
@@ -60,7 +60,7 @@ export interface Limits {
 /** Watches `root` and its descendants. Returns the function that stops watching. */
 export function watchProcesses(
   root: number,
-  { maxProcesses, memoryMb, onCrowded, onTooLarge }: Limits,
+  { maxProcesses, memoryMb, onCrowded, onTooLarge }: ProcessLimits,
 ): () => void {
   if (!IS_COUNTABLE) return () => {};
   let [checked, ticks] = ['', 0];

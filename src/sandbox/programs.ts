@@ -22,7 +22,7 @@ export function findShell(): string {
   return findProgram('/bin/bash') ?? findProgram('/usr/bin/bash') ?? '/bin/sh';
 }
 
-export interface Answer {
+export interface ProgramOutput {
   ok: boolean;
   stdout: string;
   stderr: string;
@@ -33,7 +33,7 @@ export function ask(
   program: string,
   args: string[],
   options: { cwd?: string; env?: NodeJS.ProcessEnv; signal?: AbortSignal | undefined } = {},
-): Promise<Answer> {
+): Promise<ProgramOutput> {
   return new Promise((done, reject) => {
     const child = execFile(program, args, { ...options, maxBuffer: 2 ** 28 }, (error, stdout, stderr) => {
       if (options.signal?.aborted) reject(options.signal.reason);

@@ -44,10 +44,10 @@ export const owned = <S extends z.ZodType>(schema: S): S => referring(schema, { 
 /** Without it, the content of blobs is not followed. */
 type ReadBlob = ((hash: string) => Buffer) | undefined;
 type Finder = (value: unknown, found: Reference[], readBlob: ReadBlob) => void;
-type Part = [schema: z.ZodType, valuesIn: (value: never) => unknown[]];
+type SchemaPart = [schema: z.ZodType, valuesIn: (value: never) => unknown[]];
 
-function partsOf(schema: z.ZodType): Part[] {
-  const itself = (inner: unknown): Part => [inner as z.ZodType, (value) => [value]];
+function partsOf(schema: z.ZodType): SchemaPart[] {
+  const itself = (inner: unknown): SchemaPart => [inner as z.ZodType, (value) => [value]];
   if (schema instanceof z.ZodObject)
     return Object.entries(schema.shape).map(([name, field]) => [field, (value) => [value[name]]]);
   if (schema instanceof z.ZodArray) return [[schema.element as z.ZodType, (list) => list]];

@@ -12,7 +12,7 @@ export interface Correlation {
   reason: string | null;
 }
 
-type Column = readonly (number | null)[];
+type NumberColumn = readonly (number | null)[];
 
 export const noCorrelation = (n: number, reason: string): Correlation => ({
   n,
@@ -40,16 +40,16 @@ export function cosine(a: Float64Array, b: Float64Array, df = a.length - 2): [r:
 }
 
 /** Each pair of columns, on the rows that have both. */
-export function correlations(columns: readonly Column[]): Correlation[][] {
+export function correlations(columns: readonly NumberColumn[]): Correlation[][] {
   // Ranking is the costly part, and a column without gaps needs it once.
   const whole = new Map(
     columns
       .filter((column) => !column.includes(null))
       .map((column) => [column, prepared(column as number[])]),
   );
-  const between = (first: Column, second: Column): Correlation => {
+  const between = (first: NumberColumn, second: NumberColumn): Correlation => {
     const isWhole = whole.has(first) && whole.has(second);
-    const shared = (column: Column): number[] =>
+    const shared = (column: NumberColumn): number[] =>
       (isWhole ? column : column.filter((_, at) => first[at] !== null && second[at] !== null)) as number[];
     const [a, b] = [shared(first), shared(second)];
     if (a.length < 3) return noCorrelation(a.length, 'fewer than 3 problems have both values');

@@ -1,7 +1,7 @@
 // How good predictions are, on rows of successes out of trials.
 import { addAt, ascending, type Numbers } from './moments.js';
 
-export interface Outcomes {
+export interface TrialCounts {
   trials: Numbers;
   successes: Numbers;
 }
@@ -17,7 +17,7 @@ export interface ReliabilityBin {
 const BINS = 10;
 
 /** The chance that a success outscores a failure, with ties as half. Null unless there are both. */
-export function auc(scores: Numbers, { trials, successes }: Outcomes): number | null {
+export function auc(scores: Numbers, { trials, successes }: TrialCounts): number | null {
   const places = new Map<number, number>();
   for (const score of ascending(scores)) if (!places.has(score)) places.set(score, places.size);
   const [won, lost] = [new Float64Array(places.size), new Float64Array(places.size)];
@@ -38,7 +38,7 @@ export function auc(scores: Numbers, { trials, successes }: Outcomes): number | 
 /** The Brier score, and the mean gap between predicted and observed rates in ten bins of the prediction. */
 export function calibration(
   chances: Numbers,
-  { trials, successes }: Outcomes,
+  { trials, successes }: TrialCounts,
 ): { brier: number; error: number; bins: ReliabilityBin[] } {
   const sums = Array.from({ length: BINS }, () => ({ attempts: 0, expected: 0, solved: 0 }));
   let [squared, total] = [0, 0];

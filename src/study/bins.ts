@@ -11,7 +11,7 @@ export interface Bin {
   middle: number;
 }
 
-export interface Binning {
+export interface BinOptions {
   /** The bin's place in `bins`, or NULL. */
   sql: string;
   bins: Bin[];
@@ -36,7 +36,7 @@ function labelled(bins: Omit<Bin, 'label'>[]): Bin[] {
 const caseOf = (value: string, test: string, limits: number[]): string =>
   `CASE WHEN ${value} IS NULL THEN NULL ${limits.map((limit, at) => `WHEN ${value} ${test} '${limit}'::DOUBLE THEN ${at}`).join(' ')} ELSE ${limits.length} END`;
 
-export async function quantileBins(study: Study, value: string, count: number): Promise<Binning> {
+export async function quantileBins(study: Study, value: string, count: number): Promise<BinOptions> {
   const [values = [], problems = []] = await numbersOf(
     study.index,
     `SELECT v, count(*)::DOUBLE FROM (SELECT DISTINCT problem_id, ${value} AS v FROM study) WHERE v IS NOT NULL GROUP BY v ORDER BY v`,

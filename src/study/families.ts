@@ -1,6 +1,6 @@
 // Problems that share a function are alike. If one is held out and the other is not, a model seems better than it is.
 import { rowsOf } from '../db/read.js';
-import type { Problem } from './responses.js';
+import type { StudiedProblem } from './responses.js';
 import type { Study } from './study.js';
 
 /** An imported result may name its function only by its place. */
@@ -10,7 +10,7 @@ const FUNCTIONS = `
   UNION SELECT problem_id, concat_ws(chr(10), repo, path, qualname) FROM stored.imported_results WHERE qualname IS NOT NULL`;
 
 /** For each problem, the first id among those that are linked to it through functions. `problems` are sorted by id. */
-export async function familiesOf({ index }: Study, problems: readonly Problem[]): Promise<string[]> {
+export async function familiesOf({ index }: Study, problems: readonly StudiedProblem[]): Promise<string[]> {
   const numbers = new Map(problems.map(({ problem_id }, at) => [problem_id, at]));
   const parents = [...problems.keys()];
   const rootOf = (start: number): number => {

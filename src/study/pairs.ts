@@ -10,7 +10,7 @@ import { resolveName } from './solvers.js';
 import type { Study } from './study.js';
 
 /** One side's sums over a problem's paired attempts. Cost is null unless each of them has one. */
-export interface Half {
+export interface SideTotals {
   solved: number;
   flagged: number | null;
   cost: number | null;
@@ -21,8 +21,8 @@ export interface Half {
 export interface Pair {
   repo: string | null;
   samples: number;
-  a: Half;
-  b: Half;
+  a: SideTotals;
+  b: SideTotals;
   metrics: (number | null)[];
 }
 

@@ -40,7 +40,7 @@ export interface RateTable {
   notices: Notice[];
 }
 
-interface Key {
+interface GroupKey {
   name: string;
   sql: string;
   bins?: { label: string }[];
@@ -50,7 +50,7 @@ const MAX_UNBINNED = 12;
 const FIGURES =
   /^(attempts|graded|errors|flaky|counted|solved|flagged|problems|repos|rate|(clustered_)?(low|high)|lowest|highest|reason|k|submission)$/;
 
-async function keyOf(study: Study, expression: Expression, { bins, edges }: GroupOptions): Promise<Key> {
+async function keyOf(study: Study, expression: Expression, { bins, edges }: GroupOptions): Promise<GroupKey> {
   const name = FIGURES.test(expression.name) ? `by_${expression.name}` : expression.name;
   if (expression.kind !== 'number') return { name, sql: expression.sql };
   if (edges) return { name, ...binsAtEdges(asNumber(expression), [...edges]) };
@@ -63,7 +63,7 @@ async function keyOf(study: Study, expression: Expression, { bins, edges }: Grou
 const NAME_AGENTS = ['run', 'agent', 'solver', 'solver_series'];
 
 /** What a table needs besides its own keys, so that no row pools solvers or sets that cover different problems. */
-async function missingKeys(study: Study, keys: Key[]): Promise<Key[]> {
+async function missingKeys(study: Study, keys: GroupKey[]): Promise<GroupKey[]> {
   const wanted = [
     ...(study.isEven || study.isPooled ? [] : ['solver', 'set_name']),
     ...((await mustSplitMethods(study, keys)) ? ['method'] : []),
@@ -83,7 +83,7 @@ async function missingKeys(study: Study, keys: Key[]): Promise<Key[]> {
   return added.map((name) => ({ name, sql: sqlName(name) }));
 }
 
-class Grouping {
+class RateGrouping {
   readonly notices: Notice[] = [];
   readonly by: string[];
   /** Checks keep their own rows, and are never pooled with agents. */
@@ -91,7 +91,7 @@ class Grouping {
 
   constructor(
     readonly study: Study,
-    readonly keys: Key[],
+    readonly keys: GroupKey[],
     wantsChecks: boolean,
     readonly namesAgents: boolean,
   ) {
@@ -101,7 +101,7 @@ class Grouping {
       this.notices.push({ kind: 'left_out', message: 'The checks oracle and noop are left out.' });
   }
 
-  static async of(study: Study, options: GroupOptions & { checks?: boolean }): Promise<Grouping> {
+  static async of(study: Study, options: GroupOptions & { checks?: boolean }): Promise<RateGrouping> {
     const { bins, edges } = options;
     const names = splitList(options.by ?? ['run', 'agent', 'mode']).filter(
       (name) => name.toLowerCase() !== 'all',
@@ -121,10 +121,10 @@ class Grouping {
       throw new InputError(
         '--edges needs rising numbers and one numeric column in --by, such as --by code_line_count --edges 5,20.',
       );
-    const keys: Key[] = [];
+    const keys: GroupKey[] = [];
     for (const expression of expressions) keys.push(await keyOf(study, expression, options));
     const namesAgents = keys.some(({ name }) => NAME_AGENTS.includes(name));
-    return new Grouping(
+    return new RateGrouping(
       study,
       [...(await missingKeys(study, keys)), ...keys],
       options.checks ?? true,
@@ -154,7 +154,7 @@ class Grouping {
 }
 
 export async function solveRates(study: Study, options: GroupOptions): Promise<RateTable> {
-  const grouping = await Grouping.of(study, options);
+  const grouping = await RateGrouping.of(study, options);
   const rows = (await grouping.rates(withBounds(study))).map(
     (group): RateRow => ({ ...grouping.row(group, onlyRate(group)), ...boundsOf(group) }),
   );
@@ -176,7 +176,7 @@ export async function passRates(
   options: GroupOptions & { checks?: boolean },
   given: readonly number[],
 ): Promise<RateTable> {
-  const grouping = await Grouping.of(study, options);
+  const grouping = await RateGrouping.of(study, options);
   const wanted = given.length ? given : stepsUpTo(await usualSamples(study, grouping.by, grouping.checks));
   const ks = [...new Set(wanted.map((k) => checkWhole(k, '--pass-at')))].sort((a, b) => a - b);
   if (study.isEven && !study.isPooled && !grouping.namesAgents) {
@@ -219,7 +219,7 @@ export async function submissionRates(
   options: GroupOptions,
   given: readonly number[],
 ): Promise<RateTable> {
-  const grouping = await Grouping.of(study, options);
+  const grouping = await RateGrouping.of(study, options);
   const steps = given.length
     ? given.map((n) => checkWhole(n, '--by-submission'))
     : stepsUpTo(Math.max(1, await mostSubmissions(study)));

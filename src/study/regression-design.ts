@@ -7,7 +7,7 @@ import { addAt, deviation, isConstant, mean } from '../stats/moments.js';
 import type { Reason } from '../stats/reason.js';
 import { asNumber, type Expression } from './expressions.js';
 import type { Notice } from './notices.js';
-import { numberLevels, numberProblems, type Problem } from './responses.js';
+import { numberLevels, numberProblems, type StudiedProblem } from './responses.js';
 import type { Study } from './study.js';
 
 export type Interactions = 'none' | 'features' | 'agent';
@@ -21,15 +21,15 @@ export interface Coefficient {
   per: number | null;
 }
 
-export interface Model {
+export interface RegressionModel {
   design: Design;
   coefficients: Coefficient[];
-  problems: Problem[];
+  problems: StudiedProblem[];
   /** Each row's problem. */
   problem: Float64Array;
 }
 
-type Column = Omit<Coefficient, 'agent'> & { values: Float64Array };
+type DesignColumn = Omit<Coefficient, 'agent'> & { values: Float64Array };
 
 const MAX_COEFFICIENTS = 600;
 const MAX_LEVELS = 40;
@@ -55,7 +55,11 @@ async function readCells(
   return { cells, levels };
 }
 
-function columnsOf({ name, kind }: Expression, values: Float64Array, levels: string[]): Column[] | Reason {
+function columnsOf(
+  { name, kind }: Expression,
+  values: Float64Array,
+  levels: string[],
+): DesignColumn[] | Reason {
   if (isConstant(values)) return { reason: `${name} is constant` };
   if (kind !== 'text') {
     const [centre, per] = [mean(values), deviation(values)];
@@ -75,7 +79,7 @@ function columnsOf({ name, kind }: Expression, values: Float64Array, levels: str
   }));
 }
 
-function products(columns: Column[]): Column[] {
+function products(columns: DesignColumn[]): DesignColumn[] {
   const numeric = columns.filter(({ kind }) => kind === 'feature');
   return numeric.flatMap((first, at) =>
     numeric.slice(at + 1).map((second) => ({
@@ -92,7 +96,7 @@ function rowsWhere(columns: Float64Array[], keep: (row: number) => boolean): Flo
   return kept.includes(0) ? columns.map((column) => column.filter((_, row) => kept[row])) : columns;
 }
 
-type Cells = [
+type DesignRows = [
   effect: Float64Array,
   problem: Float64Array,
   trials: Float64Array,
@@ -109,7 +113,7 @@ export async function buildModel(
     interactions,
   }: { effects: Expression; features: readonly Expression[]; interactions: Interactions },
   notices: Notice[],
-): Promise<Model | Reason> {
+): Promise<RegressionModel | Reason> {
   const problems = await numberProblems(study);
   const {
     cells: all,
@@ -117,8 +121,8 @@ export async function buildModel(
   } = await readCells(study, effects, features);
   const empty = features.find((_, at) => all[4 + at]?.every(Number.isNaN));
   if (empty) return { reason: `${empty.name} is NULL for every attempt` };
-  const complete = rowsWhere(all, (row) => !all.some((column) => Number.isNaN(column[row]))) as Cells;
-  const missing = sum((all as Cells)[2]) - sum(complete[2]);
+  const complete = rowsWhere(all, (row) => !all.some((column) => Number.isNaN(column[row]))) as DesignRows;
+  const missing = sum((all as DesignRows)[2]) - sum(complete[2]);
   if (missing)
     notices.push({
       kind: 'left_out',
@@ -143,9 +147,9 @@ export async function buildModel(
   const [agent, problem, trials, successes, ...values] = rowsWhere(
     complete,
     (row) => isMixed[complete[0][row] as number] === true,
-  ) as Cells;
+  ) as DesignRows;
 
-  const columns: Column[] = [];
+  const columns: DesignColumn[] = [];
   for (const [at, feature] of features.entries()) {
     const made = columnsOf(feature, values[at] as Float64Array, levels[at] ?? []);
     if ('reason' in made) return made;

@@ -6,17 +6,17 @@ import { MIN_CLUSTERS } from '../stats/clustered-mean.js';
 import type { Solver } from './solvers.js';
 import type { Study } from './study.js';
 
-export interface Problem {
+export interface StudiedProblem {
   problem_id: string;
   repo: string | null;
 }
 
 /** Numbers the study's problems in the temporary table `numbered`, in an order that no run of a query changes. */
-export async function numberProblems(study: Study): Promise<Problem[]> {
+export async function numberProblems(study: Study): Promise<StudiedProblem[]> {
   await study.index.run(`CREATE OR REPLACE TEMP TABLE numbered AS
     SELECT problem_id, min(repo) AS problem_repo, (row_number() OVER (ORDER BY problem_id) - 1)::DOUBLE AS problem_number
     FROM ${study.attempts()} WHERE y IS NOT NULL GROUP BY problem_id`);
-  return rowsOf<Problem>(
+  return rowsOf<StudiedProblem>(
     study.index,
     'SELECT problem_id, problem_repo AS repo FROM numbered ORDER BY problem_number',
   );
@@ -37,7 +37,7 @@ export async function numberLevels(study: Study, sql: string, table: string): Pr
 export interface Matrix {
   responses: Responses;
   solvers: Solver[];
-  problems: Problem[];
+  problems: StudiedProblem[];
 }
 
 export async function responseMatrix(study: Study): Promise<Matrix> {
@@ -71,12 +71,12 @@ export async function responseMatrix(study: Study): Promise<Matrix> {
 /** Each row's cluster, from 0: its repository where there are enough of them, else its problem. */
 export function clustersOf(
   rows: Iterable<number>,
-  problems: readonly Problem[],
+  problems: readonly StudiedProblem[],
   mayUseRepos = true,
 ): { by: 'repository' | 'problem'; count: number; cluster: Int32Array } {
   const own = Int32Array.from(rows);
   const repos = new Set<string | null>();
-  for (const number of own) repos.add((problems[number] as Problem).repo);
+  for (const number of own) repos.add((problems[number] as StudiedProblem).repo);
   const byRepo = mayUseRepos && repos.size >= MIN_CLUSTERS && !repos.has(null);
   const numbers = new Map<unknown, number>();
   const cluster = own.map((number) => {

@@ -13,7 +13,7 @@ import { shortHash } from '../../src/core/hash.js';
 import { gradeAttempt } from '../../src/grading/grade.js';
 import { unifiedDiff } from '../../src/grading/patch.js';
 import type { PooledSuite } from '../../src/grading/test-run.js';
-import { disputeOver } from '../../src/jobs/queue/conflicting-grades.js';
+import { voteOnConflict } from '../../src/jobs/queue/conflicting-grades.js';
 import type { Tree } from '../../src/repos/tree.js';
 import type { Mode } from '../../src/schema/agent.js';
 import type { Problem } from '../../src/schema/subjects.js';
@@ -262,14 +262,14 @@ describe('a verdict that wavers', () => {
     const made = attemptAt(bug, 'targeted');
     const { id, ...body } = await gradeOfTree(made, changed(made.corrupted, FILE, 'n * 3', '2 * n'));
     const attempt = await recorded(made);
-    const disputeIf = (solved: boolean) =>
-      disputeOver(suite.workspace, attempt, [{ kind: 'grade', id, body: { ...body, solved } }]);
-    expect(disputeIf(true)).toBeUndefined();
-    const vote = disputeIf(false);
+    const voteIf = (solved: boolean) =>
+      voteOnConflict(suite.workspace, attempt, [{ kind: 'grade', id, body: { ...body, solved } }]);
+    expect(voteIf(true)).toBeUndefined();
+    const vote = voteIf(false);
     expect(
-      await gradeAttempt(suite, attempt, { round: vote.round, isDisputed: vote.is_disputed }),
+      await gradeAttempt(suite, attempt, { round: vote.round, needsVote: vote.needs_vote }),
     ).toMatchObject({ round: 1, solved: true, runs: 6, wavered: true });
-    expect(disputeIf(false)).toBeUndefined();
+    expect(voteIf(false)).toBeUndefined();
   });
 
   test.each([

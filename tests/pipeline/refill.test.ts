@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tally } from '../../src/core/collections.js';
-import type { Entry } from '../../src/import/files/json.js';
+import type { JsonRecord } from '../../src/import/files/json.js';
 import { fillCells } from '../../src/pipeline/corrupt/refill.js';
 import type { Member } from '../../src/schema/set.js';
 
@@ -33,7 +33,7 @@ async function fill(
   return { entries, tried, kept: entries.filter(({ rejection }) => rejection === null) };
 }
 
-const idsOf = (entries: Entry[]): number[] =>
+const idsOf = (entries: JsonRecord[]): number[] =>
   entries.map(({ function_id }) => Number(function_id)).sort((a, b) => a - b);
 
 test('each cell ends with its first good functions, whether or not tries run ahead', async () => {

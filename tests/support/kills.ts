@@ -35,14 +35,14 @@ export async function unbrokenStudy() {
     findings,
     async survive(seed: number, kills: number): Promise<void> {
       const [broken, TMPDIR] = [newPath(), newFolder({}, 'tmp')];
-      const doomed = seededOrder([...durations.keys()], seed, String).slice(0, kills);
+      const killed = seededOrder([...durations.keys()], seed, String).slice(0, kills);
       const shares = seededOrder(
         Array.from({ length: 50 }, (_, at) => 0.15 + at / 65),
         seed,
         String,
       );
       for (const [at, [name, args]] of steps.entries()) {
-        if (doomed.includes(name)) {
+        if (killed.includes(name)) {
           const { child, finished } = startCli(broken, args, { TMPDIR });
           await Promise.race([finished, sleep(shares[at] * durations.get(name))]);
           child.kill('SIGKILL');

@@ -32,7 +32,7 @@ export interface AgentOptions extends ModelOptions {
 }
 
 /** What a job adds to the attempt. The endpoint and the price may change within a run, so no id holds them. */
-export interface Terms {
+export interface AttemptContext {
   /** Where the model is served now. */
   endpoint: string | null;
   price: Price | null;
@@ -68,7 +68,7 @@ export interface AgentKind {
   /** Refuses what is unsafe in this setting, and returns warnings. */
   checkSetting?(config: AgentConfig, setting: Setting): Promise<string[]> | string[];
   /** Leaves what is to be graded in `attempt.submitted`, by `submit` or `settle`. */
-  run(attempt: Attempt, terms: Terms): Promise<StopReason>;
+  run(attempt: Attempt, terms: AttemptContext): Promise<StopReason>;
 }
 
 export const argumentOf = (spec: string): string => spec.replace(/^[^:]*:?/, '');

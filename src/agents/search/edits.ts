@@ -5,7 +5,7 @@ import { listMutants, type Mutant } from '../../python/mutate/mutants.js';
 import type { Tree } from '../../repos/tree.js';
 import type { Suspect } from './suspects.js';
 
-export interface Edit {
+export interface TrialEdit {
   /** The same for the same change to the same function. */
   key: string;
   suspect: Suspect;
@@ -32,8 +32,8 @@ function weigh(mutants: Mutant[]): { mutant: Mutant; weight: number }[] {
 const jitter = (seed: number, key: string): number =>
   0.5 + Number.parseInt(hashBytes(`${seed}\n${key}`).slice(0, 8), 16) / 2 ** 32;
 
-export async function rankEdits(tree: Tree, suspects: Suspect[], seed: number): Promise<Edit[]> {
-  const edits: (Edit & { chance: number })[] = [];
+export async function rankEdits(tree: Tree, suspects: Suspect[], seed: number): Promise<TrialEdit[]> {
+  const edits: (TrialEdit & { chance: number })[] = [];
   // File by file, since the last parse is kept.
   for (const [path, inFile] of groupBy(suspects.slice(0, MOST_SUSPECTS), (suspect) => suspect.path)) {
     const source = tree.read(path);

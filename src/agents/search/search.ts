@@ -5,7 +5,7 @@ import type { Tree } from '../../repos/tree.js';
 import type { Failure } from '../../schema/fields.js';
 import type { Attempt } from '../attempt.js';
 import type { StopReason } from '../episode.js';
-import { type Edit, rankEdits } from './edits.js';
+import { rankEdits, type TrialEdit } from './edits.js';
 import { rankSuspects } from './suspects.js';
 import { spectrumOf, tryEdits } from './trials.js';
 
@@ -18,7 +18,7 @@ interface State {
 /** Edits that share a pytest session. It does not depend on the budget, so a larger budget only goes further. */
 const BATCH = 32;
 
-function record(attempt: Attempt, { suspect, mutant }: Edit, text: string): void {
+function record(attempt: Attempt, { suspect, mutant }: TrialEdit, text: string): void {
   const { line, before, after } = mutant;
   attempt.toolCalls++;
   attempt.transcript.push({
@@ -38,7 +38,7 @@ function record(attempt: Attempt, { suspect, mutant }: Edit, text: string): void
 async function submit(
   attempt: Attempt,
   state: State,
-  edit: Edit,
+  edit: TrialEdit,
   tried: Set<string>,
 ): Promise<State | undefined> {
   // An edit that fails beside one bug may pass once that is repaired, so only these are never tried again.

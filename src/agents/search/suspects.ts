@@ -10,7 +10,7 @@ export interface Suspect extends Covered {
   share: number;
 }
 
-export interface Evidence {
+export interface FailureClues {
   failing: number[];
   failures: Failure[];
   /** All graded tests. */
@@ -32,7 +32,7 @@ function isInTraceback({ path, start_line, end_line }: Covered, failures: Failur
   );
 }
 
-export function rankSuspects(functions: Covered[], evidence: Evidence): Suspect[] {
+export function rankSuspects(functions: Covered[], evidence: FailureClues): Suspect[] {
   const failed = new Set(evidence.failing);
   const weightOf = (hits: number, runs: number): number =>
     (hits / Math.sqrt(failed.size * runs)) ** OCHIAI_POWER * (hits / failed.size) ** MISSED_POWER;

@@ -4,8 +4,8 @@ import { PromiseCache } from '../../core/promise-cache.js';
 import type { PooledSuite } from '../../grading/test-run.js';
 import type { Route } from '../../pytest/routes.js';
 import { type Screened, screenEdits } from '../../pytest/screen.js';
-import { measureSpectrum, type Spectrum } from '../../pytest/spectrum.js';
-import type { Edit } from './edits.js';
+import { measureSpectrum, type SuiteCoverage } from '../../pytest/spectrum.js';
+import type { TrialEdit } from './edits.js';
 
 /** An edit is tried on so many of the failing tests. */
 const MOST_PROBES = 20;
@@ -19,12 +19,17 @@ function shared<T>(suite: PooledSuite, question: unknown, work: () => Promise<T>
   return kept.run(key, () => suite.compute(work)) as Promise<T>;
 }
 
-export const spectrumOf = (suite: PooledSuite, failing: number[]): Promise<Spectrum | undefined> =>
+export const spectrumOf = (suite: PooledSuite, failing: number[]): Promise<SuiteCoverage | undefined> =>
   shared(suite, ['spectrum', failing], () => measureSpectrum(suite, failing));
 
 /** For each edit, the share of its probes that pass: the failing tests that run its function. Under a half counts as 0. */
-export function tryEdits(suite: PooledSuite, { can_swap, lean }: Spectrum, edits: Edit[]): Promise<number[]> {
-  const probesOf = ({ suspect }: Edit): number[] => (can_swap ? suspect.failing.slice(0, MOST_PROBES) : []);
+export function tryEdits(
+  suite: PooledSuite,
+  { can_swap, lean }: SuiteCoverage,
+  edits: TrialEdit[],
+): Promise<number[]> {
+  const probesOf = ({ suspect }: TrialEdit): number[] =>
+    can_swap ? suspect.failing.slice(0, MOST_PROBES) : [];
   return shared(suite, ['edits', edits.map((edit) => [edit.key, probesOf(edit)])], async () => {
     const trials = edits.map((edit) => {
       const tests = probesOf(edit);

@@ -17,7 +17,7 @@ const LOAD_FAULTS = [
 ];
 const ADVICE = "The command never started. A program outside the system's folders needs --mount.";
 
-export interface Ended {
+export interface FinishedCommand {
   line: string;
   exitCode: number | null;
   output: string;
@@ -35,7 +35,13 @@ function startOf(line: string): string[] {
 }
 
 /** Returns what to tell the user, if the command never started. */
-export function neverStarted({ line, exitCode, output, isIdle, onlyRefused }: Ended): string | undefined {
+export function neverStarted({
+  line,
+  exitCode,
+  output,
+  isIdle,
+  onlyRefused,
+}: FinishedCommand): string | undefined {
   const [text, words] = [output.trim().slice(0, 4000), startOf(line)];
   const fault = SHELL_FAULT.exec(text)?.[1];
   // This does not depend on what the rest of the line did, so it holds for every problem alike.

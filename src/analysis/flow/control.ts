@@ -5,13 +5,13 @@ import type { RunBlock } from './definitions.js';
 import { evaluate } from './expressions.js';
 import { NOTHING, type Slot } from './facts.js';
 import { assign, iterate, load, namesIn, special, touch } from './operations.js';
-import type { Outcome, Scope } from './scope.js';
+import type { BranchEffects, Scope } from './scope.js';
 
 const blockOf = (node: SyntaxNode): SyntaxNode[] => childOfType(node, 'block').children;
-const unchanged = (): Outcome => ({ changes: new Map(), exits: false });
+const unchanged = (): BranchEffects => ({ changes: new Map(), exits: false });
 
 export function runIf(node: SyntaxNode, scope: Scope, runBlock: RunBlock): void {
-  const outcomes: Outcome[] = [];
+  const outcomes: BranchEffects[] = [];
   const otherwise = scope.branch(() => {
     for (const clause of [node, ...node.children.slice(2)]) {
       if (clause.type === 'else_clause') {

@@ -5,7 +5,7 @@ import { type CallableFacts, type ClassFacts, type Fact, NOTHING, type Slot } fr
 import type { FileFacts } from './file-facts.js';
 
 /** What one branch assigned, and whether its end is never reached. */
-export interface Outcome {
+export interface BranchEffects {
   changes: Map<string, Slot>;
   exits: boolean;
 }
@@ -121,13 +121,13 @@ export class Scope {
   }
 
   /** Runs code that may be skipped, and then takes back what it assigned. */
-  branch(run: () => void): Outcome {
+  branch(run: () => void): BranchEffects {
     const outer = { undo: this.undo, exits: this.exits };
     const undo = new Map<string, Slot | undefined>();
     this.undo = undo;
     this.exits = false;
     run();
-    const outcome: Outcome = { changes: this.changesInBranch(), exits: this.exits };
+    const outcome: BranchEffects = { changes: this.changesInBranch(), exits: this.exits };
     for (const [name, before] of undo) {
       if (before === undefined) this.current.delete(name);
       else this.current.set(name, before);
@@ -148,7 +148,7 @@ export class Scope {
   }
 
   /** Goes on after exactly one of these branches. */
-  join(outcomes: readonly Outcome[]): void {
+  join(outcomes: readonly BranchEffects[]): void {
     const open = outcomes.filter(({ exits }) => !exits);
     if (open.length === 0) this.exits = true;
     const assigned = new Map<string, Slot[]>();

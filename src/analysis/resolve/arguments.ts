@@ -1,6 +1,6 @@
 // Running one known function at one site: the edge, the arguments going in and the result coming out.
 import { containerOf, slotOf, takeElement } from './elements.js';
-import type { Program, Site } from './program.js';
+import type { CallSite, Program } from './program.js';
 import {
   ANY,
   type Callable,
@@ -12,7 +12,7 @@ import {
 } from './values.js';
 
 export interface Call {
-  site: Site;
+  site: CallSite;
   result: Cell;
   args: readonly Cell[];
   keywords?: readonly (readonly [name: string, cell: Cell])[];

@@ -5,7 +5,7 @@ import { relatedClasses } from './hierarchy.js';
 import { BUILTIN_METHODS, externalValue } from './library-names.js';
 import { fieldOf, lookup } from './lookup.js';
 import type { Modules } from './modules.js';
-import { type Program, type Site, siteIn } from './program.js';
+import { type CallSite, type Program, siteIn } from './program.js';
 import { callSpecial } from './specials.js';
 import {
   ANY,
@@ -55,7 +55,7 @@ function runAccessors(program: Program, call: Call, owner: ObjectValue, accessor
   });
 }
 
-function loadFromObject(program: Program, site: Site, to: Cell, owner: ObjectValue, name: string): void {
+function loadFromObject(program: Program, site: CallSite, to: Cell, owner: ObjectValue, name: string): void {
   if (name === '__class__' && owner.kind === 'instance') {
     to.add(objectValue('class', owner.info, owner.open));
     return;
@@ -82,7 +82,7 @@ function loadFromObject(program: Program, site: Site, to: Cell, owner: ObjectVal
 export function loadFrom(
   program: Program,
   modules: Modules,
-  site: Site,
+  site: CallSite,
   to: Cell,
   value: Value,
   name: string,
@@ -155,7 +155,7 @@ export function loadMatching(
 export function store(
   program: Program,
   modules: Modules,
-  site: Site,
+  site: CallSite,
   into: Cell,
   name: string,
   from: Cell,
@@ -185,7 +185,7 @@ export function store(
   });
 }
 
-export function remove(program: Program, site: Site, from: Cell, name: string): void {
+export function remove(program: Program, site: CallSite, from: Cell, name: string): void {
   from.each((owner) => {
     if (owner.kind !== 'instance') return;
     runAccessors(

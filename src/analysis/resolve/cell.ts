@@ -16,7 +16,7 @@ const TABLE_CAPACITY = 1024;
 const DATA_CAPACITY = 16;
 const DATA_IN_TABLE = 3;
 
-export class Cell<V> {
+export class FlowCell<V> {
   /** Most cells hold one value or none, so the array is made on demand: a first `push` reserves room for 17. */
   values: readonly V[] = NONE;
   /** It has turned a value away, so what it holds is an arbitrary part of the truth, and flows no further. */
@@ -24,12 +24,12 @@ export class Cell<V> {
   private members: Set<V> | undefined;
   private dataCount = 0;
   private delivered = 0;
-  private targets: Cell<V>[] | undefined;
+  private targets: FlowCell<V>[] | undefined;
   private watchers: Watcher<V>[] | undefined;
 
   /** A cell with no solver is constant. */
   constructor(
-    private readonly solver: Solver<V> | undefined,
+    private readonly solver: FlowSolver<V> | undefined,
     constant?: V,
   ) {
     if (constant === undefined) return;
@@ -60,7 +60,7 @@ export class Cell<V> {
     else if (this.values.length > SCAN_LIMIT) this.members = new Set(this.values);
   }
 
-  flowTo(target: Cell<V>): void {
+  flowTo(target: FlowCell<V>): void {
     if (target === this || !target.solver || target.overflowed || this.overflowed) return;
     if (this.solver) {
       if (this.targets) this.targets.push(target);
@@ -90,8 +90,8 @@ export class Cell<V> {
   }
 }
 
-export class Solver<V> {
-  queue: Cell<V>[] = [];
+export class FlowSolver<V> {
+  queue: FlowCell<V>[] = [];
 
   constructor(readonly isData: (value: V) => boolean) {}
 

@@ -7,11 +7,11 @@ import { iterate } from './specials.js';
 import { type Container, NO_CELL } from './values.js';
 
 /** `key` is the first argument, when that is a constant. */
-type Method = (program: Program, call: Call, container: Container, key: string | undefined) => void;
+type ContainerMethod = (program: Program, call: Call, container: Container, key: string | undefined) => void;
 
-const put: Method = (_program, { args }, { loose }) => args.at(-1)?.flowTo(loose);
+const put: ContainerMethod = (_program, { args }, { loose }) => args.at(-1)?.flowTo(loose);
 
-const extend: Method = (program, call, container) => {
+const extend: ContainerMethod = (program, call, container) => {
   for (const argument of call.args) {
     if (container.type === 'dict') mergeMapping(program, container, argument);
     else iterate(program, call.site, argument, container.loose);
@@ -19,19 +19,19 @@ const extend: Method = (program, call, container) => {
   for (const [name, cell] of call.keywords ?? []) cell.flowTo(slotOf(program, container, name));
 };
 
-const take: Method = (program, { args, result }, container, key) => {
+const take: ContainerMethod = (program, { args, result }, container, key) => {
   takeElement(program, container, result, key);
   args[1]?.flowTo(result);
 };
 
-const assign: Method = (program, { args }, container, key) => {
+const assign: ContainerMethod = (program, { args }, container, key) => {
   args[0]?.flowTo(container.keys);
   args[1]?.flowTo(slotOf(program, container, key));
 };
 
-const same: Method = (_program, { result }, container) => result.add(container);
+const same: ContainerMethod = (_program, { result }, container) => result.add(container);
 
-const resume: Method = (program, { site, result }, { producer, items }) => {
+const resume: ContainerMethod = (program, { site, result }, { producer, items }) => {
   if (producer) program.link(site, producer, 'generator');
   items.flowTo(result);
 };
@@ -39,8 +39,8 @@ const resume: Method = (program, { site, result }, { producer, items }) => {
 const pairsOf = (program: Program, container: Container): Container =>
   program.derive(container, 'items', () => rowsOf(program, [container.keys, container.items]));
 
-export const CONTAINER_METHODS = new Map<string, Method>(
-  Object.entries<Method>({
+export const CONTAINER_METHODS = new Map<string, ContainerMethod>(
+  Object.entries<ContainerMethod>({
     append: put,
     appendleft: put,
     add: put,

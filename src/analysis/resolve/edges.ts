@@ -1,5 +1,5 @@
 // From what each site may run to the edges of the graph.
-import type { Site } from './program.js';
+import type { CallSite } from './program.js';
 import { type Callable, moreCertain, type Resolution } from './values.js';
 
 export interface CallEdge {
@@ -17,7 +17,7 @@ function mostGeneral(targets: Callable[]): Callable[] {
 }
 
 /** The functions that a site gets edges to, and whether some had to be left out for being too many. */
-export function targetsOf({ links, breadth }: Site): { targets: Callable[]; tooMany: boolean } {
+export function targetsOf({ links, breadth }: CallSite): { targets: Callable[]; tooMany: boolean } {
   const all = links ? Array.from(links.keys()) : [];
   if (all.length < 2) return { targets: all, tooMany: false };
   // An abstract method is there to be overridden, so it is a target only when nothing does.
@@ -28,7 +28,7 @@ export function targetsOf({ links, breadth }: Site): { targets: Callable[]; tooM
 }
 
 /** Distinct edges without self-loops, in order, each with the most certain way in which it was found. */
-export function edgesOf(sites: readonly Site[], nodeCount: number): CallEdge[] {
+export function edgesOf(sites: readonly CallSite[], nodeCount: number): CallEdge[] {
   const edges = new Map<number, CallEdge>();
   for (const site of sites) {
     const { caller, links } = site;

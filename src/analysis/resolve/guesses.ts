@@ -13,7 +13,7 @@ const MAX_CANDIDATES = 3;
 const MAX_DECLARERS = 100;
 
 /** One variable, and the attributes that are read from it. */
-interface Usage {
+interface AttributeUsage {
   receiver: Cell;
   loads: { caller: number; name: string; to: Cell }[];
 }
@@ -26,8 +26,8 @@ function explains(value: Value, name: string): boolean {
 }
 
 /** The variables that nothing known explains. */
-function usagesIn(unit: Unit): Usage[] {
-  const usages = new Map<number, Usage>();
+function usagesIn(unit: Unit): AttributeUsage[] {
+  const usages = new Map<number, AttributeUsage>();
   const explained = new Set<number>();
   unit.forEachFact((fact, caller) => {
     if (fact.op !== 'load' || explained.has(fact.from) || fact.name.startsWith('__')) return;
@@ -36,7 +36,7 @@ function usagesIn(unit: Unit): Usage[] {
       explained.add(fact.from);
       return;
     }
-    const { loads } = entryOf(usages, fact.from, (): Usage => ({ receiver, loads: [] }));
+    const { loads } = entryOf(usages, fact.from, (): AttributeUsage => ({ receiver, loads: [] }));
     loads.push({ caller, name: fact.name, to: unit.at(fact.to) });
   });
   return [...usages].filter(([slot]) => !explained.has(slot)).map(([, usage]) => usage);
@@ -76,7 +76,7 @@ class Shapes {
   }
 }
 
-function candidatesFor({ receiver, loads }: Usage, shapes: Shapes): ClassInfo[] {
+function candidatesFor({ receiver, loads }: AttributeUsage, shapes: Shapes): ClassInfo[] {
   const names = loads.map(({ name }) => name);
   if (names.every((name) => BUILTIN_METHODS.has(name))) return [];
   // An earlier guess may have settled it by now.

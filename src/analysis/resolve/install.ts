@@ -9,7 +9,7 @@ import { definerOf } from './hierarchy.js';
 import { invoke } from './invoke.js';
 import { callLibrary } from './library.js';
 import type { Modules } from './modules.js';
-import { BREADTH, type Program, type Site, siteIn } from './program.js';
+import { BREADTH, type CallSite, type Program, siteIn } from './program.js';
 import { applySpecial, getItem, iterate, setItem, slice } from './specials.js';
 import { instanceOf, narrow, typed } from './types.js';
 import type { Unit } from './unit.js';
@@ -36,7 +36,7 @@ function breadthOf({ memberNames }: Program, { fromTable, onSelf, receiver, name
   return onSelf ? BREADTH.listed : BREADTH.method;
 }
 
-export function installCall(program: Program, unit: Unit, caller: number, fact: CallFact): Site {
+export function installCall(program: Program, unit: Unit, caller: number, fact: CallFact): CallSite {
   const site = siteIn(caller, breadthOf(program, fact));
   const optional = (slot: number | undefined) => (slot === undefined ? undefined : unit.at(slot));
   const call: Call = {

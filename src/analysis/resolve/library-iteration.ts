@@ -2,7 +2,7 @@
 import { type Call, keywordOf } from './arguments.js';
 import { containerOf, listOf, mergeMapping, rowsOf, slotOf } from './elements.js';
 import { callBack } from './invoke.js';
-import { first, type Model, modelsByName, SPECIAL_METHODS } from './library-model.js';
+import { first, type LibraryModel, modelsByName, SPECIAL_METHODS } from './library-model.js';
 import type { Program } from './program.js';
 import { elementsOf, iterate, touch } from './specials.js';
 import { type Cell, NO_CELL, SCALAR_VALUE } from './values.js';
@@ -14,19 +14,19 @@ function consume(program: Program, call: Call): Cell {
   return elements;
 }
 
-const collect: Model = (program, call) => call.result.add(listOf(program, consume(program, call)));
+const collect: LibraryModel = (program, call) => call.result.add(listOf(program, consume(program, call)));
 
-const pick: Model = (program, call) => {
+const pick: LibraryModel = (program, call) => {
   if (call.args.length === 1) consume(program, call).flowTo(call.result);
   else for (const argument of call.args) argument.flowTo(call.result);
 };
 
-export const exhaust: Model = (program, call) => {
+export const exhaust: LibraryModel = (program, call) => {
   consume(program, call);
   call.result.add(SCALAR_VALUE);
 };
 
-const mapping: Model = (program, call) => {
+const mapping: LibraryModel = (program, call) => {
   const dict = program.container('dict');
   for (const argument of [...call.args, call.spreadKeywords ?? NO_CELL]) {
     mergeMapping(program, dict, argument);
@@ -38,13 +38,13 @@ const mapping: Model = (program, call) => {
   call.result.add(dict);
 };
 
-const select: Model = (program, { site, args, result }) => {
+const select: LibraryModel = (program, { site, args, result }) => {
   const elements = elementsOf(program, site, args[1]);
   callBack(program, { site, result: NO_CELL, args: [elements] }, args[0]);
   result.add(listOf(program, elements));
 };
 
-const zip: Model = (program, { site, args, result }) =>
+const zip: LibraryModel = (program, { site, args, result }) =>
   result.add(
     rowsOf(
       program,
@@ -58,7 +58,7 @@ function chain(program: Program, { site, result }: Call, iterables: readonly Cel
   result.add(list);
 }
 
-const next: Model = (program, { site, args, result }) => {
+const next: LibraryModel = (program, { site, args, result }) => {
   const [iterator = NO_CELL, fallback] = args;
   fallback?.flowTo(result);
   touch(program, site, iterator, '__next__', result);
@@ -69,7 +69,7 @@ const next: Model = (program, { site, args, result }) => {
   });
 };
 
-const iter: Model = (program, call) => {
+const iter: LibraryModel = (program, call) => {
   touch(program, call.site, first(call), '__iter__', call.result);
   first(call).each((value) => {
     const container = containerOf(value);
@@ -77,7 +77,7 @@ const iter: Model = (program, call) => {
   });
 };
 
-export const ITERATION_MODELS: Map<string, Model> = modelsByName([
+export const ITERATION_MODELS: Map<string, LibraryModel> = modelsByName([
   ['builtins.set builtins.frozenset', collect],
   [
     'builtins.list builtins.tuple builtins.sorted',

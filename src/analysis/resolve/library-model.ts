@@ -4,12 +4,12 @@ import type { Program } from './program.js';
 import { type Cell, NO_CELL } from './values.js';
 
 /** What one function from outside the repository does with the repository's values. */
-export type Model = (program: Program, call: Call) => void;
+export type LibraryModel = (program: Program, call: Call) => void;
 
 export const first = ({ args }: Call): Cell => args[0] ?? NO_CELL;
 
 /** Each entry lists dotted names, with spaces between them. */
-export function modelsByName(entries: [names: string, model: Model][]): Map<string, Model> {
+export function modelsByName(entries: [names: string, model: LibraryModel][]): Map<string, LibraryModel> {
   return new Map(entries.flatMap(([names, model]) => names.split(' ').map((name) => [name, model] as const)));
 }
 

@@ -3,7 +3,7 @@ import type { Role } from '../flow/facts.js';
 import { bindArguments, type Call, keywordOf } from './arguments.js';
 import { callBack } from './invoke.js';
 import { exhaust, ITERATION_MODELS } from './library-iteration.js';
-import { first, type Model, modelsByName, SPECIAL_METHODS } from './library-model.js';
+import { first, type LibraryModel, modelsByName, SPECIAL_METHODS } from './library-model.js';
 import { externalValue } from './library-names.js';
 import { BREADTH, type Program, siteIn } from './program.js';
 import { touch } from './specials.js';
@@ -13,19 +13,19 @@ import { functionValue, OPAQUE, objectValue, SCALAR_VALUE, type Value } from './
 const MAX_BOUND_ARGUMENTS = 8;
 
 const calling =
-  (method: string): Model =>
+  (method: string): LibraryModel =>
   (program, { site, args, result }) => {
     for (const argument of args) touch(program, site, argument, method);
     result.add(SCALAR_VALUE);
   };
 
 const returning =
-  (position: number): Model =>
+  (position: number): LibraryModel =>
   (_program, { args, result }) =>
     args[position]?.flowTo(result);
 
 const withRoles =
-  (...roles: Role[]): Model =>
+  (...roles: Role[]): LibraryModel =>
   (program, call) => {
     roles.forEach((role, position) => {
       const given = call.args[position] ?? keywordOf(call, `f${role.slice(0, 3)}`);
@@ -38,7 +38,7 @@ const withRoles =
   };
 
 const partial =
-  (receivers: number): Model =>
+  (receivers: number): LibraryModel =>
   (program, call) => {
     const given = { ...call, args: call.args.slice(1) };
     first(call).each((value) => {
@@ -56,7 +56,7 @@ const partial =
 const IDENTITY = externalValue('functools.update_wrapper');
 
 const MODELS = modelsByName([
-  ...[...SPECIAL_METHODS].map(([name, method]): [string, Model] => [name, calling(method)]),
+  ...[...SPECIAL_METHODS].map(([name, method]): [string, LibraryModel] => [name, calling(method)]),
   [
     'builtins.isinstance builtins.issubclass builtins.hasattr builtins.callable builtins.id builtins.range builtins.ord builtins.chr',
     (_program, { result }) => result.add(SCALAR_VALUE),

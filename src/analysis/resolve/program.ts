@@ -1,6 +1,6 @@
 // The state that the parts of resolution share: the solver, interned values, and the edges found so far.
 import type { ContainerKind, Role } from '../flow/facts.js';
-import { Cell as CellOf, Solver } from './cell.js';
+import { FlowCell, FlowSolver } from './cell.js';
 import {
   type Callable,
   type Cell,
@@ -33,21 +33,21 @@ export const BREADTH = {
 };
 
 /** One place in the code that may run functions. */
-export interface Site {
+export interface CallSite {
   /** The node of the function around it, or -1 in a module's own code. */
   caller: number;
   breadth: number;
   links: Map<Callable, Resolution> | undefined;
 }
 
-export const siteIn = (caller: number, breadth = BREADTH.implied): Site => ({
+export const siteIn = (caller: number, breadth = BREADTH.implied): CallSite => ({
   caller,
   breadth,
   links: undefined,
 });
 
 export class Program {
-  readonly solver = new Solver<Value>(({ kind }) => kind === 'instance' || kind === 'container');
+  readonly solver = new FlowSolver<Value>(({ kind }) => kind === 'instance' || kind === 'container');
   readonly classes: ClassInfo[] = [];
   /** Names that some class body defines, and names that some statement assigns as an attribute. */
   readonly memberNames = new Set<string>();
@@ -57,7 +57,7 @@ export class Program {
   readonly storedFromOutside = new Set<string>();
   /** Names that some expression reads as an attribute. */
   readonly loadedNames = new Set<string>();
-  readonly linkedSites: Site[] = [];
+  readonly linkedSites: CallSite[] = [];
   /** Work that needs the class hierarchy waits here until it is known. */
   awaitingHierarchy: (() => void)[] | undefined = [];
   /** Once set, every new edge rests on a guess. */
@@ -65,7 +65,7 @@ export class Program {
   private readonly derived = new Map<Value, Map<string, Value>>();
 
   cell(): Cell {
-    return new CellOf(this.solver);
+    return new FlowCell(this.solver);
   }
 
   container(type: ContainerKind, producer?: Callable): Container {
@@ -93,7 +93,7 @@ export class Program {
     return this.derive(inner, 'wrapper', () => ({ kind: 'wrapper', inner }));
   }
 
-  link(site: Site, callable: Callable, how: Resolution): void {
+  link(site: CallSite, callable: Callable, how: Resolution): void {
     if (site.caller < 0 || callable.node < 0) return;
     // Guesses only pay where the source names an attribute.
     if (this.guessing && (how === 'special' || how === 'generator')) return;

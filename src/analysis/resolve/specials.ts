@@ -4,7 +4,7 @@ import { containerOf, slotOf, tailOf, takeElement } from './elements.js';
 import { definerOf } from './hierarchy.js';
 import { externalValue } from './library-names.js';
 import { lookup, metaclassOf } from './lookup.js';
-import { BREADTH, type Program, type Site, siteIn } from './program.js';
+import { BREADTH, type CallSite, type Program, siteIn } from './program.js';
 import {
   type Cell,
   constantCell,
@@ -66,7 +66,7 @@ export function callSpecial(
 /** Calls a special method on every value of a cell. */
 export function touch(
   program: Program,
-  site: Site,
+  site: CallSite,
   on: Cell,
   method: string,
   result = NO_CELL,
@@ -77,7 +77,7 @@ export function touch(
   on.each((value) => callSpecial(program, { site: own, result, args }, value, method));
 }
 
-export function iterate(program: Program, site: Site, from: Cell, to: Cell, label?: string): void {
+export function iterate(program: Program, site: CallSite, from: Cell, to: Cell, label?: string): void {
   let iterators: Cell | undefined;
   const step = (value: Value): void => {
     const container = containerOf(value);
@@ -109,7 +109,7 @@ export function iterate(program: Program, site: Site, from: Cell, to: Cell, labe
 }
 
 /** The elements of whatever a cell holds, in a new cell. */
-export function elementsOf(program: Program, site: Site, from: Cell | undefined): Cell {
+export function elementsOf(program: Program, site: CallSite, from: Cell | undefined): Cell {
   if (!from || from.isConstant) return from ?? NO_CELL;
   const elements = program.cell();
   iterate(program, site, from, elements);
@@ -118,7 +118,7 @@ export function elementsOf(program: Program, site: Site, from: Cell | undefined)
 
 function operate(
   program: Program,
-  site: Site,
+  site: CallSite,
   to: Cell,
   left: Cell,
   right: Cell,
@@ -144,7 +144,7 @@ function operate(
 
 export function applySpecial(
   program: Program,
-  site: Site,
+  site: CallSite,
   to: Cell,
   on: Cell,
   method: string,
@@ -172,7 +172,7 @@ export function applySpecial(
 }
 
 /** Returns what to call when `key` turns out to be used on a dict. Only the first call does anything. */
-function hashing(program: Program, site: Site, key: Cell): () => void {
+function hashing(program: Program, site: CallSite, key: Cell): () => void {
   let done = false;
   return () => {
     if (!done) touch(program, site, key, '__hash__');
@@ -182,7 +182,7 @@ function hashing(program: Program, site: Site, key: Cell): () => void {
 
 export function getItem(
   program: Program,
-  site: Site,
+  site: CallSite,
   to: Cell,
   from: Cell,
   index: Cell,
@@ -204,7 +204,7 @@ export function getItem(
   });
 }
 
-export function slice(program: Program, site: Site, to: Cell, from: Cell, skip?: number): void {
+export function slice(program: Program, site: CallSite, to: Cell, from: Cell, skip?: number): void {
   from.each((value) => {
     if (callSpecial(program, { site, result: to, args: [NO_CELL] }, value, '__getitem__')) return;
     const container = containerOf(value);
@@ -217,7 +217,7 @@ export function slice(program: Program, site: Site, to: Cell, from: Cell, skip?:
 
 export function setItem(
   program: Program,
-  site: Site,
+  site: CallSite,
   into: Cell,
   index: Cell,
   from: Cell,

@@ -1,7 +1,7 @@
 // Why a call in the source has no edge. A call that is known to leave the repository is not unresolved.
 import type { CallFact } from '../flow/facts.js';
 import { targetsOf } from './edges.js';
-import type { Site } from './program.js';
+import type { CallSite } from './program.js';
 import type { Unit } from './unit.js';
 import { ANY, isObject, type Value } from './values.js';
 
@@ -9,7 +9,7 @@ import { ANY, isObject, type Value } from './values.js';
 export interface WrittenCall {
   unit: Unit;
   fact: CallFact;
-  site: Site;
+  site: CallSite;
 }
 
 export interface UnresolvedCall {

@@ -1,8 +1,8 @@
 // The abstract values that cells hold. Equal values are one object, so they compare by identity.
 import type { CallableFacts, ClassFacts, ContainerKind, Role } from '../flow/facts.js';
-import { Cell as CellOf } from './cell.js';
+import { FlowCell } from './cell.js';
 
-export type Cell = CellOf<Value>;
+export type Cell = FlowCell<Value>;
 
 /** How an edge was found, from the most certain to the least. docs/call-graph.md explains each. */
 const RESOLUTIONS = [
@@ -136,8 +136,8 @@ export const OPAQUE: Value = { kind: 'external', name: '(opaque)' };
 export const ANY: Value = { kind: 'external', name: '(any)' };
 
 /** Stays empty. */
-export const NO_CELL: Cell = new CellOf<Value>(undefined);
-export const constantCell = (value: Value): Cell => new CellOf(undefined, value);
+export const NO_CELL: Cell = new FlowCell<Value>(undefined);
+export const constantCell = (value: Value): Cell => new FlowCell(undefined, value);
 export const SCALAR_CELL = constantCell(SCALAR_VALUE);
 
 export function entryOf<K, V>(map: Map<K, V>, key: K, make: () => V): V {

@@ -12,10 +12,14 @@ const FILTERS = {
   hard: { minFailing: 2, where: 'code_line_count >= 20 AND degree >= 4' },
 };
 
-type Shared = Pick<CorruptOptions, 'sandbox'> & { num_workers?: number; hard?: boolean; dump_file?: string };
+type CacheFlags = Pick<CorruptOptions, 'sandbox'> & {
+  num_workers?: number;
+  hard?: boolean;
+  dump_file?: string;
+};
 
 async function cache(
-  flags: Shared & AddOptions,
+  flags: CacheFlags & AddOptions,
   sources: AddOptions,
   count: number | undefined,
   out: string,
@@ -59,7 +63,7 @@ const sharedFlags = (): Option[] => [
 ];
 
 export const cacheCommand = defineCommand<
-  Shared & { repo_path: string; code_path?: string; num_functions?: number }
+  CacheFlags & { repo_path: string; code_path?: string; num_functions?: number }
 >({
   usage: 'cache',
   summary: "make a file of removals from one repository, as Breakpoint's command does",
@@ -86,7 +90,7 @@ export const cacheCommand = defineCommand<
 });
 
 export const cacheAllCommand = defineCommand<
-  Shared & { repos_dir: string; output_json?: string; functions_per_repo?: number }
+  CacheFlags & { repos_dir: string; output_json?: string; functions_per_repo?: number }
 >({
   usage: 'cacheall',
   summary: 'the same for a folder of repositories',

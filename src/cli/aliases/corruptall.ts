@@ -11,7 +11,7 @@ import { numberFlag, sandboxFlag } from '../flags.js';
 import { modelFlags } from '../model-flags.js';
 import { countOf, importedSet, required, setNameFor, specOf, stageOf } from './shared.js';
 
-interface Flags extends CorruptOptions, Pick<ImportProblemsOptions, 'from'> {
+interface CorruptAllFlags extends CorruptOptions, Pick<ImportProblemsOptions, 'from'> {
   model: string;
   repo?: Record<string, string>;
   input_json?: string;
@@ -22,7 +22,7 @@ interface Flags extends CorruptOptions, Pick<ImportProblemsOptions, 'from'> {
   num_workers?: number;
 }
 
-export const corruptAllCommand = defineCommand<Flags>({
+export const corruptAllCommand = defineCommand<CorruptAllFlags>({
   usage: 'corruptall',
   summary: "have a model write a bug into each function of a file, as Breakpoint's command does",
   flags: [

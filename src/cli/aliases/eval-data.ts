@@ -18,7 +18,7 @@ export function withEvalAlias(args: string[]): string[] {
   return hasData && args.includes('eval') ? args.with(args.indexOf('eval'), NAME) : args;
 }
 
-interface Flags extends Omit<SweepOptions, 'mode'> {
+interface EvalDataFlags extends Omit<SweepOptions, 'mode'> {
   data: string;
   model: string[];
   output?: string;
@@ -38,7 +38,7 @@ type Mode = 'remove' | 'targeted' | 'discovery';
 
 async function evaluateIn(
   mode: Mode,
-  flags: Flags,
+  flags: EvalDataFlags,
 ): Promise<{ set: string; runs: RunResult[]; failures: RepoFailure[] }> {
   const { set, failures } = await importedSet({
     ...stageOf(flags),
@@ -64,7 +64,7 @@ async function evaluateIn(
   return { set, runs: made.runs, failures: [...failures, ...made.failures] };
 }
 
-export const evalDataCommand = defineCommand<Flags>({
+export const evalDataCommand = defineCommand<EvalDataFlags>({
   usage: NAME,
   summary: 'evaluate a file of problems with Breakpoint\'s flags; "eval --data FILE" is this too',
   flags: [

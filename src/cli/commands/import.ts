@@ -54,10 +54,10 @@ const FLAGS = {
   ],
 };
 
-type Flags = ImportResultsOptions &
+type ImportFlags = ImportResultsOptions &
   ImportProblemsOptions & { column?: Record<string, string>; repo?: Record<string, string> };
 
-export const importCommand = defineCommand<Flags>({
+export const importCommand = defineCommand<ImportFlags>({
   usage: 'import <what> <files...>',
   summary: "load other tools' files: import results FILE..., or import problems FILE...",
   flags: [

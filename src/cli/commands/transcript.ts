@@ -2,7 +2,7 @@ import { printable } from '../../core/printable.js';
 import { type Transcript, transcript } from '../../index.js';
 import { defineCommand } from '../command.js';
 
-type Entry = Transcript['entries'][number];
+type ShownEntry = Transcript['entries'][number];
 
 const section = (heading: string, ...parts: (string | null | false)[]): string =>
   [`=== ${heading}`, ...parts.filter(Boolean)].join('\n').trimEnd();
@@ -23,7 +23,7 @@ function describeArguments(written: string): string {
   }
 }
 
-function describeEntry(entry: Entry): string {
+function describeEntry(entry: ShownEntry): string {
   if (entry.role === 'tool') {
     const heading = `tool ${entry.name} (${seconds(entry.seconds)})`;
     return section(

@@ -6,7 +6,7 @@ import { firstLineOf, lastLineOf } from '../../python/layout.js';
 import { stringLiteral } from '../../python/literals.js';
 import { child, type SyntaxNode } from '../../python/syntax.js';
 
-interface Reading {
+interface FunctionParts {
   signature: string;
   body: string;
   /** Comments, and strings that stand as statements. */
@@ -15,7 +15,7 @@ interface Reading {
 
 const plain = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-async function readingOf(source: Buffer, ref: FunctionRef): Promise<Reading> {
+async function readingOf(source: Buffer, ref: FunctionRef): Promise<FunctionParts> {
   const { module, definition } = await locateFunction(decodeSource(source), ref);
   const { text, lines } = module;
   const { node, decorators } = definition;

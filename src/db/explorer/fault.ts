@@ -24,13 +24,13 @@ export function offsetOfByte(sql: string, byte: number): number {
 const offsetOfCharacter = (sql: string, character: number): number =>
   [...sql].slice(0, character).join('').length;
 
-interface Reported {
+interface DuckDbError {
   exception_type: string;
   exception_message: string;
   position?: string;
 }
 
-function reportIn(message: string): Reported | undefined {
+function reportIn(message: string): DuckDbError | undefined {
   try {
     return JSON.parse(message.slice(message.indexOf('{"exception_type"'), message.lastIndexOf('}') + 1));
   } catch {

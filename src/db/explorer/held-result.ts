@@ -15,7 +15,7 @@ import { faultOf, QueryFault } from './fault.js';
 import { inspectQuery, ONLY_SELECT } from './inspect.js';
 import { type LockedIndex, openLockedIndex, withinMemory } from './locked.js';
 
-export interface Order {
+export interface SortOrder {
   column: number;
   descending: boolean;
 }
@@ -133,7 +133,7 @@ export class HeldResult {
     return rows;
   }
 
-  #select(columns: string, order: Order | null): string {
+  #select(columns: string, order: SortOrder | null): string {
     const first = order ? `c${order.column} ${order.descending ? 'DESC' : 'ASC'} NULLS LAST, ` : '';
     return `SELECT ${columns} FROM result WHERE rowid < ${this.rowCount} ORDER BY ${first}rowid`;
   }
@@ -142,7 +142,7 @@ export class HeldResult {
     return (await this.#run(sql)).convertRows(toPlainValue);
   }
 
-  async page(order: Order | null, offset: number, limit: number): Promise<Value[][]> {
+  async page(order: SortOrder | null, offset: number, limit: number): Promise<Value[][]> {
     if (!order && !this.#store) return this.#asFetched(offset, limit);
     // Sorting the row numbers alone spares it from carrying every column along.
     const ids = (await this.#rows(`${this.#select('rowid', order)} LIMIT ${limit} OFFSET ${offset}`)).flat();
@@ -157,7 +157,7 @@ export class HeldResult {
     return this.#rows(`SELECT ${names} FROM result WHERE rowid IN (${drawn}) ORDER BY rowid`);
   }
 
-  async *batches(order: Order | null): AsyncGenerator<Value[][]> {
+  async *batches(order: SortOrder | null): AsyncGenerator<Value[][]> {
     const result = await this.#run(this.#select('*', order));
     for (let at = 0; at < result.chunkCount; at++) yield result.getChunk(at).convertRows(toPlainValue);
   }

@@ -23,13 +23,13 @@ export interface NumberedGraph {
 }
 
 /** What our own problems and imported tasks have in common. */
-interface Change {
+interface ChangedLines {
   /** For each changed run of lines: the lines and bytes that it removes, plus those that it adds. */
   hunks: { lines: number; bytes: number }[];
 }
 
 /** A corruption, just after the whole test run that confirmed it. */
-export interface ConfirmedBug extends Change {
+export interface ConfirmedBug extends ChangedLines {
   /** Each function's place is the one that it has in the corrupted file. */
   targets: (Place & { function_id: string })[];
   original(path: string): Buffer;
@@ -67,7 +67,7 @@ export interface CodeEdit {
   added: Token[][];
 }
 
-export interface ImportedTask extends Change {
+export interface ImportedTask extends ChangedLines {
   /** Every file that the patch changes. */
   paths: string[];
   fix: CodeEdit[];

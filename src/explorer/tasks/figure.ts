@@ -27,17 +27,17 @@ const KEPT = 40;
 /** A download is then the very figure that is on the page. */
 const rendered = new Map<string, Rendered>();
 
-interface Opened {
+interface OpenIndex {
   version: string;
   snapshot: Snapshot;
   index: Connection;
   results?: Results;
 }
 
-let opened: Opened | undefined;
+let opened: OpenIndex | undefined;
 
 /** One connection serves every figure, until there are new results. */
-async function open({ database, version }: Source): Promise<Opened> {
+async function open({ database, version }: Source): Promise<OpenIndex> {
   if (opened?.version === version) return opened;
   const snapshot = await Snapshot.open(database);
   opened?.index.closeSync();
@@ -46,7 +46,7 @@ async function open({ database, version }: Source): Promise<Opened> {
   return opened;
 }
 
-async function resultsOf(source: Opened): Promise<Results> {
+async function resultsOf(source: OpenIndex): Promise<Results> {
   source.results ??= await openResults(source.index);
   return source.results;
 }

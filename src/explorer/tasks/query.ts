@@ -4,21 +4,21 @@ import { toCsv } from '../../core/csv.js';
 import { toJson } from '../../core/json.js';
 import type { Value } from '../../core/table.js';
 import { QueryFault } from '../../db/explorer/fault.js';
-import { HeldResult, type Order } from '../../db/explorer/held-result.js';
+import { HeldResult, type SortOrder } from '../../db/explorer/held-result.js';
 import {
   type Answer,
-  type Cell,
   CHART_ROWS,
   PAGE_ROWS,
   type Query,
   type ResultPage,
   type Sort,
+  type TableValue,
 } from '../api.js';
-import { type Limits, tooLarge, tooLong } from '../limits.js';
+import { type QueryLimits, tooLarge, tooLong } from '../limits.js';
 
 export interface QueryJob extends Query {
   database: string | null;
-  limits: Limits;
+  limits: QueryLimits;
 }
 
 const CELL_CHARACTERS = 2000;
@@ -31,7 +31,7 @@ let held: Promise<{ result: HeldResult; seconds: number }> | undefined;
 let parameters: string[] = [];
 
 /** DuckDB's own limit leaves out strings and lists in the making, and what is turned into JavaScript. */
-function watchMemory(limits: Limits): NodeJS.Timeout {
+function watchMemory(limits: QueryLimits): NodeJS.Timeout {
   return setInterval(() => {
     if (process.memoryUsage.rss() / 2 ** 20 > limits.megabytes + ALLOWANCE_MB)
       process.send?.({ fatal: tooLarge(limits) });
@@ -68,7 +68,7 @@ async function answer<T>(
   }
 }
 
-function cellOf(value: Value): Cell {
+function cellOf(value: Value): TableValue {
   if (value === null || typeof value === 'number' || typeof value === 'boolean') return value;
   const text = typeof value === 'object' ? toJson(value) : String(value);
   return text.length > CELL_CHARACTERS ? `${text.slice(0, CELL_CHARACTERS)}…` : text;
@@ -77,7 +77,7 @@ function cellOf(value: Value): Cell {
 const placeOf = (result: HeldResult, column: string | undefined): number =>
   result.columns.findIndex(({ name }) => name === column);
 
-function orderOf(result: HeldResult, sort: Sort | null): Order | null {
+function orderOf(result: HeldResult, sort: Sort | null): SortOrder | null {
   const column = placeOf(result, sort?.column);
   return sort && column >= 0 ? { column, descending: sort.descending } : null;
 }
@@ -92,7 +92,7 @@ export function page(job: QueryJob & { sort: Sort | null; page: number }): Promi
   });
 }
 
-export function sample(job: QueryJob & { columns: string[] }): Promise<Answer<Cell[][]>> {
+export function sample(job: QueryJob & { columns: string[] }): Promise<Answer<TableValue[][]>> {
   return answer(job, async (result) => {
     const unknown = job.columns.find((column) => placeOf(result, column) < 0);
     if (unknown !== undefined) throw new QueryFault(`The result has no column "${unknown}".`);

@@ -5,11 +5,11 @@ import { decodeSource } from '../../python/encoding.js';
 import { LineTable } from '../../python/lines.js';
 import { Tree } from '../../repos/tree.js';
 import type { Workspace } from '../../store/workspace.js';
-import type { Fields, FunctionDetail, Metric, Neighbour, ProblemRow, Some } from '../api.js';
+import type { Fields, FirstRows, FunctionDetail, Metric, Neighbour, ProblemRow } from '../api.js';
 import { HttpError } from '../reply.js';
 import { attemptsWhere, firstRows } from './prepare.js';
 
-type Found = Fields &
+type FoundFunction = Fields &
   Pick<FunctionDetail, 'repo' | 'path' | 'qualname' | 'start_line' | 'difficulty' | 'failing_tests'> &
   Pick<FunctionDetail, 'covering_tests' | 'is_current' | 'is_analysed' | 'is_traced' | 'is_partial'> & {
     snapshot: string;
@@ -40,7 +40,7 @@ const TESTS = `
       THEN test_id IN (SELECT test_id FROM removal_failures WHERE function_id = $id) END AS fails
   FROM coverage WHERE function_id = $id`;
 
-async function metricsOf(snapshot: Snapshot, found: Found): Promise<Metric[]> {
+async function metricsOf(snapshot: Snapshot, found: FoundFunction): Promise<Metric[]> {
   // Rounded as in difficulty_scores, so that equal sums stay tied.
   const below = (name: string): string =>
     `avg((1 + sign(round(own.${name}, 14) - round(f.${name}, 14))) / 2)`;
@@ -59,7 +59,12 @@ async function metricsOf(snapshot: Snapshot, found: Found): Promise<Metric[]> {
 }
 
 /** The view `calls` joins all edges of the workspace before it filters them, so this reads the two tables. */
-function neighbours(snapshot: Snapshot, id: string, own: string, other: string): Promise<Some<Neighbour>> {
+function neighbours(
+  snapshot: Snapshot,
+  id: string,
+  own: string,
+  other: string,
+): Promise<FirstRows<Neighbour>> {
   const edges = (table: string, key: string): string =>
     `SELECT ${other} AS function_id, '${table}' AS kind FROM stored.${table} JOIN stored.current_repos USING (${key}) WHERE ${own} = $id`;
   return firstRows(
@@ -72,7 +77,7 @@ function neighbours(snapshot: Snapshot, id: string, own: string, other: string):
   );
 }
 
-function sourceOf(workspace: Workspace, { snapshot, path, start_line, end_line }: Found): string {
+function sourceOf(workspace: Workspace, { snapshot, path, start_line, end_line }: FoundFunction): string {
   const lines = new LineTable(decodeSource(Tree.open(workspace, snapshot).read(path)));
   return Array.from({ length: end_line - start_line + 1 }, (_, at) => lines.textOf(start_line + at)).join(
     '\n',
@@ -85,7 +90,8 @@ export async function functionDetail(
   workspace: Workspace,
 ): Promise<FunctionDetail> {
   const found =
-    (await snapshot.rows<Found>(CURRENT, { id }))[0] ?? (await snapshot.rows<Found>(FORMER, { id }))[0];
+    (await snapshot.rows<FoundFunction>(CURRENT, { id }))[0] ??
+    (await snapshot.rows<FoundFunction>(FORMER, { id }))[0];
   if (!found) {
     const tasks = await snapshot.rows('SELECT 1 FROM task_functions WHERE function_id = $id', { id });
     throw new HttpError(

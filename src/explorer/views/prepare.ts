@@ -1,6 +1,6 @@
 // What the views share for one snapshot. The public views rank every function and join every attempt on each read.
 import type { Snapshot } from '../../db/explorer/snapshot.js';
-import type { ListedAttempt, Some } from '../api.js';
+import type { FirstRows, ListedAttempt } from '../api.js';
 import { overview } from './overview.js';
 
 const COPIES = [
@@ -24,7 +24,7 @@ export async function firstRows<Row>(
   sql: string,
   params: Record<string, string>,
   order: string,
-): Promise<Some<Row>> {
+): Promise<FirstRows<Row>> {
   const rows = await snapshot.rows<Row & { total: number }>(
     `SELECT *, count(*) OVER () AS total FROM (${sql}) ORDER BY ${order} LIMIT ${LIST_ROWS}`,
     params,
@@ -36,7 +36,7 @@ export const attemptsWhere = (
   snapshot: Snapshot,
   condition: string,
   id: string,
-): Promise<Some<ListedAttempt>> =>
+): Promise<FirstRows<ListedAttempt>> =>
   firstRows(
     snapshot,
     `SELECT *, string_agg(run, ', ' ORDER BY run) OVER shared AS runs FROM memory.attempts WHERE ${condition}

@@ -6,7 +6,7 @@ import { idSchema } from '../../schema/fields.js';
 import type { Problem } from '../../schema/subjects.js';
 import { findRecord, readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
-import type { Bug, ProblemDetail, Some, TestRow } from '../api.js';
+import type { Bug, FirstRows, ProblemDetail, TestRow } from '../api.js';
 import { HttpError } from '../reply.js';
 import { diffText } from './diff-text.js';
 import { attemptsWhere, LIST_ROWS } from './prepare.js';
@@ -35,7 +35,7 @@ export function testsAt(
   problem: Problem,
   positions: number[],
   failures: Failure[],
-): Some<TestRow & { position: number }> {
+): FirstRows<TestRow & { position: number }> {
   const { tests } = readRecord(workspace, 'baseline', problem.environment_id);
   const heldOut = new Set(problem.held_out);
   const messages = new Map(failures.map(({ test, message }) => [test, message]));

@@ -4,7 +4,7 @@ import { t95 } from '../../stats/distributions.js';
 import { ratesBy } from '../../study/rates.js';
 import { logAxis } from '../charts/frame.js';
 import { pointsOf } from '../charts/lines.js';
-import { type Cross, scatterChart } from '../charts/scatter.js';
+import { type PointWithIntervals, scatterChart } from '../charts/scatter.js';
 import type { ResultsFigure } from '../figure.js';
 
 export const cost: ResultsFigure = {
@@ -22,13 +22,15 @@ export const cost: ResultsFigure = {
     if (costs.length === 0) return { reason: 'no agent has a cost for each of its attempts' };
     const costOf = new Map(costs.map((row) => [row.solver, row]));
     const groups = await ratesBy(study, { by: ['agent', 'solver_series'] });
-    const points = pointsOf(groups, ({ keys }) => costOf.get(keys[1] as string)?.mean).map((point): Cross => {
-      const { deviation = null, problems = 1 } = costOf.get(point.series) ?? {};
-      // The interval is taken on the logarithm, as the axis is, so it stays above 0.
-      const factor =
-        deviation === null ? 1 : Math.exp((t95(problems - 1) * deviation) / Math.sqrt(problems) / point.x);
-      return { ...point, x_low: point.x / factor, x_high: point.x * factor };
-    });
+    const points = pointsOf(groups, ({ keys }) => costOf.get(keys[1] as string)?.mean).map(
+      (point): PointWithIntervals => {
+        const { deviation = null, problems = 1 } = costOf.get(point.series) ?? {};
+        // The interval is taken on the logarithm, as the axis is, so it stays above 0.
+        const factor =
+          deviation === null ? 1 : Math.exp((t95(problems - 1) * deviation) / Math.sqrt(problems) / point.x);
+        return { ...point, x_low: point.x / factor, x_high: point.x * factor };
+      },
+    );
     const guide = points
       .filter((point) => !points.some((other) => other.x <= point.x && other.rate > point.rate))
       .map(({ x, rate }) => ({ x, rate }));

@@ -1,6 +1,6 @@
 import { ratesBy } from '../../study/rates.js';
 import { rateAxis, WILSON } from '../charts/frame.js';
-import { type Cross, scatterChart } from '../charts/scatter.js';
+import { type PointWithIntervals, scatterChart } from '../charts/scatter.js';
 import type { ResultsFigure } from '../figure.js';
 
 export const localization: ResultsFigure = {
@@ -29,7 +29,7 @@ export const localization: ResultsFigure = {
         x: found?.rate,
         x_low: found?.low,
         x_high: found?.high,
-      } as Cross;
+      } as PointWithIntervals;
     });
     const guide = [0, 1].map((share) => ({ x: share, rate: share }));
     return {

@@ -7,7 +7,7 @@ import { deviation, mean } from '../../stats/moments.js';
 import { isReason } from '../../stats/reason.js';
 import { calibrationData, validate } from '../../study/calibration-data.js';
 import { NO_METRICS } from '../../study/metrics.js';
-import { framed, isNarrow, MAX_POINTS, type Part } from '../charts/frame.js';
+import { framed, isNarrow, MAX_POINTS, type SpecPart } from '../charts/frame.js';
 import type { ResultsFigure } from '../figure.js';
 import { COLOURS, INK } from '../theme.js';
 
@@ -46,7 +46,7 @@ export const predicted: ResultsFigure = {
       },
     );
     const stride = Math.ceil(rows.length / MAX_POINTS);
-    const channel = (field: string, title: string): Part => ({
+    const channel = (field: string, title: string): SpecPart => ({
       field,
       type: 'quantitative',
       scale: { zero: false, padding: 6 },
@@ -54,7 +54,7 @@ export const predicted: ResultsFigure = {
     });
     const [x, y] = [
       channel('predicted', 'Difficulty predicted from features (logits)'),
-      (field: string): Part => channel(field, 'Rasch difficulty (logits)'),
+      (field: string): SpecPart => channel(field, 'Rasch difficulty (logits)'),
     ];
     const ends = [rows[0], rows.at(-1)].map((row) => ({
       predicted: row?.predicted,

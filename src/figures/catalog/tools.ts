@@ -5,7 +5,7 @@ import { isNarrow, sizeNote } from '../charts/frame.js';
 import { matrixChart } from '../charts/matrix.js';
 import type { ResultsFigure } from '../figure.js';
 
-interface Use {
+interface ToolUsage {
   solver: string;
   tool: string;
   problems: number;
@@ -17,7 +17,7 @@ export const tools: ResultsFigure = {
   name: 'tools',
   title: 'Tool use',
   async draw(study, { width }) {
-    const uses = await rowsOf<Use>(
+    const uses = await rowsOf<ToolUsage>(
       study.index,
       `WITH own AS (
          SELECT solver_series AS solver, problem_id, attempt_id, count(*) OVER (PARTITION BY solver_series, problem_id) AS samples

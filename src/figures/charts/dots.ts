@@ -5,7 +5,7 @@ import { mean } from '../../stats/moments.js';
 import type { Rate } from '../../stats/rate.js';
 import { AS_LINES, CENTRED_LINES, labelsFor, mostLines } from '../text.js';
 import { FONT_SIZE, INK, SHAPES } from '../theme.js';
-import { framed, isNarrow, type Part, rateAxis, WILSON } from './frame.js';
+import { framed, isNarrow, rateAxis, type SpecPart, WILSON } from './frame.js';
 
 export interface Dot {
   name: string;
@@ -24,7 +24,7 @@ export interface Dot {
 export interface Dots {
   dots: Dot[];
   /** The horizontal channel, for a field. */
-  x: (field: string) => Part;
+  x: (field: string) => SpecPart;
   /** A value to mark with a line. */
   reference?: number;
   note: string;
@@ -77,7 +77,7 @@ export function dotChart({ dots, x, reference, note }: Dots, width: number): Top
     (dots.length > 30 && groups.length < 2 ? 2 : 6);
   const yOffset = { expr: 'datum.shift' };
   const color = { field: 'colour', type: 'nominal', scale: null };
-  const bar = (from: string, to: string, strokeWidth: number): Part => ({
+  const bar = (from: string, to: string, strokeWidth: number): SpecPart => ({
     transform: [{ filter: `isValid(datum.${from})` }],
     mark: { type: 'rule', strokeWidth, yOffset },
     encoding: { x: x(from), x2: { field: to }, color },

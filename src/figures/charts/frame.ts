@@ -6,7 +6,7 @@ import { AS_LINES, labelsFor, widestLine, wrap } from '../text.js';
 import { FONT_SIZE, INK, THEME, WIDTHS } from '../theme.js';
 
 /** A part of a Vega-Lite spec. Compiling checks it, and any warning fails the figure. */
-export type Part = Record<string, unknown>;
+export type SpecPart = Record<string, unknown>;
 
 export const SCHEMA = 'https://vega.github.io/schema/vega-lite/v6.json';
 export const WILSON = 'Bars: 95% Wilson intervals.';
@@ -17,7 +17,7 @@ export const MAX_POINTS = 2000;
 export const isNarrow = (width: number): boolean => width < WIDTHS[2];
 
 /** A single view is fitted to the width, with its axes and legend. Small multiples size their own panels. */
-export function framed(body: Part, width: number, note: string): TopLevelSpec {
+export function framed(body: SpecPart, width: number, note: string): TopLevelSpec {
   return {
     $schema: SCHEMA,
     ...('facet' in body ? {} : { width, autosize: { type: 'fit-x', contains: 'padding' } }),
@@ -35,7 +35,7 @@ export function framed(body: Part, width: number, note: string): TopLevelSpec {
   } as unknown as TopLevelSpec;
 }
 
-export const rateAxis = (field: string, title: string | null, ticks = 5): Part => ({
+export const rateAxis = (field: string, title: string | null, ticks = 5): SpecPart => ({
   field,
   type: 'quantitative',
   scale: { domain: [0, 1] },
@@ -57,14 +57,14 @@ export function sizeNote(sizes: readonly number[], per = ''): string {
 export function seriesChannels(
   styles: Map<string, Style>,
   width: number,
-): { labels: Map<string, string>; color: Part; shape: Part } {
+): { labels: Map<string, string>; color: SpecPart; shape: SpecPart } {
   const room = width - 55;
   const labels = labelsFor(
     [...styles.keys()],
     styles.size > 8 && !isNarrow(width) ? room / 2 - 20 : room - 12,
   );
   const columns = Math.max(1, Math.floor(room / (widestLine(labels.values()) + 20)));
-  const channel = (part: keyof Style): Part => ({
+  const channel = (part: keyof Style): SpecPart => ({
     field: 'label',
     type: 'nominal',
     scale: { domain: [...labels.values()], range: [...styles.values()].map((style) => style[part]) },
@@ -74,7 +74,7 @@ export function seriesChannels(
 }
 
 /** Ticks at 1, 2 and 5 times the powers of ten, thinned to fit, and the domain that holds the values. */
-export function logAxis(values: readonly number[], most = 7): { scale: Part; ticks: Part } {
+export function logAxis(values: readonly number[], most = 7): { scale: SpecPart; ticks: SpecPart } {
   const [least, greatest] = [
     values.reduce((a, b) => Math.min(a, b)),
     values.reduce((a, b) => Math.max(a, b)),
@@ -101,7 +101,7 @@ export function logAxis(values: readonly number[], most = 7): { scale: Part; tic
 }
 
 /** The same for log(1 + x), with a tick at 0. */
-export function logAxisFromZero(values: readonly number[], most = 7): { scale: Part; ticks: Part } {
+export function logAxisFromZero(values: readonly number[], most = 7): { scale: SpecPart; ticks: SpecPart } {
   const greatest = values.reduce((a, b) => Math.max(a, b), 1);
   const { ticks } = logAxis([1, greatest], most - 1);
   return {

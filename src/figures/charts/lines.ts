@@ -12,19 +12,19 @@ import {
   isNarrow,
   logAxis,
   logAxisFromZero,
-  type Part,
   rateAxis,
+  type SpecPart,
   seriesChannels,
   sizeNote,
 } from './frame.js';
 
-export type Placed = CurvePoint & { agent: string; series: string };
-export type RatePoint = Placed & { problems: number };
+export type SeriesPoint = CurvePoint & { agent: string; series: string };
+export type RatePoint = SeriesPoint & { problems: number };
 
 export interface Lines {
   points: RatePoint[];
   /** With curves, the points are not joined. */
-  curves?: Placed[];
+  curves?: SeriesPoint[];
   /** With `steps`, there is a tick at each value that the points have. With `fromZero`, `log` is that of 1 + x. */
   x: { title: string; log?: boolean; fromZero?: boolean; steps?: boolean };
   y: string;
@@ -52,7 +52,7 @@ export function pointsOf(
 export const withSeveral = (points: RatePoint[]): RatePoint[] =>
   [...groupBy(points, ({ series }) => series).values()].filter(({ length }) => length > 1).flat();
 
-function horizontal({ points, curves = [], x }: Lines, title: string | null, room: number): Part {
+function horizontal({ points, curves = [], x }: Lines, title: string | null, room: number): SpecPart {
   const values = [...new Set([...points, ...curves].map((point) => point.x))].sort((a, b) => a - b);
   const most = Math.max(3, Math.floor(room / 32));
   const { scale, ticks } = x.log
@@ -79,8 +79,13 @@ function horizontal({ points, curves = [], x }: Lines, title: string | null, roo
   };
 }
 
-function layersOf({ curves }: Lines, y: (field: string) => Part, shape: Part, dodge: Part): Part[] {
-  const only = (part: string): Part => ({ transform: [{ filter: { field: 'part', equal: part } }] });
+function layersOf(
+  { curves }: Lines,
+  y: (field: string) => SpecPart,
+  shape: SpecPart,
+  dodge: SpecPart,
+): SpecPart[] {
+  const only = (part: string): SpecPart => ({ transform: [{ filter: { field: 'part', equal: part } }] });
   const range = { y: y('low'), y2: { field: 'high' } };
   return [
     ...(curves?.length ? [{ ...only('curve'), mark: { type: 'area', opacity: 0.16 }, encoding: range }] : []),
@@ -94,7 +99,7 @@ function layersOf({ curves }: Lines, y: (field: string) => Part, shape: Part, do
   ];
 }
 
-function rowsOf({ points, curves = [] }: Lines, labels: Map<string, string>): Part[] {
+function rowsOf({ points, curves = [] }: Lines, labels: Map<string, string>): SpecPart[] {
   const names = [...labels.keys()];
   return [
     ...points.map((point) => ({ part: 'point', ...point })),
@@ -104,7 +109,7 @@ function rowsOf({ points, curves = [] }: Lines, labels: Map<string, string>): Pa
     .map((row) => ({ ...row, label: labels.get(row.series), place: names.indexOf(row.series) }));
 }
 
-function overlaid(lines: Lines, styles: Map<string, Style>, width: number): Part {
+function overlaid(lines: Lines, styles: Map<string, Style>, width: number): SpecPart {
   const { labels, color, shape } = seriesChannels(styles, width);
   // Series stand a little apart, so that their intervals do not hide one another.
   const dodge = { xOffset: { expr: `(datum.place - ${(styles.size - 1) / 2}) * 2.5` } };
@@ -116,7 +121,7 @@ function overlaid(lines: Lines, styles: Map<string, Style>, width: number): Part
   };
 }
 
-function panels(lines: Lines, styles: Map<string, Style>, width: number): Part {
+function panels(lines: Lines, styles: Map<string, Style>, width: number): SpecPart {
   const columns = Math.min(
     styles.size,
     isNarrow(width) ? 2 : styles.size <= 6 ? 3 : styles.size <= 16 ? 4 : 5,
@@ -124,7 +129,7 @@ function panels(lines: Lines, styles: Map<string, Style>, width: number): Part {
   const [spacing, axis] = [10, 52];
   const room = Math.floor((width - axis - spacing * (columns - 1)) / columns);
   const labels = labelsFor([...styles.keys()], room, 3);
-  const channel = (part: keyof Style): Part => ({
+  const channel = (part: keyof Style): SpecPart => ({
     field: 'label',
     type: 'nominal',
     scale: { domain: [...labels.values()], range: [...styles.values()].map((style) => style[part]) },

@@ -2,9 +2,9 @@
 import type { TopLevelSpec } from 'vega-lite';
 import { AS_LINES, CENTRED_LINES, labelsFor, mostLines, widestLine } from '../text.js';
 import { FONT_SIZE, INK } from '../theme.js';
-import { framed, isNarrow, type Part } from './frame.js';
+import { framed, isNarrow, type SpecPart } from './frame.js';
 
-export interface Cell {
+export interface MatrixCell {
   row: string;
   column: string;
   value: number;
@@ -13,8 +13,8 @@ export interface Cell {
   detail?: string[];
 }
 
-export interface Grid {
-  cells: Cell[];
+export interface MatrixChart {
+  cells: MatrixCell[];
   /** From the top, and from the left. */
   rows: string[];
   columns: string[];
@@ -25,7 +25,7 @@ export interface Grid {
 }
 
 export function matrixChart(
-  { cells, rows, columns, titles, colour, note }: Grid,
+  { cells, rows, columns, titles, colour, note }: MatrixChart,
   width: number,
 ): TopLevelSpec {
   const rowLabels = labelsFor(rows, isNarrow(width) ? (titles ? 38 : 80) : 170, isNarrow(width) ? 3 : 2);
@@ -42,7 +42,7 @@ export function matrixChart(
     column_label: columnLabels.get(cell.column),
     ink: Math.abs(cell.value) > (least < 0 ? 0.7 : 0.62) * most ? 'white' : INK.text,
   }));
-  const axis = (title: string | undefined): Part => ({
+  const axis = (title: string | undefined): SpecPart => ({
     title: title ?? null,
     ticks: false,
     domain: false,

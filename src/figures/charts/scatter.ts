@@ -2,14 +2,14 @@
 import type { TopLevelSpec } from 'vega-lite';
 import type { Canvas } from '../figure.js';
 import { INK } from '../theme.js';
-import { framed, isNarrow, type Part, rateAxis, seriesChannels, sizeNote } from './frame.js';
+import { framed, isNarrow, rateAxis, type SpecPart, seriesChannels, sizeNote } from './frame.js';
 import type { RatePoint } from './lines.js';
 
-export type Cross = RatePoint & { x_low: number; x_high: number };
+export type PointWithIntervals = RatePoint & { x_low: number; x_high: number };
 
 export interface Scatter {
-  points: Cross[];
-  x: (field: string) => Part;
+  points: PointWithIntervals[];
+  x: (field: string) => SpecPart;
   y: string;
   /** A dashed line through these points. */
   guide: { x: number; rate: number }[];
@@ -28,7 +28,8 @@ export function scatterChart(
   const ranked = points.toSorted((a, b) => b.rate - a.rate);
   const named = ranked.slice(0, MAX_NAMED);
   const [isNumbered, own] = [points.length > MAX_UNNUMBERED, styles.forRows(named)];
-  const nameOf = ({ series }: Cross, at: number): string => (isNumbered ? `${at + 1}: ${series}` : series);
+  const nameOf = ({ series }: PointWithIntervals, at: number): string =>
+    isNumbered ? `${at + 1}: ${series}` : series;
   const { labels, color, shape } = seriesChannels(
     new Map(
       named.map((point, at) => [

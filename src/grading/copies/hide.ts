@@ -97,7 +97,7 @@ export async function copiesInMounts(suite: Suite, mounts: string[], targets: Ta
   return mounts.length ? holding(await copiesUnder(suite, mounts, 'python'), targets) : [];
 }
 
-export interface Hidden<S> {
+export interface WithoutCopies<S> {
   /** The suite without the copies. Where one cannot be hidden, it is the suite as it was. */
   suite: S;
   /** The copies that cannot be hidden, because Python or the tests need them. */
@@ -112,7 +112,7 @@ export async function hideCopies<S extends Suite>(
   suite: S,
   targets: Target[],
   reach: 'environment' | 'machine',
-): Promise<Hidden<S>> {
+): Promise<WithoutCopies<S>> {
   const { repo, environment } = suite;
   const { prefixes, version } = environment.interpreter;
   const libraries = realPaths(

@@ -3,12 +3,12 @@
 import { z } from 'zod';
 import { isObject } from '../../core/collections.js';
 import { faultIn } from './fault.js';
-import type { Entry } from './json.js';
+import type { JsonRecord } from './json.js';
 
-export const hasKeys = (entry: Entry | undefined, ...keys: string[]): boolean =>
+export const hasKeys = (entry: JsonRecord | undefined, ...keys: string[]): boolean =>
   isObject(entry?.value) && keys.every((key) => Object.hasOwn(entry.value as object, key));
 
-export function checked<T>(file: string, { value, line }: Entry, schema: z.ZodType<T>): T {
+export function checked<T>(file: string, { value, line }: JsonRecord, schema: z.ZodType<T>): T {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const [{ path, message } = { path: [], message: '' }] = parsed.error.issues;
@@ -17,8 +17,8 @@ export function checked<T>(file: string, { value, line }: Entry, schema: z.ZodTy
 }
 
 /** A file that is one record. */
-export function onlyEntry(file: string, entries: Entry[]): Entry {
-  const [only, second] = entries as [Entry, ...Entry[]];
+export function onlyEntry(file: string, entries: JsonRecord[]): JsonRecord {
+  const [only, second] = entries as [JsonRecord, ...JsonRecord[]];
   if (second)
     throw faultIn(`${file}, line ${second.line}`, 'a second report starts here. Give each its own file.');
   return only;

@@ -6,7 +6,7 @@ import { codeOf, InputError, messageOf } from '../../core/errors.js';
 import { decodeUserText } from '../../core/text.js';
 import { readUserParquet } from '../../db/user-parquet.js';
 import { faultIn } from './fault.js';
-import { type Entry, readJson } from './json.js';
+import { type JsonRecord, readJson } from './json.js';
 
 export const MAX_FILE_MB = 200;
 
@@ -25,7 +25,7 @@ export interface InputFile {
   /** For `text` and `json`. */
   text: string;
   /** For `json` and `parquet`. */
-  entries: Entry[];
+  entries: JsonRecord[];
 }
 
 /** After a comment or a Markdown fence too, which the reader then names. */

@@ -3,12 +3,12 @@ import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { faultIn } from './fault.js';
 
 /** An element of a file's one array, a line of JSON Lines, or a row of Parquet. */
-export interface Entry {
+export interface JsonRecord {
   value: unknown;
   line: number;
 }
 
-interface Piece {
+interface JsonSpan {
   start: number;
   end: number;
   line: number;
@@ -38,7 +38,7 @@ function endOfString(text: string, start: number): number {
 
 /** Finds the top-level values without parsing them. */
 class Scanner {
-  readonly pieces: Piece[] = [];
+  readonly pieces: JsonSpan[] = [];
   /** The numbers that JSON.parse would refuse or change, each with what takes its place. */
   readonly oddNumbers: [start: number, end: number, json: string][] = [];
   private readonly open: (Set<string> | undefined)[] = [];
@@ -62,7 +62,7 @@ class Scanner {
     const char = text[at] as string;
     if (char === '\n') this.line++;
     if (char <= ' ') return at + 1;
-    const piece = pieces.at(-1) as Piece;
+    const piece = pieces.at(-1) as JsonSpan;
     if (open.length === 0) {
       if (char !== '{' && char !== '[')
         throw this.fault(`${JSON.stringify(text.slice(at, at + 20))} stands outside any record. Remove it.`);
@@ -122,10 +122,10 @@ function syntaxFault(file: string, text: string, firstLine: number): Error {
 }
 
 /** In a table any column may hold ids, so there every number keeps its digits. */
-export function readJson(file: string, text: string, isTable = false): Entry[] {
+export function readJson(file: string, text: string, isTable = false): JsonRecord[] {
   const { pieces, oddNumbers } = new Scanner(file, text, isTable);
   let next = 0;
-  return pieces.flatMap(({ start, end, line, elements }): Entry[] => {
+  return pieces.flatMap(({ start, end, line, elements }): JsonRecord[] => {
     let [plain, done] = ['', start];
     for (let odd = oddNumbers[next]; odd && odd[0] < end; odd = oddNumbers[++next]) {
       plain += `${text.slice(done, odd[0])}${odd[2]}`;

@@ -19,9 +19,9 @@ import type { TheirProblem, TheirRepo } from './breakpoint-file.js';
 import { type ImportedSet, publishRevision } from './imported-set.js';
 import { projectOf } from './repo-map.js';
 import { TheirProblems } from './their-problems.js';
-import { addTheirRepo, type Whereabouts } from './their-repo.js';
+import { addTheirRepo, type RepoSources } from './their-repo.js';
 
-export interface Choice {
+export interface ImportLimits {
   minFailing: number;
   /** Stop at so many valid problems, in a seeded order. */
   limit: number | undefined;
@@ -29,21 +29,22 @@ export interface Choice {
   multi: number;
 }
 
-type Kept = { problem: Problem; member: Member; maker: TheirProblems };
-type Outcomes = Map<TheirProblem, Kept | string>;
+type KeptProblem = { problem: Problem; member: Member; maker: TheirProblems };
+type ProblemsByLine = Map<TheirProblem, KeptProblem | string>;
 
 const repoKey = ({ name, path, url, commit }: TheirRepo): string => JSON.stringify([name, path, url, commit]);
-const isKept = (outcome: Kept | string | undefined): outcome is Kept => typeof outcome === 'object';
+const isKept = (outcome: KeptProblem | string | undefined): outcome is KeptProblem =>
+  typeof outcome === 'object';
 
 async function validate(
   stage: Stage,
   executor: Executor,
   problems: TheirProblem[],
-  { minFailing, limit = problems.length }: Choice,
-  where: Whereabouts,
+  { minFailing, limit = problems.length }: ImportLimits,
+  where: RepoSources,
   failures: RepoFailure[],
-): Promise<Outcomes> {
-  const outcomes: Outcomes = new Map();
+): Promise<ProblemsByLine> {
+  const outcomes: ProblemsByLine = new Map();
   const added = new Map<string, Repo | undefined>();
   const makers = new Map<string, Promise<TheirProblems | undefined>>();
   const waiting = seededOrder(problems, 0, ({ repo, fpath, name, code }) =>
@@ -91,7 +92,7 @@ async function validate(
   return outcomes;
 }
 
-async function combined(singles: Kept[], size: number): Promise<Kept[]> {
+async function combined(singles: KeptProblem[], size: number): Promise<KeptProblem[]> {
   const groups = [...groupBy(singles, ({ maker }) => maker)].map(async ([maker, own]) => {
     const made = await maker.grouped(
       own.map(({ problem }) => problem),
@@ -112,7 +113,7 @@ const recipeOf = ({ method, targets, relation }: Problem): DatasetRecipe =>
 async function storeProblems(
   { workspace }: Stage,
   set_name: string,
-  kept: Kept[],
+  kept: KeptProblem[],
   min_failing: number,
 ): Promise<void> {
   const rows = await readRows<{ id: string }>(
@@ -122,7 +123,7 @@ async function storeProblems(
   );
   const present = new Set(rows.map(({ id }) => id));
   for (const own of groupBy(kept, ({ problem }) => recipeKey(recipeOf(problem))).values()) {
-    const header = { set_name, ...recipeOf((own[0] as Kept).problem), min_failing, settings: {} };
+    const header = { set_name, ...recipeOf((own[0] as KeptProblem).problem), min_failing, settings: {} };
     const entries = currentDataset(workspace, header)?.entries ?? [];
     for (const { problem, member } of own) {
       if (!present.has(problem.id))
@@ -143,8 +144,8 @@ async function storeProblems(
 export async function importBreakpoint(
   stage: Stage,
   problems: TheirProblem[],
-  choice: Choice & SandboxOptions,
-  where: Whereabouts,
+  choice: ImportLimits & SandboxOptions,
+  where: RepoSources,
   failures: RepoFailure[],
 ): Promise<ImportedSet> {
   const { workspace } = stage;
@@ -168,7 +169,7 @@ export async function importBreakpoint(
     .filter((one) => outcomes.has(one))
     .map((one) => {
       const { line, repo, fpath, name, exportedId, theirs } = one;
-      const outcome = outcomes.get(one) as Kept | string;
+      const outcome = outcomes.get(one) as KeptProblem | string;
       const made = earlier
         .flatMap((record) => record.problems)
         .find((old) => old.problem_id && old.line === line && old.function_name === name);

@@ -43,7 +43,7 @@ export interface ImportProblemsResult {
   failures: RepoFailure[];
 }
 
-interface Plan {
+interface ImportPlan {
   set: SetToImport;
   repoNames: string[];
   run(failures: RepoFailure[]): Promise<ImportedSet>;
@@ -63,7 +63,7 @@ function varied(
     : named;
 }
 
-function planBreakpoint(stage: Stage, file: InputFile, options: Options, repos: RepoMap): Plan {
+function planBreakpoint(stage: Stage, file: InputFile, options: Options, repos: RepoMap): ImportPlan {
   const problems = varied(file.path, readBreakpointProblems(file), options);
   const choice = {
     minFailing: checkWhole(options.minFailing, '--min-failing') ?? 1,
@@ -93,7 +93,7 @@ function planBreakpoint(stage: Stage, file: InputFile, options: Options, repos: 
   };
 }
 
-function planTasks(stage: Stage, file: InputFile, options: Options, repos: RepoMap): Plan {
+function planTasks(stage: Stage, file: InputFile, options: Options, repos: RepoMap): ImportPlan {
   if (options.limit !== undefined || options.minFailing !== undefined)
     throw faultIn(
       file.path,
@@ -120,7 +120,7 @@ export function importProblems(options: Options): Promise<ImportProblemsResult> 
     const { files } = options;
     if (files.length === 0) throw new InputError('Name a file of problems to import.');
     const repos = new RepoMap(options);
-    const plans = new Map<string, Plan>();
+    const plans = new Map<string, ImportPlan>();
     for (const path of new Set(files)) {
       const plan = await withInput(path, options, (file) => {
         if (holdsBreakpointProblems(file)) return planBreakpoint(stage, file, options, repos);

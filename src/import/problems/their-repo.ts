@@ -18,7 +18,7 @@ import type { TheirRepo } from './breakpoint-file.js';
 import type { SetToImport } from './imported-set.js';
 import { projectOf, type RepoMap } from './repo-map.js';
 
-export interface Whereabouts {
+export interface RepoSources {
   /** The file of problems. */
   path: string;
   set: SetToImport;
@@ -64,7 +64,7 @@ function cameWithFile(folder: string, file: string): boolean {
   );
 }
 
-function requestFor(theirs: TheirRepo, { path, set, repos }: Whereabouts): RepoRequest {
+function requestFor(theirs: TheirRepo, { path, set, repos }: RepoSources): RepoRequest {
   const mapped = repos.find(...namesOf(theirs));
   const places = theirs.path === null ? [] : [resolve(dirname(path), theirs.path), resolve(theirs.path)];
   const folder =
@@ -105,7 +105,7 @@ function requestFor(theirs: TheirRepo, { path, set, repos }: Whereabouts): RepoR
   };
 }
 
-export async function addTheirRepo(stage: Stage, theirs: TheirRepo, where: Whereabouts): Promise<Repo> {
+export async function addTheirRepo(stage: Stage, theirs: TheirRepo, where: RepoSources): Promise<Repo> {
   const { repo, notes } = await addRepo(stage.workspace, requestFor(theirs, where), () => {}, stage.signal);
   for (const note of notes) notify(stage, `${repo.name}: ${note}`);
   if (repo.has_imported_install)

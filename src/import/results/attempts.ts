@@ -12,7 +12,7 @@ export interface NamingOptions {
   problemPrefix?: string | undefined;
 }
 
-export type Attempt = ReadAttempt & { run: string; sample: number };
+export type ImportedAttempt = ReadAttempt & { run: string; sample: number };
 
 export const SETTINGS = ['max_iterations', 'test_budget', 'temperature', 'max_tokens', 'thinking_budget'];
 
@@ -21,7 +21,7 @@ export const keyOf = ({
   problem_id,
   mode,
   sample,
-}: Pick<Attempt, 'run' | 'problem_id' | 'sample'> & { mode?: unknown }): string =>
+}: Pick<ImportedAttempt, 'run' | 'problem_id' | 'sample'> & { mode?: unknown }): string =>
   `${run}\n${problem_id}\n${mode ?? ''}\n${sample}`;
 
 /**
@@ -63,7 +63,7 @@ function cleanNames(file: string, attempts: ReadAttempt[]): void {
   }
 }
 
-function numberSamples(file: string, attempts: Attempt[], notes: string[]): void {
+function numberSamples(file: string, attempts: ImportedAttempt[], notes: string[]): void {
   const seen = new Map<string, number>();
   let repeats = 0;
   for (const attempt of attempts) {
@@ -110,7 +110,7 @@ export function completed(
   file: string,
   { attempts, notes }: ReadResults,
   { run, problemPrefix = '' }: NamingOptions,
-): Attempt[] {
+): ImportedAttempt[] {
   cleanNames(file, attempts);
   findRepos(file, attempts, notes);
   nameRuns(attempts, run);
@@ -118,6 +118,6 @@ export function completed(
     attempt.problem_id = problemPrefix + attempt.problem_id;
     attempt.status = attempt.solved === null ? 'error' : 'graded';
   }
-  numberSamples(file, attempts as Attempt[], notes);
-  return attempts as Attempt[];
+  numberSamples(file, attempts as ImportedAttempt[], notes);
+  return attempts as ImportedAttempt[];
 }

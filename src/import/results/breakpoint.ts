@@ -45,13 +45,13 @@ const result = z.object({
   }),
 });
 
-type Result = z.infer<typeof result>;
+type BreakpointResult = z.infer<typeof result>;
 
 const partsOf = (path: string | null | undefined): string[] => (path ?? '').split(/[\\/]+/).filter(Boolean);
 
 /** The problems of the workspace that a line could mean. */
 function candidatesFor(
-  { problem, metadata, config }: Result,
+  { problem, metadata, config }: BreakpointResult,
   byName: Map<string, KnownFunction[]>,
 ): KnownFunction[] {
   const [file, repo] = [`/${partsOf(metadata?.file_path).join('/')}`, partsOf(metadata?.repo_path).at(-1)];
@@ -69,7 +69,7 @@ function candidatesFor(
   return config.mode === 'remove' ? placed : bugs;
 }
 
-function ownId({ problem, metadata, config }: Result): string {
+function ownId({ problem, metadata, config }: BreakpointResult): string {
   const repo = partsOf(metadata?.repo_path).at(-1);
   const parts = partsOf(metadata?.file_path);
   const inRepo = parts.slice(

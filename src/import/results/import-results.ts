@@ -15,7 +15,7 @@ import type { Workspace } from '../../store/workspace.js';
 import { faultIn } from '../files/fault.js';
 import { type EncodingOptions, type InputFile, withInput } from '../files/input-file.js';
 import { holdsProblems } from '../problems/detect.js';
-import { type Attempt, completed, type NamingOptions } from './attempts.js';
+import { completed, type ImportedAttempt, type NamingOptions } from './attempts.js';
 import { checkAttemptCount } from './counts.js';
 import type { ReadOptions, ResultFormat } from './format.js';
 import { RESULT_FORMATS } from './formats.js';
@@ -44,9 +44,13 @@ export interface ImportedFile {
   notes: string[];
 }
 
-type Loaded = NamedResults & { sha256: string };
+type LoadedResults = NamedResults & { sha256: string };
 
-async function load(file: InputFile, options: ImportResultsOptions, known: KnownProblems): Promise<Loaded> {
+async function load(
+  file: InputFile,
+  options: ImportResultsOptions,
+  known: KnownProblems,
+): Promise<LoadedResults> {
   const { path, stem, bytes } = file;
   if (holdsProblems(file))
     throw faultIn(path, 'it holds problems, not results. Use "breakpoint import problems".');
@@ -59,10 +63,10 @@ async function load(file: InputFile, options: ImportResultsOptions, known: Known
 
 async function store(
   workspace: Workspace,
-  file: Loaded,
+  file: LoadedResults,
   set_name: string,
-  fresh: Attempt[],
-  revised: Attempt[],
+  fresh: ImportedAttempt[],
+  revised: ImportedAttempt[],
 ): Promise<void> {
   const rows = fresh.concat(revised);
   const filled = Object.keys(IMPORTED_COLUMNS).filter((name) =>
@@ -83,7 +87,7 @@ async function store(
 }
 
 function summaryOf(
-  { path, format, attempts, notAttempted, notes }: Loaded,
+  { path, format, attempts, notAttempted, notes }: LoadedResults,
   set_name: string,
   added: number,
 ): ImportedFile {
@@ -109,7 +113,7 @@ export function importResults(options: ImportResultsOptions): Promise<{ files: I
     if (options.rows !== undefined) checkChoice(options.rows, '--rows', ['problems', 'agents']);
     if (options.decimal !== undefined) checkChoice(options.decimal, '--decimal', ['.', ',']);
     if (options.files.length === 0) throw new InputError('Name a file of results to import.');
-    const loaded: Loaded[] = [];
+    const loaded: LoadedResults[] = [];
     const known = knownProblems(workspace, options.set);
     for (const path of options.files)
       loaded.push(await withInput(path, options, (file) => load(file, options, known)));

@@ -1,9 +1,9 @@
 import { isBlank } from '../tables/grid.js';
 
-export type Outcome = boolean | 'error' | 'not attempted';
+export type AttemptOutcome = boolean | 'error' | 'not attempted';
 
 /** With the words for TRUE and FALSE that spreadsheets write in other languages. */
-const WORDS: [Outcome, RegExp][] = [
+const WORDS: [AttemptOutcome, RegExp][] = [
   [
     true,
     /^(1([.,]0*)?(e[+-]?0+)?|100(?:[.,]0*)? ?%|true|t|yes|y|pass(ed)?|(re)?solved|success(ful)?|correct|ok|[✓✔✅]\ufe0f?|wahr|vrai|verdadero|verdadeiro|vero|waar)$/iu,
@@ -17,7 +17,7 @@ const WORDS: [Outcome, RegExp][] = [
 ];
 
 /** Undefined for a cell that is no outcome. */
-export function outcomeOf(cell: string): Outcome | undefined {
+export function outcomeOf(cell: string): AttemptOutcome | undefined {
   return (
     WORDS.find(([, pattern]) => pattern.test(cell))?.[0] ?? (isBlank(cell) ? 'not attempted' : undefined)
   );

@@ -6,15 +6,15 @@ import { FUNCTION_FEATURES } from '../../difficulty/features/families.js';
 import { IMPORTED_DETAILS } from '../../schema/result-import.js';
 import type { Workspace } from '../../store/workspace.js';
 import { faultIn } from '../files/fault.js';
-import { type Attempt, keyOf, type NamingOptions, SETTINGS } from './attempts.js';
+import { type ImportedAttempt, keyOf, type NamingOptions, SETTINGS } from './attempts.js';
 import type { ReadResults } from './format.js';
 
-type Row = Record<string, Attempt[string]>;
+type Row = Record<string, ImportedAttempt[string]>;
 /** A file, with its attempts named. */
 export type NamedResults = Omit<ReadResults, 'attempts'> & {
   path: string;
   stem: string;
-  attempts: Attempt[];
+  attempts: ImportedAttempt[];
 };
 
 /** Two files that differ in one of these speak of two problems. */
@@ -51,7 +51,11 @@ const gained = (now: Row, earlier: Row, names: string[]): Row =>
   );
 
 /** The stored attempt with the columns that it lacked, as a later revision. Undefined where it lacked none. */
-function enriched(now: Attempt, earlier: Attempt, fault: (cause: string) => Error): Attempt | undefined {
+function enriched(
+  now: ImportedAttempt,
+  earlier: ImportedAttempt,
+  fault: (cause: string) => Error,
+): ImportedAttempt | undefined {
   if (earlier.solved !== now.solved)
     throw fault(`is ${wordFor(now.solved)} here, and was ${wordFor(earlier.solved)} in an earlier file.`);
   const [extra, had] = [extraOf(now), extraOf(earlier)];
@@ -64,12 +68,12 @@ function enriched(now: Attempt, earlier: Attempt, fault: (cause: string) => Erro
 }
 
 export class StoredResults {
-  private readonly attempts: Map<string, Attempt>;
+  private readonly attempts: Map<string, ImportedAttempt>;
   /** One attempt of each imported run. */
-  private readonly runs: Map<string, Attempt>;
+  private readonly runs: Map<string, ImportedAttempt>;
 
   private constructor(
-    stored: Attempt[],
+    stored: ImportedAttempt[],
     private readonly problems: Map<string, Row>,
     /** The problems of each set that we made or imported. */
     private readonly sets: Map<string, Set<string>>,
@@ -79,7 +83,7 @@ export class StoredResults {
     this.runs = new Map(stored.map((attempt) => [attempt.run, attempt]));
   }
 
-  static near(workspace: Workspace, attempts: readonly Attempt[]): Promise<StoredResults> {
+  static near(workspace: Workspace, attempts: readonly ImportedAttempt[]): Promise<StoredResults> {
     return withIndex(workspace, async (index) => {
       // As JSON, a row leaves out its many empty columns.
       const compact = async <T>(sql: string, runs?: string): Promise<T[]> =>
@@ -90,7 +94,7 @@ export class StoredResults {
             runs ? { runs } : undefined,
           )
         ).map(({ row }) => JSON.parse(row));
-      const stored = await compact<Attempt>(
+      const stored = await compact<ImportedAttempt>(
         `SELECT * EXCLUDE (result_import_id) FROM stored.current_results WHERE run IN (SELECT unnest(from_json($runs, '["VARCHAR"]')))`,
         JSON.stringify([...new Set(attempts.map(({ run }) => run))]),
       );
@@ -127,8 +131,8 @@ export class StoredResults {
 
   /** A run's name and a problem's id must mean what they meant in earlier files. */
   private checkNames({ path, attempts, isNamedAfterFile }: NamedResults): void {
-    const firstOf = (name: 'run' | 'problem_id'): Map<string, Attempt> => {
-      const first = new Map<string, Attempt>();
+    const firstOf = (name: 'run' | 'problem_id'): Map<string, ImportedAttempt> => {
+      const first = new Map<string, ImportedAttempt>();
       for (const attempt of attempts) if (!first.has(attempt[name])) first.set(attempt[name], attempt);
       return first;
     };
@@ -173,13 +177,13 @@ export class StoredResults {
   add(
     file: NamedResults,
     { set: given, problemPrefix }: NamingOptions & { set?: string | undefined },
-  ): { set: string; fresh: Attempt[]; revised: Attempt[] } {
+  ): { set: string; fresh: ImportedAttempt[]; revised: ImportedAttempt[] } {
     if (given !== undefined && problemPrefix === undefined) this.checkNumbering(file, given);
     this.checkNames(file);
     const ids = [...new Set(file.attempts.map(({ problem_id }) => problem_id))];
     const set = given ?? this.holderOf(ids) ?? file.stem;
     this.sets.set(set, new Set([...(this.sets.get(set) ?? []), ...ids]));
-    const [fresh, revised]: [Attempt[], Attempt[]] = [[], []];
+    const [fresh, revised]: [ImportedAttempt[], ImportedAttempt[]] = [[], []];
     let otherSet: unknown;
     for (const attempt of file.attempts) {
       const earlier = this.attempts.get(keyOf(attempt));

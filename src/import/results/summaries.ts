@@ -14,13 +14,19 @@ export const isSummary = (name: string): boolean => EXACT.test(name) || name ===
 /** Also "All models", or Excel's "small Total". The numbers must then fit too. */
 export const maySumUp = (name: string): boolean => LOOSE.test(name);
 
-export type Tally = Pick<ReadAttempt, 'agent' | 'problem_id' | 'line'> & {
+export type ProblemCounts = Pick<ReadAttempt, 'agent' | 'problem_id' | 'line'> & {
   trials: number;
   successes: number;
 };
 
 /** `sum` and `mean` are likely names of functions. People write a label with a capital. */
-function sumsUp(row: Tally, name: string, others: Tally[], isLast: boolean, hasCounts: boolean): boolean {
+function sumsUp(
+  row: ProblemCounts,
+  name: string,
+  others: ProblemCounts[],
+  isLast: boolean,
+  hasCounts: boolean,
+): boolean {
   const [trials, successes] = [sum(others.map((one) => one.trials)), sum(others.map((one) => one.successes))];
   const isLabel = maySumUp(name) && !/^[a-z]+$/.test(name);
   const isExact = row.successes === successes && (isLabel || successes > 0);
@@ -31,7 +37,7 @@ function sumsUp(row: Tally, name: string, others: Tally[], isLast: boolean, hasC
 }
 
 /** `hasCounts` is false where each row is one attempt. */
-export function checkNoSummary(file: string, rows: Tally[], hasCounts: boolean): void {
+export function checkNoSummary(file: string, rows: ProblemCounts[], hasCounts: boolean): void {
   const plain = rows.filter((row) => !maySumUp(row.agent) && !maySumUp(row.problem_id));
   for (const [named, shared] of [
     ['problem_id', 'agent'],

@@ -7,13 +7,20 @@ import { checked, onlyEntry, optional } from '../files/fields.js';
 import type { ReadAttempt, ResultFormat } from './format.js';
 import { agentFromPath } from './names.js';
 
-type Verdict = Pick<ReadAttempt, 'solved'> & { stop_reason?: string; error?: string; cost?: number | null };
+type ReportedVerdict = Pick<ReadAttempt, 'solved'> & {
+  stop_reason?: string;
+  error?: string;
+  cost?: number | null;
+};
 
-const failed = (stop_reason?: string): Verdict => ({ solved: false, ...(stop_reason && { stop_reason }) });
-const fault = (error: string): Verdict => ({ solved: null, error });
+const failed = (stop_reason?: string): ReportedVerdict => ({
+  solved: false,
+  ...(stop_reason && { stop_reason }),
+});
+const fault = (error: string): ReportedVerdict => ({ solved: null, error });
 
 /** The first list that holds an instance decides it. Null is an instance that was not attempted. */
-const LISTS: Record<string, Verdict | null> = {
+const LISTS: Record<string, ReportedVerdict | null> = {
   resolved_ids: { solved: true },
   resolved: { solved: true },
   infra_failure_ids: fault('The environment failed'),
@@ -60,8 +67,8 @@ const isByInstance = (report: Record<string, unknown>): boolean =>
   Object.keys(report).some((id) => id.includes('__')) &&
   Object.values(report).every((one) => isObject(one) && Object.hasOwn(one, 'resolved'));
 
-function fromLists(file: string, report: z.infer<typeof lists>): Map<string, Verdict | null> {
-  const verdicts = new Map<string, Verdict | null>();
+function fromLists(file: string, report: z.infer<typeof lists>): Map<string, ReportedVerdict | null> {
+  const verdicts = new Map<string, ReportedVerdict | null>();
   for (const [name, verdict] of Object.entries(LISTS)) {
     for (const id of report[name] ?? []) {
       if (verdicts.get(id)?.solved && /^(unresolved|empty_patch|no_generation|incomplete)/.test(name))
@@ -72,8 +79,8 @@ function fromLists(file: string, report: z.infer<typeof lists>): Map<string, Ver
   return verdicts;
 }
 
-function fromInstances(report: z.infer<typeof byInstance>): Map<string, Verdict | null> {
-  const verdictOf = ({ resolved, infra_failure, patch_exists }: (typeof report)[string]): Verdict => {
+function fromInstances(report: z.infer<typeof byInstance>): Map<string, ReportedVerdict | null> {
+  const verdictOf = ({ resolved, infra_failure, patch_exists }: (typeof report)[string]): ReportedVerdict => {
     if (resolved) return { solved: true };
     if (infra_failure || resolved === null)
       return fault(infra_failure ? 'The environment failed' : 'It has no verdict');

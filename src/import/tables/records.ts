@@ -2,7 +2,7 @@
 
 import { isObject } from '../../core/collections.js';
 import { faultIn } from '../files/fault.js';
-import { type Entry, WAS_NUMBER } from '../files/json.js';
+import { type JsonRecord, WAS_NUMBER } from '../files/json.js';
 import type { Grid } from './grid.js';
 
 const MAX_CELLS = 50_000_000;
@@ -50,7 +50,7 @@ function rowsIn(whole: Record<string, unknown>): unknown[] | undefined {
   return [['', ...labels], ...inner.map(([name, part]) => [name, ...labels.map((label) => part[label])])];
 }
 
-export function gridOf(file: string, given: Entry[]): Grid {
+export function gridOf(file: string, given: JsonRecord[]): Grid {
   const [first] = given;
   const inside = given.length === 1 && isObject(first?.value) ? rowsIn(first.value) : undefined;
   const entries = inside?.map((value) => ({ value, line: first?.line ?? 1 })) ?? given;

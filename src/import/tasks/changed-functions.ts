@@ -1,6 +1,6 @@
 // From a file's hunks to the functions that they change.
 import type { AnalysisRows } from '../../schema/analysis.js';
-import type { Edit, FileChange, Hunk } from './patch.js';
+import type { FileChange, HunkEdit, PatchHunk } from './patch.js';
 import { type Alignment, HunkFinder } from './place-hunk.js';
 
 type FunctionRow = AnalysisRows['functions'][number];
@@ -67,7 +67,7 @@ class Outline {
  */
 function ownerAt(
   outline: Outline,
-  hunk: Hunk,
+  hunk: PatchHunk,
   alignment: Alignment,
   at: number,
   text: string,
@@ -99,9 +99,9 @@ function ownerAt(
 /** The owner of each removed line, and of each added one. */
 function ownersOf(
   outline: Outline,
-  hunk: Hunk,
+  hunk: PatchHunk,
   alignment: Alignment,
-  edit: Edit,
+  edit: HunkEdit,
 ): (FunctionRow | null | undefined)[] {
   const named = (text: string): FunctionRow | undefined => outline.onlyNamed(DEFINITION.exec(text)?.[2]);
   const removed = edit.removed.flatMap((text, offset) => {

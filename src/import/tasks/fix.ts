@@ -5,7 +5,7 @@ import { hunksBetween } from '../../corruptions/patches.js';
 import type { CodeEdit, ImportedTask } from '../../difficulty/features/family.js';
 import { type Token, tokenize } from '../../python/tokens.js';
 import type { Instance } from './instances.js';
-import type { Hunk } from './patch.js';
+import type { PatchHunk } from './patch.js';
 
 const QUOTES = /"""|'''/g;
 
@@ -29,7 +29,7 @@ function tokensByLine(lines: string[]): Token[][] {
   });
 }
 
-function codeEdits(path: string, { old, edits, start }: Hunk): CodeEdit[] {
+function codeEdits(path: string, { old, edits, start }: PatchHunk): CodeEdit[] {
   const next = [...old];
   for (const { at, removed, added } of edits.toReversed()) next.splice(at, removed.length, ...added);
   const [before, after] = [tokensByLine(old), tokensByLine(next)];

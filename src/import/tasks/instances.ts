@@ -5,7 +5,7 @@ import { compareText } from '../../core/hash.js';
 import { faultIn } from '../files/fault.js';
 import { checked, optional } from '../files/fields.js';
 import type { InputFile } from '../files/input-file.js';
-import type { Entry } from '../files/json.js';
+import type { JsonRecord } from '../files/json.js';
 import { SWE_ID } from '../results/names.js';
 import { headerName } from '../tables/grid.js';
 import { type FileChange, readPatch } from './patch.js';
@@ -61,7 +61,7 @@ const instance = z.object({
   test_patch: optional(z.string()),
 });
 
-const withPlainKeys = ({ value, line }: Entry): Entry => ({
+const withPlainKeys = ({ value, line }: JsonRecord): JsonRecord => ({
   line,
   value: isObject(value)
     ? Object.fromEntries(
@@ -74,7 +74,7 @@ const withPlainKeys = ({ value, line }: Entry): Entry => ({
 });
 
 /** Beside a verdict, a patch is an agent's. */
-export function isInstance(entry: Entry | undefined): boolean {
+export function isInstance(entry: JsonRecord | undefined): boolean {
   const value = entry && withPlainKeys(entry).value;
   return (
     isObject(value) &&
@@ -84,7 +84,7 @@ export function isInstance(entry: Entry | undefined): boolean {
   );
 }
 
-function readInstance(file: string, entry: Entry): Instance {
+function readInstance(file: string, entry: JsonRecord): Instance {
   const row = checked(file, withPlainKeys(entry), instance);
   const place = `${file}, line ${entry.line}`;
   const [, owner, project, commit] = SWE_ID.exec(row.instance_id) ?? [];

@@ -3,19 +3,19 @@ import { parsePatch } from 'diff';
 import { messageOf } from '../../core/errors.js';
 
 /** One run of changed lines. */
-export interface Edit {
+export interface HunkEdit {
   /** The place, among its hunk's old lines, of the first that it removes or of the one that it goes before. */
   at: number;
   removed: string[];
   added: string[];
 }
 
-export interface Hunk {
+export interface PatchHunk {
   /** The line of the old file at which `old` starts, from 1. */
   start: number;
   /** Its context and what it removes. */
   old: string[];
-  edits: Edit[];
+  edits: HunkEdit[];
   /** What git wrote after the line numbers: usually the def or class above. */
   heading: string;
 }
@@ -23,12 +23,12 @@ export interface Hunk {
 export interface FileChange {
   path: string;
   isNew: boolean;
-  hunks: Hunk[];
+  hunks: PatchHunk[];
 }
 
-function hunkOf(start: number, lines: string[], heading: string): Hunk {
-  const hunk: Hunk = { start, old: [], edits: [], heading };
-  let open: Edit | undefined;
+function hunkOf(start: number, lines: string[], heading: string): PatchHunk {
+  const hunk: PatchHunk = { start, old: [], edits: [], heading };
+  let open: HunkEdit | undefined;
   for (const line of lines) {
     // A file's byte-order mark is no part of its code.
     const [mark, text] = [line[0], line.slice(1).replace(/^\uFEFF/, '')];

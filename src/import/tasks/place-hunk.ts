@@ -1,7 +1,7 @@
 // Finds a hunk in a file that may be months older than the one it was made from.
 import { diffArrays } from 'diff';
 import { groupBy } from '../../core/collections.js';
-import type { Hunk } from './patch.js';
+import type { PatchHunk } from './patch.js';
 
 /** For each old line of a hunk, its line in the file, from 1. Undefined where the file lacks it. */
 export type Alignment = (number | undefined)[];
@@ -26,12 +26,12 @@ export class HunkFinder {
   }
 
   /** Whether the hunk stands, to the byte, where it says. */
-  holds({ start, old }: Hunk): boolean {
+  holds({ start, old }: PatchHunk): boolean {
     return old.every((line, at) => this.lines[start - 1 + at] === line);
   }
 
   /** Undefined where no place is clearly the best. */
-  find(hunk: Hunk): Alignment | undefined {
+  find(hunk: PatchHunk): Alignment | undefined {
     if (this.holds(hunk)) return hunk.old.map((_, at) => hunk.start + at);
     const old = hunk.old.map(plain);
     const starts = new Set(

@@ -23,7 +23,7 @@ export interface CodeChoices {
 }
 
 /** Text says why there is none. */
-export type Found = CodeSource | string;
+export type CodeOrReason = CodeSource | string;
 
 async function atCommits(
   stage: Stage,
@@ -71,7 +71,7 @@ export function codeFinder(
   repo: string,
   { given, copy, added, mayClone }: CodeChoices,
   scratch: string,
-): (instance: Instance) => Promise<Found> {
+): (instance: Instance) => Promise<CodeOrReason> {
   const project = given === undefined ? repo.split('/').at(-1) : /^pypi:\s*([\w.-]+)\s*$/i.exec(given)?.[1];
   const checkout = given !== undefined && existsSync(join(given, '.git')) ? realpathSync(given) : undefined;
   const github = mayClone && /^[\w.-]+\/[\w.-]+$/.test(repo) ? `https://github.com/${repo}.git` : undefined;

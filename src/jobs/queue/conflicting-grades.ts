@@ -3,15 +3,15 @@ import { answerIdOf } from '../../schema/attempt.js';
 import { gradeId } from '../../schema/ids.js';
 import type { RecordBody, Stored } from '../../schema/subjects.js';
 import { findRecord } from '../../store/records.js';
-import type { Parcel } from '../../store/shared/transfer.js';
+import type { PackedRecord } from '../../store/shared/transfer.js';
 import type { Workspace } from '../../store/workspace.js';
 import type { SpecOf } from '../spec.js';
 
 /** The job that settles it, if the records that came with an attempt contradict its stored grade. */
-export function disputeOver(
+export function voteOnConflict(
   workspace: Workspace,
   attempt: Stored<'attempt'>,
-  returned: Pick<Parcel, 'kind' | 'id' | 'body'>[],
+  returned: Pick<PackedRecord, 'kind' | 'id' | 'body'>[],
 ): SpecOf<'grade'> | undefined {
   const { problem_id, id: attempt_id } = attempt;
   const idOf = (round: number): string => gradeId(answerIdOf(attempt), round);
@@ -23,7 +23,7 @@ export function disputeOver(
   if (!theirs || !ours || (theirs.solved === ours.solved && !theirs.wavered)) return undefined;
   for (let round = 0; ; round++) {
     const grade = findRecord(workspace, 'grade', idOf(round));
-    if (!grade) return { kind: 'grade', problem_id, attempt_id, round, grade_runs: 1, is_disputed: true };
+    if (!grade) return { kind: 'grade', problem_id, attempt_id, round, grade_runs: 1, needs_vote: true };
     if (grade.wavered) return undefined;
   }
 }

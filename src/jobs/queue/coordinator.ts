@@ -11,19 +11,20 @@ import { attemptId } from '../../schema/ids.js';
 import type { RecordBody, RecordKind, Stored } from '../../schema/subjects.js';
 import { hasRecord, publish, readRecord } from '../../store/records.js';
 import { openSharedStore } from '../../store/shared/open.js';
-import { Courier } from '../../store/shared/transfer.js';
+import { StoreTransfer } from '../../store/shared/transfer.js';
 import { studyId } from '../../store/study-id.js';
 import type { Workspace } from '../../store/workspace.js';
 import { ATTEMPTS_AT_ONCE, type Executor, PRIORITY } from '../executor.js';
 import { type JobSpec, jobSchema, type ResultOf } from '../spec.js';
-import { disputeOver } from './conflicting-grades.js';
+import { voteOnConflict } from './conflicting-grades.js';
 import { Dispatcher } from './dispatcher.js';
 import { type InputKey, Inputs } from './inputs.js';
-import { codeVersion, findOutcome, type Outcome, type Terms } from './messages.js';
-import { joinRoster, type Member } from './process-list.js';
+import { type CommandContext, codeVersion, findResult, type JobResult } from './messages.js';
+import { joinProcessList, type QueueProcess } from './process-list.js';
 import { connect } from './redis.js';
 
-export interface QueueSettings extends Pick<Terms, 'store' | 'sandbox' | 'runs_model_code' | 'variables'> {
+export interface QueueSettings
+  extends Pick<CommandContext, 'store' | 'sandbox' | 'runs_model_code' | 'variables'> {
   url: string;
 }
 
@@ -33,7 +34,7 @@ interface Context {
   onEvent: OnEvent;
 }
 
-/** Orders on the queue at once. It bounds Redis's memory and ours, and is far above any number of workers' slots. */
+/** Jobs on the queue at once. It bounds Redis's memory and ours, and is far above any number of workers' slots. */
 const WINDOW = 10_000;
 /** Jobs that are being packed or stored at once. */
 const HANDLING = 32;
@@ -41,17 +42,17 @@ const HANDLING = 32;
 class Coordinator {
   private readonly window = new PQueue({ concurrency: WINDOW });
   private readonly handling = new PQueue({ concurrency: HANDLING });
-  private readonly parcels = new PromiseCache<string>();
+  private readonly packed = new PromiseCache<string>();
   private readonly running = new Map<string, Promise<unknown>>();
   private readonly inputs: Inputs;
 
   constructor(
-    private readonly courier: Courier,
+    private readonly transfer: StoreTransfer,
     private readonly dispatcher: Dispatcher,
-    private readonly terms: Terms,
+    private readonly context: CommandContext,
     private readonly signal: AbortSignal,
   ) {
-    this.inputs = new Inputs(courier.workspace);
+    this.inputs = new Inputs(transfer.workspace);
   }
 
   run<Spec extends JobSpec>(
@@ -59,7 +60,7 @@ class Coordinator {
     advance: (steps: number) => void = () => {},
   ): Promise<ResultOf<Spec>> {
     const spec = jobSchema.parse(given);
-    const { study, command } = this.terms;
+    const { study, command } = this.context;
     // A price or an address may change within a run. A baseline is checked anew by each command.
     const identity =
       spec.kind === 'attempt' ? attemptId(spec) : spec.kind === 'baseline' ? [spec, command] : spec;
@@ -67,7 +68,7 @@ class Coordinator {
     const job =
       this.running.get(key) ??
       this.window
-        .add(() => this.see(key, spec, advance), { priority: PRIORITY[spec.kind] ?? 0 })
+        .add(() => this.runOnWorker(key, spec, advance), { priority: PRIORITY[spec.kind] ?? 0 })
         .finally(() => this.running.delete(key));
     this.running.set(key, job);
     return job as Promise<ResultOf<Spec>>;
@@ -78,7 +79,7 @@ class Coordinator {
   }
 
   /** A fault from an earlier command is stored, since it may have cost money, and the job is then tried again. */
-  private async see(key: string, spec: JobSpec, advance: (steps: number) => void): Promise<unknown> {
+  private async runOnWorker(key: string, spec: JobSpec, advance: (steps: number) => void): Promise<unknown> {
     let steps = 0;
     const onSteps = (total: number): void => {
       if (total > steps) advance(total - steps);
@@ -90,53 +91,53 @@ class Coordinator {
         this.signal.throwIfAborted();
         return Promise.all(this.inputs.of(spec).map((input) => this.send(input)));
       });
-      await this.dispatcher.send(id, { ...this.terms, spec, inputs }, onSteps);
+      await this.dispatcher.send(id, { ...this.context, spec, inputs }, onSteps);
       const { ending, is_fault, command, records } = await this.handling.add(() => this.receive(id), {
         priority: 1,
       });
-      if (is_fault && command !== this.terms.command) continue;
+      if (is_fault && command !== this.context.command) continue;
       if ('error' in ending)
         throw new (ending.error.name === 'InputError' ? InputError : BreakpointError)(ending.error.message);
       if ('value' in ending) return ending.value;
-      const { workspace } = this.courier;
+      const { workspace } = this.transfer;
       const record = readRecord(workspace, ending.record.kind, ending.record.id);
       const vote =
-        ending.record.kind === 'attempt' && disputeOver(workspace, record as Stored<'attempt'>, records);
+        ending.record.kind === 'attempt' && voteOnConflict(workspace, record as Stored<'attempt'>, records);
       if (vote) await this.run(vote);
       return record;
     }
   }
 
   private send([kind, id]: InputKey): Promise<string> {
-    const { courier } = this;
-    return this.parcels.run(`${kind} ${id}`, async () =>
-      courier.send(Buffer.from(JSON.stringify(await courier.pack(kind, id)))),
+    const { transfer } = this;
+    return this.packed.run(`${kind} ${id}`, async () =>
+      transfer.send(Buffer.from(JSON.stringify(await transfer.pack(kind, id)))),
     );
   }
 
   /** The first record of each id stands, so an outcome that comes twice adds nothing. */
-  private async receive(id: string): Promise<Outcome & { ending: object }> {
+  private async receive(id: string): Promise<JobResult & { ending: object }> {
     this.signal.throwIfAborted();
-    const { store, workspace } = this.courier;
-    const outcome = await findOutcome(store, this.terms.study, id);
+    const { store, workspace } = this.transfer;
+    const outcome = await findResult(store, this.context.study, id);
     if (!outcome?.ending)
       throw new BreakpointError(
         `A worker finished a job, and the store ${store.address} has no outcome of it. Check that every machine has the same store.`,
       );
     const fresh = outcome.records.filter(({ kind, id }) => !hasRecord(workspace, kind, id));
-    await this.courier.fetchBlobs(fresh);
+    await this.transfer.fetchBlobs(fresh);
     for (const { kind, id, body } of fresh) publish(workspace, kind, id, body as RecordBody<RecordKind>);
     return { ...outcome, ending: outcome.ending };
   }
 }
 
 /** Tells of each change in who can work, and returns them. */
-function watcher(onEvent: OnEvent, address: string): (all: Member[]) => Member[] {
+function watcher(onEvent: OnEvent, address: string): (all: QueueProcess[]) => QueueProcess[] {
   let said = '';
   return (all) => {
     const [able, foreign] = [true, false].map((wanted) =>
       all.filter(({ version }) => (version === codeVersion()) === wanted),
-    ) as [Member[], Member[]];
+    ) as [QueueProcess[], QueueProcess[]];
     const message = [
       able.length
         ? `${counted(able.length, 'worker')} on the queue.`
@@ -171,19 +172,24 @@ export async function withQueue<T>(
     return closed;
   };
   signal.addEventListener('abort', close);
-  const terms = {
+  const context = {
     ...settings,
     store: store.address,
     study: studyId(workspace),
     command: shortHash('command', randomUUID()),
   };
-  const coordinator = new Coordinator(new Courier(workspace, store), dispatcher, terms, closing.signal);
+  const coordinator = new Coordinator(
+    new StoreTransfer(workspace, store),
+    dispatcher,
+    context,
+    closing.signal,
+  );
   try {
     // By this, a worker knows that its store is ours.
-    await store.put(`studies/${terms.study}`, Buffer.from(codeVersion()));
-    let workers: Member[] = [];
+    await store.put(`studies/${context.study}`, Buffer.from(codeVersion()));
+    let workers: QueueProcess[] = [];
     const watch = watcher(onEvent, address);
-    leave = await joinRoster(redis, { role: 'coordinator', cores: 0, attempts: 0 }, (all) => {
+    leave = await joinProcessList(redis, { role: 'coordinator', cores: 0, attempts: 0 }, (all) => {
       workers = watch(all);
     });
     await dispatcher.ready();

@@ -1,38 +1,38 @@
-// Puts orders on the queue, and tells when each has been done. Redis is never the only one that knows of an
-// order: those that are still open are sent again now and then, and one that was done is answered from the store.
+// Puts jobs on the queue, and tells when each has been done. Redis is never the only one that knows of a
+// job: those that are still open are sent again now and then, and one that was done is answered from the store.
 import { Queue, QueueEvents } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { groupBy } from '../../core/collections.js';
 import { BreakpointError } from '../../core/errors.js';
 import { PRIORITY } from '../executor.js';
-import { LANES, type Lane, laneOf, type Order, queueName } from './messages.js';
+import { type JobMessage, QUEUE_KINDS, type QueueKind, queueKindOf, queueName } from './messages.js';
 import { briefly } from './redis.js';
 
 const RESEND_MS = 10_000;
 const BULK = 500;
 
-interface Open {
-  order: Order;
+interface PendingJob {
+  message: JobMessage;
   onSteps(total: number): void;
   resolve(): void;
   reject(error: unknown): void;
 }
 
 export class Dispatcher {
-  private readonly open = new Map<string, Open>();
+  private readonly open = new Map<string, PendingJob>();
   private readonly unsent = new Set<string>();
-  private readonly queues: Record<Lane, Queue>;
+  private readonly queues: Record<QueueKind, Queue>;
   private readonly listeners: QueueEvents[];
   private readonly timer: NodeJS.Timeout;
   private isSending = false;
   private closed: unknown;
 
   constructor(private readonly redis: Redis) {
-    const queueFor = (lane: Lane): Queue =>
-      new Queue(queueName(lane), { connection: redis }).on('error', () => {});
+    const queueFor = (kind: QueueKind): Queue =>
+      new Queue(queueName(kind), { connection: redis }).on('error', () => {});
     this.queues = { cores: queueFor('cores'), attempts: queueFor('attempts') };
-    this.listeners = LANES.map((lane) =>
-      new QueueEvents(queueName(lane), { connection: redis, lastEventId: '$' })
+    this.listeners = QUEUE_KINDS.map((kind) =>
+      new QueueEvents(queueName(kind), { connection: redis, lastEventId: '$' })
         .on('error', () => {})
         .on('progress', ({ jobId, data }) => this.open.get(jobId)?.onSteps(Number(data)))
         .on('completed', ({ jobId }) => this.take(jobId)?.resolve())
@@ -51,16 +51,16 @@ export class Dispatcher {
     await Promise.all(this.listeners.map((listener) => listener.waitUntilReady()));
   }
 
-  send(id: string, order: Order, onSteps: Open['onSteps']): Promise<void> {
+  send(id: string, message: JobMessage, onSteps: PendingJob['onSteps']): Promise<void> {
     return new Promise((resolve, reject) => {
       if (this.closed) throw this.closed;
-      this.open.set(id, { order, onSteps, resolve, reject });
+      this.open.set(id, { message, onSteps, resolve, reject });
       this.unsent.add(id);
       void this.flush();
     });
   }
 
-  /** Takes back the orders that no worker has begun. The others finish, and the next command finds their outcomes. */
+  /** Takes back the jobs that no worker has begun. The others finish, and the next command finds their results. */
   async close(reason: unknown): Promise<void> {
     this.closed = reason;
     clearInterval(this.timer);
@@ -68,14 +68,16 @@ export class Dispatcher {
     const open = [...this.open];
     for (const [id] of open) this.take(id)?.reject(reason);
     await briefly(
-      Promise.allSettled(open.map(([id, { order }]) => this.queues[laneOf(order.spec.kind)].remove(id))),
+      Promise.allSettled(
+        open.map(([id, { message }]) => this.queues[queueKindOf(message.spec.kind)].remove(id)),
+      ),
     );
     await briefly(
       Promise.allSettled([...this.listeners, ...Object.values(this.queues)].map((part) => part.close())),
     );
   }
 
-  private take(id: string): Open | undefined {
+  private take(id: string): PendingJob | undefined {
     const open = this.open.get(id);
     this.open.delete(id);
     this.unsent.delete(id);
@@ -96,17 +98,17 @@ export class Dispatcher {
       for (const id of this.unsent) if (ids.push(id) === BULK) break;
       const jobs = ids.map((id) => {
         this.unsent.delete(id);
-        const { order } = this.open.get(id) as Open;
+        const { message } = this.open.get(id) as PendingJob;
         // BullMQ takes lower numbers first.
-        const priority = 10 - (PRIORITY[order.spec.kind] ?? 0);
+        const priority = 10 - (PRIORITY[message.spec.kind] ?? 0);
         return {
-          name: order.spec.kind,
-          data: order,
+          name: message.spec.kind,
+          data: message,
           opts: { jobId: id, priority, removeOnComplete: true, removeOnFail: true },
         };
       });
-      const lanes = [...groupBy(jobs, ({ name }) => laneOf(name))];
-      await Promise.all(lanes.map(([lane, own]) => this.queues[lane].addBulk(own))).catch((error: Error) => {
+      const lanes = [...groupBy(jobs, ({ name }) => queueKindOf(name))];
+      await Promise.all(lanes.map(([kind, own]) => this.queues[kind].addBulk(own))).catch((error: Error) => {
         // A lost connection is mended, and what it dropped is sent again. A server that refuses will go on refusing.
         if (/\b(OOM|NOPERM|READONLY|MISCONF)\b/.test(error.message))
           for (const id of ids)

@@ -1,4 +1,4 @@
-// What a coordinator and its workers say to each other. Redis carries orders, and the store carries outcomes.
+// What a coordinator and its workers say to each other. Redis carries jobs, and the store carries results.
 // No key or password is in either.
 import { readdirSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
@@ -7,13 +7,13 @@ import { packagePath, packageVersion } from '../../core/package.js';
 import { SANDBOX_CHOICES } from '../../sandbox/choose.js';
 import { hashSchema, idSchema } from '../../schema/fields.js';
 import type { SharedStore } from '../../store/shared/shared-store.js';
-import { parcelSchema } from '../../store/shared/transfer.js';
+import { packedRecordSchema } from '../../store/shared/transfer.js';
 import { isWaiting } from '../executor.js';
 import type { JobKind } from '../spec.js';
 import { jobSchema } from '../spec.js';
 
 /** What holds for all the jobs of one command. */
-const termsSchema = z.object({
+const commandContextSchema = z.object({
   /** The coordinator's workspace. Workers keep each apart. */
   study: idSchema,
   command: idSchema,
@@ -24,17 +24,17 @@ const termsSchema = z.object({
   variables: z.array(z.string()),
 });
 
-export const orderSchema = termsSchema.extend({
+export const jobMessageSchema = commandContextSchema.extend({
   spec: jobSchema,
-  /** The hashes of the parcels of the records that it reads. */
+  /** The hashes of the packed records that it reads. */
   inputs: z.array(hashSchema),
 });
 
-const recordKey = parcelSchema.pick({ kind: true, id: true });
+const recordKey = packedRecordSchema.pick({ kind: true, id: true });
 
-const outcomeSchema = z.object({
+const jobResultSchema = z.object({
   command: idSchema,
-  records: z.array(parcelSchema),
+  records: z.array(packedRecordSchema),
   /** Null while it holds only what a job has paid for so far. */
   ending: z
     .union([
@@ -47,22 +47,22 @@ const outcomeSchema = z.object({
   is_fault: z.boolean(),
 });
 
-export type Terms = z.infer<typeof termsSchema>;
-export type Order = z.infer<typeof orderSchema>;
-export type Outcome = z.infer<typeof outcomeSchema>;
+export type CommandContext = z.infer<typeof commandContextSchema>;
+export type JobMessage = z.infer<typeof jobMessageSchema>;
+export type JobResult = z.infer<typeof jobResultSchema>;
 
-export const outcomeKey = (study: string, job: string): string =>
+export const resultKey = (study: string, job: string): string =>
   `outcomes/${study}/${job.slice(0, 2)}/${job}`;
 
 /** One that cannot be read counts as none, so its job is done again. */
-export async function findOutcome(
+export async function findResult(
   store: SharedStore,
   study: string,
   job: string,
-): Promise<Outcome | undefined> {
-  const content = await store.get(outcomeKey(study, job));
+): Promise<JobResult | undefined> {
+  const content = await store.get(resultKey(study, job));
   try {
-    return content && outcomeSchema.parse(JSON.parse(content.toString()));
+    return content && jobResultSchema.parse(JSON.parse(content.toString()));
   } catch {
     return undefined;
   }
@@ -81,10 +81,10 @@ export function codeVersion(): string {
   return version;
 }
 
-export const LANES = ['cores', 'attempts'] as const;
-export type Lane = (typeof LANES)[number];
+export const QUEUE_KINDS = ['cores', 'attempts'] as const;
+export type QueueKind = (typeof QUEUE_KINDS)[number];
 
-export const laneOf = (kind: JobKind): Lane => (isWaiting(kind) ? 'attempts' : 'cores');
+export const queueKindOf = (kind: JobKind): QueueKind => (isWaiting(kind) ? 'attempts' : 'cores');
 
 /** Each version has queues of its own, so a job can never reach a worker of another. */
-export const queueName = (lane: Lane): string => `breakpoint-${codeVersion()}-${lane}`;
+export const queueName = (kind: QueueKind): string => `breakpoint-${codeVersion()}-${kind}`;

@@ -5,7 +5,7 @@ import type { Redis } from 'ioredis';
 import { codeVersion } from './messages.js';
 import { briefly } from './redis.js';
 
-export interface Member {
+export interface QueueProcess {
   role: 'coordinator' | 'worker';
   name: string;
   version: string;
@@ -13,6 +13,7 @@ export interface Member {
   attempts: number;
 }
 
+/** Every release uses this key, so that each can tell a user that another release is on the queue. */
 const KEY = 'breakpoint:roster';
 const BEAT_MS = 2000;
 /** An analysis can keep a process from its timers for a while. */
@@ -21,10 +22,10 @@ const ABSENT_SECONDS = 30;
 export const OWN_NAME = `${hostname()}/${process.pid}`;
 
 /** Calls `onOthers` now and after each beat. Returns the function that leaves. */
-export async function joinRoster(
+export async function joinProcessList(
   redis: Redis,
-  own: Pick<Member, 'role' | 'cores' | 'attempts'>,
-  onOthers: (others: Member[]) => void,
+  own: Pick<QueueProcess, 'role' | 'cores' | 'attempts'>,
+  onOthers: (others: QueueProcess[]) => void,
 ): Promise<() => Promise<void>> {
   const entry = JSON.stringify({ ...own, name: OWN_NAME, version: codeVersion(), id: randomUUID() });
   let [timer, hasLeft]: [NodeJS.Timeout | undefined, boolean] = [undefined, false];
@@ -33,7 +34,7 @@ export async function joinRoster(
     if (hasLeft) return;
     await redis.zadd(KEY, Number(now), entry);
     await redis.zremrangebyscore(KEY, '-inf', Number(now) - ABSENT_SECONDS);
-    const members = (await redis.zrange(KEY, '0', '-1')).map((text) => JSON.parse(text) as Member);
+    const members = (await redis.zrange(KEY, '0', '-1')).map((text) => JSON.parse(text) as QueueProcess);
     onOthers(members.filter(({ role }) => role !== own.role));
   };
   const goOn = (): void => {

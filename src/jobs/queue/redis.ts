@@ -3,7 +3,7 @@ import { Redis } from 'ioredis';
 import { BreakpointError, InputError, messageOf } from '../../core/errors.js';
 import type { OnEvent } from '../../core/progress.js';
 
-export interface Link {
+export interface RedisConnection {
   redis: Redis;
   /** Without its password. */
   address: string;
@@ -17,7 +17,7 @@ function parse(given: string): URL {
   );
 }
 
-export async function connect(given: string, onEvent: OnEvent): Promise<Link> {
+export async function connect(given: string, onEvent: OnEvent): Promise<RedisConnection> {
   const url = parse(given);
   const address = `${url.protocol}//${url.host}${url.pathname}`;
   const host = url.hostname.replace(/^\[|\]$/g, '');

@@ -10,7 +10,7 @@ import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { Repo } from '../../schema/subjects.js';
 import { readRecord } from '../../store/records.js';
 import type { JobContext, SpecOf } from '../spec.js';
-import type { Order } from './messages.js';
+import type { JobMessage } from './messages.js';
 
 async function checkAgent(
   { agent, endpoint }: SpecOf<'attempt'>,
@@ -41,7 +41,7 @@ export class WorkerChecks {
   constructor(private readonly choice: SandboxChoice) {}
 
   /** Either side can insist on the sandbox. Otherwise either can waive it. */
-  sandboxFor({ command, sandbox, runs_model_code }: Order): Promise<Sandbox> {
+  sandboxFor({ command, sandbox, runs_model_code }: JobMessage): Promise<Sandbox> {
     const choice =
       (['bubblewrap', 'landlock', 'none'] as const).find((one) => one === sandbox || one === this.choice) ??
       'auto';
@@ -49,7 +49,7 @@ export class WorkerChecks {
   }
 
   /** Another machine measured the baseline. A test that fails only here would fail every repair. */
-  async before({ spec, command, variables }: Order, context: JobContext): Promise<void> {
+  async before({ spec, command, variables }: JobMessage, context: JobContext): Promise<void> {
     if (spec.kind === 'analyze' || spec.kind === 'baseline') return;
     const { workspace } = context;
     const repoId =
@@ -66,7 +66,7 @@ export class WorkerChecks {
   }
 
   /** This worker has just run the baseline job, which is the same check. */
-  after({ spec, command }: Order): void {
+  after({ spec, command }: JobMessage): void {
     if (spec.kind === 'baseline') void this.passed.run(`${command} ${spec.repo_id}`, async () => {});
   }
 }

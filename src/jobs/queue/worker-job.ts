@@ -1,56 +1,56 @@
-// One order on a worker: fetch what it reads, run it, and leave its outcome in the store.
+// One job on a worker: fetch what it reads, run it, and leave its result in the store.
 import { causeOf, InputError } from '../../core/errors.js';
 import { PromiseCache } from '../../core/promise-cache.js';
 import type { RecordBody, RecordKind } from '../../schema/subjects.js';
 import { replaceRecord } from '../../store/records.js';
 import type { SharedStore } from '../../store/shared/shared-store.js';
-import { Courier, type Parcel, parcelSchema } from '../../store/shared/transfer.js';
+import { type PackedRecord, packedRecordSchema, StoreTransfer } from '../../store/shared/transfer.js';
 import { Workspace } from '../../store/workspace.js';
-import { findOutcome, type Order, type Outcome, outcomeKey } from './messages.js';
+import { findResult, type JobMessage, type JobResult, resultKey } from './messages.js';
 import { OWN_NAME } from './process-list.js';
 
-type Key = Pick<Parcel, 'kind' | 'id'>;
+type PackedKey = Pick<PackedRecord, 'kind' | 'id'>;
 
 /** A worker's workspace for one coordinator's. */
-export class Study {
-  readonly courier: Courier;
-  private readonly laid = new PromiseCache<Key>();
+export class WorkerWorkspace {
+  readonly transfer: StoreTransfer;
+  private readonly stored = new PromiseCache<PackedKey>();
 
   constructor(folder: string, store: SharedStore) {
-    this.courier = new Courier(new Workspace(folder), store);
+    this.transfer = new StoreTransfer(new Workspace(folder), store);
   }
 
   /** The coordinator's record stands, even where this worker once made another of that id. */
-  async lay(parcels: Parcel[]): Promise<void> {
-    await this.courier.fetchBlobs(parcels);
-    for (const { kind, id, body } of parcels)
-      replaceRecord(this.courier.workspace, kind, id, body as RecordBody<RecordKind>);
+  async storeRecords(packed: PackedRecord[]): Promise<void> {
+    await this.transfer.fetchBlobs(packed);
+    for (const { kind, id, body } of packed)
+      replaceRecord(this.transfer.workspace, kind, id, body as RecordBody<RecordKind>);
   }
 
-  layInput(hash: string): Promise<Key> {
-    return this.laid.run(hash, async () => {
-      const parcel = parcelSchema.parse(JSON.parse((await this.courier.fetch(hash)).toString()));
-      await this.lay([parcel]);
-      return { kind: parcel.kind, id: parcel.id };
+  storeInput(hash: string): Promise<PackedKey> {
+    return this.stored.run(hash, async () => {
+      const record = packedRecordSchema.parse(JSON.parse((await this.transfer.fetch(hash)).toString()));
+      await this.storeRecords([record]);
+      return { kind: record.kind, id: record.id };
     });
   }
 }
 
-const nameOf = ({ kind, id }: Key): string => `${kind} ${id}`;
+const nameOf = ({ kind, id }: PackedKey): string => `${kind} ${id}`;
 
-export class Errand {
+export class WorkerJob {
   /** The job's own view of the study, which notes each record that it makes or finds. */
   readonly workspace: Workspace;
-  private readonly used = new Map<string, Key>();
-  private inputs: Key[] = [];
+  private readonly used = new Map<string, PackedKey>();
+  private inputs: PackedKey[] = [];
   private saving = Promise.resolve();
 
   constructor(
-    private readonly study: Study,
-    private readonly order: Order,
+    private readonly study: WorkerWorkspace,
+    private readonly message: JobMessage,
     private readonly id: string,
   ) {
-    this.workspace = new Workspace(study.courier.workspace.root);
+    this.workspace = new Workspace(study.transfer.workspace.root);
     this.workspace.onRecord = (kind, recordId) => {
       const key = { kind, id: recordId };
       const isNew = !this.used.has(nameOf(key));
@@ -63,11 +63,11 @@ export class Errand {
 
   /** False where it has been done. Otherwise it takes over what an earlier try had paid for. */
   async prepare(): Promise<boolean> {
-    const earlier = await findOutcome(this.study.courier.store, this.order.study, this.id);
+    const earlier = await findResult(this.study.transfer.store, this.message.study, this.id);
     if (earlier?.ending) return false;
-    await this.study.lay(earlier?.records ?? []);
+    await this.study.storeRecords(earlier?.records ?? []);
     for (const { kind, id } of earlier?.records ?? []) this.used.set(nameOf({ kind, id }), { kind, id });
-    this.inputs = await Promise.all(this.order.inputs.map((hash) => this.study.layInput(hash)));
+    this.inputs = await Promise.all(this.message.inputs.map((hash) => this.study.storeInput(hash)));
     return true;
   }
 
@@ -97,12 +97,12 @@ export class Errand {
     await this.save(null, false);
   }
 
-  private async save(ending: Outcome['ending'], is_fault: boolean): Promise<void> {
-    const { courier } = this.study;
+  private async save(ending: JobResult['ending'], is_fault: boolean): Promise<void> {
+    const { transfer } = this.study;
     const given = new Set(this.inputs.map(nameOf));
     const made = [...this.used.values()].filter((key) => !given.has(nameOf(key)));
-    const records = await Promise.all(made.map(({ kind, id }) => courier.pack(kind, id)));
-    const outcome: Outcome = { command: this.order.command, records, ending, is_fault };
-    await courier.store.put(outcomeKey(this.order.study, this.id), Buffer.from(JSON.stringify(outcome)));
+    const records = await Promise.all(made.map(({ kind, id }) => transfer.pack(kind, id)));
+    const outcome: JobResult = { command: this.message.command, records, ending, is_fault };
+    await transfer.store.put(resultKey(this.message.study, this.id), Buffer.from(JSON.stringify(outcome)));
   }
 }

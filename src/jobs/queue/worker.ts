@@ -1,4 +1,4 @@
-// Takes orders from the queue until it is stopped. Its keys, environments and work trees stay on its machine.
+// Takes jobs from the queue until it is stopped. Its keys, environments and work trees stay on its machine.
 import { setMaxListeners } from 'node:events';
 import { type Job, WaitingError, Worker } from 'bullmq';
 import { InfrastructureError, InputError, messageOf } from '../../core/errors.js';
@@ -10,11 +10,11 @@ import type { Workspace } from '../../store/workspace.js';
 import { Cores } from '../local-pool.js';
 import type { runJob } from '../run-job.js';
 import { withClaim } from './claim.js';
-import { codeVersion, LANES, type Order, orderSchema, queueName } from './messages.js';
-import { joinRoster, type Member, OWN_NAME } from './process-list.js';
+import { codeVersion, type JobMessage, jobMessageSchema, QUEUE_KINDS, queueName } from './messages.js';
+import { joinProcessList, OWN_NAME, type QueueProcess } from './process-list.js';
 import { briefly, connect } from './redis.js';
 import { WorkerChecks } from './worker-checks.js';
-import { Errand, Study } from './worker-job.js';
+import { WorkerJob, WorkerWorkspace } from './worker-job.js';
 
 export interface WorkerSettings {
   workspace: Workspace;
@@ -30,7 +30,7 @@ export interface WorkerSettings {
 }
 
 /** What runs the jobs. Only a benchmark of the queue itself has another. */
-export interface Handling {
+export interface JobHandlers {
   handle?: typeof runJob;
   checks?: Pick<WorkerChecks, 'sandboxFor' | 'before' | 'after'>;
 }
@@ -39,15 +39,15 @@ export interface Handling {
 const MOST_STALLS = 4;
 const PROGRESS_MS = 1000;
 
-class OrderTaker {
+class JobRunner {
   done = 0;
   private readonly cores: Cores;
-  private readonly checks: NonNullable<Handling['checks']>;
-  private readonly studies = new PromiseCache<Study>();
+  private readonly checks: NonNullable<JobHandlers['checks']>;
+  private readonly studies = new PromiseCache<WorkerWorkspace>();
 
   constructor(
     private readonly settings: WorkerSettings,
-    { handle, checks }: Handling,
+    { handle, checks }: JobHandlers,
   ) {
     this.cores = new Cores(settings.cores, handle);
     this.checks = checks ?? new WorkerChecks(settings.sandbox);
@@ -56,20 +56,20 @@ class OrderTaker {
   async take(job: Job, token: string | undefined): Promise<void> {
     const { signal, leaseSeconds } = this.settings;
     try {
-      const order = orderSchema.parse(job.data);
-      const study = await this.studyOf(order);
-      const carryOut = (): Promise<void> =>
-        this.carryOut(new Errand(study, order, job.id as string), order, job);
-      const isPaid = order.spec.kind === 'attempt' || order.spec.kind === 'write_bug';
+      const message = jobMessageSchema.parse(job.data);
+      const study = await this.studyOf(message);
+      const runToEnd = (): Promise<void> =>
+        this.runToEnd(new WorkerJob(study, message, job.id as string), message, job);
+      const isPaid = message.spec.kind === 'attempt' || message.spec.kind === 'write_bug';
       await (isPaid
         ? withClaim(
-            study.courier.store,
-            `claims/${order.study}/${job.id}`,
+            study.transfer.store,
+            `claims/${message.study}/${job.id}`,
             leaseSeconds * 1000,
             signal,
-            carryOut,
+            runToEnd,
           )
-        : carryOut());
+        : runToEnd());
     } catch (error) {
       if (!signal.aborted && !(error instanceof InfrastructureError && job.attemptsStarted < MOST_STALLS))
         throw new Error(`${messageOf(error)}\nThat was on the worker ${OWN_NAME}.`);
@@ -78,7 +78,7 @@ class OrderTaker {
     }
   }
 
-  private studyOf({ study, store: theirs }: Order): Promise<Study> {
+  private studyOf({ study, store: theirs }: JobMessage): Promise<WorkerWorkspace> {
     const { workspace, store: address = theirs } = this.settings;
     return this.studies.run(`${study} ${address}`, async () => {
       const store = await openSharedStore(address);
@@ -86,13 +86,13 @@ class OrderTaker {
         throw new InputError(
           `${address} is not the coordinator's store. Give the worker --store with the place where it lies on that machine.`,
         );
-      return new Study(workspace.path('cache', 'studies', study), store);
+      return new WorkerWorkspace(workspace.path('cache', 'studies', study), store);
     });
   }
 
-  private async carryOut(errand: Errand, order: Order, job: Job): Promise<void> {
+  private async runToEnd(work: WorkerJob, message: JobMessage, job: Job): Promise<void> {
     const { signal } = this.settings;
-    if (!(await errand.prepare())) return;
+    if (!(await work.prepare())) return;
     let [steps, toldAt] = [0, performance.now()];
     const advance = (more: number): void => {
       steps += more;
@@ -102,23 +102,23 @@ class OrderTaker {
     };
     let value: unknown;
     try {
-      const sandbox = order.spec.kind === 'analyze' ? 'none' : await this.checks.sandboxFor(order);
-      const context = { workspace: errand.workspace, sandbox, threads: 1, signal, advance };
-      await this.checks.before(order, context);
-      value = await this.cores.run(order.spec, context);
-      this.checks.after(order);
+      const sandbox = message.spec.kind === 'analyze' ? 'none' : await this.checks.sandboxFor(message);
+      const context = { workspace: work.workspace, sandbox, threads: 1, signal, advance };
+      await this.checks.before(message, context);
+      value = await this.cores.run(message.spec, context);
+      this.checks.after(message);
     } catch (error) {
-      if (!signal.aborted) return errand.fail(error);
-      await errand.pause();
+      if (!signal.aborted) return work.fail(error);
+      await work.pause();
       throw error;
     }
-    await errand.succeed(value);
+    await work.succeed(value);
     if (steps > 0) await briefly(job.updateProgress(steps));
     this.done++;
   }
 }
 
-function refusalBy(coordinators: Member[]): InputError | undefined {
+function refusalBy(coordinators: QueueProcess[]): InputError | undefined {
   const [first] = coordinators;
   if (!first || coordinators.some(({ version }) => version === codeVersion())) return undefined;
   return new InputError(
@@ -127,27 +127,27 @@ function refusalBy(coordinators: Member[]): InputError | undefined {
 }
 
 /** Returns the number of jobs done once `signal` stops it. Those in progress go back to the queue. */
-export async function runWorker(given: WorkerSettings, handling: Handling = {}): Promise<number> {
+export async function runWorker(given: WorkerSettings, handling: JobHandlers = {}): Promise<number> {
   const { redis, address } = await connect(given.url, given.onEvent);
   const refused = new AbortController();
   const signal = AbortSignal.any([given.signal, refused.signal]);
   setMaxListeners(0, signal);
   const { cores, attempts, leaseSeconds, onEvent } = given;
-  const taker = new OrderTaker({ ...given, signal }, handling);
-  const leave = await joinRoster(redis, { role: 'worker', cores, attempts }, (coordinators) => {
+  const runner = new JobRunner({ ...given, signal }, handling);
+  const leave = await joinProcessList(redis, { role: 'worker', cores, attempts }, (coordinators) => {
     const refusal = refusalBy(coordinators);
     if (refusal) refused.abort(refusal);
   });
   const taking = new Set<Promise<void>>();
   const take = (job: Job, token?: string): Promise<void> => {
-    const work = taker.take(job, token).finally(() => taking.delete(work));
+    const work = runner.take(job, token).finally(() => taking.delete(work));
     taking.add(work);
     return work;
   };
-  const workers = (signal.aborted ? [] : LANES).map((lane) =>
-    new Worker(queueName(lane), take, {
+  const workers = (signal.aborted ? [] : QUEUE_KINDS).map((kind) =>
+    new Worker(queueName(kind), take, {
       connection: redis,
-      concurrency: given[lane],
+      concurrency: given[kind],
       lockDuration: leaseSeconds * 1000,
       stalledInterval: leaseSeconds * 500,
       maxStalledCount: MOST_STALLS,
@@ -163,5 +163,5 @@ export async function runWorker(given: WorkerSettings, handling: Handling = {}):
   await briefly(Promise.all(workers.map((worker) => worker.close())));
   redis.disconnect();
   refused.signal.throwIfAborted();
-  return taker.done;
+  return runner.done;
 }

@@ -5,14 +5,17 @@ import { withLock } from '../../store/lock.js';
 import { listRecords, publish } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
 
-type Fitted = Omit<RecordBody<'calibration'>, 'revision' | 'created_at'>;
+type CalibrationFit = Omit<RecordBody<'calibration'>, 'revision' | 'created_at'>;
 
 /** The current one comes first. */
 export const calibrationsOf = (workspace: Workspace): Stored<'calibration'>[] =>
   listRecords(workspace, 'calibration').sort((a, b) => b.revision - a.revision || compareText(a.id, b.id));
 
 /** Makes a fit the current one. The same fit again stores nothing. */
-export function storeCalibration(workspace: Workspace, fitted: Fitted): Promise<Stored<'calibration'>> {
+export function storeCalibration(
+  workspace: Workspace,
+  fitted: CalibrationFit,
+): Promise<Stored<'calibration'>> {
   return withLock(workspace, 'calibration', () => {
     const [current] = calibrationsOf(workspace);
     if (current && canonicalJson(current) === canonicalJson({ ...current, ...fitted })) return current;

@@ -6,14 +6,14 @@ import type { Executor } from '../../jobs/executor.js';
 import type { Stage } from '../stage.js';
 import type { OpenRun } from './run-progress.js';
 
-export interface Limits {
+export interface EvalLimits {
   /** Attempts in flight, where the user has said. */
   concurrency: number | undefined;
   maxCost: number | undefined;
   gradeRuns: number;
 }
 
-export interface Ending {
+export interface RunEnding {
   /** The latest cause, where attempts ended in an error. */
   last_error: string | null;
   /** Why attempts were left pending, where they were. */
@@ -24,8 +24,8 @@ export interface Ending {
 const OUTAGE_ERRORS = 10;
 
 /** One run's share of the work. */
-class Lane {
-  readonly ending: Ending = { last_error: null, stopped: null };
+class RunInProgress {
+  readonly ending: RunEnding = { last_error: null, stopped: null };
   inFlight = 0;
   errorsInRow = 0;
   spent: number;
@@ -72,16 +72,20 @@ export async function dispatch(
   stage: Stage,
   executor: Executor,
   runs: OpenRun[],
-  limits: Limits,
-): Promise<Ending[]> {
-  const lanes = runs.map((run) => new Lane(run));
+  limits: EvalLimits,
+): Promise<RunEnding[]> {
+  const inProgress = runs.map((run) => new RunInProgress(run));
   const running = new InFlight();
   // Each attempt in flight is reckoned at its run's dearest, so the limit is passed by about one attempt at most.
   const committed = (): number =>
-    sum(lanes.map((lane) => lane.spent + (lane.inFlight && lane.inFlight * lane.dearest)));
+    sum(
+      inProgress.map(
+        (progress) => progress.spent + (progress.inFlight && progress.inFlight * progress.dearest),
+      ),
+    );
 
-  for (const lane of lanes) {
-    const { run, ending } = lane;
+  for (const progress of inProgress) {
+    const { run, ending } = progress;
     const { billing } = kindOf(run.agent.spec);
     const width = (): number =>
       limits.concurrency ?? executor.capacity()[billing === 'priced' ? 'attempts' : 'cores'];
@@ -104,10 +108,10 @@ export async function dispatch(
       });
       const isError = 'message' in record;
       const cost = record.usage?.cost ?? null;
-      if (billing && cost !== null) lane.pay(run.made.has(attempt_id) ? 0 : cost, !isError);
+      if (billing && cost !== null) progress.pay(run.made.has(attempt_id) ? 0 : cost, !isError);
       else if (maxCost !== undefined && !isError) ending.stopped = 'unknown_cost';
       if (isError) ending.last_error = record.message;
-      lane.errorsInRow = isError ? lane.errorsInRow + 1 : 0;
+      progress.errorsInRow = isError ? progress.errorsInRow + 1 : 0;
       advance();
     };
 
@@ -115,13 +119,13 @@ export async function dispatch(
       // Grading is free.
       const isShort = (): boolean => !run.made.has(planned.attempt_id) && !hasMoney();
       while (running.size > 0 && (running.size >= width() || isShort())) await running.next();
-      if (lane.errorsInRow >= OUTAGE_ERRORS) ending.stopped = 'outage';
+      if (progress.errorsInRow >= OUTAGE_ERRORS) ending.stopped = 'outage';
       else if (isShort()) ending.stopped = 'max_cost';
       if (ending.stopped) break;
-      lane.inFlight++;
-      running.add(make(planned).then(() => lane.inFlight--));
+      progress.inFlight++;
+      running.add(make(planned).then(() => progress.inFlight--));
     }
   }
   while (running.size > 0) await running.next();
-  return lanes.map(({ ending }) => ending);
+  return inProgress.map(({ ending }) => ending);
 }

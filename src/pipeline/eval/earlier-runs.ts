@@ -11,14 +11,14 @@ import { GRADER_VERSION } from '../../schema/versions.js';
 import { findRecord, hasRecord } from '../../store/records.js';
 import { notify, type Stage } from '../stage.js';
 
-type Planned = Run['plan'][number];
+type PlanEntry = Run['plan'][number];
 
 /** A run has a record for each time that it grew, and one for each grader that it was brought forward to. */
 export const graderOf = (runs: Run[], name: string): number =>
   Math.max(1, ...runs.flatMap((run) => (run.name === name ? (run.grader_version ?? 1) : [])));
 
 /** The attempts of a stored run that would get another brief today. */
-export function withOtherBrief({ agent, plan }: Run): Planned[] {
+export function withOtherBrief({ agent, plan }: Run): PlanEntry[] {
   const today = new Map(
     [...new Set(plan.map(({ mode }) => mode))].map((mode) => [mode, promptsHash(agent, mode)]),
   );
@@ -34,11 +34,11 @@ function isSameAgent(stored: Run, agent: AgentConfig): boolean {
 
 /** An attempt that was made under an earlier brief is never paid for again unless the user names a new run. */
 export function checkBrief(stage: Stage, wanted: Run, isNamed: boolean, runs: Run[]): void {
-  const keyOf = ({ problem_id, mode, sample }: Planned): string => `${problem_id} ${mode} ${sample}`;
+  const keyOf = ({ problem_id, mode, sample }: PlanEntry): string => `${problem_id} ${mode} ${sample}`;
   const planned = new Set(runs.flatMap(({ plan }) => plan.map(({ attempt_id }) => attempt_id)));
   const fresh = new Set(wanted.plan.filter(({ attempt_id }) => !planned.has(attempt_id)).map(keyOf));
   const changed = runs.filter((run) => isSameAgent(run, wanted.agent) && withOtherBrief(run).length > 0);
-  const madeIn = (run: Run): Planned[] =>
+  const madeIn = (run: Run): PlanEntry[] =>
     withOtherBrief(run).filter(
       (one) => fresh.has(keyOf(one)) && hasRecord(stage.workspace, 'attempt', one.attempt_id),
     );
@@ -63,7 +63,7 @@ export function checkGrader({ workspace }: Stage, { name, plan }: Run, runs: Run
   const version = graderOf(runs, name);
   if (stored.length === 0 || version === GRADER_VERSION) return;
   const known = new Set(stored.flatMap((run) => run.plan.map(({ attempt_id }) => attempt_id)));
-  const isGraded = ({ attempt_id }: Planned): boolean => {
+  const isGraded = ({ attempt_id }: PlanEntry): boolean => {
     const attempt = known.has(attempt_id) && findRecord(workspace, 'attempt', attempt_id);
     return Boolean(attempt && hasRecord(workspace, 'grade', gradeId(answerIdOf(attempt), 0, version)));
   };

@@ -11,7 +11,7 @@ import { readRecord } from '../../store/records.js';
 import { testPool } from '../executors.js';
 import { gradeFurther, readyRepos } from '../regrade/grade-further.js';
 import { notify, type RepoFailure, runStage, type Stage } from '../stage.js';
-import { dispatch, type Ending, type Limits } from './dispatch.js';
+import { dispatch, type EvalLimits, type RunEnding } from './dispatch.js';
 import { prepareFolder, shareOut, withinReach } from './human.js';
 import type { EvaluateOptions, SweepOptions } from './options.js';
 import { type OpenRun, priceFor, withProgress } from './run-progress.js';
@@ -19,7 +19,7 @@ import { type RunRequest, requestRuns } from './run-requests.js';
 import { RUN_SUMMARY, type RunSummary } from './run-summary.js';
 import { startRuns } from './runs.js';
 
-export interface RunResult extends RunSummary, Ending {
+export interface RunResult extends RunSummary, RunEnding {
   /** For `human`, the folder of the problem that is next. */
   folder?: string;
 }
@@ -33,7 +33,7 @@ export interface SweepResult {
   failures: RepoFailure[];
 }
 
-export function limitsOf(options: SweepOptions, requests: RunRequest[]): Limits {
+export function limitsOf(options: SweepOptions, requests: RunRequest[]): EvalLimits {
   const { maxCost } = options;
   if (maxCost !== undefined && !(Number.isFinite(maxCost) && maxCost > 0))
     throw new InputError(`--max-cost must be a number of US dollars above 0, not ${maxCost}.`);
@@ -136,7 +136,7 @@ export function sweep(options: SweepOptions): Promise<SweepResult> {
     const summaries = await readRows<RunSummary>(workspace, RUN_SUMMARY);
     const runs = planned.map(({ name }, at) => ({
       ...(summaries.find(({ run }) => run === name) as RunSummary),
-      ...(endings[at] as Ending),
+      ...(endings[at] as RunEnding),
     }));
     return { runs, failures };
   });

@@ -20,8 +20,8 @@ import type { Workspace } from '../../store/workspace.js';
 import { runStage, type StageOptions } from '../stage.js';
 import type { OpenRun } from './run-progress.js';
 
-type Step = RecordBody<'human_step'>;
-type Planned = OpenRun['plan'][number];
+type HumanStep = RecordBody<'human_step'>;
+type PlannedAttempt = OpenRun['plan'][number];
 
 export interface HumanResult {
   attempt_id: string;
@@ -32,13 +32,13 @@ export interface HumanResult {
   grade: { solved: boolean; score: number; seconds: number } | null;
 }
 
-function lastStep(workspace: Workspace, attempt: string): Step | undefined {
+function lastStep(workspace: Workspace, attempt: string): HumanStep | undefined {
   let step = 0;
   while (hasRecord(workspace, 'human_step', humanStepId(attempt, step + 1))) step++;
   return findRecord(workspace, 'human_step', humanStepId(attempt, step));
 }
 
-async function resume(context: PooledContext, step: Step): Promise<Attempt> {
+async function resume(context: PooledContext, step: HumanStep): Promise<Attempt> {
   const problem = readRecord(context.workspace, 'candidate', step.problem_id);
   const { suite } = await suiteWithoutCopies(context, problem);
   const attempt = new Attempt(suite, problem, step.mode, step.agent, step.sample);
@@ -59,9 +59,12 @@ async function resume(context: PooledContext, step: Step): Promise<Attempt> {
  * What of a run is for jobs, and the attempt that is a person's next. A person gets one folder at a time: each
  * holds the others' answers, and has a clock of its own. A job only grades what was submitted before a stop.
  */
-export function shareOut(workspace: Workspace, run: OpenRun): { jobs: OpenRun; next?: Planned | undefined } {
+export function shareOut(
+  workspace: Workspace,
+  run: OpenRun,
+): { jobs: OpenRun; next?: PlannedAttempt | undefined } {
   if (!kindOf(run.agent.spec).isInteractive) return { jobs: run };
-  const isMade = ({ attempt_id }: Planned): boolean => hasRecord(workspace, 'attempt', attempt_id);
+  const isMade = ({ attempt_id }: PlannedAttempt): boolean => hasRecord(workspace, 'attempt', attempt_id);
   return {
     jobs: { ...run, missing: run.missing.filter(isMade) },
     next: run.missing.find((one) => !isMade(one)),
@@ -77,7 +80,7 @@ export function withinReach(workspace: Workspace, run: OpenRun): OpenRun {
 export async function prepareFolder(
   context: PooledContext,
   { agent }: OpenRun,
-  { attempt_id, ...key }: Planned,
+  { attempt_id, ...key }: PlannedAttempt,
   { out = 'human-eval', gradeRuns }: { out: string | undefined; gradeRuns: number },
 ): Promise<string> {
   const { workspace, sandbox } = context;
@@ -109,7 +112,12 @@ export async function prepareFolder(
 }
 
 /** Spends a test run on the folder, unless it is as it was at the last one. Returns what the tests said. */
-async function takeStep(attempt: Attempt, step: Step, id: string, folder: string): Promise<string | null> {
+async function takeStep(
+  attempt: Attempt,
+  step: HumanStep,
+  id: string,
+  folder: string,
+): Promise<string | null> {
   const last = attempt.submitted;
   attempt.tree = attempt.corrupted;
   await attempt.edit(readFolder(folder, attempt.corrupted));
@@ -144,7 +152,7 @@ export function humanStep(options: StageOptions & { folder: string; isLast: bool
     const work = async (): Promise<HumanResult> => {
       if (hasRecord(workspace, 'attempt', attempt_id))
         throw new InputError('This attempt is over. Run the same eval command for the next problem.');
-      const step = lastStep(workspace, attempt_id) as Step;
+      const step = lastStep(workspace, attempt_id) as HumanStep;
       const attempt = await resume(context, step);
       const feedback = attempt.stopReason
         ? null

@@ -23,7 +23,7 @@ export interface OpenRun extends PlannedRun {
   servedModel: string | undefined;
 }
 
-interface Known {
+interface AttemptState {
   attempt_id: string;
   is_made: boolean;
   is_graded: boolean;
@@ -48,7 +48,7 @@ export const priceFor = (spec: string, file: string | undefined): Price | null =
   kindOf(spec).billing === 'priced' ? findPrice(spec, file) : null;
 
 /** A finished run would ask nothing of another server, and its results would pass for that server's. */
-function checkEndpoint({ name, agent, request, plan }: PlannedRun, known: Known[]): void {
+function checkEndpoint({ name, agent, request, plan }: PlannedRun, known: AttemptState[]): void {
   const wanted = request.agent.base_url;
   const wasAsked = wanted === agent.base_url || known.some(({ moved_to }) => moved_to === (wanted ?? ''));
   const graded = new Set(known.flatMap((row) => (row.is_graded ? row.attempt_id : [])));
@@ -67,7 +67,11 @@ export function withProgress(
     const open: OpenRun[] = [];
     for (const run of runs) {
       const ids = run.plan.map(({ attempt_id }) => attempt_id).join(',');
-      const rows = await rowsOf<Known>(index, KNOWN, { ids, run: run.name, grader: run.grader_version ?? 1 });
+      const rows = await rowsOf<AttemptState>(index, KNOWN, {
+        ids,
+        run: run.name,
+        grader: run.grader_version ?? 1,
+      });
       const known = new Map(rows.map((row) => [row.attempt_id, row]));
       const made = new Set(rows.filter(({ is_made }) => is_made).map(({ attempt_id }) => attempt_id));
       const lateness = (id: string): number => (known.get(id)?.has_failed ? 1 : made.has(id) ? -1 : 0);

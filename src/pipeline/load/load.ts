@@ -43,7 +43,7 @@ export interface LoadResult {
   }[];
 }
 
-type Placed = WrittenBug & { member: Member };
+type PlacedBug = WrittenBug & { member: Member };
 
 async function repoOf(stage: Stage, { source, repo: name }: BugFile): Promise<Repo> {
   const repo =
@@ -56,7 +56,7 @@ async function repoOf(stage: Stage, { source, repo: name }: BugFile): Promise<Re
 }
 
 /** Finds each bug's function and tries its edit, so that a slip in the file is told before any test runs. */
-async function place(stage: Stage, repo: Repo, bugs: WrittenBug[]): Promise<Placed[]> {
+async function place(stage: Stage, repo: Repo, bugs: WrittenBug[]): Promise<PlacedBug[]> {
   const functions = await readRows<Target>(
     stage.workspace,
     `SELECT f.*, r.id AS repo_id, r.analysis_id, NULL AS problem_id, NULL AS stratum
@@ -64,7 +64,7 @@ async function place(stage: Stage, repo: Repo, bugs: WrittenBug[]): Promise<Plac
     { repo: repo.name },
   );
   const tree = Tree.open(stage.workspace, repo.snapshot);
-  const placed: Placed[] = [];
+  const placed: PlacedBug[] = [];
   for (const bug of bugs) {
     const refuse = (cause: string): InputError => new InputError(`The bug "${bug.name}": ${cause}`);
     const inFile = functions.filter(({ path }) => path === bug.path);

@@ -44,7 +44,7 @@ export interface RegradeResult {
 }
 
 /** An attempt that is made, with its grade in one run. */
-interface Made {
+interface FinishedAttempt {
   run: string;
   attempt_id: string;
   answer_id: string;
@@ -75,7 +75,7 @@ function namedRuns({ workspace }: Stage, all: Run[], given: string[]): Run[] {
   });
 }
 
-function noteChange(result: RegradeResult, before: Made[], grade: Grade): void {
+function noteChange(result: RegradeResult, before: FinishedAttempt[], grade: Grade): void {
   const { problem_id, patch_id, solved, runs, passes, failure, flags = [] } = grade;
   const row = { problem_id, patch_id, solved, runs, passes, reason: flags[0] ?? failure ?? null };
   if (before.some((made) => made.solved === !solved)) result.changed.push(row);
@@ -91,11 +91,13 @@ export function regrade(options: RegradeOptions): Promise<RegradeResult> {
     const isEarlier = (name: string): boolean => graderOf(all, name) < GRADER_VERSION;
     const runsModelCode = runs.some(({ agent }) => !kindOf(agent.spec).isTrusted);
     const grade_runs = checkGradeRuns(options.gradeRuns);
-    const made = await readRows<Made>(workspace, MADE, { runs: runs.map(({ name }) => name).join('\n') });
+    const made = await readRows<FinishedAttempt>(workspace, MADE, {
+      runs: runs.map(({ name }) => name).join('\n'),
+    });
     const result: RegradeResult = { patches: 0, changed: [], flagged: [], brought_forward: [], failures: [] };
     const answers = [...groupBy(made, ({ answer_id }) => answer_id).values()];
     const gradings = answers.map((before) => {
-      const [{ attempt_id, problem_id, repo_id, round: latest }] = before as [Made];
+      const [{ attempt_id, problem_id, repo_id, round: latest }] = before as [FinishedAttempt];
       // To bring a run forward, a grade that today's grader has given is enough. So a stop loses nothing.
       const isEnough = before.every(({ run }) => isEarlier(run));
       return {
@@ -109,7 +111,8 @@ export function regrade(options: RegradeOptions): Promise<RegradeResult> {
     const grades = await withTestPool(stage, { ...options, runsModelCode }, (executor) =>
       gradeAll(stage, executor, gradings, result.failures),
     );
-    for (const [at, grade] of grades.entries()) if (grade) noteChange(result, answers[at] as Made[], grade);
+    for (const [at, grade] of grades.entries())
+      if (grade) noteChange(result, answers[at] as FinishedAttempt[], grade);
     const unfinished = new Set(
       answers.flatMap((before, at) => (grades[at] ? [] : before.map(({ run }) => run))),
     );

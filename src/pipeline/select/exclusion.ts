@@ -8,10 +8,10 @@ import type { Stored } from '../../schema/subjects.js';
 import { readBlob } from '../../store/blobs.js';
 import { listRecords } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
-import type { Holds, Selected } from './selection.js';
+import type { SelectedRows, SetContents } from './selection.js';
 import { namedSet } from './sets.js';
 
-export type Apart = NonNullable<Stored<'set'>['apart_from']>[number];
+export type Exclusion = NonNullable<Stored<'set'>['apart_from']>[number];
 
 /** A set's members, with the refills and the partners that its problems brought in. */
 const HOLDINGS = `
@@ -22,7 +22,7 @@ const HOLDINGS = `
     WHERE set_name = $set
   ) h JOIN stored.repos r ON r.id = h.repo_id`;
 
-interface Holding {
+interface HeldItem {
   function_id: string;
   problem_id: string | null;
   repo: string;
@@ -33,11 +33,11 @@ const repoKey = (name: string): string => `repo ${name}`;
 
 async function takenBy(
   index: Connection,
-  others: (Apart & { byProblem?: boolean })[],
+  others: (Exclusion & { byProblem?: boolean })[],
 ): Promise<Set<string | null>> {
   const taken = new Set<string | null>();
   for (const { set, by, byProblem } of others) {
-    for (const { function_id, problem_id, repo } of await rowsOf<Holding>(index, HOLDINGS, { set }))
+    for (const { function_id, problem_id, repo } of await rowsOf<HeldItem>(index, HOLDINGS, { set }))
       taken.add(by === 'repo' ? repoKey(repo) : byProblem ? problem_id : function_id);
   }
   return taken;
@@ -47,9 +47,9 @@ async function takenBy(
 export async function withoutExcluded(
   workspace: Workspace,
   index: Connection,
-  { holds, rows }: { holds: Holds; rows: Selected[] },
-  others: Apart[],
-): Promise<Selected[]> {
+  { holds, rows }: { holds: SetContents; rows: SelectedRows[] },
+  others: Exclusion[],
+): Promise<SelectedRows[]> {
   if (others.length === 0) return rows;
   const taken = await takenBy(
     index,
@@ -60,7 +60,7 @@ export async function withoutExcluded(
   );
   const parts =
     holds === 'problems'
-      ? await rowsOf<Holding>(index, 'SELECT problem_id, function_id FROM problem_parts')
+      ? await rowsOf<HeldItem>(index, 'SELECT problem_id, function_id FROM problem_parts')
       : [];
   for (const { problem_id, function_id } of parts) if (taken.has(function_id)) taken.add(problem_id);
   return rows.filter(({ id, stored }) => !taken.has(id) && !taken.has(repoKey(stored.repo)));

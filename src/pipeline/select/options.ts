@@ -5,7 +5,7 @@ import { counted } from '../../core/wording.js';
 import type { Params } from '../../db/user-query.js';
 import type { StageOptions } from '../stage.js';
 import { type Binning, checkBinning } from './bins.js';
-import type { Apart } from './exclusion.js';
+import type { Exclusion } from './exclusion.js';
 import type { NewSet } from './sets.js';
 import type { Sampling } from './strata.js';
 import type { TargetOptions } from './target-rate.js';
@@ -72,10 +72,10 @@ export function samplingOf(options: SelectOptions): Sampling {
   };
 }
 
-export function apartOf({ exclude = [], excludeRepos = [] }: SelectOptions): Apart[] {
+export function apartOf({ exclude = [], excludeRepos = [] }: SelectOptions): Exclusion[] {
   return [
-    ...exclude.map((set): Apart => ({ set, by: 'function' })),
-    ...excludeRepos.map((set): Apart => ({ set, by: 'repo' })),
+    ...exclude.map((set): Exclusion => ({ set, by: 'function' })),
+    ...excludeRepos.map((set): Exclusion => ({ set, by: 'repo' })),
   ];
 }
 

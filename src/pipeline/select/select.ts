@@ -11,11 +11,11 @@ import { queryText } from '../sql/query-text.js';
 import { notify, runStage, type Stage } from '../stage.js';
 import { withoutExcluded } from './exclusion.js';
 import { aimOf, apartOf, provenanceOf, type SelectOptions, samplingOf } from './options.js';
-import { resolveSelection, type Selected } from './selection.js';
+import { resolveSelection, type SelectedRows } from './selection.js';
 import { freeze, type NewSet } from './sets.js';
 import { testRepos } from './split.js';
-import { axesOf, type Cell, type Sampling, sample, stratumOf, type Unit } from './strata.js';
-import type { Target } from './target-rate.js';
+import { axesOf, type Sampling, type SamplingUnit, type Stratum, sample, stratumOf } from './strata.js';
+import type { RateTarget } from './target-rate.js';
 
 export type { SelectOptions };
 
@@ -26,14 +26,14 @@ export interface SelectResult {
   repos: number;
   /** False where this very set was already stored. */
   is_new: boolean;
-  cells: Cell[];
+  cells: Stratum[];
   /** With `targetSolveRate`: what the calibration predicts. */
-  target?: Target;
+  target?: RateTarget;
   /** With `split`, the fields above describe the training set, and this the test set. */
   test?: SelectResult;
 }
 
-function valueIn({ id, returned, stored }: Selected, column: string): Value {
+function valueIn({ id, returned, stored }: SelectedRows, column: string): Value {
   const rows = Object.hasOwn(returned[0] ?? {}, column) ? returned : [stored];
   const [value, ...others] = rows.map((row) =>
     Object.hasOwn(row, column) ? (row[column] ?? null) : undefined,
@@ -70,9 +70,9 @@ async function rowsFor(
   });
 }
 
-function unitsInGrid(stage: Stage, rows: Selected[], sampling: Sampling): Unit[] {
+function unitsInGrid(stage: Stage, rows: SelectedRows[], sampling: Sampling): SamplingUnit[] {
   const all = rows.map(
-    (row): Unit => ({
+    (row): SamplingUnit => ({
       id: row.id,
       repo: row.stored.repo,
       values: sampling.stratify.map((column) => valueIn(row, column)),
@@ -88,7 +88,12 @@ function unitsInGrid(stage: Stage, rows: Selected[], sampling: Sampling): Unit[]
 }
 
 /** The sets to make, each with the rows that it draws from. */
-function sidesOf(name: string, units: Unit[], split: number | undefined, seed: number): [string, Unit[]][] {
+function sidesOf(
+  name: string,
+  units: SamplingUnit[],
+  split: number | undefined,
+  seed: number,
+): [string, SamplingUnit[]][] {
   if (split === undefined) return [[name, units]];
   const test = testRepos(units, split, seed);
   return [

@@ -8,10 +8,10 @@ import { rowsOf } from '../../db/read.js';
 import { type Params, runUserQuery } from '../../db/user-query.js';
 import type { Stored } from '../../schema/subjects.js';
 
-export type Holds = Exclude<Stored<'set'>['holds'], 'tasks'>;
+export type SetContents = Exclude<Stored<'set'>['holds'], 'tasks'>;
 
 /** A row of `functions` or `problems`, under the query's own columns, with the snapshot that it belongs to. */
-export interface Selected {
+export interface SelectedRows {
   id: string;
   stored: Record<string, Value> & { repo: string; repo_id: string; analysis_id: string };
   /** Every row of the query that has this id. */
@@ -20,7 +20,7 @@ export interface Selected {
 
 const WANTED = 'SELECT unnest(from_json($ids, \'["VARCHAR"]\'))';
 
-const LOOKUPS: Record<Holds, { column: string; sql: string }> = {
+const LOOKUPS: Record<SetContents, { column: string; sql: string }> = {
   functions: {
     column: 'function_id',
     sql: `SELECT f.*, r.id AS repo_id, r.analysis_id, NULL AS problem_id
@@ -36,7 +36,7 @@ const LOOKUPS: Record<Holds, { column: string; sql: string }> = {
   },
 };
 
-function kindOf({ columns }: Table, allowed: Holds[]): Holds {
+function kindOf({ columns }: Table, allowed: SetContents[]): SetContents {
   const holds = allowed.find((kind) =>
     columns.some((column) => column.toLowerCase() === LOOKUPS[kind].column),
   );
@@ -55,8 +55,8 @@ export async function resolveSelection(
   index: Connection,
   sql: string,
   params: Params,
-  allowed: Holds[],
-): Promise<{ holds: Holds; rows: Selected[] }> {
+  allowed: SetContents[],
+): Promise<{ holds: SetContents; rows: SelectedRows[] }> {
   const table = await runUserQuery(index, sql, params);
   const holds = kindOf(table, allowed);
   const { column, sql: lookup } = LOOKUPS[holds];
@@ -70,7 +70,7 @@ export async function resolveSelection(
     Object.fromEntries(Object.entries(row).map(([name, value]) => [name.toLowerCase(), value])),
   );
   const returned = groupBy(lowered, (row) => String(row[column]));
-  const found = await rowsOf<Selected['stored']>(index, lookup, {
+  const found = await rowsOf<SelectedRows['stored']>(index, lookup, {
     ids: JSON.stringify([...returned.keys()]),
   });
   const stored = new Map(found.map((row) => [String(row[column]), row]));

@@ -5,7 +5,7 @@ import { seededOrder } from '../../core/random.js';
 import type { Value } from '../../core/table.js';
 import { type Axis, axisOf, type Binning } from './bins.js';
 
-export interface Unit {
+export interface SamplingUnit {
   id: string;
   repo: string;
   /** One for each column to stratify on. */
@@ -21,7 +21,7 @@ export interface Sampling {
   seed: number;
 }
 
-export interface Cell {
+export interface Stratum {
   stratum: string | null;
   /** Its bin in each column. */
   bins: string[];
@@ -31,17 +31,17 @@ export interface Cell {
   is_thin: boolean;
 }
 
-export interface Sample {
+export interface StratifiedSample {
   /** The stratum of each id. */
   chosen: Map<string, string | null>;
   /** The same for those in a cell that were not taken, in seeded order. */
   passedOver: Map<string, string | null>;
-  cells: Cell[];
+  cells: Stratum[];
 }
 
 const MOST_CELLS = 10_000;
 
-export function axesOf(units: Unit[], { stratify, bins }: Sampling): Axis[] {
+export function axesOf(units: SamplingUnit[], { stratify, bins }: Sampling): Axis[] {
   const axes = stratify.map((column, at) =>
     axisOf(
       column,
@@ -58,13 +58,17 @@ export function axesOf(units: Unit[], { stratify, bins }: Sampling): Axis[] {
 }
 
 /** Undefined outside the grid. */
-export function stratumOf(unit: Unit, axes: Axis[]): string | null | undefined {
+export function stratumOf(unit: SamplingUnit, axes: Axis[]): string | null | undefined {
   const bins = axes.map((axis, at) => axis.labelOf(unit.values[at] ?? null));
   return bins.includes(undefined) ? undefined : bins.join(', ') || null;
 }
 
 /** Cells take turns, so that a cap on each repository thins them evenly. */
-export function sample(units: Unit[], sampling: Sampling, axes = axesOf(units, sampling)): Sample {
+export function sample(
+  units: SamplingUnit[],
+  sampling: Sampling,
+  axes = axesOf(units, sampling),
+): StratifiedSample {
   const { perBin = Number.POSITIVE_INFINITY, maxPerRepo = Number.POSITIVE_INFINITY } = sampling;
   const ordered = seededOrder(units, sampling.seed, (unit) => unit.id).flatMap((unit) => {
     const stratum = stratumOf(unit, axes);

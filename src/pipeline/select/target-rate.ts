@@ -24,13 +24,13 @@ export interface TargetOptions extends StageOptions {
   seed?: number | undefined;
 }
 
-export interface Pool {
+export interface SelectionPool {
   holds: 'functions' | 'problems';
   ids: readonly string[];
 }
 
 /** What is stored with the set, and shown. */
-export interface Target {
+export interface RateTarget {
   target_solve_rate: number;
   solver: string;
   count: number;
@@ -56,7 +56,7 @@ async function candidates(
   relation: Relation,
   model: DifficultyModel,
   solver: number,
-  pool: Pool,
+  pool: SelectionPool,
 ): Promise<PoolItem[]> {
   const { ids, repos, features } = await readFeatures(
     relation,
@@ -76,9 +76,9 @@ async function candidates(
 }
 
 export async function sampleToTarget(
-  pool: Pool,
+  pool: SelectionPool,
   options: TargetOptions,
-): Promise<{ ids: string[]; target: Target }> {
+): Promise<{ ids: string[]; target: RateTarget }> {
   const rate = options.targetSolveRate;
   if (!(rate >= 0 && rate <= 1))
     throw new InputError(`--target-solve-rate must be from 0 to 1, such as 0.3, not ${rate}.`);

@@ -11,7 +11,7 @@ export interface TranscriptOptions extends StageOptions {
   attempt: string;
 }
 
-interface Outcome {
+interface AttemptSummary {
   attempt_id: string;
   agent: string;
   problem_id: string;
@@ -28,7 +28,7 @@ interface Outcome {
   error: string | null;
 }
 
-export interface Transcript extends Outcome {
+export interface Transcript extends AttemptSummary {
   /** For an attempt that has not ended, those of its latest try. */
   entries: TranscriptEntry[];
   /** A unified diff against the corrupted tree. */
@@ -47,7 +47,7 @@ export async function transcriptIn(
   attempt: string,
 ): Promise<Transcript> {
   const start = attempt.trim().toLowerCase();
-  const found = await rowsOf<Outcome & { patch: string | null; blob: string | null }>(index, FIND, {
+  const found = await rowsOf<AttemptSummary & { patch: string | null; blob: string | null }>(index, FIND, {
     start,
   });
   const [only] = found;

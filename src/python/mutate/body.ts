@@ -6,13 +6,13 @@ import type { Span } from '../syntax.js';
 import { child, childOfType, dottedName, type SyntaxNode } from '../syntax.js';
 import type { Token } from '../tokens.js';
 
-export interface Site {
+export interface MutationSite {
   node: SyntaxNode;
   parent: SyntaxNode;
   /** Its place among the parent's children. */
   index: number;
   /** The parent's own site. Undefined for a statement of the body itself. */
-  above: Site | undefined;
+  above: MutationSite | undefined;
 }
 
 /** A nested function is a target of its own, and the rest hold no expression that runs. */
@@ -22,7 +22,7 @@ const LEFT_ALONE =
 const REPORTS =
   /(?:^|\.)_?(?:log|logger|logging|warnings)\.(?:debug|info|warn|warning|error|exception|critical)$/i;
 
-function isLeftAlone({ node, parent, index }: Site): boolean {
+function isLeftAlone({ node, parent, index }: MutationSite): boolean {
   if (LEFT_ALONE.test(node.type) || parent.type === 'raise_statement') return true;
   if (parent.type === 'assert_statement') return index > 0;
   if (node.type === 'call') return REPORTS.test(dottedName(child(node, 0)));
@@ -34,7 +34,7 @@ const withFields = (token: Token): Token[] =>
 
 export class Body {
   /** In source order, a node before its children. */
-  readonly sites: Site[] = [];
+  readonly sites: MutationSite[] = [];
   readonly docstring: SyntaxNode | undefined;
   private readonly tokens: Token[];
 
@@ -52,7 +52,7 @@ export class Body {
       )
       .flatMap((line) => line.tokens.flatMap(withFields))
       .sort((a, b) => a.start - b.start);
-    const sitesIn = (parent: SyntaxNode, above?: Site): Site[] =>
+    const sitesIn = (parent: SyntaxNode, above?: MutationSite): MutationSite[] =>
       parent.children.map((node, index) => ({ node, parent, index, above })).reverse();
     const pending = sitesIn(childOfType(definition.node, 'block'));
     for (let site = pending.pop(); site; site = pending.pop()) {

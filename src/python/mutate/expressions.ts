@@ -2,7 +2,7 @@
 
 import type { Span } from '../syntax.js';
 import { child, type SyntaxNode } from '../syntax.js';
-import type { Body, Site } from './body.js';
+import type { Body, MutationSite } from './body.js';
 import type { Change } from './mutator.js';
 
 const LEVELS = [
@@ -93,7 +93,12 @@ function spaced(change: Change, { module }: Body): Change {
 }
 
 /** Puts `text`, which binds at `level`, in the place of an expression. */
-export function replaced({ node, parent, index }: Site, text: string, level: number, body: Body): Change {
+export function replaced(
+  { node, parent, index }: MutationSite,
+  text: string,
+  level: number,
+  body: Body,
+): Change {
   const outer = body.outer(parent, index);
   const needs = level < levelNeeded(parent, index);
   if (outer.start === node.start) return spaced({ ...outer, text: needs ? `(${text})` : text }, body);
@@ -110,7 +115,7 @@ export function replaced({ node, parent, index }: Site, text: string, level: num
 }
 
 /** Puts a part of an expression in the place of the whole. */
-export function replacedByPart(site: Site, part: SyntaxNode, body: Body): Change {
+export function replacedByPart(site: MutationSite, part: SyntaxNode, body: Body): Change {
   const isBracketed = body.outer(site.parent, site.index).start < site.node.start;
   if (!isBracketed && needsBrackets(part, body)) return replaced(site, `(${body.text(part)})`, ATOM, body);
   return replaced(site, body.text(part), precedenceOf(part), body);
@@ -157,7 +162,7 @@ export const isString = ({ type }: SyntaxNode): boolean =>
   type === 'string' || type === 'concatenated_string';
 
 /** Whether only the truth of an expression is used. */
-export function isCondition({ parent, index, above }: Site): boolean {
+export function isCondition({ parent, index, above }: MutationSite): boolean {
   if (parent.type === 'boolean_operator') return above !== undefined && isCondition(above);
   if (parent.type === 'conditional_expression') return index === 1;
   return index === 0 && /^(?:(?:if|while)_statement|(?:el)?if_clause|not_operator)$/.test(parent.type);

@@ -1,6 +1,6 @@
 // What a mutator is.
 import type { Span } from '../syntax.js';
-import type { Body, Site } from './body.js';
+import type { Body, MutationSite } from './body.js';
 
 /** The kind of promise that a bug breaks. */
 export type Invariant =
@@ -26,5 +26,5 @@ export interface Mutator {
   /** The invariant that its mutants tend to break. */
   invariant: Invariant;
   /** Called for every node of the body. Each change is one mutant, and must read as if someone had meant it. */
-  mutate(site: Site, body: Body): Change[];
+  mutate(site: MutationSite, body: Body): Change[];
 }

@@ -2,7 +2,7 @@
 import { parametersOf } from '../parameters.js';
 import type { Span } from '../syntax.js';
 import { child, type SyntaxNode } from '../syntax.js';
-import type { Body, Site } from './body.js';
+import type { Body, MutationSite } from './body.js';
 
 export interface Binding {
   name: string;
@@ -17,21 +17,21 @@ const holds = (outer: Span, { start }: { start: number }): boolean =>
   outer.start <= start && start < outer.end;
 
 /** The node that gives this name, attribute or item a value, if it is a target. */
-export function binderOf({ parent, index, above }: Site): Site | undefined {
+export function binderOf({ parent, index, above }: MutationSite): MutationSite | undefined {
   if (TARGET_PARTS.test(parent.type)) return above && binderOf(above);
   if (parent.type === 'as_pattern') return index === 1 ? above : undefined;
   const binds = /^(?:(?:augmented_)?assignment|(?:for|delete)_statement|for_in_clause|named_expression)$/;
   return index === 0 && binds.test(parent.type) ? above : undefined;
 }
 
-export function isVariable({ node, parent, index }: Site): boolean {
+export function isVariable({ node, parent, index }: MutationSite): boolean {
   if (node.type !== 'identifier') return false;
   return (
     !(parent.type === 'attribute' && index === 1) && !(parent.type === 'keyword_argument' && index === 0)
   );
 }
 
-function scopeOf(binder: Site): Span {
+function scopeOf(binder: MutationSite): Span {
   if (binder.node.type === 'for_in_clause') return child(binder.parent, 0);
   if (binder.node.type === 'for_statement') return child(binder.node, 2);
   let statement = binder;

@@ -1,7 +1,7 @@
 // Takes whole statements out, and leaves no `pass`, orphaned comment or doubled blank line where they were.
 import { logicalLineAt } from '../layout.js';
 import { child, type SyntaxNode } from '../syntax.js';
-import type { Body, Site } from './body.js';
+import type { Body, MutationSite } from './body.js';
 import type { Change } from './mutator.js';
 import { isReliedOn } from './names.js';
 
@@ -11,7 +11,7 @@ export function hasOwnLines(node: SyntaxNode, { module }: Body): boolean {
   return logicalLineAt(module, node.start).tokens[0].start === node.start && last?.end === node.end;
 }
 
-export function withoutStatement({ node, parent, index }: Site, body: Body): Change[] {
+export function withoutStatement({ node, parent, index }: MutationSite, body: Body): Change[] {
   const { module } = body;
   const { lines } = module;
   const others = parent.children.filter((other) => other !== node && other !== body.docstring);

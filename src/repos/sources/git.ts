@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { lastLines, withoutCredentials } from '../../core/wording.js';
-import { type Answer, ask, findProgram } from '../../sandbox/programs.js';
+import { ask, findProgram, type ProgramOutput } from '../../sandbox/programs.js';
 import type { Fetched } from './source.js';
 
 const URL_START = /^(?:git\+)?((?:https?|ssh|git|file):\/\/[^/]*|[\w.-]+@[\w.-]+:)(.+)$/;
 
-export function git(args: string[], cwd: string, signal?: AbortSignal): Promise<Answer> {
+export function git(args: string[], cwd: string, signal?: AbortSignal): Promise<ProgramOutput> {
   // Inside a git hook these would point every command at another repository.
   const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...inherited } = process.env;
   const env = { ...inherited, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' };

@@ -14,20 +14,20 @@ import { blobsOf } from '../references.js';
 import type { Workspace } from '../workspace.js';
 import type { SharedStore } from './shared-store.js';
 
-export const parcelSchema = z.object({
+export const packedRecordSchema = z.object({
   kind: z.enum(RECORD_KINDS),
   id: idSchema,
   body: z.looseObject({}),
   blobs: z.array(hashSchema),
 });
 
-export type Parcel = z.infer<typeof parcelSchema>;
+export type PackedRecord = z.infer<typeof packedRecordSchema>;
 
 const TRANSFERS = 16;
 
 const keyOf = (hash: string): string => `blobs/${hash.slice(0, 2)}/${hash}`;
 
-export class Courier {
+export class StoreTransfer {
   private readonly transfers = new PQueue({ concurrency: TRANSFERS });
   private readonly sent = new PromiseCache<void>();
 
@@ -54,7 +54,7 @@ export class Courier {
   }
 
   /** Sends a record's blobs, and returns the record with their names. */
-  async pack(kind: RecordKind, id: string): Promise<Parcel> {
+  async pack(kind: RecordKind, id: string): Promise<PackedRecord> {
     const { id: _id, ...body } = readRecord(this.workspace, kind, id);
     const blobs = blobsOf(this.workspace, kind, body);
     await Promise.all(blobs.map((hash) => this.sendOnce(hash, () => readBlob(this.workspace, hash))));
@@ -62,8 +62,8 @@ export class Courier {
   }
 
   /** A record must not be stored before its blobs are. */
-  async fetchBlobs(parcels: Parcel[]): Promise<void> {
-    const missing = [...new Set(parcels.flatMap(({ blobs }) => blobs))].filter(
+  async fetchBlobs(packed: PackedRecord[]): Promise<void> {
+    const missing = [...new Set(packed.flatMap(({ blobs }) => blobs))].filter(
       (hash) => !existsSync(blobPath(this.workspace, hash)),
     );
     await Promise.all(missing.map(async (hash) => putBlob(this.workspace, await this.fetch(hash))));

@@ -1,7 +1,7 @@
 // Attempts, as several views list them.
 import type { JSX } from 'preact';
 import { counted } from '../../../core/wording.js';
-import type { ListedAttempt, Some } from '../../api.js';
+import type { FirstRows, ListedAttempt } from '../../api.js';
 import { linkTo } from '../address.js';
 import { decimal, dollars, number } from '../numbers.js';
 import { Badge } from './layout.js';
@@ -35,7 +35,7 @@ export const Extent = ({
   noun,
   link,
 }: {
-  of: Some<unknown>;
+  of: FirstRows<unknown>;
   noun: string;
   link: string;
 }): JSX.Element => (

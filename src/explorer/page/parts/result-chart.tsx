@@ -4,7 +4,7 @@ import { useMemo } from 'preact/hooks';
 import type { TopLevelSpec } from 'vega-lite';
 import { counted } from '../../../core/wording.js';
 import { COLOURS } from '../../../figures/theme.js';
-import { type Answer, type Cell, CHART_ROWS, type Query, type ResultPage } from '../../api.js';
+import { type Answer, CHART_ROWS, type Query, type ResultPage, type TableValue } from '../../api.js';
 import { amend, type Params } from '../address.js';
 import { number } from '../numbers.js';
 import { useRequest } from '../server.js';
@@ -36,7 +36,7 @@ function planOf({ columns, total }: ResultPage, params: Params): Plan {
   };
 }
 
-function specOf({ mark, fields }: Plan, rows: Cell[][]): TopLevelSpec | string {
+function specOf({ mark, fields }: Plan, rows: TableValue[][]): TopLevelSpec | string {
   const isScale = (at: number): boolean =>
     isNumeric(fields[at]?.type ?? '') && !(mark === 'bars' && at !== 1);
   const distinct = (at: number): string[] => [...new Set(rows.map((row) => String(row[at])))];
@@ -95,11 +95,11 @@ export function ResultChart({
   const plan = planOf(result, params);
   const columns = plan.fields.map(({ name }) => name);
   const isSampled = result.total > CHART_ROWS;
-  const { data, error, isLoading } = useRequest<Answer<Cell[][]>>('sample', { ...query, columns });
+  const { data, error, isLoading } = useRequest<Answer<TableValue[][]>>('sample', { ...query, columns });
   const drawable = useMemo(() => {
     if (!data || data.fault || isLoading) return undefined;
     // NaN and the infinities come as text, and have no place on an axis.
-    const isPlaced = (row: Cell[]): boolean =>
+    const isPlaced = (row: TableValue[]): boolean =>
       plan.fields.every(({ type }, at) => !isNumeric(type) || Number.isFinite(Number(row[at] ?? Number.NaN)));
     const rows = data.result.filter(isPlaced);
     const tooMany = `Lines and bars take at most ${number(CHART_ROWS)} rows. Group them in the query, or draw points.`;

@@ -1,6 +1,6 @@
 // A page of a query's result. Ids link to their views.
 import type { ComponentChildren, JSX } from 'preact';
-import type { Cell, ResultPage, Sort } from '../../api.js';
+import type { ResultPage, Sort, TableValue } from '../../api.js';
 import { IdLink } from './attempts.js';
 import { type Column, PagedTable, type Position } from './table.js';
 
@@ -16,7 +16,7 @@ const SHORT = 60;
 export const isNumeric = (type: string): boolean =>
   /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(\d+,\d+\))$/.test(type);
 
-function shown(cell: Cell): ComponentChildren {
+function shown(cell: TableValue): ComponentChildren {
   if (cell === null) return <span class="null">NULL</span>;
   const text = String(cell);
   if (typeof cell === 'number' && !Number.isInteger(cell)) {
@@ -41,9 +41,9 @@ export function ResultTable(props: {
 }): JSX.Element {
   const { result, ...rest } = props;
   const runAt = result.columns.findIndex(({ name }) => name === 'run');
-  const columns = result.columns.map(({ name, type }, at): Column<Cell[]> => {
+  const columns = result.columns.map(({ name, type }, at): Column<TableValue[]> => {
     const view = LINKS.get(name.toLowerCase());
-    const show = (row: Cell[]): ComponentChildren => {
+    const show = (row: TableValue[]): ComponentChildren => {
       const [cell = null, run] = [row[at], row[runAt]];
       if (!view || typeof cell !== 'string') return shown(cell);
       return (

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { type Cell, PAGE_ROWS, type Sort } from '../../api.js';
+import { PAGE_ROWS, type Sort, type TableValue } from '../../api.js';
 import { number } from '../numbers.js';
 import { recall, remember } from '../place.js';
 
@@ -25,7 +25,7 @@ interface TableProps<Row> {
   pageRows?: number;
 }
 
-const fieldOf = (row: unknown, name: string): Cell => (row as Record<string, Cell>)[name] ?? null;
+const fieldOf = (row: unknown, name: string): TableValue => (row as Record<string, TableValue>)[name] ?? null;
 
 function cellOf<Row>(row: Row, { name, show }: Column<Row>): ComponentChildren {
   if (show) return show(row);

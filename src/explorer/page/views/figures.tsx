@@ -15,7 +15,7 @@ const FORMATS = { svg: 'SVG', png: 'PNG', pdf: 'PDF', json: 'Vega-Lite' };
 /** A figure's units are points, for a paper. */
 const ZOOM = 1.8;
 
-type Entry = FigureChoices['figures'][number];
+type FigureChoice = FigureChoices['figures'][number];
 interface Options {
   set?: string | undefined;
   columns?: number | undefined;
@@ -24,7 +24,7 @@ interface Options {
   runs?: string[] | undefined;
 }
 
-function optionsOf({ takes }: Entry, { set, columns, metric, metrics, a, b }: Params): Options {
+function optionsOf({ takes }: FigureChoice, { set, columns, metric, metrics, a, b }: Params): Options {
   return {
     set,
     columns: columns === '1' ? 1 : undefined,
@@ -41,7 +41,7 @@ function commandOf(name: string, { runs = [], ...flags }: Options): string {
   return ['plot', name, ...runs, ...given].map(shellWord).join(' ');
 }
 
-function Drawn({ entry: { name, title }, options }: { entry: Entry; options: Options }): JSX.Element {
+function Drawn({ entry: { name, title }, options }: { entry: FigureChoice; options: Options }): JSX.Element {
   const loaded = useView<FigureAnswer>('figure', {}, { name, options });
   const [error, setError] = useState<string>();
   if (!loaded.data) return <Pending of={loaded} />;
@@ -86,7 +86,7 @@ function Controls({
   choices,
   params,
 }: {
-  entry: Entry;
+  entry: FigureChoice;
   choices: FigureChoices;
   params: Params;
 }): JSX.Element {
@@ -125,7 +125,7 @@ export function FiguresView({ params }: { params: Params }): JSX.Element {
   const loaded = useView<FigureChoices>('figures');
   if (!loaded.data) return <Pending of={loaded} />;
   const { figures, sets } = loaded.data;
-  const entry = figures.find(({ name }) => name === params.name) ?? (figures[0] as Entry);
+  const entry = figures.find(({ name }) => name === params.name) ?? (figures[0] as FigureChoice);
   const options = optionsOf(entry, params);
   const lacksRun = entry.takes.includes('runs') && (params.a === undefined) !== (params.b === undefined);
   const heading = <Heading title="Figures" />;

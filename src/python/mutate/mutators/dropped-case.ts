@@ -1,10 +1,10 @@
 import { child } from '../../syntax.js';
-import type { Site } from '../body.js';
+import type { MutationSite } from '../body.js';
 import { calledName, replacedByPart, withoutChild } from '../expressions.js';
 import type { Mutator } from '../mutator.js';
 
 /** What a list of cases is for: a test of membership, or one of type, where a lone case needs no brackets. */
-function useOf({ parent, index, above }: Site): 'members' | 'alternatives' | undefined {
+function useOf({ parent, index, above }: MutationSite): 'members' | 'alternatives' | undefined {
   if (parent.type === 'comparison_operator')
     return index === 1 && /in$/.test(parent.text) ? 'members' : undefined;
   const callee = parent.type === 'argument_list' && above ? calledName(above.parent).text : '';

@@ -1,9 +1,9 @@
 import { child, dottedName } from '../../syntax.js';
-import type { Site } from '../body.js';
+import type { MutationSite } from '../body.js';
 import { levelOf, replaced, replacedByPart } from '../expressions.js';
 import type { Mutator } from '../mutator.js';
 
-function isLimit({ node, parent, above }: Site): boolean {
+function isLimit({ node, parent, above }: MutationSite): boolean {
   if (node.type === 'call' && dottedName(child(node, 0)) === 'len')
     return (
       parent.type !== 'binary_operator' && !/^(?:if|while|expression)_statement$|^not_/.test(parent.type)

@@ -1,12 +1,12 @@
 import { child, type SyntaxNode } from '../../syntax.js';
-import type { Site } from '../body.js';
+import type { MutationSite } from '../body.js';
 import { isCondition, isString, precedenceOf, swapped } from '../expressions.js';
 import type { Mutator } from '../mutator.js';
 
 const isSequence = (node: SyntaxNode): boolean =>
   isString(node) || /^(?:list|tuple|subscript)$/.test(node.type);
 
-function orderMatters(site: Site, left: SyntaxNode, right: SyntaxNode): boolean {
+function orderMatters(site: MutationSite, left: SyntaxNode, right: SyntaxNode): boolean {
   const { node } = site;
   if (node.type === 'dictionary') return [left, right].some(({ type }) => type === 'dictionary_splat');
   if (node.type === 'boolean_operator') return node.text === 'or' && !isCondition(site);

@@ -1,10 +1,11 @@
 import { child, dottedName } from '../../syntax.js';
-import type { Site } from '../body.js';
+import type { MutationSite } from '../body.js';
 import type { Mutator } from '../mutator.js';
 import { binderOf, mostAlike } from '../names.js';
 
-const isCalled = ({ parent, index }: Site): boolean => parent.type === 'call' && index === 0;
-const ownerOf = ({ node }: Site): string => (node.type === 'attribute' ? dottedName(child(node, 0)) : '');
+const isCalled = ({ parent, index }: MutationSite): boolean => parent.type === 'call' && index === 0;
+const ownerOf = ({ node }: MutationSite): string =>
+  node.type === 'attribute' ? dottedName(child(node, 0)) : '';
 
 /** `self.start` becomes `self.stop`, where the function uses both. */
 export const wrongAttribute: Mutator = {
