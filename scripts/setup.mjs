@@ -40,10 +40,10 @@ const sources = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf
   .filter((name) => /\.(tsx?|css|html|svg)$/.test(name))
   .map((name) => join('src', name))
   .sort();
-const bundler = 'scripts/build-page.mjs';
-whenChanged('dist/.setup-stamp', ['package-lock.json', 'tsconfig.json', bundler, ...sources], () => {
+const builders = ['scripts/build-page.mjs', 'scripts/build-index.mjs'];
+whenChanged('dist/.setup-stamp', ['package-lock.json', 'tsconfig.json', ...builders, ...sources], () => {
   rmSync(join(root, 'dist'), { recursive: true, force: true });
   run(process.execPath, [compiler, '-p', 'tsconfig.build.json']);
-  run(process.execPath, [bundler]);
+  for (const builder of builders) run(process.execPath, [builder]);
   chmodSync(join(root, 'dist/cli/main.js'), 0o755);
 });

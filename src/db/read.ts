@@ -1,7 +1,7 @@
 import type { DuckDBValue } from '@duckdb/node-api';
 import type { Workspace } from '../store/workspace.js';
 import { type Connection, withDatabase } from './connection.js';
-import { SCHEMA_SQL } from './schema.js';
+import { EMPTY_INDEX } from './schema.js';
 import { syncIndex } from './sync.js';
 import { toPlainValue } from './values.js';
 
@@ -10,12 +10,7 @@ export async function withIndex<T>(
   workspace: Workspace,
   work: (index: Connection) => Promise<T>,
 ): Promise<T> {
-  if (!workspace.exists()) {
-    return withDatabase(':memory:', {}, async (connection) => {
-      await connection.run(SCHEMA_SQL);
-      return work(connection);
-    });
-  }
+  if (!workspace.exists()) return withDatabase(EMPTY_INDEX, { access_mode: 'READ_ONLY' }, work);
   let opened = false;
   const read = (): Promise<T> =>
     withDatabase(workspace.database, { access_mode: 'READ_ONLY' }, (connection) => {

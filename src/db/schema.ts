@@ -1,4 +1,6 @@
 import { columnDefinitions } from '../core/columns.js';
+import { hashBytes } from '../core/hash.js';
+import { packagePath } from '../core/package.js';
 import { INTERNAL_VIEWS, TABLES, VIEWS } from '../schema/subjects.js';
 import type { View } from '../schema/view.js';
 import { selectOf } from '../schema/view.js';
@@ -22,3 +24,9 @@ export const SCHEMA_SQL: string = [
   ...Object.entries(INTERNAL_VIEWS).map(([name, sql]) => `CREATE VIEW stored.${name} AS ${sql}`),
   ...VIEWS.flatMap(createView),
 ].join(';\n');
+
+/** An index with no rows. The build makes it, because making its views takes longer than most commands do. */
+export const EMPTY_INDEX = packagePath('dist', `empty-${hashBytes(SCHEMA_SQL).slice(0, 12)}.duckdb`);
+
+/** The first DuckDB that can read an index, which matters to a notebook. */
+export const STORAGE = { storage_compatibility_version: 'v1.4.0' };

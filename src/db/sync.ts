@@ -1,6 +1,16 @@
 // Keeps the index level with the records. Work happens in a copy that is renamed into place, so open
 // readers keep their snapshot and block nobody.
-import { constants, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+
+import {
+  constants,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { hashBytes } from '../core/hash.js';
@@ -8,7 +18,7 @@ import { draftPath, writeAtomically } from '../store/atomic.js';
 import { filedFingerprint, filedPath, fileRecord, listInbox } from '../store/inbox.js';
 import type { Workspace } from '../store/workspace.js';
 import { withDatabase } from './connection.js';
-import { SCHEMA_SQL } from './schema.js';
+import { EMPTY_INDEX, STORAGE } from './schema.js';
 
 const stampPath = (workspace: Workspace): string => workspace.path('cache', 'index-stamp');
 
@@ -17,7 +27,7 @@ function currentStamp(workspace: Workspace): string {
   const file = statSync(workspace.database, { throwIfNoEntry: false });
   const hasLog = existsSync(`${workspace.database}.wal`);
   return hashBytes(
-    JSON.stringify([SCHEMA_SQL, file?.size, file?.mtimeMs, hasLog, filedFingerprint(workspace)]),
+    JSON.stringify([basename(EMPTY_INDEX), file?.size, file?.mtimeMs, hasLog, filedFingerprint(workspace)]),
   );
 }
 
@@ -40,10 +50,11 @@ async function update(workspace: Workspace, rebuild: boolean): Promise<void> {
   const fresh = inbox.filter((key) => !existsSync(filedPath(workspace, key)));
   const draft = draftPath(workspace.database);
   try {
-    if (!rebuild) await copyFile(workspace.database, draft, constants.COPYFILE_FICLONE);
-    await withDatabase(draft, { storage_compatibility_version: 'v1.4.0' }, async (connection) => {
+    // An installed package may be read-only, and a copy would keep that mode.
+    if (rebuild) writeFileSync(draft, readFileSync(EMPTY_INDEX));
+    else await copyFile(workspace.database, draft, constants.COPYFILE_FICLONE);
+    await withDatabase(draft, STORAGE, async (connection) => {
       await connection.run('BEGIN');
-      if (rebuild) await connection.run(SCHEMA_SQL);
       await ingest(connection, workspace, rebuild ? [...listAllFiled(workspace), ...fresh] : fresh);
       await connection.run('COMMIT; CHECKPOINT');
     });

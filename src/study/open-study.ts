@@ -25,7 +25,18 @@ const ADDED = [
   'is_lost',
 ];
 
+/** DuckDB takes longer to plan a query on the view `results` than to copy this many of its rows. */
+const MOST_TO_COPY = 20_000;
+
+/** A temporary table hides the view of the same name, so that the view is planned once and not for every query. */
+async function copyIfSmall(index: Connection): Promise<void> {
+  const small = `SELECT 1 WHERE (SELECT count(*) FROM stored.plans) + (SELECT count(*) FROM stored.imported_results) <= ${MOST_TO_COPY}`;
+  if ((await rowsOf(index, small)).length > 0)
+    await index.run('CREATE TEMP TABLE IF NOT EXISTS results AS FROM results');
+}
+
 export async function openResults(index: Connection): Promise<Results> {
+  await copyIfSmall(index);
   const results = await describe(index, 'results');
   const solvers = await solverNames(results);
   if (solvers.all.length === 0) {

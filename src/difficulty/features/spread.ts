@@ -11,9 +11,10 @@ const columns = {
 } as const;
 
 function widestDistance(graph: CallGraph, ids: string[]): number | null {
+  if (ids.length < 2) return null;
   let widest = 0;
   for (const from of ids) for (const to of ids) widest = Math.max(widest, graph.hops(from, to));
-  return ids.length > 1 && Number.isFinite(widest) ? widest : null;
+  return Number.isFinite(widest) ? widest : null;
 }
 
 export const spread = {
