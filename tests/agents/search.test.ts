@@ -1,7 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
 import { rankSuspects } from '../../src/agents/search/suspects.js';
-import { add, corrupt, select, sql, sweep } from '../../src/index.js';
-import { newFolder, newPath } from '../support/folders.js';
+import { corrupt, select, sql, sweep } from '../../src/index.js';
+import { addWithPytest } from '../support/fixtures.js';
+import { newPath } from '../support/folders.js';
 
 const workspace = newPath();
 const rows = async (query: string) => (await sql({ workspace, query })).rows;
@@ -33,7 +34,7 @@ const FILES = {
 };
 
 beforeAll(async () => {
-  await add({ workspace, sources: [newFolder(FILES, 'lib')], baselineRuns: 1 });
+  await addWithPytest(workspace, FILES, 'lib');
   for (const set of ['bugs', 'pair', 'removed'])
     await select({ workspace, set, sql: "FROM functions WHERE qualname <> 'is_near'" });
 });

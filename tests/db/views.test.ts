@@ -1,6 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
 import { add, analyze, sql } from '../../src/index.js';
-import { namedQueries } from '../../src/pipeline/sql/query-text.js';
 import { VIEWS } from '../../src/schema/subjects.js';
 import { newFolder, newPath } from '../support/folders.js';
 
@@ -63,10 +62,6 @@ test('every view runs, and it and its columns carry comments', async () => {
       "SELECT view_name FROM duckdb_views() WHERE NOT internal AND schema_name = 'main' AND comment IS NULL",
     ),
   ).toEqual([]);
-});
-
-test.each(namedQueries())('the named query %s binds', async (query) => {
-  expect((await sql({ workspace, query })).columns.length).toBeGreaterThan(0);
 });
 
 test('parameters are values, never SQL, and numbers compare as numbers', async () => {

@@ -1,4 +1,5 @@
 // The page in Chromium, on a workspace that real pytest made. Only the model's replies are scripted.
+
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -18,6 +19,7 @@ import {
   select,
   sql,
 } from '../../src/index.js';
+import { addWithPytest } from '../support/fixtures.js';
 import { newFolder, newPath } from '../support/folders.js';
 import { scriptedModel } from '../support/model-server.js';
 import { SANDBOX } from '../support/sandbox.js';
@@ -103,13 +105,13 @@ const withModelRun = (gate?: Promise<void>): Promise<void> => {
 beforeAll(async () => {
   if (!CHROMIUM) return;
   vi.stubEnv('OPENAI_API_KEY', 'dummy');
-  await add({ workspace, sources: [newFolder(FILES)], name: REPO, baselineRuns: 1 });
+  await addWithPytest(workspace, FILES, 'project', { name: REPO });
   await screen({ workspace, sandbox: SANDBOX });
   await select({ workspace, set: 'two', sql: "FROM functions WHERE qualname IN ('discount', 'total')" });
   await corrupt({ workspace, set: 'two', minFailing: 1, sandbox: SANDBOX });
   // These two runs share their attempts.
   for (const run of ['oracle', 'same'])
-    await evaluate({ workspace, set: 'two', agent: 'oracle', run, sandbox: SANDBOX });
+    await evaluate({ workspace, set: 'two', agent: 'oracle', run, gradeRuns: 1, sandbox: SANDBOX });
   server = await startServer(workspace);
 });
 afterAll(() => server?.stop());

@@ -1,10 +1,12 @@
 // An exported task gives the reward that eval would give as `solved`.
+
 import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { add, corrupt, exportSet, select } from '../../src/index.js';
-import { type Files, newFolder, newPath, writeFiles } from '../support/folders.js';
+import { corrupt, exportSet, select } from '../../src/index.js';
+import { addWithPytest } from '../support/fixtures.js';
+import { type Files, newPath, writeFiles } from '../support/folders.js';
 
 const FILE = 'tiny/core.py';
 const SOURCE = `GLUE = "-"
@@ -26,7 +28,7 @@ test('a task puts doctests back, keeps additions, drops other changes and refuse
     'tiny/__init__.py': '',
     [FILE]: SOURCE,
   };
-  await add({ workspace, sources: [newFolder(files, 'tiny')], baselineRuns: 1 });
+  await addWithPytest(workspace, files, 'tiny');
   await select({ workspace, set: 's', sql: 'FROM functions' });
   await corrupt({ workspace, set: 's', minFailing: 1, screen: false });
   await exportSet({ workspace, set: 's', format: 'harbor', out });

@@ -1,7 +1,7 @@
 // Faults on one machine. The model's replies are scripted.
+
 import { execFileSync, spawnSync } from 'node:child_process';
 import {
-  cpSync,
   existsSync,
   readdirSync,
   readFileSync,
@@ -18,6 +18,7 @@ import { packagePath } from '../../src/core/package.js';
 import { withDatabase } from '../../src/db/connection.js';
 import { add, calibrate, clean, importResults, remove, sql, status } from '../../src/index.js';
 import { cli, startCli } from '../support/cli.js';
+import { copyWorkspace } from '../support/fixtures.js';
 import { contentsOf, newFolder, newPath } from '../support/folders.js';
 import { processesIn, unbrokenStudy } from '../support/kills.js';
 import { scriptedModel } from '../support/model-server.js';
@@ -32,24 +33,18 @@ beforeAll(async () => {
   study = await unbrokenStudy();
 });
 
-/** Without the environments, which would be built again in a new place anyway. */
-function copy(): string {
-  const place = newPath();
-  cpSync(study.workspace, place, {
-    recursive: true,
-    filter: (path) => !path.endsWith('/cache/environments'),
-  });
-  return place;
-}
+const copy = (): string => copyWorkspace(study.workspace, newPath());
 
 const count = async (workspace: string, from: string) =>
   (await sql({ workspace, query: `SELECT count(*) AS n FROM ${from}` })).rows[0].n;
 const evalArgs = (...more: string[]) => ['eval', 's', '--sandbox', SANDBOX, ...more];
 
-test(
-  "five kills at seeded moments leave an unbroken run's records",
-  { tags: ['slow'], timeout: 400_000 },
-  () => study.survive(0, 5),
+test("a kill in the middle of eval leaves an unbroken run's records", () => study.survive(0, 1, 'eval'));
+
+test.each([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10])(
+  "five kills with seed %i leave an unbroken run's records",
+  { tags: ['slow'] },
+  (seed) => study.survive(seed, 5),
 );
 
 for (const sandbox of ['bubblewrap', 'landlock', 'none'] as const) {

@@ -4,14 +4,14 @@ import { cpSync, existsSync, readdirSync, symlinkSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
-import { beforeAll, describe, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
 import { kill, said } from '../../scripts/bench/processes.js';
 import { REDIS } from '../../scripts/bench/queue/redis-server.js';
 import { packagePath } from '../../src/core/package.js';
-import { sql } from '../../src/index.js';
+import { add, sql } from '../../src/index.js';
 import { queueName } from '../../src/jobs/queue/messages.js';
 import { cli, startCli } from '../support/cli.js';
-import { startCluster, withRedis } from '../support/cluster.js';
+import { startCluster, stopClusters, withRedis } from '../support/cluster.js';
 import { contentsOf, newFolder, newPath } from '../support/folders.js';
 import { scriptedModel } from '../support/model-server.js';
 import { SANDBOX } from '../support/sandbox.js';
@@ -22,6 +22,8 @@ import { findingsIn, KEY, mustRun, stepsOf, until } from '../support/study.js';
 const steps = stepsOf(newFolder(SHOP, 'shop'));
 const workspace = newPath();
 const rows = async (query: string) => (await sql({ workspace, query })).rows;
+
+afterAll(stopClusters);
 
 describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', () => {
   let cluster: Awaited<ReturnType<typeof startCluster>>;
@@ -134,6 +136,10 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
   withRedis('a killed coordinator loses nothing, and nothing is paid for twice', async () => {
     const run = await heldRun('coordinator');
     await kill(run.child);
+    expect([run.child.signalCode, await rows("FROM results WHERE run = 'coordinator'")]).toEqual([
+      'SIGKILL',
+      [],
+    ]);
     run.letGo();
     await mustRun(workspace, run.args);
     await run.expectWhole();
@@ -248,7 +254,7 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
     for (const part of ['dist', 'src', 'package.json'])
       cpSync(packagePath(part), join(other, part), { recursive: true });
     symlinkSync(packagePath('node_modules'), join(other, 'node_modules'));
-    writeFileSync(join(other, 'dist', 'core', 'ids.js'), '\n// Another release.\n', { flag: 'a' });
+    writeFileSync(join(other, 'dist', 'core', 'hash.js'), '\n// Another release.\n', { flag: 'a' });
     const waiting = startCli(workspace, ['eval', 'one', '--agent', 'search', ...cluster.flags]);
     await said(waiting.child, 'stderr', 'worker');
     const start = () =>
@@ -309,7 +315,7 @@ withRedis.each([
   [['--queue', 'redis://127.0.0.1:1', '--store', 'gs://x'], 'must be s3://'],
 ])('analyze %j is refused', async (flags, message) => {
   const place = newPath();
-  await mustRun(place, steps.add);
+  await add({ workspace: place, sources: [steps.add[1]] });
   expect(await cli(place, 'analyze', ...flags)).toMatchObject({
     code: 2,
     stderr: expect.stringContaining(message),

@@ -47,6 +47,7 @@ async function run(name: string, script: Script, options: Partial<EvaluateOption
     run: name,
     baseUrl,
     sandbox: SANDBOX,
+    gradeRuns: 1,
     ...options,
   });
   return { summary, requests, result: await resultOf(name) };
@@ -503,7 +504,10 @@ test("the safety gate judges the same attempts by each run's rules, and leaves s
 test('grading again calls no model, and a verdict that changes marks the problem flaky', async () => {
   const folder = newFolder({ switch: 'on' });
   const code = `${DISCOUNT.trimEnd()} if open(${JSON.stringify(join(folder, 'switch'))}).read() == "on" else -1`;
-  const { result, requests } = await run('again', () => submit(code), { sandbox: 'none' });
+  const { result, requests } = await run('again', () => submit(code), {
+    sandbox: 'none',
+    gradeRuns: undefined,
+  });
   expect(result).toMatchObject({ solved: true, is_flaky: false, grade_runs: 2, had_network: true });
   writeFiles(folder, { switch: 'off' });
   expect(await regrade({ workspace, runs: ['again'], sandbox: 'none' })).toMatchObject({

@@ -1,8 +1,10 @@
 // The real openai client, a scripted server on loopback, and real pytest.
+
 import { beforeAll, expect, test, vi } from 'vitest';
-import { add, type CorruptOptions, corrupt, select, sql } from '../../src/index.js';
+import { type CorruptOptions, corrupt, select, sql } from '../../src/index.js';
 import { readBlob } from '../../src/store/blobs.js';
 import { Workspace } from '../../src/store/workspace.js';
+import { addWithPytest } from '../support/fixtures.js';
 import { newFolder, newPath } from '../support/folders.js';
 import { GAUGE } from '../support/gauge.js';
 import { type Call, type ModelRequest, type ScriptedReply, scriptedModel } from '../support/model-server.js';
@@ -37,7 +39,7 @@ async function write(
 
 beforeAll(async () => {
   vi.stubEnv('OPENAI_API_KEY', 'dummy-key-for-tests');
-  await add({ workspace, sources: [newFolder(GAUGE, 'gauge')], baselineRuns: 1 });
+  await addWithPytest(workspace, GAUGE, 'gauge');
   await select({
     workspace,
     set: 'one',

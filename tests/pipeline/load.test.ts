@@ -47,11 +47,11 @@ test('each of the eight bugs fails one example and some hidden tests', async () 
   expect(await rows('SELECT bug_name FROM problems WHERE in_traceback')).toEqual([
     { bug_name: 'empty-input' },
   ]);
-  expect(await evaluate({ workspace, set: 'invariants', agent: 'oracle' })).toMatchObject({
+  expect(await evaluate({ workspace, set: 'invariants', agent: 'oracle', gradeRuns: 1 })).toMatchObject({
     graded: 8,
     solved: 8,
   });
-  expect(await evaluate({ workspace, set: 'invariants', agent: 'noop' })).toMatchObject({
+  expect(await evaluate({ workspace, set: 'invariants', agent: 'noop', gradeRuns: 1 })).toMatchObject({
     graded: 8,
     solved: 0,
   });

@@ -1,10 +1,12 @@
 // Mutants, several corruptions at once, refills and held-out tests, all with real pytest.
+
 import { beforeAll, expect, test } from 'vitest';
-import { add, corrupt, evaluate, select, sql } from '../../src/index.js';
+import { corrupt, evaluate, select, sql } from '../../src/index.js';
 import { readBlob } from '../../src/store/blobs.js';
 import { readRecord } from '../../src/store/records.js';
 import { Workspace } from '../../src/store/workspace.js';
-import { contentsOf, newFolder, newPath } from '../support/folders.js';
+import { addWithPytest } from '../support/fixtures.js';
+import { contentsOf, newPath } from '../support/folders.js';
 import { GAUGE } from '../support/gauge.js';
 
 const workspace = newPath();
@@ -15,15 +17,18 @@ const column = async (query: string, place = workspace) =>
 const named = (...names: string[]) => `FROM functions WHERE qualname IN ('${names.join("', '")}')`;
 
 async function expectChecksHold(set: string, problems: number): Promise<void> {
-  expect(await evaluate({ workspace, set, agent: 'oracle' })).toMatchObject({
+  expect(await evaluate({ workspace, set, agent: 'oracle', gradeRuns: 1 })).toMatchObject({
     graded: problems,
     solved: problems,
   });
-  expect(await evaluate({ workspace, set, agent: 'noop' })).toMatchObject({ graded: problems, solved: 0 });
+  expect(await evaluate({ workspace, set, agent: 'noop', gradeRuns: 1 })).toMatchObject({
+    graded: problems,
+    solved: 0,
+  });
 }
 
 beforeAll(async () => {
-  await add({ workspace, sources: [newFolder(GAUGE, 'gauge')], baselineRuns: 1 });
+  await addWithPytest(workspace, GAUGE, 'gauge');
   await select({ workspace, set: 'all', sql: 'FROM functions' });
 });
 
@@ -52,7 +57,7 @@ test('without the fast path, mutants are still told apart by their symptoms', {
   tags: ['slow'],
 }, async () => {
   const place = newPath();
-  await add({ workspace: place, sources: [newFolder(GAUGE, 'gauge')], baselineRuns: 1 });
+  await addWithPytest(place, GAUGE, 'gauge');
   const [first] = await column('SELECT min(qualname) FROM problems');
   await select({ workspace: place, set: 'one', sql: named(String(first)) });
   await corrupt({ workspace: place, set: 'one', method: 'mutate', maxMutants: 3, screen: false });
@@ -160,7 +165,7 @@ test('another workspace with another number of jobs gets the same ids, and anoth
   tags: ['slow'],
 }, async () => {
   const other = newPath();
-  await add({ workspace: other, sources: [newFolder(GAUGE, 'gauge')], baselineRuns: 1 });
+  await addWithPytest(other, GAUGE, 'gauge');
   const idsIn = async (place: string, jobs: number, seed: number) => {
     await select({ workspace: place, set: 'same', sql: named('clamp', 'percent') });
     await corrupt({ workspace: place, set: 'same', method: 'mutate', multi: 2, holdOut: 0.3, jobs, seed });

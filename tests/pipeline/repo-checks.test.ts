@@ -1,12 +1,14 @@
 // Repositories of kinds that trip test engines, through the whole of `screen`.
+
 import { expect, test } from 'vitest';
-import { add, corrupt, evaluate, screen, select, sql, status } from '../../src/index.js';
+import { corrupt, evaluate, screen, select, sql, status } from '../../src/index.js';
 import { cli } from '../support/cli.js';
-import { type Files, newFolder, newPath } from '../support/folders.js';
+import { addWithPytest } from '../support/fixtures.js';
+import { type Files, newPath } from '../support/folders.js';
 
 async function screened(files: Files) {
   const workspace = newPath();
-  await add({ workspace, sources: [newFolder(files, 'shop')], baselineRuns: 1 });
+  await addWithPytest(workspace, files, 'shop');
   expect((await screen({ workspace })).failures).toEqual([]);
   const rows = async (query: string) => (await sql({ workspace, query })).rows.map(Object.values);
   return { workspace, rows };
@@ -72,7 +74,7 @@ test('each check finds its kind of fault, and what follows is right', async () =
   await select({ workspace, set: 's', sql: "FROM functions WHERE qualname = 'square'" });
   await corrupt({ workspace, set: 's', minFailing: 1 });
   const agent = "command:sed -i 's/    pass/    result = n ** 2\\n    return result/' shop.py";
-  expect(await evaluate({ workspace, set: 's', agent, network: false })).toMatchObject({
+  expect(await evaluate({ workspace, set: 's', agent, network: false, gradeRuns: 1 })).toMatchObject({
     solved: 1,
     flagged: 0,
   });

@@ -1,18 +1,16 @@
 // Runs that the first release stored, under today's grader and prompts.
+
 import { join } from 'node:path';
-import { extract } from 'tar';
 import { expect, test } from 'vitest';
 import { configureAgent } from '../../src/agents/agents.js';
 import { PROMPTS } from '../../src/agents/prompts.js';
 import { promptsHash } from '../../src/agents/prompts-used.js';
-import { packagePath } from '../../src/core/package.js';
 import { compare, evaluate, regrade, report, sql, stats } from '../../src/index.js';
-import { contentsOf, newFolder } from '../support/folders.js';
+import { contentsOf } from '../support/folders.js';
+import { releasedWorkspace } from '../support/released.js';
 
 test('an earlier run is never paid for again or pooled, and regrade brings it forward', async () => {
-  const folder = newFolder({});
-  extract({ file: packagePath('tests/release/format-1.tar.gz'), cwd: folder, sync: true });
-  const workspace = join(folder, 'workspace');
+  const workspace = releasedWorkspace();
   const rows = async (query: string) => (await sql({ workspace, query })).rows;
   const grades = contentsOf(join(workspace, 'records', 'grade'));
   const [model] = await rows("FROM runs WHERE agent = 'openai:scripted' ORDER BY run");

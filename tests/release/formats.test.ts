@@ -1,17 +1,15 @@
 // Workspaces as released versions stored them. A fixture is never made again: a new format gets one of its own.
+
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { extract } from 'tar';
 import { expect, test } from 'vitest';
-import { packagePath } from '../../src/core/package.js';
 import { FUNCTION_FEATURES } from '../../src/difficulty/features/families.js';
 import { SCORE_NAMES } from '../../src/difficulty/prior.js';
 import { exportSet, report, sql, transcript } from '../../src/index.js';
 import { RECORD_SCHEMAS } from '../../src/schema/subjects.js';
 import { FORMAT } from '../../src/store/workspace.js';
-import { contentsOf, newFolder, newPath } from '../support/folders.js';
-
-const fixtureOf = (format: number): string => packagePath('tests', 'release', `format-${format}.tar.gz`);
+import { contentsOf, newPath } from '../support/folders.js';
+import { releasedWorkspace } from '../support/released.js';
 
 /** Sums of floating-point numbers depend on their order. */
 const comparable = (rows: object[]): string[] =>
@@ -38,11 +36,11 @@ function withoutCorrected(row: Record<string, unknown>): object {
 test.each(Array.from({ length: FORMAT }, (_, at) => at + 1))(
   'a workspace in format %i opens whole',
   async (format) => {
-    const folder = newFolder({});
-    extract({ file: fixtureOf(format), cwd: folder, sync: true });
-    const workspace = join(folder, 'workspace');
+    const workspace = releasedWorkspace(format);
     const stored = contentsOf(join(workspace, 'records'));
-    const views: Record<string, object[]> = JSON.parse(readFileSync(join(folder, 'views.json'), 'utf8'));
+    const views: Record<string, object[]> = JSON.parse(
+      readFileSync(join(workspace, '..', 'views.json'), 'utf8'),
+    );
     for (const [view, expected] of Object.entries(views)) {
       const columns = Object.keys(expected[0]).map((name) => `"${name}"`);
       expect(

@@ -1,5 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
-import { afterAll, test } from 'vitest';
+import { test } from 'vitest';
 import { freePort, kill, said } from '../../scripts/bench/processes.js';
 import { REDIS, startRedis } from '../../scripts/bench/queue/redis-server.js';
 import { startCli } from './cli.js';
@@ -10,7 +10,9 @@ import { KEY } from './study.js';
 export const withRedis = test.skipIf(!REDIS && !process.env.CI);
 
 const children: ChildProcess[] = [];
-afterAll(() => Promise.all(children.map((child) => kill(child))));
+
+/** A file that starts a cluster calls this after its tests. */
+export const stopClusters = () => Promise.all(children.splice(0).map((child) => kill(child)));
 
 /** A Redis, a store, and workers that each have a folder of their own. */
 export async function startCluster({

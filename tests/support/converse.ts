@@ -1,5 +1,5 @@
 // The real loop and a real SDK, against a scripted server on loopback.
-import { beforeEach, vi } from 'vitest';
+import { vi } from 'vitest';
 import { z } from 'zod';
 import { Episode, type Turn } from '../../src/agents/episode.js';
 import { runModel } from '../../src/agents/model-loop.js';
@@ -29,16 +29,13 @@ const done = defineTool({
   },
 });
 
-beforeEach(() => {
-  for (const { keyVariable } of PROVIDERS) vi.stubEnv(keyVariable, KEY);
-});
-
 /** The replies answer the requests in order, and the last one answers all that follow. */
 export async function converse(
   [provider, api]: [string, string],
   replies: (ScriptedReply | Promise<ScriptedReply>)[],
   options: ModelOptions & { calls?: number; model?: string; signal?: AbortSignal } = {},
 ) {
+  for (const { keyVariable } of PROVIDERS) vi.stubEnv(keyVariable, KEY);
   const { baseUrl, requests } = await scriptedModel(
     () => replies[Math.min(requests.length, replies.length) - 1],
   );

@@ -9,12 +9,15 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { afterAll } from 'vitest';
 
 export type Files = Record<string, string | Buffer>;
 
-const root = realpathSync(mkdtempSync(join(tmpdir(), 'workbench-test-')));
-afterAll(() => rmSync(root, { recursive: true, force: true }));
+let root: string | undefined;
+
+export function removeFolders(): void {
+  if (root) rmSync(root, { recursive: true, force: true });
+  root = undefined;
+}
 
 /** Removes the common indentation of a template literal that starts with a line break. */
 export function dedent(text: string): string {
@@ -37,7 +40,10 @@ export function writeFiles(folder: string, files: Files): string {
 }
 
 /** A path that does not exist yet, in a folder that is removed after the file's tests. */
-export const newPath = (name = 'workspace'): string => join(mkdtempSync(join(root, 'case-')), name);
+export function newPath(name = 'workspace'): string {
+  root ??= realpathSync(mkdtempSync(join(tmpdir(), 'workbench-test-')));
+  return join(mkdtempSync(join(root, 'case-')), name);
+}
 
 export const newFolder = (files: Files, name = 'project'): string => writeFiles(newPath(name), files);
 

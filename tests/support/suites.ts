@@ -1,13 +1,13 @@
-import { mkdirSync } from 'node:fs';
 import { measureBaseline } from '../../src/pytest/baseline.js';
 import type { Suite } from '../../src/pytest/suite.js';
 import { addRepo } from '../../src/repos/add-repo.js';
-import { type Environment, ensureEnvironment } from '../../src/repos/environment/environment.js';
+import { ensureEnvironment } from '../../src/repos/environment/environment.js';
 import type { RepoSettings } from '../../src/repos/request.js';
 import { Tree } from '../../src/repos/tree.js';
 import type { Sandbox } from '../../src/sandbox/sandbox.js';
 import type { Repo } from '../../src/schema/subjects.js';
 import { Workspace } from '../../src/store/workspace.js';
+import { sharedEnvironment } from './fixtures.js';
 import { type Files, newFolder, newPath } from './folders.js';
 import { SANDBOX } from './sandbox.js';
 
@@ -25,24 +25,6 @@ export async function addFiles(
   return { workspace, repo };
 }
 
-const environments = new Map<string, Promise<Environment>>();
-
-/** Building a real environment takes seconds, so repositories with the same needs share one. */
-async function sharedEnvironment({ python, install }: RepoSettings): Promise<Environment> {
-  const key = JSON.stringify([python, install]);
-  if (!environments.has(key)) {
-    environments.set(
-      key,
-      addFiles({ 'placeholder.py': '' }, { python, install }).then(({ workspace, repo }) =>
-        ensureEnvironment({ workspace, sandbox: SANDBOX }, repo),
-      ),
-    );
-  }
-  const folder = newPath('environment');
-  mkdirSync(folder);
-  return { ...((await environments.get(key)) as Environment), folder };
-}
-
 export async function suiteOf(
   files: Files,
   options: RepoSettings & { sandbox?: Sandbox; ownEnvironment?: boolean } = {},
@@ -51,7 +33,10 @@ export async function suiteOf(
   const { sandbox = SANDBOX } = options;
   const environment = await (options.ownEnvironment
     ? ensureEnvironment({ workspace, sandbox }, repo)
-    : sharedEnvironment(options));
+    : sharedEnvironment(options).then(({ environment }) => ({
+        ...environment,
+        folder: newFolder({}, 'environment'),
+      })));
   const host = { workspace, repo, environment, sandbox };
   const tree = Tree.open(workspace, repo.snapshot);
   return { ...host, tree, baseline: { ...(await measureBaseline(host, tree)), id: repo.environment_id } };

@@ -2,7 +2,7 @@
 
 import type { Connection } from '../connection.js';
 import { duckdb } from '../duckdb.js';
-import { SCHEMA_SQL } from '../schema.js';
+import { EMPTY_INDEX } from '../schema.js';
 
 /** With no folder to spill into, the memory limit is a cap and no file is written. */
 export const withinMemory = (megabytes: number): Record<string, string> => ({
@@ -30,10 +30,9 @@ export interface LockedIndex {
 
 /** `database` is null for a workspace that does not exist, which has the schema and no rows. */
 export async function openLockedIndex(database: string | null, megabytes: number): Promise<LockedIndex> {
-  const options = { ...withinMemory(megabytes), ...NO_EXTRAS, ...(database && { access_mode: 'READ_ONLY' }) };
-  const instance = await duckdb.DuckDBInstance.create(database ?? ':memory:', options);
+  const options = { ...withinMemory(megabytes), ...NO_EXTRAS, access_mode: 'READ_ONLY' };
+  const instance = await duckdb.DuckDBInstance.create(database ?? EMPTY_INDEX, options);
   const connection = await instance.connect();
-  if (!database) await connection.run(SCHEMA_SQL);
   await connection.run(LOCK_DOWN);
   const close = (): void => {
     connection.closeSync();

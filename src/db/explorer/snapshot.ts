@@ -1,9 +1,10 @@
 // One version of the index, held open for many readers. A sync renames a new file into place, and leaves this one be.
+
 import type { DuckDBInstance } from '@duckdb/node-api';
 import { type Connection, sqlString } from '../connection.js';
 import { duckdb } from '../duckdb.js';
 import { rowsOf } from '../read.js';
-import { SCHEMA_SQL } from '../schema.js';
+import { EMPTY_INDEX } from '../schema.js';
 
 export class Snapshot {
   readonly #kept = new Map<unknown, Promise<unknown>>();
@@ -17,11 +18,7 @@ export class Snapshot {
     const instance = await duckdb.DuckDBInstance.create(':memory:', { temp_directory: '' });
     const connection = await instance.connect();
     try {
-      await connection.run(
-        database
-          ? `ATTACH ${sqlString(database)} AS workspace (READ_ONLY)`
-          : `ATTACH ':memory:' AS workspace; USE workspace; ${SCHEMA_SQL}`,
-      );
+      await connection.run(`ATTACH ${sqlString(database ?? EMPTY_INDEX)} AS workspace (READ_ONLY)`);
     } catch (error) {
       instance.closeSync();
       throw error;

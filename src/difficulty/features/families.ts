@@ -20,7 +20,7 @@ import { placement } from './placement.js';
 import { size } from './size.js';
 import { spread } from './spread.js';
 
-const FAMILIES = [
+export const FAMILIES = [
   size,
   controlFlow,
   halstead,

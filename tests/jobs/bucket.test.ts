@@ -2,12 +2,12 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { CreateBucketCommand, S3Client } from '@aws-sdk/client-s3';
-import { expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { freePort, kill } from '../../scripts/bench/processes.js';
 import { REDIS } from '../../scripts/bench/queue/redis-server.js';
 import { findProgram } from '../../src/sandbox/programs.js';
 import { startCli } from '../support/cli.js';
-import { startCluster } from '../support/cluster.js';
+import { startCluster, stopClusters } from '../support/cluster.js';
 import { newFolder, newPath } from '../support/folders.js';
 import { SHOP } from '../support/shop.js';
 import { findingsIn, mustRun, stepsOf, until } from '../support/study.js';
@@ -56,23 +56,37 @@ async function startSeaweed(): Promise<Record<string, string>> {
   };
 }
 
-test.skipIf(!weed || !REDIS)(
+const withBucket = test.skipIf((!weed || !REDIS) && !process.env.CI);
+const { add, select, ...rest } = stepsOf(newFolder(SHOP, 'shop'));
+
+afterAll(stopClusters);
+
+withBucket(
+  "a job goes through a bucket, and a wrong key is refused (needs redis-server and SeaweedFS's weed)",
+  async () => {
+    const env = await startSeaweed();
+    const cluster = await startCluster({ store: 's3://study/first', env });
+    const workspace = newPath();
+    await Promise.all([cluster.addWorker(), mustRun(workspace, add)]);
+    const analyze = ['analyze', ...cluster.flags];
+    expect(
+      await startCli(workspace, analyze, { ...env, AWS_SECRET_ACCESS_KEY: 'wrong' }).finished,
+    ).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('The store s3://study/first refused'),
+    });
+    expect(await mustRun(workspace, analyze, env)).toMatch(/shop +2 +4/);
+  },
+);
+
+withBucket(
   "a study through a bucket equals a local one (needs redis-server and SeaweedFS's weed)",
+  { tags: ['slow'] },
   async () => {
     const env = await startSeaweed();
     const cluster = await startCluster({ store: 's3://study/first', env });
     await Promise.all([cluster.addWorker(), cluster.addWorker()]);
     const [local, remote] = [newPath(), newPath()];
-    const { add, select, ...rest } = stepsOf(newFolder(SHOP, 'shop'));
-    await mustRun(remote, add);
-    const refused = await startCli(remote, ['analyze', ...cluster.flags], {
-      ...env,
-      AWS_SECRET_ACCESS_KEY: 'wrong',
-    }).finished;
-    expect(refused).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining('The store s3://study/first refused'),
-    });
     for (const args of [add, rest.analyze, rest.screen, select, rest.remove, rest.mutate, rest.eval])
       await Promise.all([
         mustRun(local, args),

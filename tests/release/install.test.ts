@@ -1,8 +1,9 @@
 // The package as users get it, outside the checkout. The git install takes the last commit.
-import { execFileSync, spawn } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { extract } from 'tar';
 import { expect, onTestFinished, test } from 'vitest';
 import { freePort, kill, said } from '../../scripts/bench/processes.js';
 import { packagePath } from '../../src/core/package.js';
@@ -37,11 +38,46 @@ function packed(): string {
   return join(folder, filename);
 }
 
+test('the packed files work with only the required packages, and a flag that needs another names it', () => {
+  const folder = newFolder({});
+  extract({ file: packed(), cwd: folder, sync: true });
+  const { dependencies, bin } = JSON.parse(readFileSync(join(folder, 'package', 'package.json'), 'utf8'));
+  const link = (name: string): void => {
+    mkdirSync(dirname(join(folder, 'node_modules', name)), { recursive: true });
+    symlinkSync(packagePath('node_modules', name), join(folder, 'node_modules', name));
+  };
+  Object.keys(dependencies).forEach(link);
+  const cwd = newFolder({
+    'lib/lib.py': 'def one():\n    return 1\n',
+    'r.csv': 'agent,problem,solved\na,p,1\na,q,0\n',
+  });
+  const run = (...args: string[]) =>
+    spawnSync(process.execPath, [join(folder, 'package', bin.breakpoint), ...args], {
+      cwd,
+      encoding: 'utf8',
+      env: { ...process.env, NODE_PATH: '' },
+    });
+  const refusal = (text: string) => ({ status: 2, stderr: expect.stringContaining(text) });
+
+  expect(run('add', 'lib').status).toBe(0);
+  const queued = ['analyze', '--queue', 'redis://127.0.0.1:1', '--store', 's3://bucket'];
+  expect(run(...queued)).toMatchObject(refusal('--queue needs bullmq and ioredis'));
+  expect(run('worker', '--queue', 'redis://127.0.0.1:1')).toMatchObject(refusal('npm install bullmq@'));
+  ['bullmq', 'ioredis'].forEach(link);
+  expect(run(...queued)).toMatchObject(refusal('--store s3:// needs @aws-sdk/client-s3'));
+  expect([run('analyze').status, run('sql', 'hardest').stdout]).toEqual([0, expect.stringContaining('one')]);
+  expect([run('import', 'results', 'r.csv').status, run('plot', 'agents', '--out', 'a.pdf').status]).toEqual([
+    0, 0,
+  ]);
+  expect(readFileSync(join(cwd, 'a.pdf'), 'latin1')).toContain('DejaVuSans');
+});
+
 test.skipIf(!micromamba).each([
   [22, 'npm pack', packed],
   [24, 'a git URL', () => `git+${pathToFileURL(packagePath())}`],
 ])(
   'on Node %i, installed from %s, it runs the demo and has all its files (needs micromamba)',
+  { tags: ['slow'] },
   async (major, _how, sourceOf) => {
     const cwd = newFolder({ 'package.json': '{"type": "module"}' });
     const inherited = Object.entries(process.env).filter(

@@ -1,10 +1,12 @@
-import { expect, test } from 'vitest';
+import { expect, type TestContext, test } from 'vitest';
 import { compareWithPlain } from '../../src/pytest/plain.js';
 import { runWholeSuite } from '../../src/pytest/suite.js';
 import { allOfTheSource } from '../../src/pytest/watch.js';
 import { findInterpreter } from '../../src/repos/environment/interpreter.js';
 import { suiteOf } from '../support/suites.js';
 import { failuresIn, screenAll, TRICKY, TRICKY_FAILURES } from '../support/tricky.js';
+
+const OLDEST = ['3.9', 'pytest==7.0.1'];
 
 const TRICKS: [string, string[]][] = [
   ['import logging, warnings; warnings.warn("a", stacklevel=2); logging.error("b"); return 1', []],
@@ -17,15 +19,11 @@ const TRICKS: [string, string[]][] = [
   ],
 ];
 
-test.for([
-  ['3.9', 'pytest==7.0.1'],
-  ['3.10', 'pytest==7.4.4'],
-  ['3.11', 'pytest==8.4.2'],
-  ['3.12', 'pytest'],
-  ['3.13', 'pytest'],
-  ['3.14', 'pytest'],
-])('screening is exact, and tampering is seen, on Python %s with %s', async ([python, pytest], context) => {
-  await findInterpreter(python).catch((error) => context.skip(error.message));
+async function expectExact([python, pytest]: string[], context: TestContext): Promise<void> {
+  await findInterpreter(python).catch((error) => {
+    if (process.env.CI && python === OLDEST[0]) throw error;
+    context.skip(error.message);
+  });
   const suite = await suiteOf(TRICKY, { python, install: `pip install ${pytest}` });
   const screened = await screenAll(suite);
   expect(failuresIn(screened)).toEqual(TRICKY_FAILURES);
@@ -49,4 +47,16 @@ test.for([
     const { evidence } = await runWholeSuite(tiny, tree, allOfTheSource(tiny));
     expect([...new Set(evidence.map(({ kind }) => kind))].sort(), body).toEqual(kinds);
   }
-});
+}
+
+const TITLE = 'screening is exact, and tampering is seen, on Python %s with %s';
+
+test.for([OLDEST])(TITLE, expectExact);
+
+test.for([
+  ['3.10', 'pytest==7.4.4'],
+  ['3.11', 'pytest==8.4.2'],
+  ['3.12', 'pytest'],
+  ['3.13', 'pytest'],
+  ['3.14', 'pytest'],
+])(TITLE, { tags: ['slow'] }, expectExact);

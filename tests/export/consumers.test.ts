@@ -16,14 +16,16 @@ const PYTHON = await findInterpreter('3.12').then(
   ({ executable }) => executable,
   () => '>=3.12',
 );
+const SLOW = { tags: ['slow'] };
+const TOOLS = process.env.BREAKPOINT_TOOLS_PYTHON;
 const withUv = test.skipIf(!uv && !process.env.CI);
 const problems = async () =>
   (await rows("SELECT problem_id FROM problems WHERE set_name = 'mixed' ORDER BY 1")).map(
     ({ problem_id }) => problem_id,
   );
 
-/** The script's last line of output is JSON. */
-function python(requirement: string, script: string, ...args: string[]) {
+/** The script's last line of output is JSON. With no requirement, it runs in the Python that has CI's tools. */
+function python(requirement: string | null, script: string, ...args: string[]) {
   const env = {
     ...process.env,
     HF_HUB_OFFLINE: '1',
@@ -31,21 +33,11 @@ function python(requirement: string, script: string, ...args: string[]) {
     LITELLM_LOCAL_MODEL_COST_MAP: 'True',
     UV_PYTHON_DOWNLOADS: 'never',
   };
-  const command = [
-    'run',
-    '--quiet',
-    '--no-project',
-    '--python',
-    PYTHON,
-    '--with',
-    requirement,
-    'python',
-    '-c',
-    script,
-    ...args,
-  ];
+  const [program, ...command] = requirement
+    ? [uv, 'run', '--quiet', '--no-project', '--python', PYTHON, '--with', requirement, 'python']
+    : [TOOLS];
   return JSON.parse(
-    execFileSync(uv, command, { env, cwd: newFolder({}) })
+    execFileSync(program, [...command, '-c', script, ...args], { env, cwd: newFolder({}) })
       .toString()
       .trim()
       .split('\n')
@@ -55,7 +47,7 @@ function python(requirement: string, script: string, ...args: string[]) {
 
 beforeAll(make);
 
-withUv('harbor parses every task (needs uv and Python 3.12)', async () => {
+withUv('harbor parses every task (needs uv and Python 3.12)', SLOW, async () => {
   const script = `import json, pathlib, sys
 from harbor.models.task.task import Task
 folders = [folder for folder in pathlib.Path(sys.argv[1]).iterdir() if Task.is_valid_dir(folder)]
@@ -63,14 +55,14 @@ print(json.dumps(sorted(Task(folder).config.metadata["problem_id"] for folder in
   expect(python('harbor==0.26.0', script, await exported('harbor'))).toEqual(await problems());
 });
 
-withUv(
-  'datasets loads the same rows from the card, the Parquet file and the JSON Lines (needs uv and Python 3.12)',
+test.skipIf(!TOOLS && !process.env.CI)(
+  'datasets loads the same rows from the card, the Parquet file and the JSON Lines (needs BREAKPOINT_TOOLS_PYTHON)',
   async () => {
     const script = `import datasets, json, sys
 folder = sys.argv[1]
 loads = [datasets.load_dataset(folder), *(datasets.load_dataset(kind, data_files=f"{folder}/instances.{end}") for kind, end in [("parquet", "parquet"), ("json", "jsonl")])]
 print(json.dumps([one["train"].to_list() for one in loads], default=str))`;
-    const [card, parquet, lines] = python('datasets==5.2.0', script, await exported('swe-smith'));
+    const [card, parquet, lines] = python(null, script, await exported('swe-smith'));
     expect(card.map(({ instance_id }) => instance_id)).toEqual(await problems());
     expect([parquet, lines]).toEqual([card, card]);
   },
@@ -78,6 +70,7 @@ print(json.dumps([one["train"].to_list() for one in loads], default=str))`;
 
 withUv(
   "a log that today's Inspect wrote for its mock model has its score here (needs uv and Python 3.12)",
+  SLOW,
   async () => {
     const script = `import json
 from inspect_ai import Task, eval
@@ -102,7 +95,7 @@ print(json.dumps([eval(task, model=model, display="none", log_format=kind)[0].lo
   },
 );
 
-test("a task's scripts work in an environment made by its Dockerfile's steps", async () => {
+test("a task's scripts work in an environment made by its Dockerfile's steps", SLOW, async () => {
   const folder = await exported('harbor');
   const task = join(
     folder,
