@@ -2,8 +2,7 @@
 
 import { PromiseCache } from '../core/promise-cache.js';
 import { readTable } from '../db/parquet.js';
-import type { Located } from '../difficulty/measures/call-graph.js';
-import { CallGraph } from '../difficulty/measures/call-graph.js';
+import { CallGraph, type Located } from '../difficulty/measures/call-graph.js';
 import { Spectrum } from '../difficulty/measures/spectrum.js';
 import { hasFallenBack } from '../pytest/repo-checks.js';
 import { routerFor } from '../pytest/routes.js';

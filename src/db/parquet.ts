@@ -2,8 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Columns } from '../core/columns.js';
-import { columnDefinitions } from '../core/columns.js';
+import { type Columns, columnDefinitions } from '../core/columns.js';
 import { withScratchFolder } from '../core/scratch.js';
 import { blobPath, putBlob } from '../store/blobs.js';
 import type { Workspace } from '../store/workspace.js';

@@ -2,8 +2,7 @@ import { columnDefinitions } from '../core/columns.js';
 import { hashBytes } from '../core/hash.js';
 import { packagePath } from '../core/package.js';
 import { INTERNAL_VIEWS, TABLES, VIEWS } from '../schema/subjects.js';
-import type { View } from '../schema/view.js';
-import { selectOf } from '../schema/view.js';
+import { selectOf, type View } from '../schema/view.js';
 import { sqlString } from './connection.js';
 
 function createView(view: View): string[] {
@@ -28,5 +27,5 @@ export const SCHEMA_SQL: string = [
 /** An index with no rows. The build makes it, because making its views takes longer than most commands do. */
 export const EMPTY_INDEX = packagePath('dist', `empty-${hashBytes(SCHEMA_SQL).slice(0, 12)}.duckdb`);
 
-/** The first DuckDB that can read an index, which matters to a notebook. */
-export const STORAGE = { storage_compatibility_version: 'v1.4.0' };
+/** The first DuckDB that can read an index, and blocks so small that a small workspace's index is quick to copy. */
+export const STORAGE = { storage_compatibility_version: 'v1.4.0', default_block_size: '65536' };

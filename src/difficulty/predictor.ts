@@ -8,8 +8,7 @@ import type { Reason } from '../stats/reason.js';
 import { fitRidge } from '../stats/ridge.js';
 import { PRECISION } from './irt-system.js';
 import { eachCell, type Responses } from './responses.js';
-import type { Term } from './terms.js';
-import { columnOf, type Features, termsFor } from './terms.js';
+import { columnOf, type Features, type Term, termsFor } from './terms.js';
 
 /** Difficulty is linear in the terms, and P(solve) = logistic(the solver's offset - slope * difficulty). */
 export interface DifficultyModel {

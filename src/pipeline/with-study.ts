@@ -1,11 +1,9 @@
 // What the stages that read results share: they open the index, and can be interrupted.
 
 import { withIndex } from '../db/read.js';
-import type { StudyScope } from '../study/open-study.js';
-import { openResults, openStudy } from '../study/open-study.js';
+import { openResults, openStudy, type StudyScope } from '../study/open-study.js';
 import type { Results, Study, StudyFilters } from '../study/study.js';
-import type { Stage, StageOptions } from './stage.js';
-import { openStage } from './stage.js';
+import { openStage, type Stage, type StageOptions } from './stage.js';
 
 export interface StudyOptions extends StageOptions, StudyFilters {}
 

@@ -13,8 +13,7 @@ import { dirname, join } from 'node:path';
 import { InputError } from '../core/errors.js';
 import { compareText, hashBytes } from '../core/hash.js';
 import type { FileEdit } from '../schema/fields.js';
-import type { SnapshotEntry } from '../schema/repo.js';
-import { snapshotSchema } from '../schema/repo.js';
+import { type SnapshotEntry, snapshotSchema } from '../schema/repo.js';
 import { blobPath, putBlob, readBlob } from '../store/blobs.js';
 import type { Workspace } from '../store/workspace.js';
 

@@ -3,14 +3,11 @@
 import { z } from 'zod';
 import { mapValues, pick } from '../core/collections.js';
 import type { RowOf } from '../core/columns.js';
-import type { FunctionFeatures } from '../difficulty/features/families.js';
-import { FUNCTION_FEATURES, GRAPH_FEATURES } from '../difficulty/features/families.js';
+import { FUNCTION_FEATURES, type FunctionFeatures, GRAPH_FEATURES } from '../difficulty/features/families.js';
 import { PRIOR_SCORES, PRIOR_TABLES, SCORE_COLUMNS } from '../difficulty/prior.js';
 import { bulkRows, count, idOf, idSchema } from './fields.js';
-import type { Subject } from './table.js';
-import { bulkTables, storedTable } from './table.js';
-import type { View } from './view.js';
-import { repoColumn, shown } from './view.js';
+import { bulkTables, type Subject, storedTable } from './table.js';
+import { repoColumn, shown, type View } from './view.js';
 
 const PATH = ['VARCHAR', "The file, from the repository's root"] as const;
 

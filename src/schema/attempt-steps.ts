@@ -6,10 +6,8 @@ import { omit } from '../core/collections.js';
 import { usageSchema } from './agent.js';
 import { blob, count, idOf } from './fields.js';
 import { patchField, SCORED, stillFailing } from './grade.js';
-import type { Subject } from './table.js';
-import { lines, storedTable } from './table.js';
-import type { View, ViewColumns } from './view.js';
-import { shown } from './view.js';
+import { lines, type Subject, storedTable } from './table.js';
+import { shown, type View, type ViewColumns } from './view.js';
 
 const turn = z.object({
   turn: count.describe('From 1'),

@@ -14,8 +14,7 @@ import { attemptField, STEPS, stepsOf } from './attempt-steps.js';
 import { blob, count, fileEditSchema, idOf, idSchema } from './fields.js';
 import { attemptId } from './ids.js';
 import { referring } from './references.js';
-import type { Subject } from './table.js';
-import { lines, storedTable } from './table.js';
+import { lines, type Subject, storedTable } from './table.js';
 import { shown } from './view.js';
 
 export const ATTEMPT_KEY = {

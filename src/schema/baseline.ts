@@ -4,10 +4,8 @@ import { z } from 'zod';
 import { omit } from '../core/collections.js';
 import { count, failureSchema, idOf, idSchema, sandbox } from './fields.js';
 import { referring } from './references.js';
-import type { Subject } from './table.js';
-import { storedTable } from './table.js';
-import type { View, ViewColumn } from './view.js';
-import { repoColumn, shown } from './view.js';
+import { type Subject, storedTable } from './table.js';
+import { repoColumn, shown, type View, type ViewColumn } from './view.js';
 
 const environment = z.object({
   python_version: z.string().describe("The environment's Python"),

@@ -2,8 +2,7 @@
 
 import { z } from 'zod';
 import { count, idOf, setName } from './fields.js';
-import type { Subject } from './table.js';
-import { storedTable } from './table.js';
+import { type Subject, storedTable } from './table.js';
 import { shown } from './view.js';
 
 /** Breakpoint's own figures, under the names of ours. */

@@ -3,10 +3,8 @@
 import { z } from 'zod';
 import { modelConfigSchema, priceSchema, transcriptBlob, usageSchema } from './agent.js';
 import { count, functionField, idOf } from './fields.js';
-import type { Subject } from './table.js';
-import { storedTable } from './table.js';
-import type { View } from './view.js';
-import { repoColumn, shown } from './view.js';
+import { type Subject, storedTable } from './table.js';
+import { repoColumn, shown, type View } from './view.js';
 
 const bugAttempt = z.object({
   repo_id: idOf('repo'),

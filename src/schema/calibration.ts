@@ -3,10 +3,8 @@
 import { z } from 'zod';
 import type { DifficultyModel } from '../difficulty/predictor.js';
 import { bulkRows, count, idSchema, runName } from './fields.js';
-import type { Subject } from './table.js';
-import { bulkTables, storedTable } from './table.js';
-import type { View } from './view.js';
-import { shown } from './view.js';
+import { bulkTables, type Subject, storedTable } from './table.js';
+import { shown, type View } from './view.js';
 
 const difficultyModel: z.ZodType<DifficultyModel> = z.object({
   intercept: z.number(),

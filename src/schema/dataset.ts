@@ -9,12 +9,9 @@ import { count, idSchema, setName } from './fields.js';
 import { setId } from './ids.js';
 import { methodSchema, relationSchema } from './problem.js';
 import { owned } from './references.js';
-import type { SetRecord } from './set.js';
-import { memberSchema, reserveIn } from './set.js';
-import type { Subject } from './table.js';
-import { storedTable } from './table.js';
-import type { View } from './view.js';
-import { repoColumn, shown } from './view.js';
+import { memberSchema, reserveIn, type SetRecord } from './set.js';
+import { type Subject, storedTable } from './table.js';
+import { repoColumn, shown, type View } from './view.js';
 
 const entry = memberSchema.extend({
   is_refill: z.boolean().describe('It was tried in the place of one that was rejected'),

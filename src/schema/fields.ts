@@ -1,8 +1,7 @@
 // Fields that several kinds of record share.
 
 import { z } from 'zod';
-import type { Referent } from './references.js';
-import { referring } from './references.js';
+import { type Referent, referring } from './references.js';
 
 export const idSchema = z.string().regex(/^[0-9a-f]{20}$/);
 export const hashSchema = z.string().regex(/^[0-9a-f]{64}$/);

@@ -3,8 +3,7 @@
 import { z } from 'zod';
 import { pick } from '../core/collections.js';
 import { count, failureSchema, idOf, idSchema, runOutcome, sandbox, testPositions } from './fields.js';
-import type { Subject } from './table.js';
-import { storedTable } from './table.js';
+import { type Subject, storedTable } from './table.js';
 import { shown } from './view.js';
 
 /** Why an attempt failed. The first that holds is given. */

@@ -23,11 +23,9 @@ import {
   testPositions,
 } from './fields.js';
 import { MEMBER_COLUMNS, MEMBER_SET } from './set.js';
-import type { Subject } from './table.js';
-import { storedTable } from './table.js';
+import { type Subject, storedTable } from './table.js';
 import { TASK_PROBLEMS } from './task.js';
-import type { View, ViewColumn, ViewColumns } from './view.js';
-import { repoColumn, shown } from './view.js';
+import { repoColumn, shown, type View, type ViewColumn, type ViewColumns } from './view.js';
 
 const METHODS = 'How it was corrupted: remove, mutate, llm or written';
 

@@ -4,8 +4,7 @@ import { z } from 'zod';
 import { omit } from '../core/collections.js';
 import { blob, count, idOf, idSchema, jsonBlob } from './fields.js';
 import { owned, referring } from './references.js';
-import type { Subject } from './table.js';
-import { storedTable } from './table.js';
+import { type Subject, storedTable } from './table.js';
 import { repoColumn, shown } from './view.js';
 
 export const snapshotSchema = z.array(

@@ -6,10 +6,8 @@ import { FUNCTION_FEATURES } from '../difficulty/features/families.js';
 import { bulkRows, count, hashSchema, idSchema } from './fields.js';
 import { IMPORTED_ATTEMPT_ID } from './ids.js';
 import { problems } from './problem.js';
-import type { Subject } from './table.js';
-import { bulkTables, storedTable } from './table.js';
-import type { ViewColumns } from './view.js';
-import { shown } from './view.js';
+import { bulkTables, type Subject, storedTable } from './table.js';
+import { shown, type ViewColumns } from './view.js';
 
 const typed = (type: SqlType, ...names: string[]): Columns =>
   Object.fromEntries(names.map((name) => [name, [type]]));

@@ -8,8 +8,7 @@ import { problems } from './problem.js';
 import { IMPORT_MARKS, IMPORTED_RESULTS } from './result-import.js';
 import { AGENT_SETTINGS, plans, RUN_COLUMNS } from './run.js';
 import type { Subject } from './table.js';
-import type { View } from './view.js';
-import { shown } from './view.js';
+import { shown, type View } from './view.js';
 
 const plan = shown('x', plans.columns);
 const attempt = shown('x', attempts.columns);

@@ -6,10 +6,8 @@ import { agentConfigSchema, commandSchema, modeSchema, rulesSchema } from './age
 import { ATTEMPT_KEY } from './attempt.js';
 import { count, idOf, runName, setName } from './fields.js';
 import { owned } from './references.js';
-import type { Subject } from './table.js';
-import { lines, storedTable } from './table.js';
-import type { View, ViewColumns } from './view.js';
-import { shown } from './view.js';
+import { lines, type Subject, storedTable } from './table.js';
+import { shown, type View, type ViewColumns } from './view.js';
 
 const planned = z.object({
   attempt_id: idOf('attempt').describe(

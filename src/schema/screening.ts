@@ -2,10 +2,8 @@
 
 import { z } from 'zod';
 import { editOutcome, functionField, idOf, idSchema, testPositions } from './fields.js';
-import type { Subject } from './table.js';
-import { storedTable } from './table.js';
-import type { View } from './view.js';
-import { repoColumn, shown } from './view.js';
+import { type Subject, storedTable } from './table.js';
+import { repoColumn, shown, type View } from './view.js';
 
 const removal = z.object({
   function_id: functionField,

@@ -6,10 +6,8 @@ import { SCORE_COLUMNS } from '../difficulty/prior.js';
 import { FUNCTION_COLUMNS } from './analysis.js';
 import { count, idOf, idSchema, jsonBlob, setName } from './fields.js';
 import { owned } from './references.js';
-import type { Subject } from './table.js';
-import { storedTable } from './table.js';
-import type { View } from './view.js';
-import { repoColumn, shown } from './view.js';
+import { type Subject, storedTable } from './table.js';
+import { repoColumn, shown, type View } from './view.js';
 
 export const memberSchema = z.object({
   function_id: idSchema,

@@ -5,8 +5,7 @@ import { TASK_FEATURES } from '../difficulty/features/families.js';
 import { SCORE_COLUMNS } from '../difficulty/prior.js';
 import { FUNCTION_COLUMNS } from './analysis.js';
 import { bulkRows, count, idSchema, setName } from './fields.js';
-import type { Subject } from './table.js';
-import { bulkTables, storedTable } from './table.js';
+import { bulkTables, type Subject, storedTable } from './table.js';
 import { shown } from './view.js';
 
 const TASK_IDENTITY = {

@@ -5,10 +5,8 @@ import type { RowOf } from '../core/columns.js';
 import { GRAPH_FEATURES } from '../difficulty/features/families.js';
 import { CALL_COLUMNS } from './analysis.js';
 import { bulkRows, count, idOf, idSchema, testPositions } from './fields.js';
-import type { Subject } from './table.js';
-import { bulkTables, storedTable } from './table.js';
-import type { View } from './view.js';
-import { repoColumn } from './view.js';
+import { bulkTables, type Subject, storedTable } from './table.js';
+import { repoColumn, type View } from './view.js';
 
 export const TRACE_TABLES = {
   /** One row for each function that ran. */

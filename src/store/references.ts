@@ -1,9 +1,7 @@
 // What stored records refer to.
 
-import type { Reference } from '../schema/references.js';
-import { referencesIn } from '../schema/references.js';
-import type { RecordKind } from '../schema/subjects.js';
-import { RECORD_SCHEMAS } from '../schema/subjects.js';
+import { type Reference, referencesIn } from '../schema/references.js';
+import { RECORD_SCHEMAS, type RecordKind } from '../schema/subjects.js';
 import { readBlob } from './blobs.js';
 import type { Workspace } from './workspace.js';
 

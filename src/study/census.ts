@@ -4,8 +4,7 @@ import { sum } from '../core/collections.js';
 import { counted, someNames } from '../core/wording.js';
 import type { Connection } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
-import type { Notice } from './notices.js';
-import { noticesOf } from './notices.js';
+import { type Notice, noticesOf } from './notices.js';
 import type { StudyFilters } from './study.js';
 
 const COUNTS = {

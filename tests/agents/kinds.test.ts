@@ -1,5 +1,5 @@
 // The agents that work on files: a model with a shell, a command, a module and a person.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
@@ -155,6 +155,8 @@ describe('a command', () => {
     'finds the answer nowhere, even with the folders around the checkout and the workspace mounted',
     async () => {
       const places = [dirname(checkout), dirname(workspace)];
+      // Here the environment must lie inside the workspace, as a user's does, so it is built again.
+      rmSync(join(workspace, 'cache', 'environments'), { recursive: true });
       const line = [
         `grep -rls 'keeps the fractio[n]' /sandbox ${places.join(' ')} "$VIRTUAL_ENV"`,
         'find . -name .git -o -name __pycache__ -o -name build -o -type f -newermt 2020-01-02',

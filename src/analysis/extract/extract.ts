@@ -1,14 +1,16 @@
 // Extraction: one file's bytes to plain data. It knows nothing of the file's path or of other files, so
 // its result can be cached by content.
-import type { FunctionFeatures } from '../../difficulty/features/families.js';
-import { measureFunction } from '../../difficulty/features/families.js';
-import type { Definition } from '../../python/definitions.js';
-import { type FunctionRef, findDefinitions, statementsOf } from '../../python/definitions.js';
+import { type FunctionFeatures, measureFunction } from '../../difficulty/features/families.js';
+import {
+  type Definition,
+  type FunctionRef,
+  findDefinitions,
+  statementsOf,
+} from '../../python/definitions.js';
 import { readSource } from '../../python/encoding.js';
 import type { Grammar } from '../../python/grammar.js';
 import { firstIndex } from '../../python/lines.js';
-import type { ParsedModule } from '../../python/parse.js';
-import { parseModule } from '../../python/parse.js';
+import { type ParsedModule, parseModule } from '../../python/parse.js';
 import type { Token } from '../../python/tokens.js';
 import { emptyFacts, type FlowFacts } from '../flow/facts.js';
 import { gatherFacts } from '../flow/statements.js';

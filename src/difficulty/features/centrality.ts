@@ -3,10 +3,8 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { packagePath } from '../../core/package.js';
-import type { Adjacency } from '../../stats/graph/adjacency.js';
-import { adjacency, degreeOf } from '../../stats/graph/adjacency.js';
-import type { Betweenness } from '../../stats/graph/betweenness.js';
-import { betweenness } from '../../stats/graph/betweenness.js';
+import { type Adjacency, adjacency, degreeOf } from '../../stats/graph/adjacency.js';
+import { type Betweenness, betweenness } from '../../stats/graph/betweenness.js';
 import { incomingDistanceSums } from '../../stats/graph/distances.js';
 import type { Family } from './family.js';
 

@@ -1,7 +1,6 @@
 // How an imported task's fix sits in the code around it.
 import { groupBy } from '../../core/collections.js';
-import type { Token } from '../../python/tokens.js';
-import { tokenize } from '../../python/tokens.js';
+import { type Token, tokenize } from '../../python/tokens.js';
 import { isName, textOf, without } from '../measures/tokens.js';
 import type { CodeEdit, Family, ImportedTask } from './family.js';
 

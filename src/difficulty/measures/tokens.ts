@@ -1,8 +1,7 @@
 // Compares the tokens that a fix takes out with those that it puts in.
 
 import { groupBy } from '../../core/collections.js';
-import type { Token } from '../../python/tokens.js';
-import { KEYWORDS } from '../../python/tokens.js';
+import { KEYWORDS, type Token } from '../../python/tokens.js';
 
 export const isName = ({ kind, text }: Token): boolean => kind === 'name' && !KEYWORDS.has(text);
 export const textOf = ({ text }: Token): string => text.replaceAll('"', "'");

@@ -1,8 +1,7 @@
 import type { Snapshot } from '../../db/explorer/snapshot.js';
 import { unifiedDiff } from '../../grading/patch.js';
 import { Tree } from '../../repos/tree.js';
-import type { Failure } from '../../schema/fields.js';
-import { idSchema } from '../../schema/fields.js';
+import { type Failure, idSchema } from '../../schema/fields.js';
 import type { Problem } from '../../schema/subjects.js';
 import { findRecord, readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';

@@ -1,8 +1,7 @@
 // A zip file that a user gave, with limits on what it unpacks to.
 
 import { messageOf } from '../../core/errors.js';
-import type { ZipMember } from '../../core/zip.js';
-import { zipMembers } from '../../core/zip.js';
+import { type ZipMember, zipMembers } from '../../core/zip.js';
 import { faultIn } from './fault.js';
 import { type InputFile, MAX_FILE_MB } from './input-file.js';
 

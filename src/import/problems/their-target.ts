@@ -2,8 +2,7 @@
 
 import { posix } from 'node:path';
 import type { ProblemEdit } from '../../corruptions/request.js';
-import type { Selection } from '../../pipeline/corrupt/selectors/selector.js';
-import { methodsOfClass, oneFunction } from '../../pipeline/corrupt/selectors/selector.js';
+import { methodsOfClass, oneFunction, type Selection } from '../../pipeline/corrupt/selectors/selector.js';
 import { findDefinitions, isOverload } from '../../python/definitions.js';
 import { decodeSource } from '../../python/encoding.js';
 import { loadGrammar } from '../../python/grammar.js';

@@ -1,7 +1,6 @@
 // The columns of a table beside who tried what and how it went: those that `results` has, and any others.
 import type { SqlType } from '../../core/columns.js';
-import type { ExtraColumn } from '../../schema/result-import.js';
-import { IMPORTED_DETAILS } from '../../schema/result-import.js';
+import { type ExtraColumn, IMPORTED_DETAILS } from '../../schema/result-import.js';
 import { faultIn } from '../files/fault.js';
 import { faultAt, type Grid, headerName, isBlank } from '../tables/grid.js';
 import { NumberReader } from '../tables/numbers.js';

@@ -4,15 +4,12 @@ import { LRUCache } from 'lru-cache';
 import { ALL_BUG_PROMPTS } from '../../corruptions/adversary/episode.js';
 import { answerIdOf } from '../../schema/attempt.js';
 import { attemptId, bugAttemptId, gradeId, passedCheckId, repoCheckId } from '../../schema/ids.js';
-import type { Reference } from '../../schema/references.js';
-import { referencesIn } from '../../schema/references.js';
+import { type Reference, referencesIn } from '../../schema/references.js';
 import { CHECK_NAMES } from '../../schema/repo-check.js';
-import type { RecordKind } from '../../schema/subjects.js';
-import { RECORD_SCHEMAS } from '../../schema/subjects.js';
+import { RECORD_SCHEMAS, type RecordKind } from '../../schema/subjects.js';
 import { hasRecord, readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
-import type { JobSpec } from '../spec.js';
-import { jobSchema } from '../spec.js';
+import { type JobSpec, jobSchema } from '../spec.js';
 
 export type InputKey = readonly [kind: RecordKind, id: string];
 

@@ -9,8 +9,7 @@ import { hashSchema, idSchema } from '../../schema/fields.js';
 import type { SharedStore } from '../../store/shared/shared-store.js';
 import { packedRecordSchema } from '../../store/shared/transfer.js';
 import { isWaiting } from '../executor.js';
-import type { JobKind } from '../spec.js';
-import { jobSchema } from '../spec.js';
+import { type JobKind, jobSchema } from '../spec.js';
 
 /** What holds for all the jobs of one command. */
 const commandContextSchema = z.object({

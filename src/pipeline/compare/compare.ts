@@ -1,6 +1,5 @@
 import { sqlString } from '../../db/connection.js';
-import type { CompareResult, Comparison } from '../../study/compare.js';
-import { compareIn } from '../../study/compare.js';
+import { type CompareResult, type Comparison, compareIn } from '../../study/compare.js';
 import { openStudy } from '../../study/open-study.js';
 import { resolveName } from '../../study/solvers.js';
 import type { StageOptions } from '../stage.js';

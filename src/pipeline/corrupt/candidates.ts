@@ -1,7 +1,6 @@
 // From a selection and its edits to a problem, or to the reason why there is none.
 
-import type { Rejection } from '../../corruptions/rejection.js';
-import { isTemporary, rejectionOf } from '../../corruptions/rejection.js';
+import { isTemporary, type Rejection, rejectionOf } from '../../corruptions/rejection.js';
 import type { ProblemEdit, TestSplit } from '../../corruptions/request.js';
 import type { DatasetEntry } from '../../schema/dataset.js';
 import type { Problem } from '../../schema/subjects.js';

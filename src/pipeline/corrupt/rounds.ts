@@ -2,8 +2,7 @@
 
 import { isTemporary } from '../../corruptions/rejection.js';
 import type { Threshold } from '../../corruptions/shortlist.js';
-import type { Candidate } from './candidates.js';
-import { confirmEdits } from './candidates.js';
+import { type Candidate, confirmEdits } from './candidates.js';
 import type { Method } from './methods/method.js';
 import type { PreparedRepo } from './prepared-repo.js';
 import type { Select } from './selectors/selector.js';

@@ -2,8 +2,7 @@
 
 import type { Connection } from '../../db/connection.js';
 import { rowsOf, withIndex } from '../../db/read.js';
-import type { Member } from '../../schema/set.js';
-import { reserveIn } from '../../schema/set.js';
+import { type Member, reserveIn } from '../../schema/set.js';
 import type { Stored } from '../../schema/subjects.js';
 import { readBlob } from '../../store/blobs.js';
 import { listRecords } from '../../store/records.js';

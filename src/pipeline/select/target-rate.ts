@@ -2,8 +2,7 @@
 import { checkWhole } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
 import { counted, someNames } from '../../core/wording.js';
-import type { DifficultyModel } from '../../difficulty/predictor.js';
-import { chanceOfSolving, predictKnown } from '../../difficulty/predictor.js';
+import { chanceOfSolving, type DifficultyModel, predictKnown } from '../../difficulty/predictor.js';
 import { meanChance, type PoolItem, tiltedSample } from '../../difficulty/target-rate.js';
 import type { Stored } from '../../schema/subjects.js';
 import { expressionsIn, type Relation } from '../../study/expressions.js';

@@ -2,8 +2,7 @@
 import { type Definition, docstringOf } from '../definitions.js';
 import { firstIndex } from '../lines.js';
 import type { ParsedModule } from '../parse.js';
-import type { Span } from '../syntax.js';
-import { child, childOfType, dottedName, type SyntaxNode } from '../syntax.js';
+import { child, childOfType, dottedName, type Span, type SyntaxNode } from '../syntax.js';
 import type { Token } from '../tokens.js';
 
 export interface MutationSite {

@@ -1,7 +1,6 @@
 // Rewrites expressions with just the parentheses that they need, since a spare pair would be a tell.
 
-import type { Span } from '../syntax.js';
-import { child, type SyntaxNode } from '../syntax.js';
+import { child, type Span, type SyntaxNode } from '../syntax.js';
 import type { Body, MutationSite } from './body.js';
 import type { Change } from './mutator.js';
 

@@ -1,7 +1,6 @@
 // Which names a body binds and reads, so that a mutant does not end in a NameError that points straight at it.
 import { parametersOf } from '../parameters.js';
-import type { Span } from '../syntax.js';
-import { child, type SyntaxNode } from '../syntax.js';
+import { child, type Span, type SyntaxNode } from '../syntax.js';
 import type { Body, MutationSite } from './body.js';
 
 export interface Binding {

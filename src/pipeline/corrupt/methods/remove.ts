@@ -1,7 +1,6 @@
 import { rejectionOf } from '../../../corruptions/rejection.js';
 import type { Target } from '../../../schema/fields.js';
-import type { ScreenedFunction } from '../../screen/screening.js';
-import { screenMissing } from '../../screen/screening.js';
+import { type ScreenedFunction, screenMissing } from '../../screen/screening.js';
 import type { EditedTarget } from '../candidates.js';
 import type { Recipe } from '../recipe.js';
 import type { Method } from './method.js';

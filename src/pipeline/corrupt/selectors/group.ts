@@ -4,18 +4,15 @@ import { groupBy } from '../../../core/collections.js';
 import { InputError } from '../../../core/errors.js';
 import { counted } from '../../../core/wording.js';
 import { openCallGraph } from '../../../corruptions/evidence.js';
-import type { Grouping } from '../../../corruptions/neighbourhoods.js';
-import { findGroup } from '../../../corruptions/neighbourhoods.js';
+import { findGroup, type Grouping } from '../../../corruptions/neighbourhoods.js';
 import { isTemporary } from '../../../corruptions/rejection.js';
 import type { DatasetEntry } from '../../../schema/dataset.js';
 import type { Target } from '../../../schema/fields.js';
 import type { Member } from '../../../schema/set.js';
 import type { Stage } from '../../stage.js';
-import type { Candidate } from '../candidates.js';
-import { confirmEdits } from '../candidates.js';
+import { type Candidate, confirmEdits } from '../candidates.js';
 import type { Method } from '../methods/method.js';
-import type { PreparedRepo } from '../prepared-repo.js';
-import { targetOf } from '../prepared-repo.js';
+import { type PreparedRepo, targetOf } from '../prepared-repo.js';
 import type { Select } from './selector.js';
 
 /** The groups that one function may try in all. */
