@@ -18,7 +18,15 @@ export default defineConfig({
     globalSetup: ['tests/support/before-all-files.ts'],
     projects: [
       // A worker keeps its modules from file to file, because loading and compiling them again is slow.
-      { test: { ...common, name: 'shared', include: ['tests/**/*.test.ts'], exclude: MOCKING, isolate: false } },
+      {
+        test: {
+          ...common,
+          name: 'shared',
+          include: ['tests/**/*.test.ts'],
+          exclude: MOCKING,
+          isolate: false,
+        },
+      },
       { test: { ...common, name: 'isolated', include: MOCKING } },
     ],
   },

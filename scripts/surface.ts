@@ -12,15 +12,8 @@ const PINNED = packagePath('tests', 'release', 'surface.txt');
 
 export const pinnedSurface = (): string[] => readFileSync(PINNED, 'utf8').split('\n').filter(Boolean);
 
-function exportedTypes(): string[] {
-  const entry = readFileSync(packagePath('src', 'index.ts'), 'utf8');
-  const parts = [...entry.matchAll(/^export \* from '\.\/(.*)\.js'/gm)].map(([, path]) =>
-    readFileSync(packagePath('src', `${path}.ts`), 'utf8'),
-  );
-  return [...[entry, ...parts].join('').matchAll(/^export type \{([^}]*)\}/gm)].flatMap(
-    ([, names = '']) => names.match(/\w+/g) ?? [],
-  );
-}
+const exportedTypes = (): string[] =>
+  readFileSync(packagePath('src', 'library', 'types.ts'), 'utf8').match(/\b[A-Z]\w+(?=,| \})/g) ?? [];
 
 const DOCS = readdirSync(packagePath('docs'), { recursive: true, encoding: 'utf8' })
   .filter((name) => /\.(md|mjs)$/.test(name))

@@ -38,3 +38,6 @@ export const omit = <T extends object, K extends keyof T>(object: T, ...keys: re
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** The words of a text, as a type. A long list of names reads better as one text. */
+export type Words<Text> = Text extends `${infer Word} ${infer Rest}` ? Word | Words<Rest> : Text;

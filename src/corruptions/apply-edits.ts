@@ -1,5 +1,4 @@
 // Lays any number of edits together in one tree.
-
 import { groupBy } from '../core/collections.js';
 import { hideCopies } from '../grading/copies/hide.js';
 import type { Suite } from '../pytest/suite.js';

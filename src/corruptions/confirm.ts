@@ -1,5 +1,4 @@
 // Gives a corruption the fresh run of the whole suite that decides whether it is a problem.
-
 import { compileFault } from '../grading/rules.js';
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
 import type { Tree } from '../repos/tree.js';

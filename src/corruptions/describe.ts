@@ -1,5 +1,4 @@
 // Stores with a problem what its confirming run says of each part, and of its difficulty.
-
 import { cluesOf } from '../difficulty/features/clues.js';
 import { measureBug } from '../difficulty/features/families.js';
 import type { Clues, ConfirmedBug } from '../difficulty/features/family.js';

@@ -1,5 +1,4 @@
 // What the analysis and the trace of the clean code know, from which a problem's features are worked out.
-
 import { PromiseCache } from '../core/promise-cache.js';
 import { readTable } from '../db/parquet.js';
 import { CallGraph, type Located } from '../difficulty/measures/call-graph.js';

@@ -1,5 +1,4 @@
 // Why a candidate is no problem.
-
 import type { Route } from '../pytest/routes.js';
 import type { EditOutcome } from '../schema/fields.js';
 

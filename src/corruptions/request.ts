@@ -1,5 +1,4 @@
 // What is asked of the job that confirms a problem: the edits, and the split of the tests.
-
 import { z } from 'zod';
 import { idOf, targetSchema } from '../schema/fields.js';
 

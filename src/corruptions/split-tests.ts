@@ -1,5 +1,4 @@
 // Turns a problem into one whose agent sees only some of the tests.
-
 import { shortHash } from '../core/hash.js';
 import { PromiseCache } from '../core/promise-cache.js';
 import { shownSuite } from '../grading/shown.js';

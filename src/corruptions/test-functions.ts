@@ -1,5 +1,4 @@
 // From a test's id to the `def` that it runs.
-
 import type { Suite } from '../pytest/suite.js';
 import { type Outline, readOutline } from '../python/outline.js';
 import type { Baseline } from '../schema/subjects.js';

@@ -1,5 +1,4 @@
 // A bug that a person or a model wrote out.
-
 import { assemble, replaceFunction } from '../python/edit.js';
 import { decodeSource, readSource, unencodableCharacter } from '../python/encoding.js';
 import { EditError, isDecorated, locateFunction } from '../python/functions.js';

@@ -1,5 +1,4 @@
 // Bulk rows to and from Parquet blobs, through a database in memory, so that jobs never touch the index.
-
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Columns, columnDefinitions } from '../core/columns.js';

@@ -1,5 +1,4 @@
 // Difficulty scores for functions that are not in the index, by the view's own definition.
-
 import { difficultyScores } from '../schema/analysis.js';
 import { selectOf } from '../schema/view.js';
 import { appendRows } from './append.js';

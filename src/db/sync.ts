@@ -1,6 +1,5 @@
 // Keeps the index level with the records. Work happens in a copy that is renamed into place, so open
 // readers keep their snapshot and block nobody.
-
 import {
   constants,
   existsSync,

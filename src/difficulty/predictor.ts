@@ -1,5 +1,4 @@
 // From features to Rasch difficulty, and from there to the chance that a solver succeeds.
-
 import { groupBy } from '../core/collections.js';
 import { logistic } from '../stats/distributions.js';
 import { emptyDesign, fitLogistic } from '../stats/logistic.js';

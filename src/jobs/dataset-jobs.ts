@@ -1,5 +1,4 @@
 // The jobs that make problems.
-
 import { z } from 'zod';
 import type { Rejection } from '../corruptions/rejection.js';
 import { editSchema, splitSchema } from '../corruptions/request.js';

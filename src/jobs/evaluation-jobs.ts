@@ -1,5 +1,4 @@
 // The kinds of job that make and grade attempts.
-
 import { z } from 'zod';
 import { priceSchema } from '../schema/agent.js';
 import { ATTEMPT_KEY } from '../schema/attempt.js';

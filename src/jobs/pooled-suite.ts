@@ -1,3 +1,4 @@
+import { PromiseCache } from '../core/promise-cache.js';
 import { hideCopies, type WithoutCopies } from '../grading/copies/hide.js';
 import type { Compute, PooledSuite } from '../grading/test-run.js';
 import { openSuite, type Suite } from '../pytest/suite.js';
@@ -10,22 +11,17 @@ import type { JobContext } from './spec.js';
 export type PooledContext = Pick<JobContext, 'workspace' | 'sandbox' | 'signal'> & { compute?: Compute };
 
 /** A repository's file list and baseline are large, and every job would read and hold a copy. */
-const opened = new WeakMap<Workspace, Map<string, Suite>>();
-const KEPT = 64;
+const opened = new WeakMap<Workspace, PromiseCache<Suite>>();
 
 export async function suiteFor(
   context: PooledContext,
   { repo_id }: { repo_id: string },
 ): Promise<PooledSuite> {
   const { workspace, sandbox, signal, compute = (work) => work() } = context;
-  const suites = opened.get(workspace) ?? new Map<string, Suite>();
+  const suites = opened.get(workspace) ?? new PromiseCache<Suite>(64);
   opened.set(workspace, suites);
-  if (!suites.has(repo_id)) {
-    const suite = await openSuite(context, readRecord(workspace, 'repo', repo_id));
-    if (suites.size >= KEPT) suites.clear();
-    if (!suites.has(repo_id)) suites.set(repo_id, suite);
-  }
-  return { ...(suites.get(repo_id) as Suite), sandbox, signal, compute };
+  const suite = await suites.run(repo_id, () => openSuite(context, readRecord(workspace, 'repo', repo_id)));
+  return { ...suite, sandbox, signal, compute };
 }
 
 /** The suite for an attempt at this problem, and for grading it. Submitted code could import a copy too. */

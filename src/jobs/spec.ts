@@ -1,6 +1,5 @@
 // What a job is. A spec is JSON that names stored things by id: it holds no local path and no secret, so
 // any process with the store can run it.
-
 import { z } from 'zod';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import { idOf, targetSchema } from '../schema/fields.js';

@@ -1,5 +1,4 @@
 // Transforms the original code, and finds the tests that this upsets.
-
 import { counted, lastLines } from '../core/wording.js';
 import { applyRule } from '../grading/rules.js';
 import { checkOnce, type Finding, type RepoCheck } from '../pytest/repo-checks.js';

@@ -1,5 +1,6 @@
 // The options that each function of the library takes. JavaScript lets a misspelt one through, and then it does nothing.
 import { checkKeys } from '../core/checks.js';
+import type { Words } from '../core/collections.js';
 
 /** Marks the command line's flags. Its parser has checked them, and some are its own, such as --json. */
 export const PARSED = Symbol('parsed');
@@ -44,12 +45,23 @@ const NAMES = {
 } as const;
 
 type Name = keyof typeof NAMES;
-type Words<Text> = Text extends `${infer Word} ${infer Rest}` ? Word | Words<Rest> : Text;
-/** An option that is in the type and not in the list above becomes `never`, so the compiler finds it. */
-type Listed<F extends Name, T> =
-  Required<T> extends Record<Exclude<keyof T, Words<(typeof NAMES)[F] | typeof SHARED>>, never> ? T : never;
+type Stage = (options: never) => Promise<unknown>;
+type OptionsOf<S extends Stage> = NonNullable<Parameters<S>[0]>;
+/** An option that is in the type and not in the list above makes this `never`, so the compiler finds it. */
+type Listed<F extends Name, S extends Stage> =
+  Exclude<keyof OptionsOf<S>, Words<(typeof NAMES)[F] | typeof SHARED>> extends never ? F : never;
+export type StageFunction<S extends Stage> =
+  object extends OptionsOf<S> ? (options?: OptionsOf<S>) => ReturnType<S> : S;
 
-export function checked<F extends Name, T extends object>(name: F, options: T & Listed<F, T>): T {
-  if (!(PARSED in options)) checkKeys(options, `${NAMES[name]} ${SHARED}`.split(' '), `${name}()`);
-  return options;
+/** The function of this name in a module. It checks its options, and is loaded when it is first called. */
+export function stage<F extends Name, Module extends Record<F, Stage>>(
+  name: F,
+  load: () => Promise<Module>,
+  ..._unlisted: [Listed<F, Module[F]>] extends [never] ? [never] : []
+): StageFunction<Module[F]> {
+  const run = async (options: object = {}): Promise<unknown> => {
+    if (!(PARSED in options)) checkKeys(options, `${NAMES[name]} ${SHARED}`.split(' '), `${name}()`);
+    return (await load())[name](options as never);
+  };
+  return run as StageFunction<Module[F]>;
 }

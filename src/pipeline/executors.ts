@@ -1,5 +1,4 @@
 // Where a stage's jobs run: on this machine, or on a queue's workers.
-
 import { InputError } from '../core/errors.js';
 import { checkInstalled } from '../core/package.js';
 import type { Executor } from '../jobs/executor.js';

@@ -1,5 +1,4 @@
 // What the stages that read results share: they open the index, and can be interrupted.
-
 import { withIndex } from '../db/read.js';
 import { openResults, openStudy, type StudyScope } from '../study/open-study.js';
 import type { Results, Study, StudyFilters } from '../study/study.js';

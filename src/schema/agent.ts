@@ -1,7 +1,6 @@
 // An agent's configuration, and what it uses. These are parts of runs, attempts and a model's tries at a bug.
-
 import { z } from 'zod';
-import { blob, count, idSchema, largeCount } from './fields.js';
+import { blob, count, idSchema, largeCount, nullableText } from './fields.js';
 
 export const modeSchema = z
   .enum(['remove', 'targeted', 'discovery'])
@@ -13,12 +12,9 @@ export const modelConfigSchema = z.object({
   temperature: z.number().nullable().describe('The sampling temperature, where one was set'),
   max_tokens: count.nullable().describe('The limit on each reply, where one was sent'),
   thinking_budget: count.nullable().describe('The thinking budget, where one was set'),
-  reasoning_effort: z.string().nullable().describe('The reasoning effort, where one was set'),
-  api: z.string().nullable().describe("The provider's API: responses, chat or messages"),
-  base_url: z
-    .string()
-    .nullable()
-    .describe("The endpoint on which the run began. NULL for the provider's own"),
+  reasoning_effort: nullableText.describe('The reasoning effort, where one was set'),
+  api: nullableText.describe("The provider's API: responses, chat or messages"),
+  base_url: nullableText.describe("The endpoint on which the run began. NULL for the provider's own"),
 });
 
 /** What a command is given. Variables are kept by name, and mounts as the user wrote them. */
@@ -36,15 +32,12 @@ export const agentConfigSchema = z.object({
   version: z.string().optional().describe('The text that was given to --agent-version'),
   max_iterations: count.nullable().describe('The budget of tool calls. NULL for an agent without tools'),
   test_budget: count.nullable().describe('The budget of test runs. NULL for an agent that has none'),
-  tool_set: z.string().nullable().describe('breakpoint or swe. NULL for an agent without tools'),
+  tool_set: nullableText.describe('breakpoint or swe. NULL for an agent without tools'),
   ...modelConfigSchema.shape,
   command: commandSchema.nullable(),
-  harness: z
-    .string()
-    .nullable()
-    .describe(
-      "A hash of the agent's own files and variables. Where prompts is NULL, it covers the prompts too",
-    ),
+  harness: nullableText.describe(
+    "A hash of the agent's own files and variables. Where prompts is NULL, it covers the prompts too",
+  ),
 });
 
 const rates = {

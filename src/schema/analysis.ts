@@ -1,5 +1,4 @@
 // The static analysis of a repository: its files, its functions with their features, and their calls.
-
 import { z } from 'zod';
 import { mapValues, pick } from '../core/collections.js';
 import type { RowOf } from '../core/columns.js';

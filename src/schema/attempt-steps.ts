@@ -1,10 +1,9 @@
 // What happened inside an attempt: the model's turns, its tool calls and its submissions. Long texts are cut here, for
 // the index. The transcript's blob has them whole.
-
 import { z } from 'zod';
 import { omit } from '../core/collections.js';
 import { usageSchema } from './agent.js';
-import { blob, count, idOf } from './fields.js';
+import { blob, count, idOf, nullableText } from './fields.js';
 import { patchField, SCORED, stillFailing } from './grade.js';
 import { lines, type Subject, storedTable } from './table.js';
 import { shown, type View, type ViewColumns } from './view.js';
@@ -12,10 +11,7 @@ import { shown, type View, type ViewColumns } from './view.js';
 const turn = z.object({
   turn: count.describe('From 1'),
   text: z.string().describe('What it said, up to 20,000 characters'),
-  reasoning: z
-    .string()
-    .nullable()
-    .describe('What the provider showed of its reasoning, up to 20,000 characters'),
+  reasoning: nullableText.describe('What the provider showed of its reasoning, up to 20,000 characters'),
   finish_reason: z.string().describe('complete, length (the token limit), refusal or context_full'),
   errors: z.array(z.string()),
   usage: usageSchema.nullable(),

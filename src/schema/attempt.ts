@@ -1,5 +1,4 @@
 // One agent's attempt at one problem. Its grade is a record of its own.
-
 import { z } from 'zod';
 import { omit, pick } from '../core/collections.js';
 import {

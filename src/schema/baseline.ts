@@ -1,8 +1,7 @@
 // A repository's environment, and how its untouched test suite behaves there.
-
 import { z } from 'zod';
 import { omit } from '../core/collections.js';
-import { count, failureSchema, idOf, idSchema, sandbox } from './fields.js';
+import { count, failureSchema, idOf, idSchema, nullableText, sandbox } from './fields.js';
 import { referring } from './references.js';
 import { type Subject, storedTable } from './table.js';
 import { repoColumn, shown, type View, type ViewColumn } from './view.js';
@@ -23,7 +22,7 @@ const test = z.object({
       'passing, failing, skipped, flaky, unstable_id, set_aside or uncollectable. Only passing tests are graded',
     ),
   seconds: z.number().describe('Its slowest run, with set-up and teardown'),
-  message: z.string().nullable().describe('Why it failed or was set aside'),
+  message: nullableText.describe('Why it failed or was set aside'),
   /** A later run may skip as many of its subtests, and no more. */
   skipped_subtests: count.optional(),
 });

@@ -1,7 +1,6 @@
 // What became of each problem in one of Breakpoint's files.
-
 import { z } from 'zod';
-import { count, idOf, setName } from './fields.js';
+import { count, idOf, nullableText, setName } from './fields.js';
 import { type Subject, storedTable } from './table.js';
 import { shown } from './view.js';
 
@@ -37,7 +36,7 @@ const problem = z.object({
   /** Its id in the workspace that exported it, where that was one of ours. */
   exported_id: z.string().nullable(),
   problem_id: idOf('candidate').nullable().describe('The problem that it became'),
-  rejection: z.string().nullable().describe('Why it became none'),
+  rejection: nullableText.describe('Why it became none'),
   /** The file's metrics, and its count of failing tests. */
   theirs: z.record(z.string(), z.number().nullable()),
 });

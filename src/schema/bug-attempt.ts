@@ -1,8 +1,7 @@
 // A model's try at writing a bug into one function. One that was cut short has an id of its own.
-
 import { z } from 'zod';
 import { modelConfigSchema, priceSchema, transcriptBlob, usageSchema } from './agent.js';
-import { count, functionField, idOf } from './fields.js';
+import { count, functionField, idOf, nullableText } from './fields.js';
 import { type Subject, storedTable } from './table.js';
 import { repoColumn, shown, type View } from './view.js';
 
@@ -12,17 +11,13 @@ const bugAttempt = z.object({
   model: modelConfigSchema,
   /** The candidate of its last submission, where the tests were run on that. */
   candidate_id: idOf('candidate').nullable(),
-  rejection: z
-    .string()
-    .nullable()
-    .describe('Why none was: the verdict on its last submission, no_submission or model_error'),
+  rejection: nullableText.describe(
+    'Why none was: the verdict on its last submission, no_submission or model_error',
+  ),
   verdicts: z.array(z.string()),
-  stop_reason: z
-    .string()
-    .nullable()
-    .describe(
-      'solved once a bug is accepted, else max_iterations, test_budget, context_full, refused or blocked',
-    ),
+  stop_reason: nullableText.describe(
+    'solved once a bug is accepted, else max_iterations, test_budget, context_full, refused or blocked',
+  ),
   tool_calls: count.describe('Tool calls spent'),
   test_runs: count.describe('Test runs spent'),
   max_iterations: count.describe('The budget of tool calls'),
@@ -31,7 +26,7 @@ const bugAttempt = z.object({
   price: priceSchema.nullable(),
   transcript: transcriptBlob,
   seconds: z.number().describe('Its time, with its test runs'),
-  error: z.string().nullable().describe('What cut it short'),
+  error: nullableText.describe('What cut it short'),
 });
 
 const table = storedTable(bugAttempt, (record) => [{ ...record, ...record.usage }], {

@@ -1,5 +1,4 @@
 // A fit of abilities and difficulties to results, with the models that predict difficulty from features.
-
 import { z } from 'zod';
 import type { DifficultyModel } from '../difficulty/predictor.js';
 import { bulkRows, count, idSchema, runName } from './fields.js';

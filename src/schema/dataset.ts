@@ -1,11 +1,10 @@
 // A dataset: which candidates are a set's problems, for one recipe.
-
 import { z } from 'zod';
 import { pick } from '../core/collections.js';
 import { canonicalJson } from '../core/hash.js';
 import { FUNCTION_FEATURES } from '../difficulty/features/families.js';
 import { SCORE_NAMES } from '../difficulty/prior.js';
-import { count, idSchema, setName } from './fields.js';
+import { count, idSchema, nullableText, setName } from './fields.js';
 import { setId } from './ids.js';
 import { methodSchema, relationSchema } from './problem.js';
 import { owned } from './references.js';
@@ -16,10 +15,7 @@ import { repoColumn, shown, type View } from './view.js';
 const entry = memberSchema.extend({
   is_refill: z.boolean().describe('It was tried in the place of one that was rejected'),
   is_confirmed: z.boolean().describe('A fresh run of the whole suite decided it, not the fast path'),
-  rejection: z
-    .string()
-    .nullable()
-    .describe('Why not, such as too_few_failing. docs/datasets.md lists the reasons'),
+  rejection: nullableText.describe('Why not, such as too_few_failing. docs/datasets.md lists the reasons'),
 });
 
 /** How the problems were made: the method, and the selector that chose their targets. */

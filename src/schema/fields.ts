@@ -1,10 +1,10 @@
 // Fields that several kinds of record share.
-
 import { z } from 'zod';
 import { type Referent, referring } from './references.js';
 
 export const idSchema = z.string().regex(/^[0-9a-f]{20}$/);
 export const hashSchema = z.string().regex(/^[0-9a-f]{64}$/);
+export const nullableText = z.string().nullable();
 export const count = z.int().nonnegative();
 /** A count whose column is a BIGINT. */
 export const largeCount = count.meta({ sqlType: 'BIGINT' });

@@ -1,5 +1,4 @@
 // The verdict on a patch, and the runs of the test suite behind it.
-
 import { z } from 'zod';
 import { pick } from '../core/collections.js';
 import { count, failureSchema, idOf, idSchema, runOutcome, sandbox, testPositions } from './fields.js';

@@ -1,7 +1,6 @@
 // Every id of something that is stored. Each is a hash of the fields that are listed here and of no others, so a new
 // option cannot change an old id. A field that is undefined does not count. Never list a time or an absolute path.
-
-import { pick } from '../core/collections.js';
+import type { Words } from '../core/collections.js';
 import { shortHash } from '../core/hash.js';
 import type { AgentConfig, CommandSettings, ModelConfig, Rules } from './agent.js';
 import type { FileEdit, Target } from './fields.js';
@@ -9,73 +8,45 @@ import type { EnvironmentSettings } from './repo.js';
 import type { CheckName } from './repo-check.js';
 import { ANALYSIS_VERSION, GRADER_VERSION } from './versions.js';
 
-/** The list must say yes or no to every field, so that whoever adds a field decides whether it changes the id. */
-const listed =
-  <T>(counts: Record<keyof T, boolean>) =>
-  (value: T): object =>
-    pick(value, ...(Object.keys(counts) as (keyof T)[]).filter((name) => counts[name]));
+type Having<Names> = Record<Words<Names> & string, unknown>;
 
-type Having<Name extends string> = Record<Name, unknown>;
+const fieldsOf = <Names extends string>(value: Partial<Having<NoInfer<Names>>>, names: Names): object =>
+  Object.fromEntries(names.split(' ').map((name) => [name, (value as Record<string, unknown>)[name]]));
+
+/** For settings. It does not compile unless each of their fields is listed, so that none is left out by mistake. */
+const settingsOf = <T extends object, Names extends string>(
+  value: T & Record<Exclude<keyof T, Words<NoInfer<Names>>>, never>,
+  names: Names,
+): object => fieldsOf<string>(value, names);
 
 const idFrom =
-  <Name extends string>(kind: string, ...names: Name[]) =>
-  (value: Having<Name>): string =>
-    shortHash(kind, pick(value, ...names));
+  <Names extends string>(kind: string, names: Names) =>
+  (value: Having<Names>): string =>
+    shortHash(kind, fieldsOf(value, names));
 
-const MODEL_FIELDS = {
-  spec: true,
-  api: true,
-  temperature: true,
-  max_tokens: true,
-  thinking_budget: true,
-  reasoning_effort: true,
-  base_url: true,
-};
-const modelKey = listed<ModelConfig>(MODEL_FIELDS);
-const commandKey = listed<CommandSettings>({
-  network: true,
-  hosts: true,
-  time_limit: true,
-  variables: true,
-  mounts: true,
-});
-const agentFields = listed<AgentConfig>({
-  ...MODEL_FIELDS,
-  max_iterations: true,
-  test_budget: true,
-  tool_set: true,
-  command: true,
-  harness: true,
-  version: true,
-});
+const MODEL = 'spec api temperature max_tokens thinking_budget reasoning_effort base_url';
+const TARGET = 'function_id path qualname ordinal';
+
+const commandKey = (command: CommandSettings): object =>
+  settingsOf(command, 'network hosts time_limit variables mounts');
 const agentKey = (agent: AgentConfig): object => ({
-  ...agentFields(agent),
+  ...settingsOf(agent, `${MODEL} max_iterations test_budget tool_set harness version command`),
   command: agent.command && commandKey(agent.command),
 });
-const rulesKey = listed<Rules>({ expected_tools: true, forbidden_tools: true, tool_order: true });
-const settingsKey = listed<EnvironmentSettings>({
-  python: true,
-  install: true,
-  test_command: true,
-  baseline_runs: true,
-  test_timeout: true,
-  memory_mb: true,
-  include: true,
-  variables: true,
-});
-const targetKey = listed<Target>({ function_id: true, path: true, qualname: true, ordinal: true });
-const editKeys = (edits: Having<'path' | 'content'>[]): object[] =>
-  edits.map((edit) => pick(edit, 'path', 'content'));
+const editKeys = (edits: Having<'path content'>[]): object[] =>
+  edits.map((edit) => fieldsOf(edit, 'path content'));
 
 /** It survives edits to the body. `ordinal` counts the earlier definitions of the same qualified name in the file. */
 export const functionId = (repo: string, path: string, qualname: string, ordinal: number): string =>
   shortHash('function', [repo, path, qualname, ordinal]);
 
-export const sourceId = idFrom('source', 'name', 'snapshot', 'code_paths', 'import_roots', 'source_files');
+export const sourceId = idFrom('source', 'name snapshot code_paths import_roots source_files');
 
 /** A baseline has its environment's id. */
-export const environmentId = (source: string, settings: EnvironmentSettings): string =>
-  shortHash('environment', { source, settings: settingsKey(settings) });
+export function environmentId(source: string, settings: EnvironmentSettings): string {
+  const names = 'python install test_command baseline_runs test_timeout memory_mb include variables';
+  return shortHash('environment', { source, settings: settingsOf(settings, names) });
+}
 
 export const repoId = (environmentId: string, revision: number): string =>
   shortHash('repo', { environmentId, revision });
@@ -90,90 +61,57 @@ export const repoCheckId = (environment: string, name: CheckName): string =>
   shortHash('repo_check', { environment, name });
 
 /** A check of the fast path that passed. One that failed has the id above, because it holds for the whole environment. */
-export const passedCheckId = idFrom('repo_check', 'kind', 'repo_id', 'trace_id', 'screenings');
+export const passedCheckId = idFrom('repo_check', 'kind repo_id trace_id screenings');
 
-export const screeningId = (
-  job: Having<'kind' | 'repo_id' | 'trace_id'> & {
-    targets: (Target & Having<'start_line'>)[];
-    is_fresh?: unknown;
-  },
-): string =>
-  shortHash('screening', {
-    ...pick(job, 'kind', 'repo_id', 'trace_id', 'is_fresh'),
-    targets: job.targets.map((target) => ({ ...targetKey(target), start_line: target.start_line })),
-  });
+export function screeningId(job: Having<'kind repo_id trace_id'> & { targets: Target[] }): string {
+  const targets = job.targets.map((target) => fieldsOf(target, `${TARGET} start_line`));
+  return shortHash('screening', { ...fieldsOf(job, 'kind repo_id trace_id is_fresh'), targets });
+}
 
 export const mutantScreeningId = idFrom(
   'mutant_screening',
-  'environment_id',
-  'function_id',
-  'keys',
-  'maxFailing',
-  'is_fast',
+  'environment_id function_id keys maxFailing is_fast',
 );
 
-export interface BugRequest {
-  target: Target;
-  model: ModelConfig;
-  budgets: Having<'max_iterations' | 'test_budget'>;
-  least: Having<'failing' | 'testFunctions'>;
-  seed: number;
-}
+type BugRequest = { target: Target; model: ModelConfig; budgets: object; least: object; seed: number };
 
 /** `prompts` is all that the model can be sent. */
-export const bugAttemptId = (
-  { target, model, budgets, least, seed }: BugRequest,
-  environment: string,
-  prompts: unknown,
-): string =>
+export const bugAttemptId = (request: BugRequest, environment: string, prompts: unknown): string =>
   shortHash('bug_attempt', {
     environment,
-    target: targetKey(target),
-    model: modelKey(model),
-    budgets: pick(budgets, 'max_iterations', 'test_budget'),
-    least: pick(least, 'failing', 'testFunctions'),
-    seed,
+    target: fieldsOf(request.target, TARGET),
+    model: settingsOf(request.model, MODEL),
+    budgets: fieldsOf(request.budgets, 'max_iterations test_budget'),
+    least: fieldsOf(request.least, 'failing testFunctions'),
+    seed: request.seed,
     HARNESS: prompts,
   });
 
-interface Corruption extends Having<'environment' | 'method' | 'relation'> {
-  targets: Target[];
-  edits: FileEdit[];
-  bugs: Having<'mutator' | 'invariant' | 'bug_name'>[];
-}
+type Edited = { edits: FileEdit[] };
+type ProblemKey = Having<'environment method relation'> & Edited & { targets: Target[]; bugs: object[] };
 
-export const problemId = (problem: Corruption): string =>
+export const problemId = (problem: ProblemKey): string =>
   shortHash('problem', {
-    ...pick(problem, 'environment', 'method', 'relation'),
-    targets: problem.targets.map(targetKey),
+    ...fieldsOf(problem, 'environment method relation'),
+    targets: problem.targets.map((target) => fieldsOf(target, TARGET)),
     edits: editKeys(problem.edits),
-    bugs: problem.bugs.map((bug) => pick(bug, 'mutator', 'invariant', 'bug_name')),
+    bugs: problem.bugs.map((bug) => fieldsOf(bug, 'mutator invariant bug_name')),
   });
 
 /** The problem `base`, with some of its tests held out. */
-export const splitProblemId = (base: string, shownTests: Having<'path' | 'content'>[]): string =>
+export const splitProblemId = (base: string, shownTests: Having<'path content'>[]): string =>
   shortHash('problem', { base, shown_tests: editKeys(shownTests) });
 
 export const setId = (name: string): string => shortHash('set', name);
 
 /** Tells a run from another that would have the same name. */
-export const runSettingsId = (
-  run: Having<'set_name' | 'mode'> & { agent: AgentConfig; rules: Rules },
-): string =>
-  shortHash('settings', {
-    set: run.set_name,
-    ...agentKey(run.agent),
-    mode: run.mode,
-    ...rulesKey(run.rules),
-  });
+export function runSettingsId(run: Having<'set_name mode'> & { agent: AgentConfig; rules: Rules }): string {
+  const rules = settingsOf(run.rules, 'expected_tools forbidden_tools tool_order');
+  return shortHash('settings', { set: run.set_name, mode: run.mode, ...agentKey(run.agent), ...rules });
+}
 
-export const attemptId = (
-  attempt: Having<'problem_id' | 'mode' | 'sample'> & { agent: AgentConfig; prompts?: string | undefined },
-): string =>
-  shortHash('attempt', {
-    ...pick(attempt, 'problem_id', 'mode', 'sample', 'prompts'),
-    agent: agentKey(attempt.agent),
-  });
+export const attemptId = (key: Having<'problem_id mode sample'> & { agent: AgentConfig }): string =>
+  shortHash('attempt', { ...fieldsOf(key, 'problem_id mode sample prompts'), agent: agentKey(key.agent) });
 
 /** An imported attempt has no record of its own, so the view `results` makes its id. */
 export const IMPORTED_ATTEMPT_ID =
@@ -183,37 +121,25 @@ export const humanStepId = (attempt: string, step: number): string =>
   shortHash('human_step', { attempt, step });
 
 /** An answer is all that an agent changed. Each version of the grader finds in it the patch that it grades. */
-export const answerId = (
-  answer: Having<'problem' | 'removed' | 'is_named'> & { edits: FileEdit[] },
-): string =>
-  shortHash('answer', { ...pick(answer, 'problem', 'removed', 'is_named'), edits: editKeys(answer.edits) });
+export const answerId = (answer: Having<'problem removed is_named'> & Edited): string =>
+  shortHash('answer', { ...fieldsOf(answer, 'problem removed is_named'), edits: editKeys(answer.edits) });
 
-export const patchId = ({ problem, edits }: { problem: { id: string }; edits: FileEdit[] }): string =>
+export const patchId = ({ problem, edits }: { problem: { id: string } } & Edited): string =>
   shortHash('patch', { problem: problem.id, edits: editKeys(edits) });
 
-export const testRunId = (
-  run: Having<'patch_id' | 'tests' | 'round' | 'vote'> & { grader_version: number },
-): string =>
-  shortHash('test_run', {
-    ...pick(run, 'patch_id', 'tests', 'round', 'vote'),
-    grader_version: run.grader_version > 1 ? run.grader_version : undefined,
-  });
+export function testRunId(run: Having<'patch_id tests round vote'> & { grader_version: number }): string {
+  const grader_version = run.grader_version > 1 ? run.grader_version : undefined;
+  return shortHash('test_run', { ...fieldsOf(run, 'patch_id tests round vote'), grader_version });
+}
 
 export const gradeId = (answer: string, round: number, version = GRADER_VERSION): string =>
   shortHash('grade', { patch: answer, round, version: version > 1 ? version : undefined });
+
+type ListedKind = 'setup_failure' | 'attempt_error' | 'bug_attempt' | 'dataset' | 'run' | 'calibration';
 
 /**
  * For the records that are only ever listed, and never looked up by an id that is made again: failures, revisions, and
  * the parts of a run. Their id only has to differ where their content does.
  */
-export const listedRecordId = (
-  kind:
-    | 'setup_failure'
-    | 'attempt_error'
-    | 'bug_attempt'
-    | 'dataset'
-    | 'run'
-    | 'calibration'
-    | `${'task' | 'breakpoint' | 'result'}_import`,
-  content: object,
-): string => shortHash(kind, content);
+export const listedRecordId = (kind: ListedKind | `${string}_import`, content: object): string =>
+  shortHash(kind, content);

@@ -1,5 +1,4 @@
 // What the fast path made of some mutants of one function.
-
 import { z } from 'zod';
 import { count, editOutcome, functionField, idOf, idSchema } from './fields.js';
 import { type Subject, storedTable } from './table.js';

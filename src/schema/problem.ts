@@ -1,5 +1,4 @@
 // A problem: edits to a repository, the functions that an agent may change, and a split of the tests.
-
 import { z } from 'zod';
 import { mapValues, omit, pick } from '../core/collections.js';
 import type { Columns } from '../core/columns.js';
@@ -18,6 +17,7 @@ import {
   fileEditSchema,
   idOf,
   idSchema,
+  nullableText,
   runOutcome,
   targetSchema,
   testPositions,
@@ -37,12 +37,11 @@ export const relationSchema = z
 
 /** What is known of one corruption from the way it was made. */
 const labels = z.object({
-  mutator: z.string().nullable().describe('The mutator, for a mutant'),
-  invariant: z
-    .string()
-    .nullable()
-    .describe('The invariant that the mutator tends to break, or that a written bug declares'),
-  bug_name: z.string().nullable().describe("A written bug's name"),
+  mutator: nullableText.describe('The mutator, for a mutant'),
+  invariant: nullableText.describe(
+    'The invariant that the mutator tends to break, or that a written bug declares',
+  ),
+  bug_name: nullableText.describe("A written bug's name"),
 });
 
 export type Bug = z.infer<typeof labels>;

@@ -1,5 +1,4 @@
 // A check of the test engine on one repository.
-
 import { z } from 'zod';
 import { count, idOf, idSchema } from './fields.js';
 import { type Subject, storedTable } from './table.js';

@@ -1,8 +1,7 @@
 // A repository: a snapshot of its files, its layout, and the settings of its environment.
-
 import { z } from 'zod';
 import { omit } from '../core/collections.js';
-import { blob, count, idOf, idSchema, jsonBlob } from './fields.js';
+import { blob, count, idOf, idSchema, jsonBlob, nullableText } from './fields.js';
 import { owned, referring } from './references.js';
 import { type Subject, storedTable } from './table.js';
 import { repoColumn, shown } from './view.js';
@@ -35,10 +34,9 @@ export type EnvironmentSettings = z.infer<typeof settings>;
 const repo = z.object({
   name: referring(z.string(), { refersTo: 'repo name' }),
   origin: z.string().describe('Where it was added from'),
-  commit: z
-    .string()
-    .nullable()
-    .describe('Its git commit, where it has one. The snapshot of a folder includes uncommitted changes'),
+  commit: nullableText.describe(
+    'Its git commit, where it has one. The snapshot of a folder includes uncommitted changes',
+  ),
   snapshot: jsonBlob(snapshotSchema).describe('The hash of its content'),
   /** The highest is current. */
   revision: count.describe('Counts the times it was added with other content or settings, from 1'),

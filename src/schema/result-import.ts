@@ -1,5 +1,4 @@
 // The attempts that one file of results added.
-
 import { z } from 'zod';
 import type { Columns, SqlType } from '../core/columns.js';
 import { FUNCTION_FEATURES } from '../difficulty/features/families.js';

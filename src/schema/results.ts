@@ -1,5 +1,4 @@
 // The view `results`. It has no record of its own: it joins runs, attempts, grades and problems, and adds imported attempts.
-
 import { pick } from '../core/collections.js';
 import { usageSchema } from './agent.js';
 import { attempts } from './attempt.js';

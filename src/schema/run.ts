@@ -1,5 +1,4 @@
 // A run: the attempts that one agent is to make on one set.
-
 import { z } from 'zod';
 import { omit } from '../core/collections.js';
 import { agentConfigSchema, commandSchema, modeSchema, rulesSchema } from './agent.js';

@@ -1,5 +1,4 @@
 // Which tests fail when a function's body is removed.
-
 import { z } from 'zod';
 import { editOutcome, functionField, idOf, idSchema, testPositions } from './fields.js';
 import { type Subject, storedTable } from './table.js';

@@ -1,10 +1,9 @@
 // A set: the functions or problems that a query selected, frozen with their scores.
-
 import { z } from 'zod';
 import { mapValues, omit } from '../core/collections.js';
 import { SCORE_COLUMNS } from '../difficulty/prior.js';
 import { FUNCTION_COLUMNS } from './analysis.js';
-import { count, idOf, idSchema, jsonBlob, setName } from './fields.js';
+import { count, idOf, idSchema, jsonBlob, nullableText, setName } from './fields.js';
 import { owned } from './references.js';
 import { type Subject, storedTable } from './table.js';
 import { repoColumn, shown, type View } from './view.js';
@@ -14,7 +13,7 @@ export const memberSchema = z.object({
   problem_id: idOf('candidate').nullable(),
   repo_id: idOf('repo'),
   analysis_id: idOf('analysis'),
-  stratum: z.string().nullable().describe('Its cell, where the set was stratified'),
+  stratum: nullableText.describe('Its cell, where the set was stratified'),
   ...mapValues(SCORE_COLUMNS, () => z.number().nullable()),
 });
 

@@ -1,5 +1,4 @@
 // Everything that a workspace stores. Records are immutable JSON files, and every later release must keep reading them.
-
 import type { z } from 'zod';
 import { ANALYSIS } from './analysis.js';
 import { ATTEMPT } from './attempt.js';

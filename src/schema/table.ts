@@ -1,5 +1,4 @@
 // The index's own tables, in the schema `stored`. They mirror the records, and may change in any release.
-
 import { z } from 'zod';
 import { mapValues } from '../core/collections.js';
 import type { Column, Columns, SqlType } from '../core/columns.js';

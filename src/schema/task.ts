@@ -1,5 +1,4 @@
 // Tasks from SWE-bench and SWE-smith. They are analysed, and never run.
-
 import { z } from 'zod';
 import { TASK_FEATURES } from '../difficulty/features/families.js';
 import { SCORE_COLUMNS } from '../difficulty/prior.js';

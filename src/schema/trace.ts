@@ -1,5 +1,4 @@
 // Which functions each test runs, and which calls it makes.
-
 import { z } from 'zod';
 import type { RowOf } from '../core/columns.js';
 import { GRAPH_FEATURES } from '../difficulty/features/families.js';

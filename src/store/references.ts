@@ -1,5 +1,4 @@
 // What stored records refer to.
-
 import { type Reference, referencesIn } from '../schema/references.js';
 import { RECORD_SCHEMAS, type RecordKind } from '../schema/subjects.js';
 import { readBlob } from './blobs.js';

@@ -1,5 +1,4 @@
 // What a bug's author is shown: the function, the rules, and the tests that run it.
-
 import { labelOf } from '../../agents/brief.js';
 import { fill, PROMPTS } from '../../agents/prompts.js';
 import { fenced } from '../../core/markdown.js';

@@ -1,5 +1,4 @@
 // A model's work toward a bug in one function, and the tool with which it hands one in.
-
 import { z } from 'zod';
 import { describeFailures } from '../../agents/brief.js';
 import { type Budgets, Episode } from '../../agents/episode.js';

@@ -1,5 +1,4 @@
 // A connection for SQL that comes from a web page.
-
 import type { Connection } from '../connection.js';
 import { duckdb } from '../duckdb.js';
 import { EMPTY_INDEX } from '../schema.js';

@@ -1,5 +1,4 @@
 // One version of the index, held open for many readers. A sync renames a new file into place, and leaves this one be.
-
 import type { DuckDBInstance } from '@duckdb/node-api';
 import { type Connection, sqlString } from '../connection.js';
 import { duckdb } from '../duckdb.js';

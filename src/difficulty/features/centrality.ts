@@ -1,5 +1,4 @@
 // A function's place in the call graph.
-
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { packagePath } from '../../core/package.js';

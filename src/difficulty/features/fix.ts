@@ -1,5 +1,4 @@
 // What an imported task's fix and its failing tests say, with no source at hand. Comments and docstrings do not count.
-
 import { groupBy, sum } from '../../core/collections.js';
 import type { Token } from '../../python/tokens.js';
 import { isName, textOf, without } from '../measures/tokens.js';

@@ -1,4 +1,5 @@
 // A repository's functions with the hops between them, on the static call graph with its directions ignored.
+import { LRUCache } from 'lru-cache';
 
 export interface Located {
   function_id: string;
@@ -15,12 +16,11 @@ export interface Call {
 }
 
 const UNREACHED = 0xffff;
-const REMEMBERED_SEARCHES = 2000;
 
 export class CallGraph {
   private readonly nodes: Map<string, number>;
   private readonly neighbours: number[][];
-  private readonly searches = new Map<number, Uint16Array>();
+  private readonly searches = new LRUCache<number, Uint16Array>({ max: 2000 });
 
   constructor(
     readonly functions: Located[],
@@ -64,7 +64,6 @@ export class CallGraph {
         queue.push(next);
       }
     }
-    if (this.searches.size >= REMEMBERED_SEARCHES) this.searches.clear();
     this.searches.set(source, hops);
     return hops;
   }

@@ -1,5 +1,4 @@
 // Compares the tokens that a fix takes out with those that it puts in.
-
 import { groupBy } from '../../core/collections.js';
 import { KEYWORDS, type Token } from '../../python/tokens.js';
 

@@ -1,5 +1,4 @@
 // The records that a job reads, and those that would save it from paying again. A worker gets no others.
-
 import { LRUCache } from 'lru-cache';
 import { ALL_BUG_PROMPTS } from '../../corruptions/adversary/episode.js';
 import { answerIdOf } from '../../schema/attempt.js';

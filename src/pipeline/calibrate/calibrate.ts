@@ -11,6 +11,8 @@ import { unlinkedGroups } from '../../difficulty/responses.js';
 import type { Term } from '../../difficulty/terms.js';
 import { CALIBRATION_TABLES } from '../../schema/calibration.js';
 import { isReason, type Reason } from '../../stats/reason.js';
+import { withLock } from '../../store/lock.js';
+import { publishRevision, revisionsOf } from '../../store/revisions.js';
 import {
   type CalibrationData,
   calibrationData,
@@ -23,7 +25,6 @@ import { availableIn, functionFeatures, readFeatures } from '../../study/problem
 import type { Study } from '../../study/study.js';
 import { type StudyOptions, withStudy } from '../with-study.js';
 import { type Ability, abilityRows, problemRows } from './rows.js';
-import { storeCalibration } from './store.js';
 
 export interface CalibrateOptions extends Omit<StudyOptions, 'pooled'> {
   /** Columns of `problems`, imported columns, or SQL expressions on them. Default: every metric and feature of the bug. */
@@ -160,7 +161,7 @@ export function calibrate(options: CalibrateOptions): Promise<CalibrateResult> {
     );
 
     const { set = null, where = null, outcome = 'solved', errors = 'exclude', flaky = 'include' } = options;
-    await storeCalibration(workspace, {
+    const fitted = {
       settings: { set, where, outcome, errors, flaky, seed, features: Object.keys(features) },
       solvers: data.solvers,
       problem_model: orUndefined(model) ?? null,
@@ -170,7 +171,10 @@ export function calibrate(options: CalibrateOptions): Promise<CalibrateResult> {
         problem_difficulty: problems,
         function_difficulty: functions.rows,
       }),
-    });
+    };
+    await withLock(workspace, 'calibration', () =>
+      publishRevision(workspace, 'calibration', revisionsOf(workspace, 'calibration')[0], fitted),
+    );
     await syncIndex(workspace);
     const weights = (orUndefined(model)?.terms ?? []).map((term) => ({
       term: nameOf(term),

@@ -2,12 +2,12 @@
 import { InputError } from '../../core/errors.js';
 import { canonicalJson } from '../../core/hash.js';
 import type { Stored } from '../../schema/subjects.js';
+import { revisionsOf } from '../../store/revisions.js';
 import { describe } from '../../study/expressions.js';
 import { availableIn } from '../../study/problem-features.js';
 import { CONFIGURATION, resolveName } from '../../study/solvers.js';
 import type { Results } from '../../study/study.js';
 import { notify, type Stage } from '../stage.js';
-import { calibrationsOf } from './store.js';
 
 type Calibration = Stored<'calibration'>;
 
@@ -29,7 +29,7 @@ export async function calibrationFor(
   { index, solvers }: Results,
   name: string,
 ): Promise<Calibration> {
-  const all = calibrationsOf(stage.workspace);
+  const all = revisionsOf(stage.workspace, 'calibration');
   const [latest] = all;
   if (!latest)
     throw new InputError(

@@ -1,5 +1,4 @@
 // Reclaims what can be made again, and what no record rests on.
-
 import { existsSync, lstatSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { sum } from '../../core/collections.js';

@@ -1,5 +1,4 @@
 // From a selection and its edits to a problem, or to the reason why there is none.
-
 import { isTemporary, type Rejection, rejectionOf } from '../../corruptions/rejection.js';
 import type { ProblemEdit, TestSplit } from '../../corruptions/request.js';
 import type { DatasetEntry } from '../../schema/dataset.js';

@@ -1,25 +1,22 @@
 // A set's problems for one recipe. The latest `corrupt` decides them.
-
 import { InputError } from '../../core/errors.js';
 import { canonicalJson } from '../../core/hash.js';
 import { counted } from '../../core/wording.js';
 import { readRows } from '../../db/read.js';
 import { recipeKey } from '../../schema/dataset.js';
-import { listedRecordId } from '../../schema/ids.js';
 import type { RecordBody, Stored } from '../../schema/subjects.js';
 import { withLock } from '../../store/lock.js';
-import { listRecords, publish } from '../../store/records.js';
+import { listRecords } from '../../store/records.js';
+import { publishRevision, revisionsOf } from '../../store/revisions.js';
 import type { Workspace } from '../../store/workspace.js';
 
 export type Dataset = Omit<RecordBody<'dataset'>, 'revision'>;
 export type DatasetHeader = Omit<Dataset, 'entries'>;
 
-export function currentDataset(workspace: Workspace, header: DatasetHeader): Stored<'dataset'> | undefined {
-  const datasets = listRecords(workspace, 'dataset').filter(
+export const currentDataset = (workspace: Workspace, header: DatasetHeader): Stored<'dataset'> | undefined =>
+  revisionsOf(workspace, 'dataset').find(
     (dataset) => dataset.set_name === header.set_name && recipeKey(dataset) === recipeKey(header),
   );
-  return datasets.sort((a, b) => a.revision - b.revision).at(-1);
-}
 
 export const hasSameSettings = (one: DatasetHeader, other: DatasetHeader): boolean =>
   one.min_failing === other.min_failing && canonicalJson(one.settings) === canonicalJson(other.settings);
@@ -55,15 +52,7 @@ async function checkNothingRests(workspace: Workspace, previous: Dataset, next: 
 export function publishDataset(workspace: Workspace, dataset: Dataset): Promise<void> {
   return withLock(workspace, 'names', async () => {
     const previous = currentDataset(workspace, dataset);
-    if (previous) {
-      if (
-        hasSameSettings(previous, dataset) &&
-        canonicalJson(previous.entries) === canonicalJson(dataset.entries)
-      )
-        return;
-      await checkNothingRests(workspace, previous, dataset);
-    }
-    const record = { ...dataset, revision: (previous?.revision ?? 0) + 1 };
-    publish(workspace, 'dataset', listedRecordId('dataset', record), record);
+    if (previous) await checkNothingRests(workspace, previous, dataset);
+    publishRevision(workspace, 'dataset', previous, dataset);
   });
 }

@@ -1,5 +1,4 @@
 // Turns any of a set's functions into problems by one recipe, across its repositories.
-
 import { groupBy } from '../../core/collections.js';
 import { startTask } from '../../core/progress.js';
 import { seededOrder } from '../../core/random.js';

@@ -1,5 +1,4 @@
 // One repository, made ready to have its functions corrupted.
-
 import type { Executor } from '../../jobs/executor.js';
 import type { Target } from '../../schema/fields.js';
 import type { Member } from '../../schema/set.js';

@@ -1,5 +1,4 @@
 // Keeps a set's strata whole: the place of a rejected function goes to the next of its cell, in seeded order.
-
 import { isTemporary } from '../../corruptions/rejection.js';
 import type { DatasetEntry } from '../../schema/dataset.js';
 import type { Member } from '../../schema/set.js';

@@ -1,5 +1,4 @@
 // Makes a problem from each of some functions: a selector gives the targets, a method edits them, and a job confirms the result.
-
 import { isTemporary } from '../../corruptions/rejection.js';
 import type { Threshold } from '../../corruptions/shortlist.js';
 import { type Candidate, confirmEdits } from './candidates.js';

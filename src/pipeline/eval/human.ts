@@ -1,5 +1,4 @@
 // A person's attempt, which spans several commands. Each test run is stored as a step.
-
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { kindOf } from '../../agents/agents.js';

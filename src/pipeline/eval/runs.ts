@@ -1,5 +1,4 @@
 // A run's name, and the attempts that it plans.
-
 import { promptsHash } from '../../agents/prompts-used.js';
 import { checkName } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';

@@ -1,5 +1,4 @@
 // Grades stored answers again. Earlier grades stay stored, and the new one becomes current.
-
 import { kindOf } from '../../agents/agents.js';
 import { groupBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';

@@ -1,5 +1,4 @@
 // What goes when a repository, set or run is removed: all that rests on it.
-
 import { groupBy, sum } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { someNames } from '../../core/wording.js';
@@ -8,8 +7,8 @@ import type { Referent } from '../../schema/references.js';
 import { RECORD_KINDS, type RecordKind, type Stored } from '../../schema/subjects.js';
 import { eachRecord, listRecords } from '../../store/records.js';
 import { referencesOf } from '../../store/references.js';
+import { revisionsOf } from '../../store/revisions.js';
 import type { Workspace } from '../../store/workspace.js';
-import { calibrationsOf } from '../calibrate/store.js';
 
 export type Removable = 'repo' | 'set' | 'run';
 
@@ -105,7 +104,7 @@ export async function planRemoval(workspace: Workspace, what: Removable, name: s
     });
   }
   // With the latest gone, an older calibration would pass for current.
-  const [latest, ...older] = calibrationsOf(workspace);
+  const [latest, ...older] = revisionsOf(workspace, 'calibration');
   const calibration = latest !== undefined && removed.has('calibration', latest.id);
   if (calibration) for (const { id } of older) records.push(['calibration', id]);
   const plan = {

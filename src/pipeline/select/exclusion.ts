@@ -1,5 +1,4 @@
 // Keeps sets apart: what one set holds, another may not take.
-
 import type { Connection } from '../../db/connection.js';
 import { rowsOf, withIndex } from '../../db/read.js';
 import { type Member, reserveIn } from '../../schema/set.js';

@@ -1,5 +1,4 @@
 // Carries records, with the blobs that they rest on, between a workspace and the shared store.
-
 import { existsSync } from 'node:fs';
 import PQueue from 'p-queue';
 import { z } from 'zod';

@@ -1,5 +1,4 @@
 // Selects several functions: one of the set, with partners from the rows of its query.
-
 import { groupBy } from '../../../core/collections.js';
 import { InputError } from '../../../core/errors.js';
 import { counted } from '../../../core/wording.js';

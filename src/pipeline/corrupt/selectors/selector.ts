@@ -1,5 +1,4 @@
 // A selector chooses the functions that one problem breaks.
-
 import type { Target } from '../../../schema/fields.js';
 import type { Problem } from '../../../schema/subjects.js';
 
