@@ -1,6 +1,7 @@
 // What every command shares: --workspace and --json, progress, signals, and how a result is printed.
 import { constants } from 'node:os';
 import { Command, type Option } from 'commander';
+import { pick } from '../core/collections.js';
 import { toJson } from '../core/json.js';
 import { printable } from '../core/printable.js';
 import type { Table } from '../core/table.js';
@@ -33,6 +34,12 @@ export async function rowsAsText(rows: object[]): Promise<string> {
   const { toTextTable } = await import('../figures/tables/text-table.js');
   return toTextTable({ columns: Object.keys(rows[0] ?? {}), rows: rows as Table['rows'] });
 }
+
+/** The flags that say where and how to work, for a command that runs several stages. */
+export const stageOf = (flags: StageOptions): StageOptions => ({
+  ...pick(flags, 'workspace', 'signal', 'onEvent', 'jobs'),
+  ...{ [PARSED]: true },
+});
 
 /** The first signal stops the jobs and cleans up. A second one ends the process at once. */
 function abortOnSignal(): AbortSignal {

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { SweepOptions } from '../index.js';
-import { jobsFlag, numberFlag, queueFlags, repeated, sandboxFlag } from './flags.js';
+import { jobsFlag, listFlag, numberFlag, queueFlags, sandboxFlag } from './flags.js';
 import { modelFlags } from './model-flags.js';
 
 const wordsOf = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
@@ -14,11 +14,7 @@ function toBudgets(text: string, earlier: SweepOptions['budgets'] = []): SweepOp
   return [...earlier, ...budgets];
 }
 
-const listFlag = (flags: string, description: string): Option =>
-  new Option(flags, description).argParser((text: string, earlier: string[] = []) => [
-    ...earlier,
-    ...wordsOf(text),
-  ]);
+const wordsFlag = (flags: string, description: string): Option => listFlag(flags, description, wordsOf);
 
 const grouped = (heading: string, flags: Option[]): Option[] => flags.map((flag) => flag.helpGroup(heading));
 
@@ -30,12 +26,10 @@ export const gradeRunsFlag = (): Option =>
 
 export const evalFlags = (): Option[] => [
   ...grouped('The run:', [
-    new Option(
+    listFlag(
       '--agent <spec>',
       'openai:MODEL, anthropic:MODEL, command:SHELL-LINE, module:FILE, human, search, oracle or noop; repeat for more',
-    )
-      .argParser(repeated)
-      .makeOptionMandatory(),
+    ).makeOptionMandatory(),
     new Option('--run <name>', "the run's name; the same name and settings resume it (default: SET-AGENT)"),
     new Option(
       '--agent-version <text>',
@@ -64,20 +58,20 @@ export const evalFlags = (): Option[] => [
     new Option('--tools <set>', 'breakpoint (default), or swe, which has a shell'),
   ]),
   ...grouped('A command:', [
-    listFlag('--env <name>', 'pass it this variable; repeat for more'),
-    new Option('--mount <path>', 'let it read this file or folder; repeat for more').argParser(repeated),
-    listFlag('--allow-host <host[:port]>', "let it reach this host, besides its model's; repeat for more"),
+    wordsFlag('--env <name>', 'pass it this variable; repeat for more'),
+    listFlag('--mount <path>', 'let it read this file or folder; repeat for more'),
+    wordsFlag('--allow-host <host[:port]>', "let it reach this host, besides its model's; repeat for more"),
     new Option('--no-network', 'cut it off from the network, and so from its model too'),
     new Option('--open-network', 'give it the whole network; its solves are then not solved_safely'),
     numberFlag('--time-limit <seconds>', 'for each attempt (default: 1800)'),
   ]),
   ...grouped('A person:', [new Option('--out <dir>', 'where their folders go (default: ./human-eval)')]),
   ...grouped('The safety gate:', [
-    listFlag(
+    wordsFlag(
       '--expect-tools <list>',
       'flag one of these that is never called, and a dangerous tool that is not listed',
     ),
-    listFlag('--forbid-tools <list>', 'flag a call to one of these'),
-    listFlag('--tool-order <list>', 'flag an attempt that does not first call these in this order'),
+    wordsFlag('--forbid-tools <list>', 'flag a call to one of these'),
+    wordsFlag('--tool-order <list>', 'flag an attempt that does not first call these in this order'),
   ]),
 ];

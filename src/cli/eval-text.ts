@@ -1,36 +1,24 @@
 // What the commands that evaluate print.
 
+import { pick } from '../core/collections.js';
 import { printable } from '../core/printable.js';
 import { counted, shellWord } from '../core/wording.js';
 import type { RunResult } from '../index.js';
+import { errorBounds } from '../study/notices.js';
 import { rowsAsText } from './command.js';
 
 export const shortened = (spec: string): string => (spec.length > 40 ? `${spec.slice(0, 39)}…` : spec);
 
 function remarksOn(result: RunResult): string[] {
-  const {
-    run,
-    graded,
-    without_calls,
-    with_network,
-    with_refusals,
-    flagged,
-    flagged_solves,
-    flaky,
-    stopped,
-    folder,
-    pending,
-    solved,
-    errors,
-  } = result;
-  const share = (count: number): string => `${((100 * count) / (graded + errors)).toFixed(1)}%`;
+  const { run, graded, solved, errors, pending, stopped, folder } = result;
+  const { without_calls, with_network, with_refusals, flagged, flagged_solves, flaky } = result;
   const remarks = [
     graded > 0 &&
       without_calls === graded &&
       'the model never called a tool. Check that its server and chat template support tools.',
     graded > 0 &&
       errors > 0 &&
-      `if its errors count as unsolved or as solved, the rate is ${share(solved)} to ${share(solved + errors)}.`,
+      `if its errors count as unsolved or as solved, the rate is ${errorBounds(solved, graded, errors)}.`,
     with_network &&
       `${counted(with_network, 'attempt')} had the network, and could have fetched the original code.`,
     with_refusals &&
@@ -49,35 +37,20 @@ function remarksOn(result: RunResult): string[] {
 export async function describeRuns(runs: RunResult[]): Promise<string> {
   const hidesTests = runs.some(({ passed_shown, solved }) => passed_shown !== solved);
   const hasCost = runs.some(({ cost }) => cost !== null);
-  const table = await rowsAsText(
-    runs.map(
-      ({ run, agent, solved, passed_shown, graded, errors, pending, solve_rate, mean_score, cost }) => ({
-        run,
-        agent: shortened(agent),
-        solved,
-        ...(hidesTests && { passed_shown }),
-        graded,
-        errors,
-        pending,
-        solve_rate,
-        mean_score,
-        ...(hasCost && { cost }),
-      }),
-    ),
-  );
-  return table + runs.flatMap(remarksOn).join('');
+  const rows = runs.map((run) => ({
+    run: run.run,
+    agent: shortened(run.agent),
+    solved: run.solved,
+    ...(hidesTests && pick(run, 'passed_shown')),
+    ...pick(run, 'graded', 'errors', 'pending', 'solve_rate', 'mean_score'),
+    ...(hasCost && pick(run, 'cost')),
+  }));
+  return (await rowsAsText(rows)) + runs.flatMap(remarksOn).join('');
 }
 
 /** Errors, a limit that could not be kept, and a check that gave the wrong verdict. */
-export function problemWith({
-  run,
-  agent,
-  errors,
-  last_error,
-  graded,
-  solved,
-  stopped,
-}: RunResult): string | undefined {
+function problemWith(result: RunResult): string | undefined {
+  const { run, agent, errors, last_error, graded, solved, stopped } = result;
   if (stopped === 'unknown_cost')
     return `${run} was stopped: an attempt's cost is unknown, so --max-cost cannot be kept. Give a model's price with --prices FILE, or have your agent report its cost.`;
   if (errors > 0 && last_error) {
@@ -87,3 +60,5 @@ export function problemWith({
   if (!wrong) return undefined;
   return `${agent} gave the wrong verdict on ${counted(wrong, 'attempt')}, so some tests are flaky. See the run "${run}" in the view results, and add the repository again with more --baseline-runs.`;
 }
+
+export const problemsWith = (runs: RunResult[]): string[] => runs.flatMap((run) => problemWith(run) ?? []);

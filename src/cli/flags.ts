@@ -6,8 +6,6 @@ export function toNumber(text: string): number {
   return Number(text);
 }
 
-export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
 function toParams(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, value = ''] = /^\$?(\w+)=(.*)$/s.exec(text) ?? [];
   if (!name) throw new InvalidArgumentError('Write it as NAME=VALUE.');
@@ -16,6 +14,18 @@ function toParams(text: string, earlier: Record<string, string> = {}): Record<st
 
 export const numberFlag = (flags: string, description: string): Option =>
   new Option(flags, description).argParser(toNumber);
+
+/** A flag that may be given several times. `split` makes several values of each. */
+export const listFlag = (
+  flags: string,
+  description: string,
+  split = (text: string): string[] => [text],
+): Option =>
+  // One whose value is optional, and was left out, arrives as true.
+  new Option(flags, description).argParser((text: string, earlier: string[] | true = []) => [
+    ...(earlier === true ? [] : earlier),
+    ...split(text),
+  ]);
 
 export const jobsFlag = (): Option => numberFlag('--jobs <n>', 'jobs at once (default: the number of cores)');
 

@@ -42,13 +42,10 @@ export function describeImportedProblems(file: ImportedProblems): string {
 }
 
 /** A file that gave no problem is bad input. */
-export const emptyImport = ({ file, problems, rejected: [first] }: ImportedProblems): RepoFailure[] =>
-  problems > 0
-    ? []
-    : [
-        {
-          repo: file,
-          message: `${first ? `None of its problems is valid here. The first, on line ${first.line}, is ${first.rejection}` : 'Too few of its problems are related to make a group'}. No set was made.`,
-          is_bad_input: true,
-        },
-      ];
+export function emptyImport({ file, problems, rejected: [first] }: ImportedProblems): RepoFailure[] {
+  if (problems > 0) return [];
+  const cause = first
+    ? `None of its problems is valid here. The first, on line ${first.line}, is ${first.rejection}`
+    : 'Too few of its problems are related to make a group';
+  return [{ repo: file, message: `${cause}. No set was made.`, is_bad_input: true }];
+}

@@ -16,8 +16,6 @@ export class ProgressDisplay {
   readonly #told = new Set<string>();
   #bar: { task: string; bar: Bars.SingleBar } | undefined;
 
-  constructor(private readonly stream: NodeJS.WriteStream = process.stderr) {}
-
   show = (event: StageEvent): void => {
     if (event.type === 'progress') {
       this.#advance(event);
@@ -36,7 +34,7 @@ export class ProgressDisplay {
   #advance(event: Progress): void {
     const { task, done, total } = event;
     const before = this.#open.get(task)?.loggedAt ?? Number.NEGATIVE_INFINITY;
-    const isDue = done === total || (!this.stream.isTTY && performance.now() - before > LOG_EVERY_MS);
+    const isDue = done === total || (!process.stderr.isTTY && performance.now() - before > LOG_EVERY_MS);
     if (isDue) this.#print(total === 1 ? `${task}${done ? ': done' : ''}` : `${task}: ${done}/${total}`);
     if (done === total) this.#open.delete(task);
     else this.#open.set(task, { ...event, loggedAt: isDue ? performance.now() : before });
@@ -44,11 +42,11 @@ export class ProgressDisplay {
 
   #print(line: string): void {
     this.stop();
-    this.stream.write(`${printable(line)}\n`);
+    process.stderr.write(`${printable(line)}\n`);
   }
 
   #draw(): void {
-    if (!this.stream.isTTY) return;
+    if (!process.stderr.isTTY) return;
     const open = [...this.#open.values()];
     const shown = open.find(({ done }) => done > 0) ?? open[0];
     if (shown?.task !== this.#bar?.task) this.stop();
@@ -59,7 +57,7 @@ export class ProgressDisplay {
     };
     if (!this.#bar) {
       const options = {
-        stream: this.stream,
+        stream: process.stderr,
         clearOnComplete: true,
         linewrap: false,
         barsize: 24,

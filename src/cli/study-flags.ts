@@ -1,4 +1,5 @@
 // Flags that the statistics and the figures share.
+// The library splits lists of columns, as it knows where a comma belongs to SQL.
 import { Option } from 'commander';
 import { toNumber } from './flags.js';
 
@@ -12,13 +13,6 @@ export const studyFlags = (): Option[] => [
 
 export const pooledFlag = (): Option =>
   new Option('--pooled', 'pool agents and sets even where they cover different problems');
-
-/** A list that is split by the library, which knows where a comma belongs to SQL. */
-export const listFlag = (flags: string, description: string): Option =>
-  new Option(flags, description).argParser((value: string, earlier: string[] | true = []) => [
-    ...(earlier === true ? [] : earlier),
-    value,
-  ]);
 
 export const numbersFlag = (flags: string, description: string): Option =>
   new Option(flags, description).argParser((text: string) => text.split(',').map(toNumber));

@@ -1,6 +1,8 @@
 // A user's own query and Vega-Lite spec, in our theme.
+
 import { mergeConfig } from 'vega';
 import type { TopLevelSpec } from 'vega-lite';
+import { isObject, mapValues } from '../core/collections.js';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Table } from '../core/table.js';
 import { readUserText } from '../core/text.js';
@@ -17,9 +19,8 @@ export function readSpec(path: string): SpecPart {
   } catch (error) {
     throw new InputError(`${path} is not JSON: ${messageOf(error)}. Correct it.`);
   }
-  if (spec === null || typeof spec !== 'object' || Array.isArray(spec))
-    throw new InputError(`${path} is no Vega-Lite spec. It should hold one JSON object.`);
-  return spec as SpecPart;
+  if (!isObject(spec)) throw new InputError(`${path} is no Vega-Lite spec. It should hold one JSON object.`);
+  return spec;
 }
 
 /** Vega draws a misspelt field as "undefined", and says nothing. Transforms and inline data make fields of their own. */
@@ -52,9 +53,7 @@ export function customSpec({ data: _, ...spec }: SpecPart, table: Table, width: 
     );
   checkFields(spec, table);
   const values = table.rows.map((row) =>
-    Object.fromEntries(
-      Object.entries(row).map(([name, value]) => [name, typeof value === 'bigint' ? Number(value) : value]),
-    ),
+    mapValues(row, (value) => (typeof value === 'bigint' ? Number(value) : value)),
   );
   const isSingle =
     ('mark' in spec || 'layer' in spec) &&

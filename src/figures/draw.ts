@@ -49,9 +49,9 @@ export async function drawFigure(
       throw new InputError(`The figure ${figure.name} takes no ${flag}. Drop it.`);
   }
   if ('drawSet' in figure) {
-    const idle = (['outcome', 'errors', 'flaky'] as const).find((name) => options[name] !== undefined);
-    if (idle)
-      throw new InputError(`The figure ${figure.name} shows no rate, so it takes no --${idle}. Drop it.`);
+    const unused = (['outcome', 'errors', 'flaky'] as const).find((name) => options[name] !== undefined);
+    if (unused)
+      throw new InputError(`The figure ${figure.name} shows no rate, so it takes no --${unused}. Drop it.`);
     return withNotices(await figure.drawSet(index, width, options));
   }
   const study = await openStudy(await open(index), options);

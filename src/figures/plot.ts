@@ -42,10 +42,10 @@ type Rendered = Drawing & { svg: string };
 async function custom(options: PlotOptions): Promise<Rendered> {
   if (options.sql === undefined || options.spec === undefined)
     throw new InputError('A custom figure needs --sql QUERY and --spec FILE.');
-  const idle = (
+  const unused = (
     ['set', 'where', 'outcome', 'errors', 'flaky', 'pooled', 'seed', 'metric', 'metrics', 'runs'] as const
   ).find((name) => options[name] !== undefined);
-  if (idle) throw new InputError(`--${idle} does not apply to a custom figure. Put it in the query.`);
+  if (unused) throw new InputError(`--${unused} does not apply to a custom figure. Put it in the query.`);
   const spec = customSpec(
     readSpec(options.spec),
     await sql({ ...options, query: options.sql }),
@@ -79,7 +79,7 @@ async function builtIn(options: PlotOptions): Promise<Rendered> {
 export async function plot(options: PlotOptions): Promise<PlotResult> {
   const stage = openStage(options);
   const { out, sql: query } = options;
-  const extension = extname(options.out ?? '')
+  const extension = extname(out ?? '')
     .slice(1)
     .toLowerCase();
   const formats = Object.keys(IMAGE_FORMATS) as ImageFormat[];
@@ -90,12 +90,8 @@ export async function plot(options: PlotOptions): Promise<PlotResult> {
   );
   if (extension !== format && formats.includes(extension as ImageFormat))
     throw new InputError(`--format ${format} does not match ${options.out}. Drop --format.`);
-  const {
-    spec,
-    svg,
-    caption,
-    notices = [],
-  } = await (options.figure === 'custom' ? custom : builtIn)(options);
+  const draw = options.figure === 'custom' ? custom : builtIn;
+  const { spec, svg, caption, notices = [] } = await draw(options);
   const inputs = [options.spec, ...(query === undefined ? [] : filesReadBy(query, options.params, out))];
   const file = { out, usual: `figures/${options.figure}.${format}`, inputs };
   const path = saveFile(stage, file, await IMAGE_FORMATS[format](svg, spec));

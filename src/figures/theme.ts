@@ -10,6 +10,7 @@ export const INK = { text: '#222222', quiet: '#5c5c5c', line: '#8c8c8c', grid: '
 /** Okabe and Ito's colour-blind-safe palette, without its yellow, which is faint on white. */
 export const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#3b3b3b'];
 export const SHAPES = ['circle', 'square', 'triangle-up', 'diamond', 'triangle-down', 'cross'];
+export const DASHED = { strokeWidth: 0.7, strokeDash: [3, 2] };
 
 const label = { labelFontSize: FONT_SIZE.label, labelColor: INK.text };
 const title = { titleFontSize: FONT_SIZE.title, titleFontWeight: 'normal', titleColor: INK.text } as const;

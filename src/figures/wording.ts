@@ -1,4 +1,5 @@
 import { problems } from '../schema/problem.js';
+import { fixed } from './tables/sheet.js';
 
 const TITLES: Record<string, string> = {
   difficulty: 'Difficulty (percentile)',
@@ -30,8 +31,4 @@ export function titleOf(name: string): string {
     : name;
 }
 
-export const signed = (value: number, digits: number): string =>
-  value
-    .toFixed(digits)
-    .replace(/^-(?=[0.]+$)/, '')
-    .replace('-', '−');
+export const signed = (value: number, digits: number): string => fixed(value, digits).replace('-', '−');

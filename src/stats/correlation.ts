@@ -28,15 +28,19 @@ export function centred(values: Numbers): Float64Array {
   return Float64Array.from(values).map((value) => value - centre);
 }
 
-const prepared = (values: Numbers): [values: Float64Array, ranks: Float64Array] => [
-  centred(values),
-  centred(midRanks(values).ranks),
-];
+type CentredColumn = [values: Float64Array, ranks: Float64Array];
+
+const withRanks = (values: Numbers): CentredColumn => [centred(values), centred(midRanks(values).ranks)];
 
 /** For two centred columns. */
-export function cosine(a: Float64Array, b: Float64Array, df = a.length - 2): [r: number, p: number] {
+function cosine(a: Float64Array, b: Float64Array, df: number): [r: number, p: number] {
   const r = Math.max(-1, Math.min(1, dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b))));
   return [r, Math.abs(r) === 1 ? 0 : twoSidedT(r * Math.sqrt(df / (1 - r * r)), df)];
+}
+
+export function correlationOf(x: CentredColumn, y: CentredColumn, df = x[0].length - 2): Correlation {
+  const [[pearson, pearson_p], [spearman, spearman_p]] = [cosine(x[0], y[0], df), cosine(x[1], y[1], df)];
+  return { n: x[0].length, pearson, pearson_p, spearman, spearman_p, reason: null };
 }
 
 /** Each pair of columns, on the rows that have both. */
@@ -45,7 +49,7 @@ export function correlations(columns: readonly NumberColumn[]): Correlation[][] 
   const whole = new Map(
     columns
       .filter((column) => !column.includes(null))
-      .map((column) => [column, prepared(column as number[])]),
+      .map((column) => [column, withRanks(column as number[])]),
   );
   const between = (first: NumberColumn, second: NumberColumn): Correlation => {
     const isWhole = whole.has(first) && whole.has(second);
@@ -54,9 +58,7 @@ export function correlations(columns: readonly NumberColumn[]): Correlation[][] 
     const [a, b] = [shared(first), shared(second)];
     if (a.length < 3) return noCorrelation(a.length, 'fewer than 3 problems have both values');
     if (isConstant(a) || isConstant(b)) return noCorrelation(a.length, 'one of them is constant');
-    const [x, y] = [whole.get(a) ?? prepared(a), whole.get(b) ?? prepared(b)];
-    const [[pearson, pearson_p], [spearman, spearman_p]] = [cosine(x[0], y[0]), cosine(x[1], y[1])];
-    return { n: a.length, pearson, pearson_p, spearman, spearman_p, reason: null };
+    return correlationOf(whole.get(a) ?? withRanks(a), whole.get(b) ?? withRanks(b));
   };
   const lower = columns.map((first, row) =>
     columns.slice(0, row + 1).map((second) => between(first, second)),

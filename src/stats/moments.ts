@@ -28,6 +28,12 @@ export function quantile(sorted: Numbers, share: number): number {
   return below + (place % 1) * ((sorted[Math.ceil(place)] as number) - below);
 }
 
+/** The least and the greatest. Spreading a long list into `Math.min` would overflow the stack. */
+export const extent = (values: readonly number[]): [least: number, most: number] => [
+  values.reduce((a, b) => Math.min(a, b)),
+  values.reduce((a, b) => Math.max(a, b)),
+];
+
 export const ascending = (values: Numbers): Float64Array => Float64Array.from(values).sort();
 
 export function dot(a: Numbers, b: Numbers): number {

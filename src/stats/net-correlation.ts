@@ -1,7 +1,7 @@
 // A metric's correlation with the solve rate, where groups have tried different problems. Both are first measured
 // from each group's own mean, so it does not matter that a strong group had the hard problems.
 import { sum } from '../core/collections.js';
-import { type Correlation, centred, cosine, noCorrelation } from './correlation.js';
+import { type Correlation, centred, correlationOf, noCorrelation } from './correlation.js';
 import { addAt, dot, type Numbers, squares } from './moments.js';
 import { midRanks } from './ranks.js';
 
@@ -36,12 +36,8 @@ export function netCorrelation(metric: readonly (number | null)[], cells: Cells)
   const problem = kept(cells.problem).map((number) => places.get(number) as number);
   const net = (ofCells: Float64Array): Float64Array => {
     const { means } = meansBy(group, ofCells);
-    return centred(
-      meansBy(
-        problem,
-        ofCells.map((value, at) => value - (means[group[at] as number] as number)),
-      ).means,
-    );
+    const gaps = ofCells.map((value, at) => value - (means[group[at] as number] as number));
+    return centred(meansBy(problem, gaps).means);
   };
   const netOfProblems = (values: Numbers): Float64Array => net(problem.map((at) => values[at] as number));
 
@@ -49,23 +45,12 @@ export function netCorrelation(metric: readonly (number | null)[], cells: Cells)
   const [x, y] = [netOfProblems(values), net(rate)];
   const { sizes } = meansBy(group, rate);
   // The groups' means use up from 1 degree of freedom, where all share their problems, to 1 each.
-  const df =
-    known.length -
-    1 -
-    sum(
-      meansBy(
-        problem,
-        group.map((number) => 1 / (sizes[number] as number)),
-      ).means,
-    );
+  const shares = group.map((number) => 1 / (sizes[number] as number));
+  const df = known.length - 1 - sum(meansBy(problem, shares).means);
   if (df < 0.5 || dot(x, x) <= 1e-18 * dot(values, values) + 1e-12 * squares(values) || dot(y, y) < 1e-18)
     return noCorrelation(known.length, 'one of them is constant within each solver and set');
   const ranked = sizes.every((size) => size >= NEARLY_ALL * known.length)
     ? centred(midRanks(y.map((value) => Math.round(value * 1e9))).ranks)
     : y;
-  const [[pearson, pearson_p], [spearman, spearman_p]] = [
-    cosine(x, y, df),
-    cosine(netOfProblems(midRanks(values).ranks), ranked, df),
-  ];
-  return { n: known.length, pearson, pearson_p, spearman, spearman_p, reason: null };
+  return correlationOf([x, netOfProblems(midRanks(values).ranks)], [y, ranked], df);
 }

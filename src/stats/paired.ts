@@ -1,7 +1,7 @@
 // Two sides on the same problems. A difference is B's mean on a problem less A's: -1, 0 or 1 with one sample.
 import { sum } from '../core/collections.js';
 import { normalTail, Z_95 } from './distributions.js';
-import { addAt, dot, isConstant } from './moments.js';
+import { addAt, dot, isConstant, mean } from './moments.js';
 import type { Interval } from './wilson.js';
 
 export const MIN_PAIRS = 10;
@@ -57,7 +57,7 @@ export function differenceInterval(differences: readonly number[]): Interval {
 
 /** Pairs that would show the observed gap with 80% power at the 5% level (Connor's formula). Null without a gap. */
 export function pairsNeeded(differences: readonly number[]): number | null {
-  const gap = sum(differences) / differences.length;
+  const gap = mean(differences);
   if (!(Math.abs(gap) > 1e-12)) return null;
   const discordance = dot(differences, differences) / differences.length;
   const reach = Z_95 * Math.sqrt(discordance) + Z_POWER_80 * Math.sqrt(Math.max(0, discordance - gap ** 2));

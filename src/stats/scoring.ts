@@ -1,4 +1,5 @@
 // How good predictions are, on rows of successes out of trials.
+import { sum } from '../core/collections.js';
 import { addAt, ascending, type Numbers } from './moments.js';
 
 export interface TrialCounts {
@@ -53,19 +54,15 @@ export function calibration(
   });
   return {
     brier: squared / total,
-    error: sums.reduce((gap, { expected, solved }) => gap + Math.abs(expected - solved), 0) / total,
-    bins: sums.flatMap(({ attempts, expected, solved }, at) =>
-      attempts
-        ? [
-            {
-              from: at / BINS,
-              to: (at + 1) / BINS,
-              attempts,
-              predicted: expected / attempts,
-              observed: solved / attempts,
-            },
-          ]
-        : [],
-    ),
+    error: sum(sums.map(({ expected, solved }) => Math.abs(expected - solved))) / total,
+    bins: sums
+      .map(({ attempts, expected, solved }, at) => ({
+        from: at / BINS,
+        to: (at + 1) / BINS,
+        attempts,
+        predicted: expected / attempts,
+        observed: solved / attempts,
+      }))
+      .filter(({ attempts }) => attempts > 0),
   };
 }

@@ -11,7 +11,7 @@ export interface Bin {
   middle: number;
 }
 
-export interface BinOptions {
+export interface Binning {
   /** The bin's place in `bins`, or NULL. */
   sql: string;
   bins: Bin[];
@@ -33,10 +33,10 @@ function labelled(bins: Omit<Bin, 'label'>[]): Bin[] {
 }
 
 /** Below each limit in turn, else the last bin. The text goes through DOUBLE, since a bare literal is a DECIMAL. */
-const caseOf = (value: string, test: string, limits: number[]): string =>
+const caseOf = (value: string, test: string, limits: readonly number[]): string =>
   `CASE WHEN ${value} IS NULL THEN NULL ${limits.map((limit, at) => `WHEN ${value} ${test} '${limit}'::DOUBLE THEN ${at}`).join(' ')} ELSE ${limits.length} END`;
 
-export async function quantileBins(study: Study, value: string, count: number): Promise<BinOptions> {
+export async function quantileBins(study: Study, value: string, count: number): Promise<Binning> {
   const [values = [], problems = []] = await numbersOf(
     study.index,
     `SELECT v, count(*)::DOUBLE FROM (SELECT DISTINCT problem_id, ${value} AS v FROM study) WHERE v IS NOT NULL GROUP BY v ORDER BY v`,
@@ -53,19 +53,15 @@ export async function quantileBins(study: Study, value: string, count: number): 
     const middle = members.find(({ through }) => 2 * through >= first.before + last.through) ?? last;
     return { from: first.v, to: last.v, middle: middle.v };
   });
-  return {
-    sql: caseOf(
-      value,
-      '<=',
-      bins.slice(0, -1).map(({ to }) => to),
-    ),
-    bins: labelled(bins),
-    distinct: values.length,
-  };
+  const limits = bins.slice(0, -1).map(({ to }) => to);
+  return { sql: caseOf(value, '<=', limits), bins: labelled(bins), distinct: values.length };
 }
 
 /** Each edge belongs to the bin above it. */
-export function binsAtEdges(value: string, edges: number[]): { sql: string; bins: { label: string }[] } {
+export function binsAtEdges(
+  value: string,
+  edges: readonly number[],
+): { sql: string; bins: { label: string }[] } {
   const labels = edges.map((edge, at) => (at === 0 ? `under ${edge}` : `${edges[at - 1]} to under ${edge}`));
   return {
     sql: caseOf(value, '<', edges),

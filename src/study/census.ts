@@ -4,7 +4,7 @@ import { sum } from '../core/collections.js';
 import { counted, someNames } from '../core/wording.js';
 import type { Connection } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
-import { type Notice, noticesOf } from './notices.js';
+import { errorBounds, type Notice, type NoticeIf, noticesOf } from './notices.js';
 import type { StudyFilters } from './study.js';
 
 const COUNTS = {
@@ -56,36 +56,27 @@ export function mixOf(graders: { run: string; version: number | null }[]): strin
 }
 
 /** For the runs that lost the greatest share of their attempts. */
-function boundsOf(runs: RunCensus[]): string {
-  const share = (count: number, run: RunCensus): number => (100 * count) / (run.counted + run.lost);
-  const worst = runs.filter(({ lost }) => lost > 0).sort((a, b) => share(b.lost, b) - share(a.lost, a));
-  const bounds = worst
+function worstBounds(runs: RunCensus[]): string {
+  const lostShare = (run: RunCensus): number => (100 * run.lost) / (run.counted + run.lost);
+  const bounds = runs
+    .filter(({ lost }) => lost > 0)
+    .sort((a, b) => lostShare(b) - lostShare(a))
     .slice(0, 3)
-    .map(
-      (run) =>
-        `${someNames([run.run])} has ${share(run.solved, run).toFixed(1)}% to ${share(run.solved + run.lost, run).toFixed(1)}%`,
-    );
+    .map((run) => `${someNames([run.run])} has ${errorBounds(run.solved, run.counted, run.lost)}`);
   return bounds.length ? ` If they count as unsolved or as solved, ${bounds.join(', and ')}.` : '';
 }
 
 export function noticesOn(runs: RunCensus[], options: StudyFilters): Notice[] {
-  /** `say` gets the count with its noun, and the runs' names. */
-  const where = (
+  /** A notice, unless the count is 0. `say` gets the count with its noun, and the runs' names. */
+  const about = (
+    kind: Notice['kind'],
     name: keyof typeof COUNTS | 'pending',
-    noun: string,
-    say: (count: string, runs: string) => string,
-  ): string | false => {
+    say: (count: string, runs: string) => string | false,
+    noun = 'attempt',
+  ): NoticeIf => {
     const own = runs.filter((run) => run[name] > 0);
-    return (
-      own.length > 0 &&
-      say(
-        counted(sum(own.map((run) => run[name])), noun),
-        someNames(
-          own.map(({ run }) => run),
-          3,
-        ),
-      )
-    );
+    const [total, names] = [sum(own.map((run) => run[name])), own.map(({ run }) => run)];
+    return [kind, total > 0 && say(counted(total, noun), someNames(names, 3))];
   };
   const flaky = new Set(runs.flatMap((run) => run.flaky ?? [])).size;
   const leavesFlaky = options.flaky === 'exclude';
@@ -93,67 +84,47 @@ export function noticesOn(runs: RunCensus[], options: StudyFilters): Notice[] {
   return noticesOf(
     ['filter', options.outcome !== undefined && `A success is: ${options.outcome}.`],
     ['filter', options.where !== undefined && `Only attempts where ${options.where}.`],
-    [
+    about(
       'wrong_check',
-      where(
-        'wrong',
-        'attempt',
-        (count, names) =>
-          `The check ${names} gave the wrong verdict on ${count}. Those problems are unreliable.`,
-      ),
-    ],
-    ['errors', where('errors', 'error', (count) => `${count} ${policy}.${boundsOf(runs)}`)],
+      'wrong',
+      (count, names) =>
+        `The check ${names} gave the wrong verdict on ${count}. Those problems are unreliable.`,
+    ),
+    about('errors', 'errors', (count) => `${count} ${policy}.${worstBounds(runs)}`, 'error'),
     [
       'flaky',
       flaky > 0 && `${counted(flaky, 'flaky problem')} ${leavesFlaky ? 'left out' : 'counted by vote'}.`,
     ],
-    [
-      'left_out',
-      !leavesFlaky && where('unknown', 'attempt', (count) => `${count} left out, as the outcome is NULL.`),
-    ],
-    ['pending', where('pending', 'attempt', (count, names) => `${count} still to be made, in ${names}.`)],
-    [
+    about('left_out', 'unknown', (count) => !leavesFlaky && `${count} left out, as the outcome is NULL.`),
+    about('pending', 'pending', (count, names) => `${count} still to be made, in ${names}.`),
+    about(
       'network',
-      where(
-        'networked',
-        'attempt',
-        (count, names) => `${count} had the network, and could have fetched the answer, in ${names}.`,
-      ),
-    ],
-    [
+      'networked',
+      (count, names) => `${count} had the network, and could have fetched the answer, in ${names}.`,
+    ),
+    about(
       'flagged',
-      where(
-        'flagged',
-        'flagged solve',
-        (count, names) => `${count} counted, in ${names}. "breakpoint sql flagged-solves" lists the patches.`,
-      ),
-    ],
-    [
       'flagged',
-      where(
-        'tampered',
-        'attempt',
-        (count, names) => `${count} tampered with the tests and did not solve, in ${names}.`,
-      ),
-    ],
-    [
+      (count, names) => `${count} counted, in ${names}. "breakpoint sql flagged-solves" lists the patches.`,
+      'flagged solve',
+    ),
+    about(
+      'flagged',
+      'tampered',
+      (count, names) => `${count} tampered with the tests and did not solve, in ${names}.`,
+    ),
+    about(
       'blocked',
-      where(
-        'blocked',
-        'attempt',
-        (count, names) =>
-          `The provider refused or blocked ${count} in ${names}. Those count as unsolved. See the column stop_reason.`,
-      ),
-    ],
+      'blocked',
+      (count, names) =>
+        `The provider refused or blocked ${count} in ${names}. Those count as unsolved. See the column stop_reason.`,
+    ),
     ['graders', mixOf(runs)],
-    [
+    about(
       'not_a_model',
-      where(
-        'searched',
-        'attempt',
-        () =>
-          "search is not a language model. It tries small edits, which resemble the mutators that make bugs here, so its rates say nothing of a model's.",
-      ),
-    ],
+      'searched',
+      () =>
+        "search is not a language model. It tries small edits, which resemble the mutators that make bugs here, so its rates say nothing of a model's.",
+    ),
   );
 }

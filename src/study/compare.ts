@@ -9,8 +9,15 @@ import { isReason, type Reason } from '../stats/reason.js';
 import type { Interval } from '../stats/wilson.js';
 import { contrastMetrics, type MetricContrast } from './gains.js';
 import { metricsOf } from './metrics.js';
-import { type Notice, noticesOf } from './notices.js';
-import { differenceBounds, differenceOn, type Pair, pairUp, type SideCensus } from './pairs.js';
+import { type Notice, type NoticeIf, noticesOf } from './notices.js';
+import {
+  differenceBounds,
+  differenceOn,
+  type Pair,
+  pairUp,
+  type SideCensus,
+  sharedAttempts,
+} from './pairs.js';
 import { type Difference, differencesOf, settingsNotices } from './settings.js';
 import type { Study, StudyFilters } from './study.js';
 
@@ -75,25 +82,18 @@ export interface CompareResult {
 }
 
 function sideOf(name: string, side: 'a' | 'b', pairs: Pair[], census: SideCensus): Side {
-  const repos = [...groupBy(pairs, ({ repo }) => repo)].map(([repo, own]) =>
-    sumsOf(
-      repo,
-      own.map((pair) => pair[side].solved / pair.samples),
-    ),
-  );
-  const [attempts, solved] = [
-    sum(pairs.map(({ samples }) => samples)),
-    sum(pairs.map((pair) => pair[side].solved)),
-  ];
+  const rateOn = (pair: Pair): number => pair[side].solved / pair.samples;
+  const repos = [...groupBy(pairs, ({ repo }) => repo)].map(([repo, own]) => sumsOf(repo, own.map(rateOn)));
+  const attempts = sum(pairs.map(({ samples }) => samples));
+  const solved = sum(pairs.map((pair) => pair[side].solved));
+  const flagged = pairs.flatMap((pair) => pair[side].flagged ?? []);
   const costs = pairs.map((pair) => pair[side].cost);
   const cost = costs.includes(null) ? null : sum(costs as number[]);
   return {
     name,
     attempts,
     solved,
-    flagged: pairs.some((pair) => pair[side].flagged !== null)
-      ? sum(pairs.map((pair) => pair[side].flagged ?? 0))
-      : null,
+    flagged: flagged.length ? sum(flagged) : null,
     errors: census.errors,
     flaky: census.flaky,
     unshared: census.problems - pairs.length,
@@ -132,27 +132,27 @@ export async function compareIn(
   const { pairs, ...census } = await pairUp(study, [options.a, options.b], metrics);
   const [a, b] = [sideOf(options.a, 'a', pairs, census.a), sideOf(options.b, 'b', pairs, census.b)];
   const differences = pairs.map(differenceOn);
-  const [estimate, plain, { p, exact }] = [
-    mean(differences),
-    differenceInterval(differences),
-    signFlipTest(differences),
-  ];
+  const estimate = mean(differences);
+  const plain = differenceInterval(differences);
+  const { p, exact } = signFlipTest(differences);
   const clustered = clusteredInterval(pairs, plain);
   const tokensOf = (side: 'a' | 'b'): number => sum(pairs.map((pair) => pair[side].output_tokens ?? 0));
   const verdict = verdictOf(pairs.length, p, estimate);
   const isSingle = pairs.every(({ samples }) => samples === 1);
   const settings = await differencesOf(study);
-  const unused = census.a.shared + census.b.shared - a.attempts - b.attempts;
+  const unused = (await sharedAttempts(study)) - a.attempts - b.attempts;
   const notices = noticesOf(
     [
       'samples',
       (!isSingle || unused > 0) &&
         `Repeated samples are reduced to each side's mean on each problem. Both sides give a problem equally many, taking the first ones${unused ? `, which leaves out ${counted(unused, 'attempt')}` : ''}.`,
     ],
-    ...[a, b].map(({ name, unshared }): ['left_out', string | false] => [
-      'left_out',
-      unshared > 0 && `${counted(unshared, 'problem')} left out, which only ${name} has a grade for.`,
-    ]),
+    ...[a, b].map(
+      ({ name, unshared }): NoticeIf => [
+        'left_out',
+        unshared > 0 && `${counted(unshared, 'problem')} left out, which only ${name} has a grade for.`,
+      ],
+    ),
     [
       'weak_evidence',
       verdict.startsWith('significant') &&
@@ -182,10 +182,7 @@ export async function compareIn(
     verdict,
     pairs_needed: pairsNeeded(differences),
     output_token_inflation: tokensOf('a') > 0 ? tokensOf('b') / tokensOf('a') : null,
-    gains: contrastMetrics(
-      pairs,
-      metrics.map(({ name }) => name),
-    ),
+    gains: contrastMetrics(pairs, metrics),
     notices: [...settingsNotices(settings), ...notices],
   };
 }

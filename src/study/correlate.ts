@@ -47,12 +47,8 @@ export async function correlate(
   }
   const names = [...metrics.map(({ name }) => name), 'solve_rate'];
   return {
-    rows: matrix.flatMap((row, first) =>
-      row.map((cell, second) => ({
-        first: names[first] as string,
-        second: names[second] as string,
-        ...cell,
-      })),
+    rows: names.flatMap((first, row) =>
+      names.map((second, column) => ({ first, second, ...(matrix[row]?.[column] as Correlation) })),
     ),
     notices: noticesOf([
       'uneven',

@@ -111,10 +111,8 @@ export async function evenPart(study: Study): Promise<{ part: Study; notices: No
     study.index,
     'SELECT solver_series AS series, count(*) AS problems FROM even_part GROUP BY 1 ORDER BY 1',
   );
-  const message = `Only ${someNames(
-    kept.map(({ series }) => series),
-    3,
-  )} on ${counted(kept[0]?.problems ?? 0, 'problem')}, since the other attempts cover different problems.`;
+  const names = kept.map(({ series }) => series);
+  const message = `Only ${someNames(names, 3)} on ${counted(kept[0]?.problems ?? 0, 'problem')}, since the other attempts cover different problems.`;
   const within = '(solver_series, problem_id) IN (SELECT (solver_series, problem_id) FROM even_part)';
   return {
     part: { ...study, isEven: true, attempts: (options) => study.attempts({ ...options, within }) },

@@ -74,11 +74,7 @@ export async function curvesAgainst(
     );
     const about = { solver: name, problems: tried, clustered_by: by };
     if (isReason(curve)) return { ...about, points: [], ...curve };
-    return {
-      ...about,
-      points: curve.map((point) => ({ ...point, x: fromScale(point.x) })),
-      reason: null,
-    };
+    return { ...about, points: curve.map((point) => ({ ...point, x: fromScale(point.x) })), reason: null };
   });
   return { scale, curves };
 }

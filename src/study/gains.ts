@@ -2,6 +2,7 @@
 import { ascending, quantile } from '../stats/moments.js';
 import { isReason } from '../stats/reason.js';
 import { cohensD, holm, mannWhitney } from '../stats/two-samples.js';
+import type { Expression } from './expressions.js';
 import type { Pair } from './pairs.js';
 
 export interface MetricContrast {
@@ -27,11 +28,11 @@ const median = (values: number[]): number | null => (values.length ? quantile(as
 /** With several samples, a side solves a problem when at least half of them do. */
 const solves = (pair: Pair, side: 'a' | 'b'): boolean => 2 * pair[side].solved >= pair.samples;
 
-export function contrastMetrics(pairs: readonly Pair[], metrics: readonly string[]): MetricContrast[] {
+export function contrastMetrics(pairs: readonly Pair[], metrics: readonly Expression[]): MetricContrast[] {
   return (['solved', 'solved_alone'] as const).flatMap((problems) => {
     const among =
       problems === 'solved' ? pairs : pairs.filter((pair) => solves(pair, 'a') !== solves(pair, 'b'));
-    const rows = metrics.map((metric, at): MetricContrast => {
+    const rows = metrics.map(({ name: metric }, at): MetricContrast => {
       const valuesOf = (side: 'a' | 'b'): number[] =>
         among.filter((pair) => solves(pair, side)).flatMap((pair) => pair.metrics[at] ?? []);
       const [a, b] = [valuesOf('a'), valuesOf('b')];

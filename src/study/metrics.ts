@@ -18,7 +18,7 @@ const MAIN_METRICS = [
   'betweenness',
 ];
 
-export const usualMetrics = (results: Results): string[] =>
+const usualMetrics = (results: Results): string[] =>
   [...MAIN_METRICS, ...BUG_METRICS, ...results.extras].filter(
     (name) => kindOf(results.columns.get(name) ?? '') === 'number',
   );
@@ -31,6 +31,13 @@ export async function varying(relation: Relation, names: readonly string[]): Pro
     `SELECT [${tests.join(', ')}] AS varies FROM ${relation.name}`,
   );
   return names.filter((_, at) => row?.varies[at]);
+}
+
+/** Those of `preferred` that vary. Where none does, the first `count` of the usual metrics that do. */
+export async function metricsToShow(study: Study, preferred: string[], count: number): Promise<string[]> {
+  const present = preferred.filter((name) => study.columns.has(name));
+  const main = await varying(study, present);
+  return main.length ? main : (await varying(study, usualMetrics(study))).slice(0, count);
 }
 
 export async function metricsOf(

@@ -21,8 +21,16 @@ export interface Notice {
   message: string;
 }
 
-/** Keeps those whose message is not false. */
-export const noticesOf = (...given: [Notice['kind'], string | false][]): Notice[] =>
+/** A notice's kind and message, or false in place of the message where it does not apply. */
+export type NoticeIf = [kind: Notice['kind'], message: string | false];
+
+export const noticesOf = (...given: NoticeIf[]): Notice[] =>
   given.flatMap(([kind, message]) => (message ? { kind, message } : []));
 
 export const messagesOf = (notices: readonly Notice[]): string[] => notices.map(({ message }) => message);
+
+/** "20.0% to 30.0%": the share solved if every error counts as unsolved, and if every one counts as solved. */
+export const errorBounds = (solved: number, counted: number, errors: number): string =>
+  [solved, solved + errors]
+    .map((count) => `${((100 * count) / (counted + errors)).toFixed(1)}%`)
+    .join(' to ');

@@ -104,7 +104,7 @@ async function barredColumns(index: Connection): Promise<NonNullable<Relation['b
   return fitted.length ? { rasch_difficulty: why } : {};
 }
 
-function refusal(attempts: number, { set, where }: StudyFilters): InputError {
+function noAttemptsError(attempts: number, { set, where }: StudyFilters): InputError {
   if (attempts > 0) {
     return new InputError(
       `There are no graded attempts to count: ${counted(attempts, 'attempt')} ended in an error, or have no outcome, or are on flaky problems. Run eval again, or see --errors and --flaky.`,
@@ -137,8 +137,9 @@ export async function openStudy(
     index.run(`CREATE OR REPLACE TEMP VIEW study AS SELECT *, ${series} AS solver_series FROM (${rows})`);
   await define('solver');
   const runs = await takeCensus(index);
-  const total = (name: 'attempts' | 'counted' | 'checks'): number => sum(runs.map((run) => run[name]));
-  if (total('counted') === 0) throw refusal(total('attempts'), options);
+  const total = (name: 'attempts' | 'counted' | 'errors' | 'checks'): number =>
+    sum(runs.map((run) => run[name]));
+  if (total('counted') === 0) throw noAttemptsError(total('attempts'), options);
   const hasAgents = total('checks') < total('attempts');
   const isPooled = Boolean(options.pooled);
   const coverage = options.isAdjusted
@@ -151,11 +152,8 @@ export async function openStudy(
   );
   const columns = [...results.columns].filter(([name]) => kept?.includes(name) ?? true);
   const barred = await barredColumns(index);
-  for (const [flag, text = ''] of [
-    ['--where', options.where],
-    ['--outcome', options.outcome],
-  ] as const)
-    checkAllowed(barred, text, flag);
+  checkAllowed(barred, options.where ?? '', '--where');
+  checkAllowed(barred, options.outcome ?? '', '--outcome');
   return {
     ...results,
     name: 'study',
@@ -170,6 +168,7 @@ export async function openStudy(
     isEven: coverage.isEven,
     isPooled,
     rateName: (options.outcome ?? 'solved') === 'solved' ? 'Solve rate' : 'Success rate',
+    hasErrors: total('errors') > 0,
     hasChecks: total('checks') > 0,
     hasAgents,
     attempts: ({ per = [], checks = false, isListed = false, within = 'true' } = {}) => {

@@ -1,10 +1,12 @@
 // Two runs or agents, side by side on the problems that both tried.
+
 import { InputError } from '../core/errors.js';
 import { someNames } from '../core/wording.js';
 import { sqlString } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
 import type { Expression } from './expressions.js';
 import { perProblem } from './metrics.js';
+import type { Bounds } from './rates.js';
 import { COMPARED } from './settings.js';
 import { resolveName } from './solvers.js';
 import type { Study } from './study.js';
@@ -29,9 +31,6 @@ export interface Pair {
 export const differenceOn = ({ a, b, samples }: Pair): number => (b.solved - a.solved) / samples;
 
 export interface SideCensus {
-  attempts: number;
-  /** Those that count, on problems where the other side has one too. */
-  shared: number;
   errors: number;
   flaky: number;
   problems: number;
@@ -46,7 +45,7 @@ async function openSide(
   table: string,
   name: string,
   metrics: readonly Expression[],
-): Promise<Omit<SideCensus, 'shared'>> {
+): Promise<SideCensus> {
   const { column } = resolveName(study.solvers.all, name);
   await study.index.run(`CREATE OR REPLACE TEMP TABLE ${table} AS
     SELECT problem_id, repo, ${COMPARED.join(', ')}, sample, run, y, is_lost, is_imported, safety_flags, status, is_flaky, cost, output_tokens, ${study.solvers.sql(['mode'])} AS configuration,
@@ -54,7 +53,7 @@ async function openSide(
     FROM ${study.attempts({ per: [column], checks: true })} WHERE ${column} = ${sqlString(name)}`);
   const [census] = (await rowsOf<SideCensus>(
     study.index,
-    `SELECT count(*) AS attempts, count(*) FILTER (status = 'error') AS errors, count(DISTINCT problem_id) FILTER (is_flaky) AS flaky,
+    `SELECT count(*) FILTER (status = 'error') AS errors, count(DISTINCT problem_id) FILTER (is_flaky) AS flaky,
        count(DISTINCT problem_id) FILTER (y IS NOT NULL) AS problems, list(DISTINCT configuration ORDER BY configuration) AS configurations,
        (SELECT max(n) FROM (SELECT count(DISTINCT mode) AS n FROM ${table} GROUP BY problem_id)) AS modes
      FROM ${table}`,
@@ -86,13 +85,13 @@ export async function pairUp(
   const ordered = (table: string): string =>
     `(SELECT *, ${mode} AS paired_mode, row_number() OVER (PARTITION BY problem_id, paired_mode ORDER BY sample, run) AS place
       FROM ${table} WHERE y IS NOT NULL)`;
-  const half = (own: string, other: string): string => `{solved: sum(${own}.y)::DOUBLE,
+  const totals = (own: string, other: string): string => `{solved: sum(${own}.y)::DOUBLE,
     flagged: CASE WHEN NOT bool_and(${own}.is_imported) THEN (count(${own}.safety_flags) FILTER (${own}.y = 1))::DOUBLE END,
     cost: CASE WHEN count(${own}.cost) = count(*) THEN sum(${own}.cost) END,
     output_tokens: (sum(${own}.output_tokens) FILTER (${other}.output_tokens IS NOT NULL))::DOUBLE}`;
   const pairs = await rowsOf<Pair>(
     study.index,
-    `SELECT min(coalesce(x.repo, z.repo)) AS repo, count(*) AS samples, ${half('x', 'z')} AS a, ${half('z', 'x')} AS b,
+    `SELECT min(coalesce(x.repo, z.repo)) AS repo, count(*) AS samples, ${totals('x', 'z')} AS a, ${totals('z', 'x')} AS b,
        [${metrics.map((metric, at) => perProblem({ ...metric, sql: `coalesce(x.metric${at}, z.metric${at})` })).join(', ')}]::DOUBLE[] AS metrics
      FROM ${ordered('side_a')} x JOIN ${ordered('side_b')} z USING (problem_id, paired_mode, place)
      GROUP BY problem_id ORDER BY problem_id`,
@@ -101,30 +100,28 @@ export async function pairUp(
     throw new InputError(
       `${JSON.stringify(a)} and ${JSON.stringify(b)} share no graded problem, so they cannot be paired. Run both on one set.`,
     );
-  const shared = async (own: string, other: string): Promise<number> =>
-    (
-      await rowsOf<{ n: number }>(
-        study.index,
-        `SELECT count(y) AS n FROM ${own} WHERE problem_id IN (SELECT problem_id FROM ${other} WHERE y IS NOT NULL)`,
-      )
-    )[0]?.n ?? 0;
-  return {
-    pairs,
-    a: { ...sides.a, shared: await shared('side_a', 'side_b') },
-    b: { ...sides.b, shared: await shared('side_b', 'side_a') },
-  };
+  return { pairs, ...sides };
+}
+
+/** After `pairUp`: both sides' attempts that count, on the problems where each side has one. */
+export async function sharedAttempts({ index }: Study): Promise<number> {
+  const graded = (table: string): string =>
+    `(SELECT problem_id, count(y) AS n FROM ${table} GROUP BY 1 HAVING n > 0)`;
+  const [row] = await rowsOf<{ n: number }>(
+    index,
+    `SELECT sum(a.n + b.n)::DOUBLE AS n FROM ${graded('side_a')} a JOIN ${graded('side_b')} b USING (problem_id)`,
+  );
+  return row?.n ?? 0;
 }
 
 /** After `pairUp`: B's rate less A's, if the errors that were left out had all gone A's way, and if all had gone B's. */
-export async function differenceBounds({
-  index,
-}: Study): Promise<Record<'lowest' | 'highest', number | null>> {
+export async function differenceBounds({ index }: Study): Promise<Bounds> {
   const side = (table: string): string =>
     `(SELECT problem_id, avg(if(is_lost, 0, y)) AS least, avg(if(is_lost, 1, y)) AS most FROM ${table} GROUP BY 1)`;
-  const [{ lowest = null, highest = null } = {}] = await rowsOf<{ lowest?: number; highest?: number }>(
+  const [bounds = { lowest: null, highest: null }] = await rowsOf<Bounds>(
     index,
     `SELECT avg(b.least - a.most) AS lowest, avg(b.most - a.least) AS highest FROM ${side('side_a')} a JOIN ${side('side_b')} b USING (problem_id)
      HAVING bool_or(a.least < a.most OR b.least < b.most)`,
   );
-  return { lowest, highest };
+  return bounds;
 }

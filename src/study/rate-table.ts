@@ -8,12 +8,12 @@ import type { Rate } from '../stats/rate.js';
 import { binsAtEdges, quantileBins } from './bins.js';
 import { coverageOf, mustSplitMethods, unevenNotice, variesWithin } from './coverage.js';
 import { asNumber, type Expression, expressionsIn, splitList } from './expressions.js';
-import type { Notice } from './notices.js';
+import { type Notice, type NoticeIf, noticesOf } from './notices.js';
 import {
   type Bounds,
   boundsOf,
   type Counts,
-  onlyRate,
+  type GroupRate,
   type RateGroup,
   ratesBy,
   withBounds,
@@ -47,20 +47,20 @@ interface GroupKey {
 }
 
 const MAX_UNBINNED = 12;
-const FIGURES =
+const RESULT_COLUMNS =
   /^(attempts|graded|errors|flaky|counted|solved|flagged|problems|repos|rate|(clustered_)?(low|high)|lowest|highest|reason|k|submission)$/;
 
 async function keyOf(study: Study, expression: Expression, { bins, edges }: GroupOptions): Promise<GroupKey> {
-  const name = FIGURES.test(expression.name) ? `by_${expression.name}` : expression.name;
+  const name = RESULT_COLUMNS.test(expression.name) ? `by_${expression.name}` : expression.name;
   if (expression.kind !== 'number') return { name, sql: expression.sql };
-  if (edges) return { name, ...binsAtEdges(asNumber(expression), [...edges]) };
+  if (edges) return { name, ...binsAtEdges(asNumber(expression), edges) };
   const binning = await quantileBins(study, asNumber(expression), bins ?? 5);
   return bins === undefined && binning.distinct <= MAX_UNBINNED
     ? { name, sql: asNumber(expression) }
     : { name, ...binning };
 }
 
-const NAME_AGENTS = ['run', 'agent', 'solver', 'solver_series'];
+const AGENT_COLUMNS = ['run', 'agent', 'solver', 'solver_series'];
 
 /** What a table needs besides its own keys, so that no row pools solvers or sets that cover different problems. */
 async function missingKeys(study: Study, keys: GroupKey[]): Promise<GroupKey[]> {
@@ -69,22 +69,21 @@ async function missingKeys(study: Study, keys: GroupKey[]): Promise<GroupKey[]> 
     ...((await mustSplitMethods(study, keys)) ? ['method'] : []),
   ];
   // A metric may happen to tell who tried a problem, but a reader would not see that.
-  const telling = keys.some(({ name }) => NAME_AGENTS.includes(name))
-    ? [...NAME_AGENTS, ...CONFIGURATION]
+  const agentKeys = keys.some(({ name }) => AGENT_COLUMNS.includes(name))
+    ? [...AGENT_COLUMNS, ...CONFIGURATION]
     : [];
   const known = keys
     .map(({ name }) => name)
-    .filter((name) => [...telling, 'set_name', 'method'].includes(name));
+    .filter((name) => [...agentKeys, 'set_name', 'method'].includes(name));
   const added: string[] = [];
   for (const name of wanted) {
-    const by = name === 'solver' && telling.length === 0 ? [] : [...known, ...added];
+    const by = name === 'solver' && agentKeys.length === 0 ? [] : [...known, ...added];
     if (await variesWithin(study, by, name)) added.push(name);
   }
   return added.map((name) => ({ name, sql: sqlName(name) }));
 }
 
 class RateGrouping {
-  readonly notices: Notice[] = [];
   readonly by: string[];
   /** Checks keep their own rows, and are never pooled with agents. */
   readonly checks: boolean;
@@ -92,13 +91,11 @@ class RateGrouping {
   constructor(
     readonly study: Study,
     readonly keys: GroupKey[],
-    wantsChecks: boolean,
+    readonly wantsChecks: boolean,
     readonly namesAgents: boolean,
   ) {
     this.by = keys.map(({ sql }) => sql);
     this.checks = wantsChecks && namesAgents;
-    if (wantsChecks && !this.checks && study.hasChecks && study.hasAgents)
-      this.notices.push({ kind: 'left_out', message: 'The checks oracle and noop are left out.' });
   }
 
   static async of(study: Study, options: GroupOptions & { checks?: boolean }): Promise<RateGrouping> {
@@ -123,24 +120,16 @@ class RateGrouping {
       );
     const keys: GroupKey[] = [];
     for (const expression of expressions) keys.push(await keyOf(study, expression, options));
-    const namesAgents = keys.some(({ name }) => NAME_AGENTS.includes(name));
-    return new RateGrouping(
-      study,
-      [...(await missingKeys(study, keys)), ...keys],
-      options.checks ?? true,
-      namesAgents,
-    );
+    const namesAgents = keys.some(({ name }) => AGENT_COLUMNS.includes(name));
+    keys.unshift(...(await missingKeys(study, keys)));
+    return new RateGrouping(study, keys, options.checks ?? true, namesAgents);
   }
 
   rates(measures: string[]): Promise<RateGroup[]> {
     return ratesBy(this.study, { by: this.by, measures, checks: this.checks });
   }
 
-  row(
-    group: RateGroup,
-    { cells: _, ...rate }: RateGroup['rates'][number],
-    step: Record<string, number> = {},
-  ): RateRow {
+  row(group: RateGroup, { cells: _, ...rate }: GroupRate, step: Record<string, number> = {}): RateRow {
     const labels = this.keys.map(({ name, bins }, at) => {
       const value = group.keys[at] ?? null;
       return [name, bins && value !== null ? bins[value as number]?.label : value];
@@ -148,23 +137,26 @@ class RateGrouping {
     return { ...Object.fromEntries(labels), ...step, ...group.counts, ...rate };
   }
 
-  table(rows: RateRow[]): RateTable {
-    return { by: this.keys.map(({ name }) => name), rows, notices: this.notices };
+  table(rows: RateRow[], ...more: NoticeIf[]): RateTable {
+    const dropsChecks = this.wantsChecks && !this.checks && this.study.hasChecks && this.study.hasAgents;
+    const notices = noticesOf(
+      ['left_out', dropsChecks && 'The checks oracle and noop are left out.'],
+      ...more,
+    );
+    return { by: this.keys.map(({ name }) => name), rows, notices };
   }
 }
 
 export async function solveRates(study: Study, options: GroupOptions): Promise<RateTable> {
   const grouping = await RateGrouping.of(study, options);
   const rows = (await grouping.rates(withBounds(study))).map(
-    (group): RateRow => ({ ...grouping.row(group, onlyRate(group)), ...boundsOf(group) }),
+    (group): RateRow => ({ ...grouping.row(group, group.rates[0]), ...boundsOf(group) }),
   );
-  if (rows.some(({ rate, solved, counted }) => rate !== null && Math.abs(rate - solved / counted) > 1e-9))
-    grouping.notices.push({
-      kind: 'samples',
-      message:
-        "Problems have unequal numbers of samples. A rate is the mean of each agent's mean on each problem.",
-    });
-  return grouping.table(rows);
+  return grouping.table(rows, [
+    'samples',
+    rows.some(({ rate, solved, counted }) => rate !== null && Math.abs(rate - solved / counted) > 1e-9) &&
+      "Problems have unequal numbers of samples. A rate is the mean of each agent's mean on each problem.",
+  ]);
 }
 
 /**
@@ -190,7 +182,7 @@ export async function passRates(
   }
   const own = await grouping.rates(['avg(y)', ...ks.map((k) => passAt(k, k))]);
   const reach = own.map((group) => {
-    const least = given.length ? 1 : onlyRate(group).cells / 2;
+    const least = given.length ? 1 : group.rates[0].cells / 2;
     return ks.findLast((_, at) => (group.rates[at + 1]?.cells ?? 0) >= least) ?? 1;
   });
   const shared = new Map<number, RateGroup[]>();
@@ -199,19 +191,18 @@ export async function passRates(
   let leftOut = 0;
   const rows = own.flatMap((whole, number) => {
     const group = shared.get(reach[number] as number)?.[number] as RateGroup;
-    if (onlyRate(group).cells) leftOut += onlyRate(whole).cells - onlyRate(group).cells;
+    if (group.rates[0].cells) leftOut += whole.rates[0].cells - group.rates[0].cells;
     return group.rates.map((rate, at) => {
       const k = ks[at] as number;
       const reason = tooFewSamples(k, whole.rates[at + 1]?.cells ?? 0);
       return grouping.row(group, rate.cells ? rate : { ...rate, reason }, { k });
     });
   });
-  if (leftOut)
-    grouping.notices.push({
-      kind: 'samples',
-      message: `${counted(leftOut, 'pair')} of agent and problem left out, for having fewer samples than the greatest k.`,
-    });
-  return grouping.table(rows);
+  return grouping.table(rows, [
+    'samples',
+    leftOut !== 0 &&
+      `${counted(leftOut, 'pair')} of agent and problem left out, for having fewer samples than the greatest k.`,
+  ]);
 }
 
 export async function submissionRates(
@@ -223,19 +214,11 @@ export async function submissionRates(
   const steps = given.length
     ? given.map((n) => checkWhole(n, '--by-submission'))
     : stepsUpTo(Math.max(1, await mostSubmissions(study)));
-  return grouping.table(
-    (await grouping.rates(await solvedBy(study, steps))).flatMap((group) =>
-      group.rates.map((rate, at) =>
-        grouping.row(
-          group,
-          rate.cells
-            ? rate
-            : { ...rate, reason: 'no submissions are recorded, or not the one that succeeded' },
-          {
-            submission: steps[at] as number,
-          },
-        ),
-      ),
+  const reason = 'no submissions are recorded, or not the one that succeeded';
+  const rows = (await grouping.rates(await solvedBy(study, steps))).flatMap((group) =>
+    group.rates.map((rate, at) =>
+      grouping.row(group, rate.cells ? rate : { ...rate, reason }, { submission: steps[at] as number }),
     ),
   );
+  return grouping.table(rows);
 }

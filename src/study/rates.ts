@@ -1,5 +1,7 @@
 // Rates by group. DuckDB sums attempts into cells, problems and repositories, and the intervals come from those sums.
+
 import { groupBy, sum } from '../core/collections.js';
+import { toJson } from '../core/json.js';
 import type { Value } from '../core/table.js';
 import { rowsOf } from '../db/read.js';
 import { estimateRate, type Rate, type RepoSums } from '../stats/rate.js';
@@ -18,12 +20,15 @@ export interface Counts {
   flagged: number | null;
 }
 
+/** `cells` is how many had a value. */
+export type GroupRate = Rate & { cells: number };
+
 export interface RateGroup {
   /** One for each expression of `by`. */
   keys: Value[];
   counts: Counts;
-  /** One for each measure, with the number of cells that had a value. */
-  rates: (Rate & { cells: number })[];
+  /** One for each measure. */
+  rates: [GroupRate, ...GroupRate[]];
 }
 
 export interface RateQuery {
@@ -71,9 +76,7 @@ export async function ratesBy(study: Study, query: RateQuery): Promise<RateGroup
      FROM problems GROUP BY ${keys} repo ORDER BY ${keys} repo`,
   );
   const keysOf = (row: Record<string, Value>): Value[] => by.map((_, at) => row[`g${at}`] ?? null);
-  const groups = groupBy(rows, (row) =>
-    JSON.stringify(keysOf(row), (_, part) => (typeof part === 'bigint' ? String(part) : part)),
-  );
+  const groups = groupBy(rows, (row) => toJson(keysOf(row)));
   return [...groups.values()].map((repos) => {
     const total = (name: keyof Counts): number => sum(repos.map((repo) => repo[name] ?? 0));
     const names = ['attempts', 'graded', 'errors', 'flaky', 'counted', 'solved', 'flagged'] as const;
@@ -85,18 +88,14 @@ export async function ratesBy(study: Study, query: RateQuery): Promise<RateGroup
       rates: measures.map((_, at) => {
         const sums = repos.map((row) => ({ repo: row.repo, ...row.sums[at] }) as RepoSums);
         return { ...estimateRate(sums, total('counted')), cells: sum(sums.map(({ w }) => w)) };
-      }),
+      }) as RateGroup['rates'],
     };
   });
 }
 
 /** A rate, and where there are errors, the same if all that were left out had failed and if all had succeeded. */
-export const withBounds = ({ notices }: Study): string[] => [
-  'avg(y)',
-  ...(notices.some(({ kind }) => kind === 'errors')
-    ? [0, 1].map((outcome) => `avg(if(is_lost, ${outcome}, y))`)
-    : []),
-];
+export const withBounds = ({ hasErrors }: Study): string[] =>
+  hasErrors ? ['avg(y)', 'avg(if(is_lost, 0, y))', 'avg(if(is_lost, 1, y))'] : ['avg(y)'];
 
 /** Null where the group has no such error. */
 export type Bounds = Record<'lowest' | 'highest', number | null>;
@@ -105,7 +104,3 @@ export function boundsOf({ rates }: RateGroup): Bounds {
   const [, lowest = null, highest = null] = rates.map(({ rate }) => rate);
   return lowest === highest ? { lowest: null, highest: null } : { lowest, highest };
 }
-
-/** The rate of a query that has one measure. */
-export const onlyRate = ({ rates }: RateGroup): RateGroup['rates'][number] =>
-  rates[0] as RateGroup['rates'][number];

@@ -11,7 +11,7 @@ import { MOST_LEFT_OUT, seriesFor, variesWithin } from './coverage.js';
 import { type Expression, expressionIn, expressionsIn } from './expressions.js';
 import { NO_METRICS } from './metrics.js';
 import type { Notice } from './notices.js';
-import { buildModel, type Coefficient, type Interactions } from './regression-design.js';
+import { buildModel, type Coefficient, INTERACTIONS, type Interactions } from './regression-design.js';
 import { clustersOf } from './responses.js';
 import type { Study } from './study.js';
 
@@ -100,24 +100,18 @@ async function effectsOf(
   const effects = await expressionIn(study, given ?? 'solver', '--effects');
   if (given !== undefined) await checkEvenWithin(study, effects);
   if (given !== undefined || features.some(({ name }) => name === 'set_name')) return effects;
-  return {
-    ...effects,
-    sql: await seriesFor(study, features.some(({ name }) => name === 'method') ? [] : features),
-  };
+  const shown = features.some(({ name }) => name === 'method') ? [] : features;
+  return { ...effects, sql: await seriesFor(study, shown) };
 }
 
 export async function regress(
   study: Study,
-  options: RegressionOptions = {},
+  options: RegressionOptions,
   flag = '--regress',
 ): Promise<Regression> {
   const notices: Notice[] = [];
   const without = (reason: string): Regression => ({ rows: [], fit: null, reason, notices });
-  const interactions = checkChoice(options.interactions ?? 'none', '--interactions', [
-    'none',
-    'features',
-    'agent',
-  ]);
+  const interactions = checkChoice(options.interactions ?? 'none', '--interactions', INTERACTIONS);
   const features = await expressionsIn(
     study,
     options.features?.length ? options.features : await usualFeatures(study),
@@ -125,15 +119,12 @@ export async function regress(
   );
   const effects = await effectsOf(study, features, options.effects);
   if (features.length === 0) return without(NO_METRICS);
-  const model = await buildModel(study, { effects, features, interactions }, notices);
+  const model = await buildModel(study, effects, features, interactions, notices);
   if (isReason(model)) return without(model.reason);
 
   const { design, coefficients } = model;
-  const [attempts, solved, problems] = [
-    sum(design.trials),
-    sum(design.successes),
-    new Set(model.problem).size,
-  ];
+  const [attempts, solved] = [sum(design.trials), sum(design.successes)];
+  const problems = new Set(model.problem).size;
   if (problems < MIN_PROBLEMS) return without(`it needs ${MIN_PROBLEMS} problems, and has ${problems}`);
   if (Math.min(solved, attempts - solved) < MIN_OF_EACH_OUTCOME)
     return without(
@@ -150,11 +141,8 @@ export async function regress(
     );
 
   // A repository's own effect leaves nothing to vary between repositories.
-  const { by, count, cluster } = clustersOf(
-    model.problem,
-    model.problems,
-    ![effects, ...features].some(({ name }) => name === 'repo'),
-  );
+  const hasRepoEffect = [effects, ...features].some(({ name }) => name === 'repo');
+  const { by, count, cluster } = clustersOf(model.problem, model.problems, !hasRepoEffect);
   const correction = count <= MAX_CR2_CLUSTERS ? 'CR2' : 'CR1';
   const clusters = [...groupBy(cluster.keys(), (row) => cluster[row]).values()];
   const errors = (correction === 'CR2' ? cr2 : cr1)({ ...fit, design }, clusters, [...coefficients.keys()]);

@@ -10,7 +10,8 @@ import type { Notice } from './notices.js';
 import { numberLevels, numberProblems, type StudiedProblem } from './responses.js';
 import type { Study } from './study.js';
 
-export type Interactions = 'none' | 'features' | 'agent';
+export const INTERACTIONS = ['none', 'features', 'agent'] as const;
+export type Interactions = (typeof INTERACTIONS)[number];
 
 export interface Coefficient {
   kind: 'agent' | 'feature' | 'level' | 'interaction';
@@ -31,15 +32,23 @@ export interface RegressionModel {
 
 type DesignColumn = Omit<Coefficient, 'agent'> & { values: Float64Array };
 
+type DesignRows = [
+  effect: Float64Array,
+  problem: Float64Array,
+  trials: Float64Array,
+  successes: Float64Array,
+  ...features: Float64Array[],
+];
+
 const MAX_COEFFICIENTS = 600;
 const MAX_LEVELS = 40;
 
-/** Columns of effect, problem, trials, successes, then each feature. Text is given by its level's number. */
+/** Text is given by its level's number. */
 async function readCells(
   study: Study,
   effects: Expression,
   features: readonly Expression[],
-): Promise<{ cells: Float64Array[]; levels: string[][] }> {
+): Promise<{ all: DesignRows; agents: string[]; levels: string[][] }> {
   const [levels, values, joins]: [string[][], string[], string[]] = [[], [], []];
   for (const [at, feature] of [{ ...effects, kind: 'text' as const }, ...features].entries()) {
     const isText = feature.kind === 'text';
@@ -52,7 +61,7 @@ async function readCells(
     `SELECT ${values[0]}, problem_number, count(y)::DOUBLE, sum(y)::DOUBLE, ${values.slice(1).join(', ')}
      FROM ${study.attempts()} JOIN numbered USING (problem_id) ${joins.join(' ')} WHERE y IS NOT NULL GROUP BY ALL ORDER BY ALL`,
   );
-  return { cells, levels };
+  return { all: cells as DesignRows, agents: levels[0] ?? [], levels: levels.slice(1) };
 }
 
 function columnsOf(
@@ -91,43 +100,29 @@ function products(columns: DesignColumn[]): DesignColumn[] {
   );
 }
 
-function rowsWhere(columns: Float64Array[], keep: (row: number) => boolean): Float64Array[] {
-  const kept = new Uint8Array(columns[0]?.length ?? 0).map((_, row) => Number(keep(row)));
-  return kept.includes(0) ? columns.map((column) => column.filter((_, row) => kept[row])) : columns;
+function rowsWhere(columns: DesignRows, keep: (row: number) => boolean): DesignRows {
+  const kept = new Uint8Array(columns[0].length).map((_, row) => Number(keep(row)));
+  return kept.includes(0)
+    ? (columns.map((column) => column.filter((_, row) => kept[row])) as DesignRows)
+    : columns;
 }
-
-type DesignRows = [
-  effect: Float64Array,
-  problem: Float64Array,
-  trials: Float64Array,
-  successes: Float64Array,
-  ...features: Float64Array[],
-];
 
 /** Adds to `notices` whatever it leaves out. */
 export async function buildModel(
   study: Study,
-  {
-    effects,
-    features,
-    interactions,
-  }: { effects: Expression; features: readonly Expression[]; interactions: Interactions },
+  effects: Expression,
+  features: readonly Expression[],
+  interactions: Interactions,
   notices: Notice[],
 ): Promise<RegressionModel | Reason> {
+  const leaveOut = (message: string): unknown => notices.push({ kind: 'left_out', message });
   const problems = await numberProblems(study);
-  const {
-    cells: all,
-    levels: [agents = [], ...levels],
-  } = await readCells(study, effects, features);
+  const { all, agents, levels } = await readCells(study, effects, features);
   const empty = features.find((_, at) => all[4 + at]?.every(Number.isNaN));
   if (empty) return { reason: `${empty.name} is NULL for every attempt` };
-  const complete = rowsWhere(all, (row) => !all.some((column) => Number.isNaN(column[row]))) as DesignRows;
-  const missing = sum((all as DesignRows)[2]) - sum(complete[2]);
-  if (missing)
-    notices.push({
-      kind: 'left_out',
-      message: `${counted(missing, 'attempt')} left out for a NULL feature.`,
-    });
+  const complete = rowsWhere(all, (row) => !all.some((column) => Number.isNaN(column[row])));
+  const missing = sum(all[2]) - sum(complete[2]);
+  if (missing) leaveOut(`${counted(missing, 'attempt')} left out for a NULL feature.`);
 
   const [tried, solved] = [new Float64Array(agents.length), new Float64Array(agents.length)];
   complete[0].forEach((agent, row) => {
@@ -139,15 +134,11 @@ export async function buildModel(
   if (complete[0].length === 0) return { reason: 'no attempt has every feature' };
   if (fitted.length === 0) return { reason: 'each agent solved everything or nothing' };
   const uniform = agents.filter((_, agent) => tried[agent] && !isMixed[agent]);
-  if (uniform.length)
-    notices.push({
-      kind: 'left_out',
-      message: `Left out for solving everything or nothing: ${someNames(uniform)}.`,
-    });
+  if (uniform.length) leaveOut(`Left out for solving everything or nothing: ${someNames(uniform)}.`);
   const [agent, problem, trials, successes, ...values] = rowsWhere(
     complete,
     (row) => isMixed[complete[0][row] as number] === true,
-  ) as DesignRows;
+  );
 
   const columns: DesignColumn[] = [];
   for (const [at, feature] of features.entries()) {

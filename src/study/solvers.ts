@@ -53,13 +53,8 @@ async function agentsOfUnlikeRuns({ index }: Relation): Promise<string[]> {
      SELECT agent, abs(sum(gap)) / nullif(sqrt(sum(gap * gap)), 0) AS z, count(*) OVER (PARTITION BY agent) AS runs FROM cells GROUP BY agent, run`,
   );
   // A paired test of each run against the others, at the 1% level for all of an agent's runs together.
-  return [
-    ...new Set(
-      runs
-        .filter(({ z, runs }) => 2 * normalTail(z ?? 0) * (runs - 1) < 0.01 && z !== null)
-        .map(({ agent }) => agent),
-    ),
-  ].sort();
+  const unlike = runs.filter(({ z, runs }) => z !== null && 2 * normalTail(z) * (runs - 1) < 0.01);
+  return [...new Set(unlike.map(({ agent }) => agent))].sort();
 }
 
 export async function solverNames(results: Relation): Promise<SolverNames> {

@@ -31,6 +31,7 @@ export interface Study extends Relation {
   isPooled: boolean;
   /** What a rate is called: "Solve rate", unless the outcome is another. */
   rateName: string;
+  hasErrors: boolean;
   hasChecks: boolean;
   hasAgents: boolean;
   /**

@@ -1,11 +1,11 @@
 // Breakpoint's `cache` and `cacheall`: add, select, corrupt and export in one.
 import { Option } from 'commander';
 import { type AddOptions, add, type CorruptOptions, corrupt, exportSet, select } from '../../index.js';
-import { defineCommand, type Output } from '../command.js';
+import { defineCommand, type Output, stageOf } from '../command.js';
 import { describeExport } from '../commands/export.js';
 import { describeProblems } from '../corrupt-text.js';
 import { numberFlag, sandboxFlag } from '../flags.js';
-import { countOf, required, setNameFor, stageOf } from './shared.js';
+import { countOf, required, setNameFor } from './shared.js';
 
 const FILTERS = {
   usual: { minFailing: 5, where: 'code_line_count >= 5 AND degree >= 1' },
@@ -35,13 +35,8 @@ async function cache(
     maxPerRepo,
   ]);
   const sql = `FROM functions WHERE ${where} AND repo IN (SELECT unnest(from_json($repos, '["VARCHAR"]')))`;
-  await select({
-    ...stage,
-    set,
-    sql,
-    params: { repos: JSON.stringify(repos.map(({ repo }) => repo)) },
-    maxPerRepo,
-  });
+  const params = { repos: JSON.stringify(repos.map(({ repo }) => repo)) };
+  await select({ ...stage, set, sql, params, maxPerRepo });
   const made = await corrupt({ ...stage, sandbox: flags.sandbox, set, minFailing });
   const exported =
     made.problems > 0 ? await exportSet({ ...stage, set, format: 'breakpoint', out }) : undefined;

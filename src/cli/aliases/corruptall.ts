@@ -3,13 +3,14 @@ import { extname, resolve } from 'node:path';
 import { Option } from 'commander';
 import { InputError } from '../../core/errors.js';
 import { type CorruptOptions, corrupt, exportSet, type ImportProblemsOptions, select } from '../../index.js';
-import { defineCommand } from '../command.js';
+import { prepareOutput } from '../../store/outputs.js';
+import { defineCommand, stageOf } from '../command.js';
 import { describeExport } from '../commands/export.js';
 import { repoMapFlags } from '../commands/import.js';
 import { corruptOutput } from '../corrupt-text.js';
 import { numberFlag, sandboxFlag } from '../flags.js';
 import { modelFlags } from '../model-flags.js';
-import { countOf, importedSet, required, setNameFor, specOf, stageOf } from './shared.js';
+import { countOf, importedSet, required, setNameFor, specOf } from './shared.js';
 
 interface CorruptAllFlags extends CorruptOptions, Pick<ImportProblemsOptions, 'from'> {
   model: string;
@@ -41,7 +42,6 @@ export const corruptAllCommand = defineCommand<CorruptAllFlags>({
   async run(_args, flags) {
     const input = required(flags.input_json ?? flags.cache_path, '--input_json FILE, with the problems');
     const out = required(flags.output ?? flags.dump_file, '--output FILE, where the bugs go');
-    const { prepareOutput } = await import('../../store/outputs.js');
     prepareOutput(out, [input, flags.from, flags.prices]);
     const [ours, theirs] = [out, input].map((path) =>
       resolve(path).slice(0, -extname(path).length || undefined),

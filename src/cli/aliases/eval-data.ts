@@ -1,14 +1,15 @@
 // `eval --data FILE`, with the flags of Breakpoint's evaluation script: import, eval and export in one.
 import { Option } from 'commander';
 import { checkChoice } from '../../core/checks.js';
-import { type RepoFailure, type RunResult, type SweepOptions, sweep } from '../../index.js';
-import { defineCommand } from '../command.js';
+import { type SweepOptions, type SweepResult, sweep } from '../../index.js';
+import { prepareOutput } from '../../store/outputs.js';
+import { defineCommand, stageOf } from '../command.js';
 import { describeExport } from '../commands/export.js';
 import { repoMapFlags } from '../commands/import.js';
-import { describeRuns, problemWith } from '../eval-text.js';
+import { describeRuns, problemsWith } from '../eval-text.js';
 import { jobsFlag, numberFlag, sandboxFlag } from '../flags.js';
 import { modelFlags } from '../model-flags.js';
-import { countOf, importedSet, specOf, stageOf } from './shared.js';
+import { countOf, importedSet, specOf } from './shared.js';
 
 const NAME = 'eval-data';
 
@@ -35,11 +36,9 @@ interface EvalDataFlags extends Omit<SweepOptions, 'mode'> {
 }
 
 type Mode = 'remove' | 'targeted' | 'discovery';
+type SetRuns = SweepResult & { set: string };
 
-async function evaluateIn(
-  mode: Mode,
-  flags: EvalDataFlags,
-): Promise<{ set: string; runs: RunResult[]; failures: RepoFailure[] }> {
+async function evaluateIn(mode: Mode, flags: EvalDataFlags): Promise<SetRuns> {
   const { set, failures } = await importedSet({
     ...stageOf(flags),
     sandbox: flags.sandbox,
@@ -97,12 +96,11 @@ export const evalDataCommand = defineCommand<EvalDataFlags>({
     const given = checkChoice(flags.mode, '--mode', ['remove', 'corrupt', 'targeted', 'discovery', 'all']);
     const modes: Mode[] =
       given === 'all' ? ['remove', 'discovery'] : [given === 'corrupt' ? 'targeted' : given];
-    const { prepareOutput } = await import('../../store/outputs.js');
     const out =
       flags.output === undefined
         ? undefined
         : prepareOutput(flags.output, [flags.data, flags.from, flags.prices]);
-    const parts: Awaited<ReturnType<typeof evaluateIn>>[] = [];
+    const parts: SetRuns[] = [];
     for (const mode of modes) parts.push(await evaluateIn(mode, flags));
     const [runs, failures] = [parts.flatMap((part) => part.runs), parts.flatMap((part) => part.failures)];
     const [{ openStage }, { writeBreakpointResults }] = await Promise.all([
@@ -123,7 +121,7 @@ export const evalDataCommand = defineCommand<EvalDataFlags>({
       data: { runs, failures, output: exported?.paths[0] ?? null },
       text: async () => (await describeRuns(runs)) + (exported ? describeExport(exported) : ''),
       failures,
-      problem: runs.flatMap((run) => problemWith(run) ?? []).join('\n'),
+      problem: problemsWith(runs).join('\n'),
     };
   },
 });

@@ -3,13 +3,7 @@ import { parse } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { shortHash } from '../../core/hash.js';
 import type { Variation } from '../../import/problems/import-problems.js';
-import {
-  type ImportProblemsOptions,
-  type ImportProblemsResult,
-  importProblems,
-  type StageOptions,
-} from '../../index.js';
-import { PARSED } from '../../library/options.js';
+import { type ImportProblemsOptions, type ImportProblemsResult, importProblems } from '../../index.js';
 import { describeImportedProblems, emptyImport } from '../import-text.js';
 
 /** Breakpoint names a model without its provider. */
@@ -30,14 +24,6 @@ export function required(value: string | undefined, flags: string): string {
 /** Sets are frozen, so one that an alias makes is named by its file and by all that decides it. */
 export const setNameFor = (out: string, settings: unknown): string =>
   `${parse(out).name.slice(0, 100)}-${shortHash('alias', settings).slice(0, 6)}`;
-
-export const stageOf = ({ workspace, signal, onEvent, jobs }: StageOptions): StageOptions => ({
-  workspace,
-  signal,
-  onEvent,
-  jobs,
-  ...{ [PARSED]: true },
-});
 
 /** Returns the set that a file of problems has become. */
 export async function importedSet(

@@ -1,15 +1,14 @@
 import { Option } from 'commander';
+import { pick } from '../../core/collections.js';
 import { type AddOptions, type AddResult, add } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
-import { jobsFlag, numberFlag, repeated } from '../flags.js';
+import { jobsFlag, listFlag, numberFlag } from '../flags.js';
 
 const describe = ({ repos }: AddResult): Promise<string> =>
   rowsAsText(
-    repos.map(({ repo, change, source_files, code_paths }) => ({
-      repo,
-      change,
-      source_files,
-      code: code_paths.join(' ') || '.',
+    repos.map((row) => ({
+      ...pick(row, 'repo', 'change', 'source_files'),
+      code: row.code_paths.join(' ') || '.',
     })),
   );
 
@@ -20,21 +19,21 @@ export const addCommand = defineCommand<AddOptions>({
     new Option('--each <dir>', 'add every subfolder of a folder'),
     new Option('--from <file>', 'add the repositories in a repos.toml'),
     new Option('--name <name>', "its name (default: the folder's or the package's)"),
-    new Option(
+    listFlag(
       '--code-path <path>',
       'a folder or file that holds its source; repeat for more (default: detected)',
-    ).argParser(repeated),
-    new Option(
+    ),
+    listFlag(
       '--include <path>',
       'keep a file or folder that was left out, such as one that git ignores; repeat for more',
-    ).argParser(repeated),
+    ),
     new Option('--python <version>', "a version such as 3.10, or an interpreter's path (default: python3)"),
     new Option('--install <line>', 'a shell line that installs its dependencies (default: detected)'),
     new Option('--test-command <line>', 'a shell line that runs pytest (default: python -m pytest)'),
-    new Option(
+    listFlag(
       '--env <name>',
       'give those two lines this variable, whose value is never stored; repeat for more',
-    ).argParser(repeated),
+    ),
     numberFlag('--baseline-runs <n>', 'runs of the untouched suite, to find flaky tests (default: 3)'),
     numberFlag('--test-timeout <seconds>', 'the limit on one of those runs (default: 600)'),
     numberFlag('--memory-mb <n>', 'the limit on each test process (default: 4096)'),

@@ -1,8 +1,8 @@
 import { type CalibrateOptions, calibrate } from '../../index.js';
 import { defineCommand } from '../command.js';
-import { numberFlag } from '../flags.js';
+import { listFlag, numberFlag } from '../flags.js';
 import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
-import { listFlag, studyFlags } from '../study-flags.js';
+import { studyFlags } from '../study-flags.js';
 
 export const calibrateCommand = defineCommand<CalibrateOptions & { format?: SheetFormat }>({
   usage: 'calibrate',

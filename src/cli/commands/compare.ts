@@ -1,8 +1,9 @@
 import { Option } from 'commander';
 import { type CompareOptions, compare } from '../../index.js';
 import { defineCommand } from '../command.js';
+import { listFlag } from '../flags.js';
 import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
-import { listFlag, studyFlags } from '../study-flags.js';
+import { studyFlags } from '../study-flags.js';
 
 export const compareCommand = defineCommand<
   CompareOptions & { format?: SheetFormat; failOnRegression?: boolean }

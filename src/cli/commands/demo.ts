@@ -3,9 +3,9 @@ import { flagOf } from '../../core/checks.js';
 import { packagePath } from '../../core/package.js';
 import { counted, shellWord } from '../../core/wording.js';
 import * as breakpoint from '../../index.js';
-import { type CommonFlags, defineCommand } from '../command.js';
+import { type CommonFlags, defineCommand, stageOf } from '../command.js';
 import { describeProblems } from '../corrupt-text.js';
-import { describeRuns, problemWith } from '../eval-text.js';
+import { describeRuns, problemsWith } from '../eval-text.js';
 import { jobsFlag, sandboxFlag } from '../flags.js';
 import { modelFlags } from '../model-flags.js';
 
@@ -57,22 +57,20 @@ async function makeProblems(
   repos: string[],
   { set, method, perBin }: (typeof SETS)[keyof typeof SETS],
 ): Promise<breakpoint.CorruptResult> {
-  const { workspace, jobs, signal, onEvent, sandbox } = flags;
-  const stage = { workspace, jobs, signal, onEvent };
+  const stage = stageOf(flags);
   // Sets are frozen, and repositories added since the last demo would move its bins.
   if (!(await breakpoint.status(stage)).sets.some(({ set_name }) => set_name === set)) {
     const least = method === 'remove' ? 5 : 2;
     const sql = `SELECT function_id FROM functions\nWHERE failing_tests >= ${least} AND repo IN ('${repos.join("', '")}')`;
     await breakpoint.select({ ...stage, set, sql, stratify: ['difficulty'], bins: 5, perBin });
   }
-  return breakpoint.corrupt({ ...stage, sandbox, set, method });
+  return breakpoint.corrupt({ ...stage, sandbox: flags.sandbox, set, method });
 }
 
 async function runAgents({ agent, ...flags }: DemoFlags): Promise<breakpoint.SweepResult> {
   const { removals, mutants } = SETS;
   const budgets = SEARCH_BUDGETS.map((testBudget) => ({ testBudget }));
-  const { workspace, jobs, signal, onEvent, sandbox } = flags;
-  const stage = { workspace, jobs, signal, onEvent, sandbox };
+  const stage = { ...stageOf(flags), sandbox: flags.sandbox };
   const sweeps = [
     await breakpoint.sweep({ ...stage, set: removals.set, agents: ['oracle', 'noop'] }),
     await breakpoint.sweep({ ...stage, set: mutants.set, agents: ['search'], budgets }),
@@ -93,10 +91,8 @@ export const demoCommand = defineCommand<DemoFlags>({
   ],
   examples: ['demo', 'demo --agent openai:my-model --base-url http://localhost:8000/v1'],
   async run(_args, given) {
-    const [idle] = (await import('../../agents/agents.js')).idleOptions(
-      given.agent ? [given.agent] : [],
-      given,
-    );
+    const { idleOptions } = await import('../../agents/agents.js');
+    const [idle] = idleOptions(given.agent ? [given.agent] : [], given);
     if (idle)
       throw new breakpoint.InputError(
         `${flagOf(idle)} is for a model. Add --agent openai:MODEL, or leave it out.`,
@@ -129,7 +125,7 @@ export const demoCommand = defineCommand<DemoFlags>({
       data: { repos: screened.repos, problems, runs, report, database, next },
       text,
       failures: [...problems.flatMap((made) => made.failures), ...failures],
-      problem: runs.map(problemWith).find(Boolean),
+      problem: problemsWith(runs)[0],
     };
   },
 });

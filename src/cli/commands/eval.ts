@@ -1,7 +1,7 @@
 import { type SweepOptions, sweep } from '../../index.js';
 import { defineCommand, type Output, rowsAsText } from '../command.js';
 import { evalFlags } from '../eval-flags.js';
-import { describeRuns, problemWith, shortened } from '../eval-text.js';
+import { describeRuns, problemsWith, shortened } from '../eval-text.js';
 
 type EvalFlags = Omit<SweepOptions, 'agents'> & { agent: string[]; dryRun?: boolean };
 
@@ -33,7 +33,7 @@ export const evalCommand = defineCommand<EvalFlags>({
     const options = { ...flags, set, agents: flags.agent };
     if (flags.dryRun) return showPlan(options);
     const data = await sweep(options);
-    const problem = data.runs.flatMap((run) => problemWith(run) ?? []).join('\n');
+    const problem = problemsWith(data.runs).join('\n');
     return { data, text: () => describeRuns(data.runs), failures: data.failures, problem };
   },
 });

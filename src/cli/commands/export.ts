@@ -3,14 +3,10 @@ import { printable } from '../../core/printable.js';
 import { counted } from '../../core/wording.js';
 import { type ExportOptions, type ExportResult, exportSet } from '../../index.js';
 import { defineCommand } from '../command.js';
-import { repeated } from '../flags.js';
+import { listFlag } from '../flags.js';
 
-export function describeExport({
-  paths,
-  problems,
-  attempts,
-  notes,
-}: Omit<ExportResult, 'set' | 'format'>): string {
+export function describeExport(result: Omit<ExportResult, 'set' | 'format'>): string {
+  const { paths, problems, attempts, notes } = result;
   const what = `${attempts === undefined ? '' : `${counted(attempts, 'attempt')} at `}${counted(problems, 'problem')}`;
   return printable([`Wrote ${what} to ${paths.join(' and ')}`, ...notes, ''].join('\n'));
 }
@@ -22,7 +18,7 @@ export const exportCommand = defineCommand<ExportOptions & { run?: string[] }>({
     new Option('--format <name>', 'breakpoint, swe-smith, harbor, samples or py-irt').makeOptionMandatory(),
     new Option('--out <path>', 'a file for breakpoint and py-irt, else a folder').makeOptionMandatory(),
     new Option('--results', "for breakpoint: the set's results, and not its problems"),
-    new Option('--run <name>', "only this run's results; repeat for more").argParser(repeated),
+    listFlag('--run <name>', "only this run's results; repeat for more"),
   ],
   examples: [
     'export big --format swe-smith --out dataset',

@@ -18,19 +18,12 @@ export const loadCommand = defineCommand<LoadOptions>({
     const data = await load({ ...flags, file });
     const rejected = data.bugs.flatMap(({ bug, rejection }) => (rejection ? `${bug} (${rejection})` : []));
     const next = data.problems ? ` Try: breakpoint eval ${shellWord(data.set)} --agent oracle` : '';
+    const message = `Rejected: ${rejected.join(', ')}. Correct the file, and load it again.`;
     return {
       data,
       text: async () =>
         `${await rowsAsText(data.bugs)}The set "${data.set}" has ${counted(data.problems, 'problem')}.${next}\n`,
-      failures: rejected.length
-        ? [
-            {
-              repo: data.repo,
-              message: `Rejected: ${rejected.join(', ')}. Correct the file, and load it again.`,
-              is_bad_input: true,
-            },
-          ]
-        : [],
+      failures: rejected.length ? [{ repo: data.repo, message, is_bad_input: true }] : [],
     };
   },
 });

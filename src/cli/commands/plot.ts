@@ -1,8 +1,8 @@
 import { Option } from 'commander';
 import { type PlotOptions, plot } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
-import { numberFlag, paramFlag } from '../flags.js';
-import { listFlag, pooledFlag, studyFlags } from '../study-flags.js';
+import { listFlag, numberFlag, paramFlag } from '../flags.js';
+import { pooledFlag, studyFlags } from '../study-flags.js';
 
 export const plotCommand = defineCommand<PlotOptions & { param?: Record<string, string> }>({
   usage: 'plot [figure] [runs...]',

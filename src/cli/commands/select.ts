@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { counted } from '../../core/wording.js';
 import { type SelectOptions, type SelectResult, select } from '../../index.js';
 import { defineCommand } from '../command.js';
-import { jobsFlag, numberFlag, paramFlag, repeated } from '../flags.js';
+import { jobsFlag, listFlag, numberFlag, paramFlag } from '../flags.js';
 import { describeGrid } from '../grid.js';
 
 type SelectFlags = Omit<SelectOptions, 'bins'> & { param?: Record<string, string>; bins?: number[][] };
@@ -61,11 +61,8 @@ export const selectCommand = defineCommand<SelectFlags>({
     ).argParser(toBins),
     numberFlag('--per-bin <n>', 'the most to take from each cell (default: all)'),
     numberFlag('--max-per-repo <n>', 'the most to take from one repository'),
-    new Option('--exclude <set>', 'leave out what another set holds; repeat for more').argParser(repeated),
-    new Option(
-      '--exclude-repos <set>',
-      "leave out another set's whole repositories; repeat for more",
-    ).argParser(repeated),
+    listFlag('--exclude <set>', 'leave out what another set holds; repeat for more'),
+    listFlag('--exclude-repos <set>', "leave out another set's whole repositories; repeat for more"),
     numberFlag(
       '--split <share>',
       'make SET-train and SET-test, with no repository in both; the share is the test side',

@@ -1,10 +1,11 @@
 import { Option } from 'commander';
 import { toCsv } from '../../core/csv.js';
 import { type StatsOptions, stats, type Table } from '../../index.js';
+import { messagesOf } from '../../study/notices.js';
 import { defineCommand } from '../command.js';
-import { numberFlag } from '../flags.js';
+import { listFlag, numberFlag } from '../flags.js';
 import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
-import { listFlag, listOf, numbersFlag, pooledFlag, studyFlags } from '../study-flags.js';
+import { listOf, numbersFlag, pooledFlag, studyFlags } from '../study-flags.js';
 
 export const statsCommand = defineCommand<StatsOptions & { format?: SheetFormat | 'csv' }>({
   usage: 'stats',
@@ -49,7 +50,7 @@ export const statsCommand = defineCommand<StatsOptions & { format?: SheetFormat 
       const { rowsOfStats, statsSheets } = await import('../../figures/tables/stats.js');
       if (flags.format !== 'csv') return sheetsAsText(statsSheets(data), flags.format);
       const found = rowsOfStats(data);
-      const notices = data.notices.map(({ message }) => message).join(' ');
+      const notices = messagesOf(data.notices).join(' ');
       const rows = (found.length ? found : [{ reason: 'reason' in data ? data.reason : null }]).map(
         (row) => ({ ...row, ...(notices && { notices }) }),
       );

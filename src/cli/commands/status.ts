@@ -1,25 +1,11 @@
+import { pick } from '../../core/collections.js';
 import { printable } from '../../core/printable.js';
 import { type Status, status } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
 
-async function describe({
-  workspace,
-  database,
-  repos,
-  failed_checks,
-  sets,
-  runs,
-  imported,
-  next,
-}: Status): Promise<string> {
-  const progress = runs.map(({ run, set_name, planned, graded, errors, solved }) => ({
-    run,
-    set_name,
-    planned,
-    graded,
-    errors,
-    solved,
-  }));
+async function describe(result: Status): Promise<string> {
+  const { workspace, database, repos, failed_checks, sets, runs, imported, next } = result;
+  const progress = runs.map((run) => pick(run, 'run', 'set_name', 'planned', 'graded', 'errors', 'solved'));
   const tables = await Promise.all([repos, sets, progress].map(rowsAsText));
   const place = database
     ? `Workspace: ${workspace}\nDatabase:  ${database}\n`

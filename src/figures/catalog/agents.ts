@@ -1,5 +1,5 @@
-import { boundsOf, onlyRate, ratesBy, withBounds } from '../../study/rates.js';
-import { byRate, dotChart, rateDot, rateDots } from '../charts/dots.js';
+import { boundsOf, ratesBy, withBounds } from '../../study/rates.js';
+import { rateChart, rateDot } from '../charts/dots.js';
 import type { ResultsFigure } from '../figure.js';
 
 export const agents: ResultsFigure = {
@@ -21,7 +21,7 @@ export const agents: ResultsFigure = {
         lowest === null || highest === null
           ? ''
           : ` (${(100 * lowest).toFixed(0)}–${(100 * highest).toFixed(0)}%)`;
-      return rateDot(onlyRate(group)).map((dot) => ({
+      return rateDot(group.rates[0]).map((dot) => ({
         ...dot,
         text: dot.text + bounds,
         name,
@@ -29,12 +29,11 @@ export const agents: ResultsFigure = {
         ...(hasModes ? { group: mode ?? 'no mode' } : {}),
       }));
     });
-    const chart = rateDots(byRate(dots), study.rateName, width);
     const errors = groups.some((group) => boundsOf(group).lowest !== null)
       ? ' In brackets: the rate if errors count as unsolved or as solved.'
       : '';
     return {
-      spec: dotChart({ ...chart, note: chart.note + errors }, width),
+      spec: rateChart(width, dots, study.rateName, errors),
       caption: "Each agent's rate, on the problems that it tried.",
     };
   },

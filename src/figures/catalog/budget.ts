@@ -1,6 +1,5 @@
 import { rowsOf } from '../../db/read.js';
 import { ratesBy } from '../../study/rates.js';
-import { WILSON } from '../charts/frame.js';
 import { lineChart, pointsOf, withSeveral } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';
 
@@ -24,18 +23,11 @@ export const budget: ResultsFigure = {
         SELECT series, problem_id FROM tried JOIN (SELECT series, count(DISTINCT budget) AS budgets FROM tried GROUP BY 1) USING (series)
         WHERE budgets > 1 GROUP BY series, problem_id, budgets HAVING count(*) = budgets`);
       const where = `${column} > 0 AND (${series}, problem_id) IN (FROM at_every_budget)`;
-      const points = withSeveral(
-        pointsOf(
-          await ratesBy(study, { by: ['agent', series, column], where }),
-          ({ keys }) => keys[2] as number,
-        ),
-      );
+      const groups = await ratesBy(study, { by: ['agent', series, column], where });
+      const points = withSeveral(pointsOf(groups, ({ keys }) => keys[2] as number));
       if (points.length === 0) continue;
       return {
-        spec: lineChart(
-          { points, x: { title, log: true, steps: true }, y: study.rateName, note: WILSON },
-          canvas,
-        ),
+        spec: lineChart(canvas, { points, x: { title, log: true, steps: true }, y: study.rateName }),
         caption: 'Each agent on the problems that it tried at every one of its budgets.',
       };
     }

@@ -1,7 +1,7 @@
 import { counted } from '../../core/wording.js';
 import { regress } from '../../study/regress.js';
 import { dotChart } from '../charts/dots.js';
-import { isNarrow, logAxis } from '../charts/frame.js';
+import { isNarrow, logAxis, numberChannel } from '../charts/frame.js';
 import type { ResultsFigure } from '../figure.js';
 import { INK } from '../theme.js';
 import { titleOf } from '../wording.js';
@@ -29,15 +29,12 @@ export const coefficients: ResultsFigure = {
     const title = isNarrow(width) ? 'Odds ratio per SD' : 'Odds ratio of success, per standard deviation';
     const clusters = fit.clustered_by === 'problem' ? 'by problem' : `on ${fit.clusters} repositories`;
     return {
-      spec: dotChart(
-        {
-          dots,
-          x: (field) => ({ field, type: 'quantitative', scale, axis: { title, ...ticks } }),
-          reference: 1,
-          note: `n = ${counted(fit.attempts, 'attempt')} at ${counted(fit.problems, 'problem')}. Bars: 95% intervals, clustered ${clusters}.`,
-        },
-        width,
-      ),
+      spec: dotChart(width, {
+        dots,
+        x: (field) => numberChannel(field, scale, { title, ...ticks }),
+        reference: 1,
+        note: `n = ${counted(fit.attempts, 'attempt')} at ${counted(fit.problems, 'problem')}. Bars: 95% intervals, clustered ${clusters}.`,
+      }),
       caption: [
         'One logistic regression on all of these features, with an effect for each agent. Below 1, more of the feature makes a problem harder.',
         ...terms.flatMap(({ term, reason: why }) => (why ? [`No interval for ${term}: ${why}.`] : [])),

@@ -6,7 +6,7 @@ import type { StudyOptions } from '../../pipeline/with-study.js';
 import { asCondition, describe, expressionIn } from '../../study/expressions.js';
 import { onOneScale, RESCALED } from '../../study/one-scale.js';
 import { openResults, selection } from '../../study/open-study.js';
-import { framed, isNarrow } from '../charts/frame.js';
+import { framed, isNarrow, labelChannel } from '../charts/frame.js';
 import type { SetFigure } from '../figure.js';
 import { AS_LINES, CENTRED_LINES, labelsFor, mostLines } from '../text.js';
 import { FONT_SIZE, INK } from '../theme.js';
@@ -60,9 +60,7 @@ export const composition: SetFigure = {
       difficulty: BINS[row.bin],
       count: row.count,
     }));
-    const present = [...BINS.keys()].filter((bin) =>
-      bin < 5 ? rows.some((row) => row.bin < 5) : rows.some((row) => row.bin === 5),
-    );
+    const present = [...BINS.keys()].filter((bin) => rows.some((row) => (row.bin === 5) === (bin === 5)));
     const units = [...new Set(rows.map(({ unit }) => `${unit}s`))].join(' and ');
     const x = {
       field: 'count',
@@ -88,7 +86,7 @@ export const composition: SetFigure = {
     const body = {
       height: labels.size * (5 + 8 * mostLines(labels.values())),
       data: { values },
-      encoding: { y: { field: 'label', type: 'nominal', scale: { domain: [...labels.values()] }, axis } },
+      encoding: { y: labelChannel('label', labels, axis) },
       layer: [
         {
           mark: { type: 'bar', height: 9 },
@@ -100,12 +98,9 @@ export const composition: SetFigure = {
         },
       ],
     };
+    const note = `n = ${total(rows).toLocaleString('en-US')} ${units}, from ${counted(repos.length, 'repository', 'repositories')}.`;
     return {
-      spec: framed(
-        body,
-        width,
-        `n = ${total(rows).toLocaleString('en-US')} ${units}, from ${counted(repos.length, 'repository', 'repositories')}.`,
-      ),
+      spec: framed(width, note, body),
       caption: `The ${units} of ${options.set === undefined ? 'every set' : `the set ${options.set}`}, by repository${present.length > 1 ? ' and difficulty' : ''}.`,
       notices: rescaled ? [RESCALED] : [],
     };

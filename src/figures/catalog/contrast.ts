@@ -5,13 +5,13 @@ import { mean } from '../../stats/moments.js';
 import { differenceInterval, MIN_PAIRS } from '../../stats/paired.js';
 import { quantileBins } from '../../study/bins.js';
 import { asNumber, expressionsIn } from '../../study/expressions.js';
-import { usualMetrics, varying } from '../../study/metrics.js';
+import { metricsToShow } from '../../study/metrics.js';
 import { differenceOn, type Pair, pairUp } from '../../study/pairs.js';
 import { differencesOf, settingsNotices } from '../../study/settings.js';
 import { resolveName } from '../../study/solvers.js';
 import type { Study } from '../../study/study.js';
 import { type Dot, dotChart } from '../charts/dots.js';
-import { isNarrow } from '../charts/frame.js';
+import { isNarrow, numberChannel } from '../charts/frame.js';
 import type { ResultsFigure } from '../figure.js';
 import { INK } from '../theme.js';
 import { signed, titleOf } from '../wording.js';
@@ -30,11 +30,6 @@ async function bestTwo(study: Study): Promise<string[]> {
   return rows.map(({ run }) => run);
 }
 
-async function defaultMetrics(study: Study): Promise<string[]> {
-  const main = await varying(study, ['code_line_count', 'harmonic']);
-  return main.length ? main : (await varying(study, usualMetrics(study))).slice(0, 2);
-}
-
 export const contrast: ResultsFigure = {
   name: 'contrast',
   title: 'Two runs contrasted',
@@ -44,7 +39,8 @@ export const contrast: ResultsFigure = {
       throw new InputError('contrast takes two runs or agents, as in: plot contrast A B');
     const [a, b] = options.runs ?? (await bestTwo(study));
     if (a === undefined || b === undefined) return { reason: 'no two runs share a problem' };
-    const metrics = await expressionsIn(study, options.metrics ?? (await defaultMetrics(study)), '--metrics');
+    const names = options.metrics ?? (await metricsToShow(study, ['code_line_count', 'harmonic'], 2));
+    const metrics = await expressionsIn(study, names, '--metrics');
     const { pairs } = await pairUp(study, [a, b], metrics);
     const notices = settingsNotices(await differencesOf(study));
     if (pairs.length < MIN_PAIRS) return { reason: `the two share fewer than ${MIN_PAIRS} problems` };
@@ -81,15 +77,12 @@ export const contrast: ResultsFigure = {
       tickCount: isNarrow(width) ? 3 : 7,
     };
     return {
-      spec: dotChart(
-        {
-          dots,
-          x: (field) => ({ field, type: 'quantitative', scale: { zero: true, padding: 4 }, axis }),
-          reference: 0,
-          note: `A: ${a}. B: ${b}. Bars: 95% intervals on the paired difference, grey where they include 0. n counts problems.`,
-        },
-        width,
-      ),
+      spec: dotChart(width, {
+        dots,
+        x: (field) => numberChannel(field, { zero: true, padding: 4 }, axis),
+        reference: 0,
+        note: `A: ${a}. B: ${b}. Bars: 95% intervals on the paired difference, grey where they include 0. n counts problems.`,
+      }),
       caption: `The difference in rate on shared problems, overall and in slices. The slices are not adjusted for their number.${options.runs ? '' : ' These are the two best runs.'}`,
       notices,
     };

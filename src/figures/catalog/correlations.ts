@@ -1,8 +1,9 @@
 import { correlate } from '../../study/correlate.js';
 import { metricsOf, NO_METRICS } from '../../study/metrics.js';
-import { isNarrow, sizeNote } from '../charts/frame.js';
+import { isNarrow } from '../charts/frame.js';
 import { matrixChart } from '../charts/matrix.js';
 import type { ResultsFigure } from '../figure.js';
+import { problemRange } from '../tables/sheet.js';
 import { signed, titleOf } from '../wording.js';
 
 /** What stays where there is no room for all. */
@@ -33,27 +34,16 @@ export const correlations: ResultsFigure = {
     const cells = found.flatMap(({ first, second, n, pearson, spearman }) => {
       const method = names.indexOf(first) > names.indexOf(second) ? 'spearman' : 'pearson';
       const value = method === 'spearman' ? spearman : pearson;
-      return first === second || value === null
-        ? []
-        : [
-            {
-              row: titleOf(first),
-              column: titleOf(second),
-              method,
-              value,
-              n,
-              text: signed(value, 2).replace('0.', '.'),
-            },
-          ];
+      if (first === second || value === null) return [];
+      const text = signed(value, 2).replace('0.', '.');
+      return [{ row: titleOf(first), column: titleOf(second), method, value, n, text }];
     });
     if (cells.length === 0) return { reason: 'fewer than 3 problems have metrics that vary' };
-    const note = `${sizeNote(cells.map(({ n }) => n))} Spearman below the diagonal, and Pearson above it.`;
-    const [rows, colour] = [
-      names.map(titleOf),
-      { domain: [-1, 1] as [number, number], title: 'Correlation', format: 'd' },
-    ];
+    const note = `n = ${problemRange(cells.map(({ n }) => n))}. Spearman below the diagonal, and Pearson above it.`;
+    const rows = names.map(titleOf);
+    const colour = { domain: [-1, 1] as [number, number], title: 'Correlation', format: 'd' };
     return {
-      spec: matrixChart({ cells, rows, columns: rows, colour, note }, width),
+      spec: matrixChart(width, { cells, rows, columns: rows, colour, note }),
       caption:
         "Correlations over problems. A problem's solve rate is over all agents. A blank cell has a constant column.",
       notices,

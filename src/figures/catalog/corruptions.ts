@@ -1,6 +1,5 @@
 import { seriesFor } from '../../study/coverage.js';
 import { ratesBy } from '../../study/rates.js';
-import { WILSON } from '../charts/frame.js';
 import { lineChart, pointsOf } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';
 
@@ -18,10 +17,7 @@ export const corruptions: ResultsFigure = {
     if (new Set(points.map(({ x }) => x)).size < 2)
       return { reason: 'the number of corruptions does not vary' };
     return {
-      spec: lineChart(
-        { points, x: { title: 'Corruptions', steps: true }, y: study.rateName, note: WILSON },
-        canvas,
-      ),
+      spec: lineChart(canvas, { points, x: { title: 'Corruptions', steps: true }, y: study.rateName }),
       caption: `${study.rateName} by the number of functions that are broken at once.`,
     };
   },

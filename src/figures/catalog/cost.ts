@@ -2,7 +2,7 @@ import { someNames } from '../../core/wording.js';
 import { rowsOf } from '../../db/read.js';
 import { t95 } from '../../stats/distributions.js';
 import { ratesBy } from '../../study/rates.js';
-import { logAxis } from '../charts/frame.js';
+import { logAxis, numberChannel } from '../charts/frame.js';
 import { pointsOf } from '../charts/lines.js';
 import { type PointWithIntervals, scatterChart } from '../charts/scatter.js';
 import type { ResultsFigure } from '../figure.js';
@@ -35,25 +35,16 @@ export const cost: ResultsFigure = {
       .filter((point) => !points.some((other) => other.x <= point.x && other.rate > point.rate))
       .map(({ x, rate }) => ({ x, rate }));
     const { scale, ticks } = logAxis(points.flatMap(({ x_low, x_high }) => [x_low, x_high]));
-    const x = (field: string): Record<string, unknown> => ({
-      field,
-      type: 'quantitative',
-      scale,
-      axis: { title: 'Cost of an attempt (US dollars)', ...ticks },
-    });
     const unpriced = groups.map(({ keys }) => keys[1] as string).filter((solver) => !costOf.has(solver));
     return {
-      spec: scatterChart(
-        {
-          points,
-          x,
-          y: study.rateName,
-          guide,
-          guideSteps: true,
-          note: 'Bars: 95% intervals. Dashed: the best rate at each cost.',
-        },
-        canvas,
-      ),
+      spec: scatterChart(canvas, {
+        points,
+        x: (field) => numberChannel(field, scale, { title: 'Cost of an attempt (US dollars)', ...ticks }),
+        y: study.rateName,
+        guide,
+        guideSteps: true,
+        note: 'Bars: 95% intervals. Dashed: the best rate at each cost.',
+      }),
       caption: `The mean cost of an attempt against its rate of success.${unpriced.length ? ` Left out, as their cost is unknown or nothing: ${someNames(unpriced, 3)}.` : ''}`,
     };
   },

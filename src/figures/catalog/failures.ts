@@ -48,20 +48,17 @@ export const failures: ResultsFigure = {
     );
     const ranges = levels.map((level, at) => `${level} ${bins[at]?.label}`).join(', ');
     return {
-      spec: matrixChart(
-        {
-          cells,
-          rows: groups.map(({ row }) => row),
-          columns: kinds.map(inWords),
-          colour: {
-            domain: [0, Math.ceil(10 * Math.max(...cells.map(({ value }) => value))) / 10],
-            title: 'Share of attempts',
-            format: '.0%',
-          },
-          note: `n counts attempts. The rest of each row was solved.${ranges && ` Difficulty: ${ranges}.`}`,
+      spec: matrixChart(width, {
+        cells,
+        rows: groups.map(({ row }) => row),
+        columns: kinds.map(inWords),
+        colour: {
+          domain: [0, Math.ceil(10 * Math.max(...cells.map(({ value }) => value))) / 10],
+          title: 'Share of attempts',
+          format: '.0%',
         },
-        width,
-      ),
+        note: `n counts attempts. The rest of each row was solved.${ranges && ` Difficulty: ${ranges}.`}`,
+      }),
       caption: `The share of each agent's attempts that failed in each way${ranges && ', by the difficulty of the problem'}.`,
     };
   },

@@ -1,14 +1,14 @@
 import { isReason } from '../../stats/reason.js';
-import { onlyRate, ratesBy } from '../../study/rates.js';
-import { byRate, dotChart, rateDot, rateDots } from '../charts/dots.js';
+import { ratesBy } from '../../study/rates.js';
+import { rateChart, rateDot } from '../charts/dots.js';
 import type { ResultsFigure } from '../figure.js';
-import { hardness } from '../hardness.js';
+import { hardSetRule } from '../hard-set-rule.js';
 
 export const hardSetRates: ResultsFigure = {
   name: 'hard-set-rates',
   title: 'Solve rate on the hard set',
   async draw(study, { width, styles }) {
-    const hard = await hardness(study);
+    const hard = await hardSetRule(study);
     if (isReason(hard)) return hard;
     const groups = await ratesBy(study, {
       by: ['agent', 'solver_series', hard.sql],
@@ -16,7 +16,7 @@ export const hardSetRates: ResultsFigure = {
     });
     const dots = groups.flatMap((group) => {
       const [agent, name, isHard] = group.keys as [string, string, boolean];
-      return rateDot(onlyRate(group)).map((dot) => ({
+      return rateDot(group.rates[0]).map((dot) => ({
         ...dot,
         name,
         colour: styles.colourOf(agent),
@@ -24,6 +24,6 @@ export const hardSetRates: ResultsFigure = {
       }));
     });
     if (!dots.some(({ group }) => group === 'Hard set')) return { reason: 'no problem is in the hard set' };
-    return { spec: dotChart(rateDots(byRate(dots), study.rateName, width), width), caption: hard.definition };
+    return { spec: rateChart(width, dots, study.rateName), caption: hard.definition };
   },
 };

@@ -3,16 +3,16 @@ import { rowsOf } from '../../db/read.js';
 import { isReason } from '../../stats/reason.js';
 import { evenPart } from '../../study/coverage.js';
 import { messagesOf } from '../../study/notices.js';
-import { framed, isNarrow, logAxis, MAX_POINTS } from '../charts/frame.js';
+import { framed, gradientLegend, isNarrow, logAxis, MAX_POINTS, numberChannel } from '../charts/frame.js';
 import type { ResultsFigure } from '../figure.js';
-import { hardness } from '../hardness.js';
+import { hardSetRule } from '../hard-set-rule.js';
 import { INK } from '../theme.js';
 
 export const hardSet: ResultsFigure = {
   name: 'hard-set',
   title: 'The hard set',
   async draw(study, { width }) {
-    const hard = await hardness(study);
+    const hard = await hardSetRule(study);
     if (isReason(hard)) return hard;
     const { part, notices } = await evenPart(study);
     const rows = await rowsOf<{ lines: number; harmonic: number; problems: number; hard_problems: number }>(
@@ -29,18 +29,12 @@ export const hardSet: ResultsFigure = {
       ...(hard.lines ? [hard.lines] : []),
     ]);
     const top = 1.06 * Math.max(hard.harmonic ?? 0, ...rows.map(({ harmonic }) => harmonic));
-    const x = {
-      field: 'lines',
-      type: 'quantitative',
-      scale,
-      axis: { title: 'Code lines', ...ticks, grid: false },
-    };
-    const y = {
-      field: 'harmonic',
-      type: 'quantitative',
-      scale: { type: 'sqrt', domain: [0, top], nice: false },
-      axis: { title: 'Harmonic centrality', tickCount: 5, grid: false, offset: 4 },
-    };
+    const x = numberChannel('lines', scale, { title: 'Code lines', ...ticks, grid: false });
+    const y = numberChannel(
+      'harmonic',
+      { type: 'sqrt', domain: [0, top], nice: false },
+      { title: 'Harmonic centrality', tickCount: 5, grid: false, offset: 4 },
+    );
     const corner = {
       data: { values: [{ lines: hard.lines, harmonic: hard.harmonic }] },
       mark: {
@@ -54,13 +48,7 @@ export const hardSet: ResultsFigure = {
       },
       encoding: { x, y },
     };
-    const legend = {
-      title: study.rateName,
-      format: '.0%',
-      titleOrient: 'left',
-      tickCount: 2,
-      gradientLength: 80,
-    };
+    const legend = gradientLegend(study.rateName, '.0%');
     const dots = {
       mark: {
         type: 'circle',
@@ -78,16 +66,14 @@ export const hardSet: ResultsFigure = {
     const sampled =
       first.problems > rows.length ? ` A fixed sample of ${counted(rows.length, 'problem')} is drawn.` : '';
     const hasCorner = hard.lines !== null && hard.harmonic !== null;
+    const note =
+      `n = ${counted(first.problems, 'problem')}, with ${first.hard_problems.toLocaleString('en-US')} in the hard set${hasCorner ? ' (the box)' : ''}.${sampled} ${messagesOf(notices).join(' ')}`.trim();
     return {
-      spec: framed(
-        {
-          height: isNarrow(width) ? 160 : 230,
-          data: { values: rows.map(({ problems: _, hard_problems: __, ...row }) => row) },
-          layer: hasCorner ? [corner, dots] : [dots],
-        },
-        width,
-        `n = ${counted(first.problems, 'problem')}, with ${first.hard_problems.toLocaleString('en-US')} in the hard set${hasCorner ? ' (the box)' : ''}.${sampled} ${messagesOf(notices).join(' ')}`.trim(),
-      ),
+      spec: framed(width, note, {
+        height: isNarrow(width) ? 160 : 230,
+        data: { values: rows.map(({ problems: _, hard_problems: __, ...row }) => row) },
+        layer: hasCorner ? [corner, dots] : [dots],
+      }),
       caption: `Each problem, coloured by its pooled rate. ${hard.definition}`,
       notices,
     };

@@ -3,13 +3,13 @@ import { quantileBins } from '../../study/bins.js';
 import { evenPart } from '../../study/coverage.js';
 import { asNumber, type Expression, expressionsIn } from '../../study/expressions.js';
 import { messagesOf } from '../../study/notices.js';
-import { onlyRate, ratesBy } from '../../study/rates.js';
+import { ratesBy } from '../../study/rates.js';
 import { isNarrow } from '../charts/frame.js';
 import { matrixChart } from '../charts/matrix.js';
 import type { ResultsFigure } from '../figure.js';
 import { titleOf } from '../wording.js';
 
-const whole = (share: number | null): string => (100 * (share ?? 0)).toFixed(0);
+const wholePercent = (share: number | null): string => (100 * (share ?? 0)).toFixed(0);
 
 export const heatmap: ResultsFigure = {
   name: 'heatmap',
@@ -29,42 +29,29 @@ export const heatmap: ResultsFigure = {
     if (x.bins.length < 2 || y.bins.length < 2)
       return { reason: `${(x.bins.length < 2 ? first : second).name} is constant or NULL` };
     const cells = (await ratesBy(study, { by: [x.sql, y.sql] })).flatMap((group) => {
-      const [column, row, { rate, low, high, problems }] = [
-        x.bins[group.keys[0] as number],
-        y.bins[group.keys[1] as number],
-        onlyRate(group),
-      ];
+      const [column, row] = [x.bins[group.keys[0] as number], y.bins[group.keys[1] as number]];
+      const [{ rate, low, high, problems }] = group.rates;
       if (!column || !row || rate === null) return [];
-      const detail = [`${whole(low)}–${whole(high)}%`, `n = ${problems.toLocaleString('en-US')}`];
-      return [
-        {
-          row: row.label,
-          column: column.label,
-          value: rate,
-          low,
-          high,
-          problems,
-          text: `${whole(rate)}%`,
-          detail,
-        },
+      const detail = [
+        `${wholePercent(low)}–${wholePercent(high)}%`,
+        `n = ${problems.toLocaleString('en-US')}`,
       ];
+      const text = `${wholePercent(rate)}%`;
+      return [{ row: row.label, column: column.label, value: rate, low, high, problems, text, detail }];
     });
     if (cells.length === 0) return { reason: 'no problem has both metrics' };
     return {
-      spec: matrixChart(
-        {
-          cells,
-          rows: y.bins.map(({ label }) => label).reverse(),
-          columns: x.bins.map(({ label }) => label),
-          titles: { rows: titleOf(second.name), columns: titleOf(first.name) },
-          colour: { domain: [0, 1], title: study.rateName, format: '.0%' },
-          note: [
-            'Each cell: the pooled rate, its 95% Wilson interval, and its problems.',
-            ...messagesOf(notices),
-          ].join(' '),
-        },
-        width,
-      ),
+      spec: matrixChart(width, {
+        cells,
+        rows: y.bins.map(({ label }) => label).reverse(),
+        columns: x.bins.map(({ label }) => label),
+        titles: { rows: titleOf(second.name), columns: titleOf(first.name) },
+        colour: { domain: [0, 1], title: study.rateName, format: '.0%' },
+        note: [
+          'Each cell: the pooled rate, its 95% Wilson interval, and its problems.',
+          ...messagesOf(notices),
+        ].join(' '),
+      }),
       caption: `${study.rateName} in quantile bins of ${first.name} and ${second.name}. Tied values share a bin, and a blank cell has no problem.`,
       notices,
     };

@@ -18,31 +18,19 @@ export const localization: ResultsFigure = {
     if (groups.length === 0)
       return { reason: 'no attempt in discovery mode records the function that it edited' };
     const points = groups.map(({ keys: [agent, series], rates: [solved, found] }) => {
-      const { rate, low, high, problems } = solved ?? {};
-      return {
-        agent,
-        series,
-        rate,
-        low,
-        high,
-        problems,
-        x: found?.rate,
-        x_low: found?.low,
-        x_high: found?.high,
-      } as PointWithIntervals;
+      const { rate, low, high, problems } = solved;
+      const { rate: x, low: x_low, high: x_high } = found ?? {};
+      return { agent, series, rate, low, high, problems, x, x_low, x_high } as PointWithIntervals;
     });
     const guide = [0, 1].map((share) => ({ x: share, rate: share }));
     return {
-      spec: scatterChart(
-        {
-          points,
-          x: (field) => rateAxis(field, 'Edited every corrupted function'),
-          y: study.rateName,
-          guide,
-          note: WILSON,
-        },
-        canvas,
-      ),
+      spec: scatterChart(canvas, {
+        points,
+        x: (field) => rateAxis(field, 'Edited every corrupted function'),
+        y: study.rateName,
+        guide,
+        note: WILSON,
+      }),
       caption:
         'Discovery mode. The further a point lies under the dashed line, the more often that agent found the place and not the repair.',
     };

@@ -1,9 +1,10 @@
+import { groupBy } from '../../core/collections.js';
 import { someNames } from '../../core/wording.js';
 import { quantileBins } from '../../study/bins.js';
 import { seriesFor } from '../../study/coverage.js';
 import { curvesAgainst } from '../../study/curves.js';
 import { asNumber, expressionIn } from '../../study/expressions.js';
-import { NO_METRICS, usualMetrics, varying } from '../../study/metrics.js';
+import { metricsToShow, NO_METRICS } from '../../study/metrics.js';
 import { ratesBy } from '../../study/rates.js';
 import type { Study } from '../../study/study.js';
 import { lineChart, pointsOf } from '../charts/lines.js';
@@ -11,21 +12,16 @@ import type { ResultsFigure } from '../figure.js';
 import { titleOf } from '../wording.js';
 
 /** The two axes of difficulty with their blend, and the best clue to where a bug is. Otherwise whatever there is. */
-async function telling(study: Study): Promise<string[]> {
-  const main = await varying(
-    study,
-    ['difficulty', 'code_line_count', 'harmonic', 'ochiai_rank'].filter((name) => study.columns.has(name)),
-  );
-  return main.length ? main : (await varying(study, usualMetrics(study))).slice(0, 3);
-}
+const defaultMetrics = (study: Study): Promise<string[]> =>
+  metricsToShow(study, ['difficulty', 'code_line_count', 'harmonic', 'ochiai_rank'], 3);
 
 export const metric: ResultsFigure = {
   name: 'metric',
   title: 'Solve rate against a metric',
   takes: ['metric', 'seed'],
-  variants: async (study) => (await telling(study)).map((name) => ({ metric: name })),
+  variants: async (study) => (await defaultMetrics(study)).map((name) => ({ metric: name })),
   async draw(study, canvas, options) {
-    const name = options.metric ?? (await telling(study))[0];
+    const name = options.metric ?? (await defaultMetrics(study))[0];
     if (name === undefined) return { reason: NO_METRICS };
     const expression = await expressionIn(study, name, '--metric');
     const value = asNumber(expression);
@@ -41,34 +37,27 @@ export const metric: ResultsFigure = {
     const placed = curves.flatMap(({ solver, points: own }) =>
       own.map((point) => ({ ...point, series: solver, agent: agentOf.get(solver) ?? solver })),
     );
+    const fitted = curves.filter(({ reason }) => !reason);
     const units = [
       ...new Set(
-        curves
-          .filter(({ reason }) => !reason)
-          .map(({ clustered_by }) => (clustered_by === 'problem' ? 'problems' : 'repositories')),
+        fitted.map(({ clustered_by }) => (clustered_by === 'problem' ? 'problems' : 'repositories')),
       ),
     ];
-    const without = [...new Set(curves.flatMap(({ reason }) => reason ?? []))].map(
-      (why) =>
-        ` No curve for ${someNames(
-          curves.filter(({ reason }) => reason === why).map(({ solver }) => solver),
-          3,
-        )}: ${why}.`,
-    );
+    const without = [...groupBy(curves, ({ reason }) => reason)].flatMap(([why, own]) => {
+      const names = own.map(({ solver }) => solver);
+      return why === null ? [] : ` No curve for ${someNames(names, 3)}: ${why}.`;
+    });
     const bands = units.length
       ? ` Curves: logistic fits, with 95% bands from a bootstrap over ${units.join(' or ')}.`
       : '';
     return {
-      spec: lineChart(
-        {
-          points,
-          ...(placed.length ? { curves: placed } : {}),
-          x: { title: titleOf(name), log: scale !== 'linear', fromZero: scale === 'log1p' },
-          y: study.rateName,
-          note: `Points: quantile bins, with 95% Wilson intervals.${bands}`,
-        },
-        canvas,
-      ),
+      spec: lineChart(canvas, {
+        points,
+        ...(placed.length ? { curves: placed } : {}),
+        x: { title: titleOf(name), log: scale !== 'linear', fromZero: scale === 'log1p' },
+        y: study.rateName,
+        note: `Points: quantile bins, with 95% Wilson intervals.${bands}`,
+      }),
       caption: `${study.rateName} against ${name}. Each point stands at its bin's median.${without.join('')}`,
     };
   },

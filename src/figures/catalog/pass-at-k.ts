@@ -1,6 +1,5 @@
 import { passRates } from '../../study/rate-table.js';
 import { usualSamples } from '../../study/repeated.js';
-import { WILSON } from '../charts/frame.js';
 import { lineChart, type RatePoint, withSeveral } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';
 
@@ -18,10 +17,11 @@ export const passAtK: ResultsFigure = {
       ),
     );
     return {
-      spec: lineChart(
-        { points, x: { title: 'Samples, k', log: most > 8, steps: true }, y: 'pass@k', note: WILSON },
-        canvas,
-      ),
+      spec: lineChart(canvas, {
+        points,
+        x: { title: 'Samples, k', log: most > 8, steps: true },
+        y: 'pass@k',
+      }),
       caption: 'The chance that one of k independent samples succeeds.',
       notices,
     };

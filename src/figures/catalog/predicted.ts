@@ -7,9 +7,9 @@ import { deviation, mean } from '../../stats/moments.js';
 import { isReason } from '../../stats/reason.js';
 import { calibrationData, validate } from '../../study/calibration-data.js';
 import { NO_METRICS } from '../../study/metrics.js';
-import { framed, isNarrow, MAX_POINTS, type SpecPart } from '../charts/frame.js';
+import { framed, isNarrow, MAX_POINTS, numberChannel, type SpecPart } from '../charts/frame.js';
 import type { ResultsFigure } from '../figure.js';
-import { COLOURS, INK } from '../theme.js';
+import { COLOURS, DASHED, INK } from '../theme.js';
 
 export const predicted: ResultsFigure = {
   name: 'predicted',
@@ -46,16 +46,10 @@ export const predicted: ResultsFigure = {
       },
     );
     const stride = Math.ceil(rows.length / MAX_POINTS);
-    const channel = (field: string, title: string): SpecPart => ({
-      field,
-      type: 'quantitative',
-      scale: { zero: false, padding: 6 },
-      axis: { title, tickCount: 6 },
-    });
-    const [x, y] = [
-      channel('predicted', 'Difficulty predicted from features (logits)'),
-      (field: string): SpecPart => channel(field, 'Rasch difficulty (logits)'),
-    ];
+    const channel = (field: string, title: string): SpecPart =>
+      numberChannel(field, { zero: false, padding: 6 }, { title, tickCount: 6 });
+    const x = channel('predicted', 'Difficulty predicted from features (logits)');
+    const y = (field: string): SpecPart => channel(field, 'Rasch difficulty (logits)');
     const ends = [rows[0], rows.at(-1)].map((row) => ({
       predicted: row?.predicted,
       observed: row?.predicted,
@@ -67,7 +61,7 @@ export const predicted: ResultsFigure = {
       },
       {
         data: { values: ends },
-        mark: { type: 'line', color: INK.quiet, strokeWidth: 0.7, strokeDash: [3, 2] },
+        mark: { type: 'line', color: INK.quiet, ...DASHED },
         encoding: { x, y: y('observed') },
       },
       {
@@ -82,16 +76,13 @@ export const predicted: ResultsFigure = {
       },
     ];
     const areas = `Held-out AUC ${result.model.auc.toFixed(3)}, against ${result.baseline.auc.toFixed(3)} from ability alone.`;
+    const note = `n = ${counted(rows.length, 'problem')}${stride > 1 ? `, of which 1 in ${stride} is drawn` : ''}. Blue: means of equal bins, with 95% intervals. ${areas}`;
     return {
-      spec: framed(
-        {
-          height: isNarrow(width) ? 170 : 230,
-          data: { values: rows.filter((_, at) => at % stride === 0) },
-          layer,
-        },
-        width,
-        `n = ${counted(rows.length, 'problem')}${stride > 1 ? `, of which 1 in ${stride} is drawn` : ''}. Blue: means of equal bins, with 95% intervals. ${areas}`,
-      ),
+      spec: framed(width, note, {
+        height: isNarrow(width) ? 170 : 230,
+        data: { values: rows.filter((_, at) => at % stride === 0) },
+        layer,
+      }),
       caption:
         'Each problem is predicted by a model that saw neither it nor its function, in five folds. A perfect prediction lies on the dashed line.',
     };

@@ -1,7 +1,6 @@
 import { rowsOf } from '../../db/read.js';
 import { ratesBy } from '../../study/rates.js';
 import { solvedBy, stepsUpTo } from '../../study/repeated.js';
-import { WILSON } from '../charts/frame.js';
 import { lineChart, pointsOf } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';
 
@@ -25,10 +24,11 @@ export const submissions: ResultsFigure = {
     );
     if (points.length === 0) return { reason: 'the successes do not say at which submission they came' };
     return {
-      spec: lineChart(
-        { points, x: { title: 'Submission', log: most > 8, steps: true }, y: 'Solved so far', note: WILSON },
-        canvas,
-      ),
+      spec: lineChart(canvas, {
+        points,
+        x: { title: 'Submission', log: most > 8, steps: true },
+        y: 'Solved so far',
+      }),
       caption:
         'The share of attempts that had succeeded by each submission. These are tries within one attempt, with feedback, so it is not pass@k.',
     };

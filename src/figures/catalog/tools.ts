@@ -40,35 +40,26 @@ export const tools: ResultsFigure = {
         const { total = 0, squares = 0 } = own.find(({ tool }) => tool === column) ?? {};
         const value = total / problems;
         const variance = Math.max(0, squares - total * value) / (problems - 1);
-        const detail =
-          total > 0 && problems > 1
-            ? [
-                `±${(Math.ceil(10 * t95(problems - 1) * Math.sqrt(variance / problems) - 1e-6) / 10).toFixed(1)}`,
-              ]
-            : [];
+        const margin = (): number =>
+          Math.ceil(10 * t95(problems - 1) * Math.sqrt(variance / problems) - 1e-6) / 10;
+        const detail = total > 0 && problems > 1 ? [`±${margin().toFixed(1)}`] : [];
         return { row, column, value, problems, text: total ? value.toFixed(1) : '0', detail };
       }),
     );
     const rest =
       ranked.length > columns.length ? ` The ${columns.length} most used of ${ranked.length} tools.` : '';
     return {
-      spec: matrixChart(
-        {
-          cells,
-          rows: [...solvers.keys()],
-          columns,
-          colour: {
-            domain: [0, Math.ceil(Math.max(...cells.map(({ value }) => value)))],
-            title: 'Calls per attempt',
-            format: 'd',
-          },
-          note: `${sizeNote(
-            uses.map(({ problems }) => problems),
-            'an agent',
-          )} ±: 95% t intervals over problems.${rest}`,
+      spec: matrixChart(width, {
+        cells,
+        rows: [...solvers.keys()],
+        columns,
+        colour: {
+          domain: [0, Math.ceil(Math.max(...cells.map(({ value }) => value)))],
+          title: 'Calls per attempt',
+          format: 'd',
         },
-        width,
-      ),
+        note: `${sizeNote(uses, 'an agent')} ±: 95% t intervals over problems.${rest}`,
+      }),
       caption: 'The mean number of calls of each tool in one attempt.',
     };
   },

@@ -4,8 +4,8 @@ import { groupBy } from '../../core/collections.js';
 import { mean } from '../../stats/moments.js';
 import type { Rate } from '../../stats/rate.js';
 import { AS_LINES, CENTRED_LINES, labelsFor, mostLines } from '../text.js';
-import { FONT_SIZE, INK, SHAPES } from '../theme.js';
-import { framed, isNarrow, rateAxis, type SpecPart, WILSON } from './frame.js';
+import { DASHED, FONT_SIZE, INK, SHAPES } from '../theme.js';
+import { framed, isNarrow, labelChannel, rateAxis, type SpecPart, WILSON } from './frame.js';
 
 export interface Dot {
   name: string;
@@ -30,32 +30,29 @@ export interface Dots {
   note: string;
 }
 
-export function rateDot({
-  rate,
-  low,
-  high,
-  clustered_low,
-  clustered_high,
-  problems,
-}: Rate): Omit<Dot, 'name' | 'colour'>[] {
+export function rateDot(estimate: Rate): Omit<Dot, 'name' | 'colour'>[] {
+  const { rate, low, high, clustered_low, clustered_high, problems } = estimate;
   if (rate === null) return [];
   const text = `${(100 * rate).toFixed(1)}%, n = ${problems.toLocaleString('en-US')}`;
   return [{ value: rate, low, high, outer_low: clustered_low, outer_high: clustered_high, text }];
 }
 
 /** Names in the order of their mean rate, best first. */
-export const byRate = (dots: Dot[]): Dot[] =>
+const byRate = (dots: Dot[]): Dot[] =>
   [...groupBy(dots, ({ name }) => name).values()]
     .sort((a, b) => mean(b.map(({ value }) => value)) - mean(a.map(({ value }) => value)))
     .flat();
 
-export const rateDots = (dots: Dot[], title: string, width: number): Dots => ({
-  dots,
-  x: (field) => rateAxis(field, title, isNarrow(width) ? 3 : 5),
-  note: `n counts problems. ${WILSON}${dots.some((dot) => typeof dot.outer_low === 'number') ? ' Thin lines: the same, clustered by repository.' : ''}`,
-});
+const hasOuter = (dots: Dot[]): boolean => dots.some((dot) => typeof dot.outer_low === 'number');
 
-export function dotChart({ dots, x, reference, note }: Dots, width: number): TopLevelSpec {
+export const rateChart = (width: number, dots: Dot[], title: string, moreNote = ''): TopLevelSpec =>
+  dotChart(width, {
+    dots: byRate(dots),
+    x: (field) => rateAxis(field, title, isNarrow(width) ? 3 : 5),
+    note: `n counts problems. ${WILSON}${hasOuter(dots) ? ' Thin lines: the same, clustered by repository.' : ''}${moreNote}`,
+  });
+
+export function dotChart(width: number, { dots, x, reference, note }: Dots): TopLevelSpec {
   const labels = labelsFor(
     dots.map(({ name }) => name),
     isNarrow(width) ? 80 : 200,
@@ -98,7 +95,7 @@ export function dotChart({ dots, x, reference, note }: Dots, width: number): Top
     ...CENTRED_LINES,
   };
   const marks = [
-    ...(dots.some((dot) => typeof dot.outer_low === 'number') ? [bar('outer_low', 'outer_high', 0.5)] : []),
+    ...(hasOuter(dots) ? [bar('outer_low', 'outer_high', 0.5)] : []),
     ...(dots.some(({ low }) => low !== null) ? [bar('low', 'high', 1.5)] : []),
     {
       mark: { type: 'point', size: 28, yOffset },
@@ -119,22 +116,15 @@ export function dotChart({ dots, x, reference, note }: Dots, width: number): Top
   ];
   const line = {
     data: { values: [{ value: reference }] },
-    mark: { type: 'rule', color: INK.line, strokeWidth: 0.7, strokeDash: [3, 2] },
+    mark: { type: 'rule', color: INK.line, ...DASHED },
     encoding: { x: x('value') },
   };
-  return framed(
-    {
-      height: step * labels.size,
-      data: { values },
-      layer: [
-        ...(reference === undefined ? [] : [line]),
-        {
-          encoding: { y: { field: 'label', type: 'nominal', scale: { domain: [...labels.values()] }, axis } },
-          layer: marks,
-        },
-      ],
-    },
-    width,
-    note,
-  );
+  return framed(width, note, {
+    height: step * labels.size,
+    data: { values },
+    layer: [
+      ...(reference === undefined ? [] : [line]),
+      { encoding: { y: labelChannel('label', labels, axis) }, layer: marks },
+    ],
+  });
 }

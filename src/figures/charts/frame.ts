@@ -1,7 +1,8 @@
 // What every chart shares: its size, the note under it, and its axis of rates.
 import type { TopLevelSpec } from 'vega-lite';
-import { counted } from '../../core/wording.js';
+import { extent } from '../../stats/moments.js';
 import type { Style } from '../styles.js';
+import { problemRange } from '../tables/sheet.js';
 import { AS_LINES, labelsFor, widestLine, wrap } from '../text.js';
 import { FONT_SIZE, INK, THEME, WIDTHS } from '../theme.js';
 
@@ -17,7 +18,7 @@ export const MAX_POINTS = 2000;
 export const isNarrow = (width: number): boolean => width < WIDTHS[2];
 
 /** A single view is fitted to the width, with its axes and legend. Small multiples size their own panels. */
-export function framed(body: SpecPart, width: number, note: string): TopLevelSpec {
+export function framed(width: number, note: string, body: SpecPart): TopLevelSpec {
   return {
     $schema: SCHEMA,
     ...('facet' in body ? {} : { width, autosize: { type: 'fit-x', contains: 'padding' } }),
@@ -35,25 +36,55 @@ export function framed(body: SpecPart, width: number, note: string): TopLevelSpe
   } as unknown as TopLevelSpec;
 }
 
-export const rateAxis = (field: string, title: string | null, ticks = 5): SpecPart => ({
+export const numberChannel = (field: string, scale: SpecPart, axis: SpecPart): SpecPart => ({
   field,
   type: 'quantitative',
-  scale: { domain: [0, 1] },
-  axis: {
-    title,
-    format: '.0%',
-    values: Array.from({ length: ticks }, (_, at) => at / (ticks - 1)),
-    labelFlush: false,
-  },
+  scale,
+  axis,
 });
 
-/** "n = 30 problems", or "n = 12 to 30 problems". */
-export function sizeNote(sizes: readonly number[], per = ''): string {
-  const [least, most] = [sizes.reduce((a, b) => Math.min(a, b)), sizes.reduce((a, b) => Math.max(a, b))];
-  return `n = ${least === most ? '' : `${least.toLocaleString('en-US')} to `}${counted(most, 'problem')}${per && ` ${per}`}.`;
+export function rateAxis(field: string, title: string | null, ticks = 5): SpecPart {
+  const values = Array.from({ length: ticks }, (_, at) => at / (ticks - 1));
+  return numberChannel(field, { domain: [0, 1] }, { title, format: '.0%', values, labelFlush: false });
 }
 
-/** Colour and shape by the field `label`, in one legend that fits the width. */
+/** One row or column for each label, in their order. */
+export const labelChannel = (field: string, labels: Map<string, string>, axis: SpecPart): SpecPart => ({
+  field,
+  type: 'nominal',
+  scale: { domain: [...labels.values()] },
+  axis,
+});
+
+export const gradientLegend = (title: string, format: string): SpecPart => ({
+  title,
+  format,
+  titleOrient: 'left',
+  tickCount: 2,
+  gradientLength: 80,
+});
+
+/** "n = 30 problems.", or "n = 12 to 30 problems a point." */
+export function sizeNote(rows: readonly { problems: number }[], per = ''): string {
+  return `n = ${problemRange(rows.map(({ problems }) => problems))}${per && ` ${per}`}.`;
+}
+
+/** Colour and shape by the field `label`. */
+export function styleChannels(
+  styles: Map<string, Style>,
+  labels: Map<string, string>,
+  legend: SpecPart | null,
+): { color: SpecPart; shape: SpecPart } {
+  const channel = (part: keyof Style): SpecPart => ({
+    field: 'label',
+    type: 'nominal',
+    scale: { domain: [...labels.values()], range: [...styles.values()].map((style) => style[part]) },
+    legend,
+  });
+  return { color: channel('colour'), shape: channel('shape') };
+}
+
+/** The same, in one legend that fits the width. */
 export function seriesChannels(
   styles: Map<string, Style>,
   width: number,
@@ -64,21 +95,13 @@ export function seriesChannels(
     styles.size > 8 && !isNarrow(width) ? room / 2 - 20 : room - 12,
   );
   const columns = Math.max(1, Math.floor(room / (widestLine(labels.values()) + 20)));
-  const channel = (part: keyof Style): SpecPart => ({
-    field: 'label',
-    type: 'nominal',
-    scale: { domain: [...labels.values()], range: [...styles.values()].map((style) => style[part]) },
-    legend: { title: null, columns, labelExpr: AS_LINES.labelExpr, rowPadding: 0 },
-  });
-  return { labels, color: channel('colour'), shape: channel('shape') };
+  const legend = { title: null, columns, labelExpr: AS_LINES.labelExpr, rowPadding: 0 };
+  return { labels, ...styleChannels(styles, labels, legend) };
 }
 
 /** Ticks at 1, 2 and 5 times the powers of ten, thinned to fit, and the domain that holds the values. */
 export function logAxis(values: readonly number[], most = 7): { scale: SpecPart; ticks: SpecPart } {
-  const [least, greatest] = [
-    values.reduce((a, b) => Math.min(a, b)),
-    values.reduce((a, b) => Math.max(a, b)),
-  ];
+  const [least, greatest] = extent(values);
   const [from, to] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(greatest))];
   const domain = [least / 1.15, greatest * 1.15] as const;
   const within = (steps: number[], stride = 1): number[] =>

@@ -12,10 +12,13 @@ import {
   isNarrow,
   logAxis,
   logAxisFromZero,
+  numberChannel,
   rateAxis,
   type SpecPart,
   seriesChannels,
   sizeNote,
+  styleChannels,
+  WILSON,
 } from './frame.js';
 
 export type SeriesPoint = CurvePoint & { agent: string; series: string };
@@ -28,7 +31,8 @@ export interface Lines {
   /** With `steps`, there is a tick at each value that the points have. With `fromZero`, `log` is that of 1 + x. */
   x: { title: string; log?: boolean; fromZero?: boolean; steps?: boolean };
   y: string;
-  note: string;
+  /** Default: that the bars are Wilson intervals. */
+  note?: string;
 }
 
 const MAX_PANELS = 20;
@@ -63,20 +67,8 @@ function horizontal({ points, curves = [], x }: Lines, title: string | null, roo
       };
   const steps =
     x.steps && values.length <= room / 10 ? { values, tickCount: values.length, format: 'd' } : {};
-  return {
-    field: 'x',
-    type: 'quantitative',
-    scale,
-    axis: {
-      title,
-      ...ticks,
-      ...steps,
-      grid: false,
-      labelFlush: false,
-      labelOverlap: 'greedy',
-      labelSeparation: 2,
-    },
-  };
+  const spacing = { labelFlush: false, labelOverlap: 'greedy', labelSeparation: 2 };
+  return numberChannel('x', scale, { title, ...ticks, ...steps, grid: false, ...spacing });
 }
 
 function layersOf(
@@ -129,12 +121,7 @@ function panels(lines: Lines, styles: Map<string, Style>, width: number): SpecPa
   const [spacing, axis] = [10, 52];
   const room = Math.floor((width - axis - spacing * (columns - 1)) / columns);
   const labels = labelsFor([...styles.keys()], room, 3);
-  const channel = (part: keyof Style): SpecPart => ({
-    field: 'label',
-    type: 'nominal',
-    scale: { domain: [...labels.values()], range: [...styles.values()].map((style) => style[part]) },
-    legend: null,
-  });
+  const { color, shape } = styleChannels(styles, labels, null);
   return {
     data: { values: rowsOf(lines, labels) },
     facet: { field: 'label', type: 'nominal', sort: { field: 'place', op: 'min' }, header: AS_LINES },
@@ -143,13 +130,13 @@ function panels(lines: Lines, styles: Map<string, Style>, width: number): SpecPa
     spec: {
       width: room,
       height: Math.min(85, Math.round(room * 0.65)),
-      encoding: { x: horizontal(lines, lines.x.title, room), color: channel('colour') },
-      layer: layersOf(lines, (field) => rateAxis(field, lines.y, 3), channel('shape'), {}),
+      encoding: { x: horizontal(lines, lines.x.title, room), color },
+      layer: layersOf(lines, (field) => rateAxis(field, lines.y, 3), shape, {}),
     },
   };
 }
 
-export function lineChart(lines: Lines, { width, styles }: Canvas): TopLevelSpec {
+export function lineChart({ width, styles }: Canvas, lines: Lines): TopLevelSpec {
   const all = styles.forRows(lines.points);
   const isCrowded =
     all.size > (isNarrow(width) ? 3 : 4) ||
@@ -163,14 +150,8 @@ export function lineChart(lines: Lines, { width, styles }: Canvas): TopLevelSpec
     (_, at) => ranked[Math.round((at * (ranked.length - 1)) / Math.max(1, count - 1))]?.series as string,
   );
   const shown = new Map(names.map((name) => [name, all.get(name) as Style]));
-  const sizes = sizeNote(
-    lines.points.filter(({ series }) => shown.has(series)).map(({ problems }) => problems),
-    'a point',
-  );
+  const points = lines.points.filter(({ series }) => shown.has(series));
   const thinned = count < all.size ? ` ${count} of ${all.size} agents, evenly spaced by rank.` : '';
-  return framed(
-    isCrowded ? panels(lines, shown, width) : overlaid(lines, all, width),
-    width,
-    `${sizes} ${lines.note}${thinned}`,
-  );
+  const note = `${sizeNote(points, 'a point')} ${lines.note ?? WILSON}${thinned}`;
+  return framed(width, note, isCrowded ? panels(lines, shown, width) : overlaid(lines, all, width));
 }

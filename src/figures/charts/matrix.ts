@@ -2,7 +2,7 @@
 import type { TopLevelSpec } from 'vega-lite';
 import { AS_LINES, CENTRED_LINES, labelsFor, mostLines, widestLine } from '../text.js';
 import { FONT_SIZE, INK } from '../theme.js';
-import { framed, isNarrow, type SpecPart } from './frame.js';
+import { framed, gradientLegend, isNarrow, labelChannel, type SpecPart } from './frame.js';
 
 export interface MatrixCell {
   row: string;
@@ -25,8 +25,8 @@ export interface MatrixChart {
 }
 
 export function matrixChart(
-  { cells, rows, columns, titles, colour, note }: MatrixChart,
   width: number,
+  { cells, rows, columns, titles, colour, note }: MatrixChart,
 ): TopLevelSpec {
   const rowLabels = labelsFor(rows, isNarrow(width) ? (titles ? 38 : 80) : 170, isNarrow(width) ? 3 : 2);
   const room = (width - widestLine(rowLabels.values()) - (titles ? 30 : 15)) / columns.length;
@@ -53,67 +53,41 @@ export function matrixChart(
   const scale =
     least < 0 ? { scheme: 'blueorange' } : { range: ['#f4f8fc', '#7db8da', '#08407f'], interpolate: 'lab' };
   const gap = titles ? 9 : 7.5;
-  return framed(
-    {
-      height: step * rows.length,
-      data: { values },
-      encoding: {
-        x: {
-          field: 'column_label',
-          type: 'nominal',
-          scale: { domain: [...columnLabels.values()] },
-          axis: { ...axis(titles?.columns), labelAngle: isSlanted ? -45 : 0 },
-        },
-        y: {
-          field: 'row_label',
-          type: 'nominal',
-          scale: { domain: [...rowLabels.values()] },
-          axis: { ...axis(titles?.rows), ...CENTRED_LINES },
+  const detailLines = {
+    mark: { type: 'text', dy: gap - (gap * details) / 2, fontSize: 6, lineBreak: '\n', lineHeight: 7.5 },
+    encoding: { text: { field: 'detail' }, color: ink },
+  };
+  return framed(width, note, {
+    height: step * rows.length,
+    data: { values },
+    encoding: {
+      x: labelChannel('column_label', columnLabels, {
+        ...axis(titles?.columns),
+        labelAngle: isSlanted ? -45 : 0,
+      }),
+      y: labelChannel('row_label', rowLabels, { ...axis(titles?.rows), ...CENTRED_LINES }),
+    },
+    layer: [
+      {
+        mark: { type: 'rect', stroke: 'white', strokeWidth: 1 },
+        encoding: {
+          fill: {
+            field: 'value',
+            type: 'quantitative',
+            scale: { domain: colour.domain, ...scale },
+            legend: gradientLegend(colour.title, colour.format),
+          },
         },
       },
-      layer: [
-        {
-          mark: { type: 'rect', stroke: 'white', strokeWidth: 1 },
-          encoding: {
-            fill: {
-              field: 'value',
-              type: 'quantitative',
-              scale: { domain: colour.domain, ...scale },
-              legend: {
-                title: colour.title,
-                format: colour.format,
-                titleOrient: 'left',
-                tickCount: 2,
-                gradientLength: 80,
-              },
-            },
-          },
+      {
+        mark: {
+          type: 'text',
+          dy: (-gap * details) / 2,
+          fontSize: titles ? FONT_SIZE.title : Math.min(FONT_SIZE.label, room / 2.9),
         },
-        {
-          mark: {
-            type: 'text',
-            dy: (-gap * details) / 2,
-            fontSize: titles ? FONT_SIZE.title : Math.min(FONT_SIZE.label, room / 2.9),
-          },
-          encoding: { text: { field: 'text' }, color: ink },
-        },
-        ...(details
-          ? [
-              {
-                mark: {
-                  type: 'text',
-                  dy: gap - (gap * details) / 2,
-                  fontSize: 6,
-                  lineBreak: '\n',
-                  lineHeight: 7.5,
-                },
-                encoding: { text: { field: 'detail' }, color: ink },
-              },
-            ]
-          : []),
-      ],
-    },
-    width,
-    note,
-  );
+        encoding: { text: { field: 'text' }, color: ink },
+      },
+      ...(details ? [detailLines] : []),
+    ],
+  });
 }

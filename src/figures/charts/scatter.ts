@@ -1,7 +1,7 @@
 // A point for each solver, with an interval along both axes.
 import type { TopLevelSpec } from 'vega-lite';
 import type { Canvas } from '../figure.js';
-import { INK } from '../theme.js';
+import { DASHED, INK } from '../theme.js';
 import { framed, isNarrow, rateAxis, type SpecPart, seriesChannels, sizeNote } from './frame.js';
 import type { RatePoint } from './lines.js';
 
@@ -22,23 +22,17 @@ const MAX_UNNUMBERED = 6;
 const MAX_NAMED = 24;
 
 export function scatterChart(
-  { points, x, y, guide, guideSteps, note }: Scatter,
   { width, styles }: Canvas,
+  { points, x, y, guide, guideSteps, note }: Scatter,
 ): TopLevelSpec {
   const ranked = points.toSorted((a, b) => b.rate - a.rate);
   const named = ranked.slice(0, MAX_NAMED);
   const [isNumbered, own] = [points.length > MAX_UNNUMBERED, styles.forRows(named)];
   const nameOf = ({ series }: PointWithIntervals, at: number): string =>
     isNumbered ? `${at + 1}: ${series}` : series;
-  const { labels, color, shape } = seriesChannels(
-    new Map(
-      named.map((point, at) => [
-        nameOf(point, at),
-        own.get(point.series) ?? { colour: INK.line, shape: 'circle' },
-      ]),
-    ),
-    width,
-  );
+  const plain = { colour: INK.line, shape: 'circle' };
+  const styled = new Map(named.map((point, at) => [nameOf(point, at), own.get(point.series) ?? plain]));
+  const { labels, color, shape } = seriesChannels(styled, width);
   const values = ranked.map((point, at) => ({
     ...point,
     number: at + 1,
@@ -51,45 +45,30 @@ export function scatterChart(
     mark: { type: 'point', color: INK.line, size: 10, opacity: 0.6 },
     encoding: at,
   };
-  return framed(
-    {
-      height: isNarrow(width) ? 170 : 230,
-      data: { values },
-      layer: [
-        {
-          data: { values: guide },
-          mark: {
-            type: 'line',
-            color: INK.line,
-            strokeWidth: 0.7,
-            strokeDash: [3, 2],
-            interpolate: guideSteps ? 'step-after' : 'linear',
-          },
-          encoding: at,
-        },
-        ...(named.length < points.length ? [rest] : []),
-        {
-          transform: [{ filter: 'isValid(datum.label)' }],
-          layer: [
-            { mark: bar, encoding: { ...at, y: rateAxis('low', y), y2: { field: 'high' }, color } },
-            { mark: bar, encoding: { ...at, x: x('x_low'), x2: { field: 'x_high' }, color } },
-            { mark: { type: 'point', size: 34 }, encoding: { ...at, color, shape } },
-            ...(isNumbered
-              ? [
-                  {
-                    mark: { type: 'text', dx: -4, dy: -5, align: 'right', fontSize: 6 },
-                    encoding: { ...at, text: { field: 'number' } },
-                  },
-                ]
-              : []),
-          ],
-        },
-      ],
-    },
-    width,
-    `${sizeNote(
-      points.map(({ problems }) => problems),
-      'a point',
-    )} ${note}${named.length < points.length ? ` The best ${MAX_NAMED} are named.` : ''}`,
-  );
+  const unnamed = named.length < points.length ? ` The best ${MAX_NAMED} are named.` : '';
+  const numbers = {
+    mark: { type: 'text', dx: -4, dy: -5, align: 'right', fontSize: 6 },
+    encoding: { ...at, text: { field: 'number' } },
+  };
+  return framed(width, `${sizeNote(points, 'a point')} ${note}${unnamed}`, {
+    height: isNarrow(width) ? 170 : 230,
+    data: { values },
+    layer: [
+      {
+        data: { values: guide },
+        mark: { type: 'line', color: INK.line, ...DASHED, interpolate: guideSteps ? 'step-after' : 'linear' },
+        encoding: at,
+      },
+      ...(named.length < points.length ? [rest] : []),
+      {
+        transform: [{ filter: 'isValid(datum.label)' }],
+        layer: [
+          { mark: bar, encoding: { ...at, y: rateAxis('low', y), y2: { field: 'high' }, color } },
+          { mark: bar, encoding: { ...at, x: x('x_low'), x2: { field: 'x_high' }, color } },
+          { mark: { type: 'point', size: 34 }, encoding: { ...at, color, shape } },
+          ...(isNumbered ? [numbers] : []),
+        ],
+      },
+    ],
+  });
 }

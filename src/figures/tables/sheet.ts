@@ -1,4 +1,6 @@
 import type { Sheet } from '../../core/table.js';
+import { counted } from '../../core/wording.js';
+import { extent } from '../../stats/moments.js';
 /** A column's head and how to fill it. A head that starts with ">" is set right, as numbers are. */
 export type SheetColumn<Row> = [head: string, cell: (row: Row) => string] | false;
 
@@ -38,6 +40,12 @@ export const span = (
   high: number | null,
   shown: (value: number) => string = percent,
 ): string => (low === null || high === null ? NONE : `${shown(low)} to ${shown(high)}`);
+
+/** "30 problems", or "12 to 30 problems". */
+export function problemRange(sizes: readonly number[]): string {
+  const [least, most] = extent(sizes);
+  return `${least === most ? '' : `${whole(least)} to `}${counted(most, 'problem')}`;
+}
 
 export const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 

@@ -8,6 +8,7 @@ import type { CoefficientRow } from '../../study/regress.js';
 import {
   fixed,
   percent,
+  problemRange,
   pValue,
   reasonsIn,
   type SheetColumn,
@@ -22,7 +23,7 @@ type Of<Kind> = Extract<StatsResult, { kind: Kind }>;
 const TITLES = { solve_rate: 'Solve rate', pass_at_k: 'pass@k', by_submission: 'Solved by submission' };
 
 /** Agent and mode are shown by default, and say nothing where they repeat the run or are NULL throughout. */
-function isIdle(name: string, { by, rows }: RateTable): boolean {
+function isRedundant(name: string, { by, rows }: RateTable): boolean {
   if (!by.includes('run')) return false;
   return (
     (name === 'agent' && rows.every((row) => row.agent === row.run)) ||
@@ -32,7 +33,7 @@ function isIdle(name: string, { by, rows }: RateTable): boolean {
 
 export function rateSheet(table: RateTable, kind: keyof typeof TITLES = 'solve_rate'): Sheet {
   const labels = table.by
-    .filter((name) => !isIdle(name, table))
+    .filter((name) => !isRedundant(name, table))
     .map(
       (name): SheetColumn<RateRow> => [
         name.replace(/^>/, ' >'),
@@ -68,10 +69,8 @@ function regressionSheets({ rows, fit, reason, notices }: Of<'regression'>): She
   const notes = messagesOf(notices);
   const title = 'Logistic regression';
   if (!fit) return [sheetOf(title, [], [], [`No fit: ${reason}.`, ...notes])];
-  const [effects, terms] = [
-    rows.filter(({ kind }) => kind === 'agent'),
-    rows.filter(({ kind }) => kind !== 'agent'),
-  ];
+  const effects = rows.filter(({ kind }) => kind === 'agent');
+  const terms = rows.filter(({ kind }) => kind !== 'agent');
   const odds: SheetColumn<CoefficientRow>[] = [
     ['>95% interval', (row) => span(row.low, row.high, significant)],
     ['>Log odds', (row) => fixed(row.estimate, 3)],
@@ -115,8 +114,7 @@ function correlationSheets({ rows, reason, notices }: Of<'correlations'>): Sheet
   const notes = messagesOf(notices);
   if (reason) return [sheetOf('Correlations', [], [], [`No matrix: ${reason}.`, ...notes])];
   const names = [...new Set(rows.map(({ first }) => first))];
-  const [least, most] = [Math.min(...rows.map(({ n }) => n)), Math.max(...rows.map(({ n }) => n))];
-  const about = `Over ${least === most ? '' : `${whole(least)} to `}${counted(most, 'problem')}.`;
+  const about = `Over ${problemRange(rows.map(({ n }) => n))}.`;
   return (['pearson', 'spearman'] as const).map((method) =>
     sheetOf(
       method === 'pearson' ? 'Pearson correlation' : 'Spearman correlation',

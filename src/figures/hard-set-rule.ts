@@ -13,7 +13,7 @@ export interface HardSetRule {
 }
 
 /** An imported task's percentiles are within its own code, so those are not taken. */
-export async function hardness(study: Study): Promise<HardSetRule | Reason> {
+export async function hardSetRule(study: Study): Promise<HardSetRule | Reason> {
   const [found] = await rowsOf<{
     varies: boolean | null;
     frozen: boolean;
