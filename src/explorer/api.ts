@@ -1,10 +1,16 @@
 // What the server and the page say to each other. The page imports this, so it needs nothing of Node's.
+
 import type { TranscriptEntry } from '../agents/episode.js';
 import type { RunSummary } from '../pipeline/eval/run-summary.js';
 import type { Status } from '../pipeline/status/status.js';
+import type { Submission } from '../schema/attempt-steps.js';
 
 export const PAGE_ROWS = 50;
 export const CHART_ROWS = 5000;
+
+/** The page that is wanted, or the last one where there are not so many. Pages count from 0. */
+export const nearestPage = (wanted: number, total: number, pageRows: number): number =>
+  Math.min(wanted, Math.max(0, Math.ceil(total / pageRows) - 1));
 
 export const COMPLEXITIES = [
   'code_line_count',
@@ -237,15 +243,7 @@ export interface ProblemDetail {
   attempts: FirstRows<ListedAttempt>;
 }
 
-export interface Submission {
-  submission: number;
-  solved: boolean;
-  passed_shown: boolean;
-  score: number;
-  still_failing: number;
-  tool_calls: number;
-  elapsed_seconds: number;
-}
+export type SubmissionRow = Omit<Submission, 'patch_id' | 'patch'>;
 
 export interface AttemptDetail {
   /** Its row of `results`. */
@@ -255,7 +253,7 @@ export interface AttemptDetail {
   bug: Bug | null;
   patch: string | null;
   entries: TranscriptEntry[];
-  submissions: Submission[];
+  submissions: SubmissionRow[];
   /** Tests that failed before the patch, after it, or both. Null without a grade of our own. */
   tests: FirstRows<TestRow & { outcome: 'fixed' | 'still failing' | 'newly failing' }> | null;
 }

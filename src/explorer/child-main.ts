@@ -14,7 +14,7 @@ const LOADERS = {
 export type Tasks = { [Name in keyof typeof LOADERS]: Awaited<ReturnType<(typeof LOADERS)[Name]>> };
 export type ChildReply = { value: unknown } | { error: string; isInput: boolean } | { fatal: string };
 
-const tell = (outcome: ChildReply): unknown => process.send?.(outcome);
+const reply = (outcome: ChildReply): unknown => process.send?.(outcome);
 
 // An ordinary exit would wait for DuckDB's threads.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
@@ -23,11 +23,11 @@ process.on('SIGINT', () => {});
 
 process.on('message', async ({ task, input }: { task: keyof Tasks; input: never }) => {
   try {
-    tell({ value: await (await LOADERS[task]())(input) });
+    reply({ value: await (await LOADERS[task]())(input) });
   } catch (error) {
-    tell({ error: messageOf(error), isInput: error instanceof InputError });
+    reply({ error: messageOf(error), isInput: error instanceof InputError });
   }
 });
 
 await LOADERS[process.argv[2] as keyof Tasks]();
-tell({ value: 'ready' });
+reply({ value: 'ready' });

@@ -5,8 +5,8 @@ import { Snapshot } from '../db/explorer/snapshot.js';
 import type { Workspace } from '../store/workspace.js';
 import { Child } from './child.js';
 
-/** After a refresh it rests this many times as long, so that an evaluation keeps most of the machine. */
-const REST = 4;
+/** After a refresh it pauses this many times as long, so that an evaluation keeps most of the machine. */
+const PAUSE_FACTOR = 4;
 
 export class LiveIndex {
   version = '';
@@ -14,7 +14,7 @@ export class LiveIndex {
   #snapshot: Snapshot | undefined;
   #syncer = new Child('sync');
   #refreshing: Promise<void> | undefined;
-  #restsUntil = 0;
+  #pausedUntil = 0;
   #isClosed = false;
 
   /** `prepare` makes what the views share, before a snapshot is shown. */
@@ -59,12 +59,13 @@ export class LiveIndex {
   /** Looks for new results, unless it is doing so or has just done so. Only an open page asks for this. */
   refresh(): void {
     const started = performance.now();
-    if (this.#refreshing || started < this.#restsUntil) return;
+    if (this.#refreshing || started < this.#pausedUntil) return;
     this.#refreshing = this.load()
       .then(() => null, messageOf)
       .then((trouble) => {
         this.trouble = trouble;
-        this.#restsUntil = performance.now() + Math.min(30_000, REST * (performance.now() - started));
+        this.#pausedUntil =
+          performance.now() + Math.min(30_000, PAUSE_FACTOR * (performance.now() - started));
         this.#refreshing = undefined;
       });
   }

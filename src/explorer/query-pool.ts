@@ -4,7 +4,7 @@ import type { Answer, Query } from './api.js';
 import { Child } from './child.js';
 import { type QueryLimits, tooSlow } from './limits.js';
 
-const MOST = 3;
+const MOST_QUERIES = 3;
 const IDLE_MS = 10 * 60_000;
 /** A page that turns to other rows of a result drops one request and sends the next. That must not end the query. */
 const GRACE_MS = 250;
@@ -20,23 +20,24 @@ interface ResultProcess {
 
 export class QueryPool {
   /** By query, the least recently used first. */
-  readonly #holders = new Map<string, ResultProcess>();
+  readonly #processes = new Map<string, ResultProcess>();
   #spare: Child | undefined = new Child('page');
   #isClosed = false;
 
   constructor(readonly limits: QueryLimits) {}
 
   #drop(key: string): void {
-    const holder = this.#holders.get(key);
-    holder?.child.end();
-    clearTimeout(holder?.expiry);
-    this.#holders.delete(key);
+    const entry = this.#processes.get(key);
+    entry?.child.end();
+    clearTimeout(entry?.expiry);
+    this.#processes.delete(key);
   }
 
-  #newHolder(key: string): ResultProcess {
-    if (this.#holders.size >= MOST) {
-      const [idle] = [...this.#holders].find(([, { child }]) => !child.isBusy) ?? [];
-      if (!idle) throw new BreakpointError(`${MOST} queries are running already. Stop one, or wait for it.`);
+  #newProcess(key: string): ResultProcess {
+    if (this.#processes.size >= MOST_QUERIES) {
+      const [idle] = [...this.#processes].find(([, { child }]) => !child.isBusy) ?? [];
+      if (!idle)
+        throw new BreakpointError(`${MOST_QUERIES} queries are running already. Stop one, or wait for it.`);
       this.#drop(idle);
     }
     const child = this.#spare && !this.#spare.hasEnded ? this.#spare : new Child('page');
@@ -44,32 +45,32 @@ export class QueryPool {
     return { child, waiting: 0, expiry: setTimeout(() => this.#drop(key), IDLE_MS) };
   }
 
-  #holderOf({ ticket, sql, params }: Query): ResultProcess {
-    for (const [key, { child }] of this.#holders) if (child.hasEnded) this.#drop(key);
+  #processOf({ ticket, sql, params }: Query): ResultProcess {
+    for (const [key, { child }] of this.#processes) if (child.hasEnded) this.#drop(key);
     const key = JSON.stringify([ticket, sql, params]);
-    const holder = this.#holders.get(key) ?? this.#newHolder(key);
-    this.#holders.delete(key);
-    this.#holders.set(key, holder);
-    holder.expiry.refresh();
-    return holder;
+    const entry = this.#processes.get(key) ?? this.#newProcess(key);
+    this.#processes.delete(key);
+    this.#processes.set(key, entry);
+    entry.expiry.refresh();
+    return entry;
   }
 
-  async #within<T>(holder: ResultProcess, signal: AbortSignal, work: Promise<T>): Promise<T> {
-    const { child } = holder;
+  async #within<T>(entry: ResultProcess, signal: AbortSignal, work: Promise<T>): Promise<T> {
+    const { child } = entry;
     const deadline = setTimeout(() => child.end(new Error(tooSlow(this.limits))), this.limits.seconds * 1000);
     let grace: NodeJS.Timeout | undefined;
     const leave = (): void => {
-      holder.waiting--;
-      grace = setTimeout(() => holder.waiting === 0 && child.end(), GRACE_MS);
+      entry.waiting--;
+      grace = setTimeout(() => entry.waiting === 0 && child.end(), GRACE_MS);
     };
-    holder.waiting++;
+    entry.waiting++;
     if (signal.aborted) leave();
     else signal.addEventListener('abort', leave);
     try {
       return await work;
     } finally {
       signal.removeEventListener('abort', leave);
-      if (!signal.aborted) holder.waiting--;
+      if (!signal.aborted) entry.waiting--;
       clearTimeout(deadline);
       clearTimeout(grace);
     }
@@ -82,8 +83,8 @@ export class QueryPool {
     call: (child: Child) => Promise<Answer<T>>,
   ): Promise<Answer<T>> {
     try {
-      const holder = this.#holderOf(query);
-      return await this.#within(holder, signal, call(holder.child));
+      const entry = this.#processOf(query);
+      return await this.#within(entry, signal, call(entry.child));
     } catch (error) {
       return { parameters: Object.keys(query.params), fault: { message: messageOf(error), position: null } };
     } finally {
@@ -96,6 +97,6 @@ export class QueryPool {
   close(): void {
     this.#isClosed = true;
     this.#spare?.end();
-    for (const key of this.#holders.keys()) this.#drop(key);
+    for (const key of this.#processes.keys()) this.#drop(key);
   }
 }

@@ -16,7 +16,6 @@ import {
 import type { Target } from '../schema/fields.js';
 import { writeAtomically } from '../store/atomic.js';
 import { folderName, prepareOutput, reposFolders } from '../store/outputs.js';
-import { readRecord } from '../store/records.js';
 import type { Exporter } from './format.js';
 import { asJson, writeFolder } from './layout.js';
 import { idsAt, notesOnRepos, problemsOfSet, type SetProblem, writeRepos } from './set-problems.js';
@@ -29,13 +28,7 @@ const STATS = `SELECT m.repo_id, any_value(f.files_count) AS files_count, any_va
   JOIN (SELECT analysis_id, count(*) AS functions_count, avg(line_count) AS avg_lines_per_func FROM stored.functions GROUP BY 1) n USING (analysis_id)
   WHERE set_name = $set GROUP BY 1`;
 
-/** `version` stands in for the path of an interpreter, which would mean nothing on another machine. */
-function repoOf(
-  { repo, name, origin }: SetProblem,
-  folder: string,
-  version: string,
-  stats: object | undefined,
-): object {
+function repoOf({ repo, name, origin, environment }: SetProblem, folder: string, stats?: object): object {
   const { test_command, python, variables: _variables, ...settings } = repo.settings;
   const [only, other] = repo.code_paths;
   return {
@@ -49,7 +42,8 @@ function repoOf(
     stats,
     workbench: {
       code_paths: repo.given_code_paths,
-      python: python?.includes('/') ? version : python,
+      // The path of an interpreter would mean nothing on another machine.
+      python: python?.includes('/') ? minorOf(environment.python_version) : python,
       ...settings,
     },
   };
@@ -99,10 +93,7 @@ export const exportBreakpointProblems: Exporter = async (request) => {
   const rows = await readRows<{ repo_id: string }>(request.stage.workspace, STATS, { set: request.set });
   const stats = new Map(rows.map(({ repo_id, ...own }) => [repo_id, own]));
   const problems: object[] = [];
-  for (const one of singles) {
-    const { python_version } = readRecord(request.stage.workspace, 'environment', one.repo.environment_id);
-    problems.push(await problemOf(one, repoOf(one, folder, minorOf(python_version), stats.get(one.repo.id))));
-  }
+  for (const one of singles) problems.push(await problemOf(one, repoOf(one, folder, stats.get(one.repo.id))));
   await writeFolder(folder, (draft) => writeRepos(draft, singles));
   writeAtomically(path, asJson(problems));
   const hiding = singles.filter(({ problem }) => hidesTests(problem)).length;

@@ -4,7 +4,6 @@ import type { TranscriptEntry } from '../agents/episode.js';
 import { TOOL_SETS, toolsOf } from '../agents/tools/toolset.js';
 import { groupBy, isObject, sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
-import { counted } from '../core/wording.js';
 import { writeAtomically } from '../store/atomic.js';
 import { readBlob } from '../store/blobs.js';
 import { prepareOutput } from '../store/outputs.js';
@@ -12,7 +11,7 @@ import { findRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import type { Exporter, ExportRequest } from './format.js';
 import { asJsonLines } from './layout.js';
-import { type ResultRow, resultsOfSet } from './set-results.js';
+import { exportedWithoutErrors, type ResultRow, resultsOfSet } from './set-results.js';
 
 const THEIR_ARGUMENTS = new Map([
   ['code', 'func_code'],
@@ -129,12 +128,7 @@ export async function writeBreakpointResults(
   const path = prepareOutput(out);
   const kept = appends ? linesOfOthers(path, new Set(all.map(({ run }) => run))) : '';
   writeAtomically(path, kept + asJsonLines([...runs.values()].flatMap((rows) => linesOf(workspace, rows))));
-  return {
-    paths: [path],
-    problems: new Set(graded.map(({ problem_id }) => problem_id)).size,
-    attempts: graded.length,
-    notes: all.length > graded.length ? [`${counted(all.length - graded.length, 'error')} left out.`] : [],
-  };
+  return exportedWithoutErrors(path, all, graded);
 }
 
 export const exportBreakpointResults: Exporter = (request) => writeBreakpointResults(request.out, [request]);

@@ -5,14 +5,9 @@ import { packageVersion } from '../core/package.js';
 import { counted } from '../core/wording.js';
 import { licenceOf } from '../repos/licence.js';
 import type { Stored } from '../schema/subjects.js';
-import { listRecords, readRecord } from '../store/records.js';
+import { listRecords } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import { reposOf, type SetProblem } from './set-problems.js';
-
-export interface CardFiles {
-  data: string;
-  repos: string;
-}
 
 const table = (title: string, heads: string[], rows: string[][]): string =>
   toMarkdown({
@@ -22,8 +17,8 @@ const table = (title: string, heads: string[], rows: string[][]): string =>
     notes: [],
   });
 
-function repoRows(workspace: Workspace, problems: SetProblem[]): string[][] {
-  return reposOf(problems).map(({ repo, name, tree, origin }) => {
+function repoRows(problems: SetProblem[]): string[][] {
+  return reposOf(problems).map(({ repo, name, tree, origin, environment }) => {
     const { declared, files } = licenceOf(tree);
     const licence = [
       declared ?? (files.length ? null : 'None stated'),
@@ -33,7 +28,7 @@ function repoRows(workspace: Workspace, problems: SetProblem[]): string[][] {
       name,
       (origin ?? 'A local folder') + (repo.commit ? ` at ${repo.commit}` : ''),
       repo.snapshot.slice(0, 12),
-      readRecord(workspace, 'environment', repo.environment_id).python_version,
+      environment.python_version,
       licence.filter(Boolean).join(': '),
       String(problems.filter((one) => one.name === name).length),
     ];
@@ -60,9 +55,9 @@ export function datasetCard(
   workspace: Workspace,
   set: Stored<'set'>,
   problems: SetProblem[],
-  files: CardFiles,
+  files: { data: string; repos: string },
 ): string {
-  const repos = repoRows(workspace, problems);
+  const repos = repoRows(problems);
   return `---
 pretty_name: ${JSON.stringify(set.name)}
 license: other

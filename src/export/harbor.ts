@@ -1,4 +1,5 @@
 // A Harbor task for each problem.
+
 import { cpSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { stringify } from 'smol-toml';
@@ -13,6 +14,7 @@ import { RULES_FOLDER } from '../grading/rules.js';
 import { shownSuite } from '../grading/shown.js';
 import { withTestPool } from '../pipeline/executors.js';
 import { ensureBaseline, isBaselineChecked } from '../pipeline/screen/screening.js';
+import type { Stage } from '../pipeline/stage.js';
 import { baselineFacts, timeoutFor } from '../pytest/suite.js';
 import { watchFacts } from '../pytest/watch.js';
 import { minorOf } from '../repos/environment/interpreter.js';
@@ -22,9 +24,8 @@ import { licenceOf } from '../repos/licence.js';
 import type { Target } from '../schema/fields.js';
 import type { Problem, Repo } from '../schema/subjects.js';
 import { folderName } from '../store/outputs.js';
-import { readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
-import type { Exporter, ExportRequest } from './format.js';
+import type { Exporter } from './format.js';
 import { asJson, writeFolder, writeInto } from './layout.js';
 import { notesOnRepos, problemsOfSet, reposOf, type SetProblem, statementOf } from './set-problems.js';
 
@@ -53,7 +54,7 @@ function removeVendoredCopies(repo: Repo): string {
   );
 }
 
-function dockerfile({ repo, tree }: SetProblem, python: string): string {
+function dockerfile({ repo, tree, environment }: SetProblem): string {
   const pin = 'pip install --no-cache-dir --no-deps --requirement /opt/requirements.txt';
   const editable = 'pip install --no-cache-dir --no-deps --editable .';
   const detected = { yes: [editable], maybe: [`${editable} || true`], no: [] }[installability(tree)];
@@ -61,7 +62,7 @@ function dockerfile({ repo, tree }: SetProblem, python: string): string {
   const run = (line: string): string =>
     `RUN ${JSON.stringify(['bash', '-c', `export SETUPTOOLS_SCM_PRETEND_VERSION=${shellWord(repo.version ?? '0.1.0')}; ${line}`])}`;
   return [
-    `FROM python:${minorOf(python)}`,
+    `FROM python:${minorOf(environment.python_version)}`,
     'RUN python -m venv /opt/venv',
     'ENV VIRTUAL_ENV=/opt/venv PATH=/opt/venv/bin:$PATH PYTHONHASHSEED=0',
     'COPY requirements.txt /opt/requirements.txt',
@@ -127,29 +128,27 @@ function writeVerifier(folder: string, one: SetProblem): void {
 }
 
 function writeTask(workspace: Workspace, folder: string, one: SetProblem): void {
-  const { problem, repo, tree, baseline } = one;
-  const { python_version, frozen } = readRecord(workspace, 'environment', repo.environment_id);
+  const { problem, tree, baseline, environment } = one;
   const how = fill(PROMPTS.inPlace, { command: baseline.command });
+  const limit = namedIn(problem).length ? `${PROMPTS.onlyNamed} ` : '';
+  writeInto(folder, 'instruction.md', `${statementOf(one)}\n${limit}${how}\n`);
+  writeInto(folder, 'task.toml', configOf(one));
+  writeInto(folder, 'environment/Dockerfile', dockerfile(one));
   writeInto(
     folder,
-    'instruction.md',
-    `${statementOf(one)}\n${namedIn(problem).length ? `${PROMPTS.onlyNamed} ` : ''}${how}\n`,
+    'environment/requirements.txt',
+    environment.frozen.map((pinned) => `${pinned}\n`).join(''),
   );
-  writeInto(folder, 'task.toml', configOf(one));
-  writeInto(folder, 'environment/Dockerfile', dockerfile(one, python_version));
-  writeInto(folder, 'environment/requirements.txt', frozen.map((pinned) => `${pinned}\n`).join(''));
   const shown = shownSuite({ workspace, tree, baseline }, problem).tree;
   const answers = holding(one.copies, problem.targets).filter((path) => shown.has(path));
-  emptied(shown, answers).writeTo(join(folder, 'environment', 'repo'), {
-    hideEdits: true,
-  });
+  emptied(shown, answers).writeTo(join(folder, 'environment', 'repo'), { hideEdits: true });
   writeVerifier(join(folder, 'tests'), one);
   writeInto(folder, 'solution/solve.sh', SOLVE_SCRIPT, SCRIPT);
   for (const { path } of problem.edits) writeInto(folder, join('solution', 'files', path), tree.read(path));
 }
 
 /** A verifier must know what the original code does, and a baseline that an earlier release stored does not say. */
-async function checkBaselines({ stage }: ExportRequest, repos: Repo[]): Promise<string[]> {
+async function checkBaselines(stage: Stage, repos: Repo[]): Promise<string[]> {
   try {
     await withTestPool(stage, {}, (executor) =>
       Promise.all(repos.map((repo) => ensureBaseline(stage, executor, repo))),
@@ -164,12 +163,11 @@ async function checkBaselines({ stage }: ExportRequest, repos: Repo[]): Promise<
 }
 
 export const exportHarbor: Exporter = async (request) => {
-  const { workspace, signal, onEvent } = request.stage;
+  const { stage } = request;
+  const { workspace, signal, onEvent } = stage;
   const stored = await problemsOfSet(request);
-  const unchecked = reposOf(stored).flatMap(({ repo }) =>
-    isBaselineChecked(request.stage, repo) ? [] : repo,
-  );
-  const warnings = unchecked.length ? await checkBaselines(request, unchecked) : [];
+  const unchecked = reposOf(stored).flatMap(({ repo }) => (isBaselineChecked(stage, repo) ? [] : repo));
+  const warnings = unchecked.length ? await checkBaselines(stage, unchecked) : [];
   const problems = unchecked.length ? await problemsOfSet(request) : stored;
   const advance = startTask(onEvent, 'Writing tasks', problems.length);
   await writeFolder(request.out, async (folder) => {
@@ -177,11 +175,8 @@ export const exportHarbor: Exporter = async (request) => {
       // Lets Ctrl-C in.
       await new Promise(setImmediate);
       signal.throwIfAborted();
-      writeTask(
-        workspace,
-        join(folder, `${folderName(one.name).replaceAll('@', '-')}-${one.problem.id}`),
-        one,
-      );
+      const name = `${folderName(one.name).replaceAll('@', '-')}-${one.problem.id}`;
+      writeTask(workspace, join(folder, name), one);
       advance();
     }
   });

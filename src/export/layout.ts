@@ -24,7 +24,7 @@ export const asJson = (value: unknown): string => `${JSON.stringify(value, null,
 export const asJsonLines = (values: unknown[]): string =>
   values.map((value) => `${JSON.stringify(value)}\n`).join('');
 
-const stampOf = (folder: string): string =>
+const hashOfFiles = (folder: string): string =>
   hashBytes(
     readdirSync(folder, { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile() && entry.name !== MARKER && !entry.parentPath.includes('__pycache__'))
@@ -40,24 +40,27 @@ function checkReplaceable(folder: string): void {
   const present = statSync(folder, { throwIfNoEntry: false });
   if (!present || (present.isDirectory() && readdirSync(folder).length === 0)) return;
   const marker = join(folder, MARKER);
-  if (present.isDirectory() && existsSync(marker) && readFileSync(marker, 'utf8') === stampOf(folder)) return;
+  if (present.isDirectory() && existsSync(marker) && readFileSync(marker, 'utf8') === hashOfFiles(folder))
+    return;
   throw new InputError(
     `${folder} ${present.isDirectory() ? 'holds files that no export left there, or that were changed since' : 'is a file, and this export is a folder'}. Give --out a new folder.`,
   );
 }
 
 /** The folder appears whole or not at all. It replaces only an earlier export that nobody has changed. */
-export async function writeFolder<T>(given: string, fill: (folder: string) => Promise<T> | T): Promise<T> {
+export async function writeFolder(
+  given: string,
+  fill: (folder: string) => Promise<void> | void,
+): Promise<void> {
   const folder = resolve(given);
   checkReplaceable(folder);
   const draft = draftPath(folder);
   mkdirSync(draft, { recursive: true });
   try {
-    const result = await fill(draft);
-    writeFileSync(join(draft, MARKER), stampOf(draft));
+    await fill(draft);
+    writeFileSync(join(draft, MARKER), hashOfFiles(draft));
     rmSync(folder, { recursive: true, force: true });
     renameSync(draft, folder);
-    return result;
   } finally {
     rmSync(draft, { recursive: true, force: true });
   }

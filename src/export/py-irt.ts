@@ -1,19 +1,17 @@
 // py-irt's responses. They are single ones and zeros, so each further sample of a run is a subject of its own.
 import { groupBy } from '../core/collections.js';
-import { counted } from '../core/wording.js';
 import { writeAtomically } from '../store/atomic.js';
 import { prepareOutput } from '../store/outputs.js';
 import type { Exporter } from './format.js';
 import { asJsonLines } from './layout.js';
-import { resultsOfSet } from './set-results.js';
+import { distinctSamples, exportedWithoutErrors, resultsOfSet } from './set-results.js';
 
 export const exportPyIrt: Exporter = async (request) => {
   const runs = await resultsOfSet(request);
   const all = [...runs.values()].flat();
   const graded = all.filter(({ solved }) => solved !== null);
   const subjects = [...groupBy(graded, ({ run }) => run)].flatMap(([run, rows]) => {
-    const repeats =
-      new Set(rows.map(({ problem_id, sample }) => `${sample} ${problem_id}`)).size < rows.length;
+    const repeats = distinctSamples(rows) < rows.length;
     const parts = groupBy(
       rows,
       ({ mode, sample }) => `${repeats ? ` ${mode}` : ''}${sample ? `#${sample}` : ''}`,
@@ -25,11 +23,5 @@ export const exportPyIrt: Exporter = async (request) => {
   });
   const path = prepareOutput(request.out);
   writeAtomically(path, asJsonLines(subjects));
-  const errors = all.length - graded.length;
-  return {
-    paths: [path],
-    problems: new Set(graded.map(({ problem_id }) => problem_id)).size,
-    attempts: graded.length,
-    notes: errors ? [`${counted(errors, 'error')} left out.`] : [],
-  };
+  return exportedWithoutErrors(path, all, graded);
 };

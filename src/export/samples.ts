@@ -1,6 +1,6 @@
 // The repeated-sampling layout of Large Language Monkeys, with SWE-bench's predictions for the solved instances.
 import { join, resolve } from 'node:path';
-import { groupBy } from '../core/collections.js';
+import { groupBy, pick } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { withoutSecrets } from '../core/secrets.js';
 import { counted } from '../core/wording.js';
@@ -17,9 +17,11 @@ import { describe } from '../study/expressions.js';
 import { solverNames } from '../study/solvers.js';
 import type { Exporter } from './format.js';
 import { asJson, asJsonLines, writeFolder, writeInto } from './layout.js';
-import { type ResultRow, resultsOfSet } from './set-results.js';
+import { distinctSamples, type ResultRow, resultsOfSet } from './set-results.js';
 
 const GROUPS = ['instances_without_flaky_tests', 'instances_with_flaky_tests'] as const;
+/** The settings for which a sample has a field. */
+const SETTINGS = ['mode', 'max_iterations', 'test_budget', 'thinking_budget'] as const;
 
 /** The test runs behind each attempt's grade. */
 const VOTES = `SELECT DISTINCT x.run, patch_id, grader_version, round, t.vote
@@ -36,7 +38,7 @@ const logOf = ({ outcome, failing, failures }: TestRun): string =>
 
 /** The layout reads a missing sample as a crash, so every instance must have them all. */
 function checkComplete(run: string, rows: ResultRow[]): void {
-  const cells = new Set(rows.map(({ problem_id, sample }) => `${sample} ${problem_id}`)).size;
+  const cells = distinctSamples(rows);
   if (cells < rows.length)
     throw new InputError(
       `The run "${run}" has one problem in two modes, which this layout cannot hold. Leave it out, with --run.`,
@@ -68,46 +70,27 @@ function writeRun(
     const isFlaky = own.some(({ is_flaky }) => is_flaky);
     const group = GROUPS[Number(isFlaky)] as string;
     const name = folderName(instance_id);
-    const samples = own.map(
-      ({ sample, solved, error, patch_id, patch_blob: patch_hash, transcript_blob, ...row }) => {
-        // The layout names no agent. A command may be a whole script, and a name is one short line.
-        const { mode, max_iterations, test_budget, thinking_budget } = row;
-        const who = {
-          agent: agent.replace(/\s+/g, ' ').slice(0, 300),
-          mode,
-          max_iterations,
-          test_budget,
-          thinking_budget,
-        };
-        if (solved === null)
-          return [sample, { resolved: false, patch_hash: null, error: error ?? 'It has no verdict', ...who }];
-        if (patch_hash) patches.set(patch_hash, readBlob(workspace, patch_hash).toString());
-        if (transcript_blob)
-          writeInto(
-            folder,
-            join('trajectories', name, `${sample}.json`),
-            JSON.stringify(JSON.parse(readBlob(workspace, transcript_blob).toString()), shown),
-          );
-        const runs = (votes.get(patch_id ?? '') ?? []).map((vote) =>
-          readRecord(workspace, 'test_run', testRunId({ ...vote, tests: 'all' })),
-        );
-        for (const run of isFlaky ? runs : runs.slice(0, 1))
-          writeInto(
-            folder,
-            join('logs', group, name, `${patch_hash}${isFlaky ? `.run_${run.vote}` : ''}.eval.log`),
-            withoutSecrets(logOf(run), secrets),
-          );
-        return [
-          sample,
-          {
-            resolved: solved,
-            patch_hash,
-            ...(isFlaky && runs.length > 0 && { test_runs: runs.map((run) => run.solved) }),
-            ...who,
-          },
-        ];
-      },
-    );
+    const samples = own.map((row) => {
+      const { sample, solved, error, patch_id, patch_blob: patch_hash, transcript_blob } = row;
+      // The layout names no agent. A command may be a whole script, and a name is one short line.
+      const who = { agent: agent.replace(/\s+/g, ' ').slice(0, 300), ...pick(row, ...SETTINGS) };
+      if (solved === null)
+        return [sample, { resolved: false, patch_hash: null, error: error ?? 'It has no verdict', ...who }];
+      if (patch_hash) patches.set(patch_hash, readBlob(workspace, patch_hash).toString());
+      if (transcript_blob) {
+        const transcript: unknown = JSON.parse(readBlob(workspace, transcript_blob).toString());
+        writeInto(folder, join('trajectories', name, `${sample}.json`), JSON.stringify(transcript, shown));
+      }
+      const runs = (votes.get(patch_id ?? '') ?? []).map((vote) =>
+        readRecord(workspace, 'test_run', testRunId({ ...vote, tests: 'all' })),
+      );
+      for (const run of isFlaky ? runs : runs.slice(0, 1)) {
+        const log = `${patch_hash}${isFlaky ? `.run_${run.vote}` : ''}.eval.log`;
+        writeInto(folder, join('logs', group, name, log), withoutSecrets(logOf(run), secrets));
+      }
+      const verdicts = isFlaky && runs.length > 0 && { test_runs: runs.map((run) => run.solved) };
+      return [sample, { resolved: solved, patch_hash, ...verdicts, ...who }];
+    });
     Object.defineProperty(summary[group], instance_id, {
       value: Object.fromEntries(samples),
       enumerable: true,
@@ -128,7 +111,7 @@ function writeRun(
 /** Each run's agent, with the settings in which that agent varies and for which a sample has no field. */
 async function agentsOfRuns(index: Connection): Promise<Map<string, string>> {
   const { sql } = await solverNames(await describe(index, 'results'));
-  const name = sql(['mode', 'max_iterations', 'test_budget', 'thinking_budget']);
+  const name = sql([...SETTINGS]);
   const rows = await rowsOf<{ run: string; name: string }>(
     index,
     `SELECT run, min(${name}) AS name FROM results GROUP BY run`,

@@ -21,7 +21,7 @@ import type { Tree } from '../repos/tree.js';
 import { secretsOf } from '../repos/variables.js';
 import type { Target } from '../schema/fields.js';
 import type { Habit } from '../schema/repo-check.js';
-import type { Baseline, Problem, Repo } from '../schema/subjects.js';
+import type { Baseline, Problem, Repo, Stored } from '../schema/subjects.js';
 import { folderName } from '../store/outputs.js';
 import { readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
@@ -37,6 +37,7 @@ export interface SetRepo {
   copies: Copy[];
   baseline: Baseline;
   habits: Habit[];
+  environment: Stored<'environment'>;
   /** Null for a local folder, whose path says nothing to a reader and may be private. */
   origin: string | null;
 }
@@ -68,6 +69,7 @@ async function openRepo(workspace: Workspace, repo: Repo, name: string, targets:
     ),
     copies,
     habits,
+    environment: readRecord(workspace, 'environment', repo.environment_id),
     baseline: { ...baseline, command: withoutWrittenSecrets(baseline.command) },
     origin: repo.origin.startsWith('/') ? null : withoutCredentials(repo.origin),
   };
@@ -87,12 +89,10 @@ export async function problemsOfSet({ stage: { workspace }, set }: ExportRequest
   const problems = rows.map((row) => ({ row, problem: readRecord(workspace, 'candidate', row.problem_id) }));
   const repos = new Map<string, SetRepo>();
   for (const repo of records) {
-    const hasNamesake = records.some((other) => other !== repo && other.name === repo.name);
+    const sharesName = records.some((other) => other !== repo && other.name === repo.name);
+    const name = sharesName ? `${repo.name}@${repo.revision}` : repo.name;
     const targets = problems.flatMap(({ row, problem }) => (row.repo_id === repo.id ? problem.targets : []));
-    repos.set(
-      repo.id,
-      await openRepo(workspace, repo, hasNamesake ? `${repo.name}@${repo.revision}` : repo.name, targets),
-    );
+    repos.set(repo.id, await openRepo(workspace, repo, name, targets));
   }
   const secrets = records.flatMap(({ settings }) => secretsOf(settings));
   return problems.map(({ row, problem }) => {
@@ -139,12 +139,9 @@ export function notesOnRepos(workspace: Workspace, problems: SetProblem[]): stri
   return reposOf(problems).flatMap(({ repo, name }) => {
     const [withheld, { variables }] = [withheldFrom(workspace, repo), repo.settings];
     return [
-      ...(withheld.length
-        ? [`${name}: these may hold credentials, and were left out: ${withheld.join(', ')}.`]
-        : []),
-      ...(variables
-        ? [`${name}: whoever builds and tests it needs these variables: ${variables.join(', ')}.`]
-        : []),
-    ];
+      withheld.length > 0 &&
+        `${name}: these may hold credentials, and were left out: ${withheld.join(', ')}.`,
+      variables && `${name}: whoever builds and tests it needs these variables: ${variables.join(', ')}.`,
+    ].filter((note) => typeof note === 'string');
   });
 }

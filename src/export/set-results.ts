@@ -1,16 +1,15 @@
 // A set's attempts, run by run.
 import { groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
-import { someNames } from '../core/wording.js';
+import { counted, someNames } from '../core/wording.js';
 import { readRows } from '../db/read.js';
 import { mixOf } from '../study/census.js';
-import type { ExportRequest } from './format.js';
+import type { Exported, ExportRequest } from './format.js';
 
 export interface ResultRow {
   run: string;
   agent: string;
   grader_version: number | null;
-  attempt_id: string;
   problem_id: string;
   sample: number;
   mode: string | null;
@@ -33,7 +32,7 @@ export interface ResultRow {
   qualname: string | null;
 }
 
-const RESULTS = `SELECT run, agent, grader_version, attempt_id, problem_id, sample, mode, solved, score, error, is_flaky, is_imported,
+const RESULTS = `SELECT run, agent, grader_version, problem_id, sample, mode, solved, score, error, is_flaky, is_imported,
     right_function, still_failing, max_iterations, test_budget, thinking_budget, tool_set, patch_id, patch_blob,
     transcript_blob, repo, path, qualname
   FROM results WHERE set_name = $set ORDER BY run, problem_id, mode, sample`;
@@ -65,4 +64,18 @@ export async function resultsOfSet(request: ExportRequest): Promise<Map<string, 
   );
   if (mix) throw new InputError(`${mix} Or choose some runs with --run.`);
   return runs;
+}
+
+/** Less than the number of rows where a run has one problem in two modes. */
+export const distinctSamples = (rows: ResultRow[]): number =>
+  new Set(rows.map(({ problem_id, sample }) => `${sample} ${problem_id}`)).size;
+
+/** What to report of a file that holds the graded attempts among `all`. */
+export function exportedWithoutErrors(path: string, all: ResultRow[], graded: ResultRow[]): Exported {
+  return {
+    paths: [path],
+    problems: new Set(graded.map(({ problem_id }) => problem_id)).size,
+    attempts: graded.length,
+    notes: all.length > graded.length ? [`${counted(all.length - graded.length, 'error')} left out.`] : [],
+  };
 }

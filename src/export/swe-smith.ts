@@ -8,8 +8,6 @@ import { namedSet } from '../pipeline/select/sets.js';
 import { gradedTests } from '../pytest/suite.js';
 import { draftPath, writeAtomically } from '../store/atomic.js';
 import { prepareOutput, reposFolders, writeUnnamed } from '../store/outputs.js';
-import { readRecord } from '../store/records.js';
-import type { Workspace } from '../store/workspace.js';
 import { datasetCard } from './dataset-card.js';
 import type { Exporter } from './format.js';
 import { asJsonLines, writeFolder, writeInto } from './layout.js';
@@ -26,11 +24,10 @@ const COLUMNS = `instance_id TEXT, repo TEXT, patch TEXT, "FAIL_TO_PASS" TEXT[],
   base_commit TEXT, image_name TEXT, created_at TEXT, problem_statement TEXT, method TEXT, n_corruptions INT,
   difficulty DOUBLE, python_version TEXT, requirements TEXT[], test_command TEXT`;
 
-function instanceOf(workspace: Workspace, one: SetProblem, created_at: string): { patch: string } {
-  const { problem, repo, name, tree, baseline, row } = one;
-  const { python_version, frozen } = readRecord(workspace, 'environment', repo.environment_id);
+function instanceOf(one: SetProblem, created_at: string): { patch: string; [field: string]: unknown } {
+  const { problem, repo, name, tree, baseline, environment, row } = one;
   const failing = new Set(problem.failing);
-  const instance = {
+  return {
     // Results that come back under this id find the problem's features.
     instance_id: problem.id,
     repo: name,
@@ -48,35 +45,30 @@ function instanceOf(workspace: Workspace, one: SetProblem, created_at: string): 
     method: problem.method,
     n_corruptions: problem.targets.length,
     difficulty: row.difficulty,
-    python_version,
-    requirements: frozen,
+    python_version: environment.python_version,
+    requirements: environment.frozen,
     test_command: baseline.command,
   };
-  return instance;
 }
 
 export const exportSweSmith: Exporter = async (request) => {
   const { workspace } = request.stage;
   const [set, problems] = [namedSet(workspace, request.set), await problemsOfSet(request)];
-  const instances = problems.map((one) => instanceOf(workspace, one, set.created_at));
+  const instances = problems.map((one) => instanceOf(one, set.created_at));
   const garbled = instances.filter(({ patch }) => patch.includes('\uFFFD')).length;
-  const notes = garbled
-    ? [
-        `Patches that hold bytes that are not UTF-8, and so will not apply: ${garbled}. --format harbor keeps every byte.`,
-      ]
-    : [];
-  notes.push(...notesOnRepos(workspace, problems));
+  const notes = [
+    garbled > 0 &&
+      `Patches that hold bytes that are not UTF-8, and so will not apply: ${garbled}. --format harbor keeps every byte.`,
+    ...notesOnRepos(workspace, problems),
+  ].filter((note) => note !== false);
   const { dir, name, ext } = parse(resolve(request.out));
   const [beside, inside] = reposFolders(name);
   if (!/^\.(jsonl|parquet)$/i.test(ext)) {
     await writeFolder(request.out, async (folder) => {
       writeInto(folder, 'instances.jsonl', asJsonLines(instances));
       await writeUserParquet(join(folder, 'instances.parquet'), COLUMNS, instances);
-      writeInto(
-        folder,
-        'README.md',
-        datasetCard(workspace, set, problems, { data: 'instances.parquet', repos: inside }),
-      );
+      const card = datasetCard(workspace, set, problems, { data: 'instances.parquet', repos: inside });
+      writeInto(folder, 'README.md', card);
       writeRepos(join(folder, inside), problems);
     });
     return { paths: [resolve(request.out)], problems: problems.length, notes };

@@ -59,6 +59,11 @@ export class Snapshot {
     return this.withConnection((index) => rowsOf<Row>(index, sql, params));
   }
 
+  /** The values of a query's column `name`. */
+  async names(sql: string): Promise<string[]> {
+    return (await this.rows<{ name: string }>(sql)).map(({ name }) => name);
+  }
+
   /** Makes something once for this snapshot. A failure is not kept. */
   once<T>(make: (snapshot: Snapshot) => Promise<T>): Promise<T> {
     const made = (this.#kept.get(make) as Promise<T> | undefined) ?? make(this);

@@ -4,7 +4,7 @@ export const recall = <T>(name: string): T | undefined => (history.state as Reco
 export const remember = (name: string, value: unknown): void =>
   history.replaceState({ ...history.state, [name]: value }, '');
 
-const PATIENCE_MS = 3000;
+const FOLLOW_MS = 3000;
 
 addEventListener('click', () => remember('scroll', scrollY), { capture: true });
 
@@ -16,6 +16,6 @@ export function returnToPlace(): () => void {
     if (scrollY >= top - 1) growth.disconnect();
   });
   growth.observe(document.body);
-  setTimeout(() => growth.disconnect(), PATIENCE_MS);
+  setTimeout(() => growth.disconnect(), FOLLOW_MS);
   return () => growth.disconnect();
 }

@@ -1,5 +1,8 @@
-/** Hands the browser a file to download. */
-export function save(name: string, content: Blob): void {
+import { request } from './server.js';
+
+/** Hands the browser the server's answer, as a file to download. */
+export async function save(name: string, path: string, body: object): Promise<void> {
+  const content = await (await request(path, body)).blob();
   const link = Object.assign(document.createElement('a'), {
     href: URL.createObjectURL(content),
     download: name,

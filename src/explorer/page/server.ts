@@ -26,8 +26,8 @@ export async function request(
 
 export interface Loaded<T> {
   /** The last answer, which stays while the next one loads. */
-  data: T | undefined;
-  error: string | undefined;
+  data?: T;
+  error?: string;
   isLoading: boolean;
 }
 
@@ -47,7 +47,7 @@ export function useRequest<T>(path: string | null, body?: object, version = ''):
       .then((outcome) => controller.signal.aborted || setLast({ key, ...outcome }));
     return () => controller.abort();
   }, [key]);
-  if (path === null) return { data: undefined, error: undefined, isLoading: false };
+  if (path === null) return { isLoading: false };
   return { data: last.data, error: last.error, isLoading: last.key !== key };
 }
 
@@ -78,22 +78,19 @@ export function useView<T>(name: string, params: Changes = {}, body?: object): L
   return loaded;
 }
 
+/** `lost` says why the server does not answer. */
+type Polled = { state?: PolledState; lost?: string };
+
 /** A hidden tab does not ask, so the server rests while nobody looks. */
-export function usePolledState(): { state: PolledState | undefined; lost: string | undefined } {
-  const [polled, setPolled] = useState<ReturnType<typeof usePolledState>>({
-    state: undefined,
-    lost: undefined,
-  });
+export function usePolledState(): Polled {
+  const [polled, setPolled] = useState<Polled>({});
   useLayoutEffect(() => {
     let last = { ...polled };
     const poll = async (): Promise<void> => {
       if (!document.hidden || !last.state) {
         const returns = (last.state?.returns ?? 0) + (last.lost ? 1 : 0);
-        const next = await request('state').then(
-          async (response) => ({
-            state: { ...((await response.json()) as State), returns },
-            lost: undefined,
-          }),
+        const next: Polled = await request('state').then(
+          async (response) => ({ state: { ...((await response.json()) as State), returns } }),
           (error: unknown) => ({ state: last.state, lost: messageOf(error) }),
         );
         if (JSON.stringify(next) !== JSON.stringify(last)) setPolled(next);

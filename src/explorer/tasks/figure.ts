@@ -1,5 +1,6 @@
 // A built-in figure, drawn and rendered by the code that `plot` runs.
 import { InputError } from '../../core/errors.js';
+import { PromiseCache } from '../../core/promise-cache.js';
 import type { Connection } from '../../db/connection.js';
 import { Snapshot } from '../../db/explorer/snapshot.js';
 import { type DrawOptions, drawFigure, figureNamed } from '../../figures/draw.js';
@@ -23,9 +24,8 @@ export interface FigureJob extends Source {
 
 type Rendered = (Drawing & { svg: string }) | Reason;
 
-const KEPT = 40;
 /** A download is then the very figure that is on the page. */
-const rendered = new Map<string, Rendered>();
+const rendered = new PromiseCache<Rendered>(40);
 
 interface OpenIndex {
   version: string;
@@ -69,13 +69,8 @@ async function render(job: FigureJob): Promise<Rendered> {
   }
 }
 
-async function renderOnce(job: FigureJob): Promise<Rendered> {
-  const key = JSON.stringify([job.version, job.name, job.options]);
-  const found = rendered.get(key) ?? (await render(job));
-  rendered.set(key, found);
-  if (rendered.size > KEPT) rendered.delete(rendered.keys().next().value as string);
-  return found;
-}
+const renderOnce = (job: FigureJob): Promise<Rendered> =>
+  rendered.run(JSON.stringify([job.version, job.name, job.options]), () => render(job));
 
 export async function figure(job: FigureJob): Promise<FigureAnswer> {
   const found = await renderOnce(job);

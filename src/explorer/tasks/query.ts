@@ -8,6 +8,7 @@ import { HeldResult, type SortOrder } from '../../db/explorer/held-result.js';
 import {
   type Answer,
   CHART_ROWS,
+  nearestPage,
   PAGE_ROWS,
   type Query,
   type ResultPage,
@@ -86,7 +87,7 @@ export function page(job: QueryJob & { sort: Sort | null; page: number }): Promi
   return answer(job, async (result, seconds) => {
     const { columns, rowCount: total, isCut } = result;
     const pageRows = Math.min(PAGE_ROWS, Math.max(10, Math.floor(PAGE_CELLS / columns.length)));
-    const at = Math.min(job.page, Math.max(0, Math.ceil(total / pageRows) - 1));
+    const at = nearestPage(job.page, total, pageRows);
     const rows = await result.page(orderOf(result, job.sort), at * pageRows, pageRows);
     return { columns, rows: rows.map((row) => row.map(cellOf)), page: at, pageRows, total, isCut, seconds };
   });

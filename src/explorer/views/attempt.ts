@@ -5,7 +5,7 @@ import type { Problem } from '../../schema/subjects.js';
 import { readBlob } from '../../store/blobs.js';
 import { findRecord, readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
-import type { AttemptDetail, Submission } from '../api.js';
+import type { AttemptDetail, SubmissionRow } from '../api.js';
 import { HttpError } from '../reply.js';
 import { diffText } from './diff-text.js';
 import { bugOf, findProblem, testsAt } from './problem.js';
@@ -24,11 +24,8 @@ async function testsOf(
     { attempt_id, run },
   );
   if (!current) return null;
-  const grade = readRecord(
-    workspace,
-    'grade',
-    gradeId(current.answer_id, current.round, current.grader_version),
-  );
+  const { answer_id, round, grader_version } = current;
+  const grade = readRecord(workspace, 'grade', gradeId(answer_id, round, grader_version));
   const votes = Array.from({ length: grade.runs }, (_, vote) =>
     findRecord(
       workspace,
@@ -57,7 +54,7 @@ export async function attemptDetail(
   const { patch_id, patch_blob, is_imported } = result;
   const [transcript, submissions, tests] = await Promise.all([
     is_imported ? null : snapshot.withConnection((index) => transcriptIn(index, workspace, id)),
-    snapshot.rows<Submission>('FROM submissions WHERE attempt_id = $id ORDER BY submission', { id }),
+    snapshot.rows<SubmissionRow>('FROM submissions WHERE attempt_id = $id ORDER BY submission', { id }),
     problem && patch_id ? testsOf(snapshot, workspace, problem, result) : null,
   ]);
   return {

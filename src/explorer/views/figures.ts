@@ -25,17 +25,11 @@ const METRICS = `
   ORDER BY 1`;
 
 export async function figureChoices(snapshot: Snapshot): Promise<FigureChoices> {
-  const names = async (sql: string): Promise<string[]> =>
-    (await snapshot.rows<{ name: string }>(sql)).map(({ name }) => name);
   const [sets, runs, metrics] = await Promise.all([
-    names('SELECT set_name AS name FROM sets UNION SELECT set_name FROM memory.attempts ORDER BY 1'),
-    names('SELECT DISTINCT run AS name FROM memory.attempts ORDER BY 1'),
-    names(METRICS),
+    snapshot.names('SELECT set_name AS name FROM sets UNION SELECT set_name FROM memory.attempts ORDER BY 1'),
+    snapshot.names('SELECT DISTINCT run AS name FROM memory.attempts ORDER BY 1'),
+    snapshot.names(METRICS),
   ]);
-  return {
-    figures: FIGURES.map(({ name, title, takes = [] }) => ({ name, title, takes })),
-    sets,
-    runs,
-    metrics,
-  };
+  const figures = FIGURES.map(({ name, title, takes = [] }) => ({ name, title, takes }));
+  return { figures, sets, runs, metrics };
 }

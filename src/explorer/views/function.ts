@@ -9,12 +9,8 @@ import type { Fields, FirstRows, FunctionDetail, Metric, Neighbour, ProblemRow }
 import { HttpError } from '../reply.js';
 import { attemptsWhere, firstRows } from './prepare.js';
 
-type FoundFunction = Fields &
-  Pick<FunctionDetail, 'repo' | 'path' | 'qualname' | 'start_line' | 'difficulty' | 'failing_tests'> &
-  Pick<FunctionDetail, 'covering_tests' | 'is_current' | 'is_analysed' | 'is_traced' | 'is_partial'> & {
-    snapshot: string;
-    end_line: number;
-  };
+type ReadApart = 'source' | 'metrics' | 'callers' | 'callees' | 'tests' | 'problems' | 'attempts';
+type FoundFunction = Fields & Omit<FunctionDetail, ReadApart> & { snapshot: string; end_line: number };
 
 const CURRENT = `
   SELECT f.*, r.snapshot, true AS is_current, true AS is_analysed, r.trace_id IS NOT NULL AS is_traced,
@@ -34,6 +30,8 @@ const PROBLEMS = `
   FROM problems JOIN (FROM stored.parts WHERE function_id = $id) part USING (problem_id)
   GROUP BY ALL ORDER BY n_corruptions, method, problem_id`;
 
+const OF_FUNCTION = 'problem_id IN (SELECT problem_id FROM stored.parts WHERE function_id = $id)';
+
 const TESTS = `
   SELECT test_id,
     CASE WHEN (SELECT failing_tests FROM memory.functions WHERE function_id = $id) IS NOT NULL
@@ -49,7 +47,7 @@ async function metricsOf(snapshot: Snapshot, found: FoundFunction): Promise<Metr
   );
   const [ranks] = await snapshot.rows<Record<string, (number | null)[]>>(
     `SELECT ${shares.join(', ')} FROM memory.functions f, (FROM memory.functions WHERE function_id = $id) own`,
-    { id: found.function_id as string },
+    { id: found.function_id },
   );
   return CODE_METRICS.map((name) => {
     const [, comment = ''] = (FUNCTION_FEATURES as Columns)[name] as Column;
@@ -72,7 +70,7 @@ function neighbours(
     `SELECT function_id, qualname, path, start_line, bool_or(kind = 'calls') AS is_static, bool_or(kind <> 'calls') AS is_observed
      FROM (${edges('calls', 'analysis_id')} UNION ALL ${edges('observed_calls', 'trace_id')})
      JOIN memory.functions USING (function_id) GROUP BY ALL`,
-    { id },
+    id,
     'is_observed DESC, is_static DESC, qualname, function_id',
   );
 }
@@ -105,13 +103,9 @@ export async function functionDetail(
     metricsOf(snapshot, found),
     neighbours(snapshot, id, 'callee_id', 'caller_id'),
     neighbours(snapshot, id, 'caller_id', 'callee_id'),
-    firstRows<FunctionDetail['tests']['items'][number]>(snapshot, TESTS, { id }, 'fails DESC, test_id'),
+    firstRows<FunctionDetail['tests']['items'][number]>(snapshot, TESTS, id, 'fails DESC, test_id'),
     snapshot.rows<ProblemRow>(PROBLEMS, { id }),
-    attemptsWhere(
-      snapshot,
-      'problem_id IN (SELECT problem_id FROM stored.parts WHERE function_id = $id)',
-      id,
-    ),
+    attemptsWhere(snapshot, OF_FUNCTION, id),
   ]);
   const source = sourceOf(workspace, found);
   return { ...found, function_id: id, source, metrics, callers, callees, tests, problems, attempts };

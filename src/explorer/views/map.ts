@@ -12,6 +12,7 @@ import {
   COMPLEXITIES,
   type DifficultyMap,
   type MapPoint,
+  nearestPage,
   PAGE_ROWS,
   type Region,
   type RegionRow,
@@ -25,27 +26,21 @@ export const mapSchema = z.object({
 });
 
 const bound = z.coerce.number().optional();
-const SORTABLE = [
-  'qualname',
-  'repo',
-  'path',
-  'x',
-  'y',
-  'difficulty',
-  'failing_tests',
-  'graded',
-  'solve_rate',
-] as const;
 
 export const regionSchema = mapSchema.extend({
   x0: bound,
   x1: bound,
   y0: bound,
   y1: bound,
-  sort: z.enum(SORTABLE).default('difficulty'),
+  sort: z
+    .enum(['qualname', 'repo', 'path', 'x', 'y', 'difficulty', 'failing_tests', 'graded', 'solve_rate'])
+    .default('difficulty'),
   descending: z.stringbool().default(true),
   page: z.coerce.number().int().nonnegative().default(0),
 });
+
+type MapInput = z.infer<typeof mapSchema>;
+type RegionInput = z.infer<typeof regionSchema>;
 
 /** A problem with several corruptions says little of any one function. */
 const SINGLE = 'n_corruptions = 1 AND function_id IS NOT NULL';
@@ -80,15 +75,7 @@ function between(column: string, low: number | undefined, high: number | undefin
   return high === undefined ? [] : [`${column} <= ${high}`];
 }
 
-function whereOf({
-  x,
-  y,
-  repo,
-  x0,
-  x1,
-  y0,
-  y1,
-}: z.infer<typeof mapSchema> & Partial<z.infer<typeof regionSchema>>): string {
+function whereOf({ x, y, repo, x0, x1, y0, y1 }: MapInput & Partial<RegionInput>): string {
   const conditions = [
     ...(repo === undefined ? [] : [`repo = ${sqlString(repo)}`]),
     ...between(x, x0, x1),
@@ -98,10 +85,8 @@ function whereOf({
 }
 
 async function choices(snapshot: Snapshot): Promise<Pick<DifficultyMap, 'repos' | 'unanalysed' | 'runs'>> {
-  const namesIn = async (column: string, from: string): Promise<string[]> =>
-    (await snapshot.rows<{ name: string }>(`SELECT DISTINCT ${column} AS name FROM ${from} ORDER BY 1`)).map(
-      ({ name }) => name,
-    );
+  const namesIn = (column: string, from: string): Promise<string[]> =>
+    snapshot.names(`SELECT DISTINCT ${column} AS name FROM ${from} ORDER BY 1`);
   return {
     repos: await namesIn('repo', 'memory.functions'),
     unanalysed: await namesIn('name', 'stored.current_repos WHERE analysis_id IS NULL'),
@@ -110,10 +95,7 @@ async function choices(snapshot: Snapshot): Promise<Pick<DifficultyMap, 'repos' 
 }
 
 /** The page's axes are a logarithm and a square root. The grid is even on them, and coarser for many functions. */
-export async function difficultyMap(
-  snapshot: Snapshot,
-  input: z.infer<typeof mapSchema>,
-): Promise<DifficultyMap> {
+export async function difficultyMap(snapshot: Snapshot, input: MapInput): Promise<DifficultyMap> {
   const notices = input.run === undefined ? await snapshot.once(pool) : [];
   const points = snapshot.rows<MapPoint>(`
     WITH shown AS (
@@ -133,13 +115,13 @@ export async function difficultyMap(
 }
 
 /** The list comes from the very condition that is offered for `select`. */
-export async function region(snapshot: Snapshot, input: z.infer<typeof regionSchema>): Promise<Region> {
+export async function region(snapshot: Snapshot, input: RegionInput): Promise<Region> {
   if (input.run === undefined) await snapshot.once(pool);
   const where = whereOf(input);
   const [{ total = 0 } = {}] = await snapshot.rows<{ total?: number }>(
     `SELECT count(*) AS total FROM memory.functions${where}`,
   );
-  const page = Math.min(input.page, Math.max(0, Math.ceil(total / PAGE_ROWS) - 1));
+  const page = nearestPage(input.page, total, PAGE_ROWS);
   const rows = await snapshot.rows<RegionRow>(`
     SELECT function_id, qualname, repo, path, ${input.x} AS x, ${input.y} AS y, difficulty, failing_tests, graded,
       solved / graded AS solve_rate

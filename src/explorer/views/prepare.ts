@@ -19,15 +19,16 @@ export async function prepareViews(snapshot: Snapshot): Promise<void> {
 /** Lists in a view end here, and link to the query for the rest. */
 export const LIST_ROWS = 1000;
 
+/** `id` is the value of the query's parameter $id. */
 export async function firstRows<Row>(
   snapshot: Snapshot,
   sql: string,
-  params: Record<string, string>,
+  id: string,
   order: string,
 ): Promise<FirstRows<Row>> {
   const rows = await snapshot.rows<Row & { total: number }>(
     `SELECT *, count(*) OVER () AS total FROM (${sql}) ORDER BY ${order} LIMIT ${LIST_ROWS}`,
-    params,
+    { id },
   );
   return { items: rows.map(({ total: _, ...row }) => row as Row), total: rows[0]?.total ?? 0 };
 }
@@ -42,6 +43,6 @@ export const attemptsWhere = (
     `SELECT *, string_agg(run, ', ' ORDER BY run) OVER shared AS runs FROM memory.attempts WHERE ${condition}
      WINDOW shared AS (PARTITION BY attempt_id, CASE WHEN is_imported THEN set_name END)
      QUALIFY run = min(run) OVER shared`,
-    { id },
+    id,
     'is_check, run, problem_id, mode, sample',
   );

@@ -1,5 +1,6 @@
 // A zip file that a user gave, with limits on what it unpacks to.
 
+import { sum } from '../../core/collections.js';
 import { messageOf } from '../../core/errors.js';
 import { type ZipMember, zipMembers } from '../../core/zip.js';
 import { faultIn } from './fault.js';
@@ -21,10 +22,8 @@ export async function openZip({ path, bytes }: InputFile): Promise<Zip> {
   const members = await zipMembers(bytes).catch(damaged);
   const sizeOf = (name: string): number => (members.get(name)?.size ?? 0) / 2 ** 20;
   const checkSize = (names: string[]): void => {
-    if (
-      names.some((name) => sizeOf(name) > MAX_FILE_MB) ||
-      names.reduce((all, name) => all + sizeOf(name), 0) > MAX_UNPACKED_MB
-    )
+    const sizes = names.map(sizeOf);
+    if (sizes.some((size) => size > MAX_FILE_MB) || sum(sizes) > MAX_UNPACKED_MB)
       throw faultIn(
         path,
         `it unpacks to more than the limit of ${MAX_FILE_MB} MB a member or ${MAX_UNPACKED_MB} MB in all.`,

@@ -11,13 +11,12 @@ import { currentDataset, publishDataset } from '../../pipeline/corrupt/datasets.
 import { type SandboxOptions, withTestPool } from '../../pipeline/executors.js';
 import { forRepo, type RepoFailure, type Stage } from '../../pipeline/stage.js';
 import { type DatasetRecipe, recipeKey } from '../../schema/dataset.js';
-import type { Member } from '../../schema/set.js';
 import type { Problem, Repo } from '../../schema/subjects.js';
 import { listRecords } from '../../store/records.js';
 import type { TheirProblem, TheirRepo } from './breakpoint-file.js';
 import { type ImportedSet, publishRevision } from './imported-set.js';
+import { ProblemMaker } from './problem-maker.js';
 import { projectOf } from './repo-map.js';
-import { TheirProblems } from './their-problems.js';
 import { addTheirRepo, type RepoSources } from './their-repo.js';
 
 export interface ImportLimits {
@@ -28,7 +27,7 @@ export interface ImportLimits {
   multi: number;
 }
 
-type KeptProblem = { problem: Problem; member: Member; maker: TheirProblems };
+type KeptProblem = { problem: Problem; maker: ProblemMaker };
 type ProblemsByLine = Map<TheirProblem, KeptProblem | string>;
 
 const repoKey = ({ name, path, url, commit }: TheirRepo): string => JSON.stringify([name, path, url, commit]);
@@ -45,7 +44,7 @@ async function validate(
 ): Promise<ProblemsByLine> {
   const outcomes: ProblemsByLine = new Map();
   const added = new Map<string, Repo | undefined>();
-  const makers = new Map<string, Promise<TheirProblems | undefined>>();
+  const makers = new Map<string, Promise<ProblemMaker | undefined>>();
   const waiting = seededOrder(problems, 0, ({ repo, fpath, name, code }) =>
     JSON.stringify([repo.name, fpath, name, code]),
   );
@@ -67,7 +66,7 @@ async function validate(
         if (repo && !makers.has(key))
           makers.set(
             key,
-            forRepo(stage, failures, repo.name, () => TheirProblems.open(stage, executor, repo, minFailing)),
+            forRepo(stage, failures, repo.name, () => ProblemMaker.open(stage, executor, repo, minFailing)),
           );
         const maker = await makers.get(key);
         const made =
@@ -77,12 +76,7 @@ async function validate(
           ));
         own.forEach((one, at) => {
           const problem = made?.[at] ?? 'repo_failed';
-          outcomes.set(
-            one,
-            typeof problem === 'string' || !maker
-              ? String(problem)
-              : { problem, maker, member: maker.memberOf(problem) },
-          );
+          outcomes.set(one, typeof problem === 'string' || !maker ? String(problem) : { problem, maker });
         });
       }),
     );
@@ -93,11 +87,8 @@ async function validate(
 
 async function combined(singles: KeptProblem[], size: number): Promise<KeptProblem[]> {
   const groups = [...groupBy(singles, ({ maker }) => maker)].map(async ([maker, own]) => {
-    const made = await maker.grouped(
-      own.map(({ problem }) => problem),
-      size,
-    );
-    return made.map((problem) => ({ problem, maker, member: maker.memberOf(problem) }));
+    const problems = own.map(({ problem }) => problem);
+    return (await maker.grouped(problems, size)).map((problem) => ({ problem, maker }));
   });
   return (await Promise.all(groups)).flat();
 }
@@ -124,10 +115,10 @@ async function storeProblems(
   for (const own of groupBy(kept, ({ problem }) => recipeKey(recipeOf(problem))).values()) {
     const header = { set_name, ...recipeOf((own[0] as KeptProblem).problem), min_failing, settings: {} };
     const entries = currentDataset(workspace, header)?.entries ?? [];
-    for (const { problem, member } of own) {
+    for (const { problem, maker } of own) {
       if (!present.has(problem.id))
         entries.push({
-          ...member,
+          ...maker.memberOf(problem),
           problem_id: problem.id,
           rejection: null,
           is_confirmed: true,
@@ -186,11 +177,10 @@ export async function importBreakpoint(
       };
     });
   if (kept.length > 0) {
-    const members = [...new Map(kept.map(({ member }) => [member.function_id, member])).values()];
-    await set.freeze(
-      'functions',
-      members.sort((a, b) => compareText(a.function_id, b.function_id)),
-    );
+    const all = kept.map(({ problem, maker }) => maker.memberOf(problem));
+    const members = [...new Map(all.map((member) => [member.function_id, member])).values()];
+    members.sort((a, b) => compareText(a.function_id, b.function_id));
+    await set.freeze('functions', members);
     await storeProblems(stage, set.name, kept, choice.minFailing);
     await publishRevision(workspace, 'breakpoint_import', { set_name: set.name, problems: lines });
   }

@@ -82,14 +82,11 @@ function planBreakpoint(stage: Stage, file: InputFile, options: Options, repos: 
   return {
     set,
     repoNames: problems.flatMap(({ repo }) => namesOf(repo)),
-    run: async (failures) =>
-      (await import('./import-breakpoint.js')).importBreakpoint(
-        stage,
-        problems,
-        { ...choice, sandbox: options.sandbox },
-        { path: file.path, set, repos },
-        failures,
-      ),
+    async run(failures) {
+      const { importBreakpoint } = await import('./import-breakpoint.js');
+      const where = { path: file.path, set, repos };
+      return importBreakpoint(stage, problems, { ...choice, sandbox: options.sandbox }, where, failures);
+    },
   };
 }
 
@@ -104,14 +101,10 @@ function planTasks(stage: Stage, file: InputFile, options: Options, repos: RepoM
   return {
     set,
     repoNames: instances.flatMap(({ repo }) => [repo, repo.split('/').at(-1) as string]),
-    run: async (failures) =>
-      (await import('../tasks/import-tasks.js')).importTasks(
-        stage,
-        set,
-        instances,
-        { repos, mayClone: options.clone ?? true },
-        failures,
-      ),
+    async run(failures) {
+      const { importTasks } = await import('../tasks/import-tasks.js');
+      return importTasks(stage, set, instances, { repos, mayClone: options.clone ?? true }, failures);
+    },
   };
 }
 

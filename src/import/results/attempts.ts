@@ -16,12 +16,7 @@ export type ImportedAttempt = ReadAttempt & { run: string; sample: number };
 
 export const SETTINGS = ['max_iterations', 'test_budget', 'temperature', 'max_tokens', 'thinking_budget'];
 
-export const keyOf = ({
-  run,
-  problem_id,
-  mode,
-  sample,
-}: Pick<ImportedAttempt, 'run' | 'problem_id' | 'sample'> & { mode?: unknown }): string =>
+export const keyOf = ({ run, problem_id, mode, sample }: ImportedAttempt): string =>
   `${run}\n${problem_id}\n${mode ?? ''}\n${sample}`;
 
 /**

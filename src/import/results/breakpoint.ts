@@ -156,6 +156,6 @@ export const breakpointResults: ResultFormat = {
       unmatched.size > 0 &&
         `The workspace does not have ${counted(unmatched.size, 'problem')} of this file, so those have no features. Import the problems before their results.`,
     ].filter((note) => note !== false);
-    return { format: "file of Breakpoint's results", attempts, extraColumns: [], notAttempted: 0, notes };
+    return { format: "file of Breakpoint's results", attempts, notAttempted: 0, notes };
   },
 };

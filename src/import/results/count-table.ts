@@ -3,7 +3,7 @@ import { faultAt, type Grid } from '../tables/grid.js';
 import { checkAttemptCount, spreadCounts } from './counts.js';
 import { Details } from './details.js';
 import type { ReadOptions, ReadResults } from './format.js';
-import { identity, unclaimed } from './long-table.js';
+import { unclaimed, whoTried } from './long-table.js';
 import type { Roles } from './roles.js';
 import { checkNoSummary } from './summaries.js';
 
@@ -31,12 +31,12 @@ export function readCounts(grid: Grid, given: Roles, agent: string, options: Rea
   });
   checkNoSummary(
     grid.file,
-    counts.flatMap((count, row) => (count.trials ? { ...identity(grid, roles, row, agent), ...count } : [])),
+    counts.flatMap((count, row) => (count.trials ? { ...whoTried(grid, roles, row, agent), ...count } : [])),
     true,
   );
   checkAttemptCount(grid.file, total);
   const attempts = counts.flatMap((count, row) =>
-    spreadCounts({ ...details.of(row), ...identity(grid, roles, row, agent) }, count),
+    spreadCounts({ ...details.of(row), ...whoTried(grid, roles, row, agent) }, count),
   );
   return {
     format: 'table of counts',

@@ -5,10 +5,8 @@ import { readTable } from './table.js';
 
 export const csv: ResultFormat = {
   detect: ({ kind }) => kind === 'text',
-  read: (file, options) =>
-    readTable(
-      readDelimited(file.path, file.text, (cells) => isLongHeader(cells, options)),
-      file.stem,
-      options,
-    ),
+  read({ path, stem, text }, options) {
+    const grid = readDelimited(path, text, (cells) => isLongHeader(cells, options));
+    return readTable(grid, stem, options);
+  },
 };

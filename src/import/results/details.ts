@@ -2,7 +2,7 @@
 import type { SqlType } from '../../core/columns.js';
 import { type ExtraColumn, IMPORTED_DETAILS } from '../../schema/result-import.js';
 import { faultIn } from '../files/fault.js';
-import { faultAt, type Grid, headerName, isBlank } from '../tables/grid.js';
+import { faultAt, type Grid, headerName, isBlank, isUnnamed } from '../tables/grid.js';
 import { NumberReader } from '../tables/numbers.js';
 import type { ReadAttempt, ReadOptions } from './format.js';
 import { outcomeOf } from './outcomes.js';
@@ -34,8 +34,7 @@ export class Details {
       (roles.get(name) ?? []).map((at) => ({ name, type, at })),
     );
     const numeric = this.#known.filter(({ type }) => type !== 'VARCHAR').map(({ at }) => at);
-    // pandas writes its row numbers under no name, or reads them back as "Unnamed: 0".
-    const named = others.filter((at) => !/^(unnamed_\d+)?$/.test(headerName(grid.header[at] as string)));
+    const named = others.filter((at) => !isUnnamed(grid.header[at] as string));
     const mayBeNumeric = named.filter((at) =>
       grid.rows.every(
         (row) => isBlank(row[at] as string) || /^[^a-z]*\d[^a-z]*(e[+-]?\d+)?$/i.test(row[at] as string),

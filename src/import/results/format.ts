@@ -35,7 +35,7 @@ export interface ReadResults {
   /** The layout that was found, such as "long table". */
   format: string;
   attempts: ReadAttempt[];
-  extraColumns: ExtraColumn[];
+  extraColumns?: ExtraColumn[];
   /** Entries that say a task was not attempted. */
   notAttempted: number;
   /** Nothing but the file's name says who the agent is. */

@@ -15,12 +15,12 @@ import type { Workspace } from '../../store/workspace.js';
 import { faultIn } from '../files/fault.js';
 import { type EncodingOptions, type InputFile, withInput } from '../files/input-file.js';
 import { holdsProblems } from '../problems/detect.js';
-import { completed, type ImportedAttempt, type NamingOptions } from './attempts.js';
+import { completed, type NamingOptions } from './attempts.js';
 import { checkAttemptCount } from './counts.js';
 import type { ReadOptions, ResultFormat } from './format.js';
 import { RESULT_FORMATS } from './formats.js';
 import { type KnownProblems, knownProblems } from './known-problems.js';
-import { type NamedResults, StoredResults } from './stored-results.js';
+import { type Addition, type NamedResults, StoredResults } from './stored-results.js';
 
 export interface ImportResultsOptions extends StageOptions, ReadOptions, NamingOptions, EncodingOptions {
   files: string[];
@@ -61,14 +61,9 @@ async function load(
   return { ...read, path, stem, sha256: hashBytes(bytes), attempts: completed(path, read, options) };
 }
 
-async function store(
-  workspace: Workspace,
-  file: LoadedResults,
-  set_name: string,
-  fresh: ImportedAttempt[],
-  revised: ImportedAttempt[],
-): Promise<void> {
-  const rows = fresh.concat(revised);
+async function store(workspace: Workspace, file: LoadedResults, added: Addition): Promise<void> {
+  const rows = added.fresh.concat(added.revised);
+  if (rows.length === 0) return;
   const filled = Object.keys(IMPORTED_COLUMNS).filter((name) =>
     rows.some((attempt) => (attempt[name] ?? null) !== null),
   );
@@ -78,30 +73,27 @@ async function store(
     file: basename(file.path),
     sha256: file.sha256,
     format: file.format,
-    set_name,
-    attempts: fresh.length,
+    set_name: added.set,
+    attempts: added.fresh.length,
     imported_at: new Date().toISOString(),
-    extra_columns: file.extraColumns,
+    extra_columns: file.extraColumns ?? [],
     tables,
   });
 }
 
-function summaryOf(
-  { path, format, attempts, notAttempted, notes }: LoadedResults,
-  set_name: string,
-  added: number,
-): ImportedFile {
+function summaryOf(file: LoadedResults, { set, fresh }: Addition): ImportedFile {
+  const { path, format, attempts, notAttempted, notes } = file;
   return {
     file: path,
     format,
-    set_name,
+    set_name: set,
     agents: new Set(attempts.map(({ agent }) => agent)).size,
     problems: new Set(attempts.map(({ problem_id }) => problem_id)).size,
     attempts: attempts.length,
     solved: attempts.filter(({ solved }) => solved).length,
     errors: attempts.filter(({ solved }) => solved === null).length,
     not_attempted: notAttempted,
-    added,
+    added: fresh.length,
     notes,
   };
 }
@@ -117,24 +109,14 @@ export function importResults(options: ImportResultsOptions): Promise<{ files: I
     const known = knownProblems(workspace, options.set);
     for (const path of options.files)
       loaded.push(await withInput(path, options, (file) => load(file, options, known)));
-    return withLock(
-      workspace,
-      'import',
-      async () => {
-        const stored = await StoredResults.near(
-          workspace,
-          loaded.flatMap(({ attempts }) => attempts),
-        );
-        const plans = loaded.map((file) => ({
-          file,
-          ...stored.add(file, options),
-        }));
-        signal.throwIfAborted();
-        for (const { file, set, fresh, revised } of plans)
-          if (fresh.length + revised.length > 0) await store(workspace, file, set, fresh, revised);
-        return { files: plans.map(({ file, set, fresh }) => summaryOf(file, set, fresh.length)) };
-      },
-      signal,
-    );
+    const attempts = loaded.flatMap((file) => file.attempts);
+    const storeAll = async (): Promise<{ files: ImportedFile[] }> => {
+      const stored = await StoredResults.near(workspace, attempts);
+      const plans = loaded.map((file) => ({ file, added: stored.add(file, options) }));
+      signal.throwIfAborted();
+      for (const { file, added } of plans) await store(workspace, file, added);
+      return { files: plans.map(({ file, added }) => summaryOf(file, added)) };
+    };
+    return withLock(workspace, 'import', storeAll, signal);
   });
 }

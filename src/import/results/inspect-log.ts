@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { faultIn } from '../files/fault.js';
 import { checked, hasKeys, onlyEntry, optional, wholeNumber } from '../files/fields.js';
 import type { InputFile } from '../files/input-file.js';
-import { type JsonRecord, readJson } from '../files/json.js';
+import { readJson } from '../files/json.js';
 import { openZip } from '../files/zip.js';
 
 const id = z.union([z.string(), z.number()]).transform(String);
@@ -52,10 +52,10 @@ export type Log = z.infer<typeof header> & { samples: Sample[] };
 
 async function readArchive(file: InputFile): Promise<Log> {
   const zip = await openZip(file);
-  const entriesOf = async (name: string): Promise<JsonRecord[]> =>
-    readJson(`${file.path} (${name})`, (await zip.read(name)).toString());
-  const all = async <T>(name: string, schema: z.ZodType<T>): Promise<T[]> =>
-    (await entriesOf(name)).map((entry) => checked(`${file.path} (${name})`, entry, schema));
+  const all = async <T>(name: string, schema: z.ZodType<T>): Promise<T[]> => {
+    const member = `${file.path} (${name})`;
+    return readJson(member, (await zip.read(name)).toString()).map((entry) => checked(member, entry, schema));
+  };
   // A run that was killed has only its start.
   const start = ['header.json', '_journal/start.json'].find((name) => zip.names.includes(name));
   const [head] = start ? await all(start, header) : [];

@@ -4,7 +4,7 @@ import { counted } from '../../core/wording.js';
 import { faultIn } from '../files/fault.js';
 import type { ReadAttempt, ResultFormat } from './format.js';
 import { isInspectLog, readInspectLog, type Sample } from './inspect-log.js';
-import { isWorldwideId } from './names.js';
+import { isGlobalId } from './names.js';
 
 const WORDS = new Map(Object.entries({ c: 1, p: 0.5, i: 0, n: 0, yes: 1, no: 0, true: 1, false: 0 }));
 
@@ -59,7 +59,7 @@ export const inspect: ResultFormat = {
         max_tokens: plan?.config?.max_tokens,
         agent,
         run,
-        problem_id: isWorldwideId(sample.id) ? sample.id : `${spec.task}/${sample.id}`,
+        problem_id: isGlobalId(sample.id) ? sample.id : `${spec.task}/${sample.id}`,
         sample: sample.epoch - 1,
         seconds: sample.total_time,
         stop_reason: sample.limit && `${sample.limit}_limit`,
@@ -86,7 +86,6 @@ export const inspect: ResultFormat = {
     return {
       format: 'log of Inspect',
       attempts,
-      extraColumns: [],
       notAttempted: Math.max(0, planned - attempts.length),
       notes,
     };

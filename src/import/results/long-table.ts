@@ -13,7 +13,7 @@ export const unclaimed = (grid: Grid, roles: Roles): number[] => {
 };
 
 /** Who tried what, in one row. */
-export function identity(
+export function whoTried(
   grid: Grid,
   roles: Roles,
   row: number,
@@ -39,25 +39,19 @@ export function readLong(grid: Grid, given: Roles, agent: string, options: ReadO
     roles.delete('run');
   }
   if (!isNumbered('sample')) roles.delete('sample');
-  const [[solved = -1], [sample] = [], [status] = []] = [
-    roles.get('solved') ?? [],
-    roles.get('sample'),
-    roles.get('status'),
-  ];
+  const [solved = -1, sample, status] = ['solved', 'sample', 'status'].map((role) => roles.get(role)?.[0]);
   roles.delete('status');
   const details = new Details(grid, roles, unclaimed(grid, roles), options);
 
   const attempts: ReadAttempt[] = [];
   grid.rows.forEach((cells, row) => {
-    const who = identity(grid, roles, row, agent);
+    const who = whoTried(grid, roles, row, agent);
     const outcome = outcomeOf(cells[solved] as string);
     if (outcome === undefined)
       throw faultAt(grid, row, notAnOutcome(grid.header[solved], cells[solved] as string));
     const rest = details.of(row);
-    const said =
-      status === undefined || isBlank(cells[status] as string)
-        ? undefined
-        : outcomeOf(cells[status] as string);
+    const statusCell = cells[status ?? -1] ?? '';
+    const said = isBlank(statusCell) ? undefined : outcomeOf(statusCell);
     const hasMessage = typeof rest.error === 'string' && outcomeOf(rest.error) !== false;
     const isError =
       outcome === 'error' ||

@@ -27,7 +27,7 @@ export function nameAt(grid: Grid, row: number, columns: readonly number[]): str
 export const SWE_ID = /^([\w.-]+?)__([\w.-]+?)(?:-\d+$|\.([0-9a-f]{7,40})\.)/;
 
 /** Such an id means the same problem in any file. */
-export const isWorldwideId = (id: string): boolean => SWE_ID.test(id) || /^[0-9a-f]{20}$/.test(id);
+export const isGlobalId = (id: string): boolean => SWE_ID.test(id) || /^[0-9a-f]{20}$/.test(id);
 
 /** The file's name, or where that is one that every run has, the nearest folder that could name an agent. */
 export function agentFromPath(file: InputFile, ids: string[] = []): string {

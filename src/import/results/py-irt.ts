@@ -36,6 +36,6 @@ export const pyIrt: ResultFormat = {
         else attempts.push({ ...who, solved: outcome === 'error' ? null : outcome });
       }
     }
-    return { format: 'py-irt file', attempts, extraColumns: [], notAttempted, notes: [] };
+    return { format: 'py-irt file', attempts, notAttempted, notes: [] };
   },
 };

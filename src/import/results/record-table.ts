@@ -5,10 +5,6 @@ import { readTable } from './table.js';
 
 export const recordTable: ResultFormat = {
   detect: ({ kind }) => kind === 'json' || kind === 'parquet',
-  read: (file, options) =>
-    readTable(
-      gridOf(file.path, file.kind === 'json' ? readJson(file.path, file.text, true) : file.entries),
-      file.stem,
-      options,
-    ),
+  read: ({ path, stem, kind, text, entries }, options) =>
+    readTable(gridOf(path, kind === 'json' ? readJson(path, text, true) : entries), stem, options),
 };

@@ -34,11 +34,11 @@ const SYNONYMS: Record<string, string> = {
 /** The columns of each role. Only `agent` can have several, such as a scaffold and a model. */
 export type Roles = Map<string, number[]>;
 
-const squeezed = (header: string): string => headerName(header).replaceAll('_', '');
+const plainName = (header: string): string => headerName(header).replaceAll('_', '');
 
 function candidates(headers: string[], role: string, taken: number[] = []): number[] {
   for (const tier of (SYNONYMS[role] ?? '').split('|')) {
-    const names = tier.trim().split(' ').map(squeezed);
+    const names = tier.trim().split(' ').map(plainName);
     const found = [...headers.keys()].filter(
       (at) => !taken.includes(at) && names.includes(headers[at] as string),
     );
@@ -48,9 +48,9 @@ function candidates(headers: string[], role: string, taken: number[] = []): numb
 }
 
 export function isLongHeader(cells: string[], { columns = {} }: ReadOptions): boolean {
-  const headers = cells.map(squeezed);
+  const headers = cells.map(plainName);
   const has = (role: string): boolean =>
-    candidates(headers, role).length > 0 || headers.includes(squeezed(columns[role] ?? '?') || '?');
+    candidates(headers, role).length > 0 || headers.includes(plainName(columns[role] ?? '?') || '?');
   return has('problem_id') && ['agent', 'solved', 'successes'].some(has);
 }
 
@@ -61,14 +61,16 @@ export const listed = ({ header }: Grid): string =>
     .join(', ') + (header.length > 12 ? ' and more' : '');
 
 export function rolesIn(grid: Grid, { columns = {} }: ReadOptions): Roles {
-  const headers = grid.header.map(squeezed);
+  const headers = grid.header.map(plainName);
   const roles: Roles = new Map();
   for (const [role, header] of Object.entries(columns)) {
     if (!Object.hasOwn(SYNONYMS, role))
       throw new InputError(
         `--column cannot set "${role}". Use agent, problem_id, solved, trials, successes, run, sample, or a detail such as repo or cost.`,
       );
-    const at = grid.header.includes(header) ? grid.header.indexOf(header) : headers.indexOf(squeezed(header));
+    const at = grid.header.includes(header)
+      ? grid.header.indexOf(header)
+      : headers.indexOf(plainName(header));
     if (at < 0)
       throw faultIn(grid.file, `there is no column "${header}" for --column. It has ${listed(grid)}.`);
     roles.set(role, [at]);
@@ -95,16 +97,16 @@ const LIKE_OUTCOME = /(score|reward|accuracy|match|result|outcome|pass(ed)?|corr
 /** Where two columns could each be the outcome and they disagree, we cannot tell which one is meant. */
 export function checkOutcomesAgree(grid: Grid, roles: Roles): void {
   const [chosen = -1] = roles.get('solved') ?? [];
-  const headers = grid.header.map(squeezed);
+  const headers = grid.header.map(plainName);
   const own = headers[chosen] as string;
-  const names = (SYNONYMS.solved as string).split(/[ |]+/).map(squeezed);
+  const names = (SYNONYMS.solved as string).split(/[ |]+/).map(plainName);
   const isVague = VAGUE.test(own);
   const isClear = /^(is)?(re)?solved$/.test(own);
   for (const [other, header] of headers.entries()) {
     // A response may be the model's answer, such as "yes".
-    const isRival =
+    const couldBeOutcome =
       (names.includes(header) && header !== 'response') || (isVague && LIKE_OUTCOME.test(header));
-    if (other === chosen || !isRival || (header === 'status' && isClear)) continue;
+    if (other === chosen || !couldBeOutcome || (header === 'status' && isClear)) continue;
     const numbers = grid.rows.map((cells) => Number.parseFloat((cells[other] as string).replace(',', '.')));
     const most = numbers.reduce((top, number) => Math.max(top, number || 0), 1);
     const row = grid.rows.findIndex((cells, at) => {

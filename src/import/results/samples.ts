@@ -26,11 +26,8 @@ export const samples: ResultFormat = {
   detect: ({ entries }) => Object.keys(summary.shape).some((key) => hasKeys(entries[0], key)),
   read(file, options) {
     const entry = onlyEntry(file.path, file.entries);
-    const { instances_without_flaky_tests: steady, instances_with_flaky_tests: flaky } = checked(
-      file.path,
-      entry,
-      summary,
-    );
+    const groups = checked(file.path, entry, summary);
+    const [steady, flaky] = [groups.instances_without_flaky_tests, groups.instances_with_flaky_tests];
     const twice = Object.keys(flaky).find((id) => Object.hasOwn(steady, id));
     if (twice)
       throw faultIn(file.path, `${twice} is among both the flaky instances and the others. Keep one.`);
@@ -76,6 +73,6 @@ export const samples: ResultFormat = {
       outvoted > 0 &&
         `For ${counted(outvoted, 'sample')}, "resolved" differs from the majority of "test_runs", which was taken.`,
     ].filter((note) => note !== false);
-    return { format: 'repeated-sampling summary', attempts, extraColumns: [], notAttempted: 0, notes };
+    return { format: 'repeated-sampling summary', attempts, notAttempted: 0, notes };
   },
 };

@@ -17,6 +17,13 @@ export type NamedResults = Omit<ReadResults, 'attempts'> & {
   attempts: ImportedAttempt[];
 };
 
+/** What a file adds to the workspace. */
+export interface Addition {
+  set: string;
+  fresh: ImportedAttempt[];
+  revised: ImportedAttempt[];
+}
+
 /** Two files that differ in one of these speak of two problems. */
 const OF_PROBLEM = ['repo', 'path', 'qualname', 'n_corruptions', ...Object.keys(FUNCTION_FEATURES)];
 const OF_ATTEMPT = Object.keys(IMPORTED_DETAILS);
@@ -65,6 +72,12 @@ function enriched(
   if (Object.keys({ ...details, ...extras }).length === 0) return undefined;
   const revision = Number(earlier.revision ?? 0) + 1;
   return { ...earlier, ...details, extra: JSON.stringify({ ...had, ...extras }), revision };
+}
+
+function firstOfEach(attempts: ImportedAttempt[], name: 'run' | 'problem_id'): Map<string, ImportedAttempt> {
+  const first = new Map<string, ImportedAttempt>();
+  for (const attempt of attempts) if (!first.has(attempt[name])) first.set(attempt[name], attempt);
+  return first;
 }
 
 export class StoredResults {
@@ -120,7 +133,7 @@ export class StoredResults {
   }
 
   /** The set that has the most of these problems, if that is at least half. Benchmarks overlap, so a few say nothing. */
-  private holderOf(ids: string[]): string | undefined {
+  private setWithMostOf(ids: string[]): string | undefined {
     const shares = [...this.sets].map(([name, own]) => ({
       name,
       count: ids.filter((id) => own.has(id)).length,
@@ -131,12 +144,7 @@ export class StoredResults {
 
   /** A run's name and a problem's id must mean what they meant in earlier files. */
   private checkNames({ path, attempts, isNamedAfterFile }: NamedResults): void {
-    const firstOf = (name: 'run' | 'problem_id'): Map<string, ImportedAttempt> => {
-      const first = new Map<string, ImportedAttempt>();
-      for (const attempt of attempts) if (!first.has(attempt[name])) first.set(attempt[name], attempt);
-      return first;
-    };
-    for (const [run, attempt] of firstOf('run')) {
+    for (const [run, attempt] of firstOfEach(attempts, 'run')) {
       const fault = (cause: string): Error => faultIn(`${path}, line ${attempt.line}`, `"${run}" ${cause}`);
       if (this.ownRuns.has(run)) throw fault('is the name of a run that was made here. Pass --run NAME.');
       const earlier = this.runs.get(run);
@@ -148,7 +156,7 @@ export class StoredResults {
         );
       this.runs.set(run, attempt);
     }
-    for (const [id, attempt] of firstOf('problem_id')) {
+    for (const [id, attempt] of firstOfEach(attempts, 'problem_id')) {
       const earlier = this.problems.get(id) ?? {};
       const differing = conflict(attempt, earlier, OF_PROBLEM);
       if (differing)
@@ -174,14 +182,11 @@ export class StoredResults {
   }
 
   /** The rows to store, and their set. They count as stored for the files that follow. */
-  add(
-    file: NamedResults,
-    { set: given, problemPrefix }: NamingOptions & { set?: string | undefined },
-  ): { set: string; fresh: ImportedAttempt[]; revised: ImportedAttempt[] } {
+  add(file: NamedResults, { set: given, problemPrefix }: NamingOptions & { set?: string }): Addition {
     if (given !== undefined && problemPrefix === undefined) this.checkNumbering(file, given);
     this.checkNames(file);
     const ids = [...new Set(file.attempts.map(({ problem_id }) => problem_id))];
-    const set = given ?? this.holderOf(ids) ?? file.stem;
+    const set = given ?? this.setWithMostOf(ids) ?? file.stem;
     this.sets.set(set, new Set([...(this.sets.get(set) ?? []), ...ids]));
     const [fresh, revised]: [ImportedAttempt[], ImportedAttempt[]] = [[], []];
     let otherSet: unknown;

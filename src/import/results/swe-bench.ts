@@ -104,11 +104,11 @@ export const sweBench: ResultFormat = {
     ) {
       // The leaderboard's results.json leaves out the failures. Alone, it would give a solve rate near 100%.
       const all = await known.idsOfSet();
-      const stranger = [...verdicts.keys()].find((id) => !all.has(id));
-      if (all.size === 0 || stranger) {
+      const unknownId = [...verdicts.keys()].find((id) => !all.has(id));
+      if (all.size === 0 || unknownId) {
         throw faultIn(
           path,
-          `it does not list the tasks that failed${all.size ? `, and the set lacks its task ${stranger}` : ''}. Import the benchmark's instances with "breakpoint import problems FILE", and name that set with --set.`,
+          `it does not list the tasks that failed${all.size ? `, and the set lacks its task ${unknownId}` : ''}. Import the benchmark's instances with "breakpoint import problems FILE", and name that set with --set.`,
         );
       }
       notes.push(
@@ -122,12 +122,6 @@ export const sweBench: ResultFormat = {
     );
     if (attempts.some(({ solved }) => solved === null))
       notes.push('SWE-bench counts its errors as unresolved. Pass --errors fail to stats for the same.');
-    return {
-      format: 'SWE-bench report',
-      attempts,
-      extraColumns: [],
-      notAttempted: verdicts.size - attempts.length,
-      notes,
-    };
+    return { format: 'SWE-bench report', attempts, notAttempted: verdicts.size - attempts.length, notes };
   },
 };

@@ -57,6 +57,6 @@ export const tokenjam: ResultFormat = {
       tasks.some(({ samples }) => samples > 1) &&
         "Each task's cost and tokens were shared evenly among its samples.",
     ].filter((note) => typeof note === 'string');
-    return { format: 'tokenjam-bench report', attempts, extraColumns: [], notAttempted: 0, notes };
+    return { format: 'tokenjam-bench report', attempts, notAttempted: 0, notes };
   },
 };

@@ -1,7 +1,7 @@
 // A matrix: a row for each problem and a column for each agent, or the other way round.
 
 import { faultIn } from '../files/fault.js';
-import { faultAt, type Grid, headerName } from '../tables/grid.js';
+import { faultAt, type Grid, isUnnamed } from '../tables/grid.js';
 import { Details } from './details.js';
 import type { ReadAttempt, ReadOptions, ReadResults } from './format.js';
 import { unclaimed } from './long-table.js';
@@ -22,7 +22,7 @@ export function readWide(grid: Grid, given: Roles, options: ReadOptions): ReadRe
   roles.set(label, labels);
   const details = new Details(grid, roles, [], options);
   const columns = unclaimed(grid, roles).filter(
-    (at) => at > Math.min(...labels) || !/^(unnamed_\d+)?$/.test(headerName(grid.header[at] as string)),
+    (at) => at > Math.min(...labels) || !isUnnamed(grid.header[at] as string),
   );
   const odd = columns.find(
     (at) =>
@@ -52,18 +52,13 @@ export function readWide(grid: Grid, given: Roles, options: ReadOptions): ReadRe
       if (outcome === 'not attempted') notAttempted += Number(header !== '');
       else {
         const [agent, problem_id] = byProblem ? [header, name] : [name, header];
-        attempts.push({
-          ...rest,
-          agent,
-          problem_id,
-          solved: outcome === 'error' ? null : outcome,
-          line: grid.lines[row] as number,
-        });
+        const solved = outcome === 'error' ? null : outcome;
+        attempts.push({ ...rest, agent, problem_id, solved, line: grid.lines[row] as number });
       }
     }
   });
   const notes = [
     `Each row was read as ${byProblem ? 'a problem, and each other column as an agent' : 'an agent, and each other column as a problem'}.`,
   ];
-  return { format: 'wide table', attempts, extraColumns: [], notAttempted, notes };
+  return { format: 'wide table', attempts, notAttempted, notes };
 }

@@ -16,11 +16,9 @@ function cleaned(cell: string): string {
 
 /** Spaces around quotes are allowed, unless that would turn a quote inside a cell into an error. */
 function split(text: string, delimiter: string, to = -1): string[][] {
+  const ltrim = delimiter !== '\t' && text.includes(`${delimiter} "`);
   const options = { delimiter, record_delimiter: '\n', relax_column_count: true, relax_quotes: true, to };
-  return parse(text, {
-    ...options,
-    ltrim: delimiter !== '\t' && text.includes(`${delimiter} "`),
-  }) as string[][];
+  return parse(text, { ...options, ltrim }) as string[][];
 }
 
 const widthOf = (cells: string[]): number => cells.findLastIndex((cell) => cell.trim() !== '') + 1;
@@ -94,13 +92,9 @@ export function readDelimited(file: string, text: string, isHeader: (cells: stri
         ? 'it is no table: no line has cells split by commas, semicolons, tabs or bars.'
         : 'it is empty.',
     );
+  const start = best.named >= 0 ? best.named : fullRow(best.sample);
   try {
-    return toGrid(
-      file,
-      split(body, best.delimiter),
-      best.named >= 0 ? best.named : fullRow(best.sample),
-      best.delimiter,
-    );
+    return toGrid(file, split(body, best.delimiter), start, best.delimiter);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     if (error.code !== 'CSV_QUOTE_NOT_CLOSED') throw faultIn(file, `${error.message}.`);

@@ -27,5 +27,8 @@ export function headerName(header: string): string {
     .replace(/^_|_$/g, '');
 }
 
+/** pandas writes its row numbers under no name, or reads them back as "Unnamed: 0". */
+export const isUnnamed = (header: string): boolean => /^(unnamed_\d+)?$/.test(headerName(header));
+
 export const isBlank = (cell: string): boolean =>
   cell.length <= 4 && /^(|na|n\/a|#n\/a|<na>|nan|null|none|[-–—])$/i.test(cell);

@@ -27,25 +27,27 @@ async function mapRepo(
   const repo = instances[0]?.repo as string;
   const advance = startTask(stage.onEvent, `${repo}: placing patches`, instances.length);
   const rows: TaskRows[] = [];
-  const lose = (lost: Instance[], error: unknown): void => {
+  const keepWithoutCode = (affected: Instance[], error: unknown): void => {
     stage.signal.throwIfAborted();
     if (!(error instanceof BreakpointError)) throw error;
     if (!failures.some((failure) => failure.repo === repo))
       failures.push({ repo, message: error.message, is_bad_input: error.name === 'InputError' });
-    for (const instance of lost) rows.push(withoutCode(instance, 'its code could not be fetched'));
+    for (const instance of affected) rows.push(withoutCode(instance, 'its code could not be fetched'));
   };
   await withScratchFolder(async (scratch) => {
     const find = codeFinder(stage, repo, choices, scratch);
     const sourced: [Instance, CodeSource][] = [];
     for (const instance of instances) {
-      const found = await find(instance).catch((error: unknown) => lose([instance], error));
+      const found = await find(instance).catch((error: unknown) => keepWithoutCode([instance], error));
       if (typeof found === 'string') rows.push(withoutCode(instance, found));
       else if (found) sourced.push([instance, found]);
     }
     for (const sharing of groupBy(sourced, ([, source]) => source.label).values()) {
       stage.signal.throwIfAborted();
       const [source, own] = [sharing[0]?.[1] as CodeSource, sharing.map(([instance]) => instance)];
-      const code = await measuredCode(stage, repo, source).catch((error: unknown) => lose(own, error));
+      const code = await measuredCode(stage, repo, source).catch((error: unknown) =>
+        keepWithoutCode(own, error),
+      );
       if (code) for (const mapped of own.map(taskMapper(code, source))) rows.push(mapped);
       advance(own.length);
     }
@@ -106,11 +108,8 @@ export async function importTasks(
     rejected: [],
     notes: [
       `Functions were found for ${counted(rows.filter(({ functions }) => functions.length).length, 'task')}. These tasks are for analysis, and eval does not run them.`,
-      ...(lost[0]
-        ? [
-            `${counted(lost.length, 'task')} got only the features of the patch, such as ${lost[0].task.problem_id}: ${lost[0].task.reason}. See the view tasks, and --repo.`,
-          ]
-        : []),
-    ],
+      lost[0] &&
+        `${counted(lost.length, 'task')} got only the features of the patch, such as ${lost[0].task.problem_id}: ${lost[0].task.reason}. See the view tasks, and --repo.`,
+    ].filter((note) => note !== undefined),
   };
 }

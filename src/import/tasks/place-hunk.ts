@@ -44,8 +44,8 @@ export class HunkFinder {
     const [best, ...others] = fits.sort((a, b) => b.weight - a.weight);
     if (!best || (best.weight < LEAST_WEIGHT && best.alignment.includes(undefined))) return undefined;
     const taken = new Set(best.alignment);
-    const rival = others.find(({ alignment }) => alignment.every((line) => !line || !taken.has(line)));
-    return rival && rival.weight > best.weight - 1e-9 ? undefined : best.alignment;
+    const elsewhere = others.find(({ alignment }) => alignment.every((line) => !line || !taken.has(line)));
+    return elsewhere && elsewhere.weight > best.weight - 1e-9 ? undefined : best.alignment;
   }
 
   private weightOf(key: string): number {

@@ -4,7 +4,7 @@ import { counted } from '../../../core/wording.js';
 import type { FirstRows, ListedAttempt } from '../../api.js';
 import { linkTo } from '../address.js';
 import { decimal, dollars, number } from '../numbers.js';
-import { Badge } from './layout.js';
+import { Badge, Section } from './layout.js';
 import { type Column, Table } from './table.js';
 
 export function Verdict({ solved }: { solved: boolean | null }): JSX.Element {
@@ -15,15 +15,7 @@ export function Verdict({ solved }: { solved: boolean | null }): JSX.Element {
 /** Enough of a hash to tell it from its neighbours. An imported id is a name, and stays whole. */
 const shortId = (id: string): string => (/^[0-9a-f]{20}$/.test(id) ? id.slice(0, 8) : id);
 
-export const IdLink = ({
-  view,
-  id,
-  run,
-}: {
-  view: string;
-  id: string;
-  run?: string | undefined;
-}): JSX.Element => (
+export const IdLink = ({ view, id, run }: { view: string; id: string; run?: string }): JSX.Element => (
   <a class="id" href={linkTo(view, { id, run })} title={id}>
     {shortId(id)}
   </a>
@@ -61,6 +53,13 @@ const COLUMNS: Column<ListedAttempt>[] = [
   { name: 'cost', title: 'Cost', isNumber: true, show: (row) => dollars(row.cost) },
 ];
 
-export const AttemptTable = ({ rows }: { rows: ListedAttempt[] }): JSX.Element => (
-  <Table label="Attempts" columns={COLUMNS} rows={rows} />
+/** `link` leads to the query that gives all of them. */
+export const Attempts = ({ of, link }: { of: FirstRows<ListedAttempt>; link: string }): JSX.Element => (
+  <Section title="Attempts" aside={<Extent of={of} noun="attempt" link={link} />}>
+    {of.total ? (
+      <Table label="Attempts" columns={COLUMNS} rows={of.items} />
+    ) : (
+      <p class="muted">No agent has attempted it.</p>
+    )}
+  </Section>
 );

@@ -2,21 +2,25 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Bug, TestRow } from '../../api.js';
 import { linkTo } from '../address.js';
-import { Badge } from './layout.js';
+import { Diff } from './diff.js';
+import { Badge, Section } from './layout.js';
 import { type Column, Table } from './table.js';
 
 export const namesIn = ({ targets }: Bug): string => targets.map(({ qualname }) => qualname).join(', ');
 
-export const Targets = ({ bug }: { bug: Bug }): JSX.Element => (
-  <>
-    {bug.targets.map(({ function_id: id, qualname, mutator }, at) => (
-      <span key={id}>
-        {at > 0 && ', '}
-        <a href={linkTo('function', { id })}>{qualname}</a> ({mutator ?? bug.method})
-      </span>
-    ))}
-  </>
-);
+export function BugSection({ bug }: { bug: Bug }): JSX.Element {
+  const targets = bug.targets.map(({ function_id: id, qualname, mutator }, at) => (
+    <span key={id}>
+      {at > 0 && ', '}
+      <a href={linkTo('function', { id })}>{qualname}</a> ({mutator ?? bug.method})
+    </span>
+  ));
+  return (
+    <Section title="The bug" aside={targets}>
+      <Diff diff={bug.diff} />
+    </Section>
+  );
+}
 
 function TestName({ test_id, is_held_out, message }: TestRow): JSX.Element {
   const name = (

@@ -4,11 +4,8 @@ import { useState } from 'preact/hooks';
 import type { Catalog } from '../../api.js';
 import { linkToQuery } from '../address.js';
 
-interface ViewProps {
-  view: Catalog['views'][number];
-  isFiltered: boolean;
-  onPick(name: string): void;
-}
+type OnPick = (name: string) => void;
+type ViewProps = { view: Catalog['views'][number]; isFiltered: boolean; onPick: OnPick };
 
 function ViewEntry({ view, isFiltered, onPick }: ViewProps): JSX.Element {
   const [isOpen, setOpen] = useState(isFiltered);
@@ -33,13 +30,7 @@ function ViewEntry({ view, isFiltered, onPick }: ViewProps): JSX.Element {
   );
 }
 
-export function CatalogPanel({
-  catalog,
-  onPick,
-}: {
-  catalog: Catalog | undefined;
-  onPick(name: string): void;
-}): JSX.Element {
+export function CatalogPanel({ catalog, onPick }: { catalog?: Catalog; onPick: OnPick }): JSX.Element {
   const [filter, setFilter] = useState('');
   const wanted = filter.trim().toLowerCase();
   const matches = ({ name, comment }: { name: string; comment: string }): boolean =>

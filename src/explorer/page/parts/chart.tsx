@@ -31,11 +31,10 @@ interface ChartProps {
   label: string;
   /** It is drawn again whenever this is another object. */
   spec: TopLevelSpec;
-  renderer?: 'svg' | 'canvas';
   onDrawn?(view: View): void;
 }
 
-export function Chart({ label, spec, renderer = 'canvas', onDrawn }: ChartProps): JSX.Element {
+export function Chart({ label, spec, onDrawn }: ChartProps): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const [outcome, setOutcome] = useState<{ spec?: TopLevelSpec; error?: string }>({});
   useLayoutEffect(() => {
@@ -43,7 +42,7 @@ export function Chart({ label, spec, renderer = 'canvas', onDrawn }: ChartProps)
     const place = document.createElement('div');
     frame.current?.append(place);
     let isWanted = true;
-    const drawn = loadVega().then(({ draw }) => draw(place, spec, renderer));
+    const drawn = loadVega().then(({ draw }) => draw(place, spec));
     drawn.then(
       ({ view }) => {
         if (!isWanted) return;

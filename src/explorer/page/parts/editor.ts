@@ -50,7 +50,7 @@ function columnsIn(views: Views, text: string): Views[number]['columns'] {
   return [...new Map(columns.map((column) => [column.name, column])).values()];
 }
 
-function knowing(views: Views): Extension {
+function languageFor(views: Views): Extension {
   const schema = Object.fromEntries(
     views.map(({ name, comment, columns }) => [
       name,
@@ -106,7 +106,7 @@ export class Editor {
           ...defaultKeymap,
           ...historyKeymap,
         ]),
-        this.#language.of(knowing([])),
+        this.#language.of(languageFor([])),
         lineNumbers(),
         history(),
         closeBrackets(),
@@ -127,8 +127,8 @@ export class Editor {
     if (insert !== this.text) this.#view.dispatch({ changes: { from: 0, to: this.text.length, insert } });
   }
 
-  know(views: Views): void {
-    this.#view.dispatch({ effects: this.#language.reconfigure(knowing(views)) });
+  setViews(views: Views): void {
+    this.#view.dispatch({ effects: this.#language.reconfigure(languageFor(views)) });
   }
 
   insert(text: string): void {

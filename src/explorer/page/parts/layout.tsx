@@ -1,5 +1,5 @@
 // The frame that every view shares.
-import type { ComponentChildren, JSX } from 'preact';
+import type { ComponentChildren, JSX, RenderableProps } from 'preact';
 import { useEffect } from 'preact/hooks';
 
 interface HeadingProps {
@@ -7,10 +7,9 @@ interface HeadingProps {
   /** What the title names, such as "Function". */
   kind?: string;
   badges?: ComponentChildren;
-  children?: ComponentChildren;
 }
 
-export function Heading({ title, kind, badges, children }: HeadingProps): JSX.Element {
+export function Heading({ title, kind, badges, children }: RenderableProps<HeadingProps>): JSX.Element {
   useEffect(() => {
     document.title = `${title} · Breakpoint`;
   }, [title]);
@@ -26,11 +25,7 @@ export function Heading({ title, kind, badges, children }: HeadingProps): JSX.El
   );
 }
 
-export function Section(props: {
-  title: string;
-  aside?: ComponentChildren;
-  children: ComponentChildren;
-}): JSX.Element {
+export function Section(props: RenderableProps<{ title: string; aside?: ComponentChildren }>): JSX.Element {
   return (
     <section aria-label={props.title}>
       <header>
@@ -58,22 +53,12 @@ export const Facts = ({ facts }: { facts: Record<string, ComponentChildren> }): 
 
 export type Tone = 'good' | 'bad' | 'warn' | 'plain';
 
-export const Badge = ({
-  tone = 'plain',
-  children,
-}: {
-  tone?: Tone;
-  children: ComponentChildren;
-}): JSX.Element => <span class={`badge ${tone}`}>{children}</span>;
+export const Badge = ({ tone = 'plain', children }: RenderableProps<{ tone?: Tone }>): JSX.Element => (
+  <span class={`badge ${tone}`}>{children}</span>
+);
 
 /** A share from 0 to 1, beside the figure that states it. */
-export const Bar = ({
-  share,
-  children,
-}: {
-  share: number | null;
-  children: ComponentChildren;
-}): JSX.Element => (
+export const Bar = ({ share, children }: RenderableProps<{ share: number | null }>): JSX.Element => (
   <span class="bar">
     {share !== null && (
       <span class="track" aria-hidden="true">

@@ -5,7 +5,7 @@ import type { MapPoint } from '../../api.js';
 import { number } from '../numbers.js';
 import { PAGE_THEME } from './chart.js';
 
-const LADDER = [
+const TICKS = [
   0,
   ...Array.from({ length: 8 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat(),
 ];
@@ -30,7 +30,7 @@ export function mapSpec(points: MapPoint[], across: string, up: string): TopLeve
     extreme(Math.max, 'x1'),
     extreme(Math.max, 'y1') || 1,
   ];
-  const crowd = extreme(Math.max, 'functions');
+  const mostFunctions = extreme(Math.max, 'functions');
   const values = points
     .map((point) => ({
       ...point,
@@ -42,7 +42,7 @@ export function mapSpec(points: MapPoint[], across: string, up: string): TopLeve
     }))
     .sort((a, b) => Number(a.rate !== null) - Number(b.rate !== null));
   const isRated = points.some(({ graded }) => graded > 0);
-  const ticks = LADDER.filter((tick) => tick >= least && tick <= widest + 1);
+  const ticks = TICKS.filter((tick) => tick >= least && tick <= widest + 1);
   return {
     width: 'container',
     height: 440,
@@ -82,15 +82,15 @@ export function mapSpec(points: MapPoint[], across: string, up: string): TopLeve
         title: 'Functions',
         scale: {
           type: 'sqrt',
-          domain: [1, Math.max(crowd, 16)],
+          domain: [1, Math.max(mostFunctions, 16)],
           range: [points.length > 1200 ? 16 : 60, points.length > 1200 ? 130 : 320],
           zero: false,
         },
         legend:
-          crowd === 1
+          mostFunctions === 1
             ? null
             : {
-                values: [1, 10, 100, 1000, 10_000].filter((count) => count <= Math.max(10, crowd)),
+                values: [1, 10, 100, 1000, 10_000].filter((count) => count <= Math.max(10, mostFunctions)),
                 symbolFillColor: '#b9c0c8',
               },
       },

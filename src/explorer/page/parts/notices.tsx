@@ -1,10 +1,6 @@
 // What stands in the place of content that is loading, missing or failed.
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX, RenderableProps } from 'preact';
 import type { Loaded } from '../server.js';
-
-interface Parent {
-  children?: ComponentChildren;
-}
 
 export const Loading = (): JSX.Element => (
   <p class="loading" role="status" aria-busy="true">
@@ -12,15 +8,15 @@ export const Loading = (): JSX.Element => (
   </p>
 );
 
-export const Alert = ({ children }: Parent): JSX.Element => (
+export const Alert = ({ children }: RenderableProps<object>): JSX.Element => (
   <div class="alert" role="alert">
     {children}
   </div>
 );
 
-export const Note = ({ children }: Parent): JSX.Element => <p class="note">{children}</p>;
+export const Note = ({ children }: RenderableProps<object>): JSX.Element => <p class="note">{children}</p>;
 
-export const Empty = ({ title, children }: Parent & { title: string }): JSX.Element => (
+export const Empty = ({ title, children }: RenderableProps<{ title: string }>): JSX.Element => (
   <div class="empty">
     <p class="empty-title">{title}</p>
     {children}

@@ -17,6 +17,12 @@ const MARKS = ['points', 'line', 'bars'];
 const MOST_CATEGORIES = 100;
 const FIELDS = ['x', 'y', 'colour'] as const;
 
+export interface ResultProps {
+  query: Query;
+  result: ResultPage;
+  params: Params;
+}
+
 type Field = ResultPage['columns'][number];
 type Plan = { mark: string; fields: Field[] };
 
@@ -82,15 +88,7 @@ function specOf({ mark, fields }: Plan, rows: TableValue[][]): TopLevelSpec | st
   } as TopLevelSpec;
 }
 
-export function ResultChart({
-  query,
-  result,
-  params,
-}: {
-  query: Query;
-  result: ResultPage;
-  params: Params;
-}): JSX.Element {
+export function ResultChart({ query, result, params }: ResultProps): JSX.Element {
   void loadVega();
   const plan = planOf(result, params);
   const columns = plan.fields.map(({ name }) => name);

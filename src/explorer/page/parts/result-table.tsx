@@ -52,15 +52,5 @@ export function ResultTable(props: {
     };
     return { name, hint: type, isNumber: isNumeric(type), show };
   });
-  return (
-    <PagedTable
-      label="Result"
-      {...rest}
-      columns={columns}
-      rows={result.rows}
-      page={result.page}
-      pageRows={result.pageRows}
-      total={result.total}
-    />
-  );
+  return <PagedTable label="Result" {...rest} {...result} columns={columns} />;
 }

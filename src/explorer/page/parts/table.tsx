@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { PAGE_ROWS, type Sort, type TableValue } from '../../api.js';
+import { nearestPage, PAGE_ROWS, type Sort, type TableValue } from '../../api.js';
 import { number } from '../numbers.js';
 import { recall, remember } from '../place.js';
 
@@ -130,7 +130,7 @@ export function Table<Row>({ rows, pageRows = 15, ...rest }: TableProps<Row>): J
     remember(rest.label, to);
     setPosition(to);
   };
-  const page = Math.min(wanted, Math.max(0, Math.ceil(rows.length / pageRows) - 1));
+  const page = nearestPage(wanted, rows.length, pageRows);
   const shown = sorted(rows, sort).slice(page * pageRows, (page + 1) * pageRows);
   return (
     <PagedTable {...rest} {...{ sort, page, pageRows }} rows={shown} total={rows.length} onMove={move} />

@@ -5,14 +5,10 @@ import { counted } from '../../../core/wording.js';
 import { dollars, duration, number } from '../numbers.js';
 import { Badge } from './layout.js';
 
+type NamedText = [name: string, text: string];
+
 /** Its text is laid out only once it is open: a tool's answer can be a whole file. */
-function Folded({
-  summary,
-  parts,
-}: {
-  summary: JSX.Element;
-  parts: [name: string, text: string][];
-}): JSX.Element {
+function Folded({ summary, parts }: { summary: JSX.Element; parts: NamedText[] }): JSX.Element {
   const [isOpen, setOpen] = useState(false);
   return (
     <details class="folded" onToggle={(event) => setOpen(event.currentTarget.open)}>
@@ -29,7 +25,7 @@ function Folded({
 }
 
 /** Each argument apart, so that code keeps its lines. What is no JSON object stays as it was written. */
-function argumentsOf(written: string): [string, string][] {
+function argumentsOf(written: string): NamedText[] {
   try {
     const parsed: unknown = JSON.parse(written);
     if (parsed?.constructor !== Object) return [['arguments', written]];

@@ -11,14 +11,10 @@ function formatTooltip(value: unknown, sanitize: (text: unknown) => string): str
   return `<table>${rows.join('')}</table>`;
 }
 
-export const draw = (
-  place: HTMLElement,
-  spec: VisualizationSpec,
-  renderer: 'svg' | 'canvas',
-): Promise<Result> =>
+export const draw = (place: HTMLElement, spec: VisualizationSpec): Promise<Result> =>
   embed(place, spec, {
     mode: 'vega-lite',
-    renderer,
+    renderer: 'canvas',
     ast: true,
     actions: false,
     defaultStyle: false,

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { counted } from '../../../core/wording.js';
-import type { AttemptDetail, Submission } from '../../api.js';
+import type { AttemptDetail, SubmissionRow } from '../../api.js';
 import { linkTo, linkToQuery, type Params } from '../address.js';
 import { decimal, dollars, duration, number } from '../numbers.js';
 import { IdLink, Verdict } from '../parts/attempts.js';
-import { namesIn, Targets, TestTable } from '../parts/bug.js';
+import { BugSection, namesIn, TestTable } from '../parts/bug.js';
 import { Diff } from '../parts/diff.js';
 import { Badge, Facts, Heading, Section } from '../parts/layout.js';
 import { Alert, Note, Pending } from '../parts/notices.js';
@@ -17,7 +17,7 @@ type Result = AttemptDetail['result'];
 const EVERY_COLUMN = `UNPIVOT (SELECT COLUMNS(*)::TEXT FROM results WHERE attempt_id = $id AND run = $run)
 ON COLUMNS(*)`;
 
-const SUBMISSIONS: Column<Submission>[] = [
+const SUBMISSIONS: Column<SubmissionRow>[] = [
   { name: 'submission', title: 'Submission', show: (row) => row.submission },
   { name: 'solved', title: 'Outcome', show: (row) => <Verdict solved={row.solved} /> },
   { name: 'still_failing', title: 'Failing tests', isNumber: true },
@@ -64,10 +64,8 @@ function Cautions({ result }: { result: Result }): JSX.Element {
   );
 }
 
-function Tests({
-  result,
-  tests,
-}: Pick<AttemptDetail, 'result'> & { tests: NonNullable<AttemptDetail['tests']> }): JSX.Element {
+function Tests({ result, tests }: AttemptDetail): JSX.Element | null {
+  if (!tests) return null;
   const failing = Number(result.still_failing);
   const summary = [
     `${number(tests.total - failing)} fixed, ${number(failing)} failing`,
@@ -87,7 +85,7 @@ function Tests({
 export function AttemptView({ params: { id = '', run } }: { params: Params }): JSX.Element {
   const loaded = useView<AttemptDetail>('attempt', { id, run });
   if (!loaded.data) return <Pending of={loaded} />;
-  const { result, runs, bug, patch, entries, submissions, tests } = loaded.data;
+  const { result, runs, bug, patch, entries, submissions } = loaded.data;
   return (
     <>
       <Heading
@@ -111,11 +109,7 @@ export function AttemptView({ params: { id = '', run } }: { params: Params }): J
       <Facts facts={factsOf(result)} />
       <Cautions result={result} />
       <div class="columns">
-        {bug && (
-          <Section title="The bug" aside={<Targets bug={bug} />}>
-            <Diff diff={bug.diff} />
-          </Section>
-        )}
+        {bug && <BugSection bug={bug} />}
         {patch !== null && (
           <Section
             title="The agent's patch"
@@ -129,7 +123,7 @@ export function AttemptView({ params: { id = '', run } }: { params: Params }): J
           </Section>
         )}
       </div>
-      {tests && <Tests result={result} tests={tests} />}
+      <Tests {...loaded.data} />
       {entries.length > 0 && (
         <Section title="Transcript">
           <Transcript entries={entries} />

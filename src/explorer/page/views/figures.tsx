@@ -9,27 +9,21 @@ import { DraftInput } from '../parts/draft-input.js';
 import { Choice, Heading } from '../parts/layout.js';
 import { Alert, Empty, Pending } from '../parts/notices.js';
 import { save } from '../save.js';
-import { request, useView } from '../server.js';
+import { useView } from '../server.js';
 
 const FORMATS = { svg: 'SVG', png: 'PNG', pdf: 'PDF', json: 'Vega-Lite' };
 /** A figure's units are points, for a paper. */
 const ZOOM = 1.8;
 
 type FigureChoice = FigureChoices['figures'][number];
-interface Options {
-  set?: string | undefined;
-  columns?: number | undefined;
-  metric?: string | undefined;
-  metrics?: string[] | undefined;
-  runs?: string[] | undefined;
-}
+type Options = { set?: string; columns?: number; metric?: string; metrics?: string[]; runs?: string[] };
 
 function optionsOf({ takes }: FigureChoice, { set, columns, metric, metrics, a, b }: Params): Options {
   return {
     set,
     columns: columns === '1' ? 1 : undefined,
     metric: takes.includes('metric') ? metric : undefined,
-    metrics: takes.includes('metrics') ? metrics?.match(/\w+/g)?.slice() : undefined,
+    metrics: takes.includes('metrics') ? (metrics?.match(/\w+/g) ?? undefined) : undefined,
     runs: takes.includes('runs') && a !== undefined && b !== undefined ? [a, b] : undefined,
   };
 }
@@ -41,7 +35,7 @@ function commandOf(name: string, { runs = [], ...flags }: Options): string {
   return ['plot', name, ...runs, ...given].map(shellWord).join(' ');
 }
 
-function Drawn({ entry: { name, title }, options }: { entry: FigureChoice; options: Options }): JSX.Element {
+function Drawn({ name, title, options }: FigureChoice & { options: Options }): JSX.Element {
   const loaded = useView<FigureAnswer>('figure', {}, { name, options });
   const [error, setError] = useState<string>();
   if (!loaded.data) return <Pending of={loaded} />;
@@ -55,9 +49,9 @@ function Drawn({ entry: { name, title }, options }: { entry: FigureChoice; optio
   }
   const { svg, caption } = loaded.data;
   const download = (format: string): Promise<void> =>
-    request('figure-file', { name, options, format })
-      .then(async (response) => save(`${name}.${format}`, await response.blob()))
-      .catch((cause: unknown) => setError(messageOf(cause)));
+    save(`${name}.${format}`, 'figure-file', { name, options, format }).catch((cause: unknown) =>
+      setError(messageOf(cause)),
+    );
   return (
     <figure>
       {/* As an image, nothing in it can run or fetch. */}
@@ -81,15 +75,9 @@ function Drawn({ entry: { name, title }, options }: { entry: FigureChoice; optio
   );
 }
 
-function Controls({
-  entry: { takes },
-  choices,
-  params,
-}: {
-  entry: FigureChoice;
-  choices: FigureChoices;
-  params: Params;
-}): JSX.Element {
+type ControlsProps = { takes: string[]; choices: FigureChoices; params: Params };
+
+function Controls({ takes, choices, params }: ControlsProps): JSX.Element {
   const choice = (label: string, name: string, options: string[], none: string): JSX.Element => (
     <Choice
       key={name}
@@ -161,11 +149,11 @@ export function FiguresView({ params }: { params: Params }): JSX.Element {
           <header>
             <h2>{entry.title}</h2>
           </header>
-          <Controls entry={entry} choices={loaded.data} params={params} />
+          <Controls takes={entry.takes} choices={loaded.data} params={params} />
           {lacksRun ? (
             <Empty title="Choose both runs, or neither" />
           ) : (
-            <Drawn key={JSON.stringify([entry.name, options])} entry={entry} options={options} />
+            <Drawn key={JSON.stringify([entry.name, options])} {...entry} options={options} />
           )}
         </section>
       </div>

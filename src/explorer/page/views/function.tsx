@@ -3,7 +3,7 @@ import { shellWord } from '../../../core/wording.js';
 import type { FunctionDetail, Metric, ProblemRow } from '../../api.js';
 import { linkTo, linkToQuery, type Params } from '../address.js';
 import { decimal, number, percent } from '../numbers.js';
-import { AttemptTable, Extent, IdLink } from '../parts/attempts.js';
+import { Attempts, Extent, IdLink } from '../parts/attempts.js';
 import { Command } from '../parts/command.js';
 import { Badge, Bar, Facts, Heading, Section } from '../parts/layout.js';
 import { Neighbours } from '../parts/neighbours.js';
@@ -128,14 +128,7 @@ export function FunctionView({ params }: { params: Params }): JSX.Element {
           <p class="muted">No set has a problem that corrupts it.</p>
         )}
       </Section>
-      {attempts.total > 0 && (
-        <Section
-          title="Attempts"
-          aside={<Extent of={attempts} noun="attempt" link={linkToQuery(ATTEMPTS, { id })} />}
-        >
-          <AttemptTable rows={attempts.items} />
-        </Section>
-      )}
+      {attempts.total > 0 && <Attempts of={attempts} link={linkToQuery(ATTEMPTS, { id })} />}
     </>
   );
 }

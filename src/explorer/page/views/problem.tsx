@@ -1,9 +1,8 @@
 import type { JSX } from 'preact';
 import type { ProblemDetail } from '../../api.js';
 import { linkToQuery, type Params } from '../address.js';
-import { AttemptTable, Extent } from '../parts/attempts.js';
-import { namesIn, Targets, TestTable } from '../parts/bug.js';
-import { Diff } from '../parts/diff.js';
+import { Attempts, Extent } from '../parts/attempts.js';
+import { BugSection, namesIn, TestTable } from '../parts/bug.js';
 import { Heading, Section } from '../parts/layout.js';
 import { Note, Pending } from '../parts/notices.js';
 import { useView } from '../server.js';
@@ -29,9 +28,7 @@ export function ProblemView({ params: { id = '' } }: { params: Params }): JSX.El
       </Heading>
       {bug ? (
         <>
-          <Section title="The bug" aside={<Targets bug={bug} />}>
-            <Diff diff={bug.diff} />
-          </Section>
+          <BugSection bug={bug} />
           <Section
             title="Failing tests"
             aside={<Extent of={tests} noun="test" link={linkToQuery(TESTS, { id })} />}
@@ -47,16 +44,7 @@ export function ProblemView({ params: { id = '' } }: { params: Params }): JSX.El
       ) : (
         <Note>Only imported results name this problem, so its code and tests are not here.</Note>
       )}
-      <Section
-        title="Attempts"
-        aside={<Extent of={attempts} noun="attempt" link={linkToQuery(ATTEMPTS, { id })} />}
-      >
-        {attempts.total ? (
-          <AttemptTable rows={attempts.items} />
-        ) : (
-          <p class="muted">No agent has attempted it.</p>
-        )}
-      </Section>
+      <Attempts of={attempts} link={linkToQuery(ATTEMPTS, { id })} />
     </>
   );
 }

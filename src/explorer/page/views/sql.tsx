@@ -11,11 +11,11 @@ import { DraftInput } from '../parts/draft-input.js';
 import { Editor } from '../parts/editor.js';
 import { Heading } from '../parts/layout.js';
 import { Alert, Note } from '../parts/notices.js';
-import { ResultChart } from '../parts/result-chart.js';
+import { ResultChart, type ResultProps } from '../parts/result-chart.js';
 import { ResultTable } from '../parts/result-table.js';
 import type { Position } from '../parts/table.js';
 import { save } from '../save.js';
-import { request, useRequest, WorkspaceState } from '../server.js';
+import { useRequest, WorkspaceState } from '../server.js';
 
 const FIRST_QUERY = `SELECT function_id, repo, qualname, code_line_count, cyclomatic, harmonic, failing_tests, difficulty
 FROM functions
@@ -26,21 +26,13 @@ const valuesIn = (params: Params): Params =>
     Object.entries(params).flatMap(([name, value]) => (name.startsWith('$') ? [[name.slice(1), value]] : [])),
   );
 
-function FaultNotice({
-  sql,
-  fault,
-  onGo,
-}: {
-  sql: string;
-  fault: Fault;
-  onGo(position: number): void;
-}): JSX.Element {
+function FaultNotice({ sql, fault, editor }: { sql: string; fault: Fault; editor: Editor }): JSX.Element {
   const { message, position } = fault;
   const before = sql.slice(0, position ?? 0).split('\n');
   return (
     <Alert>
       {position !== null && (
-        <button type="button" class="place" onClick={() => onGo(position)}>
+        <button type="button" class="place" onClick={() => editor.goTo(position)}>
           Line {before.length}, column {[...(before.at(-1) ?? '')].length + 1}
         </button>
       )}
@@ -49,19 +41,13 @@ function FaultNotice({
   );
 }
 
-function Result(props: {
-  query: Query;
-  result: ResultPage;
-  sort: Sort | null;
-  params: Params;
-  isBusy: boolean;
-}): JSX.Element {
+function Result(props: ResultProps & { sort: Sort | null; isBusy: boolean }): JSX.Element {
   const { query, result, sort, params, isBusy } = props;
   const [saving, setSaving] = useState<{ isBusy?: boolean; error?: string }>({});
   const download = async (): Promise<void> => {
     setSaving({ isBusy: true });
     try {
-      save('result.csv', await (await request('csv', { ...query, sort })).blob());
+      await save('result.csv', 'csv', { ...query, sort });
       setSaving({});
     } catch (error) {
       setSaving({ error: messageOf(error) });
@@ -145,8 +131,7 @@ function Run(props: {
       </p>
     );
   }
-  if (data.fault)
-    return <FaultNotice sql={query.sql} fault={data.fault} onGo={(position) => editor.goTo(position)} />;
+  if (data.fault) return <FaultNotice sql={query.sql} fault={data.fault} editor={editor} />;
   return (
     <>
       {version !== ranOn.current && (
@@ -196,7 +181,7 @@ export function SqlView({ params }: { params: Params }): JSX.Element {
   useLayoutEffect(() => {
     if (editor) editor.text = sql;
   }, [sql]);
-  useEffect(() => catalog && editor?.know(catalog.views), [editor, catalog]);
+  useEffect(() => catalog && editor?.setViews(catalog.views), [editor, catalog]);
 
   return (
     <>

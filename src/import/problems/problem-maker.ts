@@ -18,7 +18,7 @@ import { placeProblem } from './their-target.js';
 /** Breakpoint keeps the functions of one problem within this many calls of each other. */
 const MAX_DISTANCE = 4;
 
-export class TheirProblems {
+export class ProblemMaker {
   private constructor(
     private readonly prepared: PreparedRepo,
     private readonly tree: Tree,
@@ -26,12 +26,7 @@ export class TheirProblems {
     private readonly minFailing: number,
   ) {}
 
-  static async open(
-    stage: Stage,
-    executor: Executor,
-    repo: Repo,
-    minFailing: number,
-  ): Promise<TheirProblems> {
+  static async open(stage: Stage, executor: Executor, repo: Repo, minFailing: number): Promise<ProblemMaker> {
     const place = { repo_id: repo.id, analysis_id: analysisId(repo) };
     const scores = await readRows<Member>(
       stage.workspace,
@@ -41,7 +36,7 @@ export class TheirProblems {
     const members = scores.map((row) =>
       memberSchema.parse({ ...row, ...place, problem_id: null, stratum: null }),
     );
-    return new TheirProblems(
+    return new ProblemMaker(
       await prepareRepo(stage, executor, place),
       Tree.open(stage.workspace, repo.snapshot),
       new Map(members.map((member) => [member.function_id, member])),
@@ -70,17 +65,13 @@ export class TheirProblems {
         .map((one) => [this.memberOf(one).function_id, one]),
     );
     let free = seededOrder([...byFunction.keys()], 0, String);
+    const wanted = { size, relation: 'related', maxDistance: MAX_DISTANCE } as const;
     const groups: Problem[][] = [];
     for (let [first] = free; first !== undefined; [first] = free) {
       const alike = free
         .slice(1)
         .filter((id) => byFunction.get(id)?.method === byFunction.get(first)?.method);
-      const group = findGroup(
-        graph,
-        { size, relation: 'related', maxDistance: MAX_DISTANCE },
-        first,
-        alike,
-      ) ?? [first];
+      const group = findGroup(graph, wanted, first, alike) ?? [first];
       if (group.length === size) groups.push(group.map((id) => byFunction.get(id) as Problem));
       free = free.filter((id) => !group.includes(id));
     }
