@@ -14,7 +14,7 @@ import { type DatasetRecipe, recipeKey } from '../../schema/dataset.js';
 import type { Problem, Repo } from '../../schema/subjects.js';
 import { listRecords } from '../../store/records.js';
 import type { TheirProblem, TheirRepo } from './breakpoint-file.js';
-import { type ImportedSet, publishRevision } from './imported-set.js';
+import { type ImportedSet, publishImport } from './imported-set.js';
 import { ProblemMaker } from './problem-maker.js';
 import { projectOf } from './repo-map.js';
 import { addTheirRepo, type RepoSources } from './their-repo.js';
@@ -182,7 +182,7 @@ export async function importBreakpoint(
     members.sort((a, b) => compareText(a.function_id, b.function_id));
     await set.freeze('functions', members);
     await storeProblems(stage, set.name, kept, choice.minFailing);
-    await publishRevision(workspace, 'breakpoint_import', { set_name: set.name, problems: lines });
+    await publishImport(workspace, 'breakpoint_import', { set_name: set.name, problems: lines });
   }
   const classes = [...outcomes].filter(
     ([{ name }, outcome]) => isKept(outcome) && outcome.problem.targets[0]?.qualname.startsWith(`${name}.`),

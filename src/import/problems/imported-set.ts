@@ -4,14 +4,15 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { checkName } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
-import { canonicalJson, shortHash } from '../../core/hash.js';
+import { shortHash } from '../../core/hash.js';
 import { freeze } from '../../pipeline/select/sets.js';
-import { listedRecordId, setId } from '../../schema/ids.js';
+import { setId } from '../../schema/ids.js';
 import type { Member } from '../../schema/set.js';
 import type { RecordBody } from '../../schema/subjects.js';
 import { withLock } from '../../store/lock.js';
 import { folderName, reposFolders } from '../../store/outputs.js';
-import { findRecord, listRecords, publish } from '../../store/records.js';
+import { findRecord } from '../../store/records.js';
+import { publishRevision, revisionsOf } from '../../store/revisions.js';
 import type { Workspace } from '../../store/workspace.js';
 import type { InputFile } from '../files/input-file.js';
 
@@ -68,16 +69,13 @@ export class SetToImport {
   }
 }
 
-export function publishRevision<K extends 'task_import' | 'breakpoint_import'>(
+export function publishImport<K extends 'task_import' | 'breakpoint_import'>(
   workspace: Workspace,
   kind: K,
-  body: Omit<RecordBody<K>, 'revision'> & { set_name: string },
+  body: Omit<RecordBody<K>, 'revision' | 'created_at'> & { set_name: string },
 ): Promise<void> {
   return withLock(workspace, 'names', () => {
-    const earlier = listRecords(workspace, kind).filter(({ set_name }) => set_name === body.set_name);
-    const { id: _id, revision = 0, ...latest } = earlier.sort((a, b) => a.revision - b.revision).at(-1) ?? {};
-    if (canonicalJson(latest) === canonicalJson(body)) return;
-    const record = { ...body, revision: revision + 1 } as RecordBody<K>;
-    publish(workspace, kind, listedRecordId(kind, record), record);
+    const current = revisionsOf(workspace, kind).find(({ set_name }) => set_name === body.set_name);
+    publishRevision(workspace, kind, current, body);
   });
 }

@@ -10,7 +10,7 @@ import { readRows } from '../../db/read.js';
 import { notify, type RepoFailure, type Stage } from '../../pipeline/stage.js';
 import { TASK_TABLES } from '../../schema/task.js';
 import { listRecords } from '../../store/records.js';
-import { type ImportedSet, publishRevision, type SetToImport } from '../problems/imported-set.js';
+import { type ImportedSet, publishImport, type SetToImport } from '../problems/imported-set.js';
 import type { RepoMap } from '../problems/repo-map.js';
 import type { Instance } from './instances.js';
 import { type CodeSource, measuredCode } from './measured-code.js';
@@ -96,7 +96,7 @@ export async function importTasks(
       tasks: rows.map(({ task }) => task),
       task_functions: rows.flatMap(({ functions }) => functions),
     });
-    await publishRevision(workspace, 'task_import', { set_name: set.name, tables });
+    await publishImport(workspace, 'task_import', { set_name: set.name, tables });
   }
   const lost = rows.filter(({ task }) => task.match === 'none');
   return {
