@@ -4,10 +4,11 @@ import { unifiedDiff } from '../grading/patch.js';
 import { changesOf, flagsFor, type Place, permittedPart } from '../grading/permitted.js';
 import { hidesTests, shownSuite } from '../grading/shown.js';
 import { isTampering, type PooledSuite, type TestRun, testPatch } from '../grading/test-run.js';
+import type { FailingTests } from '../pytest/suite.js';
 import type { Tree } from '../repos/tree.js';
 import type { AgentConfig, Mode } from '../schema/agent.js';
 import type { Submission } from '../schema/attempt-steps.js';
-import type { Failure, Target } from '../schema/fields.js';
+import type { Target } from '../schema/fields.js';
 import type { Problem } from '../schema/subjects.js';
 import { putBlob } from '../store/blobs.js';
 import { Episode, secondsSince } from './episode.js';
@@ -63,7 +64,7 @@ export class Attempt extends Episode {
   }
 
   /** How the shown tests fail before any edit. It spends nothing. */
-  async firstFailures(): Promise<{ failing: number[]; failures: Failure[] }> {
+  async firstFailures(): Promise<FailingTests> {
     const { suite, problem } = this;
     // The problem's own tracebacks come from files that hold the held-out tests.
     return hidesTests(problem) ? testPatch(suite, { problem, edits: [] }, { tests: 'shown' }) : problem;

@@ -2,9 +2,9 @@
 import { fenced } from '../core/markdown.js';
 import { withoutSecrets } from '../core/secrets.js';
 import { isTampering } from '../grading/test-run.js';
+import type { FailingTests } from '../pytest/suite.js';
 import { readFunction } from '../python/functions.js';
 import { secretsOf } from '../repos/variables.js';
-import type { Failure } from '../schema/fields.js';
 import type { Baseline } from '../schema/subjects.js';
 import type { Attempt } from './attempt.js';
 import { fill, PROMPTS } from './prompts.js';
@@ -12,10 +12,7 @@ import { fill, PROMPTS } from './prompts.js';
 const LISTED_TESTS = 30;
 const SHOWN_FAILURES = 5;
 
-export function describeFailures(
-  baseline: Baseline,
-  { failing, failures }: { failing: number[]; failures: Failure[] },
-): string {
+export function describeFailures(baseline: Baseline, { failing, failures }: FailingTests): string {
   if (failing.length === 0) return PROMPTS.solved;
   const ids = failing
     .slice(0, LISTED_TESTS)

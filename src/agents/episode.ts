@@ -1,7 +1,8 @@
 // An agent's work toward a goal: what it has spent, and what was said.
 
 import { totalUsage } from '../models/usage.js';
-import type { Usage } from '../schema/agent.js';
+import type { AgentConfig, Usage } from '../schema/agent.js';
+import type { RecordBody } from '../schema/subjects.js';
 
 export type StopReason =
   | 'solved'
@@ -14,38 +15,30 @@ export type StopReason =
   | 'nonzero_exit'
   | 'finished';
 
-export interface Turn {
+type Steps = RecordBody<'attempt'>;
+
+/**
+ * `finish_reason` may also be blocked or error. `usage` includes what the failed requests in `errors` were billed,
+ * and is null where no reply came and nothing was billed.
+ */
+export interface Turn extends Omit<Steps['turns'][number], 'turn'> {
   role: 'assistant';
-  text: string;
-  reasoning: string | null;
-  /** complete, length, refusal, context_full, blocked or error. */
-  finish_reason: string;
-  /** Each request that failed on the way. */
-  errors: string[];
-  /** With what those requests were billed. Null where no reply came and nothing was billed. */
-  usage: Usage | null;
-  seconds: number;
-  served_model?: string | undefined;
 }
 
-export interface ToolUse {
+export interface ToolUse extends Omit<Steps['calls'][number], 'turn' | 'tool' | 'result' | 'result_length'> {
   role: 'tool';
   name: string;
-  arguments: string;
   text: string;
-  is_error: boolean;
-  /** False for a call that came after the end, which is neither run nor counted. */
-  is_counted: boolean;
-  is_dangerous: boolean;
-  seconds: number;
 }
 
 export type TranscriptEntry = { role: 'system' | 'user'; text: string } | Turn | ToolUse;
 
 /** Null is no limit. */
-export interface Budgets {
-  max_iterations: number | null;
-  test_budget: number | null;
+export type Budgets = Pick<AgentConfig, 'max_iterations' | 'test_budget'>;
+
+/** A turn that a user's own agent or command has made, and not one of our models. */
+export function outsideTurn(text: string, finish_reason: string, seconds: number, usage: Usage | null): Turn {
+  return { role: 'assistant', text, reasoning: null, finish_reason, errors: [], seconds, usage };
 }
 
 export const secondsSince = (start: number): number => (performance.now() - start) / 1000;

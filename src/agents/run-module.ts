@@ -5,7 +5,7 @@ import { secretsIn, withoutSecrets } from '../core/secrets.js';
 import { reportedUsage } from '../models/usage.js';
 import type { Attempt } from './attempt.js';
 import { labelOf, writeToolBrief } from './brief.js';
-import { type StopReason, secondsSince } from './episode.js';
+import { outsideTurn, type StopReason, secondsSince } from './episode.js';
 import type { Agent, AgentTask } from './interface.js';
 import { PROMPTS } from './prompts.js';
 import { callTool, type Toolkit } from './tool-calls.js';
@@ -72,14 +72,9 @@ class ModuleTask implements AgentTask {
     if (this.#isClosed) return;
     const seconds = secondsSince(this.#idleSince);
     this.#idleSince = performance.now();
-    const turn = {
-      text: hidden(String(text)),
-      reasoning: null,
-      finish_reason: 'complete',
-      errors: [],
-      seconds,
-    };
-    this.#attempt.transcript.push({ role: 'assistant', ...turn, usage: reportedUsage(usage) });
+    this.#attempt.transcript.push(
+      outsideTurn(hidden(String(text)), 'complete', seconds, reportedUsage(usage)),
+    );
   };
 
   /** Waits for calls that the agent left running. If one failed on our side, so does this, though the agent caught it. */

@@ -52,12 +52,7 @@ export async function analyzeSources(
       callee_id: idOf(callee),
       resolution,
     })),
-    unresolved_calls: unresolved.map(({ caller, line, callee, reason }) => ({
-      caller_id: idOf(caller),
-      line,
-      callee,
-      reason,
-    })),
+    unresolved_calls: unresolved.map(({ caller, ...call }) => ({ caller_id: idOf(caller), ...call })),
     files: files.map(({ path, lineCount }) => ({ path, line_count: lineCount })),
     file_problems: files.flatMap(({ path, problems }) => problems.map((problem) => ({ path, ...problem }))),
   };

@@ -3,23 +3,15 @@ import { EditError, readFunction } from '../python/functions.js';
 import type { Tree } from '../repos/tree.js';
 import type { Target } from '../schema/fields.js';
 
+const DIFF_OPTIONS = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+
 /** A unified diff that `git apply` takes. Latin-1 carries the bytes of any encoding through unchanged. */
 export function unifiedDiff(before: Tree, after: Tree): Buffer {
   const diffs = after.changesSince(before).map((path) => {
     const [isNew, isGone] = [!before.has(path), !after.has(path)];
     const old = isNew ? '' : before.read(path).toString('latin1');
-    const text = createTwoFilesPatch(
-      'a',
-      'b',
-      old,
-      isGone ? '' : after.read(path).toString('latin1'),
-      undefined,
-      undefined,
-      {
-        context: 3,
-        headerOptions: FILE_HEADERS_ONLY,
-      },
-    );
+    const now = isGone ? '' : after.read(path).toString('latin1');
+    const text = createTwoFilesPatch('a', 'b', old, now, undefined, undefined, DIFF_OPTIONS);
     // Only git's own header can add or remove an empty file.
     const mode = isNew || isGone ? `${isNew ? 'new' : 'deleted'} file mode 100644\n` : '';
     const header = `diff --git a/${path} b/${path}\n${mode}`;

@@ -19,11 +19,7 @@ export type Place = Pick<Target, 'path' | 'qualname' | 'ordinal'>;
 export function factsOf(suite: Pick<Suite, 'repo' | 'baseline' | 'tree'>): Omit<Facts, 'site_packages'> {
   const { repo, tree } = suite;
   const { code, data } = testFilesOf(suite, tree);
-  return {
-    files: tree.files(),
-    sources: repo.source_files,
-    tests: [...code, ...data],
-  };
+  return { files: tree.files(), sources: repo.source_files, tests: [...code, ...data] };
 }
 
 const factsFor = (suite: Suite): Facts => ({

@@ -57,7 +57,7 @@ const decode = (_key: string, value: { bytes?: unknown } | null): unknown =>
 const IDLE_MS = 10_000;
 
 /** Answers one question at a time, so that one that kills it fails no other. */
-class Server {
+class RuleServer {
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly answers: AsyncIterator<string>;
   private readonly ended: Promise<void>;
@@ -66,7 +66,7 @@ class Server {
 
   constructor(
     executable: string,
-    private readonly idle: Set<Server>,
+    private readonly idle: Set<RuleServer>,
   ) {
     // In a group of its own, since Ctrl-C would end it before the command knows that it is stopping.
     this.child = spawn(executable, ['-I', '-S', '-B', '-X', 'utf8', '-c', SERVE, RULES_FOLDER], {
@@ -107,7 +107,7 @@ class Server {
   }
 }
 
-const idleBy = new Map<string, Set<Server>>();
+const idleBy = new Map<string, Set<RuleServer>>();
 
 const asking = new PQueue({ concurrency: availableParallelism() });
 
@@ -117,10 +117,10 @@ export function applyRule<Name extends keyof RuleSignatures>(
   ...given: Parameters<RuleSignatures[Name]>
 ): Promise<ReturnType<RuleSignatures[Name]>> {
   const { executable } = environment.interpreter;
-  const idle = idleBy.get(executable) ?? new Set<Server>();
+  const idle = idleBy.get(executable) ?? new Set<RuleServer>();
   idleBy.set(executable, idle);
   return asking.add(() => {
-    const [server = new Server(executable, idle)] = idle;
+    const [server = new RuleServer(executable, idle)] = idle;
     return server.ask([name, given]) as Promise<ReturnType<RuleSignatures[Name]>>;
   });
 }

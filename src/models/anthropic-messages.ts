@@ -2,7 +2,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import type { Usage } from '../schema/agent.js';
 import { ReplyFault } from './faults.js';
-import type { Finish, Message, OpenExchange, Reply } from './model.js';
+import { type Finish, type Message, type OpenExchange, parseArguments, type Reply } from './model.js';
 import { thinkingOf } from './providers/claude-thinking.js';
 import { clientOptions } from './transport.js';
 import { reportedUsage } from './usage.js';
@@ -82,22 +82,14 @@ function replyOf(streamed: StreamedMessage): Reply {
   };
 }
 
-function inputOf(json: string): object {
-  try {
-    const input = JSON.parse(json);
-    return input?.constructor === Object ? input : {};
-  } catch {
-    return {};
-  }
-}
-
 /** The API refuses blank text, thinking without its signature, and a turn with nothing but thinking. */
-function remembered({ blocks, written }: StreamedMessage): Anthropic.MessageParam[] {
+function forHistory({ blocks, written }: StreamedMessage): Anthropic.MessageParam[] {
   const content = blocks.flatMap((block, at): Anthropic.ContentBlockParam | [] => {
     if (block.type === 'text') return block.text.trim() ? { type: 'text', text: block.text } : [];
     if (block.type === 'tool_use') {
       const json = written.get(at);
-      return { type: 'tool_use', id: block.id, name: block.name, input: json ? inputOf(json) : block.input };
+      const input = json ? (parseArguments(json) ?? {}) : block.input;
+      return { type: 'tool_use', id: block.id, name: block.name, input };
     }
     return block.type === 'redacted_thinking' || (block.type === 'thinking' && block.signature) ? block : [];
   });
@@ -137,7 +129,7 @@ export const openExchange: OpenExchange = (connection, system) => {
         { signal },
       );
       const streamed = await readStream(events);
-      history.push(...remembered(streamed));
+      history.push(...forHistory(streamed));
       return replyOf(streamed);
     },
   };

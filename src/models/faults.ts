@@ -87,14 +87,10 @@ function withCauses(error: unknown): string {
   return said.filter(Boolean).join(': ');
 }
 
+type SdkError = Partial<ReplyFault> & { headers?: Headers; error?: unknown };
+
 export function readFault(error: unknown): Fault {
-  const {
-    status,
-    code,
-    headers,
-    usage,
-    error: body,
-  } = (error ?? {}) as Partial<ReplyFault> & { headers?: Headers; error?: unknown };
+  const { status, code, headers, usage, error: body } = (error ?? {}) as SdkError;
   const said = withCauses(error);
   // The body may quote the prompt, which is the repository's text and says nothing of the fault.
   const details = JSON.stringify(body, (key, value) =>

@@ -14,6 +14,16 @@ export interface ToolCall {
   arguments: string;
 }
 
+/** Undefined where a call's arguments are not a JSON object. */
+export function parseArguments(json: string): object | undefined {
+  try {
+    const parsed = JSON.parse(json);
+    return parsed?.constructor === Object ? parsed : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export type Message =
   { role: 'user'; text: string } | { role: 'tool'; callId: string; text: string; isError: boolean };
 

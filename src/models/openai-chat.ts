@@ -2,7 +2,14 @@
 import OpenAI from 'openai';
 import type { Usage } from '../schema/agent.js';
 import { ReplyFault } from './faults.js';
-import type { Finish, Message, ModelConnection, OpenExchange, ToolCall } from './model.js';
+import {
+  type Finish,
+  type Message,
+  type ModelConnection,
+  type OpenExchange,
+  parseArguments,
+  type ToolCall,
+} from './model.js';
 import { effortOf, isOpenAi } from './openai-settings.js';
 import { clientOptions } from './transport.js';
 import { PromptSize } from './truncation.js';
@@ -64,13 +71,7 @@ function toolCallsOf(message: AssistantMessage, turn: number): ToolCall[] {
 }
 
 /** Servers such as vLLM parse the history's arguments, and would refuse every later request. */
-function asJsonObject(text: string): string {
-  try {
-    return JSON.parse(text)?.constructor === Object ? text : '{}';
-  } catch {
-    return '{}';
-  }
-}
+const asJsonObject = (text: string): string => (parseArguments(text) ? text : '{}');
 
 /** Some servers send a list of parts. */
 function textOf({ content, refusal }: AssistantMessage): string {
@@ -106,7 +107,7 @@ function readCompletion(completion: Completion | null): { message: AssistantMess
 }
 
 /** Fields of the server's own, which hold its reasoning and signatures, go back as they came. */
-function remembered(
+function forHistory(
   message: AssistantMessage,
   toolCalls: ToolCall[],
 ): OpenAI.ChatCompletionAssistantMessageParam {
@@ -157,7 +158,7 @@ export const openExchange: OpenExchange = (connection, system) => {
         const said = `the server cut the prompt to ${usage.input_tokens} tokens. For Ollama, raise OLLAMA_CONTEXT_LENGTH`;
         throw new ReplyFault(said, usage, 'context_length_exceeded');
       }
-      history.push(remembered(message, toolCalls));
+      history.push(forHistory(message, toolCalls));
       size.add(toolCalls.map((call) => asJsonObject(call.arguments)).join(''));
       if (reasoning || textOf(message).includes('</think>')) size.addReasoning();
       return {

@@ -4,7 +4,7 @@ import { REQUEST_TIMEOUT_MS } from './conversation.js';
 import type { ModelConnection } from './model.js';
 
 // Node's own fetch gives up on a reply after five minutes, which a model that reasons, or runs on a CPU, can take.
-const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
+const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 const dispatchers: { local?: Dispatcher; remote?: Dispatcher } = {};
 
 /** The SDKs look for `{error: {message}}`, and lose any other body. Gemini's is in an array, and SGLang's is flat. */
@@ -29,7 +29,7 @@ const fetchWithPlainErrors: typeof fetch = async (...request) => {
 
 export function clientOptions({ url, key }: ModelConnection): object {
   const place = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname) ? 'local' : 'remote';
-  dispatchers[place] ??= place === 'local' ? new Agent(PATIENT) : new EnvHttpProxyAgent(PATIENT);
+  dispatchers[place] ??= place === 'local' ? new Agent(NO_TIMEOUTS) : new EnvHttpProxyAgent(NO_TIMEOUTS);
   return {
     apiKey: key,
     baseURL: url,

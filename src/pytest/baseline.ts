@@ -22,8 +22,7 @@ const LEFT_OUT = 'If it needs a file that "add" left out, bring that back with -
 /** Where pytest's own discovery finds nothing: unittest files by other names, and then doctests. */
 function commandsFor(repo: Repo, tree: Tree): string[] {
   if (repo.settings.test_command) return [repo.settings.test_command];
-  const paths = tree.files().filter((path) => path.endsWith('.py'));
-  const tests = [...findTestFiles({ paths, text: (path) => tree.text(path) })].filter(
+  const tests = [...findTestFiles({ paths: tree.pythonFiles(), text: (path) => tree.text(path) })].filter(
     (path) => !/^(__\w+__|conftest)\.py$/.test(posix.basename(path)) && /^\s*def test/m.test(tree.text(path)),
   );
   const doctests = repo.source_files.filter((path) => /^\s*>>> /m.test(tree.text(path)));

@@ -6,12 +6,7 @@ import type { Tree } from '../repos/tree.js';
 import { draftPath } from '../store/atomic.js';
 
 function copyBytecode(from: string, to: string, isWanted: (source: string) => boolean, tree: Tree): void {
-  const folders = new Set(
-    tree
-      .files()
-      .filter((path) => path.endsWith('.py'))
-      .map((path) => posix.dirname(path)),
-  );
+  const folders = new Set(tree.pythonFiles().map((path) => posix.dirname(path)));
   for (const folder of folders) {
     const cache = join(folder, '__pycache__');
     if (!existsSync(join(from, cache))) continue;

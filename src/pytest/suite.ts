@@ -33,6 +33,8 @@ export interface SuiteResult {
   evidence: GuardEvidence[];
 }
 
+export type FailingTests = Pick<SuiteResult, 'failing' | 'failures'>;
+
 const MESSAGES = 10;
 
 export async function openSuite(
@@ -125,12 +127,8 @@ export async function runWholeSuite(suite: Suite, tree: Tree, watched?: Watched)
   const failing = graded.filter(
     (position) => report.tests.get(baseline.tests[position]?.id ?? '')?.outcome !== 'passed',
   );
-  const broken =
-    report.ending === 'uncollected' ||
-    brokeCollection(
-      baseline,
-      report.collectionErrors.map(({ test }) => test),
-    );
+  const uncollected = report.collectionErrors.map(({ test }) => test);
+  const broken = report.ending === 'uncollected' || brokeCollection(baseline, uncollected);
   const outcome =
     report.ending === 'timeout' || report.ending === 'crashed'
       ? report.ending

@@ -3,8 +3,8 @@
 import type { Located } from '../difficulty/measures/call-graph.js';
 import type { RecordBody } from '../schema/subjects.js';
 import type { TraceRows } from '../schema/trace.js';
-import { type CodeLocation, eventsNamed } from './events.js';
-import { runSession } from './session.js';
+import { type CodeLocation, type EventOf, eventsNamed } from './events.js';
+import { runSession, type SessionOptions } from './session.js';
 import { matcherFor } from './sites.js';
 import { baselineFacts, checkStarted, gradedTests, type Suite, timeoutFor } from './suite.js';
 
@@ -23,29 +23,43 @@ export function forkFacts({
   };
 }
 
+/** Undefined where the suite cannot be traced. `isolation_seconds` is the time for running the tests one by one. */
+export async function runTrace(
+  suite: Suite,
+  fields: { isolation_seconds: number | null; graded?: number[] },
+  onEvent?: SessionOptions['onEvent'],
+): Promise<EventOf<'trace'> | undefined> {
+  const { baseline } = suite;
+  if (baseline.sessions !== 1) return undefined;
+  const session = await runSession(suite, suite.tree, {
+    command: baseline.command,
+    request: { kind: 'trace', ...forkFacts(suite), ...fields, lean: true },
+    timeoutSeconds: (fields.isolation_seconds ?? 0) + 15 * timeoutFor(baseline),
+    onEvent,
+  });
+  checkStarted(session);
+  return eventsNamed(session.events, 'trace')[0];
+}
+
 export async function traceSuite(
   suite: Suite,
   functions: Located[],
   onTest: () => void,
 ): Promise<Trace | undefined> {
   const { baseline } = suite;
-  if (baseline.sessions !== 1) return undefined;
-  const isolationSeconds = 60 + 40 * baseline.seconds + baseline.tests.length / 20;
-  const session = await runSession(suite, suite.tree, {
-    command: baseline.command,
-    request: { kind: 'trace', ...forkFacts(suite), isolation_seconds: isolationSeconds, lean: true },
-    timeoutSeconds: isolationSeconds + 15 * timeoutFor(baseline),
-    onEvent: ({ event }) => event === 'progress' && onTest(),
-  });
-  checkStarted(session);
-  const [found] = eventsNamed(session.events, 'trace');
+  const isolation_seconds = 60 + 40 * baseline.seconds + baseline.tests.length / 20;
+  const found = await runTrace(suite, { isolation_seconds }, ({ event }) => event === 'progress' && onTest());
   if (!found) return undefined;
 
   const match = matcherFor(functions);
+  const idOf = (site: CodeLocation): string | undefined => {
+    const matched = match(site);
+    return matched?.isItself ? matched.row.function_id : undefined;
+  };
   const graded = new Set(gradedTests(baseline));
   const ran = new Map<string, { tests: Set<number>; atImport: boolean }>();
   const note = (site: CodeLocation, tests: number[], atImport: boolean): void => {
-    const id = match(site)?.isItself ? match(site)?.id : undefined;
+    const id = idOf(site);
     if (id === undefined) return;
     const entry = ran.get(id) ?? { tests: new Set(), atImport };
     ran.set(id, entry);
@@ -54,16 +68,13 @@ export async function traceSuite(
   for (const site of found.at_import) note(site, [], true);
   for (const [site, tests] of found.coverage) note(site, tests, false);
 
-  const direct = new Map(
-    found.direct.map(([site, tests]) => [match(site)?.isItself && match(site)?.id, tests]),
-  );
+  const direct = new Map(found.direct.map(([site, tests]) => [idOf(site), tests]));
 
   const edges = new Map<string, TraceRows['observed_calls'][number]>();
   for (const [from, to] of found.edges) {
-    const [caller, callee] = [match(from), match(to)];
-    if (caller && callee?.isItself && caller.id !== callee.id) {
-      edges.set(caller.id + callee.id, { caller_id: caller.id, callee_id: callee.id });
-    }
+    const [caller_id, callee_id] = [match(from)?.row.function_id, idOf(to)];
+    if (caller_id && callee_id && caller_id !== callee_id)
+      edges.set(caller_id + callee_id, { caller_id, callee_id });
   }
   return {
     coverage: [...ran].map(([id, { tests, atImport }]) => ({

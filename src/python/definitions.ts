@@ -9,13 +9,16 @@ export interface FunctionRef {
   ordinal: number;
 }
 
-export interface Definition extends FunctionRef {
-  node: SyntaxNode;
-  decorators: SyntaxNode[];
+export interface FunctionLines extends FunctionRef {
   /** The line of `def`. */
   startLine: number;
   /** The last line of the last statement. */
   endLine: number;
+}
+
+export interface Definition extends FunctionLines {
+  node: SyntaxNode;
+  decorators: SyntaxNode[];
 }
 
 const HOLDS_STATEMENTS = new Set([
@@ -25,6 +28,11 @@ const HOLDS_STATEMENTS = new Set([
   'block',
   'ERROR',
 ]);
+
+export function splitDecorators(statement: SyntaxNode): Pick<Definition, 'node' | 'decorators'> {
+  if (statement.type !== 'decorated_definition') return { node: statement, decorators: [] };
+  return { node: child(statement, -1), decorators: statement.children.slice(0, -1) };
+}
 
 export function statementsOf(definition: SyntaxNode): SyntaxNode[] {
   return childOfType(definition, 'block').children;
@@ -54,7 +62,7 @@ export function findDefinitions({ root, lines }: ParsedModule): Definition[] {
         qualname,
         ordinal,
         node,
-        decorators: parent.type === 'decorated_definition' ? parent.children.slice(0, -1) : [],
+        decorators: splitDecorators(parent).decorators,
         startLine: lines.lineAt(node.start),
         endLine: lines.lineAt(node.end - 1),
       });

@@ -1,22 +1,19 @@
 // Takes whole functions out of a file, as if they had never been written.
-import { findDefinitions } from './definitions.js';
+import { splitDecorators } from './definitions.js';
 import { assemble } from './edit.js';
 import { readSource } from './encoding.js';
-import { loadGrammar } from './grammar.js';
+import { parsed } from './functions.js';
 import { firstLineOf, lastLineOf, lineBreakAt, logicalLineAt } from './layout.js';
-import { type ParsedModule, parseModule } from './parse.js';
+import type { ParsedModule } from './parse.js';
 import { child, type SyntaxNode } from './syntax.js';
 
-const unwrapped = (node: SyntaxNode): SyntaxNode =>
-  node.type === 'decorated_definition' ? child(node, -1) : node;
-
 /** The first function of each block that would be left with nothing in it. */
-function lastStanding({ root }: ParsedModule, deleted: ReadonlySet<SyntaxNode>): Set<SyntaxNode> {
+function firstInEmptiedBlocks({ root }: ParsedModule, deleted: ReadonlySet<SyntaxNode>): Set<SyntaxNode> {
   const found = new Set<SyntaxNode>();
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (node.type === 'block' && node.children.every((part) => deleted.has(unwrapped(part))))
-      found.add(unwrapped(child(node, 0)));
+    if (node.type === 'block' && node.children.every((part) => deleted.has(splitDecorators(part).node)))
+      found.add(splitDecorators(child(node, 0)).node);
     for (const part of node.children) if (!part.type.startsWith('expression')) pending.push(part);
   }
   return found;
@@ -25,10 +22,10 @@ function lastStanding({ root }: ParsedModule, deleted: ReadonlySet<SyntaxNode>):
 /** Every definition of these names goes, with its decorators and the comments and blank lines above it. */
 export async function deleteFunctions(source: Buffer, qualnames: ReadonlySet<string>): Promise<Buffer> {
   const decoded = readSource(source);
-  const module = parseModule(decoded.text, await loadGrammar());
+  const { module, definitions } = await parsed(decoded.text);
   const { lines, logicalLines, text } = module;
-  const deleted = findDefinitions(module).filter(({ qualname }) => qualnames.has(qualname));
-  const needPass = lastStanding(module, new Set(deleted.map(({ node }) => node)));
+  const deleted = definitions.filter(({ qualname }) => qualnames.has(qualname));
+  const needPass = firstInEmptiedBlocks(module, new Set(deleted.map(({ node }) => node)));
   const pieces: (string | [number, number])[] = [];
   let done = 0;
   for (const definition of deleted) {

@@ -1,5 +1,12 @@
 // Edits one function and keeps every other byte of its file.
-import { type Definition, docstringOf, findDefinitions, isOverload, statementsOf } from './definitions.js';
+import {
+  type Definition,
+  docstringOf,
+  findDefinitions,
+  isOverload,
+  splitDecorators,
+  statementsOf,
+} from './definitions.js';
 import { type DecodedSource, encodeText, readSource, unencodableCharacter } from './encoding.js';
 import { EditError, type FunctionRef, locateFunction } from './functions.js';
 import { loadGrammar } from './grammar.js';
@@ -135,12 +142,10 @@ export async function otherStatements(code: string, name: string): Promise<strin
   const { lines, text, root } = module;
   const own = new Set(candidatesIn(module, name.slice(name.lastIndexOf('.') + 1)).map(({ node }) => node));
   return root.children.flatMap((whole) => {
-    const isDecorated = whole.type === 'decorated_definition';
-    const node = isDecorated ? child(whole, -1) : whole;
+    const { node, decorators } = splitDecorators(whole);
     if (own.has(node)) return [];
     const startLine = lines.lineAt(node.start);
     if (lines.lineAt(whole.start) === lines.lineAt(whole.end - 1)) return text.slice(whole.start, whole.end);
-    const decorators = isDecorated ? whole.children.slice(0, -1) : [];
     return reindented(module, { node, decorators, startLine }, '').join('\n');
   });
 }

@@ -1,7 +1,9 @@
 // Lists and reads the functions of one file.
+
+import { pick } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { PromiseCache } from '../core/promise-cache.js';
-import { type Definition, type FunctionRef, findDefinitions } from './definitions.js';
+import { type Definition, type FunctionLines, type FunctionRef, findDefinitions } from './definitions.js';
 import { decodeSource } from './encoding.js';
 import { loadGrammar } from './grammar.js';
 import { reindented } from './layout.js';
@@ -29,16 +31,9 @@ export function parsed(text: string): Promise<Parsed> {
   });
 }
 
-export async function listFunctions(
-  source: Buffer,
-): Promise<(FunctionRef & { startLine: number; endLine: number })[]> {
+export async function listFunctions(source: Buffer): Promise<FunctionLines[]> {
   const { definitions } = await parsed(decodeSource(source));
-  return definitions.map(({ qualname, ordinal, startLine, endLine }) => ({
-    qualname,
-    ordinal,
-    startLine,
-    endLine,
-  }));
+  return definitions.map((found) => pick(found, 'qualname', 'ordinal', 'startLine', 'endLine'));
 }
 
 export async function locateFunction(

@@ -1,8 +1,5 @@
-// The names of a file's functions and classes.
-import { findDefinitions } from './definitions.js';
 import { decodeSource } from './encoding.js';
-import { loadGrammar } from './grammar.js';
-import { parseModule } from './parse.js';
+import { parsed } from './functions.js';
 import { child, childOfType, dottedName, type SyntaxNode } from './syntax.js';
 
 export interface Outline {
@@ -12,7 +9,7 @@ export interface Outline {
 }
 
 export async function readOutline(source: Buffer): Promise<Outline> {
-  const module = parseModule(decodeSource(source), await loadGrammar());
+  const { module, definitions } = await parsed(decodeSource(source));
   const bases = new Map<string, string[]>();
   const visit = (node: SyntaxNode, prefix: string): void => {
     const isClass = node.type === 'class_definition';
@@ -28,5 +25,5 @@ export async function readOutline(source: Buffer): Promise<Outline> {
         visit(part, isClass ? `${qualname}.` : prefix);
   };
   visit(module.root, '');
-  return { functions: new Set(findDefinitions(module).map(({ qualname }) => qualname)), bases };
+  return { functions: new Set(definitions.map(({ qualname }) => qualname)), bases };
 }

@@ -17,7 +17,7 @@ import { storeSnapshot } from './snapshot.js';
 import { fetchSource } from './sources/fetch.js';
 import type { Fetched } from './sources/source.js';
 import { checkNoSecret } from './variables.js';
-import { isFile } from './walk.js';
+import { filesOf } from './walk.js';
 
 export interface Added {
   repo: Repo;
@@ -75,9 +75,7 @@ async function addFetched(
 
   const listing = await listFolder(fetched.folder, settings.include ?? [], fetched.isWhole ?? false);
   const { leftOut } = listing;
-  const paths = listing.entries
-    .filter((entry) => isFile(entry) && entry.path.endsWith('.py'))
-    .map((entry) => entry.path);
+  const paths = filesOf(listing).filter((path) => path.endsWith('.py'));
   const text = (path: string): string => readFileSync(join(fetched.folder, path), 'latin1');
   if (paths.length === 0 && leftOut.length > 0)
     throw new InputError(`${fetched.origin} has no Python files to add. We ${notesOn(listing).join('; ')}.`);

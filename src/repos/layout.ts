@@ -1,14 +1,11 @@
 // Finds a repository's own code, and the folders from which Python imports it.
 import { posix } from 'node:path';
 import { InputError } from '../core/errors.js';
+import type { Repo } from '../schema/subjects.js';
 import { type Files, findTestFiles } from './test-files.js';
 
-export interface Layout {
-  code_paths: string[];
-  /** Folders for sys.path, from the repository's root, which is ''. */
-  import_roots: string[];
-  source_files: string[];
-}
+/** `import_roots` are the folders for sys.path, from the repository's root, which is ''. */
+export type Layout = Pick<Repo, 'code_paths' | 'import_roots' | 'source_files'>;
 
 const CONTAINER = /^(src|lib|python|source)$/;
 const SIDE_FOLDER =
@@ -22,7 +19,7 @@ export const isUnder = (path: string, place: string): boolean =>
 const parentOf = (path: string): string => (path.includes('/') ? posix.dirname(path) : '');
 const unique = (items: string[]): string[] => [...new Set(items)].sort();
 
-class Finder {
+class LayoutFinder {
   readonly candidates: string[];
   readonly #all: Set<string>;
   #imported: Set<string> | undefined;
@@ -98,7 +95,7 @@ export function findLayout(files: Files, label: string, given: readonly string[]
       `${label} holds no Python files. Give the folder of a Python repository, or use --each for a folder of them.`,
     );
   }
-  const finder = new Finder(files);
+  const finder = new LayoutFinder(files);
   const wanted = given.map((path) =>
     posix.normalize(path.replaceAll('\\', '/')).replace(/\/+$/, '').replace(/^\.$/, ''),
   );

@@ -9,16 +9,17 @@ import type { RepoRequest } from './request.js';
 import { isRemote } from './sources/fetch.js';
 
 const text = z.string().trim().min(1, 'it is empty');
+const textList = z.union([text, z.array(text)]).transform((given) => [given].flat());
 const entrySchema = z.strictObject({
   source: text,
   name: text.optional(),
-  code_path: z.union([text, z.array(text)]).optional(),
+  code_path: textList.optional(),
   // Unquoted, 3.10 is the number 3.1.
   python: z.string({ error: 'write it in quotes, such as "3.10"' }).trim().optional(),
   install: text.optional(),
   test_command: text.optional(),
-  include: z.union([text, z.array(text)]).optional(),
-  env: z.union([text, z.array(text)]).optional(),
+  include: textList.optional(),
+  env: textList.optional(),
   baseline_runs: z.coerce.number().int().positive().optional(),
   test_timeout: z.coerce.number().positive().optional(),
   memory_mb: z.coerce.number().int().positive().optional(),
@@ -32,9 +33,6 @@ const SYNONYMS: Record<string, string> = {
   path: 'source',
   code_paths: 'code_path',
 };
-
-const listOf = (given: string | string[] | undefined): string[] | undefined =>
-  given === undefined ? undefined : [given].flat();
 
 function toRequest(entry: unknown, file: string, where: string): RepoRequest {
   const parsed = entrySchema.safeParse(
@@ -55,9 +53,9 @@ function toRequest(entry: unknown, file: string, where: string): RepoRequest {
   return {
     source: isRemote(source) ? source : local(source),
     name: keys.name,
-    codePath: listOf(code_path),
-    include: listOf(keys.include),
-    env: listOf(keys.env),
+    codePath: code_path,
+    include: keys.include,
+    env: keys.env,
     python: keys.python?.includes('/') ? local(keys.python) : keys.python,
     install: keys.install,
     testCommand: keys.test_command,

@@ -6,6 +6,8 @@ export interface Files {
   text(path: string): string;
 }
 
+export const PYTEST_CONFIGS = ['pytest.ini', 'pyproject.toml', 'setup.cfg', 'tox.ini'];
+
 const TEST_FILE = /^(test_.*|.*_test|conftest)\.py$/;
 const TEST_FOLDER = /^(_?tests|_?_tests__|unit_?tests|.*[_-]tests|tests[_-].*|test_?suite)$/i;
 /** These also name real subpackages and modules: django.test, numpy.testing, jinja2.tests. */

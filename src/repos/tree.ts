@@ -101,6 +101,10 @@ export class Tree {
     return [...this.entries.keys()].filter((path) => this.has(path));
   }
 
+  pythonFiles(): string[] {
+    return this.files().filter((path) => path.endsWith('.py'));
+  }
+
   has(path: string): boolean {
     const type = this.entries.get(path)?.type;
     return type === 'file' || type === 'executable';

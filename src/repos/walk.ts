@@ -40,6 +40,8 @@ export interface Listing {
 
 export const isFile = ({ type }: Listed): boolean => type === 'file' || type === 'executable';
 
+export const filesOf = ({ entries }: Listing): string[] => entries.filter(isFile).map(({ path }) => path);
+
 function isLeftOut(root: string, path: string, entry: Dirent): boolean {
   if (NEVER.test(entry.name)) return true;
   if (!entry.isDirectory()) return false;
@@ -78,13 +80,13 @@ export function walk(folder: string, { isIgnored, kept = [] }: WalkOptions = {})
     bytes += size;
     listing.entries.push({ path, type: mode & 0o100 ? 'executable' : 'file' });
   };
-  /** `isPassage`: the folder is left out, and we enter it only to reach something that is kept. */
-  const visitFolder = (parent: string, isPassage: boolean): void => {
+  /** `isParentOut`: the folder is left out, and we enter it only to reach something that is kept. */
+  const visitFolder = (parent: string, isParentOut: boolean): void => {
     const children = readdirSync(join(root, parent), { withFileTypes: true });
     if (children.length === 0 && parent) listing.entries.push({ path: parent, type: 'folder' });
     for (const entry of children) {
       const path = posix.join(parent, entry.name);
-      const isOut = !named.has(path) && (isPassage || isLeftOut(root, path, entry));
+      const isOut = !named.has(path) && (isParentOut || isLeftOut(root, path, entry));
       if ((isOut && !leadsToKept.has(path)) || isIgnored?.(path, entry.isDirectory())) continue;
       try {
         if (entry.isSymbolicLink())

@@ -12,8 +12,6 @@ export interface ProcessOptions {
   /** The whole environment: nothing is inherited. */
   env: Record<string, string>;
   timeoutSeconds: number;
-  /** Output past this ends the program. */
-  maxOutputBytes?: number;
   /** More processes than this at one time end the program. */
   maxProcesses?: number;
   /** With `maxProcesses`: a process that has more memory in use is ended, and the others go on. */
@@ -41,6 +39,8 @@ export interface ProcessResult {
   seconds: number;
 }
 
+/** Output past this ends the program. */
+const MAX_OUTPUT_BYTES = 256 * 2 ** 20;
 const KEPT_BYTES = 64 * 1024;
 const GRACE_MS = 30_000;
 const TOKEN = 'BREAKPOINT_PROCESS';
@@ -73,7 +73,7 @@ export function runProcess(
   [program, ...args]: [string, ...string[]],
   options: ProcessOptions,
 ): Promise<ProcessResult> {
-  const { signal, maxOutputBytes = 256 * 2 ** 20 } = options;
+  const { signal } = options;
   signal?.throwIfAborted();
   const token = randomUUID();
   const child = spawn(program, args, {
@@ -101,12 +101,13 @@ export function runProcess(
   const keep = (chunk: Buffer): void => {
     tail = Buffer.concat([tail, chunk]).subarray(-KEPT_BYTES);
     written += chunk.length;
-    if (written > maxOutputBytes) endFor('flooded');
+    if (written > MAX_OUTPUT_BYTES) endFor('flooded');
   };
   child.stdout.on('data', keep);
   child.stderr.on('data', keep);
   const stopwatch = new Stopwatch(options.timeoutSeconds, () => endFor('timeout'));
-  const callOff = options.endStrays && child.pid !== undefined ? startWatchdog(child.pid, token) : undefined;
+  const stopWatchdog =
+    options.endStrays && child.pid !== undefined ? startWatchdog(child.pid, token) : undefined;
   const stopWatching =
     options.maxProcesses && child.pid !== undefined
       ? watchProcesses(child.pid, {
@@ -145,7 +146,7 @@ export function runProcess(
   }).finally(() => {
     stopwatch.stop();
     stopWatching?.();
-    callOff?.();
+    stopWatchdog?.();
     signal?.removeEventListener('abort', endAll);
   });
 }

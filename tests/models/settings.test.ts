@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { tellingValues } from '../../src/agents/kinds/variables.js';
+import { valuesForId } from '../../src/agents/kinds/variables.js';
 import { checkKey, configureModel, type ModelOptions } from '../../src/models/models.js';
 import { findPrice } from '../../src/models/prices.js';
 import { priced, reportedUsage } from '../../src/models/usage.js';
@@ -105,5 +105,5 @@ test('each kind of token has its rate, long requests their own, and what is unkn
 test("a variable that is only named like a key is part of an attempt's id", () => {
   const values = { MAX_THINKING_TOKENS: '1024', TOKEN_LIMIT: '5', MY_TOKEN: 'dummy-key-for-tests' };
   for (const [name, value] of Object.entries(values)) vi.stubEnv(name, value);
-  expect(tellingValues(Object.keys(values))).toEqual(Object.entries(values).slice(0, 2));
+  expect(valuesForId(Object.keys(values))).toEqual(Object.entries(values).slice(0, 2));
 });

@@ -8,7 +8,7 @@ import { hashOfMount } from '../own-files.js';
 import { checkMounts, resolveMounts } from '../shell/mounts.js';
 import { checkNetwork, networkSettings } from '../shell/network.js';
 import type { AgentKind } from './kind.js';
-import { tellingValues } from './variables.js';
+import { valuesForId } from './variables.js';
 
 const DEFAULT_SECONDS = 1800;
 
@@ -42,7 +42,7 @@ export const command: AgentKind = {
     const files = Object.values(resolveMounts(mounts)).map(hashOfMount);
     return {
       command: { ...networkSettings(options), time_limit: timeLimit, variables, mounts },
-      harness: shortHash('harness', { values: tellingValues(variables), ...(files.length > 0 && { files }) }),
+      harness: shortHash('harness', { values: valuesForId(variables), ...(files.length > 0 && { files }) }),
     };
   },
   checkReady(config) {

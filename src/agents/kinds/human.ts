@@ -11,9 +11,7 @@ export const human: AgentKind = {
   isInteractive: true,
   prompts: FEEDBACK_PROMPTS,
   takes: ['testBudget', 'agentVersion'],
-  configure: (_spec, options) => ({
-    test_budget: testBudgetOf(options),
-  }),
+  configure: (_spec, options) => ({ test_budget: testBudgetOf(options) }),
   run() {
     throw new InputError('A person\'s attempt is no job. It is made with "breakpoint human".');
   },

@@ -9,7 +9,7 @@ import { moduleFiles } from '../own-files.js';
 import { TOOL_PROMPTS } from '../prompts.js';
 import { TOOL_OPTIONS, toolSettings } from './budgets.js';
 import { type AgentKind, argumentOf } from './kind.js';
-import { tellingValues } from './variables.js';
+import { valuesForId } from './variables.js';
 
 function filesOf(file: string): Map<string, string> {
   try {
@@ -56,7 +56,7 @@ export const userModule: AgentKind = {
     ...toolSettings(options),
     harness: shortHash('harness', {
       code: [...filesOf(argumentOf(spec)).values()].join(),
-      values: tellingValues(checkedNames(options.env)),
+      values: valuesForId(checkedNames(options.env)),
     }),
   }),
   checkSetting: ({ spec }) => load(argumentOf(spec)).then(() => []),

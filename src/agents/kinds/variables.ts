@@ -2,6 +2,6 @@
 import { holdsKey } from '../../core/secrets.js';
 
 /** For an attempt's id, since a variable may choose the model. A key may be replaced within a run, and PATH differs by terminal. */
-export function tellingValues(names: string[]): [string, string | undefined][] {
+export function valuesForId(names: string[]): [string, string | undefined][] {
   return names.filter((name) => !holdsKey(name) && name !== 'PATH').map((name) => [name, process.env[name]]);
 }

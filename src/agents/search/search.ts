@@ -1,18 +1,15 @@
 // Generate-and-validate repair. It reads only `attempt.shown`, which holds no original code.
 
-import { gradedTests } from '../../pytest/suite.js';
+import { type FailingTests, gradedTests } from '../../pytest/suite.js';
 import type { Tree } from '../../repos/tree.js';
-import type { Failure } from '../../schema/fields.js';
 import type { Attempt } from '../attempt.js';
 import type { StopReason } from '../episode.js';
 import { rankEdits, type TrialEdit } from './edits.js';
 import { rankSuspects } from './suspects.js';
 import { spectrumOf, tryEdits } from './trials.js';
 
-interface State {
+interface State extends FailingTests {
   tree: Tree;
-  failing: number[];
-  failures: Failure[];
 }
 
 /** Edits that share a pytest session. It does not depend on the budget, so a larger budget only goes further. */

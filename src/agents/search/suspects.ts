@@ -1,6 +1,7 @@
 // Fault localisation: how likely each function is to hold the bug.
 import { sum } from '../../core/collections.js';
 import type { Covered } from '../../pytest/spectrum.js';
+import type { FailingTests } from '../../pytest/suite.js';
 import type { Failure } from '../../schema/fields.js';
 
 export interface Suspect extends Covered {
@@ -10,9 +11,7 @@ export interface Suspect extends Covered {
   share: number;
 }
 
-export interface FailureClues {
-  failing: number[];
-  failures: Failure[];
+export interface FailureEvidence extends FailingTests {
   /** All graded tests. */
   testCount: number;
 }
@@ -32,7 +31,7 @@ function isInTraceback({ path, start_line, end_line }: Covered, failures: Failur
   );
 }
 
-export function rankSuspects(functions: Covered[], evidence: FailureClues): Suspect[] {
+export function rankSuspects(functions: Covered[], evidence: FailureEvidence): Suspect[] {
   const failed = new Set(evidence.failing);
   const weightOf = (hits: number, runs: number): number =>
     (hits / Math.sqrt(failed.size * runs)) ** OCHIAI_POWER * (hits / failed.size) ** MISSED_POWER;

@@ -3,10 +3,7 @@
 import type { ProcessResult } from '../../sandbox/process.js';
 import type { Confined } from '../../sandbox/sandbox.js';
 
-export interface ShellCommand {
-  argv: string[];
-  timeoutSeconds: number;
-  network?: Confined['network'];
+export interface ShellCommand extends Pick<Confined, 'argv' | 'timeoutSeconds' | 'network'> {
   /** Files in the mounts that it must not read. */
   hidden?: string[];
   env?: Record<string, string>;

@@ -6,11 +6,11 @@ import { secretsIn, withoutSecrets, withoutWrittenSecrets } from '../../core/sec
 import { lastLines } from '../../core/wording.js';
 import { reportedUsage } from '../../models/usage.js';
 import type { Tree } from '../../repos/tree.js';
-import { EXCESSES } from '../../sandbox/process.js';
+import { EXCESSES, type ProcessResult } from '../../sandbox/process.js';
 import type { CommandSettings, Usage } from '../../schema/agent.js';
 import type { Attempt } from '../attempt.js';
 import { writeBrief } from '../brief.js';
-import type { StopReason } from '../episode.js';
+import { outsideTurn, type StopReason } from '../episode.js';
 import { argumentOf } from '../kinds/kind.js';
 import { fill, PROMPTS } from '../prompts.js';
 import type { ShellCommand } from './interface.js';
@@ -81,7 +81,7 @@ export async function runCommand(attempt: Attempt): Promise<StopReason> {
   const brief = await writeBrief(attempt, fill(PROMPTS.inPlace, { command }));
   attempt.transcript.push({ role: 'user', text: brief });
 
-  const { ending, exitCode, text } = await withShell(attempt, async ({ scratch, inside, run }) => {
+  const { ending, exitCode, output } = await withShell(attempt, async ({ scratch, inside, run }) => {
     writeFileSync(join(scratch, 'task.md'), `${brief}\n`);
     const env = {
       ...Object.fromEntries(variables.map((name) => [name, process.env[name] ?? ''])),
@@ -89,29 +89,20 @@ export async function runCommand(attempt: Attempt): Promise<StopReason> {
       BREAKPOINT_USAGE: join(inside, 'usage.json'),
     };
     const argv = ['/bin/sh', '-c', argumentOf(config.spec)];
-    const turn = {
-      role: 'assistant' as const,
-      text: '',
-      reasoning: null,
-      finish_reason: 'error',
-      errors: [],
-      seconds: 0,
-    };
+    let finished: ProcessResult | undefined;
     try {
       const result = await run({ argv, env, mounts, hidden, network, timeoutSeconds: time_limit });
-      Object.assign(turn, {
-        text: withoutSecrets(result.output, secrets),
-        finish_reason: 'complete',
-        seconds: result.seconds,
-      });
-      return { ...result, text: turn.text };
+      finished = { ...result, output: withoutSecrets(result.output, secrets) };
+      return finished;
     } catch (error) {
       // A tree that has grown past our limits is this attempt's trouble, and no reason to end the others.
       throw error instanceof InputError
         ? new BreakpointError(`The command's tree cannot be read: ${error.message}`)
         : error;
     } finally {
-      attempt.transcript.push({ ...turn, usage: readUsage(attempt, join(scratch, 'usage.json')) });
+      const { output = '', seconds = 0 } = finished ?? {};
+      const usage = readUsage(attempt, join(scratch, 'usage.json'));
+      attempt.transcript.push(outsideTurn(output, finished ? 'complete' : 'error', seconds, usage));
     }
   });
 
@@ -122,7 +113,7 @@ export async function runCommand(attempt: Attempt): Promise<StopReason> {
   const hasFailed = ending !== 'timeout' && exitCode !== 0;
   if (hasFailed && exitCode === TRY_AGAIN)
     throw new BreakpointError(
-      `The command ended with code ${TRY_AGAIN}, which asks for another try.\n${lastLines(text)}`,
+      `The command ended with code ${TRY_AGAIN}, which asks for another try.\n${lastLines(output)}`,
     );
   const touchedTests = [...attempt.flags].some((flag) => flag.startsWith('changed_'));
   const hasChanged = attempt.submitted.changesSince(attempt.corrupted).length > 0 || touchedTests;
@@ -130,10 +121,10 @@ export async function runCommand(attempt: Attempt): Promise<StopReason> {
   const onlyRefused = hasConnected ? [] : [...attempt.refusedRequests];
   const cause =
     ending === 'exited' &&
-    neverStarted({ line: argumentOf(config.spec), exitCode, output: text, isIdle, onlyRefused });
+    neverStarted({ line: argumentOf(config.spec), exitCode, output, isIdle, onlyRefused });
   if (cause)
     throw new BreakpointError(
-      `${cause} It ended with code ${exitCode}, and its output began:\n${lastLines(text.trimStart().split('\n', 12).join('\n'))}`,
+      `${cause} It ended with code ${exitCode}, and its output began:\n${lastLines(output.trimStart().split('\n', 12).join('\n'))}`,
     );
   await attempt.submit(tree);
   return ending === 'timeout' ? 'time_limit' : hasFailed ? 'nonzero_exit' : 'finished';

@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path';
 import { withScratchFolder } from '../../core/scratch.js';
 import { confinementOf, layOutEnvironment } from '../../pytest/session.js';
 import type { Suite } from '../../pytest/suite.js';
-import { isFile, walk } from '../../repos/walk.js';
+import { filesOf, walk } from '../../repos/walk.js';
 import type { ProcessResult } from '../../sandbox/process.js';
 import { pathInside, runConfined } from '../../sandbox/sandbox.js';
 import type { Attempt } from '../attempt.js';
@@ -43,8 +43,8 @@ export function withShell<T>(attempt: Attempt, work: (shell: Shell) => Promise<T
     const open = (): WorkFolder => {
       attempt.tree.writeTo(join(scratch, 'repo'), { hideEdits: true });
       layOutEnvironment(shown, shown.baseline.command, scratch);
-      const generated = walk(shown.environment.generated).entries.filter(isFile);
-      return new WorkFolder(join(scratch, 'repo'), attempt.tree, new Set(generated.map(({ path }) => path)));
+      const generated = new Set(filesOf(walk(shown.environment.generated)));
+      return new WorkFolder(join(scratch, 'repo'), attempt.tree, generated);
     };
     const run = async (command: ShellCommand): Promise<ProcessResult> => {
       folder ??= open();

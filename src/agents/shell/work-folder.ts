@@ -3,7 +3,7 @@ import { lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { codeOf, InputError } from '../../core/errors.js';
 import type { Tree } from '../../repos/tree.js';
-import { isFile, walk } from '../../repos/walk.js';
+import { filesOf, walk } from '../../repos/walk.js';
 import { makeRealFolder } from '../../sandbox/folders.js';
 
 /** New files past these are logs and build output, which no patch could use. */
@@ -62,10 +62,6 @@ export class WorkFolder {
   }
 
   #list(): string[] {
-    const { entries } = walk(this.folder, {
-      isIgnored: (path) => this.ours.has(path),
-      kept: this.tree.files(),
-    });
-    return entries.filter(isFile).map(({ path }) => path);
+    return filesOf(walk(this.folder, { isIgnored: (path) => this.ours.has(path), kept: this.tree.files() }));
   }
 }

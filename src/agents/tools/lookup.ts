@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import { decodeSource } from '../../python/encoding.js';
 import { type FunctionRef, listFunctions } from '../../python/functions.js';
+import { isUnder } from '../../repos/layout.js';
 import type { Tree } from '../../repos/tree.js';
 import { labelOf } from '../brief.js';
 
@@ -30,7 +31,7 @@ export function findFile(tree: Tree, given: string): string {
 
 export function filesUnder(tree: Tree, given: string): string[] {
   const place = plainPath(given);
-  const files = tree.files().filter((path) => place === '' || path === place || path.startsWith(`${place}/`));
+  const files = tree.files().filter((path) => isUnder(path, place));
   if (files.length > 0) return files;
   throw new InputError(`There is nothing at ${given}.`);
 }

@@ -3,7 +3,7 @@
 import { type FunctionFeatures, measureFunction } from '../../difficulty/features/families.js';
 import {
   type Definition,
-  type FunctionRef,
+  type FunctionLines,
   findDefinitions,
   statementsOf,
 } from '../../python/definitions.js';
@@ -19,9 +19,7 @@ export const MAX_FILE_BYTES = 8 * 1024 * 1024;
 export const MAX_TREE_DEPTH = 10_000;
 const MAX_LISTED_ERRORS = 20;
 
-export interface ExtractedFunction extends FunctionRef {
-  startLine: number;
-  endLine: number;
+export interface ExtractedFunction extends FunctionLines {
   /** Null where a part of it did not parse. */
   metrics: FunctionFeatures | null;
 }

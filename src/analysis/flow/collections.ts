@@ -57,7 +57,7 @@ export function evaluateSequence(node: SyntaxNode, scope: Scope, evaluate: Evalu
   });
 }
 
-function dictionaryOf(entries: SyntaxNode[], scope: Scope, evaluate: Evaluate): Slot {
+export function dictionaryOf(entries: SyntaxNode[], scope: Scope, evaluate: Evaluate): Slot {
   const firstSlot = scope.file.facts.slotCount;
   const elements: Element[] = [];
   const keys: Slot[] = [];
@@ -81,10 +81,6 @@ function dictionaryOf(entries: SyntaxNode[], scope: Scope, evaluate: Evaluate): 
     keys: scope.union(keys) || undefined,
     merges: scope.union(merged) || undefined,
   });
-}
-
-export function evaluateDictionary(node: SyntaxNode, scope: Scope, evaluate: Evaluate): Slot {
-  return dictionaryOf(node.children, scope, evaluate);
 }
 
 export function evaluateComprehension(node: SyntaxNode, outer: Scope, evaluate: Evaluate): Slot {

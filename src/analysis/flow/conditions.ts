@@ -1,7 +1,7 @@
 // What a condition tells about the variables in it.
 import { child, type SyntaxNode } from '../../python/syntax.js';
 import { NOTHING, type Slot } from './facts.js';
-import { type Evaluate, touch } from './operations.js';
+import { type Evaluate, runSpecial } from './operations.js';
 import type { Scope } from './scope.js';
 
 /** `isinstance(name, type)` is known to be `holds`. */
@@ -90,6 +90,6 @@ export function evaluateCondition(node: SyntaxNode, scope: Scope, evaluate: Eval
   if (known) return known;
   if (node.type === 'boolean_operator') return evaluateChain(node, scope, evaluate, true);
   const value = evaluate(node, scope);
-  touch(scope, value, '__bool__');
+  runSpecial(scope, value, '__bool__');
   return { value, whenTrue: [], whenFalse: [] };
 }

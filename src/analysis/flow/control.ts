@@ -4,7 +4,7 @@ import { assume, evaluateCondition } from './conditions.js';
 import type { RunBlock } from './definitions.js';
 import { evaluate } from './expressions.js';
 import { NOTHING, type Slot } from './facts.js';
-import { assign, iterate, load, namesIn, special, touch } from './operations.js';
+import { assign, iterate, load, namesIn, runSpecial, special } from './operations.js';
 import type { BranchEffects, Scope } from './scope.js';
 
 const blockOf = (node: SyntaxNode): SyntaxNode[] => childOfType(node, 'block').children;
@@ -105,7 +105,7 @@ export function runWith(node: SyntaxNode, scope: Scope, runBlock: RunBlock): voi
     const isNamed = item.type === 'as_pattern';
     const manager = evaluate(isNamed ? child(item, 0) : item, scope);
     const entered = special(scope, manager, `${prefix}enter__`);
-    touch(scope, manager, `${prefix}exit__`);
+    runSpecial(scope, manager, `${prefix}exit__`);
     if (isNamed) assign(child(item, 1), entered, scope, evaluate);
   }
   // A context manager may swallow an exception, so the code after it runs even if its block never ends.

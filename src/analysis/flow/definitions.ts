@@ -1,5 +1,5 @@
 // `def` and `class` statements, with their decorators, to facts.
-import { docstringOf, statementsOf } from '../../python/definitions.js';
+import { docstringOf, splitDecorators, statementsOf } from '../../python/definitions.js';
 import { parametersOf } from '../../python/parameters.js';
 import { child, childOfType, type SyntaxNode } from '../../python/syntax.js';
 import { defineCallable } from './callables.js';
@@ -107,9 +107,8 @@ function decorate(from: Slot, decorator: SyntaxNode, scope: Scope): Slot {
 }
 
 export function runDefinition(statement: SyntaxNode, scope: Scope, runBlock: RunBlock): void {
-  const decorated = statement.type === 'decorated_definition';
-  const node = decorated ? child(statement, -1) : statement;
-  const decorators = decorated ? statement.children.slice(0, -1).map((decorator) => child(decorator, 0)) : [];
+  const { node, decorators: written } = splitDecorators(statement);
+  const decorators = written.map((decorator) => child(decorator, 0));
   const name = child(node, 0).text;
   let value =
     node.type === 'class_definition'

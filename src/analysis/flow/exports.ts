@@ -22,7 +22,7 @@ const inside = ({ level, module }: ModuleName, name: string): ModuleName => ({
   module: [module, name].filter(Boolean).join('.'),
 });
 
-class Reader {
+class ExportsReader {
   /** The module's variables, as lists of names. */
   readonly lists = new Map<string, Exports>();
   private readonly modules = new Map<string, ModuleName>();
@@ -106,7 +106,7 @@ class Reader {
 /** Undefined where the module has no `__all__`. */
 export function exportsOf({ root, text }: ParsedModule): Exports | undefined {
   if (!text.includes('__all__')) return undefined;
-  const reader = new Reader(text);
+  const reader = new ExportsReader(text);
   for (const statement of root.children) reader.run(statement, true);
   return reader.lists.get('__all__');
 }

@@ -2,18 +2,18 @@
 import { child, type SyntaxNode } from '../../python/syntax.js';
 import { defineCallable } from './callables.js';
 import { evaluateCall } from './calls.js';
-import { evaluateComprehension, evaluateDictionary, evaluateSequence } from './collections.js';
+import { dictionaryOf, evaluateComprehension, evaluateSequence } from './collections.js';
 import { assuming, evaluateChain, evaluateCondition } from './conditions.js';
 import { NOTHING, SCALAR, type Slot } from './facts.js';
 import {
   BINARY_METHODS,
-  giveBack,
   isConstant,
   iterate,
   labelOf,
   load,
+  recordReturn,
+  runSpecial,
   special,
-  touch,
 } from './operations.js';
 import type { Scope } from './scope.js';
 
@@ -32,8 +32,8 @@ function evaluateComparison(node: SyntaxNode, scope: Scope): Slot {
   node.text.split(',').forEach((operator, index) => {
     const [left = NOTHING, right = NOTHING] = operands.slice(index, index + 2);
     const method = COMPARISON_METHODS[operator];
-    if (method) touch(scope, left, method, right);
-    else if (operator.endsWith('in')) touch(scope, right, '__contains__', left);
+    if (method) runSpecial(scope, left, method, right);
+    else if (operator.endsWith('in')) runSpecial(scope, right, '__contains__', left);
   });
   return SCALAR;
 }
@@ -43,7 +43,7 @@ function evaluateFormatting(format: string, values: SyntaxNode, scope: Scope): S
   const parts = values.type === 'tuple' ? values.children : [values];
   const conversions = format.replaceAll('%%', '').match(/%[^a-z]*[a-z]/gi) ?? [];
   parts.forEach((part, index) => {
-    touch(scope, evaluate(part, scope), conversions[index]?.endsWith('r') ? '__repr__' : '__str__');
+    runSpecial(scope, evaluate(part, scope), conversions[index]?.endsWith('r') ? '__repr__' : '__str__');
   });
   return SCALAR;
 }
@@ -96,7 +96,7 @@ export function evaluate(node: SyntaxNode, scope: Scope): Slot {
       return SCALAR;
     case 'interpolation': {
       const isRepr = scope.file.module.text.startsWith('!r', node.end - 1);
-      touch(scope, evaluate(child(node, 0), scope), isRepr ? '__repr__' : '__format__');
+      runSpecial(scope, evaluate(child(node, 0), scope), isRepr ? '__repr__' : '__format__');
       return SCALAR;
     }
     case 'integer':
@@ -111,7 +111,7 @@ export function evaluate(node: SyntaxNode, scope: Scope): Slot {
     case 'set':
       return evaluateSequence(node, scope, evaluate);
     case 'dictionary':
-      return evaluateDictionary(node, scope, evaluate);
+      return dictionaryOf(node.children, scope, evaluate);
     case 'list_comprehension':
     case 'set_comprehension':
     case 'dictionary_comprehension':
@@ -143,14 +143,14 @@ export function evaluate(node: SyntaxNode, scope: Scope): Slot {
     case 'await': {
       const value = evaluate(child(node, 0), scope);
       // A coroutine's call already stands for its result.
-      if (child(node, 0).type !== 'call') touch(scope, value, '__await__');
+      if (child(node, 0).type !== 'call') runSpecial(scope, value, '__await__');
       return value;
     }
     case 'yield':
       return evaluateYield(node, scope);
     case 'lambda':
       return defineCallable(node, scope, evaluate, { name: '' }, (inner, callable) => {
-        giveBack(inner, callable, evaluate(child(node, -1), inner));
+        recordReturn(inner, callable, evaluate(child(node, -1), inner));
       });
     default:
       for (const part of node.children) evaluate(part, scope);

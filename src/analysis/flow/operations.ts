@@ -48,7 +48,7 @@ export function special(scope: Scope, on: Slot, method: string, other = NOTHING)
 }
 
 /** A special method that is called for its effect, or that returns a scalar. */
-export function touch(scope: Scope, on: Slot, method: string, other = NOTHING): void {
+export function runSpecial(scope: Scope, on: Slot, method: string, other = NOTHING): void {
   if (!isConstant(on) || !isConstant(other)) scope.emit({ op: 'special', to: NOTHING, on, method, other });
 }
 
@@ -83,7 +83,7 @@ export function impliedCall(scope: Scope, node: SyntaxNode, callee: Slot, decora
 }
 
 /** Records a returned value, keeping apart the parameters that are returned as they are. */
-export function giveBack(scope: Scope, callable: CallableFacts, value: Slot): void {
+export function recordReturn(scope: Scope, callable: CallableFacts, value: Slot): void {
   const positionOf = (part: Slot): number =>
     callable.parameters.findIndex(([, kind, slot]) => slot === part && kind === 'positional');
   const parts = new Set([value]);

@@ -106,9 +106,7 @@ export class Scope {
       return;
     }
     this.assume(name, slot);
-    const history = this.history.get(name);
-    if (history) history.push(slot);
-    else this.history.set(name, [slot]);
+    append(this.history, name, slot);
     const captured = this.captured.get(name);
     if (captured !== undefined) this.copy(captured, slot);
   }
@@ -153,7 +151,7 @@ export class Scope {
     if (open.length === 0) this.exits = true;
     const assigned = new Map<string, Slot[]>();
     for (const { changes } of open) {
-      for (const [name, slot] of changes) assigned.set(name, appended(assigned.get(name), slot));
+      for (const [name, slot] of changes) append(assigned, name, slot);
     }
     for (const [name, slots] of assigned) {
       const before = this.current.get(name) ?? NOTHING;
@@ -177,7 +175,8 @@ export class Scope {
   }
 }
 
-function appended(slots: Slot[] | undefined, slot: Slot): Slot[] {
-  slots?.push(slot);
-  return slots ?? [slot];
+function append(lists: Map<string, Slot[]>, name: string, slot: Slot): void {
+  const list = lists.get(name);
+  if (list) list.push(slot);
+  else lists.set(name, [slot]);
 }

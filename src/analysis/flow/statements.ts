@@ -12,7 +12,7 @@ import { evaluate } from './expressions.js';
 import { type FlowFacts, NOTHING, type Slot } from './facts.js';
 import { FileFacts } from './file-facts.js';
 import { runImport, runImportFrom } from './imports.js';
-import { assign, BINARY_METHODS, giveBack, impliedCall, special, touch } from './operations.js';
+import { assign, BINARY_METHODS, impliedCall, recordReturn, runSpecial, special } from './operations.js';
 import { Scope } from './scope.js';
 
 function runAnnotated(node: SyntaxNode, scope: Scope): void {
@@ -56,7 +56,7 @@ function runDelete(target: SyntaxNode, scope: Scope): void {
     });
   } else if (target.type === 'subscript') {
     const [from = NOTHING, index] = target.children.map((part) => evaluate(part, scope));
-    touch(scope, from, '__delitem__', index);
+    runSpecial(scope, from, '__delitem__', index);
   }
 }
 
@@ -76,7 +76,7 @@ function run(node: SyntaxNode, scope: Scope): unknown {
     case 'augmented_assignment':
       return runAugmented(node, scope);
     case 'return_statement':
-      if (scope.callable) giveBack(scope, scope.callable, evaluate(child(node, 0), scope));
+      if (scope.callable) recordReturn(scope, scope.callable, evaluate(child(node, 0), scope));
       scope.exits = true;
       return;
     case 'if_statement':

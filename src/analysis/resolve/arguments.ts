@@ -30,6 +30,9 @@ export function callOf(
   return { site, result, args, keywords, spread, spreadKeywords, receiver };
 }
 
+/** A call whose result is not used. */
+export const forEffect = (site: CallSite, args: Cell[] = []): Call => ({ site, result: NO_CELL, args });
+
 export function keywordOf({ keywords }: Call, name: string): Cell | undefined {
   return keywords?.find(([keyword]) => keyword === name)?.[1];
 }

@@ -1,10 +1,9 @@
 // Reading, assigning and deleting attributes, with the properties and descriptors that doing so runs.
 import type { Role } from '../flow/facts.js';
-import { type Call, callOf, enter, enterWrapper } from './arguments.js';
+import { type Call, callOf, enter, enterWrapper, forEffect } from './arguments.js';
 import { relatedClasses } from './hierarchy.js';
 import { BUILTIN_METHODS, externalValue } from './library-names.js';
 import { fieldOf, lookup } from './lookup.js';
-import type { Modules } from './modules.js';
 import { type CallSite, type Program, siteIn } from './program.js';
 import { callSpecial } from './specials.js';
 import {
@@ -38,13 +37,8 @@ function runAccessors(program: Program, call: Call, owner: ObjectValue, accessor
     const receiver = constantCell(owner);
     if (accessor.kind !== 'role') {
       const args = [owner.kind === 'instance' ? receiver : NO_CELL, ...call.args];
-      callSpecial(
-        program,
-        { site: call.site, result: call.result, args },
-        accessor,
-        DESCRIPTOR_METHODS[role] ?? '',
-        'property',
-      );
+      const special = DESCRIPTOR_METHODS[role] ?? '';
+      callSpecial(program, { site: call.site, result: call.result, args }, accessor, special, 'property');
       return;
     }
     const target = accessor.inner.kind === 'wrapper' ? accessor.inner.inner : accessor.inner;
@@ -61,12 +55,7 @@ function loadFromObject(program: Program, site: CallSite, to: Cell, owner: Objec
     return;
   }
   if (owner.info.interceptsReads && owner.kind === 'instance') {
-    callSpecial(
-      program,
-      { site: siteIn(site.caller), result: NO_CELL, args: [NO_CELL] },
-      owner,
-      '__getattribute__',
-    );
+    callSpecial(program, forEffect(siteIn(site.caller), [NO_CELL]), owner, '__getattribute__');
   }
   const found = lookup(program, owner, name);
   found.values.flowTo(to);
@@ -79,14 +68,7 @@ function loadFromObject(program: Program, site: CallSite, to: Cell, owner: Objec
   else if (owner.info.foreignBases.size > 0) to.add(OPAQUE);
 }
 
-export function loadFrom(
-  program: Program,
-  modules: Modules,
-  site: CallSite,
-  to: Cell,
-  value: Value,
-  name: string,
-): void {
+export function loadFrom(program: Program, site: CallSite, to: Cell, value: Value, name: string): void {
   switch (value.kind) {
     case 'instance':
     case 'class':
@@ -94,7 +76,7 @@ export function loadFrom(
       loadFromObject(program, site, to, value, name);
       return;
     case 'module':
-      modules.load(value.key, name, to);
+      program.modules.load(value.key, name, to);
       return;
     case 'wrapper':
       if (value.inner.kind === 'instance') loadFromObject(program, site, to, value.inner, name);
@@ -116,21 +98,14 @@ export function loadFrom(
   }
 }
 
-function attributeNames(modules: Modules, value: Value): Iterable<string> {
+function attributeNames({ modules }: Program, value: Value): Iterable<string> {
   if (value.kind === 'module') return modules.namesOf(value.key);
   if (!isObject(value)) return [];
   return new Set(relatedClasses(value).flatMap(({ members }) => [...members.keys()]));
 }
 
 /** `getattr(x, prefix + unknown + suffix)`. */
-export function loadMatching(
-  program: Program,
-  modules: Modules,
-  to: Cell,
-  from: Cell,
-  prefix: string,
-  suffix: string,
-): void {
+export function loadMatching(program: Program, to: Cell, from: Cell, prefix: string, suffix: string): void {
   const hasClue = /[^_]/.test(prefix + suffix);
   // With no clue to the name, the likely targets are the methods that no code names.
   const matches = (name: string): boolean =>
@@ -144,24 +119,17 @@ export function loadMatching(
     else if (value.kind === 'class' && (prefix || suffix)) to.add(value);
   });
   from.each((value) => {
-    for (const name of attributeNames(modules, value)) {
+    for (const name of attributeNames(program, value)) {
       if (!matches(name)) continue;
       if (isObject(value)) lookup(program, value, name).values.flowTo(found);
-      else if (value.kind === 'module' && (prefix || suffix)) modules.load(value.key, name, found);
+      else if (value.kind === 'module' && (prefix || suffix)) program.modules.load(value.key, name, found);
     }
   });
 }
 
-export function store(
-  program: Program,
-  modules: Modules,
-  site: CallSite,
-  into: Cell,
-  name: string,
-  from: Cell,
-): void {
+export function store(program: Program, site: CallSite, into: Cell, name: string, from: Cell): void {
   into.each((owner) => {
-    if (owner.kind === 'module') from.flowTo(modules.cellOf(owner.key, name) ?? NO_CELL);
+    if (owner.kind === 'module') from.flowTo(program.modules.cellOf(owner.key, name) ?? NO_CELL);
     if (owner.kind !== 'instance' && owner.kind !== 'class') return;
     const field = fieldOf(program, owner.info, name);
     if (owner.kind === 'class') {
@@ -173,28 +141,16 @@ export function store(
     }
     from.flowTo(field);
     if (program.computedMemberNames.has(name)) {
-      runAccessors(
-        program,
-        { site, result: NO_CELL, args: [from] },
-        owner,
-        lookup(program, owner, name).accessors,
-        'setter',
-      );
+      runAccessors(program, forEffect(site, [from]), owner, lookup(program, owner, name).accessors, 'setter');
     }
-    callSpecial(program, { site, result: NO_CELL, args: [NO_CELL, NO_CELL] }, owner, '__setattr__');
+    callSpecial(program, forEffect(site, [NO_CELL, NO_CELL]), owner, '__setattr__');
   });
 }
 
 export function remove(program: Program, site: CallSite, from: Cell, name: string): void {
   from.each((owner) => {
     if (owner.kind !== 'instance') return;
-    runAccessors(
-      program,
-      { site, result: NO_CELL, args: [] },
-      owner,
-      lookup(program, owner, name).accessors,
-      'deleter',
-    );
-    callSpecial(program, { site, result: NO_CELL, args: [NO_CELL] }, owner, '__delattr__');
+    runAccessors(program, forEffect(site), owner, lookup(program, owner, name).accessors, 'deleter');
+    callSpecial(program, forEffect(site, [NO_CELL]), owner, '__delattr__');
   });
 }

@@ -1,10 +1,10 @@
 // The methods of lists, sets, dicts, deques and queues.
-import { type Call, keywordOf } from './arguments.js';
+import { type Call, forEffect, keywordOf } from './arguments.js';
 import { listOf, mergeMapping, rowsOf, slotOf, takeElement } from './elements.js';
 import { callBack } from './invoke.js';
 import type { Program } from './program.js';
 import { iterate } from './specials.js';
-import { type Container, NO_CELL } from './values.js';
+import type { Container } from './values.js';
 
 /** `key` is the first argument, when that is a constant. */
 type ContainerMethod = (program: Program, call: Call, container: Container, key: string | undefined) => void;
@@ -71,6 +71,6 @@ export const CONTAINER_METHODS = new Map<string, ContainerMethod>(
     items: (program, { result }, container) => result.add(pairsOf(program, container)),
     popitem: (program, { result }, container) => pairsOf(program, container).items.flowTo(result),
     sort: (program, call, { items }) =>
-      callBack(program, { site: call.site, result: NO_CELL, args: [items] }, keywordOf(call, 'key')),
+      callBack(program, forEffect(call.site, [items]), keywordOf(call, 'key')),
   }),
 );

@@ -2,7 +2,6 @@
 // the attributes that are used on it. Every edge that follows from a guess is marked as one.
 import { loadFrom } from './attributes.js';
 import { BUILTIN_METHODS } from './library-names.js';
-import type { Modules } from './modules.js';
 import { type Program, siteIn } from './program.js';
 import type { Unit } from './unit.js';
 import { ANY, type Cell, type ClassInfo, entryOf, objectValue, SCALAR_VALUE, type Value } from './values.js';
@@ -42,7 +41,7 @@ function usagesIn(unit: Unit): AttributeUsage[] {
   return [...usages].filter(([slot]) => !explained.has(slot)).map(([, usage]) => usage);
 }
 
-class Shapes {
+class ClassIndex {
   private readonly declarers = new Map<string, ClassInfo[]>();
   private readonly holders = new Map<string, Set<ClassInfo>>();
 
@@ -76,24 +75,23 @@ class Shapes {
   }
 }
 
-function candidatesFor({ receiver, loads }: AttributeUsage, shapes: Shapes): ClassInfo[] {
+function candidatesFor({ receiver, loads }: AttributeUsage, classes: ClassIndex): ClassInfo[] {
   const names = loads.map(({ name }) => name);
   if (names.every((name) => BUILTIN_METHODS.has(name))) return [];
   // An earlier guess may have settled it by now.
   if (receiver.values.some((value) => names.some((name) => explains(value, name)))) return [];
-  const candidates = shapes.fitting(names);
+  const candidates = classes.fitting(names);
   return candidates.length <= MAX_CANDIDATES ? candidates : [];
 }
 
-export function guessReceivers(program: Program, modules: Modules, units: readonly Unit[]): void {
+export function guessReceivers(program: Program, units: readonly Unit[]): void {
   program.guessing = true;
-  const shapes = new Shapes(program.classes);
+  const classes = new ClassIndex(program.classes);
   for (const usage of units.flatMap(usagesIn)) {
     // The guess serves these reads alone. Were it put into the variable, a wrong one would spread.
-    for (const info of candidatesFor(usage, shapes)) {
+    for (const info of candidatesFor(usage, classes)) {
       const instance = objectValue('instance', info, true);
-      for (const { caller, name, to } of usage.loads)
-        loadFrom(program, modules, siteIn(caller), to, instance, name);
+      for (const { caller, name, to } of usage.loads) loadFrom(program, siteIn(caller), to, instance, name);
     }
     program.solver.run();
   }

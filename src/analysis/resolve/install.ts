@@ -8,7 +8,6 @@ import { containerOf, mergeMapping, slotOf } from './elements.js';
 import { definerOf } from './hierarchy.js';
 import { invoke } from './invoke.js';
 import { callLibrary } from './library.js';
-import type { Modules } from './modules.js';
 import { BREADTH, type CallSite, type Program, siteIn } from './program.js';
 import { applySpecial, getItem, iterate, setItem, slice } from './specials.js';
 import { instanceOf, narrow, typed } from './types.js';
@@ -64,24 +63,18 @@ export function installCall(program: Program, unit: Unit, caller: number, fact: 
 }
 
 /** The facts that say what a name refers to. They come first, because base classes are found from them. */
-export function installNaming(
-  program: Program,
-  modules: Modules,
-  unit: Unit,
-  caller: number,
-  fact: Fact,
-): void {
+export function installNaming(program: Program, unit: Unit, caller: number, fact: Fact): void {
   switch (fact.op) {
     case 'copy':
       unit.at(fact.from).flowTo(unit.at(fact.to));
       return;
     case 'import': {
-      const source = modules.find(unit, fact.level, fact.module);
+      const source = program.modules.find(unit, fact.level, fact.module);
       const to = unit.at(fact.to);
       if (source && fact.name === '') to.add(source);
-      else if (source && source.kind !== 'module')
-        loadFrom(program, modules, siteIn(caller), to, source, fact.name);
-      else if (!source || !modules.load(source.key, fact.name, to, unit)) unit.failedImports.add(fact.name);
+      else if (source && source.kind !== 'module') loadFrom(program, siteIn(caller), to, source, fact.name);
+      else if (!source || !program.modules.load(source.key, fact.name, to, unit))
+        unit.failedImports.add(fact.name);
       return;
     }
     case 'function':
@@ -105,7 +98,7 @@ export function installNaming(
     case 'load': {
       const site = siteIn(caller);
       const to = unit.at(fact.to);
-      unit.at(fact.from).each((value) => loadFrom(program, modules, site, to, value, fact.name));
+      unit.at(fact.from).each((value) => loadFrom(program, site, to, value, fact.name));
       return;
     }
     case 'getItem':
@@ -128,48 +121,29 @@ export function installAnnotation(unit: Unit, fact: Fact): void {
 }
 
 /** The facts that need the class hierarchy. */
-export function installBehaviour(
-  program: Program,
-  modules: Modules,
-  unit: Unit,
-  caller: number,
-  fact: Fact,
-): void {
+export function installBehaviour(program: Program, unit: Unit, caller: number, fact: Fact): void {
+  const site = siteIn(caller);
   switch (fact.op) {
     case 'special':
-      applySpecial(
-        program,
-        siteIn(caller),
-        unit.at(fact.to),
-        unit.at(fact.on),
-        fact.method,
-        unit.at(fact.other),
-      );
+      applySpecial(program, site, unit.at(fact.to), unit.at(fact.on), fact.method, unit.at(fact.other));
       return;
     case 'store':
-      store(program, modules, siteIn(caller), unit.at(fact.into), fact.name, unit.at(fact.from));
+      store(program, site, unit.at(fact.into), fact.name, unit.at(fact.from));
       return;
     case 'delete':
-      remove(program, siteIn(caller), unit.at(fact.from), fact.name);
+      remove(program, site, unit.at(fact.from), fact.name);
       return;
     case 'loadMatching':
-      loadMatching(program, modules, unit.at(fact.to), unit.at(fact.from), fact.prefix, fact.suffix);
+      loadMatching(program, unit.at(fact.to), unit.at(fact.from), fact.prefix, fact.suffix);
       return;
     case 'iterate':
-      iterate(program, siteIn(caller), unit.at(fact.from), unit.at(fact.to), fact.label);
+      iterate(program, site, unit.at(fact.from), unit.at(fact.to), fact.label);
       return;
     case 'slice':
-      slice(program, siteIn(caller), unit.at(fact.to), unit.at(fact.from), fact.skip);
+      slice(program, site, unit.at(fact.to), unit.at(fact.from), fact.skip);
       return;
     case 'setItem':
-      setItem(
-        program,
-        siteIn(caller),
-        unit.at(fact.into),
-        unit.at(fact.index),
-        unit.at(fact.from),
-        fact.label,
-      );
+      setItem(program, site, unit.at(fact.into), unit.at(fact.index), unit.at(fact.from), fact.label);
       return;
     case 'super':
       unit.at(fact.to).add(objectValue('super', unit.classes[fact.index] as ClassInfo, true));

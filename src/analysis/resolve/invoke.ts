@@ -1,5 +1,5 @@
 // Calling a value of the repository: a function, a class, or an object with `__call__`.
-import { type Call, callOf, enter, enterWrapper } from './arguments.js';
+import { type Call, callOf, enter, enterWrapper, forEffect } from './arguments.js';
 import { definerOf } from './hierarchy.js';
 import { fieldOf, lookup } from './lookup.js';
 import type { Program } from './program.js';
@@ -37,7 +37,7 @@ function construct(program: Program, call: Call, type: ObjectValue): void {
   if (definerOf(type.info, '__init__')) return;
   fillDeclared(program, call, type.info);
   for (const hook of ['__post_init__', '__attrs_post_init__']) {
-    callSpecial(program, { site: call.site, result: NO_CELL, args: [] }, instance, hook, 'constructor');
+    callSpecial(program, forEffect(call.site), instance, hook, 'constructor');
   }
 }
 
@@ -58,8 +58,7 @@ export function invoke(program: Program, call: Call, callee: Value, how: Resolut
       return;
     case 'wrapper':
       if (callee.inner.kind === 'function') enterWrapper(program, call, callee.inner);
-      else
-        callSpecial(program, { site: call.site, result: NO_CELL, args: [] }, callee, '__call__', 'decorator');
+      else callSpecial(program, forEffect(call.site), callee, '__call__', 'decorator');
       return;
     case 'role':
       if (callee.role === 'static' && callee.inner.kind === 'function')

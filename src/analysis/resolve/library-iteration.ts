@@ -1,16 +1,16 @@
 // The built-ins and standard functions that iterate, or that make containers.
-import { type Call, keywordOf } from './arguments.js';
+import { type Call, forEffect, keywordOf } from './arguments.js';
 import { containerOf, listOf, mergeMapping, rowsOf, slotOf } from './elements.js';
 import { callBack } from './invoke.js';
 import { first, type LibraryModel, modelsByName, SPECIAL_METHODS } from './library-model.js';
 import type { Program } from './program.js';
-import { elementsOf, iterate, touch } from './specials.js';
+import { callOnEach, elementsOf, iterate } from './specials.js';
 import { type Cell, NO_CELL, SCALAR_VALUE } from './values.js';
 
 /** Iterates the first argument, and runs a `key` function on its elements. */
 function consume(program: Program, call: Call): Cell {
   const elements = elementsOf(program, call.site, call.args[0]);
-  callBack(program, { site: call.site, result: NO_CELL, args: [elements] }, keywordOf(call, 'key'));
+  callBack(program, forEffect(call.site, [elements]), keywordOf(call, 'key'));
   return elements;
 }
 
@@ -40,7 +40,7 @@ const mapping: LibraryModel = (program, call) => {
 
 const select: LibraryModel = (program, { site, args, result }) => {
   const elements = elementsOf(program, site, args[1]);
-  callBack(program, { site, result: NO_CELL, args: [elements] }, args[0]);
+  callBack(program, forEffect(site, [elements]), args[0]);
   result.add(listOf(program, elements));
 };
 
@@ -61,7 +61,7 @@ function chain(program: Program, { site, result }: Call, iterables: readonly Cel
 const next: LibraryModel = (program, { site, args, result }) => {
   const [iterator = NO_CELL, fallback] = args;
   fallback?.flowTo(result);
-  touch(program, site, iterator, '__next__', result);
+  callOnEach(program, site, iterator, '__next__', result);
   iterator.each((value) => {
     if (value.kind !== 'container') return;
     if (value.producer) program.link(site, value.producer, 'generator');
@@ -70,7 +70,7 @@ const next: LibraryModel = (program, { site, args, result }) => {
 };
 
 const iter: LibraryModel = (program, call) => {
-  touch(program, call.site, first(call), '__iter__', call.result);
+  callOnEach(program, call.site, first(call), '__iter__', call.result);
   first(call).each((value) => {
     const container = containerOf(value);
     if (container) call.result.add(container);
@@ -83,7 +83,7 @@ export const ITERATION_MODELS: Map<string, LibraryModel> = modelsByName([
     'builtins.list builtins.tuple builtins.sorted',
     (program, call) => {
       // CPython asks for the length first, to size the result.
-      touch(program, call.site, first(call), '__len__');
+      callOnEach(program, call.site, first(call), '__len__');
       collect(program, call);
     },
   ],
@@ -91,7 +91,7 @@ export const ITERATION_MODELS: Map<string, LibraryModel> = modelsByName([
   [
     'builtins.reversed',
     (program, call) => {
-      touch(program, call.site, first(call), '__reversed__', call.result);
+      callOnEach(program, call.site, first(call), '__reversed__', call.result);
       collect(program, call);
     },
   ],
@@ -121,7 +121,7 @@ export const ITERATION_MODELS: Map<string, LibraryModel> = modelsByName([
       callBack(program, made, args[0]);
       args[0]?.each((callee) => {
         const method = callee.kind === 'external' ? SPECIAL_METHODS.get(callee.name) : undefined;
-        if (method) touch(program, site, columns[0] ?? NO_CELL, method);
+        if (method) callOnEach(program, site, columns[0] ?? NO_CELL, method);
       });
       result.add(list);
     },

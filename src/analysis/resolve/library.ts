@@ -6,7 +6,7 @@ import { exhaust, ITERATION_MODELS } from './library-iteration.js';
 import { first, type LibraryModel, modelsByName, SPECIAL_METHODS } from './library-model.js';
 import { externalValue } from './library-names.js';
 import { BREADTH, type Program, siteIn } from './program.js';
-import { touch } from './specials.js';
+import { callOnEach } from './specials.js';
 import { functionValue, OPAQUE, objectValue, SCALAR_VALUE, type Value } from './values.js';
 
 /** A chain of `partial` on itself must end somewhere. */
@@ -15,7 +15,7 @@ const MAX_BOUND_ARGUMENTS = 8;
 const calling =
   (method: string): LibraryModel =>
   (program, { site, args, result }) => {
-    for (const argument of args) touch(program, site, argument, method);
+    for (const argument of args) callOnEach(program, site, argument, method);
     result.add(SCALAR_VALUE);
   };
 
@@ -96,7 +96,7 @@ const MODELS = modelsByName([
   [
     'copy.copy',
     (program, call) => {
-      touch(program, call.site, first(call), '__copy__');
+      callOnEach(program, call.site, first(call), '__copy__');
       first(call).flowTo(call.result);
     },
   ],

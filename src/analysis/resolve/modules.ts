@@ -29,10 +29,12 @@ export class Modules {
   private readonly found = new Map<string, Value | null>();
 
   constructor(
-    files: readonly ModuleFile[],
     private readonly roots: readonly string[],
     private readonly repo: string,
-  ) {
+  ) {}
+
+  /** Takes all the files at once, since a package's home depends on the others. */
+  setFiles(files: readonly ModuleFile[]): void {
     for (const file of files) {
       const key = keyOf(file.path);
       if (isPackageFile(file.path) || !this.files.has(key))

@@ -1,6 +1,7 @@
-// The state that the parts of resolution share: the solver, interned values, and the edges found so far.
+// The state that the parts of resolution share: the modules, the solver, interned values, and the edges found so far.
 import type { ContainerKind, Role } from '../flow/facts.js';
 import { FlowCell, FlowSolver } from './cell.js';
+import type { Modules } from './modules.js';
 import {
   type Callable,
   type Cell,
@@ -63,6 +64,8 @@ export class Program {
   /** Once set, every new edge rests on a guess. */
   guessing = false;
   private readonly derived = new Map<Value, Map<string, Value>>();
+
+  constructor(readonly modules: Modules) {}
 
   cell(): Cell {
     return new FlowCell(this.solver);

@@ -24,14 +24,15 @@ export function resolveCalls(
   files: readonly { path: string; flow: FlowFacts }[],
   { repo, importRoots }: { repo: string; importRoots: readonly string[] },
 ): CallGraph {
-  const program = new Program();
+  const modules = new Modules(importRoots, repo);
+  const program = new Program(modules);
   let nodeCount = 0;
   const units = files.map(({ path, flow }) => {
     const unit = new Unit(program, path, flow, nodeCount);
     nodeCount += flow.bodies.length - 1;
     return unit;
   });
-  const modules = new Modules(units, importRoots, repo);
+  modules.setFiles(units);
   forEachFact(units, (_unit, _caller, fact) => {
     if (fact.op === 'load') program.loadedNames.add(fact.name);
     if (fact.op !== 'store' || fact.onSelf) return;
@@ -40,7 +41,7 @@ export function resolveCalls(
   });
 
   for (const unit of units) modules.bindFreeNames(unit);
-  forEachFact(units, (unit, caller, fact) => installNaming(program, modules, unit, caller, fact));
+  forEachFact(units, (unit, caller, fact) => installNaming(program, unit, caller, fact));
   program.solver.run();
 
   buildHierarchy(program);
@@ -49,12 +50,12 @@ export function resolveCalls(
   for (const unit of units) unit.bindReceivers();
   const calls: WrittenCall[] = [];
   forEachFact(units, (unit, caller, fact) => {
-    if (fact.op !== 'call') return installBehaviour(program, modules, unit, caller, fact);
+    if (fact.op !== 'call') return installBehaviour(program, unit, caller, fact);
     const site = installCall(program, unit, caller, fact);
     if (caller >= 0 && fact.text) calls.push({ unit, fact, site });
   });
   program.solver.run();
 
-  guessReceivers(program, modules, units);
+  guessReceivers(program, units);
   return { edges: edgesOf(program.linkedSites, nodeCount), unresolved: unresolvedAmong(calls) };
 }

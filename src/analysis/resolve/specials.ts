@@ -1,5 +1,5 @@
 // The special methods behind operators, iteration, subscripts and `with`.
-import { type Call, callOf, enter, enterWrapper } from './arguments.js';
+import { type Call, callOf, enter, enterWrapper, forEffect } from './arguments.js';
 import { containerOf, slotOf, tailOf, takeElement } from './elements.js';
 import { definerOf } from './hierarchy.js';
 import { externalValue } from './library-names.js';
@@ -64,7 +64,7 @@ export function callSpecial(
 }
 
 /** Calls a special method on every value of a cell. */
-export function touch(
+export function callOnEach(
   program: Program,
   site: CallSite,
   on: Cell,
@@ -139,7 +139,7 @@ function operate(
       if (value.kind === 'class' ? name === 'or' : value.kind === 'container' && !inPlace) to.add(value);
     });
   }
-  touch(program, site, right, `__r${name}__`, to, [left]);
+  callOnEach(program, site, right, `__r${name}__`, to, [left]);
 }
 
 export function applySpecial(
@@ -155,9 +155,9 @@ export function applySpecial(
     operate(program, site, to, on, other, arithmetic[1] === 'i', arithmetic[2] ?? '');
     return;
   }
-  touch(program, site, on, method, to, TAKES_NO_OPERAND.test(method) ? [] : [other]);
+  callOnEach(program, site, on, method, to, TAKES_NO_OPERAND.test(method) ? [] : [other]);
   const mirror = MIRRORS.get(method);
-  if (mirror) touch(program, site, other, mirror, to, [on]);
+  if (mirror) callOnEach(program, site, other, mirror, to, [on]);
   if (method === '__contains__') {
     const hashKey = hashing(program, site, other);
     on.each((value) => value.kind === 'container' && value.type === 'dict' && hashKey());
@@ -175,7 +175,7 @@ export function applySpecial(
 function hashing(program: Program, site: CallSite, key: Cell): () => void {
   let done = false;
   return () => {
-    if (!done) touch(program, site, key, '__hash__');
+    if (!done) callOnEach(program, site, key, '__hash__');
     done = true;
   };
 }
@@ -225,7 +225,7 @@ export function setItem(
 ): void {
   const hashKey = hashing(program, site, index);
   into.each((value) => {
-    if (callSpecial(program, { site, result: NO_CELL, args: [index, from] }, value, '__setitem__')) return;
+    if (callSpecial(program, forEffect(site, [index, from]), value, '__setitem__')) return;
     const container = containerOf(value);
     if (!container || container.type === 'tuple') return;
     from.flowTo(slotOf(program, container, label));

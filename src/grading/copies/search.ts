@@ -26,28 +26,16 @@ const LARGEST = 100 * 2 ** 20;
 const FILES_BETWEEN_PAUSES = 100;
 
 /** Node has no decoder for bzip2 or xz, and Python has. */
-const throughPython =
-  (module: string) =>
-  (input: Buffer): Buffer =>
-    execFileSync(
-      'python3',
-      [
-        '-I',
-        '-c',
-        `import ${module} as m, sys; sys.stdout.buffer.write(m.open(sys.stdin.buffer).read(${LARGEST}))`,
-      ],
-      {
-        input,
-        maxBuffer: LARGEST,
-        stdio: 'pipe',
-      },
-    );
+function throughPython(module: string, input: Buffer): Buffer {
+  const script = `import ${module} as m, sys; sys.stdout.buffer.write(m.open(sys.stdin.buffer).read(${LARGEST}))`;
+  return execFileSync('python3', ['-I', '-c', script], { input, maxBuffer: LARGEST, stdio: 'pipe' });
+}
 
 /** By the first two bytes. */
 const DECOMPRESSORS: Record<string, (input: Buffer) => Buffer> = {
   '1f8b': (input) => gunzipSync(input, { maxOutputLength: LARGEST }),
-  '425a': throughPython('bz2'),
-  fd37: throughPython('lzma'),
+  '425a': (input) => throughPython('bz2', input),
+  fd37: (input) => throughPython('lzma', input),
 };
 
 async function textsInZip(zip: Buffer, depth: number): Promise<Buffer[]> {

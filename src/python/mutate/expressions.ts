@@ -1,6 +1,7 @@
 // Rewrites expressions with just the parentheses that they need, since a spare pair would be a tell.
 
 import { child, type Span, type SyntaxNode } from '../syntax.js';
+import { bracketStep } from '../tokens.js';
 import type { Body, MutationSite } from './body.js';
 import type { Change } from './mutator.js';
 
@@ -71,8 +72,7 @@ function needsBrackets(span: Span, body: Body): boolean {
   let end = span.start;
   return body.tokensIn(span).some((token) => {
     const breaks = depth === 0 && /(?<!\\|\\\r)[\r\n]/.test(body.text({ start: end, end: token.start }));
-    if (token.kind === 'operator')
-      depth += Number('([{'.includes(token.text)) - Number(')]}'.includes(token.text));
+    depth += bracketStep(token);
     end = token.end;
     return breaks;
   });

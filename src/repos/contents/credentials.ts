@@ -1,7 +1,7 @@
 // Files that are well known to hold keys, passwords or private drafts. No agent and no export gets them.
 import { posix } from 'node:path';
 import { certainSecrets } from '../../core/secrets.js';
-import { type Files, findTestFiles } from '../test-files.js';
+import { type Files, findTestFiles, PYTEST_CONFIGS } from '../test-files.js';
 
 export interface Origins {
   /** The paths that the user has brought back. */
@@ -71,7 +71,7 @@ export function findCredentials(
   const isNamedByTests = (path: string): boolean => {
     testCode ??= [
       ...findTestFiles({ paths: paths.filter((one) => one.endsWith('.py')), text }),
-      ...paths.filter((one) => /^(pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml)$/.test(one)),
+      ...paths.filter((one) => PYTEST_CONFIGS.includes(one)),
     ]
       .map(text)
       .join('\n');

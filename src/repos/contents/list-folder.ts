@@ -6,7 +6,7 @@ import { InputError } from '../../core/errors.js';
 import { counted } from '../../core/wording.js';
 import { isUnder } from '../layout.js';
 import type { Files } from '../test-files.js';
-import { isFile, type Listing, walk } from '../walk.js';
+import { filesOf, type Listing, walk } from '../walk.js';
 import { findCredentials } from './credentials.js';
 import { readIgnoreRules } from './ignore-rules.js';
 import { findNeeded, type Ignored } from './needed.js';
@@ -71,7 +71,7 @@ export async function listFolder(
       return true;
     };
     const listing = walk(root, { isIgnored, kept: included });
-    const contents: Files = { paths: listing.entries.filter(isFile).map(({ path }) => path), text };
+    const contents: Files = { paths: filesOf(listing), text };
     const more = rules ? findNeeded(ignored, contents, rules.isInCheckout) : [];
     for (const path of more) needed.add(path);
     if (more.length > 0) continue;

@@ -2,7 +2,7 @@
 // installed: guessing a package from an import could fetch a stranger's code.
 import type { Repo } from '../../schema/subjects.js';
 import { moduleNames } from '../layout.js';
-import { findTestFiles } from '../test-files.js';
+import { findTestFiles, PYTEST_CONFIGS } from '../test-files.js';
 import type { Tree } from '../tree.js';
 
 const BY_IMPORT: Record<string, string> = {
@@ -32,11 +32,8 @@ const BY_USE: [RegExp, string][] = [
 ];
 
 export function impliedRequirements(repo: Repo, tree: Tree): string[] {
-  const paths = tree.files().filter((path) => path.endsWith('.py'));
-  const tests = findTestFiles({ paths, text: (path) => tree.text(path) });
-  const text = [...tests, 'pytest.ini', 'pyproject.toml', 'setup.cfg', 'tox.ini']
-    .map((path) => tree.text(path))
-    .join('\n');
+  const tests = findTestFiles({ paths: tree.pythonFiles(), text: (path) => tree.text(path) });
+  const text = [...tests, ...PYTEST_CONFIGS].map((path) => tree.text(path)).join('\n');
   const own = new Set(Object.keys(moduleNames(repo)));
   const imported = new Set([...text.matchAll(/^(?:from|import)[ \t]+(\w+)/gm)].map((match) => match[1]));
   return [

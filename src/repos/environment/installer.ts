@@ -30,44 +30,33 @@ export class Installer {
     return join(this.job.venv, 'bin', 'python');
   }
 
-  async #run(argv: string[], cwd = this.job.copy): Promise<ProcessResult> {
+  get #besideCopy(): string {
+    return join(this.job.copy, '..');
+  }
+
+  async #run(argv: string[], cwd = this.#besideCopy): Promise<ProcessResult> {
     const result = await runConfined(this.job.sandbox, { ...this.#confinement, argv, cwd });
     return { ...result, output: withoutSecrets(result.output, secretsOf(this.job.repo.settings)) };
   }
 
   /** `needsPip`: the user's own install line may call it. */
   async create(needsPip: boolean): Promise<void> {
-    const { executable, canMakePip } = this.job.interpreter;
-    const outside = join(this.job.copy, '..');
+    const { venv, interpreter } = this.job;
+    const { executable, canMakePip } = interpreter;
     // A uv from a snap, for example, needs files that the sandbox does not show.
-    if (this.#uv && (await this.#run([this.#uv, '--version'], outside)).exitCode !== 0) this.#uv = undefined;
+    if (this.#uv && (await this.#run([this.#uv, '--version'])).exitCode !== 0) this.#uv = undefined;
+    const uvOptions = ['--quiet', '--no-project', '--allow-existing', '--python', executable];
     let made = this.#uv
-      ? await this.#run(
-          [
-            this.#uv,
-            'venv',
-            '--quiet',
-            '--no-project',
-            '--allow-existing',
-            '--python',
-            executable,
-            ...(needsPip ? ['--seed'] : []),
-            this.job.venv,
-          ],
-          outside,
-        )
-      : await this.#run(
-          [executable, '-I', '-m', 'venv', ...(canMakePip ? [] : ['--without-pip']), this.job.venv],
-          outside,
-        );
-    if (made.exitCode === 0 && !this.#uv && !canMakePip) made = await this.#fetchPip(outside);
+      ? await this.#run([this.#uv, 'venv', ...uvOptions, ...(needsPip ? ['--seed'] : []), venv])
+      : await this.#run([executable, '-I', '-m', 'venv', ...(canMakePip ? [] : ['--without-pip']), venv]);
+    if (made.exitCode === 0 && !this.#uv && !canMakePip) made = await this.#fetchPip();
     if (made.exitCode === 0) return;
     throw new BreakpointError(
       `Cannot make a virtual environment with ${executable}. Run "breakpoint doctor". It said:\n${lastLines(made.output)}`,
     );
   }
 
-  async #fetchPip(folder: string): Promise<ProcessResult> {
+  async #fetchPip(): Promise<ProcessResult> {
     const [{ findRelease }, { downloadRelease }] = await Promise.all([
       import('../sources/pypi.js'),
       import('../sources/package-index.js'),
@@ -80,23 +69,20 @@ export class Installer {
       throw new BreakpointError(
         `The index has no wheel of pip ${PIP_VERSION}. Install uv, or Python's venv package.`,
       );
-    const wheel = join(folder, file.filename);
+    const wheel = join(this.#besideCopy, file.filename);
     writeFileSync(wheel, await downloadRelease(file, settings, this.job.signal));
-    return this.#run([this.#python, join(wheel, 'pip'), 'install', '--quiet', '--no-index', wheel], folder);
+    return this.#run([this.#python, join(wheel, 'pip'), 'install', '--quiet', '--no-index', wheel]);
   }
 
   /** Runs outside the tree, so that a repository's [tool.uv] table or a module named like pip's cannot interfere. */
   install(args: string[]): Promise<ProcessResult> {
-    const outside = join(this.job.copy, '..');
-    if (this.#uv)
-      return this.#run(
-        [this.#uv, 'pip', 'install', '--quiet', '--no-sources', '--python', this.#python, ...args],
-        outside,
-      );
-    return this.#run([this.#python, '-m', 'pip', 'install', '--quiet', ...args], outside);
+    const command = this.#uv
+      ? [this.#uv, 'pip', 'install', '--quiet', '--no-sources', '--python', this.#python]
+      : [this.#python, '-m', 'pip', 'install', '--quiet'];
+    return this.#run([...command, ...args]);
   }
 
   shell(line: string): Promise<ProcessResult> {
-    return this.#run([findShell(), '-c', line]);
+    return this.#run([findShell(), '-c', line], this.job.copy);
   }
 }

@@ -24,10 +24,7 @@ export function editableHooks(site: string, build: string): { name: string; text
 
 /** The place in the tree that holds most of these installed files, byte for byte. */
 function placeOfCopy(tree: Tree, site: string, top: string, files: string[]): string | undefined {
-  const byContent = groupBy(
-    tree.files().filter((path) => path.endsWith('.py')),
-    (path) => tree.hashOf(path),
-  );
+  const byContent = groupBy(tree.pythonFiles(), (path) => tree.hashOf(path));
   const votes = files.flatMap((file) => {
     const rest = file.slice(top.length);
     const same = byContent.get(hashBytes(readFileSync(join(site, file)))) ?? [];

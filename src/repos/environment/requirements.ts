@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { parseIni } from '../ini.js';
 import { normalName } from '../sources/package-name.js';
+import { PYTEST_CONFIGS } from '../test-files.js';
 import type { Tree } from '../tree.js';
 import type { Distribution } from './distributions.js';
 import { declaredDependencies, poetryRequirements } from './non-package.js';
@@ -129,9 +130,7 @@ export function runtimeRequirements(tree: Tree): string[] {
 
 /** pytest will not start without a plugin that its configuration loads or requires, and tests may need its seed. */
 function isNamedPlugin(tree: Tree, name: string): boolean {
-  const text = ['pytest.ini', 'pyproject.toml', 'setup.cfg', 'tox.ini']
-    .map((path) => tree.text(path))
-    .join('\n');
+  const text = PYTEST_CONFIGS.map((path) => tree.text(path)).join('\n');
   const short = name.replace(/^pytest-/, '').replaceAll('-', '[-_]');
   const use = `-p["', ]*(pytest[-_])?${short}\\b|--${short}-seed\\b|required_plugins[^=]*=[^=]*pytest-${short}`;
   return name.startsWith('pytest-') && new RegExp(use).test(text);

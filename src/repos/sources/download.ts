@@ -37,11 +37,7 @@ async function downloadOnce(
   const proxy = settings.proxy ? { httpProxy: settings.proxy, httpsProxy: settings.proxy } : {};
   const dispatcher = new EnvHttpProxyAgent({ connect: tls, requestTls: tls, ...proxy });
   try {
-    const headers = {
-      accept,
-      'accept-encoding': 'identity',
-      ...authorization(url, settings),
-    };
+    const headers = { accept, 'accept-encoding': 'identity', ...authorization(url, settings) };
     const response = await fetch(shown, { dispatcher, headers, signal });
     if (response.status === 404) return undefined;
     if (response.status >= 500 || response.status === 429) throw new Error(`HTTP ${response.status}`);

@@ -4,6 +4,8 @@ import { lastLines, withoutCredentials } from '../../core/wording.js';
 import { ask, findProgram, type ProgramOutput } from '../../sandbox/programs.js';
 import type { Fetched } from './source.js';
 
+type GitSource = { url: string; revision: string | undefined };
+
 const URL_START = /^(?:git\+)?((?:https?|ssh|git|file):\/\/[^/]*|[\w.-]+@[\w.-]+:)(.+)$/;
 
 export function git(args: string[], cwd: string, signal?: AbortSignal): Promise<ProgramOutput> {
@@ -18,7 +20,7 @@ export function git(args: string[], cwd: string, signal?: AbortSignal): Promise<
 }
 
 /** Splits `URL[@rev]`. The revision may hold slashes, and the URL a user. */
-export function parseGitUrl(source: string): { url: string; revision: string | undefined } | undefined {
+export function parseGitUrl(source: string): GitSource | undefined {
   const [, start, rest] = URL_START.exec(source) ?? [];
   if (!start || !rest) return undefined;
   const at = rest.lastIndexOf('@');
@@ -89,17 +91,15 @@ export const checkOut = (folder: string, commit: string, signal?: AbortSignal): 
   gitStep(['checkout', '--quiet', '--force', '--detach', commit], folder, signal);
 
 export async function fetchGit(
-  { url, revision }: { url: string; revision: string | undefined },
+  { url, revision = 'HEAD' }: GitSource,
   scratch: string,
   signal?: AbortSignal,
 ): Promise<Fetched> {
   const shown = withoutCredentials(url);
   const folder = await cloneGit(url, scratch, signal);
-  const commit = await findCommit(folder, revision ?? 'HEAD', signal);
+  const commit = await findCommit(folder, revision, signal);
   if (!commit) {
-    throw new InputError(
-      `${shown} has no revision "${revision ?? 'HEAD'}". Put a branch, tag or commit after the @.`,
-    );
+    throw new InputError(`${shown} has no revision "${revision}". Put a branch, tag or commit after the @.`);
   }
   await checkOut(folder, commit, signal);
   await gitStep(['submodule', 'update', '--quiet', '--init', '--recursive'], folder, signal);
