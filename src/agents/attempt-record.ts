@@ -1,5 +1,4 @@
 // What is stored of an attempt that has ended.
-
 import { changedTargets, unifiedDiff } from '../grading/patch.js';
 import { UNKNOWN_USAGE } from '../models/usage.js';
 import { hasCredentialName, holdsSecret, isPrivateKey } from '../repos/contents/credentials.js';

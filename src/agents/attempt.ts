@@ -1,5 +1,4 @@
 // One agent's try at one problem: what it may see, and what it has changed.
-
 import { unifiedDiff } from '../grading/patch.js';
 import { changesOf, flagsFor, type Place, permittedPart } from '../grading/permitted.js';
 import { hidesTests, shownSuite } from '../grading/shown.js';

@@ -1,5 +1,4 @@
 // An agent's work toward a goal: what it has spent, and what was said.
-
 import { totalUsage } from '../models/usage.js';
 import type { AgentConfig, Usage } from '../schema/agent.js';
 import type { RecordBody } from '../schema/subjects.js';

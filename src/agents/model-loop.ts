@@ -1,5 +1,4 @@
 // A language model works through tools until it reaches its goal or a budget runs out.
-
 import type {
   AvailableTools,
   Conversation,

@@ -1,6 +1,5 @@
 // Static analysis of one repository: extract each file, resolve calls across them, then measure the graph.
 // It never runs the repository's code.
-
 import { compareText } from '../core/hash.js';
 import { measureGraph } from '../difficulty/features/families.js';
 import type { AnalysisRows } from '../schema/analysis.js';

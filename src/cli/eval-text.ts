@@ -1,5 +1,4 @@
 // What the commands that evaluate print.
-
 import { pick } from '../core/collections.js';
 import { printable } from '../core/printable.js';
 import { counted, shellWord } from '../core/wording.js';

@@ -1,5 +1,4 @@
 // What `import` prints.
-
 import { printable } from '../core/printable.js';
 import { counted } from '../core/wording.js';
 import type { ImportedFile, ImportedProblems, RepoFailure } from '../index.js';

@@ -1,5 +1,4 @@
 // What the server and the page say to each other. The page imports this, so it needs nothing of Node's.
-
 import type { TranscriptEntry } from '../agents/episode.js';
 import type { RunSummary } from '../pipeline/eval/run-summary.js';
 import type { Status } from '../pipeline/status/status.js';

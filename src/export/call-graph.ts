@@ -1,5 +1,4 @@
 // One repository's call graph, for other tools.
-
 import { DirectedGraph } from 'graphology';
 import { omit, pick } from '../core/collections.js';
 import { BreakpointError, InputError } from '../core/errors.js';

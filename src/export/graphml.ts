@@ -1,5 +1,4 @@
 // GraphML, as networkx, Gephi, yEd and Cytoscape read it.
-
 import type { SerializedGraph } from 'graphology-types';
 import type { Columns, SqlType } from '../core/columns.js';
 

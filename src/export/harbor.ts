@@ -1,5 +1,4 @@
 // A Harbor task for each problem.
-
 import { cpSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { stringify } from 'smol-toml';

@@ -1,5 +1,4 @@
 // A set's problems, with all that an export says of them.
-
 import { join } from 'node:path';
 import { describeFailures, labelOf } from '../agents/brief.js';
 import { fill, PROMPTS } from '../agents/prompts.js';

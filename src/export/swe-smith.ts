@@ -1,5 +1,4 @@
 // Instances in SWE-smith's style, whose patch puts the bug in.
-
 import { renameSync } from 'node:fs';
 import { basename, join, parse, resolve } from 'node:path';
 import { writeUserParquet } from '../db/user-parquet.js';

@@ -1,5 +1,4 @@
 // A user's own query and Vega-Lite spec, in our theme.
-
 import { mergeConfig } from 'vega';
 import type { TopLevelSpec } from 'vega-lite';
 import { isObject, mapValues } from '../core/collections.js';

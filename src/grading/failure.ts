@@ -1,5 +1,4 @@
 // Why a patch is not solved.
-
 import type { Tree } from '../repos/tree.js';
 import type { Target } from '../schema/fields.js';
 import type { GradeFailure } from '../schema/grade.js';

@@ -1,5 +1,4 @@
 // An attempt's answer in, a verdict out.
-
 import { filesOfTests } from '../pytest/watch.js';
 import { answerIdOf } from '../schema/attempt.js';
 import { gradeId, patchId } from '../schema/ids.js';

@@ -1,5 +1,4 @@
 // The tests that a problem is graded by, and those of them that the agent may know.
-
 import type { Suite } from '../pytest/suite.js';
 import type { Problem } from '../schema/subjects.js';
 import { readBlob } from '../store/blobs.js';

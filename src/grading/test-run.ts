@@ -1,5 +1,4 @@
 // One run of the suite on a patch. Nothing of the agent's session comes along: the tree is made anew.
-
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
 import type { GuardEvidence } from '../pytest/watch.js';
 import type { FileEdit } from '../schema/fields.js';

@@ -1,5 +1,4 @@
 // What both of OpenAI's APIs need to know of a configuration.
-
 import type OpenAI from 'openai';
 import type { ModelConfig } from '../schema/agent.js';
 

@@ -1,5 +1,4 @@
 // Compares a baseline with a run of pytest under the project's own configuration.
-
 import { counted, lastLines } from '../core/wording.js';
 import { addAgain } from '../repos/add-again.js';
 import type { Tree } from '../repos/tree.js';

@@ -1,5 +1,4 @@
 // Turns the plugin's code objects into our functions.
-
 import { groupBy } from '../core/collections.js';
 import type { Located } from '../difficulty/measures/call-graph.js';
 import type { CodeLocation } from './events.js';

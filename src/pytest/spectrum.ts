@@ -1,5 +1,4 @@
 // Which tests run which functions on a tree where some tests fail. It is the input of fault localisation.
-
 import type { Located } from '../difficulty/measures/call-graph.js';
 import { listFunctions } from '../python/functions.js';
 import { matcherFor } from './sites.js';

@@ -1,5 +1,4 @@
 // Runs the plugin's trace.
-
 import type { Located } from '../difficulty/measures/call-graph.js';
 import type { RecordBody } from '../schema/subjects.js';
 import type { TraceRows } from '../schema/trace.js';

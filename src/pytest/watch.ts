@@ -1,5 +1,4 @@
 // What the plugin's guard is told before a run of submitted code, and what it tells us afterwards.
-
 import { findTestFiles } from '../repos/test-files.js';
 import type { Tree } from '../repos/tree.js';
 import type { Habit } from '../schema/repo-check.js';

@@ -1,5 +1,4 @@
 // Lists and reads the functions of one file.
-
 import { pick } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { PromiseCache } from '../core/promise-cache.js';

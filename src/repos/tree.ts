@@ -1,5 +1,4 @@
 // A repository's content: a stored snapshot, with edits laid over it. Nothing is on disk until it is written.
-
 import {
   chmodSync,
   constants,

@@ -1,5 +1,4 @@
 // What `calibrate` and its figure both start from.
-
 import { sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { MODEL_FEATURES } from '../difficulty/features/families.js';

@@ -1,5 +1,4 @@
 // Counts what each run has in a study: its errors, flags and graders. The notices on those come from here.
-
 import { sum } from '../core/collections.js';
 import { counted, someNames } from '../core/wording.js';
 import type { Connection } from '../db/connection.js';

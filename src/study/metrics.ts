@@ -1,5 +1,4 @@
 // The metrics that an analysis uses when the user names none.
-
 import { sqlName } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
 import { BUG_METRICS } from '../difficulty/features/families.js';

@@ -1,5 +1,4 @@
 // A set freezes its percentiles among the functions of that day. Those of two days are not on one scale.
-
 import type { Connection } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
 import { scoresAmongFunctions } from '../difficulty/prior.js';

@@ -1,5 +1,4 @@
 // The one reader of responses. It opens `results`, and applies the user's filter and policies.
-
 import { checkChoice } from '../core/checks.js';
 import { sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';

@@ -1,5 +1,4 @@
 // Two runs or agents, side by side on the problems that both tried.
-
 import { InputError } from '../core/errors.js';
 import { someNames } from '../core/wording.js';
 import { sqlString } from '../db/connection.js';

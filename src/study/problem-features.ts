@@ -1,6 +1,5 @@
 // The features that difficulty is predicted from. They describe a problem or a function, never an attempt, so
 // they exist before anyone has tried it and cannot leak an outcome.
-
 import { InputError } from '../core/errors.js';
 import { type Connection, sqlName } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';

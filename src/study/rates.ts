@@ -1,5 +1,4 @@
 // Rates by group. DuckDB sums attempts into cells, problems and repositories, and the intervals come from those sums.
-
 import { groupBy, sum } from '../core/collections.js';
 import { toJson } from '../core/json.js';
 import type { Value } from '../core/table.js';

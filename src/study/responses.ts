@@ -1,5 +1,4 @@
 // The study as arrays, for the models that need every cell.
-
 import { numbersOf, rowsOf } from '../db/read.js';
 import type { Responses } from '../difficulty/responses.js';
 import { MIN_CLUSTERS } from '../stats/clustered-mean.js';

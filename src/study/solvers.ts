@@ -1,5 +1,4 @@
 // A solver is an agent in one configuration. Its name is the agent's, with the settings in which that agent varies.
-
 import { groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { someNames } from '../core/wording.js';

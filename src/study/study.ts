@@ -1,6 +1,5 @@
 // The attempts under study: `results` after the user's filter and policies, as the temporary view `study`.
 // Every statistic and figure reads it, so they all count alike.
-
 import type { Relation } from './expressions.js';
 import type { Notice } from './notices.js';
 import type { SolverNames } from './solvers.js';

@@ -1,5 +1,4 @@
 // Any outside agent, run as a shell line in the corrupted tree.
-
 import { InputError } from '../../core/errors.js';
 import { shortHash } from '../../core/hash.js';
 import { certainSecrets, checkedNames, secretsIn } from '../../core/secrets.js';

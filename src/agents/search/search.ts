@@ -1,5 +1,4 @@
 // Generate-and-validate repair. It reads only `attempt.shown`, which holds no original code.
-
 import { type FailingTests, gradedTests } from '../../pytest/suite.js';
 import type { Tree } from '../../repos/tree.js';
 import type { Attempt } from '../attempt.js';

@@ -1,5 +1,4 @@
 // What an attempt can ask of its shell.
-
 import type { ProcessResult } from '../../sandbox/process.js';
 import type { Confined } from '../../sandbox/sandbox.js';
 

@@ -1,6 +1,5 @@
 // Runs an agent's commands in its working copy, with the repository's environment. The copy has no history and no
 // bytecode, and its files all have one time, so nothing in it tells what was changed.
-
 import { delimiter, join } from 'node:path';
 import { withScratchFolder } from '../../core/scratch.js';
 import { confinementOf, layOutEnvironment } from '../../pytest/session.js';

@@ -1,5 +1,4 @@
 // A user's query. Each process runs one, and answers for its result from then on.
-
 import { toCsv } from '../../core/csv.js';
 import { toJson } from '../../core/json.js';
 import type { Value } from '../../core/table.js';

@@ -1,6 +1,5 @@
 // Recognises a function's body in any text, whatever its layout. A text is read as its words alone, without
 // punctuation and comments, and is compared by its phrases: runs of four words.
-
 import { docstringOf, type FunctionRef, statementsOf } from '../../python/definitions.js';
 import { decodeSource } from '../../python/encoding.js';
 import { parsed } from '../../python/functions.js';

@@ -1,5 +1,4 @@
 // Looks for copies of a repository's functions: in its own files, and in folders of this machine.
-
 import { execFileSync } from 'node:child_process';
 import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { setImmediate as letOthersRun } from 'node:timers/promises';

@@ -1,5 +1,4 @@
 // Checks the records of an outside file.
-
 import { z } from 'zod';
 import { isObject } from '../../core/collections.js';
 import { faultIn } from './fault.js';

@@ -1,5 +1,4 @@
 // A zip file that a user gave, with limits on what it unpacks to.
-
 import { sum } from '../../core/collections.js';
 import { messageOf } from '../../core/errors.js';
 import { type ZipMember, zipMembers } from '../../core/zip.js';

@@ -1,5 +1,4 @@
 // Imports a file of Breakpoint's problems. Each gets a fresh run of the whole suite, as ours do.
-
 import { groupBy } from '../../core/collections.js';
 import { compareText } from '../../core/hash.js';
 import { startTask } from '../../core/progress.js';

@@ -1,5 +1,4 @@
 // The set that a file of problems becomes. Importing the same problems again goes on with it.
-
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { checkName } from '../../core/checks.js';

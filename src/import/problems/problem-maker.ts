@@ -1,5 +1,4 @@
 // Makes and validates one repository's share of a file of Breakpoint's problems.
-
 import { seededOrder } from '../../core/random.js';
 import { openCallGraph } from '../../corruptions/evidence.js';
 import { findGroup } from '../../corruptions/neighbourhoods.js';

@@ -1,5 +1,4 @@
 // From the name in one of Breakpoint's problems to our functions. A name that fits several is never guessed.
-
 import { posix } from 'node:path';
 import type { ProblemEdit } from '../../corruptions/request.js';
 import { methodsOfClass, oneFunction, type Selection } from '../../pipeline/corrupt/selectors/selector.js';

@@ -1,5 +1,4 @@
 // `import results`. Every file is read and checked before any is stored.
-
 import { basename } from 'node:path';
 import { checkChoice, checkName } from '../../core/checks.js';
 import { pick } from '../../core/collections.js';

@@ -1,5 +1,4 @@
 // What the workspace already holds of the runs and problems that are being imported.
-
 import { counted } from '../../core/wording.js';
 import { rowsOf, withIndex } from '../../db/read.js';
 import { FUNCTION_FEATURES } from '../../difficulty/features/families.js';

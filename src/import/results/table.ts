@@ -1,5 +1,4 @@
 // Tells the layout of a table of results from its header, whatever kind of file held it.
-
 import { faultIn } from '../files/fault.js';
 import type { Grid } from '../tables/grid.js';
 import { readCounts } from './count-table.js';

@@ -1,5 +1,4 @@
 // A matrix: a row for each problem and a column for each agent, or the other way round.
-
 import { faultIn } from '../files/fault.js';
 import { faultAt, type Grid, isUnnamed } from '../tables/grid.js';
 import { Details } from './details.js';

@@ -1,5 +1,4 @@
 // A table that was saved as JSON or Parquet, in any of the shapes that scripts and pandas give it.
-
 import { isObject } from '../../core/collections.js';
 import { faultIn } from '../files/fault.js';
 import { type JsonRecord, WAS_NUMBER } from '../files/json.js';

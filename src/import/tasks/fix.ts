@@ -1,5 +1,4 @@
 // A task's fix as code: the tokens that each edit takes out and puts in.
-
 import { sum } from '../../core/collections.js';
 import { hunksBetween } from '../../corruptions/patches.js';
 import type { CodeEdit, ImportedTask } from '../../difficulty/features/family.js';

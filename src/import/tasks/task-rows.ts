@@ -1,5 +1,4 @@
 // One task's rows: how well its patch was placed, the functions that it changes, and its features.
-
 import { groupBy, sum } from '../../core/collections.js';
 import { compareText } from '../../core/hash.js';
 import { measureTask } from '../../difficulty/features/families.js';

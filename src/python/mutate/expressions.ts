@@ -1,5 +1,4 @@
 // Rewrites expressions with just the parentheses that they need, since a spare pair would be a tell.
-
 import { child, type Span, type SyntaxNode } from '../syntax.js';
 import { bracketStep } from '../tokens.js';
 import type { Body, MutationSite } from './body.js';

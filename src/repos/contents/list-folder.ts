@@ -1,5 +1,4 @@
 // Decides which files of a folder go into its snapshot, and says what was left out.
-
 import { lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';

@@ -1,5 +1,4 @@
 // Of the files that git ignores, the ones that the package or its tests cannot do without.
-
 import { posix } from 'node:path';
 import type { Files } from '../test-files.js';
 import {

@@ -1,5 +1,4 @@
 // What goes into an environment, the first time and when it is built again from frozen versions.
-
 import { withoutWrittenSecrets } from '../../core/secrets.js';
 import { lastLines } from '../../core/wording.js';
 import type { ProcessResult } from '../../sandbox/process.js';
