@@ -1,34 +1,81 @@
 // What a job is. A spec is JSON that names stored things by id: it holds no local path and no secret, so
 // any process with the store can run it.
+
 import { z } from 'zod';
+import type { Rejection } from '../corruptions/rejection.js';
+import { editSchema, splitSchema } from '../corruptions/request.js';
+import type { ScreenedMutant } from '../corruptions/shortlist.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
-import { idOf, targetSchema } from '../schema/fields.js';
-import type { Stored } from '../schema/subjects.js';
+import { modelConfigSchema, priceSchema } from '../schema/agent.js';
+import { ATTEMPT_KEY } from '../schema/attempt.js';
+import { count, idOf, targetSchema } from '../schema/fields.js';
+import { relationSchema } from '../schema/problem.js';
+import type { Problem, Stored } from '../schema/subjects.js';
 import type { Workspace } from '../store/workspace.js';
-import { DATASET_SPECS, type DatasetResults } from './dataset-jobs.js';
-import { EVALUATION_SPECS, type EvaluationResults } from './evaluation-jobs.js';
+
+const job = <Kind extends string, Shape extends z.ZodRawShape>(
+  kind: Kind,
+  shape: Shape,
+): z.ZodObject<{ kind: z.ZodLiteral<Kind> } & Shape> => z.object({ kind: z.literal(kind), ...shape });
+
+const repo = { repo_id: idOf('repo') };
+const traced = { ...repo, trace_id: idOf('trace') };
 
 export const jobSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('analyze'), repo_id: idOf('repo') }),
-  z.object({ kind: z.literal('baseline'), repo_id: idOf('repo') }),
-  z.object({ kind: z.literal('transform'), repo_id: idOf('repo'), transform: z.literal('neutral_edit') }),
-  z.object({ kind: z.literal('trace'), repo_id: idOf('repo'), analysis_id: idOf('analysis') }),
-  z.object({
-    kind: z.literal('screen'),
-    repo_id: idOf('repo'),
-    trace_id: idOf('trace'),
+  job('analyze', repo),
+  job('baseline', repo),
+  job('transform', { ...repo, transform: z.literal('neutral_edit') }),
+  job('trace', { ...repo, analysis_id: idOf('analysis') }),
+  job('screen', {
+    ...traced,
     targets: z.array(targetSchema.extend({ start_line: z.int() })),
     /** Each function gets a whole run. */
     is_fresh: z.literal(true).optional(),
   }),
-  z.object({
-    kind: z.literal('check_screening'),
-    repo_id: idOf('repo'),
-    trace_id: idOf('trace'),
-    screenings: z.array(idOf('screening')),
+  job('check_screening', { ...traced, screenings: z.array(idOf('screening')) }),
+  job('confirm', {
+    ...traced,
+    edits: z.array(editSchema).min(1),
+    relation: relationSchema,
+    split: splitSchema.optional(),
   }),
-  ...DATASET_SPECS,
-  ...EVALUATION_SPECS,
+  job('screen_mutants', {
+    ...traced,
+    targets: z.array(targetSchema),
+    seed: z.int(),
+    /** A range of each function's mutants, in the order in which they are tried. */
+    from: z.int(),
+    to: z.int(),
+    /** A function that fewer tests run is not worth a try. */
+    min_failing: z.int(),
+    /** False gives each mutant a whole run. */
+    is_fast: z.boolean(),
+  }),
+  job('write_bug', {
+    ...traced,
+    target: targetSchema,
+    model: modelConfigSchema,
+    price: priceSchema.nullable(),
+    budgets: z.object({ max_iterations: z.int(), test_budget: z.int() }),
+    least: z.object({ failing: z.int(), testFunctions: z.int() }),
+    /** Another seed is another try. It is not sent to the model. */
+    seed: z.int(),
+  }),
+  job('attempt', {
+    ...ATTEMPT_KEY,
+    endpoint: z.string().nullable(),
+    price: priceSchema.nullable(),
+    served_model: z.string().optional(),
+    grade_runs: count,
+  }),
+  job('grade', {
+    problem_id: idOf('candidate'),
+    attempt_id: idOf('attempt'),
+    round: count,
+    /** Earlier runs disagreed, so these must vote. */
+    needs_vote: z.boolean().optional(),
+    grade_runs: count,
+  }),
 ]);
 
 export type JobSpec = z.infer<typeof jobSchema>;
@@ -36,13 +83,19 @@ export type JobKind = JobSpec['kind'];
 export type SpecOf<K extends JobKind> = Extract<JobSpec, { kind: K }>;
 
 /** The record that each kind of job publishes. */
-export interface JobResults extends DatasetResults, EvaluationResults {
+export interface JobResults {
   analyze: Stored<'analysis'>;
   baseline: Stored<'baseline'>;
   transform: Stored<'repo_check'>;
   trace: Stored<'trace'>;
   screen: Stored<'screening'>;
   check_screening: Stored<'repo_check'>;
+  confirm: Problem | Rejection;
+  /** One for each target. */
+  screen_mutants: ({ mutants: ScreenedMutant[]; has_more: boolean } | Rejection)[];
+  write_bug: Stored<'bug_attempt'> | 'not_covered' | 'too_few_failing' | 'readable_copy';
+  attempt: Stored<'attempt'> | Stored<'attempt_error'>;
+  grade: Stored<'grade'>;
 }
 
 export type ResultOf<Spec extends JobSpec> = JobResults[Spec['kind']];

@@ -45,16 +45,16 @@ const NAMES = {
 } as const;
 
 type Name = keyof typeof NAMES;
-type Stage = (options: never) => Promise<unknown>;
-type OptionsOf<S extends Stage> = NonNullable<Parameters<S>[0]>;
+type AnyStage = (options: never) => Promise<unknown>;
+type OptionsOf<S extends AnyStage> = NonNullable<Parameters<S>[0]>;
 /** An option that is in the type and not in the list above makes this `never`, so the compiler finds it. */
-type Listed<F extends Name, S extends Stage> =
+type Listed<F extends Name, S extends AnyStage> =
   Exclude<keyof OptionsOf<S>, Words<(typeof NAMES)[F] | typeof SHARED>> extends never ? F : never;
-export type StageFunction<S extends Stage> =
+export type StageFunction<S extends AnyStage> =
   object extends OptionsOf<S> ? (options?: OptionsOf<S>) => ReturnType<S> : S;
 
 /** The function of this name in a module. It checks its options, and is loaded when it is first called. */
-export function stage<F extends Name, Module extends Record<F, Stage>>(
+export function stage<F extends Name, Module extends Record<F, AnyStage>>(
   name: F,
   load: () => Promise<Module>,
   ..._unlisted: [Listed<F, Module[F]>] extends [never] ? [never] : []

@@ -19,7 +19,7 @@ export interface StoredTable<Name extends string = string> {
 }
 
 /** A field of a record, a column that the rows hold under its name, or a column with the function that computes it. */
-type Field<Row> = z.ZodType | Column | readonly [SqlType, string, (row: Row) => unknown];
+type ColumnSource<Row> = z.ZodType | Column | readonly [SqlType, string, (row: Row) => unknown];
 
 /** Only a field that holds one number, text or boolean is a column. Its description is the column's comment. */
 function columnOf(field: z.ZodType, comment = field.description): Column | undefined {
@@ -35,9 +35,9 @@ function columnOf(field: z.ZodType, comment = field.description): Column | undef
 export function storedTable<S extends z.ZodType, Row extends object, Name extends string>(
   schema: S,
   rowsOf: (record: WithId<S>, read: RecordReader) => Row[],
-  fields: Record<Name, Field<NoInfer<Row>>>,
+  fields: Record<Name, ColumnSource<NoInfer<Row>>>,
 ): StoredTable<Name> {
-  const entries = Object.entries<Field<Row>>(fields);
+  const entries = Object.entries<ColumnSource<Row>>(fields);
   const computed = entries.flatMap(([name, field]) => (2 in field ? [[name, field[2]] as const] : []));
   const columns = entries
     .map(([name, field]) => [name, field instanceof z.ZodType ? columnOf(field) : field.slice(0, 2)])

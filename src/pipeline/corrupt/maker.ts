@@ -45,12 +45,8 @@ async function makerOfWholes(repo: PreparedRepo, { recipe, method, pool }: Probl
   return async (ids, onDone) => {
     await parts.confirm(repo, ids);
     const sound = seededOrder(ids.filter(parts.isSound), seed, String);
-    const made = await makeInRounds(
-      repo,
-      { select, method: parts, least, tries: COMBINATIONS },
-      sound,
-      onDone,
-    );
+    const plan = { select, method: parts, least, tries: COMBINATIONS };
+    const made = await makeInRounds(repo, plan, sound, onDone);
     return ids.map((id) =>
       parts.isSound(id) ? (made.get(id) ?? { rejection: 'no_partners' }) : (parts.known.get(id) as Candidate),
     );
@@ -94,20 +90,14 @@ export function problemMaker(
       [...groupBy(members, (member) => member.repo_id)].map(async ([id, own]) => {
         const known = makers.get(id);
         if (known === 'failed') return;
-        const made = await forRepo(
-          stage,
-          failures,
-          readRecord(stage.workspace, 'repo', id).name,
-          async () => {
-            const make =
-              known ?? (await makerIn(await prepareRepo(stage, executor, own[0] as Member), request));
-            makers.set(id, make);
-            return make(
-              own.map((member) => member.function_id),
-              () => advance(),
-            );
-          },
-        );
+        const { name } = readRecord(stage.workspace, 'repo', id);
+        const ids = own.map((member) => member.function_id);
+        const made = await forRepo(stage, failures, name, async () => {
+          const make =
+            known ?? (await makerIn(await prepareRepo(stage, executor, own[0] as Member), request));
+          makers.set(id, make);
+          return make(ids, () => advance());
+        });
         if (!made) makers.set(id, 'failed');
         for (const [at, one] of made?.entries() ?? []) verdicts.set(own[at] as Member, verdictOf(one));
       }),

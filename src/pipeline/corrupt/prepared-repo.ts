@@ -1,6 +1,8 @@
 // One repository, made ready to have its functions corrupted.
+
 import type { Executor } from '../../jobs/executor.js';
 import type { Target } from '../../schema/fields.js';
+import { targetSchema } from '../../schema/fields.js';
 import type { Member } from '../../schema/set.js';
 import type { Repo } from '../../schema/subjects.js';
 import { readRecord } from '../../store/records.js';
@@ -31,7 +33,5 @@ export async function prepareRepo(
   return { stage, executor, repo, analysis, ids: { repo_id, trace_id: trace.id }, functions };
 }
 
-export function targetOf({ functions }: PreparedRepo, id: string): Target {
-  const { function_id, path, qualname, ordinal } = functions.get(id) as ScreenedFunction;
-  return { function_id, path, qualname, ordinal };
-}
+export const targetOf = ({ functions }: PreparedRepo, id: string): Target =>
+  targetSchema.parse(functions.get(id));

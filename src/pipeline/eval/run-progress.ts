@@ -34,7 +34,7 @@ interface AttemptState {
   moved_to: string | null;
 }
 
-const KNOWN = `
+const ATTEMPT_STATES = `
   SELECT w.attempt_id, a.id IS NOT NULL AS is_made, g.solved IS NOT NULL AS is_graded, coalesce(e.has_failed, false) AS has_failed, a.cost, a.served_model, a.moved_to,
     coalesce(e.lost, 0) AS lost
   FROM (SELECT unnest(string_split($ids, ',')) AS attempt_id UNION SELECT attempt_id FROM stored.plans WHERE run = $run) w
@@ -67,7 +67,7 @@ export function withProgress(
     const open: OpenRun[] = [];
     for (const run of runs) {
       const ids = run.plan.map(({ attempt_id }) => attempt_id).join(',');
-      const rows = await rowsOf<AttemptState>(index, KNOWN, {
+      const rows = await rowsOf<AttemptState>(index, ATTEMPT_STATES, {
         ids,
         run: run.name,
         grader: run.grader_version ?? 1,

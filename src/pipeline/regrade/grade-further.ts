@@ -51,7 +51,7 @@ export async function gradeAll(
 }
 
 /** A verdict that went to a vote, or that found tampering, is final. */
-const SHORT = `
+const TOO_FEW_RUNS = `
   SELECT min(x.attempt_id) AS attempt_id, x.problem_id, p.repo_id, x.round + 1 AS round, $least::INT - x.agreeing AS grade_runs
   FROM stored.run_attempts x JOIN stored.set_problems p USING (set_name, problem_id)
   WHERE list_contains(string_split($runs, chr(10)), x.run) AND x.grader_version = ${GRADER_VERSION}
@@ -66,7 +66,7 @@ export async function gradeFurther(
   least: number,
   failures: RepoFailure[],
 ): Promise<void> {
-  const short = await readRows<Grading>(stage.workspace, SHORT, {
+  const short = await readRows<Grading>(stage.workspace, TOO_FEW_RUNS, {
     runs: runs.map(({ name }) => name).join('\n'),
     least,
   });

@@ -55,7 +55,7 @@ interface FinishedAttempt {
   round: number | null;
 }
 
-const MADE = `
+const FINISHED_ATTEMPTS = `
   SELECT x.run, x.attempt_id, x.answer_id, x.problem_id, p.repo_id, x.solved, coalesce(len(x.grade_flags), 0) > 0 AS had_flags, g.round
   FROM stored.run_attempts x JOIN stored.set_problems p USING (set_name, problem_id)
   LEFT JOIN stored.current_grades g ON g.answer_id = x.answer_id AND g.grader_version = ${GRADER_VERSION}
@@ -90,7 +90,7 @@ export function regrade(options: RegradeOptions): Promise<RegradeResult> {
     const isEarlier = (name: string): boolean => graderOf(all, name) < GRADER_VERSION;
     const runsModelCode = runs.some(({ agent }) => !kindOf(agent.spec).isTrusted);
     const grade_runs = checkGradeRuns(options.gradeRuns);
-    const made = await readRows<FinishedAttempt>(workspace, MADE, {
+    const made = await readRows<FinishedAttempt>(workspace, FINISHED_ATTEMPTS, {
       runs: runs.map(({ name }) => name).join('\n'),
     });
     const result: RegradeResult = { patches: 0, changed: [], flagged: [], brought_forward: [], failures: [] };

@@ -12,7 +12,7 @@ import { namedSet } from './sets.js';
 export type Exclusion = NonNullable<Stored<'set'>['apart_from']>[number];
 
 /** A set's members, with the refills and the partners that its problems brought in. */
-const HOLDINGS = `
+const HELD_ITEMS = `
   SELECT h.function_id, h.problem_id, r.name AS repo FROM (
     SELECT function_id, problem_id, repo_id FROM stored.members WHERE set_name = $set
     UNION
@@ -35,7 +35,7 @@ async function takenBy(
 ): Promise<Set<string | null>> {
   const taken = new Set<string | null>();
   for (const { set, by, byProblem } of others) {
-    for (const { function_id, problem_id, repo } of await rowsOf<HeldItem>(index, HOLDINGS, { set }))
+    for (const { function_id, problem_id, repo } of await rowsOf<HeldItem>(index, HELD_ITEMS, { set }))
       taken.add(by === 'repo' ? repoKey(repo) : byProblem ? problem_id : function_id);
   }
   return taken;
