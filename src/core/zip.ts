@@ -1,12 +1,13 @@
 // Reads single members of a zip file, in Deflate or in Zstandard.
 import { buffer } from 'node:stream/consumers';
-import { crc32, inflateRawSync } from 'node:zlib';
+import { inflateRawSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
 import yauzl from 'yauzl';
 
 export interface ZipMember {
   /** Once unpacked, in bytes. A member that would unpack to more is refused. */
   size: number;
+  crc32: number;
   read(): Promise<Buffer>;
 }
 
@@ -29,7 +30,14 @@ const METHODS: Record<number, (packed: Buffer, size: number) => Buffer> = {
 
 /** By name. Of two members with one name, the later replaces the earlier. A name may be any path, so never trust it. */
 export async function zipMembers(bytes: Buffer): Promise<Map<string, ZipMember>> {
-  const zip = await yauzl.fromBufferPromise(bytes, { lazyEntries: true, decodeStrings: false });
+  // Python imports from a zip that has bytes after its last record, and yauzl would refuse it.
+  const last = bytes.lastIndexOf('PK\x05\x06');
+  const whole = last < 0 ? bytes : bytes.subarray(0, last + 22 + bytes.readUInt16LE(last + 20));
+  const zip = await yauzl.fromBufferPromise(whole, {
+    lazyEntries: true,
+    decodeStrings: false,
+    validateEntrySizes: false,
+  });
   const members = new Map<string, ZipMember>();
   for await (const entry of zip.eachEntry()) {
     const name = yauzl.getFileNameLowLevel(
@@ -42,11 +50,9 @@ export async function zipMembers(bytes: Buffer): Promise<Map<string, ZipMember>>
       const method = METHODS[entry.compressionMethod];
       if (!method) throw new Error(`${name} has compression method ${entry.compressionMethod}`);
       const packed = await buffer(await zip.openReadStreamPromise(entry, { decodeFileData: false }));
-      const content = method(packed, entry.uncompressedSize);
-      if (crc32(content) !== entry.crc32) throw new Error(`${name} fails its checksum`);
-      return content;
+      return method(packed, entry.uncompressedSize);
     };
-    members.set(name, { size: entry.uncompressedSize, read });
+    members.set(name, { size: entry.uncompressedSize, crc32: entry.crc32, read });
   }
   return members;
 }

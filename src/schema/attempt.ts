@@ -78,9 +78,7 @@ const progress = z.object({
 });
 
 /** A person's attempt so far. Each test run adds a further record. */
-const humanStep = referring(progress, {
-  implies: (step: z.infer<typeof progress>) => ({ kind: 'attempt', id: attemptId(step) }),
-});
+const humanStep = referring(progress, { refersTo: 'attempt', idIn: attemptId });
 
 /** Under grader 1 only the graded patch was stored, so that patch is the answer. */
 export const answerIdOf = ({

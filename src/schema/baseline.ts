@@ -44,7 +44,7 @@ const baseline = referring(
     collection_errors: z.array(failureSchema),
     tests: z.array(test),
   }),
-  { implies: ({ id }: { id: string }) => ({ kind: 'environment', id }) },
+  { refersTo: 'environment', idIn: ({ id }: { id: string }) => id },
 );
 
 /** Why a repository has no usable baseline. Kept for `status`, and never taken as final. */

@@ -1,6 +1,7 @@
 // What became of each problem in one of Breakpoint's files.
+
 import { z } from 'zod';
-import { count, idOf, nullableText, setName } from './fields.js';
+import { count, idSchema, nullableText, setName } from './fields.js';
 import { type Subject, storedTable } from './table.js';
 import { shown } from './view.js';
 
@@ -35,7 +36,8 @@ const problem = z.object({
   function_name: z.string().describe('The function or class, as given'),
   /** Its id in the workspace that exported it, where that was one of ours. */
   exported_id: z.string().nullable(),
-  problem_id: idOf('candidate').nullable().describe('The problem that it became'),
+  /** It is no reference, because the set may stay when the repository of one line is removed. */
+  problem_id: idSchema.nullable().describe('The problem that it became'),
   rejection: nullableText.describe('Why it became none'),
   /** The file's metrics, and its count of failing tests. */
   theirs: z.record(z.string(), z.number().nullable()),

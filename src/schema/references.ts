@@ -27,8 +27,8 @@ interface Declaration {
   isOwned?: boolean;
   /** The JSON in the blob. */
   holds?: z.ZodType;
-  /** For a whole record: a reference that is not one of its fields. */
-  implies?(record: never): Reference;
+  /** For a whole record that refers to something by an id that is not one of its fields. */
+  idIn?(record: never): string;
 }
 
 const DECLARED = z.registry<object>();
@@ -41,9 +41,11 @@ export function referring<S extends z.ZodType>(schema: S, declaration: Declarati
 
 export const owned = <S extends z.ZodType>(schema: S): S => referring(schema, { isOwned: true });
 
-/** Without it, the content of blobs is not followed. */
-type ReadBlob = ((hash: string) => Buffer) | undefined;
-type Finder = (value: unknown, found: Reference[], readBlob: ReadBlob) => void;
+export type ReferenceFinder = (
+  value: unknown,
+  readBlob?: (hash: string) => Buffer,
+  found?: Reference[],
+) => Reference[];
 type SchemaPart = [schema: z.ZodType, valuesIn: (value: never) => unknown[]];
 
 function partsOf(schema: z.ZodType): SchemaPart[] {
@@ -56,30 +58,28 @@ function partsOf(schema: z.ZodType): SchemaPart[] {
   return schema instanceof z.ZodOptional || schema instanceof z.ZodNullable ? [itself(schema.unwrap())] : [];
 }
 
-/** Undefined where nothing in the schema refers to anything, so that long lists of plain values are never read. */
-function finderOf(schema: z.ZodType): Finder | undefined {
-  const { refersTo, isOwned, holds, implies } = (DECLARED.get(schema) ?? {}) as Declaration;
-  const inBlob = holds && finderOf(holds);
+/**
+ * Finds the references of the wanted kinds. It reads only the fields, and with `readBlob` the blobs, that can hold one.
+ * Undefined where the schema has none.
+ */
+export function referenceFinder(
+  schema: z.ZodType,
+  isWanted: (kind: Referent) => boolean,
+): ReferenceFinder | undefined {
+  const { refersTo, isOwned, holds, idIn = String } = (DECLARED.get(schema) ?? {}) as Declaration;
+  const kind = refersTo && isWanted(refersTo) ? refersTo : undefined;
+  const inBlob = holds && referenceFinder(holds, isWanted);
   const parts = partsOf(schema).flatMap(([part, valuesIn]) => {
-    const find = finderOf(part);
+    const find = referenceFinder(part, isWanted);
     return find ? { find, valuesIn } : [];
   });
-  if (!refersTo && !implies && parts.length === 0) return undefined;
-  return (value, found, readBlob) => {
-    if (value === null || value === undefined) return;
-    if (refersTo) found.push({ kind: refersTo, id: value as string, isOwned });
-    if (implies) found.push(implies(value as never));
-    if (inBlob && readBlob) inBlob(JSON.parse(readBlob(value as string).toString()), found, readBlob);
+  if (!kind && !inBlob && parts.length === 0) return undefined;
+  return (value, readBlob, found = []) => {
+    if (value === null || value === undefined) return found;
+    if (kind) found.push({ kind, id: idIn(value as never), isOwned });
+    if (inBlob && readBlob) inBlob(JSON.parse(readBlob(value as string).toString()), readBlob, found);
     for (const { find, valuesIn } of parts)
-      for (const part of valuesIn(value as never)) find(part, found, readBlob);
+      for (const part of valuesIn(value as never)) find(part, readBlob, found);
+    return found;
   };
-}
-
-const finders = new Map<z.ZodType, Finder | undefined>();
-
-export function referencesIn(schema: z.ZodType, value: object, readBlob?: ReadBlob): Reference[] {
-  if (!finders.has(schema)) finders.set(schema, finderOf(schema));
-  const found: Reference[] = [];
-  finders.get(schema)?.(value, found, readBlob);
-  return found;
 }

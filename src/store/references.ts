@@ -1,15 +1,17 @@
-// What stored records refer to.
-import { type Reference, referencesIn } from '../schema/references.js';
-import { RECORD_SCHEMAS, type RecordKind } from '../schema/subjects.js';
-import { readBlob } from './blobs.js';
+// Which blobs a record rests on.
+
+import { existsSync } from 'node:fs';
+import { mapValues } from '../core/collections.js';
+import { referenceFinder } from '../schema/references.js';
+import type { RecordKind } from '../schema/subjects.js';
+import { RECORD_SCHEMAS } from '../schema/subjects.js';
+import { blobPath, readBlob } from './blobs.js';
 import type { Workspace } from './workspace.js';
 
-/** It follows the blobs that list more: a snapshot names its files, and a set's reserve names its repositories. */
-export const referencesOf = (workspace: Workspace, kind: RecordKind, record: object): Reference[] =>
-  referencesIn(RECORD_SCHEMAS[kind], record, (hash) => readBlob(workspace, hash));
+const FINDERS = mapValues(RECORD_SCHEMAS, (schema) => referenceFinder(schema, (kind) => kind === 'blob'));
 
-export const blobsOf = (workspace: Workspace, kind: RecordKind, record: object): string[] => [
-  ...new Set(
-    referencesOf(workspace, kind, record).flatMap((found) => (found.kind === 'blob' ? found.id : [])),
-  ),
-];
+/** Those that are stored. A snapshot names its files in turn. */
+export function blobsOf(workspace: Workspace, kind: RecordKind, record: object): string[] {
+  const found = FINDERS[kind]?.(record, (hash) => readBlob(workspace, hash)) ?? [];
+  return [...new Set(found.map(({ id }) => id))].filter((hash) => existsSync(blobPath(workspace, hash)));
+}

@@ -40,6 +40,7 @@ const COMMON = dedent(`
   `);
 
 test('a copy is found by its content, in any layout, and only where the code is distinctive', async () => {
+  const ZIP = Buffer.from(zipSync({ 'shop/core.py': Buffer.from(WRAP) }));
   const copies = {
     'docs/renamed.py': WRAP.replace('def wrap', 'def fold').replaceAll('    ', '\t').replaceAll('\n', '\r\n'),
     'docs/reformatted.py': WRAP.replace(/ *#.*\n/, '')
@@ -57,7 +58,13 @@ test('a copy is found by its content, in any layout, and only where the code is 
       { input: WRAP },
     ),
     'docs/backup.py.gz': gzipSync(WRAP),
-    'docs/shop-1-py3-none-any.whl': Buffer.from(zipSync({ 'shop/core.py': Buffer.from(WRAP) })),
+    'docs/shop-1-py3-none-any.whl': ZIP,
+    'docs/padded.zip': Buffer.concat([ZIP, Buffer.alloc(512)]),
+    'docs/wrong-checksum.zip': Buffer.from(ZIP).fill(
+      0,
+      ZIP.indexOf('PK\x01\x02') + 16,
+      ZIP.indexOf('PK\x01\x02') + 20,
+    ),
   };
   const { workspace, repo } = await addFiles({
     ...copies,

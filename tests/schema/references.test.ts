@@ -1,10 +1,12 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { remove, status } from '../../src/index.js';
 import { Inputs } from '../../src/jobs/queue/inputs.js';
+import { referenceFinder } from '../../src/schema/references.js';
 import { RECORD_KINDS, RECORD_SCHEMAS, type RecordKind } from '../../src/schema/subjects.js';
 import { blobPath, readBlob } from '../../src/store/blobs.js';
 import { hasRecord, listRecords, readRecord } from '../../src/store/records.js';
-import { blobsOf, referencesOf } from '../../src/store/references.js';
+import { blobsOf } from '../../src/store/references.js';
 import { Workspace } from '../../src/store/workspace.js';
 import { releasedWorkspace } from '../support/released.js';
 
@@ -26,13 +28,13 @@ test('each record declares every blob whose hash it holds, so clean deletes none
 
 test('each record declares every other record whose id it holds', () => {
   const stored = new Set(records.map(({ record }) => record.id));
-  for (const { kind, record } of records) {
-    // An exported id belongs to the workspace that a file came from.
+  // The lines of an imported file name problems that its set need not hold.
+  for (const { kind, record } of records.filter(({ kind }) => kind !== 'breakpoint_import')) {
     const body = JSON.stringify(record, (key, value) =>
-      ['id', 'selection', 'exported_id'].includes(key) ? undefined : value,
+      ['id', 'selection'].includes(key) ? undefined : value,
     );
     const held = (body.match(/(?<=")[0-9a-f]{20}(?=")/g) ?? []).filter((one) => stored.has(one));
-    const declared = referencesOf(workspace, kind, record).filter(
+    const declared = (referenceFinder(RECORD_SCHEMAS[kind], () => true)?.(record) ?? []).filter(
       (one) => one.kind in RECORD_SCHEMAS && hasRecord(workspace, one.kind as RecordKind, one.id),
     );
     expect(
@@ -60,5 +62,27 @@ test('a worker gets what a job rests on, and nothing else', () => {
     ['candidate', attempt.problem_id],
     ['environment', environment_id],
     ['repo', repo_id],
+  ]);
+});
+
+test('a removal opens no blob that it does not need, so what is damaged can be removed', async () => {
+  const damaged = new Workspace(releasedWorkspace());
+  await status({ workspace: damaged.root });
+  const [repo] = listRecords(damaged, 'repo');
+  rmSync(blobPath(damaged, repo.snapshot));
+  expect(await remove({ workspace: damaged.root, what: 'repo', name: repo.name })).toMatchObject({
+    sets: expect.arrayContaining(['s']),
+  });
+  for (const { refill } of listRecords(damaged, 'set'))
+    if (refill) rmSync(blobPath(damaged, refill.reserve), { force: true });
+  expect(await remove({ workspace: damaged.root, what: 'set', name: 's' })).toMatchObject({
+    runs: expect.arrayContaining(['s-oracle']),
+  });
+});
+
+test("an imported file's record goes only with its set", () => {
+  const [record] = listRecords(workspace, 'breakpoint_import');
+  expect(referenceFinder(RECORD_SCHEMAS.breakpoint_import, () => true)(record)).toEqual([
+    { kind: 'set name', id: record.set_name },
   ]);
 });

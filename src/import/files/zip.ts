@@ -1,4 +1,6 @@
 // A zip file that a user gave, with limits on what it unpacks to.
+
+import { crc32 } from 'node:zlib';
 import { sum } from '../../core/collections.js';
 import { messageOf } from '../../core/errors.js';
 import { type ZipMember, zipMembers } from '../../core/zip.js';
@@ -31,9 +33,11 @@ export async function openZip({ path, bytes }: InputFile): Promise<Zip> {
   return {
     names: [...members.keys()],
     checkSize,
-    read(name) {
+    async read(name) {
       checkSize([name]);
-      return (members.get(name) as ZipMember).read().catch(damaged);
+      const member = members.get(name) as ZipMember;
+      const content = await member.read().catch(damaged);
+      return crc32(content) === member.crc32 ? content : damaged(`${name} fails its checksum`);
     },
   };
 }

@@ -1,9 +1,11 @@
 // The records that a job reads, and those that would save it from paying again. A worker gets no others.
+
 import { LRUCache } from 'lru-cache';
+import { mapValues } from '../../core/collections.js';
 import { ALL_BUG_PROMPTS } from '../../corruptions/adversary/episode.js';
 import { answerIdOf } from '../../schema/attempt.js';
 import { attemptId, bugAttemptId, gradeId, passedCheckId, repoCheckId } from '../../schema/ids.js';
-import { type Reference, referencesIn } from '../../schema/references.js';
+import { referenceFinder } from '../../schema/references.js';
 import { CHECK_NAMES } from '../../schema/repo-check.js';
 import { RECORD_SCHEMAS, type RecordKind } from '../../schema/subjects.js';
 import { hasRecord, readRecord } from '../../store/records.js';
@@ -12,10 +14,12 @@ import { type JobSpec, jobSchema } from '../spec.js';
 
 export type InputKey = readonly [kind: RecordKind, id: string];
 
-const recordsIn = (references: Reference[]): InputKey[] =>
-  references.flatMap(({ kind, id }) =>
-    Object.hasOwn(RECORD_SCHEMAS, kind) ? [[kind as RecordKind, id] as const] : [],
-  );
+const FINDERS = mapValues({ ...RECORD_SCHEMAS, job: jobSchema }, (schema) =>
+  referenceFinder(schema, (kind) => Object.hasOwn(RECORD_SCHEMAS, kind)),
+);
+
+const recordsIn = (kind: keyof typeof FINDERS, value: object): InputKey[] =>
+  FINDERS[kind]?.(value).map((found) => [found.kind as RecordKind, found.id]) ?? [];
 
 export class Inputs {
   /** Thousands of jobs name the same few records, and a repository's is large. */
@@ -34,14 +38,12 @@ export class Inputs {
         if (key[0] === 'repo') this.resultsIn(further[1], spec).forEach(add);
       }
     };
-    recordsIn(referencesIn(jobSchema, spec)).forEach(add);
+    recordsIn('job', spec).forEach(add);
     return [...found.values()];
   }
 
   private referencesOf(key: InputKey): InputKey[] {
-    const known =
-      this.references.get(key.join()) ??
-      recordsIn(referencesIn(RECORD_SCHEMAS[key[0]], readRecord(this.workspace, ...key)));
+    const known = this.references.get(key.join()) ?? recordsIn(key[0], readRecord(this.workspace, ...key));
     this.references.set(key.join(), known);
     return known;
   }

@@ -1,12 +1,14 @@
 // What goes when a repository, set or run is removed: all that rests on it.
+
 import { groupBy, sum } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { someNames } from '../../core/wording.js';
 import { readRows } from '../../db/read.js';
 import type { Referent } from '../../schema/references.js';
-import { RECORD_KINDS, type RecordKind, type Stored } from '../../schema/subjects.js';
+import { referenceFinder } from '../../schema/references.js';
+import { RECORD_KINDS, RECORD_SCHEMAS, type RecordKind, type Stored } from '../../schema/subjects.js';
+import { readBlob } from '../../store/blobs.js';
 import { eachRecord, listRecords } from '../../store/records.js';
-import { referencesOf } from '../../store/references.js';
 import { revisionsOf } from '../../store/revisions.js';
 import type { Workspace } from '../../store/workspace.js';
 
@@ -61,11 +63,13 @@ class Removed {
 
   /** Adds the records of a kind that rest on what is removed, and what they own. */
   extendTo<K extends RecordKind>(kind: K, onRemoved?: (record: Stored<K>) => void): void {
-    for (const record of eachRecord(this.workspace, kind)) {
-      const references = referencesOf(this.workspace, kind, record);
+    const findRemoved = referenceFinder(RECORD_SCHEMAS[kind], (other) => this.ids.has(other));
+    const findAll = referenceFinder(RECORD_SCHEMAS[kind], () => true);
+    for (const record of findRemoved || this.ids.has(kind) ? eachRecord(this.workspace, kind) : []) {
+      const references = findRemoved?.(record, (hash) => readBlob(this.workspace, hash)) ?? [];
       if (!this.has(kind, record.id) && !references.some((one) => this.has(one.kind, one.id))) continue;
       this.add(kind, record.id);
-      for (const one of references) if (one.isOwned) this.add(one.kind, one.id);
+      for (const one of findAll?.(record) ?? []) if (one.isOwned) this.add(one.kind, one.id);
       onRemoved?.(record);
     }
   }
