@@ -1,4 +1,4 @@
-// Writes docs/schema.md from the database's own comments. With --check, fails where the page is out of date.
+// Writes docs/reference/schema.md from the database's own comments. With --check, fails where the page is out of date.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../src/core/package.js';
@@ -29,10 +29,10 @@ ${VIEWS.map(({ name }) => `[${name}](#${name})`).join(' · ')}
 
 ${VIEWS.map(section).join('\n')}`;
 
-const path = packagePath('docs', 'schema.md');
+const path = packagePath('docs/reference/schema.md');
 if (!process.argv.includes('--check')) {
   writeFileSync(path, page);
 } else if (readFileSync(path, 'utf8') !== page) {
-  console.error('docs/schema.md is out of date. Run: npm run docs');
+  console.error('docs/reference/schema.md is out of date. Run: npm run docs');
   process.exitCode = 1;
 }

@@ -15,7 +15,7 @@ import { repoColumn, shown, type View } from './view.js';
 const entry = memberSchema.extend({
   is_refill: z.boolean().describe('It was tried in the place of one that was rejected'),
   is_confirmed: z.boolean().describe('A fresh run of the whole suite decided it, not the fast path'),
-  rejection: nullableText.describe('Why not, such as too_few_failing. docs/datasets.md lists the reasons'),
+  rejection: nullableText.describe('Why not, such as too_few_failing. docs/reference/datasets.md lists the reasons'),
 });
 
 /** How the problems were made: the method, and the selector that chose their targets. */

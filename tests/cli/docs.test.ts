@@ -4,7 +4,7 @@ import { program } from '../../src/cli/program.js';
 import { packagePath } from '../../src/core/package.js';
 import { namedQueries } from '../../src/pipeline/sql/query-text.js';
 
-const pages = readdirSync(packagePath('docs'))
+const pages = readdirSync(packagePath('docs'), { recursive: true, encoding: 'utf8' })
   .filter((name) => name.endsWith('.md'))
   .map((name) => readFileSync(packagePath('docs', name), 'utf8'));
 

@@ -40,7 +40,7 @@ describe.each(FIGURES.map(({ name }) => name).filter((name) => name !== 'tools' 
     });
 
     test('is documented', () =>
-      expect(readFileSync(packagePath('docs/figures.md'), 'utf8')).toMatch(new RegExp(`\\| \`${name}[ \`]`)));
+      expect(readFileSync(packagePath('docs/reference/figures.md'), 'utf8')).toMatch(new RegExp(`\\| \`${name}[ \`]`)));
   },
 );
 

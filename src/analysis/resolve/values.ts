@@ -4,7 +4,7 @@ import { FlowCell } from './cell.js';
 
 export type Cell = FlowCell<Value>;
 
-/** How an edge was found, from the most certain to the least. docs/call-graph.md explains each. */
+/** How an edge was found, from the most certain to the least. docs/methods/call-graph.md explains each. */
 const RESOLUTIONS = [
   'name',
   'method',

@@ -1,4 +1,4 @@
-// Cyclomatic complexity exactly as radon 6 counts it. docs/metrics.md lists the oddities that this copies.
+// Cyclomatic complexity exactly as radon 6 counts it. docs/methods/metrics.md lists the oddities that this copies.
 import { statementsOf } from '../../python/definitions.js';
 import { ABSENT, child, childOfType, type SyntaxNode } from '../../python/syntax.js';
 
