@@ -3,7 +3,7 @@ import { duckdb } from './duckdb.js';
 
 export type Connection = DuckDBConnection;
 
-/** Opens a database for the length of `work`. The connection is closed too, or the file stays locked. */
+/** Opens a database until `work` ends. The connection must be closed as well, or the file would stay locked. */
 export async function withDatabase<T>(
   path: string,
   options: Record<string, string>,

@@ -1,4 +1,5 @@
-// DuckDB's client. An `import` would first scan its hundred files for their exports, which takes longer than a query.
+// Loads DuckDB's client with `require`. An `import` would first scan about a hundred files for their exports, which
+// takes longer than a query.
 import { createRequire } from 'node:module';
 import type * as Api from '@duckdb/node-api';
 

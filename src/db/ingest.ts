@@ -1,4 +1,4 @@
-// Records to rows of the index.
+// Converts records to rows and inserts them into the index.
 import { groupBy } from '../core/collections.js';
 import { BreakpointError } from '../core/errors.js';
 import { RECORD_KINDS, RECORD_SCHEMAS, type RecordKind, TABLES } from '../schema/subjects.js';
@@ -11,7 +11,7 @@ import { appendRows } from './append.js';
 import { type Connection, sqlString } from './connection.js';
 import { parquetSource } from './parquet.js';
 
-/** Bounds memory when a large workspace is rebuilt. */
+/** Limits memory use when the index of a large workspace is rebuilt. */
 const RECORDS_PER_BATCH = 5000;
 
 export function listAllFiled(workspace: Workspace): RecordKey[] {

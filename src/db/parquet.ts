@@ -1,4 +1,4 @@
-// Bulk rows to and from Parquet blobs, through a database in memory, so that jobs never touch the index.
+// Writes and reads large tables as Parquet blobs. This uses an in-memory database, so jobs never open the index.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Columns, columnDefinitions } from '../core/columns.js';
@@ -8,7 +8,7 @@ import type { Workspace } from '../store/workspace.js';
 import { appendRows } from './append.js';
 import { sqlString, withDatabase } from './connection.js';
 
-/** The table function for one blob. A workspace's path must be read neither as a pattern nor as partitions. */
+/** The SQL that reads one blob. DuckDB must not treat the workspace's path as a glob pattern or as Hive partitions. */
 export function parquetSource(workspace: Workspace, hash: string): string {
   const path = blobPath(workspace, hash).replace(/[*?[]/g, '[$&]');
   return `read_parquet(${sqlString(path)}, hive_partitioning = false)`;

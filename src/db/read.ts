@@ -5,7 +5,10 @@ import { EMPTY_INDEX } from './schema.js';
 import { syncIndex } from './sync.js';
 import { toPlainValue } from './values.js';
 
-/** Syncs, then lends a read-only connection. A workspace that does not exist has the schema and no rows. */
+/**
+ * Updates the index, then calls `work` with a read-only connection. If the workspace does not exist, the connection has
+ * the schema and no rows.
+ */
 export async function withIndex<T>(
   workspace: Workspace,
   work: (index: Connection) => Promise<T>,
@@ -22,7 +25,7 @@ export async function withIndex<T>(
     return await read();
   } catch (error) {
     if (opened) throw error;
-    // The file is damaged, or a notebook has opened it for writing. A new file settles both.
+    // The file is damaged, or a notebook has opened it for writing. Rebuilding the file fixes both cases.
     await syncIndex(workspace, { rebuild: true });
     return read();
   }
@@ -46,7 +49,10 @@ export function readRows<Row>(
   return withIndex(workspace, (index) => rowsOf<Row>(index, sql, params));
 }
 
-/** Runs one of our own queries whose columns are all DOUBLE. Far quicker than rows, for a million of them. NULL becomes NaN. */
+/**
+ * Runs one of our own queries whose columns are all DOUBLE, and returns one array per column. NULL becomes NaN. This is
+ * much faster than `rowsOf` for a million rows.
+ */
 export async function numbersOf(index: Connection, sql: string): Promise<Float64Array[]> {
   const result = await index.run(sql);
   const columns = Array.from({ length: result.columnCount }, () => new Float64Array(result.rowCount));

@@ -24,8 +24,8 @@ export const SCHEMA_SQL: string = [
   ...VIEWS.flatMap(createView),
 ].join(';\n');
 
-/** An index with no rows. The build makes it, because making its views takes longer than most commands do. */
+/** An index with no rows. It is created at build time, because creating the views is slower than most commands. */
 export const EMPTY_INDEX = packagePath('dist', `empty-${hashBytes(SCHEMA_SQL).slice(0, 12)}.duckdb`);
 
-/** The first DuckDB that can read an index, and blocks so small that a small workspace's index is quick to copy. */
+/** The oldest DuckDB version that can read the index, and a small block size so that a small index is quick to copy. */
 export const STORAGE = { storage_compatibility_version: 'v1.4.0', default_block_size: '65536' };

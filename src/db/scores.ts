@@ -1,4 +1,4 @@
-// Difficulty scores for functions that are not in the index, by the view's own definition.
+// Computes difficulty scores for functions that are not in the index, with the SQL of the `difficulty_scores` view.
 import { difficultyScores } from '../schema/analysis.js';
 import { selectOf } from '../schema/view.js';
 import { appendRows } from './append.js';
@@ -9,7 +9,7 @@ const ALONE = `CREATE SCHEMA stored;
   CREATE TABLE stored.functions (function_id TEXT, code_line_count INT, harmonic DOUBLE, analysis_id TEXT);
   CREATE TABLE stored.current_repos AS SELECT '' AS name, '' AS analysis_id`;
 
-/** As a workspace that held only these functions would score them. */
+/** Returns the scores that these functions would get in a workspace that contained no other functions. */
 export function scoreFunctions<Row extends { function_id: string }>(functions: Row[]): Promise<Row[]> {
   return withDatabase(':memory:', { threads: '1' }, async (connection) => {
     await connection.run(ALONE);

@@ -1,5 +1,5 @@
-// Keeps the index level with the records. Work happens in a copy that is renamed into place, so open
-// readers keep their snapshot and block nobody.
+// Keeps the index up to date with the records. We update a copy of the index and then rename it over the old file, so
+// open readers still see the old version and do not block the update.
 import {
   constants,
   existsSync,
@@ -21,7 +21,9 @@ import { EMPTY_INDEX, STORAGE } from './schema.js';
 
 const stampPath = (workspace: Workspace): string => workspace.path('cache', 'index-stamp');
 
-/** Differs after a schema change, and after anything but a sync touches the database or the records. */
+/**
+ * A hash that changes when the schema changes, or when anything other than a sync modifies the index or the records.
+ */
 function currentStamp(workspace: Workspace): string {
   const file = statSync(workspace.database, { throwIfNoEntry: false });
   const hasLog = existsSync(`${workspace.database}.wal`);
@@ -49,7 +51,7 @@ async function update(workspace: Workspace, rebuild: boolean): Promise<void> {
   const fresh = inbox.filter((key) => !existsSync(filedPath(workspace, key)));
   const draft = draftPath(workspace.database);
   try {
-    // An installed package may be read-only, and a copy would keep that mode.
+    // The installed package may be read-only, and `copyFile` would make the copy read-only too.
     if (rebuild) writeFileSync(draft, readFileSync(EMPTY_INDEX));
     else await copyFile(workspace.database, draft, constants.COPYFILE_FICLONE);
     await withDatabase(draft, STORAGE, async (connection) => {
@@ -57,13 +59,13 @@ async function update(workspace: Workspace, rebuild: boolean): Promise<void> {
       await ingest(connection, workspace, rebuild ? [...listAllFiled(workspace), ...fresh] : fresh);
       await connection.run('COMMIT; CHECKPOINT');
     });
-    // A log left by someone who opened the old file for writing would be replayed into the new one.
+    // If someone opened the old file for writing, DuckDB would apply their write-ahead log to the new file.
     rmSync(`${workspace.database}.wal`, { force: true });
     renameSync(draft, workspace.database);
   } finally {
     removeDrafts(workspace);
   }
-  // A kill from here on leaves a stamp that does not match, and so a rebuild.
+  // If the process is killed after this point, the stamp will not match, so the next sync rebuilds the index.
   for (const key of inbox) fileRecord(workspace, key);
   writeAtomically(stampPath(workspace), currentStamp(workspace));
 }

@@ -1,4 +1,4 @@
-// A Parquet file from another tool, as plain rows.
+// Reads and writes Parquet files that are exchanged with other tools, as plain rows.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withScratchFolder } from '../core/scratch.js';
@@ -21,7 +21,7 @@ export function readUserParquet(bytes: Buffer): Promise<Record<string, Value>[]>
       try {
         if ((await measure(`SELECT count(*) AS size FROM ${source}`)) > MAX_ROWS)
           throw new Error(`it has more than the limit of ${MAX_ROWS} rows. Split it`);
-        // A dictionary can stand for far more text than the file's own sizes say.
+        // With dictionary encoding, a file can expand to much more text than the sizes in its metadata suggest.
         if (
           (await measure(`SELECT sum(strlen(t::VARCHAR)) AS size FROM ${source} t`)) >
           MAX_UNPACKED_MB * 2 ** 20
@@ -35,7 +35,7 @@ export function readUserParquet(bytes: Buffer): Promise<Record<string, Value>[]>
   );
 }
 
-/** `columns` are SQL definitions. */
+/** `columns` holds the column definitions, written as in CREATE TABLE. */
 export function writeUserParquet(path: string, columns: string, rows: readonly object[]): Promise<void> {
   return withDatabase(':memory:', {}, async (connection) => {
     await connection.run(`CREATE TABLE exported (${columns})`);

@@ -16,7 +16,10 @@ export type Params = Record<string, string | number | boolean>;
 const COMMENTS = /--[^\n]*|\/\*[\s\S]*?\*\//g;
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 
-/** The command line gives only text. It stays text where the query wants text, or where it is no number. */
+/**
+ * Parameters from the command line are always text. One that looks like a number is bound as a number, unless the query
+ * expects text there.
+ */
 function bindValue(statement: DuckDBPreparedStatement, position: number, value: Params[string]): void {
   const text = String(value);
   if (statement.parameterTypeId(position) === duckdb.DuckDBTypeId.VARCHAR)
@@ -37,16 +40,19 @@ export function bind(statement: DuckDBPreparedStatement, params: Params): void {
     bindValue(statement, position, value);
     given.delete(name.toLowerCase());
   }
-  // A filter that was meant and never applied would give a wrong answer in silence.
+  // An unused parameter is an error. The user probably meant it as a filter, and would get a wrong answer without it.
   const [unused] = given.keys();
-  if (unused) throw new InputError(`The query has no $${unused}. Use it there, or drop --param ${unused}.`);
+  if (unused)
+    throw new InputError(
+      `The query has no $${unused}. Use the parameter in the query, or remove --param ${unused}.`,
+    );
 }
 
 export function checkSingle(statements: DuckDBExtractedStatements, sql: string): void {
   if (statements.count === 1) return;
   const next = /\bpivot\b/i.test(sql)
-    ? 'A PIVOT counts as several unless it lists its values: write ON column IN (…).'
-    : 'Run one at a time.';
+    ? 'A PIVOT counts as several statements unless it lists its values. Write ON column IN (…).'
+    : 'Run one statement at a time.';
   throw new InputError(`The query holds ${counted(statements.count, 'statement')}. ${next}`);
 }
 

@@ -1,4 +1,4 @@
-// What is wrong with a query, and where in its text.
+// An error in a query, with the position in the query's text where it occurred.
 import { InputError, messageOf } from '../../core/errors.js';
 
 export class QueryFault extends InputError {
@@ -14,13 +14,16 @@ export class QueryFault extends InputError {
 
 const UNICODE_SPACE = /('[^']*'|"[^"]*"|--[^\n]*)|[\u00a0\u2000-\u200f\u202f\u205f\u2060\u3000\ufeff]/g;
 
-/** The binder counts bytes, in a text where each Unicode space outside quotes has become a plain one. */
+/**
+ * Converts a position from DuckDB's binder to an offset into the query. The binder counts bytes, after each Unicode
+ * space outside quotes has been replaced with a plain space.
+ */
 export function offsetOfByte(sql: string, byte: number): number {
   const parsed = sql.replace(UNICODE_SPACE, (_space, quoted?: string) => quoted ?? ' ');
   return Buffer.from(parsed).subarray(0, byte).toString().length;
 }
 
-/** The parser counts code points. */
+/** Converts a position from DuckDB's parser, which counts code points, to an offset into the query. */
 const offsetOfCharacter = (sql: string, character: number): number =>
   [...sql].slice(0, character).join('').length;
 
@@ -39,8 +42,8 @@ function reportIn(message: string): DuckDbError | undefined {
 }
 
 /**
- * Reads an error of a connection that has errors_as_json. `locations` are the bytes at which parts of the query
- * start: a failure inside a view gives a place in the view's own text, which would mislead.
+ * Reads an error from a connection that has the setting errors_as_json. `locations` are the byte positions at which the
+ * parts of the query start. Other positions are dropped, because an error inside a view refers to the view's text.
  */
 export function faultOf(error: unknown, sql: string, locations: ReadonlySet<number>): QueryFault {
   if (error instanceof QueryFault) return error;

@@ -1,4 +1,4 @@
-// A query's result, kept so that its pages, its sorting, its chart and its CSV all come from one run.
+// Keeps a query's result in memory, so that paging, sorting, charts and CSV downloads do not run the query again.
 import type {
   DuckDBDataChunk,
   DuckDBMaterializedResult,
@@ -46,10 +46,10 @@ async function chunksOf(result: DuckDBResult, most: number): Promise<DuckDBDataC
   return chunks;
 }
 
-/** It has no `close`: it lives in a process of its own, and ends with it. */
+/** There is no `close` method. Each result has its own process, and is freed when that process ends. */
 export class HeldResult {
   readonly rowCount: number;
-  /** The query has more rows than the cap. */
+  /** True if the query returned more rows than the limit, `request.rows`. */
   readonly isCut: boolean;
   #store: Promise<Connection> | undefined;
 
@@ -57,7 +57,7 @@ export class HeldResult {
     private readonly request: QueryRequest,
     readonly columns: { name: string; type: string }[],
     private readonly chunks: DuckDBDataChunk[],
-    /** The chunks can point into the index's memory, so it stays open as long as they do. */
+    /** The chunks can point into the index's memory, so the index must stay open while the chunks are in use. */
     private readonly index: LockedIndex,
   ) {
     const count = sum(chunks.map((chunk) => chunk.rowCount));
@@ -79,10 +79,11 @@ export class HeldResult {
       bind(statement, valuesOf(parametersOf(statement)));
       const result = await statement.stream();
       const chunks = await chunksOf(result, rows);
-      // A stream that fails part of the way just ends, and its rows would pass for the whole answer.
+      // A stream that fails in the middle ends without an error, so its rows would look complete. Running the statement
+      // again without streaming throws the real error.
       if (result.returnType === duckdb.ResultReturnType.INVALID) {
         await statement.run();
-        throw new QueryFault('The query failed part of the way through its rows. Run it again.');
+        throw new QueryFault('The query failed after it had returned only some of its rows. Run it again.');
       }
       const columns = result
         .deduplicatedColumnNames()
@@ -94,7 +95,7 @@ export class HeldResult {
     }
   }
 
-  /** Making a table takes as long as many a query, so it waits for the first sort, chart or download. */
+  /** Copying the rows into a table can be as slow as the query, so we wait until a sort, chart or download needs it. */
   async #makeStore(): Promise<Connection> {
     const store = await (
       await duckdb.DuckDBInstance.create(':memory:', withinMemory(this.request.megabytes))
@@ -144,13 +145,13 @@ export class HeldResult {
 
   async page(order: SortOrder | null, offset: number, limit: number): Promise<Value[][]> {
     if (!order && !this.#store) return this.#asFetched(offset, limit);
-    // Sorting the row numbers alone spares it from carrying every column along.
+    // Sorting only the row numbers is faster than sorting whole rows.
     const ids = (await this.#rows(`${this.#select('rowid', order)} LIMIT ${limit} OFFSET ${offset}`)).flat();
     if (ids.length === 0) return [];
     return this.#rows(`FROM result WHERE rowid IN (${ids}) ORDER BY list_position([${ids}], rowid)`);
   }
 
-  /** Some columns of at most `most` rows, drawn at random, and the same each time. */
+  /** The given columns of a random sample of at most `most` rows. Every call returns the same rows. */
   sample(columns: number[], most: number): Promise<Value[][]> {
     const names = columns.map((at) => `c${at}`).join(', ');
     const drawn = `SELECT rowid FROM result WHERE rowid < ${this.rowCount} ORDER BY hash(rowid) LIMIT ${most}`;

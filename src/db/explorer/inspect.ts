@@ -3,7 +3,10 @@ import type { Connection } from '../connection.js';
 import { rowsOf } from '../read.js';
 import { offsetOfByte, QueryFault } from './fault.js';
 
-/** A SELECT can still call enable_logging or checkpoint, or build another query from a string. */
+/**
+ * The table functions that a query may use. Others, such as enable_logging and checkpoint, change the database even
+ * inside a SELECT, or build another query from a string.
+ */
 const HARMLESS = new Set([
   ...['range', 'generate_series', 'unnest', 'repeat', 'repeat_row', 'json_each', 'json_tree'],
   ...['histogram', 'histogram_values', 'pragma_table_info', 'pragma_version'],
@@ -18,13 +21,13 @@ interface Node {
   function?: { function_name?: string };
 }
 
-/** Refuses all but a harmless SELECT, and returns the bytes at which its parts start. */
+/** Throws unless the query is a harmless SELECT. Returns the byte positions at which the query's parts start. */
 export async function inspectQuery(index: Connection, sql: string): Promise<Set<number>> {
   const [row] = await rowsOf<{ tree: string }>(index, 'SELECT json_serialize_sql($sql::TEXT) AS tree', {
     sql,
   });
   const locations = new Set<number>();
-  // DuckDB writes a constant such as 1e999 as a bare word, which JSON lacks.
+  // DuckDB writes a constant such as 1e999 as the unquoted word Infinity, which is not valid JSON.
   const json = String(row?.tree).replace(/(?<=[^\\]"value":)-?(Infinity|NaN)/g, 'null');
   const tree = JSON.parse(json, (_key, node: Node | null) => {
     if (typeof node?.query_location !== 'number') return node;

@@ -3,7 +3,7 @@ import type { Connection } from '../connection.js';
 import { duckdb } from '../duckdb.js';
 import { EMPTY_INDEX } from '../schema.js';
 
-/** With no folder to spill into, the memory limit is a cap and no file is written. */
+/** Without a temporary folder, DuckDB cannot move data to disk. A query over the memory limit fails instead. */
 export const withinMemory = (megabytes: number): Record<string, string> => ({
   memory_limit: `${megabytes}MiB`,
   temp_directory: '',
@@ -15,7 +15,8 @@ const NO_EXTRAS = {
   allow_persistent_secrets: 'false',
 };
 
-// Without external access, the database's own file and its log stay in reach. The third setting takes those away.
+// Turning off external access still lets a query read the database file and its log. `disabled_filesystems` blocks
+// those files too.
 const LOCK_DOWN = `
   SET errors_as_json = true;
   SET enable_external_access = false;
@@ -27,7 +28,7 @@ export interface LockedIndex {
   close(): void;
 }
 
-/** `database` is null for a workspace that does not exist, which has the schema and no rows. */
+/** `database` is null if the workspace does not exist. The connection then has the schema and no rows. */
 export async function openLockedIndex(database: string | null, megabytes: number): Promise<LockedIndex> {
   const options = { ...withinMemory(megabytes), ...NO_EXTRAS, access_mode: 'READ_ONLY' };
   const instance = await duckdb.DuckDBInstance.create(database ?? EMPTY_INDEX, options);

@@ -1,4 +1,5 @@
-// One version of the index, held open for many readers. A sync renames a new file into place, and leaves this one be.
+// One version of the index, kept open for many readers. A sync replaces the index by renaming a new file, so the open
+// file does not change.
 import type { DuckDBInstance } from '@duckdb/node-api';
 import { type Connection, sqlString } from '../connection.js';
 import { duckdb } from '../duckdb.js';
@@ -12,7 +13,7 @@ export class Snapshot {
 
   private constructor(private readonly instance: DuckDBInstance) {}
 
-  /** `database` is null for a workspace that does not exist. Tables of our own go into the catalog `memory`. */
+  /** `database` is null if the workspace does not exist. The explorer's own tables go into the catalog `memory`. */
   static async open(database: string | null): Promise<Snapshot> {
     const instance = await duckdb.DuckDBInstance.create(':memory:', { temp_directory: '' });
     const connection = await instance.connect();
@@ -27,7 +28,7 @@ export class Snapshot {
     return new Snapshot(instance);
   }
 
-  /** Keeps the snapshot open for the length of `work`, even if it is retired meanwhile. */
+  /** Keeps the snapshot open until `work` ends, even if `retire` is called before then. */
   async hold<T>(work: () => Promise<T>): Promise<T> {
     this.#readers++;
     try {
@@ -37,7 +38,7 @@ export class Snapshot {
     }
   }
 
-  /** The caller closes it. */
+  /** The caller must close the connection. */
   async connect(): Promise<Connection> {
     const index = await this.instance.connect();
     await index.run('USE workspace');
@@ -64,7 +65,7 @@ export class Snapshot {
     return (await this.rows<{ name: string }>(sql)).map(({ name }) => name);
   }
 
-  /** Makes something once for this snapshot. A failure is not kept. */
+  /** Calls `make` once for this snapshot and caches the result. A failure is not cached. */
   once<T>(make: (snapshot: Snapshot) => Promise<T>): Promise<T> {
     const made = (this.#kept.get(make) as Promise<T> | undefined) ?? make(this);
     this.#kept.set(make, made);
