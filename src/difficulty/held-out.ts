@@ -1,4 +1,4 @@
-// Cross-validation of the difficulty model, beside a baseline that knows only the solver.
+// Cross-validates the difficulty model, and compares it with a baseline model that knows only the solver.
 import { groupBy, sum } from '../core/collections.js';
 import { seededOrder } from '../core/random.js';
 import { addAt, mean } from '../stats/moments.js';
@@ -12,7 +12,7 @@ import { type Features, featuresOfRows } from './terms.js';
 const FOLDS = 5;
 
 export interface Score {
-  /** The mean over the folds that hold both outcomes. */
+  /** The mean over the folds that contain both solved and unsolved attempts. */
   auc: number;
   brier: number;
   calibration_error: number;
@@ -23,11 +23,17 @@ export interface HeldOut {
   folds: number;
   baseline: Score;
   model: Score;
-  /** Each problem's difficulty, from the fold that left it out. Null where it has none of that model's features. */
+  /**
+   * Each problem's difficulty, predicted by the model that was fitted without the problem's fold. Null if the problem
+   * has none of that model's features.
+   */
   predicted: (number | null)[];
 }
 
-/** Lists of problems. Those with one label stay together, and the largest groups go first, each to the emptiest fold. */
+/**
+ * Splits the problems into folds. Problems with the same label stay together. Groups are assigned from the largest to
+ * the smallest, each to the fold that has the fewest problems so far.
+ */
 export function foldsBy(labels: readonly string[], seed: number): number[][] {
   const groups = seededOrder(
     [...groupBy(labels.keys(), (at) => labels[at] as string)],
@@ -85,7 +91,7 @@ export function heldOut(
       const [who, guess, problem] = [test.solver[cell] as number, guesses[at] as number, fold[at] as number];
       const original = (responses.starts[problem] as number) + cell - (test.starts[at] as number);
       predicted[problem] = known[at] ?? null;
-      // Solvers with equal records must stay tied, whatever the order in which their sums were taken.
+      // Round, so that solvers with equal results stay tied even if their sums were added in a different order.
       alone[cell] = Math.fround(ability[who] as number);
       together[cell] = (alone[cell] as number) - guess;
       baseline.chances[original] = rates[who] as number;
@@ -96,7 +102,8 @@ export function heldOut(
     baseline.areas.push(without);
     full.areas.push(withFeatures);
   }
-  if (full.areas.length === 0) return { reason: 'no fold holds both a solved and an unsolved attempt' };
+  if (full.areas.length === 0)
+    return { reason: 'no cross-validation fold contains both a solved and an unsolved attempt' };
   const scored = ({ areas, chances }: typeof full): Score => {
     const { brier, error, bins } = calibration(chances, responses);
     return { auc: sum(areas) / areas.length, brier, calibration_error: error, reliability: bins };

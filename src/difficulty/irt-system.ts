@@ -1,5 +1,6 @@
-// One scoring step of an item response model. Problems are many and touch only their solvers, so they are
-// eliminated first, which leaves a small dense system in the abilities.
+// One Fisher scoring step of an item response model. There are many problems, and the parameters of a problem interact
+// only with the abilities of its solvers. So we eliminate the problems first, which leaves a small dense linear system
+// for the abilities.
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { logistic } from '../stats/distributions.js';
 import { addAt } from '../stats/moments.js';
@@ -15,7 +16,7 @@ export interface Parameters {
 /** The priors are N(0, 3^2) on ability and difficulty, and N(0, 0.5^2) on sharpness. */
 export const PRECISION = { location: 1 / 9, sharpness: 4 };
 
-/** A problem's own information as a Cholesky factor, and its gradient under that factor. */
+/** The Cholesky factor L of one problem's information matrix, and the problem's gradient multiplied by L⁻¹. */
 interface Block {
   l11: number;
   l21: number;
@@ -26,7 +27,9 @@ interface Block {
 
 export class ScoringSystem {
   readonly #blocks: Block[] = [];
-  /** For each cell, the information between its solver and its problem's two parameters, under the factor. */
+  /**
+   * For each cell, the information between the solver's ability and the problem's two parameters, multiplied by L⁻¹.
+   */
   readonly #u1: Float64Array;
   readonly #u2: Float64Array;
   readonly #gradient: Float64Array;
@@ -40,7 +43,7 @@ export class ScoringSystem {
     this.#u1 = new Float64Array(responses.solver.length);
     this.#u2 = new Float64Array(responses.solver.length);
     this.#gradient = at.ability.map((ability) => -ability * PRECISION.location);
-    // Half of each symmetric pair is summed, and the transpose is added at the end.
+    // The matrix is symmetric, so we sum only half of it here and add the transpose at the end.
     const half = Array.from({ length: responses.solvers }, () => new Float64Array(responses.solvers));
     for (let problem = 0; problem < responses.problems; problem++) this.#eliminate(problem, at, half);
     const information = new Matrix(half);
@@ -108,7 +111,10 @@ export class ScoringSystem {
     return { ability, difficulty, sharpness };
   }
 
-  /** The roots of the diagonal of the whole inverse information, so each allows for the others' uncertainty. */
+  /**
+   * Standard errors, from the diagonal of the inverse of the whole information matrix. So the error of each parameter
+   * includes the uncertainty of the other parameters.
+   */
   errors(): Parameters {
     const { solvers, problems, starts, solver } = this.responses;
     const [u1, u2] = [this.#u1, this.#u2];

@@ -10,7 +10,7 @@ export interface IrtFit extends Parameters {
   errors(): Parameters;
 }
 
-/** With fewer responses to a problem, its discrimination would be the prior's. */
+/** With fewer solvers for each problem, a problem's discrimination would come almost entirely from the prior. */
 const MIN_SOLVERS_2PL = 5;
 const MAX_STEPS = 500;
 const PARTS = ['ability', 'difficulty', 'sharpness'] as const;
@@ -51,7 +51,7 @@ function climb(responses: Responses, start: Parameters, hasSharpness: boolean): 
     });
     if (PARTS.every((name) => step[name].every((value) => Math.abs(value) < 1e-5))) return done();
     for (let share = 1; ; share /= 2) {
-      // No step rises any more, within the precision of the sum.
+      // No step improves the posterior any further, within floating-point precision.
       if (share < 1e-6) return done();
       const next = moved(at, step, share);
       const reached = heightAt(next);
@@ -77,6 +77,6 @@ export function fitRasch(responses: Responses): IrtFit {
 
 export function fitTwoParameter(responses: Responses, rasch: Parameters): IrtFit | Reason {
   if (responses.solver.length < MIN_SOLVERS_2PL * responses.problems)
-    return { reason: `it needs ${MIN_SOLVERS_2PL} agents for each problem, on average` };
+    return { reason: `it needs at least ${MIN_SOLVERS_2PL} agents for each problem, on average` };
   return climb(responses, rasch, true) ?? { reason: `it did not converge in ${MAX_STEPS} steps` };
 }

@@ -1,4 +1,4 @@
-// From features to Rasch difficulty, and from there to the chance that a solver succeeds.
+// Predicts a problem's Rasch difficulty from its features, and a solver's chance of success from that difficulty.
 import { groupBy } from '../core/collections.js';
 import { logistic } from '../stats/distributions.js';
 import { emptyDesign, fitLogistic } from '../stats/logistic.js';
@@ -18,8 +18,9 @@ export interface DifficultyModel {
 }
 
 /**
- * A predicted difficulty is uncertain, so logistic(ability - difficulty) would be too sure of itself. The link
- * is therefore fitted to the responses, on predictions in which neither the problem nor its family had a part.
+ * A predicted difficulty is uncertain, so logistic(ability - difficulty) would be overconfident. We therefore fit the
+ * link (the slope and the offsets) to the responses. Each prediction used here was made without the problem and without
+ * its family, which is the group of problems that are linked to it by shared functions.
  */
 function fitLink(responses: Responses, predicted: Numbers): Pick<DifficultyModel, 'slope' | 'offsets'> {
   const design = emptyDesign(responses.solvers + 1, 2, responses.trials, responses.successes);
@@ -29,7 +30,10 @@ function fitLink(responses: Responses, predicted: Numbers): Pick<DifficultyModel
     design.values[2 * cell + 1] = -(predicted[problem] as number);
   });
   const fit = fitLogistic(design, PRECISION.location);
-  if (fit.outcome !== 'fitted') throw new Error('The link did not converge, although it has a prior');
+  if (fit.outcome !== 'fitted')
+    throw new Error(
+      'The fit from predicted difficulty to solve rate did not converge, although it has a prior',
+    );
   const [slope = 0, ...offsets] = fit.coefficients;
   // Features that predict nothing can give a negative slope by chance.
   return slope < 0 ? fitLink(responses, new Float64Array(predicted.length)) : { slope, offsets };
@@ -69,8 +73,9 @@ export const chanceOfSolving = (model: DifficultyModel, solver: number, difficul
   logistic((model.offsets[solver] as number) - model.slope * difficulty);
 
 /**
- * Null for a row that has none of the model's numbers, where the mean would pass for a prediction. A model that has
- * only text, such as the repository, needs a value that it has seen.
+ * Returns null for a row that has none of the model's numeric features, because the result would only be the mean and
+ * would look like a real prediction. If the model has only text features, such as the repository, the row must have a
+ * value that the model has seen.
  */
 export function predictKnown(model: DifficultyModel, features: Features, rows: number): (number | null)[] {
   const numeric = model.terms.filter(({ kind }) => kind === 'linear' || kind === 'log');

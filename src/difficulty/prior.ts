@@ -1,7 +1,8 @@
-// Breakpoint's prior: a function's difficulty from its size and its reach in the call graph, before any agent has tried it.
+// Breakpoint's prior estimate of a function's difficulty, before any agent has tried it. It uses the function's size
+// and its harmonic centrality in the call graph.
 import { mapValues } from '../core/collections.js';
 
-/** The share of rows below, plus half of the ties. */
+/** SQL for a percentile: the share of rows with a lower value, plus half the share of rows with the same value. */
 function midRank(value: string, within?: string): string {
   const partition = within ? `PARTITION BY ${within}` : '';
   const ties = `count(*) OVER (PARTITION BY ${within ? `${within}, ` : ''}${value})`;
@@ -18,12 +19,24 @@ function blendOf(size: string, harmonic: string, filter = ''): string {
 export const PRIOR_SCORES = {
   difficulty: [
     midRank('blend'),
-    'Percentile, 0 to 1, of 0.8 z(log code lines) + 0.2 z(harmonic) in the workspace',
+    'An estimate of difficulty from size and centrality, from 0 to 1. It is the percentile of 0.8 z(ln(code_line_count)) + 0.2 z(harmonic) among all functions in the workspace, where z is the z-score',
   ],
-  local_difficulty: [midRank('size'), 'Percentile of log code lines in the workspace'],
-  system_difficulty: [midRank('harmonic'), 'Percentile of harmonic in the workspace'],
-  local_difficulty_in_repo: [midRank('size', 'repo'), 'Percentile of log code lines in its repository'],
-  system_difficulty_in_repo: [midRank('harmonic', 'repo'), 'Percentile of harmonic in its repository'],
+  local_difficulty: [
+    midRank('size'),
+    'The percentile (0 to 1) of code_line_count among all functions in the workspace',
+  ],
+  system_difficulty: [
+    midRank('harmonic'),
+    'The percentile (0 to 1) of harmonic among all functions in the workspace',
+  ],
+  local_difficulty_in_repo: [
+    midRank('size', 'repo'),
+    'The percentile (0 to 1) of code_line_count among the functions in the same repository',
+  ],
+  system_difficulty_in_repo: [
+    midRank('harmonic', 'repo'),
+    'The percentile (0 to 1) of harmonic among the functions in the same repository',
+  ],
 } as const;
 
 export const SCORE_COLUMNS = mapValues(PRIOR_SCORES, ([, comment]) => ['DOUBLE', comment] as const);
@@ -40,8 +53,8 @@ export const PRIOR_TABLES = `measured AS (
 )`;
 
 /**
- * SQL for the scores that each size and reach in `rows` would have among the workspace's functions of today. Those
- * rows have the weight 0, so they do not move the scale.
+ * SQL for the scores that each pair of size and harmonic centrality in `rows` would have among the workspace's current
+ * functions. The given rows have weight 0, so they do not change the scale.
  */
 export function scoresAmongFunctions(rows: string): string {
   const place = (value: string): string =>

@@ -1,8 +1,11 @@
-/** Who solved what, as cells in the order of their problems. Solvers and problems are numbered from 0. */
+/**
+ * Which solver solved which problem. A cell holds the counts of one solver on one problem, and cells are sorted by
+ * problem. Solvers and problems are numbered from 0.
+ */
 export interface Responses {
   solvers: number;
   problems: number;
-  /** A problem's cells run from its start to the next one's, so there is one more start than problems. */
+  /** The cells of problem p go from `starts[p]` to just before `starts[p + 1]`, so the length is `problems + 1`. */
   starts: Int32Array;
   solver: Int32Array;
   trials: Float64Array;
@@ -19,7 +22,7 @@ export function eachCell(
   }
 }
 
-/** Only the given problems, numbered anew in that order. */
+/** Keeps only the given problems, and renumbers them in the given order. */
 export function ofProblems(all: Responses, problems: readonly number[]): Responses {
   const starts = new Int32Array(problems.length + 1);
   const cells: number[] = [];

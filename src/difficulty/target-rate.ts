@@ -1,5 +1,5 @@
-// A seeded sample whose mean chance is a wanted rate. Tilting a random draw by e^(tilt * chance) departs from
-// plain random selection as little as the target allows, so the sample stays varied.
+// Draws a seeded sample whose mean chance of being solved is close to a target rate. Each item is weighted by e^(tilt *
+// chance). This differs from plain random selection as little as the target allows, so the sample stays varied.
 import { hashBytes } from '../core/hash.js';
 import { mean } from '../stats/moments.js';
 
@@ -19,7 +19,9 @@ const MAX_TILT = 1e9;
 
 export const meanChance = (items: readonly PoolItem[]): number => mean(items.map(({ chance }) => chance));
 
-/** The sample nearest the target, and the least and greatest means that any sample of its size has. */
+/**
+ * Returns the sample nearest to the target, and the lowest and highest mean chance that a sample of this size can have.
+ */
 export function tiltedSample<T extends PoolItem>(
   pool: readonly T[],
   target: number,

@@ -1,16 +1,18 @@
-// From features as they come, skewed, missing or text, to standardised columns for a linear model.
+// Turns raw features, which may be skewed, missing or text, into standardised columns for a linear model.
 import { groupBy } from '../core/collections.js';
 import { compareText } from '../core/hash.js';
 import { ascending, deviation, isConstant, mean, quantile } from '../stats/moments.js';
 
-/** One input of a difficulty model: a feature's value, whether it is missing, or whether it has one level. */
+/**
+ * One input of a difficulty model: a feature's value, whether the value is missing, or whether it equals a given text.
+ */
 export interface Term {
   feature: string;
   kind: 'linear' | 'log' | 'missing' | 'level';
   level: string | null;
   /** A log term is ln(1 + value / unit). */
   unit: number;
-  /** Values are held within the range that the fit saw. */
+  /** Values are clamped to this range, which is the range of the training data. */
   range: [number, number];
   mean: number;
   deviation: number;
@@ -21,7 +23,7 @@ export type FeatureValue = number | string | null;
 /** Columns by name, each with one value for each problem. */
 export type Features = Record<string, readonly FeatureValue[]>;
 
-/** A rarer level of a text feature has no term of its own. */
+/** A value (level) of a text feature gets its own term only if it occurs at least this often. */
 const MIN_LEVEL_COUNT = 3;
 const MAX_LEVELS = 60;
 
@@ -62,7 +64,7 @@ function shapesOf(values: readonly FeatureValue[]): Shape[] {
   return [{ kind: isSkewed ? 'log' : 'linear', level: null, unit, range }, flag('missing', null)];
 }
 
-/** Terms with no weight yet. A feature that never varies gets none. */
+/** Returns the terms, all with weight 0. A feature that never varies gets no term. */
 export function termsFor(features: Features): Term[] {
   return Object.entries(features).flatMap(([feature, values]) =>
     shapesOf(values).flatMap((shape) => {
@@ -74,7 +76,7 @@ export function termsFor(features: Features): Term[] {
   );
 }
 
-/** A missing value stands at the mean. */
+/** A missing value is replaced by the mean. */
 export function columnOf(term: Term, features: Features): Float64Array {
   const values = features[term.feature] ?? [];
   const column = new Float64Array(values.length);

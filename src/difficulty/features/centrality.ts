@@ -1,4 +1,4 @@
-// A function's place in the call graph.
+// Features that measure how central a function is in the call graph.
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { packagePath } from '../../core/package.js';
@@ -8,17 +8,35 @@ import { incomingDistanceSums } from '../../stats/graph/distances.js';
 import type { Family } from './family.js';
 
 const columns = {
-  in_degree: ['INTEGER', 'Distinct callers'],
-  out_degree: ['INTEGER', 'Distinct callees'],
-  degree: ['INTEGER', 'in_degree + out_degree'],
-  harmonic: ['DOUBLE', 'Sum of 1/d to the functions it reaches, over n - 1'],
-  harmonic_in: ['DOUBLE', 'Sum of 1/d from functions that reach it, over n - 1'],
-  bidirectional_harmonic: ['DOUBLE', 'harmonic on the undirected graph'],
-  distance_discount: ['DOUBLE', 'Sum of 0.8^d over the functions it reaches'],
-  true_in_degree: ['DOUBLE', 'Sum of 0.8^(d-1) over callers within 3 hops'],
-  pagerank: ['DOUBLE', 'PageRank with damping 0.85'],
-  betweenness: ['DOUBLE', 'Directed, normalised betweenness'],
-  betweenness_sampled: ['BOOLEAN', 'Whether betweenness is a seeded estimate'],
+  in_degree: ['INTEGER', 'The number of distinct functions that call this function'],
+  out_degree: ['INTEGER', 'The number of distinct functions that this function calls'],
+  degree: ['INTEGER', 'The sum of in_degree and out_degree'],
+  harmonic: [
+    'DOUBLE',
+    'Harmonic centrality: the sum of 1/d over the functions that this function reaches through calls, divided by n - 1. Here d is the fewest calls needed, and n is the number of functions in the repository',
+  ],
+  harmonic_in: [
+    'DOUBLE',
+    'The same as harmonic, but summed over the functions that reach this function through calls',
+  ],
+  bidirectional_harmonic: ['DOUBLE', 'The same as harmonic, but ignoring the direction of calls'],
+  distance_discount: [
+    'DOUBLE',
+    'The sum of 0.8^d over the functions that this function reaches, where d is the fewest calls needed',
+  ],
+  true_in_degree: [
+    'DOUBLE',
+    'The sum of 0.8^(d-1) over the functions that reach this function within 3 calls, where d is the fewest calls needed',
+  ],
+  pagerank: ['DOUBLE', 'PageRank in the call graph, with a damping factor of 0.85'],
+  betweenness: [
+    'DOUBLE',
+    'Betweenness centrality (directed and normalised): how often this function is on the shortest call path between two other functions',
+  ],
+  betweenness_sampled: [
+    'BOOLEAN',
+    'True if betweenness was estimated from a sample with a fixed seed, because the repository is very large',
+  ],
 } as const;
 
 const DISCOUNT = 0.8;
@@ -30,7 +48,7 @@ const inverse = (distance: number): number => 1 / distance;
 const discounted = (distance: number): number => DISCOUNT ** distance;
 const nearCaller = (distance: number): number => (distance <= CALLER_HOPS ? DISCOUNT ** (distance - 1) : 0);
 
-/** Betweenness is half of the work. */
+/** Betweenness takes half of the time, so it gets its own thread. */
 async function onSecondThread(callees: Adjacency): Promise<Betweenness> {
   const script = packagePath('dist/stats/graph/betweenness-worker.js');
   return (await once(new Worker(script, { workerData: callees, execArgv: [] }), 'message'))[0];

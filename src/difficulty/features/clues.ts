@@ -1,31 +1,37 @@
-// How far the failures that an agent sees are from the bug.
+// Features that measure how clearly the test failures that an agent sees point to the bug.
 import { isCrash, passesThrough } from '../measures/tracebacks.js';
 import type { Clues, ConfirmedBug, Family } from './family.js';
 
-/** The view `problem_parts` has these for each function, and `problems` has them for the whole problem. */
+/** The view `problem_parts` has these columns for each function. The view `problems` has them for the whole problem. */
 export const clueColumns = (ofSeveral = '') =>
   ({
     test_distance: [
       'INTEGER',
-      `The fewest calls from a shown failing test to the function: 1 where the test calls it${ofSeveral}. A lower bound where a library makes a call. NULL where none was seen to run it`,
+      `The fewest calls from a failing test that the agent sees to the corrupted function. A direct call gives 1${ofSeveral}. If the calls pass through a library, the true distance may be larger. NULL if none of these tests was seen to run the function`,
     ],
     ochiai_rank: [
       'DOUBLE',
-      `The function's mid-rank, from 1, by Ochiai suspiciousness over the shown tests${ofSeveral}`,
+      `The rank of the corrupted function among all functions by Ochiai score, using only the tests that the agent sees. The score is high for a function that is run mostly by failing tests. Rank 1 is the most suspicious, and tied functions share their mean rank${ofSeveral}`,
     ],
     in_traceback: [
       'BOOLEAN',
-      'A corrupted function is in the traceback of one of the first ten shown failures',
+      'True if a corrupted function is in the traceback of one of the first ten failures that the agent sees',
     ],
   }) as const;
 
 const columns = {
-  ...clueColumns('. The largest of several'),
-  is_crash: ['BOOLEAN', 'One of the first ten shown failures is not a failed assertion'],
-  functions_run: ['INTEGER', 'Distinct functions that the shown failing tests run on the clean code'],
+  ...clueColumns('. With several corruptions, this is the largest value'),
+  is_crash: [
+    'BOOLEAN',
+    'True if one of the first ten failures that the agent sees is not a failed assertion, or if the test run did not complete normally',
+  ],
+  functions_run: [
+    'INTEGER',
+    'The number of distinct functions that the failing tests run on the original code. Only the tests that the agent sees are counted',
+  ],
 } as const;
 
-/** One for each target. */
+/** Returns the clues for each corrupted function. */
 export const cluesOf = ({ targets, spectrum, shownFailing, heldOut, failures }: ConfirmedBug): Clues[] =>
   targets.map((target) => ({
     test_distance: spectrum?.distanceTo(target.function_id, shownFailing) ?? null,
@@ -33,7 +39,7 @@ export const cluesOf = ({ targets, spectrum, shownFailing, heldOut, failures }: 
     in_traceback: failures.some((failure) => passesThrough(failure, target)),
   }));
 
-/** Every corruption must be found, so the hardest one speaks for the problem. */
+/** An agent must find every corruption, so the problem gets the value of the corruption that is hardest to find. */
 const worst = (values: (number | null)[]): number | null =>
   values.includes(null) ? null : Math.max(...(values as number[]));
 

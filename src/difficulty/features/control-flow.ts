@@ -5,9 +5,15 @@ import { cyclomatic } from '../measures/cyclomatic.js';
 import type { Family } from './family.js';
 
 const columns = {
-  cyclomatic: ['INTEGER', 'Cyclomatic complexity, as radon 6 counts it'],
-  cognitive: ['INTEGER', 'Cognitive complexity, after SonarSource'],
-  max_nesting: ['INTEGER', 'Deepest nesting of control statements'],
+  cyclomatic: [
+    'INTEGER',
+    'Cyclomatic complexity (1 plus the number of decision points), as the tool radon 6 counts it',
+  ],
+  cognitive: [
+    'INTEGER',
+    "Cognitive complexity, based on SonarSource's definition. Nested branches add more than flat branches",
+  ],
+  max_nesting: ['INTEGER', 'The deepest nesting of if, for, while, try, with and match statements'],
 } as const;
 
 export const controlFlow = {

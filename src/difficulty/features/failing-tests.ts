@@ -2,10 +2,13 @@
 import type { Family } from './family.js';
 
 const columns = {
-  failing_tests: ['INTEGER', 'Tests that pass at baseline and fail in the problem'],
-  shown_failing_tests: ['INTEGER', 'Those of them that the agent sees'],
-  held_out_tests: ['INTEGER', 'Graded tests that the agent does not see, failing or not'],
-  breaks_collection: ['BOOLEAN', 'Some of those fail because pytest cannot collect them'],
+  failing_tests: ['INTEGER', 'The number of tests that pass at baseline and fail in the problem'],
+  shown_failing_tests: ['INTEGER', 'The number of failing tests that the agent sees'],
+  held_out_tests: [
+    'INTEGER',
+    'The number of graded tests that the agent does not see, whether they fail or not',
+  ],
+  breaks_collection: ['BOOLEAN', 'True if some of the failing tests fail because pytest cannot collect them'],
 } as const;
 
 export const failingTests = {

@@ -1,5 +1,6 @@
-// Every feature of difficulty. A family in this list gets its columns in the stored tables and the views, and joins
-// the default features of `calibrate`. No other column does.
+// Lists every feature of difficulty. A family is a group of related features. The columns of each family in this list
+// are added to the stored tables and the views, and `calibrate` uses them by default. It uses no other measurement by
+// default.
 import type { Columns, RowOf } from '../../core/columns.js';
 import { centrality } from './centrality.js';
 import { clues } from './clues.js';
@@ -41,7 +42,7 @@ type Measuring<M extends Measure, F = (typeof FAMILIES)[number]> = F extends { c
     ? never
     : (columns: C) => void
   : never;
-/** The columns of all families that have one of these functions, as one type. */
+/** One type that holds the columns of all families that define one of the functions in `M`. */
 type ColumnsOf<M extends Measure> =
   Measuring<M> extends (columns: infer C extends Columns) => void ? C : never;
 
@@ -77,7 +78,7 @@ const inModels = (columns: Columns): string[] =>
 
 /** The features that a function has before any bug is put into it. */
 export const CODE_METRICS = inModels(FUNCTION_FEATURES);
-/** The features that describe the bug, not its function. */
+/** The features that describe the bug and not the function that contains it. */
 export const BUG_METRICS = inModels({ ...PROBLEM_FEATURES, ...TASK_FEATURES });
-/** What `calibrate` uses when the user names no features. The last three are labels, not measures. */
+/** What `calibrate` uses when the user names no features. The last three are categories, not numbers. */
 export const MODEL_FEATURES = [...CODE_METRICS, ...BUG_METRICS, 'method', 'mutator', 'repo'];

@@ -1,4 +1,5 @@
-// What a family of features must do. To add one, write its file and list it in families.ts.
+// The interface of a family, which is a group of related features. To add a family, write its file and list it in
+// families.ts.
 import type { Columns, RowOf } from '../../core/columns.js';
 import type { Definition } from '../../python/definitions.js';
 import type { ParsedModule } from '../../python/parse.js';
@@ -10,11 +11,11 @@ import type { Place } from '../measures/tracebacks.js';
 
 export interface FunctionCode extends Definition {
   module: ParsedModule;
-  /** From its `def` to its end. */
+  /** The tokens from `def` to the end of the function. */
   tokens: Token[];
 }
 
-/** A repository's functions, numbered from 0. An edge runs from a caller to its callee. */
+/** The call graph of a repository, with functions numbered from 0. An edge goes from a caller to its callee. */
 export interface NumberedGraph {
   size: number;
   edges: readonly Edge[];
@@ -24,18 +25,18 @@ export interface NumberedGraph {
 
 /** What our own problems and imported tasks have in common. */
 interface ChangedLines {
-  /** For each changed run of lines: the lines and bytes that it removes, plus those that it adds. */
+  /** For each block of changed lines, the number of lines and bytes removed plus the number added. */
   hunks: { lines: number; bytes: number }[];
 }
 
-/** A corruption, just after the whole test run that confirmed it. */
+/** A corruption, just after a run of the whole test suite confirmed it. */
 export interface ConfirmedBug extends ChangedLines {
-  /** Each function's place is the one that it has in the corrupted file. */
+  /** The corrupted functions. Their line numbers refer to the corrupted file. */
   targets: (Place & { function_id: string })[];
   original(path: string): Buffer;
   corrupted(path: string): Buffer;
   outcome: string;
-  /** The first few causes, among the tests that the agent sees. */
+  /** The messages of the first few failures, among the tests that the agent sees. */
   failures: { message: string }[];
   shownFailing: number[];
   heldOut: ReadonlySet<number>;
@@ -44,7 +45,7 @@ export interface ConfirmedBug extends ChangedLines {
   spectrum: Spectrum | undefined;
 }
 
-/** How plainly the failing tests point at one function. Null where no trace says. */
+/** How clearly the failing tests point to one function. A value is null if no trace provides it. */
 export interface Clues {
   test_distance: number | null;
   ochiai_rank: number | null;
@@ -62,7 +63,7 @@ export interface StoredProblem {
 export interface CodeEdit {
   path: string;
   line: number;
-  /** The tokens of each line that has any. */
+  /** The tokens of each line. Lines without tokens are left out. */
   removed: Token[][];
   added: Token[][];
 }
@@ -72,14 +73,14 @@ export interface ImportedTask extends ChangedLines {
   paths: string[];
   fix: CodeEdit[];
   failingTests: string[] | null;
-  /** Absent where the patch has no place in any source code that we have. */
+  /** Absent if the patch could not be located in any source code that we have. */
   placement?: {
-    /** The ids of the existing functions that it changes. */
+    /** The ids of the existing functions that the patch changes. */
     functions: string[];
     editsOutside: number;
     graph: CallGraph;
     readFile(path: string): string;
-    /** The code is the repaired side, so it holds the lines that the fix adds. */
+    /** True if the source code is the repaired version, so it already contains the lines that the fix adds. */
     holdsFix: boolean;
   };
 }
@@ -87,7 +88,10 @@ export interface ImportedTask extends ChangedLines {
 /** A column that is left out is NULL. */
 type Values<C extends Columns> = { [Name in keyof C]?: RowOf<C>[Name] | null };
 
-/** A family has a function for each kind of thing that it can measure. That also decides which views get its columns. */
+/**
+ * A family defines one function for each kind of thing that it can measure. The functions that it defines also decide
+ * which views get its columns.
+ */
 export interface Family<C extends Columns = Columns> {
   columns: C;
   /** Columns that are shown, but that no model uses unless the user names them. */
@@ -95,9 +99,11 @@ export interface Family<C extends Columns = Columns> {
   ofFunction?(code: FunctionCode): Values<C>;
   /** One row for each function. */
   ofGraph?(graph: NumberedGraph): Promise<Values<C>[]>;
-  /** The values are stored with the problem, so a new column is NULL for problems that were made before it. */
+  /**
+   * These values are stored with the problem, so a new column is NULL for problems that were made before it existed.
+   */
   ofBug?(bug: ConfirmedBug): Values<C>;
-  /** The values are worked out whenever the index is built, so every problem has them. */
+  /** These values are computed whenever the index is built, so every problem has them. */
   ofProblem?(problem: StoredProblem): Values<C>;
   ofTask?(task: ImportedTask): Values<C>;
 }

@@ -1,26 +1,42 @@
-// What an imported task's fix and its failing tests say, with no source at hand. Comments and docstrings do not count.
+// Features of an imported task that need only its fix and its failing tests, and no source code. Comments and
+// docstrings are not counted.
 import { groupBy, sum } from '../../core/collections.js';
 import type { Token } from '../../python/tokens.js';
 import { isName, textOf, without } from '../measures/tokens.js';
 import type { Family } from './family.js';
 
 const columns = {
-  files_changed: ['INTEGER', 'Files that the fix changes'],
-  edits: ['INTEGER', 'Separate runs of changed code'],
-  lines_added: ['INTEGER', 'Lines of code that the fix adds'],
-  lines_removed: ['INTEGER', 'Lines of code that it removes'],
-  tokens_added: ['INTEGER', 'Tokens that it adds, beyond those that it only moves'],
-  tokens_removed: ['INTEGER', 'Tokens that it removes, likewise'],
-  new_branches: ['INTEGER', 'Added if, elif, for, while, except, and, or'],
-  new_calls: ['INTEGER', 'Added calls'],
-  new_definitions: ['INTEGER', 'Added def and class statements'],
-  new_imports: ['INTEGER', 'Added import statements'],
-  new_text_words: ['INTEGER', 'Words in added strings, which a test may want exactly'],
-  edit_spread: ['INTEGER', 'Lines from the first edit of a file to its last, summed'],
-  failing_test_files: ['INTEGER', 'Files or modules that hold the failing tests'],
+  files_changed: ['INTEGER', 'The number of files that the fix changes'],
+  edits: ['INTEGER', 'The number of separate blocks of code that the fix changes'],
+  lines_added: ['INTEGER', 'The number of lines of code that the fix adds'],
+  lines_removed: ['INTEGER', 'The number of lines of code that the fix removes'],
+  tokens_added: [
+    'INTEGER',
+    'The number of tokens that the fix adds. Tokens that are only moved are not counted',
+  ],
+  tokens_removed: [
+    'INTEGER',
+    'The number of tokens that the fix removes. Tokens that are only moved are not counted',
+  ],
+  new_branches: [
+    'INTEGER',
+    'The number of `if`, `elif`, `for`, `while`, `except`, `and` and `or` keywords that the fix adds',
+  ],
+  new_calls: ['INTEGER', 'The number of calls that the fix adds'],
+  new_definitions: ['INTEGER', 'The number of def and class statements that the fix adds'],
+  new_imports: ['INTEGER', 'The number of import statements that the fix adds'],
+  new_text_words: [
+    'INTEGER',
+    'The number of words in the strings that the fix adds. A test may require these exact words',
+  ],
+  edit_spread: [
+    'INTEGER',
+    'The distance in lines from the first edit in a file to the last edit, summed over the files',
+  ],
+  failing_test_files: ['INTEGER', 'The number of files or modules that contain the failing tests'],
   test_name_overlap: [
     'DOUBLE',
-    "The share of the words in the changed files' names that the failing tests' ids have too",
+    'The share of the words in the names of the changed files that also appear in the ids of the failing tests',
   ],
 } as const;
 

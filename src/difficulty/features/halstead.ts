@@ -1,4 +1,4 @@
-// Halstead's measures, twice: as radon 6 counts them, from operations alone, and over every token.
+// Halstead's measures in two versions. One counts only operations, as radon 6 does. The other counts every token.
 import { docstringOf, statementsOf } from '../../python/definitions.js';
 import { firstIndex } from '../../python/lines.js';
 import { canonicalNumber, stringLiteral } from '../../python/literals.js';
@@ -7,10 +7,19 @@ import { bracketStep, KEYWORDS, type Token } from '../../python/tokens.js';
 import type { Family } from './family.js';
 
 const columns = {
-  halstead_volume: ['DOUBLE', 'Halstead volume, as radon 6 counts it'],
-  halstead_difficulty: ['DOUBLE', 'Halstead difficulty, as radon 6 counts it'],
-  halstead_full_volume: ['DOUBLE', 'Halstead volume over every token of the body'],
-  halstead_full_difficulty: ['DOUBLE', 'Halstead difficulty over every token'],
+  halstead_volume: [
+    'DOUBLE',
+    'Halstead volume, as the tool radon 6 counts it. It grows with the number of operators and operands',
+  ],
+  halstead_difficulty: [
+    'DOUBLE',
+    'Halstead difficulty, as the tool radon 6 counts it. It grows with the number of distinct operators and with the reuse of operands',
+  ],
+  halstead_full_volume: ['DOUBLE', 'Halstead volume, counting every token of the body except the docstring'],
+  halstead_full_difficulty: [
+    'DOUBLE',
+    'Halstead difficulty, counting every token of the body except the docstring',
+  ],
 } as const;
 
 interface Halstead {
@@ -43,7 +52,9 @@ class Tally {
   }
 }
 
-/** radon keys operands by Python value: `x`, `a.x` and `"x"` are one operand, and so are `1`, `1.0` and `True`. */
+/**
+ * radon compares operands by Python value. So `x`, `a.x` and `"x"` are one operand, and so are `1`, `1.0` and `True`.
+ */
 function operandKey(node: SyntaxNode, source: string): string {
   switch (node.type) {
     case 'identifier':
@@ -107,7 +118,7 @@ function radonHalstead(definition: SyntaxNode, source: string): Halstead {
 
 const CONSTANTS = new Set(['None', 'True', 'False']);
 
-/** Keywords and punctuation are operators, with a pair of brackets as one. Names and literals are operands. */
+/** Keywords and punctuation are operators, and a pair of brackets counts once. Names and literals are operands. */
 function fullHalstead(tokens: readonly Token[]): Halstead {
   const tally = new Tally();
   const count = (token: Token): void => {

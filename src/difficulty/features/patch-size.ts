@@ -4,8 +4,11 @@ import type { RowOf } from '../../core/columns.js';
 import type { ConfirmedBug, Family } from './family.js';
 
 const columns = {
-  patch_lines: ['INTEGER', 'Lines that the corruptions remove, plus lines that they add'],
-  patch_bytes: ['INTEGER', 'The same in bytes, without what each changed run of lines keeps at its ends'],
+  patch_lines: ['INTEGER', 'The number of lines that the corruptions remove, plus the number that they add'],
+  patch_bytes: [
+    'INTEGER',
+    'The number of bytes that the corruptions remove, plus the number that they add. Unchanged text at the start and end of each changed block of lines is not counted',
+  ],
 } as const;
 
 const sizeOf = ({ hunks }: Pick<ConfirmedBug, 'hunks'>): RowOf<typeof columns> => ({

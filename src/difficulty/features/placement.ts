@@ -1,15 +1,24 @@
-// How an imported task's fix sits in the code around it.
+// Features that relate an imported task's fix to the source code around it.
 import { groupBy } from '../../core/collections.js';
 import { type Token, tokenize } from '../../python/tokens.js';
 import { isName, textOf, without } from '../measures/tokens.js';
 import type { CodeEdit, Family, ImportedTask } from './family.js';
 
 const columns = {
-  functions_changed: ['INTEGER', 'Existing functions that the fix changes'],
-  edits_outside_functions: ['INTEGER', 'Edits to a module or a class body'],
-  callers: ['INTEGER', 'Distinct callers of the changed functions'],
-  new_names: ['INTEGER', 'Distinct added names that their file did not hold'],
-  new_phrases: ['INTEGER', 'Added runs of three tokens that their file did not hold'],
+  functions_changed: ['INTEGER', 'The number of existing functions that the fix changes'],
+  edits_outside_functions: [
+    'INTEGER',
+    'The number of edits that are outside any function, in the body of a module or a class',
+  ],
+  callers: ['INTEGER', 'The number of distinct functions that call the changed functions'],
+  new_names: [
+    'INTEGER',
+    'The number of distinct names that the fix adds to a file and that were not in that file before',
+  ],
+  new_phrases: [
+    'INTEGER',
+    'The number of distinct sequences of three tokens that the fix adds to a file and that were not in that file before',
+  ],
 } as const;
 
 const phrasesIn = (tokens: Token[]): string[] =>
@@ -20,7 +29,7 @@ const phrasesIn = (tokens: Token[]): string[] =>
       .join(' '),
   );
 
-/** How much of the fix could not be copied from its own file. */
+/** Measures how much of the fix could not have been copied from the file that it changes. */
 function noveltyOf(
   fix: CodeEdit[],
   { readFile, holdsFix }: NonNullable<ImportedTask['placement']>,

@@ -4,10 +4,13 @@ import { parametersOf } from '../../python/parameters.js';
 import type { Family, FunctionCode } from './family.js';
 
 const columns = {
-  line_count: ['INTEGER', 'Lines from def to the end'],
-  code_line_count: ['INTEGER', 'Lines from def on where a token of code starts'],
-  docstring_lines: ['INTEGER', 'Lines that the docstring spans, or 0'],
-  parameter_count: ['INTEGER', 'Parameters, with self, *args and **kwargs'],
+  line_count: ['INTEGER', 'The number of lines from def to the end of the function'],
+  code_line_count: [
+    'INTEGER',
+    'The number of lines of code from def to the end of the function. Blank lines and comments are not counted, and a string of several lines counts once',
+  ],
+  docstring_lines: ['INTEGER', 'The number of lines in the docstring, or 0 if there is no docstring'],
+  parameter_count: ['INTEGER', 'The number of parameters, including self, *args and **kwargs'],
 } as const;
 
 function codeLineCount({ module: { lines }, tokens }: FunctionCode): number {

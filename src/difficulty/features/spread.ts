@@ -1,12 +1,12 @@
-// How many functions are broken, and how far apart they lie.
+// How many functions are broken, and how far apart they are in the call graph.
 import type { CallGraph } from '../measures/call-graph.js';
 import type { Family } from './family.js';
 
 const columns = {
-  n_corruptions: ['INTEGER', 'Functions that are broken at once'],
+  n_corruptions: ['INTEGER', 'The number of functions that are broken at the same time'],
   corruption_distance: [
     'INTEGER',
-    'The most undirected call-graph hops between two corruptions. NULL for one, or where two are not connected',
+    'The largest distance between two corrupted functions in the call graph, ignoring the direction of calls. NULL if there is only one corruption, or if two of the functions are not connected',
   ],
 } as const;
 

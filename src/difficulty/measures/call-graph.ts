@@ -1,4 +1,4 @@
-// A repository's functions with the hops between them, on the static call graph with its directions ignored.
+// The distances (hops) between a repository's functions in the static call graph, ignoring the direction of calls.
 import { LRUCache } from 'lru-cache';
 
 export interface Located {
@@ -39,7 +39,7 @@ export class CallGraph {
     return this.functions[this.nodeOf(id)] as Located;
   }
 
-  /** Infinity where no path joins them. */
+  /** Returns Infinity if no path joins the two functions. */
   hops(from: string, to: string): number {
     const hops = this.searchFrom(this.nodeOf(from))[this.nodeOf(to)] as number;
     return hops === UNREACHED ? Number.POSITIVE_INFINITY : hops;

@@ -2,7 +2,7 @@
 import { statementsOf } from '../../python/definitions.js';
 import { child, dottedName, type SyntaxNode } from '../../python/syntax.js';
 
-/** The variant is spelled out in docs/methods/metrics.md. */
+/** docs/methods/metrics.md describes the exact rules. */
 export function cognitive(definition: SyntaxNode, isMethod: boolean): number {
   const name = child(definition, 0).text;
   const ownNames = isMethod ? [`self.${name}`, `cls.${name}`] : [name];

@@ -4,7 +4,7 @@ import { ABSENT, child, childOfType, type SyntaxNode } from '../../python/syntax
 
 const EXCEPT_STAR = /except[\s\\]*\*/y;
 
-/** `case _` or `case name`, whatever its guard. */
+/** True for `case _` and `case name`, with or without a guard. */
 function isCatchAll(clause: SyntaxNode, source: string): boolean {
   const guard = childOfType(clause, 'if_clause');
   const end = (guard === ABSENT ? child(clause, -1) : guard).start;

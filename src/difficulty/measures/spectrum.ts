@@ -39,17 +39,20 @@ export class Spectrum {
     return all.size;
   }
 
-  /** The fewest calls from one of the tests to the function, through functions that the same test runs. */
+  /** The fewest calls from one of the tests to the function. A path may only use functions that the same test runs. */
   distanceTo(id: string, tests: number[]): number | null {
     let least = Number.POSITIVE_INFINITY;
     for (const test of tests) if (least > 1) least = Math.min(least, this.depthIn(test, id));
     return Number.isFinite(least) ? least : null;
   }
 
-  /** Ochiai's score is failing runners / sqrt(failing tests × runners). Tied functions share their middle rank. */
+  /**
+   * A function's Ochiai score is f / sqrt(F × n). Here n tests run the function, f of those tests fail, and F tests
+   * fail in total. Tied functions share their mean rank.
+   */
   ochiaiRank(id: string, failing: number[], hidden: ReadonlySet<number>): number {
     const failed = new Set(failing);
-    // The square orders alike, and a ratio of whole numbers keeps equal scores tied.
+    // The squared score gives the same order, and as a ratio of whole numbers it keeps equal scores exactly tied.
     const scoreOf = ({ tests }: Covered): number => {
       const hits = tests.filter((test) => failed.has(test)).length;
       return hits && hits ** 2 / tests.filter((test) => !hidden.has(test)).length;
@@ -62,7 +65,10 @@ export class Spectrum {
     return above + (tied + 1) / 2;
   }
 
-  /** Walks up from the function. Where a library made the call no caller is seen, and the library counts as one call. */
+  /**
+   * Walks from the function up through its callers. If a library made a call, the trace shows no caller, and the
+   * library counts as one call.
+   */
   private depthIn(test: number, id: string): number {
     const run = this.run.get(test);
     if (!run?.has(id)) return Number.POSITIVE_INFINITY;

@@ -1,11 +1,11 @@
-// Compares the tokens that a fix takes out with those that it puts in.
+// Compares the tokens that a fix removes with the tokens that it adds.
 import { groupBy } from '../../core/collections.js';
 import { KEYWORDS, type Token } from '../../python/tokens.js';
 
 export const isName = ({ kind, text }: Token): boolean => kind === 'name' && !KEYWORDS.has(text);
 export const textOf = ({ text }: Token): string => text.replaceAll('"', "'");
 
-/** What is left of `items` once each of `others` has cancelled one. */
+/** Multiset difference: each element of `others` removes one element of `items` that has the same key. */
 export function without<T>(items: T[], others: T[], keyOf: (item: T) => string): T[] {
   const left = new Map([...groupBy(others, keyOf)].map(([key, same]) => [key, same.length]));
   return items.filter((item) => {

@@ -2,9 +2,9 @@
 
 type Failure = { message: string };
 
-/** pytest's form, and Python's own, as in a doctest. */
+/** A traceback frame in pytest's format, and in Python's own format, which doctests use. */
 const FRAMES = [/^(\S.*):(\d+): in \S+$/gm, /^[ |]*File "(.+)", line (\d+), in \S+$/gm];
-/** A long message loses its middle, and what is left of the lines on both sides. */
+/** Matches the place where a long message was shortened with "...", together with the partial lines on both sides. */
 const CUT_IN_EXCEPTION = /(\nE .*)\n(?:.*\n)??\.\.\.\n.*/;
 /** A bare `assert`, a unittest assertion, or pytest's own `Failed`, as from `pytest.raises`. */
 const ASSERTION = /^(?:assert\b|AssertionError\b|Failed\b)/;
@@ -24,7 +24,7 @@ export function passesThrough({ message }: Failure, place: Place): boolean {
   );
 }
 
-/** The last exception decides, where one led to another. A doctest that prints the wrong value is no crash. */
+/** If exceptions are chained, the last exception decides. A doctest that prints the wrong value is not a crash. */
 export function isCrash(failure: Failure): boolean {
   const message = failure.message.replace(CUT_IN_EXCEPTION, '$1');
   const raised = [...message.matchAll(/^(?!E ).*\nE +(.*)/gm)].at(-1)?.[1] ?? /^E +(.*)/.exec(message)?.[1];
