@@ -1,16 +1,19 @@
 #!/bin/sh
-# Runs mini-swe-agent on one problem, as a `command:` agent. Its arguments go to `mini`, such as: --model openai/MODEL
-# No first-run questions, and no error for a model that has no price.
+# Runs mini-swe-agent on one problem, as a `command:` agent.
+# The arguments of this script are passed on to `mini`. For example: --model openai/MODEL
+
+# Skip the questions that mini asks on its first run, and do not fail if the model has no known price.
 export MSWEA_CONFIGURED=1 MSWEA_SILENT_STARTUP=1 MSWEA_COST_TRACKING=ignore_errors
-# LiteLLM would otherwise fetch these.
+# LiteLLM would otherwise try to download these files, and the sandbox lets it reach only the model.
 export LITELLM_LOCAL_MODEL_COST_MAP=true LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS=true LITELLM_LOCAL_BLOG_POSTS=true
 export LITELLM_LOCAL_AUTOROUTER_PRESETS=true LITELLM_LOCAL_POLICY_TEMPLATES=true
 
 trace="$HOME/trace.json"
-# It fails where its model does. Code 75 has the attempt made again, and not graded half done.
+# mini fails when its model's provider fails. We then exit with code 75, which marks the attempt as an error.
+# The next `eval` makes the attempt again, instead of grading unfinished work.
 mini --agent-class default --task "$(cat "$BREAKPOINT_TASK")" --output "$trace" "$@" || status=75
 
-# Its conversation becomes the transcript, and its tokens and cost the attempt's.
+# Print the conversation, which becomes the attempt's transcript. Write the tokens and the cost to $BREAKPOINT_USAGE.
 python -I - "$trace" "$BREAKPOINT_USAGE" <<'END'
 import json, sys
 
@@ -26,7 +29,7 @@ for message in trace["messages"]:
 usage = {
     "input_tokens": sum(reply["prompt_tokens"] for reply in used),
     "output_tokens": sum(reply["completion_tokens"] for reply in used),
-    # It gives 0 where it knows no price.
+    # mini reports a cost of 0 when it does not know the price. We store that as an unknown cost.
     "cost": trace["info"]["model_stats"]["instance_cost"] or None,
 }
 json.dump(usage, open(sys.argv[2], "w"))

@@ -1,6 +1,7 @@
-// An agent for `--agent module:FILE`, for a model that cannot call tools. It sends the brief to the Chat Completions
-// server in AGENT_URL, submits the function in the reply, and sends back what the tests said.
-// Pass --env AGENT_URL, so that attempts on two servers are told apart.
+// An example agent for `--agent module:FILE`. Use it with a model that cannot call tools.
+// It sends the brief to the Chat Completions server whose address is in AGENT_URL, and submits the function in the
+// model's reply. Then it sends the test results back to the model, and repeats until the attempt is over.
+// Pass --env AGENT_URL to `eval`, so that attempts on different servers get different ids.
 
 /** @type {import('breakpoint-workbench').Agent} */
 export default async function oneShot(task) {
@@ -16,7 +17,7 @@ export default async function oneShot(task) {
       body: JSON.stringify({ messages, temperature: 0, max_tokens: 128 }),
       signal: task.signal,
     });
-    // A throw makes the attempt an error, which is tried again and never counted as a wrong answer.
+    // If we throw, the attempt is an error and not a wrong answer. The next `eval` tries it again.
     if (!response.ok) throw new Error(`The server said ${response.status}: ${await response.text()}`);
     const { choices, usage } = await response.json();
     const text = choices[0].message.content ?? '';
