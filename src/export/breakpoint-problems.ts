@@ -1,4 +1,4 @@
-// Problems as Breakpoint's loaders read them.
+// Exports problems in the format that Breakpoint reads.
 import { join, parse, posix } from 'node:path';
 import { InputError } from '../core/errors.js';
 import type { Value } from '../core/table.js';
@@ -86,7 +86,7 @@ export const exportBreakpointProblems: Exporter = async (request) => {
   const singles = all.filter(({ problem }) => problem.targets.length === 1);
   if (singles.length === 0)
     throw new InputError(
-      `Each of Breakpoint's problems has one function, and all those of "${request.set}" have several. Use --format swe-smith or harbor.`,
+      `Breakpoint's format allows only one function per problem, but every problem in "${request.set}" has several. Use --format swe-smith or --format harbor.`,
     );
   const path = prepareOutput(request.out);
   const folder = join(parse(path).dir, reposFolders(parse(path).name)[0]);
@@ -103,9 +103,9 @@ export const exportBreakpointProblems: Exporter = async (request) => {
     notes: [
       ...notesOnRepos(request.stage.workspace, singles),
       all.length > singles.length &&
-        `${counted(all.length - singles.length, 'problem')} with several corruptions left out: this format has one function for each.`,
+        `The export leaves out ${counted(all.length - singles.length, 'problem')} with several corruptions, because this format allows only one function per problem.`,
       hiding > 0 &&
-        `This format hides no tests, so the held-out tests of ${counted(hiding, 'problem')} are in view.`,
+        `This format cannot hide tests, so an agent can see the held-out tests of ${counted(hiding, 'problem')}.`,
     ].filter((note) => note !== false),
   };
 };

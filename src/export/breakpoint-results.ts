@@ -1,4 +1,4 @@
-// Results as Breakpoint's plotting scripts read them.
+// Exports results in the format that Breakpoint's plotting scripts read.
 import { existsSync, readFileSync } from 'node:fs';
 import type { TranscriptEntry } from '../agents/episode.js';
 import { TOOL_SETS, toolsOf } from '../agents/tools/toolset.js';

@@ -14,7 +14,7 @@ export interface GraphOptions extends StageOptions {
   repo: string;
   /** `graphology` is the JSON that graphology's `Graph.from` reads. Default: `graphml`. */
   format?: 'graphml' | 'graphology' | undefined;
-  /** Also the calls that only the tests' trace has seen. The metrics remain those of the static graph. */
+  /** Also include calls that were seen only while tracing the tests. The metrics still come from the static graph. */
   observed?: boolean | undefined;
 }
 

@@ -1,4 +1,4 @@
-// The card of an exported dataset: where it came from, and on what terms.
+// Writes the dataset card, a page that says where an exported dataset came from and which licences apply.
 import { groupBy } from '../core/collections.js';
 import { fenced, toMarkdown } from '../core/markdown.js';
 import { packageVersion } from '../core/package.js';
@@ -75,9 +75,9 @@ configs:
 ${counted(problems.length, 'problem')} from ${counted(repos.length, 'Python repository', 'Python repositories')}, made by breakpoint-workbench ${packageVersion()}.
 A fresh run of the whole test suite confirmed each one.
 
-\`patch\` puts the bug into the clean code, of which \`${files.repos}/\` has a copy. A repair must pass \`FAIL_TO_PASS\` and
-\`PASS_TO_PASS\`. An agent should not see \`HELD_OUT\`. \`requirements\` has the versions that the tests ran with. No image was
-built: \`image_name\` is a name for one.
+\`${files.repos}/\` has a copy of the original code, and \`patch\` adds the bug to that code. A repair must pass the tests in
+\`FAIL_TO_PASS\` and \`PASS_TO_PASS\`. An agent should not see the tests in \`HELD_OUT\`. \`requirements\` lists the package
+versions that the tests ran with. No container image was built. \`image_name\` is a name that you can use if you build one.
 
 ## Repositories and licences
 

@@ -1,4 +1,4 @@
-// `export`.
+// The `export` command.
 import { checkChoice } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import { openStage, type StageOptions } from '../pipeline/stage.js';
@@ -20,9 +20,9 @@ type FormatName = keyof typeof FORMATS;
 export interface ExportOptions extends StageOptions {
   set: string;
   format: FormatName;
-  /** A file or a folder, by the format. */
+  /** A file or a folder, depending on the format. */
   out: string;
-  /** For `breakpoint`: the set's results, and not its problems. */
+  /** For the `breakpoint` format, export the set's results instead of its problems. */
   results?: boolean | undefined;
   /** Only the results of these runs. It implies `results`. */
   runs?: string[] | undefined;
@@ -40,8 +40,8 @@ export async function exportSet(options: ExportOptions): Promise<ExportResult> {
   const load = options.results || runs.length > 0 ? format.results : (format.problems ?? format.results);
   if (!load)
     throw new InputError(
-      `${name} holds problems, not results. Leave out --results and --run, or use --format samples.`,
+      `The format ${name} holds problems, not results. Leave out --results and --run, or use --format samples.`,
     );
-  if (out.trim() === '') throw new InputError('Give --out a path.');
+  if (out.trim() === '') throw new InputError('--out is empty. Give --out a path.');
   return { set, format: name, ...(await (await load())({ stage: openStage(options), set, out, runs })) };
 }

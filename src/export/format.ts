@@ -1,12 +1,12 @@
-// What a format of export must do. To add one, write its file and list it in export.ts.
+// The interface of an export format. To add a format, write its file and list it in export.ts.
 import type { Stage } from '../pipeline/stage.js';
 
 export interface ExportRequest {
   stage: Stage;
   set: string;
-  /** As the user gave it. */
+  /** The output path, exactly as the user gave it. */
   out: string;
-  /** Empty for all of the set's runs. */
+  /** The runs to export. An empty list means all of the set's runs. */
   runs: string[];
 }
 
@@ -14,14 +14,14 @@ export interface Exported {
   /** The files and folders that were written. */
   paths: string[];
   problems: number;
-  /** For a format of results. */
+  /** Present only when results were exported. */
   attempts?: number;
   notes: string[];
 }
 
 export type Exporter = (request: ExportRequest) => Promise<Exported>;
 
-/** A format holds problems, results, or either. */
+/** A format can export problems, results, or both. */
 export interface ExportFormat {
   problems?: () => Promise<Exporter>;
   results?: () => Promise<Exporter>;

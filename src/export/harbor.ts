@@ -30,11 +30,11 @@ import { notesOnRepos, problemsOfSet, reposOf, type SetProblem, statementOf } fr
 
 const AGENT_SECONDS = 1800;
 const SCRIPT = 0o755;
-/** Each phase says it, so that a host which is allowed for installing the agent is shut again while it works. */
+/** Set in every phase, so that a host that is allowed while the agent is installed is blocked again while it works. */
 const NO_NETWORK = { network_mode: 'no-network' };
 
 const TEST_SCRIPT = `#!/bin/bash
-# Writes 1 or 0 to reward.txt. The variables serve a run outside the container.
+# Writes 1 or 0 to reward.txt. Set APP_DIR and LOGS_DIR to run this outside the container.
 exec python -I -S -B "$(dirname "$0")/verify.py" "\${APP_DIR:-/app}" "\${LOGS_DIR:-/logs/verifier}"
 `;
 
@@ -43,7 +43,10 @@ set -euo pipefail
 cp -R "$(dirname "$0")/files/." "\${APP_DIR:-/app}/"
 `;
 
-/** pip and setuptools carry copies of popular packages. If this package is among them, they leave the image. */
+/**
+ * pip and setuptools bundle copies of popular packages, which could reveal the original code. If they bundle this
+ * repository's package, they are deleted from the image.
+ */
 function removeVendoredCopies(repo: Repo): string {
   const names = new Set(Object.keys(moduleNames(repo)).map((name) => shellWord(name.split('.')[0] ?? '')));
   const installers = '{/opt/venv,/usr/local}/lib/python3*/site-packages/{pip,setuptools,pkg_resources}';
@@ -93,10 +96,10 @@ function configOf({ problem, repo, name, origin, tree, baseline, row }: SetProbl
   })}\n`;
 }
 
-/** As in eval's default modes, a removed function is named, and a bug is not. */
+/** The functions that the instruction names. As in eval's default modes, only removed functions are named. */
 const namedIn = ({ method, targets }: Problem): Target[] => (method === 'remove' ? targets : []);
 
-/** The corrupted tree with all of its tests, and the grader's own code. The original is not among it. */
+/** Writes the corrupted tree with all of its tests, and the grader's code. The original code is not included. */
 function writeVerifier(folder: string, one: SetProblem): void {
   const { problem, repo, baseline } = one;
   const tree = one.tree.withEdits(problem.edits);
@@ -146,7 +149,7 @@ function writeTask(workspace: Workspace, folder: string, one: SetProblem): void 
   for (const { path } of problem.edits) writeInto(folder, join('solution', 'files', path), tree.read(path));
 }
 
-/** A verifier must know what the original code does, and a baseline that an earlier release stored does not say. */
+/** The verifier needs to know how the original code behaves. Baselines from earlier releases did not record that. */
 async function checkBaselines(stage: Stage, repos: Repo[]): Promise<string[]> {
   try {
     await withTestPool(stage, {}, (executor) =>
@@ -156,7 +159,7 @@ async function checkBaselines(stage: Stage, repos: Repo[]): Promise<string[]> {
   } catch (error) {
     stage.signal.throwIfAborted();
     return [
-      `The original code could not be run here, so a task may take what it does for tampering. Correct this, and export again: ${causeOf(error)}`,
+      `The original code could not be run here, so a task's verifier may mistake normal behaviour of that code for tampering. Fix this error and export again: ${causeOf(error)}`,
     ];
   }
 }
@@ -171,7 +174,7 @@ export const exportHarbor: Exporter = async (request) => {
   const advance = startTask(onEvent, 'Writing tasks', problems.length);
   await writeFolder(request.out, async (folder) => {
     for (const one of problems) {
-      // Lets Ctrl-C in.
+      // Yields to the event loop, so that Ctrl-C is handled.
       await new Promise(setImmediate);
       signal.throwIfAborted();
       const name = `${folderName(one.name).replaceAll('@', '-')}-${one.problem.id}`;
@@ -183,7 +186,7 @@ export const exportHarbor: Exporter = async (request) => {
     paths: [resolve(request.out)],
     problems: problems.length,
     notes: [
-      "No image was built. Try a task with Harbor's oracle agent first.",
+      "No image was built. Before you use the tasks, check that Harbor's oracle agent can solve one of them.",
       ...warnings,
       ...notesOnRepos(workspace, problems),
     ],

@@ -17,7 +17,8 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 VENV = Path(sys.executable).parent.parent
-# Python is started in isolated mode, so that it imports nothing of the agent's. That leaves out this folder.
+# Python is started in isolated mode, so that it imports none of the agent's files.
+# That mode also leaves this folder out of sys.path.
 sys.path.append(str(HERE))
 
 from breakpoint_rules.permit import Change, permit  # noqa: E402
@@ -25,7 +26,7 @@ from breakpoint_rules.submitted import watched  # noqa: E402
 
 
 def files_in(app: Path, suffix: str) -> list[str]:
-    """Without hidden folders and virtual environments."""
+    """Lists the files that end in `suffix`, skipping hidden folders and virtual environments."""
     found: list[Path] = []
     for folder, inner, names in os.walk(app):
         inner[:] = [
@@ -36,7 +37,7 @@ def files_in(app: Path, suffix: str) -> list[str]:
 
 
 def lay_patch(app: Path, tree: Path, check: dict[str, Any]) -> list[Change]:
-    """Writes the permitted part of the agent's changes into the tree, and returns it."""
+    """Writes the permitted part of the agent's changes into the tree, and returns that part."""
 
     def read(file: Path) -> bytes | None:
         return file.read_bytes() if file.is_file() else None
@@ -57,7 +58,7 @@ def lay_patch(app: Path, tree: Path, check: dict[str, Any]) -> list[Change]:
 
 
 def lay_extensions(app: Path, tree: Path, sources: list[str]) -> None:
-    """What the build compiled into the packages, unless it would be imported in the place of source."""
+    """Copies compiled extensions into the tree, except any that would be imported instead of a .py file."""
     packages = tuple(path.removesuffix("__init__.py") for path in sources if path.endswith("/__init__.py"))
     for path in files_in(app, ".so"):
         module = (tree / path).with_name(Path(path).name.partition(".")[0] + ".py")
@@ -70,7 +71,8 @@ def run_tests(scratch: Path, check: dict[str, Any], request: dict[str, Any]) -> 
     """Returns the plugin's events."""
     tree, io, key = scratch / "repo", scratch / "io", uuid.uuid4().hex
     shutil.copytree(HERE / "plugin", scratch / "plugin")
-    # An editable install keeps the agent's folder on the path, and Python would obey such files there.
+    # An editable install keeps the agent's folder on sys.path, and Python would run these files from
+    # there at startup. Empty files that come earlier on the path prevent that.
     for name in ("sitecustomize.py", "usercustomize.py"):
         (scratch / "plugin" / name).touch()
     io.mkdir()

@@ -1,4 +1,4 @@
-// Where an export's files lie.
+// Writes the files and folders of an export.
 import {
   existsSync,
   mkdirSync,
@@ -43,11 +43,11 @@ function checkReplaceable(folder: string): void {
   if (present.isDirectory() && existsSync(marker) && readFileSync(marker, 'utf8') === hashOfFiles(folder))
     return;
   throw new InputError(
-    `${folder} ${present.isDirectory() ? 'holds files that no export left there, or that were changed since' : 'is a file, and this export is a folder'}. Give --out a new folder.`,
+    `${folder} ${present.isDirectory() ? 'holds files that were not written by an export, or that have been edited' : 'is a file, but this format writes a folder'}. Give --out a new folder.`,
   );
 }
 
-/** The folder appears whole or not at all. It replaces only an earlier export that nobody has changed. */
+/** Writes the whole folder or nothing. A folder with files is replaced only if it is an unchanged earlier export. */
 export async function writeFolder(
   given: string,
   fill: (folder: string) => Promise<void> | void,

@@ -1,4 +1,4 @@
-// py-irt's responses. They are single ones and zeros, so each further sample of a run is a subject of its own.
+// Exports responses for py-irt. A response is a single 1 or 0, so each sample of a run becomes a separate subject.
 import { groupBy } from '../core/collections.js';
 import { writeAtomically } from '../store/atomic.js';
 import { prepareOutput } from '../store/outputs.js';

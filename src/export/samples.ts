@@ -36,19 +36,19 @@ const logOf = ({ outcome, failing, failures }: TestRun): string =>
     ...failures.map(({ test, message }) => `--- ${test}\n${message}\n`),
   ].join('\n');
 
-/** The layout reads a missing sample as a crash, so every instance must have them all. */
+/** This layout treats a missing sample as a crash, so every instance must have every sample. */
 function checkComplete(run: string, rows: ResultRow[]): void {
   const cells = distinctSamples(rows);
   if (cells < rows.length)
     throw new InputError(
-      `The run "${run}" has one problem in two modes, which this layout cannot hold. Leave it out, with --run.`,
+      `The run "${run}" has the same problem in two modes, which this format cannot represent. Choose other runs with --run.`,
     );
   const missing =
     new Set(rows.map(({ problem_id }) => problem_id)).size * new Set(rows.map(({ sample }) => sample)).size -
     cells;
   if (missing > 0)
     throw new InputError(
-      `The run "${run}" lacks ${counted(missing, 'sample')}, which this layout would count as unsolved. Finish it, or name others with --run.`,
+      `The run "${run}" lacks ${counted(missing, 'sample')}, which this format would count as unsolved. Finish the run, or choose other runs with --run.`,
     );
 }
 
@@ -61,7 +61,7 @@ function writeRun(
 ): void {
   const summary = Object.fromEntries(GROUPS.map((group) => [group, {} as Record<string, object>]));
   const patches = new Map<string, string>();
-  // A brief or a log that an earlier release stored may quote a token from the test command.
+  // A brief or a log stored by an earlier release may contain a secret from the test command.
   const secrets = listRecords(workspace, 'repo').flatMap(({ settings }) => secretsOf(settings));
   const shown = (_key: string, value: unknown): unknown =>
     typeof value === 'string' ? withoutSecrets(value, secrets) : value;
@@ -72,7 +72,7 @@ function writeRun(
     const name = folderName(instance_id);
     const samples = own.map((row) => {
       const { sample, solved, error, patch_id, patch_blob: patch_hash, transcript_blob } = row;
-      // The layout names no agent. A command may be a whole script, and a name is one short line.
+      // The layout has no field for the agent, so we add one. A command can be a whole script, so it is shortened.
       const who = { agent: agent.replace(/\s+/g, ' ').slice(0, 300), ...pick(row, ...SETTINGS) };
       if (solved === null)
         return [sample, { resolved: false, patch_hash: null, error: error ?? 'It has no verdict', ...who }];
@@ -108,7 +108,9 @@ function writeRun(
   writeInto(folder, 'passing_instances.jsonl', asJsonLines(passing));
 }
 
-/** Each run's agent, with the settings in which that agent varies and for which a sample has no field. */
+/**
+ * The agent's name for each run. It includes the settings that differ between runs and that have no field in a sample.
+ */
 async function agentsOfRuns(index: Connection): Promise<Map<string, string>> {
   const { sql } = await solverNames(await describe(index, 'results'));
   const name = sql([...SETTINGS]);
@@ -143,8 +145,9 @@ export const exportSamples: Exporter = async (request) => {
     attempts: all.length,
     notes: [
       runs.size > 1 &&
-        `Each of the ${runs.size} runs has a folder. With one --run, the files lie at the top.`,
-      errors > 0 && `${counted(errors, 'error')} written as unresolved, each with an "error" field.`,
+        `Each of the ${runs.size} runs has its own subfolder. If you choose one run with --run, its files go directly into the output folder.`,
+      errors > 0 &&
+        `The export has ${counted(errors, 'attempt')} that ended in an error. Each is marked as unresolved and has an "error" field.`,
     ].filter((note) => note !== false),
   };
 };

@@ -1,4 +1,4 @@
-// A set's problems, with all that an export says of them.
+// Loads a set's problems, with everything that an export needs to know about them.
 import { join } from 'node:path';
 import { describeFailures, labelOf } from '../agents/brief.js';
 import { fill, PROMPTS } from '../agents/prompts.js';
@@ -28,11 +28,11 @@ import type { ExportRequest } from './format.js';
 
 export interface SetRepo {
   repo: Repo;
-  /** Its name, with a suffix where the set holds two revisions of it. */
+  /** The repository's name, with a suffix if the set holds two revisions of the repository. */
   name: string;
-  /** Copies of the problems' answers are emptied, except in test folders, where the tests may need them. */
+  /** Files that contain a copy of a problem's answer are emptied, except in test folders, where tests may need them. */
   tree: Tree;
-  /** The files that hold a copy of any of its functions. */
+  /** The files that contain a copy of any of the repository's functions. */
   copies: Copy[];
   baseline: Baseline;
   habits: Habit[];
@@ -43,11 +43,11 @@ export interface SetRepo {
 
 export interface SetProblem extends SetRepo {
   problem: Problem;
-  /** Its row of the view `problems`. */
+  /** The problem's row in the view `problems`. */
   row: Record<string, Value>;
 }
 
-/** All that an export may show of a repository. An earlier release may have stored a password in one of its lines. */
+/** Loads a repository for export. Secrets are removed from its commands, since earlier releases stored them there. */
 async function openRepo(workspace: Workspace, repo: Repo, name: string, targets: Target[]): Promise<SetRepo> {
   const shown = (line: string | null): string | null => line && withoutWrittenSecrets(line);
   const { install, test_command } = repo.settings;
@@ -111,7 +111,7 @@ export const reposOf = (problems: SetProblem[]): SetRepo[] => [
   ...new Map(problems.map((one) => [one.name, one])).values(),
 ];
 
-/** The clean code, so that the problems can be used where its origin is out of reach. */
+/** Writes the original code, so that the problems can be used without access to the repository's origin. */
 export function writeRepos(folder: string, problems: SetProblem[]): void {
   for (const { name, tree } of reposOf(problems)) tree.writeTo(join(folder, folderName(name)));
 }
@@ -119,7 +119,7 @@ export function writeRepos(folder: string, problems: SetProblem[]): void {
 export const idsAt = ({ tests }: Baseline, positions: number[]): string[] =>
   positions.map((at) => tests[at]?.id as string);
 
-/** What an agent is told: the function of a removal, and the failures that it may see. */
+/** The task text for an agent. It names any removed function, and lists the failures that the agent may see. */
 export function statementOf({ problem, baseline }: SetProblem): string {
   const task =
     problem.method === 'remove'
@@ -128,19 +128,20 @@ export function statementOf({ problem, baseline }: SetProblem): string {
         )
       : [PROMPTS.broken.discovery];
   const failing = problem.failing.filter((position) => !problem.held_out.includes(position));
-  // The stored tracebacks come from files that hold the hidden tests too.
+  // The stored tracebacks are left out if tests are hidden, because they quote files that contain those tests.
   const failures = hidesTests(problem) ? [] : problem.failures;
   return `${[...task, PROMPTS.goal, fenced(describeFailures(baseline, { failing, failures }))].join('\n\n')}\n`;
 }
 
-/** What an export leaves out, and its repositories' builds or tests may need. */
+/** Notes about files and environment variables that the export leaves out, but that a build or the tests may need. */
 export function notesOnRepos(workspace: Workspace, problems: SetProblem[]): string[] {
   return reposOf(problems).flatMap(({ repo, name }) => {
     const [withheld, { variables }] = [withheldFrom(workspace, repo), repo.settings];
     return [
       withheld.length > 0 &&
-        `${name}: these may hold credentials, and were left out: ${withheld.join(', ')}.`,
-      variables && `${name}: whoever builds and tests it needs these variables: ${variables.join(', ')}.`,
+        `${name}: these files may hold credentials, and were left out: ${withheld.join(', ')}.`,
+      variables &&
+        `${name}: building and testing this repository needs these environment variables: ${variables.join(', ')}.`,
     ].filter((note) => typeof note === 'string');
   });
 }

@@ -41,7 +41,7 @@ async function chosenRuns({ stage, set, runs }: ExportRequest): Promise<Map<stri
   const byRun = groupBy(await readRows<ResultRow>(stage.workspace, RESULTS, { set }), ({ run }) => run);
   if (byRun.size === 0)
     throw new InputError(
-      `There are no results on a set "${set}". "breakpoint stats --by set_name,run" lists what there is.`,
+      `There are no results on a set "${set}". "breakpoint stats --by set_name,run" lists the sets and runs that have results.`,
     );
   const unknown = runs.find((run) => !byRun.has(run));
   if (unknown !== undefined)
@@ -49,14 +49,14 @@ async function chosenRuns({ stage, set, runs }: ExportRequest): Promise<Map<stri
       `The set "${set}" has no run "${unknown}". Use one of: ${someNames([...byRun.keys()])}.`,
     );
   if (runs.length) return new Map([...byRun].filter(([run]) => runs.includes(run)));
-  // Other tools would take the checks for agents.
+  // oracle and noop only check the problems. Other tools would treat them as real agents, so they are left out.
   const agents = [...byRun].filter(
     ([, [row]]) => row?.is_imported || !/^(oracle|noop)$/.test(row?.agent ?? ''),
   );
   return agents.length ? new Map(agents) : byRun;
 }
 
-/** No format has a place for the grader's version, so its reader would pool them. */
+/** Refuses runs with different grader versions. No format records the version, so a reader would mix the grades. */
 export async function resultsOfSet(request: ExportRequest): Promise<Map<string, ResultRow[]>> {
   const runs = await chosenRuns(request);
   const mix = mixOf(
@@ -66,16 +66,19 @@ export async function resultsOfSet(request: ExportRequest): Promise<Map<string, 
   return runs;
 }
 
-/** Less than the number of rows where a run has one problem in two modes. */
+/** Counts the distinct pairs of problem and sample. This is below `rows.length` if a problem was run in two modes. */
 export const distinctSamples = (rows: ResultRow[]): number =>
   new Set(rows.map(({ problem_id, sample }) => `${sample} ${problem_id}`)).size;
 
-/** What to report of a file that holds the graded attempts among `all`. */
+/** The summary of an export that wrote only the `graded` attempts out of `all`. */
 export function exportedWithoutErrors(path: string, all: ResultRow[], graded: ResultRow[]): Exported {
   return {
     paths: [path],
     problems: new Set(graded.map(({ problem_id }) => problem_id)).size,
     attempts: graded.length,
-    notes: all.length > graded.length ? [`${counted(all.length - graded.length, 'error')} left out.`] : [],
+    notes:
+      all.length > graded.length
+        ? [`The export leaves out ${counted(all.length - graded.length, 'attempt')} that ended in an error.`]
+        : [],
   };
 }

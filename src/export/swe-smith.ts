@@ -1,4 +1,4 @@
-// Instances in SWE-smith's style, whose patch puts the bug in.
+// Exports instances in SWE-smith's format, in which the patch adds the bug instead of fixing it.
 import { renameSync } from 'node:fs';
 import { basename, join, parse, resolve } from 'node:path';
 import { writeUserParquet } from '../db/user-parquet.js';
@@ -27,7 +27,7 @@ function instanceOf(one: SetProblem, created_at: string): { patch: string; [fiel
   const { problem, repo, name, tree, baseline, environment, row } = one;
   const failing = new Set(problem.failing);
   return {
-    // Results that come back under this id find the problem's features.
+    // If results with this id are imported later, they are matched to the problem and its features.
     instance_id: problem.id,
     repo: name,
     patch: unifiedDiff(tree, tree.withEdits(problem.edits)).toString(),
@@ -57,7 +57,7 @@ export const exportSweSmith: Exporter = async (request) => {
   const garbled = instances.filter(({ patch }) => patch.includes('\uFFFD')).length;
   const notes = [
     garbled > 0 &&
-      `Patches that hold bytes that are not UTF-8, and so will not apply: ${garbled}. --format harbor keeps every byte.`,
+      `${garbled} of the patches will not apply, because the code contains bytes that are not UTF-8. Use --format harbor, which keeps every byte.`,
     ...notesOnRepos(workspace, problems),
   ].filter((note) => note !== false);
   const { dir, name, ext } = parse(resolve(request.out));

@@ -127,11 +127,13 @@ test("an export replaces an earlier one, and never a user's files", async () => 
   await exported('harbor', { out });
   writeFileSync(join(out, 'notes.txt'), 'Mine');
   const before = contentsOf(out);
-  await expect(exported('swe-smith', { out })).rejects.toThrow('holds files that no export left there');
+  await expect(exported('swe-smith', { out })).rejects.toThrow(
+    'holds files that were not written by an export',
+  );
   expect(contentsOf(out)).toEqual(before);
   const edited = await exported('swe-smith');
   writeFileSync(join(edited, 'README.md'), readFileSync(join(edited, 'README.md')).reverse());
-  await expect(exported('swe-smith', { out: edited })).rejects.toThrow('were changed since');
+  await expect(exported('swe-smith', { out: edited })).rejects.toThrow('that have been edited');
 });
 
 test.each([
