@@ -79,7 +79,7 @@ test.each([
 });
 
 test.each([
-  ['agent,problem,solved\na,p1,1\n\na,p2,0.5', /line 4: "solved" is "0.5", which is no outcome/],
+  ['agent,problem,solved\na,p1,1\n\na,p2,0.5', /line 4: "solved" is "0.5", which is not a valid outcome/],
   ['agent,problem,solved,note\na,p1,1,"two\nlines"\na,,1,', /line 4: "problem" is empty/],
   ['agent,problem,solved\na,p1,1\na,p2', /line 3: it has 2 cells, and the header has 3/],
   ['agent,problem,solved\na,p,1,1', /line 2: it has 4 cells/],
@@ -91,13 +91,13 @@ test.each([
   ['agent,problem,passed,resolved\na,p,1,0', /both "passed" and "resolved"/],
   ['agent;problem;solved;cost\na;p;1;1,234', /line 2: cost is "1,234", which could be 1234 or 1.234/],
   ['agent,problem,solved,cost\na,p,1,cheap', /line 2: "cost" is "cheap", and must be a number/],
-  ['agent,problem,solved,repo\na,p,1,x\nb,p,1,y', /line 3: the problem p is in "y" here/],
+  ['agent,problem,solved,repo\na,p,1,x\nb,p,1,y', /line 3: the problem p is in the repository "y" here/],
   ['agent,problem,fixed\na,p,1', /--column solved=HEADER/],
   ['who,problem,solved\na,p,1\nb,p,0', /--column agent=HEADER/],
   [',a,b\np1,1,0', /--rows problems/],
   ['problem,a,b\np1,1,0\nTotal,1,0', /line 3: "Total" looks like a summary/],
   ['agent,problem,solved\n', /no rows under its header/],
-  ['just some words', /no table/],
+  ['just some words', /not a table/],
   ['', /empty/],
 ])('%j is refused, with its cause', async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);

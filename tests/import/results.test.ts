@@ -117,7 +117,7 @@ describe('tables', () => {
       /line 3: it is not valid JSON \(comma expected\)/,
     ],
     ['{"model": "a", "task": "p", "solved": 1}\n{"model": "a", "ta', /line 2: it is not valid JSON/],
-    ['{"model": "a", "task": "p", "solved": 1}\nDone.', /line 2: "Done." stands outside/],
+    ['{"model": "a", "task": "p", "solved": 1}\nDone.', /line 2: "Done." is outside any JSON record/],
     [
       '[\n{"model": "a", "task": "p", "solved": 1},\n\n{"model": "a", "task": "q", "solved": 0.5}]',
       /line 4: "solved" is "0.5"/,
@@ -125,7 +125,7 @@ describe('tables', () => {
     ['{"subject_id": "a",\n"responses": {"p": 1, "p": 0}}', /line 2: the key "p" is given twice/],
     [`${'['.repeat(9000)}${']'.repeat(9000)}`, /nested deeper/],
     ['[]', /holds no records/],
-    ['```json\n[{"task": "p"}]\n```', /line 1: "```json.* stands outside/],
+    ['```json\n[{"task": "p"}]\n```', /line 1: "```json.* is outside any JSON record/],
     ['[{"instance_id": "a__b-1", "patch": "x"}]', /import problems/],
   ])('a broken file names its line and cause: %#', async (text, message) => {
     expect(await refusal(fileOf(text, 'r.json'))).toMatch(message);
@@ -355,7 +355,7 @@ describe("Breakpoint's results", () => {
         'bug:shop:a.py:f 1 targeted null 1',
         'bug:shop:b.py:f 0 targeted false 1',
       ],
-      notes: expect.arrayContaining([expect.stringContaining('cut short')]),
+      notes: expect.arrayContaining([expect.stringContaining('may be incomplete')]),
     });
   });
 

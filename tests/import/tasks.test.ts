@@ -164,7 +164,7 @@ test("each patch gets the functions at its own commit, and the user's checkout i
   expect(await imported(parquet, { repos, workspace })).toMatchObject({ added: 0, functions: FUNCTIONS });
   expect(Object.keys(contentsOf(join(workspace, 'records')))).toEqual(records);
   await expect(imported(instances(commit).slice(1), { repos, workspace })).rejects.toThrow(
-    'exists, with other problems',
+    'already exists and has different problems',
   );
 
   const report = fileOf(JSON.stringify({ no_generation: [], resolved: ['body'] }), 'agent.json');
@@ -276,7 +276,7 @@ test.each([
   [{ patch: 'Fixed it.' }, /line 2: the patch of second is not a unified diff/],
   [{ patch: PATCHES.body.slice(0, -40) }, /line 2: the patch of second is damaged/],
   [{ created_at: 'soon' }, /line 2: "created_at" cannot be read/],
-  [{ instance_id: 'body', patch: PATCHES.two }, /line 2: body is another task on line 1/],
+  [{ instance_id: 'body', patch: PATCHES.two }, /line 2: body is also the id of a different task on line 1/],
 ])('a broken instance names its line, and nothing is imported: %j', async (change, message) => {
   const [first] = instances('');
   const file = fileOf(

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.js';
 
-/** What is wrong with a file that was to be imported. */
+/** An error in a file that is being imported. */
 export const faultIn = (file: string, cause: string): InputError =>
   new InputError(`${file}: ${cause} Nothing was imported.`);

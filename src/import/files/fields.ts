@@ -1,4 +1,4 @@
-// Checks the records of an outside file.
+// Validates the records of an imported file.
 import { z } from 'zod';
 import { isObject } from '../../core/collections.js';
 import { faultIn } from './fault.js';
@@ -15,15 +15,18 @@ export function checked<T>(file: string, { value, line }: JsonRecord, schema: z.
   throw faultIn(`${file}, line ${line}`, `${field} cannot be read (${message}). Correct it.`);
 }
 
-/** A file that is one record. */
+/** Returns the only record of a file, and throws if there is a second record. */
 export function onlyEntry(file: string, entries: JsonRecord[]): JsonRecord {
   const [only, second] = entries as [JsonRecord, ...JsonRecord[]];
   if (second)
-    throw faultIn(`${file}, line ${second.line}`, 'a second report starts here. Give each its own file.');
+    throw faultIn(
+      `${file}, line ${second.line}`,
+      'a second report starts here. Put each report in its own file.',
+    );
   return only;
 }
 
-/** Missing and null are the same. */
+/** Reads a missing field as null. */
 export const optional = <T>(schema: z.ZodType<T>): z.ZodType<T | null> =>
   schema.nullish().transform((value) => value ?? null);
 

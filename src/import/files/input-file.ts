@@ -1,4 +1,4 @@
-// A file from another tool, told apart by its content and never by its extension.
+// Opens a file from another tool. The file's type is detected from its content, not from its extension.
 import { readFileSync, statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { gunzipSync } from 'node:zlib';
@@ -16,7 +16,7 @@ export interface EncodingOptions {
 }
 
 export interface InputFile {
-  /** As the user gave it. */
+  /** The path, exactly as the user gave it. */
   path: string;
   /** Its name without folder or extension. */
   stem: string;
@@ -28,7 +28,7 @@ export interface InputFile {
   entries: JsonRecord[];
 }
 
-/** After a comment or a Markdown fence too, which the reader then names. */
+/** Also matches JSON that follows a comment or a Markdown fence, so that the JSON reader can report that extra text. */
 const JSON_START = /^\s*(?:(?:#|\/\/|```).*\n\s*){0,20}(\{\s*(["}]|$)|\[\s*([[{\]]|$))/;
 const SPREADSHEET = 'it is a spreadsheet or another binary file. Save it as CSV.';
 
@@ -72,7 +72,7 @@ async function openInput(path: string, options: EncodingOptions): Promise<InputF
   return { ...file, kind: 'json', text, entries };
 }
 
-/** Readers speak of lines, and Parquet has rows. */
+/** Opens a file and calls `read`. For a Parquet file, "line" in an error message is replaced with "row". */
 export async function withInput<T>(
   path: string,
   options: EncodingOptions,

@@ -1,4 +1,4 @@
-// JSON and JSON Lines as tools write them: Python's NaN is read as null, and each record knows its line.
+// Reads JSON and JSON Lines from other tools. Python's NaN is read as null, and each record keeps its line number.
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { faultIn } from './fault.js';
 
@@ -16,17 +16,20 @@ interface JsonSpan {
   elements: number[];
 }
 
-/** Tasks, agents and samples are keys near the top. A repeated one there would drop a result in silence. */
+/**
+ * Duplicate keys are refused to this depth. Such keys name tasks, agents or samples, so a duplicate would hide a
+ * result.
+ */
 const KEYED_DEPTH = 4;
 const MAX_DEPTH = 500;
 const NUMBER = /NaN|-?Infinity|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
-/** The names of ids in the formats that are not tables. */
+/** Matches just after a key such as "id" or "task_id". It is used for the formats that are not tables. */
 const AFTER_ID_KEY = /(?<="(?:\w*_)?id"\s*:\s*)/y;
-/** Starts a string that was a number in the file. */
+/** A prefix that marks a string that was a number in the file. */
 export const WAS_NUMBER = '\0';
 const COLON_AHEAD = /\s*:/y;
 
-/** Past the closing quote, or -1. */
+/** The position after the closing quote, or -1 if there is none. */
 function endOfString(text: string, start: number): number {
   for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
     let before = at - 1;
@@ -65,7 +68,7 @@ class Scanner {
     const piece = pieces.at(-1) as JsonSpan;
     if (open.length === 0) {
       if (char !== '{' && char !== '[')
-        throw this.fault(`${JSON.stringify(text.slice(at, at + 20))} stands outside any record. Remove it.`);
+        throw this.fault(`${JSON.stringify(text.slice(at, at + 20))} is outside any JSON record. Remove it.`);
       pieces.push({ start: at, end: text.length, line: this.line, elements: [] });
     } else if (this.wantsElement && char !== ']') piece.elements.push(this.line);
     this.wantsElement =
@@ -81,7 +84,7 @@ class Scanner {
     return at + 1;
   }
 
-  /** As doubles, the ids 1.10 and 1.1 would be one, and so would two long ones. */
+  /** Keeps the digits of numeric ids. As doubles, 1.10 would equal 1.1, and two long ids could become equal too. */
   private number(start: number): number {
     NUMBER.lastIndex = AFTER_ID_KEY.lastIndex = start;
     const [written = ''] = NUMBER.exec(this.text) ?? [];
@@ -121,7 +124,7 @@ function syntaxFault(file: string, text: string, firstLine: number): Error {
   );
 }
 
-/** In a table any column may hold ids, so there every number keeps its digits. */
+/** If `isTable` is true, every number keeps its exact digits, because any column of a table may hold ids. */
 export function readJson(file: string, text: string, isTable = false): JsonRecord[] {
   const { pieces, oddNumbers } = new Scanner(file, text, isTable);
   let next = 0;

@@ -11,7 +11,7 @@ const MAX_UNPACKED_MB = 4000;
 
 export interface Zip {
   names: string[];
-  /** Refuses before it unpacks anything if these members are too large. */
+  /** Throws if these files in the archive are too large. It unpacks nothing. */
   checkSize(names: string[]): void;
   read(name: string): Promise<Buffer>;
 }
@@ -27,7 +27,7 @@ export async function openZip({ path, bytes }: InputFile): Promise<Zip> {
     if (sizes.some((size) => size > MAX_FILE_MB) || sum(sizes) > MAX_UNPACKED_MB)
       throw faultIn(
         path,
-        `it unpacks to more than the limit of ${MAX_FILE_MB} MB a member or ${MAX_UNPACKED_MB} MB in all.`,
+        `it unpacks to more than the limit of ${MAX_FILE_MB} MB for one file or ${MAX_UNPACKED_MB} MB in total.`,
       );
   };
   return {

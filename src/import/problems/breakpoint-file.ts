@@ -68,7 +68,11 @@ export function readBreakpointProblems({ path, entries }: InputFile): TheirProbl
   return entries.map((entry) => {
     const row = checked(path, entry, problem);
     const name = row.repo.name ?? projectOf(row.repo.url ?? row.repo.path ?? '');
-    if (!name) throw faultIn(`${path}, line ${entry.line}`, 'its repo has no name, url or path. Add one.');
+    if (!name)
+      throw faultIn(
+        `${path}, line ${entry.line}`,
+        'the field "repo" has no name, url or path. Add one of them.',
+      );
     const { centrality = null, ...sizes } = row.complexity_info ?? {};
     return {
       line: entry.line,

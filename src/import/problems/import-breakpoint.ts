@@ -1,4 +1,4 @@
-// Imports a file of Breakpoint's problems. Each gets a fresh run of the whole suite, as ours do.
+// Imports a file of Breakpoint's problems. Like our own problems, each is confirmed by running the whole test suite.
 import { groupBy } from '../../core/collections.js';
 import { compareText } from '../../core/hash.js';
 import { startTask } from '../../core/progress.js';
@@ -20,9 +20,9 @@ import { addTheirRepo, type RepoSources } from './their-repo.js';
 
 export interface ImportLimits {
   minFailing: number;
-  /** Stop at so many valid problems, in a seeded order. */
+  /** Stop after this many valid problems. Problems are tried in a seeded random order. */
   limit: number | undefined;
-  /** Combine them so many at a time. */
+  /** The number of problems to combine into one. */
   multi: number;
 }
 
@@ -54,7 +54,7 @@ async function validate(
   ) {
     const batch = waiting.splice(0, wanted);
     const byRepo = groupBy(batch, ({ repo }) => repoKey(repo));
-    // All are added before any is scored, so that percentiles do not depend on which came first.
+    // Add all the repositories before scoring any, so that percentiles do not depend on their order.
     for (const [key, [{ repo }]] of byRepo as Map<string, [TheirProblem]>)
       if (!added.has(key))
         added.set(key, await forRepo(stage, failures, repo.name, () => addTheirRepo(stage, repo, where)));
@@ -92,13 +92,13 @@ async function combined(singles: KeptProblem[], size: number): Promise<KeptProbl
   return (await Promise.all(groups)).flat();
 }
 
-/** Several functions with no relation are the methods of one class. */
+/** If a problem has several targets and no relation, the targets are the methods of one class. */
 const recipeOf = ({ method, targets, relation }: Problem): DatasetRecipe =>
   targets.length > 1 && relation === null
     ? { method, relation, selector: { name: 'class' } }
     : { method, relation, n_corruptions: targets.length };
 
-/** What an earlier import made stays, so a repository that fails today loses nothing. */
+/** Problems from an earlier import are kept, so nothing is lost if a repository fails during this import. */
 async function storeProblems(
   { workspace }: Stage,
   set_name: string,
@@ -197,7 +197,7 @@ export async function importBreakpoint(
     ),
     notes: classes.length
       ? [
-          `${counted(classes.length, 'problem')} named a class, which stands for those of its methods that tests notice.`,
+          `${counted(classes.length, 'problem')} named a class instead of a function. Such a problem corrupts only the methods of the class whose corruption makes a test fail.`,
         ]
       : [],
   };

@@ -14,17 +14,17 @@ import { namesOf } from './their-repo.js';
 
 export interface ImportProblemsOptions extends StageOptions, SandboxOptions, RepoMapOptions, EncodingOptions {
   files: string[];
-  /** The set's name, for one file. Default: the file's. */
+  /** The set's name, if only one file is imported. Default: the file's name. */
   set?: string | undefined;
-  /** For Breakpoint's problems: the least number of tests that one must fail here. Default 1. */
+  /** For Breakpoint's problems: the minimum number of tests that a problem must fail on this machine. Default 1. */
   minFailing?: number | undefined;
-  /** For Breakpoint's problems: only this many valid ones, in a seeded order. */
+  /** For Breakpoint's problems: import only this many valid problems, chosen in a seeded random order. */
   limit?: number | undefined;
-  /** For tasks: false never asks GitHub for a commit, and goes straight to the package index. */
+  /** For tasks: if false, take the code from the package index and never clone a commit from GitHub. */
   clone?: boolean | undefined;
 }
 
-/** What Breakpoint's own command line can ask of a file. */
+/** Options that exist to support Breakpoint's own command line. */
 export interface Variation {
   functionName?: string | undefined;
   /** Remove each function, whatever bug the file gives it. */
@@ -94,7 +94,7 @@ function planTasks(stage: Stage, file: InputFile, options: Options, repos: RepoM
   if (options.limit !== undefined || options.minFailing !== undefined)
     throw faultIn(
       file.path,
-      "--limit and --min-failing are for Breakpoint's problems, and it holds tasks. Leave them out.",
+      "--limit and --min-failing are for Breakpoint's problems, but this file holds SWE-bench or SWE-smith tasks. Leave out these flags.",
     );
   const instances = readInstances(file);
   const set = new SetToImport(stage.workspace, file, instances, options);

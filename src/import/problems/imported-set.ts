@@ -1,4 +1,4 @@
-// The set that a file of problems becomes. Importing the same problems again goes on with it.
+// The set that is created from a file of problems. Importing the same problems again continues the same set.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { checkName } from '../../core/checks.js';
@@ -18,11 +18,11 @@ import type { InputFile } from '../files/input-file.js';
 export interface ImportedSet {
   format: string;
   in_file: number;
-  /** Those of the set. */
+  /** The number of problems in the set. */
   problems: number;
-  /** Those that the set did not have. */
+  /** The number of problems that this import added. */
   added: number;
-  /** For tasks: how many were placed exactly, approximately, in part, or not at all. */
+  /** For tasks: how many patches were matched to the code exactly, approximately, in part, or not at all. */
   matches?: Record<string, number>;
   rejected: { line: number; problem: string; rejection: string }[];
   notes: string[];
@@ -32,7 +32,7 @@ export class SetToImport {
   readonly name: string;
   private readonly content: string;
 
-  /** `content` is all that decides the problems. With `mayRename`, a name that is taken gets a suffix. */
+  /** `content` is everything that determines the problems. With `mayRename`, a name that is taken gets a suffix. */
   constructor(
     private readonly workspace: Workspace,
     private readonly file: InputFile,
@@ -44,12 +44,12 @@ export class SetToImport {
     const isTaken = holder !== undefined && holder.selection.content !== this.content;
     if (isTaken && !mayRename)
       throw new InputError(
-        `${file.path}: the set "${set}" exists, with other problems. Name a new one with --set. Nothing was imported.`,
+        `${file.path}: the set "${set}" already exists and has different problems. Choose a new name with --set. Nothing was imported.`,
       );
     this.name = isTaken ? `${set}-${this.content.slice(0, 6)}` : set;
   }
 
-  /** The copy of a repository that our export laid beside the file. */
+  /** The copy of a repository that our export wrote next to the file. */
   copyOf(repo: string): string | undefined {
     const folders = reposFolders(this.file.stem).map((folder) =>
       join(dirname(this.file.path), folder, folderName(repo)),
@@ -57,7 +57,7 @@ export class SetToImport {
     return folders.find((folder) => existsSync(folder));
   }
 
-  /** False where it is there already. Problems that only a later import could make join it as refills do. */
+  /** Stores the set, or returns false if it is already stored. A later import can still add problems, like a refill. */
   async freeze(holds: RecordBody<'set'>['holds'], members: Member[]): Promise<boolean> {
     const { workspace, name, content, file } = this;
     if (findRecord(workspace, 'set', setId(name))?.selection.content === content) return false;

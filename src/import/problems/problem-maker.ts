@@ -1,4 +1,4 @@
-// Makes and validates one repository's share of a file of Breakpoint's problems.
+// Makes and validates the problems of one repository, from a file of Breakpoint's problems.
 import { seededOrder } from '../../core/random.js';
 import { openCallGraph } from '../../corruptions/evidence.js';
 import { findGroup } from '../../corruptions/neighbourhoods.js';
@@ -47,7 +47,7 @@ export class ProblemMaker {
     return this.members.get(targets[0]?.function_id as string) as Member;
   }
 
-  /** Text is the reason why it is no problem. */
+  /** Returns the problem, or a string that says why it was rejected. */
   async make(problem: TheirProblem): Promise<Problem | string> {
     const placed = await placeProblem(problem, this.tree, [...this.prepared.functions.values()]);
     if (typeof placed === 'string') return placed;
@@ -55,7 +55,7 @@ export class ProblemMaker {
     return candidate.rejection ?? candidate.problem;
   }
 
-  /** Groups of `size` related problems, each in one group at most. */
+  /** Combines related problems into groups of `size`. Each problem is used in at most one group. */
   async grouped(singles: Problem[], size: number): Promise<Problem[]> {
     const graph = await openCallGraph(this.prepared.stage.workspace, this.prepared.analysis);
     const byFunction = new Map(

@@ -1,4 +1,4 @@
-// Where the user says that a file's repositories are.
+// The locations that the user gives for the repositories that a file names.
 import { InputError } from '../../core/errors.js';
 import { readRepoList } from '../../repos/repo-list.js';
 import type { RepoRequest } from '../../repos/request.js';
@@ -6,7 +6,7 @@ import type { RepoRequest } from '../../repos/request.js';
 export interface RepoMapOptions {
   /** A source for each repository's name or URL in the file: a folder, `URL[@rev]` or `pypi:NAME==VERSION`. */
   repos?: Record<string, string> | undefined;
-  /** A repos.toml whose names are the file's. It can give settings too. */
+  /** A repos.toml that uses the same repository names as the imported file. It can also give settings. */
   from?: string | undefined;
 }
 
@@ -35,7 +35,7 @@ export class RepoMap {
     return names.map((name) => this.requests.get(keyOf(name))).find(Boolean);
   }
 
-  /** A misspelt name would send the repository to the network in silence. */
+  /** Refuses a name that is not in the file. After a misspelling, we would download the repository without warning. */
   checkAgainst(names: string[]): void {
     const known = new Set(names.map(keyOf));
     const stray = this.flagged.find((name) => !known.has(keyOf(name)));

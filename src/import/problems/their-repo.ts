@@ -1,4 +1,4 @@
-// Brings the repository of some of Breakpoint's problems into the workspace.
+// Adds the repository that a Breakpoint problem refers to.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -32,7 +32,7 @@ export const namesOf = ({ name, url, path }: TheirRepo): string[] => [
 ];
 
 function settingsOf({ workbench: own, code_path, test_command }: TheirRepo): RepoSettings {
-  // Ours runs the same pytest, and can take short cuts in a process that it started itself.
+  // Breakpoint's usual command is replaced with our default, which runs the same pytest but allows faster test runs.
   const testCommand = test_command === USUAL_TEST_COMMAND ? undefined : (test_command ?? undefined);
   if (!own) return { testCommand, codePath: code_path ? [code_path] : undefined };
   return {
@@ -54,7 +54,10 @@ function isKnownPython(python: string): boolean {
   return isInstalled && /^(python|pypy)?[\d.]*$/.test(basename(python));
 }
 
-/** A checkout, or anything under a file that was saved into the home folder, is more likely the user's own work. */
+/**
+ * Whether the folder was probably delivered with the file. A git checkout is more likely the user's own work. So is any
+ * folder when the file was saved directly in the home folder or above it.
+ */
 function cameWithFile(folder: string, file: string): boolean {
   const beside = realpathSync(dirname(file));
   const isInHome = beside === '/' || isUnder(`${homedir()}/`, beside);
@@ -74,7 +77,7 @@ function requestFor(theirs: TheirRepo, { path, set, repos }: RepoSources): RepoR
   const source = folder ?? mapped?.source ?? remote;
   if (source === undefined) {
     throw new InputError(
-      `Its folder is not here, and it has no URL. Say where it is: --repo ${shellWord(`${theirs.name}=FOLDER`)}`,
+      `The repository's folder was not found, and the file gives no URL for it. Give its location with: --repo ${shellWord(`${theirs.name}=FOLDER`)}`,
     );
   }
   const git = parseGitUrl(source);
@@ -83,10 +86,10 @@ function requestFor(theirs: TheirRepo, { path, set, repos }: RepoSources): RepoR
   // The file may come from a stranger. It must not run a program of its choice outside the sandbox.
   if (mapped?.python === undefined && settings.python && !isKnownPython(settings.python)) {
     throw new InputError(
-      `The file names the program ${settings.python} as its Python, and that would run outside the sandbox. Put a version such as 3.12 in the file, or give "python" in a repos.toml with --from.`,
+      `The file names the program ${settings.python} as its Python interpreter, and that program would run outside the sandbox. Put a version such as 3.12 in the file, or give "python" in a repos.toml with --from.`,
     );
   }
-  // Nor may it send one of the user's own folders through its install line, which has the network.
+  // The file's install command has network access, so it must not run on a user's own folder without permission.
   const isUsersOwn = folder && !cameWithFile(folder, path);
   const hasImportedInstall = settings.install !== undefined && mapped?.install === undefined;
   if (isUsersOwn && hasImportedInstall && !mapped) {
@@ -113,9 +116,9 @@ export async function addTheirRepo(stage: Stage, theirs: TheirRepo, where: RepoS
   if (theirs.commit && repo.commit && !repo.commit.startsWith(theirs.commit))
     notify(
       stage,
-      `${repo.name} is at ${repo.commit.slice(0, 10)}, and its problems were made at ${theirs.commit.slice(0, 10)}.`,
+      `${repo.name} is at commit ${repo.commit.slice(0, 10)}, but its problems were made at commit ${theirs.commit.slice(0, 10)}.`,
     );
   const [failure] = await analyzeMissing(stage, [repo]);
-  if (failure) throw new InputError(`It could not be analysed. ${failure.message}`);
+  if (failure) throw new InputError(`The repository could not be analysed. ${failure.message}`);
   return repo;
 }

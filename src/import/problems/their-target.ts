@@ -1,4 +1,4 @@
-// From the name in one of Breakpoint's problems to our functions. A name that fits several is never guessed.
+// Finds the functions that a Breakpoint problem names. A name that matches several functions is rejected.
 import { posix } from 'node:path';
 import type { ProblemEdit } from '../../corruptions/request.js';
 import { methodsOfClass, oneFunction, type Selection } from '../../pipeline/corrupt/selectors/selector.js';
@@ -24,7 +24,7 @@ const editOf = (target: Target, code: string | null): ProblemEdit =>
     ? { by: 'removal', target }
     : { by: 'writing', target, name: null, invariant: null, writing: { code } };
 
-/** Each function's text, by name and place among its namesakes. */
+/** Each function's text, keyed by its name and its position among the functions with the same name. */
 async function textsIn(source: string): Promise<Map<string, { text: string; isStub: boolean }>> {
   const module = parseModule(source, await loadGrammar());
   return new Map(
@@ -37,7 +37,7 @@ async function textsIn(source: string): Promise<Map<string, { text: string; isSt
 
 const keyOf = ({ qualname, ordinal }: Target): string => `${qualname}#${ordinal}`;
 
-/** A bug that is written as a whole class breaks the methods whose text it changes. */
+/** If a bug is given as a whole class, its targets are the methods whose text differs from the original. */
 async function placeClass(
   { name, code }: TheirProblem,
   source: string,

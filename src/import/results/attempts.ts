@@ -1,4 +1,4 @@
-// From what a format read to rows of `results`: a run, a sample and a repository for each attempt.
+// Turns parsed attempts into rows of `results`, by giving each attempt a run, a sample number and a repository.
 import { groupBy } from '../../core/collections.js';
 import { counted } from '../../core/wording.js';
 import { faultIn } from '../files/fault.js';
@@ -6,7 +6,7 @@ import type { ReadAttempt, ReadResults } from './format.js';
 import { SWE_ID } from './names.js';
 
 export interface NamingOptions {
-  /** The run's name. Default: the file's own, else the agent's. */
+  /** The run's name. Default: the run name in the file, or else the agent's name. */
   run?: string | undefined;
   /** Goes before each problem's id, to keep apart benchmarks whose ids overlap. */
   problemPrefix?: string | undefined;
@@ -20,8 +20,8 @@ export const keyOf = ({ run, problem_id, mode, sample }: ImportedAttempt): strin
   `${run}\n${problem_id}\n${mode ?? ''}\n${sample}`;
 
 /**
- * A run has one agent in one configuration, so a name that covers several is extended by what differs. One that we
- * make up holds every setting, so that it stays the same when the file grows.
+ * A run has one agent in one configuration. If a run name covers several, the settings that differ are appended to it.
+ * A name that we generate includes every setting, so that it stays the same when rows are added to the file.
  */
 function nameRuns(attempts: ReadAttempt[], given: string | undefined): void {
   for (const [run, own] of groupBy(attempts, (attempt) => given ?? attempt.run ?? attempt.agent)) {
@@ -49,7 +49,7 @@ function cleanNames(file: string, attempts: ReadAttempt[]): void {
         if (name.length > 500 || /\p{Cc}/u.test(name))
           throw faultIn(
             `${file}, line ${attempt.line}`,
-            `the ${field} ${JSON.stringify(name.slice(0, 60))} is not one line of up to 500 characters. Look for a stray quote.`,
+            `the ${field} ${JSON.stringify(name.slice(0, 60))} is not one line of up to 500 characters. Check for a misplaced quotation mark.`,
           );
         checked.set(name, name.normalize('NFC').replace(/\s/g, ' '));
       }
@@ -72,13 +72,13 @@ function numberSamples(file: string, attempts: ImportedAttempt[], notes: string[
     else {
       throw faultIn(
         `${file}, line ${attempt.line}`,
-        `it repeats line ${earlier}, with the same agent, problem and sample. Remove one, or name the column that tells them apart with --column run=HEADER.`,
+        `it repeats line ${earlier}, with the same agent, problem and sample. Remove one of the lines. If they belong to different runs, name the run column with --column run=HEADER.`,
       );
     }
   }
   if (repeats)
     notes.push(
-      `${counted(repeats, 'pair')} of agent and problem occur more than once, and were read as samples.`,
+      `The file repeats ${counted(repeats, 'pair')} of agent and problem. The repeated rows were read as separate samples.`,
     );
 }
 
@@ -89,7 +89,7 @@ function findRepos(file: string, attempts: ReadAttempt[], notes: string[]): void
     if (repo && known !== repo)
       throw faultIn(
         `${file}, line ${line}`,
-        `the problem ${problem_id} is in "${repo}" here and in "${known}" above. Give each problem an id of its own.`,
+        `the problem ${problem_id} is in the repository "${repo}" here, but in "${known}" on an earlier line. Give each problem an id of its own.`,
       );
     repos.set(problem_id, known);
   }

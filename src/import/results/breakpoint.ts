@@ -7,7 +7,7 @@ import { checked, hasKeys, optional, wholeNumber } from '../files/fields.js';
 import type { ReadAttempt, ResultFormat } from './format.js';
 import type { KnownFunction } from './known-problems.js';
 
-/** Its command line passes some numbers on as text. */
+/** Breakpoint's command line writes some numbers as strings. */
 const budget = optional(
   z.union([
     wholeNumber,
@@ -63,7 +63,7 @@ function candidatesFor(
       (file === '/' || file.endsWith(`/${known.path}`)),
   );
   const inRepo = fitting.filter((known) => repo === undefined || known.repo_names.includes(repo));
-  // A copy of a repository can have any folder's name, but a bare file name says too little without it.
+  // A repository's folder may have been renamed, so we also match by path alone, unless the path is only a file name.
   const placed = inRepo.length ? inRepo : fitting.filter(({ path }) => file !== '/' && path.includes('/'));
   const bugs = placed.filter(({ is_removal }) => !is_removal);
   return config.mode === 'remove' ? placed : bugs;
@@ -114,7 +114,7 @@ export const breakpointResults: ResultFormat = {
           .map((one) => `${one.repo_names[0]} ${one.path} in "${one.set_name}"`);
         throw faultIn(
           place,
-          `the name ${problem} fits ${ids.length} problems (${some.join('; ')}). Pass --set NAME to narrow them, or give the line its metadata.file_path.`,
+          `the name ${problem} fits ${ids.length} problems (${some.join('; ')}). Pass --set NAME to search only one set, or add metadata.file_path to this line.`,
         );
       }
       const matched = given ? byId.get(given) : ids[0];
@@ -124,7 +124,7 @@ export const breakpointResults: ResultFormat = {
       if (seen.has(key))
         throw faultIn(
           place,
-          `${problem} is also on line ${seen.get(key)} of this run, and nothing tells the two functions apart. Give each its metadata.file_path.`,
+          `${problem} is also on line ${seen.get(key)} of this run, and the two functions cannot be distinguished. Add metadata.file_path to both lines.`,
         );
       seen.set(key, entry.line);
       const tools = metadata?.tool_usage?.map(({ tool }) => tool);
@@ -141,7 +141,7 @@ export const breakpointResults: ResultFormat = {
         max_iterations: config.max_iterations,
         test_budget: config.test_budget,
         thinking_budget: config.thinking_budget,
-        // Where the function is named, Breakpoint writes false whatever the agent did.
+        // In the modes that name the function, Breakpoint always writes false, so the value means nothing.
         right_function: config.mode === 'discovery' ? metadata?.right_function : null,
         tool_calls: tools?.length,
         submissions: tools?.filter((tool) => /^(submit|replace_function)/.test(tool)).length,
@@ -152,9 +152,9 @@ export const breakpointResults: ResultFormat = {
     }
     const notes = [
       promised > attempts.length &&
-        `Its totals speak of ${counted(promised, 'problem')}, and it holds ${attempts.length}. It may have been cut short.`,
+        `The totals in the file report ${counted(promised, 'problem')}, but the file holds ${attempts.length}. The file may be incomplete.`,
       unmatched.size > 0 &&
-        `The workspace does not have ${counted(unmatched.size, 'problem')} of this file, so those have no features. Import the problems before their results.`,
+        `The workspace does not have ${counted(unmatched.size, 'problem')} of this file, so their results have no features. Import the problems before their results.`,
     ].filter((note) => note !== false);
     return { format: "file of Breakpoint's results", attempts, notAttempted: 0, notes };
   },

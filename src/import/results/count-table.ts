@@ -7,7 +7,9 @@ import { unclaimed, whoTried } from './long-table.js';
 import type { Roles } from './roles.js';
 import { checkNoSummary } from './summaries.js';
 
-/** Beside counts, these could be totals or means, so they are kept as extra columns and not as each attempt's. */
+/**
+ * In a table of counts, these columns could be totals or means. They are kept as extra columns, not as attempt details.
+ */
 const OF_ONE_ATTEMPT =
   /^(solved|sample|status|score|cost|seconds|\w+(?<!max)_tokens|tool_calls|submissions|solved_at_submission|right_function|stop_reason|error)$/;
 

@@ -7,7 +7,7 @@ const MAX_ATTEMPTS = 2_000_000;
 
 export function checkAttemptCount(file: string, count: number): void {
   if (count > MAX_ATTEMPTS)
-    throw faultIn(file, `it counts ${count} attempts or more, and the limit is ${MAX_ATTEMPTS}. Split it.`);
+    throw faultIn(file, `it holds ${count} attempts or more, and the limit is ${MAX_ATTEMPTS}. Split it.`);
 }
 
 export function spreadCounts(
@@ -15,7 +15,7 @@ export function spreadCounts(
   { trials, successes }: { trials: number; successes: number },
 ): ReadAttempt[] {
   const samples = Array.from({ length: trials }, (_, sample) => sample);
-  // Counts have no order. Successes first would flatter any analysis that takes the first few samples.
+  // Counts give no order, so we shuffle. Putting successes first would bias any analysis of the first few samples.
   const order =
     successes % trials === 0
       ? samples

@@ -1,4 +1,5 @@
-// The columns of a table beside who tried what and how it went: those that `results` has, and any others.
+// Reads the columns of a table other than agent, problem and outcome. Columns that `results` lacks become extra
+// columns.
 import type { SqlType } from '../../core/columns.js';
 import { type ExtraColumn, IMPORTED_DETAILS } from '../../schema/result-import.js';
 import { faultIn } from '../files/fault.js';

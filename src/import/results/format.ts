@@ -1,4 +1,4 @@
-// What a format of results must do. To add one, write its file and list it in formats.ts.
+// The interface of a result format. To add a format, write its file and list it in formats.ts.
 import type { ExtraColumn } from '../../schema/result-import.js';
 import type { InputFile } from '../files/input-file.js';
 import type { DecimalMark } from '../tables/numbers.js';
@@ -7,15 +7,15 @@ import type { KnownProblems } from './known-problems.js';
 export interface ReadOptions {
   /** The agent, for a file that names none. Default: the file's name. */
   agent?: string | undefined;
-  /** A table's header for each role that its names do not make plain, such as `{ solved: 'ok?' }`. */
+  /** The header of the column for each role that cannot be detected, such as `{ solved: 'ok?' }`. */
   columns?: Record<string, string> | undefined;
-  /** What the rows of a wide table are, where its first header does not say. */
+  /** What each row of a wide table is. It is needed only if the first header does not make this clear. */
   rows?: 'problems' | 'agents' | undefined;
-  /** The decimal mark, where the numbers do not show it. */
+  /** The decimal mark. It is needed only if the numbers are ambiguous. */
   decimal?: DecimalMark | undefined;
 }
 
-/** Any column of `IMPORTED_DETAILS` may stand beside these. */
+/** An attempt may also have any column of `IMPORTED_DETAILS`. */
 export interface ReadAttempt {
   agent: string;
   problem_id: string;
@@ -26,7 +26,7 @@ export interface ReadAttempt {
   sample?: number;
   /** The values of `extraColumns`, as a JSON object. */
   extra?: string;
-  /** Where it stands in the file, for messages. */
+  /** The attempt's line in the file, for messages. */
   line: number;
   [detail: string]: string | number | boolean | null | undefined;
 }
@@ -38,9 +38,9 @@ export interface ReadResults {
   extraColumns?: ExtraColumn[];
   /** Entries that say a task was not attempted. */
   notAttempted: number;
-  /** Nothing but the file's name says who the agent is. */
+  /** True if the agent's name was taken from the file's name. */
   isNamedAfterFile?: boolean;
-  /** Whatever was assumed. */
+  /** Messages that tell the user what was assumed while reading the file. */
   notes: string[];
 }
 

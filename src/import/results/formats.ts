@@ -8,7 +8,7 @@ import { samples } from './samples.js';
 import { sweBench } from './swe-bench.js';
 import { tokenjam } from './tokenjam.js';
 
-/** The first that detects a file reads it. The tables take whatever is left. */
+/** A file is read by the first format that detects it. The generic table formats come last. */
 export const RESULT_FORMATS: ResultFormat[] = [
   inspect,
   breakpointResults,

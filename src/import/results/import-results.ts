@@ -23,7 +23,7 @@ import { type Addition, type NamedResults, StoredResults } from './stored-result
 
 export interface ImportResultsOptions extends StageOptions, ReadOptions, NamingOptions, EncodingOptions {
   files: string[];
-  /** The set's name. Default: that of earlier results on the same problems, else the file's. */
+  /** The set's name. Default: the set of earlier results on the same problems, or else the file's name. */
   set?: string | undefined;
 }
 
@@ -38,7 +38,7 @@ export interface ImportedFile {
   solved: number;
   errors: number;
   not_attempted: number;
-  /** Those that were not stored already. */
+  /** The number of attempts that were not already stored. */
   added: number;
   notes: string[];
 }

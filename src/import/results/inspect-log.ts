@@ -56,13 +56,13 @@ async function readArchive(file: InputFile): Promise<Log> {
     const member = `${file.path} (${name})`;
     return readJson(member, (await zip.read(name)).toString()).map((entry) => checked(member, entry, schema));
   };
-  // A run that was killed has only its start.
+  // The log of a run that was killed has start.json but no header.json.
   const start = ['header.json', '_journal/start.json'].find((name) => zip.names.includes(name));
   const [head] = start ? await all(start, header) : [];
   if (!head)
-    throw faultIn(file.path, 'it is an archive, but no Inspect log. Unpack it, and import its files.');
+    throw faultIn(file.path, 'it is an archive, but not an Inspect log. Unpack it, and import its files.');
   const whole = zip.names.filter((name) => /^samples\/.*\.json$/.test(name));
-  // Summaries are far smaller than the samples, but older ones lack the tokens.
+  // Summaries are much smaller than the samples, but older summaries have no token counts.
   if (zip.names.includes('summaries.json')) {
     const summaries = await all('summaries.json', sample);
     if (whole.length === 0 || summaries.some(({ model_usage }) => model_usage))

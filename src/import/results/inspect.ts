@@ -8,7 +8,7 @@ import { isGlobalId } from './names.js';
 
 const WORDS = new Map(Object.entries({ c: 1, p: 0.5, i: 0, n: 0, yes: 1, no: 0, true: 1, false: 0 }));
 
-/** By scorer, and as SCORER.KEY where a scorer gives several values. */
+/** A sample's scores by scorer name. If a scorer gives several values, each is named SCORER.KEY. */
 function scoresOf({ scores }: Sample): Map<string, unknown> {
   return new Map(
     Object.entries(scores ?? {}).flatMap(([scorer, { value }]): [string, unknown][] =>
@@ -28,7 +28,7 @@ function chooseScore(file: string, samples: Sample[], given: string | undefined)
   );
 }
 
-/** That of the model under test, where the log has it apart, so that a grader's is left out. */
+/** The usage of the evaluated model. If the log lists that model separately, a grading model's usage is left out. */
 function usageOf({ model_usage }: Sample, model: string): Record<string, number | null> {
   const own = model_usage?.[model];
   const models = own ? [own] : Object.values(model_usage ?? {});
@@ -79,9 +79,10 @@ export const inspect: ResultFormat = {
     const planned = (spec.dataset?.sample_ids?.length ?? 0) * (spec.config?.epochs ?? 1);
     const partial = attempts.filter(({ score, solved }) => score && !solved).length;
     const notes = [
-      status !== 'success' && `The log's status is "${status}". The samples that it holds were taken.`,
+      status !== 'success' &&
+        `The log's status is "${status}". The samples that the log does contain were imported.`,
       partial > 0 &&
-        `${counted(partial, 'partial score')} count as unsolved, and are kept in the column score.`,
+        `The log has ${counted(partial, 'partial score')}. A partial score counts as unsolved, and its value is kept in the column "score".`,
     ].filter((note) => note !== false);
     return {
       format: 'log of Inspect',

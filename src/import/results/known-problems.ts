@@ -1,4 +1,4 @@
-// What the workspace knows of problems, for the formats that do not name theirs in full.
+// Looks up the workspace's problems, for the formats that do not fully identify their problems.
 import { readRows } from '../../db/read.js';
 import type { Workspace } from '../../store/workspace.js';
 
@@ -11,7 +11,7 @@ export interface KnownFunction {
   repo_names: string[];
   path: string;
   name: string;
-  /** Those of all the problem's functions, sorted and joined by commas. */
+  /** The names of all the problem's functions, sorted and joined by commas. */
   names: string;
   is_removal: boolean;
 }

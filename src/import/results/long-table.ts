@@ -12,7 +12,7 @@ export const unclaimed = (grid: Grid, roles: Roles): number[] => {
   return [...grid.header.keys()].filter((at) => !taken.includes(at));
 };
 
-/** Who tried what, in one row. */
+/** The agent, problem and run of one row. */
 export function whoTried(
   grid: Grid,
   roles: Roles,
@@ -33,7 +33,7 @@ export function readLong(grid: Grid, given: Roles, agent: string, options: ReadO
   const roles = new Map(given);
   const isNumbered = (role: string): boolean =>
     grid.rows.every((cells) => /^\d{1,9}(?:[.,]0+)?$/.test(cells[roles.get(role)?.[0] ?? -1] ?? ''));
-  // Runs called 1, 2 and 3 are repetitions.
+  // If the runs are only numbered 1, 2, 3 and so on, they are repetitions, so we read them as samples.
   if (isNumbered('run') && !roles.has('sample') && !options.columns?.run) {
     roles.set('sample', roles.get('run') ?? []);
     roles.delete('run');

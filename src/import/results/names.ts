@@ -29,7 +29,10 @@ export const SWE_ID = /^([\w.-]+?)__([\w.-]+?)(?:-\d+$|\.([0-9a-f]{7,40})\.)/;
 /** Such an id means the same problem in any file. */
 export const isGlobalId = (id: string): boolean => SWE_ID.test(id) || /^[0-9a-f]{20}$/.test(id);
 
-/** The file's name, or where that is one that every run has, the nearest folder that could name an agent. */
+/**
+ * The agent's name is the file's name. If that is generic, such as "results", it is the nearest non-generic folder
+ * name.
+ */
 export function agentFromPath(file: InputFile, ids: string[] = []): string {
   const isGeneric = (name: string): boolean =>
     /^(results?|report|summary|per_instance_details|logs)$/i.test(name) || ids.includes(name);

@@ -2,7 +2,7 @@ import { isBlank } from '../tables/grid.js';
 
 export type AttemptOutcome = boolean | 'error' | 'not attempted';
 
-/** With the words for TRUE and FALSE that spreadsheets write in other languages. */
+/** This includes the words for TRUE and FALSE that spreadsheets write in other languages. */
 const WORDS: [AttemptOutcome, RegExp][] = [
   [
     true,
@@ -16,7 +16,7 @@ const WORDS: [AttemptOutcome, RegExp][] = [
   ['not attempted', /^(not[ _](attempted|run|submitted)|skipped|pending|missing)$/i],
 ];
 
-/** Undefined for a cell that is no outcome. */
+/** Returns undefined if the cell is not an outcome. */
 export function outcomeOf(cell: string): AttemptOutcome | undefined {
   return (
     WORDS.find(([, pattern]) => pattern.test(cell))?.[0] ?? (isBlank(cell) ? 'not attempted' : undefined)
@@ -24,4 +24,4 @@ export function outcomeOf(cell: string): AttemptOutcome | undefined {
 }
 
 export const notAnOutcome = (header: string | undefined, cell: string): string =>
-  `${JSON.stringify(header)} is ${JSON.stringify(cell.slice(0, 60))}, which is no outcome. Use 1 or 0, true or false, yes or no, "error", or an empty cell for a task that was not attempted. For a share of trials, give the columns trials and successes.`;
+  `${JSON.stringify(header)} is ${JSON.stringify(cell.slice(0, 60))}, which is not a valid outcome. Use 1 or 0, true or false, yes or no, "error", or an empty cell for a task that was not attempted. To import a success rate, give the counts in two columns named trials and successes.`;

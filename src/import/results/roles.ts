@@ -6,7 +6,9 @@ import { faultAt, type Grid, headerName } from '../tables/grid.js';
 import type { ReadOptions } from './format.js';
 import { outcomeOf } from './outcomes.js';
 
-/** Synonyms in tiers, split by "|". A later tier counts only where no header is in an earlier one. */
+/**
+ * Header names for each role, in groups separated by "|". A group is used only if no header matches an earlier group.
+ */
 const SYNONYMS: Record<string, string> = {
   agent:
     'agent agent_name agent_id model model_name model_id model_name_or_path llm scaffold submission submission_name submission_id | system solver subject subject_id',
@@ -72,7 +74,10 @@ export function rolesIn(grid: Grid, { columns = {} }: ReadOptions): Roles {
       ? grid.header.indexOf(header)
       : headers.indexOf(plainName(header));
     if (at < 0)
-      throw faultIn(grid.file, `there is no column "${header}" for --column. It has ${listed(grid)}.`);
+      throw faultIn(
+        grid.file,
+        `there is no column "${header}" for --column. The columns are ${listed(grid)}.`,
+      );
     roles.set(role, [at]);
   }
   for (const role of Object.keys(SYNONYMS)) {
@@ -89,7 +94,7 @@ export function rolesIn(grid: Grid, { columns = {} }: ReadOptions): Roles {
   return roles;
 }
 
-/** These often say only that the job ran. */
+/** Columns with these names often mean only that the job ran, not that the problem was solved. */
 const VAGUE = /^(status|outcome|result|(is)?success)$/;
 
 const LIKE_OUTCOME = /(score|reward|accuracy|match|result|outcome|pass(ed)?|correct|solved|grade)$/;

@@ -30,7 +30,10 @@ export const samples: ResultFormat = {
     const [steady, flaky] = [groups.instances_without_flaky_tests, groups.instances_with_flaky_tests];
     const twice = Object.keys(flaky).find((id) => Object.hasOwn(steady, id));
     if (twice)
-      throw faultIn(file.path, `${twice} is among both the flaky instances and the others. Keep one.`);
+      throw faultIn(
+        file.path,
+        `${twice} is listed both with and without flaky tests. Keep only one of the entries.`,
+      );
     const instances = Object.entries({ ...steady, ...flaky });
     const numbers = [...new Set(instances.flatMap(([, own]) => Object.keys(own)))];
     checkAttemptCount(file.path, numbers.length * instances.length);
@@ -69,9 +72,9 @@ export const samples: ResultFormat = {
     );
     const notes = [
       crashed > 0 &&
-        `${counted(crashed, 'sample')} without a verdict crashed, and count as unsolved, as this layout has it. Their stop_reason is crashed.`,
+        `The file has ${counted(crashed, 'sample')} without a verdict. In this format that means a crash, so each counts as unsolved, with the stop_reason "crashed".`,
       outvoted > 0 &&
-        `For ${counted(outvoted, 'sample')}, "resolved" differs from the majority of "test_runs", which was taken.`,
+        `For ${counted(outvoted, 'sample')}, "resolved" differs from the majority of "test_runs". The majority was used.`,
     ].filter((note) => note !== false);
     return { format: 'repeated-sampling summary', attempts, notAttempted: 0, notes };
   },

@@ -1,4 +1,4 @@
-// What the workspace already holds of the runs and problems that are being imported.
+// Compares the runs and problems that are being imported with those that the workspace already holds.
 import { counted } from '../../core/wording.js';
 import { rowsOf, withIndex } from '../../db/read.js';
 import { FUNCTION_FEATURES } from '../../difficulty/features/families.js';
@@ -9,7 +9,7 @@ import { type ImportedAttempt, keyOf, type NamingOptions, SETTINGS } from './att
 import type { ReadResults } from './format.js';
 
 type Row = Record<string, ImportedAttempt[string]>;
-/** A file, with its attempts named. */
+/** A parsed file in which every attempt has a run name and a sample number. */
 export type NamedResults = Omit<ReadResults, 'attempts'> & {
   path: string;
   stem: string;
@@ -23,7 +23,7 @@ export interface Addition {
   revised: ImportedAttempt[];
 }
 
-/** Two files that differ in one of these speak of two problems. */
+/** If two files differ in one of these columns for the same id, they describe two different problems. */
 const OF_PROBLEM = ['repo', 'path', 'qualname', 'n_corruptions', ...Object.keys(FUNCTION_FEATURES)];
 const OF_ATTEMPT = Object.keys(IMPORTED_DETAILS);
 const NUMBERED = /^[a-z]{0,8}[-_ ]?\d{1,6}$/i;
@@ -40,7 +40,7 @@ const isAlike = (a: Row[string], b: Row[string]): boolean =>
   String(a) === String(b) ||
   (typeof a === 'number' && typeof b === 'number' && Math.abs(a - b) <= 1e-6 * Math.abs(a));
 
-/** Says in which of these columns both rows have a value, and not the same one. */
+/** Describes the first of these columns in which the two rows have different, non-null values. */
 function conflict(now: Row, earlier: Row, names: string[]): string | undefined {
   const name = names.find(
     (one) => isKnown(now[one]) && isKnown(earlier[one]) && !isAlike(now[one], earlier[one]),
@@ -56,7 +56,7 @@ const gained = (now: Row, earlier: Row, names: string[]): Row =>
     names.filter((name) => isKnown(now[name]) && !isKnown(earlier[name])).map((name) => [name, now[name]]),
   );
 
-/** The stored attempt with the columns that it lacked, as a later revision. Undefined where it lacked none. */
+/** A new revision of the stored attempt, with its missing columns filled in. Undefined if there is nothing to add. */
 function enriched(
   now: ImportedAttempt,
   earlier: ImportedAttempt,
@@ -97,7 +97,7 @@ export class StoredResults {
 
   static near(workspace: Workspace, attempts: readonly ImportedAttempt[]): Promise<StoredResults> {
     return withIndex(workspace, async (index) => {
-      // As JSON, a row leaves out its many empty columns.
+      // Rows are fetched as JSON, which leaves out their many NULL columns.
       const compact = async <T>(sql: string, runs?: string): Promise<T[]> =>
         (
           await rowsOf<{ row: string }>(
@@ -131,7 +131,7 @@ export class StoredResults {
     });
   }
 
-  /** The set that has the most of these problems, if that is at least half. Benchmarks overlap, so a few say nothing. */
+  /** The set that has the most of these problems. It must have at least half of them, because benchmarks overlap. */
   private setWithMostOf(ids: string[]): string | undefined {
     const shares = [...this.sets].map(([name, own]) => ({
       name,
@@ -145,13 +145,16 @@ export class StoredResults {
   private checkNames({ path, attempts, isNamedAfterFile }: NamedResults): void {
     for (const [run, attempt] of firstOfEach(attempts, 'run')) {
       const fault = (cause: string): Error => faultIn(`${path}, line ${attempt.line}`, `"${run}" ${cause}`);
-      if (this.ownRuns.has(run)) throw fault('is the name of a run that was made here. Pass --run NAME.');
+      if (this.ownRuns.has(run))
+        throw fault(
+          'is the name of a run that was made in this workspace. Choose another name with --run NAME.',
+        );
       const earlier = this.runs.get(run);
       const differing = earlier && conflict(attempt, earlier, ['agent', ...SETTINGS]);
       if (differing) throw fault(`${differing} ${OTHER_RUN}`);
       if (earlier && isNamedAfterFile && !attempts.some((one) => this.attempts.has(keyOf(one))))
         throw fault(
-          'is the name of this file, and of an agent that is stored. Name the agent with --agent NAME, even if it is the same one.',
+          'was taken from the name of this file, but an agent with that name is already stored. Name the agent with --agent NAME, even if it is the same agent.',
         );
       this.runs.set(run, attempt);
     }
@@ -164,7 +167,10 @@ export class StoredResults {
     }
   }
 
-  /** Many benchmarks number their problems from 1. In two named sets, such an id needs a sign that it is one problem. */
+  /**
+   * Many benchmarks number their problems from 1. If such an id is already in another set, we need evidence that it is
+   * the same problem.
+   */
   private checkNumbering({ path, attempts }: NamedResults, set: string): void {
     const own = this.sets.get(set);
     for (const attempt of attempts) {
@@ -180,7 +186,7 @@ export class StoredResults {
     }
   }
 
-  /** The rows to store, and their set. They count as stored for the files that follow. */
+  /** Returns the rows to store and their set. Later files of the same command are checked against these rows too. */
   add(file: NamedResults, { set: given, problemPrefix }: NamingOptions & { set?: string }): Addition {
     if (given !== undefined && problemPrefix === undefined) this.checkNumbering(file, given);
     this.checkNames(file);
@@ -202,14 +208,14 @@ export class StoredResults {
       (earlier ? revised : fresh).push(row);
       this.attempts.set(keyOf(attempt), row);
     }
-    // The set would lack those attempts, and its rates would silently rest on the others.
+    // The set would be missing those attempts, so its solve rates would use only part of the file, with no warning.
     if (otherSet !== undefined && (given !== undefined || fresh.length > 0))
       throw faultIn(
         file.path,
         `some of its attempts are already in the set "${otherSet}". Pass --run NAME to store them in "${set}" too.`,
       );
     if (revised.length > 0)
-      file.notes.push(`${counted(revised.length, 'stored attempt')} gained values from this file.`);
+      file.notes.push(`This file filled in missing values of ${counted(revised.length, 'stored attempt')}.`);
     return { set, fresh, revised };
   }
 }

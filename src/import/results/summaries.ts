@@ -1,4 +1,4 @@
-// Finds a row that a person added to sum up the others. As a problem or an agent, it would count each attempt twice.
+// Detects summary rows, such as "Total". If such a row were read as a problem or an agent, attempts would count twice.
 import { groupBy, sum } from '../../core/collections.js';
 import { faultIn } from '../files/fault.js';
 import type { ReadAttempt } from './format.js';
@@ -11,7 +11,7 @@ const LOOSE = new RegExp(`^(${WORDS}|all)([ :]|$)| total$`, 'iu');
 /** Such as "Total" or "Mean (40 tasks)". */
 export const isSummary = (name: string): boolean => EXACT.test(name) || name === 'All';
 
-/** Also "All models", or Excel's "small Total". The numbers must then fit too. */
+/** A looser test, which also matches "All models" or Excel's "small Total". The caller must check the numbers too. */
 export const maySumUp = (name: string): boolean => LOOSE.test(name);
 
 export type ProblemCounts = Pick<ReadAttempt, 'agent' | 'problem_id' | 'line'> & {
@@ -19,7 +19,9 @@ export type ProblemCounts = Pick<ReadAttempt, 'agent' | 'problem_id' | 'line'> &
   successes: number;
 };
 
-/** `sum` and `mean` are likely names of functions. People write a label with a capital. */
+/**
+ * Whether a row summarises the others. `sum` and `mean` in lower case may be function names, so they are not labels.
+ */
 function sumsUp(
   row: ProblemCounts,
   name: string,
@@ -46,12 +48,12 @@ export function checkNoSummary(file: string, rows: ProblemCounts[], hasCounts: b
     for (const group of groupBy(rows, (row) => row[shared]).values()) {
       for (const row of group.filter((one) => one === group.at(-1) || maySumUp(one[named]))) {
         const beside = group.filter((other) => other[named] !== row[named] && !maySumUp(other[named]));
-        // A grand total has no row of its own agent beside it.
+        // A grand total shares its agent with no other row, so it is compared with all the ordinary rows.
         const others = beside.length === 0 && maySumUp(row[named]) && row === rows.at(-1) ? plain : beside;
         if (sumsUp(row, row[named], others, row === group.at(-1), hasCounts))
           throw faultIn(
             `${file}, line ${row.line}`,
-            `"${row[named]}" looks like a summary of other rows. Remove the line. If it is none, move it above the others, or name it in small letters.`,
+            `"${row[named]}" looks like a summary of other rows. Remove the line. If it is not a summary, move it above the other rows, or write its name in lower case.`,
           );
       }
     }

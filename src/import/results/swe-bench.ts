@@ -1,4 +1,5 @@
-// SWE-bench's reports: the harness's summary, the older and the leaderboard's lists, and reports by instance.
+// Reads SWE-bench's reports: the harness's summary, the older lists of ids, the leaderboard's lists, and reports that
+// have one entry per instance.
 import { z } from 'zod';
 import { isObject } from '../../core/collections.js';
 import { counted } from '../../core/wording.js';
@@ -19,7 +20,7 @@ const failed = (stop_reason?: string): ReportedVerdict => ({
 });
 const fault = (error: string): ReportedVerdict => ({ solved: null, error });
 
-/** The first list that holds an instance decides it. Null is an instance that was not attempted. */
+/** An instance gets the verdict of the first list that contains it. Null means that it was not attempted. */
 const LISTS: Record<string, ReportedVerdict | null> = {
   resolved_ids: { solved: true },
   resolved: { solved: true },
@@ -60,7 +61,7 @@ const isIds = (value: unknown): boolean =>
 
 const hasLists = (report: Record<string, unknown>): boolean =>
   isIds(report.resolved_ids) ||
-  // A table saved as columns has "resolved" too, beside its ids.
+  // A table that was saved column by column also has a "resolved" list, but it has a column of ids as well.
   (isIds(report.resolved) && Object.keys(report).every((key) => !/^(instance|task|problem|id)/i.test(key)));
 
 const isByInstance = (report: Record<string, unknown>): boolean =>
@@ -112,7 +113,7 @@ export const sweBench: ResultFormat = {
         );
       }
       notes.push(
-        `It lists no failures, so the other ${counted(all.size - verdicts.size, 'task')} of the set count as unsolved.`,
+        `The report lists no failures, so the other ${counted(all.size - verdicts.size, 'task')} of the set count as unsolved.`,
       );
       for (const id of all) if (!verdicts.has(id)) verdicts.set(id, failed());
     }
@@ -121,7 +122,9 @@ export const sweBench: ResultFormat = {
       verdict ? [{ ...verdict, agent, problem_id, line: entry.line }] : [],
     );
     if (attempts.some(({ solved }) => solved === null))
-      notes.push('SWE-bench counts its errors as unresolved. Pass --errors fail to stats for the same.');
+      notes.push(
+        'SWE-bench counts its errors as unresolved. To count them the same way, pass --errors fail to "breakpoint stats".',
+      );
     return { format: 'SWE-bench report', attempts, notAttempted: verdicts.size - attempts.length, notes };
   },
 };

@@ -1,4 +1,4 @@
-// Tells the layout of a table of results from its header, whatever kind of file held it.
+// Detects the layout of a table of results from its header. This works the same for every type of file.
 import { faultIn } from '../files/fault.js';
 import type { Grid } from '../tables/grid.js';
 import { readCounts } from './count-table.js';
@@ -7,7 +7,7 @@ import { readLong } from './long-table.js';
 import { checkOutcomesAgree, listed, type Roles, rolesIn } from './roles.js';
 import { readWide } from './wide-table.js';
 
-/** Beside a column of trials, "solved" may count successes or say whether there was one. */
+/** If there is a column of trials, "solved" could be a count of successes or a single outcome. This decides which. */
 function settleCounts(grid: Grid, roles: Roles, options: ReadOptions): void {
   const [[trials] = [], [solved] = []] = [roles.get('trials'), roles.get('solved')];
   if (trials !== undefined && solved !== undefined && !roles.has('successes') && !options.columns?.solved) {
@@ -18,7 +18,7 @@ function settleCounts(grid: Grid, roles: Roles, options: ReadOptions): void {
       const header = grid.header[solved];
       throw faultIn(
         grid.file,
-        `"${header}" could count the successes among "${grid.header[trials]}", or be one outcome. Pass --column "successes=${header}" or --column "solved=${header}".`,
+        `"${header}" could be the number of successes out of "${grid.header[trials]}", or a single outcome. Pass --column "successes=${header}" or --column "solved=${header}".`,
       );
     }
   }
@@ -28,7 +28,7 @@ function settleCounts(grid: Grid, roles: Roles, options: ReadOptions): void {
     if (outcome === undefined || outcome === count || areTrials || options.columns?.successes) return;
     throw faultIn(
       grid.file,
-      `it has the outcome "${outcome}", and "${count}" could count trials or tests. Pass --column "solved=${outcome}" or --column "successes=${count}".`,
+      `it has the outcome column "${outcome}", and "${count}" could count either successful trials or passed tests. Pass --column "solved=${outcome}" or --column "successes=${count}".`,
     );
   }
   roles.delete('trials');
@@ -41,23 +41,28 @@ function readLayout(grid: Grid, roles: Roles, stem: string, options: ReadOptions
   if (options.rows || (!hasOutcome && hasAgent !== hasProblem)) return readWide(grid, roles, options);
   if (!hasProblem) {
     const next = hasOutcome
-      ? 'Name it with --column problem_id=HEADER.'
+      ? 'Name the problem column with --column problem_id=HEADER.'
       : 'For a matrix, pass --rows problems or --rows agents. Otherwise name the columns, as in --column problem_id=HEADER.';
-    throw faultIn(grid.file, `no column is known to name the problem, among ${listed(grid)}. ${next}`);
+    throw faultIn(
+      grid.file,
+      `the problem column was not recognised. The columns are ${listed(grid)}. ${next}`,
+    );
   }
   if (!hasOutcome)
     throw faultIn(
       grid.file,
-      `no column is known to hold the outcome, among ${listed(grid)}. Name it with --column solved=HEADER.`,
+      `the outcome column was not recognised. The columns are ${listed(grid)}. Name the outcome column with --column solved=HEADER.`,
     );
   if (!roles.has('successes') && !options.columns?.solved) checkOutcomesAgree(grid, roles);
   const agent = options.agent ?? stem;
   const read = (roles.has('successes') ? readCounts : readLong)(grid, roles, agent, options);
   const agents = (roles.get('agent') ?? []).map((at) => `"${grid.header[at]}"`);
   if (agents.length > 1)
-    read.notes.push(`Agents are named by ${agents.join(' and ')} together. --column agent=HEADER picks one.`);
+    read.notes.push(
+      `Agents are named by ${agents.join(' and ')} together. To use only one column, pass --column agent=HEADER.`,
+    );
   if (hasAgent || options.agent !== undefined) return read;
-  // An agent column under a name that we do not know would pass for samples of one agent.
+  // If we failed to recognise the agent column, rows from different agents would look like samples of one agent.
   if (
     !roles.has('sample') &&
     !roles.has('successes') &&
@@ -65,14 +70,14 @@ function readLayout(grid: Grid, roles: Roles, stem: string, options: ReadOptions
   )
     throw faultIn(
       grid.file,
-      `problems repeat, and no column is known to name the agent, among ${listed(grid)}. Pass --column agent=HEADER, or --agent NAME if they are samples of one.`,
+      `some problems appear more than once, and no agent column was recognised. The columns are ${listed(grid)}. Pass --column agent=HEADER, or pass --agent NAME if all rows are samples of one agent.`,
     );
   if (roles.has('run') && read.attempts.some(({ run }) => run !== undefined))
     for (const attempt of read.attempts) attempt.agent = attempt.run ?? agent;
   else {
     read.isNamedAfterFile = true;
     read.notes.push(
-      `No column names the agent, so it is "${agent}", after the file. --agent gives another name.`,
+      `No column names the agent, so the agent was named "${agent}", after the file. Use --agent to give another name.`,
     );
   }
   return read;
@@ -84,6 +89,9 @@ export function readTable(grid: Grid, stem: string, options: ReadOptions): ReadR
   const roles = rolesIn(grid, options);
   settleCounts(grid, roles, options);
   if (options.agent !== undefined && (roles.has('agent') || !(roles.has('solved') || roles.has('successes'))))
-    throw faultIn(grid.file, 'it names its own agents, so --agent does not apply. Drop it, or use --run.');
+    throw faultIn(
+      grid.file,
+      'it names its own agents, so --agent does not apply. Leave out --agent, or use --run to name the run.',
+    );
   return readLayout(grid, roles, stem, options);
 }

@@ -53,7 +53,8 @@ export const tokenjam: ResultFormat = {
     });
     const notes = [
       mock && 'The report comes from a mock, not from the models, so each agent\'s name starts with "mock".',
-      priced_with_defaults && 'Its costs rest on placeholder prices, so they were left out.',
+      priced_with_defaults &&
+        'The costs in the report are based on placeholder prices, so they were left out.',
       tasks.some(({ samples }) => samples > 1) &&
         "Each task's cost and tokens were shared evenly among its samples.",
     ].filter((note) => typeof note === 'string');

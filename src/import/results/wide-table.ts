@@ -9,7 +9,7 @@ import { notAnOutcome, outcomeOf } from './outcomes.js';
 import type { Roles } from './roles.js';
 import { isSummary } from './summaries.js';
 
-/** In a matrix these words are more likely names of agents or problems. */
+/** In a matrix, a column with one of these names is more likely to be an agent or a problem. */
 const NOT_IN_A_MATRIX = ['solved', 'trials', 'successes', 'run', 'sample', 'status'];
 
 export function readWide(grid: Grid, given: Roles, options: ReadOptions): ReadResults {
@@ -46,7 +46,7 @@ export function readWide(grid: Grid, given: Roles, options: ReadOptions): ReadRe
         throw faultAt(
           grid,
           row,
-          `read as a matrix, ${notAnOutcome(header, cells[at] as string)} If each row is one attempt, name its outcome with --column solved=HEADER.`,
+          `the table was read as a matrix, but ${notAnOutcome(header, cells[at] as string)} If each row is one attempt, name its outcome with --column solved=HEADER.`,
         );
       if (outcome === 'not attempted') notAttempted += Number(header !== '');
       else {

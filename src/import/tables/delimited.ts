@@ -1,4 +1,4 @@
-// CSV and its kin, as spreadsheets and scripts write them.
+// Reads CSV, TSV and similar files, as spreadsheets and scripts write them.
 import { CsvError, parse } from 'csv-parse/sync';
 import { counted } from '../../core/wording.js';
 import { faultIn } from '../files/fault.js';
@@ -8,7 +8,7 @@ const DELIMITERS = [',', ';', '\t', '|'];
 /** The header is looked for in this many records. */
 const SAMPLE_RECORDS = 60;
 
-/** Drops the apostrophe with which we and spreadsheets keep text from being run as a formula. */
+/** Removes the leading apostrophe that our exports and spreadsheets add to stop text from running as a formula. */
 function cleaned(cell: string): string {
   const text = cell.trim();
   return /^'[=+\-@]/.test(text) ? text.slice(1) : text;
@@ -23,7 +23,7 @@ function split(text: string, delimiter: string, to = -1): string[][] {
 
 const widthOf = (cells: string[]): number => cells.findLastIndex((cell) => cell.trim() !== '') + 1;
 
-/** How well a delimiter explains the sample: the rows that share the commonest length, if that is above 1. */
+/** Scores a delimiter by how many rows have the most common number of cells. Rows with one cell do not count. */
 function fitOf(sample: string[][]): number {
   const counts = new Map<number, number>();
   for (const cells of sample)
@@ -36,12 +36,12 @@ function sampleOf(text: string, delimiter: string): string[][] {
     return split(text.slice(0, 2 ** 22), delimiter, SAMPLE_RECORDS);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    // The whole file's parse will name the fault.
+    // The error is reported later, when the whole file is parsed.
     return text.split('\n', SAMPLE_RECORDS).map((line) => line.split(delimiter));
   }
 }
 
-/** A title fills a cell or two, and a header fills all but perhaps the first. */
+/** The first row that fills (almost) all columns. This skips title rows, which fill only one or two cells. */
 function fullRow(sample: string[][]): number {
   const filled = sample.map((cells) => cells.filter((cell) => cell.trim() !== '').length);
   const most = Math.max(...filled);
@@ -75,7 +75,7 @@ function toGrid(file: string, records: string[][], start: number, delimiter: str
   return grid;
 }
 
-/** `isHeader` knows a header by its names. Where none is found that way, it is the first full row. */
+/** `isHeader` recognises a header by its column names. If no row matches, the first full row is the header. */
 export function readDelimited(file: string, text: string, isHeader: (cells: string[]) => boolean): Grid {
   const declared = /^"?sep=(.)"?\n/i.exec(text)?.[1];
   const body = declared ? text.slice(text.indexOf('\n')) : text;
@@ -89,7 +89,7 @@ export function readDelimited(file: string, text: string, isHeader: (cells: stri
     throw faultIn(
       file,
       text.trim()
-        ? 'it is no table: no line has cells split by commas, semicolons, tabs or bars.'
+        ? 'it is not a table. No line has cells separated by commas, semicolons, tabs or "|".'
         : 'it is empty.',
     );
   const start = best.named >= 0 ? best.named : fullRow(best.sample);
@@ -100,7 +100,7 @@ export function readDelimited(file: string, text: string, isHeader: (cells: stri
     if (error.code !== 'CSV_QUOTE_NOT_CLOSED') throw faultIn(file, `${error.message}.`);
     throw faultIn(
       `${file}, line ${Number(error.records) + 1} or soon after`,
-      'a quote is opened and never closed. Close it, or double it.',
+      'a quote is opened and never closed. Add the closing quote. If the quote is part of the text, write it twice.',
     );
   }
 }

@@ -8,11 +8,11 @@ export interface Grid {
   rows: string[][];
   /** Each row's line in the file. */
   lines: number[];
-  /** Whether its numbers have a decimal point for certain, as in a file split at commas. */
+  /** True if the numbers certainly use a decimal point, as in a comma-separated file. */
   hasDecimalPoint: boolean;
 }
 
-/** `row` is a place in the grid's rows. */
+/** `row` is an index into the grid's rows, not a line number. */
 export function faultAt(grid: Grid, row: number, cause: string): InputError {
   return faultIn(`${grid.file}, line ${grid.lines[row]}`, cause);
 }

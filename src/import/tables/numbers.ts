@@ -1,4 +1,4 @@
-// Numbers as locales write them. Whether 1,234 has a decimal comma is decided once, for the whole table.
+// Reads numbers in different regional formats. Whether the comma in 1,234 is decimal is decided once per table.
 import { faultAt, type Grid } from './grid.js';
 
 export type DecimalMark = '.' | ',';
@@ -39,11 +39,11 @@ export class NumberReader {
     this.#mark = given ?? (shown.size === 1 ? [...shown][0] : undefined);
   }
 
-  /** Undefined where the cell is no number. */
+  /** Returns undefined if the cell is not a number. */
   read(row: number, column: number, isWhole = false): number | undefined {
     const cell = this.grid.rows[row]?.[column] as string;
     const [point, comma] = [valueWith(cell, '.'), valueWith(cell, ',')];
-    // Text such as "3,7" in another column must not make thousands of a point that is known to be decimal.
+    // If the point is known to be decimal, text such as "3,7" in another column must not turn 1.234 into 1234.
     if (!this.#isGiven && this.grid.hasDecimalPoint && point !== undefined && !cell.includes(','))
       return point;
     if (this.#mark) return this.#mark === '.' ? point : comma;
@@ -53,7 +53,7 @@ export class NumberReader {
     throw faultAt(
       this.grid,
       row,
-      `${this.grid.header[column]} is "${cell}", which could be ${point} or ${comma}. Pass --decimal . or --decimal , to say which mark is the decimal one.`,
+      `${this.grid.header[column]} is "${cell}", which could be ${point} or ${comma}. Pass --decimal . or --decimal , to say which character is the decimal mark.`,
     );
   }
 }

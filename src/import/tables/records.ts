@@ -41,7 +41,7 @@ function rowsIn(whole: Record<string, unknown>): unknown[] | undefined {
   const inner = parts as [string, Record<string, unknown>][];
   const labels = [...new Set(inner.flatMap(([, part]) => Object.keys(part)))];
   const isCounted = (names: string[]): boolean => names.every((name) => /^\d+$/.test(name));
-  // pandas numbers its rows, on the inside by default. Beside a column of names, those numbers say nothing.
+  // By default, pandas writes row numbers as the inner keys. If a column holds names, we can drop those numbers.
   const hasNames = inner.some(([, part]) => Object.values(part).some(isText));
   if (hasNames && isCounted(labels))
     return labels.map((label) => Object.fromEntries(inner.map(([name, part]) => [name, part[label]])));
@@ -61,7 +61,10 @@ export function gridOf(file: string, given: JsonRecord[]): Grid {
     if (
       isListed ? !Array.isArray(value) || value.length !== (top.value as unknown[]).length : !isObject(value)
     )
-      throw faultIn(`${file}, line ${line}`, 'this is not a row like the first. Correct it, or remove it.');
+      throw faultIn(
+        `${file}, line ${line}`,
+        'this row does not have the same shape as the first row. Correct it, or remove it.',
+      );
     if (!isListed) for (const name of Object.keys(value as object)) names.add(name);
   }
   const header = isListed ? (top.value as unknown[]).map(textOf) : [...names];

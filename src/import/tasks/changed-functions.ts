@@ -1,4 +1,4 @@
-// From a file's hunks to the functions that they change.
+// Finds the functions that a patch changes in one file. A hunk is one block of a diff, with its context lines.
 import type { AnalysisRows } from '../../schema/analysis.js';
 import type { FileChange, HunkEdit, PatchHunk } from './patch.js';
 import { type Alignment, HunkFinder } from './place-hunk.js';
@@ -11,7 +11,7 @@ export interface FilePlacement {
   /** Edits to the module or a class body. */
   outside: number;
   placedHunks: number;
-  /** Every hunk stands where it says. */
+  /** True if every hunk matches the file at the line number that the hunk gives. */
   isExact: boolean;
 }
 
@@ -19,7 +19,7 @@ const DEFINITION = /^\s*(?:async\s+)?(def|class)\s+(\w+)/;
 
 const isCode = (line: string): boolean => /^\s*[^\s#]/.test(line);
 const indentOf = (line: string): number => line.search(/\S/);
-/** A signature's closing bracket may stand as far left as its def. */
+/** A line's indentation. A closing bracket counts one deeper, because it can be at the same column as its `def`. */
 const depthOf = (line: string): number => indentOf(line) + Number(/^\s*[)\]]/.test(line));
 
 class Outline {
@@ -50,7 +50,7 @@ class Outline {
       ?.row;
   }
 
-  /** The last line of code up to this one. */
+  /** The last line of code at or before this line. */
   codeUpTo(line: number): number {
     return this.lines.findLastIndex((text, at) => at < line && isCode(text)) + 1;
   }
@@ -62,8 +62,8 @@ class Outline {
 }
 
 /**
- * The function that `text` would be part of if it stood before the hunk's old line `at`. Null is the module or a
- * class, and undefined is a function that the file does not have.
+ * The function that `text` would belong to if it were inserted before the hunk's old line `at`. Null means the module
+ * or a class body. Undefined means a function that the file does not have.
  */
 function ownerAt(
   outline: Outline,
@@ -83,7 +83,7 @@ function ownerAt(
     depth = depthOf(old);
   }
   if (depth === 0) return null;
-  // Nothing above it was found, so the first line below speaks for it, if that is in the same block.
+  // No line above was found in the file, so we use the first matched line below, if it is in the same block.
   const below = alignment.findIndex(
     (line, index) => index >= at && line !== undefined && isCode(hunk.old[index] ?? ''),
   );
@@ -96,7 +96,7 @@ function ownerAt(
   return keyword !== 'def' && below >= 0 ? null : undefined;
 }
 
-/** The owner of each removed line, and of each added one. */
+/** The function that each removed line and each added line belongs to. */
 function ownersOf(
   outline: Outline,
   hunk: PatchHunk,
@@ -133,7 +133,7 @@ export function placeFile({ hunks }: FileChange, text: string, functions: Functi
     isExact: hunks.every((hunk) => finder.holds(hunk)),
   };
   for (const hunk of hunks) {
-    // Where its lines are all gone, its heading may still name the function.
+    // Even if none of the hunk's lines are in the file, the hunk's heading may name the function.
     const alignment = finder.find(hunk) ?? [];
     const owners = hunk.edits.map((edit) => ownersOf(outline, hunk, alignment, edit));
     for (const row of owners.flat())

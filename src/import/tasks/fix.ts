@@ -1,4 +1,4 @@
-// A task's fix as code: the tokens that each edit takes out and puts in.
+// Describes a task's fix as the tokens that each edit removes and adds.
 import { sum } from '../../core/collections.js';
 import { hunksBetween } from '../../corruptions/patches.js';
 import type { CodeEdit, ImportedTask } from '../../difficulty/features/family.js';
@@ -8,7 +8,10 @@ import type { PatchHunk } from './patch.js';
 
 const QUOTES = /"""|'''/g;
 
-/** A hunk can start inside a docstring. Its first triple quote then closes one: it ends its line, after no def. */
+/**
+ * Guesses whether a hunk starts inside a docstring. It does if its first triple quote looks like a closing quote, which
+ * ends its line and does not follow a `def`.
+ */
 function startsInString(lines: string[]): boolean {
   const first = lines.findIndex((line) => line.match(QUOTES));
   if (first < 0 || lines[first]?.match(QUOTES)?.length !== 1 || !/("""|''')\s*$/.test(lines[first] as string))
@@ -56,7 +59,7 @@ function fixOf({ changes, method }: Instance): CodeEdit[] {
     .map((edit) => (method === 'swe-smith' ? { ...edit, removed: edit.added, added: edit.removed } : edit));
 }
 
-/** What the features of a task are measured on, before its patch is placed in any code. */
+/** The data from which a task's features are measured, before its patch is matched to any code. */
 export function taskOf(instance: Instance): ImportedTask {
   const { changes, failingTests } = instance;
   const bytesOf = (lines: string[]): Buffer => Buffer.from(lines.map((line) => `${line}\n`).join(''));

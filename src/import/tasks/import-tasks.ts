@@ -17,7 +17,7 @@ import { type CodeSource, measuredCode } from './measured-code.js';
 import { type CodeChoices, codeFinder } from './task-code.js';
 import { type TaskRows, taskMapper, withoutCode } from './task-rows.js';
 
-/** A source that cannot be had costs its tasks their functions, and nothing else. */
+/** If the code cannot be fetched, the tasks are still imported, but without their functions. */
 async function mapRepo(
   stage: Stage,
   instances: Instance[],
@@ -25,7 +25,7 @@ async function mapRepo(
   failures: RepoFailure[],
 ): Promise<TaskRows[]> {
   const repo = instances[0]?.repo as string;
-  const advance = startTask(stage.onEvent, `${repo}: placing patches`, instances.length);
+  const advance = startTask(stage.onEvent, `${repo}: matching patches to the code`, instances.length);
   const rows: TaskRows[] = [];
   const keepWithoutCode = (affected: Instance[], error: unknown): void => {
     stage.signal.throwIfAborted();
@@ -85,12 +85,15 @@ export async function importTasks(
   );
   const isNew = await set.freeze('tasks', []);
   const matches = tally(rows.map(({ task }) => task.match));
-  // An outage, or a --repo that was left out, must not take from tasks the features that they already have.
+  // A network failure or a missing --repo must not remove features that an earlier import gave to the tasks.
   if (
     stored?.tasks &&
     (failures.length || (matches.exact ?? 0) < stored.exact || (matches.none ?? 0) > stored.lost)
   )
-    notify(stage, `The set "${set.name}" stays as it was, since less of its code could be had than before.`);
+    notify(
+      stage,
+      `The set "${set.name}" was not changed, because this import found less of its code than the previous import did.`,
+    );
   else {
     const tables = await putTables(workspace, TASK_TABLES, {
       tasks: rows.map(({ task }) => task),
@@ -109,7 +112,7 @@ export async function importTasks(
     notes: [
       `Functions were found for ${counted(rows.filter(({ functions }) => functions.length).length, 'task')}. These tasks are for analysis, and eval does not run them.`,
       lost[0] &&
-        `${counted(lost.length, 'task')} got only the features of the patch, such as ${lost[0].task.problem_id}: ${lost[0].task.reason}. See the view tasks, and --repo.`,
+        `${counted(lost.length, 'task')} could not be matched to any code, so only the patch was measured. One example is ${lost[0].task.problem_id}: ${lost[0].task.reason}. The view "tasks" gives each reason. Use --repo to say where the code is.`,
     ].filter((note) => note !== undefined),
   };
 }

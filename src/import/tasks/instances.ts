@@ -18,7 +18,7 @@ export interface Instance {
   commit: string | null;
   /** In milliseconds. */
   created: number | null;
-  /** As it applies to the code at `commit`. */
+  /** The patch, which applies to the code at `commit`. */
   changes: FileChange[];
   /** Null where the file does not say. */
   failingTests: string[] | null;
@@ -32,7 +32,7 @@ function parsedIfText(value: unknown): unknown {
   }
 }
 
-/** pandas writes a time as milliseconds, and DuckDB with no zone. */
+/** pandas writes a time as milliseconds, and DuckDB writes it without a time zone. */
 function timeOf(value: string | number): number {
   if (typeof value === 'number') return value < 1e11 ? value * 1000 : value;
   const iso = value
@@ -53,7 +53,9 @@ const instance = z.object({
   instance_id: name,
   repo: optional(name),
   base_commit: optional(z.string().trim()),
-  created_at: optional(z.union([z.string(), z.number()]).transform(timeOf).pipe(z.number('it is no date'))),
+  created_at: optional(
+    z.union([z.string(), z.number()]).transform(timeOf).pipe(z.number('it is not a date')),
+  ),
   patch: z.string(),
   // SWE-bench's published files hold the list as text.
   fail_to_pass: optional(z.preprocess(parsedIfText, z.array(z.string()))),
@@ -73,7 +75,7 @@ const withPlainKeys = ({ value, line }: JsonRecord): JsonRecord => ({
     : value,
 });
 
-/** Beside a verdict, a patch is an agent's. */
+/** A record with a patch and a verdict is an agent's result, not an instance. */
 export function isInstance(entry: JsonRecord | undefined): boolean {
   const value = entry && withPlainKeys(entry).value;
   return (
@@ -88,7 +90,7 @@ function readInstance(file: string, entry: JsonRecord): Instance {
   const row = checked(file, withPlainKeys(entry), instance);
   const place = `${file}, line ${entry.line}`;
   const [, owner, project, commit] = SWE_ID.exec(row.instance_id) ?? [];
-  // SWE-smith's own "repo" and "base_commit" are those of a mirror, and its ids name the original.
+  // In SWE-smith, "repo" and "base_commit" refer to a mirror. The instance id names the original repository.
   const isMirror = commit !== undefined && (row.repo === null || row.repo.includes('__'));
   const repo = isMirror || row.repo === null ? owner && `${owner}/${project}` : row.repo;
   if (!repo) throw faultIn(place, `${row.instance_id} has no "repo". Add it.`);
@@ -114,7 +116,7 @@ export function readInstances({ path, entries }: InputFile): Instance[] {
     if (earlier && JSON.stringify(earlier.instance) !== JSON.stringify(instance))
       throw faultIn(
         `${path}, line ${entry.line}`,
-        `${instance.id} is another task on line ${earlier.line}. Keep one.`,
+        `${instance.id} is also the id of a different task on line ${earlier.line}. Keep only one of them.`,
       );
     instances.set(instance.id, { instance, line: entry.line });
   }

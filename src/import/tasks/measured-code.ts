@@ -1,5 +1,5 @@
-// The code of one commit or release, analysed without being added to the workspace, where hundreds of
-// versions of one project would swamp every percentile.
+// Analyses the code of one commit or release without adding it to the workspace. Hundreds of versions of one project
+// would distort every percentile there.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
@@ -23,11 +23,11 @@ export interface MeasuredCode extends Pick<AnalysisRows, 'functions' | 'calls'> 
 export interface CodeSource {
   /** Safe to store and show. */
   label: string;
-  /** It is the code at the task's own commit. */
+  /** True if this is the code at the task's own commit. */
   isExact: boolean;
-  /** Its label names content that cannot change, so its analysis can be kept. */
+  /** True if the label names content that cannot change, so that the analysis can be cached. */
   isFixed: boolean;
-  /** Returns the folder that holds it. */
+  /** Returns the folder that holds the code. */
   fetch(scratch: string): Promise<string>;
 }
 

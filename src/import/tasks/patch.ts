@@ -4,7 +4,7 @@ import { messageOf } from '../../core/errors.js';
 
 /** One run of changed lines. */
 export interface HunkEdit {
-  /** The place, among its hunk's old lines, of the first that it removes or of the one that it goes before. */
+  /** An index into the hunk's old lines. It is the first removed line, or the line before which the edit inserts. */
   at: number;
   removed: string[];
   added: string[];
@@ -13,7 +13,7 @@ export interface HunkEdit {
 export interface PatchHunk {
   /** The line of the old file at which `old` starts, from 1. */
   start: number;
-  /** Its context and what it removes. */
+  /** The hunk's context lines and removed lines. */
   old: string[];
   edits: HunkEdit[];
   /** What git wrote after the line numbers: usually the def or class above. */

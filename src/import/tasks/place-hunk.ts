@@ -1,4 +1,4 @@
-// Finds a hunk in a file that may be months older than the one it was made from.
+// Finds a hunk in a version of the file that may be months older than the version that the patch was made for.
 import { diffArrays } from 'diff';
 import { groupBy } from '../../core/collections.js';
 import type { PatchHunk } from './patch.js';
@@ -6,14 +6,14 @@ import type { PatchHunk } from './patch.js';
 /** For each old line of a hunk, its line in the file, from 1. Undefined where the file lacks it. */
 export type Alignment = (number | undefined)[];
 
-/** Lines that may have come or gone around a hunk. */
+/** How many lines may have been added or removed around a hunk. */
 const SLACK = 12;
-/** A line that occurs once in the file weighs 1. */
+/** The minimum weight of a partial match. A line that occurs N times in the file has the weight 1/N. */
 const LEAST_WEIGHT = 1;
-/** A line that is everywhere proposes no place. */
+/** A line that occurs more often than this is not used to find candidate positions. */
 const COMMON = 50;
 
-/** A formatter's changes of quotes, spaces and trailing commas do not make another line. */
+/** Normalises a line, so that a formatter's changes to quotes, spaces and trailing commas are ignored. */
 const plain = (line: string): string => line.replace(/\s+/g, '').replaceAll('"', "'").replace(/,$/, '');
 
 export class HunkFinder {
@@ -25,7 +25,7 @@ export class HunkFinder {
     this.places = groupBy(this.keys.keys(), (at) => this.keys[at] as string);
   }
 
-  /** Whether the hunk stands, to the byte, where it says. */
+  /** Whether the hunk matches the file exactly at the line number that the hunk gives. */
   holds({ start, old }: PatchHunk): boolean {
     return old.every((line, at) => this.lines[start - 1 + at] === line);
   }
@@ -53,7 +53,7 @@ export class HunkFinder {
     return places && /\w{2}|.{8}/.test(key) ? 1 / places.length : 0;
   }
 
-  /** Whether the nearest line above that is like the heading is the heading. */
+  /** Whether the nearest `def` or `class` above `line` is the one that the heading names. */
   private isUnder(heading: string, line: number): boolean {
     const [, keyword, name] = /^(?:async )?(def|class) (\w+)/.exec(heading) ?? [];
     if (!name) return false;
@@ -70,7 +70,7 @@ export class HunkFinder {
     let [line, weight] = [from + 1, 0];
     for (const { added, removed, value } of diffArrays(old, window)) {
       for (const key of value) {
-        // Blank lines and lone brackets match anywhere, so they anchor nothing unless all the rest matches too.
+        // Blank lines and single brackets match anywhere, so they count only if all the other lines match too.
         const isAnchor = !added && !removed && (isWhole || this.weightOf(key) > 0);
         if (!added) alignment.push(isAnchor ? line : undefined);
         if (isAnchor) weight += this.weightOf(key);

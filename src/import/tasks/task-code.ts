@@ -1,4 +1,4 @@
-// Which code stands for each task of one repository: its own commit where that can be reached, else a release.
+// Chooses the code for each task of one repository. It uses the task's own commit if possible, or else a release.
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { BreakpointError } from '../../core/errors.js';
@@ -15,14 +15,14 @@ import type { CodeSource } from './measured-code.js';
 export interface CodeChoices {
   /** A folder, `URL[@rev]`, `pypi:NAME` or `pypi:NAME==VERSION`, from the user. */
   given: string | undefined;
-  /** The copy that our export laid beside the file. */
+  /** The copy of the repository that our export wrote next to the file. */
   copy: string | undefined;
   /** The workspace's repositories of that name. */
   added: Repo[];
   mayClone: boolean;
 }
 
-/** Text says why there is none. */
+/** A string is the reason why no code was found. */
 export type CodeOrReason = CodeSource | string;
 
 async function atCommits(
@@ -34,7 +34,7 @@ async function atCommits(
     if (!(error instanceof BreakpointError)) throw error;
     notify(
       stage,
-      `${withoutCredentials(url)} could not be cloned, so its tasks cannot have their own commits.`,
+      `${withoutCredentials(url)} could not be cloned, so its tasks cannot be measured at their own commits.`,
     );
     return undefined;
   });

@@ -1,4 +1,4 @@
-// One task's rows: how well its patch was placed, the functions that it changes, and its features.
+// Builds one task's rows: how well its patch matched the code, the functions that it changes, and its features.
 import { groupBy, sum } from '../../core/collections.js';
 import { compareText } from '../../core/hash.js';
 import { measureTask } from '../../difficulty/features/families.js';
@@ -38,7 +38,7 @@ export const withoutCode = (instance: Instance, reason: string): TaskRows => ({
   functions: [],
 });
 
-/** A wheel lacks the src/ or lib/ of its repository, and a project may have moved into one. */
+/** Also tries the path with and without src/ or lib/. Wheels omit these folders, and projects move their code. */
 function findFile(code: MeasuredCode, path: string): string | undefined {
   const bare = path.replace(/^(src|lib)\//, '');
   return [path, bare, `src/${bare}`, `lib/${bare}`].find((place) => Object.hasOwn(code.files, place));
