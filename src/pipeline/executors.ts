@@ -22,23 +22,23 @@ export interface QueueOptions {
 
 export interface TestOptions extends SandboxOptions, QueueOptions {
   runsModelCode?: boolean;
-  /** The variables that an agent of the user's own reads. */
+  /** The environment variables that the user's own agent reads. */
   env?: string[] | undefined;
 }
 
-/** Lends an executor to `work`. */
+/** Calls `work` with an executor, which is valid until `work` ends. */
 export type Pool = <T>(work: (executor: Executor) => Promise<T>) => Promise<T>;
 
 function queuePool(stage: Stage, options: TestOptions): Pool | undefined {
   const { queue: url, sandbox, runsModelCode = false, env = [] } = options;
   if (url === undefined && options.store !== undefined)
-    throw new InputError('--store is for a queue. Add --queue URL, or leave it out.');
+    throw new InputError('--store applies only to a queue. Add --queue URL, or leave out --store.');
   if (url === undefined) return undefined;
   checkInstalled('--queue', 'bullmq', 'ioredis');
   const store = options.store ?? process.env.BREAKPOINT_STORE;
   if (!store)
     throw new InputError(
-      '--queue needs --store, through which workers get snapshots and return records: s3://BUCKET/PREFIX, or a folder that every machine can reach.',
+      '--queue needs --store, where workers read snapshots and write their results. Give s3://BUCKET/PREFIX, or a folder that every machine can reach.',
     );
   const settings = {
     url,
@@ -62,11 +62,11 @@ const localPool =
       stage.signal,
     );
 
-/** One repository at a time, each on all threads. No code runs, so there is nothing to confine. */
+/** Analyses one repository at a time, using all threads. The repository's code is not run, so no sandbox is needed. */
 export const analysisPool = (stage: Stage, options: QueueOptions): Pool =>
   queuePool(stage, options) ?? localPool(stage, 'none', 1, stage.jobs);
 
-/** `sandbox` is this machine's. On a queue there is none, since each worker chooses its own. */
+/** `sandbox` is the sandbox of this machine. It is absent for a queue, because each worker chooses its own sandbox. */
 export async function testPool(
   stage: Stage,
   options: TestOptions,

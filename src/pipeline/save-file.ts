@@ -5,7 +5,7 @@ import { notify, type Stage } from './stage.js';
 export interface FileToSave {
   /** What the user gave to --out. */
   out: string | undefined;
-  /** Where it goes otherwise, from the workspace's folder. */
+  /** The default path, relative to the workspace's folder. */
   usual: string;
   /** The files that the command has read. */
   inputs?: (string | undefined)[];

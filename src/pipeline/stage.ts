@@ -11,7 +11,7 @@ export interface StageOptions {
   workspace?: string | undefined;
   /** Jobs at once. Default: the number of cores. */
   jobs?: number | undefined;
-  /** Stops the stage. What it had finished stays stored. */
+  /** Stops the stage. Work that was already finished stays stored. */
   signal?: AbortSignal | undefined;
   /** Progress and notices. */
   onEvent?: OnEvent | undefined;
@@ -28,7 +28,7 @@ export interface Stage {
 export interface RepoFailure {
   repo: string;
   message: string;
-  /** The cause lies in the repository or its settings, not in this machine or the network. */
+  /** True if the repository or its settings caused the failure, and false if this machine or the network did. */
   is_bad_input: boolean;
 }
 
@@ -47,13 +47,15 @@ export function notify(stage: Stage, message: string): void {
   stage.onEvent({ type: 'notice', message });
 }
 
-/** Syncs now and then, and at the end, for those who read the database directly. */
+/** Runs a stage. The index is updated regularly and at the end, for users who read the database directly. */
 export async function runStage<T>(options: StageOptions, work: (stage: Stage) => Promise<T>): Promise<T> {
   const stage = openStage(options);
   let syncing: Promise<void> | undefined;
   const timer = setInterval(() => {
     syncing ??= syncIndex(stage.workspace)
-      .catch((error: unknown) => notify(stage, `The database is behind: ${messageOf(error)}`))
+      .catch((error: unknown) =>
+        notify(stage, `The database could not be updated with the latest results: ${messageOf(error)}`),
+      )
       .finally(() => {
         syncing = undefined;
       });
@@ -68,7 +70,9 @@ export async function runStage<T>(options: StageOptions, work: (stage: Stage) =>
   }
 }
 
-/** Runs one repository's share of a stage. A failure goes into `failures`, and gives undefined. */
+/**
+ * Runs a stage's work for one repository. If it fails, the error is added to `failures` and the result is undefined.
+ */
 export async function forRepo<T>(
   stage: Stage,
   failures: RepoFailure[],

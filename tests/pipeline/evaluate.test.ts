@@ -272,7 +272,9 @@ test("a submission's decorator does not stay on the next", async () => {
 
 test('a run cannot take the name of an imported one, and two endpoints are two solvers', async () => {
   await importResults({ workspace, files: [fileOf('agent,problem,solved\ntheirs,p,1\n')] });
-  await expect(run('theirs', () => submit(DISCOUNT))).rejects.toThrow('The run "theirs" was imported');
+  await expect(run('theirs', () => submit(DISCOUNT))).rejects.toThrow(
+    'The name "theirs" belongs to a run that was imported',
+  );
   await remove({ workspace, what: 'run', name: 'theirs', yes: true });
   for (const name of ['here', 'there']) await run(name, () => submit(DISCOUNT), { agent: 'openai:twin' });
   const { rows: solvers } = await statsOf(workspace, { by: ['solver'], where: "agent = 'openai:twin'" });

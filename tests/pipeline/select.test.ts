@@ -40,7 +40,7 @@ test('explicit edges and quantiles make a grid, whose empty and short cells are 
     ['code_line_count 2 [4, inf]', 15, 6, false],
     ['code_line_count 2 [4, inf]', 25, 6, false],
   ]);
-  expect(notices).toEqual(['Left out, beyond the edges of --bins: 5 rows.']);
+  expect(notices).toEqual(['The selection leaves out 5 rows outside the edges of --bins.']);
 });
 
 test('the command prints the grid and names the thin cells', async () => {
@@ -99,8 +99,8 @@ test.each<[string, Partial<SelectOptions>, RegExp]>([
   ['bad', { sql: 'default-filter' }, /NULL until "breakpoint screen"/],
   ['bad', { sql: 'SELECT nope FROM functions' }, /"nope" not found/],
   ['bad', { stratify: ['nope'] }, /no column "nope"/],
-  ['bad', { stratify: ['degree'], bins: [[5, 1]] }, /rising edges/],
-  ['bad', { stratify: ['degree'], bins: [[50, 60]] }, /No row lies between/],
+  ['bad', { stratify: ['degree'], bins: [[5, 1]] }, /increasing bin edges/],
+  ['bad', { stratify: ['degree'], bins: [[50, 60]] }, /No row has a value between/],
   ['bad', { stratify: ['degree'], bins: [2, 3] }, /2 times for 1 column/],
   ['bad', { stratify: ['repo'], bins: [[0, 1]] }, /repo is not a number/],
   [

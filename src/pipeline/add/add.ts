@@ -13,7 +13,7 @@ export interface AddOptions extends StageOptions, RepoSettings {
   sources?: string[] | undefined;
   /** A folder whose subfolders are repositories. */
   each?: string | undefined;
-  /** A repos.toml file. Its own keys outrank the settings given here. */
+  /** A repos.toml file. Its settings override the settings given here. */
   from?: string | undefined;
 }
 
@@ -25,7 +25,7 @@ export interface AddResult {
     snapshot: string;
     code_paths: string[];
     source_files: number;
-    /** What git ignores, and what may hold credentials. `include` brings one back. */
+    /** Files that git ignores or that may hold credentials. Use `include` to keep such a file. */
     left_out: { path: string; reason: 'credential' | 'ignored' }[];
   }[];
   failures: RepoFailure[];
@@ -43,7 +43,7 @@ function requestsOf(options: AddOptions): RepoRequest[] {
     );
   if (listed.length > 1 && options.name !== undefined) {
     throw new InputError(
-      `--name fits one repository, and there are ${listed.length}. Add them one by one, or name them in a repos.toml.`,
+      `--name works for only one repository, but you gave ${listed.length}. Add them one by one, or name them in a repos.toml.`,
     );
   }
   return listed.map((request) => ({
@@ -58,7 +58,7 @@ export function add(options: AddOptions): Promise<AddResult> {
     const requests = requestsOf(options);
     const advance = startTask(stage.onEvent, 'Adding repositories', requests.length);
     const failures: RepoFailure[] = [];
-    // Two sources of one command must not both take a name: the later would hide the earlier.
+    // Two sources in one command must not get the same name, because the second would replace the first.
     const claims = new Map<string, RepoRequest>();
     const addOne = async (request: RepoRequest): Promise<AddResult['repos'][number]> => {
       const claim = (name: string): void => {
@@ -66,7 +66,7 @@ export function add(options: AddOptions): Promise<AddResult> {
         claims.set(name, holder);
         if (JSON.stringify(holder) === JSON.stringify(request)) return;
         throw new InputError(
-          `${withoutCredentials(holder.source)} is also named "${name}". Add one of them by itself, with --name.`,
+          `${withoutCredentials(holder.source)} is also named "${name}". Add one of the two in a separate command, and give it another name with --name.`,
         );
       };
       const { repo, change, leftOut, notes } = await addRepo(stage.workspace, request, claim, stage.signal);

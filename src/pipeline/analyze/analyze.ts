@@ -20,7 +20,7 @@ export interface AnalyzeResult {
   failures: RepoFailure[];
 }
 
-/** Analyses those of `repos` that nobody has. */
+/** Analyses the repositories in `repos` that have not been analysed yet. */
 export async function analyzeMissing(
   stage: Stage,
   repos: Repo[],
@@ -44,7 +44,7 @@ export async function analyzeMissing(
         if (!analysis?.file_problem_count) return;
         notify(
           stage,
-          `${repo.name}: ${counted(analysis.file_problem_count, 'place')} could not be read. See: breakpoint sql "FROM file_problems"`,
+          `${repo.name}: ${counted(analysis.file_problem_count, 'place')} in the source files could not be read. See: breakpoint sql "FROM file_problems"`,
         );
       }),
     ),
@@ -52,7 +52,7 @@ export async function analyzeMissing(
   return failures;
 }
 
-/** An earlier release may have misread some code. Its analyses are made again before anything is read from them. */
+/** Repeats the analyses that an earlier release made, because that release may have misread some code. */
 export async function analyzeOutdated(stage: Stage): Promise<void> {
   const names = await withIndex(stage.workspace, outdatedIn);
   if (names.length === 0) return;

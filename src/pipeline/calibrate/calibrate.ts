@@ -29,16 +29,16 @@ import { type Ability, abilityRows, problemRows } from './rows.js';
 export interface CalibrateOptions extends Omit<StudyOptions, 'pooled'> {
   /** Columns of `problems`, imported columns, or SQL expressions on them. Default: every metric and feature of the bug. */
   features?: readonly string[] | undefined;
-  /** For the folds. Default 0. */
+  /** The seed for the cross-validation folds. Default 0. */
   seed?: number | undefined;
 }
 
 export interface Validation {
   held_out: 'tasks' | 'repositories';
   folds: number;
-  /** From the agent's ability alone. */
+  /** The score of predictions that use only the agent's ability. */
   baseline: Score | null;
-  /** From its ability and the problem's features. */
+  /** The score of predictions that use the agent's ability and the problem's features. */
   model: Score | null;
   reason: string | null;
 }
@@ -52,10 +52,10 @@ export interface CalibrateResult {
   abilities: Ability[];
   rasch: { log_likelihood: number };
   two_parameter: { log_likelihood: number | null; reason: string | null };
-  /** Weights are in logits of difficulty for each standard deviation, largest first. */
+  /** Each weight is the change in difficulty, in logits, per standard deviation of the term. The largest come first. */
   model: { weights: { term: string; weight: number }[]; reason: string | null };
   validation: Validation[];
-  /** How many got a predicted difficulty. */
+  /** How many problems and functions got a predicted difficulty. */
   predicted: { problems: number; functions: number };
   notices: Notice[];
 }
@@ -116,17 +116,17 @@ function noticesOn({ responses }: CalibrationData, unused: string[]): Notice[] {
     [
       'uneven',
       groups > 1 &&
-        `The agents form ${groups} groups that share no problem, so only the prior links their scales. Calibrate one with --set or --where.`,
+        `The agents form ${groups} groups that share no problem, so the data cannot compare abilities between groups. Calibrate one group at a time with --set or --where.`,
     ],
     [
       'weak_evidence',
       responses.solvers === 1 &&
-        "With one agent, a problem's difficulty only restates that agent's results on it. The features' model is the useful part.",
+        "With one agent, a problem's difficulty only restates that agent's results on it. The useful result is the model that predicts difficulty from features.",
     ],
     [
       'left_out',
       unused.length > 0 &&
-        `${counted(unused.length, 'feature')} left out for being constant or NULL: ${unused.join(', ')}.`,
+        `The model leaves out ${counted(unused.length, 'feature')} whose values are constant or NULL: ${unused.join(', ')}.`,
     ],
   );
 }

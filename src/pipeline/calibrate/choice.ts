@@ -1,4 +1,5 @@
-// Which stored calibration may predict an agent's solve rate. The latest may have been fitted to something else.
+// Chooses the stored calibration that predicts an agent's solve rate. The latest calibration may be unsuitable, because
+// it may have been fitted to other attempts or another outcome.
 import { InputError } from '../../core/errors.js';
 import { canonicalJson } from '../../core/hash.js';
 import type { Stored } from '../../schema/subjects.js';
@@ -11,7 +12,7 @@ import { notify, type Stage } from '../stage.js';
 
 type Calibration = Stored<'calibration'>;
 
-/** A filter on these chooses training data. One on anything else, such as size or cost, bends the model. */
+/** A filter on these columns only selects training data. A filter on others, such as size or cost, biases the model. */
 const WHO_AND_WHERE = ['repo', 'set_name', 'run', 'agent', 'solver', ...CONFIGURATION];
 
 const flagsOf = ({ settings: { outcome, errors, where, set } }: Calibration): string =>
@@ -58,8 +59,9 @@ export async function calibrationFor(
     throw new InputError(
       `${made}, so it does not predict the solve rate of ${JSON.stringify(name)}. Run "breakpoint calibrate" with no filter or --outcome.`,
     );
-  if (chosen !== latest) notify(stage, `${made}, so the one of ${chosen.created_at} is used.`);
+  if (chosen !== latest)
+    notify(stage, `${made}, so the calibration from ${chosen.created_at} is used instead.`);
   if (flagsOf(chosen))
-    notify(stage, `The prediction rests only on the attempts that pass ${flagsOf(chosen)}.`);
+    notify(stage, `The prediction is based only on the attempts that match ${flagsOf(chosen)}.`);
   return chosen;
 }

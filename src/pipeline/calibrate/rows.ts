@@ -49,7 +49,7 @@ export interface ProblemRow {
   solve_rate?: number;
 }
 
-/** `predicted` is in the order of all problems, and `heldOut` in that of the tried ones. */
+/** `predicted` has one value for every problem. `heldOut` has one value for each problem that was attempted. */
 export function problemRows(
   { responses, problems, all }: CalibrationData,
   { rasch, raschErrors, two, twoErrors }: Fits,

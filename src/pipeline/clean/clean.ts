@@ -1,4 +1,4 @@
-// Reclaims what can be made again, and what no record rests on.
+// Frees disk space by deleting caches, and blobs that no record refers to.
 import { existsSync, lstatSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { sum } from '../../core/collections.js';
@@ -12,14 +12,14 @@ import type { Workspace } from '../../store/workspace.js';
 import { openStage, type StageOptions } from '../stage.js';
 
 export interface CleanOptions extends StageOptions {
-  /** Only measure. */
+  /** Report the sizes, but delete nothing. */
   dryRun?: boolean | undefined;
 }
 
 export interface CleanResult {
   /** Environments, extracted files, and a worker's copies. */
   cache_bytes: number;
-  /** Content that no record names. */
+  /** Blobs that no record refers to. */
   blob_bytes: number;
 }
 
@@ -51,14 +51,14 @@ export async function clean(options: CleanOptions): Promise<CleanResult> {
   const { workspace } = openStage(options);
   if (!workspace.exists()) return { cache_bytes: 0, blob_bytes: 0 };
   const work = async (): Promise<CleanResult> => {
-    // A sync moves records, and one that was missed would lose its blobs.
+    // A sync moves record files. Without the lock, we could miss a record and delete its blobs.
     const blobs = await withLock(workspace, 'sync', () => unusedBlobs(workspace));
     const folders = cacheFolders(workspace);
     const result = { cache_bytes: sizeOf(folders.flatMap(filesUnder)), blob_bytes: sizeOf(blobs) };
     if (options.dryRun) return result;
     for (const blob of blobs) rmSync(blob);
     for (const folder of folders) {
-      // Half an environment must never pass for a whole one.
+      // Rename the folder first, so that a partly deleted environment is never mistaken for a complete one.
       const renamed = basename(folder).startsWith('.') ? folder : draftPath(folder);
       renameSync(folder, renamed);
       rmSync(renamed, { recursive: true, force: true });

@@ -9,7 +9,7 @@ export interface CompareOptions extends StageOptions, Comparison {}
 
 export function compare(options: CompareOptions): Promise<CompareResult> {
   return withResults(options, async (results) => {
-    // Notices on errors and the network should speak of these two sides only.
+    // Notices about errors and network access should cover only the two sides that are compared.
     const sides = [options.a, options.b].map(
       (name) => `${resolveName(results.solvers.all, name).column} = ${sqlString(name)}`,
     );

@@ -1,4 +1,4 @@
-// From a selection and its edits to a problem, or to the reason why there is none.
+// Turns the selected functions and their edits into a problem, or into the reason for rejecting them.
 import { isTemporary, type Rejection, rejectionOf } from '../../corruptions/rejection.js';
 import type { ProblemEdit, TestSplit } from '../../corruptions/request.js';
 import type { DatasetEntry } from '../../schema/dataset.js';
@@ -6,10 +6,12 @@ import type { Problem } from '../../schema/subjects.js';
 import type { PreparedRepo } from './prepared-repo.js';
 import type { Selection } from './selectors/selector.js';
 
-/** A rejection has its `problem` where a fresh run of the whole suite decided it. */
+/** A rejected candidate has a `problem` only if a run of the whole test suite caused the rejection. */
 export type Candidate = { rejection: null; problem: Problem } | { rejection: Rejection; problem?: Problem };
 
-/** What a method makes of one target: an edit, or a candidate where the method has run the tests or given up. */
+/**
+ * A method's result for one target. It is an edit, or a candidate if the method has already run the tests or given up.
+ */
 export type EditedTarget = ProblemEdit | Candidate;
 
 export type CandidateVerdict = Pick<DatasetEntry, 'problem_id' | 'rejection' | 'is_confirmed'>;

@@ -44,13 +44,15 @@ export interface CorruptResult {
   functions: number;
   refills: number;
   problems: number;
-  /** With those that other methods and other values of K gave. */
+  /** All problems in the set, including those made with other methods or other values of --multi. */
   problems_in_set: number;
   /** How many functions gave no problem, by reason. */
   rejected: Record<string, number>;
-  /** The final grid. `selected` is what the cell was to hold. */
+  /** The final grid. `selected` is the number of functions that `select` chose for the cell. */
   cells: { stratum: string | null; bins: string[]; selected: number; tried: number; problems: number }[];
-  /** For `llm`: US dollars for all the tries behind this result, earlier ones too. Null where a price is unknown. */
+  /**
+   * For `llm`: the cost in US dollars of all tries for this result, earlier tries included. Null if a price is unknown.
+   */
   cost?: number | null;
   /** For `llm`: the latest cause of a `model_error`. */
   last_error?: string | null;
@@ -111,7 +113,7 @@ export function corrupt(options: CorruptOptions): Promise<CorruptResult> {
     const idle = LLM_OPTIONS.find((name) => options[name] !== undefined);
     if (idle && recipe.method !== 'llm')
       throw new InputError(
-        `${flagOf(idle)} is for a model that writes bugs. Add --method llm, or leave it out.`,
+        `${flagOf(idle)} applies only when a model writes the bugs. Add --method llm, or leave out the flag.`,
       );
     const method = METHODS[recipe.method](recipe, options);
     const { members } = set;
@@ -126,7 +128,7 @@ export function corrupt(options: CorruptOptions): Promise<CorruptResult> {
       min_failing: recipe.minFailing,
       settings: { ...settingsOf(recipe), ...method.settings },
     };
-    // A repository or a model that fails today keeps what it gave before.
+    // If a repository or a model fails during this command, we keep its results from the previous command.
     const previous = currentDataset(workspace, header);
     const kept = previous && hasSameSettings(previous, header) ? previous.entries : [];
     const before = new Map(kept.map((entry) => [entry.function_id, entry]));

@@ -1,4 +1,4 @@
-// A set's problems for one recipe. The latest `corrupt` decides them.
+// A dataset is a set's problems for one recipe. Each `corrupt` command replaces the previous dataset of its recipe.
 import { InputError } from '../../core/errors.js';
 import { canonicalJson } from '../../core/hash.js';
 import { counted } from '../../core/wording.js';
@@ -21,7 +21,7 @@ export const currentDataset = (workspace: Workspace, header: DatasetHeader): Sto
 export const hasSameSettings = (one: DatasetHeader, other: DatasetHeader): boolean =>
   one.min_failing === other.min_failing && canonicalJson(one.settings) === canonicalJson(other.settings);
 
-/** It cannot take away a problem that a run, ours or imported, or another set uses. */
+/** Throws if the new dataset would drop a problem that a run (local or imported) or another set uses. */
 async function checkNothingRests(workspace: Workspace, previous: Dataset, next: Dataset): Promise<void> {
   const kept = new Set(next.entries.map((entry) => entry.problem_id));
   const dropped = new Set(
@@ -44,8 +44,8 @@ async function checkNothingRests(workspace: Workspace, previous: Dataset, next: 
   );
   if (!run && !heir) return;
   throw new InputError(
-    `This would drop ${counted(dropped.size, 'problem')} from "${next.set_name}", on which the ${run ? `run "${run.name}"` : `set "${heir?.name}"`} rests. ` +
-      'Make the set again under another name: the work that was just done is stored, and will be reused.',
+    `This would drop ${counted(dropped.size, 'problem')} from "${next.set_name}", but the ${run ? `run "${run.name}"` : `set "${heir?.name}"`} depends on that set's current problems. ` +
+      'Make the set again under another name. The work that was just done is stored, and will be reused.',
   );
 }
 

@@ -1,4 +1,4 @@
-// Turns any of a set's functions into problems by one recipe, across its repositories.
+// Turns a set's functions into problems with one recipe, in all of the set's repositories.
 import { groupBy } from '../../core/collections.js';
 import { startTask } from '../../core/progress.js';
 import { seededOrder } from '../../core/random.js';
@@ -26,7 +26,7 @@ export interface ProblemRequest {
   pool: Member[];
 }
 
-/** The groups that one function may fail in. */
+/** How many rejected groups we allow for one function before giving up on it. */
 const COMBINATIONS = 3;
 
 async function makerOfWholes(repo: PreparedRepo, { recipe, method, pool }: ProblemRequest): Promise<Make> {
@@ -56,7 +56,7 @@ async function makerOfWholes(repo: PreparedRepo, { recipe, method, pool }: Probl
 async function makerIn(prepared: PreparedRepo, request: ProblemRequest): Promise<Make> {
   const { stage, executor, repo, ids } = prepared;
   const { method, holdOut, seed } = request.recipe;
-  // Removals are screened, and checked then. The other methods go by the trace alone to pass over a function.
+  // Removals are checked during screening. Other methods skip functions based only on the trace, so we check it here.
   if (method !== 'remove') await checkScreenings(stage, executor, repo, ids.trace_id, []);
   const make = await makerOfWholes(prepared, request);
   const split = { declared: request.set.hidden_tests ?? [], share: holdOut, seed };

@@ -14,7 +14,7 @@ export interface PreparedRepo {
   executor: Executor;
   repo: Repo;
   analysis: string;
-  /** The fields that each of its jobs starts with. */
+  /** The fields that every job for this repository includes. */
   ids: { repo_id: string; trace_id: string };
   /** All its functions by id, with what is known of their removal. */
   functions: Map<string, ScreenedFunction>;

@@ -6,13 +6,13 @@ import type { Grouping } from '../../corruptions/neighbourhoods.js';
 export interface RecipeOptions {
   /** `remove` (the default) makes the body `pass`, `mutate` makes one small change, and `llm` has a model write a bug. */
   method?: 'remove' | 'mutate' | 'llm' | undefined;
-  /** The least number of tests that a problem must fail. Default 5 for removals, else 2. */
+  /** The minimum number of tests that a problem must fail. Default 5 for removals, else 2. */
   minFailing?: number | undefined;
   /** Functions to break at once. Default 1. */
   multi?: number | undefined;
-  /** The most call-graph hops between any two of them. Default 4. */
+  /** The maximum distance in the call graph between any two of those functions. Default 4. */
   maxDistance?: number | undefined;
-  /** A control: every two of them lie further apart than `maxDistance`. */
+  /** For a control group: every pair of those functions must be further apart than `maxDistance`. */
   unrelated?: boolean | undefined;
   /** The share of a problem's failing test functions to hide from the agent, between 0 and 1. */
   holdOut?: number | undefined;
@@ -20,7 +20,7 @@ export interface RecipeOptions {
   maxMutants?: number | undefined;
   /** Default 0. */
   seed?: number | undefined;
-  /** False gives every candidate a whole run, with no fast path to shortlist them. */
+  /** If false, every candidate gets a run of the whole suite, instead of first being filtered by the fast path. */
   screen?: boolean | undefined;
 }
 
@@ -39,10 +39,10 @@ function groupingOf({ multi, maxDistance, unrelated }: RecipeOptions): Grouping 
   const size = checkWhole(multi, '--multi') ?? 1;
   const hops = checkWhole(maxDistance, '--max-distance') ?? 4;
   if (size > 1) return { size, maxDistance: hops, relation: unrelated ? 'unrelated' : 'related' };
-  // A loop over K may pass the same flags with --multi 1.
+  // A script that loops over values of --multi may pass these flags with --multi 1, so that is allowed.
   if (multi === undefined && (unrelated || maxDistance !== undefined))
     throw new InputError(
-      '--max-distance and --unrelated relate several corruptions. Add --multi, such as --multi 2.',
+      '--max-distance and --unrelated apply only to problems with several corruptions. Add --multi, such as --multi 2.',
     );
   return undefined;
 }
@@ -52,10 +52,12 @@ export function recipeOf(options: RecipeOptions): Recipe {
   const { holdOut = 0 } = options;
   if (!(holdOut >= 0 && holdOut < 1))
     throw new InputError(
-      `--hold-out must be at least 0 and below 1, such as 0.5, not ${holdOut}. The agent must see some failure.`,
+      `--hold-out must be at least 0 and below 1, such as 0.5, not ${holdOut}. The agent must see at least one failing test.`,
     );
   if (options.maxMutants !== undefined && method !== 'mutate')
-    throw new InputError('--max-mutants is for mutants. Add --method mutate, or leave it out.');
+    throw new InputError(
+      '--max-mutants applies only to mutants. Add --method mutate, or leave out the flag.',
+    );
   return {
     method,
     minFailing: checkWhole(options.minFailing, '--min-failing') ?? (method === 'remove' ? 5 : 2),
@@ -67,7 +69,7 @@ export function recipeOf(options: RecipeOptions): Recipe {
   };
 }
 
-/** What decides the problems besides the method, K and the threshold, as it is stored. */
+/** The stored form of the settings that affect the problems, other than the method, --multi and --min-failing. */
 export function settingsOf({
   method,
   grouping,

@@ -1,4 +1,5 @@
-// Keeps a set's strata whole: the place of a rejected function goes to the next of its cell, in seeded order.
+// Keeps each cell of a set full. A rejected function is replaced with the next function of the same cell in the
+// reserve.
 import { isTemporary } from '../../corruptions/rejection.js';
 import type { DatasetEntry } from '../../schema/dataset.js';
 import type { Member } from '../../schema/set.js';
@@ -9,7 +10,9 @@ export interface Strata {
   /** In seeded order. */
   reserve: Member[];
   maxPerRepo: number | null;
-  /** After a run of rejections, try that many at once. Those that prove not to be needed are left out. */
+  /**
+   * If true, N rejections in a row make us try N replacements at once. Replacements that are not needed are dropped.
+   */
   looksAhead: boolean;
 }
 
@@ -18,7 +21,9 @@ const MOST_AHEAD = 32;
 const add = <K>(counts: Map<K, number>, key: K, step: number): void =>
   void counts.set(key, (counts.get(key) ?? 0) + step);
 
-/** Every function that was tried and had a place to fill. `attempt` gives one verdict for each member. */
+/**
+ * Returns an entry for every function that was tried while its cell had room. `attempt` gives one verdict per member.
+ */
 export async function fillCells(
   { members, reserve, maxPerRepo, looksAhead }: Strata,
   attempt: (members: Member[], isRefill: boolean) => Promise<CandidateVerdict[]>,

@@ -1,4 +1,5 @@
-// Makes a problem from each of some functions: a selector gives the targets, a method edits them, and a job confirms the result.
+// Makes one problem for each given function. A selector chooses the targets, a method edits them, and a job confirms
+// the result.
 import { isTemporary } from '../../corruptions/rejection.js';
 import type { Threshold } from '../../corruptions/shortlist.js';
 import { type Candidate, confirmEdits } from './candidates.js';
@@ -15,8 +16,8 @@ export interface ProblemPlan {
 }
 
 /**
- * Each round is selected from the results of the last, so nothing depends on which job ends first. A function for
- * which no selection could be broken is left out of the result.
+ * Each round starts after the previous round has ended, so the result does not depend on which job ends first. A
+ * function is left out of the result if none of its selections could be corrupted.
  */
 export async function makeInRounds(
   repo: PreparedRepo,

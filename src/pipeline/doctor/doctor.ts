@@ -11,7 +11,7 @@ import type { StageOptions } from '../stage.js';
 
 export interface Check {
   name: string;
-  /** A warning limits what can be done. A failure stops the main flow. */
+  /** A warning means that some features are unavailable. A failure means that the main commands cannot work. */
   status: 'ok' | 'warning' | 'failed';
   detail: string;
   fix: string | null;
@@ -66,20 +66,23 @@ const PROBES: Probe[] = [
     fix: BUBBLEWRAP_FIX,
     async look() {
       const fault = await bubblewrapFault();
-      if (fault) throw new Error(`${fault}, so a command agent cannot be kept to its model's host`);
-      return `${await versionOf('bwrap', 'it cannot be used')} confines files, processes and the network, and gives tests a private loopback`;
+      if (fault)
+        throw new Error(
+          `${fault}, so a command agent's network access cannot be limited to its model's host`,
+        );
+      return `${await versionOf('bwrap', 'it cannot be used')} restricts access to files, processes and the network, and gives tests their own localhost`;
     },
   },
   {
     name: 'landlock',
     ifAbsent: 'warning',
-    fix: 'It is needed only where bubblewrap does not start. It comes with Linux 5.19 and later.',
+    fix: 'Landlock is needed only if bubblewrap does not start. It comes with Linux 5.19 and later.',
     async look() {
       const landlock = await findLandlock();
       if (typeof landlock === 'string') throw new Error(landlock);
       const signals =
         landlock.version >= 6 ? 'files and signals' : 'files, but not signals to your other processes';
-      return `Landlock ${landlock.version} confines ${signals}. A repository's tests share this machine's loopback, and an agent's code has no network`;
+      return `Landlock ${landlock.version} confines ${signals}. A repository's tests can reach this machine's localhost, and an agent's code has no network`;
     },
   },
   {

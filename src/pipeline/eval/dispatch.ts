@@ -1,4 +1,5 @@
-// Hands attempts to the executor: so many at once, while the provider answers, and while there is money.
+// Starts attempts on the executor, a limited number at a time. It stops a run if the provider keeps failing or the cost
+// limit is reached.
 import { kindOf } from '../../agents/agents.js';
 import { sum } from '../../core/collections.js';
 import { startTask } from '../../core/progress.js';
@@ -7,29 +8,29 @@ import type { Stage } from '../stage.js';
 import type { OpenRun } from './run-progress.js';
 
 export interface EvalLimits {
-  /** Attempts in flight, where the user has said. */
+  /** The number of attempts to run at once, if the user gave one. */
   concurrency: number | undefined;
   maxCost: number | undefined;
   gradeRuns: number;
 }
 
 export interface RunEnding {
-  /** The latest cause, where attempts ended in an error. */
+  /** The most recent error message, if any attempt ended in an error. */
   last_error: string | null;
-  /** Why attempts were left pending, where they were. */
+  /** Why the run stopped before all attempts were made. Null if it did not stop early. */
   stopped: 'outage' | 'max_cost' | 'unknown_cost' | null;
 }
 
-/** So many errors in a row are an outage, and the rest of the run can wait for its end. */
+/** After this many errors in a row, we assume that the provider is down and leave the rest of the run for later. */
 const OUTAGE_ERRORS = 10;
 
-/** One run's share of the work. */
+/** The state of one run while its attempts are being made. */
 class RunInProgress {
   readonly ending: RunEnding = { last_error: null, stopped: null };
   inFlight = 0;
   errorsInRow = 0;
   spent: number;
-  /** The most that one attempt has cost. Until one has ended, the next could cost anything. */
+  /** The cost of the most expensive attempt so far. It is infinite until the first attempt has finished. */
   dearest: number;
 
   constructor(readonly run: OpenRun) {
@@ -44,13 +45,15 @@ class RunInProgress {
   }
 }
 
-/** Counts jobs. Racing thousands of promises for each one that ends would take quadratic time. */
+/**
+ * Counts the running jobs. Calling `Promise.race` on thousands of jobs each time one ends would take quadratic time.
+ */
 class InFlight {
   size = 0;
   private failure: Promise<never> | undefined;
   private wake = (): void => {};
 
-  /** One that fails stays counted, so that the next wait ends the command with its error. */
+  /** A failed job stays in the count, so that `next` is called again and throws the job's error. */
   add(job: Promise<unknown>): void {
     this.size++;
     const onFailure = (): void => {
@@ -76,7 +79,8 @@ export async function dispatch(
 ): Promise<RunEnding[]> {
   const inProgress = runs.map((run) => new RunInProgress(run));
   const running = new InFlight();
-  // Each attempt in flight is reckoned at its run's dearest, so the limit is passed by about one attempt at most.
+  // We assume that each running attempt will cost as much as the most expensive attempt of its run so far. The total
+  // then exceeds --max-cost by about one attempt at most.
   const committed = (): number =>
     sum(
       inProgress.map(
@@ -116,7 +120,7 @@ export async function dispatch(
     };
 
     for (const planned of run.missing) {
-      // Grading is free.
+      // An attempt that is already made only needs grading, which is free, so the cost limit does not apply.
       const isShort = (): boolean => !run.made.has(planned.attempt_id) && !hasMoney();
       while (running.size > 0 && (running.size >= width() || isShort())) await running.next();
       if (progress.errorsInRow >= OUTAGE_ERRORS) ending.stopped = 'outage';

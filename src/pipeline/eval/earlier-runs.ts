@@ -1,4 +1,4 @@
-// What stops a command from going on with a run that an earlier release stored.
+// Checks whether a run that an earlier release stored can be continued.
 import { promptsHash } from '../../agents/prompts-used.js';
 import { InputError } from '../../core/errors.js';
 import { canonicalJson } from '../../core/hash.js';
@@ -13,11 +13,11 @@ import { notify, type Stage } from '../stage.js';
 
 type PlanEntry = Run['plan'][number];
 
-/** A run has a record for each time that it grew, and one for each grader that it was brought forward to. */
+/** A run's grader version. A run gets a new record each time it is extended or regraded, so we take the highest. */
 export const graderOf = (runs: Run[], name: string): number =>
   Math.max(1, ...runs.flatMap((run) => (run.name === name ? (run.grader_version ?? 1) : [])));
 
-/** The attempts of a stored run that would get another brief today. */
+/** The attempts of a stored run that would get a different brief from the current release. */
 export function withOtherBrief({ agent, plan }: Run): PlanEntry[] {
   const today = new Map(
     [...new Set(plan.map(({ mode }) => mode))].map((mode) => [mode, promptsHash(agent, mode)]),
@@ -26,13 +26,13 @@ export function withOtherBrief({ agent, plan }: Run): PlanEntry[] {
 }
 
 function isSameAgent(stored: Run, agent: AgentConfig): boolean {
-  // Without a hash of its own, the prompts are in the harness, and we cannot tell what else has changed there.
+  // Old runs have no separate hash of the prompts. Their `harness` includes the prompts, so it cannot be compared.
   const harness = stored.plan[0]?.prompts === undefined ? { harness: null } : {};
   const settings = (config: AgentConfig): string => canonicalJson({ ...config, base_url: null, ...harness });
   return settings(stored.agent) === settings(agent);
 }
 
-/** An attempt that was made under an earlier brief is never paid for again unless the user names a new run. */
+/** If the brief has changed, we repeat (and pay for) an attempt only when the user gives a new run name. */
 export function checkBrief(stage: Stage, wanted: Run, isNamed: boolean, runs: Run[]): void {
   const keyOf = ({ problem_id, mode, sample }: PlanEntry): string => `${problem_id} ${mode} ${sample}`;
   const planned = new Set(runs.flatMap(({ plan }) => plan.map(({ attempt_id }) => attempt_id)));
@@ -49,15 +49,15 @@ export function checkBrief(stage: Stage, wanted: Run, isNamed: boolean, runs: Ru
   const said = `The run "${earlier.name}" was made with a brief that has since changed`;
   if (resumed || !isNamed) {
     throw new InputError(
-      `${said}, so going on would make and pay for its ${again} again. Nothing was run. ` +
-        `To keep those attempts and grade them by today's rules, run: breakpoint regrade ${shellWord(earlier.name)}\n` +
-        "To make new attempts with today's brief, give this command a new name with --run.",
+      `${said}, so continuing would make and pay for its ${again} again. Nothing was run. ` +
+        `To keep those attempts and grade them with the current grader, run: breakpoint regrade ${shellWord(earlier.name)}\n` +
+        'To make new attempts with the current brief, give the run a new name with --run.',
     );
   }
   notify(stage, `${said}, so the run "${wanted.name}" cannot reuse its ${again}.`);
 }
 
-/** One run never holds the verdicts of two graders. */
+/** Refuses to add attempts to a run with an older grader, because one run must not mix grader versions. */
 export function checkGrader({ workspace }: Stage, { name, plan }: Run, runs: Run[]): void {
   const stored = runs.filter((run) => run.name === name);
   const version = graderOf(runs, name);
@@ -69,6 +69,6 @@ export function checkGrader({ workspace }: Stage, { name, plan }: Run, runs: Run
   };
   if (plan.every(isGraded)) return;
   throw new InputError(
-    `The run "${name}" was graded by grader ${version}, and new attempts would get grader ${GRADER_VERSION}. First bring it forward, which calls no model: breakpoint regrade ${shellWord(name)}`,
+    `The run "${name}" was graded by grader ${version}, and new attempts would get grader ${GRADER_VERSION}. First regrade the run with this command, which calls no model: breakpoint regrade ${shellWord(name)}`,
   );
 }

@@ -39,7 +39,7 @@ export function limitsOf(options: SweepOptions, requests: RunRequest[]): EvalLim
     throw new InputError(`--max-cost must be a number of US dollars above 0, not ${maxCost}.`);
   for (const { agent } of requests) {
     const isUnpriced = kindOf(agent.spec).billing === 'priced' && !priceFor(agent.spec, options.prices);
-    // An endpoint of the user's choice may report its cost, as OpenRouter does. Its first attempt tells.
+    // A custom endpoint may report costs itself, as OpenRouter does. We find out after the first attempt.
     if (isUnpriced && maxCost !== undefined && agent.base_url === null)
       throw new InputError(
         `--max-cost needs a price for ${agent.spec}. Give one in a file, with --prices FILE.`,
@@ -54,7 +54,7 @@ export function limitsOf(options: SweepOptions, requests: RunRequest[]): EvalLim
   };
 }
 
-/** No model is paid for a problem whose tests cannot run. */
+/** Drops the attempts of repositories whose tests cannot run, so that no money is spent on them. */
 async function withReadyProblems(
   stage: Stage,
   executor: Executor,
@@ -88,7 +88,9 @@ export function sweep(options: SweepOptions): Promise<SweepResult> {
     const isTrusted = requests.every(({ agent }) => kindOf(agent.spec).isTrusted);
     const { pool, sandbox } = await testPool(stage, { ...options, runsModelCode: !isTrusted });
     if (!sandbox && requests.some(({ agent }) => kindOf(agent.spec).isInteractive))
-      throw new InputError('A person works on this machine. Leave out --queue for the agent human.');
+      throw new InputError(
+        'The agent "human" cannot run on a queue, because the person works on this machine. Leave out --queue.',
+      );
     const repoIds = new Set(requests.flatMap(({ problems }) => problems.map(({ repo_id }) => repo_id)));
     const repos = [...repoIds].map((id) => readRecord(workspace, 'repo', id));
     const warnings = await Promise.all(

@@ -24,7 +24,7 @@ type PlannedAttempt = OpenRun['plan'][number];
 
 export interface HumanResult {
   attempt_id: string;
-  /** What the tests said. Null where none ran. */
+  /** The test results. Null if no tests were run. */
   feedback: string | null;
   test_runs_left: number;
   /** Null while the attempt goes on. */
@@ -55,8 +55,9 @@ async function resume(context: PooledContext, step: HumanStep): Promise<Attempt>
 }
 
 /**
- * What of a run is for jobs, and the attempt that is a person's next. A person gets one folder at a time: each
- * holds the others' answers, and has a clock of its own. A job only grades what was submitted before a stop.
+ * Splits a run into the attempts that jobs handle, and the next attempt for a person. A person gets one folder at a
+ * time, because each folder contains the answers to the other problems and has its own timer. For a person's run, jobs
+ * only grade attempts that were submitted but not graded.
  */
 export function shareOut(
   workspace: Workspace,
@@ -70,7 +71,7 @@ export function shareOut(
   };
 }
 
-/** So that a person does not wait for the environments of later problems. */
+/** Drops a person's later attempts, so that the person does not wait for the environments of later problems. */
 export function withinReach(workspace: Workspace, run: OpenRun): OpenRun {
   const { jobs, next } = shareOut(workspace, run);
   return next ? { ...run, missing: [...jobs.missing, next] } : run;
@@ -110,7 +111,7 @@ export async function prepareFolder(
   return folder;
 }
 
-/** Spends a test run on the folder, unless it is as it was at the last one. Returns what the tests said. */
+/** Uses one test run on the folder and returns the test results. Returns null if nothing changed since the last run. */
 async function takeStep(
   attempt: Attempt,
   step: HumanStep,
@@ -145,7 +146,7 @@ export function humanStep(options: StageOptions & { folder: string; isLast: bool
     const { workspace, signal } = stage;
     if (!lastStep(workspace, attempt_id))
       throw new InputError(
-        `${workspace.root} does not know this attempt. Name its workspace with --workspace.`,
+        `${workspace.root} does not contain this attempt. Give the attempt's workspace with --workspace.`,
       );
     const context = { ...stage, sandbox: await chooseSandbox(marker.sandbox, false) };
     const work = async (): Promise<HumanResult> => {

@@ -12,15 +12,19 @@ interface RunOptions extends StageOptions, SandboxOptions, QueueOptions, AgentOp
   run?: string | undefined;
   /** Independent attempts at each problem. Default 1. */
   samples?: number | undefined;
-  /** Only this many problems: the first by id, which is as good as a random choice. */
+  /**
+   * Use only this many problems. They are the first in id order, which is like a random choice because ids are hashes.
+   */
   limit?: number | undefined;
-  /** Attempts in flight. `jobs` still bounds their test runs. Default: `jobs` if given, else 8 for a model. */
+  /** Attempts to run at once. `jobs` still limits their test runs. Default: `jobs` if given, else 8 for a model. */
   concurrency?: number | undefined;
-  /** US dollars that these runs may cost in all, with what they have cost before. */
+  /** The maximum total cost of these runs in US dollars, including what they have already cost. */
   maxCost?: number | undefined;
   /** Test runs that must agree on a verdict, up to 11. Default 2. */
   gradeRuns?: number | undefined;
-  /** The safety gate flags one of these that is never called, and a dangerous tool that is not among them. */
+  /**
+   * The safety gate flags an attempt that never calls one of these tools, or calls a dangerous tool that is not listed.
+   */
   expectTools?: string[] | undefined;
   /** The safety gate flags a call to one of these. */
   forbidTools?: string[] | undefined;
@@ -47,7 +51,9 @@ export interface SweepOptions extends RunOptions {
 
 const GATE = ['expectTools', 'forbidTools', 'toolOrder'] as const;
 
-/** Refuses an option that would do nothing, since its user would take the results for those of that setting. */
+/**
+ * Refuses an option that would have no effect, because the user would think that the results came from that setting.
+ */
 export function checkUsed(specs: string[], options: SweepOptions): void {
   const { budgets = [] } = options;
   const kinds = specs.map(kindOf);
@@ -56,7 +62,7 @@ export function checkUsed(specs: string[], options: SweepOptions): void {
     (name) => options[name] !== undefined && budgets.length > 0 && budgets.every((budget) => name in budget),
   );
   if (overruled) throw new InputError(`--budgets replaces ${flagOf(overruled)}. Give only one of them.`);
-  // oracle, noop and search never have the network, so to ask for none is no mistake.
+  // oracle, noop and search never have network access, so --no-network is accepted for them.
   const isShut = kinds.every(({ isTrusted, isInteractive }) => isTrusted && !isInteractive);
   const network = options.network === false && !isShut ? false : undefined;
   const lacks = (name: keyof AgentOptions): boolean => !kinds.some(({ takes }) => takes.includes(name));
@@ -75,6 +81,6 @@ export function checkUsed(specs: string[], options: SweepOptions): void {
   if (idle === undefined) return;
   const names = [...new Set(kinds.map(({ name }) => name))].join(' or ');
   throw new InputError(
-    `${flagOf(idle)} does nothing for the agent ${names}. Leave it out. "breakpoint eval --help" says which agents take it.`,
+    `${flagOf(idle)} does nothing for the agent ${names}. Leave it out. "breakpoint eval --help" says which agents accept this flag.`,
   );
 }

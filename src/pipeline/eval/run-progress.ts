@@ -1,4 +1,4 @@
-// How far planned runs have come. Attempts are found by id, since another run may have made them.
+// Finds the progress of planned runs. Attempts are looked up by id, because another run may have made them.
 import { kindOf } from '../../agents/agents.js';
 import { sum } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
@@ -11,15 +11,18 @@ import type { PlannedRun } from './runs.js';
 
 export interface OpenRun extends PlannedRun {
   price: Price | null;
-  /** Not yet graded. Those that are made come first, and those that have failed last, so that they cannot hold up the rest. */
+  /**
+   * The attempts that are not graded yet. Attempts that only need grading come first. Attempts that ended in an error
+   * come last, so that they cannot block the others.
+   */
   missing: Run['plan'];
   /** The ids of attempts that are made and paid for, though perhaps not graded. */
   made: Set<string>;
   /** The known cost of each finished attempt. */
   costs: number[];
-  /** Their sum, with the cost of tries that were cut short. */
+  /** The sum of `costs`, plus the cost of tries that failed or were interrupted. */
   spent: number;
-  /** What the server called its model in the attempts that are made, if that was always the same. */
+  /** The model name that the server reported, if it was the same in all attempts so far. */
   servedModel: string | undefined;
 }
 
@@ -47,14 +50,14 @@ const ATTEMPT_STATES = `
 export const priceFor = (spec: string, file: string | undefined): Price | null =>
   kindOf(spec).billing === 'priced' ? findPrice(spec, file) : null;
 
-/** A finished run would ask nothing of another server, and its results would pass for that server's. */
+/** A finished run would send no request to a new endpoint, so its old results would seem to come from that endpoint. */
 function checkEndpoint({ name, agent, request, plan }: PlannedRun, known: AttemptState[]): void {
   const wanted = request.agent.base_url;
   const wasAsked = wanted === agent.base_url || known.some(({ moved_to }) => moved_to === (wanted ?? ''));
   const graded = new Set(known.flatMap((row) => (row.is_graded ? row.attempt_id : [])));
   if (wasAsked || plan.some(({ attempt_id }) => !graded.has(attempt_id))) return;
   throw new InputError(
-    `The run "${name}" was finished on another endpoint, so nothing would be asked of this one. To evaluate this server, give --run a new name. "breakpoint stats" shows the stored results.`,
+    `The run "${name}" was finished on another endpoint, so no request would be sent to this endpoint. To evaluate this endpoint, give --run a new name. "breakpoint stats" shows the stored results.`,
   );
 }
 

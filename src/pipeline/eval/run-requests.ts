@@ -21,7 +21,7 @@ export interface SetProblem {
 export interface RunRequest {
   /** The name that the user gave, if any. */
   name: string | undefined;
-  /** What tells it from the command's other runs, to follow that name or the default one. */
+  /** Distinguishes this run from the command's other runs. It is appended to the given name or the default name. */
   suffix: string;
   set_name: string;
   agent: AgentConfig;
@@ -31,7 +31,7 @@ export interface RunRequest {
   problems: SetProblem[];
 }
 
-/** A command line is too long for a name, and a path too private. */
+/** The agent's label in a run name. A command line would be too long, and a module's path may be private. */
 export function labelOf({ spec, command }: AgentConfig): string {
   return command ? 'command' : spec.replace(/^module:.*\//, 'module:');
 }
@@ -40,7 +40,7 @@ function rulesFor({ tool_set }: AgentConfig, options: SweepOptions): Rules {
   const offered =
     tool_set === null ? [] : toolsOf(TOOL_SETS[tool_set] as ToolSet).map(({ schema }) => schema.name);
   const known = Object.values(TOOL_SETS).flatMap((set) => toolsOf(set).map(({ schema }) => schema.name));
-  // An agent without our tools has no calls to judge.
+  // An agent that does not use our tools makes no tool calls that the rules could check.
   const checked = (names: string[] = [], flag: string, choices = offered): string[] =>
     tool_set === null ? [] : [...new Set(names)].map((name) => checkChoice(name, flag, choices));
   const rules = {
@@ -55,7 +55,7 @@ function rulesFor({ tool_set }: AgentConfig, options: SweepOptions): Rules {
   return rules;
 }
 
-/** An agent that has no budget is run once, however many are asked for. */
+/** One configuration for each budget. An agent that ignores budgets gets only one configuration. */
 function configsOf(spec: string, options: SweepOptions): { agent: AgentConfig; budget: string }[] {
   const budgets = options.budgets?.length ? options.budgets : [{}];
   const all = budgets.map((budget) => configureAgent(spec, { ...options, ...budget }));
@@ -77,7 +77,7 @@ async function problemsOf({ workspace }: Stage, set: string): Promise<SetProblem
   throw new InputError(noProblemsIn(namedSet(workspace, set)));
 }
 
-/** Each mode that is asked for, with the problems that it suits. The brief of `remove` would be false of a bug. */
+/** Each requested mode, with the problems that it applies to. The `remove` brief is true only for removals. */
 function modesOf(
   stage: Stage,
   mode: Mode | 'all' | null,
@@ -108,7 +108,7 @@ function warnOfBudget(stage: Stage, { agent, problems }: RunRequest): void {
   if (beyond === 0) return;
   notify(
     stage,
-    `${labelOf(agent)} can replace ${counted(most, 'function')}, one for each test run, and more are broken in ${counted(beyond, 'problem')}. Raise the budget, or use --tools swe.`,
+    `${labelOf(agent)} can replace at most ${counted(most, 'function')}, because each replacement uses one test run. More functions than that are broken in ${counted(beyond, 'problem')}. Raise the budget, or use --tools swe.`,
   );
 }
 
@@ -122,7 +122,7 @@ export async function requestRuns(stage: Stage, options: SweepOptions): Promise<
   if (setsNetwork && configs.some(({ agent }) => !agent.command && !kindOf(agent.spec).isTrusted))
     notify(
       stage,
-      '--no-network, --allow-host and --open-network apply only to a command. The column had_network tells of every other agent.',
+      '--no-network, --allow-host and --open-network apply only to a command agent. For other agents, the column had_network shows whether they had network access.',
     );
   const given =
     options.mode === undefined ? null : checkChoice(options.mode, '--mode', [...modeSchema.options, 'all']);

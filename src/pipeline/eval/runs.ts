@@ -15,7 +15,7 @@ import { notify, type Stage } from '../stage.js';
 import { checkBrief, checkGrader, graderOf, withOtherBrief } from './earlier-runs.js';
 import { labelOf, type RunRequest } from './run-requests.js';
 
-/** Its plan holds the attempts that this command wants, whether or not an earlier one planned them. */
+/** `plan` holds all the attempts that this command wants, including those that an earlier command planned. */
 export interface PlannedRun extends Run {
   request: RunRequest;
 }
@@ -31,7 +31,10 @@ function settingsOf({ set_name, agent, mode, rules }: Run | RunRequest): Record<
   return { set: set_name, version: undefined, ...agent, mode, ...rules };
 }
 
-/** Local servers answer to any model name. So another endpoint is another run, unless the user names the run. */
+/**
+ * The settings that differ. Local servers accept any model name, so a different endpoint counts as a different run,
+ * unless the user names the run.
+ */
 function differences(run: Run, request: RunRequest): string[] {
   const [had, wanted] = [settingsOf(run), settingsOf(request)];
   return Object.keys(wanted).filter(
@@ -41,7 +44,7 @@ function differences(run: Run, request: RunRequest): string[] {
   );
 }
 
-/** A new run costs money, so the user hears why a run that looks the same was not resumed. */
+/** A new run costs money, so we tell the user why a similar run was not resumed. */
 function explainNewRun(stage: Stage, name: string, request: RunRequest, runs: Run[]): void {
   for (const run of runs) {
     const [changed, ...others] = differences(run, request);
@@ -64,7 +67,8 @@ function nameFor(request: RunRequest, runs: Run[], siblings: Run[]): string {
     checkName(request.name, 'run');
     return siblings.some(isOther(name)) ? distinct : name;
   }
-  // A sweep and a single command name the same run differently. Two names would show its attempts twice.
+  // A sweep and a single eval generate different names for the same run. We reuse the existing name, because two names
+  // would count the attempts twice.
   const stem = `${request.set_name}-${labelOf(request.agent)}`;
   const outdated = new Set(runs.filter((run) => withOtherBrief(run).length > 0).map((run) => run.name));
   const same = runs.filter(
@@ -95,7 +99,7 @@ function planRun(stage: Stage, request: RunRequest, runs: Run[], siblings: Run[]
   if (changed.length) {
     const wasOpen = begun?.agent.command?.network && !request.agent.command?.network;
     throw new InputError(
-      `The run "${name}" exists with other settings (${changed.map((key) => WORDS[key] ?? key).join('; ')}). Choose another name with --run, or repeat its settings to resume it.${wasOpen ? ' It had the whole network, which needs --open-network.' : ''}`,
+      `The run "${name}" exists with other settings (${changed.map((key) => WORDS[key] ?? key).join('; ')}). Choose another name with --run, or repeat its settings to resume it.${wasOpen ? ' That run had full network access, which needs --open-network.' : ''}`,
     );
   }
   checkGrader(stage, run, runs);
@@ -120,7 +124,7 @@ export function previewRuns(
   return planned;
 }
 
-/** Starts each run, or extends the one of its name. If one is refused, none is stored. */
+/** Starts each run, or extends the stored run with the same name. If any run is refused, nothing is stored. */
 export function startRuns(stage: Stage, requests: RunRequest[]): Promise<PlannedRun[]> {
   return withLock(stage.workspace, 'names', async () => {
     const runs = listRecords(stage.workspace, 'run');
@@ -130,7 +134,10 @@ export function startRuns(stage: Stage, requests: RunRequest[]): Promise<Planned
       'SELECT DISTINCT run FROM stored.imported_results',
     );
     const taken = planned.find(({ name }) => imported.some(({ run }) => run === name));
-    if (taken) throw new InputError(`The run "${taken.name}" was imported. Choose another name with --run.`);
+    if (taken)
+      throw new InputError(
+        `The name "${taken.name}" belongs to a run that was imported. Choose another name with --run.`,
+      );
     for (const { request: _request, ...run } of planned) {
       const earlier = runs.filter(({ name }) => name === run.name).flatMap(({ plan }) => plan);
       const known = new Set(earlier.map(({ attempt_id }) => attempt_id));

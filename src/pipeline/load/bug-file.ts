@@ -65,7 +65,7 @@ function toBug(table: unknown, where: string): WrittenBug {
   if (code !== undefined && (old ?? next) === undefined) return { ...bug, invariant, writing: { code } };
   if (code === undefined && old !== undefined && next !== undefined)
     return { ...bug, invariant, writing: { old, new: next } };
-  throw new InputError(`${where}: give either code, the whole function, or both old and new.`);
+  throw new InputError(`${where}: give either code (the whole function), or both old and new.`);
 }
 
 /** `given` is a path, or `invariants` for the example that comes with the package. */

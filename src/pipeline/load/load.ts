@@ -25,7 +25,7 @@ export interface LoadOptions extends StageOptions, SandboxOptions {
   file: string;
   /** Default: the repository's name. */
   set?: string | undefined;
-  /** The least number of tests, hidden ones included, that a bug must fail. Default 1. */
+  /** The minimum number of tests, including hidden tests, that a bug must fail. Default 1. */
   minFailing?: number | undefined;
 }
 
@@ -55,7 +55,7 @@ async function repoOf(stage: Stage, { source, repo: name }: BugFile): Promise<Re
   return repo;
 }
 
-/** Finds each bug's function and tries its edit, so that a slip in the file is told before any test runs. */
+/** Finds each bug's function and tries its edit, so that a mistake in the file is reported before any test runs. */
 async function place(stage: Stage, repo: Repo, bugs: WrittenBug[]): Promise<PlacedBug[]> {
   const functions = await readRows<Target>(
     stage.workspace,
@@ -72,7 +72,7 @@ async function place(stage: Stage, repo: Repo, bugs: WrittenBug[]): Promise<Plac
     const target = inFile.find((row) => row.qualname === qualname && row.ordinal === Number(nth) - 1);
     if (inFile.length === 0)
       throw refuse(
-        `${repo.name} has no source file ${bug.path} with functions. Give the path from its root.`,
+        `${repo.name} has no source file ${bug.path} with functions. Give the path from the root of the repository.`,
       );
     if (!target)
       throw refuse(

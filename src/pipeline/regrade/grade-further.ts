@@ -1,4 +1,4 @@
-// Gives stored answers more test runs: all that `regrade` asks for, and those that --grade-runs still lacks.
+// Runs the tests again on stored answers, either for `regrade` or to reach the number that --grade-runs asks for.
 import { startTask } from '../../core/progress.js';
 import { readRows } from '../../db/read.js';
 import type { Executor } from '../../jobs/executor.js';
@@ -26,7 +26,7 @@ export async function readyRepos(
   return new Set(ready.filter((id) => id !== undefined));
 }
 
-/** One grade for each, or undefined where its repository failed. */
+/** Returns one grade for each item of `gradings`, or undefined if the item's repository failed. */
 export async function gradeAll(
   stage: Stage,
   executor: Executor,
@@ -50,7 +50,7 @@ export async function gradeAll(
   return grades;
 }
 
-/** A verdict that went to a vote, or that found tampering, is final. */
+/** Answers that need more test runs. A grade is final if its test runs disagreed, or if tampering was found. */
 const TOO_FEW_RUNS = `
   SELECT min(x.attempt_id) AS attempt_id, x.problem_id, p.repo_id, x.round + 1 AS round, $least::INT - x.agreeing AS grade_runs
   FROM stored.run_attempts x JOIN stored.set_problems p USING (set_name, problem_id)
@@ -58,7 +58,7 @@ const TOO_FEW_RUNS = `
     AND x.agreeing < $least::INT AND NOT x.wavered AND x.failure IS DISTINCT FROM 'tampering'
   GROUP BY x.answer_id, x.problem_id, p.repo_id, x.round, x.agreeing ORDER BY 1`;
 
-/** Attempts share grades, so an earlier command may have graded one of these runs' answers with fewer runs. */
+/** Attempts with the same answer share a grade. An earlier command may have made that grade with too few test runs. */
 export async function gradeFurther(
   stage: Stage,
   executor: Executor,

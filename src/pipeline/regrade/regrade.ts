@@ -33,11 +33,11 @@ export interface RegradedPatch {
 export interface RegradeResult {
   /** Distinct patches that were graded again. */
   patches: number;
-  /** Those whose verdict is now another. */
+  /** The patches whose verdict changed. */
   changed: RegradedPatch[];
-  /** Those that are solved as before, but now have a flag. */
+  /** The patches that still count as solved, but have gained a flag. */
   flagged: RegradedPatch[];
-  /** Runs that an earlier grader had graded, and that now have today's. */
+  /** The runs that were updated from an earlier grader to the current grader. */
   brought_forward: string[];
   failures: RepoFailure[];
 }
@@ -51,7 +51,7 @@ interface FinishedAttempt {
   repo_id: string;
   solved: boolean | null;
   had_flags: boolean;
-  /** The latest round of today's grader, if it has graded this answer. */
+  /** The latest round of the current grader, if it has graded this answer. */
   round: number | null;
 }
 
@@ -64,12 +64,13 @@ const FINISHED_ATTEMPTS = `
 function namedRuns({ workspace }: Stage, all: Run[], given: string[]): Run[] {
   const earlier = all.map(({ name }) => name).filter((name) => graderOf(all, name) < GRADER_VERSION);
   const names = new Set(given.length ? given : earlier.sort());
-  if (names.size === 0) throw new InputError("Name the runs to grade again. Every run has today's grader.");
+  if (names.size === 0)
+    throw new InputError('Every run already uses the current grader. Name the runs to grade again.');
   return [...names].map((name) => {
     const run = all.find((known) => known.name === name);
     if (run) return run;
     throw new InputError(
-      `There is no run "${name}" in ${workspace.root}. "breakpoint status" lists those that there are.`,
+      `There is no run "${name}" in ${workspace.root}. "breakpoint status" lists the runs.`,
     );
   });
 }
@@ -97,7 +98,8 @@ export function regrade(options: RegradeOptions): Promise<RegradeResult> {
     const answers = [...groupBy(made, ({ answer_id }) => answer_id).values()];
     const gradings = answers.map((before) => {
       const [{ attempt_id, problem_id, repo_id, round: latest }] = before as [FinishedAttempt];
-      // To bring a run forward, a grade that today's grader has given is enough. So a stop loses nothing.
+      // When updating a run from an earlier grader, we reuse any grade by the current grader. An interrupted regrade
+      // therefore loses no work.
       const isEnough = before.every(({ run }) => isEarlier(run));
       return {
         attempt_id,

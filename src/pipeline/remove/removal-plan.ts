@@ -1,4 +1,4 @@
-// What goes when a repository, set or run is removed: all that rests on it.
+// Finds everything that depends on a repository, set or run, and so must be removed with it.
 
 import { groupBy, sum } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
@@ -15,21 +15,21 @@ import type { Workspace } from '../../store/workspace.js';
 export type Removable = 'repo' | 'set' | 'run';
 
 export interface RemovalPlan {
-  /** The sets and runs that go, the one that was named included. */
+  /** The sets and runs to remove, including the one that the user named. */
   sets: string[];
   runs: string[];
   /** Attempts that no other run shares, imported ones too, and their known cost in US dollars. */
   attempts: number;
   cost: number | null;
-  /** Whether the current calibration rests on them. */
+  /** Whether the current calibration depends on those attempts. */
   calibration: boolean;
 }
 
 export interface Removal {
   plan: RemovalPlan;
-  /** What rests on a record comes before it, so a removal that is cut short can be run again. */
+  /** Each record comes after the records that depend on it, so an interrupted removal can be run again. */
   records: [RecordKind, string][];
-  /** Whether an imported result goes. */
+  /** Whether an imported result is to be removed. */
   isImported(row: { run: string; set_name: string }): boolean;
 }
 
@@ -61,7 +61,7 @@ class Removed {
 
   list = (kind: RecordKind | Referent): string[] => [...(this.ids.get(kind) ?? [])].sort();
 
-  /** Adds the records of a kind that rest on what is removed, and what they own. */
+  /** Adds the records of one kind that depend on something removed, and everything that those records own. */
   extendTo<K extends RecordKind>(kind: K, onRemoved?: (record: Stored<K>) => void): void {
     const findRemoved = referenceFinder(RECORD_SCHEMAS[kind], (other) => this.ids.has(other));
     const findAll = referenceFinder(RECORD_SCHEMAS[kind], () => true);
@@ -85,7 +85,7 @@ export async function planRemoval(workspace: Workspace, what: Removable, name: s
   checkKnown(what, name, [...listRecords(workspace, what).map((record) => record.name), ...importedNames]);
   const removed = new Removed(workspace);
   removed.add(`${what} name`, name);
-  // These own what their names stand for, so they come first. A set goes if any of its datasets does.
+  // Other records refer to these by name, so these come first. A set is removed if any of its datasets is removed.
   for (const kind of ['repo', 'dataset', 'set', 'run'] as const) removed.extendTo(kind);
   const isImported: Removal['isImported'] = ({ run, set_name }) =>
     removed.has('set name', set_name) || (what === 'run' && run === name);
@@ -107,7 +107,7 @@ export async function planRemoval(workspace: Workspace, what: Removable, name: s
       if (cost !== null) costs.push(cost);
     });
   }
-  // With the latest gone, an older calibration would pass for current.
+  // Older calibrations are removed together with the latest. Otherwise an older one would become the current one.
   const [latest, ...older] = revisionsOf(workspace, 'calibration');
   const calibration = latest !== undefined && removed.has('calibration', latest.id);
   if (calibration) for (const { id } of older) records.push(['calibration', id]);

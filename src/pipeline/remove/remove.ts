@@ -12,7 +12,7 @@ import { planRemoval, type Removable, type Removal, type RemovalPlan } from './r
 export interface RemoveOptions extends StageOptions {
   what: Removable;
   name: string;
-  /** Without it nothing is removed, and the result says what would be. */
+  /** Unless this is true, nothing is removed, and the result lists what would be removed. */
   yes?: boolean | undefined;
 }
 
@@ -20,7 +20,7 @@ export interface RemoveResult extends RemovalPlan {
   removed: boolean;
 }
 
-/** One imported file can hold many runs, so its record is made again with those that stay. */
+/** One imported file can hold many runs, so its record is rewritten with only the remaining runs. */
 async function removeImported(workspace: Workspace, { isImported }: Removal): Promise<void> {
   for (const { id, ...record } of listRecords(workspace, 'result_import')) {
     const rows = await readTable<Parameters<Removal['isImported']>[0]>(

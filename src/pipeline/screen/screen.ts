@@ -27,7 +27,7 @@ export interface ScreenOptions extends StageOptions, SandboxOptions, QueueOption
 export interface ScreenResult {
   repos: {
     repo: string;
-    /** Tests that pass steadily, and so are graded. */
+    /** The number of tests that passed in every baseline run, and so are used for grading. */
     tests: number;
     /** Source files that the tests were seen to import from the work tree. */
     imported: string[];

@@ -1,4 +1,4 @@
-// Takes one repository from nothing to screened functions, doing only what is missing.
+// Runs the steps that screen one repository: environment, baseline, trace and screening. Finished steps are skipped.
 import { startTask } from '../../core/progress.js';
 import { counted } from '../../core/wording.js';
 import { readRows } from '../../db/read.js';
@@ -16,16 +16,18 @@ type PlacedTarget = SpecOf<'screen'>['targets'][number];
 
 export interface ScreenedFunction extends PlacedTarget {
   is_screened: boolean;
-  /** From a fresh run where there was one, else from the fast path. Null before either. */
+  /** The outcome of a run of the whole suite if there was one, or else of the fast path. Null if neither has run. */
   outcome: EditOutcome | null;
   failing: number;
-  /** The screening that holds the fast path's verdict on it, if that gave one. */
+  /** The screening record with the fast path's verdict on this function, if there is such a verdict. */
   fast_screening_id: string | null;
-  /** Whether a sample of that screening has been checked by whole runs. True where there is none. */
+  /** Whether a sample of that screening was checked by running the whole suite. True if there is no such screening. */
   is_checked: boolean;
 }
 
-/** Each batch pays for one collection. A stop loses the batches that are running. */
+/**
+ * Functions per batch. Small batches repeat test collection more often, and large ones lose more work if interrupted.
+ */
 const BATCH = { least: 24, most: 256 };
 
 /** Every function of an analysis, in the order of its source, with what is known of its removal. */
@@ -49,7 +51,7 @@ function describeBaseline(stage: Stage, repo: Repo, baseline: Baseline): void {
   if (unsteady) {
     notify(
       stage,
-      `${repo.name}: left out of grading: ${counted(unsteady, 'test')} that failed or wavered at baseline. See: breakpoint sql excluded-tests`,
+      `${repo.name}: grading leaves out ${counted(unsteady, 'test')} that did not pass reliably on the original code. See: breakpoint sql excluded-tests`,
     );
   }
   if (baseline.collection_errors.length) {
@@ -101,11 +103,17 @@ export async function ensureTrace(
   const trace = await executor.run({ kind: 'trace', repo_id: repo.id, analysis_id: analysis }, advance);
   advance(total);
   if (!trace.completed)
-    notify(stage, `${repo.name}: its tests could not be traced, so each function gets a whole run.`);
+    notify(
+      stage,
+      `${repo.name}: its tests could not be traced, so the whole test suite is run for each function, which is slower.`,
+    );
   return trace;
 }
 
-/** Checks a sample of these screenings by whole runs. With none, it checks the trace's claims that no test runs a function. */
+/**
+ * Checks a sample of these screenings by running the whole suite. If `screenings` is empty, it checks a sample of the
+ * functions that no test runs according to the trace.
+ */
 export async function checkScreenings(
   stage: Stage,
   executor: Executor,
@@ -129,7 +137,7 @@ async function screenInBatches(
   const advance = startTask(stage.onEvent, `${repo.name}: screening functions`, missing.length);
   const size = Math.min(BATCH.most, Math.max(BATCH.least, missing.length / executor.capacity().cores));
   const count = Math.ceil(missing.length / size);
-  // Costly functions lie together in a file, so dealing them out evens the batches.
+  // Slow functions are often next to each other in a file, so assigning functions in turn balances the batches.
   const batches = Array.from({ length: count }, (_, batch) =>
     missing.filter((_, at) => at % count === batch),
   );
@@ -152,7 +160,7 @@ async function screenInBatches(
   );
 }
 
-/** Screens those of `functions` that nobody has, and returns them all with their outcomes. It needs the baseline. */
+/** Screens the functions that are not screened yet, and returns all with their outcomes. The baseline must exist. */
 export async function screenMissing(
   stage: Stage,
   executor: Executor,
@@ -171,7 +179,7 @@ export async function screenMissing(
   const screened = functions.map((row) => ({
     ...row,
     ...found.get(row.function_id),
-    // A fresh run of the whole suite outranks the fast path.
+    // The result of running the whole suite overrides the result of the fast path.
     ...(row.outcome !== null && { outcome: row.outcome, failing: row.failing }),
     is_screened: true,
   }));

@@ -8,7 +8,7 @@ import type { Value } from '../../core/table.js';
 export type Binning = number | number[];
 
 export interface Axis {
-  /** In order, empty bins too. */
+  /** The labels of all bins in order, including empty bins. */
   labels: string[];
   /** Undefined for a value outside the edges. */
   labelOf(value: Value): string | undefined;
@@ -31,10 +31,10 @@ function byValue(column: string, ordered: Value[]): Axis {
   return { labels: ordered.map(labelOf), labelOf };
 }
 
-/** By mid-rank, so tied values share a bin, and there may be fewer bins than were asked for. */
+/** Bins values by their average rank, so that equal values share a bin. This can give fewer bins than requested. */
 function byQuantile(column: string, values: number[], count: number): Axis {
   const ties = [...groupBy(values, Number)].sort(([a], [b]) => a - b);
-  // Mid-ranks would lump the rare values of a column such as n_corruptions together.
+  // With few distinct values, as in n_corruptions, each value gets its own bin. Ranks would merge the rare values.
   if (ties.length <= count)
     return byValue(
       column,
@@ -54,7 +54,7 @@ function byQuantile(column: string, values: number[], count: number): Axis {
   return { labels: [...new Set(labels.values())], labelOf: (value) => labels.get(value) };
 }
 
-/** A bin holds its lower edge, and the last one its upper edge too. */
+/** A bin includes its lower edge. The last bin also includes its upper edge. */
 function byEdges(column: string, edges: number[]): Axis {
   const count = edges.length - 1;
   const written = edges.map((edge) => (Number.isFinite(edge) ? String(edge) : shown(edge)));
@@ -79,11 +79,11 @@ export function checkBinning(binning: Binning): Binning {
     : Number.isInteger(binning) && binning >= 1 && binning <= MOST_BINS;
   if (isValid) return binning;
   throw new InputError(
-    `--bins must be a whole number from 1 to ${MOST_BINS}, or rising edges such as 0,10,30,inf, not ${binning}.`,
+    `--bins must be a whole number from 1 to ${MOST_BINS}, or increasing bin edges such as 0,10,30,inf, not ${binning}.`,
   );
 }
 
-/** Rows give these three numbers as text, since JSON has no other way. */
+/** Query results hold these three numbers as text, because JSON cannot represent them. */
 const NOT_FINITE = /^(NaN|-?Infinity)$/;
 
 export function axisOf(column: string, values: Value[], binning: Binning): Axis {
@@ -108,7 +108,7 @@ export function axisOf(column: string, values: Value[], binning: Binning): Axis 
     return Array.isArray(binning) ? byEdges(column, binning) : byQuantile(column, values, binning);
   if (Array.isArray(binning))
     throw new InputError(
-      `${column} is not a number, so it cannot be cut at edges. Give --bins once for each column, with any count for this one.`,
+      `${column} is not a number, so it cannot be cut at edges. Give --bins once for each column. For this column, give any whole number, which is ignored.`,
     );
   return byValue(column, [...new Set(values.map(String))].sort(compareText));
 }

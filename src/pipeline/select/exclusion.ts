@@ -1,4 +1,4 @@
-// Keeps sets apart: what one set holds, another may not take.
+// Implements --exclude and --exclude-repos, which stop a set from using what another set holds.
 import type { Connection } from '../../db/connection.js';
 import { rowsOf, withIndex } from '../../db/read.js';
 import { type Member, reserveIn } from '../../schema/set.js';
@@ -26,7 +26,7 @@ interface HeldItem {
   repo: string;
 }
 
-/** Function ids, problem ids and repositories' names cannot be mistaken for one another, given this mark. */
+/** The prefix keeps a repository's name from being confused with a function id or a problem id. */
 const repoKey = (name: string): string => `repo ${name}`;
 
 async function takenBy(
@@ -41,7 +41,7 @@ async function takenBy(
   return taken;
 }
 
-/** Between two sets of problems it is the problems that count. Otherwise it is the functions that they corrupt. */
+/** If both sets hold problems, the same problems are excluded. Otherwise we compare the corrupted functions. */
 export async function withoutExcluded(
   workspace: Workspace,
   index: Connection,
@@ -64,7 +64,10 @@ export async function withoutExcluded(
   return rows.filter(({ id, stored }) => !taken.has(id) && !taken.has(repoKey(stored.repo)));
 }
 
-/** The rows that may refill a set's cells, in order. An exclusion binds both ways, and long after `select`. */
+/**
+ * The rows that may refill a set's cells, in order. An exclusion applies to both of its sets, so this also leaves out
+ * the functions of any later set that excluded this set.
+ */
 export async function reserveOf(workspace: Workspace, set: Stored<'set'>): Promise<Member[]> {
   const reserve = reserveIn(set, (hash) => readBlob(workspace, hash));
   if (reserve.length === 0) return reserve;

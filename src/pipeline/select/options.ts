@@ -13,7 +13,9 @@ import type { TargetOptions } from './target-rate.js';
 export interface SelectOptions extends StageOptions {
   /** The new set's name. */
   set: string;
-  /** SQL, a file or a name from queries/. It returns `function_id`, or `problem_id`, which wins where it returns both. */
+  /**
+   * SQL, a file or a name from queries/. It must return `function_id` or `problem_id`. With both, `problem_id` is used.
+   */
   sql: string;
   params?: Params | undefined;
   /** One or two columns, of the query or else of the view. Numbers get quantile bins, and text a bin for each value. */
@@ -27,7 +29,9 @@ export interface SelectOptions extends StageOptions {
   exclude?: string[] | undefined;
   /** Sets whose whole repositories to leave out. */
   excludeRepos?: string[] | undefined;
-  /** Makes `SET-train` and `SET-test`, which share no repository. About this share of the rows is on the test side. */
+  /**
+   * Makes `SET-train` and `SET-test`, which share no repository. About this fraction of the rows goes to `SET-test`.
+   */
   split?: number | undefined;
   /** With `for`: sample so that the latest calibration predicts this solve rate, from 0 to 1. */
   targetSolveRate?: number | undefined;
@@ -61,7 +65,7 @@ export function samplingOf(options: SelectOptions): Sampling {
   }
   if (options.split !== undefined && !(options.split > 0 && options.split < 1))
     throw new InputError(
-      `--split is the test side's share, between 0 and 1, such as 0.2, not ${options.split}.`,
+      `--split is the fraction of rows for the test set. It must be between 0 and 1, such as 0.2, not ${options.split}.`,
     );
   return {
     stratify,

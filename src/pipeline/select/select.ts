@@ -24,7 +24,7 @@ export interface SelectResult {
   holds: 'functions' | 'problems';
   members: number;
   repos: number;
-  /** False where this very set was already stored. */
+  /** False if an identical set was already stored. */
   is_new: boolean;
   cells: Stratum[];
   /** With `targetSolveRate`: what the calibration predicts. */
@@ -45,7 +45,7 @@ function valueIn({ id, returned, stored }: SelectedRows, column: string): Value 
   }
   if (others.some((other) => JSON.stringify(other) !== JSON.stringify(value))) {
     throw new InputError(
-      `The query returns ${id} with several values of ${column}, so it has no one bin. Aggregate them with GROUP BY.`,
+      `The query returns ${id} with several values of ${column}, so it cannot be put in a single bin. Aggregate the values with GROUP BY.`,
     );
   }
   return value;
@@ -64,7 +64,7 @@ async function rowsFor(
     const rows = await withoutExcluded(stage.workspace, index, found, apartOf(options));
     if (rows.length === 0)
       throw new InputError(
-        `The query returned ${counted(found.rows.length, 'row')}, and the excluded sets leave none. Widen the query.`,
+        `The query returned ${counted(found.rows.length, 'row')}, but the excluded sets leave none of them. Widen the query.`,
       );
     return { ...found, rows };
   });
@@ -81,9 +81,14 @@ function unitsInGrid(stage: Stage, rows: SelectedRows[], sampling: Sampling): Sa
   const axes = axesOf(all, sampling);
   const units = all.filter((unit) => stratumOf(unit, axes) !== undefined);
   if (units.length === 0)
-    throw new InputError('No row lies between the edges of --bins. Widen them: inf and -inf are edges too.');
+    throw new InputError(
+      'No row has a value between the edges of --bins. Use a wider range. You can use inf and -inf as edges.',
+    );
   if (units.length < all.length)
-    notify(stage, `Left out, beyond the edges of --bins: ${counted(all.length - units.length, 'row')}.`);
+    notify(
+      stage,
+      `The selection leaves out ${counted(all.length - units.length, 'row')} outside the edges of --bins.`,
+    );
   return units;
 }
 
@@ -121,7 +126,7 @@ export function select(options: SelectOptions): Promise<SelectResult> {
         (await (
           await import('./target-rate.js')
         ).sampleToTarget({ holds, ids: pool.map(({ id }) => id) }, aim));
-      // A set at a target has no reserve, since a refill would move its rate.
+      // A set with a target solve rate has no reserve, because a refill would change its predicted rate.
       const wanted = new Set(aimed?.ids);
       const { chosen, passedOver, cells } = sample(
         aimed ? pool.filter(({ id }) => wanted.has(id)) : pool,

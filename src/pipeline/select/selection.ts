@@ -10,7 +10,9 @@ import type { Stored } from '../../schema/subjects.js';
 
 export type SetContents = Exclude<Stored<'set'>['holds'], 'tasks'>;
 
-/** A row of `functions` or `problems`, under the query's own columns, with the snapshot that it belongs to. */
+/**
+ * One selected row of `functions` or `problems`, with its snapshot and the rows that the user's query returned for it.
+ */
 export interface SelectedRows {
   id: string;
   stored: Record<string, Value> & { repo: string; repo_id: string; analysis_id: string };
@@ -26,7 +28,7 @@ const LOOKUPS: Record<SetContents, { column: string; sql: string }> = {
     sql: `SELECT f.*, r.id AS repo_id, r.analysis_id, NULL AS problem_id
       FROM functions f JOIN stored.current_repos r ON r.name = f.repo WHERE function_id IN (${WANTED})`,
   },
-  // A problem keeps the scores of the set that first held it.
+  // A problem's difficulty scores are fixed when it is first added to a set, so we read them from the oldest set.
   problems: {
     column: 'problem_id',
     sql: `SELECT p.*, m.repo_id, m.analysis_id

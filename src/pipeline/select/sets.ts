@@ -24,7 +24,7 @@ export function namedSet(workspace: Workspace, name: string): Stored<'set'> {
 export const noProblemsIn = ({ name, holds }: Stored<'set'>): string =>
   holds === 'tasks'
     ? `The set "${name}" holds imported tasks, which are for analysis and have no environment. Load results on them with "breakpoint import results FILE".`
-    : `The set "${name}" has no problems. Make them with "breakpoint corrupt ${shellWord(name)}", and lower --min-failing if it keeps none.`;
+    : `The set "${name}" has no problems. Make them with "breakpoint corrupt ${shellWord(name)}", and lower --min-failing if that command rejects every function.`;
 
 type SetBody = RecordBody<'set'>;
 
@@ -46,12 +46,14 @@ export function checkNameFree(workspace: Workspace, set: NewSet): void {
   const existing = findRecord(workspace, 'set', setId(set.name));
   if (existing && identityOf(existing) !== identityOf(set)) {
     throw new InputError(
-      `The set "${set.name}" already exists, with another query or other members. Sets are frozen: choose another name.`,
+      `The set "${set.name}" already exists, with another query or other members. A set cannot be changed, so choose another name.`,
     );
   }
 }
 
-/** Stores all or none. Returns false where the same sets are stored already, which makes a script safe to run again. */
+/**
+ * Stores all of the sets or none. Returns false if identical sets already exist, so a script can safely be run again.
+ */
 export function freeze(workspace: Workspace, sets: NewSet[]): Promise<boolean> {
   return withLock(workspace, 'names', () => {
     for (const set of sets) checkNameFree(workspace, set);

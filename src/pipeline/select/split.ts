@@ -3,7 +3,7 @@ import { groupBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { seededOrder } from '../../core/random.js';
 
-/** Repositories go to the test side in seeded order, each if it brings the side's share of the rows nearer. */
+/** Visits repositories in seeded order. Each goes to the test side if that brings the side's size closer to `share`. */
 export function testRepos(rows: { repo: string }[], share: number, seed: number): Set<string> {
   const repos = seededOrder([...groupBy(rows, (row) => row.repo)], seed, ([name]) => name).map(
     ([name, own]) => ({ name, size: own.length }),

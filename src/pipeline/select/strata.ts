@@ -27,14 +27,14 @@ export interface Stratum {
   bins: string[];
   available: number;
   selected: number;
-  /** It holds fewer than were asked for, or none. */
+  /** True if the cell is empty, or has fewer rows than --per-bin asked for. */
   is_thin: boolean;
 }
 
 export interface StratifiedSample {
   /** The stratum of each id. */
   chosen: Map<string, string | null>;
-  /** The same for those in a cell that were not taken, in seeded order. */
+  /** The stratum of each id that is in a cell but was not chosen, in seeded order. */
   passedOver: Map<string, string | null>;
   cells: Stratum[];
 }
@@ -63,7 +63,7 @@ export function stratumOf(unit: SamplingUnit, axes: Axis[]): string | null | und
   return bins.includes(undefined) ? undefined : bins.join(', ') || null;
 }
 
-/** Cells take turns, so that a cap on each repository thins them evenly. */
+/** The cells take one row each in turn, so that --max-per-repo reduces all cells evenly. */
 export function sample(
   units: SamplingUnit[],
   sampling: Sampling,

@@ -1,4 +1,4 @@
-// `select --target-solve-rate`: a seeded sample of a pool that a calibration expects an agent to solve at a wanted rate.
+// `select --target-solve-rate`: draws a seeded sample that an agent is predicted to solve at the requested rate.
 import { checkWhole } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
 import { counted, someNames } from '../../core/wording.js';
@@ -34,12 +34,12 @@ export interface RateTarget {
   solver: string;
   count: number;
   predicted_solve_rate: number;
-  /** The least and the greatest rate that a set of this size from this pool is predicted to have. */
+  /** The lowest and highest predicted rates that a set of this size from this pool can have. */
   reachable: [number, number];
   calibration: string;
 }
 
-/** Single problems move the mean in steps, so a target is met when it is this near. */
+/** A target counts as reachable within this distance, because each problem changes the mean by a discrete step. */
 const TOLERANCE = 0.02;
 
 function solverIn({ solvers }: Stored<'calibration'>, name: string): number {
@@ -50,7 +50,7 @@ function solverIn({ solvers }: Stored<'calibration'>, name: string): number {
   );
 }
 
-/** The model is applied afresh, so the pool may be newer than the calibration. */
+/** Predictions are computed here, so the pool may include rows that were added after the calibration. */
 async function candidates(
   relation: Relation,
   model: DifficultyModel,
@@ -100,12 +100,12 @@ export async function sampleToTarget(
     const { chosen, least, most } = tiltedSample(await candidates(relation, model, solver, pool), rate, draw);
     if (chosen.length < count)
       throw new InputError(
-        `The pool gives only ${chosen.length} of the ${count} ${pool.holds} wanted. Widen the query, or lower --count.`,
+        `The query gives only ${chosen.length} of the ${count} ${pool.holds} wanted. Widen the query, or lower --count.`,
       );
     if (rate < least - TOLERANCE || rate > most + TOLERANCE) {
       throw new InputError(
-        `No set of ${counted(count, pool.holds.slice(0, -1))} from this pool is predicted to have a solve rate of ${rate} for ${JSON.stringify(options.for)}. ` +
-          `It can reach ${least.toFixed(2)} to ${most.toFixed(2)}. Choose a target in that range, widen the query, or lower --count.`,
+        `No set of ${counted(count, pool.holds.slice(0, -1))} from this query is predicted to have a solve rate of ${rate} for ${JSON.stringify(options.for)}. ` +
+          `The possible rates are ${least.toFixed(2)} to ${most.toFixed(2)}. Choose a target in that range, widen the query, or lower --count.`,
       );
     }
     return {

@@ -30,21 +30,24 @@ export function queryText(query: string): string {
 
 const WILDCARDS: Record<string, string> = { '**/': '(.*/)?', '*': '[^/]*', '?': '[^/]' };
 
-/** A class of characters, such as [12], is taken for any one character. */
+/** A character class, such as [12], is treated as matching any one character. */
 function globToPattern(glob: string): RegExp {
   const signs = /\*\*\/|\[[^\]/]+\]|[^\w/]/g;
   const translated = (sign: string): string => WILDCARDS[sign] ?? (sign.length > 1 ? '[^/]' : `\\${sign}`);
   return new RegExp(`^${glob.replace(signs, translated)}$`);
 }
 
-/** The files that a query may read: its own, and each that it names. `out` is among them if a pattern matches it. */
+/**
+ * The files that a query may read: the query's own file, and each file that it names. This includes `out` if a glob
+ * pattern in the query matches it.
+ */
 export function filesReadBy(query: string, params: Params = {}, out = ''): string[] {
   const words = queryText(query).matchAll(/'((?:[^']|'')*)'|"([^"]*)"|\b(?:from|join)\s+([\w./-]+\.\w+)/gi);
   const names = [...words].map(
     ([, text, quoted, bare]) => text?.replaceAll("''", "'") ?? quoted ?? bare ?? '',
   );
   const full = (name: string): string => resolve(name.replace(/^~(?=\/)/, homedir()));
-  // A lone star is more often a character than a pattern.
+  // A `*` with no slash or dot is more likely to be plain text than a glob pattern.
   const isPattern = (name: string): boolean => /[*?[]/.test(name) && /[/.]/.test(name);
   const named = [...names, ...Object.values(params).map(String)].map((name) =>
     isPattern(name) && globToPattern(full(name)).test(resolve(out)) ? out : full(name),

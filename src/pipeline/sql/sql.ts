@@ -28,7 +28,7 @@ async function withQuery<T>(
     const result = await run(index, text, options.params ?? {}).finally(() =>
       stage.signal.removeEventListener('abort', interrupt),
     );
-    // Rows that are missing for these reasons would otherwise pass for an answer.
+    // Without these notices, the user could mistake an incomplete result for a complete one.
     if (!stage.workspace.exists())
       notify(stage, `There is no workspace at ${stage.workspace.root} yet, so every view is empty.`);
     const waiting = await rowsOf<{ name: string }>(

@@ -20,7 +20,7 @@ import { type StudyOptions, withStudy } from '../with-study.js';
 export interface StatsOptions extends StudyOptions, GroupOptions, Omit<RegressionOptions, 'features'> {
   /** The values of k for pass@k. */
   passAt?: readonly number[] | undefined;
-  /** The submissions by which a problem was solved. */
+  /** Values of N for the table of problems that were solved within N submissions. */
   bySubmission?: readonly number[] | undefined;
   /** The features of a logistic regression. */
   regress?: readonly string[] | undefined;
@@ -38,7 +38,7 @@ export type StatsResult =
   | { kind: 'correlations'; rows: CorrelationRow[]; reason: string | null; notices: Notice[] }
   | { kind: 'curves'; metric: string; scale: Scale; curves: Curve[]; notices: Notice[] };
 
-/** A flag that would have no effect is refused, or its user would take the answer for another. */
+/** Refuses a flag that would have no effect, because the user would think that the flag had been applied. */
 function checkFlags(options: StatsOptions): void {
   const given = (...names: (keyof StatsOptions)[]): string[] =>
     names.filter((name) => options[name] !== undefined).map(flagOf);

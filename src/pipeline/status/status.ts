@@ -22,7 +22,7 @@ export interface Status {
   runs: RunSummary[];
   /** Attempts from other tools. */
   imported: number;
-  /** The command that would take the work further. */
+  /** The suggested next command. */
   next: string;
 }
 

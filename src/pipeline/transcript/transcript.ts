@@ -7,7 +7,7 @@ import type { Workspace } from '../../store/workspace.js';
 import { openStage, type StageOptions } from '../stage.js';
 
 export interface TranscriptOptions extends StageOptions {
-  /** An attempt's id, or as much of its start as tells it from the others. */
+  /** An attempt's id, or a prefix of the id that matches only one attempt. */
   attempt: string;
 }
 
@@ -29,7 +29,7 @@ interface AttemptSummary {
 }
 
 export interface Transcript extends AttemptSummary {
-  /** For an attempt that has not ended, those of its latest try. */
+  /** If the attempt has not finished, these are the entries of its latest try. */
   entries: TranscriptEntry[];
   /** A unified diff against the corrupted tree. */
   patch: string | null;

@@ -9,11 +9,14 @@ import { openStage, type StageOptions } from '../stage.js';
 export interface WorkerOptions extends StageOptions, SandboxOptions {
   /** A `redis://` or `rediss://` URL. */
   queue: string;
-  /** Where this machine reaches the store. Default: `BREAKPOINT_STORE`, else where the coordinator does. */
+  /**
+   * The store's location as seen from this machine. Default: `BREAKPOINT_STORE`, else the coordinator's location for
+   * it.
+   */
   store?: string | undefined;
-  /** Attempts in flight. Default 8, or `jobs` if that is more. */
+  /** Attempts to run at once. Default 8, or `jobs` if that is more. */
   concurrency?: number | undefined;
-  /** Seconds of silence after which its jobs go to other workers. Default 60. */
+  /** If this worker does not respond for this many seconds, its jobs go to other workers. Default 60. */
   lease?: number | undefined;
 }
 

@@ -30,7 +30,7 @@ export interface LlmOptions extends ModelOptions {
 
 export const LLM_OPTIONS = ['model', ...MODEL_OPTIONS, 'maxIterations', 'testBudget', 'concurrency'] as const;
 
-/** So many errors in a row are an outage, and the other functions can wait for its end. */
+/** After this many errors in a row, we assume that the provider is down and leave the other functions for later. */
 const OUTAGE_ERRORS = 10;
 
 function candidateOf({ stage }: PreparedRepo, { rejection, candidate_id }: Stored<'bug_attempt'>): Candidate {
@@ -75,7 +75,7 @@ export function writing({ seed }: Recipe, options: LlmOptions & QueueOptions & S
       seed,
     } as const;
     const attempt = await prepared.executor.run(spec).catch((error: unknown) => {
-      // A wrong key is wrong for every function.
+      // An input error, such as a wrong API key, would occur for every function, so we stop trying.
       if (error instanceof InputError) refused = error;
       throw error;
     });

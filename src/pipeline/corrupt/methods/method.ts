@@ -5,11 +5,11 @@ import type { PreparedRepo } from '../prepared-repo.js';
 
 /** A way to break functions. */
 export interface Method {
-  /** Each try costs money, so none is made on the chance that it will be needed. */
+  /** True if each try costs money. Such a method tries a function only when the function is certainly needed. */
   isPaid: boolean;
-  /** What else decides its problems. */
+  /** Other settings that affect which problems the method makes. */
   settings?: Record<string, string | number | null>;
-  /** What it adds to the command's result. */
+  /** Extra fields for the command's result. */
   report?(): { cost: number | null; last_error: string | null };
   /** An edit for each target. Each should fail at least `least` tests when it is made alone. */
   edit(repo: PreparedRepo, targets: Target[], least: Threshold): Promise<EditedTarget>[];

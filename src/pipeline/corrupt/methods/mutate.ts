@@ -12,13 +12,16 @@ import type { PreparedRepo } from '../prepared-repo.js';
 import type { Recipe } from '../recipe.js';
 import type { Method } from './method.js';
 
-/** Mutants of one function that are tried before looking at how they did. */
+/** How many mutants of one function are tried before we look at the results. */
 const WAVE = 8;
-/** After so many, a blatant mutant is taken for want of a subtle one. */
+/** After this many mutants, we accept an obvious mutant if no subtle mutant was found. */
 const PATIENCE = 16;
-/** The fast path can be wrong, so the runners-up get a whole run if the best fails its own or proves blatant in it. */
+/**
+ * How many of the best mutants may get a run of the whole suite. The fast path can be wrong, so we try the next mutant
+ * if the full run rejects a mutant or shows that it is obvious.
+ */
 const CONFIRMATIONS = 3;
-/** Functions in a job. Each job pays for one collection. */
+/** The number of functions in a job. Every job has to collect the tests once, so small jobs waste time. */
 const BATCH = { least: 4, most: 32 };
 
 interface Search {
@@ -60,7 +63,7 @@ async function screenInWaves(
   }
 }
 
-/** The reason of the mutant that came nearest. */
+/** The rejection reason of the mutant that was closest to being accepted. */
 function nearestMiss(tried: ScreenedMutant[], least: Threshold): Rejection {
   const faults = tried.map((mutant) => faultOf(mutant, least));
   const order: Rejection[] = ['one_test_function', 'too_few_failing'];

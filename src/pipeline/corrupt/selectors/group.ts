@@ -1,4 +1,4 @@
-// Selects several functions: one of the set, with partners from the rows of its query.
+// Selects a group of functions for one problem. The first is in the set, and its partners come from the set's query.
 import { groupBy } from '../../../core/collections.js';
 import { InputError } from '../../../core/errors.js';
 import { counted } from '../../../core/wording.js';
@@ -14,12 +14,12 @@ import type { Method } from '../methods/method.js';
 import { type PreparedRepo, targetOf } from '../prepared-repo.js';
 import type { Select } from './selector.js';
 
-/** The groups that one function may try in all. */
+/** The maximum number of groups that are tried for one function. */
 const ROUNDS = 12;
-/** A partner that is known to break serves this often before an untried one is brought in. */
+/** A partner whose corruption is known to fail tests is used this many times before we try a new partner. */
 const REUSES = 2;
 
-/** Looks at the call graph alone, so that nothing has been run or stored when it refuses. */
+/** Throws if no group can be formed. This reads only the call graph, so it fails before anything is run or stored. */
 export async function checkFillable(
   stage: Stage,
   set: string,
@@ -34,26 +34,29 @@ export async function checkFillable(
   }
   const isRelated = grouping.relation === 'related';
   throw new InputError(
-    `--multi ${grouping.size} cannot be filled: the query of "${set}" gave no ${grouping.size} functions of one repository that all lie ` +
+    `--multi ${grouping.size} cannot be filled: the query of "${set}" gave no ${grouping.size} functions of one repository that are all ` +
       `${isRelated ? 'within' : 'more than'} ${counted(grouping.maxDistance, 'call-graph hop')} ${isRelated ? 'of' : 'from'} each other. ` +
       `Lower --multi, ${isRelated ? 'raise' : 'lower'} --max-distance, or select more functions.`,
   );
 }
 
-/** The call graph had room for a group, but too few of the functions in it could be broken. */
+/** Throws if the call graph allowed a group, but too few of the functions failed a test when they were corrupted. */
 export function checkFilled(set: string, entries: DatasetEntry[], { size }: Grouping): void {
   const reasons = entries.map(({ rejection }) => rejection);
   if (reasons.some((reason) => reason === null || isTemporary(reason)) || !reasons.includes('no_partners'))
     return;
   throw new InputError(
     `--multi ${size} cannot be filled: the query of "${set}" gave no ${size} functions at the right distance that each fail a test when broken. ` +
-      'The set is as it was. Lower --multi, or select more functions that tests run.',
+      'The set was not changed. Lower --multi, or select more functions that are covered by tests.',
   );
 }
 
 const nameOf = (group: string[]): string => group.toSorted().join();
 
-/** Every part of a group must matter, so each function is first broken alone. That is done once, for all its groups. */
+/**
+ * Every corruption in a group must fail a test, so each function is first corrupted alone. The result is reused for all
+ * groups that include the function.
+ */
 export class ConfirmedParts implements Pick<Method, 'edit'> {
   readonly known = new Map<string, Candidate>();
 
@@ -64,13 +67,15 @@ export class ConfirmedParts implements Pick<Method, 'edit'> {
 
   isSound = (id: string): boolean => this.known.get(id)?.rejection === null;
 
-  /** An outage must not hand a function other partners than it gets on a good day. */
+  /** A temporary failure does not exclude a partner. Otherwise an outage would change which groups are formed. */
   mayBeSound = (id: string): boolean => {
     const rejection = this.known.get(id)?.rejection ?? null;
     return rejection === null || isTemporary(rejection);
   };
 
-  /** A part that is a problem alone is best. One failing test is enough for it to matter. */
+  /**
+   * We prefer a corruption that fails `minFailing` tests alone. For a free method, one failing test is also accepted.
+   */
   async confirm(repo: PreparedRepo, ids: string[]): Promise<void> {
     let missing = [...new Set(ids)].filter((id) => !this.known.has(id));
     for (const failing of new Set([this.minFailing, this.method.isPaid ? this.minFailing : 1])) {
@@ -95,7 +100,7 @@ export class ConfirmedParts implements Pick<Method, 'edit'> {
   }
 }
 
-/** It prefers partners that are known to break and have been used least. No group is given twice. */
+/** The selector prefers partners that are known to fail tests and have been used least. It never repeats a group. */
 export async function groupSelector(
   repo: PreparedRepo,
   grouping: Grouping,

@@ -9,12 +9,12 @@ export interface Selection {
   dropsUnnoticed?: boolean;
 }
 
-/** The targets for the problem that starts from a function. Undefined where it has no more to offer. */
+/** The targets of the problem that starts from a function. Undefined if there are no more selections to try. */
 export type Select = (id: string, round: number) => Selection | undefined;
 
 export const oneFunction = (target: Target): Selection => ({ targets: [target], relation: null });
 
-/** Our problems are made of functions, so a class stands for those of its methods that tests notice. */
+/** Problems consist of functions, so a class is replaced with those of its methods whose corruption fails a test. */
 export const methodsOfClass = (name: string, functions: Target[]): Selection => ({
   targets: functions.filter(({ qualname }) => qualname.replace(/\.[^.]*$/, '') === name),
   relation: null,
