@@ -19,7 +19,7 @@ export function html(strings: TemplateStringsArray, ...parts: HtmlPart[]): Html 
   return new Html(strings.map((text, at) => text + markupOf(parts[at] ?? null)).join(''));
 }
 
-/** The first `textColumns` are set left, and the rest, which hold numbers, right. */
+/** The first `textColumns` columns are aligned left. The other columns hold numbers and are aligned right. */
 export function table(head: string[], rows: HtmlPart[][], textColumns = 1): Html {
   const kind = (at: number): string => (at < textColumns ? 'text' : 'number');
   return html`<div class="scroll"><table>

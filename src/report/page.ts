@@ -30,7 +30,7 @@ td.number { white-space: nowrap; }
 pre { background: #f5f7f9; padding: 0.7rem 0.9rem; font-size: 0.85rem; white-space: pre-wrap; }
 `;
 
-/** A whole page, which loads nothing and runs nothing. */
+/** The complete HTML page. It loads no other files and runs no scripts. */
 export function page(sections: SetSection[]): string {
   return html`<!doctype html>
 <html lang="en">
@@ -43,7 +43,7 @@ export function page(sections: SetSection[]): string {
 </head>
 <body>
 <h1>Solve rate against difficulty</h1>
-<p class="quiet">An attempt solves its problem when every test that passed steadily before the corruption passes again. An imported one keeps its file's verdict.</p>
+<p class="quiet">An attempt solves its problem when every test that passed reliably before the corruption passes again. An imported attempt keeps the result that its file gives.</p>
 ${sections.length > 1 && html`<nav>${sections.map(({ set, anchor }) => html`<a href="#${anchor}">${set}</a> `)}</nav>`}
 ${sections.map(({ body }) => body)}
 <footer>Made by breakpoint-workbench ${packageVersion()}.</footer>

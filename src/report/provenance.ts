@@ -25,7 +25,7 @@ async function selection(index: Connection, set: string): Promise<Html | null> {
     { set },
   );
   if (!made) return null;
-  // A folder's path says nothing to a reader, and may be private.
+  // The path of a local folder is of no use to a reader and may be private, so it is not shown.
   const repos = await rowsOf<Row>(
     index,
     `SELECT r.name, CASE WHEN r.origin LIKE '/%' THEN 'a local folder' ELSE r.origin END || coalesce(' at ' || left(r.commit, 10), '') AS origin,
@@ -73,7 +73,7 @@ export async function provenance(index: Connection, set: string): Promise<Html> 
 ${await selection(index, set)}
 ${
   files.length > 0 &&
-  html`<p>Imported results are as their files give them, and were not graded here.</p>
+  html`<p>Imported results are taken directly from their files. They were not graded in this workspace.</p>
 ${table(['File', 'Format', 'SHA-256', 'Imported on', 'Attempts'], files.map(Object.values), 4)}`
 }`;
 }

@@ -16,7 +16,7 @@ export interface ReportResult {
   path: string;
   /** The sets that have graded attempts, each of which has a section. */
   sets: string[];
-  /** Every figure of every set. One that was not drawn has the reason. */
+  /** Every figure of every set. If a figure was not drawn, `reason` says why. */
   figures: { set: string; figure: string; reason: string | null }[];
   notices: (Notice & { set: string })[];
 }
@@ -25,7 +25,7 @@ export function report(options: ReportOptions): Promise<ReportResult> {
   return withResults(options, async (results, stage) => {
     const { signal } = stage;
     await openStudy(results, { ...options, isAdjusted: true });
-    // A wrong path should be told before the figures are drawn.
+    // Report a wrong path now, before the slow work of drawing the figures.
     if (options.out !== undefined) prepareOutput(options.out);
     const rows = await rowsOf<{ set_name: string }>(
       results.index,

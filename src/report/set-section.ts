@@ -1,4 +1,4 @@
-// One set's part of the report. Sets freeze their own percentiles, so they never share a figure.
+// One set's section of the report. Each set has its own fixed percentiles, so two sets never share a figure.
 import { InputError } from '../core/errors.js';
 import { withNotices } from '../figures/draw.js';
 import type { Drawing, Figure } from '../figures/figure.js';
@@ -26,7 +26,9 @@ export interface SetSection {
   notices: Notice[];
 }
 
-/** Long text that no figure reads. The rest is copied into memory once, since each figure reads it again. */
+/**
+ * Columns of long text that no figure reads. The other columns are copied into memory, because every figure reads them.
+ */
 const BULKY = [
   'notes',
   'error',
@@ -41,7 +43,7 @@ const BULKY = [
   'stratum',
 ];
 const MAX_OPEN_ROWS = 30;
-/** These explain the numbers. Any other notice is a warning. */
+/** These kinds of notice only explain the numbers. Any other notice is shown as a warning. */
 const QUIET = ['filter', 'not_a_model'];
 
 async function drawAll(
@@ -103,7 +105,7 @@ ${notices}
 ${study.hasChecks && html`<p class="quiet">oracle and noop are checks, not models. oracle restores the original code and should solve everything. noop changes nothing and should solve nothing.</p>`}
 ${rates.rows.length > MAX_OPEN_ROWS ? html`<details><summary>The rates of all ${rates.rows.length} runs</summary>${listing}</details>` : listing}
 ${shown}
-${missing.length > 0 && html`<details><summary>Figures that this data does not support</summary>${table(['Figure', 'Why'], missing, 2)}</details>`}
+${missing.length > 0 && html`<details><summary>Figures that cannot be drawn from this data</summary>${table(['Figure', 'Why'], missing, 2)}</details>`}
 ${await provenance(study.index, options.set)}
 </section>`;
   return { set: options.set, anchor, body, figures, notices: [...study.notices, ...listed.notices] };

@@ -1,4 +1,4 @@
-// The error of a mean whose observations come in clusters: CR2, with Bell and McCaffrey's degrees of freedom.
+// The standard error of a mean over clustered observations: CR2, with Bell and McCaffrey's degrees of freedom.
 import { sum } from '../core/collections.js';
 import { counted } from '../core/wording.js';
 import type { Reason } from './reason.js';
@@ -12,8 +12,8 @@ export interface Cluster {
 
 export const tooFewRepos = (count: number): string =>
   count === 0
-    ? 'no clustered interval, as some problems have no repository'
-    : `too few repositories for a clustered interval (${counted(count, 'repository', 'repositories')}, and it needs ${MIN_CLUSTERS})`;
+    ? 'there is no clustered interval, because some problems have no repository'
+    : `too few repositories for a clustered interval (the data has ${counted(count, 'repository', 'repositories')}, and at least ${MIN_CLUSTERS} are needed)`;
 
 export function clusteredMean(
   clusters: readonly Cluster[],

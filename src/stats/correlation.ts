@@ -32,7 +32,7 @@ type CentredColumn = [values: Float64Array, ranks: Float64Array];
 
 const withRanks = (values: Numbers): CentredColumn => [centred(values), centred(midRanks(values).ranks)];
 
-/** For two centred columns. */
+/** The correlation of two centred columns, and its two-sided p-value. */
 function cosine(a: Float64Array, b: Float64Array, df: number): [r: number, p: number] {
   const r = Math.max(-1, Math.min(1, dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b))));
   return [r, Math.abs(r) === 1 ? 0 : twoSidedT(r * Math.sqrt(df / (1 - r * r)), df)];
@@ -43,9 +43,9 @@ export function correlationOf(x: CentredColumn, y: CentredColumn, df = x[0].leng
   return { n: x[0].length, pearson, pearson_p, spearman, spearman_p, reason: null };
 }
 
-/** Each pair of columns, on the rows that have both. */
+/** Correlates each pair of columns, using the rows that have both values. */
 export function correlations(columns: readonly NumberColumn[]): Correlation[][] {
-  // Ranking is the costly part, and a column without gaps needs it once.
+  // Ranking is the slow part, and a column without missing values only needs to be ranked once.
   const whole = new Map(
     columns
       .filter((column) => !column.includes(null))
@@ -57,7 +57,7 @@ export function correlations(columns: readonly NumberColumn[]): Correlation[][] 
       (isWhole ? column : column.filter((_, at) => first[at] !== null && second[at] !== null)) as number[];
     const [a, b] = [shared(first), shared(second)];
     if (a.length < 3) return noCorrelation(a.length, 'fewer than 3 problems have both values');
-    if (isConstant(a) || isConstant(b)) return noCorrelation(a.length, 'one of them is constant');
+    if (isConstant(a) || isConstant(b)) return noCorrelation(a.length, 'one of the two columns is constant');
     return correlationOf(whole.get(a) ?? withRanks(a), whole.get(b) ?? withRanks(b));
   };
   const lower = columns.map((first, row) =>

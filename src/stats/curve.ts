@@ -25,10 +25,13 @@ export interface CurvePoint {
 
 const MIN_CURVE_PROBLEMS = 10;
 const REPLICATES = 1000;
-/** The score's two terms and the information's three. */
+/** Each cluster has five sums: two for the score vector and three for the symmetric information matrix. */
 const TERMS = 5;
 
-/** Each resample of clusters takes one Newton step from the fit: it costs no pass over the rows, and cannot diverge. */
+/**
+ * For each resample of the clusters, we take one Newton step from the original fit instead of fitting again. This needs
+ * no pass over the rows, and it cannot diverge.
+ */
 function resampledSteps(sums: Float64Array, seed: number): [intercept: number, slope: number][] {
   const [clusters, random] = [sums.length / TERMS, generator(seed)];
   const steps: [number, number][] = [];
@@ -64,7 +67,8 @@ export function logisticCurve(data: CurveData, grid: readonly number[], seed: nu
     design.values[2 * row + 1] = (value - centre) / spread;
   });
   const fit = fitLogistic(design);
-  if (fit.outcome !== 'fitted') return { reason: 'the metric separates solved from unsolved perfectly' };
+  if (fit.outcome !== 'fitted')
+    return { reason: 'the metric separates solved from unsolved attempts perfectly' };
   const [intercept = 0, slope = 0] = fit.coefficients;
 
   let clusters = 0;
@@ -79,7 +83,7 @@ export function logisticCurve(data: CurveData, grid: readonly number[], seed: nu
     });
   });
   const steps = resampledSteps(sums, seed);
-  // Hesterberg's expanded percentiles: plain ones are too narrow with few clusters.
+  // Use Hesterberg's expanded percentiles, because plain percentiles give too narrow a band with few clusters.
   const tail = normalTail(Math.sqrt(clusters / (clusters - 1)) * t95(clusters - 1));
   return grid.map((value) => {
     const z = (value - centre) / spread;

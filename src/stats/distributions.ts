@@ -7,7 +7,7 @@ export const logistic = (x: number): number => 1 / (1 + Math.exp(-x));
 /** ln(1 + e^x), without overflow. */
 export const softplus = (x: number): number => Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x)));
 
-/** P(Z > z). Far out jstat rounds to 0, so Laplace's continued fraction takes over. */
+/** P(Z > z). For a large z, jstat rounds to 0, so we use Laplace's continued fraction there. */
 export function normalTail(z: number): number {
   if (z < 4) return jStat.normal.cdf(-z, 0, 1);
   let fraction = z;

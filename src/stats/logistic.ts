@@ -3,7 +3,10 @@ import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { logistic, softplus } from './distributions.js';
 import { addAt, dot, type Numbers } from './moments.js';
 
-/** Sparse, since an agent's effect touches few rows: each row has `width` entries, in any of the `size` columns. */
+/**
+ * A sparse design matrix. Each row has `width` entries, which can be in any of the `size` columns. It is sparse because
+ * the effect of one agent applies to few rows.
+ */
 export interface Design {
   size: number;
   width: number;
@@ -21,10 +24,10 @@ export interface Derivatives {
 export type LogisticFit =
   | { outcome: 'fitted'; coefficients: Float64Array; information: Matrix; logLikelihood: number }
   | { outcome: 'separated' }
-  /** `column` is a combination of those before it. */
+  /** `column` is a linear combination of the columns before it. */
   | { outcome: 'collinear'; column: number };
 
-/** Where the data are separated the steps never shrink. Otherwise a dozen are enough. */
+/** If the data are perfectly separated, the steps never get smaller. Otherwise about a dozen steps are enough. */
 const MAX_STEPS = 40;
 
 export function emptyDesign(size: number, width: number, trials: Numbers, successes: Numbers): Design {
@@ -46,7 +49,7 @@ function predictor({ width, columns, values }: Design, coefficients: Float64Arra
   return total;
 }
 
-/** The gradient and the information of the log-likelihood, over the given rows or else all. */
+/** The gradient and the information matrix of the log-likelihood, over the given rows. Default: all rows. */
 export function derivatives(
   design: Design,
   coefficients: Float64Array,
@@ -59,7 +62,7 @@ export function derivatives(
     const row = rows ? (rows[step] as number) : step;
     const [n, won] = [trials[row] as number, successes[row] as number];
     const eta = predictor(design, coefficients, row);
-    // 1 - p would round to 0 under separation, which would then pass for convergence.
+    // With separated data, 1 - p would round to 0, and the fit would wrongly appear to have converged.
     const p = logistic(eta);
     const q = eta > 10 ? logistic(-eta) : 1 - p;
     for (let at = row * width; at < (row + 1) * width; at++) {

@@ -12,10 +12,10 @@ export function squares(values: Numbers): number {
   return total;
 }
 
-/** The sample standard deviation, over n - 1. */
+/** The sample standard deviation, with n - 1 as the denominator. */
 export const deviation = (values: Numbers): number => Math.sqrt(squares(values) / (values.length - 1));
 
-/** Compares values, since a mean that is off by one bit gives a constant a tiny deviation. */
+/** Compares the values directly, because a rounding error in the mean can give a constant column a tiny deviation. */
 export function isConstant(values: Numbers): boolean {
   for (const value of values) if (value !== values[0]) return false;
   return true;
@@ -28,7 +28,7 @@ export function quantile(sorted: Numbers, share: number): number {
   return below + (place % 1) * ((sorted[Math.ceil(place)] as number) - below);
 }
 
-/** The least and the greatest. Spreading a long list into `Math.min` would overflow the stack. */
+/** The minimum and the maximum. Spreading a long list into `Math.min` would overflow the stack. */
 export const extent = (values: readonly number[]): [least: number, most: number] => [
   values.reduce((a, b) => Math.min(a, b)),
   values.reduce((a, b) => Math.max(a, b)),

@@ -1,5 +1,6 @@
-// A metric's correlation with the solve rate, where groups have tried different problems. Both are first measured
-// from each group's own mean, so it does not matter that a strong group had the hard problems.
+// A metric's correlation with the solve rate, for groups that have tried different problems. We first subtract each
+// group's own mean from the metric and from the rate. So the result is not distorted if a strong group tried the hard
+// problems.
 import { sum } from '../core/collections.js';
 import { type Correlation, centred, correlationOf, noCorrelation } from './correlation.js';
 import { addAt, dot, type Numbers, squares } from './moments.js';
@@ -12,7 +13,10 @@ export interface Cells {
   rate: Float64Array;
 }
 
-/** The rate is ranked only where each group has this share of the problems. Otherwise its rank would tell the group. */
+/**
+ * The rate is ranked only if every group has tried this share of the problems. Otherwise the rank of a rate would
+ * depend on which group tried the problem.
+ */
 const NEARLY_ALL = 0.9;
 
 function meansBy(keys: Numbers, values: Numbers): { means: number[]; sizes: number[] } {
@@ -25,7 +29,7 @@ function meansBy(keys: Numbers, values: Numbers): { means: number[]; sizes: numb
   return { means: totals.map((total, key) => total / (sizes[key] as number)), sizes };
 }
 
-/** `metric` has a value for each problem. Where every group has every problem, this is the plain correlation. */
+/** `metric` has a value for each problem. If every group tried every problem, this is the plain correlation. */
 export function netCorrelation(metric: readonly (number | null)[], cells: Cells): Correlation {
   const known = metric.flatMap((value, number) => (value === null ? [] : number));
   if (known.length < 3) return noCorrelation(known.length, 'fewer than 3 problems have both values');
@@ -44,11 +48,11 @@ export function netCorrelation(metric: readonly (number | null)[], cells: Cells)
   const values = known.map((number) => metric[number] as number);
   const [x, y] = [netOfProblems(values), net(rate)];
   const { sizes } = meansBy(group, rate);
-  // The groups' means use up from 1 degree of freedom, where all share their problems, to 1 each.
+  // The group means use 1 degree of freedom in total if all groups share their problems, and at most 1 for each group.
   const shares = group.map((number) => 1 / (sizes[number] as number));
   const df = known.length - 1 - sum(meansBy(problem, shares).means);
   if (df < 0.5 || dot(x, x) <= 1e-18 * dot(values, values) + 1e-12 * squares(values) || dot(y, y) < 1e-18)
-    return noCorrelation(known.length, 'one of them is constant within each solver and set');
+    return noCorrelation(known.length, 'one of the two columns is constant within each solver and set');
   const ranked = sizes.every((size) => size >= NEARLY_ALL * known.length)
     ? centred(midRanks(y.map((value) => Math.round(value * 1e9))).ranks)
     : y;

@@ -1,4 +1,5 @@
-// Two sides on the same problems. A difference is B's mean on a problem less A's: -1, 0 or 1 with one sample.
+// Compares two sides, A and B, on the same problems. A difference is B's mean on a problem minus A's mean. With one
+// sample, a difference is -1, 0 or 1.
 import { sum } from '../core/collections.js';
 import { normalTail, Z_95 } from './distributions.js';
 import { addAt, dot, isConstant, mean } from './moments.js';
@@ -6,7 +7,7 @@ import type { Interval } from './wilson.js';
 
 export const MIN_PAIRS = 10;
 const Z_POWER_80 = 0.8416212335729143;
-/** Divisible by every number of samples up to 10, and by most round ones. Others are rounded to it. */
+/** Differences are rounded to multiples of 1 / GRID. This is exact for up to 10 samples, and for most round numbers. */
 const GRID = 25_200;
 const MAX_EXACT_STEPS = 2e8;
 
@@ -24,7 +25,10 @@ export function mcnemar(onlyA: number, onlyB: number): number {
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
-/** The chance of so large a total if each difference were as likely to have the other sign. It is McNemar's test where all have one size. */
+/**
+ * The probability of a total at least this far from 0, if each difference were equally likely to have the opposite
+ * sign. If all non-zero differences have the same size, this is McNemar's test.
+ */
 export function signFlipTest(differences: readonly number[]): { p: number; exact: boolean } {
   const steps = differences
     .map((value) => Math.sign(value) * Math.round(Math.abs(value) * GRID))
@@ -55,7 +59,10 @@ export function differenceInterval(differences: readonly number[]): Interval {
   return { low: Math.max(-1, total / n - half), high: Math.min(1, total / n + half) };
 }
 
-/** Pairs that would show the observed gap with 80% power at the 5% level (Connor's formula). Null without a gap. */
+/**
+ * The number of pairs needed to detect the observed difference with 80% power at the 5% level (Connor's formula). Null
+ * if the mean difference is 0.
+ */
 export function pairsNeeded(differences: readonly number[]): number | null {
   const gap = mean(differences);
   if (!(Math.abs(gap) > 1e-12)) return null;

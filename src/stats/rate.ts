@@ -1,4 +1,4 @@
-// A rate with its intervals. It is a mean over cells, each of which is one solver's mean on one problem.
+// A rate with its confidence intervals. The rate is a mean over cells, and a cell is one solver's mean on one problem.
 import { sum } from '../core/collections.js';
 import { clusteredMean, tooFewRepos } from './clustered-mean.js';
 import { t95, Z_95 } from './distributions.js';
@@ -23,17 +23,23 @@ export interface Rate {
   /** The 95% Wilson interval. */
   low: number | null;
   high: number | null;
-  /** The 95% interval that allows problems of one repository to be alike. */
+  /** The 95% interval, allowing for correlation between problems of the same repository. */
   clustered_low: number | null;
   clustered_high: number | null;
-  /** Why a figure is null. */
+  /** Why one of these values is null. */
   reason: string | null;
 }
 
-/** Problems at the greatest possible spread that are added, so that a few alike ones cannot feign precision. */
+/**
+ * We add this many imaginary problems with the largest possible variance. Otherwise a few problems with similar results
+ * would give too narrow an interval.
+ */
 const CAUTION = 2;
 
-/** Independent trials that would be as precise. With one attempt at each problem it is the number of problems. */
+/**
+ * The number of independent trials that would give the same precision. With one attempt at each problem, this is the
+ * number of problems.
+ */
 function effectiveSize({ w, t, ww, wt, tt }: Omit<RepoSums, 'repo' | 'problems'>, attempts: number): number {
   const rate = t / w;
   const problems = (w * w) / ww;
@@ -50,7 +56,14 @@ export function estimateRate(groups: readonly RepoSums[], attempts: number): Rat
   const counts = { problems: total('problems'), repos: named.length };
   const unclustered = { clustered_low: null, clustered_high: null };
   if (repos.length === 0)
-    return { ...counts, rate: null, low: null, high: null, ...unclustered, reason: 'no attempt counts' };
+    return {
+      ...counts,
+      rate: null,
+      low: null,
+      high: null,
+      ...unclustered,
+      reason: 'there are no attempts to count',
+    };
 
   const sums = { w: total('w'), t: total('t'), ww: total('ww'), wt: total('wt'), tt: total('tt') };
   const rate = Math.min(1, sums.t / sums.w);
@@ -60,8 +73,12 @@ export function estimateRate(groups: readonly RepoSums[], attempts: number): Rat
   const error = clusteredMean(repos.map(({ w, t }) => ({ size: w, total: t })));
   if (isReason(error)) return { ...plain, ...unclustered, ...error };
   if (rate === 0 || rate === 1)
-    return { ...plain, ...unclustered, reason: 'no clustered interval, as every outcome is the same' };
-  // Korn and Graubard's effective size, which keeps the interval within 0 and 1 and no narrower than Wilson's.
+    return {
+      ...plain,
+      ...unclustered,
+      reason: 'there is no clustered interval, because every outcome is the same',
+    };
+  // Korn and Graubard's effective sample size. The interval stays between 0 and 1, and is never narrower than Wilson's.
   const clusteredSize = ((rate * (1 - rate)) / error.se ** 2) * (Z_95 / t95(error.df)) ** 2;
   const { low, high } = wilson(rate, Math.min(size, clusteredSize));
   return { ...plain, clustered_low: low, clustered_high: high, reason: null };

@@ -1,4 +1,4 @@
-/** Stands in for a statistic that the data cannot give. */
+/** Returned in place of a statistic that cannot be computed from the data. */
 export interface Reason {
   reason: string;
 }

@@ -6,13 +6,16 @@ export interface RidgeFit {
   penalty: number;
   intercept: number;
   weights: number[];
-  /** Each row's prediction, without its own pull on the weights. */
+  /** The prediction for each row, with the row's own influence on the weights removed. */
   leftOut: number[];
 }
 
 export const PENALTIES: number[] = [0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000];
 
-/** The misses of a group's rows when all of them are left out: (I - ZZ')⁻¹ r, solved on whichever side of Z is smaller. */
+/**
+ * The prediction errors of a group's rows when the whole group is left out: (I - ZZ')⁻¹ r. We solve whichever of the
+ * two equivalent systems is smaller.
+ */
 function missesTogether(z: Matrix, residuals: number[]): number[] {
   const r = Matrix.columnVector(residuals);
   if (z.rows <= z.columns) return solve(Matrix.eye(z.rows).sub(z.mmul(z.transpose())), r).getColumn(0);

@@ -1,4 +1,4 @@
-// Cluster-robust errors of a logistic fit.
+// Cluster-robust standard errors of a logistic fit.
 import { CholeskyDecomposition, EigenvalueDecomposition, inverse, Matrix } from 'ml-matrix';
 import { sum } from '../core/collections.js';
 import { type Design, derivatives } from './logistic.js';
@@ -33,8 +33,9 @@ export function cr1(
 }
 
 /**
- * The bias-reduced sandwich, with Bell and McCaffrey's degrees of freedom. It works in coordinates where the
- * information is the identity, so a cluster's hat matrix has one row for each coefficient, not for each attempt.
+ * The bias-reduced sandwich estimator, with Bell and McCaffrey's degrees of freedom. We change coordinates so that the
+ * information matrix is the identity. A cluster's hat matrix then has one row for each coefficient instead of one row
+ * for each attempt.
  */
 export function cr2(
   { design, coefficients, information }: Fitted,
@@ -65,9 +66,9 @@ export function cr2(
   });
   return wanted.map((_, at) => {
     const length = (matrix: Matrix): number => dot(matrix.getColumn(at), matrix.getColumn(at));
-    // What one cluster alone determines leaves no residual, so its error would be taken for zero.
+    // If a single cluster determines a coefficient, it leaves no residual, and the standard error would wrongly be 0.
     if (sum(parts.map(({ alone }) => length(alone))) > 0.05 * length(contrasts))
-      return { reason: 'it rests on one cluster, so it has no clustered error' };
+      return { reason: 'the estimate depends on only one cluster, so it has no clustered standard error' };
     const columns = parts.map((part) => ({
       v: part.adjusted.getColumn(at),
       h: part.projected.getColumn(at),

@@ -17,7 +17,10 @@ export interface ReliabilityBin {
 
 const BINS = 10;
 
-/** The chance that a success outscores a failure, with ties as half. Null unless there are both. */
+/**
+ * The probability that a success has a higher score than a failure. A tie counts as half. Null unless the data has both
+ * successes and failures.
+ */
 export function auc(scores: Numbers, { trials, successes }: TrialCounts): number | null {
   const places = new Map<number, number>();
   for (const score of ascending(scores)) if (!places.has(score)) places.set(score, places.size);

@@ -1,4 +1,4 @@
-// Whether one group's values run higher than another's.
+// Tests whether one group tends to have higher values than another group.
 import { sum } from '../core/collections.js';
 import { normalTail } from './distributions.js';
 import { addAt, isConstant, mean, squares } from './moments.js';
@@ -17,9 +17,12 @@ function exactTail(u: number, small: number, large: number): number {
   return sum(chances);
 }
 
-/** The first group's U and the two-sided p. As in scipy, it is exact for a group of up to 8 without ties. */
+/**
+ * The first group's U and the two-sided p-value. As in scipy, p is exact if a group has at most 8 values and no values
+ * are tied.
+ */
 export function mannWhitney(a: readonly number[], b: readonly number[]): { u: number; p: number } | Reason {
-  if (a.length < 2 || b.length < 2) return { reason: 'a side has fewer than 2 values' };
+  if (a.length < 2 || b.length < 2) return { reason: 'one side has fewer than 2 values' };
   const all = [...a, ...b];
   if (isConstant(all)) return { reason: 'every value is the same' };
   const { ranks, ties } = midRanks(all);
@@ -34,13 +37,15 @@ export function mannWhitney(a: readonly number[], b: readonly number[]): { u: nu
   return { u, p: Math.min(1, 2 * tail) };
 }
 
-/** The first group's mean less the second's, in pooled standard deviations. Null where neither group varies. */
+/**
+ * The first group's mean minus the second group's mean, in pooled standard deviations. Null if neither group varies.
+ */
 export function cohensD(a: readonly number[], b: readonly number[]): number | null {
   if (a.length < 2 || b.length < 2 || (isConstant(a) && isConstant(b))) return null;
   return (mean(a) - mean(b)) / Math.sqrt((squares(a) + squares(b)) / (a.length + b.length - 2));
 }
 
-/** Holm's adjustment of p-values that were looked at together. */
+/** Holm's adjustment of p-values for multiple comparisons. */
 export function holm(values: readonly number[]): number[] {
   const adjusted = [...values];
   let floor = 0;

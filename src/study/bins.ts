@@ -1,4 +1,5 @@
-// Quantile bins of a number, counted in problems. Tied values share a bin, so there can be fewer than were asked for.
+// Quantile bins of a number, with about equally many problems in each bin. Tied values share a bin, so there can be
+// fewer bins than the caller asked for.
 import { groupBy, sum } from '../core/collections.js';
 import { numbersOf } from '../db/read.js';
 import type { Study } from './study.js';
@@ -12,13 +13,13 @@ export interface Bin {
 }
 
 export interface Binning {
-  /** The bin's place in `bins`, or NULL. */
+  /** SQL for the index of a row's bin in `bins`, or NULL. */
   sql: string;
   bins: Bin[];
   distinct: number;
 }
 
-/** Rounds to three digits, or as many more as it takes to tell the ends of neighbouring bins apart. */
+/** Labels use three significant digits, or more if the ends of neighbouring bins would otherwise look the same. */
 function labelled(bins: Omit<Bin, 'label'>[]): Bin[] {
   for (let digits = 3; ; digits++) {
     const shown = (value: number): string =>
@@ -32,7 +33,10 @@ function labelled(bins: Omit<Bin, 'label'>[]): Bin[] {
   }
 }
 
-/** Below each limit in turn, else the last bin. The text goes through DOUBLE, since a bare literal is a DECIMAL. */
+/**
+ * SQL for the index of the first limit that the value is below, or else for the last bin. Each limit is cast from text
+ * to DOUBLE, because DuckDB would read a plain literal as a DECIMAL.
+ */
 const caseOf = (value: string, test: string, limits: readonly number[]): string =>
   `CASE WHEN ${value} IS NULL THEN NULL ${limits.map((limit, at) => `WHEN ${value} ${test} '${limit}'::DOUBLE THEN ${at}`).join(' ')} ELSE ${limits.length} END`;
 

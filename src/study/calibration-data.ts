@@ -1,4 +1,4 @@
-// What `calibrate` and its figure both start from.
+// The input data that `calibrate` and the figure `predicted` share.
 import { sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { MODEL_FEATURES } from '../difficulty/features/families.js';
@@ -15,15 +15,17 @@ import type { Study } from './study.js';
 export interface CalibrationData extends Matrix {
   /** Every problem of the workspace. */
   all: FeatureTable;
-  /** Those of the problems that were tried, in the matrix's order. */
+  /** The features of the problems that were tried, in the order of the matrix. */
   features: Features;
-  /** The same for problems that share a function, in that order too. */
+  /** A label for each problem, in the same order. Problems that share a function have the same label. */
   families: string[];
 }
 
 export const MIN_MODEL_PROBLEMS = 20;
-export const TOO_FEW: Reason = { reason: `it needs ${MIN_MODEL_PROBLEMS} tried problems` };
-/** The fit holds a dense matrix of solvers by solvers. */
+export const TOO_FEW: Reason = {
+  reason: `it needs at least ${MIN_MODEL_PROBLEMS} problems with graded attempts`,
+};
+/** There is a limit because the fit stores a dense matrix with a row and a column for each solver. */
 const MAX_SOLVERS = 2000;
 
 export async function calibrationData(
@@ -31,7 +33,8 @@ export async function calibrationData(
   given: readonly string[] | undefined,
   flag = '--features',
 ): Promise<CalibrationData | Reason> {
-  if (!study.hasAgents) return { reason: 'oracle and noop are checks, and say nothing of difficulty' };
+  if (!study.hasAgents)
+    return { reason: 'oracle and noop are checks, so their results give no information about difficulty' };
   const relation = await problemFeatures(study);
   const names = given?.length ? given : await varying(relation, MODEL_FEATURES);
   const expressions = await expressionsIn(relation, names, flag);
@@ -39,7 +42,7 @@ export async function calibrationData(
   const { solvers, trials, successes } = matrix.responses;
   if (solvers > MAX_SOLVERS)
     throw new InputError(
-      `There are ${solvers} agents, and the limit is ${MAX_SOLVERS}. Narrow them with --where.`,
+      `There are ${solvers} agents, and the limit is ${MAX_SOLVERS}. Select fewer agents with --where.`,
     );
   if (sum(successes) === 0) return { reason: 'nothing was solved, so no problem is harder than another' };
   if (sum(successes) === sum(trials))

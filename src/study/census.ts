@@ -1,4 +1,4 @@
-// Counts what each run has in a study: its errors, flags and graders. The notices on those come from here.
+// Counts the errors, flags and grader versions of each run in a study, and makes the notices about them.
 import { sum } from '../core/collections.js';
 import { counted, someNames } from '../core/wording.js';
 import type { Connection } from '../db/connection.js';
@@ -22,10 +22,10 @@ const COUNTS = {
   searched: "agent = 'search' AND NOT is_imported",
 };
 
-/** One run's share of the study. */
+/** The counts for one run. */
 export type RunCensus = Record<keyof typeof COUNTS | 'pending', number> & {
   run: string;
-  /** Null for an imported run, and for one without a grade that counts. */
+  /** The grader version. Null for an imported run, and for a run that has no counted grade. */
   version: number | null;
   flaky: string[] | null;
 };
@@ -42,7 +42,7 @@ export function takeCensus(index: Connection): Promise<RunCensus[]> {
   );
 }
 
-/** Says which runs an earlier grader graded, where there are later ones beside them. */
+/** If the runs have different grader versions, returns a message that names the runs with an earlier version. */
 export function mixOf(graders: { run: string; version: number | null }[]): string | false {
   const latest = Math.max(...graders.map(({ version }) => version ?? 0));
   const earlier = [
@@ -50,23 +50,25 @@ export function mixOf(graders: { run: string; version: number | null }[]): strin
   ].sort();
   return (
     earlier.length > 0 &&
-    `An earlier grader gave the verdicts of ${someNames(earlier)}, so they cannot be pooled or compared with the others. "breakpoint regrade" brings them forward, and calls no model.`
+    `An earlier grader gave the verdicts of ${someNames(earlier)}, so they cannot be pooled or compared with the other runs. Run "breakpoint regrade" to grade them with the current grader. This calls no model.`
   );
 }
 
-/** For the runs that lost the greatest share of their attempts. */
+/** Gives the range of possible solve rates for the three runs in which errors removed the largest share of attempts. */
 function worstBounds(runs: RunCensus[]): string {
   const lostShare = (run: RunCensus): number => (100 * run.lost) / (run.counted + run.lost);
   const bounds = runs
     .filter(({ lost }) => lost > 0)
     .sort((a, b) => lostShare(b) - lostShare(a))
     .slice(0, 3)
-    .map((run) => `${someNames([run.run])} has ${errorBounds(run.solved, run.counted, run.lost)}`);
-  return bounds.length ? ` If they count as unsolved or as solved, ${bounds.join(', and ')}.` : '';
+    .map((run) => `${someNames([run.run])} has a rate of ${errorBounds(run.solved, run.counted, run.lost)}`);
+  return bounds.length
+    ? ` Depending on whether errors count as unsolved or as solved, ${bounds.join(', and ')}.`
+    : '';
 }
 
 export function noticesOn(runs: RunCensus[], options: StudyFilters): Notice[] {
-  /** A notice, unless the count is 0. `say` gets the count with its noun, and the runs' names. */
+  /** Makes a notice, unless the count is 0. `say` receives the count with its noun, and the names of the runs. */
   const about = (
     kind: Notice['kind'],
     name: keyof typeof COUNTS | 'pending',
@@ -81,8 +83,11 @@ export function noticesOn(runs: RunCensus[], options: StudyFilters): Notice[] {
   const leavesFlaky = options.flaky === 'exclude';
   const policy = options.errors === 'fail' ? 'counted as unsolved' : 'left out';
   return noticesOf(
-    ['filter', options.outcome !== undefined && `A success is: ${options.outcome}.`],
-    ['filter', options.where !== undefined && `Only attempts where ${options.where}.`],
+    [
+      'filter',
+      options.outcome !== undefined && `An attempt counts as a success if this is true: ${options.outcome}.`,
+    ],
+    ['filter', options.where !== undefined && `Only attempts where ${options.where} are included.`],
     about(
       'wrong_check',
       'wrong',
@@ -92,38 +97,44 @@ export function noticesOn(runs: RunCensus[], options: StudyFilters): Notice[] {
     about('errors', 'errors', (count) => `${count} ${policy}.${worstBounds(runs)}`, 'error'),
     [
       'flaky',
-      flaky > 0 && `${counted(flaky, 'flaky problem')} ${leavesFlaky ? 'left out' : 'counted by vote'}.`,
+      flaky > 0 &&
+        `${counted(flaky, 'flaky problem')} ${leavesFlaky ? 'left out' : 'counted by the majority vote of repeated test runs'}.`,
     ],
-    about('left_out', 'unknown', (count) => !leavesFlaky && `${count} left out, as the outcome is NULL.`),
+    about(
+      'left_out',
+      'unknown',
+      (count) => !leavesFlaky && `${count} left out, because the outcome is NULL.`,
+    ),
     about('pending', 'pending', (count, names) => `${count} still to be made, in ${names}.`),
     about(
       'network',
       'networked',
-      (count, names) => `${count} had the network, and could have fetched the answer, in ${names}.`,
+      (count, names) => `${count} had network access and could have downloaded the answer, in ${names}.`,
     ),
     about(
       'flagged',
       'flagged',
-      (count, names) => `${count} counted, in ${names}. "breakpoint sql flagged-solves" lists the patches.`,
+      (count, names) =>
+        `The results include ${count} in ${names}. Run "breakpoint sql flagged-solves" to review the patches.`,
       'flagged solve',
     ),
     about(
       'flagged',
       'tampered',
-      (count, names) => `${count} tampered with the tests and did not solve, in ${names}.`,
+      (count, names) => `${count} in ${names} tampered with the tests and did not solve the problem.`,
     ),
     about(
       'blocked',
       'blocked',
       (count, names) =>
-        `The provider refused or blocked ${count} in ${names}. Those count as unsolved. See the column stop_reason.`,
+        `The provider refused or blocked ${count} in ${names}. These attempts count as unsolved. See the column stop_reason.`,
     ),
     ['graders', mixOf(runs)],
     about(
       'not_a_model',
       'searched',
       () =>
-        "search is not a language model. It tries small edits, which resemble the mutators that make bugs here, so its rates say nothing of a model's.",
+        'search is not a language model. It tries small edits that resemble the mutations used to make bugs here, so its solve rates do not predict those of a model.',
     ),
   );
 }

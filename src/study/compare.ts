@@ -24,18 +24,18 @@ import type { Study, StudyFilters } from './study.js';
 export interface Comparison extends Omit<StudyFilters, 'pooled'> {
   /** The baseline: a run or an agent. */
   a: string;
-  /** The candidate. */
+  /** The candidate: the run or agent to compare with the baseline. */
   b: string;
-  /** The metrics in which to look for the gain. Default: the main ones. */
+  /** The metrics by which to compare the problems that each side solves. Default: the main metrics. */
   metrics?: readonly string[] | undefined;
 }
 
-/** One side, on the shared problems. Its errors and flaky problems are those of the whole side. */
+/** One side's results on the shared problems. `errors` and `flaky` also count the problems that are not shared. */
 export interface Side extends Rate {
   name: string;
   attempts: number;
   solved: number;
-  /** Those of the solved that have a flag. Null for imported attempts. */
+  /** The number of solved attempts that have a flag. Null for imported attempts. */
   flagged: number | null;
   errors: number;
   flaky: number;
@@ -53,13 +53,16 @@ export interface CompareResult {
   settings: Difference[];
   /** Shared problems. */
   pairs: number;
-  /** Problems on which A did better, and on which B did. With one sample, these are the discordant pairs. */
+  /**
+   * The number of problems on which A did better, and on which B did better. With one sample, these are the discordant
+   * pairs.
+   */
   only_a: number;
   only_b: number;
-  /** B's rate less A's, with its 95% intervals. */
+  /** B's rate minus A's rate, with its 95% intervals. */
   difference: {
     estimate: number;
-    /** The estimate if the errors had all gone A's way, and if all had gone B's. Null where there is none. */
+    /** The estimate if every error had favoured A, and if every error had favoured B. Null if there are no errors. */
     lowest: number | null;
     highest: number | null;
     clustered_low: number | null;
@@ -73,9 +76,9 @@ export interface CompareResult {
     | 'no significant difference'
     | 'significant improvement'
     | 'significant regression';
-  /** Shared problems that would show the observed gap with 80% power. Null where there is no gap. */
+  /** The shared problems needed to detect the observed difference with 80% power. Null if the difference is 0. */
   pairs_needed: number | null;
-  /** B's output tokens over A's. Null where they are not reported. */
+  /** B's output tokens divided by A's. Null if output tokens are not reported. */
   output_token_inflation: number | null;
   gains: MetricContrast[];
   notices: Notice[];
@@ -103,7 +106,7 @@ function sideOf(name: string, side: 'a' | 'b', pairs: Pair[], census: SideCensus
   };
 }
 
-/** Never narrower than the plain interval, as with a rate. */
+/** As with a rate, the clustered interval is never narrower than the plain interval. */
 function clusteredInterval(pairs: Pair[], plain: Interval): Interval | Reason {
   const repos = groupBy(pairs, ({ repo }) => repo);
   if (repos.has(null)) return { reason: tooFewRepos(0) };
@@ -145,12 +148,12 @@ export async function compareIn(
     [
       'samples',
       (!isSingle || unused > 0) &&
-        `Repeated samples are reduced to each side's mean on each problem. Both sides give a problem equally many, taking the first ones${unused ? `, which leaves out ${counted(unused, 'attempt')}` : ''}.`,
+        `Repeated samples are averaged for each side and problem. On each problem, both sides use the same number of samples, starting from the first${unused ? `, which leaves out ${counted(unused, 'attempt')}` : ''}.`,
     ],
     ...[a, b].map(
       ({ name, unshared }): NoticeIf => [
         'left_out',
-        unshared > 0 && `${counted(unshared, 'problem')} left out, which only ${name} has a grade for.`,
+        unshared > 0 && `${counted(unshared, 'problem')} left out, because only ${name} has a grade there.`,
       ],
     ),
     [
@@ -159,7 +162,7 @@ export async function compareIn(
         !isReason(clustered) &&
         clustered.low < 0 &&
         clustered.high > 0 &&
-        'The interval clustered by repository includes 0, so the difference may not carry over to other repositories.',
+        'The interval clustered by repository includes 0, so the difference may not hold for other repositories.',
     ],
   );
   return {

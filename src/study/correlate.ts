@@ -9,7 +9,10 @@ import type { Study } from './study.js';
 
 export type CorrelationRow = { first: string; second: string } & Correlation;
 
-/** Each series' mean on each problem. Undefined where a problem's plain mean will do, since all have the same attempts. */
+/**
+ * The mean of each series on each problem. Undefined if every problem has the same mix of attempts, because a problem's
+ * plain mean is then enough.
+ */
 async function unevenCells(study: Study, series: string): Promise<Cells | undefined> {
   if (study.isPooled) return undefined;
   const [group, problem, rate, isAlike] = (await numbersOf(
@@ -21,7 +24,7 @@ async function unevenCells(study: Study, series: string): Promise<Cells | undefi
   return isAlike.includes(0) && group.includes(1) ? { group, problem, rate } : undefined;
 }
 
-/** The whole matrix, over problems, of the metrics and each problem's solve rate. */
+/** The correlation matrix of the metrics and the solve rate. Each problem is one observation. */
 export async function correlate(
   study: Study,
   metrics: readonly Expression[],
@@ -53,7 +56,7 @@ export async function correlate(
     notices: noticesOf([
       'uneven',
       [...cellsOf.values()].some(Boolean) &&
-        'The correlations with solve_rate are net of each solver and set, since their graded attempts differ from problem to problem.',
+        'The correlations with solve_rate are computed after subtracting the mean of each solver and set, because the problems do not all have the same mix of graded attempts.',
     ]),
   };
 }

@@ -1,5 +1,6 @@
-// The rule for uneven data. If a strong agent tried only the hard problems, a pooled rate rises with difficulty.
-// So solvers and sets are pooled only where each has tried every problem. Otherwise each is a series of its own.
+// The rule for uneven data. If a strong agent tried only the hard problems, a pooled rate rises with difficulty. So we
+// pool solvers and sets only if each of them covers every problem. Otherwise each is reported separately, as its own
+// series.
 import { sum } from '../core/collections.js';
 import { counted, someNames } from '../core/wording.js';
 import { type Connection, sqlString } from '../db/connection.js';
@@ -9,17 +10,21 @@ import type { Notice } from './notices.js';
 import type { Study } from './study.js';
 
 export interface Coverage {
-  /** Every solver has tried every problem, in each set on which it was run. Hardly any of those attempts is left out. */
+  /**
+   * True if every solver tried every problem in each set on which it was run, and almost all of those attempts count.
+   */
   isEven: boolean;
-  /** SQL for a series' name: the solver, with the set where that solver was run on several. */
+  /**
+   * SQL for the name of a series. It is the solver's name, plus the set's name if the solver was run on several sets.
+   */
   series: string;
-  /** How many problems some of them tried, in words. */
+  /** Text that says how many problems the solver with the lowest coverage has results for. */
   spread: string;
 }
 
 export const EVEN: Coverage = { isEven: true, series: 'solver', spread: '' };
 
-/** A stray error should not split a table. Where there are errors, its rates have bounds. */
+/** A few errors should not split a table into series. A table with errors shows bounds on its rates instead. */
 export const MOST_LEFT_OUT = 0.03;
 
 /** `counts` says which of the attempts enter the rates. */
@@ -51,14 +56,14 @@ export async function coverageOf(
     series: onSeveral.length
       ? `solver || if(solver IN (${onSeveral.join(', ')}), ' on ' || set_name, '')`
       : 'solver',
-    spread: `${someNames([least.solver])} on the set ${someNames([least.set_name])} counts on ${least.counted.toLocaleString('en-US')} of the ${counted(whole.problems, 'problem')}`,
+    spread: `${someNames([least.solver])} on the set ${someNames([least.set_name])} has usable results for ${least.counted.toLocaleString('en-US')} of the ${counted(whole.problems, 'problem')}`,
   };
 }
 
 export function unevenNotice({ spread }: Coverage, isPooled: boolean): Notice {
   const advice = isPooled
-    ? 'They are pooled as you asked, so a difference may only show who tried what.'
-    : 'So they are not pooled, and their rates cannot be compared directly. "breakpoint compare" pairs two of them, and --pooled pools all.';
+    ? 'They are pooled as you asked, so a difference in rate may only reflect which agent tried which problems.'
+    : 'So they are not pooled, and their rates cannot be compared directly. Use "breakpoint compare" to compare two of them on their shared problems, or pass --pooled to pool them all.';
   return {
     kind: 'uneven',
     message: `The agents, modes, budgets or sets cover different problems: ${spread}. ${advice}`,
@@ -74,7 +79,10 @@ export async function variesWithin(study: Study, by: readonly string[], column: 
   return rows.length > 0;
 }
 
-/** Removals and mutants differ in difficulty. So numbers of corruptions are pooled over methods only where each method has them all. */
+/**
+ * Removals and mutants differ in difficulty. So a rate by `n_corruptions` pools the methods only if each method has
+ * problems with every value of `n_corruptions`.
+ */
 export async function mustSplitMethods(
   study: Study,
   shown: readonly Pick<Expression, 'sql'>[],
@@ -88,17 +96,20 @@ export async function mustSplitMethods(
   return Boolean(row?.is_uneven) && variesWithin(study, ['solver_series'], 'method');
 }
 
-/** SQL for the series within which a rate is set against these columns. */
+/** SQL for the name of the series to use when a rate is shown against these columns. */
 export async function seriesFor(study: Study, shown: readonly Pick<Expression, 'sql'>[]): Promise<string> {
   return (await mustSplitMethods(study, shown))
     ? "(solver_series || coalesce(', ' || method, ''))"
     : 'solver_series';
 }
 
-/** If this share of the problems was tried by everyone, it is better to drop the others than to drop agents. */
+/** If all series have at least this share of the problems in common, we drop the other problems and keep all agents. */
 const ENOUGH_SHARED = 0.8;
 
-/** For a figure that has no room for several series: a part of the study in which each series has tried every problem. */
+/**
+ * Returns a part of the study in which every series has tried every problem, for figures that cannot show several
+ * series.
+ */
 export async function evenPart(study: Study): Promise<{ part: Study; notices: Notice[] }> {
   if (study.isEven || study.isPooled) return { part: study, notices: [] };
   await study.index.run(`CREATE OR REPLACE TEMP TABLE even_part AS

@@ -20,7 +20,7 @@ export interface Curve {
 
 const POINTS = 25;
 
-/** What a curve is logistic in: the metric, its logarithm, or the logarithm of 1 more for counts that start at 0. */
+/** The x variable of a logistic curve: the metric, ln(metric), or ln(1 + metric) for counts that start at 0. */
 export type Scale = 'linear' | 'log' | 'log1p';
 
 const SCALES: Record<Scale, [to: (x: number) => number, from: (x: number) => number]> = {
@@ -29,7 +29,7 @@ const SCALES: Record<Scale, [to: (x: number) => number, from: (x: number) => num
   log1p: [Math.log1p, Math.expm1],
 };
 
-/** A long tail gets a logarithm. */
+/** Chooses a logarithmic scale if the metric's distribution has a long tail. */
 async function scaleOf(study: Study, value: string): Promise<Scale> {
   const [{ log = false, least = 0 } = {}] = await rowsOf<{ log?: boolean; least?: number }>(
     study.index,
@@ -39,7 +39,7 @@ async function scaleOf(study: Study, value: string): Promise<Scale> {
   return log ? (least === 0 ? 'log1p' : 'log') : 'linear';
 }
 
-/** The one fit behind `stats --curve` and the figure `metric`. */
+/** `stats --curve` and the figure `metric` both use this fit. */
 export async function curvesAgainst(
   study: Study,
   metric: Expression,

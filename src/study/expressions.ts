@@ -29,7 +29,7 @@ export async function describe(index: Connection, name: string): Promise<Relatio
   return { index, name, columns: new Map(rows.map((row) => [row.column_name, row.column_type])) };
 }
 
-/** Splits at the commas that lie outside brackets and quotes. */
+/** Splits at the commas that are outside brackets and quotes. */
 export function splitList(lists: readonly string[]): string[] {
   const items = lists.flatMap((list) => {
     const parts = [''];
@@ -50,17 +50,17 @@ export function checkAllowed(barred: Relation['barred'], text: string, flag: str
       throw new InputError(`${flag} cannot use ${name}. ${why}`);
 }
 
-/** Runs the expression once on every row, so that a fault in it is told here, with its flag. */
+/** Runs the expression once on every row, so that any error is reported here, where we can name its flag. */
 export async function expressionIn(relation: Relation, text: string, flag: string): Promise<Expression> {
   checkAllowed(relation.barred, text, flag);
   const column = [text, text.toLowerCase()].find((name) => relation.columns.has(name));
   if (column) return { name: column, sql: sqlName(column), kind: kindOf(relation.columns.get(column) ?? '') };
-  // The line break ends a comment that the text may close with.
+  // The line break is needed if the text ends with a SQL comment.
   const sql = `(${text}\n)`;
   try {
     const query = `SELECT typeof(any_value(${sql})) AS type, count(${sql}) FROM ${relation.name}`;
     if ((await relation.index.extractStatements(query)).count !== 1)
-      throw new Error('It holds several statements.');
+      throw new Error('It contains several statements.');
     const [row] = await rowsOf<{ type: string }>(relation.index, query);
     return { name: text, sql, kind: kindOf(row?.type ?? '') };
   } catch (error) {

@@ -1,15 +1,16 @@
-// Problems that share a function are alike. If one is held out and the other is not, a model seems better than it is.
+// Problems that share a function are similar. If cross-validation trains on one of them and tests on another, the model
+// seems better than it is. So we group such problems into families.
 import { rowsOf } from '../db/read.js';
 import type { StudiedProblem } from './responses.js';
 import type { Study } from './study.js';
 
-/** An imported result may name its function only by its place. */
+/** An imported result may identify its function only by repository, path and name. */
 const FUNCTIONS = `
   SELECT problem_id, function_id AS key FROM problem_parts
   UNION SELECT problem_id, function_id FROM problems WHERE function_id IS NOT NULL
   UNION SELECT problem_id, concat_ws(chr(10), repo, path, qualname) FROM stored.imported_results WHERE qualname IS NOT NULL`;
 
-/** For each problem, the first id among those that are linked to it through functions. `problems` are sorted by id. */
+/** Labels each problem with the first problem id in its family. `problems` must be sorted by id. */
 export async function familiesOf({ index }: Study, problems: readonly StudiedProblem[]): Promise<string[]> {
   const numbers = new Map(problems.map(({ problem_id }, at) => [problem_id, at]));
   const parents = [...problems.keys()];

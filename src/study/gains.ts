@@ -1,4 +1,4 @@
-// Where one side's gain lies: how the problems that each side solves differ in each metric.
+// Shows where one side does better, by comparing the metrics of the problems that each side solves.
 import { ascending, quantile } from '../stats/moments.js';
 import { isReason } from '../stats/reason.js';
 import { cohensD, holm, mannWhitney } from '../stats/two-samples.js';
@@ -7,7 +7,10 @@ import type { Pair } from './pairs.js';
 
 export interface MetricContrast {
   metric: string;
-  /** `solved` compares all that each side solves. `solved_alone` compares what only it solves, and those groups do not overlap. */
+  /**
+   * `solved` compares all problems that each side solves. `solved_alone` compares the problems that only one side
+   * solves, so its two groups do not overlap.
+   */
   problems: 'solved' | 'solved_alone';
   n_a: number;
   n_b: number;
@@ -25,7 +28,7 @@ export interface MetricContrast {
 
 const median = (values: number[]): number | null => (values.length ? quantile(ascending(values), 0.5) : null);
 
-/** With several samples, a side solves a problem when at least half of them do. */
+/** With several samples, a side solves a problem if at least half of its samples solve it. */
 const solves = (pair: Pair, side: 'a' | 'b'): boolean => 2 * pair[side].solved >= pair.samples;
 
 export function contrastMetrics(pairs: readonly Pair[], metrics: readonly Expression[]): MetricContrast[] {

@@ -22,7 +22,7 @@ const usualMetrics = (results: Results): string[] =>
     (name) => kindOf(results.columns.get(name) ?? '') === 'number',
   );
 
-/** Those of the columns that take more than one value. */
+/** Returns the columns that have more than one distinct value. */
 export async function varying(relation: Relation, names: readonly string[]): Promise<string[]> {
   const tests = names.map((name) => `min(${sqlName(name)}) < max(${sqlName(name)})`);
   const [row] = await rowsOf<{ varies: (boolean | null)[] }>(
@@ -32,7 +32,7 @@ export async function varying(relation: Relation, names: readonly string[]): Pro
   return names.filter((_, at) => row?.varies[at]);
 }
 
-/** Those of `preferred` that vary. Where none does, the first `count` of the usual metrics that do. */
+/** Returns the metrics in `preferred` that vary. If none varies, returns the first `count` usual metrics that vary. */
 export async function metricsToShow(study: Study, preferred: string[], count: number): Promise<string[]> {
   const present = preferred.filter((name) => study.columns.has(name));
   const main = await varying(study, present);
@@ -47,7 +47,10 @@ export async function metricsOf(
   return expressionsIn(study, given?.length ? given : await varying(study, usualMetrics(study)), flag);
 }
 
-/** SQL for a metric's mean over a problem's attempts. Where they agree it is their value to the bit, so ties stay ties. */
+/**
+ * SQL for a metric's mean over a problem's attempts. If all attempts have the same value, we use that value exactly, so
+ * that rounding cannot break ties.
+ */
 export function perProblem(metric: Expression): string {
   const value = asNumber(metric);
   return `CASE WHEN min(${value}) = max(${value}) THEN min(${value}) ELSE avg(${value}) END`;

@@ -1,4 +1,5 @@
-// A set freezes its percentiles among the functions of that day. Those of two days are not on one scale.
+// A set's percentiles are fixed when it is made, among the functions that the workspace has at that time. So the
+// percentiles of sets that were made at different times may not be on the same scale.
 import type { Connection } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
 import { scoresAmongFunctions } from '../difficulty/prior.js';
@@ -9,16 +10,16 @@ const SCORES = ['difficulty', 'local_difficulty', 'system_difficulty'];
 export const RESCALED: Notice = {
   kind: 'rescaled',
   message:
-    "These problems' percentiles were frozen at different times, so difficulty, local_difficulty and system_difficulty are here taken among the workspace's functions of today. One set alone keeps its own.",
+    'The percentiles of these problems were fixed at different times, so they are not on the same scale. Here, difficulty, local_difficulty and system_difficulty are recomputed among the current functions of the workspace. A set that is studied alone keeps its own percentiles.',
 };
 
-/** On one scale, a percentile rises with its metric. */
+/** If all scores are on the same scale, a percentile always rises with its metric. */
 const isOutOfOrder = (metric: string, score: string): string => `EXISTS (
   FROM (SELECT ${metric} AS value, min(${score}) AS least, max(${score}) AS most FROM scored GROUP BY 1)
   QUALIFY most - least > 1e-9 OR least <= lag(most) OVER (ORDER BY value))`;
 
 async function isMixed(index: Connection, rows: string): Promise<boolean> {
-  // An imported task's percentiles are within its own code. With no problem of ours beside it, that is the scale.
+  // An imported task has percentiles within its own code. If the workspace has no sets of its own, we keep that scale.
   if ((await rowsOf(index, 'FROM stored.members LIMIT 1')).length === 0) return false;
   const [found] = await rowsOf<{ is_mixed: boolean }>(
     index,
@@ -38,8 +39,9 @@ async function isMixed(index: Connection, rows: string): Promise<boolean> {
 }
 
 /**
- * `rows` has the columns of `problems`. Where the scores of `tested`, which are some of them, are not on one scale, this
- * returns `rows` with scores by the definition of the view difficulty_scores, among today's functions.
+ * `rows` is SQL with the columns of `problems`, and `tested` selects some of those rows. If the scores in `tested` are
+ * not on the same scale, returns SQL for `rows` with recomputed scores. The new scores follow the definition of the
+ * view difficulty_scores, among the workspace's current functions.
  */
 export async function onOneScale(
   index: Connection,

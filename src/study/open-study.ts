@@ -1,4 +1,5 @@
-// The one reader of responses. It opens `results`, and applies the user's filter and policies.
+// Opens the view `results`, and applies the user's filters and the policies for errors and flaky problems. All
+// statistics read attempts through this file.
 import { checkChoice } from '../core/checks.js';
 import { sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
@@ -40,10 +41,10 @@ export async function openResults(index: Connection): Promise<Results> {
   const solvers = await solverNames(results);
   if (solvers.all.length === 0) {
     throw new InputError(
-      'There are no graded attempts yet. Make some with "breakpoint eval SET --agent SPEC", or load some with "breakpoint import results FILE".',
+      'There are no graded attempts yet. Run an agent with "breakpoint eval SET --agent SPEC", or load results with "breakpoint import results FILE".',
     );
   }
-  // VARCHAR sorts last, so a column is numeric only where every file agrees.
+  // max(type) prefers VARCHAR, so a column is numeric only if it is numeric in every file.
   const stored = await rowsOf<ExtraColumn>(
     index,
     'SELECT name, max(type) AS type FROM stored.extra_columns GROUP BY 1 ORDER BY 1',
@@ -52,7 +53,7 @@ export async function openResults(index: Connection): Promise<Results> {
     name: results.columns.has(name) || ADDED.includes(name) ? `extra_${name}` : name,
     sql: `(extra->>${sqlString(name)})::${type}`,
   }));
-  // A problem that the calibration saw gets the prediction of a model that did not see it.
+  // If the calibration was fitted on a problem, use the prediction of a model that was fitted without that problem.
   await index.run(`CREATE OR REPLACE TEMP VIEW all_attempts AS
     SELECT r.*, ${solvers.sql()} AS solver, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check,
       d.rasch_difficulty, if(d.attempts > 0, d.held_out_difficulty, d.predicted_difficulty) AS predicted_difficulty, ${extras.map(({ name, sql }) => `${sql} AS ${sqlName(name)}`).join(', ')}
@@ -61,9 +62,9 @@ export async function openResults(index: Connection): Promise<Results> {
 }
 
 export interface StudyScope extends StudyFilters {
-  /** A further condition of our own. */
+  /** An extra SQL condition that comes from our code and not from the user. */
   within?: string;
-  /** The caller pairs attempts, or models each problem, so it does not matter who tried what. */
+  /** True if the caller pairs attempts or models each problem. Solvers may then have tried different problems. */
   isAdjusted?: boolean;
 }
 
@@ -91,7 +92,7 @@ export async function selection(
   return rescaled ? { rows: rowsIn(`(${rescaled})`), notices: [RESCALED] } : { rows, notices: [] };
 }
 
-/** A difficulty that was fitted to these very attempts would seem to predict them. */
+/** A Rasch difficulty that was fitted to these same attempts would wrongly appear to predict them. */
 async function barredColumns(index: Connection): Promise<NonNullable<Relation['barred']>> {
   const fitted = await rowsOf(
     index,
@@ -99,7 +100,7 @@ async function barredColumns(index: Connection): Promise<NonNullable<Relation['b
        AND (list_contains(c.runs, run) OR solver IN (SELECT solver FROM abilities)) LIMIT 1`,
   );
   const why =
-    'It was fitted to these attempts, so it would only restate them. Use predicted_difficulty, or calibrate on some agents with --where and study the others.';
+    'It was fitted to these attempts, so it would only repeat their outcomes. Use predicted_difficulty, or calibrate on some agents with --where and study the others.';
   return fitted.length ? { rasch_difficulty: why } : {};
 }
 
@@ -114,7 +115,7 @@ function noAttemptsError(attempts: number, { set, where }: StudyFilters): InputE
     where !== undefined && `--where ${JSON.stringify(where)}`,
   ];
   return new InputError(
-    `No attempt matches ${filter.filter(Boolean).join(' and ')}. "breakpoint stats --by set_name,run" lists what there is.`,
+    `No attempt matches ${filter.filter(Boolean).join(' and ')}. "breakpoint stats --by set_name,run" lists the available sets and runs.`,
   );
 }
 

@@ -10,12 +10,12 @@ import { COMPARED } from './settings.js';
 import { resolveName } from './solvers.js';
 import type { Study } from './study.js';
 
-/** One side's sums over a problem's paired attempts. Cost is null unless each of them has one. */
+/** One side's sums over the paired attempts at a problem. `cost` is null unless each of these attempts has a cost. */
 export interface SideTotals {
   solved: number;
   flagged: number | null;
   cost: number | null;
-  /** Over the pairs where both sides report them. */
+  /** Summed over the pairs in which both sides report their output tokens. */
   output_tokens: number | null;
 }
 
@@ -33,7 +33,7 @@ export interface SideCensus {
   errors: number;
   flaky: number;
   problems: number;
-  /** The most modes in which it tried one problem. */
+  /** The largest number of modes in which this side tried a single problem. */
   modes: number;
   configurations: string[];
 }
@@ -59,23 +59,24 @@ async function openSide(
   )) as [SideCensus];
   if (census.problems === 0)
     throw new InputError(
-      `${JSON.stringify(name)} has no graded attempt among those selected. Widen the filter, or run it again.`,
+      `${JSON.stringify(name)} has no graded attempt among those selected. Use a less strict filter, or run eval again.`,
     );
   if (census.configurations.length > 1) {
     throw new InputError(
-      `${JSON.stringify(name)} was run in several configurations: ${someNames(census.configurations)}. Name a run, or narrow it with --where.`,
+      `${JSON.stringify(name)} was run in several configurations: ${someNames(census.configurations)}. Name a run, or select one configuration with --where.`,
     );
   }
   return census;
 }
 
-/** Each problem gets as many samples from one side as from the other, or the side with fewer would swing more. */
+/** Both sides use the same number of samples on each problem. Otherwise the side with fewer would vary more. */
 export async function pairUp(
   study: Study,
   [a, b]: readonly [string, string],
   metrics: readonly Expression[],
 ): Promise<{ pairs: Pair[]; a: SideCensus; b: SideCensus }> {
-  if (a === b) throw new InputError(`Both sides are ${JSON.stringify(a)}. Name two runs or agents.`);
+  if (a === b)
+    throw new InputError(`Both sides are ${JSON.stringify(a)}. Name two different runs or agents.`);
   const sides = {
     a: await openSide(study, 'side_a', a, metrics),
     b: await openSide(study, 'side_b', b, metrics),
@@ -97,12 +98,14 @@ export async function pairUp(
   );
   if (pairs.length === 0)
     throw new InputError(
-      `${JSON.stringify(a)} and ${JSON.stringify(b)} share no graded problem, so they cannot be paired. Run both on one set.`,
+      `${JSON.stringify(a)} and ${JSON.stringify(b)} share no graded problem, so they cannot be paired. Run both on the same set.`,
     );
   return { pairs, ...sides };
 }
 
-/** After `pairUp`: both sides' attempts that count, on the problems where each side has one. */
+/**
+ * The number of counted attempts of both sides, on the problems where each side has at least one. Call `pairUp` first.
+ */
 export async function sharedAttempts({ index }: Study): Promise<number> {
   const graded = (table: string): string =>
     `(SELECT problem_id, count(y) AS n FROM ${table} GROUP BY 1 HAVING n > 0)`;
@@ -113,7 +116,10 @@ export async function sharedAttempts({ index }: Study): Promise<number> {
   return row?.n ?? 0;
 }
 
-/** After `pairUp`: B's rate less A's, if the errors that were left out had all gone A's way, and if all had gone B's. */
+/**
+ * B's rate minus A's rate, if every error that was left out had favoured A, and if every such error had favoured B.
+ * Call `pairUp` first.
+ */
 export async function differenceBounds({ index }: Study): Promise<Bounds> {
   const side = (table: string): string =>
     `(SELECT problem_id, avg(if(is_lost, 0, y)) AS least, avg(if(is_lost, 1, y)) AS most FROM ${table} GROUP BY 1)`;

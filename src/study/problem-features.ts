@@ -1,5 +1,5 @@
-// The features that difficulty is predicted from. They describe a problem or a function, never an attempt, so
-// they exist before anyone has tried it and cannot leak an outcome.
+// The features that difficulty is predicted from. They describe a problem or a function, never an attempt. So they
+// exist before any agent has tried the problem, and they cannot reveal an outcome.
 import { InputError } from '../core/errors.js';
 import { type Connection, sqlName } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
@@ -18,8 +18,9 @@ export interface FeatureTable {
 }
 
 /**
- * One row for each problem, ours or imported. An imported column that differs among any problem's attempts describes
- * attempts. It is NULL in its whole set, since even where it agrees would tell of the outcomes.
+ * One row for each problem, including imported problems. If an imported column differs among the attempts at any one
+ * problem, it describes attempts and not problems. Such a column is NULL for its whole set, because even the fact that
+ * a problem's attempts agree on it could reveal their outcomes.
  */
 export async function problemFeatures({ index, extras }: Results): Promise<Relation> {
   const names = [...Object.keys(problems.columns).filter((name) => name !== 'problem_id'), ...extras].map(
@@ -39,14 +40,14 @@ export async function problemFeatures({ index, extras }: Results): Promise<Relat
   return describe(index, 'problem_features');
 }
 
-/** Only the columns that mean the same for a function as for a problem, which `failing_tests` does not. */
+/** Has only the columns that mean the same for a function as for a problem. So it leaves out `failing_tests`. */
 export async function functionFeatures(index: Connection): Promise<Relation> {
   await index.run(`CREATE OR REPLACE TEMP VIEW function_features AS
     SELECT function_id AS id, repo, path, qualname, ${[...CODE_METRICS, ...SCORE_NAMES].join(', ')} FROM functions`);
   return describe(index, 'function_features');
 }
 
-/** Those of the features that the relation has the columns for. */
+/** Returns the features that can be computed from the columns of the relation. */
 export async function availableIn(relation: Relation, names: readonly string[]): Promise<Expression[]> {
   const found: Expression[] = [];
   for (const name of names) {

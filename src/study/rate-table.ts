@@ -25,13 +25,13 @@ import type { Study } from './study.js';
 export interface GroupOptions {
   /** Columns or SQL expressions, or `all` for one group. Default: run, agent and mode. */
   by?: readonly string[] | undefined;
-  /** Quantile bins for each numeric one. Default: 5 for one that has more than 12 values. */
+  /** The number of quantile bins for each numeric column in `by`. Default: 5 for a column with more than 12 values. */
   bins?: number | undefined;
-  /** Where to cut the one numeric column, in place of quantiles. */
+  /** Bin edges to use instead of quantiles. `by` must then have exactly one numeric column. */
   edges?: readonly number[] | undefined;
 }
 
-/** The group's values, under the names in `by`, and then its figures. */
+/** The values that identify the group, under the names in `by`, followed by the group's counts and rates. */
 export type RateRow = Record<string, Value> & Counts & Rate & Partial<Bounds>;
 
 export interface RateTable {
@@ -62,13 +62,15 @@ async function keyOf(study: Study, expression: Expression, { bins, edges }: Grou
 
 const AGENT_COLUMNS = ['run', 'agent', 'solver', 'solver_series'];
 
-/** What a table needs besides its own keys, so that no row pools solvers or sets that cover different problems. */
+/**
+ * The extra grouping columns that a table needs, so that no row pools solvers or sets that cover different problems.
+ */
 async function missingKeys(study: Study, keys: GroupKey[]): Promise<GroupKey[]> {
   const wanted = [
     ...(study.isEven || study.isPooled ? [] : ['solver', 'set_name']),
     ...((await mustSplitMethods(study, keys)) ? ['method'] : []),
   ];
-  // A metric may happen to tell who tried a problem, but a reader would not see that.
+  // Ignore metrics here. Grouping by a metric may happen to separate the solvers, but a reader could not see that.
   const agentKeys = keys.some(({ name }) => AGENT_COLUMNS.includes(name))
     ? [...AGENT_COLUMNS, ...CONFIGURATION]
     : [];
@@ -85,7 +87,7 @@ async function missingKeys(study: Study, keys: GroupKey[]): Promise<GroupKey[]> 
 
 class RateGrouping {
   readonly by: string[];
-  /** Checks keep their own rows, and are never pooled with agents. */
+  /** Whether to include oracle and noop. They get their own rows, and are never pooled with other agents. */
   readonly checks: boolean;
 
   constructor(
@@ -107,7 +109,7 @@ class RateGrouping {
     const numeric = expressions.filter(({ kind }) => kind === 'number').length;
     if (checkWhole(bins, '--bins') !== undefined && (numeric === 0 || edges))
       throw new InputError(
-        '--bins needs a numeric column in --by, such as --by run,harmonic, and no --edges.',
+        '--bins needs a numeric column in --by, such as --by run,harmonic. It cannot be combined with --edges.',
       );
     if (
       edges &&
@@ -116,7 +118,7 @@ class RateGrouping {
         !edges.every((edge, at) => Number.isFinite(edge) && edge > (edges[at - 1] ?? -Infinity)))
     )
       throw new InputError(
-        '--edges needs rising numbers and one numeric column in --by, such as --by code_line_count --edges 5,20.',
+        '--edges needs numbers in increasing order, and exactly one numeric column in --by, such as --by code_line_count --edges 5,20.',
       );
     const keys: GroupKey[] = [];
     for (const expression of expressions) keys.push(await keyOf(study, expression, options));
@@ -160,8 +162,9 @@ export async function solveRates(study: Study, options: GroupOptions): Promise<R
 }
 
 /**
- * A group's values of k all rest on the problems that have enough samples for the greatest, so they can be compared.
- * Unless the user names them, they stop where that would leave out more than half.
+ * Within a group, every k uses the same problems, so that the rates can be compared. These are the problems that have
+ * enough samples for the largest k. Unless the user gives the values of k, we stop before a k that would leave out more
+ * than half of the problems.
  */
 export async function passRates(
   study: Study,
@@ -172,7 +175,7 @@ export async function passRates(
   const wanted = given.length ? given : stepsUpTo(await usualSamples(study, grouping.by, grouping.checks));
   const ks = [...new Set(wanted.map((k) => checkWhole(k, '--pass-at')))].sort((a, b) => a - b);
   if (study.isEven && !study.isPooled && !grouping.namesAgents) {
-    // Every solver may have tried every problem, and still have enough samples on other ones.
+    // Even if every solver tried every problem, the problems with enough samples may differ between solvers.
     const cells = `(SELECT solver, set_name, problem_id, count(y) AS samples FROM ${study.attempts({ per: ['set_name'] })} GROUP BY ALL)`;
     const coverage = await coverageOf(study.index, cells, `samples >= ${ks.at(-1)}`);
     if (!coverage.isEven) {
@@ -201,7 +204,7 @@ export async function passRates(
   return grouping.table(rows, [
     'samples',
     leftOut !== 0 &&
-      `${counted(leftOut, 'pair')} of agent and problem left out, for having fewer samples than the greatest k.`,
+      `${counted(leftOut, 'pair')} of agent and problem left out, because the number of samples is below the largest k.`,
   ]);
 }
 
@@ -214,7 +217,7 @@ export async function submissionRates(
   const steps = given.length
     ? given.map((n) => checkWhole(n, '--by-submission'))
     : stepsUpTo(Math.max(1, await mostSubmissions(study)));
-  const reason = 'no submissions are recorded, or not the one that succeeded';
+  const reason = 'no submissions are recorded, or the results do not say which submission succeeded';
   const rows = (await grouping.rates(await solvedBy(study, steps))).flatMap((group) =>
     group.rates.map((rate, at) =>
       grouping.row(group, rate.cells ? rate : { ...rate, reason }, { submission: steps[at] as number }),

@@ -10,16 +10,16 @@ export interface Counts {
   attempts: number;
   graded: number;
   errors: number;
-  /** Problems whose verdict wavered. */
+  /** The number of problems on which a verdict changed between test runs. */
   flaky: number;
   /** Attempts in the denominator, after the policies for errors and flaky problems. */
   counted: number;
   solved: number;
-  /** Those of the solved that have a flag. Null for imported attempts, which no grader of ours has seen. */
+  /** The number of solved attempts that have a flag. Null for imported attempts, because we did not grade them. */
   flagged: number | null;
 }
 
-/** `cells` is how many had a value. */
+/** `cells` is the number of pairs of solver and problem that had a value. */
 export type GroupRate = Rate & { cells: number };
 
 export interface RateGroup {
@@ -32,7 +32,9 @@ export interface RateGroup {
 
 export interface RateQuery {
   by: readonly string[];
-  /** Aggregates over one solver's attempts at one problem, from 0 to 1 or NULL. Default: their mean outcome. */
+  /**
+   * SQL aggregates over one solver's attempts at one problem. Each gives 0 to 1, or NULL. Default: the mean outcome.
+   */
   measures?: readonly string[];
   where?: string;
   checks?: boolean;
@@ -92,11 +94,11 @@ export async function ratesBy(study: Study, query: RateQuery): Promise<RateGroup
   });
 }
 
-/** A rate, and where there are errors, the same if all that were left out had failed and if all had succeeded. */
+/** SQL for a rate. If there are errors, adds the rates if all excluded errors had failed, and if all had succeeded. */
 export const withBounds = ({ hasErrors }: Study): string[] =>
   hasErrors ? ['avg(y)', 'avg(if(is_lost, 0, y))', 'avg(if(is_lost, 1, y))'] : ['avg(y)'];
 
-/** Null where the group has no such error. */
+/** Null if no error was left out of the group. */
 export type Bounds = Record<'lowest' | 'highest', number | null>;
 
 export function boundsOf({ rates }: RateGroup): Bounds {

@@ -1,4 +1,4 @@
-// Logistic regression of success on features, with an effect for each agent and clustered errors.
+// Logistic regression of success on features, with an effect for each agent and clustered standard errors.
 import { checkChoice } from '../core/checks.js';
 import { groupBy, sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
@@ -20,7 +20,7 @@ export interface RegressionOptions {
   features?: readonly string[] | undefined;
   /** `features` adds the product of each pair. `agent` gives each agent its own slopes. */
   interactions?: Interactions | undefined;
-  /** What gets an effect of its own. Default: `solver`. */
+  /** A column or SQL expression. Each of its values gets its own effect (intercept). Default: `solver`. */
   effects?: string | undefined;
 }
 
@@ -32,7 +32,7 @@ export type CoefficientRow = Coefficient & {
 } & Record<'se' | 'df' | 'p' | 'low' | 'high', number | null>;
 
 export interface Regression {
-  /** `low` and `high` bound the odds ratio. */
+  /** In each row, `low` and `high` are the ends of the 95% interval of the odds ratio. */
   rows: CoefficientRow[];
   fit: {
     attempts: number;
@@ -65,11 +65,13 @@ function rowOf(coefficient: Coefficient, estimate: number, error: RobustError): 
   const { se, df } = error;
   const [low, high] = [Math.exp(estimate - t95(df) * se), Math.exp(estimate + t95(df) * se)];
   if (!(se > 1e-9 && Number.isFinite(high)))
-    return { ...point, ...none, reason: 'the clusters cannot give it an error' };
+    return { ...point, ...none, reason: 'a standard error cannot be estimated from these clusters' };
   return { ...point, se, df, p: twoSidedT(estimate / se, df), low, high, reason: null };
 }
 
-/** One that only differs from series to series cannot be told from their effects. */
+/**
+ * Skips a feature that is constant within each series, because its effect cannot be separated from the series effects.
+ */
 async function usualFeatures(study: Study): Promise<string[]> {
   const usable: string[] = [];
   for (const [sql, feature] of Object.entries(USUAL))
@@ -77,7 +79,7 @@ async function usualFeatures(study: Study): Promise<string[]> {
   return usable;
 }
 
-/** Solvers that share one effect are pooled. */
+/** Solvers that share one effect are pooled, so they must cover the same problems. */
 async function checkEvenWithin(study: Study, { name, sql }: Expression): Promise<void> {
   if (study.isEven || study.isPooled) return;
   const uneven = await rowsOf(
@@ -87,11 +89,14 @@ async function checkEvenWithin(study: Study, { name, sql }: Expression): Promise
   );
   if (uneven.length > 0)
     throw new InputError(
-      `--effects ${name} would pool solvers that cover different problems. Make ${name} a feature instead, narrow the attempts with --where, or pass --pooled.`,
+      `--effects ${name} would pool solvers that cover different problems. Make ${name} a feature instead, select fewer attempts with --where, or pass --pooled.`,
     );
 }
 
-/** By default, each series: sets and methods that cover different problems get effects too, unless they are features. */
+/**
+ * By default, each series gets an effect. So sets and methods that cover different problems get their own effects too,
+ * unless they are features.
+ */
 async function effectsOf(
   study: Study,
   features: Expression[],
@@ -125,10 +130,11 @@ export async function regress(
   const { design, coefficients } = model;
   const [attempts, solved] = [sum(design.trials), sum(design.successes)];
   const problems = new Set(model.problem).size;
-  if (problems < MIN_PROBLEMS) return without(`it needs ${MIN_PROBLEMS} problems, and has ${problems}`);
+  if (problems < MIN_PROBLEMS)
+    return without(`the regression needs at least ${MIN_PROBLEMS} problems, and it has ${problems}`);
   if (Math.min(solved, attempts - solved) < MIN_OF_EACH_OUTCOME)
     return without(
-      `it needs ${MIN_OF_EACH_OUTCOME} solved and ${MIN_OF_EACH_OUTCOME} unsolved attempts, and has ${solved} and ${attempts - solved}`,
+      `the regression needs at least ${MIN_OF_EACH_OUTCOME} solved and ${MIN_OF_EACH_OUTCOME} unsolved attempts, and it has ${solved} solved and ${attempts - solved} unsolved`,
     );
   const fit = fitLogistic(design);
   if (fit.outcome === 'collinear')
@@ -137,10 +143,10 @@ export async function regress(
     );
   if (fit.outcome === 'separated')
     return without(
-      'perfect separation: a feature tells some solved attempts from unsolved ones without fault, so its odds ratio is infinite',
+      'perfect separation: a feature predicts the outcome of some attempts perfectly, so its odds ratio is infinite',
     );
 
-  // A repository's own effect leaves nothing to vary between repositories.
+  // If each repository has its own effect, no variation between repositories is left to cluster on.
   const hasRepoEffect = [effects, ...features].some(({ name }) => name === 'repo');
   const { by, count, cluster } = clustersOf(model.problem, model.problems, !hasRepoEffect);
   const correction = count <= MAX_CR2_CLUSTERS ? 'CR2' : 'CR1';

@@ -1,4 +1,4 @@
-// From attempts to the design of a regression: one effect for each agent, and standardised features.
+// Builds the design matrix of a regression from attempts, with one effect for each agent and standardised features.
 import { sum } from '../core/collections.js';
 import { counted, someNames } from '../core/wording.js';
 import { numbersOf } from '../db/read.js';
@@ -16,9 +16,9 @@ export type Interactions = (typeof INTERACTIONS)[number];
 export interface Coefficient {
   kind: 'agent' | 'feature' | 'level' | 'interaction';
   term: string;
-  /** Whose effect or slope it is. Null where all share it. */
+  /** The agent that this effect or slope belongs to. Null if all agents share it. */
   agent: string | null;
-  /** The feature's standard deviation, which is its unit. */
+  /** The feature's standard deviation. The coefficient is the effect of an increase by this amount. */
   per: number | null;
 }
 
@@ -43,7 +43,7 @@ type DesignRows = [
 const MAX_COEFFICIENTS = 600;
 const MAX_LEVELS = 40;
 
-/** Text is given by its level's number. */
+/** A text value is returned as its index in `levels`. */
 async function readCells(
   study: Study,
   effects: Expression,
@@ -107,7 +107,7 @@ function rowsWhere(columns: DesignRows, keep: (row: number) => boolean): DesignR
     : columns;
 }
 
-/** Adds to `notices` whatever it leaves out. */
+/** Adds a notice to `notices` for any attempts or agents that it leaves out. */
 export async function buildModel(
   study: Study,
   effects: Expression,
@@ -122,7 +122,7 @@ export async function buildModel(
   if (empty) return { reason: `${empty.name} is NULL for every attempt` };
   const complete = rowsWhere(all, (row) => !all.some((column) => Number.isNaN(column[row])));
   const missing = sum(all[2]) - sum(complete[2]);
-  if (missing) leaveOut(`${counted(missing, 'attempt')} left out for a NULL feature.`);
+  if (missing) leaveOut(`${counted(missing, 'attempt')} left out, because a feature is NULL.`);
 
   const [tried, solved] = [new Float64Array(agents.length), new Float64Array(agents.length)];
   complete[0].forEach((agent, row) => {
@@ -154,7 +154,7 @@ export async function buildModel(
   ];
   if (coefficients.length > MAX_COEFFICIENTS)
     return {
-      reason: `it would have ${coefficients.length} coefficients, and the limit is ${MAX_COEFFICIENTS}`,
+      reason: `the regression would have ${coefficients.length} coefficients, and the limit is ${MAX_COEFFICIENTS}`,
     };
 
   const design = emptyDesign(coefficients.length, 1 + columns.length, trials, successes);

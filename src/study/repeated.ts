@@ -9,7 +9,7 @@ async function greatest(study: Study, sql: string): Promise<number> {
   return row?.most ?? 0;
 }
 
-/** The most samples that at least half of some group's problems have. */
+/** For each group, finds the most samples that at least half of its problems have. Returns the maximum over groups. */
 export function usualSamples(study: Study, by: readonly string[], checks = false): Promise<number> {
   return greatest(
     study,
@@ -23,16 +23,16 @@ export function usualSamples(study: Study, by: readonly string[], checks = false
 export const mostSubmissions = (study: Study): Promise<number> =>
   greatest(study, `SELECT greatest(solved_at_submission, submissions) AS n FROM ${study.attempts()}`);
 
-/** The unbiased 1 - C(n - c, k) / C(n, k), for a cell of at least `least` samples. */
+/** SQL for the unbiased pass@k estimate, 1 - C(n - c, k) / C(n, k). NULL for a cell with fewer than `least` samples. */
 export const passAt = (k: number, least: number): string => `CASE
   WHEN count(y) < ${Math.max(k, least)} THEN NULL WHEN sum(y) = 0 THEN 0 WHEN count(y) - sum(y) < ${k} THEN 1
   ELSE 1 - exp(lgamma(count(y) - sum(y) + 1) - lgamma(count(y) - sum(y) - ${k} + 1) - lgamma(count(y) + 1) + lgamma(count(y) - ${k} + 1)) END`;
 
-/** `cells` is how many have that many. */
+/** `cells` is the number of pairs of solver and problem that have at least `k` samples. */
 export const tooFewSamples = (k: number, cells: number): string =>
   `${cells ? 'fewer than half of the problems have' : 'no problem has'} ${counted(k, 'sample')}`;
 
-/** A solver has a place on this scale only if each of its successes says at which submission it came. */
+/** A solver is included only if each of its solved attempts records which submission solved the problem. */
 export async function solvedBy(study: Study, submissions: readonly number[]): Promise<string[]> {
   const rows = await rowsOf<{ solver: string }>(
     study.index,
@@ -46,7 +46,7 @@ export async function solvedBy(study: Study, submissions: readonly number[]): Pr
   );
 }
 
-/** Every number up to 8, and above that the powers of two and the last. */
+/** Every number from 1 to `most`, if `most` is 8 or less. Otherwise the powers of two below `most`, and then `most`. */
 export function stepsUpTo(most: number): number[] {
   if (most <= 8) return Array.from({ length: most }, (_, at) => at + 1);
   return [...Array.from({ length: Math.ceil(Math.log2(most)) }, (_, at) => 2 ** at), most];

@@ -10,7 +10,7 @@ export interface StudiedProblem {
   repo: string | null;
 }
 
-/** Numbers the study's problems in the temporary table `numbered`, in an order that no run of a query changes. */
+/** Numbers the study's problems in the temporary table `numbered`. Sorting by id makes the numbers reproducible. */
 export async function numberProblems(study: Study): Promise<StudiedProblem[]> {
   await study.index.run(`CREATE OR REPLACE TEMP TABLE numbered AS
     SELECT problem_id, min(repo) AS problem_repo, (row_number() OVER (ORDER BY problem_id) - 1)::DOUBLE AS problem_number
@@ -67,7 +67,9 @@ export async function responseMatrix(study: Study): Promise<Matrix> {
   };
 }
 
-/** Each row's cluster, from 0: its repository where there are enough of them, else its problem. */
+/**
+ * Gives each row a cluster number, starting from 0. Clusters are repositories if there are enough, or else problems.
+ */
 export function clustersOf(
   rows: Iterable<number>,
   problems: readonly StudiedProblem[],

@@ -14,7 +14,7 @@ export interface Difference {
 
 export const COMPARED = ['agent', ...CONFIGURATION, 'served_model'];
 
-/** On the problems that the tables of `pairUp` share. */
+/** Compares the settings on the problems that both sides share. Call `pairUp` first. */
 export async function differencesOf({ index }: Study): Promise<Difference[]> {
   const valuesIn = async (own: string, other: string): Promise<Record<string, string | null>> => {
     const columns = COMPARED.map(
@@ -34,7 +34,9 @@ export async function differencesOf({ index }: Study): Promise<Difference[]> {
   }));
 }
 
-/** Two agents are what a comparison is usually about, so the agent and what follows from it need no caution. */
+/**
+ * A comparison is usually between two agents, so we do not warn about the agent or the settings that follow from it.
+ */
 export function settingsNotices(differences: Difference[]): Notice[] {
   const others = differences.filter(({ setting }) => !['agent', 'served_model', 'harness'].includes(setting));
   const listed = others

@@ -1,4 +1,5 @@
-// A solver is an agent in one configuration. Its name is the agent's, with the settings in which that agent varies.
+// A solver is an agent in one configuration. Its name is the agent's name, followed by the settings that differ between
+// the agent's runs.
 import { groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { someNames } from '../core/wording.js';
@@ -23,7 +24,7 @@ export interface SolverNames {
   notices: Notice[];
 }
 
-/** The columns of `results` that tell an agent's solvers apart. */
+/** The columns of `results` that distinguish the solvers of one agent. */
 export const CONFIGURATION: string[] = ['mode', ...Object.keys(AGENT_SETTINGS), 'prompts'];
 
 const WORDING: Record<string, string> = {
@@ -35,7 +36,10 @@ const WORDING: Record<string, string> = {
 const kindsOf = (rows: Record<string, unknown>[], settings: string[]): number =>
   new Set(rows.map((row) => JSON.stringify(settings.map((name) => row[name])))).size;
 
-/** A file may leave out what tells two agents apart. Runs under one name are one solver unless their results show otherwise. */
+/**
+ * An imported file may omit the setting that distinguishes two agents. We treat runs with the same agent name as one
+ * solver, unless their results differ significantly. Returns the agents whose runs do differ.
+ */
 async function agentsOfUnlikeRuns({ index }: Relation): Promise<string[]> {
   const same = ['agent', ...CONFIGURATION].join(', ');
   const repeated = await rowsOf(
@@ -64,7 +68,7 @@ export async function solverNames(results: Relation): Promise<SolverNames> {
   const rows = await rowsOf<Record<string, unknown> & { agent: string }>(index, 'FROM configurations');
   const byAgent = [...groupBy(rows, ({ agent }) => agent)];
   const parts = CONFIGURATION.flatMap((name, at) => {
-    // A setting that follows from earlier ones, as the prompts follow from the mode, would only lengthen the name.
+    // To keep the name short, skip a setting that earlier settings determine, as the mode determines the prompts.
     const earlier = name in WORDING ? [] : CONFIGURATION.slice(0, at);
     const varying = byAgent.filter(([, own]) => kindsOf(own, [...earlier, name]) > kindsOf(own, earlier));
     const agents = varying.map(([agent]) => sqlString(agent)).join(', ');
@@ -90,11 +94,11 @@ export async function solverNames(results: Relation): Promise<SolverNames> {
     `SELECT ${sql()} AS solver, agent, list(DISTINCT run ORDER BY run) AS runs FROM configurations GROUP BY ALL
      ORDER BY agent, min(mode), min(test_budget), min(max_iterations), solver`,
   );
-  const message = `The imported runs of ${someNames(unlike)} differ by more than chance, so each is a solver of its own.`;
+  const message = `The imported runs of ${someNames(unlike)} differ by more than chance, so each run is treated as a separate solver.`;
   return { sql, all, notices: unlike.length ? [{ kind: 'settings', message }] : [] };
 }
 
-/** What a user's name stands for: a run, else a solver, else an agent. */
+/** Looks up a name that the user gave, first as a run, then as a solver, and then as an agent. */
 export function resolveName<T extends Solver>(
   solvers: readonly T[],
   name: string,

@@ -1,5 +1,5 @@
-// The attempts under study: `results` after the user's filter and policies, as the temporary view `study`.
-// Every statistic and figure reads it, so they all count alike.
+// A study is the attempts being analysed. It is the temporary view `study`, which holds `results` after the user's
+// filters and policies. Every statistic and figure reads this view, so they all count attempts in the same way.
 import type { Relation } from './expressions.js';
 import type { Notice } from './notices.js';
 import type { SolverNames } from './solvers.js';
@@ -11,32 +11,34 @@ export interface StudyFilters {
   where?: string | undefined;
   /** What counts as a success: a SQL condition. Default: `solved`. */
   outcome?: string | undefined;
-  /** Attempts that the infrastructure cut short are left out (default), or count as failures. */
+  /** Attempts that ended in an infrastructure error are left out (default), or count as failures. */
   errors?: 'exclude' | 'fail' | undefined;
-  /** Flaky problems count by their vote (default), or are left out. */
+  /** Flaky problems count by the majority vote of repeated test runs (default), or are left out. */
   flaky?: 'include' | 'exclude' | undefined;
-  /** Pool solvers and sets even where they cover different problems, and keep the percentiles that each set froze. */
+  /** Pool solvers and sets even if they cover different problems, and keep the percentiles that each set has stored. */
   pooled?: boolean | undefined;
 }
 
 export interface Study extends Relation {
   solvers: SolverNames;
-  /** Imported files' own columns. */
+  /** The extra columns that came from imported files. */
   extras: string[];
-  /** What a reader of any of its numbers should know. */
+  /** What a reader should know before using any number from this study. */
   notices: Notice[];
-  /** Where this is false, only attempts that share the column `solver_series` may be pooled. See coverage.ts. */
+  /** If false, attempts may be pooled only if they have the same `solver_series`. See coverage.ts. */
   isEven: boolean;
   isPooled: boolean;
-  /** What a rate is called: "Solve rate", unless the outcome is another. */
+  /** "Solve rate", or "Success rate" if the user chose a different outcome. */
   rateName: string;
   hasErrors: boolean;
   hasChecks: boolean;
   hasAgents: boolean;
   /**
-   * SQL for its rows, where `y` is 1, 0, or NULL for an attempt that does not count. Runs share attempts, so each
-   * is given once for each value of `per`. oracle and noop are left out unless `checks` is set, or they are all there is.
-   * It refuses to pool the verdicts of two graders, unless each value of `per` is only listed, and is within one run.
+   * SQL for the rows of the study. `y` is 1, 0, or NULL for an attempt that does not count.
+   * Several runs can share an attempt, so each attempt is returned only once for each value of `per`.
+   * oracle and noop are left out, unless `checks` is set or the study has no other agent.
+   * Throws if the rows come from different grader versions. The exception is a caller that only lists the groups
+   * (`isListed`) and has the run or the grader version in `per`.
    */
   attempts(options?: {
     per?: readonly string[];
@@ -46,5 +48,5 @@ export interface Study extends Relation {
   }): string;
 }
 
-/** What all studies of a workspace share. Its view is `results` with the columns that analyses add. */
+/** What all studies of a workspace share. The relation is `results`, plus the columns that analyses add. */
 export type Results = Relation & Pick<Study, 'solvers' | 'extras'>;

@@ -74,7 +74,7 @@ test('own and imported attempts, from a set with no problems to a report', { tag
   expect(page.match(/<svg/g)).toHaveLength(figures.filter(({ reason }) => reason === null).length);
   expect(figures).toContainEqual({ set: 'shop', figure: 'tools', reason: null });
   for (const part of [
-    '1 attempt had the network, and could have fetched the answer, in &#34;outsider',
+    '1 attempt had network access and could have downloaded the answer, in &#34;outsider',
     'FROM functions',
     'max iterations 3',
     'theirs.csv',

@@ -30,7 +30,7 @@ test('the verdict has a direction, needs 10 pairs, and never says equivalent', a
   });
   expect(gain.gains).toMatchObject([
     { metric: 'code_line_count', problems: 'solved', median_a: 2.5, median_b: 6 },
-    { problems: 'solved_alone', p: null, cohens_d: null, reason: 'a side has fewer than 2 values' },
+    { problems: 'solved_alone', p: null, cohens_d: null, reason: 'one side has fewer than 2 values' },
   ]);
   expect(await compare({ workspace, a: 'weak', b: 'twin' })).toMatchObject({
     p: 1,

@@ -33,7 +33,7 @@ test('errors and flaky problems are shown, and counted by their policies', async
   expect(await counts({ outcome: 'NOT solved', where: "agent = 'b' -- a remark" })).toEqual([[5, 6, 0, 0]]);
   expect((await statsOf(workspace)).notices).toEqual([
     { kind: 'errors', message: expect.stringMatching(/^1 error left out/) },
-    { kind: 'flaky', message: '1 flaky problem counted by vote.' },
+    { kind: 'flaky', message: '1 flaky problem counted by the majority vote of repeated test runs.' },
   ]);
 });
 
@@ -86,7 +86,7 @@ test('a rate that cannot be had is null, with its reason', async () => {
       clustered_low: null,
       reason: expect.stringMatching(/every outcome is the same/),
     },
-    { rate: null, low: null, reason: 'no attempt counts' },
+    { rate: null, low: null, reason: 'there are no attempts to count' },
     { rate: 0.5, clustered_low: null, reason: expect.stringMatching(/too few repositories.*4/) },
     { rate: 0, high: expect.closeTo(0.39, 2), clustered_high: null },
   ]);
@@ -134,7 +134,7 @@ test('a regression finds the simulated effects, and says what it left out', asyn
     false,
   ]);
   expect(notices.map(({ message }) => message).join()).toMatch(
-    /left out for a NULL feature.*everything or nothing: "a"/,
+    /left out, because a feature is NULL.*everything or nothing: "a"/,
   );
   const byRepo = await statsOf<'regression'>(await simulated, { regress: ['repo'] });
   expect(byRepo.fit).toMatchObject({ clustered_by: 'problem' });
@@ -146,7 +146,7 @@ test('a constant or NULL metric has no correlation and no curve, and a band foll
   const workspace = await simulated;
   const { rows } = await statsOf<'correlations'>(workspace, { correlate: ['1', 'pagerank'] });
   expect(rows.slice(-3).map(({ pearson, reason }) => reason ?? pearson)).toEqual([
-    'one of them is constant',
+    'one of the two columns is constant',
     'fewer than 3 problems have both values',
     1,
   ]);
@@ -178,7 +178,7 @@ test.each<[StatsOptions, RegExp]>([
   [{ passAt: [], regress: [] }, /different tables/],
   [{ regress: [], by: ['repo'] }, /does not apply/],
   [{ bins: 3 }, /numeric column/],
-  [{ by: ['harmonic'], edges: [2, 1] }, /rising numbers/],
+  [{ by: ['harmonic'], edges: [2, 1] }, /numbers in increasing order/],
 ])('%j is bad input', async (options, message) => {
   const error = await stats({ workspace: await simulated, ...options }).catch((thrown: unknown) => thrown);
   expect(error).toBeInstanceOf(InputError);

@@ -1,4 +1,4 @@
-// A directed graph in compressed rows, for the passes that start from every node.
+// A directed graph in compressed sparse row form, for algorithms that search from every node.
 // biome-ignore-all lint/style/noNonNullAssertion: every index into these typed arrays is a node or an edge
 
 export type Edge = readonly [from: number, to: number];

@@ -17,10 +17,10 @@ function dependencySums({ size, offsets, targets }: Adjacency, sources: readonly
   const sums = new Float64Array(size);
   const distance = new Int32Array(size).fill(-1);
   const paths = new Float64Array(size);
-  /** (1 + dependency) / paths: what each shortest path into a node hands back to the node before it. */
+  /** (1 + dependency) / paths. Each shortest path into a node adds this amount to the previous node on the path. */
   const share = new Float64Array(size);
   const order = new Int32Array(size);
-  // The edges that lie on shortest paths are kept, so that the way back looks at no others.
+  // Record the edges that are on shortest paths, so that the backward pass can skip all other edges.
   const onward = new Int32Array(targets.length);
   const onwardStart = new Int32Array(size + 1);
 

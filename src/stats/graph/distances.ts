@@ -1,5 +1,5 @@
-// Sums over shortest distances between all pairs, by breadth-first searches that run 128 at a time: each
-// node has four words, with one bit for each search.
+// Sums over the shortest distances between all pairs of nodes. We run 128 breadth-first searches at a time. Each node
+// has four 32-bit words, with one bit for each search.
 // biome-ignore-all lint/style/noNonNullAssertion: every index into these typed arrays is a node or an edge
 import { type Adjacency, degreeOf } from './adjacency.js';
 
@@ -7,8 +7,8 @@ const WORDS = 4;
 const SEARCHES = 32 * WORDS;
 
 /**
- * Up to this distance the nodes found are counted, and weighted at the end in one fixed order. Nodes in
- * equivalent places then get exactly equal scores, so rounding never splits a tie between percentiles.
+ * Up to this distance, we only count the nodes found, and apply the weights at the end in a fixed order. Nodes in
+ * equivalent positions then get exactly equal scores, so rounding errors cannot give them different percentiles.
  */
 const COUNTED_DISTANCES = 64;
 
@@ -48,7 +48,9 @@ class Searches {
     this.settle(this.spread());
   }
 
-  /** Written without branches: on a call graph, mispredicting them costs more than the work they save. */
+  /**
+   * This loop avoids `if` statements. On a call graph, branch mispredictions cost more time than skipping work saves.
+   */
   private spread(): number {
     const { frontier, length, seen, arriving, touched, isTouched } = this;
     const { offsets, targets } = this.graph;

@@ -3,7 +3,7 @@ import { DirectedGraph } from 'graphology';
 import { centrality } from 'graphology-metrics';
 import type { Adjacency } from './adjacency.js';
 
-/** The total change at which to stop. */
+/** Iteration stops when the total change in rank is below this value. */
 const TOLERANCE = 1e-13;
 
 export function pagerank({ size, offsets, targets }: Adjacency): number[] {
@@ -17,6 +17,6 @@ export function pagerank({ size, offsets, targets }: Adjacency): number[] {
     tolerance: TOLERANCE / size,
     maxIterations: 1000,
   });
-  // Functions with the same callers must stay tied, in whatever order their terms were added.
+  // Round, so that functions with the same callers stay tied even if their terms were added in a different order.
   return Object.values(ranks).map((rank) => Number(rank.toPrecision(12)));
 }
