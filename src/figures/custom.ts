@@ -16,13 +16,17 @@ export function readSpec(path: string): SpecPart {
   try {
     spec = JSON.parse(text);
   } catch (error) {
-    throw new InputError(`${path} is not JSON: ${messageOf(error)}. Correct it.`);
+    throw new InputError(`${path} is not JSON: ${messageOf(error)}. Correct the file.`);
   }
-  if (!isObject(spec)) throw new InputError(`${path} is no Vega-Lite spec. It should hold one JSON object.`);
+  if (!isObject(spec))
+    throw new InputError(`${path} is not a Vega-Lite spec. The file must contain one JSON object.`);
   return spec;
 }
 
-/** Vega draws a misspelt field as "undefined", and says nothing. Transforms and inline data make fields of their own. */
+/**
+ * Vega draws a misspelt field as "undefined" without a warning, so we check the names. We skip the check if the spec
+ * has transforms or inline data, because these create their own fields.
+ */
 function checkFields(spec: SpecPart, { columns }: Table): void {
   const fields: string[] = [];
   let makesFields = false;
@@ -37,7 +41,7 @@ function checkFields(spec: SpecPart, { columns }: Table): void {
   );
   if (unknown !== undefined && !makesFields)
     throw new InputError(
-      `The spec uses the field "${unknown}", and the query returns ${columns.join(', ')}. Correct one of them.`,
+      `The spec uses the field "${unknown}", but the query returns only these columns: ${columns.join(', ')}. Correct the spec or the query.`,
     );
 }
 
@@ -48,7 +52,7 @@ export function customSpec({ data: _, ...spec }: SpecPart, table: Table, width: 
     );
   if (table.rows.length > MAX_ROWS)
     throw new InputError(
-      `The query returned ${table.rows.length} rows, and a figure takes ${MAX_ROWS}. Aggregate them in SQL.`,
+      `The query returned ${table.rows.length} rows, but a figure can use at most ${MAX_ROWS}. Aggregate the rows in SQL.`,
     );
   checkFields(spec, table);
   const values = table.rows.map((row) =>

@@ -13,7 +13,7 @@ import { Styles } from './styles.js';
 import { WIDTHS } from './theme.js';
 
 export interface DrawOptions extends StudyOptions, FigureOptions {
-  /** The columns of a paper that it spans: 1, which is 240 points, or 2 (default), which is 500. */
+  /** The width of the figure in columns of a paper: 1 (240 points) or 2 (500 points, the default). */
   columns?: number | undefined;
 }
 
@@ -46,12 +46,14 @@ export async function drawFigure(
   checkWhole(options.seed, '--seed', 0);
   for (const [option, flag] of Object.entries(FLAGS) as [keyof FigureOptions, string][]) {
     if (options[option] !== undefined && !figure.takes?.includes(option))
-      throw new InputError(`The figure ${figure.name} takes no ${flag}. Drop it.`);
+      throw new InputError(`The figure ${figure.name} takes no ${flag}. Remove ${flag} from the command.`);
   }
   if ('drawSet' in figure) {
     const unused = (['outcome', 'errors', 'flaky'] as const).find((name) => options[name] !== undefined);
     if (unused)
-      throw new InputError(`The figure ${figure.name} shows no rate, so it takes no --${unused}. Drop it.`);
+      throw new InputError(
+        `The figure ${figure.name} shows no rate, so it takes no --${unused}. Remove --${unused} from the command.`,
+      );
     return withNotices(await figure.drawSet(index, width, options));
   }
   const study = await openStudy(await open(index), options);
@@ -61,7 +63,7 @@ export async function drawFigure(
   );
 }
 
-/** The caption ends with the notices. The spec holds them too, and so does every file that is made from it. */
+/** Adds the notices to the caption and to the spec, so that every file made from the spec contains them. */
 export function withNotices(drawing: Drawing | Reason, general: Notice[] = []): Drawing | Reason {
   if (isReason(drawing)) return drawing;
   const notices = [...(drawing.notices ?? []), ...general];

@@ -1,4 +1,4 @@
-// What a figure must do. To add one, write its file in catalog/ and list it in figures.ts.
+// The interface of a figure. To add a figure, write its file in catalog/ and list it in figures.ts.
 import type { TopLevelSpec } from 'vega-lite';
 import type { Connection } from '../db/connection.js';
 import type { StudyOptions } from '../pipeline/with-study.js';
@@ -10,7 +10,7 @@ import type { Styles } from './styles.js';
 export interface FigureOptions {
   /** A column or SQL expression, for the horizontal axis. */
   metric?: string | undefined;
-  /** Two or more of them, for a figure that shows several. */
+  /** Two or more columns or SQL expressions, for a figure that shows several metrics. */
   metrics?: readonly string[] | undefined;
   /** The baseline and the candidate, for `contrast`. */
   runs?: readonly string[] | undefined;
@@ -18,7 +18,7 @@ export interface FigureOptions {
   seed?: number | undefined;
 }
 
-/** What a chart needs to know of its page. */
+/** What a chart needs to know about the page that it is drawn on. */
 export interface Canvas {
   /** In points, with axes and legend. */
   width: number;
@@ -27,7 +27,7 @@ export interface Canvas {
 
 export interface Drawing {
   spec: TopLevelSpec;
-  /** What it shows, in a sentence or two. */
+  /** What the figure shows, in a sentence or two. */
   caption: string;
   notices?: Notice[];
 }
@@ -41,11 +41,11 @@ interface FigureInfo {
 
 export interface ResultsFigure extends FigureInfo {
   draw(study: Study, canvas: Canvas, options: FigureOptions): Promise<Drawing | Reason>;
-  /** The report draws it once for each. Default: once, with no options. */
+  /** The report draws the figure once for each variant. Default: once, with no options. */
   variants?(study: Study): Promise<FigureOptions[]>;
 }
 
-/** One that can be drawn before any attempt is made. */
+/** A figure that can be drawn before any attempt is made. */
 export interface SetFigure extends FigureInfo {
   drawSet(index: Connection, width: number, options: StudyOptions): Promise<Drawing | Reason>;
 }

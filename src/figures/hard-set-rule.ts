@@ -6,13 +6,16 @@ import type { Study } from '../study/study.js';
 export interface HardSetRule {
   /** SQL that is true, false, or NULL for a problem without metrics. */
   sql: string;
-  /** The least values that reach the percentiles. Null where no problem does. */
+  /** The smallest values that reach the 90th percentile. Null if no problem reaches it. */
   lines: number | null;
   harmonic: number | null;
   definition: string;
 }
 
-/** An imported task's percentiles are within its own code, so those are not taken. */
+/**
+ * An imported task has percentiles only within its own code. If the study has such tasks, we compute the 90th
+ * percentile among the study's problems instead.
+ */
 export async function hardSetRule(study: Study): Promise<HardSetRule | Reason> {
   const [found] = await rowsOf<{
     varies: boolean | null;
@@ -32,11 +35,11 @@ export async function hardSetRule(study: Study): Promise<HardSetRule | Reason> {
   const test = frozen
     ? 'local_difficulty >= 0.9 AND system_difficulty >= 0.9'
     : `code_line_count >= ${lines} AND harmonic >= '${harmonic}'::DOUBLE`;
-  const among = frozen ? "the workspace's functions when the set was frozen" : 'these problems';
+  const among = frozen ? "the workspace's functions when the set was made" : 'these problems';
   return {
     sql: `CASE WHEN code_line_count > 0 AND harmonic >= 0 THEN ${test} END`,
     lines,
     harmonic,
-    definition: `The hard set is at or above the 90th percentile of ${among}, in both code lines and harmonic centrality.`,
+    definition: `The hard set contains the problems that are at or above the 90th percentile of ${among}, in both code lines and harmonic centrality.`,
   };
 }

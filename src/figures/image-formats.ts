@@ -1,4 +1,4 @@
-// A rendered figure as a file. One unit of its SVG is one point.
+// Converts a rendered figure to a file format. One unit in the SVG is one point.
 import { crc32 } from 'node:zlib';
 import type { TopLevelSpec } from 'vega-lite';
 import { messagesOf, type Notice } from '../study/notices.js';
@@ -24,7 +24,7 @@ function svgFile(svg: string, spec: TopLevelSpec): string {
     .replace('>', () => (text ? `><desc>${text}</desc>` : '>'));
 }
 
-/** Puts a chunk of text before the last chunk, which is 12 bytes long. */
+/** Inserts a PNG text chunk before the final IEND chunk, which is 12 bytes long. */
 function described(image: Buffer, text: string): Buffer {
   if (!text) return image;
   const body = Buffer.from(`iTXtDescription\0\0\0\0\0${text}`);

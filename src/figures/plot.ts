@@ -45,7 +45,10 @@ async function custom(options: PlotOptions): Promise<Rendered> {
   const unused = (
     ['set', 'where', 'outcome', 'errors', 'flaky', 'pooled', 'seed', 'metric', 'metrics', 'runs'] as const
   ).find((name) => options[name] !== undefined);
-  if (unused) throw new InputError(`--${unused} does not apply to a custom figure. Put it in the query.`);
+  if (unused)
+    throw new InputError(
+      `--${unused} does not apply to a custom figure. Remove it, and select the data in the --sql query instead.`,
+    );
   const spec = customSpec(
     readSpec(options.spec),
     await sql({ ...options, query: options.sql }),
@@ -64,7 +67,7 @@ async function builtIn(options: PlotOptions): Promise<Rendered> {
   const figure = figureNamed(options.figure);
   if ((options.sql ?? options.spec ?? options.params) !== undefined)
     throw new InputError(
-      '--sql, --param and --spec belong to "plot custom". Filter this figure with --where.',
+      '--sql, --param and --spec can only be used with "plot custom". Filter this figure with --where.',
     );
   const drawing = await withIndex(openStage(options).workspace, (index) =>
     drawFigure(index, figure, options),
@@ -89,7 +92,9 @@ export async function plot(options: PlotOptions): Promise<PlotResult> {
     formats,
   );
   if (extension !== format && formats.includes(extension as ImageFormat))
-    throw new InputError(`--format ${format} does not match ${options.out}. Drop --format.`);
+    throw new InputError(
+      `--format ${format} does not match ${options.out}. Remove --format, or change the file's extension.`,
+    );
   const draw = options.figure === 'custom' ? custom : builtIn;
   const { spec, svg, caption, notices = [] } = await draw(options);
   const inputs = [options.spec, ...(query === undefined ? [] : filesReadBy(query, options.params, out))];

@@ -1,5 +1,5 @@
-// An agent's colour comes from its name and the workspace, never from what one figure happens to show. Its
-// configurations are shades of that colour.
+// An agent's colour depends on its name and on the other agents in the workspace, so it is the same in every figure.
+// The agent's configurations get shades of that colour.
 import { groupBy } from '../core/collections.js';
 import { hashBytes } from '../core/hash.js';
 import type { Solver } from '../study/solvers.js';
@@ -33,7 +33,8 @@ export class Styles {
     const uses = COLOURS.map(() => 0);
     for (const agent of byAgent.keys()) {
       if (agent === 'oracle' || agent === 'noop') continue;
-      // The name's own colour, unless another has been used less. So a new agent seldom moves an old one.
+      // Start from the colour that the name hashes to, and move on if another colour has been used less often. This
+      // way, adding an agent rarely changes the colours of the other agents.
       let at = Number.parseInt(hashBytes(agent).slice(0, 8), 16) % (COLOURS.length - 1);
       while (uses[at] !== Math.min(...uses)) at = (at + 1) % COLOURS.length;
       this.#agents.set(agent, { colour: COLOURS[at] as string, shape: at + (uses[at] as number) });
@@ -45,7 +46,7 @@ export class Styles {
     return this.#agents.get(agent)?.colour ?? INK.line;
   }
 
-  /** `siblings` are the agent's series in this figure, for series that are not solvers. */
+  /** `siblings` lists the agent's series in this figure. It decides the shades if the series are not plain solvers. */
   of(agent: string, series: string, siblings: readonly string[]): Style {
     const family = siblings.every((name) => this.#agentOf.get(name) === agent)
       ? (this.#solversOf.get(agent) ?? [])

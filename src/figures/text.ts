@@ -10,7 +10,7 @@ export const FONT_FILES = { regular: fontFile('DejaVuSans'), bold: fontFile('Dej
 const font = openSync(FONT_FILES.regular) as Font;
 const ems = new Map<string, number>();
 
-/** By each character's own advance. Kerning makes real text a little narrower. */
+/** Adds up the width of each character. Kerning makes real text a little narrower. */
 export function textWidth(text: string, size = FONT_SIZE.label): number {
   let total = 0;
   for (const character of text) {
@@ -24,7 +24,7 @@ export function textWidth(text: string, size = FONT_SIZE.label): number {
   return total * size;
 }
 
-/** Breaks at spaces and after the marks that join the parts of a name, and inside a word only if it must. */
+/** Breaks lines at spaces and after _ : / and -. Breaks inside a word only if the word does not fit on a line. */
 export function wrap(text: string, width: number, size = FONT_SIZE.label): string[] {
   const lines = [''];
   const fits = (line: string): boolean => textWidth(line.trimEnd(), size) <= width;
@@ -37,7 +37,10 @@ export function wrap(text: string, width: number, size = FONT_SIZE.label): strin
   return lines.map((line) => line.trim()).filter(Boolean);
 }
 
-/** Names as labels of a few lines. A name that is too long loses its middle, and two that end up alike get numbers. */
+/**
+ * Turns names into labels of a few lines. A name that is too long is shortened in the middle. If two labels become
+ * equal, the later label gets a number.
+ */
 export function labelsFor(names: readonly string[], width: number, maxLines = 2): Map<string, string> {
   const labels = new Map<string, string>();
   const used = new Set<string>();
@@ -65,8 +68,8 @@ export const widestLine = (labels: Iterable<string>): number =>
 export const mostLines = (labels: Iterable<string>): number =>
   Math.max(1, ...[...labels].map((label) => label.split('\n').length));
 
-/** For an axis or a header whose labels have line breaks. Vega sets a list of strings as lines. */
+/** For an axis or a header whose labels have line breaks. Vega draws a list of strings as separate lines. */
 export const AS_LINES = { labelExpr: "split(datum.label, '\\n')", labelLineHeight: 8, labelLimit: 0 };
 
-/** Vega puts a label's first line level with its row, and this puts its middle there. */
+/** Vega aligns the first line of a label with its row. This offset aligns the middle of the label instead. */
 export const CENTRED_LINES = { labelOffset: { expr: "-4 * (length(split(datum.value, '\\n')) - 1)" } };

@@ -3,7 +3,7 @@ import type { Config } from 'vega-lite';
 
 const FONT = 'DejaVu Sans, Verdana, sans-serif';
 export const FONT_SIZE = { label: 7, title: 8, note: 6.5 };
-/** One column of a two-column paper, and both. */
+/** The width of one column of a two-column paper, and the width of both columns. */
 export const WIDTHS = { 1: 240, 2: 500 };
 export const INK = { text: '#222222', quiet: '#5c5c5c', line: '#8c8c8c', grid: '#ebebeb' };
 

@@ -40,7 +40,9 @@ describe.each(FIGURES.map(({ name }) => name).filter((name) => name !== 'tools' 
     });
 
     test('is documented', () =>
-      expect(readFileSync(packagePath('docs/reference/figures.md'), 'utf8')).toMatch(new RegExp(`\\| \`${name}[ \`]`)));
+      expect(readFileSync(packagePath('docs/reference/figures.md'), 'utf8')).toMatch(
+        new RegExp(`\\| \`${name}[ \`]`),
+      ));
   },
 );
 
@@ -140,8 +142,11 @@ test.each<[Partial<PlotOptions>, RegExp]>([
   [{ columns: 3 }, /--columns/],
   [custom('{'), /is not JSON/],
   [custom({ ...BARS, mark: 'pie' }), /Correct the spec/],
-  [custom({ mark: 'bar', encoding: { y: { field: 'rep' } } }), /field "rep", and the query returns repo, n/],
-  [custom({ layer: [{ ...BARS, data: { url: 'other.json' } }] }), /loads nothing/],
+  [
+    custom({ mark: 'bar', encoding: { y: { field: 'rep' } } }),
+    /field "rep", but the query returns only these columns: repo, n/,
+  ],
+  [custom({ layer: [{ ...BARS, data: { url: 'other.json' } }] }), /cannot load files or URLs/],
 ])('%j is refused', async (options, message) => {
   await expect(plot({ workspace: await two, figure: 'agents', ...options })).rejects.toThrow(message);
 });

@@ -6,7 +6,7 @@ export const agents: ResultsFigure = {
   name: 'agents',
   title: 'Solve rate by agent and mode',
   async draw(study, { width, styles }) {
-    // A series' name is its solver's, and then perhaps its set's.
+    // The name of a series is the solver's name, sometimes followed by the set's name.
     const name = `${study.solvers.sql(['mode'])} || substr(solver_series, length(solver) + 1)`;
     const groups = await ratesBy(study, {
       by: ['agent', name, 'mode'],

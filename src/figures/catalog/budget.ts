@@ -11,13 +11,13 @@ export const budget: ResultsFigure = {
   async draw(study, canvas) {
     const whole = study.solvers.sql(Object.keys(BUDGETS));
     for (const [column, title] of Object.entries(BUDGETS)) {
-      // Budgets that rise together are one series. Where they were crossed, the other one splits the series.
+      // If both budgets rise together, they form one series. If they vary independently, the other budget splits it.
       const [{ crossed = false } = {}] = await rowsOf<{ crossed?: boolean }>(
         study.index,
         `SELECT max(n) > 1 AS crossed FROM (SELECT count(DISTINCT solver) AS n FROM study GROUP BY ${whole}, ${column})`,
       );
       const series = crossed ? study.solvers.sql([column]) : whole;
-      // A curve over different problems at each budget would show the problems, not the budget.
+      // Use the same problems at every budget. Otherwise the curve would mix the effects of problems and budgets.
       await study.index.run(`CREATE OR REPLACE TEMP TABLE at_every_budget AS
         WITH tried AS (SELECT DISTINCT ${series} AS series, problem_id, ${column} AS budget FROM study WHERE y IS NOT NULL AND ${column} > 0)
         SELECT series, problem_id FROM tried JOIN (SELECT series, count(DISTINCT budget) AS budgets FROM tried GROUP BY 1) USING (series)
@@ -28,7 +28,7 @@ export const budget: ResultsFigure = {
       if (points.length === 0) continue;
       return {
         spec: lineChart(canvas, { points, x: { title, log: true, steps: true }, y: study.rateName }),
-        caption: 'Each agent on the problems that it tried at every one of its budgets.',
+        caption: "Each agent's rate, using only the problems that it tried at every one of its budgets.",
       };
     }
     return { reason: 'no agent tried the same problems at two budgets' };

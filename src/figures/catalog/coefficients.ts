@@ -36,7 +36,7 @@ export const coefficients: ResultsFigure = {
         note: `n = ${counted(fit.attempts, 'attempt')} at ${counted(fit.problems, 'problem')}. Bars: 95% intervals, clustered ${clusters}.`,
       }),
       caption: [
-        'One logistic regression on all of these features, with an effect for each agent. Below 1, more of the feature makes a problem harder.',
+        'One logistic regression on all of these features, with an effect for each agent. An odds ratio below 1 means that problems with a higher value of the feature are harder.',
         ...terms.flatMap(({ term, reason: why }) => (why ? [`No interval for ${term}: ${why}.`] : [])),
       ].join(' '),
       notices,

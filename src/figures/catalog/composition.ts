@@ -15,7 +15,10 @@ const BINS = ['0–0.2', '0.2–0.4', '0.4–0.6', '0.6–0.8', '0.8–1', 'unkn
 const SHADES = ['#c6dbef', '#8fbfe0', '#4f97cb', '#1f69ac', '#08306b', '#a8a8a8'];
 const MAX_REPOS = 25;
 
-/** A filter applies to the attempts where there are some, as in every figure, and otherwise to the members. */
+/**
+ * If the workspace has attempts, `--where` applies to them, as in every figure. Otherwise it applies to the set's
+ * members.
+ */
 async function filterOf(index: Connection, options: StudyOptions): Promise<string> {
   if (options.where === undefined) return 'true';
   if ((await rowsOf(index, 'SELECT 1 FROM results LIMIT 1')).length > 0)
@@ -30,7 +33,7 @@ export const composition: SetFigure = {
   name: 'composition',
   title: "A set's composition",
   async drawSet(index, width, options) {
-    // A set that has no problems yet is shown by its functions.
+    // If a set has no problems yet, show its functions instead.
     await index.run(`CREATE OR REPLACE TEMP VIEW members AS
       SELECT problem_id AS id, 'problem' AS unit, * FROM problems
       UNION ALL BY NAME SELECT function_id AS id, 'function' AS unit, * FROM set_members WHERE set_name NOT IN (SELECT set_name FROM problems)

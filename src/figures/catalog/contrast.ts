@@ -16,7 +16,10 @@ import type { ResultsFigure } from '../figure.js';
 import { INK } from '../theme.js';
 import { signed, titleOf } from '../wording.js';
 
-/** The best run, and before it the next best in another configuration that shares problems with it. */
+/**
+ * Returns the next best run and then the best run. The next best run must use another solver and share a problem with
+ * the best run.
+ */
 async function bestTwo(study: Study): Promise<string[]> {
   const rows = await rowsOf<{ run: string }>(
     study.index,
@@ -43,7 +46,7 @@ export const contrast: ResultsFigure = {
     const metrics = await expressionsIn(study, names, '--metrics');
     const { pairs } = await pairUp(study, [a, b], metrics);
     const notices = settingsNotices(await differencesOf(study));
-    if (pairs.length < MIN_PAIRS) return { reason: `the two share fewer than ${MIN_PAIRS} problems` };
+    if (pairs.length < MIN_PAIRS) return { reason: `the two runs share fewer than ${MIN_PAIRS} problems` };
 
     const slices: [string, Pair[]][] = [];
     for (const [at, metric] of metrics.entries()) {
@@ -83,7 +86,7 @@ export const contrast: ResultsFigure = {
         reference: 0,
         note: `A: ${a}. B: ${b}. Bars: 95% intervals on the paired difference, grey where they include 0. n counts problems.`,
       }),
-      caption: `The difference in rate on shared problems, overall and in slices. The slices are not adjusted for their number.${options.runs ? '' : ' These are the two best runs.'}`,
+      caption: `The difference in rate on shared problems, overall and in subgroups. The intervals are not adjusted for multiple comparisons.${options.runs ? '' : ' These are the two best runs.'}`,
       notices,
     };
   },

@@ -6,7 +6,7 @@ import type { ResultsFigure } from '../figure.js';
 import { problemRange } from '../tables/sheet.js';
 import { signed, titleOf } from '../wording.js';
 
-/** What stays where there is no room for all. */
+/** These metrics are kept first if the figure has no room for all metrics. */
 const FIRST = [
   'code_line_count',
   'cyclomatic',
@@ -45,7 +45,7 @@ export const correlations: ResultsFigure = {
     return {
       spec: matrixChart(width, { cells, rows, columns: rows, colour, note }),
       caption:
-        "Correlations over problems. A problem's solve rate is over all agents. A blank cell has a constant column.",
+        "Correlations, with each problem as one observation. A problem's solve rate is averaged over all agents. A cell is blank if one of its two columns is constant.",
       notices,
     };
   },

@@ -45,7 +45,7 @@ export const cost: ResultsFigure = {
         guideSteps: true,
         note: 'Bars: 95% intervals. Dashed: the best rate at each cost.',
       }),
-      caption: `The mean cost of an attempt against its rate of success.${unpriced.length ? ` Left out, as their cost is unknown or nothing: ${someNames(unpriced, 3)}.` : ''}`,
+      caption: `The mean cost of an attempt against its rate of success.${unpriced.length ? ` These agents are left out, because their cost is unknown or zero: ${someNames(unpriced, 3)}.` : ''}`,
     };
   },
 };

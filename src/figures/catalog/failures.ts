@@ -12,7 +12,7 @@ interface Count {
   attempts: number;
 }
 
-/** By the number of bins, which ties can lower. */
+/** The names of the difficulty levels, indexed by the number of bins. Tied values can reduce that number. */
 const LEVELS = [[], [], ['easier', 'harder'], ['easiest', 'middle', 'hardest']];
 
 export const failures: ResultsFigure = {

@@ -23,7 +23,7 @@ export const hardSet: ResultsFigure = {
        ) ORDER BY md5(problem_id) LIMIT ${MAX_POINTS}`,
     );
     const [first] = rows;
-    if (!first) return { reason: 'no attempt that counts has both metrics' };
+    if (!first) return { reason: 'no counted attempt has both code_line_count and harmonic' };
     const { scale, ticks } = logAxis([
       ...rows.map(({ lines }) => lines),
       ...(hard.lines ? [hard.lines] : []),
@@ -74,7 +74,7 @@ export const hardSet: ResultsFigure = {
         data: { values: rows.map(({ problems: _, hard_problems: __, ...row }) => row) },
         layer: hasCorner ? [corner, dots] : [dots],
       }),
-      caption: `Each problem, coloured by its pooled rate. ${hard.definition}`,
+      caption: `Each point is a problem, coloured by its rate over all agents shown. ${hard.definition}`,
       notices,
     };
   },

@@ -52,7 +52,7 @@ export const heatmap: ResultsFigure = {
           ...messagesOf(notices),
         ].join(' '),
       }),
-      caption: `${study.rateName} in quantile bins of ${first.name} and ${second.name}. Tied values share a bin, and a blank cell has no problem.`,
+      caption: `${study.rateName} in quantile bins of ${first.name} and ${second.name}. Tied values share a bin, and a blank cell contains no problems.`,
       notices,
     };
   },

@@ -32,7 +32,7 @@ export const localization: ResultsFigure = {
         note: WILSON,
       }),
       caption:
-        'Discovery mode. The further a point lies under the dashed line, the more often that agent found the place and not the repair.',
+        'Attempts in discovery mode. The further a point is below the dashed line, the more often that agent edited the right functions but did not repair them.',
     };
   },
 };

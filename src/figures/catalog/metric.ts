@@ -11,7 +11,10 @@ import { lineChart, pointsOf } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';
 import { titleOf } from '../wording.js';
 
-/** The two axes of difficulty with their blend, and the best clue to where a bug is. Otherwise whatever there is. */
+/**
+ * Prefers difficulty, its two components (size and centrality), and the Ochiai rank. If none varies, uses other
+ * metrics.
+ */
 const defaultMetrics = (study: Study): Promise<string[]> =>
   metricsToShow(study, ['difficulty', 'code_line_count', 'harmonic', 'ochiai_rank'], 3);
 
@@ -58,7 +61,7 @@ export const metric: ResultsFigure = {
         y: study.rateName,
         note: `Points: quantile bins, with 95% Wilson intervals.${bands}`,
       }),
-      caption: `${study.rateName} against ${name}. Each point stands at its bin's median.${without.join('')}`,
+      caption: `${study.rateName} against ${name}. Each point is placed at the median of its bin.${without.join('')}`,
     };
   },
 };

@@ -22,7 +22,7 @@ export const passAtK: ResultsFigure = {
         x: { title: 'Samples, k', log: most > 8, steps: true },
         y: 'pass@k',
       }),
-      caption: 'The chance that one of k independent samples succeeds.',
+      caption: 'The probability that at least one of k independent samples succeeds.',
       notices,
     };
   },

@@ -84,7 +84,7 @@ export const predicted: ResultsFigure = {
         layer,
       }),
       caption:
-        'Each problem is predicted by a model that saw neither it nor its function, in five folds. A perfect prediction lies on the dashed line.',
+        'The predictions use cross-validation with up to five folds. Each problem is predicted by a model that was fitted without that problem and without other problems in the same function. A perfect prediction is on the dashed line.',
     };
   },
 };

@@ -16,13 +16,14 @@ export const submissions: ResultsFigure = {
     const most = Math.max(0, ...reachOf.values());
     if (most < 2) return { reason: 'no attempt records a second submission' };
     const steps = stepsUpTo(most);
-    // A curve ends at the first step that holds all of its solver's submissions.
+    // A curve ends at the first step that includes all submissions of its solver.
     const points = pointsOf(
       await ratesBy(study, { by: ['agent', 'solver_series'], measures: await solvedBy(study, steps) }),
       ({ keys }, at) =>
         (steps[at - 1] ?? 0) < (reachOf.get(keys[1] as string) ?? 0) ? steps[at] : undefined,
     );
-    if (points.length === 0) return { reason: 'the successes do not say at which submission they came' };
+    if (points.length === 0)
+      return { reason: 'the solved attempts do not record which submission succeeded' };
     return {
       spec: lineChart(canvas, {
         points,
@@ -30,7 +31,7 @@ export const submissions: ResultsFigure = {
         y: 'Solved so far',
       }),
       caption:
-        'The share of attempts that had succeeded by each submission. These are tries within one attempt, with feedback, so it is not pass@k.',
+        'The share of attempts that had succeeded by each submission. This is not pass@k, because the submissions belong to one attempt and the agent gets feedback between them.',
     };
   },
 };

@@ -1,4 +1,4 @@
-// One estimate to a line, with its intervals, and its figures in the right margin.
+// A chart with one estimate on each row, with its intervals. The numbers are written in the right margin.
 import type { TopLevelSpec } from 'vega-lite';
 import { groupBy } from '../../core/collections.js';
 import { mean } from '../../stats/moments.js';
@@ -9,7 +9,7 @@ import { framed, isNarrow, labelChannel, rateAxis, type SpecPart, WILSON } from 
 
 export interface Dot {
   name: string;
-  /** Dots of one name stand together, and their group gives their shape. */
+  /** Dots with the same name are drawn together. The group decides the shape of a dot. */
   group?: string;
   colour: string;
   value: number;
@@ -37,7 +37,7 @@ export function rateDot(estimate: Rate): Omit<Dot, 'name' | 'colour'>[] {
   return [{ value: rate, low, high, outer_low: clustered_low, outer_high: clustered_high, text }];
 }
 
-/** Names in the order of their mean rate, best first. */
+/** Sorts the dots by the mean rate of their name, highest first. */
 const byRate = (dots: Dot[]): Dot[] =>
   [...groupBy(dots, ({ name }) => name).values()]
     .sort((a, b) => mean(b.map(({ value }) => value)) - mean(a.map(({ value }) => value)))

@@ -12,7 +12,7 @@ export type SpecPart = Record<string, unknown>;
 export const SCHEMA = 'https://vega.github.io/schema/vega-lite/v6.json';
 export const WILSON = 'Bars: 95% Wilson intervals.';
 
-/** The most problems that a scatter draws. */
+/** The largest number of problems that a scatter plot draws. */
 export const MAX_POINTS = 2000;
 
 export const isNarrow = (width: number): boolean => width < WIDTHS[2];
@@ -84,7 +84,7 @@ export function styleChannels(
   return { color: channel('colour'), shape: channel('shape') };
 }
 
-/** The same, in one legend that fits the width. */
+/** Colour and shape by the field `label`, with one legend that fits the width. */
 export function seriesChannels(
   styles: Map<string, Style>,
   width: number,
@@ -123,7 +123,7 @@ export function logAxis(values: readonly number[], most = 7): { scale: SpecPart;
   };
 }
 
-/** The same for log(1 + x), with a tick at 0. */
+/** Like `logAxis`, but for log(1 + x), with a tick at 0. */
 export function logAxisFromZero(values: readonly number[], most = 7): { scale: SpecPart; ticks: SpecPart } {
   const greatest = values.reduce((a, b) => Math.max(a, b), 1);
   const { ticks } = logAxis([1, greatest], most - 1);

@@ -1,4 +1,4 @@
-// Rates against a number, for each series. A few series share one panel, and more get one each.
+// A chart of rates against a number. A few series share one panel. With more series, each gets its own panel.
 import type { TopLevelSpec } from 'vega-lite';
 import { groupBy } from '../../core/collections.js';
 import type { CurvePoint } from '../../stats/curve.js';
@@ -28,10 +28,10 @@ export interface Lines {
   points: RatePoint[];
   /** With curves, the points are not joined. */
   curves?: SeriesPoint[];
-  /** With `steps`, there is a tick at each value that the points have. With `fromZero`, `log` is that of 1 + x. */
+  /** With `steps`, there is a tick at each x value of the points. With `fromZero`, `log` means log(1 + x). */
   x: { title: string; log?: boolean; fromZero?: boolean; steps?: boolean };
   y: string;
-  /** Default: that the bars are Wilson intervals. */
+  /** Default: a note that the bars are Wilson intervals. */
   note?: string;
 }
 
@@ -103,7 +103,7 @@ function rowsOf({ points, curves = [] }: Lines, labels: Map<string, string>): Sp
 
 function overlaid(lines: Lines, styles: Map<string, Style>, width: number): SpecPart {
   const { labels, color, shape } = seriesChannels(styles, width);
-  // Series stand a little apart, so that their intervals do not hide one another.
+  // Shift the series slightly apart, so that their intervals do not hide one another.
   const dodge = { xOffset: { expr: `(datum.place - ${(styles.size - 1) / 2}) * 2.5` } };
   return {
     height: isNarrow(width) ? 130 : 190,

@@ -1,4 +1,4 @@
-// A grid of coloured cells, each with its figures written in it.
+// A grid of coloured cells, with numbers written in each cell.
 import type { TopLevelSpec } from 'vega-lite';
 import { AS_LINES, CENTRED_LINES, labelsFor, mostLines, widestLine } from '../text.js';
 import { FONT_SIZE, INK } from '../theme.js';
@@ -15,11 +15,11 @@ export interface MatrixCell {
 
 export interface MatrixChart {
   cells: MatrixCell[];
-  /** From the top, and from the left. */
+  /** Rows are listed from the top, and columns from the left. */
   rows: string[];
   columns: string[];
   titles?: { rows: string; columns: string };
-  /** A domain that starts below 0 diverges around it. */
+  /** If the domain starts below 0, the colour scale diverges around 0. */
   colour: { domain: [number, number]; title: string; format: string };
   note: string;
 }

@@ -17,7 +17,7 @@ export interface Scatter {
   note: string;
 }
 
-/** Beyond this, colours and shapes are too many to match by eye, so points are numbered too. */
+/** With more points than this, colours and shapes are hard to match to the legend, so the points also get numbers. */
 const MAX_UNNUMBERED = 6;
 const MAX_NAMED = 24;
 

@@ -27,7 +27,7 @@ export function calibrateSheets(result: CalibrateResult): Sheet[] {
         !two_parameter.reason && ['>SE', (row) => fixed(row.ability_2pl_se)],
       ],
       [
-        `${counted(result.attempts, 'attempt')} at ${counted(result.problems, 'problem')}: ${whole(result.never_solved)} never solved, and ${whole(result.always_solved)} always.`,
+        `${counted(result.attempts, 'attempt')} at ${counted(result.problems, 'problem')}: ${whole(result.never_solved)} never solved, and ${whole(result.always_solved)} always solved.`,
         ...(two_parameter.reason ? [`No two-parameter fit: ${two_parameter.reason}.`] : []),
         ...messagesOf(result.notices),
       ],
@@ -42,7 +42,7 @@ export function calibrateSheets(result: CalibrateResult): Sheet[] {
       model.reason
         ? [`No model: ${model.reason}.`]
         : [
-            `These are ridge weights${more > 0 ? `, and ${more} smaller ones are not shown` : ''}. Features that go together share their weight.`,
+            `These weights come from ridge regression${more > 0 ? `, and ${more} smaller ones are not shown` : ''}. Correlated features share their weight.`,
             `A predicted difficulty is stored for ${counted(predicted.problems, 'problem')} and ${counted(predicted.functions, 'function')}.`,
           ],
     ),
@@ -58,7 +58,7 @@ export function calibrateSheets(result: CalibrateResult): Sheet[] {
         ['>Calibration error', (row) => fixed(row.calibration_error, 3)],
       ],
       validation.flatMap(({ held_out, baseline, reason }) =>
-        baseline ? [] : [`No held-out ${held_out}: ${reason}.`],
+        baseline ? [] : [`No prediction on held-out ${held_out}: ${reason}.`],
       ),
     ),
   ];

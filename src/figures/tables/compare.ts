@@ -7,7 +7,8 @@ import { fixed, NONE, percent, pValue, reasonsIn, sheetOf, significant, span, wh
 const points = (share: number): string => `${share > 0 ? '+' : ''}${fixed(100 * share, 1)}`;
 
 export function verdictLine({ verdict, a, b, pairs }: CompareResult): string {
-  if (verdict === 'insufficient evidence') return `${verdict} (${counted(pairs, 'pair')}, under 10)`;
+  if (verdict === 'insufficient evidence')
+    return `${verdict} (${counted(pairs, 'pair')}, and at least 10 are needed)`;
   return verdict === 'no significant difference'
     ? verdict
     : `${verdict}: ${b.name} solves ${verdict === 'significant improvement' ? 'more' : 'fewer'} than ${a.name}`;
@@ -36,7 +37,7 @@ function gainSheets({ gains }: CompareResult): Sheet[] {
       ],
       [
         ...(problems === 'solved'
-          ? ["d is positive where B's values are higher. The two groups overlap, so p errs on the high side."]
+          ? ["d is positive where B's values are higher. The two groups overlap, so p tends to be too high."]
           : []),
         ...reasonsIn(rows),
       ],
@@ -72,7 +73,7 @@ export function compareSheets(result: CompareResult): Sheet[] {
     [
       'Problems needed for this gap',
       pairs_needed === null
-        ? 'there is no gap to show'
+        ? 'there is no difference to detect'
         : `${whole(pairs_needed)} (80% power at the 5% level)`,
     ],
     ['Output tokens, B over A', inflation === null ? 'not reported' : `${fixed(inflation)} times`],
@@ -107,7 +108,7 @@ export function compareSheets(result: CompareResult): Sheet[] {
         ['A', (row) => row.a ?? NONE],
         ['B', (row) => row.b ?? NONE],
       ],
-      result.settings.length ? [] : ['None is recorded.'],
+      result.settings.length ? [] : ['No difference in settings is recorded.'],
     ),
     sheetOf('The difference', findings, [
       ['Finding', ([name = '']) => name],

@@ -1,6 +1,9 @@
 import type { Sheet } from '../../core/table.js';
 
-/** Beyond what TeX would obey: characters that its default fonts print as others, and those that it reads after \\. */
+/**
+ * Replacements for characters that a backslash cannot escape. Some are TeX commands, some print as other characters in
+ * TeX's default fonts, and some have a special meaning after \\.
+ */
 const SPELLINGS: Record<string, string> = {
   '\\': '\\textbackslash{}',
   '~': '\\textasciitilde{}',

@@ -1,7 +1,9 @@
 import type { Sheet } from '../../core/table.js';
 import { counted } from '../../core/wording.js';
 import { extent } from '../../stats/moments.js';
-/** A column's head and how to fill it. A head that starts with ">" is set right, as numbers are. */
+/**
+ * A column's heading and a function that fills its cells. A heading that starts with ">" is aligned right, for numbers.
+ */
 export type SheetColumn<Row> = [head: string, cell: (row: Row) => string] | false;
 
 export function sheetOf<Row>(
@@ -21,7 +23,7 @@ export function sheetOf<Row>(
 
 export const NONE = '–';
 
-/** Rounding must not turn a rare success into none, or a rare failure. */
+/** Rounding must not show a very small share as 0%, or a share just below 1 as 100%. */
 export function percent(share: number | null): string {
   if (share === null) return NONE;
   if (share > 0 && share < 0.0005) return '<0.1%';

@@ -22,7 +22,10 @@ type Of<Kind> = Extract<StatsResult, { kind: Kind }>;
 
 const TITLES = { solve_rate: 'Solve rate', pass_at_k: 'pass@k', by_submission: 'Solved by submission' };
 
-/** Agent and mode are shown by default, and say nothing where they repeat the run or are NULL throughout. */
+/**
+ * Agent and mode are shown by default. We hide the agent if it always equals the run, and the mode if it is always
+ * NULL.
+ */
 function isRedundant(name: string, { by, rows }: RateTable): boolean {
   if (!by.includes('run')) return false;
   return (
@@ -81,7 +84,7 @@ function regressionSheets({ rows, fit, reason, notices }: Of<'regression'>): She
     fit.clustered_by,
     fit.clustered_by === 'problem' ? 'problems' : 'repositories',
   );
-  const about = `${counted(fit.attempts, 'attempt')} at ${counted(fit.problems, 'problem')}. Errors are clustered (${fit.correction}) on ${clusters}. BIC ${fixed(fit.bic, 1)}.`;
+  const about = `${counted(fit.attempts, 'attempt')} at ${counted(fit.problems, 'problem')}. Standard errors are clustered (${fit.correction}) on ${clusters}. BIC ${fixed(fit.bic, 1)}.`;
   return [
     sheetOf(
       "Each agent's odds of success at the features' means",
@@ -114,7 +117,7 @@ function correlationSheets({ rows, reason, notices }: Of<'correlations'>): Sheet
   const notes = messagesOf(notices);
   if (reason) return [sheetOf('Correlations', [], [], [`No matrix: ${reason}.`, ...notes])];
   const names = [...new Set(rows.map(({ first }) => first))];
-  const about = `Over ${problemRange(rows.map(({ n }) => n))}.`;
+  const about = `Computed over ${problemRange(rows.map(({ n }) => n))}.`;
   return (['pearson', 'spearman'] as const).map((method) =>
     sheetOf(
       method === 'pearson' ? 'Pearson correlation' : 'Spearman correlation',

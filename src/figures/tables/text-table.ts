@@ -20,7 +20,10 @@ function cellOf(value: Value | undefined): string {
   return printable(typeof value === 'object' ? toJson(value) : String(value));
 }
 
-/** For reading: fractions are rounded, and a long table is cut. Numbers are set right, and so are the columns named. */
+/**
+ * A table for people to read. Fractions are rounded, and a long table is cut short. Numeric columns and the columns in
+ * `setRight` are aligned right.
+ */
 export function toTextTable({ columns, rows }: Table, setRight: string[] = []): string {
   const shown = rows.slice(0, MAX_ROWS);
   const isNumeric = (column: string): boolean =>
@@ -34,7 +37,7 @@ export function toTextTable({ columns, rows }: Table, setRight: string[] = []): 
   table.push(...shown.map((row) => columns.map((column) => cellOf(row[column]))));
   const more = rows.length - shown.length;
   const note = more
-    ? `... and ${more} more rows. --format csv or json gives them all.\n`
+    ? `... and ${more} more rows. Use --format csv or --format json to get all rows.\n`
     : rows.length
       ? ''
       : '(no rows)\n';

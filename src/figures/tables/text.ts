@@ -3,7 +3,7 @@ import type { Sheet } from '../../core/table.js';
 import { toTextTable } from './text-table.js';
 
 export function toText({ title, columns, rows, notes }: Sheet): string {
-  // Heads may repeat, and the table's keys may not.
+  // Headings may repeat, but the table's keys must be unique, so a repeated heading gets trailing spaces.
   const heads = columns.map(
     ({ head }, at) => head + ' '.repeat(columns.slice(0, at).filter((other) => other.head === head).length),
   );
