@@ -1,4 +1,4 @@
-// What the server and the page say to each other. The page imports this, so it needs nothing of Node's.
+// The messages between the server and the page. The page imports this file, so it must not use Node's modules.
 import type { TranscriptEntry } from '../agents/episode.js';
 import type { RunSummary } from '../pipeline/eval/run-summary.js';
 import type { Status } from '../pipeline/status/status.js';
@@ -7,7 +7,7 @@ import type { Submission } from '../schema/attempt-steps.js';
 export const PAGE_ROWS = 50;
 export const CHART_ROWS = 5000;
 
-/** The page that is wanted, or the last one where there are not so many. Pages count from 0. */
+/** The requested page, or the last page if there are fewer pages. Pages are numbered from 0. */
 export const nearestPage = (wanted: number, total: number, pageRows: number): number =>
   Math.min(wanted, Math.max(0, Math.ceil(total / pageRows) - 1));
 
@@ -38,7 +38,7 @@ export interface State {
   /** Changes whenever there is something new to show. */
   version: string;
   workspace: string;
-  /** What a command needs in order to find this workspace: nothing, or --workspace and the folder. */
+  /** The flag that a command needs to find this workspace. Either empty, or --workspace and the folder. */
   flag: string;
   /** Why the newest results are missing, if they are. */
   trouble: string | null;
@@ -57,7 +57,7 @@ export interface Overview {
   repos: RepoRow[];
   sets: SetRow[];
   runs: RunRow[];
-  /** As `status` names it. */
+  /** The next command to run, as `status` suggests it. */
   next: string;
 }
 
@@ -67,7 +67,7 @@ export interface Catalog {
 }
 
 export interface Query {
-  /** Names one run of the query. Requests that share it read the same rows. */
+  /** Identifies one run of the query. Requests with the same ticket read the same rows. */
   ticket: string;
   sql: string;
   params: Record<string, string>;
@@ -84,7 +84,7 @@ export interface Fault {
   position: number | null;
 }
 
-/** `parameters` are the names that the query uses, as far as it could be read. */
+/** `parameters` lists the parameter names in the query, as far as the query could be parsed. */
 export type Answer<T> = { parameters: string[] } & ({ fault: Fault } | { fault: null; result: T });
 
 export interface ResultPage {
@@ -97,7 +97,7 @@ export interface ResultPage {
   seconds: number;
 }
 
-/** Functions that lie too close together to tell apart. Either all of them have attempts, or none has. */
+/** Functions that are too close together on the map to draw separately. Either all have attempts, or none has. */
 export interface MapPoint {
   x: number;
   y: number;
@@ -106,7 +106,7 @@ export interface MapPoint {
   y0: number;
   y1: number;
   functions: number;
-  /** Where it is one function. */
+  /** Null unless the point is a single function. */
   function_id: string | null;
   qualname: string | null;
   graded: number;
@@ -117,10 +117,12 @@ export interface DifficultyMap {
   x: string;
   y: string;
   points: MapPoint[];
-  /** Which attempts its colours leave out. */
+  /** Notices about the attempts that the map's colours leave out. */
   notices: string[];
   repos: string[];
-  /** Repositories that `select` would analyse first, and so find more functions than the map shows. */
+  /**
+   * Repositories that are not analysed yet. `select` would analyse them, and find more functions than the map shows.
+   */
   unanalysed: string[];
   /** Runs that have a solve rate to show. */
   runs: string[];
@@ -146,7 +148,7 @@ export interface Region {
   sql: string;
 }
 
-/** The start of a list, and its whole length. */
+/** The first items of a list, and the length of the whole list. */
 export interface FirstRows<T> {
   items: T[];
   total: number;
@@ -201,12 +203,12 @@ export interface FunctionDetail {
   path: string;
   qualname: string;
   start_line: number;
-  /** False for one that only a set's older snapshot still has. */
+  /** False if the function exists only in an older snapshot that a set uses. */
   is_current: boolean;
   /** False where the repository was added again, and has not been analysed since. */
   is_analysed: boolean;
   is_traced: boolean;
-  /** Some tests' calls could not be followed. */
+  /** True if the calls of some tests could not be traced. */
   is_partial: boolean;
   difficulty: number;
   covering_tests: number | null;
@@ -235,7 +237,7 @@ export interface TestRow {
 
 export interface ProblemDetail {
   problem_id: string;
-  /** Null for an imported task, and for a problem that only imported results name. */
+  /** Null for an imported task, and for a problem that is known only from imported results. */
   bug: Bug | null;
   is_task: boolean;
   tests: FirstRows<TestRow>;
@@ -245,15 +247,15 @@ export interface ProblemDetail {
 export type SubmissionRow = Omit<Submission, 'patch_id' | 'patch'>;
 
 export interface AttemptDetail {
-  /** Its row of `results`. */
+  /** The attempt's row in `results`. */
   result: AttemptRow & Fields;
-  /** Every run that shares it. */
+  /** Every run that shares the attempt. */
   runs: string[];
   bug: Bug | null;
   patch: string | null;
   entries: TranscriptEntry[];
   submissions: SubmissionRow[];
-  /** Tests that failed before the patch, after it, or both. Null without a grade of our own. */
+  /** Tests that failed before the patch, after it, or both. Null if this workspace has not graded the attempt. */
   tests: FirstRows<TestRow & { outcome: 'fixed' | 'still failing' | 'newly failing' }> | null;
 }
 

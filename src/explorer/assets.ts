@@ -1,4 +1,4 @@
-// The page's files, as the build left them. They are read once, so no request ever names a path on disk.
+// The built files of the page. They are read once at startup, so a request can never choose a path on disk.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { BreakpointError } from '../core/errors.js';

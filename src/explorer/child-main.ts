@@ -1,4 +1,4 @@
-// The program of a child process.
+// The entry point of the explorer's child processes.
 import { InputError, messageOf } from '../core/errors.js';
 
 const LOADERS = {
@@ -18,7 +18,7 @@ const reply = (outcome: ChildReply): unknown => process.send?.(outcome);
 
 // An ordinary exit would wait for DuckDB's threads.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
-// Ctrl-C reaches the whole group, and the server decides when its children end.
+// Ctrl-C is sent to the whole process group. Ignore it, because the server decides when its children end.
 process.on('SIGINT', () => {});
 
 process.on('message', async ({ task, input }: { task: keyof Tasks; input: never }) => {

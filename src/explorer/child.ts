@@ -1,4 +1,4 @@
-// A process that does the server's slow work. Unlike a thread inside DuckDB, it can be ended at any moment.
+// A process that does the server's slow work. Unlike a thread inside DuckDB, a process can be killed at any moment.
 import { type ChildProcess, fork } from 'node:child_process';
 import { BreakpointError, InputError } from '../core/errors.js';
 import { packagePath } from '../core/package.js';
@@ -26,7 +26,11 @@ export class Child {
     );
     this.#process.on('error', (error) => this.end(error));
     this.#process.on('close', (code, signal) =>
-      this.end(new BreakpointError(`Its process ended unexpectedly (${signal ?? code}). Try again.`)),
+      this.end(
+        new BreakpointError(
+          `The process that handled this request ended unexpectedly (${signal ?? code}). Try again.`,
+        ),
+      ),
     );
   }
 
@@ -60,7 +64,7 @@ export class Child {
   }
 
   /** Calls that have not finished reject with `cause`. */
-  end(cause: Error = new BreakpointError('It was stopped.')): void {
+  end(cause: Error = new BreakpointError('The request was stopped.')): void {
     this.#end ??= cause;
     this.#process.kill('SIGKILL');
     this.#settle({ fatal: cause.message });

@@ -1,14 +1,17 @@
-// The process that draws figures. Their fits and bootstraps would hold up every other request.
+// Draws figures in a separate process, because their fits and bootstraps would block every other request.
 import { Child } from './child.js';
 
-/** A new process takes about this long to load Vega, so a shorter wait is not worth ending the old one. */
+/**
+ * How long an abandoned figure may run before its process is killed. A new process needs about this long to load Vega,
+ * so killing the old process sooner would save no time.
+ */
 const GRACE_MS = 1000;
 const ABANDONED = new Error('Nobody waits for this figure.');
 
 export class FigureMaker {
   #child: Child | undefined = new Child('figure');
 
-  /** `signal` tells that the sender has gone. A figure that nobody waits for is not finished at others' cost. */
+  /** `signal` aborts when the client disconnects. Its figure is then stopped, so that it does not delay others. */
   async ask<T>(signal: AbortSignal, call: (child: Child) => Promise<T>): Promise<T> {
     if (this.#child?.hasEnded) this.#child = new Child('figure');
     const child = this.#child;
@@ -21,7 +24,7 @@ export class FigureMaker {
     try {
       return await call(child);
     } catch (error) {
-      // It was only queued behind the one that was ended.
+      // This request failed only because it was queued behind an abandoned figure, so try again.
       if (error === ABANDONED && !signal.aborted) return this.ask(signal, call);
       throw error;
     } finally {

@@ -1,4 +1,4 @@
-// The caps on one query of the page.
+// The limits on a query that is run from the page.
 import { counted } from '../core/wording.js';
 
 export interface QueryLimits {
@@ -10,7 +10,7 @@ export interface QueryLimits {
 export const DEFAULT_LIMITS: QueryLimits = { seconds: 30, megabytes: 2048, rows: 500_000 };
 
 const advice = (flag: string): string =>
-  `Narrow it, start the explorer with a higher ${flag}, or use "breakpoint sql", which has no cap.`;
+  `Make the query smaller, start the explorer with a higher ${flag}, or use "breakpoint sql", which has no such limit.`;
 
 export const tooSlow = ({ seconds }: QueryLimits): string =>
   `The query was stopped after ${counted(seconds, 'second')}. ${advice('--query-seconds')}`;
@@ -19,4 +19,4 @@ export const tooLarge = ({ megabytes }: QueryLimits): string =>
   `The query needs more than ${megabytes} MB of memory. ${advice('--query-memory-mb')}`;
 
 export const tooLong = ({ rows }: QueryLimits): string =>
-  `The query has more than ${counted(rows, 'row')}, so the file would lack some. ${advice('--query-rows')}`;
+  `The query has more than ${counted(rows, 'row')}, so the file would be incomplete. ${advice('--query-rows')}`;

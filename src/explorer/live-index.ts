@@ -1,11 +1,12 @@
-// The index as the page sees it: a snapshot, replaced in the background when there are new results.
+// The index that the page reads. It is a database snapshot, which is replaced in the background when there are new
+// results.
 import { statSync } from 'node:fs';
 import { messageOf } from '../core/errors.js';
 import { Snapshot } from '../db/explorer/snapshot.js';
 import type { Workspace } from '../store/workspace.js';
 import { Child } from './child.js';
 
-/** After a refresh it pauses this many times as long, so that an evaluation keeps most of the machine. */
+/** After a refresh, we pause for this many times its duration, so that a running evaluation keeps most of the CPU. */
 const PAUSE_FACTOR = 4;
 
 export class LiveIndex {
@@ -17,7 +18,7 @@ export class LiveIndex {
   #pausedUntil = 0;
   #isClosed = false;
 
-  /** `prepare` makes what the views share, before a snapshot is shown. */
+  /** `prepare` builds the data that the views share. It runs before a new snapshot is shown. */
   constructor(
     private readonly workspace: Workspace,
     private readonly prepare: (snapshot: Snapshot) => Promise<unknown>,
@@ -27,7 +28,7 @@ export class LiveIndex {
     return this.workspace.exists() ? this.workspace.database : null;
   }
 
-  /** A sync copies the database and reads records without a pause, so it runs in another process. */
+  /** A sync copies the database and reads records without yielding to the event loop, so it runs in another process. */
   #sync(isDamaged: boolean): Promise<void> {
     if (this.#syncer.hasEnded && !this.#isClosed) this.#syncer = new Child('sync');
     return this.#syncer.call('sync', { root: this.workspace.root, isDamaged });
@@ -56,7 +57,7 @@ export class LiveIndex {
     });
   }
 
-  /** Looks for new results, unless it is doing so or has just done so. Only an open page asks for this. */
+  /** Looks for new results, unless a refresh is running or has just finished. Only an open page triggers this. */
   refresh(): void {
     const started = performance.now();
     if (this.#refreshing || started < this.#pausedUntil) return;
@@ -78,7 +79,7 @@ export class LiveIndex {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    // A sync that is killed leaves its lock to lapse, and the next command would wait for that.
+    // Give a running sync time to finish. If it is killed, the next command may have to wait for its lock to expire.
     await Promise.race([this.#refreshing, new Promise((resolve) => setTimeout(resolve, 5000).unref())]);
     this.#syncer.end();
     this.#snapshot?.retire();

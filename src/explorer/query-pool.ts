@@ -1,4 +1,4 @@
-// The processes that run users' queries: a fresh one for each, so that none inherits another's memory or settings.
+// The processes that run users' queries. Each query gets a new process, so it inherits no memory or settings.
 import { BreakpointError, messageOf } from '../core/errors.js';
 import type { Answer, Query } from './api.js';
 import { Child } from './child.js';
@@ -6,20 +6,20 @@ import { type QueryLimits, tooSlow } from './limits.js';
 
 const MOST_QUERIES = 3;
 const IDLE_MS = 10 * 60_000;
-/** A page that turns to other rows of a result drops one request and sends the next. That must not end the query. */
+/** To turn a page, the browser cancels one request and sends another. We wait this long before ending the query. */
 const GRACE_MS = 250;
-/** Starting the next process takes a core, which the page needs first, to draw its answer. */
+/** Delay the start of the next spare process, because the browser first needs the CPU to draw the result. */
 const SPARE_DELAY_MS = 300;
 
 interface ResultProcess {
   child: Child;
-  /** Requests whose senders are still there. */
+  /** The number of requests whose clients are still connected. */
   waiting: number;
   expiry: NodeJS.Timeout;
 }
 
 export class QueryPool {
-  /** By query, the least recently used first. */
+  /** The process of each query, with the least recently used first. */
   readonly #processes = new Map<string, ResultProcess>();
   #spare: Child | undefined = new Child('page');
   #isClosed = false;
@@ -37,7 +37,9 @@ export class QueryPool {
     if (this.#processes.size >= MOST_QUERIES) {
       const [idle] = [...this.#processes].find(([, { child }]) => !child.isBusy) ?? [];
       if (!idle)
-        throw new BreakpointError(`${MOST_QUERIES} queries are running already. Stop one, or wait for it.`);
+        throw new BreakpointError(
+          `${MOST_QUERIES} queries are running already. Stop one of them, or wait until one finishes.`,
+        );
       this.#drop(idle);
     }
     const child = this.#spare && !this.#spare.hasEnded ? this.#spare : new Child('page');
@@ -76,7 +78,7 @@ export class QueryPool {
     }
   }
 
-  /** `signal` tells that the sender has gone. Whatever goes wrong comes back as the query's fault. */
+  /** `signal` aborts when the client disconnects. Any error is returned in the answer's `fault`. */
   async ask<T>(
     query: Query,
     signal: AbortSignal,

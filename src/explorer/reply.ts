@@ -3,7 +3,7 @@ import { BreakpointError } from '../core/errors.js';
 export interface Reply {
   type: string;
   body: string | Uint8Array;
-  /** Its address changes whenever its content does. */
+  /** True if the URL changes whenever the content changes, so the browser may cache the reply. */
   isImmutable?: boolean;
 }
 

@@ -12,7 +12,10 @@ async function bodyOf(request: IncomingMessage): Promise<unknown> {
   if (!request.headers['content-type']?.startsWith('application/json'))
     throw new HttpError(415, 'Send the query as application/json.');
   if (!(Number(request.headers['content-length']) <= MOST_BYTES))
-    throw new HttpError(413, 'A query may take at most 1 MB. Run a longer one with "breakpoint sql FILE".');
+    throw new HttpError(
+      413,
+      'The text of a query can be at most 1 MB. Run a longer query with "breakpoint sql FILE".',
+    );
   try {
     return JSON.parse(Buffer.concat(await request.toArray()).toString());
   } catch (error) {

@@ -1,4 +1,5 @@
-// The page's requests. None of them changes anything: POST only carries a query that is too long for an address.
+// The requests that the page can make. None of them changes anything. POST is used only because a query can be too long
+// for a URL.
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../core/errors.js';
@@ -25,7 +26,7 @@ export interface Services {
   figures: FigureMaker;
 }
 
-/** `input` is the address's parameters, or the body of a POST. `signal` tells that the sender has gone. */
+/** `input` is the URL's parameters, or the body of a POST. `signal` aborts when the client disconnects. */
 type Route = (services: Services, input: unknown, signal: AbortSignal) => Promise<Reply>;
 
 function parse<T>(schema: z.ZodType<T>, input: unknown): T {
@@ -57,7 +58,7 @@ const jobOf = <T>({ index, queries }: Services, schema: z.ZodType<T>, input: unk
 
 function stateOf({ workspace: { root }, index }: Services): State {
   index.refresh();
-  // The shell in which a command is pasted may not have this one's variables.
+  // The user may paste a command into a shell that does not have this process's environment variables.
   const flag =
     root === resolve('.breakpoint') && !process.env.BREAKPOINT_WORKSPACE
       ? ''

@@ -17,7 +17,7 @@ import { prepareViews } from './views/prepare.js';
 export interface ServeOptions extends StageOptions {
   /** Default 7420. 0 takes any free port. */
   port?: number | undefined;
-  /** The caps on one query of the page. Defaults: 30 s, 2,048 MB and 500,000 rows. */
+  /** The limits on a query that is run from the page. Defaults: 30 s, 2,048 MB and 500,000 rows. */
   querySeconds?: number | undefined;
   queryMemoryMb?: number | undefined;
   queryRows?: number | undefined;
@@ -45,9 +45,13 @@ async function listen(server: Server, port: number): Promise<string> {
   try {
     await once(server.listen(port, '127.0.0.1'), 'listening');
   } catch (error) {
-    const cause = { EADDRINUSE: 'is in use', EACCES: 'is not open to this user' }[codeOf(error) ?? ''];
+    const cause = { EADDRINUSE: 'is in use', EACCES: 'needs permissions that this user does not have' }[
+      codeOf(error) ?? ''
+    ];
     if (!cause) throw error;
-    throw new InputError(`Port ${port} ${cause}. Pass another with --port, or --port 0 for any free one.`);
+    throw new InputError(
+      `Port ${port} ${cause}. Pass another port with --port, or use --port 0 for any free port.`,
+    );
   }
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 }
@@ -89,7 +93,7 @@ export async function serve(options: ServeOptions): Promise<Explorer> {
     clearTimeout(slow);
   }
   const { database, version } = services.index;
-  // Whatever fails here is told when a figure is asked for.
+  // Errors are ignored here. They are reported when the user asks for a figure.
   services.figures
     .ask(signal, (child) => child.call('prepareFigures', { database, version }))
     .catch(() => {});

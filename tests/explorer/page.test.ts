@@ -234,7 +234,7 @@ pageTest(
     await page.getByRole('textbox', { name: 'Query' }).press('ControlOrMeta+End');
     await page.keyboard.type('cyclo');
     await soon(() => textOf(page, '.cm-completionInfo')).toEqual([
-      'Cyclomatic complexity, as radon 6 counts it',
+      'Cyclomatic complexity (1 plus the number of decision points), as the tool radon 6 counts it',
     ]);
     await page.getByRole('searchbox', { name: 'Find a column' }).fill('sonarsource');
     await soon(() => textOf(page, '.catalog details button')).toContain('cognitive');
@@ -410,7 +410,9 @@ pageTest(
       name: 'late',
     });
     await visit(url, 'map');
-    await soon(() => textOf(page, '.note')).toEqual([expect.stringContaining('so not shown: late.')]);
+    await soon(() => textOf(page, '.note')).toEqual([
+      expect.stringContaining('so they are not shown: late.'),
+    ]);
     await section(page, 'Functions').getByRole('link', { name: 'total' }).click();
     await soon(() => textOf(page, '[data-copy]')).toEqual([`breakpoint screen project${flag}`]);
     expect(complaints).toEqual([]);

@@ -157,7 +157,7 @@ test('a port in use gives a clear error', async () => {
   const { port } = new URL(explorer.url);
   expect(await cli(workspace, 'serve', '--port', port)).toMatchObject({
     code: 2,
-    stderr: `error: Port ${port} is in use. Pass another with --port, or --port 0 for any free one.\n`,
+    stderr: `error: Port ${port} is in use. Pass another port with --port, or use --port 0 for any free port.\n`,
   });
   await expect(serve({ workspace, port: 70_000 })).rejects.toThrow('at most 65535');
 });

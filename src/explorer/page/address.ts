@@ -1,4 +1,4 @@
-// The page's state lives after the # of its address, so that every view can be bookmarked and shared.
+// The page's state is stored in the URL after the #, so that every view can be bookmarked and shared.
 import { useEffect, useState } from 'preact/hooks';
 
 export type Params = Record<string, string>;
@@ -16,7 +16,7 @@ export function searchOf(params: Changes): string {
 
 export const linkTo = (view: string, params: Changes = {}): string => `#/${view}${searchOf(params)}`;
 
-/** Values go in as parameters, never as part of the text. */
+/** Values are passed as query parameters, and are never inserted into the SQL text. */
 export const linkToQuery = (q: string, values: Params = {}): string =>
   linkTo('sql', {
     q,
@@ -28,13 +28,16 @@ function current(): Address {
   return { view, params: Object.fromEntries(new URLSearchParams(search)) };
 }
 
-/** Changes some parameters of the current view. Undefined drops one. Back skips a change that is `minor`. */
+/**
+ * Changes some parameters of the current view. An undefined value removes the parameter. A `minor` change adds no entry
+ * to the browser's history, so the Back button skips it.
+ */
 export function amend(changes: Changes, { minor = false } = {}): void {
   const { view, params } = current();
   const link = linkTo(view, { ...params, ...changes });
   if (minor) location.replace(link);
   else location.assign(link);
-  // The browser's own event comes later, and a field that is being typed in would be set back meanwhile.
+  // The browser fires this event only later. Until then, a field that the user is typing in could be reset.
   dispatchEvent(new Event('hashchange'));
 }
 

@@ -13,7 +13,7 @@ import { ProblemView } from './views/problem.js';
 
 type View = (props: { params: Params }) => JSX.Element | null;
 
-/** Those with a title stand in the header. */
+/** The views that have a title are listed in the header. */
 const VIEWS = new Map<string, { title?: string; View: View }>([
   ['', { title: 'Overview', View: OverviewView }],
   ['sql', { title: 'SQL', View: lazy(async () => (await import('./views/sql.js')).SqlView) }],
@@ -62,7 +62,7 @@ function App(): JSX.Element {
   const main = useRef<HTMLElement>(null);
   const place = `${view} ${params.id}`;
   const first = useRef(place);
-  // As after a page load, the keyboard and a screen reader start from the new view.
+  // Move the focus to the new view, so that the keyboard and screen readers start there, as after a page load.
   useEffect(() => {
     if (place === first.current) return;
     first.current = '';

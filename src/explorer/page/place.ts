@@ -1,4 +1,4 @@
-// Where the reader was in a view, kept with its entry in the history, so that Back returns there.
+// Stores the user's position in a view in the browser's history entry, so that the Back button returns there.
 export const recall = <T>(name: string): T | undefined => (history.state as Record<string, T> | null)?.[name];
 
 export const remember = (name: string, value: unknown): void =>
@@ -8,7 +8,10 @@ const FOLLOW_MS = 3000;
 
 addEventListener('click', () => remember('scroll', scrollY), { capture: true });
 
-/** A view grows as its data arrives, so this follows it until the place exists. It returns a function that stops it. */
+/**
+ * Restores the scroll position. A view grows as its data arrives, so this keeps scrolling until the page is long
+ * enough. Returns a function that stops the scrolling.
+ */
 export function returnToPlace(): () => void {
   const top = recall<number>('scroll') ?? 0;
   const growth = new ResizeObserver(() => {

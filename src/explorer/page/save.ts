@@ -1,6 +1,6 @@
 import { request } from './server.js';
 
-/** Hands the browser the server's answer, as a file to download. */
+/** Downloads the server's response as a file. */
 export async function save(name: string, path: string, body: object): Promise<void> {
   const content = await (await request(path, body)).blob();
   const link = Object.assign(document.createElement('a'), {

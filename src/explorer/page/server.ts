@@ -1,4 +1,4 @@
-// Asking the server, and keeping up with the workspace.
+// Sends requests to the server, and keeps the page up to date with the workspace.
 import { createContext } from 'preact';
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../core/errors.js';
@@ -31,7 +31,7 @@ export interface Loaded<T> {
   isLoading: boolean;
 }
 
-/** Asks again when the request or `version` changes, and drops a request that is no longer wanted. Null asks nothing. */
+/** Repeats the request when it or `version` changes, and cancels an outdated request. A null `path` sends nothing. */
 export function useRequest<T>(path: string | null, body?: object, version = ''): Loaded<T> {
   const key = JSON.stringify([path, body, version]);
   const [last, setLast] = useState<{ key?: string; data?: T; error?: string }>({});
@@ -51,7 +51,7 @@ export function useRequest<T>(path: string | null, body?: object, version = ''):
   return { data: last.data, error: last.error, isLoading: last.key !== key };
 }
 
-/** `returns` counts the times that the server answered again after it had stopped. */
+/** `returns` counts how often the server has come back after it stopped responding. */
 type PolledState = State & { returns: number };
 
 export const WorkspaceState = createContext<PolledState>({
@@ -62,11 +62,11 @@ export const WorkspaceState = createContext<PolledState>({
   returns: 0,
 });
 
-/** A view's data, which follows the workspace. */
+/** Loads a view's data, and reloads it when the workspace changes. */
 export function useView<T>(name: string, params: Changes = {}, body?: object): Loaded<T> {
   const state = useContext(WorkspaceState);
   const version = `${state.version} ${state.returns}`;
-  // A view that takes longer than the workspace takes to change would otherwise never appear.
+  // Let a running request finish first. Otherwise a slow view would never appear while the workspace keeps changing.
   const shown = useRef({ version, isLoading: false });
   if (!shown.current.isLoading) shown.current.version = version;
   const loaded = useRequest<T>(`${name}${searchOf(params)}`, body, shown.current.version);
@@ -81,7 +81,7 @@ export function useView<T>(name: string, params: Changes = {}, body?: object): L
 /** `lost` says why the server does not answer. */
 type Polled = { state?: PolledState; lost?: string };
 
-/** A hidden tab does not ask, so the server rests while nobody looks. */
+/** A hidden tab does not poll, so the server is idle while nobody is looking at the page. */
 export function usePolledState(): Polled {
   const [polled, setPolled] = useState<Polled>({});
   useLayoutEffect(() => {

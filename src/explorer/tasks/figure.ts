@@ -24,7 +24,7 @@ export interface FigureJob extends Source {
 
 type Rendered = (Drawing & { svg: string }) | Reason;
 
-/** A download is then the very figure that is on the page. */
+/** The cache makes sure that a download is exactly the figure that is on the page. */
 const rendered = new PromiseCache<Rendered>(40);
 
 interface OpenIndex {
@@ -51,7 +51,7 @@ async function resultsOf(source: OpenIndex): Promise<Results> {
   return source.results;
 }
 
-/** Does the part that every figure needs, before the first is asked for. */
+/** Does the work that every figure needs, before the first figure is requested. */
 export async function prepareFigures(source: Source): Promise<void> {
   await resultsOf(await open(source));
 }

@@ -1,4 +1,4 @@
-// A user's query. Each process runs one, and answers for its result from then on.
+// Runs a user's query. Each process runs one query, and then serves all requests for that query's result.
 import { toCsv } from '../../core/csv.js';
 import { toJson } from '../../core/json.js';
 import type { Value } from '../../core/table.js';
@@ -24,13 +24,13 @@ export interface QueryJob extends Query {
 const CELL_CHARACTERS = 2000;
 /** A browser takes about 0.1 ms to lay out a cell, so a wide result has fewer rows on a page. */
 const PAGE_CELLS = 1500;
-/** For Node and DuckDB themselves. */
+/** Extra memory for Node and DuckDB themselves. */
 const ALLOWANCE_MB = 200;
 
 let held: Promise<{ result: HeldResult; seconds: number }> | undefined;
 let parameters: string[] = [];
 
-/** DuckDB's own limit leaves out strings and lists in the making, and what is turned into JavaScript. */
+/** DuckDB's own memory limit does not count strings and lists being built, or values converted to JavaScript. */
 function watchMemory(limits: QueryLimits): NodeJS.Timeout {
   return setInterval(() => {
     if (process.memoryUsage.rss() / 2 ** 20 > limits.megabytes + ALLOWANCE_MB)
@@ -111,7 +111,7 @@ export function csv(job: QueryJob & { sort: Sort | null }): Promise<Answer<Uint8
     for await (const rows of result.batches(orderOf(result, job.sort))) {
       const text = toCsv({ columns, rows: rows as unknown as Record<string, Value>[] });
       parts.push(Buffer.from(text.slice(text.indexOf('\n') + 1)));
-      // The watch on memory needs a turn.
+      // Yield to the event loop, so that the timer in `watchMemory` can run.
       await new Promise(setImmediate);
     }
     return Buffer.concat(parts);

@@ -12,7 +12,9 @@ import { bugOf, findProblem, testsAt } from './problem.js';
 
 type Result = AttemptDetail['result'];
 
-/** Sets what failed after the patch beside what failed before it. Tests that still need work come first. */
+/**
+ * Compares the tests that fail after the patch with those that failed before it. Tests that fail after it come first.
+ */
 async function testsOf(
   snapshot: Snapshot,
   workspace: Workspace,

@@ -1,4 +1,4 @@
-// What the editor knows: the views with their comments, and the named queries.
+// The data for the editor: the views with their descriptions, and the named queries.
 import type { Snapshot } from '../../db/explorer/snapshot.js';
 import { namedQueries, queryText } from '../../pipeline/sql/query-text.js';
 import type { Catalog } from '../api.js';

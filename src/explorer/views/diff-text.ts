@@ -1,4 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 
-/** A diff holds its files' own bytes, and not their coding lines. Latin-1 at least loses none of them. */
+/**
+ * A diff has the files' raw bytes but not their encoding declarations. If it is not UTF-8, Latin-1 keeps every byte.
+ */
 export const diffText = (diff: Buffer): string => diff.toString(isUtf8(diff) ? 'utf8' : 'latin1');

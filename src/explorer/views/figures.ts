@@ -1,10 +1,12 @@
-// The figures that the page offers, and what it may ask of them.
+// The figures that the page offers, and the options that the page may pass to them.
 import { z } from 'zod';
 import type { Snapshot } from '../../db/explorer/snapshot.js';
 import { FIGURES } from '../../figures/figures.js';
 import type { FigureChoices } from '../api.js';
 
-/** `plot` takes SQL in these places. The page's SQL runs only under caps, so here they are names. */
+/**
+ * `plot` accepts SQL expressions here. The page may pass only column names, because figures run without query limits.
+ */
 const column = z.string().regex(/^[a-z_]\w*$/i, 'Give the name of a column.');
 
 export const figureSchema = z.object({

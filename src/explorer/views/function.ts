@@ -95,7 +95,7 @@ export async function functionDetail(
     throw new HttpError(
       404,
       tasks.length
-        ? "This function is an imported task's, and its code is not kept. The view task_functions has its metrics."
+        ? 'This function belongs to an imported task, and its code is not kept. The view task_functions has its metrics.'
         : `There is no function "${id}" in this workspace.`,
     );
   }

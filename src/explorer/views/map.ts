@@ -42,11 +42,14 @@ export const regionSchema = mapSchema.extend({
 type MapInput = z.infer<typeof mapSchema>;
 type RegionInput = z.infer<typeof regionSchema>;
 
-/** A problem with several corruptions says little of any one function. */
+/** A problem with several corruptions says little about the difficulty of any one function. */
 const SINGLE = 'n_corruptions = 1 AND function_id IS NOT NULL';
 const RATED = `memory.attempts WHERE solved IS NOT NULL AND ${SINGLE}`;
 
-/** Fills the table memory.pooled with the attempts that may be pooled, by the rule of every study. Returns what to say of them. */
+/**
+ * Fills the table memory.pooled with the attempts that may be pooled, by the rule in study/coverage.ts. Returns the
+ * notices about these attempts.
+ */
 function pool(snapshot: Snapshot): Promise<string[]> {
   return snapshot.withConnection(async (index) => {
     await index.run('CREATE OR REPLACE TABLE memory.pooled (attempt_id TEXT, function_id TEXT, solved BOOL)');
@@ -64,7 +67,7 @@ function pool(snapshot: Snapshot): Promise<string[]> {
   });
 }
 
-/** oracle and noop count only when one of them is asked for. */
+/** oracle and noop are counted only if the user selects one of their runs. */
 const ratesOf = (run: string | undefined): string => `(
   SELECT function_id, count(*) AS graded, count(*) FILTER (solved) AS solved
   FROM ${run === undefined ? 'memory.pooled' : `${RATED} AND run = ${sqlString(run)}`} GROUP BY function_id)`;
@@ -94,7 +97,10 @@ async function choices(snapshot: Snapshot): Promise<Pick<DifficultyMap, 'repos' 
   };
 }
 
-/** The page's axes are a logarithm and a square root. The grid is even on them, and coarser for many functions. */
+/**
+ * The page uses a logarithmic x axis and a square-root y axis. Functions are grouped on a grid that is evenly spaced on
+ * those axes. The grid is coarser if there are many functions.
+ */
 export async function difficultyMap(snapshot: Snapshot, input: MapInput): Promise<DifficultyMap> {
   const notices = input.run === undefined ? await snapshot.once(pool) : [];
   const points = snapshot.rows<MapPoint>(`
@@ -114,7 +120,7 @@ export async function difficultyMap(snapshot: Snapshot, input: MapInput): Promis
   return { x: input.x, y: input.y, points: found, notices, ...names };
 }
 
-/** The list comes from the very condition that is offered for `select`. */
+/** The list uses the same SQL condition that the page offers for `select`, so the two always agree. */
 export async function region(snapshot: Snapshot, input: RegionInput): Promise<Region> {
   if (input.run === undefined) await snapshot.once(pool);
   const where = whereOf(input);

@@ -1,4 +1,5 @@
-// What the views share for one snapshot. The public views rank every function and join every attempt on each read.
+// Tables that the page's views share for one snapshot. They are copies, because the public SQL views rank every
+// function and join every attempt each time they are read.
 import type { Snapshot } from '../../db/explorer/snapshot.js';
 import type { FirstRows, ListedAttempt } from '../api.js';
 import { overview } from './overview.js';
@@ -16,7 +17,7 @@ export async function prepareViews(snapshot: Snapshot): Promise<void> {
   await snapshot.once(overview);
 }
 
-/** Lists in a view end here, and link to the query for the rest. */
+/** A list in a view shows at most this many rows, and links to a query for the rest. */
 export const LIST_ROWS = 1000;
 
 /** `id` is the value of the query's parameter $id. */

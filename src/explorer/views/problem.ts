@@ -10,7 +10,7 @@ import { HttpError } from '../reply.js';
 import { diffText } from './diff-text.js';
 import { attemptsWhere, LIST_ROWS } from './prepare.js';
 
-/** An imported result's problem_id can be any text, which must not be taken for a file's name. */
+/** The problem_id of an imported result can be any text, so check it before using it as a file name. */
 export const findProblem = (workspace: Workspace, id: string): Problem | undefined =>
   idSchema.safeParse(id).success ? findRecord(workspace, 'candidate', id) : undefined;
 
@@ -28,7 +28,7 @@ export function bugOf(workspace: Workspace, problem: Problem): Bug {
   };
 }
 
-/** Names the tests at these positions of the problem's baseline, each with its cause where one was kept. */
+/** Returns the tests at these positions in the problem's baseline, each with its failure message if one was kept. */
 export function testsAt(
   workspace: Workspace,
   problem: Problem,

@@ -1,4 +1,4 @@
-// Attempts, as several views list them.
+// The list of attempts that several views show.
 import type { JSX } from 'preact';
 import { counted } from '../../../core/wording.js';
 import type { FirstRows, ListedAttempt } from '../../api.js';
@@ -12,7 +12,7 @@ export function Verdict({ solved }: { solved: boolean | null }): JSX.Element {
   return solved ? <Badge tone="good">solved</Badge> : <Badge tone="bad">not solved</Badge>;
 }
 
-/** Enough of a hash to tell it from its neighbours. An imported id is a name, and stays whole. */
+/** Shortens a hash to 8 characters. An imported id is a name, so it is not shortened. */
 const shortId = (id: string): string => (/^[0-9a-f]{20}$/.test(id) ? id.slice(0, 8) : id);
 
 export const IdLink = ({ view, id, run }: { view: string; id: string; run?: string }): JSX.Element => (
@@ -21,7 +21,7 @@ export const IdLink = ({ view, id, run }: { view: string; id: string; run?: stri
   </a>
 );
 
-/** Says how long a list is, and links to the query that gives all of it. */
+/** Shows the length of a list, and links to the query that returns the whole list. */
 export const Extent = ({
   of,
   noun,
@@ -53,13 +53,13 @@ const COLUMNS: Column<ListedAttempt>[] = [
   { name: 'cost', title: 'Cost', isNumber: true, show: (row) => dollars(row.cost) },
 ];
 
-/** `link` leads to the query that gives all of them. */
+/** `link` leads to the query that returns all of the attempts. */
 export const Attempts = ({ of, link }: { of: FirstRows<ListedAttempt>; link: string }): JSX.Element => (
   <Section title="Attempts" aside={<Extent of={of} noun="attempt" link={link} />}>
     {of.total ? (
       <Table label="Attempts" columns={COLUMNS} rows={of.items} />
     ) : (
-      <p class="muted">No agent has attempted it.</p>
+      <p class="muted">There are no attempts yet.</p>
     )}
   </Section>
 );

@@ -1,4 +1,4 @@
-// A problem's corruptions and its tests, as its own view and an attempt's show them.
+// A problem's corruptions and tests. Both the problem view and the attempt view show them.
 import type { ComponentChildren, JSX } from 'preact';
 import type { Bug, TestRow } from '../../api.js';
 import { linkTo } from '../address.js';

@@ -1,4 +1,4 @@
-// Beside the editor: the named queries, and every view and column with its comment.
+// The panel beside the editor. It lists the named queries, and every view and column with its description.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Catalog } from '../../api.js';
@@ -17,7 +17,7 @@ function ViewEntry({ view, isFiltered, onPick }: ViewProps): JSX.Element {
           <li class="muted">{view.comment}</li>
           {view.columns.map(({ name, type, comment }) => (
             <li key={name}>
-              <button type="button" title="Insert it in the query" onClick={() => onPick(name)}>
+              <button type="button" title="Insert this column in the query" onClick={() => onPick(name)}>
                 {name}
               </button>{' '}
               <span class="type">{type.toLowerCase()}</span>

@@ -17,7 +17,7 @@ const TEXT = {
   titleColor: '#1d2430',
 } as const;
 
-/** The figures' colours, at the sizes of a screen. */
+/** The same colours as the figures, with text sizes that suit a screen. */
 export const PAGE_THEME: Config = {
   font: getComputedStyle(document.documentElement).fontFamily,
   view: { stroke: null },
@@ -29,7 +29,7 @@ export const PAGE_THEME: Config = {
 
 interface ChartProps {
   label: string;
-  /** It is drawn again whenever this is another object. */
+  /** The chart is redrawn whenever `spec` is a different object. */
   spec: TopLevelSpec;
   onDrawn?(view: View): void;
 }

@@ -6,7 +6,7 @@ export function Copyable({ text, label }: { text: string; label: string }): JSX.
   const code = useRef<HTMLElement>(null);
   const [isCopied, setCopied] = useState(false);
   useEffect(() => setCopied(false), [text]);
-  // Where the browser withholds the clipboard, the text is left selected.
+  // If the browser denies access to the clipboard, select the text so that the user can copy it.
   const copy = (): Promise<void> =>
     navigator.clipboard.writeText(text).then(
       () => setCopied(true),

@@ -10,11 +10,11 @@ interface Line {
   text: string;
   before?: number;
   after?: number;
-  /** The part that differs, where one line took the place of another. */
+  /** The part of the text that differs, if exactly one line replaced another. */
   changed?: [from: number, to: number];
 }
 
-/** Inside a hunk every line has a mark of its own, so a line that only looks like a header is never taken for one. */
+/** Every line in a hunk starts with its own mark (+, - or a space), so code is never mistaken for a header. */
 function linesOf(diff: string): Line[] {
   const lines: Line[] = [];
   let at: { before: number; after: number } | undefined;

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 
 type Props = Pick<JSX.IntrinsicElements['input'], 'name' | 'placeholder' | 'onChange'> & { value: string };
 
-/** Keeps what is being typed, and the focus, and follows `value` only when that changes. */
+/** An input that keeps the focus and the text being typed. It is reset to `value` only when `value` changes. */
 export function DraftInput({ value, ...rest }: Props): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {

@@ -17,7 +17,10 @@ import { EditorView, hoverTooltip, keymap, lineNumbers } from '@codemirror/view'
 import { classHighlighter } from '@lezer/highlight';
 import type { Catalog, Fault } from '../../api.js';
 
-/** A short list: PostgreSQL's would bury the columns, and colour some of them as keywords. */
+/**
+ * A short list of keywords. PostgreSQL's long list would hide the columns among the completions, and would colour some
+ * columns as keywords.
+ */
 const DUCKDB = SQLDialect.define({
   keywords:
     `all and anti as asc between by case cast cross desc describe distinct else end except exclude exists filter
@@ -40,7 +43,7 @@ const completionOf = ({ name, type, comment }: Views[number]['columns'][number])
   info: comment,
 });
 
-/** The columns of the views that the query names, or of `functions` until it names one. */
+/** The columns of the views that the query names. If it names no view yet, the columns of `functions`. */
 function columnsIn(views: Views, text: string): Views[number]['columns'] {
   const words = new Set(text.toLowerCase().match(/\w+/g));
   const named = views.filter(({ name }) => words.has(name));
@@ -60,7 +63,7 @@ function languageFor(views: Views): Extension {
       },
     ]),
   );
-  // The language completes a column only after its view's name and a dot.
+  // CodeMirror's SQL support completes a column only after a view's name and a dot, so we add plain column names.
   const bareColumns: CompletionSource = (context) =>
     context.matchBefore(/[.$]\w*/)
       ? null
@@ -98,7 +101,7 @@ export class Editor {
       parent,
       doc,
       extensions: [
-        // Tab takes a completion, and otherwise moves on as it does everywhere else.
+        // Tab accepts a completion. If there is none, Tab moves the focus as usual.
         keymap.of([
           { key: 'Mod-Enter', run },
           { key: 'Tab', run: acceptCompletion },

@@ -57,7 +57,7 @@ export const Badge = ({ tone = 'plain', children }: RenderableProps<{ tone?: Ton
   <span class={`badge ${tone}`}>{children}</span>
 );
 
-/** A share from 0 to 1, beside the figure that states it. */
+/** A bar for a share from 0 to 1, drawn beside the number. */
 export const Bar = ({ share, children }: RenderableProps<{ share: number | null }>): JSX.Element => (
   <span class="bar">
     {share !== null && (
@@ -73,7 +73,7 @@ interface ChoiceProps {
   label: string;
   value: string | undefined;
   options: readonly string[];
-  /** What to call the choice of no option, where there is one. */
+  /** The label for choosing none of the options, if that is allowed. */
   none?: string;
   onChange(value: string | undefined): void;
 }

@@ -19,6 +19,6 @@ export function lazy<Props extends object>(
       );
     }, []);
     if (Loaded) return <Loaded {...props} />;
-    return outcome ? <Alert>Part of the page could not be loaded. Reload it.</Alert> : <Loading />;
+    return outcome ? <Alert>Part of the page could not be loaded. Reload the page.</Alert> : <Loading />;
   };
 }

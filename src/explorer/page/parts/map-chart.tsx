@@ -1,4 +1,4 @@
-// The difficulty map's brush, and what a click on it does.
+// Handles clicks on the difficulty map, and its brush (the rectangle that the user drags to select a region).
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Item, View } from 'vega';
@@ -20,7 +20,7 @@ interface MapProps {
 
 const DRAG_PIXELS = 4;
 
-/** Bounds that a person would write: whole where the metric is, else three digits, rounded outward. */
+/** Rounds the bounds for display: to integers for an integer metric, or else outward to three significant digits. */
 function tidy(metric: string, ends: number[]): [number, number] {
   const [low, high] = [Math.max(0, Math.min(...ends)), Math.max(0, ...ends)];
   if (isWhole(metric))
@@ -33,14 +33,14 @@ function tidy(metric: string, ends: number[]): [number, number] {
 }
 
 export function MapChart({ points, x, y, bounds, onBrush }: MapProps): JSX.Element {
-  // New results wait for the end of a drag, which a new chart would cut short.
+  // New results are held back until a drag ends, because redrawing the chart would interrupt the drag.
   const [held, hold] = useState<MapPoint[]>();
   const spec = useMemo(() => mapSpec(held ?? points, x, y), [held ?? points]);
   const [view, setView] = useState<View>();
   const latest = useRef({ points, x, y, onBrush });
   latest.current = { points, x, y, onBrush };
 
-  // The address holds the region, and the brush follows it.
+  // The selected region is stored in the URL, and the brush is updated to match it.
   useEffect(() => {
     if (!view) return;
     const pixels = (

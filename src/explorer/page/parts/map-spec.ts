@@ -34,7 +34,7 @@ export function mapSpec(points: MapPoint[], across: string, up: string): TopLeve
   const values = points
     .map((point) => ({
       ...point,
-      // A field named x would take the name of the brush's own signal.
+      // A field named x would clash with the name of the brush's own signal.
       across: point.x,
       up: point.y,
       rate: point.graded ? point.solved / point.graded : null,

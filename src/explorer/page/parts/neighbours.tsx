@@ -1,4 +1,4 @@
-// A function between its callers and its callees. Each name is an ordinary link, and the edges are drawn between them.
+// Draws a function between its callers and its callees. Each name is an ordinary link, and only the edges are SVG.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { FunctionDetail, Neighbour } from '../../api.js';

@@ -1,4 +1,4 @@
-// What stands in the place of content that is loading, missing or failed.
+// What the page shows in place of content that is loading, is missing or has failed.
 import type { JSX, RenderableProps } from 'preact';
 import type { Loaded } from '../server.js';
 
@@ -23,6 +23,6 @@ export const Empty = ({ title, children }: RenderableProps<{ title: string }>): 
   </div>
 );
 
-/** For a view that has no data: why not. */
+/** For a view that has no data. Shows the error, or that the data is still loading. */
 export const Pending = ({ of }: { of: Loaded<unknown> }): JSX.Element =>
   of.error ? <Alert>{of.error}</Alert> : <Loading />;

@@ -1,4 +1,4 @@
-// A chart of a query's result. It draws the rows as they are, and leaves any counting to the query.
+// A chart of a query's result. It draws the rows as they are, so any aggregation must be done in the query.
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { TopLevelSpec } from 'vega-lite';
@@ -26,7 +26,10 @@ export interface ResultProps {
 type Field = ResultPage['columns'][number];
 type Plan = { mark: string; fields: Field[] };
 
-/** The address's choices where the result has them, else a guess: the last number against the first column. */
+/**
+ * Uses the columns chosen in the URL, if the result has them. By default, y is the last numeric column, and x is
+ * another numeric column or else a text column.
+ */
 function planOf({ columns, total }: ResultPage, params: Params): Plan {
   const named = (name: string | undefined): Field | undefined =>
     columns.find((column) => column.name === name);
@@ -48,10 +51,10 @@ function specOf({ mark, fields }: Plan, rows: TableValue[][]): TopLevelSpec | st
   const distinct = (at: number): string[] => [...new Set(rows.map((row) => String(row[at])))];
   const crowded = fields.find((_, at) => !isScale(at) && distinct(at).length > MOST_CATEGORIES);
   if (crowded)
-    return `${crowded.name} has more than ${MOST_CATEGORIES} values. Group them in the query, or choose another column.`;
+    return `${crowded.name} has more than ${MOST_CATEGORIES} values. Group the values in the query, or choose another column.`;
   if (mark === 'bars' && new Set(rows.map(([x, , colour]) => JSON.stringify([x, colour]))).size < rows.length)
     return 'Several rows would share one bar. Group them in the query, choose a colour, or draw points.';
-  // Vega reads dots and brackets in a field's name as a path, so the columns go by fixed names.
+  // Vega reads dots and brackets in a field's name as a path, so the columns are given fixed names.
   const channels = fields.map(({ name, type }, at) => ({
     field: FIELDS[at] as string,
     title: name,
@@ -60,7 +63,7 @@ function specOf({ mark, fields }: Plan, rows: TableValue[][]): TopLevelSpec | st
       : { type: 'nominal' as const, ...(!isNumeric(type) && { sort: null }) }),
   }));
   const [x, y, colour] = channels;
-  // The theme's colours would repeat.
+  // With many categories the theme's colours would repeat, so use a larger palette.
   const palette = !isScale(2) && distinct(2).length > COLOURS.length ? { scheme: 'tableau20' } : {};
   const marks = {
     points: { type: 'circle', size: 45, opacity: 0.7 },
@@ -96,11 +99,11 @@ export function ResultChart({ query, result, params }: ResultProps): JSX.Element
   const { data, error, isLoading } = useRequest<Answer<TableValue[][]>>('sample', { ...query, columns });
   const drawable = useMemo(() => {
     if (!data || data.fault || isLoading) return undefined;
-    // NaN and the infinities come as text, and have no place on an axis.
+    // NaN and the infinities arrive as text, and cannot be placed on an axis.
     const isPlaced = (row: TableValue[]): boolean =>
       plan.fields.every(({ type }, at) => !isNumeric(type) || Number.isFinite(Number(row[at] ?? Number.NaN)));
     const rows = data.result.filter(isPlaced);
-    const tooMany = `Lines and bars take at most ${number(CHART_ROWS)} rows. Group them in the query, or draw points.`;
+    const tooMany = `Lines and bars can show at most ${number(CHART_ROWS)} rows. Group the rows in the query, or draw points.`;
     return {
       spec: isSampled && plan.mark !== 'points' ? tooMany : specOf(plan, rows),
       unplaced: data.result.length - rows.length,
@@ -123,7 +126,7 @@ export function ResultChart({ query, result, params }: ResultProps): JSX.Element
         <>
           <Chart label={`${columns[1]} against ${columns[0]}`} spec={drawable.spec} />
           <p class="caption">
-            {isSampled && `A random ${number(CHART_ROWS)} of ${counted(result.total, 'row')}. `}
+            {isSampled && `A random sample of ${number(CHART_ROWS)} of ${counted(result.total, 'row')}. `}
             {drawable.unplaced > 0 && `${counted(drawable.unplaced, 'row')} without a number left out.`}
           </p>
         </>

@@ -21,7 +21,7 @@ function shown(cell: TableValue): ComponentChildren {
   const text = String(cell);
   if (typeof cell === 'number' && !Number.isInteger(cell)) {
     const short = Math.abs(cell) < 100 ? Number(cell.toPrecision(4)) : cell.toFixed(2);
-    // 0.99999 must not read as the whole number 1.
+    // 0.99999 must not be shown as the whole number 1.
     return <span title={text}>{typeof short === 'number' && Number.isInteger(short) ? text : short}</span>;
   }
   if (text.length <= SHORT && !text.includes('\n')) return <span class="value">{text}</span>;

@@ -41,7 +41,7 @@ function Pager(props: {
 }): JSX.Element {
   const { page, size, total, onTurn } = props;
   const last = Math.ceil(total / size) - 1;
-  // A disabled button would drop the keyboard's focus.
+  // Use aria-disabled, because a disabled button would lose the keyboard focus.
   const turn = (to: number, label: string): JSX.Element => {
     const isOff = to === page || to < 0 || to > last;
     return (
@@ -63,7 +63,7 @@ function Pager(props: {
   );
 }
 
-/** One page of rows that someone else sorts. */
+/** One page of a table. The caller does the sorting and the paging. */
 export function PagedTable<Row>(
   props: TableProps<Row> & Position & { total: number; isBusy?: boolean; onMove(to: Position): void },
 ): JSX.Element {
@@ -121,7 +121,7 @@ function sorted<Row>(rows: Row[], sort: Sort | null): Row[] {
   });
 }
 
-/** A table whose rows are all at hand. */
+/** A table that has all of its rows in memory, and does its own sorting and paging. */
 export function Table<Row>({ rows, pageRows = 15, ...rest }: TableProps<Row>): JSX.Element {
   const [{ sort, page: wanted }, setPosition] = useState(
     recall<Position>(rest.label) ?? { sort: null, page: 0 },

@@ -7,7 +7,7 @@ import { Badge } from './layout.js';
 
 type NamedText = [name: string, text: string];
 
-/** Its text is laid out only once it is open: a tool's answer can be a whole file. */
+/** The text is rendered only when the user opens it, because a tool's result can be a whole file. */
 function Folded({ summary, parts }: { summary: JSX.Element; parts: NamedText[] }): JSX.Element {
   const [isOpen, setOpen] = useState(false);
   return (
@@ -24,7 +24,7 @@ function Folded({ summary, parts }: { summary: JSX.Element; parts: NamedText[] }
   );
 }
 
-/** Each argument apart, so that code keeps its lines. What is no JSON object stays as it was written. */
+/** Splits the arguments, so that code is shown with its line breaks. Text that is not a JSON object is not changed. */
 function argumentsOf(written: string): NamedText[] {
   try {
     const parsed: unknown = JSON.parse(written);
@@ -88,7 +88,7 @@ const Reply = ({ turn, count }: { turn: Turn; count: number }): JSX.Element => (
   </>
 );
 
-/** A turn stands with what followed it. An agent without a model has tool calls and no turns. */
+/** Groups each turn with the entries that follow it. An agent without a model has tool calls and no turns. */
 export function Transcript({ entries }: { entries: TranscriptEntry[] }): JSX.Element {
   const groups: JSX.Element[][] = [[]];
   for (const entry of entries) {

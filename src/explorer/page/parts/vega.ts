@@ -1,7 +1,7 @@
-// Vega, set up so that data stays data: no expression is compiled, and nothing is fetched.
+// Sets up Vega so that data cannot run as code. No expression is compiled to JavaScript, and nothing is fetched.
 import embed, { type Result, type VisualizationSpec } from 'vega-embed';
 
-/** The default makes an image of a field that is called "image". */
+/** Vega's default formatter would load a field called "image" as an image. */
 function formatTooltip(value: unknown, sanitize: (text: unknown) => string): string {
   if (typeof value !== 'object' || value === null) return sanitize(value);
   const rows = Object.entries(value).map(

@@ -48,12 +48,15 @@ function Cautions({ result }: { result: Result }): JSX.Element {
     result;
   const cautions = [
     is_imported && 'This result was imported, so it has no patch and no transcript.',
-    had_network && 'The agent could reach the network, and so the published package.',
+    had_network && 'The agent could reach the network, so it could have downloaded the published package.',
     result.refused_requests && `These requests were refused:\n${result.refused_requests}`,
-    is_flaky && 'The verdict on some patch to this problem wavered between runs.',
-    passed_shown && !solved && 'It passed the tests that it was shown, and not those that were held out.',
+    is_flaky && 'This problem is flaky. For at least one patch, the verdict changed between test runs.',
+    passed_shown &&
+      !solved &&
+      'The patch passed the tests that the agent was shown, but failed held-out tests.',
     test_outcome && test_outcome !== 'completed' && `The graded test run ended as ${test_outcome}.`,
-    safety_flags && `The safety gate saw:\n${safety_flags}`,
+    safety_flags &&
+      `The safety gate flagged these unsafe or unexpected actions of the agent:\n${safety_flags}`,
     notes,
   ];
   return (
@@ -115,11 +118,11 @@ export function AttemptView({ params: { id = '', run } }: { params: Params }): J
             title="The agent's patch"
             aside={
               result.right_function
-                ? 'It changes every corrupted function'
-                : patch && 'It leaves a corrupted function as it was'
+                ? 'The patch changes every corrupted function'
+                : patch && 'The patch leaves a corrupted function unchanged'
             }
           >
-            {patch ? <Diff diff={patch} /> : <p class="muted">It changed nothing.</p>}
+            {patch ? <Diff diff={patch} /> : <p class="muted">The agent changed nothing.</p>}
           </Section>
         )}
       </div>

@@ -12,7 +12,7 @@ import { save } from '../save.js';
 import { useView } from '../server.js';
 
 const FORMATS = { svg: 'SVG', png: 'PNG', pdf: 'PDF', json: 'Vega-Lite' };
-/** A figure's units are points, for a paper. */
+/** Figures are sized in points for a paper, so we enlarge them for the screen. */
 const ZOOM = 1.8;
 
 type FigureChoice = FigureChoices['figures'][number];
@@ -54,7 +54,7 @@ function Drawn({ name, title, options }: FigureChoice & { options: Options }): J
     );
   return (
     <figure>
-      {/* As an image, nothing in it can run or fetch. */}
+      {/* An SVG inside an img element cannot run scripts or fetch anything. */}
       <img
         src={`data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`}
         width={ZOOM * Number(/ width="([\d.]+)"/.exec(svg)?.[1])}
@@ -122,9 +122,9 @@ export function FiguresView({ params }: { params: Params }): JSX.Element {
       <>
         {heading}
         <Empty title="There is nothing to draw yet">
-          <p>Figures need attempts. Load results that you have:</p>
+          <p>Figures need attempts. Import results that you already have:</p>
           <Command args="import results FILE" />
-          <p>Or make some on a few real packages, with no key:</p>
+          <p>Or run the demo on a few real packages. It needs no API key:</p>
           <Command args="demo" />
         </Empty>
       </>

@@ -21,7 +21,7 @@ WHERE problem_id IN (SELECT problem_id FROM problem_parts WHERE function_id = $i
 const percentile = (name: 'in_workspace' | 'in_repo', title: string): Column<Metric> => ({
   name,
   title,
-  hint: 'The share of functions below it, plus half of those that tie',
+  hint: 'The share of functions with a lower value, plus half the share with the same value',
   isNumber: true,
   show: (metric) => <Bar share={metric[name]}>{percent(metric[name])}</Bar>,
 });
@@ -60,13 +60,15 @@ function Tests({ function_id: id, repo, tests, is_traced, is_partial }: Function
   const extent = <Extent of={tests} noun="test" link={linkToQuery(TESTS, { id })} />;
   return (
     <Section title="Covering tests" aside={tests.total > 0 && extent}>
-      {is_partial && <Note>Some tests' calls could not be followed, so more tests may run it.</Note>}
+      {is_partial && (
+        <Note>The calls of some tests could not be traced, so more tests may run this function.</Note>
+      )}
       {tests.total > 0 && (
         <Table label="Covering tests" columns={TEST_COLUMNS} rows={tests.items} pageRows={10} />
       )}
-      {tests.total === 0 && is_traced && <p class="muted">No passing test was seen to run it.</p>}
+      {tests.total === 0 && is_traced && <p class="muted">No passing test was seen to run this function.</p>}
       {!is_traced && (
-        <Empty title="Its tests have not been traced">
+        <Empty title="The tests of this repository have not been traced">
           <Command args={`screen ${shellWord(repo)}`} />
         </Empty>
       )}
@@ -100,7 +102,7 @@ export function FunctionView({ params }: { params: Params }): JSX.Element {
           {found.is_analysed
             ? 'The repository no longer has this function.'
             : 'The repository has changed, and "breakpoint analyze" has not measured it since.'}{' '}
-          It is shown from an earlier snapshot.
+          The function is shown from an earlier snapshot.
         </Note>
       )}
       <div class="columns wide-left">
@@ -125,7 +127,7 @@ export function FunctionView({ params }: { params: Params }): JSX.Element {
         {problems.length ? (
           <Table label="Problems" columns={PROBLEMS} rows={problems} />
         ) : (
-          <p class="muted">No set has a problem that corrupts it.</p>
+          <p class="muted">No set has a problem that corrupts this function.</p>
         )}
       </Section>
       {attempts.total > 0 && <Attempts of={attempts} link={linkToQuery(ATTEMPTS, { id })} />}

@@ -28,14 +28,14 @@ const columnsOf = (x: string, y: string): Column<RegionRow>[] => [
   {
     name: 'failing_tests',
     title: 'Failing tests',
-    hint: 'Tests that fail once its body is removed',
+    hint: 'Tests that fail when the body of the function is removed',
     isNumber: true,
   },
   { name: 'graded', title: 'Attempts', isNumber: true },
   { name: 'solve_rate', title: 'Solve rate', isNumber: true, show: (row) => percent(row.solve_rate) },
 ];
 
-/** The brush, for the keyboard. */
+/** Inputs for selecting a region with the keyboard instead of by dragging. */
 function Range({ metric, axis, params }: { metric: string; axis: string; params: Params }): JSX.Element {
   const end = (name: string, word: string): JSX.Element => (
     <input
@@ -64,7 +64,7 @@ function MakeSet({ sql }: { sql: string }): JSX.Element {
   const [name, setName] = useState('');
   // A name that starts with a dash would be read as a flag.
   const set = shellWord(name.replace(/^[\s-]+/, '').trim() || 'region');
-  // Double quotes read better around SQL, where a shell would expand nothing inside them.
+  // Double quotes are easier to read around SQL. We use them if the shell would expand nothing inside them.
   const quoted = /["$`\\!]/.test(sql) ? shellWord(sql) : `"${sql}"`;
   return (
     <>
@@ -126,8 +126,8 @@ export function MapView({ params }: { params: Params }): JSX.Element {
       {unanalysed.length > 0 && (
         <>
           <Note>
-            Not analysed, and so not shown: {unanalysed.join(', ')}. A set made now would take in their
-            functions too.
+            These repositories have not been analysed, so they are not shown: {unanalysed.join(', ')}. If you
+            make a set now, it may include their functions too.
           </Note>
           <Command args="analyze" />
         </>
@@ -169,7 +169,7 @@ export function MapView({ params }: { params: Params }): JSX.Element {
           )}
           <p class="caption">
             {isRated
-              ? `Colour pools the graded attempts at single corruptions${run === undefined ? ', without oracle and noop' : ''}. Grey has none.`
+              ? `Colour shows the solve rate over all graded attempts at problems with one corruption${run === undefined ? ', without oracle and noop' : ''}. Grey points have no such attempts.`
               : 'Colour will show the solve rate, once an agent other than oracle and noop has attempted these functions.'}{' '}
             {map.data.notices.join(' ')}
           </p>

@@ -80,7 +80,7 @@ const RUNS: Column<RunRow>[] = [
     show: ({ run, set_name: set, is_imported, with_network }) => (
       <>
         <a href={linkToQuery(OF_RUN, { run, set })}>{run}</a> {is_imported && <Badge>imported</Badge>}
-        {with_network > 0 && <Badge tone="warn">had the network</Badge>}
+        {with_network > 0 && <Badge tone="warn">had network access</Badge>}
       </>
     ),
   },
@@ -91,7 +91,7 @@ const RUNS: Column<RunRow>[] = [
   count(
     'errors',
     'Errors',
-    'Attempts that the infrastructure cut short. The rate leaves them out, and its brackets count them both ways',
+    'Attempts that ended in an infrastructure error. The solve rate leaves them out. The range in brackets shows the rate if they count as unsolved or as solved',
   ),
   count('solved', 'Solved'),
   {
@@ -107,7 +107,10 @@ const RUNS: Column<RunRow>[] = [
       </>
     ),
   },
-  { ...count('cost', 'Cost', 'Unknown where that of any attempt is'), show: ({ cost }) => dollars(cost) },
+  {
+    ...count('cost', 'Cost', 'The total cost. It is unknown if the cost of any attempt is unknown'),
+    show: ({ cost }) => dollars(cost),
+  },
 ];
 
 function Next({ repos, sets, runs, next }: Overview): JSX.Element | null {
@@ -116,13 +119,13 @@ function Next({ repos, sets, runs, next }: Overview): JSX.Element | null {
       <Empty title="This workspace is empty">
         <p>Add a Python repository that has pytest tests:</p>
         <Command args="add FOLDER" />
-        <p>Or run the whole flow on a few real packages, with no key:</p>
+        <p>Or run every step on a few real packages. The demo needs no API key:</p>
         <Command args="demo" />
-        <p>This page fills in as they work.</p>
+        <p>This page updates while these commands run.</p>
       </Empty>
     );
   }
-  // The figures are a view of their own, and a run in progress needs nothing.
+  // Do not suggest `report`, because the page has its own Figures view. Suggest nothing while a run is in progress.
   if (next === 'breakpoint report' || runs.some(({ pending }) => pending > 0)) return null;
   return (
     <Empty title="The next step">

@@ -42,7 +42,9 @@ export function ProblemView({ params: { id = '' } }: { params: Params }): JSX.El
           <a href={linkToQuery(TASK, { id })}>its features</a> are.
         </Note>
       ) : (
-        <Note>Only imported results name this problem, so its code and tests are not here.</Note>
+        <Note>
+          This problem is known only from imported results, so the workspace does not have its code or tests.
+        </Note>
       )}
       <Attempts of={attempts} link={linkToQuery(ATTEMPTS, { id })} />
     </>

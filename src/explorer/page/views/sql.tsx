@@ -81,8 +81,8 @@ function Result(props: ResultProps & { sort: Sort | null; isBusy: boolean }): JS
       {saving.error && <Alert>{saving.error}</Alert>}
       {result.isCut && (
         <Note>
-          The query has more rows than these {counted(result.total, 'row')}. Sorting and the chart see only
-          these. For all of them, use "breakpoint sql" with --out, or raise --query-rows.
+          The query has more rows than these {counted(result.total, 'row')}. Sorting and the chart use only
+          these rows. To get all rows, use "breakpoint sql" with --out, or raise --query-rows.
         </Note>
       )}
       {isChart ? (
@@ -94,7 +94,7 @@ function Result(props: ResultProps & { sort: Sort | null; isBusy: boolean }): JS
   );
 }
 
-/** One run of a query. It is made anew for each, so that no run's rows ever stand under another's text. */
+/** One run of a query. Each run gets a new component, so that old rows are never shown under a different query. */
 function Run(props: {
   query: Query;
   params: Params;
@@ -116,7 +116,7 @@ function Run(props: {
   });
   useLayoutEffect(() => {
     editor.mark(query.sql, data?.fault ?? null);
-    // A query that could not be read has not lost its parameters.
+    // If the query could not be parsed, keep showing its previous parameters.
     if (data && (!data.fault || data.parameters.length)) props.onParameters(data.parameters);
   }, [data]);
   if (isStopped) return <Note>The query was stopped.</Note>;
@@ -136,7 +136,7 @@ function Run(props: {
     <>
       {version !== ranOn.current && (
         <Note>
-          The workspace has changed since this ran.{' '}
+          The workspace has changed since this query ran.{' '}
           <button type="button" class="link" onClick={props.onAgain}>
             Run it again
           </button>
@@ -148,7 +148,7 @@ function Run(props: {
 }
 
 export function SqlView({ params }: { params: Params }): JSX.Element {
-  // The editor holds one kind of line break, and a fault's position must count the same text.
+  // The editor normalises line breaks. Do the same here, so that the position of an error matches the editor's text.
   const sql = (params.q ?? FIRST_QUERY).replace(/\r\n?/g, '\n');
   const values = valuesIn(params);
   if (params.show === 'chart') void loadVega();
@@ -200,7 +200,7 @@ export function SqlView({ params }: { params: Params }): JSX.Element {
               <button type="submit" class="primary">
                 Run
               </button>
-              <span class="muted">Ctrl+Enter runs. Ctrl+Space completes.</span>
+              <span class="muted">Ctrl+Enter runs the query. Ctrl+Space suggests names.</span>
             </div>
           </form>
           {editor && (
