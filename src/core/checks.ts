@@ -1,10 +1,11 @@
-// Checks on what a caller passes in. They live in the library, so a program gets the same errors as the command line.
+// Checks on the values that a caller passes in.
+// They are in the library, so that a program gets the same errors as a user of the command line.
 import { InputError } from './errors.js';
 
 export function checkName(name: string, what: string): string {
   if (name.trim() === '' || name.length > 200 || /\p{Cc}/u.test(name)) {
     throw new InputError(
-      `${JSON.stringify(name)} cannot name a ${what}. Use 1 to 200 characters on one line.`,
+      `${JSON.stringify(name)} is not a valid name for a ${what}. Use 1 to 200 characters on one line.`,
     );
   }
   return name;
@@ -21,7 +22,7 @@ export function checkChoice<T extends string>(value: string, flag: string, choic
   throw new InputError(`${flag} cannot be "${value}". Use one of: ${choices.join(', ')}.`);
 }
 
-/** `maxTokens` is `--max-tokens`. */
+/** The command-line flag for a library option. For example, `maxTokens` gives `--max-tokens`. */
 export const flagOf = (option: string): string => `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
 
 export function checkKeys(given: object, known: readonly string[], owner: string): void {

@@ -29,7 +29,7 @@ export function mapValues<T extends object, V>(
   return Object.fromEntries(entries);
 }
 
-/** The named fields, in the order of their names. */
+/** An object with only these fields, in the order in which `keys` lists them. */
 export const pick = <T, K extends keyof T>(object: T, ...keys: readonly K[]): Pick<T, K> =>
   Object.fromEntries(keys.map((key) => [key, object[key]])) as Pick<T, K>;
 
@@ -39,5 +39,5 @@ export const omit = <T extends object, K extends keyof T>(object: T, ...keys: re
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** The words of a text, as a type. A long list of names reads better as one text. */
+/** The union type of the words in a string. A long list of names is easier to read as one string. */
 export type Words<Text> = Text extends `${infer Word} ${infer Rest}` ? Word | Words<Rest> : Text;

@@ -14,7 +14,7 @@ export type SqlType = keyof ValueTypes;
 export type Column = readonly [type: SqlType, comment?: string | undefined];
 export type Columns<Name extends string = string> = Readonly<Record<Name, Column>>;
 
-/** The row that some columns, declared `as const`, describe. */
+/** The type of a row that has these columns. The columns must be declared `as const`. */
 export type RowOf<C extends Columns> = { -readonly [Name in keyof C]: ValueTypes[C[Name][0]] };
 
 export const columnDefinitions = (columns: Columns): string =>

@@ -1,7 +1,7 @@
 import { toJson } from './json.js';
 import type { Table, Value } from './table.js';
 
-/** A spreadsheet would run text that starts like this. */
+/** A spreadsheet would treat text that starts like this as a formula, and run it. */
 const FORMULA = /^(?:\s*[=+\-@]|[\t\r])/;
 
 function cellOf(value: Value | undefined): string {
@@ -9,7 +9,8 @@ function cellOf(value: Value | undefined): string {
   if (typeof value !== 'string' && typeof value !== 'object') return String(value);
   const text = typeof value === 'string' ? value : toJson(value);
   const inert = FORMULA.test(text) && !/^[+-]?(\d+(\.\d+)?|Infinity)$/.test(text) ? `'${text}` : text;
-  // Quotes tell an empty string from NULL. Some spreadsheets also split on semicolons and tabs.
+  // An empty string is quoted so that it differs from NULL.
+  // Semicolons and tabs are quoted because some spreadsheets split cells on them.
   return /^$|[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 

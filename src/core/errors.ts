@@ -1,4 +1,4 @@
-/** A failure that is explained by its message alone: the cause, then the next step. Exit code 1. */
+/** A failure that needs no stack trace, because its message gives the cause and the next step. Exit code 1. */
 export class BreakpointError extends Error {
   override name = 'BreakpointError';
 }
@@ -8,7 +8,7 @@ export class InputError extends BreakpointError {
   override name = 'InputError';
 }
 
-/** A passing fault of the network or a provider. The only kind of failure that is worth a retry. */
+/** A temporary fault of the network or of a provider. This is the only kind of failure that is worth a retry. */
 export class InfrastructureError extends BreakpointError {
   override name = 'InfrastructureError';
 }
@@ -17,7 +17,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** For a failure that is stored or reported while other work goes on. */
+/** The message for a failure that is stored or reported while other work continues. */
 export function causeOf(error: unknown): string {
   return error instanceof BreakpointError ? error.message : `Unexpected failure: ${messageOf(error)}`;
 }

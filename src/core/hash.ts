@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** SHA-256 in hex: the name of a blob. */
+/** SHA-256 in hex. A blob (a file in the workspace's blobs/ folder) is named by this hash of its content. */
 export function hashBytes(content: Uint8Array | string): string {
   return createHash('sha256').update(content).digest('hex');
 }
@@ -19,7 +19,7 @@ export function canonicalJson(value: unknown): string {
   );
 }
 
-/** 80 bits from content alone. The ids of stored things are made in schema/ids.ts. */
+/** An 80-bit hash that depends only on `kind` and `content`. The ids of records are made in schema/ids.ts. */
 export function shortHash(kind: string, content: unknown): string {
   return hashBytes(`${kind}\n${canonicalJson(content)}`).slice(0, 20);
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 
-/** JSON in which an integer beyond 2^53 is still a number, with all its digits. */
+/** Like `JSON.stringify`, but writes a bigint (an integer above 2^53) as a number with all its digits. */
 export function toJson(value: unknown, indent = 0): string {
   let mark: string | undefined;
   const marked = (_key: string, part: unknown): unknown => {

@@ -1,13 +1,13 @@
-// Markdown: tables, and code blocks as they go to a model and come back from one.
+// Markdown tables, and the code blocks that we send to a model or read from its reply.
 import type { Sheet } from './table.js';
 
-/** A block whose fence is longer than any inside it. */
+/** A code block. Its fence (the row of backticks) is longer than any fence inside the text. */
 export function fenced(text: string, language = ''): string {
   const fence = '`'.repeat(Math.max(2, ...(text.match(/`{3,}/g) ?? []).map(({ length }) => length)) + 1);
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
 
-/** The code itself, whether or not it came in a block. */
+/** Removes the Markdown fence around code, if there is one. */
 export const unfenced = (given: string): string =>
   /^\s*```\w*\r?\n([\s\S]*)\n\s*```\s*$/.exec(given)?.[1] ?? given;
 

@@ -1,4 +1,4 @@
-/** Stored text must not be able to steer a terminal. */
+/** Escapes control characters, so that stored text cannot send commands to a terminal. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, (character) =>
     JSON.stringify(character)

@@ -1,10 +1,10 @@
-/** What a stage tells its caller while it works. */
+/** What a stage reports to its caller while it works. */
 export type StageEvent =
   { type: 'progress'; task: string; done: number; total: number } | { type: 'notice'; message: string };
 
 export type OnEvent = (event: StageEvent) => void;
 
-/** Announces a task, and returns the function that advances it, never past its end. */
+/** Reports the start of a task. Returns a function that reports finished steps, up to `total`. */
 export function startTask(onEvent: OnEvent, task: string, total: number): (steps?: number) => void {
   let done = 0;
   if (total > 0) onEvent({ type: 'progress', task, done, total });

@@ -1,9 +1,12 @@
 import { LRUCache } from 'lru-cache';
 
-/** Does each piece of work once, unless it fails or is older than the `most` latest. */
+/**
+ * Runs the work for each key only once.
+ * It forgets work that failed, and keeps only the `most` keys that were used most recently.
+ */
 export class PromiseCache<T> extends LRUCache<string, Promise<T>> {
   constructor(most = 100_000) {
-    // `max` would set aside the memory for all of them at once.
+    // The `max` option would allocate the memory for all entries at once.
     super({ maxSize: most, sizeCalculation: () => 1 });
   }
 

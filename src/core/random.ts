@@ -1,8 +1,8 @@
 import { compareText, hashBytes } from './hash.js';
 
 /**
- * A seeded shuffle by hash. Two items keep their relative order whatever else is in the list, so a sample
- * does not depend on the order of a query's rows and changes little when the pool grows.
+ * Shuffles by a hash of the seed and each item's key. Two items keep their relative order whatever else is in the list.
+ * So a sample does not depend on the order of a query's rows, and it changes little when items are added.
  */
 export function seededOrder<T>(items: readonly T[], seed: number, keyOf: (item: T) => string): T[] {
   return items

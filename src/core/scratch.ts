@@ -13,7 +13,7 @@ function makeWritable(folder: string): void {
 
 async function remove(folder: string): Promise<void> {
   const options = { recursive: true, force: true, maxRetries: 3 };
-  // Tests of permissions leave folders that cannot be entered.
+  // A test of file permissions can leave a folder that cannot be entered.
   await rm(folder, options).catch(() => {
     makeWritable(folder);
     return rm(folder, options);
@@ -22,7 +22,10 @@ async function remove(folder: string): Promise<void> {
 
 const PREFIX = 'breakpoint-';
 
-/** Removes the folders of processes that were killed. Another user's are not ours to remove. */
+/**
+ * Removes the temporary folders of processes that were killed.
+ * Errors are ignored, because a folder may belong to another user.
+ */
 async function sweep(): Promise<void> {
   const left = readdirSync(tmpdir()).filter(
     (name) => name.startsWith(PREFIX) && hasEnded(name.slice(PREFIX.length)),
@@ -33,8 +36,9 @@ async function sweep(): Promise<void> {
 let swept: Promise<void> | undefined;
 
 /**
- * Lends a temporary folder. It lies outside the workspace, which is often inside a checkout whose
- * configuration pytest and build tools would find by looking upward.
+ * Runs `work` with a temporary folder, and then removes the folder. The folder is outside the workspace, because a
+ * workspace is often inside a git checkout. pytest and build tools search parent folders, and would find that
+ * checkout's configuration.
  */
 export async function withScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
   swept ??= sweep();

@@ -1,28 +1,31 @@
-// Keys and passwords must reach no record, message, agent or export, whoever quotes them.
+// Finds and hides keys and passwords. They must never reach a record, a message, an agent or an export.
 import { InputError } from './errors.js';
 
 const HIDDEN = '[key]';
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL|(^|_)(PASS|PAT)$/i;
-/** Local servers take any key, and "x" or "EMPTY" is found in much that is no secret. */
+/**
+ * The minimum length of a key that we hide.
+ * Local servers accept any key, and a short key such as "x" or "EMPTY" also appears in ordinary text.
+ */
 const SHORTEST = 8;
 
 const VALUE = String.raw`(?:"(?<double>[^"]+)"|'(?<single>[^']+)'|(?<bare>[^\s"';&|,]+))`;
 const SECRET_WORD =
   '(?:token|secret|pass(?:word|wd|phrase)?|[_;-]pwd|credentials?|(?:api|access|secret|private|auth|license)[_-]?key)';
-/** API_TOKEN_PROD is a secret, and TOKEN_FILE only says where one is. */
+/** Words that may follow a secret's name. API_TOKEN_PROD holds a secret, but TOKEN_FILE holds only a path. */
 const SUFFIX =
   '(?:[_-](?!(?:file|path|dir|url|name|type|id|backend|mode|length|limit|endpoint|host|user(?:name)?|env|provider|method|stdin)\\b)[a-z\\d]+){0,3}';
-/** These cannot be anything but a secret. */
+/** Text that matches these patterns is always a secret. */
 const CERTAIN = [
   // A URL's password. The user's name may be an email address.
   /\b[a-z][\w+.-]{0,30}:\/\/[^/\s:]*:(?<bare>[^\s/]+)@/dgi,
-  // One with a slash in it, which a port and a path are not.
+  // A URL's password that contains a slash. A port followed by a path must not match.
   /\b[a-z][\w+.-]{0,30}:\/\/[^/\s:@[]*:(?![\d$])(?<bare>[^\s/@]*\/[^\s@]*)@/dgi,
   // A token in the place of the user's name.
   /\bhttps?:\/\/(?<bare>[\w.~%-]{20,}|(?=[a-z_-]*\d)[\w-]{12,}(?=:?@))(?::[^\s/@]*)?@/dgi,
   /(?<![\w-])(?<bare>(?:sk-|gh[pousr]_|github_pat_|glpat-|pypi-AgE|hf_(?![a-z_]+\b)|xox[abp]-|AIza)[\w-]{20,}|AKIA[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w.-]{8,})/dg,
 ];
-/** These are secrets in a setting, though a program's source has such words for other reasons. */
+/** Text that matches these patterns is a secret in a setting. In source code it is often harmless. */
 const LIKELY = [
   new RegExp(
     String.raw`(?:(?<![a-z])|(?=[_;-]))${SECRET_WORD}${SUFFIX}(?:=(?!=)|["']\s*:\s*)${VALUE}`,
@@ -42,9 +45,9 @@ const LIKELY = [
   /(?:^|[\s="'])[\w.-]+:(?<bare>[^\s/:@]+)@(?!sha256)\w/dg,
   new RegExp(String.raw`(?:http-basic\.\S+\s+\S+|pypi-token\.\S+|\blogin\s+\S+\s+password)\s+${VALUE}`, 'dg'),
 ];
-/** The name of a variable, or a command whose output is used. */
+/** A shell variable or a command substitution. It refers to a secret but does not contain the secret. */
 const REFERENCE = /^["'\\]*(\$\w+|\$\{\w+(:?[-?]\W*)?\}|\$\(.*|`.*|\[key\])["'\\]*$/;
-/** What a test suite is given in the place of a real secret, and values that only switch something on. */
+/** Dummy values that test suites use in place of a real secret, and values that only turn a setting on or off. */
 const PLACEHOLDER =
   /^(test(ing)?|dummy|fake|mock|empty|none|null|unused|(test|fake)[_-]?key|not[_-](a[_-])?secret|insecure|(en|dis)abled|true|false|yes|no|on|off|x+|\d|\/dev\/null|[\w./-]+\.(pem|key|json))$/i;
 
@@ -62,11 +65,11 @@ function placesOf(text: string, patterns: RegExp[]): [start: number, end: number
 export const writtenSecrets = (text: string): string[] =>
   placesOf(text, [...CERTAIN, ...LIKELY]).map((place) => text.slice(...place));
 
-/** The same for a text that may hold a program. It finds fewer, so that `token = next(words)` is not one. */
+/** Like `writtenSecrets`, for text that may be source code. It is stricter, so `token = next(words)` is no secret. */
 export const certainSecrets = (text: string): string[] =>
   placesOf(text, CERTAIN).map((place) => text.slice(...place));
 
-/** A shell line that is safe to show. A line that an earlier release stored may hold a password. */
+/** Hides the secrets in a shell line. A line that was stored by an earlier release may contain a password. */
 export function withoutWrittenSecrets(line: string): string {
   let [shown, done] = ['', 0];
   for (const [start, end] of placesOf(line, [...CERTAIN, ...LIKELY]).sort(([a], [b]) => a - b)) {
@@ -78,7 +81,7 @@ export function withoutWrittenSecrets(line: string): string {
 
 export const isSecretName = (name: string): boolean => SECRET_NAME.test(name);
 
-/** MAX_TOKENS and TOKENIZER are named like keys, and are settings. */
+/** Whether a variable holds a key. MAX_TOKENS and TOKENIZER have names like keys, but they are settings. */
 export const holdsKey = (name: string): boolean =>
   isSecretName(name) && !/TOKENS|TOKENIZER/i.test(name) && !/^\d{1,7}$/.test(process.env[name] ?? '');
 
@@ -91,8 +94,9 @@ function decoded(password: string): string {
 }
 
 /**
- * The texts to look for in output, so as to hide the secrets that are written in `text`. A short password, or one
- * such as "postgres" that is also the user's name, is a common word. It is looked for with the signs around it.
+ * The strings to search for in a program's output, in order to hide the secrets that are written in `text`. A password
+ * may be a common word if it is short, or if it is also the user's name (such as "postgres"). We search for such a
+ * password together with the punctuation around it.
  */
 export function secretsWithin(text: string): string[] {
   return placesOf(text, [...CERTAIN, ...LIKELY]).flatMap(([start, end]) => {
@@ -121,9 +125,9 @@ export function withoutSecrets(text: string, secrets: string[]): string {
 export function checkedNames(given: string[] = []): string[] {
   const bad = given.find((name) => !/^[A-Za-z_]\w*$/.test(name) || certainSecrets(name).length > 0);
   if (bad === undefined) return [...new Set(given)].sort();
-  // A key that was pasted in place of its name must not be printed.
+  // The user may have pasted a key in place of a name, so the error must not print the bad value.
   const name = /^[A-Z_]+(?==)/.exec(bad)?.[0] ?? 'OPENAI_API_KEY';
   throw new InputError(
-    `--env takes a variable's name alone, such as --env ${name}, so that its value is never stored. Export the value first.`,
+    `--env takes only the name of a variable, such as --env ${name}, so that its value is never stored. First set the variable in your shell with "export ${name}=...".`,
   );
 }

@@ -1,4 +1,4 @@
-/** A query's value. Only an integer beyond 2^53 is a bigint. Dates, NaN and infinities are strings. */
+/** A value in a query's result. Only an integer above 2^53 is a bigint. Dates, NaN and infinities are strings. */
 export type Value = null | boolean | number | bigint | string | Value[] | { [key: string]: Value };
 
 export interface Table {

@@ -6,11 +6,11 @@ import { iconv } from './iconv.js';
 const MAX_MB = 10;
 const MARKS = { fffe0000: 'utf-32', '0000feff': 'utf-32', fffe: 'utf-16', feff: 'utf-16', efbbbf: 'utf-8' };
 
-/** A byte-order mark decides. Without one, it is the encoding that the user named, else UTF-8. */
+/** The encoding of the byte-order mark, if there is one. Otherwise the encoding that the user named, or UTF-8. */
 const encodingOf = (bytes: Buffer, named = 'utf-8'): string =>
   Object.entries(MARKS).find(([mark]) => bytes.toString('hex', 0, 4).startsWith(mark))?.[1] ?? named;
 
-/** With `\n` for every line end. A byte that does not fit the encoding becomes U+FFFD. */
+/** Decodes bytes, and turns every line ending into `\n`. A byte that is invalid in the encoding becomes U+FFFD. */
 export function textOf(bytes: Buffer, named?: string): string {
   const text = iconv()
     .decode(bytes, encodingOf(bytes, named))
@@ -33,7 +33,7 @@ export function readUserText(path: string): string {
   return decodeUserText(path, bytes);
 }
 
-/** Refuses bytes that do not fit. `flag` is given by a command that takes --encoding. */
+/** Decodes a user's file, and throws if its bytes are invalid. Commands that have --encoding pass `flag`. */
 export function decodeUserText(
   path: string,
   bytes: Buffer,
@@ -47,7 +47,7 @@ export function decodeUserText(
   const [text, encoding] = [textOf(bytes, named), encodingOf(bytes, named)];
   if (!/^utf/i.test(encoding) && isUtf8(bytes) && !isAscii(bytes))
     throw new InputError(
-      `${path} is UTF-8, and --encoding ${encoding} would garble it. Import it without that flag.`,
+      `${path} is UTF-8, and --encoding ${encoding} would read its characters incorrectly. Import it without --encoding.`,
     );
   const at = text.search(/^utf-?8$/i.test(encoding) && isUtf8(bytes) ? /\0/ : /[\0\uFFFD]/);
   if (at < 0) return text;

@@ -1,4 +1,4 @@
-// TOML as people write it.
+// Reads TOML files that users write, and accepts several spellings of each key.
 import { parse, TomlError } from 'smol-toml';
 import { InputError } from './errors.js';
 import { readUserText } from './text.js';
@@ -15,7 +15,7 @@ export function readToml(file: string): Record<string, unknown> {
   }
 }
 
-/** A table with its keys in snake case, and each synonym under its usual name. */
+/** Converts a table's keys to snake case, and replaces each synonym with its usual name. */
 export function withPlainKeys(
   table: unknown,
   where: string,
@@ -30,7 +30,7 @@ export function withPlainKeys(
       .replace(/[\s-]+/g, '_');
     const name = Object.hasOwn(synonyms, word) ? (synonyms[word] as string) : word;
     if (plain.has(name))
-      throw new InputError(`${where} gives "${name}" twice, once as "${key}". Keep one spelling.`);
+      throw new InputError(`${where} gives "${name}" twice, once as "${key}". Remove one of the two keys.`);
     plain.set(name, value);
   }
   return Object.fromEntries(plain);

@@ -3,7 +3,7 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
 }
 
-/** The end of a program's output, indented to sit under a message. */
+/** The last lines of a program's output, indented for printing under a message. */
 export function lastLines(output: string, count = 12): string {
   const lines = output.split(/\r?\n/).filter((line) => line.trim() !== '');
   return lines
@@ -17,7 +17,7 @@ export function withoutCredentials(text: string): string {
   return text.replace(/\b(https?:\/\/)[^/\s]+@/gi, '$1');
 }
 
-/** One word for a POSIX shell. */
+/** Quotes text, if necessary, so that a POSIX shell reads it as one word. */
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

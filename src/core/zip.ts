@@ -1,11 +1,11 @@
-// Reads single members of a zip file, in Deflate or in Zstandard.
+// Reads individual files (members) from a zip archive. They may be compressed with Deflate or Zstandard.
 import { buffer } from 'node:stream/consumers';
 import { inflateRawSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
 import yauzl from 'yauzl';
 
 export interface ZipMember {
-  /** Once unpacked, in bytes. A member that would unpack to more is refused. */
+  /** The unpacked size in bytes. Reading fails if the member unpacks to more than this. */
   size: number;
   crc32: number;
   read(): Promise<Buffer>;
@@ -28,9 +28,12 @@ const METHODS: Record<number, (packed: Buffer, size: number) => Buffer> = {
   93: unzstd,
 };
 
-/** By name. Of two members with one name, the later replaces the earlier. A name may be any path, so never trust it. */
+/**
+ * The members of a zip file, by name. If two members have the same name, the later one is kept.
+ * A name can be any path, so check it before you use it.
+ */
 export async function zipMembers(bytes: Buffer): Promise<Map<string, ZipMember>> {
-  // Python imports from a zip that has bytes after its last record, and yauzl would refuse it.
+  // Python can import from a zip file that has extra bytes at its end. yauzl rejects such a file, so we cut them off.
   const last = bytes.lastIndexOf('PK\x05\x06');
   const whole = last < 0 ? bytes : bytes.subarray(0, last + 22 + bytes.readUInt16LE(last + 20));
   const zip = await yauzl.fromBufferPromise(whole, {

@@ -4,7 +4,7 @@ import { hashBytes } from '../core/hash.js';
 import { writeAtomically } from './atomic.js';
 import type { Workspace } from './workspace.js';
 
-/** A blob is stored before the record that names it, so one this young is never taken for unused. */
+/** A blob is stored before the record that refers to it, so a blob newer than this is never treated as unused. */
 export const BLOB_GRACE_MS = 3_600_000;
 
 export function blobPath(workspace: Workspace, hash: string): string {
@@ -12,15 +12,15 @@ export function blobPath(workspace: Workspace, hash: string): string {
 }
 
 /**
- * Stores content under its hash. Storing it again replaces a copy that is old or was cut short. Only what can be
- * made again may go without `flush`.
+ * Stores content as a blob, which is a file named by the hash of its content. An existing copy is written again if it
+ * is old or incomplete. Turn `flush` off only for content that can be made again.
  */
 export function putBlob(workspace: Workspace, content: Uint8Array | string, { flush = true } = {}): string {
   workspace.create();
   const hash = hashBytes(content);
   const path = blobPath(workspace, hash);
   const stored = statSync(path, { throwIfNoEntry: false });
-  // `clean` spares what is new, so an old blob that a new record may name must look new too.
+  // `clean` never deletes recent blobs. A new record may soon refer to this blob, so an old copy gets a new time.
   const isOld = stored !== undefined && Date.now() - stored.mtimeMs > BLOB_GRACE_MS / 2;
   if (isOld || stored?.size !== Buffer.byteLength(content)) writeAtomically(path, content, flush);
   return hash;

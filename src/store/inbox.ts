@@ -1,5 +1,5 @@
-// Where record files lie. A new record lands in inbox/, and moves to records/ once the index holds it, so
-// finding "nothing new" is one look at an empty folder.
+// The locations of record files. A new record is written to inbox/, and moves to records/ when the index (the DuckDB
+// database) has loaded it. So an empty inbox/ is enough to show that there are no new records.
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Workspace } from './workspace.js';
@@ -38,7 +38,7 @@ export function listFiled(workspace: Workspace, kind: string): RecordKey[] {
     .map((name) => ({ kind, id: name.slice(0, -'.json'.length) }));
 }
 
-/** Moves a record out of the inbox. Where the id is already filed, the first record stands. */
+/** Moves a record from inbox/ to records/. If records/ already has this id, the existing record is kept. */
 export function fileRecord(workspace: Workspace, key: RecordKey): void {
   const filed = filedPath(workspace, key);
   mkdirSync(dirname(filed), { recursive: true });
@@ -46,7 +46,10 @@ export function fileRecord(workspace: Workspace, key: RecordKey): void {
   else renameSync(inboxPath(workspace, key), filed);
 }
 
-/** Changes whenever a filed record is added or removed, by us or by hand, without listing any. */
+/**
+ * A value that changes whenever a file in records/ is added or removed, even by hand.
+ * It is cheap to compute, because it reads only the times of the folders.
+ */
 export function filedFingerprint(workspace: Workspace): string[] {
   return namesIn(workspace.path('records')).map(
     (kind) => `${kind} ${statSync(workspace.path('records', kind)).mtimeMs}`,

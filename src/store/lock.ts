@@ -6,12 +6,15 @@ import { BreakpointError, codeOf } from '../core/errors.js';
 import { hasEnded, OWN_MARK } from '../core/processes.js';
 import type { Workspace } from './workspace.js';
 
-/** A holder that has shown no life for this long was killed, on this machine or another. */
+/** If a lock has not been refreshed for this long, we assume that its process was killed, on any machine. */
 const STALE_MS = 15_000;
 const HELD_BY = '.held-by-';
 const WORKING = 'working-';
 
-/** A holder on this machine need not be waited for once it is dead. Of several who see that, one removes its mark. */
+/**
+ * Releases at once the locks of processes on this machine that have ended. If several processes try this together, only
+ * the process that deletes the `.held-by-` file goes on to remove the lock.
+ */
 function breakDeadLocks(workspace: Workspace): void {
   for (const file of readdirSync(workspace.path('locks'))) {
     const [name, mark] = file.split(HELD_BY);
@@ -33,7 +36,8 @@ async function acquire(
   for (;;) {
     try {
       breakDeadLocks(workspace);
-      // Losing a lock (a laptop that slept) can only double some work: records are immutable.
+      // A process can lose its lock, for example when a laptop sleeps.
+      // Records never change, so at worst some work is done twice.
       return await lockfile.lock(path, {
         realpath: false,
         stale: STALE_MS,
@@ -47,7 +51,7 @@ async function acquire(
   }
 }
 
-/** Runs `work` while no other holder of `name`, in this process or another, runs. */
+/** Runs `work` while holding the lock `name`. Other callers wait, in this process and in other processes. */
 export async function withLock<T>(
   workspace: Workspace,
   name: string,
@@ -69,7 +73,7 @@ export async function withLock<T>(
   }
 }
 
-/** Marks the workspace as being worked in, so that nothing is deleted under `work`. Any number can at once. */
+/** Marks the workspace as in use, so that nothing is deleted while `work` runs. Many commands can do this at once. */
 export function whileWorking<T>(
   workspace: Workspace,
   work: () => Promise<T>,
@@ -79,7 +83,7 @@ export function whileWorking<T>(
   return withLock(workspace, WORKING + randomUUID(), afterDeleting, signal);
 }
 
-/** Runs `work` with no command working in the workspace, or refuses. */
+/** Runs `work` only if no other command is working in the workspace. Otherwise it throws. */
 export function whileAlone<T>(workspace: Workspace, work: () => Promise<T>): Promise<T> {
   return withLock(workspace, 'deleting', () => {
     const isLive = (file: string): boolean =>
@@ -91,7 +95,7 @@ export function whileAlone<T>(workspace: Workspace, work: () => Promise<T>): Pro
       )
     )
       throw new BreakpointError(
-        `Another command is working in ${workspace.root}. Let it end, or stop it, and try again.`,
+        `Another command is working in ${workspace.root}. Wait for it to finish or stop it, then try again.`,
       );
     return work();
   });

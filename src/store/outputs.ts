@@ -1,5 +1,5 @@
-// Files that a command writes for the user. It may replace the file that --out names, and a file that it wrote
-// itself and nobody has changed. It never replaces its own input.
+// Files that a command writes for the user. A command may overwrite the file that --out names. It may also overwrite a
+// file that it wrote earlier, if nobody has changed that file. It never overwrites its own input.
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
 import { InputError, messageOf } from '../core/errors.js';
@@ -7,7 +7,7 @@ import { hashBytes } from '../core/hash.js';
 import { writeAtomically } from './atomic.js';
 import { isPartOfStore, WORKSPACE_MARKER, type Workspace } from './workspace.js';
 
-/** In an exported folder. It holds a hash of the folder's files. */
+/** The name of a file in each exported folder, which holds a hash of the folder's files. */
 export const EXPORT_MARKER = '.breakpoint-export';
 
 function isSameFile(a: string, b: string): boolean {
@@ -29,7 +29,7 @@ function checkOutsideStore(path: string): void {
 }
 
 /**
- * Checks a path that the user gave for a file to write, makes its folder, and returns it in full.
+ * Checks an output path that the user gave, creates its folder, and returns the absolute path.
  * `inputs` are the files that the command reads.
  */
 export function prepareOutput(given: string, inputs: (string | undefined)[] = []): string {
@@ -55,8 +55,8 @@ function numbered(path: string, number: number): string {
 }
 
 /**
- * Writes a file whose name the user did not give, such as report.html. If someone has changed the file that is
- * there, it stays, and the new one becomes report-2.html. Returns the path that was written, and what to tell the user.
+ * Writes a file whose name the user did not choose, such as report.html. If someone has changed the existing file, that
+ * file is kept, and the new file is named report-2.html. Returns the path that was written, and notes for the user.
  */
 export function writeUnnamed(
   workspace: Workspace,
@@ -73,8 +73,10 @@ export function writeUnnamed(
   let number = 1;
   while (!isFree(numbered(wanted, number))) number++;
   let path = numbered(wanted, number);
-  const notes = number > 1 ? [`${wanted} was changed, so it is left as it is. The new one is ${path}.`] : [];
-  // An earlier release left no stamp. Its report is most likely unchanged, and must not pass for the current one.
+  const notes =
+    number > 1 ? [`${wanted} has been changed, so it was not overwritten. The new file is ${path}.`] : [];
+  // Earlier releases stored no hash of the files that they wrote. Such a file is probably an unchanged old report.
+  // We rename it, so that nobody mistakes it for the current report.
   if (number > 1 && !existsSync(stampOf(wanted)) && !keyOf(wanted).startsWith('..')) {
     renameSync(wanted, path);
     notes[0] = `${wanted} may have been changed, so its earlier content is kept as ${path}.`;
@@ -85,11 +87,13 @@ export function writeUnnamed(
   return { path, notes };
 }
 
-/** A name from a user, as one part of a path. Two names never get the same. */
+/** Turns a name from the user into a safe folder name. Different names give different folder names. */
 export function folderName(name: string): string {
   const plain = name.replace(/[^\w.@-]+|^[.-]/g, '_').slice(0, 80);
   return plain === name ? name : `${plain}-${hashBytes(name).slice(0, 6)}`;
 }
 
-/** Beside a file of problems, and inside an exported folder. */
+/**
+ * The folder for exported repositories: its name next to a file of problems, and its name inside an exported folder.
+ */
 export const reposFolders = (stem: string): [beside: string, inside: string] => [`${stem}.repos`, 'repos'];

@@ -25,7 +25,7 @@ export function findRecord<K extends RecordKind>(
   id: string,
 ): Stored<K> | undefined {
   const filed = filedPath(workspace, { kind, id });
-  // A sync may move the file between two looks, hence the third.
+  // A sync may move the file from inbox/ to records/ between the first two reads, so we try records/ again.
   for (const path of [filed, inboxPath(workspace, { kind, id }), filed]) {
     try {
       const record = parseRecord(kind, id, path, readFileSync(path, 'utf8'));
@@ -55,17 +55,17 @@ export function* eachRecord<K extends RecordKind>(workspace: Workspace, kind: K)
   for (const id of new Set(keys.map((key) => key.id))) yield readRecord(workspace, kind, id);
 }
 
-/** For the kinds that stay few: repos, sets, datasets and runs. */
+/** Loads all records of a kind into memory. Use it for kinds that have few records: repos, sets, datasets and runs. */
 export const listRecords = <K extends RecordKind>(workspace: Workspace, kind: K): Stored<K>[] => [
   ...eachRecord(workspace, kind),
 ];
 
-/** The caller holds the lock of the sync, which then rebuilds the index. */
+/** The caller must hold the `sync` lock. The next sync rebuilds the index. */
 export function deleteRecord(workspace: Workspace, kind: RecordKind, id: string): void {
   for (const place of [inboxPath, filedPath]) rmSync(place(workspace, { kind, id }), { force: true });
 }
 
-/** Stores a record and returns it, or returns the one that already has this id. */
+/** Stores a record and returns it. If a record with this id already exists, returns that record instead. */
 export function publish<K extends RecordKind>(
   workspace: Workspace,
   kind: K,
@@ -75,7 +75,10 @@ export function publish<K extends RecordKind>(
   return findRecord(workspace, kind, id) ?? writeRecord(workspace, kind, id, body, inboxPath);
 }
 
-/** Overwrites in one step. It is for a worker's copies, which no index holds, and for a removal. */
+/**
+ * Overwrites a record atomically.
+ * Only two callers need this: a worker, whose copies of records are in no index, and the `remove` command.
+ */
 export function replaceRecord<K extends RecordKind>(
   workspace: Workspace,
   kind: K,

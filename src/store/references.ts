@@ -1,4 +1,4 @@
-// Which blobs a record rests on.
+// Finds the blobs that a record refers to.
 
 import { existsSync } from 'node:fs';
 import { mapValues } from '../core/collections.js';
@@ -10,7 +10,7 @@ import type { Workspace } from './workspace.js';
 
 const FINDERS = mapValues(RECORD_SCHEMAS, (schema) => referenceFinder(schema, (kind) => kind === 'blob'));
 
-/** Those that are stored. A snapshot names its files in turn. */
+/** The hashes of the stored blobs that a record refers to. For a snapshot, this includes the blobs of its files. */
 export function blobsOf(workspace: Workspace, kind: RecordKind, record: object): string[] {
   const found = FINDERS[kind]?.(record, (hash) => readBlob(workspace, hash)) ?? [];
   return [...new Set(found.map(({ id }) => id))].filter((hash) => existsSync(blobPath(workspace, hash)));

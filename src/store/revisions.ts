@@ -1,4 +1,4 @@
-// Records of which only the highest revision is current.
+// Kinds of record that have revisions. Only the highest revision is current.
 import { canonicalJson, compareText } from '../core/hash.js';
 import { listedRecordId } from '../schema/ids.js';
 import type { RecordBody, Stored } from '../schema/subjects.js';
@@ -7,11 +7,11 @@ import type { Workspace } from './workspace.js';
 
 type RevisedKind = 'dataset' | 'task_import' | 'breakpoint_import' | 'calibration';
 
-/** The current one comes first. */
+/** The current revision comes first. */
 export const revisionsOf = <K extends RevisedKind>(workspace: Workspace, kind: K): Stored<K>[] =>
   listRecords(workspace, kind).sort((a, b) => b.revision - a.revision || compareText(a.id, b.id));
 
-/** Makes `body` the revision after `current`, unless it says the same. The caller holds a lock. */
+/** Stores `body` as the revision after `current`, unless nothing has changed. The caller must hold a lock. */
 export function publishRevision<K extends RevisedKind>(
   workspace: Workspace,
   kind: K,

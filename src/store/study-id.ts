@@ -1,4 +1,4 @@
-// The name under which a queue's store and workers keep this workspace's work apart from others'.
+// The study id. A queue's store and workers use it to keep the work of different workspaces separate.
 import { randomUUID } from 'node:crypto';
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { shortHash } from '../core/hash.js';
@@ -13,7 +13,7 @@ export function studyId(workspace: Workspace): string {
     const draft = draftPath(path);
     writeFileSync(draft, randomUUID(), { flush: true });
     try {
-      // Unlike a rename, it fails where another command came first.
+      // Unlike a rename, a link fails if another command has already created the file.
       linkSync(draft, path);
     } catch (error) {
       if (!existsSync(path)) throw error;
@@ -24,5 +24,5 @@ export function studyId(workspace: Workspace): string {
   return shortHash('study', readFileSync(path, 'utf8'));
 }
 
-/** After a removal, so that workers do not hand back what was removed. */
+/** Called after `remove`. With a new study id, workers cannot return saved results for the removed records. */
 export const forgetStudyId = (workspace: Workspace): void => rmSync(workspace.path(FILE), { force: true });

@@ -10,14 +10,17 @@ const FOLDERS = ['inbox', 'records', 'blobs', 'cache', 'locks'];
 
 const DATABASE = 'breakpoint.duckdb';
 
-/** Whether a file or folder of this name, at the top of a workspace, is the workspace's own. */
+/** Whether the workspace uses this name, at its top level, for its own data. */
 export const isPartOfStore = (name: string): boolean =>
   [...FOLDERS, WORKSPACE_MARKER, DATABASE, 'study-id', 'written'].includes(name);
 
-/** A workspace's folder. One that does not exist reads as empty, and is made by the first write. */
+/** A workspace's folder. If the folder does not exist, it reads as empty, and the first write creates it. */
 export class Workspace {
   readonly root: string;
-  /** Told of each record that is found or stored through this object. A worker returns those. */
+  /**
+   * Called for each record that is read or stored through this object.
+   * A worker uses it to decide which records to send back.
+   */
   onRecord: ((kind: RecordKind, id: string) => void) | undefined;
   #exists = false;
 
@@ -49,7 +52,7 @@ export class Workspace {
     const taken = present.find((name) => FOLDERS.includes(name));
     if (taken && !this.exists()) {
       throw new InputError(
-        `${this.root} is not a workspace, and already holds "${taken}". Pass an empty folder to --workspace.`,
+        `${this.root} is not a workspace, and it already contains "${taken}", a name that a workspace needs. Pass an empty folder to --workspace.`,
       );
     }
     writeAtomically(this.path(WORKSPACE_MARKER), `${JSON.stringify({ format: FORMAT })}\n`, true);

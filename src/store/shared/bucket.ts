@@ -1,4 +1,4 @@
-// An S3-compatible bucket. Its endpoint and credentials are each machine's own, found as the AWS SDK finds them.
+// An S3-compatible bucket. Each machine finds its own endpoint and credentials, in the usual way of the AWS SDK.
 import { GetObjectCommand, HeadObjectCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { InfrastructureError, InputError, messageOf } from '../../core/errors.js';
 import type { SharedStore } from './shared-store.js';
@@ -12,11 +12,11 @@ export function openBucket(address: string): SharedStore {
       `Write --store as s3://BUCKET/PREFIX, with no password or endpoint in it. ${SETTINGS}`,
     );
   const { AWS_ENDPOINT_URL, AWS_ENDPOINT_URL_S3, AWS_REGION, AWS_PROFILE } = process.env;
-  // Its notice that later versions will drop Node 20 is nothing that our users can act on.
+  // The SDK warns that its later versions will drop Node 20. Our users cannot act on that warning.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const client = new S3Client({
     ...(!AWS_REGION && !AWS_PROFILE && { region: 'us-east-1', followRegionRedirects: true }),
-    // Servers other than Amazon's seldom have a host name for each bucket, or its newer checksums.
+    // Servers other than Amazon's rarely have a host name for each bucket, or support Amazon's newer checksums.
     forcePathStyle: Boolean(AWS_ENDPOINT_URL || AWS_ENDPOINT_URL_S3),
     requestChecksumCalculation: 'WHEN_REQUIRED',
     responseChecksumValidation: 'WHEN_REQUIRED',
@@ -32,7 +32,9 @@ export function openBucket(address: string): SharedStore {
     if (name === 'NoSuchKey' || name === 'NotFound') return undefined;
     const status = $metadata?.httpStatusCode ?? 0;
     if (name === 'CredentialsProviderError' || (status >= 300 && status < 500 && status !== 429))
-      throw new InputError(`The store ${address} refused: ${name} (${messageOf(error)}). ${SETTINGS}`);
+      throw new InputError(
+        `The store ${address} refused the request: ${name} (${messageOf(error)}). ${SETTINGS}`,
+      );
     throw new InfrastructureError(
       `Cannot reach the store ${address}: ${messageOf(error) || name}. ${SETTINGS}`,
     );

@@ -1,8 +1,8 @@
 export interface SharedStore {
-  /** Safe to show, and to send to a worker. */
+  /** It contains no password, so it is safe to show and to send to a worker. */
   address: string;
   get(key: string): Promise<Buffer | undefined>;
   has(key: string): Promise<boolean>;
-  /** A reader sees the old content or the whole new one. */
+  /** A reader sees either the old content or all of the new content. */
   put(key: string, content: Buffer): Promise<void>;
 }

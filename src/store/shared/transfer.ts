@@ -1,4 +1,4 @@
-// Carries records, with the blobs that they rest on, between a workspace and the shared store.
+// Copies records, and the blobs that they refer to, between a workspace and the shared store.
 import { existsSync } from 'node:fs';
 import PQueue from 'p-queue';
 import { z } from 'zod';
@@ -35,7 +35,7 @@ export class StoreTransfer {
     readonly store: SharedStore,
   ) {}
 
-  /** Returns its hash. */
+  /** Uploads content as a blob, and returns its hash. */
   async send(content: Buffer, hash = hashBytes(content)): Promise<string> {
     await this.sendOnce(hash, () => content);
     return hash;
@@ -45,14 +45,14 @@ export class StoreTransfer {
     const content = await this.transfers.add(() => this.store.get(keyOf(hash)));
     if (content && hashBytes(content) === hash) return content;
     const next = content
-      ? 'is damaged. Delete it there'
+      ? 'is damaged. Delete it from the store'
       : 'is missing. Check that every machine has the same store';
     throw new BreakpointError(
       `${keyOf(hash)} in the store ${this.store.address} ${next}, and run the command again.`,
     );
   }
 
-  /** Sends a record's blobs, and returns the record with their names. */
+  /** Uploads a record's blobs, and returns the record together with the hashes of those blobs. */
   async pack(kind: RecordKind, id: string): Promise<PackedRecord> {
     const { id: _id, ...body } = readRecord(this.workspace, kind, id);
     const blobs = blobsOf(this.workspace, kind, body);
@@ -60,7 +60,7 @@ export class StoreTransfer {
     return { kind, id, body, blobs };
   }
 
-  /** A record must not be stored before its blobs are. */
+  /** Downloads the blobs that the workspace lacks. Call this before storing the records that refer to them. */
   async fetchBlobs(packed: PackedRecord[]): Promise<void> {
     const missing = [...new Set(packed.flatMap(({ blobs }) => blobs))].filter(
       (hash) => !existsSync(blobPath(this.workspace, hash)),
