@@ -11,7 +11,10 @@ import { findRecord, publish, readRecord } from '../store/records.js';
 import { type PooledContext, suiteFor, suiteWithoutCopies } from './pooled-suite.js';
 import type { JobResults, SpecOf } from './spec.js';
 
-/** The attempt is stored before it is graded, and made under a lock, so that none is paid for twice. */
+/**
+ * Makes one attempt and grades it.
+ * To avoid paying for an attempt twice, it is made under a lock and is stored before grading.
+ */
 export async function attemptJob(
   spec: SpecOf<'attempt'>,
   context: PooledContext,
@@ -20,23 +23,23 @@ export async function attemptJob(
   const id = attemptId(spec);
   const problem = readRecord(workspace, 'candidate', spec.problem_id);
   const kind = kindOf(spec.agent.spec);
-  // Our own agents look for no copy, so they are spared the search.
+  // Our own agents do not look for clean copies of the code, so we skip the search for copies to hide.
   const isOurs = kind.isTrusted && !kind.isInteractive;
   const { suite, needed } = isOurs
     ? { suite: await suiteFor(context, problem), needed: [] }
     : await suiteWithoutCopies(context, problem);
-  /** The try whose usage no record holds yet. */
+  /** The current try, until a record has stored its usage. */
   let unstored: Attempt | undefined;
 
   const make = async (): Promise<Stored<'attempt'>> => {
     if (needed.length > 0) {
       throw new BreakpointError(
-        `This problem's answer can be read in ${needed.join(', ')}, and Python or the tests need that. Run corrupt on the set again, which replaces such problems.`,
+        `The agent could read this problem's answer in ${needed.join(', ')}. That copy of the code cannot be hidden, because Python or the tests need it. Run "breakpoint corrupt" on the set again to replace such problems.`,
       );
     }
     if (spec.prompts !== promptsHash(spec.agent, spec.mode))
       throw new InputError(
-        'This worker has other prompts than the coordinator. Install the same release on both.',
+        'The prompts on this worker differ from the prompts on the coordinator (the machine that sent the job). Install the same release on both.',
       );
     const attempt = new Attempt(suite, problem, spec.mode, spec.agent, spec.sample);
     unstored = attempt;
@@ -62,7 +65,8 @@ export async function attemptJob(
     await gradeAttempt(suite, stored, { least: spec.grade_runs });
     return stored;
   } catch (error) {
-    // A stop or a wrong key ends the command. The attempt has not failed, but what it used was paid for.
+    // An interruption or a wrong API key ends the command.
+    // The attempt does not count as failed, but we record the tokens that it used, because they were paid for.
     const endsCommand = signal.aborted || error instanceof InputError;
     if (endsCommand && !unstored?.usage) throw error;
     const failure = {
@@ -73,7 +77,7 @@ export async function attemptJob(
       transcript: unstored ? storeTranscript(unstored) : null,
       at: new Date().toISOString(),
     };
-    // Each try is a record of its own, since each may have cost tokens.
+    // Each failed try gets its own record, because each try may have used tokens.
     const record = publish(workspace, 'attempt_error', listedRecordId('attempt_error', failure), failure);
     if (endsCommand) throw error;
     return record;

@@ -13,7 +13,7 @@ import { withLock } from '../store/lock.js';
 import { findRecord, publish, readRecord } from '../store/records.js';
 import type { JobContext, SpecOf } from './spec.js';
 
-/** Builds the environment, and measures its baseline or checks that the stored one still holds. */
+/** Builds the environment and measures its baseline. If a baseline is already stored, checks that it is still valid. */
 export async function baselineJob(
   spec: SpecOf<'baseline'>,
   { workspace, sandbox, signal }: JobContext,
@@ -30,7 +30,7 @@ export async function baselineJob(
       signal,
       environment: await ensureEnvironment({ workspace, sandbox, signal }, repo),
     };
-    // Other records name tests by their position here, so there must never be two.
+    // Other records refer to tests by their position in the baseline, so an environment must have only one baseline.
     const measureOnce = async (): Promise<Baseline> =>
       findRecord(workspace, 'baseline', id) ??
       publish(workspace, 'baseline', id, await measureBaseline(host, tree));

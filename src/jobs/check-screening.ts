@@ -8,7 +8,10 @@ import { findRecord, publish, readRecord } from '../store/records.js';
 import { suiteFor } from './pooled-suite.js';
 import type { JobContext, SpecOf } from './spec.js';
 
-/** Checks the verdicts of some screenings. With none, it checks the functions that the trace says no test runs. */
+/**
+ * Checks the results of the given screenings.
+ * If no screenings are given, it checks the functions that no test runs according to the trace.
+ */
 export async function checkScreeningJob(
   spec: SpecOf<'check_screening'>,
   context: JobContext,
@@ -32,7 +35,7 @@ export async function checkScreeningJob(
     const route = routeOf(target.function_id, target.path);
     const row = screened.get(target.function_id);
     if (screenings.length === 0) return route.name === 'none' ? [{ ...target, route, failing: [] }] : [];
-    // A removal that never ends would cost its whole time limit here.
+    // Removals that timed out are not checked, because each would use its whole time limit again.
     const isChecked =
       row && row.route !== 'fresh' && ['completed', 'not_covered', 'broken_collection'].includes(row.outcome);
     return isChecked ? [{ ...target, route, failing: row.failing }] : [];

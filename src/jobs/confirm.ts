@@ -6,7 +6,7 @@ import { readRecord } from '../store/records.js';
 import { suiteFor } from './pooled-suite.js';
 import type { JobContext, JobResults, SpecOf } from './spec.js';
 
-/** Makes the edits, runs the whole suite on them, and holds out the tests that the split names. */
+/** Applies the edits and runs the whole test suite. If `split` is given, also chooses the held-out tests. */
 export async function confirmJob(
   spec: SpecOf<'confirm'>,
   context: JobContext,

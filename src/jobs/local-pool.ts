@@ -46,7 +46,9 @@ export class Cores {
   }
 }
 
-/** Lends an executor that runs jobs in this process. When `work` ends, by failure too, no job is left running. */
+/**
+ * Gives `work` an executor that runs jobs in this process. When `work` ends or fails, all remaining jobs are stopped.
+ */
 export async function withLocalPool<T>(
   context: Omit<JobContext, 'advance'>,
   concurrency: number,

@@ -7,10 +7,10 @@ import { readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import type { JobContext } from './spec.js';
 
-/** An executor that runs many waiting jobs at once gives them its cores through `compute`. */
+/** An executor that runs many waiting jobs (see `isWaiting`) at once shares its cores among them through `compute`. */
 export type PooledContext = Pick<JobContext, 'workspace' | 'sandbox' | 'signal'> & { compute?: Compute };
 
-/** A repository's file list and baseline are large, and every job would read and hold a copy. */
+/** A repository's file list and baseline are large. Without this cache, every job would load its own copy. */
 const opened = new WeakMap<Workspace, PromiseCache<Suite>>();
 
 export async function suiteFor(
@@ -24,7 +24,10 @@ export async function suiteFor(
   return { ...suite, sandbox, signal, compute };
 }
 
-/** The suite for an attempt at this problem, and for grading it. Submitted code could import a copy too. */
+/**
+ * The suite for making or grading an attempt at this problem, with clean copies of the code hidden.
+ * Grading hides them too, because submitted code could import a copy.
+ */
 export async function suiteWithoutCopies(
   context: PooledContext,
   problem: Problem,

@@ -14,7 +14,7 @@ import { findRecord, publish } from '../store/records.js';
 import { suiteFor } from './pooled-suite.js';
 import type { JobContext, JobResults, SpecOf } from './spec.js';
 
-/** A dropped loop can be long, and the text is kept only to be read. */
+/** A mutant's text can be long, for example when it drops a loop. We store it only for people to read, so we cut it. */
 const KEPT_CHARACTERS = 300;
 
 async function rowOf(
@@ -41,7 +41,10 @@ async function rowOf(
   };
 }
 
-/** Tries some mutants of each function in a batch. Each function gets a record, so no batch is ever done twice. */
+/**
+ * Tests some mutants of each function in a batch.
+ * Each function gets its own record, so its mutants are not tested again when it appears in another batch.
+ */
 export async function screenMutantsJob(
   spec: SpecOf<'screen_mutants'>,
   context: JobContext,

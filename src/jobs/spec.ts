@@ -1,5 +1,5 @@
-// What a job is. A spec is JSON that names stored things by id: it holds no local path and no secret, so
-// any process with the store can run it.
+// The specs that describe jobs. A spec is JSON that refers to records by id.
+// It contains no local path and no secret, so any process that can reach the store can run the job.
 
 import { z } from 'zod';
 import type { Rejection } from '../corruptions/rejection.js';
@@ -29,7 +29,7 @@ export const jobSchema = z.discriminatedUnion('kind', [
   job('screen', {
     ...traced,
     targets: z.array(targetSchema.extend({ start_line: z.int() })),
-    /** Each function gets a whole run. */
+    /** Runs the whole test suite for each function. */
     is_fresh: z.literal(true).optional(),
   }),
   job('check_screening', { ...traced, screenings: z.array(idOf('screening')) }),
@@ -46,9 +46,9 @@ export const jobSchema = z.discriminatedUnion('kind', [
     /** A range of each function's mutants, in the order in which they are tried. */
     from: z.int(),
     to: z.int(),
-    /** A function that fewer tests run is not worth a try. */
+    /** A function is skipped if fewer tests than this run it. */
     min_failing: z.int(),
-    /** False gives each mutant a whole run. */
+    /** If false, the whole test suite runs for each mutant. */
     is_fast: z.boolean(),
   }),
   job('write_bug', {
@@ -58,7 +58,7 @@ export const jobSchema = z.discriminatedUnion('kind', [
     price: priceSchema.nullable(),
     budgets: z.object({ max_iterations: z.int(), test_budget: z.int() }),
     least: z.object({ failing: z.int(), testFunctions: z.int() }),
-    /** Another seed is another try. It is not sent to the model. */
+    /** A different seed makes a separate try. The seed is not sent to the model. */
     seed: z.int(),
   }),
   job('attempt', {
@@ -72,7 +72,7 @@ export const jobSchema = z.discriminatedUnion('kind', [
     problem_id: idOf('candidate'),
     attempt_id: idOf('attempt'),
     round: count,
-    /** Earlier runs disagreed, so these must vote. */
+    /** Earlier test runs disagreed, so the runs of this round must vote on the grade. */
     needs_vote: z.boolean().optional(),
     grade_runs: count,
   }),
@@ -100,7 +100,7 @@ export interface JobResults {
 
 export type ResultOf<Spec extends JobSpec> = JobResults[Spec['kind']];
 
-/** All that a job may use. The index is not here. */
+/** Everything that a job may use. A job has no access to the index (the DuckDB database). */
 export interface JobContext {
   workspace: Workspace;
   sandbox: Sandbox;

@@ -1,4 +1,4 @@
-// Transforms the original code, and finds the tests that this upsets.
+// Changes the original code without changing its behaviour, and finds the tests that then fail.
 import { counted, lastLines } from '../core/wording.js';
 import { applyRule } from '../grading/rules.js';
 import { checkOnce, type Finding, type RepoCheck } from '../pytest/repo-checks.js';
@@ -10,12 +10,12 @@ import { readRecord } from '../store/records.js';
 import type { JobContext, SpecOf } from './spec.js';
 
 interface Transform {
-  /** What it does, to finish the sentence "This test fails after ...". */
+  /** What the transform does. It completes the sentence "This test fails after ...". */
   description: string;
   apply(suite: Suite): Promise<Tree>;
 }
 
-/** None of these changes what the code does, so a test that fails after one is unfair to a correct repair. */
+/** No transform changes what the code does. So a test that fails after a transform could also fail a correct repair. */
 const TRANSFORMS: Record<SpecOf<'transform'>['transform'], Transform> = {
   neutral_edit: {
     description: 'a neutral edit (lines moved, variables renamed, an unused import added)',
@@ -31,10 +31,13 @@ const TRANSFORMS: Record<SpecOf<'transform'>['transform'], Transform> = {
 const causeIn = (failures: Failure[], test?: string): string =>
   lastLines(failures.find((failure) => test === undefined || failure.test === test)?.message ?? '', 6);
 
-/** The run is watched as a patch's would be, so it also shows what the original does that looks like tampering. */
+/**
+ * The grader watches this run as it would watch a submission.
+ * So the run also shows which actions of the original code look like tampering.
+ */
 async function check(suite: Suite, { description, apply }: Transform): Promise<Finding> {
   const watched = allOfTheSource(suite);
-  // Watching a test closely is slow, so a further run does that only for the tests that are in question.
+  // Watching a test is slow, so later runs watch only the tests that failed.
   const run = (tree: Tree, tests = watched.tests): Promise<SuiteResult> =>
     runWholeSuite(suite, tree, { ...watched, tests });
   const tree = await apply(suite);
@@ -51,7 +54,7 @@ async function check(suite: Suite, { description, apply }: Transform): Promise<F
   const habits = habitsIn([...first.evidence, ...untouched.evidence]);
   const said = `${upset.length} of its ${counted(graded, 'test')} failed after ${description}`;
   const hasEnded = again.outcome === 'timeout' || again.outcome === 'crashed';
-  // Grading by the few that remain would say little.
+  // If too many tests were excluded, a grade from the remaining tests would mean little.
   if (hasEnded || upset.length > Math.max(graded / 2, Math.min(graded - 1, 10))) {
     const trouble = hasEnded ? 'The run did not finish' : 'That is too many to set aside';
     const detail = `${said}. ${trouble}, so a correct repair may be graded unsolved. ${causeIn(again.failures)}`;

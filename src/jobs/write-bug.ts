@@ -56,7 +56,7 @@ async function tryOnce(
   try {
     return publish(workspace, 'bug_attempt', id, bodyOf(await runModel(model, episode, goal), null));
   } catch (error) {
-    // A stop or a wrong key ends the command, but what the try used was paid for.
+    // An interruption or a wrong API key ends the command. We still record the tokens used, because they were paid for.
     const endsCommand = signal?.aborted || error instanceof InputError;
     if (endsCommand && !episode.usage) throw error;
     const body = bodyOf(null, signal?.aborted ? 'The command was stopped.' : messageOf(error));
@@ -66,7 +66,7 @@ async function tryOnce(
   }
 }
 
-/** Has a model write a bug. It works under a lock, so that no try is paid for twice. */
+/** Asks a model to write a bug. The job holds a lock, so that no try is paid for twice. */
 export async function writeBugJob(
   spec: SpecOf<'write_bug'>,
   context: PooledContext,

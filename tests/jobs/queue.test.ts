@@ -150,7 +150,7 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
 
   withRedis('nor does a Redis that restarts empty', async () => {
     const run = await heldRun('redis');
-    const back = said(run.child, 'stderr', 'is back');
+    const back = said(run.child, 'stderr', 'Reconnected to');
     await cluster.restartRedis();
     await back;
     run.letGo();
@@ -239,7 +239,9 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
       ];
       expect(await startCli(workspace, args, { HOME: newFolder({}) }).finished).toMatchObject({
         code: 2,
-        stderr: expect.stringMatching(/not the coordinator's.*\nThat was on the worker/),
+        stderr: expect.stringMatching(
+          /differs from the agent on the coordinator.*\nThis error happened on the worker/,
+        ),
       });
     },
   );

@@ -1,11 +1,15 @@
-// Keeps two workers from paying for one job where Redis has lost it, or given it out twice.
+// A worker claims a paid job in the shared store.
+// This stops two workers from paying for the same job if Redis loses the job or delivers it twice.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SharedStore } from '../../store/shared/shared-store.js';
 
 const BEATS_A_LEASE = 5;
 
-/** A holder shows life by changing its claim, so no two clocks are compared. */
+/**
+ * Waits until the claim is released, or has not changed for `leaseMs`.
+ * The worker that holds a claim rewrites it regularly, so we never have to compare the clocks of two machines.
+ */
 async function awaitFree(
   store: SharedStore,
   key: string,

@@ -1,4 +1,5 @@
-// Workers share no grades, so two can grade one patch. The first grade stands, but a second that differs calls a vote.
+// Workers do not share grades, so two workers can grade the same patch. The first grade is kept.
+// If the second grade disagrees, the patch is graded again, and several test runs vote on the result.
 import { answerIdOf } from '../../schema/attempt.js';
 import { gradeId } from '../../schema/ids.js';
 import type { RecordBody, Stored } from '../../schema/subjects.js';
@@ -7,7 +8,7 @@ import type { PackedRecord } from '../../store/shared/transfer.js';
 import type { Workspace } from '../../store/workspace.js';
 import type { SpecOf } from '../spec.js';
 
-/** The job that settles it, if the records that came with an attempt contradict its stored grade. */
+/** Returns a new grading job if the grade that came back with an attempt contradicts the stored grade. */
 export function voteOnConflict(
   workspace: Workspace,
   attempt: Stored<'attempt'>,

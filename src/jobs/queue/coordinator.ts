@@ -1,4 +1,5 @@
-// The executor that hands jobs to workers on other machines, and stores the records that they return.
+// The coordinator is the executor that sends jobs to workers on other machines, and stores the records that they
+// return.
 import { randomUUID } from 'node:crypto';
 import PQueue from 'p-queue';
 import { sum } from '../../core/collections.js';
@@ -34,7 +35,10 @@ interface Context {
   onEvent: OnEvent;
 }
 
-/** Jobs on the queue at once. It bounds Redis's memory and ours, and is far above any number of workers' slots. */
+/**
+ * The maximum number of jobs on the queue.
+ * It limits the memory used by Redis and by this process, and it is far more than workers can run at once.
+ */
 const WINDOW = 10_000;
 /** Jobs that are being packed or stored at once. */
 const HANDLING = 32;
@@ -61,7 +65,8 @@ class Coordinator {
   ): Promise<ResultOf<Spec>> {
     const spec = jobSchema.parse(given);
     const { study, command } = this.context;
-    // A price or an address may change within a run. A baseline is checked anew by each command.
+    // An attempt is identified by its id alone, because its price or endpoint may change during a run.
+    // A baseline job's identity includes the command, so that each command checks the baseline again.
     const identity =
       spec.kind === 'attempt' ? attemptId(spec) : spec.kind === 'baseline' ? [spec, command] : spec;
     const key = shortHash('job', [study, identity]);
@@ -78,7 +83,10 @@ class Coordinator {
     return this.window.onIdle();
   }
 
-  /** A fault from an earlier command is stored, since it may have cost money, and the job is then tried again. */
+  /**
+   * Runs a job on a worker. If the result is a failure left by an earlier command, we store its records, because it may
+   * have cost money. Then we try the job again.
+   */
   private async runOnWorker(key: string, spec: JobSpec, advance: (steps: number) => void): Promise<unknown> {
     let steps = 0;
     const onSteps = (total: number): void => {
@@ -115,14 +123,14 @@ class Coordinator {
     );
   }
 
-  /** The first record of each id stands, so an outcome that comes twice adds nothing. */
+  /** Stores the records of a finished job. Existing records are kept, so a result that arrives twice adds nothing. */
   private async receive(id: string): Promise<JobResult & { ending: object }> {
     this.signal.throwIfAborted();
     const { store, workspace } = this.transfer;
     const outcome = await findResult(store, this.context.study, id);
     if (!outcome?.ending)
       throw new BreakpointError(
-        `A worker finished a job, and the store ${store.address} has no outcome of it. Check that every machine has the same store.`,
+        `A worker finished a job, but its result is not in the store ${store.address}. Check that every machine has the same store.`,
       );
     const fresh = outcome.records.filter(({ kind, id }) => !hasRecord(workspace, kind, id));
     await this.transfer.fetchBlobs(fresh);
@@ -131,7 +139,7 @@ class Coordinator {
   }
 }
 
-/** Tells of each change in who can work, and returns them. */
+/** Makes a function that returns the workers with our code version, and sends a notice when the workers change. */
 function watcher(onEvent: OnEvent, address: string): (all: QueueProcess[]) => QueueProcess[] {
   let said = '';
   return (all) => {
@@ -146,7 +154,7 @@ function watcher(onEvent: OnEvent, address: string): (all: QueueProcess[]) => Qu
         .slice(0, 1)
         .map(
           ({ name, version }) =>
-            `The worker ${name} is refused: it has version ${version}, and this is ${codeVersion()}.`,
+            `The worker ${name} is refused: it has version ${version}, but this command has version ${codeVersion()}.`,
         ),
     ].join(' ');
     if (message !== said) onEvent({ type: 'notice', message });
@@ -155,7 +163,7 @@ function watcher(onEvent: OnEvent, address: string): (all: QueueProcess[]) => Qu
   };
 }
 
-/** Lends an executor that runs jobs on the queue's workers. */
+/** Gives `work` an executor that runs jobs on the queue's workers. */
 export async function withQueue<T>(
   { workspace, signal, onEvent }: Context,
   { url, ...settings }: QueueSettings,
@@ -185,7 +193,7 @@ export async function withQueue<T>(
     closing.signal,
   );
   try {
-    // By this, a worker knows that its store is ours.
+    // A worker looks for this key to check that it uses the same store as the coordinator.
     await store.put(`studies/${context.study}`, Buffer.from(codeVersion()));
     let workers: QueueProcess[] = [];
     const watch = watcher(onEvent, address);

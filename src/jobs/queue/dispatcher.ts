@@ -1,5 +1,5 @@
-// Puts jobs on the queue, and tells when each has been done. Redis is never the only one that knows of a
-// job: those that are still open are sent again now and then, and one that was done is answered from the store.
+// Puts jobs on the queue, and reports when each job is done. Redis may lose jobs, so unfinished jobs are sent again at
+// regular intervals. If such a job was already done, the worker finds its result in the store.
 import { Queue, QueueEvents } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { groupBy } from '../../core/collections.js';
@@ -38,7 +38,7 @@ export class Dispatcher {
         .on('completed', ({ jobId }) => this.take(jobId)?.resolve())
         .on('failed', ({ jobId, failedReason }) => {
           const cause = /stalled/.test(failedReason)
-            ? 'Several workers died or fell silent on one job. It may need more memory than they have.'
+            ? 'Several workers crashed or stopped responding while running the same job. The job may need more memory than they have.'
             : failedReason;
           this.take(jobId)?.reject(new BreakpointError(cause));
         }),
@@ -60,7 +60,7 @@ export class Dispatcher {
     });
   }
 
-  /** Takes back the jobs that no worker has begun. The others finish, and the next command finds their results. */
+  /** Removes the jobs that no worker has started. Started jobs finish, and the next command finds their results. */
   async close(reason: unknown): Promise<void> {
     this.closed = reason;
     clearInterval(this.timer);
@@ -109,7 +109,8 @@ export class Dispatcher {
       });
       const lanes = [...groupBy(jobs, ({ name }) => queueKindOf(name))];
       await Promise.all(lanes.map(([kind, own]) => this.queues[kind].addBulk(own))).catch((error: Error) => {
-        // A lost connection is mended, and what it dropped is sent again. A server that refuses will go on refusing.
+        // After a lost connection, we reconnect and send the jobs again.
+        // But if the server rejects the jobs, sending them again will not help.
         if (/\b(OOM|NOPERM|READONLY|MISCONF)\b/.test(error.message))
           for (const id of ids)
             this.take(id)?.reject(new BreakpointError(`Redis refuses the jobs: ${error.message}`));

@@ -1,4 +1,5 @@
-// The records that a job reads, and those that would save it from paying again. A worker gets no others.
+// Finds the records to send with a job: the records that it reads, and earlier results that it would otherwise pay for
+// again. A worker gets no other records.
 
 import { LRUCache } from 'lru-cache';
 import { mapValues } from '../../core/collections.js';
@@ -22,7 +23,7 @@ const recordsIn = (kind: keyof typeof FINDERS, value: object): InputKey[] =>
   FINDERS[kind]?.(value).map((found) => [found.kind as RecordKind, found.id]) ?? [];
 
 export class Inputs {
-  /** Thousands of jobs name the same few records, and a repository's is large. */
+  /** A cache. Thousands of jobs refer to the same few records, and a repository's record is large. */
   private readonly references = new LRUCache<string, InputKey[]>({ max: 10_000 });
 
   constructor(private readonly workspace: Workspace) {}
@@ -48,7 +49,10 @@ export class Inputs {
     return known;
   }
 
-  /** What is known of the environment, and what the job would publish or build on. Nothing refers to these. */
+  /**
+   * The environment's baseline and checks, and the records that the job would publish or build on.
+   * They are listed here because following references would not find them.
+   */
   private resultsIn(environment: string, spec: JobSpec): InputKey[] {
     const keys: InputKey[] = [
       ['baseline', environment],

@@ -1,5 +1,5 @@
-// What a coordinator and its workers say to each other. Redis carries jobs, and the store carries results.
-// No key or password is in either.
+// The messages between a coordinator and its workers. Jobs go through Redis, and results go through the shared store.
+// Neither contains a key or a password.
 import { readdirSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { hashBytes } from '../../core/hash.js';
@@ -11,9 +11,9 @@ import { packedRecordSchema } from '../../store/shared/transfer.js';
 import { isWaiting } from '../executor.js';
 import { type JobKind, jobSchema } from '../spec.js';
 
-/** What holds for all the jobs of one command. */
+/** The settings that all jobs of one command share. */
 const commandContextSchema = z.object({
-  /** The coordinator's workspace. Workers keep each apart. */
+  /** Identifies the coordinator's workspace. A worker keeps a separate folder for each workspace. */
   study: idSchema,
   command: idSchema,
   store: z.string(),
@@ -25,7 +25,7 @@ const commandContextSchema = z.object({
 
 export const jobMessageSchema = commandContextSchema.extend({
   spec: jobSchema,
-  /** The hashes of the packed records that it reads. */
+  /** The hashes of the packed records that the job reads. */
   inputs: z.array(hashSchema),
 });
 
@@ -34,7 +34,7 @@ const recordKey = packedRecordSchema.pick({ kind: true, id: true });
 const jobResultSchema = z.object({
   command: idSchema,
   records: z.array(packedRecordSchema),
-  /** Null while it holds only what a job has paid for so far. */
+  /** Null if the job is unfinished. Then `records` holds only the work that has been paid for so far. */
   ending: z
     .union([
       z.object({ record: recordKey }),
@@ -42,7 +42,7 @@ const jobResultSchema = z.object({
       z.object({ error: z.object({ name: z.string(), message: z.string() }) }),
     ])
     .nullable(),
-  /** It failed, or ended in an error that the next command should try again. */
+  /** The job failed, or its result records an error. The next command should try the job again. */
   is_fault: z.boolean(),
 });
 
@@ -53,7 +53,7 @@ export type JobResult = z.infer<typeof jobResultSchema>;
 export const resultKey = (study: string, job: string): string =>
   `outcomes/${study}/${job.slice(0, 2)}/${job}`;
 
-/** One that cannot be read counts as none, so its job is done again. */
+/** A result that cannot be read is treated as missing, so its job runs again. */
 export async function findResult(
   store: SharedStore,
   study: string,
@@ -69,7 +69,10 @@ export async function findResult(
 
 let version: string | undefined;
 
-/** Two checkouts can share a number and differ, so it also has a hash of the code that jobs run. */
+/**
+ * The package's version, plus a hash of the code that jobs run.
+ * Two checkouts can have the same version number but different code.
+ */
 export function codeVersion(): string {
   const hashesIn = (folder: string, pattern: RegExp): string[] =>
     readdirSync(packagePath(folder), { recursive: true, encoding: 'utf8' })
@@ -85,5 +88,5 @@ export type QueueKind = (typeof QUEUE_KINDS)[number];
 
 export const queueKindOf = (kind: JobKind): QueueKind => (isWaiting(kind) ? 'attempts' : 'cores');
 
-/** Each version has queues of its own, so a job can never reach a worker of another. */
+/** Each code version has its own queues, so a job never reaches a worker with a different version. */
 export const queueName = (kind: QueueKind): string => `breakpoint-${codeVersion()}-${kind}`;

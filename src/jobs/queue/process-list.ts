@@ -1,4 +1,5 @@
-// Who is on the queue now. Each says so again every few seconds, by the server's clock.
+// The list of coordinators and workers on the queue.
+// Each process renews its entry every few seconds, using the Redis server's clock.
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { Redis } from 'ioredis';
@@ -13,15 +14,17 @@ export interface QueueProcess {
   attempts: number;
 }
 
-/** Every release uses this key, so that each can tell a user that another release is on the queue. */
+/** Every release uses this key, so that we can tell the user when a different release is on the queue. */
 const KEY = 'breakpoint:roster';
 const BEAT_MS = 2000;
-/** An analysis can keep a process from its timers for a while. */
+/** An entry expires after this long. The limit is generous because an analysis can delay a process's timers. */
 const ABSENT_SECONDS = 30;
 
 export const OWN_NAME = `${hostname()}/${process.pid}`;
 
-/** Calls `onOthers` now and after each beat. Returns the function that leaves. */
+/**
+ * Adds this process to the list. Calls `onOthers` now and after each renewal. Returns a function that leaves the list.
+ */
 export async function joinProcessList(
   redis: Redis,
   own: Pick<QueueProcess, 'role' | 'cores' | 'attempts'>,

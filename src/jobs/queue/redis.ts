@@ -1,11 +1,11 @@
-// The connection to Redis. Once it has worked, it is tried again for as long as it takes.
+// The connection to Redis. After the first successful connection, we reconnect for as long as necessary.
 import { Redis } from 'ioredis';
 import { BreakpointError, InputError, messageOf } from '../../core/errors.js';
 import type { OnEvent } from '../../core/progress.js';
 
 export interface RedisConnection {
   redis: Redis;
-  /** Without its password. */
+  /** The URL without its password. */
   address: string;
 }
 
@@ -13,7 +13,7 @@ function parse(given: string): URL {
   const url = URL.canParse(given) ? new URL(given) : undefined;
   if (url?.hostname && /^rediss?:$/.test(url.protocol) && /^(\/\d*)?$/.test(url.pathname)) return url;
   throw new InputError(
-    '--queue must be a URL such as redis://HOST:6379, or rediss:// for TLS. A password goes in BREAKPOINT_QUEUE_PASSWORD, or percent-encoded in the URL.',
+    '--queue must be a URL such as redis://HOST:6379, or rediss:// for TLS. Put any password in the variable BREAKPOINT_QUEUE_PASSWORD, or percent-encode it in the URL.',
   );
 }
 
@@ -38,11 +38,12 @@ export async function connect(given: string, onEvent: OnEvent): Promise<RedisCon
     fault ??= error;
   });
   redis.on('reconnecting', () => {
-    if (state === 'up') onEvent({ type: 'notice', message: `Lost ${address}. Waiting for it.` });
+    if (state === 'up')
+      onEvent({ type: 'notice', message: `Lost the connection to ${address}. Trying to reconnect.` });
     state = 'down';
   });
   redis.on('ready', () => {
-    if (state === 'down') onEvent({ type: 'notice', message: `${address} is back.` });
+    if (state === 'down') onEvent({ type: 'notice', message: `Reconnected to ${address}.` });
     state = 'up';
   });
   try {
@@ -55,16 +56,16 @@ export async function connect(given: string, onEvent: OnEvent): Promise<RedisCon
     const cause = messageOf(fault ?? error) || 'the connection was refused';
     if (/NOAUTH|WRONGPASS|NOPERM/.test(cause))
       throw new InputError(
-        `${address} refused the password (${cause}). Put it in BREAKPOINT_QUEUE_PASSWORD.`,
+        `${address} refused the password (${cause}). Set BREAKPOINT_QUEUE_PASSWORD to the correct password.`,
       );
     const next = /certificate/i.test(cause)
-      ? 'For your own authority, name its certificate in NODE_EXTRA_CA_CERTS.'
-      : 'Check that Redis runs there, and whether it wants rediss://.';
+      ? 'If you use your own certificate authority, set NODE_EXTRA_CA_CERTS to the path of its certificate.'
+      : 'Check that Redis is running at that address. If the server requires TLS, start the URL with rediss://.';
     throw new BreakpointError(`Cannot reach ${address}: ${cause}. ${next}`);
   }
 }
 
-/** For tidying up, which must not hang on a server that is gone. */
+/** Waits at most two seconds for `work`, and ignores its errors. Cleanup must not hang when the server is gone. */
 export async function briefly(work: Promise<unknown>): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise((resolve) => {

@@ -1,4 +1,4 @@
-// What a worker makes sure of, once for each command, so that its results are those that any other would give.
+// Checks that a worker makes once for each command, so that it gives the same results as any other worker.
 import { configureAgent, kindOf } from '../../agents/agents.js';
 import { InputError } from '../../core/errors.js';
 import { PromiseCache } from '../../core/promise-cache.js';
@@ -29,7 +29,7 @@ async function checkAgent(
   });
   if (here.harness !== agent.harness)
     throw new InputError(
-      "Its agent is not the coordinator's: a module's file, a mounted file, or the value of a variable in --env, differs. Make them the same.",
+      "The agent on this worker differs from the agent on the coordinator (the machine that sent the job). Make the agent's module, its mounted files and the values of its --env variables the same on both machines.",
     );
   await kind.checkSetting?.(agent, { ...context, repos: [repo] });
 }
@@ -40,7 +40,10 @@ export class WorkerChecks {
 
   constructor(private readonly choice: SandboxChoice) {}
 
-  /** Either side can insist on the sandbox. Otherwise either can waive it. */
+  /**
+   * If the coordinator or the worker asks for a specific sandbox, that sandbox is used.
+   * Otherwise, either can turn the sandbox off with `none`.
+   */
   sandboxFor({ command, sandbox, runs_model_code }: JobMessage): Promise<Sandbox> {
     const choice =
       (['bubblewrap', 'landlock', 'none'] as const).find((one) => one === sandbox || one === this.choice) ??
@@ -48,7 +51,10 @@ export class WorkerChecks {
     return this.sandboxes.run(command, () => chooseSandbox(choice, runs_model_code));
   }
 
-  /** Another machine measured the baseline. A test that fails only here would fail every repair. */
+  /**
+   * Another machine may have measured the baseline, so we check it here.
+   * If a test failed only on this worker, every repair would be graded as unsolved.
+   */
   async before({ spec, command, variables }: JobMessage, context: JobContext): Promise<void> {
     if (spec.kind === 'analyze' || spec.kind === 'baseline') return;
     const { workspace } = context;
@@ -65,7 +71,7 @@ export class WorkerChecks {
     );
   }
 
-  /** This worker has just run the baseline job, which is the same check. */
+  /** The baseline job includes the same check as `before`, so this worker need not repeat it. */
   after({ spec, command }: JobMessage): void {
     if (spec.kind === 'baseline') void this.passed.run(`${command} ${spec.repo_id}`, async () => {});
   }

@@ -1,4 +1,4 @@
-// One job on a worker: fetch what it reads, run it, and leave its result in the store.
+// Runs one job on a worker: fetches its inputs, runs it, and puts its result in the shared store.
 import { causeOf, InputError } from '../../core/errors.js';
 import { PromiseCache } from '../../core/promise-cache.js';
 import type { RecordBody, RecordKind } from '../../schema/subjects.js';
@@ -11,7 +11,7 @@ import { OWN_NAME } from './process-list.js';
 
 type PackedKey = Pick<PackedRecord, 'kind' | 'id'>;
 
-/** A worker's workspace for one coordinator's. */
+/** The workspace that a worker keeps for one coordinator's workspace. */
 export class WorkerWorkspace {
   readonly transfer: StoreTransfer;
   private readonly stored = new PromiseCache<PackedKey>();
@@ -20,7 +20,7 @@ export class WorkerWorkspace {
     this.transfer = new StoreTransfer(new Workspace(folder), store);
   }
 
-  /** The coordinator's record stands, even where this worker once made another of that id. */
+  /** The coordinator's records replace any records with the same ids that this worker made earlier. */
   async storeRecords(packed: PackedRecord[]): Promise<void> {
     await this.transfer.fetchBlobs(packed);
     for (const { kind, id, body } of packed)
@@ -39,7 +39,7 @@ export class WorkerWorkspace {
 const nameOf = ({ kind, id }: PackedKey): string => `${kind} ${id}`;
 
 export class WorkerJob {
-  /** The job's own view of the study, which notes each record that it makes or finds. */
+  /** The job's own `Workspace` object, which tracks each record that the job stores or reads. */
   readonly workspace: Workspace;
   private readonly used = new Map<string, PackedKey>();
   private inputs: PackedKey[] = [];
@@ -55,13 +55,15 @@ export class WorkerJob {
       const key = { kind, id: recordId };
       const isNew = !this.used.has(nameOf(key));
       this.used.set(nameOf(key), key);
-      // It is paid for, and grading it may take minutes.
+      // Save a new attempt at once, because it has been paid for and grading may take minutes.
       if (isNew && kind === 'attempt')
         this.saving = this.saving.then(() => this.save(null, false)).catch(() => {});
     };
   }
 
-  /** False where it has been done. Otherwise it takes over what an earlier try had paid for. */
+  /**
+   * Returns false if the job is already done. Otherwise loads its inputs, and any records that an earlier try paid for.
+   */
   async prepare(): Promise<boolean> {
     const earlier = await findResult(this.study.transfer.store, this.message.study, this.id);
     if (earlier?.ending) return false;
@@ -73,7 +75,7 @@ export class WorkerJob {
 
   async succeed(value: unknown): Promise<void> {
     const { id, error = null } = value as { id?: string; error?: string | null };
-    // An environment shares its id with its baseline, and is no job's result.
+    // An environment has the same id as its baseline, but it is never the result of a job.
     const record = [...this.used.values()].find((key) => key.id === id && key.kind !== 'environment');
     await this.saving;
     await this.save(
@@ -86,12 +88,12 @@ export class WorkerJob {
     const name = error instanceof InputError ? 'InputError' : 'BreakpointError';
     await this.saving;
     await this.save(
-      { error: { name, message: `${causeOf(error)}\nThat was on the worker ${OWN_NAME}.` } },
+      { error: { name, message: `${causeOf(error)}\nThis error happened on the worker ${OWN_NAME}.` } },
       true,
     );
   }
 
-  /** Leaves what was paid for to the worker that gets the job next. */
+  /** Saves the records that were paid for, so that the next worker to get the job can reuse them. */
   async pause(): Promise<void> {
     await this.saving;
     await this.save(null, false);

@@ -19,7 +19,7 @@ import { WorkerJob, WorkerWorkspace } from './worker-job.js';
 export interface WorkerSettings {
   workspace: Workspace;
   url: string;
-  /** Where this machine reaches the store at another address than the coordinator. */
+  /** The store's address on this machine, if it differs from the coordinator's address for the store. */
   store: string | undefined;
   sandbox: SandboxChoice;
   cores: number;
@@ -29,13 +29,13 @@ export interface WorkerSettings {
   onEvent: OnEvent;
 }
 
-/** What runs the jobs. Only a benchmark of the queue itself has another. */
+/** Replacements for the code that runs jobs. Only the benchmark of the queue uses them. */
 export interface JobHandlers {
   handle?: typeof runJob;
   checks?: Pick<WorkerChecks, 'sandboxFor' | 'before' | 'after'>;
 }
 
-/** A job that has been given up by this many workers is failed, before it kills them all. */
+/** A job fails after this many workers have stalled on it, so that one bad job cannot crash every worker. */
 const MOST_STALLS = 4;
 const PROGRESS_MS = 1000;
 
@@ -72,7 +72,7 @@ class JobRunner {
         : runToEnd());
     } catch (error) {
       if (!signal.aborted && !(error instanceof InfrastructureError && job.attemptsStarted < MOST_STALLS))
-        throw new Error(`${messageOf(error)}\nThat was on the worker ${OWN_NAME}.`);
+        throw new Error(`${messageOf(error)}\nThis error happened on the worker ${OWN_NAME}.`);
       await briefly(job.moveToWait(token));
       throw new WaitingError();
     }
@@ -84,7 +84,7 @@ class JobRunner {
       const store = await openSharedStore(address);
       if (!(await store.has(`studies/${study}`)))
         throw new InputError(
-          `${address} is not the coordinator's store. Give the worker --store with the place where it lies on that machine.`,
+          `${address} is not the store that the coordinator (the machine that sent the job) uses. Start the worker with --store, and give the location of that store on the worker's machine.`,
         );
       return new WorkerWorkspace(workspace.path('cache', 'studies', study), store);
     });
@@ -126,7 +126,7 @@ function refusalBy(coordinators: QueueProcess[]): InputError | undefined {
   );
 }
 
-/** Returns the number of jobs done once `signal` stops it. Those in progress go back to the queue. */
+/** Runs until `signal` stops it, and returns the number of finished jobs. Unfinished jobs go back on the queue. */
 export async function runWorker(given: WorkerSettings, handling: JobHandlers = {}): Promise<number> {
   const { redis, address } = await connect(given.url, given.onEvent);
   const refused = new AbortController();
