@@ -26,7 +26,7 @@ export interface Added {
   notes: string[];
 }
 
-/** An empty string returns a setting to its default. */
+/** An empty string resets a setting to its default. */
 function settingsOf(
   request: RepoRequest,
   folder: string,
@@ -52,13 +52,13 @@ function settingsOf(
   };
 }
 
-/** Two projects whose folders share a name must not replace one another in silence. */
+/** Two projects may have folders with the same name. One must not replace the other unless the user asks for that. */
 function checkSameProject(previous: Repo, fetched: Fetched): void {
   const project = (origin: string): string => origin.replace(/==.*$|(\.git)?\/*$/, '');
   const wasMoved = previous.origin.startsWith('/') && !existsSync(previous.origin);
   if (wasMoved || project(previous.origin) === project(fetched.origin)) return;
   throw new InputError(
-    `The name "${previous.name}" belongs to ${previous.origin}. Give ${fetched.origin} another with --name, or pass --name ${previous.name} to replace it.`,
+    `The name "${previous.name}" belongs to ${previous.origin}. Choose a different name for ${fetched.origin} with --name, or pass --name ${previous.name} to replace the existing repository.`,
   );
 }
 
@@ -78,7 +78,7 @@ async function addFetched(
   const paths = filesOf(listing).filter((path) => path.endsWith('.py'));
   const text = (path: string): string => readFileSync(join(fetched.folder, path), 'latin1');
   if (paths.length === 0 && leftOut.length > 0)
-    throw new InputError(`${fetched.origin} has no Python files to add. We ${notesOn(listing).join('; ')}.`);
+    throw new InputError(`${fetched.origin} has no Python files to add.\n${notesOn(listing).join('\n')}`);
   const layout = findLayout({ paths, text }, fetched.origin, codePath);
   const snapshot = storeSnapshot(workspace, fetched.folder, listing);
 
@@ -89,10 +89,12 @@ async function addFetched(
 
   const notes = notesOn(listing);
   if (fetched.analysisOnly)
-    notes.push('it has no source distribution, so its wheel was added, for analysis alone');
+    notes.push(
+      'this release has no source distribution, so its wheel was added. You can analyze it, but you cannot run its tests',
+    );
   if (layout.source_files.includes('__init__.py')) {
     notes.push(
-      'its root is itself a package, so imports by its name will not resolve: add its parent with --code-path',
+      'this folder is itself a Python package, so imports that use its name will not resolve. Add its parent folder instead, and name the package with --code-path',
     );
   }
   const source_id = sourceId({ name, snapshot, ...layout });
@@ -125,7 +127,10 @@ async function addFetched(
   });
 }
 
-/** Snapshots one source. None of its code runs. `claim` may refuse its name before anything is stored. */
+/**
+ * Takes a snapshot of one source, without running any of its code.
+ * `claim` can throw to reject the repository's name before anything is stored.
+ */
 export function addRepo(
   workspace: Workspace,
   request: RepoRequest,

@@ -5,7 +5,7 @@ import type { Repo } from '../schema/subjects.js';
 import { listRecords } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 
-/** The latest revision of each, sorted by name. */
+/** The latest revision of each repository, sorted by name. */
 export function currentRepos(workspace: Workspace): Repo[] {
   const oldestFirst = listRecords(workspace, 'repo').sort(
     (a, b) => a.revision - b.revision || compareText(b.id, a.id),
@@ -15,7 +15,7 @@ export function currentRepos(workspace: Workspace): Repo[] {
   );
 }
 
-/** The named repositories, or all of them where none is named. */
+/** The repositories with these names, or all repositories if `names` is empty. */
 export function namedRepos(workspace: Workspace, names: readonly string[] = []): Repo[] {
   const repos = currentRepos(workspace);
   if (repos.length === 0) {

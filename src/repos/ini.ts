@@ -1,6 +1,8 @@
 export type Ini = Record<string, Record<string, string>>;
 
-/** Python's configparser dialect, whose indented continuation lines npm's INI parsers do not read. */
+/**
+ * Parses the INI dialect of Python's configparser. The INI parsers on npm do not read its indented continuation lines.
+ */
 export function parseIni(text: string): Ini {
   const sections: Ini = Object.create(null);
   let section: Record<string, string> = {};

@@ -4,7 +4,7 @@ import { InputError } from '../core/errors.js';
 import type { Repo } from '../schema/subjects.js';
 import { type Files, findTestFiles } from './test-files.js';
 
-/** `import_roots` are the folders for sys.path, from the repository's root, which is ''. */
+/** `import_roots` are the folders for sys.path, relative to the repository's root. The root itself is ''. */
 export type Layout = Pick<Repo, 'code_paths' | 'import_roots' | 'source_files'>;
 
 const CONTAINER = /^(src|lib|python|source)$/;
@@ -54,7 +54,7 @@ class LayoutFinder {
     const found = main.filter(
       (name) => CONTAINER.test(name) || this.isPackage(name) || this.isImported(name),
     );
-    // Beside real packages, a loose file at the root is code only if something imports it.
+    // If the repository has packages, a single file at its root counts as source only if something imports it.
     const hasPackage = found.length > 0 && !this.isPackage('');
     const loose = hasPackage ? modules.filter((name) => this.isImported(name.slice(0, -3))) : modules;
     const choices = [
@@ -69,15 +69,15 @@ class LayoutFinder {
     for (let folder = parentOf(path); folder; folder = parentOf(folder)) {
       if (this.isPackage(folder)) outermost = folder;
     }
-    // What remains above is a mix of plain folders and namespace packages.
+    // The folders above the outermost package are plain folders or namespace packages.
     const above = parentOf(outermost).split('/').filter(Boolean);
     const container = above.findLastIndex((name) => CONTAINER.test(name));
-    // In alpha/alpha, `import alpha` means the inner folder. The outer one is only named after it.
+    // In alpha/alpha, `import alpha` means the inner folder. The outer folder only has the same name.
     const isNamespace = (name: string, depth: number): boolean =>
       this.isImported(path.split('/')[depth + 1]?.replace(/\.py$/, '') === name ? `${name}.${name}` : name);
     const end = container >= 0 ? container + 1 : above.findIndex(isNamespace);
     if (end >= 0) return above.slice(0, end).join('/');
-    // A stray src/__init__.py does not stop the tests importing what is inside it.
+    // Even if src/ has an unneeded __init__.py, the tests may import its contents without the `src.` prefix.
     if (
       CONTAINER.test(outermost) &&
       !this.isImported(outermost) &&
@@ -92,7 +92,7 @@ class LayoutFinder {
 export function findLayout(files: Files, label: string, given: readonly string[] = []): Layout {
   if (files.paths.length === 0) {
     throw new InputError(
-      `${label} holds no Python files. Give the folder of a Python repository, or use --each for a folder of them.`,
+      `${label} holds no Python files. Give the folder of a Python repository, or use --each for a folder that contains several repositories.`,
     );
   }
   const finder = new LayoutFinder(files);
@@ -102,7 +102,7 @@ export function findLayout(files: Files, label: string, given: readonly string[]
   for (const place of wanted) {
     if (!finder.candidates.some((path) => isUnder(path, place))) {
       throw new InputError(
-        `${label} has no Python source under "${place}". Give --code-path a folder or file, from the repository's root, that is not tests.`,
+        `${label} has no Python source under "${place}". --code-path must name a folder or file of source code, not of tests, relative to the repository's root.`,
       );
     }
   }
@@ -120,7 +120,9 @@ export function findLayout(files: Files, label: string, given: readonly string[]
   };
 }
 
-/** The dotted name under which each source file is imported, by its deepest root and by any alias. */
+/**
+ * Maps dotted module names to source files. A file has one name from its deepest import root, and one from each alias.
+ */
 export function moduleNames(layout: Layout, aliases: Record<string, string> = {}): Record<string, string> {
   const roots = layout.import_roots.toSorted((a, b) => b.length - a.length);
   const within = (place: string, path: string): string => path.slice(place ? place.length + 1 : 0);

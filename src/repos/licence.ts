@@ -1,10 +1,10 @@
-// What a repository says of its own licence. Nothing is inferred from the text of one.
+// Reads the licence that a repository declares. We never guess the licence from the text of a licence file.
 import { readPyproject, stringsIn, tableAt } from './environment/pyproject.js';
 import { parseIni } from './ini.js';
 import type { Tree } from './tree.js';
 
 export interface Licence {
-  /** As its metadata names it. */
+  /** The licence's name in the project's metadata. */
   declared: string | null;
   files: string[];
 }

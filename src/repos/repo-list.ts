@@ -14,7 +14,7 @@ const entrySchema = z.strictObject({
   source: text,
   name: text.optional(),
   code_path: textList.optional(),
-  // Unquoted, 3.10 is the number 3.1.
+  // Without quotes, TOML reads 3.10 as the number 3.1.
   python: z.string({ error: 'write it in quotes, such as "3.10"' }).trim().optional(),
   install: text.optional(),
   test_command: text.optional(),
@@ -41,13 +41,13 @@ function toRequest(entry: unknown, file: string, where: string): RepoRequest {
   if (!parsed.success) {
     const faults = parsed.error.issues.map((issue) => [...issue.path, issue.message].join(': ')).join('; ');
     throw new InputError(
-      `${where}: ${faults}. The keys are ${Object.keys(entrySchema.shape).join(', ')}; nothing was added.`,
+      `${where}: ${faults}. The keys are ${Object.keys(entrySchema.shape).join(', ')}. Nothing was added.`,
     );
   }
   const { source, code_path, ...keys } = parsed.data;
   const local = (path: string): string => {
     const full = resolve(dirname(file), path.replaceAll('\\', '/').replace(/^~(?=\/|$)/, homedir()));
-    // macOS spells an accented letter as two characters, and other systems as one.
+    // macOS stores an accented letter in a file name as two characters. Other systems store it as one.
     return [full, full.normalize('NFC'), full.normalize('NFD')].find((form) => existsSync(form)) ?? full;
   };
   return {
@@ -71,7 +71,7 @@ export function readRepoList(file: string): RepoRequest[] {
   const [stray] = Object.keys(others);
   if (stray !== undefined || entries.length === 0) {
     const cause = stray === undefined ? 'lists no repositories' : `has the unknown key "${stray}"`;
-    throw new InputError(`${file} ${cause}. Give each one a [[repo]] table with source = "…".`);
+    throw new InputError(`${file} ${cause}. Give each repository a [[repo]] table with source = "…".`);
   }
   return entries.map((entry, at) => toRequest(entry, file, `${file}, [[repo]] number ${at + 1}`));
 }

@@ -17,7 +17,10 @@ export function storeSnapshot(workspace: Workspace, folder: string, listing: Lis
   return putSnapshot(workspace, entries);
 }
 
-/** The first release did not look for credential files, and applied git's rules only at the root of a checkout. */
+/**
+ * Finds the credential files in a snapshot made by the first release.
+ * That release did not look for them, and it applied git's ignore rules only at the root of a checkout.
+ */
 function credentialsIn(tree: Tree, { origin, commit, source_files }: Repo): string[] {
   const rules =
     origin.startsWith('/') && commit === null ? matcherOf(tree.text('.gitignore').split('\n')) : undefined;
@@ -28,7 +31,9 @@ function credentialsIn(tree: Tree, { origin, commit, source_files }: Repo): stri
   return found.filter((path) => !source_files.includes(path));
 }
 
-/** The credential files that are in a snapshot. They stay in the store, and go no further. */
+/**
+ * The credential files in a snapshot. They stay in the workspace, but builds, tests, agents and exports never get them.
+ */
 export const withheldFrom = (workspace: Workspace, repo: Repo): string[] =>
   repo.withheld ?? credentialsIn(Tree.open(workspace, repo.snapshot), repo);
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 
 export interface Files {
-  /** From the repository's root. To find tests or the layout, give only the Python files. */
+  /** Relative to the repository's root. To find tests or the layout, give only the Python files. */
   paths: readonly string[];
   text(path: string): string;
 }
@@ -23,7 +23,7 @@ export function ancestors(path: string): string[] {
   return parts.map((_, depth) => parts.slice(0, depth + 1).join('/'));
 }
 
-/** Tells tests from source by whole names, never by "test" appearing somewhere in one. */
+/** Finds the test files. It matches whole file and folder names, so a name that only contains "test" is not enough. */
 export function findTestFiles({ paths, text }: Files): Set<string> {
   const all = new Set(paths);
   const isInPackage = (path: string): boolean => all.has(posix.join(posix.dirname(path), '__init__.py'));

@@ -1,4 +1,4 @@
-// A repository's content: a stored snapshot, with edits laid over it. Nothing is on disk until it is written.
+// A repository's files: a stored snapshot plus edits held in memory. `writeTo` writes the files to a folder.
 import {
   chmodSync,
   constants,
@@ -16,7 +16,7 @@ import { type SnapshotEntry, snapshotSchema } from '../schema/repo.js';
 import { blobPath, putBlob, readBlob } from '../store/blobs.js';
 import type { Workspace } from '../store/workspace.js';
 
-/** Unedited files all get this time, so bytecode that was compiled in one work tree is valid in the next. */
+/** All unedited files get this modification time, so that bytecode compiled in one work tree is valid in the next. */
 const SNAPSHOT_TIME = new Date('2020-01-01T00:00:00Z');
 
 export function putSnapshot(workspace: Workspace, entries: SnapshotEntry[]): string {
@@ -59,7 +59,7 @@ export class Tree {
     return new Tree(this.workspace, entries, edited);
   }
 
-  /** Whether a new file at this path would be written inside the tree, and through no link. */
+  /** Whether a new file at this path would stay inside the tree, without passing through a symbolic link. */
   canAdd(path: string): boolean {
     const names = path.split('/');
     const isPlain = (name: string): boolean =>
@@ -120,7 +120,7 @@ export class Tree {
     return this.edited.get(path) ?? readBlob(this.workspace, this.hashOf(path));
   }
 
-  /** A file's text, or nothing where there is no such file. For configuration, whose encoding is UTF-8. */
+  /** A file's text, or '' if there is no such file. Use it for configuration files, which are UTF-8. */
   text(path: string): string {
     return this.has(path)
       ? this.read(path)
@@ -130,12 +130,18 @@ export class Tree {
       : '';
   }
 
-  /** Files are copied and analysed unchecked, for speed. A damaged one would give wrong results in silence. */
+  /**
+   * Checks the files' hashes. For speed, copying and analysis do not check them, so a damaged file would otherwise give
+   * wrong results without an error.
+   */
   verify(paths = this.files()): void {
     for (const path of paths) this.read(path);
   }
 
-  /** With `hideEdits`, a file's time does not tell that it was edited. No bytecode may be laid in then. */
+  /**
+   * With `hideEdits`, edited files get the same modification time as the other files.
+   * Do not add cached bytecode to such a folder, because Python could use it in place of an edited file.
+   */
   writeTo(folder: string, { hideEdits = false } = {}): void {
     const made = new Set<string>();
     for (const { path, type, content } of this.entries.values()) {

@@ -1,4 +1,5 @@
-// How a password reaches a repository's install line or tests without being stored: in a variable, by name.
+// Passes passwords to a repository's install line or tests in environment variables.
+// We store only the variables' names.
 import { InputError } from '../core/errors.js';
 import {
   holdsKey,
@@ -11,10 +12,10 @@ import type { Repo } from '../schema/subjects.js';
 
 type Settings = Repo['settings'];
 
-/** A line is stored, and is shown in briefs and exports. */
+/** Rejects a shell line that contains a secret, because the line is stored and is shown in briefs and exports. */
 export function checkNoSecret(line: string | null, flag: string): void {
   if (line === null) return;
-  // The user's shell puts in the value of "$TOKEN" where the line is in double quotes.
+  // If the user put the line in double quotes, the shell has already replaced "$TOKEN" with its value.
   const expanded = Object.keys(process.env)
     .filter((name) => holdsKey(name) && /(KEY|TOKEN|SECRET|PASSW(OR)?D|PASS|PAT)$/i.test(name))
     .find((name) => secretsIn([name]).some((secret) => line.includes(secret)));
@@ -22,14 +23,17 @@ export function checkNoSecret(line: string | null, flag: string): void {
   const name = expanded ?? 'MY_TOKEN';
   const what = expanded
     ? `the value of ${expanded}`
-    : `a password or token, at [key] in: ${withoutWrittenSecrets(line)}`;
+    : `a password or token, shown here as [key]: ${withoutWrittenSecrets(line)}`;
   throw new InputError(
-    `${flag} is stored and is shown to agents, and it holds ${what}\n` +
+    `${flag} must not contain a secret, because it is stored and shown to agents. It holds ${what}\n` +
       `Export the secret as a variable. Then write $${name} in its place, put the line in single quotes, and pass --env ${name}.`,
   );
 }
 
-/** A variable that only one of the two lines mentions is given only to that one. */
+/**
+ * The variables for one step.
+ * If only the install line or only the test command mentions a variable, only that step gets the variable.
+ */
 export function variablesFor(
   step: 'install' | 'test_command',
   { name, settings }: Repo,
@@ -48,7 +52,7 @@ export function variablesFor(
       const value = process.env[variable];
       if (value !== undefined) return [variable, value];
       throw new InputError(
-        `${name} was added with --env ${variable}, and that variable is not set. Export it.`,
+        `${name} was added with --env ${variable}, but that variable is not set. Set it in your shell with "export ${variable}=...".`,
       );
     }),
   );

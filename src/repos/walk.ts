@@ -20,7 +20,7 @@ const MAX_FILE_BYTES = 100 * 2 ** 20;
 /** Version control, caches and editors' backups. */
 const NEVER =
   /^(\.(git|hg|svn|tox|nox|eggs|venv|hypothesis|ipynb_checkpoints|DS_Store|coverage)|\.\w+_cache|__pycache__|__pypackages__|__MACOSX|node_modules|site-packages|.*\.egg-info|.*\.py[co]|.*\.py\.(orig|bak)|.*\.py~|\._.*)$/;
-/** Output of a build, unless it is a package: `pip` and `build` have packages of these names. */
+/** Folders of build output. They are kept if they are packages, as in the `pip` and `build` projects. */
 const OUTPUT = /^(_?build|dist|htmlcov|venv)$/;
 const PROJECT_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg'];
 const FOREIGN_MARKERS = ['pyvenv.cfg', 'conda-meta', WORKSPACE_MARKER];
@@ -34,7 +34,7 @@ export interface Listed {
 
 export interface Listing {
   entries: Listed[];
-  /** What was left out against expectation, each with its reason. */
+  /** Files that were left out unexpectedly, each with the reason. */
   skipped: string[];
 }
 
@@ -52,7 +52,7 @@ function isLeftOut(root: string, path: string, entry: Dirent): boolean {
   return path === entry.name || besideProject;
 }
 
-/** A link is kept as a link, made relative, and only where it stays inside the repository. */
+/** The relative target of a symbolic link. Throws if the link points outside the repository. */
 function linkTarget(root: string, path: string): string {
   const real = realpathSync(join(root, path));
   if (real !== root && !real.startsWith(`${root}/`)) throw new Error('it links out of the repository');
@@ -60,7 +60,7 @@ function linkTarget(root: string, path: string): string {
 }
 
 export interface WalkOptions {
-  /** Leaves out more. */
+  /** Returns true for additional files and folders to leave out. */
   isIgnored?: (path: string, isFolder: boolean) => boolean;
   /** Files and folders that are listed although their names would leave them out. */
   kept?: Iterable<string>;
@@ -99,7 +99,7 @@ export function walk(folder: string, { isIgnored, kept = [] }: WalkOptions = {})
       }
       if (listing.entries.length > MAX_FILES || bytes > MAX_TOTAL_BYTES) {
         throw new InputError(
-          `${folder} is past the limit of 200,000 files or 2 GB. Add one repository, or use --each for a folder of them.`,
+          `${folder} is larger than the limit of 200,000 files or 2 GB. Add a single repository, or use --each if the folder contains several repositories.`,
         );
       }
     }

@@ -187,7 +187,9 @@ test("pypi: takes the source distribution from pip's index, and stores no passwo
   expect(repos).toMatchObject([{ repo: 'my-pkg', origin: 'pypi:my-pkg==1.0' }]);
   expect(treeIn(workspace).text('my_pkg/__init__.py')).toBe('sdist = 1\n');
   expect(failures.map(({ message }) => message)).toEqual(
-    [/no version 2.*1\.0/, /no project "other"/, /does not pin/].map((cause) => expect.stringMatching(cause)),
+    [/no version 2.*1\.0/, /no project "other"/, /does not give an exact version/].map((cause) =>
+      expect.stringMatching(cause),
+    ),
   );
   expect(JSON.stringify(contentsOf(join(workspace, 'records')))).not.toContain('secret');
 });

@@ -1,12 +1,12 @@
-// Files that are well known to hold keys, passwords or private drafts. No agent and no export gets them.
+// Finds files that commonly hold keys, passwords or private drafts. Agents and exports never get these files.
 import { posix } from 'node:path';
 import { certainSecrets } from '../../core/secrets.js';
 import { type Files, findTestFiles, PYTEST_CONFIGS } from '../test-files.js';
 
 export interface Origins {
-  /** The paths that the user has brought back. */
+  /** The paths that the user gave to --include. */
   included: string[];
-  /** Git tracks it, or it came in a package's archive. Its authors have shared it on purpose. */
+  /** Whether git tracks the file, or it came in a package's archive. If so, its authors shared it on purpose. */
   isShared(path: string): boolean;
   isIgnored?(path: string): boolean;
 }
@@ -30,12 +30,12 @@ const PRIVATE_FOLDER = /^\.(aws|ssh|gnupg|kube|azure|gcloud|secrets|history|lh)$
 const PRIVATE_PATH = /(^|\/)(\.docker\/config\.json|\.config\/(gcloud|gh)\/.*|\.huggingface\/token)$/;
 const KEY_FILE =
   /\.(p12|pfx|jks|keystore|ppk)$|(^|\/)id_(rsa|dsa|ecdsa|ed25519)([_-][\w-]*|~|\.(bak|old))?$/i;
-/** A certificate has such a name too, and is public. */
+/** A public certificate can have such a name too, so we also check the file's content. */
 const MAY_HOLD_KEY = /\.(pem|key|p8|asc)$|(key|_rsa|_ed25519)[^/.]*(\.json)?$/i;
 const TEMPLATE = /[._-](examples?|samples?|template|tpl|dist|defaults?)(\.|$)/i;
 const FOR_TESTS = /(^|[._-])(tests?|testing|testdata|fixtures?|unit_?tests|test_?suite|dummy\w*)([._-]|$)/i;
 const FIXTURE_FOLDER = /(^|\/)((test_?)?data|fixtures?|certs?|keys|resources|samples|files)(\/|$)/;
-/** A secret's name with a long value, or a file that is one long word. */
+/** Matches a secret's name followed by a long value, or a file that consists of one long word. */
 const HOLDS_SECRET =
   /(key|token|secret|passw(or)?d)["']?[ \t]*[:=][ \t]*(["'][^"'\s]{8,}["']|[\w+/=-]{8,}\r?$)|^(?<![\s\S])\s*[\w+/=-]{16,}\s*$(?![\s\S])/im;
 
@@ -61,7 +61,7 @@ export function packageFinder(paths: readonly string[]): (path: string) => boole
   return (path) => packages.some((folder) => path.startsWith(`${folder}/`));
 }
 
-/** A test suite's own keys and settings are not credentials, and neither is a package's own data. */
+/** A test suite's own keys and settings do not count as credentials. Neither does a package's own data. */
 export function findCredentials(
   { paths, text }: Files,
   { included, isShared, isIgnored }: Origins,
@@ -80,7 +80,7 @@ export function findCredentials(
   const isCredential = (path: string): boolean => {
     const [name, folders] = [posix.basename(path), foldersOf(path)];
     const at = folders.findIndex((folder) => PRIVATE_FOLDER.test(folder));
-    // Including a folder does not bring back the credentials in it, unless the folder is itself the private one.
+    // --include on a folder does not keep the credentials inside it, unless it names a private folder such as .aws.
     const isIncluded = included.some(
       (place) => place === path || (at >= 0 && path.startsWith(`${place}/`) && place.split('/').length > at),
     );

@@ -1,4 +1,4 @@
-// Git's ignore rules for a folder, whether it is a checkout, a part of one, or no checkout at all.
+// Git's ignore rules for a folder. The folder may be a checkout, part of a checkout, or outside any checkout.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
@@ -9,12 +9,12 @@ import { git } from '../sources/git.js';
 export interface IgnoreRules {
   isInCheckout: boolean;
   isTracked(path: string): boolean;
-  /** Git ignores no file that it tracks, and so no folder that holds one. */
+  /** Git never ignores a tracked file, or a folder that contains a tracked file. */
   isIgnored(path: string, isFolder: boolean): boolean;
 }
 
 interface RuleFile {
-  /** The folder from which its patterns start. */
+  /** The folder that the file's patterns are relative to. */
   base: string;
   rules: Ignore;
 }
@@ -31,14 +31,14 @@ function foldersAbove(root: string): string[] {
   return isTop ? [] : [dirname(root), ...foldersAbove(dirname(root))];
 }
 
-/** The user asked for this folder, so a rule that ignores it, or everything in it, does not count. */
+/** Rules from outside `root`. The user asked for this folder, so we drop a rule that ignores all of it. */
 function outerRules(base: string, file: string, root: string): RuleFile {
   const anyFile = join(relative(base, root), '\u{1F4C4}');
   const lines = linesIn(file).filter((line) => base === root || !matcherOf([line]).ignores(anyFile));
   return { base, rules: matcherOf(lines) };
 }
 
-/** The user's own list and the checkout's, the weaker first. */
+/** The user's global ignore file, then the checkout's `info/exclude`, which takes precedence. */
 async function excludeFiles(top: string): Promise<string[]> {
   const [own, checkouts] = await Promise.all([
     git(['config', '--path', 'core.excludesFile'], top),
@@ -70,7 +70,7 @@ export async function readIgnoreRules(root: string): Promise<IgnoreRules> {
   ];
 
   const inForce = new Map<string, RuleFile[]>();
-  /** The weakest first. */
+  /** The rule files that apply in a folder. Later files take precedence. */
   const rulesIn = (folder: string): RuleFile[] => {
     const base = resolve(root, folder);
     const known = inForce.get(folder) ?? [
@@ -96,7 +96,7 @@ export async function readIgnoreRules(root: string): Promise<IgnoreRules> {
     });
     const isMatch = tests.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
     if (!isFolder) return isMatch;
-    // A nearer file has taken this folder back, so the farther one must not ignore what is in it.
+    // A nearer rule file has un-ignored this folder, so a rule file further up must not ignore the folder's contents.
     for (const { name, rules, ignored } of isMatch ? [] : tests)
       if (ignored) rules.add(`!/${name.replace(/[[\]*?\\]/g, '\\$&')}`);
     folders.set(path, isMatch);

@@ -20,14 +20,14 @@ export interface FolderListing extends Listing {
   leftOut: LeftOut[];
   /** Ignored files that were kept, because the code needs them. */
   needed: string[];
-  /** Credential files that are among the entries, because the folder is stored whole. */
+  /** Credential files that remain in `entries`, because the folder is stored whole. */
   withheld: string[];
 }
 
 const NAMES_SHOWN = 20;
 const LARGEST_TEXT = 8 * 2 ** 20;
 
-/** The paths of --include, from the repository's root. */
+/** Checks the paths given to --include, and returns them relative to the repository's root. */
 export function checkIncluded(folder: string, given: string[]): string[] {
   const paths = given.filter(Boolean).map((one) => {
     const path = relative(folder, resolve(folder, one.replaceAll('\\', '/')));
@@ -45,8 +45,8 @@ export function checkIncluded(folder: string, given: string[]): string[] {
 }
 
 /**
- * `isWhole` is for a package's archive or our own export: all its files were put there on purpose, so it is stored
- * as it is. Its credential files are still withheld when the snapshot is used.
+ * Set `isWhole` for a package's archive or one of our exports. All files in such a folder were put there on purpose, so
+ * the folder is stored unchanged. Its credential files are still withheld when the snapshot is used.
  */
 export async function listFolder(
   folder: string,
@@ -60,7 +60,7 @@ export async function listFolder(
     return found.isFile() && found.size < LARGEST_TEXT ? readFileSync(join(root, path), 'latin1') : '';
   };
   const needed = new Set<string>();
-  // A generated module can import another, so we look again until nothing more is needed.
+  // One generated module can import another, so we repeat until we find no more needed files.
   for (;;) {
     const ignored: Ignored[] = [];
     const isIgnored = (path: string, isFolder: boolean): boolean => {
@@ -104,7 +104,7 @@ export function notesOn({ leftOut, needed, skipped }: FolderListing): string[] {
     credentials.length &&
       `left out ${counted(credentials.length, 'file')} that may hold credentials: ${list(credentials)}`,
     ignored.length && `left out what git ignores: ${list(ignored)}`,
-    leftOut.length && 'to bring one of those back, add the repository again with --include PATH',
+    leftOut.length && 'to keep a file that was left out, add the repository again with --include PATH',
     needed.length && `kept what git ignores but the code needs: ${list(needed)}`,
   ].filter((note) => typeof note === 'string');
 }

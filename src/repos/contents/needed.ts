@@ -1,4 +1,4 @@
-// Of the files that git ignores, the ones that the package or its tests cannot do without.
+// Finds the files that git ignores but that the package or its tests need.
 import { posix } from 'node:path';
 import type { Files } from '../test-files.js';
 import {
@@ -13,13 +13,15 @@ import {
 export interface Ignored {
   path: string;
   isFolder: boolean;
-  /** Its folder is ignored too, and was found to be needed. */
+  /** The parent folder is also ignored, and we have already found that it is needed. */
   isInNeededFolder: boolean;
 }
 
 const GENERATED_NAME = /^_*(scm_)?version_*\.py$|_pb2(_grpc)?\.py$|tab\.py$/;
 const GENERATED_HEADER = /^.{0,500}(generated|do not edit)/is;
-/** People keep their own settings out of git under such names, and a package may read those too. */
+/**
+ * People use such names for private settings that they keep out of git. We leave these out even if the code reads them.
+ */
 const PERSONAL_NAME =
   /(^|[._-])(secrets?|cred(ential)?s?|passwords?|(api)?keys?|token|auth|accounts?|private|personal|notes?|local|settings|conf(ig)?|env|prod(uction)?|staging)([._-]|$)/i;
 const RUN_OUTPUT =
@@ -27,7 +29,10 @@ const RUN_OUTPUT =
 
 const literal = (text: string): string => text.replace(/[^\w]/g, '\\$&');
 
-/** `kept` holds what is in the snapshot so far. In a checkout, git tracks the fixtures that tests find by pattern. */
+/**
+ * `kept` holds the files that are in the snapshot so far. In a checkout, an ignored fixture must be named in the code,
+ * because git already tracks the fixtures that tests find by pattern.
+ */
 export function findNeeded(ignored: Ignored[], kept: Files, isInCheckout: boolean): string[] {
   const paths = new Set(kept.paths);
   const isInPackage = packageFinder(kept.paths);
@@ -39,7 +44,7 @@ export function findNeeded(ignored: Ignored[], kept: Files, isInCheckout: boolea
       .join('\n');
     return new RegExp(pattern, 'm').test(code);
   };
-  /** An indented import is often inside `try`, where the package does without it. */
+  /** Callers can exclude indented imports. These are often inside `try`, so the package works without the module. */
   const isImported = (name: string, indent: string): boolean =>
     isInCode(String.raw`^${indent}(?:(?:from|import) [^\n#]*|from \S+ import \([^)]*)\b${literal(name)}\b`);
   const isNamed = (name: string): boolean => isInCode(`["'/]${literal(name)}["'/]`);
@@ -49,7 +54,7 @@ export function findNeeded(ignored: Ignored[], kept: Files, isInCheckout: boolea
     const stem = name.split('.')[0] ?? '';
     if (name.endsWith('.py') && (GENERATED_NAME.test(name) || GENERATED_HEADER.test(kept.text(path))))
       return isInPackage(path) || isImported(stem, '[ \\t]*');
-    // A module that was compiled from a source file would run in place of that file's corruption.
+    // Python would import a compiled module in place of its source file, so a corruption of the source would not run.
     if (/\.(so|pyd)$/.test(name))
       return !paths.has(path.replace(/\.[^/]*$/, '.py')) && isImported(stem, '[ \\t]*');
     const isFixture = (): boolean =>

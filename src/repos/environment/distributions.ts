@@ -1,4 +1,4 @@
-// Reads what an environment holds.
+// Lists the packages that are installed in an environment.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withoutCredentials } from '../../core/wording.js';
@@ -7,13 +7,13 @@ import { normalName } from '../sources/package-name.js';
 export interface Distribution {
   name: string;
   version: string;
-  /** How to install exactly this again. */
+  /** The requirement that installs exactly this version again. */
   pinned: string;
   /** It was installed from a folder on this machine: the repository itself, or a part of it. */
   isLocal: boolean;
   extras: string[];
   requires: string[];
-  /** What it installed, from site-packages. */
+  /** The installed files, relative to site-packages. */
   files: () => string[];
 }
 

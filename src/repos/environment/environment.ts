@@ -1,4 +1,5 @@
-// A repository's virtual environment: built once into the cache, and again from its record where that is gone.
+// A repository's virtual environment. It is built once and cached.
+// If the cache is deleted, the environment is built again from its record.
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { InputError } from '../../core/errors.js';
@@ -23,7 +24,7 @@ export interface Environment extends Imports {
   /** Its folder in the cache. */
   folder: string;
   venv: string;
-  /** Files that the build made, to lay over each work tree. */
+  /** The folder of files that the build generated. They are copied into each work tree. */
   generated: string;
   interpreter: Interpreter;
 }
@@ -32,18 +33,19 @@ export const sitePackagesOf = ({ venv, interpreter }: Pick<Environment, 'venv' |
   join(venv, 'lib', `python${minorOf(interpreter.version)}`, 'site-packages');
 
 /**
- * Python runs this line at start-up, in subprocesses too. It stands where an editable install would, and
- * points at the work tree of the run. The default serves a subprocess that was given an empty environment.
+ * Python runs this line at start-up, also in subprocesses. It replaces an editable install, and makes Python import
+ * from the work tree of the current test run. The default path is for a subprocess that was started without environment
+ * variables.
  */
 const STARTUP_LINE =
   "import os, sys; d = os.path.join(os.environ.get('BREAKPOINT_SCRATCH', '/sandbox'), 'plugin'); os.path.isdir(d) and (sys.path.append(d), __import__('breakpoint_plugin.startup'))\n";
 
-/** A virtual environment holds absolute paths, so one that was moved, or lost its Python, is built again. */
+/** A virtual environment contains absolute paths. So it is built again if it was moved, or if its Python is gone. */
 function findBuilt(workspace: Workspace, repo: Repo, folder: string): Environment | undefined {
   const marker = join(folder, 'ready.json');
   if (!existsSync(marker)) return undefined;
   const built = JSON.parse(readFileSync(marker, 'utf8')) as Environment & { record: string };
-  // Two workers can each have built it first, and only one's versions were recorded.
+  // Two workers may build the same environment at once, but only one worker's package versions are recorded.
   const isRecorded =
     built.record === canonicalJson(findRecord(workspace, 'environment', repo.environment_id) ?? null);
   return isRecorded && built.folder === folder && existsSync(join(built.venv, 'bin', 'python'))
@@ -82,7 +84,8 @@ async function build(
   await installer.create(repo.settings.install !== null);
   const job = { repo, tree, installer, folder: copy, site };
   const notes = record ? await installFrozen(job, record.frozen).then(() => []) : await installDetected(job);
-  // From here on we read and write these folders outside the sandbox, so no link that a build left may lead us away.
+  // From here on, we read and write these folders outside the sandbox.
+  // A build may have left symbolic links to other places, and we must not follow them.
   makeRealFolder(scratch, relative(scratch, copy));
   makeRealFolder(folder, relative(folder, site));
   removeOutwardLinks(site, [environment.venv, copy]);
@@ -110,7 +113,7 @@ export async function ensureEnvironment(context: InstallContext, repo: Repo): Pr
   const { workspace, signal } = context;
   if (repo.analysis_only) {
     throw new InputError(
-      'It was added from a wheel, which has no tests. Add it from a git URL or a folder to run them.',
+      'This repository was added from a wheel, which has no tests. To run its tests, add it from a git URL or a folder.',
     );
   }
   const folder = join(realpathSync(workspace.root), 'cache', 'environments', repo.environment_id);

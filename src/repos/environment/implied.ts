@@ -1,5 +1,5 @@
-// Well-known test libraries that a suite uses without declaring them. Only names on these lists are ever
-// installed: guessing a package from an import could fetch a stranger's code.
+// Well-known test libraries that a suite uses without declaring them. We install only the names on these lists, because
+// guessing a package's name from an import could install untrusted code.
 import type { Repo } from '../../schema/subjects.js';
 import { moduleNames } from '../layout.js';
 import { findTestFiles, PYTEST_CONFIGS } from '../test-files.js';

@@ -1,4 +1,4 @@
-// What goes into an environment, the first time and when it is built again from frozen versions.
+// Installs packages into an environment, either for the first time or again from the recorded (frozen) versions.
 import { withoutWrittenSecrets } from '../../core/secrets.js';
 import { lastLines } from '../../core/wording.js';
 import type { ProcessResult } from '../../sandbox/process.js';
@@ -26,11 +26,14 @@ function check(repo: Repo, result: ProcessResult, what: string): void {
   const cause = result.ending === 'timeout' ? 'timed out' : 'failed';
   throw new SetupError(
     'install_failed',
-    `Installing ${what} ${cause}:\n${lastLines(result.output, 20)}\nAn install runs in the sandbox, where it can read only the installer's settings and the paths that they name. Fix the cause, or add it again with other settings: ${addAgain(repo, '--install "pip install …"')} or --python VERSION.`,
+    `Installing ${what} ${cause}:\n${lastLines(result.output, 20)}\nThe installer runs in the sandbox. Of your files, it can read only its own settings and the paths named in them. Fix the cause, or add the repository again with different settings: ${addAgain(repo, '--install "pip install …"')} or --python VERSION.`,
   );
 }
 
-/** Editable, so that builds write their generated files into the tree. Old backends can only copy. */
+/**
+ * Tries an editable install first, so that the build writes its generated files into the tree.
+ * Old build backends support only a normal install.
+ */
 async function installProject({ repo, tree, installer, folder }: Build, flags: string[]): Promise<void> {
   if (repo.settings.install)
     return check(
@@ -46,7 +49,7 @@ async function installProject({ repo, tree, installer, folder }: Build, flags: s
   if (installable === 'yes') check(repo, copied, 'the project');
 }
 
-/** One stale pin should not cost the whole suite: the baseline shows whether a missing package mattered. */
+/** One outdated requirement should not block the whole suite. The baseline shows whether a missing package matters. */
 async function installLeniently(installer: Installer, requirements: string[]): Promise<string[]> {
   if (requirements.length === 0 || (await installer.install(requirements)).exitCode === 0) return [];
   const notes: string[] = [];
@@ -91,9 +94,13 @@ export async function installDetected(build: Build): Promise<string[]> {
 
 export async function installFrozen(build: Build, frozen: string[]): Promise<void> {
   const pin = async (): Promise<void> =>
-    check(build.repo, await build.installer.install(['--no-deps', ...frozen]), 'its frozen versions');
+    check(
+      build.repo,
+      await build.installer.install(['--no-deps', ...frozen]),
+      'the package versions recorded for this environment',
+    );
   await pin();
   await installProject(build, ['--no-deps']);
-  // The user's own line may upgrade what it finds.
+  // The user's install line may have upgraded some packages, so we restore the frozen versions.
   if (build.repo.settings.install) await pin();
 }

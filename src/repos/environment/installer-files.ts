@@ -1,5 +1,5 @@
-// What an installer in the sandbox may read of the user's files: its settings, the paths that they name, and the
-// programs that it needs. Its home folder is a private one, with links to those.
+// Decides which of the user's files an installer in the sandbox may read: its settings, the paths named in them, and
+// the programs that it needs. The installer gets a private home folder with links to these files.
 import { spawnSync } from 'node:child_process';
 import {
   existsSync,
@@ -21,7 +21,10 @@ import { pipConfigFiles } from '../sources/pip-settings.js';
 export interface InstallerNeeds {
   /** The variables that are passed on. */
   env: Record<string, string>;
-  /** The user's own install line. One from a file of problems gets nothing that it names. */
+  /**
+   * The user's own install line.
+   * It is empty if the line came from a file of problems, so that such a line cannot get access to a path by naming it.
+   */
   line: string;
   /** The requirements of a project in the user's own folder, which may name local packages or a private index. */
   requirements: string;
@@ -30,18 +33,18 @@ export interface InstallerNeeds {
 export interface InstallerFiles {
   readOnly: string[];
   links: Record<string, string>;
-  /** To lay over the installer's variables. */
+  /** Variables that override the installer's other variables. */
   env: Record<string, string>;
 }
 
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin', '/usr/local/sbin', '/usr/sbin', '/sbin'];
-/** These name places to write to, or the user's folders as a whole. */
+/** Settings whose paths the installer does not get, because they name output locations or whole folders of the user. */
 const NAMES_NO_INPUT = /^(XDG_.*|.*_HOME|.*cache[_-]dir|.*(log|src|target|prefix|root)|NETRC)$/i;
 const PATH_IN_TEXT =
   /(?<=^|[\s"'=,;[]|:(?!\/\/)|\s-[a-zA-Z]|^-[a-zA-Z])(?:file:\/\/(?:localhost)?)?~?\/[^\s"',;:\]]*/g;
 const INSTALL_COMMAND = /\b(?:pip[\d.]*|uv)\s[^;&|\n]*|\b(?:PIP|UV)_\w+=\S+/g;
 
-/** A value may be one path with spaces in it, or hold several among other words. */
+/** A value may be one path that contains spaces, or several paths among other words. */
 function pathsIn(text: string): string[] {
   const quoted = [...text.matchAll(/(["'])(.*?)\1/g)].map((match) => match[2] ?? '');
   return [text.trim(), ...quoted, ...(text.match(PATH_IN_TEXT) ?? [])]
@@ -54,7 +57,10 @@ function pathsIn(text: string): string[] {
     .filter((path) => path !== '/' && !/^\/(dev|proc|tmp$)/.test(path) && !isUnder(`${homedir()}/`, path));
 }
 
-/** A list of constraints names further files, and the pages of an index in a folder may point at files beside it. */
+/**
+ * Adds the paths that these paths refer to.
+ * A constraints file can name more files, and a package index in a local folder can link to files next to it.
+ */
 function withWhatTheyName(paths: string[], depth = 3): string[] {
   const lists = paths.filter((path) => /\.(txt|in)$/.test(path) && statSync(path).isFile());
   const named = lists.flatMap((list) => {
@@ -70,11 +76,13 @@ function withWhatTheyName(paths: string[], depth = 3): string[] {
 
 const PACKAGE_FILE = /\.(whl|tar\.gz|html)$/;
 
-/** The project may be a stranger's, so of the paths that it names it gets only those that hold nothing but packages. */
+/**
+ * The project may be untrusted. So it gets access to a path that it names only if the path holds nothing but packages.
+ */
 const holdsOnlyPackages = (path: string): boolean =>
   (statSync(path).isDirectory() ? readdirSync(path) : [path]).every((name) => PACKAGE_FILE.test(name));
 
-/** A folder of wheels may hold links to them. */
+/** A folder of wheels may contain symbolic links to wheels that are stored elsewhere. */
 function targetsOfLinksIn(folder: string): string[] {
   const entries = statSync(folder).isDirectory() ? readdirSync(folder, { withFileTypes: true }) : [];
   return entries
@@ -82,7 +90,7 @@ function targetsOfLinksIn(folder: string): string[] {
     .flatMap(({ name }) => pathsIn(resolve(folder, readlinkSync(join(folder, name)))));
 }
 
-/** Git's rules that send a URL to a mirror, as variables. A rule with a token in it is a credential, and stays out. */
+/** Git's rules that redirect a URL to a mirror, as variables. A rule that contains a token is left out. */
 function gitMirrors(): Record<string, string> {
   const { stdout } = spawnSync('git', ['config', '--global', '--get-regexp', '^url\\..*\\.insteadof$'], {
     encoding: 'utf8',
@@ -113,7 +121,7 @@ function valuesIn(text: string): string[] {
   });
 }
 
-/** A program outside the system's folders, with the Python environment or the pyenv that it needs. */
+/** The files that a program needs in order to run, including its Python environment or pyenv folder. */
 function filesOfProgram(path: string): string[] {
   const real = realpathSync(path);
   const prefix = dirname(dirname(real));
@@ -125,7 +133,7 @@ function filesOfProgram(path: string): string[] {
   return [real, ...pathsIn(join(prefix, 'lib'))];
 }
 
-/** The entries of ~/.netrc for the hosts that the settings name. The others are passwords for something else. */
+/** The entries of ~/.netrc for the hosts that the settings name. The installer does not need the other passwords. */
 function netrcFor(settings: string): string {
   const file = process.env.NETRC || join(homedir(), '.netrc');
   if (!existsSync(file)) return '';

@@ -1,5 +1,5 @@
-// Installing runs build scripts, so it happens in the sandbox. It has the network there, and only the files and
-// variables that installers need.
+// Installing runs build scripts, so it happens in the sandbox.
+// There the installer can use the network, but it gets only the files and variables that it needs.
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { type Confined, pathInside, type Sandbox } from '../../sandbox/sandbox.js';
@@ -13,9 +13,9 @@ import type { Interpreter } from './interpreter.js';
 
 const PASSED_ON =
   /^(USER|LANG|LC_\w+|XDG_CONFIG_\w+|PIP_\w+|UV_\w+|\w+_proxy|\w+_PROXY|SSL_CERT_\w+|\w+_CA_BUNDLE|GIT_SSL_\w+|CC|CXX|\w+FLAGS|PKG_CONFIG_PATH|LD_LIBRARY_PATH|SDKROOT|RUSTUP_HOME|PYENV_VERSION)$/;
-/** These lead to the user's own files, so they are passed on only where there is no sandbox. */
+/** These variables point to the user's own files, so they are passed on only when there is no sandbox. */
 const OWN_PLACES = /^(PATH|HOME|TMPDIR|NETRC|XDG_\w+|CARGO_HOME)$/;
-/** These would send an install somewhere other than the environment, or refuse it. */
+/** These variables would make the installer write outside the environment, or refuse to install. */
 const HELD_BACK =
   /^(PIP_(USER|TARGET|PREFIX|ROOT|PYTHON|LOG|REQUIRE_\w+)|UV_(PYTHON|SYSTEM_PYTHON|PROJECT\w*|PUBLISH_\w+))$/;
 const INSTALL_SECONDS = 1800;
@@ -55,7 +55,7 @@ export interface Installation extends InstallContext {
   tree: Tree;
   interpreter: Interpreter;
   venv: string;
-  /** A copy of the repository, which builds may change. They may also write beside it. */
+  /** A copy of the repository, which builds may change. Builds may also write to its parent folder. */
   copy: string;
   /** An empty folder, for the sandbox's home and temporary files. */
   scratch: string;
@@ -81,7 +81,7 @@ export function confinementFor(job: Installation, hasUv: boolean): Confinement {
     sandbox === 'none'
       ? { readOnly: [], env: inherited(OWN_PLACES) }
       : layOutInstallerFiles(needs, scratch, pathInside(sandbox, scratch));
-  // A build script could put anything into the user's own cache, for their other projects to install.
+  // We do not use the user's cache. A build script could put bad packages there, which other projects would install.
   const cache = join(realpathSync(workspace.root), 'cache', 'installer');
   for (const folder of [cache, venv]) mkdirSync(folder, { recursive: true });
   return {

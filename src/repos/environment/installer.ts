@@ -1,4 +1,4 @@
-// Installs with uv where it is present, and otherwise with venv and pip.
+// Installs with uv if it is available, and otherwise with venv and pip.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BreakpointError } from '../../core/errors.js';
@@ -11,7 +11,7 @@ import { readPipSettings } from '../sources/pip-settings.js';
 import { secretsOf } from '../variables.js';
 import { type Confinement, confinementFor, type Installation } from './installer-sandbox.js';
 
-/** Fetched where Python comes without ensurepip, as Debian's does. It supports Python 3.8 and later. */
+/** The pip version to download if Python has no ensurepip, as on Debian. It supports Python 3.8 and later. */
 const PIP_VERSION = '25.0.1';
 
 export class Installer {
@@ -39,11 +39,11 @@ export class Installer {
     return { ...result, output: withoutSecrets(result.output, secretsOf(this.job.repo.settings)) };
   }
 
-  /** `needsPip`: the user's own install line may call it. */
+  /** Creates the virtual environment. Set `needsPip` if the user's own install line may call pip. */
   async create(needsPip: boolean): Promise<void> {
     const { venv, interpreter } = this.job;
     const { executable, canMakePip } = interpreter;
-    // A uv from a snap, for example, needs files that the sandbox does not show.
+    // Some installations of uv, such as a snap, need files that the sandbox hides. Then we use pip.
     if (this.#uv && (await this.#run([this.#uv, '--version'])).exitCode !== 0) this.#uv = undefined;
     const uvOptions = ['--quiet', '--no-project', '--allow-existing', '--python', executable];
     let made = this.#uv
@@ -52,7 +52,7 @@ export class Installer {
     if (made.exitCode === 0 && !this.#uv && !canMakePip) made = await this.#fetchPip();
     if (made.exitCode === 0) return;
     throw new BreakpointError(
-      `Cannot make a virtual environment with ${executable}. Run "breakpoint doctor". It said:\n${lastLines(made.output)}`,
+      `Cannot make a virtual environment with ${executable}. Run "breakpoint doctor". The failed command printed:\n${lastLines(made.output)}`,
     );
   }
 
@@ -74,7 +74,10 @@ export class Installer {
     return this.#run([this.#python, join(wheel, 'pip'), 'install', '--quiet', '--no-index', wheel]);
   }
 
-  /** Runs outside the tree, so that a repository's [tool.uv] table or a module named like pip's cannot interfere. */
+  /**
+   * Runs outside the tree, so that the repository's [tool.uv] table, or a module with the same name as a module of pip,
+   * cannot affect the installer.
+   */
   install(args: string[]): Promise<ProcessResult> {
     const command = this.#uv
       ? [this.#uv, 'pip', 'install', '--quiet', '--no-sources', '--python', this.#python]

@@ -8,7 +8,7 @@ export interface Interpreter {
   /** The real program, behind any shim or virtual environment. */
   executable: string;
   version: string;
-  /** Folders that it needs to run. */
+  /** Folders that the interpreter needs in order to run. */
   prefixes: string[];
   /** Its own site-packages, which may hold a clean copy of the code under test. */
   sitePackages: string[];
@@ -32,7 +32,7 @@ async function describe(program: string): Promise<Interpreter | undefined> {
   const answer = await ask(program, ['-I', '-S', '-c', DESCRIBE]);
   if (!answer.ok) return undefined;
   const found = JSON.parse(answer.stdout) as Interpreter;
-  // A virtual environment made with copies hides its base from realpath.
+  // If a virtual environment copied its Python instead of linking to it, realpath does not find the base Python.
   const config = join(found.executable, '../../pyvenv.cfg');
   if (!existsSync(config)) return found;
   const base = await ask(program, ['-I', '-c', 'import sys; print(sys.base_prefix)']);

@@ -1,8 +1,8 @@
-// What a project declares when it is an application, and so has no installed metadata to ask.
+// Reads the dependencies of a project that is not installed as a package, and so has no installed metadata.
 import type { Tree } from '../tree.js';
 import { readPyproject, stringsIn, tableAt } from './pyproject.js';
 
-/** Poetry's `^1.2` and `~1.2` in pip's words. Alternatives (`||`) have none, so they allow any version. */
+/** Converts Poetry's `^1.2` and `~1.2` to pip's syntax. pip has no syntax for `||`, so that allows any version. */
 function pipRange(range: string): string {
   if (range.includes('|') || range.trim() === '*') return '';
   const [, sign, version] = /^\s*([\^~]?)\s*(\d[\w.*]*)\s*$/.exec(range) ?? [];
@@ -18,7 +18,7 @@ function pipRange(range: string): string {
 export function poetryRequirements(dependencies: Record<string, unknown>): string[] {
   return Object.entries(dependencies).flatMap(([name, given]) => {
     const detail = typeof given === 'string' ? { version: given } : tableAt(given);
-    // A name whose source is a path or a repository may belong to a stranger on the index.
+    // Skip a dependency that comes from a path or a URL. A package with that name on the index may be someone else's.
     if (name === 'python' || ['optional', 'path', 'git', 'url'].some((key) => key in detail && detail[key]))
       return [];
     const extras = 'extras' in detail ? `[${stringsIn(detail.extras).join(',')}]` : '';

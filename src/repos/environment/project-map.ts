@@ -1,5 +1,5 @@
-// Learns from an installed project where its importable names lie in the tree. Only its build knows: a
-// package can have another name than its folder, and the code paths can be a small part of the project.
+// Uses an installed project to find where each importable name is in the tree. Only the build shows this, because a
+// package's name can differ from its folder's name, and the code paths may cover only part of the project.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { groupBy } from '../../core/collections.js';
@@ -10,7 +10,7 @@ import { listDistributions } from './distributions.js';
 export interface ProjectMap {
   /** Folders of the tree that an editable install put on sys.path. */
   roots: string[];
-  /** The folder or file of the tree behind each importable name. */
+  /** For each importable name, its folder or file in the tree. */
   places: Record<string, string>;
 }
 
@@ -45,7 +45,7 @@ export function mapProject(tree: Tree, site: string, build: string): ProjectMap 
     .filter(({ name }) => name.endsWith('.pth'))
     .flatMap(({ text }) => text.split('\n').flatMap((line) => inTree(line.trim())));
   const places: ProjectMap['places'] = {};
-  // setuptools writes {'name': 'path'}, and the package `editables` map_module('name', 'path').
+  // setuptools writes {'name': 'path'}. The `editables` package writes map_module('name', 'path').
   for (const { text } of hooks.filter(({ name }) => name.endsWith('.py'))) {
     for (const [, name = '', path = ''] of text.matchAll(/'([\w.]+)'[:,] '([^']+)'/g)) {
       for (const place of inTree(path.replace(/\/__init__\.py$/, '')))

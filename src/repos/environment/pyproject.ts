@@ -15,12 +15,12 @@ export function readPyproject(tree: Tree): TomlTable {
   try {
     return parse(tree.text('pyproject.toml'));
   } catch {
-    // The installer reads the same file, and its message is the one to show.
+    // The installer reads the same file, so we let the installer report the error.
     return { project: {} };
   }
 }
 
-/** Whether there is a project to install. One that names no build system is often an application. */
+/** Whether there is a project to install. A project that names no build system is often an application. */
 export function installability(tree: Tree): 'yes' | 'maybe' | 'no' {
   const pyproject = readPyproject(tree);
   const tool = tableAt(pyproject, 'tool');

@@ -10,7 +10,7 @@ import { readPyproject, stringsIn, type TomlTable, tableAt } from './pyproject.j
 
 const FOR_TESTS = /^(unit-?)?test(s|ing)?$/;
 const FOR_DEVELOPMENT = /^dev(el|elop|elopment)?$/;
-/** Slow to install, a common cause of conflicts, and of no use to a test run. */
+/** Tools that we skip. They are slow to install, often cause version conflicts, and are not needed to run tests. */
 const NOT_FOR_TESTS =
   /^(black|blacken-docs|isort|ruff|flake8.*|pylint|pyflakes|pycodestyle|pydocstyle|mypy|pyright|types-.*|bandit|pre-commit.*|tox.*|nox|twine|bump.*|towncrier|check-manifest|coveralls|codecov|.*sphinx.*|furo|mkdocs.*|ipython|ipdb|jupyter.*|uv|pip-tools|pip-compile-multi|pytest-(mypy|ruff|flake8|black|pylint|checkdocs|enabler|pycodestyle|sugar|runner|randomly|random-order))$/;
 
@@ -83,7 +83,7 @@ function fromExtra(project: Distribution | undefined, extra: string): string[] {
     );
 }
 
-/** Replaces `project[extra]` by what that extra holds: the project must never come from an index. */
+/** Replaces `project[extra]` with the requirements of that extra. The project itself must never come from an index. */
 function expandSelf(lines: string[], project: Distribution | undefined, seen = new Set<string>()): string[] {
   return lines.flatMap((line) => {
     if (nameOf(line) !== project?.name) return [line];
@@ -128,7 +128,10 @@ export function runtimeRequirements(tree: Tree): string[] {
   return declared.length ? declared : fromFiles(tree, /^(base|main|prod)?$/);
 }
 
-/** pytest will not start without a plugin that its configuration loads or requires, and tests may need its seed. */
+/**
+ * Whether pytest's configuration names this plugin. pytest does not start without a plugin that the configuration loads
+ * or requires, and tests may depend on a random seed that is set for the plugin.
+ */
 function isNamedPlugin(tree: Tree, name: string): boolean {
   const text = PYTEST_CONFIGS.map((path) => tree.text(path)).join('\n');
   const short = name.replace(/^pytest-/, '').replaceAll('-', '[-_]');
@@ -136,7 +139,7 @@ function isNamedPlugin(tree: Tree, name: string): boolean {
   return name.startsWith('pytest-') && new RegExp(use).test(text);
 }
 
-/** From the first kind of place that names any: those meant for tests, then tox's, then those for development. */
+/** Uses the first of these that lists any requirements: the lists for tests, tox's list, the lists for development. */
 export function testRequirements(tree: Tree, project: Distribution | undefined): string[] {
   const kinds = [
     declaredFor(tree, project, FOR_TESTS),

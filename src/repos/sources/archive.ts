@@ -7,7 +7,7 @@ import { zipMembers } from '../../core/zip.js';
 
 const MAX_BYTES = 2 * 2 ** 30;
 
-/** Unpacks a .tar.gz, .zip or wheel, and returns the folder that holds the project. Nothing lands outside. */
+/** Unpacks a .tar.gz, .zip or wheel, and returns the project's folder. Nothing is written outside `scratch`. */
 export async function unpack(filename: string, content: Buffer, scratch: string): Promise<string> {
   const folder = join(scratch, 'unpacked');
   mkdirSync(folder);
@@ -21,7 +21,8 @@ export async function unpack(filename: string, content: Buffer, scratch: string)
       const members = await zipMembers(content);
       for (const [name, member] of fits(sum([...members.values()].map(({ size }) => size))) ? members : []) {
         const target = resolve(folder, name);
-        if (!target.startsWith(`${folder}/`)) throw new Error(`it holds a path outside itself, ${name}`);
+        if (!target.startsWith(`${folder}/`))
+          throw new Error(`it contains the path ${name}, which points outside the archive`);
         mkdirSync(name.endsWith('/') ? target : dirname(target), { recursive: true });
         if (!name.endsWith('/')) writeFileSync(target, await member.read());
       }

@@ -9,12 +9,12 @@ const MAX_BYTES = 500 * 2 ** 20;
 const TRIES = 3;
 
 export interface Downloaded {
-  /** After redirects, for resolving relative links. */
+  /** The URL after redirects, for resolving relative links. */
   url: string;
   content: Buffer;
 }
 
-/** A password in an index's URL serves every file on that same origin, and no other. */
+/** A password in an index's URL is sent for every file on the same origin, and never to another origin. */
 function authorization(url: URL, settings: PipSettings): Record<string, string> {
   const known = [...settings.indexes, ...settings.findLinks]
     .filter((place) => URL.canParse(place))
@@ -50,7 +50,9 @@ async function downloadOnce(
     for await (const chunk of response.body ?? []) {
       size += chunk.length;
       if (size > MAX_BYTES)
-        throw new InputError(`${shown} is past the limit of 500 MB. Unpack it yourself and add the folder.`);
+        throw new InputError(
+          `${shown} is larger than the limit of 500 MB. Download and unpack it yourself, then add the folder.`,
+        );
       chunks.push(chunk);
     }
     return { url: response.url, content: Buffer.concat(chunks) };
@@ -59,7 +61,7 @@ async function downloadOnce(
   }
 }
 
-/** Fetches over HTTP with pip's proxy, certificates and passwords. Undefined where there is no such page. */
+/** Downloads over HTTP with pip's proxy, certificates and passwords. Returns undefined if the page does not exist. */
 export async function download(
   url: URL,
   settings: PipSettings,

@@ -27,7 +27,7 @@ export const isExportedCopy = (folder: string): boolean =>
   /[./]repos$/.test(dirname(resolve(folder))) &&
   ['..', '../..'].some((above) => existsSync(join(folder, above, EXPORT_MARKER)));
 
-/** Brings a source to a local folder: the user's own, or one inside `scratch`. */
+/** Returns a local folder with the source's files. This is the user's own folder, or a download inside `scratch`. */
 export async function fetchSource(source: string, scratch: string, signal?: AbortSignal): Promise<Fetched> {
   if (/^pypi:/i.test(source)) return (await import('./pypi.js')).fetchPypi(source, scratch, signal);
   const remote = parseGitUrl(source);
@@ -47,7 +47,7 @@ export async function fetchSource(source: string, scratch: string, signal?: Abor
   };
 }
 
-/** The repositories in a folder of them. */
+/** The subfolders of `parent` to add as repositories, for --each. */
 export function foldersIn(parent: string): string[] {
   checkFolder(parent);
   const folders = readdirSync(parent)
@@ -57,6 +57,6 @@ export function foldersIn(parent: string): string[] {
     .filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory())
     .filter((path) => !existsSync(join(path, WORKSPACE_MARKER)) && !existsSync(join(path, 'pyvenv.cfg')));
   if (folders.length === 0)
-    throw new InputError(`${parent} holds no folders. To add it as one repository, drop --each.`);
+    throw new InputError(`${parent} holds no folders. To add it as one repository, leave out --each.`);
   return folders;
 }

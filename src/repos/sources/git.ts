@@ -9,7 +9,7 @@ type GitSource = { url: string; revision: string | undefined };
 const URL_START = /^(?:git\+)?((?:https?|ssh|git|file):\/\/[^/]*|[\w.-]+@[\w.-]+:)(.+)$/;
 
 export function git(args: string[], cwd: string, signal?: AbortSignal): Promise<ProgramOutput> {
-  // Inside a git hook these would point every command at another repository.
+  // A git hook sets these variables, and they would make every git command use a different repository.
   const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...inherited } = process.env;
   const env = { ...inherited, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' };
   return ask('git', ['-c', 'core.fsmonitor=false', '-c', 'core.autocrlf=false', ...args], {
@@ -19,7 +19,7 @@ export function git(args: string[], cwd: string, signal?: AbortSignal): Promise<
   });
 }
 
-/** Splits `URL[@rev]`. The revision may hold slashes, and the URL a user. */
+/** Splits `URL[@rev]`. The revision may contain slashes, and the URL may contain `user@`. */
 export function parseGitUrl(source: string): GitSource | undefined {
   const [, start, rest] = URL_START.exec(source) ?? [];
   if (!start || !rest) return undefined;
@@ -41,8 +41,9 @@ export async function describeCheckout(folder: string): Promise<Pick<Fetched, 'c
 }
 
 /**
- * A snapshot has no history, and builds that take their version from git fail without one. The variables that
- * pretend a version would also reach every dependency that is built from source.
+ * Creates a git repository with one version tag. A snapshot has no history, so a build that reads its version from git
+ * would fail. We do not set the version through environment variables, because they would also affect every dependency
+ * that is built from source.
  */
 export async function tagAsRelease(folder: string, version: string, signal?: AbortSignal): Promise<void> {
   const settings = [
@@ -57,7 +58,7 @@ export async function tagAsRelease(folder: string, version: string, signal?: Abo
     ['commit', '--quiet', '--allow-empty', '--message=Snapshot'],
     ['tag', '--annotate', '--message=Snapshot', `v${version}`],
   ]) {
-    // Without a repository here, the next steps could reach one further up.
+    // Stop at the first failure. If `git init` failed, the next steps could change a repository in a parent folder.
     if (!(await git([...settings.flatMap((setting) => ['-c', setting]), ...step], folder, signal)).ok) return;
   }
 }
@@ -83,7 +84,7 @@ async function gitStep(step: string[], folder: string, signal?: AbortSignal): Pr
   const answer = await git(step, folder, signal);
   if (answer.ok) return;
   throw new InputError(
-    `git ${step[0]} failed in its clone. Clone it yourself and give the folder. git said:\n${lastLines(answer.stderr, 4)}`,
+    `git ${step[0]} failed after the repository was cloned. Clone it yourself, then add the folder. git said:\n${lastLines(answer.stderr, 4)}`,
   );
 }
 
@@ -123,7 +124,7 @@ export async function findCommit(
   };
   const known = (await resolve(revision)) ?? (await resolve(`origin/${revision}`));
   if (known) return known;
-  // A pull request's head, or a commit on no branch, comes only when asked for.
+  // A clone lacks the heads of pull requests, and commits that are on no branch, so we fetch the revision by name.
   return (await git(['fetch', '--quiet', 'origin', revision], folder, signal)).ok
     ? resolve('FETCH_HEAD')
     : undefined;

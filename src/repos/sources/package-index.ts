@@ -74,7 +74,9 @@ export async function downloadRelease(
       ? readFileSync(fileURLToPath(file.url))
       : (await download(file.url, settings, signal))?.content;
   if (!content)
-    throw new InfrastructureError(`The index lists ${file.filename} but does not serve it. Try again later.`);
+    throw new InfrastructureError(
+      `The index lists ${file.filename} but the file could not be downloaded. Try again later.`,
+    );
   const [, algorithm, expected] = /^#(md5|sha1|sha256|sha384|sha512)=(\w+)/.exec(file.url.hash) ?? [];
   if (algorithm && createHash(algorithm).update(content).digest('hex') !== expected?.toLowerCase()) {
     throw new InfrastructureError(

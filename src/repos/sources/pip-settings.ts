@@ -15,7 +15,7 @@ export interface PipSettings {
 
 export const DEFAULT_INDEX = 'https://pypi.org/simple';
 
-/** From the weakest to the strongest. */
+/** pip's configuration files. Later files take precedence. */
 export function pipConfigFiles(env: NodeJS.ProcessEnv = process.env): string[] {
   const named = env.PIP_CONFIG_FILE;
   if (named === '/dev/null') return [];

@@ -7,7 +7,7 @@ import type { Fetched } from './source.js';
 
 const PINNED = /^pypi:\s*([a-z0-9][\w.-]*)\s*==\s*([\w.!+-]+)\s*$/i;
 
-/** The source distribution, else a pure wheel, else any wheel. */
+/** The files of a release, best first: the source distribution, then pure Python wheels, then other wheels. */
 export async function findRelease(
   name: string,
   version: string,
@@ -33,7 +33,7 @@ export async function fetchPypi(source: string, scratch: string, signal?: AbortS
   const [, name, version] = PINNED.exec(source) ?? [];
   if (!name || !version)
     throw new InputError(
-      `"${source}" does not pin a version. Write pypi:NAME==VERSION, such as pypi:toolz==1.1.0.`,
+      `"${source}" does not give an exact version. Write pypi:NAME==VERSION, such as pypi:toolz==1.1.0.`,
     );
   const settings = readPipSettings();
   const file = (await findRelease(name, version, settings, signal))[0] as ReleaseFile;

@@ -12,7 +12,7 @@ const page = z.object({
 
 const STAGES = ['dev', 'a', 'b', 'rc', '', 'post'];
 
-/** Numbers that sort as PEP 440 sorts its common versions. */
+/** A sort key that orders the common forms of version as PEP 440 does. */
 function rankOf(version: string): number[] {
   const [, release = '', stage = '', step = '0'] =
     /^([\d.]*\d)[._-]?(dev|a|b|rc|post)?[a-z]*[._-]?(\d+)?/i.exec(version) ?? [];
@@ -36,7 +36,7 @@ function compareVersions(a: string, b: string): number {
 export class ReleaseHistory {
   constructor(private readonly uploads: { version: string; time: number }[]) {}
 
-  /** An index that serves no JSON gives no dates, and so no history. */
+  /** The history is empty if the index does not serve JSON, because we read the dates from the JSON. */
   static async of(name: string, signal?: AbortSignal): Promise<ReleaseHistory> {
     const settings = readPipSettings();
     const uploads: { version: string; time: number }[] = [];
@@ -52,7 +52,10 @@ export class ReleaseHistory {
     return new ReleaseHistory(uploads);
   }
 
-  /** The highest, not the latest: a fix to an old series lies further from the main branch. */
+  /**
+   * The highest version published before `time`.
+   * The most recent version could be a fix to an old series, which differs more from the main branch.
+   */
   lastBefore(time: number): string | undefined {
     const earlier = this.uploads.filter((upload) => upload.time < time).map(({ version }) => version);
     return earlier.sort(compareVersions).at(-1);
