@@ -42,7 +42,7 @@ export async function analyzeSources(
     threads: options.jobs,
   });
   return {
-    // A function that did not parse whole may have lost calls, so it gets no centrality either.
+    // A function with a syntax error may be missing some calls, so it gets no centrality metrics.
     functions: functions.map((row, index) =>
       'line_count' in row ? Object.assign(row, graphMetrics[index]) : row,
     ),

@@ -19,7 +19,7 @@ function firstInEmptiedBlocks({ root }: ParsedModule, deleted: ReadonlySet<Synta
   return found;
 }
 
-/** Every definition of these names goes, with its decorators and the comments and blank lines above it. */
+/** Deletes every definition of these names, with its decorators and the comments and blank lines above it. */
 export async function deleteFunctions(source: Buffer, qualnames: ReadonlySet<string>): Promise<Buffer> {
   const decoded = readSource(source);
   const { module, definitions } = await parsed(decoded.text);

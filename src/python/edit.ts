@@ -65,7 +65,7 @@ export async function removeBodies(source: Buffer, refs: FunctionRef[]): Promise
   const all: Piece[] = [];
   let done = 0;
   for (const { start, end, pieces } of removals.sort((a, b) => a.start - b.start)) {
-    // A nested function has gone with the one that held it.
+    // A nested function was already removed with the body of its outer function.
     if (start < done) continue;
     all.push([done, start], ...pieces);
     done = end;
@@ -102,8 +102,9 @@ function replacementIn(code: ParsedModule, name: string): Definition {
 }
 
 /**
- * Puts the function that `code` defines in the place of `ref`. The code may have any indentation. Without
- * decorators of its own it keeps the old ones, unless told not to. Its other top-level statements are dropped.
+ * Replaces the function `ref` with the function that `code` defines. The code may have any indentation. If the new
+ * function has no decorators, the old decorators are kept, unless `keepsDecorators` is false. Other top-level
+ * statements in `code` are dropped.
  */
 export async function replaceFunction(
   source: Buffer,

@@ -1,4 +1,5 @@
-// Bytes to text and back, as CPython reads a source file: a BOM, then a coding line, then UTF-8.
+// Converts between bytes and text as CPython does for a source file.
+// A byte-order mark (BOM) decides the encoding first, then a `# coding:` line. The default is UTF-8.
 import { isUtf8 } from 'node:buffer';
 import { iconv } from '../core/iconv.js';
 

@@ -10,7 +10,7 @@ import { type ParsedModule, parseModule } from './parse.js';
 
 export type { FunctionRef };
 
-/** A function that is not there, or a replacement that cannot be used. The message says what to send. */
+/** A function was not found, or its replacement cannot be used. The message tells the agent what to send instead. */
 export class EditError extends InputError {
   override name = 'EditError';
 }
@@ -20,7 +20,7 @@ interface Parsed {
   definitions: Definition[];
 }
 
-/** Callers go through one file's functions in turn, or compare a few versions of it. */
+/** A small cache is enough, because callers work through one file at a time, or compare a few versions of a file. */
 const recent = new PromiseCache<Parsed>(8);
 
 export function parsed(text: string): Promise<Parsed> {
@@ -57,7 +57,7 @@ export async function isDecorated(source: Buffer, ref: FunctionRef): Promise<boo
   );
 }
 
-/** The function with its decorators, dedented, with LF line endings and a final one. */
+/** The function's text with its decorators, dedented. Every line ends with LF, including the last line. */
 export async function readFunction(source: Buffer, ref: FunctionRef): Promise<string> {
   const { module, definition } = await locateFunction(decodeSource(source), ref);
   return `${reindented(module, definition, '').join('\n')}\n`;

@@ -1,4 +1,4 @@
-// The only code that touches tree-sitter: it parses text and walks the tree once into plain data.
+// The only code that uses tree-sitter directly. It parses text, and copies the tree into plain objects in one pass.
 import { createRequire } from 'node:module';
 import { Language, Parser, type TreeCursor } from 'web-tree-sitter';
 import { normalized, type PlainText } from './misparses.js';
@@ -23,14 +23,14 @@ const STRING_PARTS = new Set(['string_start', 'string_content', 'string_end']);
 
 export class Grammar {
   private readonly parser = new Parser();
-  /** The name of each type that is kept, by its id. Asking tree-sitter per node would cost a call each. */
+  /** The name of each node type that we keep, by type id. This saves one call into tree-sitter for each node. */
   private readonly types: string[];
 
   constructor(language: Language) {
     this.parser.setLanguage(language);
     this.types = Array.from({ length: language.nodeTypeCount }, (_, id) => {
       const name = language.nodeTypeIsNamed(id) ? (language.nodeTypeForId(id) ?? '') : '';
-      // Passing through a property key interns the name, which makes comparing it with a literal cheap.
+      // Using the name as a property key interns the string, which makes comparisons with a literal fast.
       return STRING_PARTS.has(name) ? '' : (Object.keys({ [name]: 0 })[0] ?? '');
     });
   }
@@ -49,7 +49,7 @@ export class Grammar {
     }
   }
 
-  /** A loop with its own stack, so that no depth of nesting can overflow the call stack. */
+  /** Uses a loop and its own stack, not recursion, so that deeply nested code cannot overflow the call stack. */
   private copy(cursor: TreeCursor, form: PlainText): SyntaxTree {
     const ancestors: SyntaxNode[] = [];
     let parent: SyntaxNode = { ...ABSENT, children: [] };

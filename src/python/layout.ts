@@ -31,7 +31,7 @@ export function lastLineOf(module: ParsedModule, definition: Statement): number 
   return last;
 }
 
-/** At least those from the line `from` to the line `to`. */
+/** The lines that start inside a string. The result covers the lines `from` to `to`, and may include others. */
 function linesInsideStrings({ lines, logicalLines }: ParsedModule, from: number, to: number): Set<number> {
   const inside = new Set<number>();
   const near = logicalLines.slice(
@@ -63,7 +63,7 @@ export function reindented(module: ParsedModule, definition: Statement, indent: 
     }
     const own = lines.indentOf(line);
     const inner = own.startsWith(oldIndent) ? own.slice(oldIndent.length) : own;
-    // Code that was trimmed has lost the indentation of its first decorator alone.
+    // If the code was trimmed, only its first decorator lost its indentation. So we align all decorators with `def`.
     result.push(indent + (decoratorLines.has(line) ? '' : inner) + content);
   }
   return result;

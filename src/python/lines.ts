@@ -1,6 +1,6 @@
 // Physical lines, broken where CPython breaks them: at LF, CRLF and a lone CR, but not at a form feed.
 
-/** The index of the first item for which `isPast` holds, in a list where it then holds to the end. */
+/** Binary search for the first item for which `isPast` is true. It must also be true for all later items. */
 export function firstIndex<T>(items: readonly T[], isPast: (item: T) => boolean): number {
   let low = 0;
   let high = items.length;
@@ -24,7 +24,7 @@ export class LineTable {
     return this.starts.length - (this.starts.at(-1) === this.text.length ? 1 : 0);
   }
 
-  /** The line, from 1, that holds an offset. */
+  /** The number of the line that contains an offset. Lines count from 1. */
   lineAt(offset: number): number {
     return firstIndex(this.starts, (start) => start > offset);
   }
@@ -42,7 +42,7 @@ export class LineTable {
     return this.startOf(line) + this.textOf(line).length;
   }
 
-  /** The indentation that counts, which is whatever follows the last form feed. */
+  /** A line's indentation. Python counts only the whitespace after the last form feed. */
   indentOf(line: number): string {
     return /^(?:[ \t]*\f)*([ \t]*)/.exec(this.textOf(line))?.[1] ?? '';
   }

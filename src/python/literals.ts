@@ -48,7 +48,7 @@ export function stringLiteral(node: SyntaxNode, source: string): StringLiteral |
   return { kind, value };
 }
 
-/** One spelling for all the numbers that Python holds equal, such as `0x10`, `16` and `16.0`. */
+/** Gives the same spelling to all numbers that are equal in Python, such as `0x10`, `16` and `16.0`. */
 export function canonicalNumber(written: string): string {
   const digits = written.replaceAll('_', '').toLowerCase();
   if (/^(\d+|0x[\da-f]+|0o[0-7]+|0b[01]+)$/.test(digits)) return BigInt(digits).toString();

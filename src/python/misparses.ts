@@ -1,4 +1,4 @@
-// Reshapes each node, once its children are done, wherever tree-sitter's tree differs from CPython's.
+// Corrects the nodes where tree-sitter's tree differs from CPython's tree. A node is corrected after its children.
 import { child, type SyntaxNode } from './syntax.js';
 
 export interface PlainText {
@@ -50,7 +50,7 @@ function restoreStars(node: SyntaxNode, starred: ReadonlySet<number>, from = 0):
   );
 }
 
-/** In a pattern the grammar keeps the sign of a number as bare punctuation. */
+/** In a `case` pattern, the grammar has no node for the minus sign of a number, so we add one. */
 function restoreSigns(node: SyntaxNode, plain: string, count = node.children.length): void {
   node.children = node.children.map((part, index) => {
     const isNumber = index < count && (part.type === 'integer' || part.type === 'float');
@@ -140,7 +140,7 @@ function reshape(node: SyntaxNode, { plain, starred }: PlainText): SyntaxNode {
   }
 }
 
-/** Parentheses leave no node, as in CPython's tree. They are dropped last, because they stop regrouping. */
+/** As in CPython's tree, parentheses get no node. We drop them last, because `reshape` must not regroup across them. */
 export function normalized(node: SyntaxNode, text: PlainText): SyntaxNode {
   return withoutParentheses(reshape(node, text));
 }

@@ -1,5 +1,5 @@
-// Source text to a syntax tree. tree-sitter parses each logical line, and the lines are nested here by
-// their indentation. A line that does not parse is left out, and takes nothing else with it.
+// Parses source text into a syntax tree. tree-sitter parses each logical line, and this file nests the lines by their
+// indentation. A line with a syntax error is left out, and the other lines are not affected.
 import type { Grammar } from './grammar.js';
 import { LineTable } from './lines.js';
 import { shapeOf } from './shape.js';
@@ -26,7 +26,7 @@ interface Level {
   owners: SyntaxNode[];
 }
 
-/** After a form feed the count starts again. A backslash ends it, unless nothing came before. */
+/** Matches indentation. A form feed restarts the count. A backslash ends the count, unless it starts the line. */
 const INDENT = /(?:[ \t]*\f|\\(?:\r\n?|\n))*([ \t]*)/y;
 const CONTINUES: Record<string, RegExp> = {
   elif_clause: /^if_statement$/,
@@ -35,7 +35,7 @@ const CONTINUES: Record<string, RegExp> = {
   finally_clause: /^try_statement$/,
 };
 
-/** Where tabs and spaces are mixed validly, lengths are in the same order as columns. */
+/** Counts a tab as one character. In valid Python, this orders indentations in the same way as counting columns. */
 function widthOf(text: string, { start, tokens }: LogicalLine): number {
   if (tokens[0].start === start) return 0;
   INDENT.lastIndex = start;
@@ -46,7 +46,7 @@ function nodeOf(type: string, start: number, end: number, children: SyntaxNode[]
   return { type, start, end, children, text: '' };
 }
 
-/** Takes the place of a line that does not parse. A definition keeps its name, and a block its contents. */
+/** A placeholder for a line that does not parse. A definition keeps its name, and a block keeps its contents. */
 function standIn({ tokens }: LogicalLine): SyntaxNode {
   const { start } = tokens[0];
   const end = tokens.at(-1)?.end ?? start;
@@ -66,7 +66,9 @@ class TreeBuilder {
   depth = 0;
   private level: Level = { width: 0, block: this.root, owners: [] };
   private readonly outerLevels: Level[] = [];
-  /** The block that the last line opened. After a broken line it is not known whether one should follow. */
+  /**
+   * The block that the last line opened. After a line with a syntax error, a block may follow but is not `required`.
+   */
   private opened: { block: SyntaxNode; owners: SyntaxNode[]; required: boolean } | undefined;
   private decorators: SyntaxNode[] = [];
 
@@ -107,7 +109,7 @@ class TreeBuilder {
       this.level = this.outerLevels.pop() as Level;
     }
     if (width === this.level.width) return;
-    // A line that is indented for no reason stays in the block that it is in.
+    // A line with an unexpected indent stays in the current block.
     this.faults.push(offset);
     this.enter({ ...this.level, width });
   }

@@ -1,6 +1,6 @@
-// The shape of a logical line: its tokens respelled in the part of Python that tree-sitter's grammar reads
-// correctly. Every name is X and every string is empty, so `print`, `type` and `match` cannot pass for
-// keywords, and most lines have a shape that was already parsed.
+// The shape of a logical line is its tokens, rewritten in the subset of Python that tree-sitter's grammar reads
+// correctly. Every name becomes X and every string becomes empty. So names such as `print`, `type` and `match` cannot
+// be mistaken for keywords, and most lines have a shape that was already parsed.
 import { bracketStep, KEYWORDS, type Token } from './tokens.js';
 
 export interface Shape {
@@ -9,7 +9,7 @@ export interface Shape {
   tokens: Token[];
 }
 
-/** Stands for an unpacking star, which the grammar binds too tightly in `*a.b(c)` and rejects before a bracket. */
+/** Replaces an unpacking star. The grammar binds the star too tightly in `*a.b(c)`, and rejects it before a bracket. */
 export const STAR_MARK = '\t';
 
 const BEFORE_STAR = new Set([
@@ -35,7 +35,7 @@ function spelling(tokens: readonly Token[], index: number, previous: string): st
   const next = tokens[index + 1];
   switch (kind) {
     case 'name':
-      // In an annotation the grammar takes `List[str]` for a whole type, and then refuses `or None` after it.
+      // In an annotation, the grammar reads `List[str]` as a complete type, and then rejects `or None` after it.
       if (next?.text === '[' && BEFORE_TYPE.has(previous) && !KEYWORDS.has(text)) return '(X)';
       if (text !== 'type') return KEYWORDS.has(text) ? text : 'X';
       return next?.kind === 'name' && !KEYWORDS.has(next.text) ? text : 'X';
@@ -79,7 +79,7 @@ function addTokens(shape: Shape, tokens: readonly Token[], keyword?: string): vo
     let piece = index === 0 && keyword ? keyword : spelling(tokens, index, pieces[pieces.length - 1] ?? '');
     if (typeParameterDepth > 0) {
       typeParameterDepth += bracketStep(token);
-      // The grammar has no defaults for type parameters, so each is passed off as one more parameter.
+      // The grammar does not support defaults for type parameters, so we write each default as one more parameter.
       if (typeParameterDepth === 1 && piece === '=') piece = ',';
     } else if (piece === '[' && GENERIC_KEYWORDS.has(pieces[pieces.length - 2] ?? '')) typeParameterDepth = 1;
     pieces.push(piece);
@@ -87,7 +87,7 @@ function addTokens(shape: Shape, tokens: readonly Token[], keyword?: string): vo
   }
 }
 
-/** `inMatch` says that the line is directly in the block of a `match`, where alone `case` is a keyword. */
+/** `inMatch` means that the line is directly inside a `match` block. Only there is `case` a keyword. */
 export function shapeOf(tokens: readonly Token[], inMatch: boolean): Shape {
   const shape: Shape = { pieces: [], tokens: [] };
   const first = tokens[0]?.text;

@@ -1,5 +1,5 @@
-// The syntax tree as plain data. Types and the order of children are those of tree-sitter-python's named
-// nodes, except where ./misparses.ts brings them into line with CPython.
+// The syntax tree as plain data. Node types and the order of children follow tree-sitter-python's named nodes, except
+// where ./misparses.ts changes them to match CPython.
 
 export interface SyntaxNode {
   type: string;
@@ -7,11 +7,13 @@ export interface SyntaxNode {
   start: number;
   end: number;
   children: SyntaxNode[];
-  /** The name of an identifier, or the operator of an operation (a comparison's are joined by commas). */
+  /**
+   * The name of an identifier, or the operator of an operation. A chained comparison joins its operators with commas.
+   */
   text: string;
 }
 
-/** Stands for a child that is not there, so that code for broken files needs no checks of its own. */
+/** A placeholder for a missing child, so that callers need no special checks for files with syntax errors. */
 export const ABSENT: SyntaxNode = { type: 'absent', start: 0, end: 0, children: [], text: '' };
 
 /** A child by position. A negative index counts from the end. */

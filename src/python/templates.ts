@@ -1,10 +1,13 @@
-// Parses one logical line. Each shape is parsed once, into a template from which its lines' nodes are made.
+// Parses one logical line. Each shape (see ./shape.ts) is parsed once into a template.
+// The nodes of every line with that shape are made from the template.
 import type { Grammar } from './grammar.js';
 import { type Shape, STAR_MARK } from './shape.js';
 import { child, type SyntaxNode } from './syntax.js';
 import type { Token } from './tokens.js';
 
-/** One node of a template. Steps come children first, and `first` and `last` count pieces of the shape. */
+/**
+ * One node of a template. Children come before their parent. `first` and `last` are indexes into the shape's pieces.
+ */
 interface Step {
   type: string;
   text: string;
@@ -19,12 +22,12 @@ interface Template {
 }
 
 export interface ParsedLine {
-  /** Statements, or one clause or decorator. A line that opens a block ends in an empty one. */
+  /** Statements, or one clause or decorator. If the line opens a block, its last node ends with an empty block. */
   nodes: SyntaxNode[];
   depth: number;
 }
 
-/** What a line needs around it to be a whole statement, and where in that statement it then is. */
+/** The text to add around a line to make a complete statement, and how to find the line's node in that statement. */
 interface Setting {
   before: string;
   after?: string;
@@ -42,7 +45,7 @@ const SETTINGS = new Map<string, Setting>([
   ['@', { before: '', after: '\nclass X:X', pick: (statement) => child(statement, 0) }],
 ]);
 
-/** Longer lines hardly ever repeat. */
+/** Longer lines are not cached, because they rarely repeat. */
 const MAX_REMEMBERED_PIECES = 60;
 const MAX_REMEMBERED_SHAPES = 100_000;
 const NO_CHILDREN: SyntaxNode[] = [];

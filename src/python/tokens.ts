@@ -1,12 +1,12 @@
-// Splits source into logical lines of tokens, as CPython's tokenizer does. It never fails: what is not
-// Python becomes a token that the grammar rejects.
+// Splits source into logical lines of tokens, as CPython's tokenizer does. It never fails.
+// Text that is not Python becomes a token that the grammar rejects.
 
 export interface Token {
   kind: 'name' | 'number' | 'string' | 'operator' | 'invalid';
   text: string;
   start: number;
   end: number;
-  /** The replacement fields of an f-string or t-string, those inside format specifications too. */
+  /** The replacement fields of an f-string or t-string, including fields inside format specifications. */
   fields: readonly Field[];
 }
 
@@ -76,7 +76,8 @@ class Tokenizer {
     let depth = 0;
     for (this.skipGap(); this.at < this.text.length; this.skipGap()) {
       if (isBreak(this.text[this.at])) {
-        // No definition can stand inside brackets, so one that was left open does not swallow the file.
+        // A definition cannot be inside brackets.
+        // Ending the line there stops an unclosed bracket from consuming the rest of the file.
         DEFINITION_AHEAD.lastIndex = this.at + 1;
         if (depth <= 0 || DEFINITION_AHEAD.test(this.text)) break;
         this.at++;
@@ -128,7 +129,7 @@ class Tokenizer {
       : name;
   }
 
-  /** Most gaps are one space or none, which needs no pattern. */
+  /** Skips whitespace and comments. Most gaps are one space or empty, so we avoid the slower regular expression. */
   private skipGap(): void {
     while (this.text[this.at] === ' ') this.at++;
     const char = this.text[this.at];

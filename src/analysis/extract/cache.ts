@@ -1,5 +1,5 @@
-// The extraction cache: one file per repository, with one line per distinct source file, keyed by the hash
-// of its content. It is replaced whole by a rename, so a reader never sees half of one.
+// The extraction cache has one file for each repository. Each line holds the result for one source file, keyed by the
+// hash of its content. The cache file is replaced by a rename, so a reader never sees a partial file.
 import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -19,7 +19,7 @@ export async function readCache(path: string): Promise<Map<string, string>> {
     if (codeOf(error) === 'ENOENT') return Buffer.alloc(0);
     throw error;
   });
-  // Line by line, because the whole may be longer than a string can be.
+  // Decode line by line, because the file may be longer than the maximum length of a string.
   for (
     let start = 0, end = bytes.indexOf('\n');
     end >= 0;

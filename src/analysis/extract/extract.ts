@@ -1,5 +1,5 @@
-// Extraction: one file's bytes to plain data. It knows nothing of the file's path or of other files, so
-// its result can be cached by content.
+// Extraction turns one file's bytes into plain data.
+// It does not use the file's path or any other file, so its result can be cached by content.
 import { type FunctionFeatures, measureFunction } from '../../difficulty/features/families.js';
 import {
   type Definition,
@@ -20,7 +20,7 @@ export const MAX_TREE_DEPTH = 10_000;
 const MAX_LISTED_ERRORS = 20;
 
 export interface ExtractedFunction extends FunctionLines {
-  /** Null where a part of it did not parse. */
+  /** Null if part of the function has a syntax error. */
   metrics: FunctionFeatures | null;
 }
 

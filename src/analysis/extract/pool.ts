@@ -7,7 +7,7 @@ import type { ExtractedFile } from './extract.js';
 import type { WorkerAnswer } from './worker.js';
 
 export interface SourceFile {
-  /** From the repository's root, with `/`. */
+  /** Relative to the repository's root, with `/` as the separator. */
   path: string;
   /** The SHA-256 of the content. */
   hash: string;
@@ -46,7 +46,7 @@ async function drain(
     worker.postMessage(batch.map(({ location }) => location));
   };
   try {
-    // A second batch waits in the worker, so that it never idles while this thread is busy.
+    // A second batch waits in the worker, so that the worker has work while this thread is busy.
     send();
     send();
     if (sent.length === 0) return;
@@ -65,7 +65,7 @@ function parsedOrUndefined(json: string | undefined): ExtractedFile | undefined 
   try {
     return json === undefined ? undefined : JSON.parse(json);
   } catch {
-    // A damaged cache line is only a miss.
+    // A damaged line counts as a cache miss.
     return undefined;
   }
 }

@@ -1,4 +1,4 @@
-// A worker thread: takes batches of files, and answers with each one's extraction as JSON.
+// A worker thread. It receives batches of files, and returns the extraction of each file as JSON.
 import { readFileSync } from 'node:fs';
 import { parentPort } from 'node:worker_threads';
 import { codeOf, messageOf } from '../../core/errors.js';
@@ -7,7 +7,7 @@ import { extractFile, skippedFile } from './extract.js';
 
 export interface WorkerAnswer {
   json: string;
-  /** False when the fault lay with the machine, so that the next run tries again. */
+  /** False if the machine caused the failure, not the file's content. The next analysis then tries again. */
   cacheable: boolean;
 }
 

@@ -1,4 +1,4 @@
-// Annotations to facts: the slot that results holds the values that the type describes.
+// Turns type annotations into facts (see ./facts.ts). The resulting slot holds the values that the type describes.
 import { stringLiteral } from '../../python/literals.js';
 import { parseModule } from '../../python/parse.js';
 import { child, dottedName, type SyntaxNode } from '../../python/syntax.js';
@@ -78,7 +78,7 @@ export function annotated(node: SyntaxNode, scope: Scope, source = scope.file.mo
   }
 }
 
-/** A value under a declared type. */
+/** The slot for a value that has a type annotation. */
 export function typed(scope: Scope, from: Slot, type: Slot): Slot {
   if (type === NOTHING || type === ANYTHING) return from;
   return type === SCALAR ? SCALAR : scope.emit({ op: 'typed', to: scope.file.slot(), from, type });

@@ -1,4 +1,4 @@
-// What can be told about the string that `getattr` is given.
+// Finds what the source shows about the attribute name that is passed to `getattr`.
 import { stringLiteral } from '../../python/literals.js';
 import { child, type SyntaxNode } from '../../python/syntax.js';
 import type { Scope } from './scope.js';
@@ -22,7 +22,7 @@ function template(node: SyntaxNode, scope: Scope, steps: number): string {
   return HOLE;
 }
 
-/** The whole name, or else its known ends, which may be empty. */
+/** The whole name if it is known. Otherwise its known prefix and suffix, which may be empty. */
 export function attributeName(node: SyntaxNode, scope: Scope): string | { prefix: string; suffix: string } {
   const [prefix = '', ...rest] = template(node, scope, MAX_STEPS).split(HOLE);
   const suffix = rest.at(-1);

@@ -1,4 +1,4 @@
-// The part that a `def` and a lambda share: parameters, a scope of their own, and a body that runs later.
+// Handles what a `def` and a lambda have in common: parameters, their own scope, and a body that runs later.
 import { parametersOf, returnAnnotationOf } from '../../python/parameters.js';
 import { ABSENT, type SyntaxNode } from '../../python/syntax.js';
 import { annotated, isSelfType, typed } from './annotations.js';

@@ -1,4 +1,4 @@
-// Call expressions to facts.
+// Turns call expressions into facts.
 import { child, type SyntaxNode } from '../../python/syntax.js';
 import { attributeName } from './attribute-names.js';
 import { type CallFact, NOTHING, type Slot } from './facts.js';
@@ -7,7 +7,7 @@ import type { Scope } from './scope.js';
 
 const MAX_CALLEE_TEXT = 120;
 
-/** The built-ins whose meaning lies in the text of their arguments, or in the class around them. */
+/** Handles `super`, `getattr` and `setattr`, whose meaning depends on the enclosing class or on an argument's text. */
 function reflective(name: string, nodes: SyntaxNode[], args: Slot[], scope: Scope): Slot | undefined {
   if (name === 'super' && scope.classIndex >= 0) {
     return scope.emit({ op: 'super', to: scope.file.slot(), index: scope.classIndex });

@@ -1,4 +1,4 @@
-// Literals of lists, tuples, sets and dicts, and comprehensions, to facts.
+// Turns comprehensions, and literals of lists, tuples, sets and dicts, into facts.
 import { groupBy } from '../../core/collections.js';
 import { child, type SyntaxNode } from '../../python/syntax.js';
 import { assume, evaluateCondition } from './conditions.js';
@@ -8,7 +8,7 @@ import { Scope } from './scope.js';
 
 const MAX_SEPARATE_ROWS = 8;
 
-/** Tables of constants can be huge, and one element says as much as all of them. */
+/** Tables of constants can be huge, and one constant gives the analysis as much information as all of them. */
 function withoutConstants(elements: Element[]): Element[] {
   if (elements.every(([slot]) => isConstant(slot)))
     return elements.some(([slot]) => slot === SCALAR) ? [[SCALAR]] : [];
@@ -16,8 +16,9 @@ function withoutConstants(elements: Element[]): Element[] {
 }
 
 /**
- * A long table of rows, such as `[(pattern, handler), …]`, would overflow the cell that holds them. So the
- * rows written inside one literal, whose slots start at `firstSlot`, become one row with all their contents.
+ * A long table of rows, such as `[(pattern, handler), …]`, would overflow the cell that holds the rows (see
+ * ../resolve/cell.ts). So the rows inside one literal are merged into one row with all their contents. The literal's
+ * slots start at `firstSlot`.
  */
 function withRowsMerged(scope: Scope, elements: Element[], firstSlot: Slot, byLabel = false): Element[] {
   if (elements.length <= MAX_SEPARATE_ROWS) return elements;
@@ -47,7 +48,7 @@ export function evaluateSequence(node: SyntaxNode, scope: Scope, evaluate: Evalu
     counted = false;
     return [iterate(scope, evaluate(child(part, 0), scope))];
   });
-  // Nothing can be put into a tuple later, so one of constants is as good as a scalar.
+  // A tuple cannot be changed later, so a tuple of constants can be treated as a scalar.
   if (kind === 'tuple' && elements.every(([slot]) => isConstant(slot))) return SCALAR;
   return scope.emit({
     op: 'container',

@@ -1,10 +1,10 @@
-// What a condition tells about the variables in it.
+// Finds what a condition shows about the types of its variables.
 import { child, type SyntaxNode } from '../../python/syntax.js';
 import { NOTHING, type Slot } from './facts.js';
 import { type Evaluate, runSpecial } from './operations.js';
 import type { Scope } from './scope.js';
 
-/** `isinstance(name, type)` is known to be `holds`. */
+/** We know that `isinstance(name, type)` has the value `holds`. */
 interface Finding {
   name: string;
   type: Slot;
@@ -25,7 +25,7 @@ export function assume(scope: Scope, findings: readonly Finding[]): void {
   }
 }
 
-/** Runs code under some findings. What it assigns is kept, and the findings are not. */
+/** Runs code while assuming the findings. The code's assignments are kept afterwards, but the findings are not. */
 export function assuming<T>(scope: Scope, findings: readonly Finding[], run: () => T): T {
   if (findings.length === 0) return run();
   const before = findings.map(({ name }) => [name, scope.current.get(name)] as const);
@@ -50,7 +50,7 @@ function instanceTest(node: SyntaxNode, scope: Scope, evaluate: Evaluate): Condi
   };
 }
 
-/** `a and b …` or `a or b …`. The last operand's truth is only asked for when the whole is `tested`. */
+/** `a and b …` or `a or b …`. Python tests the truth of the last operand only if the whole chain is `tested`. */
 export function evaluateChain(
   node: SyntaxNode,
   scope: Scope,
@@ -68,7 +68,7 @@ export function evaluateChain(
       return;
     }
     const condition = evaluateCondition(operand, scope, evaluate);
-    // `a and b` gives a only when it is false, and then nothing is called on it.
+    // `a and b` returns `a` only if `a` is false, and code rarely calls anything on a false value.
     if (!isAnd || isLast) values.push(condition.value);
     const learnt = isAnd ? condition.whenTrue : condition.whenFalse;
     findings.push(...learnt);

@@ -1,4 +1,4 @@
-// Branches, loops, `try`, `with` and `match` to facts.
+// Turns branches, loops, `try`, `with` and `match` into facts.
 import { ABSENT, child, childOfType, dottedName, type SyntaxNode } from '../../python/syntax.js';
 import { assume, evaluateCondition } from './conditions.js';
 import type { RunBlock } from './definitions.js';
@@ -43,7 +43,9 @@ function addAssignedNames(node: SyntaxNode, names: Set<string>): Set<string> {
   return names;
 }
 
-/** At `break`, `continue` and the end of a round, the variables go on to the next round or past the loop. */
+/**
+ * At `break`, `continue` and the end of a loop's body, values pass to the next iteration or to the code after the loop.
+ */
 export function carryOver(scope: Scope): void {
   for (const [name, slot] of scope.loops.at(-1) ?? []) scope.copy(slot, scope.current.get(name) ?? NOTHING);
 }
@@ -108,7 +110,7 @@ export function runWith(node: SyntaxNode, scope: Scope, runBlock: RunBlock): voi
     runSpecial(scope, manager, `${prefix}exit__`);
     if (isNamed) assign(child(item, 1), entered, scope, evaluate);
   }
-  // A context manager may swallow an exception, so the code after it runs even if its block never ends.
+  // A context manager may suppress an exception, so the code after `with` can run even if the block always raises.
   const { exits } = scope;
   runBlock(blockOf(node), scope);
   scope.exits = exits;

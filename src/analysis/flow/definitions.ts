@@ -1,4 +1,4 @@
-// `def` and `class` statements, with their decorators, to facts.
+// Turns `def` and `class` statements, with their decorators, into facts.
 import { docstringOf, splitDecorators, statementsOf } from '../../python/definitions.js';
 import { parametersOf } from '../../python/parameters.js';
 import { child, childOfType, type SyntaxNode } from '../../python/syntax.js';
@@ -8,7 +8,7 @@ import { type CallableFacts, type ClassFacts, NOTHING, type Role, type Slot } fr
 import { impliedCall, isConstant } from './operations.js';
 import { Scope } from './scope.js';
 
-/** How this file and ./control.ts reach back to statements in general. */
+/** The function that runs statements. It is passed to this file and ./control.ts to avoid a circular import. */
 export type RunBlock = (statements: readonly SyntaxNode[], scope: Scope) => void;
 
 const IMPLICIT_CLASS_METHODS = new Set(['__new__', '__init_subclass__', '__class_getitem__']);
@@ -19,7 +19,9 @@ function decoratorName(decorator: SyntaxNode): string {
   return node.type === 'attribute' ? child(node, 1).text : node.text;
 }
 
-/** By name, because libraries bring their own kinds of property and their source is not at hand. */
+/**
+ * Recognises a decorator by its name, because libraries define their own kinds of property and we lack their source.
+ */
 function roleOf(decorator: SyntaxNode): Role | undefined {
   const name = decoratorName(decorator);
   if (name.endsWith('staticmethod')) return 'static';
@@ -95,7 +97,7 @@ function defineClass(node: SyntaxNode, scope: Scope, runBlock: RunBlock): Slot {
 function decorate(from: Slot, decorator: SyntaxNode, scope: Scope): Slot {
   const role = roleOf(decorator);
   const withRole = role ? scope.emit({ op: 'role', to: scope.file.slot(), from, role }) : from;
-  // `@x.setter` adds to the property that x already is.
+  // `@x.setter` adds to the existing property `x`.
   if (role && decoratorName(decorator) === role)
     return scope.union([withRole, evaluate(child(decorator, 0), scope)]);
   const target = decorator.type === 'call' ? child(decorator, 0) : decorator;

@@ -1,4 +1,4 @@
-// What a module's `__all__` holds, as far as its text tells. A star import brings in those names and no others.
+// Finds the names in a module's `__all__`, as far as the source shows them. A star import imports only those names.
 import { stringLiteral } from '../../python/literals.js';
 import type { ParsedModule } from '../../python/parse.js';
 import { child, childOfType, dottedName, type SyntaxNode } from '../../python/syntax.js';
@@ -7,7 +7,7 @@ import { sourceOf } from './imports.js';
 
 const EMPTY: Exports = { names: [], from: [], isOpen: false };
 const UNKNOWN: Exports = { ...EMPTY, isOpen: true };
-/** Their statements run, or may run, when the module does. */
+/** Node types whose statements may run when the module is imported. */
 const HOLDS_STATEMENTS = /^(block|\w+_clause|(if|try|with|for|while|match|expression)_statement)$/;
 const CHANGES = /^(append|extend|insert|add|update)$/;
 
@@ -37,7 +37,7 @@ class ExportsReader {
     else if (node.type.startsWith('import_')) this.runImport(node);
     else if (node.type === 'call') this.runCall(node);
     else if (node.type.endsWith('assignment') && left.type === 'identifier') {
-      // A name that only one branch lists may be exported, so branches add up.
+      // A name that only one branch lists may still be exported, so we combine the names from all branches.
       if (node.type === 'assignment' && isSure) this.lists.set(left.text, this.listOf(right));
       else this.add(left.text, this.listOf(right));
     } else if (node.type === 'assignment' && this.lists.has(child(left, 0).text))

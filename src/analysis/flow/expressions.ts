@@ -1,4 +1,4 @@
-// Expressions to facts. Evaluating one returns the slot that holds its possible values.
+// Turns expressions into facts. Evaluating an expression returns the slot that holds its possible values.
 import { child, type SyntaxNode } from '../../python/syntax.js';
 import { defineCallable } from './callables.js';
 import { evaluateCall } from './calls.js';
@@ -38,7 +38,7 @@ function evaluateComparison(node: SyntaxNode, scope: Scope): Slot {
   return SCALAR;
 }
 
-/** `"…" % values`. The format tells whether they are shown with `repr` or with `str`. */
+/** `"…" % values`. The format string decides whether each value is converted with `repr` or with `str`. */
 function evaluateFormatting(format: string, values: SyntaxNode, scope: Scope): Slot {
   const parts = values.type === 'tuple' ? values.children : [values];
   const conversions = format.replaceAll('%%', '').match(/%[^a-z]*[a-z]/gi) ?? [];
@@ -142,7 +142,7 @@ export function evaluate(node: SyntaxNode, scope: Scope): Slot {
     }
     case 'await': {
       const value = evaluate(child(node, 0), scope);
-      // A coroutine's call already stands for its result.
+      // For a call of a coroutine function, the call's slot already holds the awaited result.
       if (child(node, 0).type !== 'call') runSpecial(scope, value, '__await__');
       return value;
     }

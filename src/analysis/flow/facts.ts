@@ -1,4 +1,4 @@
-// What extraction hands to resolution: one file's code, reduced to facts about how values move.
+// The data that extraction passes to resolution. It describes one file's code as facts about how values move.
 // A slot is a numbered place in the file that may hold values: a variable, or the result of an expression.
 import type { Parameter } from '../../python/parameters.js';
 
@@ -9,7 +9,7 @@ export const NOTHING: Slot = 0;
 /** Holds a string, a number or the like. */
 export const SCALAR: Slot = 1;
 
-/** Holds an object of which nothing is known, as `Any` describes. */
+/** Holds an object that we know nothing about, like the type `Any`. */
 export const ANYTHING: Slot = 2;
 
 export type Role = 'static' | 'class' | 'getter' | 'setter' | 'deleter';
@@ -22,9 +22,9 @@ export interface CallFact {
   op: 'call';
   to: Slot;
   callee: Slot;
-  /** For `x.name(…)`, x. */
+  /** The `x` in `x.name(…)`. */
   receiver?: Slot;
-  /** The last name in the callee, if it ends in one. */
+  /** The last name in the callee, or '' if the callee does not end in a name. */
   name: string;
   args: Slot[];
   keywords?: [name: string, slot: Slot][];
@@ -57,7 +57,7 @@ export type Fact =
   /** `@into.register` above the function `from`. */
   | { op: 'register'; into: Slot; from: Slot }
   | { op: 'load'; to: Slot; from: Slot; name: string }
-  /** `getattr` with a name of which only the ends are known. */
+  /** `getattr` with a name of which we know only the prefix and the suffix. */
   | { op: 'loadMatching'; to: Slot; from: Slot; prefix: string; suffix: string }
   | { op: 'store'; into: Slot; name: string; from: Slot; onSelf?: true }
   | { op: 'delete'; from: Slot; name: string }
@@ -82,11 +82,11 @@ export interface CallableFacts {
   row: number;
   name: string;
   parameters: [name: string, kind: Parameter['kind'], slot: Slot][];
-  /** What its `return` statements give, and the same under its annotation. */
+  /** `returns` holds the values of the `return` statements. `result` holds them after the annotation is applied. */
   returns: Slot;
   result: Slot;
   returnType: Slot;
-  /** Parameters that it returns as they are. Each call gets back its own argument, and no other caller's. */
+  /** Parameters that the function returns unchanged. Each call gets back its own argument, not those of other calls. */
   returnsParameters: number[];
   yields?: Slot;
   /** For a method, its class, and what the first parameter receives. */
@@ -115,7 +115,7 @@ export interface ClassFacts {
 
 export interface FlowFacts {
   slotCount: number;
-  /** Facts by the function that runs them. The first list is the module's own code, then one per function. */
+  /** The facts, grouped by the function that runs them. The first list is for the module's top-level code. */
   bodies: Fact[][];
   callables: CallableFacts[];
   classes: ClassFacts[];
@@ -135,9 +135,9 @@ export interface ModuleName {
 /** What `__all__` holds. */
 export interface Exports {
   names: string[];
-  /** Modules whose own `__all__` is part of it. */
+  /** Modules whose own `__all__` is included in this list. */
   from: ModuleName[];
-  /** It holds further names, which only a run would tell. */
+  /** The list has more names, which we could find only by running the code. */
   isOpen: boolean;
 }
 

@@ -8,16 +8,16 @@ import { emptyFacts, type Fact, type Slot } from './facts.js';
 export class FileFacts {
   readonly facts = emptyFacts();
   readonly rows: Map<SyntaxNode, number>;
-  /** Function bodies wait here until the code around them is done, as they do when Python runs. */
+  /** Function bodies wait here until the code around them has been processed. Python also runs them later. */
   readonly pending: (() => void)[] = [];
-  /** Module-level names as functions see them: with the values they have once the module has run. */
+  /** Module-level names, with the values that they have after the module has run. Functions see these values. */
   readonly globals = new Map<string, Slot>();
   readonly assignedGlobals = new Set<string>();
   /** Names that some `nonlocal` statement lists. An inner function may change these at any time. */
   readonly nonlocalNames: Set<string>;
-  /** For a slot that only joins others, those others. */
+  /** For a slot that is the union of other slots, the list of those slots. */
   readonly joined = new Map<Slot, Slot[]>();
-  /** The fact whose result each slot is. */
+  /** For each slot, the fact that produced it. */
   readonly origins: (Fact | undefined)[] = [];
 
   constructor(
@@ -31,7 +31,7 @@ export class FileFacts {
     this.nonlocalNames = new Set(declarations.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
   }
 
-  /** Whether a slot holds a function, class or container as it is written. */
+  /** Whether a slot comes directly from a function definition, a class definition or a container literal. */
   isLiteral(slot: Slot): boolean {
     const op = this.origins[slot]?.op;
     return op === 'function' || op === 'class' || op === 'container';

@@ -1,4 +1,4 @@
-// Import statements to facts. Which file a module's name means is decided later, with all files in view.
+// Turns import statements into facts. Resolution later decides which file a module's name refers to.
 import { child, childOfType, dottedName, type SyntaxNode } from '../../python/syntax.js';
 import type { ModuleName } from './facts.js';
 import type { Scope } from './scope.js';

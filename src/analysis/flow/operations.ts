@@ -4,7 +4,7 @@ import { child, type SyntaxNode } from '../../python/syntax.js';
 import { type CallableFacts, NOTHING, SCALAR, type Slot } from './facts.js';
 import type { Scope } from './scope.js';
 
-/** How the files that handle one kind of expression reach back to the rest. */
+/** The function that evaluates any expression. It is passed to other files to avoid a circular import. */
 export type Evaluate = (node: SyntaxNode, scope: Scope) => Slot;
 
 export const BINARY_METHODS: Record<string, string> = {
@@ -82,7 +82,7 @@ export function impliedCall(scope: Scope, node: SyntaxNode, callee: Slot, decora
   });
 }
 
-/** Records a returned value, keeping apart the parameters that are returned as they are. */
+/** Records a returned value. Parameters that are returned unchanged are recorded separately. */
 export function recordReturn(scope: Scope, callable: CallableFacts, value: Slot): void {
   const positionOf = (part: Slot): number =>
     callable.parameters.findIndex(([, kind, slot]) => slot === part && kind === 'positional');

@@ -1,5 +1,5 @@
-// Python's scopes. Within one body a name means the assignments that can reach that point, so reusing a
-// variable does not mix its values. From an inner function it means all of them.
+// Python's scopes. Inside one body, a name refers only to the assignments that can reach that point, so reusing a
+// variable does not mix its values. In an inner function, the name refers to all of its assignments.
 import type { SyntaxNode } from '../../python/syntax.js';
 import { type CallableFacts, type ClassFacts, type Fact, NOTHING, type Slot } from './facts.js';
 import type { FileFacts } from './file-facts.js';
@@ -13,11 +13,11 @@ export interface BranchEffects {
 export class Scope {
   readonly current = new Map<string, Slot>();
   readonly declared = new Map<string, 'global' | 'nonlocal'>();
-  /** The expression last assigned to each name, for reading the names that `getattr` is given. */
+  /** The expression last assigned to each name. It is used to find the attribute names that are passed to `getattr`. */
   readonly written = new Map<string, SyntaxNode>();
   /** Attribute loads already made, so that all uses of `self.x` in a body share a slot. */
   readonly loads = new Map<string, Slot>();
-  /** For each loop that is open, the slots that carry its variables from one round to the next. */
+  /** For each enclosing loop, the slots that carry its variables from one iteration to the next. */
   readonly loops: Map<string, Slot>[] = [];
   exits = false;
   callable: CallableFacts | undefined;
@@ -31,7 +31,7 @@ export class Scope {
     readonly kind: 'module' | 'class' | 'function' | 'comprehension',
     readonly file: FileFacts,
     readonly parent: Scope | undefined,
-    /** Where its facts go. Lambdas and class bodies use the list of the function around them. */
+    /** The list for this scope's facts. Lambdas and class bodies use the list of the enclosing function. */
     readonly body: Fact[],
   ) {
     this.classIndex = parent?.classIndex ?? -1;
@@ -59,7 +59,7 @@ export class Scope {
     return to;
   }
 
-  /** Where `:=` binds. */
+  /** The scope in which `:=` binds a name. */
   get outsideComprehensions(): Scope {
     return this.kind === 'comprehension' && this.parent ? this.parent.outsideComprehensions : this;
   }
@@ -80,7 +80,7 @@ export class Scope {
     return `_${this.enclosingClass?.name.replace(/^_+/, '')}${name}`;
   }
 
-  /** `late` reads module-level names as they are in the end, which suits annotations. */
+  /** With `late`, module-level names have the values that they get by the end of the module. Annotations need this. */
   read(name: string, late = false): Slot {
     let running = true;
     for (let scope: Scope | undefined = this; scope; scope = scope.parent) {
@@ -111,14 +111,14 @@ export class Scope {
     if (captured !== undefined) this.copy(captured, slot);
   }
 
-  /** Changes what a name means from here on, without its being an assignment. */
+  /** Changes what a name refers to from here on, but does not count as an assignment. */
   assume(name: string, slot: Slot | undefined): void {
     if (this.undo && !this.undo.has(name)) this.undo.set(name, this.current.get(name));
     if (slot === undefined) this.current.delete(name);
     else this.current.set(name, slot);
   }
 
-  /** Runs code that may be skipped, and then takes back what it assigned. */
+  /** Runs code that may be skipped, then undoes its assignments and returns them. */
   branch(run: () => void): BranchEffects {
     const outer = { undo: this.undo, exits: this.exits };
     const undo = new Map<string, Slot | undefined>();
@@ -145,7 +145,7 @@ export class Scope {
     return changes;
   }
 
-  /** Goes on after exactly one of these branches. */
+  /** Continues after a group of branches, of which exactly one has run. */
   join(outcomes: readonly BranchEffects[]): void {
     const open = outcomes.filter(({ exits }) => !exits);
     if (open.length === 0) this.exits = true;

@@ -1,4 +1,4 @@
-// Statements to facts, and with them a whole module.
+// Turns statements, and whole modules, into facts.
 import type { Definition } from '../../python/definitions.js';
 import type { Grammar } from '../../python/grammar.js';
 import type { ParsedModule } from '../../python/parse.js';
@@ -141,7 +141,7 @@ export function gatherFacts(
   const scope = new Scope('module', file, undefined, facts.bodies[0] ?? []);
   runBlock(module.root.children, scope);
   for (const [name, slot] of scope.current) {
-    // Most names are bound once, by a statement that has a slot of its own, so they need no second one.
+    // Most names are bound once, by a statement that has its own slot. Such a name needs no second slot.
     const isOwn = file.origins[slot]?.op === 'import' || file.isLiteral(slot);
     if (isOwn && !globals.has(name) && !scope.written.has(name)) globals.set(name, slot);
     else scope.copy(file.slotIn(globals, name), slot);

@@ -1,4 +1,5 @@
-// Running one known function at one site: the edge, the arguments going in and the result coming out.
+// Handles a call of one known function at one call site.
+// It adds the edge, and passes in the arguments and returns the result.
 import { containerOf, slotOf, takeElement } from './elements.js';
 import type { CallSite, Program } from './program.js';
 import {
@@ -21,7 +22,7 @@ export interface Call {
   receiver?: Cell;
 }
 
-/** The same call on another receiver. Spelled out, because spreading objects of many shapes is slow. */
+/** The same call with another receiver. The fields are listed because spreading objects of many shapes is slow. */
 export function callOf(
   { site, args, keywords, spread, spreadKeywords }: Call,
   receiver: Cell | undefined,
@@ -37,7 +38,7 @@ export function keywordOf({ keywords }: Call, name: string): Cell | undefined {
   return keywords?.find(([keyword]) => keyword === name)?.[1];
 }
 
-/** `self` and `cls` already stand for the whole family of their class, so no call adds to them. */
+/** `self` and `cls` already represent their class and its subclasses, so calls add no values to them. */
 function takesReceiver({ facts }: Callable): boolean {
   return facts.method !== undefined && facts.method.receives !== 'nothing';
 }
@@ -129,7 +130,10 @@ function cannotAccept({ args, keywords }: Call, { callable, bound }: FunctionVal
   );
 }
 
-/** These name their target outright, and a decorator may have changed what it accepts. */
+/**
+ * These kinds of call name their target directly.
+ * We keep the edge even if the arguments do not fit, because a decorator may have changed the signature.
+ */
 const CERTAIN = new Set<Resolution>(['name', 'method', 'super', 'constructor', 'property', 'decorator']);
 
 export function enter(program: Program, call: Call, target: FunctionValue, how: Resolution): void {
@@ -137,14 +141,17 @@ export function enter(program: Program, call: Call, target: FunctionValue, how: 
   if ((program.guessing || !CERTAIN.has(how)) && !callable.facts.decorated && cannotAccept(call, target))
     return;
   program.link(call.site, callable, how);
-  // `f(*args)` on a function that was passed in forwards the arguments meant for every other `f` too.
+  // If `f` was passed in as a value, `f(*args)` would also pass it the arguments meant for every other possible `f`.
   bindArguments(program, call, target, how === 'value' && (call.spread ?? call.spreadKeywords) !== undefined);
   if (call.result === NO_CELL) return;
   callable.returns.flowTo(call.result);
   for (const index of callable.facts.returnsParameters) returnArgument(call, target, index);
 }
 
-/** A decorator's wrapper serves every function that it wraps, so what it forwards and returns would mix them. */
+/**
+ * One decorator's wrapper is shared by all the functions that it wraps.
+ * We ignore the wrapper's `*args`, `**kwargs` and result, because they would mix the values of those functions.
+ */
 export function enterWrapper(program: Program, call: Call, wrapper: FunctionValue): void {
   program.link(call.site, wrapper.callable, 'decorator');
   bindArguments(program, call, wrapper, true);

@@ -1,4 +1,4 @@
-// Reading, assigning and deleting attributes, with the properties and descriptors that doing so runs.
+// Reading, assigning and deleting attributes, including the properties and descriptors that these operations run.
 import type { Role } from '../flow/facts.js';
 import { type Call, callOf, enter, enterWrapper, forEffect } from './arguments.js';
 import { relatedClasses } from './hierarchy.js';
@@ -107,7 +107,7 @@ function attributeNames({ modules }: Program, value: Value): Iterable<string> {
 /** `getattr(x, prefix + unknown + suffix)`. */
 export function loadMatching(program: Program, to: Cell, from: Cell, prefix: string, suffix: string): void {
   const hasClue = /[^_]/.test(prefix + suffix);
-  // With no clue to the name, the likely targets are the methods that no code names.
+  // If we know nothing about the name, the likely targets are the methods that no code refers to by name.
   const matches = (name: string): boolean =>
     hasClue
       ? name.length > prefix.length + suffix.length && name.startsWith(prefix) && name.endsWith(suffix)

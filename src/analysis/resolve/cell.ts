@@ -1,5 +1,6 @@
-// The solver. A cell is a growing set of values. Values move along flows and wake watchers, which may add
-// more flows, until nothing changes. Each value crosses each flow once.
+// The solver that propagates values. A cell is a set of values that only grows. A flow copies each value from one cell
+// to another, once. A watcher is called for each new value, and may add more flows. The solver runs until nothing
+// changes.
 
 type Watcher<V> = (value: V) => void;
 
@@ -9,17 +10,20 @@ const SCAN_LIMIT = 16;
 const NONE: readonly never[] = [];
 
 /**
- * Cells are bounded, which keeps the work linear. One that holds almost only functions and classes is a
- * dispatch table, and may be long. One that fills with data belongs to code that takes anything.
+ * Cells have a maximum size, which keeps the running time linear. A cell that holds almost only functions and classes
+ * is a dispatch table, so it may be large. A cell that fills up with data (instances and containers) belongs to code
+ * that accepts anything, so its limit is small.
  */
 const TABLE_CAPACITY = 1024;
 const DATA_CAPACITY = 16;
 const DATA_IN_TABLE = 3;
 
 export class FlowCell<V> {
-  /** Most cells hold one value or none, so the array is made on demand: a first `push` reserves room for 17. */
+  /** Most cells hold at most one value, so the array is made on demand. A first `push` would reserve room for 17. */
   values: readonly V[] = NONE;
-  /** It has turned a value away, so what it holds is an arbitrary part of the truth, and flows no further. */
+  /**
+   * The cell was full and rejected a value. It holds an arbitrary subset of its values, so it stops passing them on.
+   */
   overflowed = false;
   private members: Set<V> | undefined;
   private dataCount = 0;
@@ -69,7 +73,7 @@ export class FlowCell<V> {
     for (let index = 0; index < this.delivered; index++) target.add(this.values[index] as V);
   }
 
-  /** Calls the watcher once for each value, now or to come. */
+  /** Calls the watcher once for each value, including values that are added later. */
   each(watcher: Watcher<V>): void {
     if (this.solver) {
       if (this.watchers) this.watchers.push(watcher);
@@ -81,7 +85,7 @@ export class FlowCell<V> {
   deliver(): void {
     while (this.delivered < this.values.length) {
       const value = this.values[this.delivered++] as V;
-      // A watcher that is added from here on is given this value by `each`.
+      // If a watcher is added after this point, `each` gives it this value.
       const { targets, watchers } = this;
       if (targets && !this.overflowed) for (const target of targets) target.add(value);
       if (watchers)

@@ -1,5 +1,5 @@
-// Decorators. A decorated name still means the function itself, so that its callers stay its own and are
-// not pooled with those of every function under the same decorator. Wrappers are added beside it.
+// Decorators. A decorated name still refers to the original function. Otherwise all functions with the same decorator
+// would share their callers. The decorator's wrappers are added as extra values of the name.
 import { definerOf } from './hierarchy.js';
 import type { Program } from './program.js';
 import type { Cell } from './values.js';
@@ -18,7 +18,7 @@ export function decorate(program: Program, to: Cell, from: Cell, result: Cell): 
   });
 }
 
-/** `@generic.register`, as `singledispatch` has it: a call of the generic function may run the new one. */
+/** `@generic.register`, as in `singledispatch`. A call of the generic function may run the registered function. */
 export function register(program: Program, generic: Cell, implementation: Cell): void {
   generic.each((value) => {
     if (value.kind !== 'function') return;

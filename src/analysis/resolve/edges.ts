@@ -1,4 +1,4 @@
-// From what each site may run to the edges of the graph.
+// Builds the graph's edges from the functions that each call site may run.
 import type { CallSite } from './program.js';
 import { type Callable, moreCertain, type Resolution } from './values.js';
 
@@ -16,11 +16,11 @@ function mostGeneral(targets: Callable[]): Callable[] {
   );
 }
 
-/** The functions that a site gets edges to, and whether some had to be left out for being too many. */
+/** The functions that a call site gets edges to. `tooMany` means that the site had more targets than its limit. */
 export function targetsOf({ links, breadth }: CallSite): { targets: Callable[]; tooMany: boolean } {
   const all = links ? Array.from(links.keys()) : [];
   if (all.length < 2) return { targets: all, tooMany: false };
-  // An abstract method is there to be overridden, so it is a target only when nothing does.
+  // An abstract method is meant to be overridden, so it is a target only if there is no concrete target.
   const concrete = all.filter(({ facts }) => !facts.abstract);
   if (concrete.length <= breadth) return { targets: concrete.length > 0 ? concrete : all, tooMany: false };
   const general = mostGeneral(all);

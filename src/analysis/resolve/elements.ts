@@ -51,7 +51,7 @@ export function listOf(program: Program, items: Cell): Container {
   return list;
 }
 
-/** The positions that `*args` is likely to have. */
+/** We assume that `*args` has at least this many positions. */
 const LIKELY_POSITIONS = 6;
 
 /** `tuple[skip:]`, or with no `skip` any slice of it. */

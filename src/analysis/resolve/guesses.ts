@@ -1,14 +1,14 @@
-// The last resort, for objects that come from outside the repository: guess a variable's class from all
-// the attributes that are used on it. Every edge that follows from a guess is marked as one.
+// The last method that we try, for objects that come from outside the repository. It guesses a variable's class from
+// all the attributes that are used on the variable. Every edge that results is marked as a guess.
 import { loadFrom } from './attributes.js';
 import { BUILTIN_METHODS } from './library-names.js';
 import { type Program, siteIn } from './program.js';
 import type { Unit } from './unit.js';
 import { ANY, type Cell, type ClassInfo, entryOf, objectValue, SCALAR_VALUE, type Value } from './values.js';
 
-/** A guess that leaves more unrelated classes than this is not made. */
+/** We make no guess if more unrelated classes than this would fit. */
 const MAX_CANDIDATES = 3;
-/** A name that so many classes have tells nothing, and checking them all would be slow. */
+/** An attribute that more classes than this declare says little about the class, and checking them all is slow. */
 const MAX_DECLARERS = 100;
 
 /** One variable, and the attributes that are read from it. */
@@ -17,14 +17,14 @@ interface AttributeUsage {
   loads: { caller: number; name: string; to: Cell }[];
 }
 
-/** Whether this attribute may well be read from a value that is already known. */
+/** Whether a value that is already known could have this attribute. */
 function explains(value: Value, name: string): boolean {
   if (value.kind === 'instance') return value.lookups.get(name)?.known ?? false;
   if (value.kind === 'external') return value !== SCALAR_VALUE && value !== ANY;
   return value.kind !== 'container' && value.kind !== 'function';
 }
 
-/** The variables that nothing known explains. */
+/** The variables whose known values do not explain the attributes that are read from them. */
 function usagesIn(unit: Unit): AttributeUsage[] {
   const usages = new Map<number, AttributeUsage>();
   const explained = new Set<number>();
@@ -78,7 +78,7 @@ class ClassIndex {
 function candidatesFor({ receiver, loads }: AttributeUsage, classes: ClassIndex): ClassInfo[] {
   const names = loads.map(({ name }) => name);
   if (names.every((name) => BUILTIN_METHODS.has(name))) return [];
-  // An earlier guess may have settled it by now.
+  // An earlier guess may already have given this variable a value.
   if (receiver.values.some((value) => names.some((name) => explains(value, name)))) return [];
   const candidates = classes.fitting(names);
   return candidates.length <= MAX_CANDIDATES ? candidates : [];
@@ -88,7 +88,7 @@ export function guessReceivers(program: Program, units: readonly Unit[]): void {
   program.guessing = true;
   const classes = new ClassIndex(program.classes);
   for (const usage of units.flatMap(usagesIn)) {
-    // The guess serves these reads alone. Were it put into the variable, a wrong one would spread.
+    // The guess applies only to these reads. If we added it to the variable, a wrong guess would spread.
     for (const info of candidatesFor(usage, classes)) {
       const instance = objectValue('instance', info, true);
       for (const { caller, name, to } of usage.loads) loadFrom(program, siteIn(caller), to, instance, name);

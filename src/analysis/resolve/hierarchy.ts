@@ -2,7 +2,7 @@
 import type { Program } from './program.js';
 import { type ClassInfo, entryOf, type ObjectValue, objectValue } from './values.js';
 
-/** Bases that give a class no attributes worth knowing of. */
+/** Base classes that add no attributes that matter to the analysis. */
 const INERT_BASES = new Set(['builtins.object', 'typing.Generic', 'abc.ABC']);
 const MAPPING_BASE = /dict$|Dict$|Mapping$|Counter$/;
 const SEQUENCE_BASE = /^builtins\.(?:list|set|tuple|frozenset)$|deque$/;
@@ -45,7 +45,7 @@ function inherit(program: Program, info: ClassInfo, parents: ClassInfo[]): void 
   if (own.some((name) => SEQUENCE_BASE.test(name))) info.contents ??= program.container('list');
 }
 
-/** Fixes the hierarchy from what the base expressions are known to hold. */
+/** Builds the class hierarchy from the values that the base class expressions are known to hold. */
 export function buildHierarchy(program: Program): void {
   const state = new Map<ClassInfo, 'open' | 'done'>();
   const parentsOf = (info: ClassInfo): ClassInfo[] => [
@@ -55,7 +55,7 @@ export function buildHierarchy(program: Program): void {
       ),
     ),
   ];
-  // Depth first on a stack of its own, parents before children. A base that closes a cycle is left out.
+  // A depth-first search with its own stack, which handles parents first. A base that would form a cycle is left out.
   const stack = program.classes.toReversed();
   for (let info = stack.at(-1); info; info = stack.at(-1)) {
     if (!state.has(info)) {
@@ -93,7 +93,7 @@ export function definerOf(info: ClassInfo, name: string, after?: ClassInfo): Cla
   return undefined;
 }
 
-/** `self` or `cls` in a method. A subclass that replaces the method, and never calls it, cannot be here. */
+/** The value of `self` or `cls` in a method. It excludes subclasses that override the method and never call it. */
 export function receiverIn(owner: ClassInfo, method: string, kind: 'instance' | 'class'): ObjectValue {
   const whole = objectValue(kind, owner, true);
   const reaches = (info: ClassInfo): boolean =>

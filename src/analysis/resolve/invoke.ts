@@ -1,4 +1,4 @@
-// Calling a value of the repository: a function, a class, or an object with `__call__`.
+// Handles a call of a value that the repository defines: a function, a class, or an object with `__call__`.
 import { type Call, callOf, enter, enterWrapper, forEffect } from './arguments.js';
 import { definerOf } from './hierarchy.js';
 import { fieldOf, lookup } from './lookup.js';
@@ -66,7 +66,7 @@ export function invoke(program: Program, call: Call, callee: Value, how: Resolut
   }
 }
 
-/** A library is handed a function, and calls it with these. */
+/** Models a library that is given the function `callback`, and calls it with the arguments in `call`. */
 export function callBack(program: Program, call: Call, callback: Cell | undefined): void {
   callback?.each((value) => invoke(program, call, value, 'callback'));
 }

@@ -1,4 +1,4 @@
-// What the models of built-ins and of the standard library share.
+// Shared code for the models of built-ins and of the standard library. A model imitates one function's effect.
 import type { Call } from './arguments.js';
 import type { Program } from './program.js';
 import { type Cell, NO_CELL } from './values.js';

@@ -33,7 +33,7 @@ const KNOWN = new Map<string, Value>(
     .map((name) => [name, { kind: 'external', name }]),
 );
 
-/** The methods of strings, numbers, containers, files and matches. One of these says little of its receiver. */
+/** The methods of strings, numbers, containers, files and regex matches. Such a name says little about the receiver. */
 export const BUILTIN_METHODS = new Set(
   words(`add append appendleft bit_length capitalize casefold center clear close copy count decode difference
   difference_update discard encode end endswith expandtabs extend extendleft find findall finditer flush format

@@ -9,7 +9,7 @@ import { BREADTH, type Program, siteIn } from './program.js';
 import { callOnEach } from './specials.js';
 import { functionValue, OPAQUE, objectValue, SCALAR_VALUE, type Value } from './values.js';
 
-/** A chain of `partial` on itself must end somewhere. */
+/** Without a limit, `f = partial(f, x)` would create new values forever. */
 const MAX_BOUND_ARGUMENTS = 8;
 
 const calling =
@@ -84,7 +84,7 @@ const MODELS = modelsByName([
     'functools.update_wrapper functools.cache dataclasses.replace weakref.proxy contextlib.closing',
     returning(0),
   ],
-  // Both return a decorator that gives back, in effect, the function that it is given.
+  // `wraps` and `lru_cache` return a decorator. We treat it as returning the function that it is given.
   ['functools.wraps', (_program, { result }) => result.add(IDENTITY)],
   [
     'functools.lru_cache',
@@ -146,7 +146,7 @@ export function callLibrary(
       (type) => type.kind === 'class' && call.result.add(objectValue('instance', type.info, type.open)),
     );
   } else call.result.add(OPAQUE);
-  // Most functions that are handed to a library are there to be called.
+  // A function that is passed to a library is usually called by that library.
   if (callee === SCALAR_VALUE && name !== 'sub') return;
   for (const argument of [...call.args, ...(call.keywords ?? []).map(([, cell]) => cell)]) {
     const site = siteIn(call.site.caller, BREADTH.incidental);

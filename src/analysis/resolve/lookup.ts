@@ -70,7 +70,7 @@ function addDefinitions(
 }
 
 function addFields(program: Program, into: Lookup, owner: ObjectValue, name: string): void {
-  // A name that is only ever assigned on `self` has fields in just the classes that do so.
+  // If a name is only assigned on `self`, only the classes that assign it have that field.
   const anywhere = program.storedFromOutside.has(name);
   for (const info of relatedClasses(owner)) {
     const own = info.fieldNames.has(name);
@@ -90,7 +90,7 @@ export function metaclassOf({ mro }: ClassInfo): ObjectValue | undefined {
 
 function fill(program: Program, into: Lookup, owner: ObjectValue, name: string): void {
   if (program.memberNames.has(name)) {
-    // `__new__` is static, so a call that names it passes the class itself.
+    // `__new__` is a static method, so an explicit call passes the class as an argument.
     addDefinitions(program, into, owner, name, owner.kind !== 'class' && name !== '__new__');
     const metaclass = owner.kind === 'class' && !into.known ? metaclassOf(owner.info) : undefined;
     if (metaclass) addDefinitions(program, into, metaclass, name, true);
@@ -117,7 +117,7 @@ export function lookup(program: Program, owner: ObjectValue, name: string): Look
     known: false,
   };
   owner.lookups.set(name, result);
-  // Until the hierarchy is known a class has only its own members, which is enough for `class A(B.Inner)`.
+  // Until the hierarchy is built, a class has only its own members. That is enough to resolve `class A(B.Inner)`.
   fill(program, result, owner, name);
   program.awaitingHierarchy?.push(() => fill(program, result, owner, name));
   return result;

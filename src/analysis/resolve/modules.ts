@@ -33,7 +33,7 @@ export class Modules {
     private readonly repo: string,
   ) {}
 
-  /** Takes all the files at once, since a package's home depends on the others. */
+  /** Takes all files at once, because a package's home folder (see `homeOf`) depends on the other files. */
   setFiles(files: readonly ModuleFile[]): void {
     for (const file of files) {
       const key = keyOf(file.path);
@@ -60,7 +60,10 @@ export class Modules {
     return folder;
   }
 
-  /** A module of the repository, a value from outside it, or undefined for a module that should be here. */
+  /**
+   * Returns a module of the repository, or an external value.
+   * Returns undefined if the module should be in the repository but is missing.
+   */
   find(importer: ModuleFile, level: number, dotted: string): Value | undefined {
     if (level > 0) {
       let folder = parentOf(importer.path);
@@ -82,7 +85,7 @@ export class Modules {
     const known = externalValue(dotted);
     const packageHome = known === LIBRARY ? this.packageHomes.get(top) : undefined;
     if (packageHome !== undefined) roots.push(packageHome);
-    // As in Python, a folder without `__init__.py` gives way to a real module further along the path.
+    // As in Python, a regular module later on the path takes precedence over a folder without `__init__.py`.
     const real = roots.find((root) => this.files.has(within(root, top)));
     if (real !== undefined) return this.values.get(within(real, dotted));
     return roots.map((root) => this.values.get(within(root, dotted))).find(Boolean) ?? known;
@@ -129,7 +132,8 @@ export class Modules {
   load(key: string, name: string, to: Cell, importer?: ModuleFile): boolean {
     const cell = this.cellOf(key, name);
     cell?.flowTo(to);
-    // `from . import x` binds the very name that it looks up, in a package's `__init__` or in a module that it takes all from.
+    // In a package's `__init__`, `from . import x` binds the same name that it looks up, so we also look for a
+    // submodule. The same applies in a module that `__init__` imports with `*`.
     const isOwn = this.files.get(key)?.names.has(name);
     const submodule =
       !isOwn || (importer && keyOf(importer.path) === key) ? this.values.get(within(key, name)) : undefined;
@@ -141,7 +145,7 @@ export class Modules {
     return this.files.get(key)?.names.keys() ?? [];
   }
 
-  /** Gives the names that a file uses without binding them their values: star imports first, then built-ins. */
+  /** Gives values to the names that a file uses but does not bind. Star imports are tried first, then built-ins. */
   bindFreeNames(file: ModuleFile): void {
     const starsLibrary = file.flow.starImports.some(
       ({ level, module }) => this.find(file, level, module)?.kind === 'external',

@@ -17,8 +17,9 @@ import {
 } from './values.js';
 
 /**
- * The most functions that one site may be linked to. Past that the targets are mostly an artefact of
- * pooling values from all callers, and would invent hubs. The accuracy benchmark shows what a change does.
+ * The maximum number of functions that one call site may be linked to. Above this limit, most targets are false. They
+ * come from merging the values of all callers, and would make some functions look too central. Run the accuracy
+ * benchmark to see the effect of a change.
  */
 export const BREADTH = {
   /** A table of functions, `getattr`, or a method of `self`: the source itself names the alternatives. */
@@ -29,7 +30,7 @@ export const BREADTH = {
   method: 16,
   /** Properties, operators and iteration. */
   implied: 4,
-  /** Methods that any value may meet by the way, such as `__str__`, and functions handed to a library. */
+  /** Methods that may be called on any value, such as `__str__`, and functions that are passed to a library. */
   incidental: 1,
 };
 
@@ -53,7 +54,7 @@ export class Program {
   /** Names that some class body defines, and names that some statement assigns as an attribute. */
   readonly memberNames = new Set<string>();
   readonly storedNames = new Set<string>();
-  /** Of those, members that may be properties or descriptors, and names assigned on something other than `self`. */
+  /** Members that may be properties or descriptors, and attributes that are assigned on something other than `self`. */
   readonly computedMemberNames = new Set<string>();
   readonly storedFromOutside = new Set<string>();
   /** Names that some expression reads as an attribute. */
@@ -61,7 +62,7 @@ export class Program {
   readonly linkedSites: CallSite[] = [];
   /** Work that needs the class hierarchy waits here until it is known. */
   awaitingHierarchy: (() => void)[] | undefined = [];
-  /** Once set, every new edge rests on a guess. */
+  /** After this is set, every new edge is marked as a guess. */
   guessing = false;
   private readonly derived = new Map<Value, Map<string, Value>>();
 
@@ -79,7 +80,7 @@ export class Program {
     return { kind: 'container', type, items, keys, labelled: undefined, loose, producer };
   }
 
-  /** The one value that is made from `base` under this key. */
+  /** The value that is derived from `base` under this key. It is made only once. */
   derive<V extends Value>(base: Value, key: string, make: () => V): V {
     return entryOf(
       entryOf(this.derived, base, () => new Map()),
@@ -98,7 +99,7 @@ export class Program {
 
   link(site: CallSite, callable: Callable, how: Resolution): void {
     if (site.caller < 0 || callable.node < 0) return;
-    // Guesses only pay where the source names an attribute.
+    // A guess is only worth an edge where the source names an attribute.
     if (this.guessing && (how === 'special' || how === 'generator')) return;
     if (!site.links) {
       site.links = new Map();

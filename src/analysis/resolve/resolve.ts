@@ -1,5 +1,5 @@
-// Resolution: the facts of all files in, the call graph out. It works out which functions, classes and
-// objects each expression may hold, and so what each call may run.
+// Resolution builds the call graph from the facts of all files. It finds which functions, classes and objects each
+// expression may hold, and from that, which functions each call may run.
 import type { Fact, FlowFacts } from '../flow/facts.js';
 import { type CallEdge, edgesOf } from './edges.js';
 import { guessReceivers } from './guesses.js';

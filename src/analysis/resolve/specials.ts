@@ -131,7 +131,7 @@ function operate(
     if (callSpecial(program, call, value, `__${name}__`)) return;
     const container = containerOf(value);
     if (container && inPlace && name === 'add') iterate(program, site, right, container.loose);
-    // Sums of containers hold what their parts hold, and `A | B` of classes is a type that stands for both.
+    // `a + b` of containers holds the elements of both. `A | B` of classes is a type that represents both classes.
     if (container || value === SCALAR_VALUE || (value.kind === 'class' && name === 'or')) to.add(value);
   });
   if (name === 'add' || name === 'or') {
@@ -171,7 +171,7 @@ export function applySpecial(
   });
 }
 
-/** Returns what to call when `key` turns out to be used on a dict. Only the first call does anything. */
+/** Returns a function to call when `key` is found to be used on a dict. Only its first call has an effect. */
 function hashing(program: Program, site: CallSite, key: Cell): () => void {
   let done = false;
   return () => {

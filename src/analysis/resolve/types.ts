@@ -26,7 +26,7 @@ export function instanceOf(to: Cell, types: Cell, kind: 'instance' | 'class'): v
       to.add(type === OPAQUE ? ANY : OPAQUE);
       return;
     }
-    // Objects fit a protocol by their shape, so their class may be any.
+    // An object matches a protocol by its attributes, not by inheritance, so it may have any class.
     const isProtocol = type.info.bases.some((base) => base.has(PROTOCOL));
     if (isProtocol) to.add(ANY);
     if (!isProtocol || type.info.family.length > 1) to.add(objectValue(kind, type.info, true));
@@ -39,7 +39,7 @@ function admits(declared: Value, value: Value): boolean {
   return value.kind !== 'instance' || Boolean(value.info.contents ?? definerOf(value.info, '__iter__'));
 }
 
-/** A declared class stands for all of its instances, so objects that merely seem to arrive are turned away. */
+/** A declared class already represents all of its instances. So we drop other objects that only appear to flow here. */
 export function typed(to: Cell, from: Cell, type: Cell): void {
   type.each((declared) => declared === ANY || to.add(declared));
   from.each((value) => {
@@ -70,7 +70,7 @@ function mustBe(value: Value, type: Value): boolean {
 }
 
 export function narrow(to: Cell, from: Cell, types: Cell, holds: boolean): void {
-  // Classes that are named outright are known by now. A type that comes later narrows nothing.
+  // Classes that are named directly are known at this point. A type that is found later does not narrow the value.
   const known = types.values.flatMap((type) => (type.kind === 'container' ? type.items.values : type));
   if (known.length === 0) from.flowTo(to);
   else if (holds) {

@@ -24,7 +24,7 @@ import {
 export class Unit {
   readonly callables: Callable[];
   readonly classes: ClassInfo[];
-  /** Names that it imports from a module of the repository that is missing, or that lacks them. */
+  /** Names that this file imports from a module of the repository, where the module or the name is missing. */
   readonly failedImports = new Set<string>();
   private readonly cells: (Cell | undefined)[];
 
@@ -32,7 +32,7 @@ export class Unit {
     private readonly program: Program,
     readonly path: string,
     readonly flow: FlowFacts,
-    /** The node of its first function. */
+    /** The call graph node of the file's first function. */
     readonly firstNode: number,
   ) {
     this.cells = new Array(flow.slotCount).fill(undefined);

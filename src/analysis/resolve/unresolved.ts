@@ -1,4 +1,4 @@
-// Why a call in the source has no edge. A call that is known to leave the repository is not unresolved.
+// Finds out why a call in the source has no edge. A call of code outside the repository does not count as unresolved.
 import type { CallFact } from '../flow/facts.js';
 import { targetsOf } from './edges.js';
 import type { CallSite } from './program.js';

@@ -58,9 +58,9 @@ export interface ClassInfo {
   fieldNames: Set<string>;
   /** The classes of this repository in its method resolution order. */
   mro: ClassInfo[];
-  /** Itself and every class that inherits from it. */
+  /** This class and every class that inherits from it. */
   family: ClassInfo[];
-  /** The names of the bases, at any remove, that lie outside the repository. '' is one not known by name. */
+  /** The names of the direct and indirect bases from outside the repository. '' means a base whose name is unknown. */
   foreignBases: Set<string>;
   /** It has `__getattribute__`, its own or inherited. */
   interceptsReads: boolean;
@@ -82,11 +82,11 @@ export interface FunctionValue {
 export interface ObjectValue {
   kind: 'class' | 'instance' | 'super';
   info: ClassInfo;
-  /** It may be of a subclass, as `self` and annotated parameters may. */
+  /** The object may belong to a subclass. This is true of `self` and of annotated parameters. */
   open: boolean;
   /** The classes that it may have at run time. */
   classes: readonly ClassInfo[];
-  /** Those classes and their ancestors, once asked for. */
+  /** `classes` and their ancestors. It is computed on first use. */
   related: readonly ClassInfo[] | undefined;
   lookups: Map<string, Lookup>;
 }
@@ -107,7 +107,7 @@ export interface Container {
   keys: Cell;
   /** Elements at a known position or constant key. */
   labelled: Map<string, Cell> | undefined;
-  /** The rest, which may be at any. */
+  /** Elements whose position or key is unknown. */
   loose: Cell;
   /** The generator function that runs when it is iterated. */
   producer: Callable | undefined;
@@ -120,9 +120,9 @@ export type Value =
   | { kind: 'module'; key: string }
   /** A function under `staticmethod`, `classmethod` or `property`. */
   | { kind: 'role'; role: Role; inner: Value }
-  /** What a decorator put around a function. It runs too, but the function alone decides the result. */
+  /** The wrapper that a decorator put around a function. It also runs, but only the function decides the result. */
   | { kind: 'wrapper'; inner: FunctionValue | ObjectValue }
-  /** Something from outside the repository. Only those that resolution knows of keep their name. */
+  /** Something from outside the repository. It keeps its name only if ./library-names.ts lists that name. */
   | { kind: 'external'; name: string };
 
 /** A string, a number or the like, or a method of one. */
@@ -135,7 +135,7 @@ export const OPAQUE: Value = { kind: 'external', name: '(opaque)' };
 /** In an annotation: any value at all. */
 export const ANY: Value = { kind: 'external', name: '(any)' };
 
-/** Stays empty. */
+/** A cell that always stays empty. */
 export const NO_CELL: Cell = new FlowCell<Value>(undefined);
 export const constantCell = (value: Value): Cell => new FlowCell(undefined, value);
 export const SCALAR_CELL = constantCell(SCALAR_VALUE);

@@ -14,10 +14,12 @@ export interface MutationSite {
   above: MutationSite | undefined;
 }
 
-/** A nested function is a target of its own, and the rest hold no expression that runs. */
+/**
+ * Nodes that are never mutated. A nested function is a separate target, and the others have no expression to mutate.
+ */
 const LEFT_ALONE =
   /^(?:(?:function|class|decorated)_definition|(?:future_)?import(?:_from)?_statement|(?:global|nonlocal|type_alias)_statement|case_pattern|lambda_parameters|ERROR)$/;
-/** A change to a message is seen at a glance, and is no fault of logic. */
+/** Logging and warning calls are not mutated. A changed message is easy to see, and it is not a bug in the logic. */
 const REPORTS =
   /(?:^|\.)_?(?:log|logger|logging|warnings)\.(?:debug|info|warn|warning|error|exception|critical)$/i;
 

@@ -1,4 +1,4 @@
-// Rewrites expressions with just the parentheses that they need, since a spare pair would be a tell.
+// Rewrites expressions with only the parentheses that they need. An extra pair would show where the mutation is.
 import { child, type Span, type SyntaxNode } from '../syntax.js';
 import { bracketStep } from '../tokens.js';
 import type { Body, MutationSite } from './body.js';
@@ -34,7 +34,7 @@ export function precedenceOf({ type, text }: SyntaxNode): number {
   return levelOf(type === 'binary_operator' || type === 'boolean_operator' ? text : type);
 }
 
-/** The loosest expression that can stand at a child's place without parentheses. */
+/** The lowest precedence that an expression can have at a child's position without parentheses. */
 function levelNeeded(parent: SyntaxNode, index: number): number {
   const own = precedenceOf(parent);
   switch (parent.type) {
@@ -77,12 +77,12 @@ function needsBrackets(span: Span, body: Body): boolean {
   });
 }
 
-/** A node's text, fit to stand where `level` is needed. */
+/** A node's text, with parentheses if it needs them at a position that requires the precedence `level`. */
 export function written(node: SyntaxNode, level: number, body: Body): string {
   return precedenceOf(node) < level || needsBrackets(node, body) ? `(${body.text(node)})` : body.text(node);
 }
 
-/** Keeps a new name or number from running into a keyword, as it would in `not(x)`. */
+/** Adds a space where a new name or number would otherwise join a keyword, as it would in `not(x)`. */
 function spaced(change: Change, { module }: Body): Change {
   const joins = (pair: string): string => (/^\w\w$/.test(pair) ? ' ' : '');
   const before = joins(module.text.charAt(change.start - 1) + change.text.charAt(0));
@@ -90,7 +90,7 @@ function spaced(change: Change, { module }: Body): Change {
   return { ...change, text: before + change.text + after };
 }
 
-/** Puts `text`, which binds at `level`, in the place of an expression. */
+/** Replaces an expression with `text`, whose precedence is `level`. */
 export function replaced(
   { node, parent, index }: MutationSite,
   text: string,
@@ -100,7 +100,7 @@ export function replaced(
   const outer = body.outer(parent, index);
   const needs = level < levelNeeded(parent, index);
   if (outer.start === node.start) return spaced({ ...outer, text: needs ? `(${text})` : text }, body);
-  // Parentheses stay if they are still needed, for precedence or a line break, or never were.
+  // Keep the parentheses if precedence or a line break needs them, or if the author wrote them only for style.
   const wereNeeded = precedenceOf(node) < levelNeeded(parent, index);
   const [before, after] = [
     body.text({ start: outer.start, end: node.start }),
@@ -112,7 +112,7 @@ export function replaced(
   return spaced({ start, end, text }, body);
 }
 
-/** Puts a part of an expression in the place of the whole. */
+/** Replaces an expression with one of its parts. */
 export function replacedByPart(site: MutationSite, part: SyntaxNode, body: Body): Change {
   const isBracketed = body.outer(site.parent, site.index).start < site.node.start;
   if (!isBracketed && needsBrackets(part, body)) return replaced(site, `(${body.text(part)})`, ATOM, body);
@@ -136,7 +136,7 @@ export function withoutChild(node: SyntaxNode, index: number, body: Body): Chang
   const span = isLast
     ? { start: body.outer(node, index - 1).end, end: own.end }
     : { start: own.start, end: body.outer(node, index + 1).start };
-  // A comment that is cut short, or left beside another item, would point at the gap.
+  // A comment that is partly removed, or left next to the wrong item, would show where the mutation is.
   const rest = body.module.text.slice(span.end, body.module.lines.endOf(body.module.lines.lineAt(span.end)));
   const isCommented = isLast && /[\r\n]/.test(body.text(span)) && `${body.text(span)}${rest}`.includes('#');
   return isCommented ? [] : [spaced({ ...span, text: '' }, body)];
@@ -159,7 +159,7 @@ export function calledName(call: SyntaxNode): SyntaxNode {
 export const isString = ({ type }: SyntaxNode): boolean =>
   type === 'string' || type === 'concatenated_string';
 
-/** Whether only the truth of an expression is used. */
+/** Whether an expression is used only as true or false. */
 export function isCondition({ parent, index, above }: MutationSite): boolean {
   if (parent.type === 'boolean_operator') return above !== undefined && isCondition(above);
   if (parent.type === 'conditional_expression') return index === 1;

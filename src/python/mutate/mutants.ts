@@ -7,7 +7,7 @@ import type { Invariant } from './mutator.js';
 import { MUTATORS } from './mutators.js';
 
 export interface Mutant {
-  /** Tells it from the function's other mutants, and survives edits elsewhere in the file. */
+  /** Identifies the mutant within its function. It does not change when other parts of the file are edited. */
   key: string;
   mutator: string;
   invariant: Invariant;

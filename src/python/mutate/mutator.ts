@@ -2,7 +2,7 @@
 import type { Span } from '../syntax.js';
 import type { Body, MutationSite } from './body.js';
 
-/** The kind of promise that a bug breaks. */
+/** The kind of rule that correct code follows and that a bug breaks. */
 export type Invariant =
   | 'arithmetic'
   | 'boundary'
@@ -25,6 +25,8 @@ export interface Mutator {
   name: string;
   /** The invariant that its mutants tend to break. */
   invariant: Invariant;
-  /** Called for every node of the body. Each change is one mutant, and must read as if someone had meant it. */
+  /**
+   * Called for every node of the body. Each change is one mutant, and must look like code that a person could write.
+   */
   mutate(site: MutationSite, body: Body): Change[];
 }

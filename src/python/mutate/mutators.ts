@@ -24,7 +24,7 @@ import { swappedStatements } from './mutators/swapped-statements.js';
 import { wrongAttribute } from './mutators/wrong-attribute.js';
 import { wrongVariable } from './mutators/wrong-variable.js';
 
-/** Where two give the same mutant, it is the earlier one's. */
+/** If two mutators make the same mutant, it is assigned to the earlier mutator in this list. */
 export const MUTATORS: readonly Mutator[] = [
   arithmetic,
   booleanOperator,

@@ -1,13 +1,13 @@
-// Which names a body binds and reads, so that a mutant does not end in a NameError that points straight at it.
+// Finds the names that a body assigns and reads. A mutant must not raise a NameError, which would reveal its location.
 import { parametersOf } from '../parameters.js';
 import { child, type Span, type SyntaxNode } from '../syntax.js';
 import type { Body, MutationSite } from './body.js';
 
 export interface Binding {
   name: string;
-  /** Where it is written. */
+  /** The offset of the name in the source. */
   start: number;
-  /** Where the name is sure to have a value through it. */
+  /** The range in which this binding guarantees that the name has a value. */
   scope: Span;
 }
 
@@ -67,7 +67,7 @@ export function namesIn(span: Span, body: Body): Set<string> {
   return new Set(body.tokensIn(span).flatMap(({ kind, text }) => (kind === 'name' ? [text] : [])));
 }
 
-/** Whether the rest of the function uses a name that only this statement is sure to give it. */
+/** Whether later code uses a name that might have no value without this statement. */
 export function isReliedOn(statement: SyntaxNode, body: Body): boolean {
   const tokens = body.tokensIn(statement);
   if (tokens.some(({ text }) => /^(?:import|def|class|global|nonlocal)$/.test(text))) return true;
@@ -83,7 +83,7 @@ function pairsOf(name: string): Set<string> {
   return new Set(Array.from({ length: padded.length - 1 }, (_, at) => padded.slice(at, at + 2)));
 }
 
-/** The names most easily typed for `name`, by the letter pairs that they share. Ties keep their order. */
+/** The `count` names that are most like `name`, measured by shared pairs of letters. Ties keep their order. */
 export function mostAlike(name: string, others: string[], count: number): string[] {
   const own = pairsOf(name);
   return others

@@ -1,4 +1,4 @@
-// Takes whole statements out, and leaves no `pass`, orphaned comment or doubled blank line where they were.
+// Removes whole statements, without leaving a `pass`, a stray comment or a double blank line in their place.
 import { logicalLineAt } from '../layout.js';
 import { child, type SyntaxNode } from '../syntax.js';
 import type { Body, MutationSite } from './body.js';
@@ -32,7 +32,7 @@ export function withoutStatement({ node, parent, index }: MutationSite, body: Bo
   } else if (isBlank(first - 1) || index === 0) {
     while (isBlank(last + 1)) last++;
   }
-  // The line break before it goes and its own stays, so a file that ends without one still does.
+  // Remove the line break before the statement, not the one after it. Then a file with no final line break gains none.
   return [{ start: lines.endOf(first - 1), end: lines.endOf(last), text: '' }];
 }
 
@@ -40,6 +40,6 @@ export function withoutStatement({ node, parent, index }: MutationSite, body: Bo
 export const isLoneIf = (node: SyntaxNode): boolean =>
   node.type === 'if_statement' && node.children.length === 2;
 
-/** Whether a block ends by leaving the function or the turn of a loop. */
+/** Whether a block ends with `return`, `raise`, `continue` or `break`. */
 export const leaves = (block: SyntaxNode): boolean =>
   /^(?:return|raise|continue|break)_statement$/.test(child(block, -1).type);

@@ -22,7 +22,7 @@ export const arithmetic: Mutator = {
   invariant: 'arithmetic',
   mutate({ node }, body) {
     if (node.type !== 'binary_operator' && node.type !== 'augmented_assignment') return [];
-    // On a string or a list the other operator is only a TypeError.
+    // On a string or a list, the new operator would only raise a TypeError.
     if (node.children.some((part) => isString(part) || part.type === 'list' || part.type === 'tuple'))
       return [];
     const operator = body.operatorAfter(node, 0);

@@ -2,7 +2,7 @@ import { child } from '../../syntax.js';
 import { calledName } from '../expressions.js';
 import type { Mutator } from '../mutator.js';
 
-/** Methods that return the kind of thing that they are called on. */
+/** Methods that return the same type as the object that they are called on. */
 const KEEPS_KIND =
   /^(?:[lr]?strip|lower|upper|title|casefold|capitalize|replace|translate|expandtabs|remove(?:pre|suf)fix|[lr]just|zfill|center|copy|resolve|absolute|expanduser|normalize|astimezone|union|difference|intersection)$/;
 

@@ -1,6 +1,6 @@
 import type { Mutator } from '../mutator.js';
 
-/** The same number of digits and the same case, so that `0x0F` is followed by `0x10`. */
+/** The integers one above and one below, written in the same style. For example, `0x0F` gives `0x10` and `0x0E`. */
 function neighboursOf(written: string): string[] {
   const [, prefix = '', digits = ''] = /^(0[xob])?([\da-f]+)$/i.exec(written) ?? [];
   if (digits === '') return [];
@@ -12,14 +12,14 @@ function neighboursOf(written: string): string[] {
   });
 }
 
-/** A number moves by one, and `True` becomes `False`. */
+/** A number goes up or down by one, and `True` becomes `False` and the reverse. */
 export const constant: Mutator = {
   name: 'constant',
   invariant: 'boundary',
   mutate({ node, parent }, body) {
     const { start, end, type } = node;
     const written = body.text(node);
-    // `while False` is a tell.
+    // `while False` would be an obvious mutation.
     if ((type === 'true' || type === 'false') && parent.type !== 'while_statement')
       return [{ start, end, text: type === 'true' ? 'False' : 'True' }];
     if (type === 'float' && /^\d+\.\d+$/.test(written)) {
@@ -27,7 +27,7 @@ export const constant: Mutator = {
       return neighboursOf(whole).map((other) => ({ start, end, text: `${other}.${fraction}` }));
     }
     if (type !== 'integer' || parent.type === 'while_statement') return [];
-    // So are `x + 0`, `-0` and `x * 1`.
+    // `x + 0`, `-0` and `x * 1` would be obvious mutations.
     const idle = /^(?:binary_operator|unary_operator|augmented_assignment)$/.test(parent.type)
       ? ['0', ...(/^[*/%]/.test(parent.text) ? ['1'] : [])]
       : [];

@@ -1,7 +1,7 @@
 import { calledName, isPositional, withoutChild } from '../expressions.js';
 import type { Mutator } from '../mutator.js';
 
-/** How many positional arguments each of these needs. One more is optional. */
+/** How many positional arguments we keep in a call of each function. One more argument after these is optional. */
 const NEEDED = new Map([
   ...['get', 'pop', 'split', 'rsplit', 'enumerate', 'round', 'int', 'next', 'sum', 'find', 'index'].map(
     (name): [string, number] => [name, 1],
@@ -11,7 +11,7 @@ const NEEDED = new Map([
   ['range', 2],
 ]);
 
-/** A keyword argument or an optional last one is left out, so that its default applies. */
+/** A keyword argument, or an optional last argument, is left out so that its default applies. */
 export const droppedArgument: Mutator = {
   name: 'dropped_argument',
   invariant: 'ordering',

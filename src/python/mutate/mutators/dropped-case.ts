@@ -3,7 +3,10 @@ import type { MutationSite } from '../body.js';
 import { calledName, replacedByPart, withoutChild } from '../expressions.js';
 import type { Mutator } from '../mutator.js';
 
-/** What a list of cases is for: a test of membership, or one of type, where a lone case needs no brackets. */
+/**
+ * How a list of cases is used: after `in` (members), or where a single case needs no brackets, as in `isinstance` and
+ * `except` (alternatives).
+ */
 function useOf({ parent, index, above }: MutationSite): 'members' | 'alternatives' | undefined {
   if (parent.type === 'comparison_operator')
     return index === 1 && /in$/.test(parent.text) ? 'members' : undefined;

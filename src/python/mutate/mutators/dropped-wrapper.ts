@@ -2,7 +2,7 @@ import { child } from '../../syntax.js';
 import { argumentsOf, calledName, isPositional, isString, replacedByPart } from '../expressions.js';
 import type { Mutator } from '../mutator.js';
 
-/** These give something of another kind than their argument, so without them the code only crashes. */
+/** These functions return a different type than their argument, so removing the call would only make the code crash. */
 const CONVERTS =
   /^(?:len|type|range|enumerate|zip|next|any|all|sum|super|isinstance|callable|(?:has|get)attr|[A-Z].*)$/;
 const KEEPS_KIND =

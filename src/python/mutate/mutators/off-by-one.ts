@@ -21,7 +21,7 @@ export const offByOne: Mutator = {
     const { node } = site;
     if (node.type === 'binary_operator' && /^[+-]$/.test(node.text) && body.text(child(node, 1)) === '1')
       return [replacedByPart(site, child(node, 0), body)];
-    // In `len(x)==2` the new spaces would stand out.
+    // In `len(x)==2`, the spaces around a new `+ 1` would show where the mutation is.
     if (!isLimit(site) || /[=<>!]/.test(body.module.text.charAt(node.end))) return [];
     return ['+', '-'].map((sign) => replaced(site, `${body.text(node)} ${sign} 1`, levelOf(sign), body));
   },

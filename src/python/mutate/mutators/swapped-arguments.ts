@@ -2,7 +2,7 @@ import { child } from '../../syntax.js';
 import { calledName, isPositional, isString, swapped } from '../expressions.js';
 import type { Mutator } from '../mutator.js';
 
-/** With these the order is either of no account or an instant TypeError. */
+/** Swapping the arguments of these functions either changes nothing or raises a TypeError at once. */
 const POINTLESS = /^(?:isinstance|issubclass|(?:get|set|has|del)attr|super|cast|min|max|map|filter)$/;
 
 /** `f(a, b)` becomes `f(b, a)`, and `return a, b` becomes `return b, a`. */

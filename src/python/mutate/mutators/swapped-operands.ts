@@ -11,7 +11,7 @@ function orderMatters(site: MutationSite, left: SyntaxNode, right: SyntaxNode): 
   if (node.type === 'dictionary') return [left, right].some(({ type }) => type === 'dictionary_splat');
   if (node.type === 'boolean_operator') return node.text === 'or' && !isCondition(site);
   if (node.type !== 'binary_operator' || (isString(left) && node.text === '%')) return false;
-  // `a - b - c` would regroup.
+  // Swapping operands in `a - b - c` would change how they are grouped.
   if (
     [left, right].some((part) => precedenceOf(part) === precedenceOf(node) || part.type === 'unary_operator')
   )

@@ -5,7 +5,7 @@ import type { Mutator } from '../mutator.js';
 import { isReliedOn } from '../names.js';
 import { hasOwnLines } from '../statements.js';
 
-/** What a step changes: `x` in `x = 1`, `x[k] = 1` and `x.append(1)`. */
+/** The name that a statement changes: `x` in `x = 1`, `x[k] = 1` and `x.append(1)`. */
 function changedBy(statement: SyntaxNode): string {
   const step = child(statement, 0);
   if (statement.type !== 'expression_statement' || !/^(?:call|(?:augmented_)?assignment)$/.test(step.type))
@@ -19,7 +19,7 @@ function uses(statement: SyntaxNode, name: string, body: Body): boolean {
   return ` ${words.join(' ')} `.includes(` ${name.replaceAll('.', ' . ')} `);
 }
 
-/** Two steps change places, where one uses what the other changes. */
+/** Two adjacent statements are swapped, if one statement uses a name that the other changes. */
 export const swappedStatements: Mutator = {
   name: 'swapped_statements',
   invariant: 'ordering',
@@ -28,7 +28,7 @@ export const swappedStatements: Mutator = {
     const [one, other] = [changedBy(first), changedBy(second)];
     if (!one || !other || !(uses(second, one, body) || uses(first, other, body))) return [];
     if (!hasOwnLines(first, body) || !hasOwnLines(second, body) || isReliedOn(first, body)) return [];
-    // A comment would be left beside the wrong step.
+    // A comment would end up next to the wrong statement.
     const { lines } = body.module;
     const above = lines.startOf(lines.lineAt(first.start) - 1);
     const around = body.text({ start: above, end: lines.endOf(lines.lineAt(second.end)) });

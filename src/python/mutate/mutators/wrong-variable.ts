@@ -4,7 +4,7 @@ import { binderOf, isVariable, mostAlike, namesAt } from '../names.js';
 
 const NEVER_MISTAKEN = new Set(['self', 'cls', '_', '']);
 
-/** A local name becomes another that has a value there, the two most alike in spelling. */
+/** A local variable is replaced by another that has a value at that point. We try the two most similar names. */
 export const wrongVariable: Mutator = {
   name: 'wrong_variable',
   invariant: 'data_flow',
@@ -13,7 +13,7 @@ export const wrongVariable: Mutator = {
     if (!isVariable(site) || binderOf(site) || (parent.type === 'call' && index === 0)) return [];
     const names = namesAt(node, body).filter((name) => !NEVER_MISTAKEN.has(name));
     if (!names.includes(node.text)) return [];
-    // `a = a` and `a == a` are tells.
+    // `a = a` and `a == a` would be obvious mutations.
     const isPair = /^(?:assignment|(?:comparison|binary|boolean)_operator)$/.test(parent.type);
     const beside = isPair ? child(parent, index === 0 ? 1 : 0).text : '';
     const others = names.toReversed().filter((name) => name !== beside);
