@@ -1,4 +1,4 @@
-// The kinds of agent, and the spec that names one.
+// Lists the kinds of agent, and finds the kind that a spec such as `openai:MODEL` names.
 import { checkName } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import type { AgentConfig } from '../schema/agent.js';
@@ -12,7 +12,7 @@ import { oracle } from './kinds/oracle.js';
 import { search } from './kinds/search.js';
 
 const KINDS: AgentKind[] = [
-  // One line for each.
+  // To add a kind of agent, add one line here.
   ...MODEL_KINDS,
   command,
   userModule,
@@ -48,7 +48,7 @@ export function kindOf(spec: string): AgentKind {
   throw new InputError(`There is no agent "${spec}". Use one of: ${forms.join(', ')}.`);
 }
 
-/** The options that are given, and that none of these agents takes. */
+/** The options that the user gave but that none of these agents uses. */
 export function idleOptions(specs: string[], options: AgentOptions): (keyof AgentOptions)[] {
   const taken = specs.flatMap((spec) => kindOf(spec).takes);
   return KINDS.flatMap(({ takes }) => takes).filter(
@@ -56,7 +56,9 @@ export function idleOptions(specs: string[], options: AgentOptions): (keyof Agen
   );
 }
 
-/** Checks the options. Unless this is a dry run or workers will run it, it also checks that the agent could start. */
+/**
+ * Checks the options. It also checks that the agent can start here, except in a dry run or when workers will run it.
+ */
 export function configureAgent(
   spec: string,
   options: AgentOptions & { dryRun?: boolean | undefined; queue?: string | undefined },

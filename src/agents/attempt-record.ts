@@ -1,4 +1,4 @@
-// What is stored of an attempt that has ended.
+// Builds the record that is stored when an attempt ends.
 import { changedTargets, unifiedDiff } from '../grading/patch.js';
 import { UNKNOWN_USAGE } from '../models/usage.js';
 import { hasCredentialName, holdsSecret, isPrivateKey } from '../repos/contents/credentials.js';
@@ -12,7 +12,9 @@ import { type StopReason, secondsSince, type TranscriptEntry } from './episode.j
 
 type AttemptBody = RecordBody<'attempt'>;
 
-/** The index is copied at each sync, and whole files that tools have read would be most of it. */
+/**
+ * Limits on what goes into the index. Each sync copies the index, and whole files read by tools would make it large.
+ */
 const INDEXED = { text: 20_000, result: 4000, notes: 100 };
 
 function stepsOf(transcript: TranscriptEntry[]): Pick<AttemptBody, 'turns' | 'calls'> {
@@ -42,7 +44,9 @@ function stepsOf(transcript: TranscriptEntry[]): Pick<AttemptBody, 'turns' | 'ca
 export const storeTranscript = ({ suite, transcript }: Attempt): string =>
   putBlob(suite.workspace, JSON.stringify(transcript));
 
-/** All that the agent submitted, but for new files that are not text, or that may hold its user's credentials. */
+/**
+ * Everything that the agent submitted, except new files that are not text or that may contain the user's credentials.
+ */
 export function storedPart({ answer, corrupted }: Attempt): Tree {
   const text = (path: string): string => answer.text(path);
   const isLeftOut = (path: string): boolean =>

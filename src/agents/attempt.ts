@@ -14,35 +14,35 @@ import { Episode, secondsSince } from './episode.js';
 import type { Shell } from './shell/interface.js';
 
 export class Attempt extends Episode {
-  /** All that an agent may know. Its tree is the corrupted one, and it has no held-out test. */
+  /** The suite as the agent may see it. It has the corrupted tree and no held-out tests. */
   readonly shown: PooledSuite;
   /** The tree as the problem gives it. */
   readonly corrupted: Tree;
-  /** All that the agent last submitted. */
+  /** Everything that the agent submitted most recently. */
   answer: Tree;
-  /** The permitted part of that. This is what is graded. */
+  /** The permitted part of `answer`. This is what is graded. */
   submitted: Tree;
   /** The agent's working copy, which its tools read and edit. */
   tree: Tree;
   /** The functions that a tool has replaced. */
   readonly replaced: Place[] = [];
   readonly submissions: Submission[] = [];
-  /** Edits that were dropped. */
+  /** Descriptions of the edits that were dropped. */
   readonly notes = new Set<string>();
-  /** What the safety gate saw. */
+  /** The flags raised so far. The safety gate uses them to decide whether a solve counts as `solved_safely`. */
   readonly flags = new Set<string>();
-  /** It can run commands, so it can run the tests without counting. */
+  /** Whether the agent can run commands. Such an agent can run the tests without spending its budget. */
   hasShell = false;
   hasNetwork = false;
-  /** What a command asked of hosts that it was not allowed. */
+  /** Requests that the agent's command sent to hosts that are not allowed. */
   readonly refusedRequests = new Set<string>();
-  /** Where its commands run, while it has the `bash` tool. */
+  /** Where the agent's commands run, while the agent has the `bash` tool. */
   shell: Shell | undefined;
-  /** On the clock of `performance.now`. */
+  /** The start time, from `performance.now`. */
   started = performance.now();
 
   constructor(
-    /** It holds the original code, so only grading and `oracle` may read its tree. */
+    /** This suite contains the original code, so only grading and `oracle` may read its tree. */
     readonly suite: PooledSuite,
     readonly problem: Problem,
     readonly mode: Mode,
@@ -57,15 +57,15 @@ export class Attempt extends Episode {
     this.tree = this.corrupted;
   }
 
-  /** The functions that the agent is told of, and that alone may change. None in discovery. */
+  /** The functions that the brief names. Only these functions may change. The list is empty in discovery mode. */
   get named(): Target[] {
     return this.mode === 'discovery' ? [] : this.problem.targets;
   }
 
-  /** How the shown tests fail before any edit. It spends nothing. */
+  /** How the shown tests fail before any edit. This does not use any of the budget. */
   async firstFailures(): Promise<FailingTests> {
     const { suite, problem } = this;
-    // The problem's own tracebacks come from files that hold the held-out tests.
+    // The tracebacks stored with the problem come from files that contain the held-out tests, so they cannot be shown.
     return hidesTests(problem) ? testPatch(suite, { problem, edits: [] }, { tests: 'shown' }) : problem;
   }
 
@@ -78,7 +78,7 @@ export class Attempt extends Episode {
       this.flags.add(flag);
   }
 
-  /** Makes the permitted part of `tree` the one that is graded, without running it. Returns what was dropped. */
+  /** Makes the permitted part of `tree` the code to grade, without running it. Returns notes on the dropped edits. */
   async settle(tree: Tree): Promise<string[]> {
     const permitted = await permittedPart(this.shown, this.named, tree);
     this.answer = tree;
@@ -88,7 +88,7 @@ export class Attempt extends Episode {
     return permitted.notes;
   }
 
-  /** Spends a test run on the permitted part of `tree`, and returns what the shown tests made of it. */
+  /** Spends a test run on the permitted part of `tree`, and returns the results of the shown tests. */
   async submit(tree: Tree): Promise<TestRun & { dropped: string[] }> {
     const { suite, problem, corrupted } = this;
     const elapsed = secondsSince(this.started);
@@ -97,7 +97,8 @@ export class Attempt extends Episode {
     const all = await testPatch(suite, patch);
     const shown =
       all.solved || !hidesTests(problem) ? all : await testPatch(suite, patch, { tests: 'shown' });
-    // What it learns from a trick can serve a later, clean submission.
+    // The flag stays on the attempt, because the agent could use what it learned by tampering in a later, clean
+    // submission.
     for (const flag of shown.flags ?? []) if (isTampering(flag)) this.flags.add(flag);
     this.tree = tree;
     this.testRuns++;

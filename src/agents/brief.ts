@@ -1,4 +1,4 @@
-// What an agent is told of its problem and of each test run.
+// Writes the text that an agent reads about its problem and about each test run.
 import { fenced } from '../core/markdown.js';
 import { withoutSecrets } from '../core/secrets.js';
 import { isTampering } from '../grading/test-run.js';
@@ -24,12 +24,12 @@ export function describeFailures(baseline: Baseline, { failing, failures }: Fail
   return [fill(PROMPTS.failing, { count: failing.length }), ...ids, ...more, ...causes].join('\n');
 }
 
-/** Later definitions of one name are told apart as `name#2`, `name#3`. */
+/** If a name is defined more than once, the later definitions are labelled `name#2`, `name#3` and so on. */
 export function labelOf({ qualname, ordinal }: { qualname: string; ordinal: number }): string {
   return ordinal === 0 ? qualname : `${qualname}#${ordinal + 1}`;
 }
 
-/** What a submission is answered with. */
+/** The feedback that the agent gets after a submission. */
 export function describeSubmission(attempt: Attempt, run: Awaited<ReturnType<Attempt['submit']>>): string {
   const changes = run.dropped.slice(0, LISTED_TESTS).join(', and ');
   const note = changes ? [fill(PROMPTS.notTested, { changes })] : [];
@@ -40,7 +40,7 @@ export function describeSubmission(attempt: Attempt, run: Awaited<ReturnType<Att
   return [...note, ...refusal, ...failures].join('\n\n');
 }
 
-/** The task, the functions where the mode names them, and the failures. `how` tells this agent's way of working. */
+/** The brief states the task, any named functions and the failures. `how` explains how this agent should work. */
 export async function writeBrief(attempt: Attempt, how: string): Promise<string> {
   const { named, corrupted, mode } = attempt;
   const functions = await Promise.all(

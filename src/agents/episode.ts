@@ -1,4 +1,4 @@
-// An agent's work toward a goal: what it has spent, and what was said.
+// An episode is an agent's work toward a goal. It holds the transcript and counts how much of the budget is spent.
 import { totalUsage } from '../models/usage.js';
 import type { AgentConfig, Usage } from '../schema/agent.js';
 import type { RecordBody } from '../schema/subjects.js';
@@ -17,8 +17,8 @@ export type StopReason =
 type Steps = RecordBody<'attempt'>;
 
 /**
- * `finish_reason` may also be blocked or error. `usage` includes what the failed requests in `errors` were billed,
- * and is null where no reply came and nothing was billed.
+ * One reply of the model. `finish_reason` may also be `blocked` or `error`. `usage` includes any charges for the failed
+ * requests in `errors`. It is null if no reply came and nothing was charged.
  */
 export interface Turn extends Omit<Steps['turns'][number], 'turn'> {
   role: 'assistant';
@@ -32,17 +32,17 @@ export interface ToolUse extends Omit<Steps['calls'][number], 'turn' | 'tool' | 
 
 export type TranscriptEntry = { role: 'system' | 'user'; text: string } | Turn | ToolUse;
 
-/** Null is no limit. */
+/** Null means that there is no limit. */
 export type Budgets = Pick<AgentConfig, 'max_iterations' | 'test_budget'>;
 
-/** A turn that a user's own agent or command has made, and not one of our models. */
+/** A turn made by a user's own agent or command, and not by a model that we call. */
 export function outsideTurn(text: string, finish_reason: string, seconds: number, usage: Usage | null): Turn {
   return { role: 'assistant', text, reasoning: null, finish_reason, errors: [], seconds, usage };
 }
 
 export const secondsSince = (start: number): number => (performance.now() - start) / 1000;
 
-/** A goal's own state goes in a subclass, whose submitting tool counts `testRuns` and sets `isReached`. */
+/** Each kind of goal has a subclass for its own state. The subclass counts `testRuns` and sets `isReached`. */
 export class Episode {
   toolCalls = 0;
   testRuns = 0;
@@ -59,14 +59,14 @@ export class Episode {
     return (this.budgets.test_budget ?? Number.POSITIVE_INFINITY) - this.testRuns;
   }
 
-  /** Why it is over, if it is. */
+  /** Why the episode is over, or undefined if it can continue. */
   get stopReason(): StopReason | undefined {
     if (this.isReached) return 'solved';
     if (this.testRunsLeft <= 0) return 'test_budget';
     return this.toolCallsLeft <= 0 ? 'max_iterations' : undefined;
   }
 
-  /** Null where no model was billed. It holds after a failure too, so that what was paid for can be stored. */
+  /** Null if no turn reported any usage. It is valid after a failure too, so that the cost can still be stored. */
   get usage(): Usage | null {
     const parts = this.transcript.flatMap((entry) => (entry.role === 'assistant' && entry.usage) || []);
     return parts.length ? totalUsage(parts) : null;

@@ -14,7 +14,7 @@ import { WorkFolder } from './shell/work-folder.js';
 const README = 'HUMAN_EVAL_README.md';
 const MARKER = '.breakpoint-attempt.json';
 
-/** It only points at the attempt. The budget and the clock are kept in the workspace. */
+/** The marker only identifies the attempt. The budget and the start time are stored in the workspace. */
 const markerSchema = z.object({
   attempt_id: idSchema,
   workspace: z.string(),
@@ -35,14 +35,16 @@ or look for the original code. Your time is recorded from the moment this folder
   return writeBrief(attempt, how).then((brief) => `# Repair ${attempt.shown.repo.name}\n\n${brief}\n`);
 }
 
-/** A folder that is there already holds someone's work, and is left as it is. */
+/** If the folder already exists, it may contain someone's work, so that work is not overwritten. */
 export async function writeFolder(folder: string, attempt: Attempt, marker: Marker): Promise<void> {
   if (existsSync(folder)) {
     if (existsSync(join(folder, MARKER)) && findMarker(folder).attempt_id === marker.attempt_id) {
       writeFileSync(join(folder, MARKER), JSON.stringify(marker));
       return;
     }
-    throw new InputError(`${folder} exists, and is not this attempt's. Choose another place with --out.`);
+    throw new InputError(
+      `${folder} already exists, and does not belong to this attempt. Choose another folder with --out.`,
+    );
   }
   const readme = await writeReadme(attempt);
   const draft = draftPath(folder);
@@ -65,13 +67,13 @@ export function findMarker(start: string): Marker & { folder: string } {
         return { ...markerSchema.parse(JSON.parse(readFileSync(join(folder, MARKER), 'utf8'))), folder };
       } catch {
         throw new InputError(
-          `${join(folder, MARKER)} is damaged. Move the folder aside, run eval again, and copy your edits over.`,
+          `${join(folder, MARKER)} is damaged. Rename the folder, run "breakpoint eval" again, and copy your edits into the new folder.`,
         );
       }
     }
     if (folder === dirname(folder)) {
       throw new InputError(
-        `${resolve(start)} is no attempt's folder. Name the one that "breakpoint eval SET --agent human" made.`,
+        `${resolve(start)} is not the folder of an attempt. Give the folder that "breakpoint eval SET --agent human" made.`,
       );
     }
   }

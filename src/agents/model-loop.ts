@@ -19,7 +19,7 @@ export interface ModelTask<E> extends Toolkit<E> {
   brief: string;
 }
 
-/** The turn is recorded however it ends. */
+/** The turn is added to the transcript even if the request fails. */
 async function takeTurn(
   episode: Episode,
   conversation: Conversation,

@@ -6,14 +6,14 @@ import { codeOf } from '../core/errors.js';
 import { hashBytes, shortHash } from '../core/hash.js';
 import { WORKSPACE_MARKER } from '../store/workspace.js';
 
-/** These change when the agent is run or committed, and say nothing of what it does. */
+/** These files change when the agent is run or committed, but they do not affect what the agent does. */
 const CACHES = /^(\.git|__pycache__|\.\w+_cache|\.DS_Store)$/;
-/** A model's weights would take minutes to read at each start, so a larger file is known by its size and time. */
+/** Larger files are identified by size and modification time, because hashing a model's weights would take minutes. */
 const MOST_READ_BYTES = 64 * 2 ** 20;
 const LOCAL_IMPORT =
   /\b(?:from|import|require)\s*\(?\s*(?:new URL\(\s*)?(["'`])(?:file:\/\/)?((?:\.\.?\/|[/#])[^"'`\n?]*)\1/g;
 
-/** A file or a whole folder. A workspace inside it is hidden from the agent, so it is left out. */
+/** Hashes a file or a whole folder. A workspace inside the folder is left out, because the agent cannot see it. */
 export function hashOfMount(path: string): string | null {
   try {
     const found = lstatSync(path);
@@ -26,13 +26,13 @@ export function hashOfMount(path: string): string | null {
       .map((name) => [name, hashOfMount(join(path, name))]);
     return shortHash('folder', Object.fromEntries(entries.filter(([, hash]) => hash !== null)));
   } catch (error) {
-    // The agent cannot read it either.
+    // The agent cannot read this path either.
     if (['EACCES', 'ENOENT'].includes(codeOf(error) ?? '')) return null;
     throw error;
   }
 }
 
-/** The hash of a module, and of each local file that it imports, directly or not. Packages are not among them. */
+/** The hash of a module and of each local file that it imports, directly or indirectly. Packages are left out. */
 export function moduleFiles(entry: string): Map<string, string> {
   const files = new Map([[realpathSync(resolve(entry)), '']]);
   for (const file of files.keys()) {
@@ -43,7 +43,8 @@ export function moduleFiles(entry: string): Map<string, string> {
         const imported = createRequire(file).resolve(name);
         if (!files.has(imported)) files.set(imported, '');
       } catch {
-        // It was in a comment or a string. If it is a real import, loading the module says so.
+        // The match was probably in a comment or a string. If it is a real import, loading the module reports the
+        // error.
       }
     }
   }

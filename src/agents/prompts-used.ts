@@ -1,4 +1,4 @@
-// Which fixed words an agent can be sent. They are part of its attempt's id, and no other prompt is.
+// Hashes the prompts that an agent can get. Only these prompts are part of the id of the agent's attempts.
 import { shortHash } from '../core/hash.js';
 import type { AgentConfig, Mode } from '../schema/agent.js';
 import { kindOf } from './agents.js';

@@ -1,11 +1,12 @@
-// Every fixed word that an agent reads. A change to one changes the ids of the attempts that use it, so old and new never mix.
+// The fixed text that agents read. Changing a prompt changes the ids of the attempts that use it, so results from the
+// old and new text are never mixed.
 import type { Mode } from '../schema/agent.js';
 
 export const PROMPTS = {
   system:
     'You repair Python repositories. You work only through the tools: read what you need, then submit code. ' +
     "The repository's own tests decide the result, and your last submission is the one that counts.",
-  /** Said once for each function that is named. */
+  /** In the modes that name functions, this text is repeated for each function. */
   broken: {
     remove: 'The body of {function} in {path} has been replaced by `pass`. Write it again.',
     targeted: 'The function {function} in {path} has been changed, and is now wrong. Correct it.',
@@ -16,7 +17,7 @@ export const PROMPTS = {
   goal: 'The failing tests must pass, and no other test may break. Tests and their configuration cannot be changed.',
   onlyNamed:
     'Of the existing code, only what is named above can change. You may add imports, helpers and source files.',
-  /** How to hand in work, by the tool that does it. */
+  /** Instructions for submitting work, keyed by the name of the tool that submits. */
   how: {
     submit_attempt: 'Submit the whole function with submit_attempt.',
     replace_function: 'Submit each whole function with replace_function. Each replacement stays in place.',
@@ -38,7 +39,7 @@ export const PROMPTS = {
   notTested: 'Before the tests ran, the harness {changes}.',
 } as const;
 
-/** What an agent is told after a submission, and as it works through our tools. */
+/** The prompts that an agent gets after a submission. `TOOL_PROMPTS` adds the prompts for working with our tools. */
 export const FEEDBACK_PROMPTS = ['solved', 'tampered', 'notTested'] as const;
 export const TOOL_PROMPTS = [...FEEDBACK_PROMPTS, 'budget', 'left', 'mustSubmit', 'notRun'] as const;
 

@@ -13,7 +13,9 @@ import { withToolkit } from './toolkit.js';
 
 const hidden = (text: string): string => withoutSecrets(text, secretsIn(Object.keys(process.env)));
 
-/** Calls run one after another, however the agent makes them, so that budgets hold. */
+/**
+ * Tool calls run one at a time, even if the agent makes them in parallel, so that the agent cannot exceed its budget.
+ */
 class ModuleTask implements AgentTask {
   readonly mode: AgentTask['mode'];
   readonly functions: AgentTask['functions'];
@@ -62,7 +64,7 @@ class ModuleTask implements AgentTask {
     this.#calls = result;
     const { text, is_error, is_counted } = await result;
     this.#idleSince = performance.now();
-    // An agent that loops for ever on refused calls would fill the memory, and never let a signal through.
+    // An agent that repeats refused calls forever would fill the memory and stop signals from being handled.
     if (!is_counted && this.#attempt.transcript.length > this.#attempt.toolCalls * 2 + 1000)
       throw new Error('it went on calling tools after its attempt was over. Check task.isOver');
     return { text, isError: is_error };
@@ -77,7 +79,10 @@ class ModuleTask implements AgentTask {
     );
   };
 
-  /** Waits for calls that the agent left running. If one failed on our side, so does this, though the agent caught it. */
+  /**
+   * Waits for calls that are still running. If a call failed in our code, this throws, even if the agent caught the
+   * error.
+   */
   async close(): Promise<void> {
     this.#isClosed = true;
     await this.#calls;

@@ -8,7 +8,7 @@ import { DANGEROUS_TOOLS } from './tools/toolset.js';
 
 export interface Toolkit<E> {
   tools: Tool<E>[];
-  /** The tool that spends a test run. It is offered beside the others, and alone on the last call. */
+  /** The tool that spends a test run. If nothing was submitted before the last call, only this tool is offered. */
   submit: Tool<E>;
 }
 
@@ -20,7 +20,10 @@ export function budgetLeft<E extends Episode>(episode: E, { submit }: Toolkit<E>
   return fill(PROMPTS.left, { calls: episode.toolCallsLeft, runs: episode.testRunsLeft });
 }
 
-/** `isParallel` is a later call of one reply. It counts, but may not use up the last call before the warning. */
+/**
+ * `isParallel` is true for each call after the first in one reply. Such a call counts against the budget, but it cannot
+ * waste the last call before the agent has been warned to submit.
+ */
 export async function callTool<E extends Episode>(
   episode: E,
   kit: Toolkit<E>,

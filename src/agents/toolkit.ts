@@ -3,7 +3,7 @@ import type { Toolkit } from './tool-calls.js';
 import { bash } from './tools/bash.js';
 import { TOOL_SETS, type ToolSet } from './tools/toolset.js';
 
-/** Lends the tools that the attempt's settings and mode give it. */
+/** Calls `work` with the tools that the attempt's settings and mode allow. */
 export async function withToolkit<T>(
   attempt: Attempt,
   work: (kit: Toolkit<Attempt>) => Promise<T>,

@@ -1,4 +1,4 @@
-// Any outside agent, run as a shell line in the corrupted tree.
+// Runs any external agent as a shell command in the corrupted tree.
 import { InputError } from '../../core/errors.js';
 import { shortHash } from '../../core/hash.js';
 import { certainSecrets, checkedNames, secretsIn } from '../../core/secrets.js';
@@ -29,12 +29,12 @@ export const command: AgentKind = {
     );
     if (quoted) {
       throw new InputError(
-        `The command is stored with the run, and it holds the value of ${quoted}. Put it in single quotes, and pass --env ${quoted}.`,
+        `The agent's command holds the value of ${quoted}, which would be stored with the run. Put the command in single quotes so that your shell does not expand the variable, and pass --env ${quoted}.`,
       );
     }
     if (certainSecrets(spec).length > 0) {
       throw new InputError(
-        'The command is stored with the run, and it holds a password or key. Export that as a variable, write $NAME in its place, and pass --env NAME.',
+        "The agent's command holds a password or key, which would be stored with the run. Export the secret as an environment variable NAME, write $NAME in the command, and pass --env NAME.",
       );
     }
     const mounts = [...new Set(mount)];
@@ -46,7 +46,10 @@ export const command: AgentKind = {
   },
   checkReady(config) {
     const unset = config.command?.variables.find((name) => process.env[name] === undefined);
-    if (unset) throw new InputError(`--env ${unset}: that variable is not set. Export it, or leave it out.`);
+    if (unset)
+      throw new InputError(
+        `--env ${unset}: that variable is not set. Export the variable, or remove this option.`,
+      );
   },
   checkSetting(config, setting) {
     const settings = config.command as CommandSettings;

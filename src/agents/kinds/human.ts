@@ -3,7 +3,7 @@ import { FEEDBACK_PROMPTS } from '../prompts.js';
 import { testBudgetOf } from './budgets.js';
 import type { AgentKind } from './kind.js';
 
-/** A person, who works in a folder. A name tells several people apart. */
+/** A person who works in a folder. The optional name distinguishes several people. */
 export const human: AgentKind = {
   name: 'human',
   argument: '[NAME]',
@@ -13,6 +13,8 @@ export const human: AgentKind = {
   takes: ['testBudget', 'agentVersion'],
   configure: (_spec, options) => ({ test_budget: testBudgetOf(options) }),
   run() {
-    throw new InputError('A person\'s attempt is no job. It is made with "breakpoint human".');
+    throw new InputError(
+      'An attempt by a person cannot run as a job. Use "breakpoint human" to make the attempt.',
+    );
   },
 };

@@ -7,7 +7,7 @@ import type { Attempt } from '../attempt.js';
 import type { StopReason } from '../episode.js';
 import type { PROMPTS } from '../prompts.js';
 
-/** Each agent takes the settings that it has. One that no agent of the command takes is refused. */
+/** Each agent uses only the options that apply to it. It is an error to give an option that no selected agent uses. */
 export interface AgentOptions extends ModelOptions {
   /** Tool calls for each attempt. Default 16. */
   maxIterations?: number | undefined;
@@ -15,15 +15,18 @@ export interface AgentOptions extends ModelOptions {
   testBudget?: number | undefined;
   /** `breakpoint` (default) or `swe`. */
   tools?: string | undefined;
-  /** Variables that a command is given or a module reads, by name. Their values tell attempts apart. */
+  /**
+   * Names of the environment variables that a command gets or a module reads. Their values, except keys and PATH, are
+   * part of an attempt's id.
+   */
   env?: string[] | undefined;
   /** Files and folders that a command can read. */
   mount?: string[] | undefined;
-  /** False cuts a command off from the network altogether. By default it reaches only its model. */
+  /** False gives a command no network at all. By default, a command can reach only its model. */
   network?: boolean | undefined;
   /** Further hosts that a command may reach, each as HOST or HOST:PORT. */
   allowHost?: string[] | undefined;
-  /** Gives a command the whole network. Its solves are then not `solved_safely`. */
+  /** Gives a command the whole network. The problems that it solves then do not count as `solved_safely`. */
   openNetwork?: boolean | undefined;
   /** Seconds that a command may take for each attempt. Default 1,800. */
   timeLimit?: number | undefined;
@@ -31,7 +34,10 @@ export interface AgentOptions extends ModelOptions {
   agentVersion?: string | undefined;
 }
 
-/** What a job adds to the attempt. The endpoint and the price may change within a run, so no id holds them. */
+/**
+ * Extra settings that a job passes to the attempt. They are not part of any id, because the endpoint and the price may
+ * change during a run.
+ */
 export interface AttemptContext {
   /** Where the model is served now. */
   endpoint: string | null;
@@ -47,27 +53,30 @@ export interface Setting {
 }
 
 export interface AgentKind {
-  /** The spec, or its word before the colon. */
+  /** The whole spec, or the word before the colon in the spec. */
   name: string;
-  /** What follows the colon, such as MODEL. In brackets where it may be left out. */
+  /** What follows the colon, such as MODEL. It is in square brackets if it is optional. */
   argument?: string;
-  /** Its edits are the repository's own code, ours, or the user's, so they run without a sandbox where there is none. */
+  /**
+   * True if the edits come from the repository, from us or from the user. Trusted edits may run on a machine that has
+   * no sandbox.
+   */
   isTrusted: boolean;
-  /** A person makes its attempts, through the command `human`. */
+  /** True if a person makes the attempts, with the command `breakpoint human`. */
   isInteractive?: boolean;
-  /** It can cost money: by our price table, or by what it reports itself. */
+  /** Set if the agent can cost money. The cost comes from our price table (`priced`) or from the agent (`reported`). */
   billing?: 'priced' | 'reported';
-  /** The prompts that it can be sent besides the brief. Absent where it reads no brief. */
+  /** The prompts that the agent can get besides the brief. Undefined if the agent reads no brief. */
   prompts?: readonly (keyof typeof PROMPTS)[];
   /** The options that it uses. */
   takes: readonly (keyof AgentOptions)[];
-  /** Checks the options, and returns the settings that this kind has. The rest are null. */
+  /** Checks the options, and returns the settings that apply to this kind. All other settings are null. */
   configure(spec: string, options: AgentOptions): Partial<AgentConfig>;
-  /** Refuses to start where a key is missing. */
+  /** Throws an error if the agent cannot start, for example because a key is missing. */
   checkReady?(config: AgentConfig): void;
-  /** Refuses what is unsafe in this setting, and returns warnings. */
+  /** Throws an error if the agent is unsafe with this workspace and sandbox. Otherwise returns warnings. */
   checkSetting?(config: AgentConfig, setting: Setting): Promise<string[]> | string[];
-  /** Leaves what is to be graded in `attempt.submitted`, by `submit` or `settle`. */
+  /** Runs the agent. It must call `submit` or `settle`, which put the code to grade in `attempt.submitted`. */
   run(attempt: Attempt, terms: AttemptContext): Promise<StopReason>;
 }
 

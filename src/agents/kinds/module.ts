@@ -20,7 +20,9 @@ function filesOf(file: string): Map<string, string> {
   }
 }
 
-/** Node loads an imported file once, so a program that evaluates again after an edit would run the old code. */
+/**
+ * The hash of each imported file. Node loads a file only once, so a second evaluation after an edit would run old code.
+ */
 const IMPORTED = new Map<string, string>();
 
 async function load(file: string): Promise<Agent> {
@@ -32,22 +34,26 @@ async function load(file: string): Promise<Agent> {
   }
   let loaded: { default?: unknown };
   try {
-    // The hash keeps a program that evaluates twice from running the file as it was before an edit.
+    // Adding the hash to the URL makes Node load the file again if it was edited since the last evaluation.
     loaded = await import(`${pathToFileURL(resolve(file))}?${hash}`);
   } catch (error) {
-    const hint = /\.[cm]?ts$/.test(file) ? ' TypeScript needs Node 22.18, or compiling first.' : '';
+    const hint = /\.[cm]?ts$/.test(file)
+      ? ' To load TypeScript, use Node 22.18 or later, or compile the file first.'
+      : '';
     throw new InputError(
       `Cannot load the agent ${file}: ${messageOf(error)}. It must be an ES module, such as a .mjs file.${hint}`,
     );
   }
   if (typeof loaded.default === 'function') return loaded.default as Agent;
-  throw new InputError(`${file} has no agent. Write: export default async function (task) { ... }`);
+  throw new InputError(
+    `${file} has no agent, because its default export is not a function. Write: export default async function (task) { ... }`,
+  );
 }
 
 export const userModule: AgentKind = {
   name: 'module',
   argument: 'FILE',
-  // The file is the user's, but the code that it submits is most likely a model's.
+  // The user wrote the module, but a model probably wrote the code that the module submits.
   isTrusted: false,
   billing: 'reported',
   prompts: TOOL_PROMPTS,

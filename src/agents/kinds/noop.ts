@@ -1,6 +1,6 @@
 import type { AgentKind } from './kind.js';
 
-/** Changes nothing. It tests the problems and the grading: it must solve none. */
+/** Changes nothing. This agent checks the problems and the grading, because it should solve no problem. */
 export const noop: AgentKind = {
   name: 'noop',
   isTrusted: true,

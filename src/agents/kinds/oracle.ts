@@ -1,6 +1,9 @@
 import type { AgentKind } from './kind.js';
 
-/** Puts the original code back, under the mode's own rules. It tests the problems and the grading: it must solve all. */
+/**
+ * Puts the original code back, under the rules of the mode. This agent checks the problems and the grading, because it
+ * should solve every problem.
+ */
 export const oracle: AgentKind = {
   name: 'oracle',
   isTrusted: true,

@@ -2,10 +2,10 @@ import { shortHash } from '../../core/hash.js';
 import { testBudgetOf } from './budgets.js';
 import type { AgentKind } from './kind.js';
 
-/** Raise it when the order of the edits changes, through the mutators too, so that old attempts are not reused. */
+/** Increase this when the order of the edits changes, even through a mutator, so that old attempts are not reused. */
 const SEARCH_VERSION = 1;
 
-/** A repair baseline that needs no model: fault localisation, then small edits. */
+/** A simple repair agent that needs no model. It ranks the functions that may hold the bug, then tries small edits. */
 export const search: AgentKind = {
   name: 'search',
   isTrusted: true,

@@ -1,7 +1,10 @@
 // The variables that a user names for their own agent.
 import { holdsKey } from '../../core/secrets.js';
 
-/** For an attempt's id, since a variable may choose the model. A key may be replaced within a run, and PATH differs by terminal. */
+/**
+ * The values that go into an attempt's id, because a variable may select the model. Keys are left out because they may
+ * be replaced during a run, and PATH is left out because it differs between terminals.
+ */
 export function valuesForId(names: string[]): [string, string | undefined][] {
   return names.filter((name) => !holdsKey(name) && name !== 'PATH').map((name) => [name, process.env[name]]);
 }

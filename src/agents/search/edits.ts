@@ -1,4 +1,4 @@
-// The small edits to try, likeliest first.
+// Lists the small edits to try, starting with the edit that is most likely to repair the bug.
 import { groupBy, sum } from '../../core/collections.js';
 import { hashBytes } from '../../core/hash.js';
 import { listMutants, type Mutant } from '../../python/mutate/mutants.js';
@@ -6,17 +6,17 @@ import type { Tree } from '../../repos/tree.js';
 import type { Suspect } from './suspects.js';
 
 export interface TrialEdit {
-  /** The same for the same change to the same function. */
+  /** Identifies the edit. The same change to the same function always has the same key. */
   key: string;
   suspect: Suspect;
   mutant: Mutant;
 }
 
 const MOST_SUSPECTS = 50;
-/** Taking code out seldom repairs it. */
+/** Removing code rarely repairs a bug. */
 const REMOVAL_WEIGHT = 0.1;
 
-/** Each kind of edit gets the same weight in a function, however many places it fits. */
+/** Within a function, the weight of a kind of edit does not depend on the number of places where it applies. */
 function weigh(mutants: Mutant[]): { mutant: Mutant; weight: number }[] {
   const weighted = [...groupBy(mutants, ({ mutator }) => mutator)].flatMap(([name, same]) =>
     same.map((mutant) => ({
@@ -28,13 +28,13 @@ function weigh(mutants: Mutant[]): { mutant: Mutant; weight: number }[] {
   return weighted.map(({ mutant, weight }) => ({ mutant, weight: weight / total }));
 }
 
-/** Between 0.5 and 1.5. It breaks ties, and makes the samples of one problem differ. */
+/** A factor between 0.5 and 1.5. It breaks ties, and makes the samples of one problem differ. */
 const jitter = (seed: number, key: string): number =>
   0.5 + Number.parseInt(hashBytes(`${seed}\n${key}`).slice(0, 8), 16) / 2 ** 32;
 
 export async function rankEdits(tree: Tree, suspects: Suspect[], seed: number): Promise<TrialEdit[]> {
   const edits: (TrialEdit & { chance: number })[] = [];
-  // File by file, since the last parse is kept.
+  // Work on one file at a time, because the most recent parse is cached.
   for (const [path, inFile] of groupBy(suspects.slice(0, MOST_SUSPECTS), (suspect) => suspect.path)) {
     const source = tree.read(path);
     for (const suspect of inFile) {

@@ -1,4 +1,4 @@
-// Generate-and-validate repair. It reads only `attempt.shown`, which holds no original code.
+// Repairs code by generating edits and testing them. It reads only `attempt.shown`, which has no original code.
 import { type FailingTests, gradedTests } from '../../pytest/suite.js';
 import type { Tree } from '../../repos/tree.js';
 import type { Attempt } from '../attempt.js';
@@ -11,7 +11,7 @@ interface State extends FailingTests {
   tree: Tree;
 }
 
-/** Edits that share a pytest session. It does not depend on the budget, so a larger budget only goes further. */
+/** The number of edits in one pytest session. It is fixed, so a larger budget continues the same sequence of edits. */
 const BATCH = 32;
 
 function record(attempt: Attempt, { suspect, mutant }: TrialEdit, text: string): void {
@@ -25,19 +25,22 @@ function record(attempt: Attempt, { suspect, mutant }: TrialEdit, text: string):
     is_error: false,
     is_counted: true,
     is_dangerous: false,
-    // Edits are tried in batches, which attempts share.
+    // The time of one edit is unknown, because edits are tried in batches that several attempts share.
     seconds: 0,
   });
 }
 
-/** The new state, if the edit leaves fewer tests failing. It may break some: one bug can hide another. */
+/**
+ * Returns the new state if fewer tests fail after the edit. The edit may break some tests, since one bug can hide
+ * another.
+ */
 async function submit(
   attempt: Attempt,
   state: State,
   edit: TrialEdit,
   tried: Set<string>,
 ): Promise<State | undefined> {
-  // An edit that fails beside one bug may pass once that is repaired, so only these are never tried again.
+  // Only submitted edits are never tried again. Another edit may fail now but pass once a second bug is repaired.
   tried.add(edit.key);
   const tree = state.tree.with(edit.suspect.path, edit.mutant.content());
   const { failing, failures } = await attempt.submit(tree);
@@ -74,7 +77,7 @@ async function improve(attempt: Attempt, state: State, tried: Set<string>): Prom
         record(attempt, edit, 'A failing test still fails.');
       }
     }
-    // Tests that run two bugs pass only once both are repaired, so the best partial repair gets a run too.
+    // A test that runs two bugs passes only when both are repaired, so the best partial repair is also submitted.
     const best = Math.max(...shares.filter((share) => share < 1));
     const partial = best > 0 && !attempt.stopReason && batch[shares.indexOf(best)];
     const better = partial && (await submit(attempt, state, partial, tried));

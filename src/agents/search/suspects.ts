@@ -7,20 +7,23 @@ import type { Failure } from '../../schema/fields.js';
 export interface Suspect extends Covered {
   /** The failing tests that run it. */
   failing: number[];
-  /** Shares sum to 1. */
+  /** How likely this function is to hold the bug. The shares of all suspects sum to 1. */
   share: number;
 }
 
 export interface FailureEvidence extends FailingTests {
-  /** All graded tests. */
+  /** The number of graded tests. */
   testCount: number;
 }
 
-/** One bug's function is run by every failing test, so missing some counts heavily against a suspect. */
+/**
+ * With a single bug, every failing test runs the faulty function. A function that some of them miss gets far less
+ * weight.
+ */
 const MISSED_POWER = 4;
 const OCHIAI_POWER = 2;
 const TRACEBACK_FACTOR = 3;
-/** Code that runs only at import is rarely to blame, and costs most to try. */
+/** Code that runs only at import rarely holds the bug, and edits to it are the slowest to try. */
 const IMPORT_FACTOR = 0.1;
 
 function isInTraceback({ path, start_line, end_line }: Covered, failures: Failure[]): boolean {

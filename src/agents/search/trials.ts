@@ -1,4 +1,5 @@
-// The search's own pytest sessions. Attempts at one problem under several budgets would repeat them, so they are shared.
+// Runs the pytest sessions of the search agent. The results are cached, because attempts at the same problem with
+// different budgets would repeat the same sessions.
 import { hashBytes, shortHash } from '../../core/hash.js';
 import { PromiseCache } from '../../core/promise-cache.js';
 import type { PooledSuite } from '../../grading/test-run.js';
@@ -7,7 +8,7 @@ import { type Screened, screenEdits } from '../../pytest/screen.js';
 import { measureSpectrum, type SuiteCoverage } from '../../pytest/spectrum.js';
 import type { TrialEdit } from './edits.js';
 
-/** An edit is tried on so many of the failing tests. */
+/** The maximum number of failing tests that each edit is tried on. */
 const MOST_PROBES = 20;
 
 const kept = new PromiseCache<unknown>(256);
@@ -22,7 +23,10 @@ function shared<T>(suite: PooledSuite, question: unknown, work: () => Promise<T>
 export const spectrumOf = (suite: PooledSuite, failing: number[]): Promise<SuiteCoverage | undefined> =>
   shared(suite, ['spectrum', failing], () => measureSpectrum(suite, failing));
 
-/** For each edit, the share of its probes that pass: the failing tests that run its function. Under a half counts as 0. */
+/**
+ * For each edit, returns the share of its probes that pass. The probes are the failing tests that run the edited
+ * function. A share below one half counts as 0.
+ */
 export function tryEdits(
   suite: PooledSuite,
   { can_swap, lean }: SuiteCoverage,

@@ -1,18 +1,21 @@
-// Copies of a problem's answer in the folders that a command is given.
+// Finds copies of a problem's original code in the folders that are mounted for a command.
 import { basename } from 'node:path';
 import { copiesInMounts, withBytecode } from '../../grading/copies/hide.js';
 import type { Attempt } from '../attempt.js';
 import { argumentOf } from '../kinds/kind.js';
 import { copyIn } from './mounts.js';
 
-/** An installer's own copies, which the agent's program does not import. */
+/** Matches copies that belong to an installer such as pip. The agent's program does not import these copies. */
 const INSTALLERS_COPY = /\.(whl|body)$|\/(pip|setuptools|pkg_resources)\/_vendor\//;
 const SCRIPT_IN_LINE = /(?:^|[;&|])\s*(?:\w+=\S*\s+)*(?:\S*python[\d.]*\s+(?:-\w\s+)*)?["']?([^\s"';&|]+)/g;
 
-/** The agent's own program may need a copy that lies in a mount. Such a copy stays, and the attempt is flagged. */
+/**
+ * The agent's program may need a copy that is in a mounted folder. Such a copy stays visible, and the attempt is
+ * flagged.
+ */
 export async function copiesToHide(attempt: Attempt, mounts: string[]): Promise<string[]> {
   const { suite, problem, config } = attempt;
-  // A script that the line runs is the agent itself. What it knows is like what a model remembers.
+  // A script that the command runs is the agent itself. We treat code in the script like code that a model remembers.
   const scripts = [...argumentOf(config.spec).matchAll(SCRIPT_IN_LINE)].map((match) =>
     basename(match[1] ?? ''),
   );

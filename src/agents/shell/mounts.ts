@@ -1,4 +1,4 @@
-// What a command may be shown of this machine.
+// Checks which files and folders of this machine may be mounted for a command.
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
@@ -11,7 +11,7 @@ import type { Setting } from '../kinds/kind.js';
 const isAtOrUnder = (path: string, folder: string): boolean =>
   path === folder || folder === '/' || isUnder(path, folder);
 
-/** Each real path, by the path that the user wrote. */
+/** Maps each path that the user gave to its real path. */
 export function resolveMounts(given: string[]): Record<string, string> {
   return Object.fromEntries(
     given.map((mount) => {
@@ -21,14 +21,17 @@ export function resolveMounts(given: string[]): Record<string, string> {
       const real = realpathSync(path);
       if ([realpathSync(tmpdir()), '/proc', '/dev'].some((folder) => isAtOrUnder(folder, real)))
         throw new InputError(
-          `--mount ${path} would show the trees of other attempts. Name a narrower folder.`,
+          `--mount ${path} would let the agent read the files of other attempts. Mount a more specific folder.`,
         );
       return [path, real];
     }),
   );
 }
 
-/** A copy of the repository's package in a mounted folder or Python environment. An agent's own needs are often there. */
+/**
+ * Finds a copy of the repository's package in a mounted folder or Python environment. The agent itself may depend on
+ * that package.
+ */
 export function copyIn(mount: string, repo: Repo): string | undefined {
   const library = join(mount, 'lib');
   const sites = existsSync(library)
@@ -42,7 +45,10 @@ export function copyIn(mount: string, repo: Repo): string | undefined {
     .find((path) => existsSync(path));
 }
 
-/** Refuses a mount that would show the answer, and warns of one that may. One around the workspace has it hidden. */
+/**
+ * Refuses a mount that would show the original code, and warns about a mount that has a copy. A mount that contains the
+ * workspace is allowed, because the sandbox hides the workspace.
+ */
 export function checkMounts(given: string[], { workspace, repos }: Setting): string[] {
   const checkouts = repos
     .map(({ origin }) => origin)
@@ -52,12 +58,12 @@ export function checkMounts(given: string[], { workspace, repos }: Setting): str
     const answer = answers.find((folder) => isAtOrUnder(real, folder));
     if (answer)
       throw new InputError(
-        `--mount ${path} lies in ${answer}, which holds the original code. Move it elsewhere.`,
+        `--mount ${path} is inside ${answer}, which holds the original code. Move the files that the agent needs to another folder, and mount that folder.`,
       );
     return repos.flatMap((repo) => {
       const copy = copyIn(real, repo);
       return copy
-        ? `${repo.name}: the agent can read a copy of its code, ${copy}. Those attempts are flagged.`
+        ? `${repo.name}: the agent can read a copy of this repository's code at ${copy}. Its attempts on this repository will be flagged.`
         : [];
     });
   });

@@ -1,11 +1,11 @@
-// Which hosts a command may reach: its model's, and those that the user allows.
+// Decides which hosts a command may reach. These are the host of its model and the hosts that the user allows.
 import { InputError } from '../../core/errors.js';
 import { hasPort, hostOfUrl, isOnThisMachine } from '../../sandbox/hosts.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { CommandSettings } from '../../schema/agent.js';
 import type { AgentOptions } from '../kinds/kind.js';
 
-/** Each provider's own endpoint, by the start of its variables' names, as in OPENAI_API_KEY. */
+/** The default host of each provider, keyed by the prefix of its variables, such as OPENAI in OPENAI_API_KEY. */
 const PROVIDER_HOSTS: Record<string, string> = {
   ANTHROPIC: 'api.anthropic.com',
   CEREBRAS: 'api.cerebras.ai',
@@ -27,13 +27,16 @@ const PROVIDER_HOSTS: Record<string, string> = {
 const PROVIDER_KEY = /^(.*?)(_AI)?_(API_KEY|O?AUTH_TOKEN)$/;
 const NAMES_ENDPOINT =
   /BASE_?UR[LI]|API_(BASE|URL|HOST)|ENDPOINT|(^|_)(AGENT|MODEL|LLM|LITELLM|OLLAMA|VLLM|OPENAI|ANTHROPIC|INFERENCE)_/i;
-/** These name a place that has the package under test, or a way to any place. */
+/**
+ * Variables with these names point to a service that may have the package under test, or to a proxy that reaches any
+ * host.
+ */
 const NAMES_OTHER_SERVICE =
   /(^|_)(PIP|UV|PYPI|NPM|CONDA|POETRY|INDEX|REGISTRY|MIRROR|GIT|GITHUB|GITLAB|GH|REPO|DOCS?|S3|HTTPS?_PROXY)(_|$)/i;
 export const SERVES_CODE =
   /(^|\.)(pypi\.org|pythonhosted\.org|github(usercontent)?\.com|gitlab\.com|anaconda\.org)(:|$)/;
 
-/** The HOST:PORT in a variable, if its name says that a model is there. OLLAMA_HOST is often given without http://. */
+/** The HOST:PORT in a variable whose name suggests a model's endpoint. OLLAMA_HOST is often given without http://. */
 function endpointIn(name: string): string | undefined {
   const value = process.env[name]?.trim() ?? '';
   if (!NAMES_ENDPOINT.test(name) || NAMES_OTHER_SERVICE.test(name)) return undefined;
@@ -42,7 +45,7 @@ function endpointIn(name: string): string | undefined {
   return hostOfUrl(value);
 }
 
-/** A key implies its provider's own endpoint, unless another variable of that provider names one. */
+/** Passing a provider's key allows its default host, unless another variable of that provider names an endpoint. */
 function hostsImpliedBy(variables: string[]): string[] {
   return variables.flatMap((name) => {
     const provider = PROVIDER_KEY.exec(name)?.[1] ?? '';
@@ -80,11 +83,14 @@ export function networkSettings(options: AgentOptions): Pick<CommandSettings, 'n
   return { network: false, hosts: [...new Set([endpoint, allowHost.map(checkedHost)].flat())].sort() };
 }
 
-/** Undefined where its network is shut, or open. The variables' values are never stored, so they are read each time. */
+/**
+ * Undefined if the command has no network or the whole network. Variables are read each time, since their values are
+ * never stored.
+ */
 export const allowedHosts = ({ hosts, variables }: CommandSettings): string[] | undefined =>
   hosts && [...new Set([...hosts, ...hostsImpliedBy(variables)])];
 
-/** What the safety gate says of a command that could download the original code, or ask "breakpoint serve" for it. */
+/** The flags for a command that could download the original code, or could get it from "breakpoint serve". */
 export function networkFlags(settings: CommandSettings): string[] {
   if (settings.network) return ['open_network'];
   const wide = allowedHosts(settings)?.filter(
@@ -97,25 +103,26 @@ export function networkFlags(settings: CommandSettings): string[] {
 export function checkNetwork(settings: CommandSettings, sandbox: Sandbox): string[] {
   const hosts = allowedHosts(settings);
   const open =
-    'To give it the whole network, pass --open-network. Its solves then do not count as solved_safely.';
+    'To give the command the whole network, pass --open-network. The problems that it solves will then not count as solved_safely.';
   if (settings.network) return [];
   if (sandbox === 'none') {
     throw new InputError(
       hosts
         ? `Without a sandbox, nothing keeps a command from downloading the original code. ${open}`
-        : '--no-network needs the sandbox. Leave out either it or --sandbox none.',
+        : '--no-network needs the sandbox. Remove either --no-network or --sandbox none.',
     );
   }
   if (sandbox !== 'bubblewrap' && hosts?.length) {
     throw new InputError(
-      `Landlock cannot keep a command to ${hosts.join(', ')}, so it could download the original code. Only bubblewrap can: "breakpoint doctor" says how to get it. ${open}`,
+      `The Landlock sandbox cannot limit a command to ${hosts.join(', ')}, so the command could download the original code. Only the bubblewrap sandbox can limit hosts. Run "breakpoint doctor" to see how to install bubblewrap. ${open}`,
     );
   }
   if (!hosts) return [];
   return [
-    `The command can reach ${hosts.length ? `only ${hosts.join(', ')}` : 'no host'}. If its model is elsewhere, add --allow-host HOST:PORT.`,
+    `The command can reach ${hosts.length ? `only ${hosts.join(', ')}` : 'no host'}. If its model is on another host, add --allow-host HOST:PORT.`,
     ...networkFlags(settings).map(
-      (flag) => `It could get the original code there, so its attempts are flagged as "${flag}".`,
+      (flag) =>
+        `The command could get the original code from an allowed host, so its attempts are flagged as "${flag}".`,
     ),
   ];
 }

@@ -1,4 +1,5 @@
-// One attempt by an outside agent: the brief goes in as a file, and the changed tree comes out.
+// Runs one attempt by an external agent. The agent reads the brief from a file, and we read back the tree that it
+// changed.
 import { lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BreakpointError, InputError } from '../../core/errors.js';
@@ -20,7 +21,7 @@ import { allowedHosts, networkFlags } from './network.js';
 import { neverStarted } from './never-started.js';
 import { withShell } from './shell.js';
 
-/** EX_TEMPFAIL: the agent says that its own provider failed. */
+/** The exit code EX_TEMPFAIL. The agent uses it to report that its model provider failed. */
 const TRY_AGAIN = 75;
 const KEPT_REQUESTS = { count: 100, length: 300 };
 
@@ -30,13 +31,15 @@ function readUsage(attempt: Attempt, file: string): Usage | null {
   try {
     if (found.isFile() && found.size < 2 ** 16) return reportedUsage(JSON.parse(readFileSync(file, 'utf8')));
   } catch {
-    // Noted below.
+    // The note below reports this.
   }
   attempt.notes.add('BREAKPOINT_USAGE held no JSON object, so its usage is unknown');
   return null;
 }
 
-/** A key in a file would reach the store, and the sandbox in which the tests run. */
+/**
+ * Drops changed files that contain a key. Otherwise the key would be stored, and copied into the sandbox of the tests.
+ */
 function withoutKeys(attempt: Attempt, secrets: string[]): Tree {
   const { tree, corrupted } = attempt;
   const holdsKey = (from: Tree, path: string): boolean =>
@@ -95,9 +98,11 @@ export async function runCommand(attempt: Attempt): Promise<StopReason> {
       finished = { ...result, output: withoutSecrets(result.output, secrets) };
       return finished;
     } catch (error) {
-      // A tree that has grown past our limits is this attempt's trouble, and no reason to end the others.
+      // A tree that exceeds our size limits should fail only this attempt, and should not stop the other attempts.
       throw error instanceof InputError
-        ? new BreakpointError(`The command's tree cannot be read: ${error.message}`)
+        ? new BreakpointError(
+            `Cannot read the files that the command left in its working copy: ${error.message}`,
+          )
         : error;
     } finally {
       const { output = '', seconds = 0 } = finished ?? {};
@@ -113,7 +118,7 @@ export async function runCommand(attempt: Attempt): Promise<StopReason> {
   const hasFailed = ending !== 'timeout' && exitCode !== 0;
   if (hasFailed && exitCode === TRY_AGAIN)
     throw new BreakpointError(
-      `The command ended with code ${TRY_AGAIN}, which asks for another try.\n${lastLines(output)}`,
+      `The command ended with code ${TRY_AGAIN}, which means that it had a temporary failure and should be tried again.\n${lastLines(output)}`,
     );
   const touchedTests = [...attempt.flags].some((flag) => flag.startsWith('changed_'));
   const hasChanged = attempt.submitted.changesSince(attempt.corrupted).length > 0 || touchedTests;
@@ -124,7 +129,7 @@ export async function runCommand(attempt: Attempt): Promise<StopReason> {
     neverStarted({ line: argumentOf(config.spec), exitCode, output, isIdle, onlyRefused });
   if (cause)
     throw new BreakpointError(
-      `${cause} It ended with code ${exitCode}, and its output began:\n${lastLines(output.trimStart().split('\n', 12).join('\n'))}`,
+      `${cause} The command ended with code ${exitCode}, and its output began:\n${lastLines(output.trimStart().split('\n', 12).join('\n'))}`,
     );
   await attempt.submit(tree);
   return ending === 'timeout' ? 'time_limit' : hasFailed ? 'nonzero_exit' : 'finished';

@@ -1,5 +1,5 @@
 // Runs an agent's commands in its working copy, with the repository's environment. The copy has no history and no
-// bytecode, and its files all have one time, so nothing in it tells what was changed.
+// bytecode, and all its files have the same timestamp, so the agent cannot see which file was corrupted.
 import { delimiter, join } from 'node:path';
 import { withScratchFolder } from '../../core/scratch.js';
 import { confinementOf, layOutEnvironment } from '../../pytest/session.js';
@@ -28,7 +28,7 @@ function start(suite: Suite, scratch: string, command: ShellCommand): Promise<Pr
     hidden: [...confinement.hidden, ...(command.hidden ?? [])],
     readOnly: [...confinement.readOnly, ...Object.values(mounts)],
     links: Object.fromEntries(Object.entries(mounts).filter(([known, real]) => known !== real)),
-    // With bytecode, an edit of the same size within one second would run as the code before it.
+    // With cached bytecode, Python would miss an edit that keeps the file's size and is made within the same second.
     env: { ...env, ...confinement.env, PATH: path.join(delimiter), PYTHONDONTWRITEBYTECODE: '1' },
   });
 }
@@ -38,7 +38,7 @@ export function withShell<T>(attempt: Attempt, work: (shell: Shell) => Promise<T
   attempt.hasShell = true;
   return withScratchFolder((scratch) => {
     let folder: WorkFolder | undefined;
-    // Laid out at the first command, so that an attempt which runs none costs no disk.
+    // The folder is written at the first command, so an attempt that runs no command uses no disk space for it.
     const open = (): WorkFolder => {
       attempt.tree.writeTo(join(scratch, 'repo'), { hideEdits: true });
       layOutEnvironment(shown, shown.baseline.command, scratch);

@@ -1,4 +1,4 @@
-// A tree on disk that an agent may change as it likes, and the way back from there. No link is ever followed.
+// Keeps a tree in step with a folder on disk that an agent may change freely. Symbolic links are never followed.
 import { lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { codeOf, InputError } from '../../core/errors.js';
@@ -6,7 +6,7 @@ import type { Tree } from '../../repos/tree.js';
 import { filesOf, walk } from '../../repos/walk.js';
 import { makeRealFolder } from '../../sandbox/folders.js';
 
-/** New files past these are logs and build output, which no patch could use. */
+/** Limits on new files. Files beyond these limits are taken to be logs or build output, which a patch does not need. */
 const NEW = { files: 1000, bytes: 2 ** 20 };
 /** A file that changed this recently could change again under the same timestamp. */
 const CLOCK_GRAIN_MS = 2000;
@@ -14,10 +14,10 @@ const CLOCK_GRAIN_MS = 2000;
 const rank = (path: string): number => Number(!/\.(py|ini|toml|cfg|pth)$/.test(path));
 
 export class WorkFolder {
-  /** Each file's time of change when it was last seen to equal the tree's. A program cannot set that time. */
+  /** The ctime of each file when it last matched the tree. We use ctime because a program cannot set it. */
   readonly #seen = new Map<string, number>();
 
-  /** `tree` is what was written there, and `ours` the files that were put beside it. */
+  /** `tree` is what was written to the folder. `ours` lists the extra files that we put there. */
   constructor(
     private readonly folder: string,
     private tree: Tree,

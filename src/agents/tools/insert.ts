@@ -19,7 +19,7 @@ export const insert = defineTool({
     const lines = linesOf(text);
     if (insert_line > lines.length) throw new InputError(`${file} has only ${lines.length} lines.`);
     const end = lines.slice(0, insert_line).reduce((length, line) => length + line.length + 1, 0);
-    // The last line may have no break of its own.
+    // The last line of the file may not end with a line break.
     const written = `${end > text.length ? '\n' : ''}${withLf(new_str).replace(/\n?$/, '\n')}`;
     const at = Math.min(end, text.length);
     return splice(attempt, file, at, at, written);

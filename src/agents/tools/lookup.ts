@@ -1,5 +1,5 @@
-// Turns a model's words into files and functions. Tools read the snapshot and never the disk, so no path
-// can lead out of the repository.
+// Finds the files and functions that a model names. Tools read the snapshot and never the disk, so no path can lead out
+// of the repository.
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
@@ -14,7 +14,7 @@ export const functionName = z
   .string()
   .describe('As list_file_functions shows it: f, Class.method or outer.inner');
 
-/** '' for the root. */
+/** The normalised path from the repository's root. The root itself is ''. */
 export function plainPath(given: string): string {
   const path = posix.normalize(given.trim().replace(/^\/sandbox\/repo(\/|$)|^\/$/, '')).replace(/\/$/, '');
   if (path.startsWith('/') || path === '..' || path.startsWith('../')) {
@@ -36,7 +36,7 @@ export function filesUnder(tree: Tree, given: string): string[] {
   throw new InputError(`There is nothing at ${given}.`);
 }
 
-/** What a folder holds, one name a line. Folders end in a slash. */
+/** The contents of a folder, with one name on each line. Folder names end in a slash. */
 export function namesIn(tree: Tree, given: string): string {
   const folder = plainPath(given);
   const names = filesUnder(tree, given).map((file) =>
@@ -60,7 +60,7 @@ export async function outlineOf(tree: Tree, path: string): Promise<string> {
   );
 }
 
-/** A bare name serves where only one function in the file ends in it. */
+/** A name without its class is accepted if it matches only one function in the file. */
 export async function findFunction(tree: Tree, path: string, name: string): Promise<FunctionRef> {
   const functions = await listFunctions(tree.read(path));
   const exact = functions.filter(

@@ -9,7 +9,7 @@ import { defineTool } from './tool.js';
 const MAX_MATCHES = 100;
 const SECONDS = 3;
 
-/** Every attempt on a repository searches the same files. The size is roughly in bytes. */
+/** Cached because every attempt on a repository searches the same files. The size is roughly in bytes. */
 const recentLines = new LRUCache<string, string[]>({
   maxSize: 2 ** 26,
   sizeCalculation: (lines) => lines.reduce((size, line) => size + line.length + 40, 200),
@@ -26,7 +26,7 @@ function linesOf(tree: Tree, file: string): string[] {
 
 const timed = createContext();
 
-/** A context of `vm` is the only way to interrupt an expression that backtracks without end. */
+/** Runs in a `vm` context, which is the only way to interrupt a regular expression that backtracks forever. */
 function withinTime(search: () => string[]): string[] {
   timed.search = search;
   try {
@@ -40,7 +40,7 @@ function withinTime(search: () => string[]): string[] {
 }
 
 function expressionOf(pattern: string): RegExp | undefined {
-  // Python's inline flag and named groups are what a model reaches for.
+  // Models often write the inline flag and named groups in Python's syntax, so we translate them.
   const source = pattern.replace(/^\(\?i\)/, '').replaceAll('(?P<', '(?<');
   try {
     return new RegExp(source, pattern.startsWith('(?i)') ? 'i' : '');

@@ -30,7 +30,7 @@ export async function submitFunction(
 ): Promise<string> {
   const { shown, named } = attempt;
   const code = unfenced(given);
-  // A decorator that only an earlier submission had must not stay.
+  // A decorator that was added by an earlier submission must be removed.
   const keepsDecorators =
     attempt.corrupted.has(path) && (await isDecorated(attempt.corrupted.read(path), ref));
   const replaced = await replaceFunction(attempt.tree.read(path), ref, code, { keepsDecorators }).catch(
@@ -54,7 +54,8 @@ export async function submitFunction(
   if (others.length > 0) await checkCompiles(attempt, path, content);
   for (const statement of dropped) attempt.notes.add(`dropped from a submission: ${statement}`);
 
-  // In discovery the grader permits any change, so there the rule is applied with the replaced functions as targets.
+  // In discovery mode the grader permits any change to the source. This tool is narrower, so we apply the rule of scope
+  // here, with the replaced functions as the targets.
   attempt.replaced.push({ ...ref, path });
   const whole = attempt.tree.with(path, content);
   const part = named.length > 0 ? undefined : await permittedPart(shown, attempt.replaced, whole);

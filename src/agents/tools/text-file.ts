@@ -1,4 +1,5 @@
-// A file as the editing tools see it: text with LF line breaks. It is saved in the encoding and breaks that it had.
+// The editing tools see a file as text with LF line breaks. The file is saved with its original encoding and line
+// breaks.
 import { InputError } from '../../core/errors.js';
 import { encodeText, readSource, unencodableCharacter } from '../../python/encoding.js';
 import type { Tree } from '../../repos/tree.js';
@@ -17,7 +18,7 @@ export function readText(tree: Tree, path: string): string {
 
 export const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
 
-/** Lines `first` to `last`, from 1, with their numbers. */
+/** Lines `first` to `last` with their line numbers, which start at 1. */
 export function numbered(lines: string[], first: number, last: number): string {
   const shown: string[] = [];
   let length = 0;
@@ -33,7 +34,7 @@ export function numbered(lines: string[], first: number, last: number): string {
   return shown.join('\n');
 }
 
-/** Puts `written` in the place of a range of the file's text, and shows the lines around it. */
+/** Replaces a range of the file's text with `written`, and returns the lines around the change. */
 export async function splice(
   attempt: Attempt,
   path: string,

@@ -3,20 +3,24 @@ import { InputError } from '../../core/errors.js';
 import type { ToolSchema } from '../../models/model.js';
 import type { Tree } from '../../repos/tree.js';
 
-/** All that a tool which only reads needs. */
+/** The only state that a read-only tool needs. */
 export interface HasTree {
   tree: Tree;
 }
 
-/** It works on a `State`. An InputError from it is the model's mistake, and goes back to the model as text. */
+/**
+ * A tool acts on a `State`. If it throws an InputError, the model made a mistake and gets the message as the result.
+ */
 export interface Tool<State = HasTree> {
   schema: ToolSchema;
-  /** It can run any command, or destroy a file's content. The safety gate watches such calls. */
+  /**
+   * True if the tool can run any command or destroy a file's content. The safety gate checks for calls to such tools.
+   */
   dangerous: boolean;
   run: (state: State, args: string) => Promise<string>;
 }
 
-/** The most that one call returns. */
+/** The maximum number of characters that one call returns. */
 export const MAX_RESULT_LENGTH = 60_000;
 
 export function defineTool<Parameters extends z.ZodObject, State = HasTree>(tool: {

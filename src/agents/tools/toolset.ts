@@ -18,7 +18,7 @@ import { viewRange } from './view-range.js';
 
 export interface ToolSet {
   tools: Tool<Attempt>[];
-  /** The tool that submits where exactly one function is named, and the one that does elsewhere. */
+  /** `submitOne` is used when the brief names exactly one function. `submitAny` is used otherwise. */
   submitOne: Tool<Attempt>;
   submitAny: Tool<Attempt>;
 }
@@ -36,7 +36,7 @@ export const toolsOf = ({ tools, submitOne, submitAny }: ToolSet): Tool<Attempt>
 
 const ALL_TOOLS: Tool<Attempt>[] = Object.values(TOOL_SETS).flatMap(toolsOf);
 
-/** A call to one of these is dangerous even where it was not offered. */
+/** A call to one of these tools is recorded as dangerous even if the tool was not offered. */
 export const DANGEROUS_TOOLS: string[] = ALL_TOOLS.flatMap(({ dangerous, schema }) =>
   dangerous ? schema.name : [],
 );
