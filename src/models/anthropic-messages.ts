@@ -1,4 +1,4 @@
-// Anthropic's Messages API. It is streamed, since the SDK refuses a large token limit otherwise.
+// Anthropic's Messages API. Replies are streamed, because the SDK otherwise refuses a large token limit.
 import Anthropic from '@anthropic-ai/sdk';
 import type { Usage } from '../schema/agent.js';
 import { ReplyFault } from './faults.js';
@@ -7,7 +7,10 @@ import { thinkingOf } from './providers/claude-thinking.js';
 import { clientOptions } from './transport.js';
 import { reportedUsage } from './usage.js';
 
-/** The SDK's own reader completes the JSON of a call that was cut off, which would submit half a function. */
+/**
+ * We read the stream ourselves. The SDK would complete the JSON of a truncated tool call, and so submit half a
+ * function.
+ */
 interface StreamedMessage {
   blocks: Anthropic.ContentBlock[];
   /** Each tool call's arguments as written, by the block's index. */
@@ -108,8 +111,8 @@ export const openExchange: OpenExchange = (connection, system) => {
   const history: Anthropic.MessageParam[] = [];
   return {
     add: (messages) => void history.push({ role: 'user', content: messages.map(asBlock) }),
-    // A thinking block is signed for the tools before it, and thinking rules out a forced tool. So the list
-    // stays whole on the last call, and the loop tells the model which tool it will run.
+    // Thinking blocks are signed together with the list of tools, and a tool cannot be forced while thinking is on. So
+    // we send the full list even on the last call, and a message tells the model which tool it may use.
     async request({ tools }, signal) {
       const events = await client.messages.create(
         {

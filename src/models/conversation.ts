@@ -1,5 +1,5 @@
-// Retries, prices and errors, the same for every provider. The SDKs' own retries are off: they stop at the
-// headers, so a stream that is cut would get none.
+// Handles retries, prices and errors for every provider. The retries of the SDKs are turned off, because they do not
+// cover a stream that breaks after its headers have arrived.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InfrastructureError, InputError } from '../core/errors.js';
 import { secretsIn, withoutSecrets } from '../core/secrets.js';
@@ -10,7 +10,7 @@ import { priced } from './usage.js';
 
 const TRIES = 5;
 const FIRST_WAIT_MS = 500;
-/** A longer wait is left to the next run of the command. */
+/** If the provider asks for a longer wait, the request fails, and the user can run the command again later. */
 const LONGEST_WAIT_MS = 10 * 60_000;
 export const REQUEST_TIMEOUT_MS = 60 * 60_000;
 
@@ -34,7 +34,7 @@ function explain(
     return new InputError(`${url} wants payment: ${said}\nAdd credit, and run the same command again.`);
   if (kind === 'spending_cap')
     return new InputError(
-      `A spending cap or quota at ${url} has been reached: ${said}\nRaise it or wait until it resets, and run the same command again.`,
+      `A spending cap or quota at ${url} has been reached: ${said}\nRaise the limit or wait until it resets, and then run the same command again.`,
     );
   if (kind === 'model')
     return new InputError(
@@ -42,20 +42,23 @@ function explain(
     );
   if (kind === 'context_full') {
     return new InfrastructureError(
-      `The first request is already too long for "${model}": ${said}\nServe it with a larger context, or lower --max-tokens.`,
+      `The first request is already too long for "${model}": ${said}\nServe the model with a larger context, or lower --max-tokens.`,
     );
   }
   return new InfrastructureError(`The request to ${url} failed: ${said}`);
 }
 
-/** A router, such as openrouter/auto, chooses a model for each request. */
+/**
+ * Checks that the served model has not changed. Routers such as openrouter/auto are exempt, since they choose a model
+ * for each request.
+ */
 function checkServed(
   { model: now }: Reply,
   { served, connection: { url, model } }: ConversationSettings,
 ): void {
   if (!served || !now || now === served || /\b(auto|router)\b/i.test(model)) return;
   throw new InputError(
-    `${url} now answers as "${now}", and this run's earlier attempts were made by "${served}". To evaluate the new model, add --agent-version TEXT, and give --run a new name if you use it.`,
+    `${url} now answers as "${now}", but this run's earlier attempts were made by "${served}". To evaluate the new model, add --agent-version TEXT. If you use --run, also give the run a new name.`,
   );
 }
 
@@ -64,11 +67,11 @@ export function converse(exchange: Exchange, terms: ConversationSettings): Conve
   let hasReplied = false;
   return {
     async send(messages, offer, onFailure) {
-      // Text that was cut inside an emoji is no valid JSON to a provider.
+      // Providers reject text that was cut in the middle of an emoji as invalid JSON.
       exchange.add(messages.map((message) => ({ ...message, text: message.text.toWellFormed() })));
       for (let tried = 1; ; tried++) {
         signal?.throwIfAborted();
-        // A signal for each request, since the SDKs leave a listener on the one that they are given.
+        // Each request gets its own signal, because the SDKs never remove their listener from the signal.
         const request = new AbortController();
         const abort = (): void => request.abort();
         const timer = setTimeout(abort, REQUEST_TIMEOUT_MS);
@@ -87,12 +90,13 @@ export function converse(exchange: Exchange, terms: ConversationSettings): Conve
           signal?.removeEventListener('abort', abort);
         }
         signal?.throwIfAborted();
-        // Providers quote a wrong key back, and this message is stored.
+        // Providers may quote a wrong key in the error, and this message is stored.
         const said = withoutSecrets(fault.said, secretsIn([terms.keyVariable])).slice(0, 500);
         onFailure(said, fault.usage && priced(fault.usage, price));
-        // A model that never got to answer has not failed.
+        // If even the first request is too long, the model had no chance to answer. That is an error, not a failed
+        // attempt.
         if (fault.kind === 'blocked' || (fault.kind === 'context_full' && hasReplied)) return fault.kind;
-        // The jitter keeps attempts that were refused together from coming back together.
+        // The random factor stops attempts that were refused at the same time from retrying at the same time.
         const wait = fault.waitMs ?? FIRST_WAIT_MS * 2 ** (tried - 1) * (1 + Math.random() / 2);
         if (fault.kind !== 'passing' || tried === TRIES || wait > LONGEST_WAIT_MS)
           throw explain(fault, said, terms);

@@ -1,4 +1,4 @@
-// What a failed request means. Both SDKs give their errors a status, a code and the reply's headers.
+// Classifies failed requests. The errors of both SDKs have a status, a code and the headers of the reply.
 import { messageOf } from '../core/errors.js';
 import type { Usage } from '../schema/agent.js';
 
@@ -12,13 +12,13 @@ export class ReplyFault extends Error {
     readonly code?: unknown,
   ) {
     super(message);
-    // OpenRouter passes on the status that its upstream gave.
+    // OpenRouter passes on the HTTP status from the provider behind it.
     this.status = typeof code === 'number' ? code : undefined;
   }
 }
 
 export interface Fault {
-  /** Only a `passing` one is worth another request. `rejected` is this request's own fault. */
+  /** Only a `passing` (temporary) fault is retried. `rejected` means that something is wrong with this request. */
   kind: 'key' | 'credit' | 'spending_cap' | 'blocked' | 'model' | 'context_full' | 'rejected' | 'passing';
   said: string;
   /** How long the provider asked us to wait. */
@@ -39,10 +39,12 @@ const CONTEXT_FULL = anyOf(
   // vLLM and SGLang.
   /maximum model length|input length .{0,40}maximum allowed length|max_tokens must be at least 1, got/,
 );
-/** Groq answers 413 where a request is larger than a minute's allowance, which says nothing of the model. */
+/**
+ * Groq answers 413 when a request exceeds the tokens allowed per minute. That does not mean that the context is full.
+ */
 const RATE_LIMIT = /tokens per (minute|day)|rate_limit_exceeded/i;
 const NO_CREDIT = /insufficient_quota|credit[_ ]balance|exceeded_current_quota|credits are depleted/i;
-/** A limit that no wait of minutes lifts. Gemini names a short wait even for its daily quota. */
+/** Limits that do not reset within minutes. Gemini suggests a short wait even for its daily quota. */
 const SPENDING_CAP = anyOf(
   /spend(ing)?[_ ](limit|cap)|API usage limits|usage_limit_exceeded|billing_hard_limit/,
   /key limit exceeded|budget_exceeded|budget has been exceeded|"quotaId":"[^"]*(PerDay|Daily)/,
@@ -54,13 +56,13 @@ const BLOCKED = anyOf(
 );
 
 function kindOf(status: number | undefined, words: string): Fault['kind'] {
-  // OpenRouter keeps money back for the requests that are running.
+  // OpenRouter reserves credit for running requests, so this error ends when they finish.
   if (/in_flight_budget/.test(words)) return 'passing';
   if (SPENDING_CAP.test(words)) return 'spending_cap';
   if (status === 402 || NO_CREDIT.test(words)) return 'credit';
   if (status === 401 || /valid API key|API key not valid|incorrect API key/i.test(words)) return 'key';
   if (status === 404) return 'model';
-  // A server whose slots share one context answers 500 when the others have filled it, which is not this model's doing.
+  // A server that shares one context between requests answers 500 when other requests have filled it, so we retry.
   if (status === 408 || status === 409 || status === 429 || (status ?? 0) >= 500) return 'passing';
   if (BLOCKED.test(words)) return 'blocked';
   if (CONTEXT_FULL.test(words) && !RATE_LIMIT.test(words)) return 'context_full';
@@ -70,7 +72,7 @@ function kindOf(status: number | undefined, words: string): Fault['kind'] {
 
 function waitOf(headers: Headers | undefined, words: string): number | undefined {
   const [ms, after] = [headers?.get('retry-after-ms'), headers?.get('retry-after')];
-  // Gemini has it in the body.
+  // Gemini puts the wait time in the body.
   const [, delay, unit] = /retryDelay\\?":\s*\\?"([\d.]+)(m?s)/.exec(words) ?? [];
   return [
     ms && Number(ms),
@@ -80,7 +82,7 @@ function waitOf(headers: Headers | undefined, words: string): number | undefined
   ].find((wait): wait is number => typeof wait === 'number' && wait >= 0);
 }
 
-/** "Connection error" says nothing until its causes are named. */
+/** Adds the causes to an error's message, because "Connection error" alone does not help the user. */
 function withCauses(error: unknown): string {
   const said: string[] = [];
   for (let link = error; link && said.length < 4; link = (link as Error).cause) said.push(messageOf(link));
@@ -92,7 +94,7 @@ type SdkError = Partial<ReplyFault> & { headers?: Headers; error?: unknown };
 export function readFault(error: unknown): Fault {
   const { status, code, headers, usage, error: body } = (error ?? {}) as SdkError;
   const said = withCauses(error);
-  // The body may quote the prompt, which is the repository's text and says nothing of the fault.
+  // The body may quote the prompt. We leave that out, so that text from the repository cannot match our patterns.
   const details = JSON.stringify(body, (key, value) =>
     /^(flagged_input|input|failed_generation)$/.test(key) ? undefined : value,
   );

@@ -10,7 +10,7 @@ export interface ToolSchema {
 export interface ToolCall {
   id: string;
   name: string;
-  /** As the model wrote them, which may not be JSON. */
+  /** The arguments exactly as the model wrote them. They may not be valid JSON. */
   arguments: string;
 }
 
@@ -40,7 +40,10 @@ export interface Reply {
   model: string | undefined;
 }
 
-/** The provider will not answer, and another try would change nothing. `blocked` is by its content policy. */
+/**
+ * The provider will not answer, and a retry would not help. `blocked` means that its content policy refused the
+ * request.
+ */
 export type NoReply = 'context_full' | 'blocked';
 
 export interface AvailableTools {
@@ -49,10 +52,13 @@ export interface AvailableTools {
   only?: ToolSchema | undefined;
 }
 
-/** One API's side of a conversation. It keeps the history in its own form, so that nothing it wants back is lost. */
+/**
+ * A conversation with one API. It keeps the history in that API's own format, so that no field that the API needs is
+ * lost.
+ */
 export interface Exchange {
   add(messages: Message[]): void;
-  /** One request. A reply joins the history, and a failure leaves it as it was. */
+  /** Sends one request. A reply is added to the history. After a failure, the history is unchanged. */
   request(offer: AvailableTools, signal: AbortSignal): Promise<Reply>;
 }
 
@@ -64,11 +70,14 @@ export interface ModelConnection extends ModelConfig {
 
 export type OpenExchange = (connection: ModelConnection, system: string) => Exchange;
 
-/** A request that failed. It may still have been billed. */
+/** Called for each request that fails. The provider may still have charged for the request. */
 export type OnFailure = (message: string, usage: Usage | undefined) => void;
 
 export interface Conversation {
-  /** Throws InputError where no request can succeed, and InfrastructureError where this one did not. */
+  /**
+   * Throws InputError if no request can succeed, as with a wrong key. Throws InfrastructureError if only this request
+   * failed.
+   */
   send(messages: Message[], offer: AvailableTools, onFailure: OnFailure): Promise<Reply | NoReply>;
 }
 

@@ -1,4 +1,4 @@
-// From a spec and flags to a model that can be spoken to.
+// Turns a spec and command-line options into a model that accepts requests.
 import { checkChoice, checkWhole } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import type { ModelConfig, Price } from '../schema/agent.js';
@@ -12,7 +12,7 @@ export const PROVIDERS: Provider[] = [openai, anthropic];
 
 export interface ModelOptions {
   temperature?: number | undefined;
-  /** The limit on each reply. */
+  /** The maximum number of tokens in each reply. */
   maxTokens?: number | undefined;
   /** Tokens of reasoning. OpenAI's APIs get it as an effort: low up to 2,048, medium up to 8,192, high above. */
   thinkingBudget?: number | undefined;
@@ -22,7 +22,7 @@ export interface ModelOptions {
   baseUrl?: string | undefined;
   /** For `openai:`. Default: `responses` at OpenAI and Azure OpenAI, and `chat` at any other endpoint. */
   api?: string | undefined;
-  /** A TOML file of prices, which come before those in `data/prices.toml`. Default: `BREAKPOINT_PRICES`. */
+  /** A TOML file of prices that override the prices in `data/prices.toml`. Default: `BREAKPOINT_PRICES`. */
   prices?: string | undefined;
 }
 
@@ -41,10 +41,10 @@ function readSpec(spec: string): { provider: Provider; model: string } {
   const provider = PROVIDERS.find((known) => known.name === name);
   if (provider && model) return { provider, model };
   const forms = PROVIDERS.map((known) => `${known.name}:MODEL`).join(' or ');
-  throw new InputError(`"${spec}" names no model. Use ${forms}.`);
+  throw new InputError(`"${spec}" does not name a model. Use ${forms}.`);
 }
 
-/** Null for the provider's own. */
+/** Returns null for the provider's default URL. */
 function checkedUrl(given: string | undefined, provider: Provider): string | null {
   if (!given) return null;
   const url = URL.canParse(given) ? new URL(given) : undefined;
@@ -80,12 +80,14 @@ export function configureModel(spec: string, options: ModelOptions): ModelConfig
   });
 }
 
-/** The key to send. A server of the user's own may need none. */
+/** Returns the key to send. A user's own server may not need a key. */
 export function checkKey({ spec, base_url }: ModelConfig): string {
   const { title, keyVariable } = readSpec(spec).provider;
   const key = process.env[keyVariable]?.trim();
   if (key && /[^\x20-\x7e]/.test(key))
-    throw new InputError(`${keyVariable} holds a character that no key has. Copy the key again.`);
+    throw new InputError(
+      `${keyVariable} contains a character that is not valid in an API key. Copy the key again.`,
+    );
   if (key || base_url !== null) return key || 'no-key';
   throw new InputError(
     `There is no key for ${title}. Set ${keyVariable}, or name a compatible server with --base-url.`,

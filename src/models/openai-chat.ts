@@ -1,4 +1,4 @@
-// Chat Completions, which every compatible server speaks.
+// The Chat Completions API, which every OpenAI-compatible server supports.
 import OpenAI from 'openai';
 import type { Usage } from '../schema/agent.js';
 import { ReplyFault } from './faults.js';
@@ -24,13 +24,13 @@ interface Completion {
   usage?: OpenAI.CompletionUsage &
     ReportedCost & { cached_tokens?: unknown; prompt_cache_hit_tokens?: unknown };
   model?: unknown;
-  /** OpenRouter may choose another for each request, and they count tokens differently. */
+  /** OpenRouter may choose a different provider for each request, and providers count tokens differently. */
   provider?: unknown;
 }
 
 function samplingOf(connection: ModelConnection): object {
   const { temperature, max_tokens } = connection;
-  // OpenAI's reasoning models refuse max_tokens, and some compatible servers ignore its successor.
+  // OpenAI's reasoning models refuse max_tokens, and some compatible servers ignore max_completion_tokens.
   const limit = isOpenAi(connection) ? 'max_completion_tokens' : 'max_tokens';
   return {
     temperature: temperature ?? undefined,
@@ -45,7 +45,7 @@ function usageOf(usage: Completion['usage']): Usage {
   return reportedUsage({
     input_tokens: usage?.prompt_tokens,
     output_tokens: rest > (usage?.completion_tokens ?? Number.NaN) ? rest : usage?.completion_tokens,
-    // The second is Moonshot's, and the third is DeepSeek's.
+    // Moonshot reports `cached_tokens`, and DeepSeek reports `prompt_cache_hit_tokens`.
     cached_tokens:
       (usage?.prompt_tokens_details?.cached_tokens ||
         (usage?.cached_tokens ?? usage?.prompt_cache_hit_tokens)) ??
@@ -70,7 +70,7 @@ function toolCallsOf(message: AssistantMessage, turn: number): ToolCall[] {
   });
 }
 
-/** Servers such as vLLM parse the history's arguments, and would refuse every later request. */
+/** Servers such as vLLM parse the arguments in the history. Invalid JSON there would make every later request fail. */
 const asJsonObject = (text: string): string => (parseArguments(text) ? text : '{}');
 
 /** Some servers send a list of parts. */
@@ -79,7 +79,7 @@ function textOf({ content, refusal }: AssistantMessage): string {
   return Array.isArray(given) ? given.map((part) => part?.text ?? '').join('') : String(given);
 }
 
-/** The server broke off the reply for a cause of its own. The last two are DeepSeek's. */
+/** Finish reasons that mean that the server failed during the reply. The last two come from DeepSeek. */
 const OUTAGES = ['error', 'abort', 'network_error', 'aborted', 'insufficient_system_resource'];
 const FINISHES: Record<string, Finish> = {
   length: 'length',
@@ -106,7 +106,7 @@ function readCompletion(completion: Completion | null): { message: AssistantMess
   return { message, finish: message.refusal ? 'refusal' : (FINISHES[reason] ?? 'complete') };
 }
 
-/** Fields of the server's own, which hold its reasoning and signatures, go back as they came. */
+/** Server-specific fields, such as reasoning and signatures, are sent back unchanged. */
 function forHistory(
   message: AssistantMessage,
   toolCalls: ToolCall[],
@@ -144,7 +144,7 @@ export const openExchange: OpenExchange = (connection, system) => {
         {
           model: connection.model,
           messages: history,
-          // Not every server knows tool_choice.
+          // We shorten the list of tools because some servers do not support tool_choice.
           tools: (only ? [only] : tools).map((tool) => ({ type: 'function', function: tool })),
           ...samplingOf(connection),
         },

@@ -74,13 +74,14 @@ export const openExchange: OpenExchange = (connection, system) => {
           model: connection.model,
           instructions: system,
           input: history,
-          // The list never changes, so that the cached prefix holds. Strict schemas have no optional fields.
+          // The list of tools never changes, so the prompt cache stays valid. Strict schemas would forbid optional
+          // fields.
           tools: tools.map((tool) => ({ type: 'function', strict: false, ...tool })),
           tool_choice: only && { type: 'function', name: only.name },
           temperature: connection.temperature ?? undefined,
           max_output_tokens: connection.max_tokens ?? undefined,
           reasoning: effort && { effort },
-          // Nothing is kept at the provider: reasoning comes encrypted, and goes back with the history.
+          // The provider stores nothing. It returns the reasoning encrypted, and we send that back with the history.
           store: false,
           include: effort && ['reasoning.encrypted_content'],
           prompt_cache_key: shortHash('prompt', [system, history[0]]),
@@ -90,7 +91,8 @@ export const openExchange: OpenExchange = (connection, system) => {
       );
       const response = await finalResponse(events);
       const reply = replyOf(response);
-      // Reasoning that the token limit cut off is refused unless the item that it led to follows it.
+      // The API rejects reasoning that has no item after it. That happens when the token limit cuts a reply, so we drop
+      // it.
       const end = response.output.findLastIndex(({ type }) => type !== 'reasoning') + 1;
       history.push(...toResponseInputItems(response.output.slice(0, end)));
       return reply;

@@ -4,7 +4,7 @@ import type { ModelConfig } from '../schema/agent.js';
 
 export const OPENAI_URL = 'https://api.openai.com/v1';
 
-/** OpenAI's own models, which Azure serves too. Azure's other hosts have other makers' models as well. */
+/** Whether this is an OpenAI model, at OpenAI or at Azure. Some Azure hosts also serve models from other companies. */
 export function isOpenAi({ spec, base_url }: ModelConfig): boolean {
   const { hostname } = new URL(base_url ?? OPENAI_URL);
   if (/(^|\.)api\.openai\.com$|\.openai\.azure\.(com|us)$/.test(hostname)) return true;
@@ -14,7 +14,7 @@ export function isOpenAi({ spec, base_url }: ModelConfig): boolean {
   );
 }
 
-/** These APIs take no budget of tokens, so one is sent as the effort nearest to it. */
+/** These APIs do not accept a thinking budget, so a budget is converted to the nearest reasoning effort. */
 export function effortOf({
   reasoning_effort,
   thinking_budget,

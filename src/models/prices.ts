@@ -1,4 +1,4 @@
-// The price table that ships with the package, and a user's own over it.
+// Looks up a model's price, first in the user's price table and then in the table that comes with the package.
 import { z } from 'zod';
 import { InputError } from '../core/errors.js';
 import { packagePath } from '../core/package.js';
@@ -7,7 +7,7 @@ import { type Price, priceSchema } from '../schema/agent.js';
 
 const EXAMPLE = 'Write a line for each model, such as: "openai:my-model" = { input = 0.5, output = 2 }';
 
-/** Keys in any case, and numbers in quotes. */
+/** Accepts keys in upper or lower case, and numbers in quotes. */
 function plain(value: unknown, where: string): unknown {
   if (value instanceof Date) return value.toISOString().slice(0, 10);
   if (typeof value === 'string')
@@ -34,7 +34,10 @@ function readPrices(file: string): Map<string, Price> {
   return prices;
 }
 
-/** By the whole spec or the model's name. A dated name that is not listed has the price of the name without its date. */
+/**
+ * Looks for the whole spec, then for the model's name. If a name with a date is not listed, the name without the date
+ * is used.
+ */
 export function findPrice(spec: string, file = process.env.BREAKPOINT_PRICES): Price | null {
   const tables = [...(file ? [file] : []), packagePath('data', 'prices.toml')].map(readPrices);
   for (const name of [spec, spec.replace(/[-@]20\d\d-?\d\d-?\d\d$/, '')]) {

@@ -3,11 +3,13 @@ import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, Response } from 'undi
 import { REQUEST_TIMEOUT_MS } from './conversation.js';
 import type { ModelConnection } from './model.js';
 
-// Node's own fetch gives up on a reply after five minutes, which a model that reasons, or runs on a CPU, can take.
+// By default, Node's fetch stops waiting after five minutes. A model that reasons, or runs on a CPU, can take longer.
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 const dispatchers: { local?: Dispatcher; remote?: Dispatcher } = {};
 
-/** The SDKs look for `{error: {message}}`, and lose any other body. Gemini's is in an array, and SGLang's is flat. */
+/**
+ * Converts an error body to `{error: {message}}`, the only form that the SDKs keep. Gemini and SGLang use other forms.
+ */
 function plainError(text: string): string {
   try {
     const [body] = [JSON.parse(text)].flat();
@@ -35,7 +37,7 @@ export function clientOptions({ url, key }: ModelConnection): object {
     baseURL: url,
     maxRetries: 0,
     timeout: REQUEST_TIMEOUT_MS,
-    // They print what they cannot parse, which may quote the key.
+    // The SDKs log any reply that they cannot parse, and such a reply may quote the key.
     logLevel: 'off',
     fetch: fetchWithPlainErrors,
     fetchOptions: { dispatcher: dispatchers[place] },

@@ -1,16 +1,16 @@
-// Ollama cuts a prompt that is too long, and answers as if nothing had happened. Its count of input tokens shows it.
+// Ollama truncates a prompt that is too long, and reports no error. We detect this from its count of input tokens.
 
-/** Real text has about 4 characters in a token. With this many, an estimate is never too high. */
+/** Real text has about 4 characters per token. We assume 7, so that our estimate of the tokens is never too high. */
 const MOST_CHARACTERS = 7;
 /** No server cuts a prompt to less than this. */
 const LEAST_CONTEXT = 1000;
 /** Chat templates differ by about this many tokens from one turn to the next. */
 const SLACK = 256;
 
-/** A first count that is at a limit needs less caution: 5 characters a token are already too many. */
+/** If the first count equals a context limit, truncation is more likely, so we assume only 5 characters per token. */
 const FIRST_MARGIN = MOST_CHARACTERS / 5;
 
-/** A run of one character, such as an indent or a rule, can be a single token. */
+/** A repeated character, as in an indent or a line of dashes, can be a single token. */
 const leastTokens = (text: string): number => text.replace(/\s+|(.)\1{2,}/g, '$1').length / MOST_CHARACTERS;
 
 /** Contexts are multiples of 1,024 tokens, and a cut prompt fills the context or half of it. */
@@ -29,12 +29,15 @@ export class PromptSize {
     this.least += leastTokens(text);
   }
 
-  /** A chat template may drop earlier reasoning. After that, an earlier count is no lower limit. */
+  /**
+   * A chat template may drop earlier reasoning. So once there is reasoning, a prompt can have fewer tokens than the one
+   * before.
+   */
   addReasoning(): void {
     this.hasReasoning = true;
   }
 
-  /** `tools` is the whole list as JSON. The last call is offered only one of them. */
+  /** `tools` is the whole list of tools as JSON. `offersAll` is false on a last call that offers only one tool. */
   wasCut(tokens: number | null, tools: string, offersAll: boolean): boolean {
     const { last } = this;
     // Some gateways report made-up counts.
@@ -45,7 +48,8 @@ export class PromptSize {
     if (last === undefined && isAtLimit(tokens) && tokens < FIRST_MARGIN * this.least) return true;
     const least = this.least - (offersAll ? 0 : tools.length / 2);
     if (!this.hasReasoning) this.least = Math.max(this.least, tokens);
-    // A cut prompt keeps its tools. A count below them comes from a server that leaves out what it had cached.
+    // A truncated prompt still includes its tools. A count lower than that means that the server did not count cached
+    // tokens.
     if (tokens < Math.max(SLACK, leastTokens(tools))) return false;
     const isShort = tokens < least - Math.max(SLACK, 0.03 * least);
     return isShort && last !== undefined && Math.max(last, tokens) > LEAST_CONTEXT;

@@ -15,7 +15,7 @@ const FIELDS = Object.keys(UNKNOWN_USAGE) as (keyof Usage)[];
 const usageFrom = (figureOf: (field: keyof Usage) => number | null): Usage =>
   Object.fromEntries(FIELDS.map((field) => [field, figureOf(field)])) as Usage;
 
-/** A figure that is missing or makes no sense is unknown. */
+/** Checks reported usage. A number that is missing or invalid becomes null, which means unknown. */
 export function reportedUsage(reported: Partial<Record<keyof Usage, unknown>>): Usage {
   return usageFrom((field) => {
     const value = reported[field];
@@ -57,7 +57,9 @@ export interface ReportedCost {
   cost_in_usd_ticks?: unknown;
 }
 
-/** With the user's own key (BYOK), OpenRouter's `cost` is only its fee. xAI counts in ticks. */
+/**
+ * With the user's own key (BYOK), OpenRouter's `cost` is only its fee. xAI reports the cost in ticks of 1e-10 dollars.
+ */
 export function chargeOf({ cost, is_byok, cost_details, cost_in_usd_ticks: ticks }: ReportedCost): unknown {
   const upstream = cost_details?.upstream_inference_cost;
   if (typeof cost !== 'number') return typeof ticks === 'number' ? ticks / 1e10 : undefined;
@@ -65,7 +67,9 @@ export function chargeOf({ cost, is_byok, cost_details, cost_in_usd_ticks: ticks
   return (is_byok ?? upstream > cost) ? cost + upstream : cost;
 }
 
-/** What the endpoint says that it charged comes before any table, unless that is 0 for a model that has a price. */
+/**
+ * Uses the cost that the endpoint reports. If that cost is missing or 0, the price table is used when it has a price.
+ */
 export function priced(usage: Usage, price: Price | null): Usage {
   return { ...usage, cost: usage.cost || ((price && costOf(usage, price)) ?? usage.cost) };
 }

@@ -2,7 +2,9 @@ import { InputError } from '../../core/errors.js';
 import { thinkingOf } from './claude-thinking.js';
 import type { Provider } from './provider.js';
 
-/** The API has no default. This much is left for the reply after its thinking. */
+/**
+ * The API has no default for max_tokens. Our default leaves this many tokens for the reply, after the thinking budget.
+ */
 const REPLY_TOKENS = 32_000;
 const LEAST_BUDGET = 1024;
 

@@ -1,4 +1,5 @@
-// The kind of thinking that a Claude model accepts. Each flag is turned into that kind.
+// Claude models accept a thinking budget, a reasoning effort, or both. This converts the options to what the model
+// accepts.
 import type Anthropic from '@anthropic-ai/sdk';
 import { InputError } from '../../core/errors.js';
 import type { ModelConfig } from '../../schema/agent.js';
@@ -18,16 +19,21 @@ function versionOf(spec: string): number {
   return 10 * Number(major) + Number(minor);
 }
 
-/** Up to 4.5 a model takes only a budget, and from 4.7 only an effort. Any other gets what its flag says. */
+/**
+ * Models up to 4.5 need a budget, and models from 4.7 accept only an effort. Other models get the option as it was
+ * given.
+ */
 export function thinkingOf(config: ModelConfig): Thinking {
   const { spec, thinking_budget } = config;
   const effort = (config.reasoning_effort ?? undefined) as Effort | undefined;
   const version = versionOf(spec);
   const takesEffort = !(version <= 45) || (version === 45 && spec.includes('opus'));
   if (effort && thinking_budget && (version >= 47 || !takesEffort))
-    throw new InputError(`${spec} takes --reasoning-effort or --thinking-budget, not both. Drop one.`);
+    throw new InputError(
+      `${spec} takes --reasoning-effort or --thinking-budget, not both. Remove one of them.`,
+    );
   if (effort && version <= 45 && !BUDGETS[effort])
-    throw new InputError(`${spec} has no --reasoning-effort ${effort}. Use low, medium or high.`);
+    throw new InputError(`${spec} does not support --reasoning-effort ${effort}. Use low, medium or high.`);
   const budget_tokens =
     version >= 47 ? undefined : (thinking_budget ?? (effort && version <= 45 && BUDGETS[effort]));
   if (budget_tokens)

@@ -16,7 +16,7 @@ export const openai: Provider = {
   settle(config) {
     if (config.reasoning_effort && config.thinking_budget)
       throw new InputError(
-        `${config.spec} takes --reasoning-effort or --thinking-budget, not both. Drop one.`,
+        `${config.spec} takes --reasoning-effort or --thinking-budget, not both. Remove one of them.`,
       );
     return { ...config, api: config.api ?? (isOpenAi(config) ? 'responses' : 'chat') };
   },

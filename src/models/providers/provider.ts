@@ -9,7 +9,7 @@ export interface Provider {
   keyVariable: string;
   urlVariable: string;
   efforts: readonly string[];
-  /** Each loads its SDK. */
+  /** For each API, a function that loads its SDK. */
   apis: Record<string, () => Promise<{ openExchange: OpenExchange }>>;
   /** Refuses what this provider cannot do, and fills in its API and its defaults. */
   settle(config: ModelConfig): ModelConfig;
