@@ -1,4 +1,4 @@
-// Lays any number of edits together in one tree.
+// Applies any number of edits to one tree.
 import { groupBy } from '../core/collections.js';
 import { hideCopies } from '../grading/copies/hide.js';
 import type { Suite } from '../pytest/suite.js';
@@ -49,7 +49,8 @@ const METHODS = { removal: 'remove', mutant: 'mutate', writing: 'written' } as c
 async function applyOne(suite: Suite, edit: ProblemEdit): Promise<Applied | Rejection> {
   const { workspace } = suite;
   if (edit.by === 'problem') {
-    // Its tree is the whole one with all the other parts repaired, so its failing tests prove that the part matters.
+    // This candidate is the combined problem with all other parts repaired. If no test fails on it, this part has no
+    // effect.
     const { method, targets, parts, edits, failing } = readRecord(workspace, 'candidate', edit.problem_id);
     if (failing.length === 0) return 'too_few_failing';
     const files = edits.map(({ path, content }) => ({ path, content: readBlob(workspace, content) }));

@@ -1,4 +1,4 @@
-// Gives a corruption the fresh run of the whole suite that decides whether it is a problem.
+// Runs the whole test suite on a corruption in a fresh process. This run decides whether the corruption is a problem.
 import { compileFault } from '../grading/rules.js';
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
 import type { Tree } from '../repos/tree.js';
@@ -14,13 +14,13 @@ import type { Evidence } from './evidence.js';
 export interface Corruption {
   method: Problem['method'];
   targets: Target[];
-  /** The labels of each target. A single removal has none. */
+  /** The labels of the bug in each target. The list is empty for a single removal. */
   bugs: Bug[];
   relation: Problem['relation'];
   corrupted: Tree;
 }
 
-/** Stores what a fresh run of the whole suite makes of the corrupted tree. */
+/** Runs the whole suite on the corrupted tree in a fresh process, and stores the result. */
 export async function confirm(
   suite: Suite,
   { method, targets, bugs, relation, corrupted }: Corruption,

@@ -1,4 +1,4 @@
-// Stores with a problem what its confirming run says of each part, and of its difficulty.
+// Describes each part of a problem and computes its difficulty features, from the test run that confirmed the problem.
 import { cluesOf } from '../difficulty/features/clues.js';
 import { measureBug } from '../difficulty/features/families.js';
 import type { Clues, ConfirmedBug } from '../difficulty/features/family.js';

@@ -1,4 +1,4 @@
-// What the analysis and the trace of the clean code know, from which a problem's features are worked out.
+// Loads the call graph and the trace of the original code. A problem's features are computed from them.
 import { PromiseCache } from '../core/promise-cache.js';
 import { readTable } from '../db/parquet.js';
 import { CallGraph, type Located } from '../difficulty/measures/call-graph.js';
@@ -18,7 +18,7 @@ export interface Evidence {
   spectrum: Spectrum | undefined;
 }
 
-/** Thousands of jobs ask for the same few, and each is read from Parquet. */
+/** Cached because thousands of jobs need the same few traces, and each trace is read from Parquet files. */
 const recent = new PromiseCache<Evidence>(16);
 
 export async function openCallGraph(workspace: Workspace, analysis: string): Promise<CallGraph> {
@@ -47,7 +47,10 @@ export function evidenceOf(workspace: Workspace, traceId: string): Promise<Evide
   );
 }
 
-/** Without a trace, or where the fast path was caught in a wrong verdict, every function gets a fresh run. */
+/**
+ * Every function gets a fresh run of the whole suite if there is no trace, or if a check found the fast path to be
+ * wrong.
+ */
 export function routesIn(
   workspace: Workspace,
   { trace, spectrum }: Evidence,

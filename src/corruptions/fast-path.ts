@@ -1,4 +1,5 @@
-// Checks a seeded sample of the fast path's verdicts by whole runs. Removals that no test shares go in one run.
+// The fast path screens a removal by running only the tests that may notice it. This file checks a seeded sample of
+// those results by running the whole suite. Removals that have no test in common are checked in one run.
 import { seededOrder } from '../core/random.js';
 import { counted } from '../core/wording.js';
 import type { Finding } from '../pytest/repo-checks.js';
@@ -7,23 +8,23 @@ import { runWholeSuite, type Suite } from '../pytest/suite.js';
 import type { Target } from '../schema/fields.js';
 import { withoutBodies } from './removal.js';
 
-/** What the fast path said of a function's removal. */
+/** The result that the fast path gave for the removal of a function. */
 export interface FastVerdict extends Target {
   route: Route;
   failing: number[];
 }
 
 const SEED = 0;
-/** The most functions in one run: of those that no test runs, and of the others. */
+/** The maximum number of functions in one run, for functions that no test runs and for functions that tests do run. */
 const MOST = { uncovered: 200, covered: 20 };
 /** With the default --min-failing, a removal that fails fewer tests is rejected. */
 const FEW_FAILING = 5;
-/** The search for the wrong verdict in a group ends here, and the group counts as wrong. */
+/** After this many runs, we stop looking for the wrong result in a group, and count the whole group as wrong. */
 const MOST_RUNS = 30;
-/** What a removal leaks fails whichever test is running when Python collects it. */
+/** If a removal leaks a resource, the warning fails whichever test is running when Python collects the garbage. */
 const LEAK = /Unraisable|ResourceWarning|never awaited/;
 
-/** The first verdicts of the list whose removals cannot meet in any test. */
+/** Picks verdicts from the start of the list, such that no test runs more than one of the removed functions. */
 function independent(verdicts: FastVerdict[]): FastVerdict[] {
   const taken = new Set<number>();
   const group: FastVerdict[] = [];
@@ -37,7 +38,10 @@ function independent(verdicts: FastVerdict[]): FastVerdict[] {
   return group;
 }
 
-/** Two groups. Nothing should fail in the first, so no failure there can hide another. Rejections go first. */
+/**
+ * Picks two groups. No test should fail for the first group, so an expected failure cannot hide an unexpected one. The
+ * second group prefers removals that would be rejected for failing too few tests.
+ */
 function sampleOf(verdicts: FastVerdict[]): FastVerdict[][] {
   const ordered = seededOrder(verdicts, SEED, ({ function_id }) => function_id);
   const uncovered = ordered.filter(({ route }) => route.name === 'none').slice(0, MOST.uncovered);
@@ -52,7 +56,10 @@ function sampleOf(verdicts: FastVerdict[]): FastVerdict[][] {
   return [[...uncovered, ...unnoticed], independent(rest)].filter((group) => group.length > 0);
 }
 
-/** How many tests a whole run fails without these functions, if that is not what the fast path said. */
+/**
+ * Removes these functions and runs the whole suite. If the run disagrees with the fast path, returns how many tests
+ * failed.
+ */
 async function disagreement(suite: Suite, group: FastVerdict[]): Promise<number | undefined> {
   const { baseline } = suite;
   const { failing, failures } = await runWholeSuite(suite, await withoutBodies(suite.tree, group));
@@ -65,7 +72,7 @@ async function disagreement(suite: Suite, group: FastVerdict[]): Promise<number 
     ...said.filter((position) => !seen.has(position)),
     ...failing.filter((at) => !expected.has(at) && !leaks.has(baseline.tests[at]?.id ?? '')),
   ];
-  // A failing test can leave state behind that fails a later one. That changes no verdict on the function.
+  // A failing test can leave state that makes a later test fail. A few such differences do not change the verdict.
   const allowed = Math.min(...group.map((verdict) => verdict.failing.length)) / 10;
   return differing.length > allowed ? failing.length : undefined;
 }
@@ -73,7 +80,8 @@ async function disagreement(suite: Suite, group: FastVerdict[]): Promise<number 
 export async function checkFastPath(suite: Suite, verdicts: FastVerdict[]): Promise<Finding> {
   let runs = 0;
   const wrongIn = async (group: FastVerdict[]): Promise<string | undefined> => {
-    if (++runs > MOST_RUNS) return `Whole runs disagree with the fast path on a group of removals.`;
+    if (++runs > MOST_RUNS)
+      return `For a group of removals, running the whole suite gives different results from the fast path.`;
     const failing = await disagreement(suite, group);
     if (failing === undefined) return undefined;
     const [{ qualname, path, route, failing: said }] = group as [FastVerdict];
@@ -85,18 +93,21 @@ export async function checkFastPath(suite: Suite, verdicts: FastVerdict[]): Prom
     const claim =
       route.name === 'none'
         ? 'that no test runs it'
-        : `${said.length}${said.length === failing ? ' others' : ''}`;
-    return `Without ${qualname} in ${path}, a whole run fails ${counted(failing, 'test')}, and the fast path said ${claim}.`;
+        : `that it fails ${said.length}${said.length === failing ? ' others' : ''}`;
+    return `Without ${qualname} in ${path}, the whole suite fails ${counted(failing, 'test')}, but the fast path said ${claim}.`;
   };
 
   const groups = sampleOf(verdicts);
   for (const group of groups) {
     const wrong = await wrongIn(group);
     if (wrong)
-      return { passed: false, detail: `${wrong} Every function now gets a whole run, which is slower.` };
+      return {
+        passed: false,
+        detail: `${wrong} Every function will be screened with the whole suite instead, which is slower.`,
+      };
   }
   return {
     passed: true,
-    detail: `Whole runs agree with a sample of ${counted(groups.flat().length, 'verdict')}.`,
+    detail: `Running the whole suite confirmed a sample of ${counted(groups.flat().length, 'screening result')}.`,
   };
 }

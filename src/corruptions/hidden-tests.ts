@@ -10,14 +10,17 @@ import { putBlob } from '../store/blobs.js';
 import { keyOf, type TestFunction, TestFunctions, withoutCase } from './test-functions.js';
 
 export interface HiddenTests {
-  /** Left out whole. */
+  /** The files that are hidden completely. */
   files: string[];
   functions: TestFunction[];
-  /** The graded tests that are known to go with them. */
+  /** The graded tests that are known to be in these files and functions. */
   tests: number[];
 }
 
-/** What a set declares: each pattern is a file, a folder, or a test's id as far as its function or class. */
+/**
+ * The tests that a set lists in `hidden_tests`. Each pattern is a file, a folder, or the id of a test function or
+ * class.
+ */
 export async function declaredHidden(suite: Suite, patterns: string[]): Promise<HiddenTests> {
   const index = new TestFunctions(suite);
   const graded = gradedTests(suite.baseline);
@@ -31,10 +34,11 @@ export async function declaredHidden(suite: Suite, patterns: string[]): Promise<
       const tests = graded.filter((at) =>
         `${withoutCase(suite.baseline.tests[at]?.id ?? '')}::`.startsWith(`${pattern}::`),
       );
-      if (tests.length === 0) throw refuse('is no passing test function or class');
+      if (tests.length === 0) throw refuse('does not match any passing test function or class');
       for (const test of tests) {
         const defined = await index.at(test);
-        if (!defined) throw refuse('has no def of its own');
+        if (!defined)
+          throw refuse('matches a test whose def cannot be found, such as a doctest or a generated test');
         hidden.functions.push(defined);
         hidden.tests.push(test);
       }
@@ -50,8 +54,8 @@ export async function declaredHidden(suite: Suite, patterns: string[]): Promise<
 }
 
 /**
- * A seeded share of the failing test functions: at least one, and never all. Undefined where there are not two.
- * `spared` are tests that hiding was found not to remove.
+ * Chooses a seeded share of the failing test functions to hold out. It chooses at least one and never all, so it needs
+ * at least two. `spared` lists tests that still ran after an earlier try to hide them.
  */
 export async function heldOutShare(
   suite: Suite,

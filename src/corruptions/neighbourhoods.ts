@@ -7,19 +7,22 @@ export interface Grouping {
   maxDistance: number;
 }
 
-/** Finding a clique is exponential at worst, so the search gives up after this many dead ends. */
+/**
+ * Finding a group in which every pair fits can take exponential time, so the search stops after this many failed
+ * branches.
+ */
 const DEAD_ENDS = 200;
 
 function canPair(graph: CallGraph, { relation, maxDistance }: Grouping, one: string, other: string): boolean {
   if (graph.hops(one, other) <= maxDistance !== (relation === 'related')) return false;
-  // A function overlaps itself and those nested in it.
+  // Two functions overlap if they are the same, or if one is nested in the other.
   const [a, b] = [graph.locate(one), graph.locate(other)];
   return a.path !== b.path || a.end_line < b.start_line || b.end_line < a.start_line;
 }
 
 /**
- * The first group, in the order of `partners`, that starts with `first` and in which every pair keeps the
- * relation. `isNew` refuses groups that were already made.
+ * Finds a group that starts with `first` and in which every pair of functions has the requested relation. Partners are
+ * tried in order. `isNew` rejects groups that were already made.
  */
 export function findGroup(
   graph: CallGraph,

@@ -1,4 +1,4 @@
-// Measures a corruption's change to a file, and lays several changes to one file together.
+// Measures how a corruption changes a file, and merges several changes to one file.
 import { diffLines } from 'diff';
 
 interface Splice {
@@ -7,7 +7,7 @@ interface Splice {
   bytes: Buffer;
 }
 
-/** The one range outside which two contents agree. */
+/** The smallest range that contains every difference between the two contents. */
 function spliceBetween(old: Buffer, next: Buffer): Splice {
   const shorter = Math.min(old.length, next.length);
   let start = 0;
@@ -17,7 +17,7 @@ function spliceBetween(old: Buffer, next: Buffer): Splice {
   return { start, end: old.length - kept, bytes: next.subarray(start, next.length - kept) };
 }
 
-/** A file with the changes of all its versions, each to another function. Undefined where two overlap. */
+/** Merges several versions of a file, each of which changes a different function. Undefined if two changes overlap. */
 export function merged(original: Buffer, versions: Buffer[]): Buffer | undefined {
   const splices = versions
     .map((version) => spliceBetween(original, version))
@@ -33,15 +33,15 @@ export function merged(original: Buffer, versions: Buffer[]): Buffer | undefined
 }
 
 export interface Hunk {
-  /** Its first line in the original. */
+  /** The first line of the hunk in the original file. */
   line: number;
-  /** Those removed plus those added. */
+  /** The number of lines removed plus the number of lines added. */
   lines: number;
   bytes: number;
 }
 
 export function hunksBetween(old: Buffer, next: Buffer): Hunk[] {
-  // Latin-1 keeps every byte, and the diff knows no lone carriage return.
+  // Latin-1 keeps every byte. Line breaks are normalised because the diff does not treat a lone CR as a line break.
   const textOf = (content: Buffer): string => content.toString('latin1').replace(/\r\n?/g, '\n');
   const runs: { line: number; lines: number; removed: string; added: string }[] = [];
   let line = 1;

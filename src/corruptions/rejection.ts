@@ -1,4 +1,4 @@
-// Why a candidate is no problem.
+// The reasons why a candidate can be rejected as a problem.
 import type { Route } from '../pytest/routes.js';
 import type { EditOutcome } from '../schema/fields.js';
 
@@ -17,11 +17,14 @@ export type Rejection =
   | 'model_error'
   | 'repo_failed';
 
-/** These say nothing about the function, so it keeps its place and the next `corrupt` tries it again. */
+/** These rejections are not caused by the function, so it stays in the set and the next `corrupt` tries it again. */
 export const isTemporary = (rejection: string | null): boolean =>
   rejection === 'repo_failed' || rejection === 'model_error';
 
-/** A run that did not finish has no failing set, and would cost its whole time limit in every attempt. */
+/**
+ * A run that did not finish is rejected. Its failing tests are unknown, and every attempt could run until the time
+ * limit.
+ */
 export function rejectionOf(
   outcome: EditOutcome,
   failing: number,
@@ -31,7 +34,9 @@ export function rejectionOf(
   return failing < minFailing ? 'too_few_failing' : undefined;
 }
 
-/** No change to a function can fail more tests than run it, so such a function is not worth a try. */
+/**
+ * A change to a function can fail only the tests that run the function. If there are too few, we do not try any change.
+ */
 export function beyondReach(route: Route, minFailing: number): 'not_covered' | 'too_few_failing' | undefined {
   if (route.name === 'none') return 'not_covered';
   return route.name === 'swap' && route.tests.length < minFailing ? 'too_few_failing' : undefined;

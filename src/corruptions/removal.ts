@@ -4,7 +4,7 @@ import { EditError } from '../python/functions.js';
 import type { Tree } from '../repos/tree.js';
 import type { Target } from '../schema/fields.js';
 
-/** The file without the function's body, or why there is no such corruption. */
+/** Returns the file with the function's body removed, or the reason why the body cannot be removed. */
 export async function removal(tree: Tree, target: Target): Promise<Buffer | 'unchanged' | 'invalid'> {
   const source = tree.read(target.path);
   try {

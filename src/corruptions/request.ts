@@ -1,4 +1,4 @@
-// What is asked of the job that confirms a problem: the edits, and the split of the tests.
+// The request for the job that confirms a problem. It lists the edits and says which tests to hold out.
 import { z } from 'zod';
 import { idOf, targetSchema } from '../schema/fields.js';
 

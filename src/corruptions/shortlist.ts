@@ -1,4 +1,5 @@
-// Which of a function's mutants to try first, and which of those tried is the subtlest.
+// Decides the order in which a function's mutants are tried, and ranks the tried mutants by how hard they are to
+// notice.
 import { groupBy } from '../core/collections.js';
 import { seededOrder } from '../core/random.js';
 import type { RecordBody } from '../schema/subjects.js';
@@ -8,11 +9,11 @@ export type ScreenedMutant = RecordBody<'mutant_screening'>['mutants'][number];
 
 export interface Threshold {
   failing: number;
-  /** The least number of failing test functions. Two leave one to hide and one to show. */
+  /** The minimum number of failing test functions. With two, one can be held out and the other shown. */
   testFunctions: number;
 }
 
-/** Mutators take turns, so that one with many sites does not crowd out the rest. */
+/** Mutators take turns, so that a mutator that applies in many places does not use up all the tries. */
 export function inTryingOrder<T extends { key: string; mutator: string }>(
   mutants: T[],
   seed: number,
@@ -30,7 +31,10 @@ export function inTryingOrder<T extends { key: string; mutator: string }>(
     .map(({ mutant }) => mutant);
 }
 
-/** The fast path stops here. A mutant that fails more is the last choice however many it fails. */
+/**
+ * The fast path stops after this many failing tests. A mutant that fails more is a last choice, whatever the exact
+ * number.
+ */
 export const enoughFailing = (minFailing: number): number => Math.max(50, minFailing);
 
 export function faultOf(mutant: ScreenedMutant, least: Threshold): Rejection | undefined {
@@ -41,7 +45,10 @@ export function faultOf(mutant: ScreenedMutant, least: Threshold): Rejection | u
   );
 }
 
-/** 0 for a wrong answer with no trail. A traceback through the function gives away more than a crash elsewhere. */
+/**
+ * How obvious a mutant is. It is 0 if the mutant only gives a wrong answer. A traceback that includes the function
+ * reveals more than a crash elsewhere, so it scores higher.
+ */
 export function blatancyOf({
   outcome,
   is_crash,
@@ -50,7 +57,7 @@ export function blatancyOf({
   return 4 * Number(outcome !== 'completed') + 2 * Number(in_traceback ?? false) + Number(is_crash ?? false);
 }
 
-/** Those that fail enough tests, the subtlest first. Ties keep the order in which they were tried. */
+/** The mutants that fail enough tests, with the least obvious first. Ties keep the order in which they were tried. */
 export function subtlestFirst(mutants: ScreenedMutant[], least: Threshold): ScreenedMutant[] {
   return mutants
     .filter((mutant) => !faultOf(mutant, least))

@@ -14,10 +14,12 @@ import type { TestSplit } from './request.js';
 
 export type SplitFailure = 'one_test_function' | 'no_shown_failure' | 'cannot_hide';
 
-/** Deleting an override uncovers the inherited test of the same name, and another choice may do better. */
+/**
+ * How many selections to try. Deleting a test that overrides an inherited test makes the inherited test run instead.
+ */
 const CHOICES = 3;
 
-/** The tree that an agent gets, run against the whole baseline, in which hidden tests count as missing. */
+/** Runs the tree that an agent gets against the whole baseline. Held-out tests count as missing. */
 const runShown = (suite: Suite, problem: Problem): Promise<SuiteResult> =>
   runWholeSuite(suite, shownSuite(suite, problem).tree);
 
@@ -33,8 +35,8 @@ function runClean(suite: Suite, problem: Problem): Promise<SuiteResult> {
 }
 
 /**
- * Two fresh runs check the files that the agent will see. On the clean code, the tests that go missing are
- * the held-out ones, and no other may fail. On the corrupted code, the rest must fail just as they did.
+ * Checks the files that the agent will see, with two fresh runs. On the original code, the held-out tests must be
+ * missing and no other test may fail. On the corrupted code, the shown tests must fail as they did before.
  */
 async function publishHidden(
   suite: Suite,

@@ -1,4 +1,4 @@
-// From a test's id to the `def` that it runs.
+// Finds the `def` that a test id refers to.
 import type { Suite } from '../pytest/suite.js';
 import { type Outline, readOutline } from '../python/outline.js';
 import type { Baseline } from '../schema/subjects.js';
@@ -25,7 +25,9 @@ export class TestFunctions {
     this.files = suite.tree.files().filter((path) => !sources.has(path));
   }
 
-  /** The file that holds a test. Ids start at pytest's root, which may lie below the repository's. */
+  /**
+   * The file that contains a test. Test ids start at pytest's root folder, which may be a subfolder of the repository.
+   */
   fileOf(position: number): string | undefined {
     const [named = ''] = this.idAt(position).split('::');
     if (this.files.includes(named)) return named;
@@ -47,7 +49,10 @@ export class TestFunctions {
     return this.suite.baseline.tests[position]?.id ?? '';
   }
 
-  /** Bases are followed by name, depth first. A wrong guess is caught when the files are checked by a run. */
+  /**
+   * Searches base classes by name, depth first. If it picks the wrong class, the run that checks the files finds the
+   * mistake.
+   */
   private async methodOf(
     owner: TestFunction,
     name: string,
@@ -67,7 +72,7 @@ export class TestFunctions {
     return undefined;
   }
 
-  /** Those of the file `near` come first. */
+  /** Classes in the file `near` come first. */
   private async classesNamed(name: string, near: string): Promise<TestFunction[]> {
     const found: TestFunction[] = [];
     for (const path of new Set([near, ...this.files.filter((file) => file.endsWith('.py'))])) {

@@ -1,4 +1,5 @@
-// What a bug's author is shown: the function, the rules, and the tests that run it.
+// Writes the brief for a model that writes a bug. It shows the function, the rules, and the tests that run the
+// function.
 import { labelOf } from '../../agents/brief.js';
 import { fill, PROMPTS } from '../../agents/prompts.js';
 import { fenced } from '../../core/markdown.js';
@@ -22,7 +23,7 @@ async function describeTests({ suite }: BugEpisode, covering: number[]): Promise
   ];
   const index = new TestFunctions(suite);
   const quoted = new Map<string, string>();
-  // Neighbours in a file test much the same, so the quotes are spread over the whole list.
+  // Neighbouring tests in a file are often similar, so we quote tests from across the whole list.
   const step = Math.ceil(names.length / QUOTED_TESTS);
   for (const test of [...byName.values()].filter((_, at) => at % step === 0)) {
     const defined = await index.at(test);

@@ -1,4 +1,4 @@
-// A model's work toward a bug in one function, and the tool with which it hands one in.
+// The episode in which a model writes a bug in one function, and the tool that submits the bug.
 import { z } from 'zod';
 import { describeFailures } from '../../agents/brief.js';
 import { type Budgets, Episode } from '../../agents/episode.js';
@@ -24,10 +24,10 @@ import { reviewBug } from './review.js';
 type Refusal = keyof typeof BUG_PROMPTS.rejected;
 
 export class BugEpisode extends Episode {
-  /** The correct code. No submission stays in it. */
+  /** The correct code. Submissions never change this tree. */
   readonly tree: Tree;
   readonly verdicts: (Refusal | 'accepted')[] = [];
-  /** That of the last submission, where it was run. */
+  /** The candidate problem from the last submission, if the tests were run on it. */
   candidate: Problem | undefined;
 
   constructor(
@@ -41,7 +41,7 @@ export class BugEpisode extends Episode {
     this.tree = suite.tree;
   }
 
-  /** A bug that is refused on sight costs its tool call, but no test run. */
+  /** A bug that is rejected before the tests run costs a tool call, but no test run. */
   async submit(code: string): Promise<string> {
     const { suite, target, tree, least, evidence } = this;
     this.candidate = undefined;
@@ -101,7 +101,7 @@ export const submitBug = defineTool({
   run: (episode: BugEpisode, { code }) => episode.submit(unfenced(code)),
 });
 
-/** All that the model can be sent. It is part of the id of each try. */
+/** All the fixed text that the model can get. It is part of the id of each attempt to write a bug. */
 export const ALL_BUG_PROMPTS = [
   BUG_PROMPTS,
   PROMPTS,

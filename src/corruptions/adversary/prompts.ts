@@ -1,4 +1,5 @@
-// Every fixed word that a bug's author reads. A change here changes the tries' ids, so old and new never mix.
+// The fixed text for a model that writes a bug. Changing it changes the ids of the attempts to write a bug, so results
+// from the old and new text are never mixed.
 export const BUG_PROMPTS = {
   system:
     'You write exercises for a benchmark of debugging skill. Each is one realistic mistake in a working Python ' +

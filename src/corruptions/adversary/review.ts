@@ -20,7 +20,7 @@ async function readingOf(source: Buffer, ref: FunctionRef): Promise<FunctionPart
   const { text, lines } = module;
   const { node, decorators } = definition;
   const prose: string[] = [];
-  /** The same for any layout, quotes and spare parentheses. */
+  /** Describes the code in a form that ignores layout, the style of quotes and redundant parentheses. */
   const shapeOf = (part: SyntaxNode): string => {
     const loose = part.type === 'expression_statement' ? stringLiteral(child(part, 0), text) : undefined;
     if (loose) prose.push(plain(loose.value));
@@ -29,7 +29,7 @@ async function readingOf(source: Buffer, ref: FunctionRef): Promise<FunctionPart
     if (literal) return JSON.stringify(literal);
     const written = text.slice(part.start, part.end);
     if (part.children.length === 0) return written.replace(/\s+/g, '');
-    // The tree has no node for these.
+    // The syntax tree has no node for `async` or for the colons of a slice.
     const marks =
       part.type === 'slice' ? written.replace(/[^:]+/g, '_') : /^async\b/.test(written) ? 'async' : '';
     return `${part.type}${marks} ${part.text}(${part.children.map(shapeOf).filter(Boolean).join()})`;
@@ -50,7 +50,7 @@ async function readingOf(source: Buffer, ref: FunctionRef): Promise<FunctionPart
   return { signature, body, prose };
 }
 
-/** Why the new version of a function cannot be a bug, if it cannot. Both files must parse. */
+/** Returns the reason to reject the new version of a function, if there is one. Both files must parse. */
 export async function reviewBug(
   original: Buffer,
   written: Buffer,
