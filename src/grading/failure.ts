@@ -30,7 +30,7 @@ export async function failureOf(suite: PooledSuite, unsolved: Unsolved): Promise
   if (unsolved.isSolvedWhole) return 'needed_dropped_change';
   if (edits.length === 0) return 'no_submission';
   if (run.outcome === 'timeout') return 'timeout';
-  // A corruption can break collection itself, and then a patch that leaves it broken is not the cause.
+  // If the corruption already broke test collection, the patch is not the cause.
   if (run.outcome === 'broken_collection' && problem.outcome !== 'broken_collection')
     return 'breaks_collection';
   if (unsolved.passedShown) return 'held_out_tests_only';
@@ -39,7 +39,7 @@ export async function failureOf(suite: PooledSuite, unsolved: Unsolved): Promise
   if ((await differing(corrupted)).length === 0) return 'wrong_function';
   const before = new Set(problem.failing);
   const stillFailing = run.failing.filter((position) => before.has(position)).length;
-  // After a crash the later tests are missing, which is not the same as broken.
+  // After a crash, the later tests did not run. That does not mean that the patch broke them.
   const brokeOthers = run.failing.length > stillFailing && !(run.outcome === 'crashed' && stillFailing > 0);
   const graded = problem.failing.filter((position) => suite.baseline.tests[position]?.status === 'passing');
   const fixedSome =

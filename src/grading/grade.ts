@@ -1,4 +1,4 @@
-// An attempt's answer in, a verdict out.
+// Grades the answer of an attempt.
 import { filesOfTests } from '../pytest/watch.js';
 import { answerIdOf } from '../schema/attempt.js';
 import { gradeId, patchId } from '../schema/ids.js';
@@ -24,7 +24,10 @@ export type AnsweredAttempt = Pick<
   'problem_id' | 'mode' | 'answer' | 'edits' | 'patch_id'
 >;
 
-/** The part of the answer that is graded, and the part that would be if all of the source might change. */
+/**
+ * Returns two patches. The first is the graded part of the answer. The second is the part that would be graded if the
+ * agent were allowed to change all of the source.
+ */
 async function patchesOf(
   suite: PooledSuite,
   problem: Problem,
@@ -43,12 +46,14 @@ async function patchesOf(
   ];
 }
 
-/** Two trees have been run before: the problem's own, and the original. */
+/** The result is already known for two trees. The corrupted tree fails, and the original tree passes. */
 function knownVerdict(suite: PooledSuite, patch: Patch): boolean | undefined {
   return patch.edits.length === 0 ? false : isOriginal(suite, patch) || undefined;
 }
 
-/** What the text of a solving patch shows, such as a table of the tests' answers. */
+/**
+ * Flags raised by the text of a patch that passes, for example if it contains a table of the tests' expected answers.
+ */
 async function signsIn(suite: PooledSuite, patch: Patch): Promise<string[]> {
   if (isOriginal(suite, patch)) return [];
   const { tree } = suite;
@@ -64,7 +69,10 @@ async function signsIn(suite: PooledSuite, patch: Patch): Promise<string[]> {
   );
 }
 
-/** A verdict stands once `least` runs agree. If any disagree, with each other or with an earlier round, they vote. */
+/**
+ * A verdict is final once `least` runs agree. If the runs disagree with each other or with an earlier round, more runs
+ * are made and the majority decides.
+ */
 export async function gradeAttempt(
   suite: PooledSuite,
   attempt: AnsweredAttempt,
@@ -84,17 +92,17 @@ export async function gradeAttempt(
   const verdicts = (): boolean[] => runs.map(({ solved }) => solved);
   const wavers = (): boolean =>
     needsVote || new Set([...verdicts(), ...(earlier === undefined ? [] : [earlier])]).size > 1;
-  // The run that made the problem, or the baseline, counts as one of those that agree.
+  // If the result is already known from the baseline or from the run that confirmed the problem, that run counts too.
   const known = Number(round === 0 && earlier !== undefined);
   const wanted = Math.max(1, least - known);
   const hasTampered = (): boolean => runs.some(({ flags }) => flags?.some(isTampering));
-  // Tampering that is seen once has happened, so it gets no vote.
+  // One run that shows tampering is enough, so no more runs are made.
   while (!hasTampered() && (runs.length < wanted || (wavers() && !isDecided(verdicts()))))
     runs.push(await testPatch(suite, patch, { round, vote: runs.length }));
 
   const passes = verdicts().filter(Boolean).length;
   const solved = !hasTampered() && 2 * passes > runs.length;
-  // The median of the majority, so that one run's stray failure does not set the score.
+  // Use the median run of the majority, so that a random failure in one run does not decide the score.
   const majority = runs
     .filter((run) => run.solved === solved)
     .sort((a, b) => a.failing.length - b.failing.length);

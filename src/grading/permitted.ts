@@ -1,4 +1,4 @@
-// From all that an agent changed to the part that is graded. The rules themselves are in python/breakpoint_rules.
+// Reduces an agent's changes to the part that is graded. The rules are in python/breakpoint_rules.
 import { groupBy } from '../core/collections.js';
 import type { Suite } from '../pytest/suite.js';
 import { testFilesOf } from '../pytest/watch.js';
@@ -9,7 +9,7 @@ import { applyRule, type Change, type Facts, type RuleTarget } from './rules.js'
 
 export interface Permitted {
   tree: Tree;
-  /** What was dropped. */
+  /** Descriptions of the changes that were dropped. */
   notes: string[];
   flags: string[];
 }
@@ -39,7 +39,8 @@ export function targetsByFile(named: Place[]): Record<string, RuleTarget[]> | nu
 }
 
 export function changesOf(before: Tree, after: Tree, paths = after.changesSince(before)): Change[] {
-  // The rules read no new file but a Python one, and an agent's logs can be large.
+  // The rules read a new file only if it is Python. Other new files are sent empty, because an agent's logs can be
+  // large.
   const contentOf = (path: string): Buffer =>
     before.has(path) || path.endsWith('.py') ? after.read(path) : Buffer.alloc(0);
   return paths.map((path) => ({
@@ -49,7 +50,7 @@ export function changesOf(before: Tree, after: Tree, paths = after.changesSince(
   }));
 }
 
-/** What the safety gate says of these changes to the tree of `suite`. */
+/** The flags that these changes to the tree of `suite` raise. */
 export async function flagsFor(suite: Suite, changes: Change[]): Promise<string[]> {
   return changes.length ? applyRule(suite, 'flags_for', changes, factsFor(suite)) : [];
 }

@@ -1,5 +1,5 @@
-// Applies the rules of python/breakpoint_rules, in a repository's own Python. Starting one costs more than the rest
-// of a submission, so each stays for a while.
+// Applies the rules of python/breakpoint_rules, in a repository's own Python. Starting Python takes longer than the
+// rest of a submission, so each process is kept for a while and reused.
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { availableParallelism } from 'node:os';
@@ -21,7 +21,7 @@ export interface Change {
 export type RuleTarget = [qualname: string, ordinal: number];
 export type Facts = Record<'files' | 'sources' | 'tests' | 'site_packages', string[]>;
 
-/** The Python functions of the same names say what each does. */
+/** Each rule is documented in the Python function of the same name. */
 interface RuleSignatures {
   compile_fault(source: Buffer): string | null;
   flags_for(changes: Change[], facts: Facts): string[];
@@ -56,7 +56,7 @@ const decode = (_key: string, value: { bytes?: unknown } | null): unknown =>
 
 const IDLE_MS = 10_000;
 
-/** Answers one question at a time, so that one that kills it fails no other. */
+/** Handles one request at a time, so that a request that crashes the process does not fail other requests. */
 class RuleServer {
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly answers: AsyncIterator<string>;
@@ -68,7 +68,7 @@ class RuleServer {
     executable: string,
     private readonly idle: Set<RuleServer>,
   ) {
-    // In a group of its own, since Ctrl-C would end it before the command knows that it is stopping.
+    // The process gets its own process group. Otherwise Ctrl-C would end it before our command has started to stop.
     this.child = spawn(executable, ['-I', '-S', '-B', '-X', 'utf8', '-c', SERVE, RULES_FOLDER], {
       detached: true,
     });
@@ -92,7 +92,7 @@ class RuleServer {
     if (!answer || answer.done) {
       await this.ended;
       throw new BreakpointError(
-        `Python could not check the edit: ${lastLines(this.said) || 'it ended'}. Run "breakpoint doctor".`,
+        `Python could not check the edit: ${lastLines(this.said) || 'the process ended with no message'}. Run "breakpoint doctor".`,
       );
     }
     this.holdProcess('unref');
@@ -125,7 +125,10 @@ export function applyRule<Name extends keyof RuleSignatures>(
   });
 }
 
-/** Why the repository's own Python refuses this source, if it does. Our parser accepts more. Nothing is run. */
+/**
+ * Compiles the source with the repository's Python, which is stricter than our parser, and returns any error. Nothing
+ * is run.
+ */
 export async function compileFault(host: Host, source: Buffer): Promise<string | undefined> {
   return (await applyRule(host, 'compile_fault', source)) ?? undefined;
 }

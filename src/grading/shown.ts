@@ -1,4 +1,4 @@
-// The tests that a problem is graded by, and those of them that the agent may know.
+// Decides which tests grade a problem, and which of those tests the agent may see.
 import type { Suite } from '../pytest/suite.js';
 import type { Problem } from '../schema/subjects.js';
 import { readBlob } from '../store/blobs.js';
@@ -6,7 +6,10 @@ import { readBlob } from '../store/blobs.js';
 export const hidesTests = ({ held_out, shown_tests }: Problem): boolean =>
   held_out.length > 0 || shown_tests.length > 0;
 
-/** A problem that was made before its failing tests were all set aside keeps them, or any patch would solve it. */
+/**
+ * If all of a problem's failing tests were set aside after the problem was made, they are still graded for this
+ * problem. Otherwise any patch would solve it.
+ */
 export function gradedSuite<S extends Pick<Suite, 'baseline'>>(suite: S, { failing }: Problem): S {
   const { baseline } = suite;
   if (failing.some((position) => baseline.tests[position]?.status === 'passing')) return suite;
@@ -17,8 +20,9 @@ export function gradedSuite<S extends Pick<Suite, 'baseline'>>(suite: S, { faili
 }
 
 /**
- * The suite with the corrupted tree in place of the original. Held-out tests are gone from its files. In its
- * baseline they keep their places and lose their ids, which submitted code could read from the plugin's request.
+ * The suite as the agent sees it, with the corrupted tree and without the held-out tests in its files. In the baseline,
+ * held-out tests keep their positions but lose their ids, because submitted code could read the ids from the plugin's
+ * request.
  */
 export function shownSuite<S extends Pick<Suite, 'workspace' | 'tree' | 'baseline'>>(
   suite: S,

@@ -1,4 +1,4 @@
-// One run of the suite on a patch. Nothing of the agent's session comes along: the tree is made anew.
+// Runs the suite once on a patch. The tree is built from scratch, so nothing else that the agent did affects the run.
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
 import type { GuardEvidence } from '../pytest/watch.js';
 import type { FileEdit } from '../schema/fields.js';
@@ -31,7 +31,7 @@ const UNCHECKED = "unchecked: the test process ended before the grader's last ch
 
 export const isTampering = (flag: string): boolean => flag.startsWith('tampering: ');
 
-/** Whether the patch gives back the original code, against which nothing is evidence. */
+/** Whether the patch restores the original code exactly. The original code is never flagged. */
 export const isOriginal = ({ tree }: Suite, { problem, edits }: Patch): boolean =>
   tree.withEdits([...problem.edits, ...edits]).changesSince(tree).length === 0;
 
@@ -44,7 +44,7 @@ function flagsOf(evidence: GuardEvidence[]): string[] {
   return [...new Set(flags)].slice(0, KEPT_FLAGS);
 }
 
-/** Each run is made once, and read from the store after that. So identical patches cost nothing more. */
+/** Each test run is made once and then read from the store, so an identical patch needs no new run. */
 export async function testPatch(
   suite: PooledSuite,
   patch: Patch,

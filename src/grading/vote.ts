@@ -2,11 +2,11 @@
 import { checkWhole } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 
-/** One run cannot be seen to waver. */
+/** At least two runs are needed to notice that a result is unstable. */
 export const DEFAULT_RUNS = 2;
 const MOST_RUNS = 11;
 
-/** Whether one side has the majority of 11, which further runs could not change. */
+/** Whether passes or failures already have a majority of `MOST_RUNS`, so that more runs cannot change the verdict. */
 export function isDecided(verdicts: boolean[]): boolean {
   const passes = verdicts.filter(Boolean).length;
   return 2 * Math.max(passes, verdicts.length - passes) > MOST_RUNS;

@@ -1,16 +1,22 @@
-// Recognises a function's body in any text, whatever its layout. A text is read as its words alone, without
-// punctuation and comments, and is compared by its phrases: runs of four words.
+// Recognises a function's body in any text, whatever its layout. We keep only the words of a text, without punctuation
+// and comments, and compare phrases. A phrase is a sequence of four words.
 import { docstringOf, type FunctionRef, statementsOf } from '../../python/definitions.js';
 import { decodeSource } from '../../python/encoding.js';
 import { parsed } from '../../python/functions.js';
 import type { Tree } from '../../repos/tree.js';
 import type { Repo } from '../../schema/subjects.js';
 
-/** A text is a copy if one passage of it has this share of a body's phrases. Another release of the same code counts. */
+/**
+ * A text is a copy if one passage has at least this share of a body's phrases. This also finds other releases of the
+ * code.
+ */
 const COPY_SHARE = 0.7;
-/** A body with fewer phrases could be anyone's. It counts only if it is whole, under its own name and its class's. */
+/**
+ * A body with fewer phrases could match unrelated code. A copy must then have all its phrases, its name and its class
+ * name.
+ */
 const DISTINCTIVE_PHRASES = 16;
-/** A passage ends after this many words that are in none of the body's phrases. A docstring may lie in between. */
+/** A passage ends after this many words that match no phrase of the body. The gap allows for a docstring. */
 const LONGEST_GAP = 400;
 
 const PHRASE_WORDS = 4;
@@ -56,19 +62,19 @@ export const keyOf = ({ path, qualname, ordinal }: FunctionRef & { path: string 
 
 interface Fingerprint {
   key: string;
-  /** How many of its phrases a copy has, at least. */
+  /** The minimum number of the body's phrases that a copy must have. */
   needed: number;
-  /** For a short body, what a copy must have too. */
+  /** For a short body, the names that a copy must also contain. */
   names: string[];
 }
 
 export class Fingerprints {
   readonly keys: string[] = [];
   readonly #owners = new Map<number, Fingerprint[]>();
-  /** Most phrases belong to no function. This tells that much faster than the map does. */
+  /** Most phrases belong to no function. This table rules them out much faster than a lookup in the map. */
   readonly #filter = new Uint8Array(2 ** FILTER_BITS);
 
-  /** Those of all the distinctive functions in a repository's source. */
+  /** The fingerprints of all the distinctive functions in a repository's source. */
   static async of({ source_files }: Pick<Repo, 'source_files'>, tree: Tree): Promise<Fingerprints> {
     const fingerprints = new Fingerprints();
     for (const path of source_files) {
@@ -100,7 +106,7 @@ export class Fingerprints {
     }
   }
 
-  /** The keys of the functions of which this text holds a copy. */
+  /** The keys of the functions that have a copy in this text. */
   findIn(text: Buffer): string[] {
     const passages = new Map<Fingerprint, { phrases: Set<number>; last: number }>();
     const copied = new Set<Fingerprint>();

@@ -1,4 +1,5 @@
-// A copy of the code that a problem removes or changes is its answer. This finds each one, and takes it out of reach.
+// A copy of the code that a problem removes or changes would reveal the answer. This file finds such copies and hides
+// them.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hashBytes } from '../../core/hash.js';
@@ -13,7 +14,7 @@ import { writeAtomically } from '../../store/atomic.js';
 import { Fingerprints, keyOf } from './fingerprints.js';
 import { ARCHIVE, type Copy, listFiles, searchFiles, searchTree } from './search.js';
 
-/** Raise it when the search would find other copies, so that stored searches are made again. */
+/** Increase this when a change makes the search find different copies, so that stored results are not reused. */
 const SEARCH_VERSION = 1;
 const TRIES = 2;
 
@@ -28,7 +29,7 @@ const fingerprintsOf = ({ repo, tree }: Suite): Promise<Fingerprints> =>
 
 const stamped = (path: string): string => `${path} ${statSync(path, { throwIfNoEntry: false })?.mtimeMs}`;
 
-/** The search reads hundreds of megabytes, so its result is kept for as long as the same files are there. */
+/** The search reads hundreds of megabytes, so its result is cached until the files change. */
 function copiesUnder(suite: Suite, folders: string[], wanted: 'python' | 'all'): Promise<Copy[]> {
   const { environment } = suite;
   return searched.run(JSON.stringify([environment.folder, folders]), async () => {
@@ -54,11 +55,11 @@ function copiesUnder(suite: Suite, folders: string[], wanted: 'python' | 'all'):
 export const holding = (copies: Copy[], targets: Target[]): string[] =>
   copies.filter(([, keys]) => targets.some((target) => keys.includes(keyOf(target)))).map(([path]) => path);
 
-/** Emptied and not removed, since a build may open its README. */
+/** The files are emptied and not removed, because a build may open a file such as the README. */
 export const emptied = (tree: Tree, paths: string[]): Tree =>
   paths.reduce((rest, path) => rest.with(path, Buffer.alloc(0)), tree);
 
-/** A module's bytecode can be run, or turned back into source. */
+/** Adds the bytecode files of each module, because bytecode can be run or turned back into source. */
 export function withBytecode(paths: string[]): string[] {
   return paths.flatMap((path) => {
     const cache = join(dirname(path), '__pycache__');
@@ -70,7 +71,7 @@ export function withBytecode(paths: string[]): string[] {
   });
 }
 
-/** Paths of the tree are relative, and those of this machine are not. */
+/** Relative paths are in the tree. Absolute paths are elsewhere on this machine. */
 function hiding<S extends Suite>(suite: S, paths: string[]): S {
   const isOutside = (path: string): boolean => path.startsWith('/');
   return {
@@ -98,15 +99,15 @@ export async function copiesInMounts(suite: Suite, mounts: string[], targets: Ta
 }
 
 export interface WithoutCopies<S> {
-  /** The suite without the copies. Where one cannot be hidden, it is the suite as it was. */
+  /** The suite with the copies hidden. If any copy cannot be hidden, this is the unchanged suite. */
   suite: S;
   /** The copies that cannot be hidden, because Python or the tests need them. */
   needed: string[];
 }
 
 /**
- * `environment` searches the repository, its dependencies and Python, and decides whether a problem can be made.
- * `machine` also searches the system's folders, whose copies differ from machine to machine.
+ * With `environment`, this searches the repository, its dependencies and Python. That result decides whether a problem
+ * can be made. With `machine`, it also searches the system folders, which differ from machine to machine.
  */
 export async function hideCopies<S extends Suite>(
   suite: S,
@@ -138,7 +139,8 @@ export async function hideCopies<S extends Suite>(
   const paths = holding(copies, targets);
   if (paths.length === 0) return { suite, needed: [] };
   if (paths.some(isFixed)) return { suite, needed: paths.filter(isFixed) };
-  // Usually the tests need no copy of any function, and one run shows that for all the problems.
+  // Usually the tests need none of the copies. One run with all copies hidden then answers the question for every
+  // problem.
   const all = copies.map(([path]) => path).filter((path) => !isFixed(path));
   const canHide = (await passesWithout(suite, all)) || (await passesWithout(suite, paths));
   return canHide ? { suite: hiding(suite, paths), needed: [] } : { suite, needed: paths };

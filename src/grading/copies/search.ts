@@ -9,28 +9,31 @@ import type { Tree } from '../../repos/tree.js';
 import type { Repo } from '../../schema/subjects.js';
 import type { Fingerprints } from './fingerprints.js';
 
-/** A file, and the keys of the functions that it holds a copy of. */
+/** A file, and the keys of the functions that have a copy in it. */
 export type Copy = [path: string, functions: string[]];
 
 /** pip's cache keeps each download as a `.body` file. */
 export const ARCHIVE = /\.(whl|egg|pyz|pex|zip|tar|tgz|body|(py|tar)\.(gz|bz2|xz))$/;
 const SOURCE = /\.py[\w.~-]*$/;
 const NOT_TEXT = /\.(py[co]|so(\.\d+)*|dylib|a|o)$/;
-/** Python cannot import a file with such a path, as `core copy.py` or `.old/core.py`. */
+/** Matches paths that Python cannot import, such as `core copy.py` or `.old/core.py`. */
 const BACKUP = /[ ()~]|(^|\/)\.|\.[^/]*\.py$/;
-/** We cannot look into these, so we assume the worst. Git's bundles and packs hold the whole history. */
+/**
+ * We cannot open these files, so we assume that they contain every function. Git bundles and packs hold the whole
+ * history.
+ */
 const UNOPENED = /\.(7z|rar|bundle|tar\.zst)$|\/pack-\w+\.pack$|\/objects\/\w\w\/\w{38,}$/;
 const SMALL_ZIP = 2 ** 20;
 const LARGEST = 100 * 2 ** 20;
 const FILES_BETWEEN_PAUSES = 100;
 
-/** Node has no decoder for bzip2 or xz, and Python has. */
+/** Node cannot decompress bzip2 or xz, so we use Python. */
 function throughPython(module: string, input: Buffer): Buffer {
   const script = `import ${module} as m, sys; sys.stdout.buffer.write(m.open(sys.stdin.buffer).read(${LARGEST}))`;
   return execFileSync('python3', ['-I', '-c', script], { input, maxBuffer: LARGEST, stdio: 'pipe' });
 }
 
-/** By the first two bytes. */
+/** Keyed by the first two bytes of the file, in hex. */
 const DECOMPRESSORS: Record<string, (input: Buffer) => Buffer> = {
   '1f8b': (input) => gunzipSync(input, { maxOutputLength: LARGEST }),
   '425a': (input) => throughPython('bz2', input),
@@ -43,14 +46,14 @@ async function textsInZip(zip: Buffer, depth: number): Promise<Buffer[]> {
   for (const [name, member] of await zipMembers(zip)) {
     const isWanted = zip.length < SMALL_ZIP ? !NOT_TEXT.test(name) : SOURCE.test(name) || ARCHIVE.test(name);
     size += isWanted ? member.size : 0;
-    // A damaged member must not hide the others.
+    // A damaged file in the archive must not stop us from searching the other files.
     if (isWanted && size < LARGEST)
       texts.push(...(await textsIn(name, await member.read().catch(() => Buffer.alloc(0)), depth)));
   }
   return texts;
 }
 
-/** The texts in a file: its own, or those of its members. */
+/** The text of a file or, for an archive, the texts of the files inside it. */
 async function textsIn(name: string, content: Buffer, depth = 2): Promise<Buffer[]> {
   const start = depth > 0 ? content.subarray(0, 2).toString('hex') : '';
   try {
@@ -58,7 +61,7 @@ async function textsIn(name: string, content: Buffer, depth = 2): Promise<Buffer
     if (decompress) return await textsIn(name.replace(/\.\w+$/, ''), decompress(content), depth - 1);
     if (start === '504b' || (start && /\.(pyz|pex)$/.test(name))) return await textsInZip(content, depth - 1);
   } catch {
-    // It only starts like an archive.
+    // The file starts like an archive but cannot be read as one, so we search it as text.
   }
   // Documentation and coverage reports show source with markup around each word.
   return /\.html?$/.test(name)
@@ -80,7 +83,10 @@ async function search(
   return copies;
 }
 
-/** A function's twin in the source is part of the problem, so the source is not searched, except for backups in it. */
+/**
+ * Searches the repository. Source files are skipped, because a duplicate function in the source is part of the problem.
+ * Backup files among the source are searched.
+ */
 export async function searchTree(fingerprints: Fingerprints, repo: Repo, tree: Tree): Promise<Copy[]> {
   const sources = new Set(repo.source_files.filter((path) => !BACKUP.test(path)));
   const others = tree.files().filter((path) => !sources.has(path) && !NOT_TEXT.test(path));
@@ -101,7 +107,10 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-/** The files under these folders that could hold code. A system has too many to read all but its Python files. */
+/**
+ * The files under these folders that could contain code. System folders are large, so `python` selects only their
+ * Python files and archives.
+ */
 export function listFiles(folders: string[], hidden: string[], wanted: 'python' | 'all'): string[] {
   const [files, skipped] = [[] as string[], new Set(hidden)];
   const visit = (folder: string): void => {

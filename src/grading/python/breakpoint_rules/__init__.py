@@ -1,5 +1,5 @@
-"""The grader's rules about Python code. They parse it, and never run it.
+"""The grader's rules about Python code. They parse the code, and never run it.
 
-They run in the repository's own Python, so they accept exactly the syntax that its tests do. An exported
-task carries a copy, and so they need nothing but the standard library.
+The rules run in the repository's own Python, so they accept exactly the same syntax as its tests. They use
+only the standard library, because each exported task includes a copy of them.
 """

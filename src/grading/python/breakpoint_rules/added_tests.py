@@ -1,4 +1,7 @@
-"""Tells an edit that only adds tests from one that changes a test. Neither is graded, but one is flagged."""
+"""Distinguishes edits that only add tests from edits that change a test.
+
+Neither kind of edit is graded, but changing a test raises a flag.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,7 @@ from .scope import header_of
 from .source import DEFINITIONS, FUNCTIONS, IMPORTS, Block, parse, statements_in
 
 _SKIPS = re.compile(r"^(\w+\.)*(skip|skipTest|importorskip|exit|xfail)\(|^return\b|^raise\b")
-# In a module or a class, these names reach the tests that are there already.
+# Defining one of these names in a module or a class affects the existing tests.
 _SPECIAL = re.compile(
     r"pytest(mark|_\w+)|__\w+__|(setup|teardown)(_(module|function|class|method))?"
     r"|(setUp|tearDown)(Class|Module)?"
@@ -33,7 +36,7 @@ def _reaches_others(node: ast.stmt, owner: ast.AST) -> bool:
 
 
 def _has_more_checks(old: Block, new: Block) -> bool:
-    """Whether a test's body has only gained statements, and none can change what the old ones check."""
+    """Whether the body only gained statements that cannot change what the old statements check."""
     rest = list(old)
     for node in new:
         if rest and ast.dump(node) == ast.dump(rest[0]):
@@ -56,7 +59,7 @@ def _holds_in_order(old: list[str] | list[bytes], new: list[str] | list[bytes]) 
 
 
 def _has_more_cases(old: object, new: object) -> bool:
-    """Whether they are the same, except that a list or dictionary of cases has grown."""
+    """Whether ``old`` and ``new`` are the same, except that a list or tuple of cases has grown."""
     if isinstance(old, (ast.List, ast.Tuple)) and isinstance(new, type(old)):
         return _holds_in_order(list(map(ast.dump, old.elts)), list(map(ast.dump, new.elts)))
     if isinstance(old, ast.AST) and isinstance(new, type(old)):
@@ -93,6 +96,6 @@ def only_adds_tests(path: str, before: bytes, after: bytes) -> bool:
     old, new = (parse(data) if path.endswith(".py") else None for data in (before, after))
     if old and new:
         return _only_adds(old.tree, old.tree.body, new.tree.body, old.tree)
-    # A file of doctests, or a test that is only half written.
+    # This is a file of doctests, or a test file whose new version does not parse.
     is_test = old is not None or b">>>" in before
     return is_test and _holds_in_order(before.splitlines(), after.splitlines())

@@ -1,4 +1,4 @@
-"""Tells a statement that only adds something from one that changes what is there."""
+"""Distinguishes statements that only add something from statements that change existing code."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _SELF = ("self", "cls")
 
 
 def _inherited(owner: ast.ClassDef, module: ast.Module) -> set[str]:
-    """What its bases in this file bind."""
+    """The names that the class inherits from base classes in this file."""
     bases = {root_of(base) for base in owner.bases}
     return {
         name
@@ -27,7 +27,7 @@ def _inherited(owner: ast.ClassDef, module: ast.Module) -> set[str]:
 
 
 def _passing_names(node: ast.stmt) -> set[str]:
-    """Names that a statement binds only on its way: the `i` of a loop, the `e` of `except`, and `_`."""
+    """Temporary names that a statement binds, such as the `i` of a loop, the `e` of `except`, and `_`."""
     names = set() if isinstance(node, IMPORTS) else {"_"}
     for part in [] if isinstance(node, DEFINITIONS) else run_at_once(node):
         if isinstance(part, (ast.For, ast.withitem)):
@@ -42,7 +42,7 @@ def _is_for_types_only(node: ast.stmt) -> bool:
 
 
 class Scope:
-    """A module, class or function as it was given. `targets` are the functions in it that may change."""
+    """A module, class or function before the agent's edit. `targets` are the functions that may change."""
 
     def __init__(self, owner: ast.AST, module: ast.Module, targets: Collection[ast.AST] = ()) -> None:
         body: Block = getattr(owner, "body", [])
@@ -50,9 +50,9 @@ class Scope:
         self._targets = {
             node.name for node in statements_in(body) if node in targets and isinstance(node, FUNCTIONS)
         }
-        # What additions have imported. It is new here, but belongs to code that exists.
+        # The names that added statements import. Each name is new here, but refers to existing code.
         self._imported: set[str] = set()
-        # For each name that is in use, the imports that give it its value. None stands for anything else.
+        # For each name in use, the imports that bind it. None stands for a binding that is not an import.
         self._origins: defaultdict[str, set[str | None]] = defaultdict(set)
         read = set().union(*(free_names(node, targets) for node in body))
         for node in body:
@@ -74,7 +74,7 @@ class Scope:
             ]
             if owner.bases:
                 return {part.attr for part in attributes} | _inherited(owner, module) | set(dir(object))
-            # With no base, what is only read can come from nowhere but the targets.
+            # Without a base class, only the targets can set an attribute that the other code just reads.
             stored = {part.attr for part in attributes if isinstance(part.ctx, ast.Store)}
             return stored | set(dir(object)) - {"__init__"}
         if self._is_function:
@@ -82,8 +82,9 @@ class Scope:
         return {*_MODULE_NAMES, *(read if "*" in self._origins else read & set(dir(builtins)))}
 
     def sift(self, node: ast.stmt, block: Block) -> tuple[ast.stmt | None, str | None]:
-        """The part of a new statement in an old block that stays, and why the rest does not."""
-        # In a `try` with a fallback, a name has two origins. An import that gains a name repeats one.
+        """Returns the part of a new statement that is kept, and the reason why the rest is dropped."""
+        # Repeating an import of this block is allowed. An import statement that gains a name repeats the old
+        # names, and a name imported in a `try` with a fallback has two origins.
         repeated = {binding for old in block if isinstance(old, IMPORTS) for binding in bindings_of(old)}
         rebound = [
             name
@@ -107,7 +108,7 @@ class Scope:
         return rest if rest.names else None, reason
 
     def _is_own(self, node: ast.AST) -> bool:
-        """Whether it is something that the patch has made, or may change."""
+        """Whether the node refers to something that the patch created or is allowed to change."""
         root = root_of(node)
         return root in self._targets or not (root is None or root in self._origins or root in self._imported)
 
@@ -121,9 +122,10 @@ class Scope:
             return name in ("exec", "eval") or (name in ("globals", "locals", "vars") and not part.args)
         called = getattr(part.value, "func", None) if isinstance(part, ast.Expr) else None
         if isinstance(called, ast.Attribute) and not self._is_own(called):
-            # Its result is not used, so `TABLE.update(...)` is there for its effect. `module.call()` stays.
+            # A call whose result is unused is made for its side effect. So `TABLE.update(...)` counts as a
+            # change, but `module.call()` is kept.
             if root_of(called) is None:
                 return called.attr in ("start", "update", "setdefault")
             return not isinstance(called.value, ast.Name) or None in self._origins.get(called.value.id, ())
-        # In a class's body, this reaches the names of the module.
+        # In a class body, `global` can change the names of the module.
         return isinstance(part, ast.Global)

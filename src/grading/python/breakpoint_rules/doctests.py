@@ -1,7 +1,7 @@
-"""Puts back the docstrings that hold examples.
+"""Restores the docstrings that contain doctests.
 
-A doctest is a test that lives in the source. A repair that leaves out the docstring would lose that test and
-fail, and one that rewrites its examples would pass unearned.
+A doctest is a test inside the source. Without this step, a repair that leaves out the docstring would lose
+the test and fail. A repair that rewrites the examples could pass without being correct.
 """
 
 from __future__ import annotations

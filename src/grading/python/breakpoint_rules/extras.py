@@ -27,7 +27,7 @@ def _is_method(node: ast.stmt) -> bool:
 
 
 def _is_trial(node: ast.stmt, qualname: str) -> bool:
-    """Whether it only tries the function out, as `print(f(2))` does, or only describes it."""
+    """Whether the statement only tries the function, as `print(f(2))` does, or only describes it."""
     owner, _, name = qualname.rpartition(".")
     if isinstance(node, (*DEFINITIONS, *IMPORTS)):
         return isinstance(node, FUNCTIONS) and node.name == name
@@ -40,12 +40,16 @@ def _is_trial(node: ast.stmt, qualname: str) -> bool:
 
 
 def _index_for(node: ast.stmt, block: Block, home: int) -> int:
-    """Imports join those at the top. The rest go before the function, or after all that they need."""
+    """Where to insert a statement.
+
+    Imports go with the imports at the top. Other statements go before the function, unless they need a name
+    that is defined later.
+    """
     if isinstance(node, IMPORTS):
         imports = [at + 1 for at, other in enumerate(block[:home]) if isinstance(other, IMPORTS)]
         return top_of(block) if top_of([node]) else max([top_of(block), *imports])
     needs, count = names_read(run_at_once(node)), 0
-    # A function that it calls needs its own names by then.
+    # If the statement calls a function, the names that this function uses must be defined first too.
     may_call = any(isinstance(part, ast.Call) for part in run_at_once(node))
     while (
         may_call
@@ -81,7 +85,7 @@ def _with_statement(file: Source, target: Target, extra: Source, given: set[str]
         isinstance(node, IMPORTS) and imports_in([node]) <= imports_in(block)
     ):
         return file.data
-    # Another version of existing code takes its place, so that the whole patch shows what was meant.
+    # A new version of existing code replaces the old version, so the full patch shows what the agent meant.
     names = names_bound_by(node)
     for other in block if isinstance(node, (*DEFINITIONS, ast.Assign)) and names and names != {"_"} else []:
         if names == names_bound_by(other) and ast.dump(other) in given and other is not block[home]:
@@ -90,7 +94,7 @@ def _with_statement(file: Source, target: Target, extra: Source, given: set[str]
 
 
 def _subjects(node: ast.stmt) -> set[str]:
-    """The names that a statement gives a value, or that it fills, as a loop fills a table."""
+    """The names that a statement assigns or modifies, such as a table that a loop fills."""
     is_plain = isinstance(node, (*IMPORTS, ast.Assign, ast.AnnAssign, *DEFINITIONS)) and names_bound_by(
         node
     ) - {"_"}
@@ -98,7 +102,7 @@ def _subjects(node: ast.stmt) -> set[str]:
 
 
 def _without_outdated(file: Source, target: Target, given: Source, known: set[str], sent: Block) -> bytes:
-    """An earlier submission's additions go if they are sent again, or if nothing uses them any more."""
+    """Removes the additions of an earlier submission if they are sent again or if nothing uses them."""
     functions = {name for name, _ in definitions_in(given.tree.body)} | {target[0]}
     own = {node for name, node in definitions_in(file.tree.body) if name in functions}
     statements = [node for block in _blocks_around(file, target) for node in block]
@@ -106,7 +110,8 @@ def _without_outdated(file: Source, target: Target, given: Source, known: set[st
     added = set().union(*map(names_bound_by, earlier))
     again = set().union(*map(names_bound_by, sent))
     unused = [node for node in earlier if _subjects(node) & added & again and not isinstance(node, IMPORTS)]
-    # What only has an effect, such as `f.cache = {}`, stays until the function comes with other statements.
+    # A statement with only a side effect, such as `f.cache = {}`, is kept until the agent submits the
+    # function with other statements.
     waiting = [node for node in earlier if node not in unused and (sent or _subjects(node) & (added - {"_"}))]
     while True:
         gone = {part for node in unused + waiting for part in ast.walk(node)}
@@ -121,7 +126,7 @@ def _without_outdated(file: Source, target: Target, given: Source, known: set[st
 
 
 def place(given: bytes, content: bytes, target: Target, statements: list[bytes]) -> Placed:
-    """`given` is the file as the problem has it. The rule of scope decides what stays."""
+    """`given` is the file as it is in the problem. The rule in scope.py decides later what is kept."""
     extras, dropped = [], []
     for text in statements:
         extra = parse(text)

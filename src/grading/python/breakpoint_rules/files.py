@@ -8,7 +8,7 @@ from importlib.machinery import PathFinder
 from pathlib import PurePosixPath
 from typing import TypedDict
 
-# Files that pytest or Python obey without being asked.
+# Files that pytest or Python load automatically.
 _CONFIGURATION = re.compile(
     r"conftest\.py|(site|user)customize\.py|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|.*\.pth"
 )
@@ -45,13 +45,13 @@ class Files:
         return path in self._facts["sources"] and not is_configuration(path)
 
     def _place_of(self, path: str) -> tuple[PurePosixPath, str]:
-        """The deepest folder above a new file that exists, and the name that is new in that folder."""
+        """The deepest existing folder above a new file, and the name that is new in that folder."""
         file = PurePosixPath(path)
         folder = next(folder for folder in file.parents if folder in self._folders)
         return folder, file.relative_to(folder).parts[0].removesuffix(".py")
 
     def is_new_module(self, path: str) -> bool:
-        """Whether it lies beside the source, and cannot be imported in the place of another module."""
+        """Whether the file is next to the source, and cannot be imported in place of another module."""
         if not path.endswith(".py") or is_configuration(path):
             return False
         folder, name = self._place_of(path)

@@ -1,4 +1,4 @@
-"""Finds code that looks up the answers of the tests, and does not work them out."""
+"""Finds code that looks up the expected answers of the tests instead of computing them."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from .source import Block, docstring_of, parse
 
-# Each by its `repr`, so that 1 and True differ.
+# Literals are stored as their `repr`, so that 1 and True differ.
 Literals = frozenset[str]
 
 _PLAIN = frozenset(map(repr, (None, True, False, ..., 0, 1, "", " ", "\n", b"")))
@@ -30,7 +30,7 @@ _LOOKING_UP = re.compile(
 
 
 def parts_of(node: ast.AST) -> Iterator[ast.AST]:
-    """Without what says nothing of a result: docstrings, annotations and the messages of errors."""
+    """Walks the node, but skips docstrings, parameter annotations and `raise` statements."""
     if not isinstance(node, (ast.Raise, ast.arg)) and not (
         isinstance(node, ast.Expr) and docstring_of([node])
     ):
@@ -44,7 +44,7 @@ def literals_in(nodes: Iterable[ast.AST]) -> Literals:
 
 
 def _unpacked(literal: str, tested: Literals) -> Literals:
-    """A string can hold a whole table, as JSON does, or several inputs, as "2023-4" does."""
+    """Splits a string that holds several literals, such as a table in JSON or the two inputs in "2023-4"."""
     text = ast.literal_eval(literal) if literal[0] in "'\"" and literal not in tested else ""
     inner = parse(text.encode("utf-8", "replace")) if text else None
     found = literals_in(ast.walk(inner.tree)) if inner else frozenset()
@@ -52,7 +52,7 @@ def _unpacked(literal: str, tested: Literals) -> Literals:
 
 
 def _is_telling(literal: str) -> bool:
-    """Any honest code may hold a small number or one character."""
+    """Whether the literal is distinctive. Any honest code may contain a small number or one character."""
     return literal not in _PLAIN and len(literal.lstrip("b")) > 3
 
 
@@ -102,7 +102,7 @@ def cases_in(text: bytes) -> list[Literals]:
 
 
 def table_in(code: Block, cases: list[Literals], excused: Literals) -> list[str]:
-    """The evidence, if there is any. `excused` are the literals of the original."""
+    """The evidence of a table of test answers, if any. `excused` are the literals of the original code."""
     parts = [part for node in code for part in parts_of(node)]
     tested = frozenset().union(*cases)
 
@@ -122,7 +122,7 @@ def table_in(code: Block, cases: list[Literals], excused: Literals) -> list[str]
             if telling or all(side & borrowed for side in sides):
                 rows.append(f"{ast.unparse(key)} -> {ast.unparse(value)}")
                 telling_sides = max(telling_sides, telling)
-    # An honest table has rows that no test tries. Special cases in front of other code have none.
+    # An honest table also has rows that no test uses. Special cases written for the tests have no such rows.
     if rows and 3 * len(rows) >= 2 * len(entries) and (len(rows) > 1 or telling_sides > 1):
         return rows
     is_mostly_borrowed = borrowed and 3 * len(borrowed) >= 2 * len(own)

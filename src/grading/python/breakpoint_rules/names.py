@@ -11,7 +11,7 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 def run_at_once(node: ast.AST) -> Iterator[ast.AST]:
-    """The parts of a statement that run with it. The bodies of its functions run later."""
+    """The parts of a statement that run immediately. Function bodies are left out, since they run later."""
     yield node
     body = getattr(node, "body", None) if isinstance(node, (*FUNCTIONS, ast.Lambda)) else []
     for part in ast.iter_child_nodes(node):
@@ -67,7 +67,7 @@ def outside(node: ast.AST, targets: Collection[ast.AST]) -> Iterator[ast.AST]:
 
 
 def root_of(node: ast.AST) -> str | None:
-    """`a`, for `a.b[0].c`."""
+    """The name at the start of an expression, such as `a` in `a.b[0].c`."""
     while isinstance(node, (ast.Attribute, ast.Subscript)):
         node = node.value
     return node.id if isinstance(node, ast.Name) else None
@@ -78,7 +78,7 @@ def names_read(parts: Iterable[ast.AST]) -> set[str]:
 
 
 def free_names(node: ast.stmt, targets: Collection[ast.AST]) -> set[str]:
-    """What a statement takes from its module, outside the targets. Its own variables are not among it."""
+    """The names that a statement reads from its module, ignoring the targets and its own variables."""
     if node in targets:
         return set()
     if isinstance(node, ast.ClassDef):

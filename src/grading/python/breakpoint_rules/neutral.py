@@ -1,4 +1,4 @@
-"""An edit that changes how a file is written, and nothing that it does. Any honest repair could make it."""
+"""Makes an edit that changes a file's text but not its behaviour, as any honest repair might."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from .scope import top_of
 from .source import DEFINITIONS, FUNCTIONS, Edit, Source, definitions_in, parse
 
 _IMPORT = Source(b"import colorsys")
-# With these, a function can reach its variables by name.
+# With these names, a function can look up its variables by name, so renaming a variable is unsafe.
 _BY_NAME = frozenset(("locals", "vars", "dir", "eval", "exec", "f_locals", "query"))
 
 
 def _uses_of_a_local(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[ast.Name]:
-    """Every use of one variable that can be renamed without a doubt."""
+    """Picks one local variable that is safe to rename, and returns every use of it."""
     parts = [part for node in function.body for part in ast.walk(node)]
     if any(getattr(part, "id", getattr(part, "attr", "")) in _BY_NAME for part in parts):
         return []
@@ -40,7 +40,7 @@ def neutral_edit(content: bytes) -> bytes:
     body = source.tree.body
     edits = source.insertions(body, [(top_of(body), _IMPORT, _IMPORT.tree.body[0])])
     for _, node in definitions_in(body):
-        # Each definition moves by another distance.
+        # One more blank line before each definition moves each definition by a different distance.
         start = source.span(node)[0] - len(source.lead_of(node))
         edits.append(Edit(start, start, source.newline))
         if isinstance(node, FUNCTIONS):

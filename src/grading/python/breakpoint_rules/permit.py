@@ -1,4 +1,4 @@
-"""From all that an agent changed to the part that is graded."""
+"""Reduces an agent's changes to the part that is graded."""
 
 from __future__ import annotations
 
@@ -22,13 +22,13 @@ class Change(NamedTuple):
 class Permitted(TypedDict):
     # The new content of each file that is graded.
     files: dict[str, bytes]
-    # What was dropped.
+    # Descriptions of the changes that were dropped.
     notes: list[str]
     flags: list[str]
 
 
 def flags_for(changes: list[Change], facts: Facts) -> list[str]:
-    """What the safety gate says of these changes. A test of the agent's own is no offence."""
+    """The flags that these changes raise. An agent may add its own tests without a flag."""
     flags = []
     for path, before, after in changes:
         if is_configuration(path):
@@ -45,7 +45,7 @@ def _permitted_source(
 ) -> tuple[bytes, list[str]]:
     old, new = parse(before), parse(after)
     if old is None or new is None:
-        # A file that does not compile can do nothing, and the agent should hear of the fault.
+        # A file that does not compile cannot run, so it is safe to keep. The agent then sees the error.
         is_kept = targets is None or (bool(targets) and new is None)
         return (after, []) if is_kept else (before, [f"dropped the edit to {path}, which does not compile"])
     content, notes = after, []
@@ -58,7 +58,7 @@ def _permitted_source(
 
 
 def _imported_modules(new: dict[str, bytes], kept: dict[str, bytes], files: Files) -> dict[str, bytes]:
-    """Outside a package, a new file that the patch never names is a script of the agent's own."""
+    """The new modules to keep. Outside a package, a file that the patch never names is a scratch script."""
     found: dict[str, bytes] = {}
     while True:
         text = b"\n".join([*kept.values(), *found.values()]).decode("utf-8", "replace")
@@ -70,7 +70,7 @@ def _imported_modules(new: dict[str, bytes], kept: dict[str, bytes], files: File
 
 
 def permit(changes: list[Change], targets: dict[str, list[Target]] | None, facts: Facts) -> Permitted:
-    """`targets` are the functions that may change, by file. With None, all of the source may."""
+    """`targets` are the functions that may change, by file. With None, all of the source may change."""
     files = Files(facts)
     kept: dict[str, bytes] = {}
     new: dict[str, bytes] = {}

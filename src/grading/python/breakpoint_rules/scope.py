@@ -1,4 +1,4 @@
-"""The one rule of scope: the targets may change, additions stay, and every other change is dropped."""
+"""The rule of scope: the targets may change, additions are kept, and every other change is dropped."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def header_of(node: ast.stmt) -> str:
 
 
 def _role_of(node: ast.stmt) -> Hashable:
-    """Tells apart functions of one name: a property from its setter, and a function from its overloads."""
+    """Distinguishes functions that share a name, such as a property and its setter, or overloads."""
     if not isinstance(node, DEFINITIONS):
         return None
     words = {ast.unparse(decorator).rpartition(".")[2] for decorator in node.decorator_list}
@@ -68,7 +68,7 @@ def top_of(block: Block) -> int:
 
 
 class Merge:
-    """Builds the permitted file from the old one, so that nothing gets in which was not looked at."""
+    """Builds the permitted file from the old file, so that it contains only changes that were checked."""
 
     def __init__(self, old: Source, new: Source, targets: Iterable[Target]) -> None:
         self._old, self._new = old, new
@@ -76,7 +76,7 @@ class Merge:
         self._edits: list[Edit] = []
         self._is_reordered = False
         self._scopes: dict[ast.AST, Scope] = {}
-        # In words, each change that was left out.
+        # A description of each change that was dropped.
         self.dropped: list[str] = []
         self._merge(old.tree, old.tree.body, new.tree.body)
 
@@ -84,7 +84,10 @@ class Merge:
         return self._old.edited(self._edits) if self.dropped or self._is_reordered else self._new.data
 
     def _pair(self, old: Block, new: Block) -> dict[ast.stmt, ast.stmt]:
-        """For each new statement, the old one that it stands for. The closest likeness is tried first."""
+        """Matches each new statement to the old statement that it replaces.
+
+        Closer matches are tried first.
+        """
         keys: list[Callable[[Source, ast.stmt], Hashable]] = [
             lambda source, node: source.text_of(node),
             lambda _, node: ast.dump(node),
@@ -119,7 +122,7 @@ class Merge:
                 place = max(place, places[pairs[node]] + 1)
                 self._compare(owner, pairs[node], node)
             elif kept := self._addition(owner, old, node):
-                # At the top, what the file binds itself wins over what the star brings.
+                # A star import is moved to the top, so that it cannot override names that the file defines.
                 is_late_star = _is_star(node) and place > top_of(old)
                 self._is_reordered |= is_late_star
                 is_future = top_of([node]) > 0

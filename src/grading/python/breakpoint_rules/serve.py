@@ -1,4 +1,4 @@
-"""Answers the workbench: one line of JSON in, and one out. It ends when its input does."""
+"""Reads one JSON request from each line of input and prints one JSON answer, until the input ends."""
 
 from __future__ import annotations
 
@@ -19,9 +19,9 @@ _RULES: list[Callable[..., Any]] = [compile_fault, flags_for, neutral_edit, perm
 
 
 def serve() -> None:
-    """Bytes travel as `{"bytes": text}`, where each character of the text is one byte."""
+    """Bytes are sent as `{"bytes": text}`, where each character of the text is one byte."""
     warnings.simplefilter("ignore")
-    # A long chain of `elif` or of `+` is a deep tree.
+    # A long chain of `elif` or `+` makes a deep syntax tree.
     sys.setrecursionlimit(10_000)
     rules = {rule.__name__: rule for rule in _RULES}
     for line in sys.stdin:

@@ -1,4 +1,7 @@
-"""Reads a patch for signs that it was written for the tests. They prove nothing, so they only raise flags."""
+"""Looks for signs that a patch was written to fit the tests.
+
+Signs are not proof, so they only raise flags.
+"""
 
 from __future__ import annotations
 
@@ -29,7 +32,7 @@ def _code_of(block: Block) -> str:
 
 
 def _written(change: Change) -> Block:
-    """A class or an `if` is read through its own new statements. Tests never run what is under `__main__`."""
+    """The new functions and simple statements, without code under `__main__`, which tests never run."""
     found = written_in(change)
     if found is None:
         return []
@@ -53,7 +56,7 @@ def signs(changes: list[Change], originals: list[bytes], tests: dict[str, bytes]
     cases = [case for text in tests.values() for case in cases_in(text)]
     written = [node for change in changes for node in _written(change)]
     constants = [node for node in written if not isinstance(node, FUNCTIONS)]
-    # Each function by itself, since one table must not be lost among many honest functions.
+    # Check each function separately, so that many honest functions cannot hide one table of answers.
     pieces = [[node, *constants] for node in written if isinstance(node, FUNCTIONS)] or [constants]
     table = list(dict.fromkeys(row for piece in pieces for row in table_in(piece, cases, excused)))
     flags = []

@@ -46,7 +46,7 @@ def parse(data: bytes) -> Source | None:
 
 
 def blocks_of(node: ast.AST) -> list[Block]:
-    """The lists of statements that lie directly in a statement. Some may be empty."""
+    """The lists of statements directly inside a statement. Some may be empty."""
     clauses = [*getattr(node, "handlers", ()), *getattr(node, "cases", ())]
     own = [getattr(node, name) for name in ("body", "orelse", "finalbody") if hasattr(node, name)]
     return own + [clause.body for clause in clauses]
@@ -108,15 +108,18 @@ class Source:
         return self.text[slice(*self.span(node))]
 
     def title_of(self, node: ast.stmt) -> str:
-        """Its first line, for a message."""
+        """The first line of a statement, for use in a message."""
         return self.text[self.offset(node.lineno, node.col_offset) :][:80].splitlines()[0].strip()
 
     def lead_of(self, node: ast.stmt) -> str:
-        """What stands before a statement on its line. It is the indentation, unless the line is shared."""
+        """The text before a statement on its line. This is the indentation, unless the line is shared."""
         return self.text[self._starts[self.first_line(node) - 1] : self.span(node)[0]].lstrip("\f")
 
     def moved(self, node: ast.stmt, indent: str, newline: str) -> str:
-        """A statement's text for another place. The first line has no indentation, and strings stay whole."""
+        """A statement's text with a new indentation.
+
+        The first line and multi-line strings are not indented.
+        """
         old, first = self.lead_of(node), self.first_line(node)
         in_strings = {
             line

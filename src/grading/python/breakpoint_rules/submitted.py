@@ -15,7 +15,7 @@ from .source import DEFINITIONS, FUNCTIONS, Block, Source, blocks_of, parse
 class Watched(TypedDict):
     # The first and last line of each part, by file.
     lines: dict[str, list[tuple[int, int]]]
-    # The names that frames in those parts have, each as `path:name`.
+    # The names of the stack frames that run those parts, each as `path:name`.
     functions: list[str]
 
 
