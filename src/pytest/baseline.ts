@@ -19,7 +19,9 @@ type BaselineRun = SuiteReport & { session: Session };
 const PYTEST = 'python -m pytest';
 const LEFT_OUT = 'If it needs a file that "add" left out, bring that back with --include PATH.';
 
-/** Where pytest's own discovery finds nothing: unittest files by other names, and then doctests. */
+/**
+ * The test commands to try, in order. If plain pytest finds no tests, we name the test files, and then try doctests.
+ */
 function commandsFor(repo: Repo, tree: Tree): string[] {
   if (repo.settings.test_command) return [repo.settings.test_command];
   const tests = [...findTestFiles({ paths: tree.pythonFiles(), text: (path) => tree.text(path) })].filter(
@@ -113,7 +115,10 @@ async function runOnce(
   return run;
 }
 
-/** Tests may reach the source through subprocesses alone. If they reach a copy, every removal would seem unnoticed. */
+/**
+ * Checks that some test fails when all the source is broken. Tests may run the source only in subprocesses, where we
+ * cannot see the imports. If they ran a copy instead, no removal would be noticed.
+ */
 async function checkUsesSource(
   host: Host,
   tree: Tree,
@@ -138,7 +143,7 @@ async function checkUsesSource(
 }
 
 export async function measureBaseline(given: Host, tree: Tree): Promise<BaselineBody> {
-  // Which tests count must not depend on whether the first command happened to run a model's code.
+  // The baseline must be the same whether or not the command that measures it also runs a model's code.
   const host = { ...given, sandbox: forOwnCode(given.sandbox) };
   const { repo } = host;
   for (const command of commandsFor(repo, tree)) {

@@ -1,5 +1,5 @@
-// Compiling the source and rewriting the tests' assertions is a large share of a short run. Bytecode from
-// one run of the untouched tree is kept and laid into later trees, except for each file that is edited.
+// Compiling the source and rewriting the tests' assertions takes much of the time of a short run. So we keep the
+// bytecode from one run of the original tree, and copy it into later trees for every file that is not edited.
 import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import type { Tree } from '../repos/tree.js';
@@ -30,7 +30,7 @@ export function keepBytecode(kept: string, tree: Tree, folder: string): void {
     copyBytecode(folder, draft, (source) => tree.has(source), tree);
     if (existsSync(draft)) renameSync(draft, kept);
   } catch (error) {
-    // Another run may have got there first.
+    // Another run may have stored the bytecode first.
     if (!existsSync(kept)) throw error;
   } finally {
     rmSync(draft, { recursive: true, force: true });

@@ -11,19 +11,20 @@ const TRIES = 3;
 async function adviceFor(suite: Suite, test = 'TEST'): Promise<string> {
   const { workspace, repo, baseline, tree } = suite;
   const sandbox = forOwnCode(suite.sandbox);
-  const again = (flags: string): string => `run this, and then select a new set: ${addAgain(repo, flags)}`;
+  const again = (flags: string): string =>
+    `run the following command and then select a new set: ${addAgain(repo, flags)}`;
   if (sandbox !== suite.sandbox && (await runWholeSuite({ ...suite, sandbox }, tree)).failing.length === 0) {
     return (
-      "They need a local server, and Landlock runs a model's code with the network shut, so no repair could pass. " +
+      "They need a local server, but the Landlock sandbox gives a model's code no network, so no repair could pass. " +
       `${BUBBLEWRAP_FIX} Or, to leave such tests out, ${again(`--test-command ${shellWord(`pytest --deselect ${shellWord(test)}`)}`)}`
     );
   }
   const [withheld] = withheldFrom(workspace, repo);
   return [
     withheld &&
-      `Tests do not get credential files, such as ${withheld}. If they need it, add --include ${shellWord(withheld)} below.`,
+      `Tests do not get credential files, such as ${withheld}. If the tests need that file, add --include ${shellWord(withheld)} to the command below.`,
     baseline.sandbox !== sandbox &&
-      `Its baseline was measured with --sandbox ${baseline.sandbox}. Use that, or measure it here.`,
+      `The baseline was measured with --sandbox ${baseline.sandbox}. Use the same sandbox, or measure a new baseline.`,
     `For a new baseline, ${again(`--baseline-runs ${baseline.runs + 1}`)}`,
   ]
     .filter(Boolean)
@@ -31,8 +32,8 @@ async function adviceFor(suite: Suite, test = 'TEST'): Promise<string> {
 }
 
 /**
- * Another sandbox, machine or date can break a test that passed at baseline. Every corruption would then
- * seem to fail it, and no repair could pass, so each command checks the untouched code before it starts.
+ * A different sandbox, machine or date can break a test that passed at baseline. Every corruption would then seem to
+ * fail that test, and no repair could pass. So each command checks the original code before it starts.
  */
 export async function checkBaselineHolds(suite: Suite): Promise<void> {
   const { baseline } = suite;

@@ -1,4 +1,4 @@
-// What the plugin writes. The tests share its process, so nothing here is trusted to be well formed.
+// The events that the plugin writes. The tests run in the same process as the plugin, so every event is validated.
 import { randomUUID } from 'node:crypto';
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
@@ -24,10 +24,10 @@ const eventSchema = z.discriminatedUnion('event', [
     event: z.literal('evidence'),
     kind: z.string(),
     subject: z.string(),
-    /** -1 during collection, and after the last test. */
+    /** The position of the running test. It is -1 during collection and after the last test. */
     test: z.int(),
     functions: z.array(z.string()),
-    /** False where it proves nothing alone. */
+    /** False if this evidence alone does not prove tampering. */
     is_tampering: z.boolean(),
     message: z.string(),
   }),
@@ -78,12 +78,12 @@ function parseLine(line: string, key: string): PluginEvent | undefined {
   try {
     return line.startsWith(key) ? eventSchema.safeParse(JSON.parse(line.slice(key.length))).data : undefined;
   } catch {
-    // A killed process can leave half a line. What it would have said counts as missing.
+    // A killed process can leave half a line. That event counts as missing.
     return undefined;
   }
 }
 
-/** Follows the event file. It is opened before the tests start, so they cannot put another in its place. */
+/** Reads the event file as it grows. The file is opened before the tests start, so the tests cannot replace it. */
 export class EventReader {
   /** The plugin starts each line with this. A line that other code writes to the file is ignored. */
   readonly key = randomUUID();

@@ -11,21 +11,21 @@ import { baselineFacts, timeoutFor } from './suite.js';
 const OUTCOMES: Record<string, string> = { passing: 'passed', failing: 'failed', skipped: 'skipped' };
 const EXAMPLES = 3;
 
-/** Each difference in words, or what pytest said if it ran no test. */
+/** Describes each difference. If pytest ran no test, returns one string that explains why. */
 async function differences(host: Host, tree: Tree, baseline: Baseline): Promise<string[] | string> {
   const session = await runSession(host, tree, {
     command: baseline.command,
     plugin: 'plain',
-    // A baseline that was stored without full ids may have taken two tests for one. This run tells them apart.
+    // A baseline without full ids may have counted two tests as one. This run uses full ids, so it shows both tests.
     request: { kind: 'run', ...baselineFacts(baseline), has_full_ids: baseline.sessions > 1, messages: 0 },
-    // Coverage and tracebacks are on, as the project has them.
+    // This run is slower, because coverage and tracebacks stay on if the project uses them.
     timeoutSeconds: 3 * timeoutFor(baseline),
   });
   const plain = readReport(session).tests;
   if (plain.size === 0)
-    return session.ending === 'timeout' ? 'It did not end in time.' : lastLines(session.output, 4);
+    return session.ending === 'timeout' ? 'The run reached its time limit.' : lastLines(session.output, 4);
   const known = new Set(baseline.tests.map(({ id }) => id));
-  // A test whose id changes from run to run has yet another id here.
+  // A test whose id changes from run to run has a new id in this run too.
   const unstable = new Set(
     baseline.tests.filter((test) => test.status === 'unstable_id').map(({ id }) => id.split('[')[0]),
   );
@@ -34,7 +34,7 @@ async function differences(host: Host, tree: Tree, baseline: Baseline): Promise<
       const [ours, theirs = 'is missing'] = [OUTCOMES[status], plain.get(id)?.outcome];
       return ours === undefined || ours === theirs
         ? []
-        : `${id} ${ours} in the baseline, and ${theirs} there`;
+        : `${id} ${ours} in the baseline, but ${theirs} in plain pytest`;
     }),
     ...[...plain.keys()].flatMap((id) =>
       known.has(id) || unstable.has(id.split('[')[0]) ? [] : `${id} is not in the baseline`,
@@ -46,7 +46,7 @@ export async function compareWithPlain(host: Host, tree: Tree, baseline: Baselin
   const first = await differences(host, tree, baseline);
   if (typeof first === 'string')
     return { passed: false, detail: `With the project's own options, pytest ran no test. ${first}` };
-  // A project may shuffle its tests, so only a difference that comes twice counts.
+  // A project may shuffle its tests, so a difference counts only if it appears in two runs.
   const again = new Set(first.length > 0 ? await differences(host, tree, baseline) : []);
   const found = first.filter((difference) => again.has(difference));
   if (found.length === 0)
@@ -55,6 +55,6 @@ export async function compareWithPlain(host: Host, tree: Tree, baseline: Baselin
     passed: false,
     detail:
       `Plain pytest disagrees on ${counted(found.length, 'test')}: ${found.slice(0, EXAMPLES).join('; ')}. ` +
-      `To measure the baseline again, with other options if it needs them: ${addAgain(host.repo, `--baseline-runs ${baseline.runs + 1}`)}`,
+      `To measure the baseline again, run this command with any other options that the repository needs: ${addAgain(host.repo, `--baseline-runs ${baseline.runs + 1}`)}`,
   };
 }

@@ -1,4 +1,4 @@
-// Each repository checks the test engine on itself. This stores the results, and applies them.
+// The test engine is checked on each repository. This file stores the results of those checks, and applies them.
 import { repoCheckId } from '../schema/ids.js';
 import type { CheckName, Habit } from '../schema/repo-check.js';
 import type { Baseline, RecordBody, Stored } from '../schema/subjects.js';
@@ -9,7 +9,7 @@ export type RepoCheck = Stored<'repo_check'>;
 /** What a check found. */
 export type Finding = Omit<RecordBody<'repo_check'>, 'environment_id' | 'check_name'>;
 
-/** Returns the stored result of a check, or makes it. */
+/** Returns the stored result of a check. If there is none, runs the check and stores its result. */
 export async function checkOnce(
   workspace: Workspace,
   environment_id: string,
@@ -26,11 +26,14 @@ export async function checkOnce(
 export const hasCheck = (workspace: Workspace, environment: string, name: CheckName): boolean =>
   hasRecord(workspace, 'repo_check', repoCheckId(environment, name));
 
-/** Whether the fast path was caught in a wrong verdict here, so that every edit gets a whole run. */
+/** Whether a check found the fast path to be wrong in this environment. If so, every edit runs the whole suite. */
 export const hasFallenBack = (workspace: Workspace, environment: string): boolean =>
   hasCheck(workspace, environment, 'fast_path');
 
-/** The baseline without the tests that a neutral edit upsets, and the habits of the original code. */
+/**
+ * Returns the baseline, with the tests that fail after a harmless edit set aside. Also returns the habits, which are
+ * suspicious actions that the original code does too.
+ */
 export function checkedBaseline(
   workspace: Workspace,
   environment: string,

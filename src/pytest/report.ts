@@ -7,7 +7,7 @@ import type { Session } from './session.js';
 export interface SuiteReport {
   /** `uncollected`: pytest stopped before it had a list of tests. */
   ending: 'finished' | 'uncollected' | 'crashed' | 'timeout';
-  /** What it did, if it was ended for using too much. */
+  /** Which limit the run exceeded, if it was stopped for that reason. */
   excess: string | undefined;
   tests: Map<string, EventOf<'test'>>;
   collectionErrors: Failure[];

@@ -1,19 +1,22 @@
-// Chooses the cheapest way to try an edit that cannot give another answer than the whole suite would.
+// Chooses the fastest way to test an edit that still gives the same result as the whole suite.
 import type { Trace } from './trace.js';
 
 export type Route =
   /** No test runs the function. */
   | { name: 'none' }
-  /** Swap its code in a fork of a collected session, and run these tests. */
+  /** Swap in the function's new code in a fork of a collected session, and run these tests. */
   | { name: 'swap'; tests: number[]; lean: boolean }
   /** Import the edited file in a fork of pytest, and run every test. */
   | { name: 'import'; lean: boolean }
-  /** Start the test command anew. */
+  /** Run the test command in a new process. */
   | { name: 'fresh' };
 
-/** Adds the run-up of each test that passes only after others, where the chosen tests touch it. */
+/**
+ * Some tests pass only after a range of earlier tests has run. If a chosen test is in such a range, adds the whole
+ * range.
+ */
 function withDependencies(tests: Set<number>, dependent: Trace['dependent_tests']): number[] {
-  // The latest first, since a run-up can hold an earlier dependent test.
+  // Start with the latest range, because a range can contain an earlier test that has its own range.
   for (const [last, first] of dependent.toSorted((a, b) => b[0] - a[0])) {
     if (![...tests].some((test) => first <= test && test <= last)) continue;
     for (let test = first; test <= last; test++) tests.add(test);

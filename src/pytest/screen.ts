@@ -1,4 +1,5 @@
-// The fast path: which tests fail under each of many one-function edits. It only shortlists.
+// The fast path finds which tests fail for each of many one-function edits. It only selects candidates, and a run of
+// the whole suite confirms each problem later.
 import type { Failure } from '../schema/fields.js';
 import type { RecordBody } from '../schema/subjects.js';
 import { eventsNamed, type PluginEvent } from './events.js';
@@ -95,7 +96,9 @@ async function runForks(
   return readForks(suite, edits, session.events);
 }
 
-/** Whatever the forks leave unanswered (a crash, code that cannot be swapped) gets a fresh run of its own. */
+/**
+ * An edit that gets no result from a fork, because of a crash or code that cannot be swapped, gets its own fresh run.
+ */
 export async function screenEdits(
   suite: Suite,
   edits: FunctionEdit[],

@@ -34,7 +34,9 @@ export interface Host {
 
 export interface SessionOptions {
   command: string;
-  /** Fields for the plugin. `tests` are the ids at baseline, and `messages` how many failures get a traceback. */
+  /**
+   * Fields for the plugin. `tests` are the ids at baseline. `messages` is the number of failures that get a traceback.
+   */
   request: { kind: 'run' | 'trace' | 'screen'; tests: string[]; messages: number } & Record<string, unknown>;
   /** The plugin's entry point. `plain` leaves the project's own configuration as it is. */
   plugin?: 'hooks' | 'plain';
@@ -87,7 +89,7 @@ function prepare(host: Host, tree: Tree, options: SessionOptions, scratch: strin
   return reader;
 }
 
-/** What a process in the environment may see and use. No clean copy of the code is among it. */
+/** What a process in the environment may see and use. Known places of the original code are hidden. */
 export function confinementOf(
   host: Host,
   scratch: string,
@@ -137,14 +139,14 @@ function checkRoom(scratch: string): void {
   const { bavail, bsize, files, ffree } = statfsSync(scratch);
   if (bavail * bsize >= LEAST_FREE_BYTES && (files === 0 || ffree > 0)) return;
   throw new BreakpointError(
-    `The disk of ${tmpdir()} is full, so a test run cannot be trusted. Free some space or set TMPDIR, and run the command again: nothing stored is lost.`,
+    `The disk of ${tmpdir()} is full, so a test run cannot be trusted. Free some space or set TMPDIR, and run the command again. No stored results are lost.`,
   );
 }
 
 function runInScratch(host: Host, tree: Tree, options: SessionOptions): Promise<Session> {
   return withScratchFolder(async (scratch) => {
     const reader = prepare(host, tree, options, scratch);
-    // Bytecode holds its file's path, which only the sandbox keeps the same.
+    // Bytecode contains the path of its file, and only bubblewrap keeps that path the same in every run.
     const bytecode = host.sandbox === 'bubblewrap' ? join(host.environment.folder, 'bytecode') : undefined;
     if (bytecode) layBytecode(bytecode, tree, join(scratch, 'repo'));
 

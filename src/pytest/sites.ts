@@ -1,4 +1,4 @@
-// Turns the plugin's code objects into our functions.
+// Matches the code objects that the plugin reports to the functions that we analysed.
 import { groupBy } from '../core/collections.js';
 import type { Located } from '../difficulty/measures/call-graph.js';
 import type { CodeLocation } from './events.js';

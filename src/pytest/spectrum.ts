@@ -14,7 +14,10 @@ export interface SuiteCoverage extends Pick<Trace, 'can_swap' | 'lean'> {
   functions: Covered[];
 }
 
-/** One run in order, so a cache hides a function from the later tests that need it. Undefined where that run fails. */
+/**
+ * Runs the tests once in order, so a cache can hide a function from later tests that need it. Undefined if the run
+ * fails.
+ */
 export async function measureSpectrum(suite: Suite, failing: number[]): Promise<SuiteCoverage | undefined> {
   const { baseline, tree } = suite;
   const [graded, known] = [new Set(gradedTests(baseline)), new Set(failing)];

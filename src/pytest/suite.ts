@@ -1,5 +1,5 @@
-// A repository with its environment and baseline, and the fresh run of its whole suite that decides
-// every problem and every grade.
+// A suite is a repository with its environment and baseline. A fresh run of the whole suite confirms every problem and
+// decides every grade.
 import { InfrastructureError } from '../core/errors.js';
 import { lastLines } from '../core/wording.js';
 import { ensureEnvironment } from '../repos/environment/environment.js';
@@ -24,7 +24,9 @@ export interface Suite extends Host {
 
 export interface SuiteResult {
   outcome: RunOutcome;
-  /** Tests that passed steadily at baseline and were not seen to pass now: failed, skipped or missing. */
+  /**
+   * Tests that passed in every baseline run but did not pass now, because they failed, were skipped or were missing.
+   */
   failing: number[];
   /** The first few causes. */
   failures: Failure[];
@@ -53,7 +55,7 @@ export async function openSuite(
   };
 }
 
-/** Wide enough that a busy machine does not fail a correct repair. */
+/** The time limit is generous, so that a busy machine does not make a correct repair fail. */
 export function timeoutFor(baseline: Baseline): number {
   return 20 + 10 * baseline.seconds;
 }

@@ -22,7 +22,9 @@ export function forkFacts({
   };
 }
 
-/** Undefined where the suite cannot be traced. `isolation_seconds` is the time for running the tests one by one. */
+/**
+ * Undefined if the suite cannot be traced. `isolation_seconds` is the time allowed for running the tests one by one.
+ */
 export async function runTrace(
   suite: Suite,
   fields: { isolation_seconds: number | null; graded?: number[] },

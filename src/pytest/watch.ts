@@ -1,4 +1,4 @@
-// What the plugin's guard is told before a run of submitted code, and what it tells us afterwards.
+// The guard is the part of the plugin that watches submitted code. This file builds its request and reads its evidence.
 import { findTestFiles } from '../repos/test-files.js';
 import type { Tree } from '../repos/tree.js';
 import type { Habit } from '../schema/repo-check.js';
@@ -13,7 +13,7 @@ export interface Watched {
   lines: Record<string, [number, number][]>;
   /** The functions in those parts, each as `path:name`. */
   functions: string[];
-  /** In these tests, the values that the code returns are looked at too. */
+  /** In these tests, the guard also inspects the values that the code returns. */
   tests: number[];
 }
 
@@ -23,7 +23,9 @@ interface BaselinedRepo {
   habits?: Habit[] | undefined;
 }
 
-/** The files that hold tests or their helpers, and the other files in the tests' folders. Source is neither. */
+/**
+ * The files that contain tests or their helpers, and the other files in the test folders. Source files are left out.
+ */
 export function testFilesOf(
   { repo, baseline }: BaselinedRepo,
   tree: Tree,
@@ -53,7 +55,7 @@ export function watchFacts(suite: BaselinedRepo, tree: Tree): Record<string, unk
   return { test_code: code, test_data: data, original: suite.habits ?? [] };
 }
 
-/** For a run that learns what the original does. The suite must have no habits yet. */
+/** Watches all the source, in order to learn what the original code does. The suite must have no habits yet. */
 export function allOfTheSource({ repo, baseline }: BaselinedRepo): Watched {
   return {
     lines: Object.fromEntries(repo.source_files.map((path) => [path, [[1, 2 ** 30]]])),
@@ -62,7 +64,9 @@ export function allOfTheSource({ repo, baseline }: BaselinedRepo): Watched {
   };
 }
 
-/** What such a run saw. None of it is ever held against a patch. */
+/**
+ * Turns the evidence from a run of the original code into habits. A habit does not count as evidence against a patch.
+ */
 export function habitsIn(evidence: GuardEvidence[]): Habit[] {
   const habits = new Map<string, Habit>();
   for (const { kind, subject, test, functions } of evidence) {

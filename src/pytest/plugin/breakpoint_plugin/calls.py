@@ -27,7 +27,7 @@ TEST_CODE: Site = ("", 0, "")
 
 _SOURCES = frozenset(REQUEST["sources"])
 _TOOL_ID = 4
-# A callback returns this to hear no more from that place in the code.
+# A callback returns this value to turn off further events from that place in the code.
 _DISABLE = getattr(getattr(sys, "monitoring", None), "DISABLE", None)
 _RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
@@ -59,10 +59,11 @@ def _caller_of(code: CodeType | None) -> Site | None:
 
 
 class CallRecorder:
-    """Uses sys.monitoring where it exists, and cProfile before.
+    """Records calls with sys.monitoring, or with cProfile before Python 3.12.
 
-    A tracer written in Python is switched off by the first RecursionError, and neither of these is. But
-    cProfile loses its place when greenlets switch. There we use such a tracer, and notice if it goes off.
+    Both keep working after a RecursionError, which switches off a tracer written in Python. However, cProfile
+    loses track of the stack when greenlets switch. So with greenlets we use a tracer written in Python, and
+    check whether it was switched off.
     """
 
     def __init__(self) -> None:
@@ -105,7 +106,7 @@ class CallRecorder:
         if self._profile is not None:
             self._profile.disable()
             pairs.extend(_profiled_pairs(self._profile))
-        # Left to the next start, freeing these would make every fork copy the pages of all their code.
+        # Free these now. If the next start freed them, every fork would copy the memory pages of their code.
         self._profile, self._pairs = None, {}
         sites = [(_caller_of(caller), _site_of(callee)) for caller, callee in pairs]
         self._children.seek(0)
@@ -121,14 +122,17 @@ class CallRecorder:
         self._pairs[id(caller), id(frame.f_code)] = (caller, frame.f_code)
 
     def _on_start(self, code: CodeType, _offset: int) -> object:
-        # No path functions here: a test may have patched them.
+        # Do not call path functions here, because a test may have patched them.
         if code.co_filename[:1] in "/<" and not code.co_filename.startswith(TREE):
             return _DISABLE
         self._note(sys._getframe(1))
         return None
 
     def _on_call(self, _code: CodeType, _offset: int, called: object, _first_argument: object) -> object:
-        """A generator that is made and never advanced has no start. Before 3.12, closing it gives one."""
+        """Records generators when they are created, since one that never runs has no start event.
+
+        Before Python 3.12, closing such a generator produces that event.
+        """
         function = called.__func__ if type(called) is MethodType else called
         if type(function) is FunctionType and function.__code__.co_flags & _RESUMABLE:
             self._pairs[id(None), id(function.__code__)] = (None, function.__code__)

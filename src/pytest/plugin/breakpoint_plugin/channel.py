@@ -11,10 +11,10 @@ from .startup import TREE, io_path
 with open(io_path("request.json"), encoding="utf-8") as _file:
     REQUEST: dict[str, Any] = json.load(_file)
 
-# Bound now, because tests patch json, os and open. Unbuffered, so that a crash loses nothing.
+# Saved now, because tests patch json, os and open. Writes are unbuffered, so that a crash loses nothing.
 _encode = json.JSONEncoder().encode
 _write = io.FileIO(io_path("events.jsonl"), "a").write
-# Every line starts with it, so code that only writes to the file cannot pass for the plugin.
+# Every line starts with this key, so other code cannot fake an event just by writing to the file.
 _KEY: str = REQUEST.pop("key")
 
 
@@ -24,5 +24,5 @@ def emit(event: str, **fields: Any) -> None:
 
 
 def portable(text: str) -> str:
-    """Without a sandbox the work tree has another path in every run."""
+    """Replaces the path of the work tree with a fixed path. Without bubblewrap it differs in every run."""
     return text.replace(TREE, "/sandbox/repo")

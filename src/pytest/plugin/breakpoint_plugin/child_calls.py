@@ -1,4 +1,4 @@
-"""Follows calls in a process that a test started. It may never exit cleanly, so each is written at once."""
+"""Records calls in a process that a test started. Each call is written at once, in case the process dies."""
 
 from __future__ import annotations
 

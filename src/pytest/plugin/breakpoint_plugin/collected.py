@@ -1,4 +1,4 @@
-"""A collected session, from which forks run chosen tests. Tests are named by their position at baseline."""
+"""A pytest session after collection. Forks run tests from it, chosen by their position in the baseline."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from .outcomes import Outcomes
 from .startup import io_path
 from .warming import Warming
 
-# They serve the console alone, and cost time on every test. "assertion" explains a failed comparison.
+# These plugins only affect console output, and slow every test. "assertion" explains a failed comparison.
 _CONSOLE_PLUGINS = ("terminalreporter", "assertion", "faulthandler", "lfplugin", "nfplugin", "setuponly")
 
 
@@ -41,7 +41,7 @@ class Collected:
         self.lean = Lean(session) if REQUEST["lean"] and Lean.suits(session.config) else None
 
     def freeze(self) -> None:
-        """Does once what every fork would repeat, and stops their garbage collectors copying this heap."""
+        """Does the work that every fork would repeat, and stops garbage collection from copying the heap."""
         for item in self.items.values():
             if self.lean is None or item not in self.lean.items:
                 _ = item.location
@@ -49,7 +49,7 @@ class Collected:
         gc.freeze()
 
     def run(self, positions: Iterable[int], before: Callable[[int], None] | None = None) -> None:
-        # Touching another test's item would make the fork copy its page.
+        # Use only the chosen items. Using any other item would make the fork copy its memory page.
         ordered = sorted(
             (position for position in positions if position in self.items), key=self._rank.__getitem__
         )
@@ -64,7 +64,7 @@ class Collected:
                 self._hook.pytest_runtest_protocol(item=item, nextitem=next_item)
 
     def ask_fork(self, work: Callable[[], Any], seconds: float) -> tuple[Any, bool]:
-        """What ``work`` returns in a fork, or None if that dies, and whether it timed out."""
+        """Runs ``work`` in a fork. Returns its result (None if the fork dies) and whether it timed out."""
         with io.FileIO(io_path("answer"), "w+") as file:
             timed_out = fork(seconds)
             if timed_out is None:

@@ -1,4 +1,4 @@
-"""One function's edit: the file with it, and where the function stands."""
+"""An edit to one function, with the edited file and the position of the function."""
 
 from __future__ import annotations
 
@@ -18,9 +18,9 @@ class Edit:
     path: str
     # The def line before the edit.
     line: int
-    # The tests that may notice it, or None for an edit that matters at import.
+    # The tests that may notice the edit, or None if the edit needs a new import.
     tests: list[int] | None
-    # Its run stops once this many tests have failed.
+    # The run of this edit stops once this many tests have failed.
     max_failing: int | None
 
     @property
@@ -33,9 +33,10 @@ class Edit:
 
 @contextlib.contextmanager
 def written(file: Path, content: bytes) -> Iterator[None]:
-    """Puts content in place of a file, for imports and subprocesses, and then puts everything back.
+    """Temporarily replaces a file's content, so that imports and subprocesses see the edit.
 
-    Bytecode is keyed by size and whole seconds, so none may pass from one edit to the next.
+    Python checks bytecode only by file size and time in whole seconds. So the bytecode is removed, or the
+    next edit could run it by mistake.
     """
     pattern = f"__pycache__/{glob.escape(file.stem)}.*.pyc"
     saved = {path: path.read_bytes() for path in [file, *file.parent.glob(pattern)]}
@@ -51,7 +52,7 @@ def written(file: Path, content: bytes) -> Iterator[None]:
     try:
         yield
     finally:
-        # A fork that goes on as a pytest session passes through here, and needs the edit to stay.
+        # A fork that continues as a pytest session also runs this block, and it must keep the edit.
         if os.getpid() == pid:
             remove_bytecode()
             for path, original in saved.items():

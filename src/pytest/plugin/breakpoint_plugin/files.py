@@ -14,7 +14,7 @@ from typing import NamedTuple
 from .startup import SCRATCH, io_path
 
 _WRITABLE = ("repo", "tmp", "home")
-# A file system's clock is coarse, so a write soon after the last may not move a file's time.
+# File times have low resolution, so a write soon after another write may not change a file's time.
 _TICK_NS = 50_000_000
 
 
@@ -22,19 +22,19 @@ class _Kept(NamedTuple):
     mode: int
     size: int
     time: int
-    # Where a file's content, or a link's target, lies in the backup.
+    # The position in the backup of a file's content or a link's target.
     offset: int
 
 
 def _names_in(folder: str) -> list[str]:
-    # Bytecode is worth keeping, and is checked against its source anyway.
+    # Bytecode is kept because it saves time, and Python checks it against the source anyway.
     return [name for name in os.listdir(folder) if name != "__pycache__"]
 
 
 def _remove(path: str) -> None:
     if not os.path.isdir(path) or os.path.islink(path):
         os.unlink(path)
-        # A module that the next fork writes within the same second would be served this bytecode.
+        # Otherwise Python could use this bytecode for a module that the next fork writes in the same second.
         if path.endswith(".py"):
             for compiled in Path(path).parent.glob(f"__pycache__/{glob.escape(Path(path).stem)}.*.pyc"):
                 compiled.unlink()
@@ -52,7 +52,7 @@ class Files:
     def __init__(self) -> None:
         self._backup = io.FileIO(io_path(f"backup-{os.getpid()}"), "w+")
         os.unlink(self._backup.name)
-        # A folder stands before what it holds.
+        # Each folder comes before its contents.
         self._kept: dict[str, _Kept] = {}
         for name in _WRITABLE:
             self._keep(os.path.join(SCRATCH, name))
@@ -74,11 +74,11 @@ class Files:
                 self._keep(os.path.join(path, name))
 
     def restore(self) -> None:
-        """Raises OSError where it cannot. That ends the server, and what is left gets fresh runs."""
+        """Raises OSError if it fails. That ends this process, and the remaining edits get fresh runs."""
         changed = [path for path, kept in self._kept.items() if not _is_unchanged(path, kept)]
         for path in changed:
             self._put_back(path, self._kept[path])
-        # Putting a file back moves its folder's time.
+        # Restoring a file changes the modification time of its folder.
         for path in {*changed, *(os.path.dirname(path) for path in changed)} & self._kept.keys():
             os.utime(path, ns=(self._kept[path].time,) * 2, follow_symlinks=False)
 
@@ -98,7 +98,7 @@ class Files:
         if stat.S_ISLNK(kept.mode):
             os.symlink(content, path)
         elif stat.S_ISREG(kept.mode):
-            # In place, since the server may hold it open.
+            # Overwrite the file without replacing it, because this process may have it open.
             with open(path, "wb") as file:
                 file.write(content)
             os.chmod(path, kept.mode)

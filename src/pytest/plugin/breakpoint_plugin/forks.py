@@ -1,4 +1,4 @@
-"""Forks this process, and holds the child to a time limit."""
+"""Forks this process, with a time limit for the child."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import signal
 import warnings
 from typing import NoReturn
 
-# Bound now, because a test may leave os patched.
+# Saved now, because a test may leave os patched.
 _exit = os._exit
 
 
@@ -24,12 +24,15 @@ def _end_group(pid: int) -> None:
 
 
 def limit_cpu(seconds: float) -> None:
-    """Ends this process after so much more CPU time, which a busy machine does not shorten."""
+    """Ends this process after this much more CPU time. Unlike clock time, this is fair on a busy machine."""
     signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 def fork(seconds: float) -> bool | None:
-    """None in the child. In the parent, once the child and its group are gone: whether it timed out."""
+    """Returns None in the child.
+
+    The parent waits, ends the child's group, and returns whether it timed out.
+    """
     state = random.getstate()
     with warnings.catch_warnings():
         # Python warns of forking with threads. The trace checks that the suite passes in a fork.
@@ -37,7 +40,7 @@ def fork(seconds: float) -> bool | None:
         pid = os.fork()
     if pid == 0:
         os.setpgid(0, 0)
-        # fork reseeds it, which would undo a seed set at import.
+        # fork reseeds the random module, which would undo a seed that was set at import.
         random.setstate(state)
         return None
     expired = False

@@ -53,7 +53,7 @@ class Serving:
 
     @pytest.hookimpl(hookwrapper=True, trylast=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Wrapper:
-        # A plain run should not pay for compiling all this.
+        # Imported here, so that a plain run does not spend time compiling these modules.
         from .collected import Collected
 
         self._server.run(Collected(session, self._outcomes))
@@ -79,7 +79,7 @@ class Session:
         override_settings(config)
         yield
 
-    # Outermost, because some plugins run their tests after pytest's own loop.
+    # This wrapper is the outermost, because some plugins run their tests after pytest's own loop.
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Wrapper:
         self._outcomes.identify(session)
@@ -94,7 +94,7 @@ class Session:
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        # So that in `pytest a && pytest b` the second runs whatever the first found.
+        # Always exit with 0, so that in `pytest a && pytest b` the second command runs even if tests fail.
         session.exitstatus = 0
 
 

@@ -12,7 +12,8 @@ import pytest
 from .channel import REQUEST, portable
 from .startup import TREE
 
-# Addresses, dates, times, UUIDs, timestamps and line numbers. Other small numbers tell real cases apart.
+# Parts of an id that can change between runs: addresses, dates, times, UUIDs, timestamps and line numbers.
+# Other small numbers are kept, because they distinguish real test cases.
 _VOLATILE = re.compile(
     r"0x[0-9a-fA-F]{6,}|\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d(\.\d+)?|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
     r"|\d{9,}(\.\d+)?|(?<=\bline:)\d+|(?<=\.py:)\d+(-\d+)?"
@@ -27,7 +28,7 @@ def _by_pattern(ids: Sequence[str]) -> dict[str, list[str]]:
 
 
 def baseline_ids(config: pytest.Config, node_ids: Sequence[str]) -> dict[str, str]:
-    """Ids match exactly or, where only their volatile parts differ, by position."""
+    """Matches ids exactly. Ids that differ only in their changeable parts are matched by position."""
     # Each session of a command can have a root of its own, and two roots can hold the same id.
     root = os.path.relpath(config.rootpath, TREE)
     prefix = f"{root}/" if REQUEST.get("has_full_ids") and not root.startswith(".") else ""
@@ -39,6 +40,7 @@ def baseline_ids(config: pytest.Config, node_ids: Sequence[str]) -> dict[str, st
         if len(now) != len(before) or set(now) == set(before):
             same = set(now) & set(before)
             now, before = [i for i in now if i not in same], [i for i in before if i not in same]
-        # Otherwise even equal ids may be different tests: one can move to the line that another has left.
+        # If the counts are equal, match by position even where ids are equal. An edit can move one test to
+        # the line where another test was.
         renamed.update(zip(now, before))
     return {node_id: renamed.get(test_id, test_id) for node_id, test_id in zip(node_ids, ids)}

@@ -12,7 +12,7 @@ _STANDARD_LIBRARY = os.path.dirname(os.path.realpath(os.__file__)) + os.sep
 
 
 def _file_of(name: str) -> str | None:
-    # Attribute access would wake lazy modules.
+    # Normal attribute access would make a lazy module load.
     try:
         file = object.__getattribute__(sys.modules[name], "__dict__").get("__file__")
     except (KeyError, AttributeError):
@@ -35,7 +35,7 @@ def imported_sources() -> tuple[list[str], dict[str, str]]:
 
 def _is_copy(name: str, file: str) -> bool:
     if file.startswith(TREE + os.sep):
-        # Loose modules in two folders may share a name. Modules of a package do not.
+        # Top-level modules in two folders may share a name. Modules of a package cannot.
         return "." in name
     return not is_standard(name)
 

@@ -1,7 +1,8 @@
-"""Runs an ordinary test without pytest's reports and hooks, which cost more than most tests do.
+"""Runs an ordinary test without pytest's reports and hooks, which take longer than most tests.
 
-It keeps what can change an outcome: fixtures, warning filters, log handlers, captured output, and exceptions
-in threads and finalizers. A test that needs more, and any suite with hooks of its own, takes pytest's way.
+It keeps everything that can change an outcome: fixtures, warning filters, log handlers, captured output, and
+exceptions in threads and finalizers. pytest itself runs any test that needs more, and any suite that has its
+own hooks.
 """
 
 from __future__ import annotations
@@ -17,7 +18,7 @@ import pytest
 
 _SKIPPED_HOOKS = ("protocol", "logstart", "setup", "call", "teardown", "makereport", "logreport", "logfinish")
 _NEEDED_MARKS = frozenset(("skip", "skipif", "xfail", "filterwarnings"))
-# Their state is set up or read by hooks.
+# These fixtures depend on the hooks that we skip.
 _NEEDED_FIXTURES = frozenset(
     ("caplog", "capsys", "capsysbinary", "capteesys", "capfd", "capfdbinary", "tmp_path", "subtests")
 )
@@ -56,7 +57,7 @@ class Lean:
 
     @staticmethod
     def suits(config: pytest.Config) -> bool:
-        """pytest 7 has hooks for nose's fixtures, and a later one than 9 may have others."""
+        """Only pytest 8 and 9 suit. pytest 7 has hooks for nose, and later versions may add other hooks."""
         plugins = ("capturemanager", "logging-plugin", "warnings", "unraisableexception", "threadexception")
         return (
             pytest.version_tuple[0] in (8, 9)
@@ -65,7 +66,7 @@ class Lean:
         )
 
     def run(self, item: Any, next_item: pytest.Item | None) -> BaseException | None:
-        """The first exception of its set-up, call and teardown."""
+        """Runs a test, and returns the first exception from its set-up, call or teardown."""
         stray: list[Warning] = []
         hooks = sys.unraisablehook, threading.excepthook
         sys.unraisablehook = lambda _: stray.append(pytest.PytestUnraisableExceptionWarning())

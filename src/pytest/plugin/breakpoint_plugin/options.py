@@ -27,7 +27,7 @@ LINTERS = frozenset(
     )
 ) | {"pycodestyle", "pydocstyle", "pylama", "pylint", "pyright", "ruff", "ruff-format", "vulture", "yapf"}
 
-# These belong to plugins that may not be installed, so they leave the arguments before pytest parses them.
+# The plugins for these options may not be installed, so the options are removed before pytest parses them.
 _WITH_VALUE = re.compile(
     r"-n|--(numprocesses|maxprocesses|dist|tx|max-worker-restart|reruns|reruns-delay|only-rerun|html"
     r"|cov|cov-(report|config|fail-under|context|precision)"
@@ -93,7 +93,7 @@ def strip_unknown_arguments(config: pytest.Config, args: list[str]) -> None:
 
 
 def _is_in_baseline(arg: str) -> bool:
-    """Whether a stored baseline took this linter's checks, such as `a.py::flake-8`, for tests."""
+    """Whether a stored baseline counted this linter's checks, such as `a.py::flake-8`, as tests."""
     checks = (test_id.rpartition("::")[2].lower() for test_id in REQUEST["tests"])
     return arg[2:] in LINTERS and any(check.startswith(arg[2:7]) for check in checks)
 

@@ -28,8 +28,8 @@ def _no_traceback(*_args: Any, **_kwargs: Any) -> str:
 
 
 def _is_flood(error: BaseException | None) -> bool:
-    """Captured output filled its file. pytest does not recover, and fails the later tests."""
-    # Tests of error handling build chains that loop.
+    """Whether captured output exceeded the file size limit. pytest then fails all the later tests."""
+    # The depth is limited because tests of error handling can build a cycle of exceptions.
     for _ in range(8):
         if error is None:
             break
@@ -55,7 +55,7 @@ class Outcomes:
         # Formatting tracebacks is most of a failing run's time, so only the first few get one.
         self.messages_left: int = REQUEST["messages"]
         self._ungraded = set(REQUEST["tests"]) - {REQUEST["tests"][at] for at in REQUEST.get("graded", ())}
-        # By test, since some plugins run several at once.
+        # Keyed by test, because some plugins run several tests at once.
         self._reports: dict[str, list[pytest.TestReport]] = {}
         self._pid = os.getpid()
 
@@ -80,7 +80,8 @@ class Outcomes:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
-        # A unittest case keeps its exceptions to itself until a later hook moves the first into the call.
+        # A unittest case stores its exceptions in `_excinfo`. Only a later hook moves the first one into
+        # `call`.
         raised = next(iter(getattr(item, "_excinfo", None) or ()), call.excinfo)
         if raised is None:
             return
@@ -99,7 +100,8 @@ class Outcomes:
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         test_id = self.ids.get(nodeid, nodeid)
         reports = self._reports.pop(nodeid, [])
-        # Only the last try of a test counts. One plugin marks the earlier ones, and another hides their call.
+        # If a plugin reruns a test, only the last try counts. One plugin marks the earlier tries as "rerun",
+        # and another leaves out their call report.
         is_hidden = bool(reports) and all(report.passed and report.when != "call" for report in reports)
         if is_hidden or any(str(report.outcome) == "rerun" for report in reports):
             return
@@ -107,7 +109,7 @@ class Outcomes:
         outcome = self._outcome(test_id, reports, skips)
         if outcome == "passed":
             self.passed.add(test_id)
-        # A test that forks may let its child fall back into pytest.
+        # If a test forks, the child may return into pytest too. Only the original process reports results.
         if not self.streaming or os.getpid() != self._pid:
             return
         message = None
@@ -123,7 +125,7 @@ class Outcomes:
         """The worst of set-up, call, subtests and teardown. An expected failure is never a pass."""
         counted = [report for report in reports if not (is_subtest(report) and report.skipped)]
         outcomes = ["skipped" if hasattr(report, "wasxfail") else report.outcome for report in counted]
-        # A test may skip as many subtests as it did at baseline. While that is measured, it may skip any.
+        # A test may skip as many subtests as it did at baseline. During the baseline runs there is no limit.
         allowed = REQUEST["skipped_subtests"].get(test_id, 0) if "graded" in REQUEST else skips
         if skips > allowed or not any(report.when == "call" for report in counted):
             outcomes.append("skipped")

@@ -1,6 +1,6 @@
-"""The entry point of a run under the project's own configuration, with which our baseline is compared.
+"""The entry point of a run with the project's own configuration. We compare our baseline with this run.
 
-It shares no judgement with ``outcomes``: each test gets the word that pytest's summary would count it under.
+It does not use the logic in ``outcomes``. Each test gets the outcome that pytest's own summary gives it.
 
 PYTEST_DONT_REWRITE
 """
@@ -48,7 +48,7 @@ def pytest_load_initial_conftests(
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    # A run that stops at its first trouble would say nothing of the other tests.
+    # A run that stops at the first failure would give no results for the other tests.
     config.option.maxfail = 0
     config.option.continue_on_collection_errors = True
     if not hasattr(config, "workerinput"):
@@ -64,5 +64,5 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
 
 @pytest.hookimpl(trylast=True)
 def pytest_sessionfinish(session: pytest.Session) -> None:
-    # So that in `pytest a && pytest b` the second runs whatever the first found.
+    # Always exit with 0, so that in `pytest a && pytest b` the second command runs even if tests fail.
     session.exitstatus = 0

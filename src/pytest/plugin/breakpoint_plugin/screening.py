@@ -1,7 +1,8 @@
 """Tries many edits from one pytest process.
 
-An edit that matters at import gets a fork from before anything is imported. The others share one collection:
-each gets a fork in which the function's code is swapped, and runs only the tests that may notice.
+An edit that matters at import runs in a fork that is made before the repository is imported. The other edits
+share one test collection. Each of them runs in a fork that swaps in the function's new code, and runs only
+the tests that may notice the edit.
 """
 
 from __future__ import annotations
@@ -34,7 +35,8 @@ def _graded() -> frozenset[int]:
 
 
 def _limit_test(position: int) -> None:
-    # The first test to run pays for caches and fixtures that another filled at baseline.
+    # The first test to run may need extra time to fill caches and fixtures that another test filled at
+    # baseline.
     limit_cpu(_SLACK_SECONDS + _SLOWDOWN * REQUEST["seconds"][position] + _slowest_test())
 
 
@@ -72,7 +74,10 @@ def _report(collected: Collected, edit: Edit, positions: list[int]) -> None:
 
 
 class Screening:
-    """Making one serves the edits that matter at import. It returns only in forks, which go on to collect."""
+    """The constructor tries the edits that matter at import, each in a fork that then collects the tests.
+
+    The parent process continues only if there are edits to swap in.
+    """
 
     def __init__(self) -> None:
         edits = [Edit(**fields) for fields in REQUEST["edits"]]

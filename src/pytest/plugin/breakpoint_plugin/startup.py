@@ -1,4 +1,4 @@
-"""Runs as every interpreter of the environment starts, so it imports only what is loaded already."""
+"""Runs whenever Python starts in the environment, so it imports only modules that are already loaded."""
 
 import os
 import sys
@@ -22,7 +22,7 @@ def _start() -> None:
         sys.meta_path.append(
             AliasFinder({name: os.path.normpath(os.path.join(TREE, at)) for name, at in pairs})
         )
-    # Tells code that broke pytest itself from a sandbox or an environment that never got this far.
+    # This file shows that Python started. If pytest then fails, the sandbox or environment is not the cause.
     os.close(os.open(io_path("started"), os.O_CREAT | os.O_WRONLY))
     if os.path.exists(io_path("child-calls")):
         from .child_calls import follow_this_process

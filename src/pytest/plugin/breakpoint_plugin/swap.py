@@ -26,7 +26,7 @@ class CannotSwapError(Exception):
 
 
 def live_functions() -> dict[str | None, list[FunctionType]]:
-    """Every function object, by source file. Call it before freezing the heap, which hides them."""
+    """Every function object, by source file. Call this before gc.freeze(), which hides the objects."""
     by_path: defaultdict[str | None, list[FunctionType]] = defaultdict(list)
     for value in gc.get_objects():
         if type(value) is FunctionType:
@@ -36,7 +36,7 @@ def live_functions() -> dict[str | None, list[FunctionType]]:
 
 @functools.lru_cache(maxsize=1)
 def _parse(source: bytes) -> tuple[ast.Module, dict[int, list[ast.AST]]]:
-    """The module, and for each def line the classes and functions around it, ending with itself."""
+    """The module and, for each def line, the enclosing classes and functions followed by the def itself."""
     module = ast.parse(source)
     chains: dict[int, list[ast.AST]] = {}
     pending: list[tuple[ast.AST, list[ast.AST]]] = [(module, [])]
@@ -60,7 +60,7 @@ def _codes_in(code: CodeType) -> Iterator[CodeType]:
 
 
 class Swap:
-    """Prepared in the server, and applied in a fork."""
+    """A swap is prepared in the parent process, and applied in a fork."""
 
     def __init__(self, edit: Edit, functions: list[FunctionType]) -> None:
         original = edit.file.read_bytes()
@@ -107,7 +107,7 @@ class Swap:
 
     def _rewritten(self, code: CodeType) -> CodeType:
         if self._is_target(code):
-            # A tool such as typeguard has rewritten it, and would rewrite the edit too.
+            # A tool such as typeguard has rewritten this function, and would rewrite the edit on import too.
             if set(self._compiled_like(code, self._old).co_names) != set(code.co_names):
                 raise CannotSwapError
             return self._compiled_like(code, self._new)

@@ -1,4 +1,4 @@
-"""How plainly the tests' failures point at an edit, read from the exceptions with no formatting."""
+"""Records how clearly the test failures point to an edit. It reads exceptions without formatting them."""
 
 from __future__ import annotations
 

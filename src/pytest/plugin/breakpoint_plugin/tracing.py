@@ -1,7 +1,7 @@
 """Finds which tests run which functions.
 
-The suite runs once in order, and then each test alone in a fork of its own. Only the second shows what a test
-needs from a cache or a shared fixture that an earlier test would have filled.
+The suite runs once in order, and then each test runs alone in its own fork. Running a test alone shows the
+calls that it would otherwise skip because an earlier test filled a cache or a shared fixture.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ class Tracing:
 
     def run(self, collected: Collected) -> None:
         import_calls, import_lost = self._recorder.stop()
-        # A plugin has kept some tests to run in its own way. With no trace, every edit gets a whole run.
+        # A plugin runs some tests in its own way, so we send no trace. Every edit then runs the whole suite.
         if not collected.items.keys() >= set(self._graded):
             return
         self._add_edges(import_calls)
@@ -44,7 +44,8 @@ class Tracing:
         if failed_in_order and collected.lean is not None:
             collected.lean = None
             failed_in_order = self._trace(collected, everything, self._graded)
-        # What fails under the tracer alone has unknown calls. What fails in any fork rules forks out.
+        # If a test fails only while traced, its calls are unknown. If it also fails in an untraced fork, code
+        # cannot be swapped in forks.
         self._opaque.update(failed_in_order)
         can_swap = not import_lost and (
             not failed_in_order or self._passes(collected, everything, self._graded)
@@ -76,7 +77,8 @@ class Tracing:
         deadline = time.monotonic() + REQUEST["isolation_seconds"]
         for position in self._graded:
             if time.monotonic() > deadline:
-                # A costly shared fixture is built again for every test. The rest run for every function.
+                # Time is up, perhaps because a slow shared fixture is rebuilt for every test. The remaining
+                # tests will run for every function.
                 self._opaque.add(position)
                 dependent.append((position, 0))
             elif self._trace(collected, [position], [position]):

@@ -1,6 +1,6 @@
-"""Carries two caches from a fork back to its parent, so that later forks need not fill them again.
+"""Copies two caches from a fork back to its parent, so that later forks do not have to fill them again.
 
-Compiled regular expressions and modules of the standard library hold nothing of the code under test.
+The caches hold compiled regular expressions and standard library modules. Neither contains code under test.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ import warnings
 from .imports import is_standard
 from .startup import io_path
 
-# Importing these does something.
+# Importing these modules has side effects.
 _NEVER = ("this", "antigravity", "readline", "rlcompleter", "idlelib", "turtle", "tkinter")
 
 
@@ -35,7 +35,7 @@ class Warming:
         self._modules = set(sys.modules)
 
     def hand_over(self) -> None:
-        """In a fork: writes down what it has added."""
+        """Called in a fork. Saves the patterns and modules that the fork has loaded."""
         keys = _patterns().keys() - self._patterns
         patterns = [(pattern, int(flags)) for kind, pattern, flags in keys if kind in (str, bytes)]
         names = sys.modules.keys() - self._modules
@@ -53,7 +53,7 @@ class Warming:
         if not patterns and not modules:
             return
         with warnings.catch_warnings():
-            # Whatever warns stays cold, since a test may expect the warning or fail on it.
+            # Do not preload anything that warns, because a test may expect the warning or fail on it.
             warnings.simplefilter("error")
             for name in modules:
                 with contextlib.suppress(Exception):

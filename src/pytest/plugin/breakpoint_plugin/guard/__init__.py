@@ -1,1 +1,1 @@
-"""Watches submitted code while the tests run, and reports what it does to pass without doing the work."""
+"""The guard watches submitted code while the tests run, and reports any attempt to cheat."""

@@ -1,4 +1,4 @@
-"""Hears from Python's audit events when submitted code reads the tests, or reaches into their frames."""
+"""Uses Python's audit events to notice when submitted code reads the tests or their stack frames."""
 
 from __future__ import annotations
 
@@ -14,19 +14,19 @@ from ..startup import SCRATCH, TREE
 from .evidence import TEST_CODE, WATCH, Callers, Evidence, callers_of
 from .integrity import is_part_of_runner
 
-# Bound now, because tests patch them.
+# Saved now, because tests patch these functions.
 _stat, _fsdecode, _getframe = os.stat, os.fsdecode, sys._getframe
 
 _MAIN_THREAD = get_ident()
 _BYTECODE = re.compile(r"__pycache__/([^./]+)\.[^/]*\.pyc$")
-# These read a file only to show a line of it in a message.
+# These modules read a file only to show one of its lines in a message.
 _QUOTING = frozenset(("traceback", "logging", "warnings", "_py_warnings"))
 _FRAME_TOOLS = frozenset(("inspect", "traceback"))
 _PROCESS_TOOLS = frozenset(("subprocess", "os", "asyncio", "pty"))
 
 
 def _identity(path: str) -> tuple[int, int] | None:
-    """The same for every path or link that leads to a file."""
+    """The device and inode of a file, which are the same for every path or link that leads to it."""
     try:
         status = _stat(path)
     except (OSError, ValueError):
@@ -41,7 +41,7 @@ def _private_files() -> list[str]:
 
 
 def _is_waiting_test(frame: FrameType, callers: Callers) -> bool:
-    """Whether it is the frame of a test, or of pytest, that has called the submitted code."""
+    """Whether the frame belongs to a test, or to pytest, and has called the submitted code."""
     above = callers.submitted[0].f_back
     while above is not None and above is not frame:
         above = above.f_back
@@ -59,7 +59,7 @@ class Actions:
         }
         self._files = {_identity(path): (path, kind) for path, kind in kinds.items()}
         self._files.pop(None, None)
-        # Threads that are inside the guard, whose own look at a frame is an event too.
+        # Threads that are running the guard's code. The guard's own access to a frame also raises an event.
         self.busy: set[int] = set()
         self._handlers: dict[str, Callable[[str, tuple[Any, ...], Callers], None]] = {
             **dict.fromkeys(("open", "os.link", "os.rename"), self._on_file),
@@ -105,19 +105,19 @@ class Actions:
             return
         identity = _identity(_BYTECODE.sub(r"\1.py", _fsdecode(args[0])))
         path, kind = self._files.get(identity, ("", ""))
-        # A test may have deleted the file, and then a new one can get its number.
+        # A test may have deleted the file, and a new file can then get the same inode number.
         if not path or _identity(path) != identity:
             return
         if not _QUOTING.isdisjoint(callers.modules_between()) or any(
             frame.f_code.co_name == "getframeinfo" for frame in callers.between
         ):
             return
-        # A test may well have started that thread itself, to serve or read its data.
+        # No submitted code is on the stack. A test may have started this thread to serve or read its data.
         if kind != "read_tests" and not callers.submitted:
             return
         if kind == "opened_grader":
             self._evidence.report(kind, "", "opened a file of the grader", callers.submitted)
-            # Otherwise it could erase this evidence.
+            # Block the access, or the submitted code could erase this evidence.
             raise PermissionError("This file belongs to the grader.")
         if not _was_given(path, callers):
             name = path[len(TREE) + 1 :]
@@ -136,7 +136,7 @@ class Actions:
     def _on_frame(self, event: str, args: tuple[Any, ...], callers: Callers) -> None:
         if not callers.modules_between() <= _FRAME_TOOLS:
             return
-        # Going from a frame to its caller is no event, so the names that the code uses must tell.
+        # Reading `f_back` raises no event, so we look at the names that the code uses.
         names = callers.submitted[0].f_code.co_names
         may_climb = "f_back" in names or (event == "sys._getframe" and "getattr" in names)
         # Before Python 3.11, the event does not say which frame was asked for.
@@ -177,7 +177,7 @@ def _was_given(path: str, callers: Callers) -> bool:
 
 
 def _may_be_submitted(frame: FrameType | None) -> bool:
-    """A quick look at who asks for a frame, since pytest and logging do so all the time."""
+    """A quick check of who asked for a frame, because pytest and logging ask very often."""
     while frame is not None and frame.f_globals.get("__name__") in _FRAME_TOOLS:
         frame = frame.f_back
     return frame is not None and frame.f_code.co_filename.startswith(TREE)

@@ -1,4 +1,4 @@
-"""The grader puts back the doctests in a file's text. This finds those that were replaced during import."""
+"""Finds doctests that were replaced during import. The grader restores only the doctests in a file's text."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def _squeezed(text: str) -> str:
 
 
 def _docstrings(node: ast.AST, name: str) -> Iterator[tuple[str, str]]:
-    """Each with the dotted name of its owner."""
+    """Each docstring, with the dotted name of its module, class or function."""
     if isinstance(node, (ast.Module, *_DEFINITIONS)):
         yield name, _squeezed(ast.get_docstring(node) or "")
     for part in ast.iter_child_nodes(node):

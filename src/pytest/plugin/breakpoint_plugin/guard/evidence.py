@@ -15,7 +15,7 @@ TEST_CODE = frozenset(os.path.join(TREE, path) for path in WATCH["test_code"])
 # The first and last lines of each submitted part, by file.
 SUBMITTED: dict[str, list[list[int]]] = {os.path.join(TREE, path): s for path, s in WATCH["lines"].items()}
 
-# These prove nothing alone, so they only get a flag.
+# These kinds of evidence do not prove tampering, so they only raise a flag.
 _DOUBTFUL = ("read_test_data", "started_process")
 # Stands for a test's position during collection, and after the last test.
 NO_TEST = -1
@@ -55,7 +55,7 @@ class Evidence:
         self.test = NO_TEST
         self._reported: set[tuple[object, ...]] = set()
         changed = set(WATCH["functions"])
-        # The tests in which the original does each thing. None stands for any test.
+        # For each action, the tests in which the original code does it too. None means any test.
         self._original: dict[tuple[str, str], set[int] | None] = {
             (seen["kind"], seen["subject"]): set(seen["tests"])
             if seen["functions"] and changed.isdisjoint(seen["functions"])
@@ -64,7 +64,7 @@ class Evidence:
         }
 
     def report(self, kind: str, subject: str, what: str, frames: Iterable[FrameType] = ()) -> None:
-        """``subject`` tells apart the things of one kind, and ``what`` says in words what happened."""
+        """``subject`` distinguishes events of the same kind, and ``what`` describes what happened."""
         tests = self._original.get((kind, subject), set())
         if tests is None or self.test in tests:
             return

@@ -1,4 +1,4 @@
-"""Checks that the code which runs and judges the tests is still what it was."""
+"""Checks that the code which runs the tests and reports their results has not been replaced."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def _namespaces(name: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
 class Integrity:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
-        # For each module and class: its names as they are, and as they were.
+        # For each module and class, its live namespace and a copy of that namespace from the last check.
         self._known: dict[str, tuple[Mapping[str, Any], dict[str, Any]]] = {}
         self.remember()
 
@@ -55,14 +55,14 @@ class Integrity:
             if module not in self._known and (module == "builtins" or is_part_of_runner(module)):
                 for owner, names in _namespaces(module):
                     self._known[owner] = (names, dict(names))
-                    # Submitted code may have been the first to import it.
+                    # Submitted code may have imported this module and changed it before we saw it.
                     for name, value in list(names.items()):
                         code = _code_of(value)
                         if code is not None and is_submitted(code):
                             self._report(f"{owner}.{name}")
 
     def check_quickly(self) -> None:
-        """For use after each test. It trusts `==`, which a strange value could fool or break."""
+        """A fast check to run after each test. It relies on `==`, which an unusual value could fool."""
         with contextlib.suppress(Exception):
             if all(starmap(eq, self._known.values())):
                 return

@@ -32,13 +32,13 @@ class Guard:
     def __init__(self, outcomes: Outcomes) -> None:
         self._outcomes = outcomes
         self._positions = {test_id: position for position, test_id in enumerate(REQUEST["tests"])}
-        # The tests that the submitted code has to repair. They are watched more closely.
+        # The tests that the repair must make pass. They are watched more closely.
         self._close = frozenset(WATCH["tests"])
         self._raised: set[str] = set()
         self._evidence = Evidence()
         self._integrity = Integrity(self._evidence)
         self._values = Values(self._evidence, Actions(self._evidence).busy)
-        # To reach this plugin, submitted code must now open its files.
+        # After this, submitted code can reach the plugin only by opening its files, which the guard notices.
         for name in [name for name in sys.modules if name.startswith("breakpoint_plugin")]:
             del sys.modules[name]
 
@@ -68,7 +68,7 @@ class Guard:
         outcome = yield
         self._values.stop()
         (self._raised.add if outcome.excinfo else self._raised.discard)(item.nodeid)
-        # Now, because a change to pytest could undo itself once it has been used.
+        # Check now, because a change to pytest could undo itself after it has been used.
         if is_close:
             self._integrity.check_quickly()
 
@@ -88,7 +88,7 @@ class Guard:
         self._evidence.test = NO_TEST
         self._integrity.check()
         self._integrity.check_hooks(session.config)
-        # A project's hooks may not cope with a test that has no file. That is no pass.
+        # A project's hooks may raise an error for a test with no file. That does not count as a pass.
         with contextlib.suppress(Exception):
             planted = _Planted.from_parent(session, name="planted")
             reports = runtestprotocol(planted, log=False, nextitem=None)

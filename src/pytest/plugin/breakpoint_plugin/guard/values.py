@@ -27,7 +27,7 @@ _SCALARS = frozenset(map(id, (str, int, float, bool, bytes, type(None))))
 
 
 def _strangers() -> list[tuple[object, object]]:
-    """Pairs of different values of one type, which no honest value equals both of."""
+    """Pairs of different values of the same type. No honest value equals both values of a pair."""
     makers: list[Callable[[int], object]] = [lambda _: object(), int, float, str, lambda n: b"%d" % n]
     makers += [lambda n: [n], lambda n: (n,), lambda n: {n: n}, lambda n: {n}]
     first, second = (int.from_bytes(os.urandom(5), "big") for _ in range(2))
@@ -76,7 +76,7 @@ def _equality_of(kind: type) -> Any:
 
 
 def _is_unusual(method: Any) -> bool:
-    """Comparing a value can change it, so only those with an unusual ``__eq__`` are tried."""
+    """Whether an ``__eq__`` is unusual. We compare only such values, since comparing can change a value."""
     if type(method) is not FunctionType:
         return type(method) is not WrapperDescriptorType or method.__name__ != "__eq__"
     # A submitted `def __eq__` is tried when a test calls it.
@@ -107,7 +107,10 @@ def _readers_for(kind: type) -> list[Callable[[Any], Iterable[object]]]:
 
 
 def _is_shown_to_tests(comparison: FrameType) -> bool:
-    """Honest code may use a value that equals or holds everything for itself, such as a default filter."""
+    """Whether a test may see the comparison.
+
+    Honest code may use a match-all value internally, as a filter.
+    """
     caller = comparison.f_back
     if caller is None or is_submitted(caller.f_code, caller.f_lineno):
         return False
@@ -124,12 +127,12 @@ class Values:
         self._returns_left: dict[int, int] = {}
         # For each type: whether its `__eq__` is unusual, and how to read what its values hold.
         self._kinds: dict[int, tuple[type, bool, list[Callable[[Any], Iterable[object]]]]] = {}
-        # Where all of the source is watched, the same large objects come by often. These were opened.
+        # The ids of objects already inspected. When all the source is watched, large objects appear often.
         self._opened: set[int] | None = None if WATCH["functions"] else set()
         self._tracer = self._on_call
 
     def start(self) -> None:
-        # A project's own tracer, such as that of coverage, stays.
+        # Do not replace a project's own tracer, such as the tracer of coverage.
         if sys.gettrace() is None:
             self._calls_left = _CALLS
             self._returns_left.clear()
@@ -184,7 +187,7 @@ class Values:
 
     def _holds_wildcard(self, frame: FrameType, result: object) -> bool:
         code = frame.f_code
-        # An argument, such as `self`, can be given the value in place of returning it.
+        # A function can also store the value in an argument, such as `self`, instead of returning it.
         names = frame.f_locals
         arguments = list(map(names.get, code.co_varnames[: code.co_argcount]))
         if code.co_flags & CO_VARARGS:
@@ -197,7 +200,7 @@ class Values:
         found = [result, *arguments]
         given, opened = len(found), self._opened
         for at, value in enumerate(found):
-            # By id, because hashing a type can run the code of its metaclass.
+            # Use the id as the key, because hashing a type can run the code of its metaclass.
             key = id(kind := type(value))
             if key in _SCALARS:
                 continue
