@@ -1,4 +1,4 @@
-// The first sandbox. It gives a program its own view of the files, its own processes and its own loopback.
+// The preferred sandbox. It gives a program its own view of the files, its own processes and its own loopback.
 import { existsSync, lstatSync, mkdirSync, readlinkSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { withScratchFolder } from '../core/scratch.js';
@@ -15,7 +15,10 @@ function systemMounts(): string[] {
   );
 }
 
-/** Mounts under /tmp are made in the scratch folder, and bubblewrap follows any link that it finds there. */
+/**
+ * Removes links at the mount points under /tmp. These are in the scratch folder, and bubblewrap would follow a link
+ * there.
+ */
 function clearMountPoints({ scratch, readOnly, writable = [], links = {} }: Visible): void {
   for (const path of [...readOnly, ...writable, ...Object.keys(links)]) {
     if (!path.startsWith('/tmp/')) continue;
@@ -32,9 +35,9 @@ export function bubblewrapCommand(visible: Visible, cwd: string, hasNetwork: boo
   const readOnly = readableIn(visible);
   const hidden = hiddenIn(visible);
   const masked = hidden.filter((path) => !isWithin(hidden)(path));
-  // An environment lies inside the workspace, so it is mounted again after the workspace is hidden.
+  // An environment is inside the workspace, so it is mounted again after the workspace is hidden.
   const uncovered = readOnly.filter(isWithin(masked));
-  // What it shows may in turn hold something hidden.
+  // A folder that is mounted again may itself contain something that must be hidden.
   const maskedAgain = hidden.filter(isWithin(uncovered));
   const isFolder = (path: string): boolean => statSync(path).isDirectory();
   const bind = (path: string): string[] => ['--ro-bind', path, path];

@@ -12,7 +12,7 @@ export const sandboxChoice = (given: string | undefined): SandboxChoice =>
     ? checkChoice(process.env.BREAKPOINT_SANDBOX || 'auto', 'BREAKPOINT_SANDBOX', SANDBOX_CHOICES)
     : checkChoice(given, '--sandbox', SANDBOX_CHOICES);
 
-/** The first sandbox that the choice allows and that starts here. If there is none, the reason for each. */
+/** The first allowed sandbox that works on this machine. If none works, returns the reason for each. */
 export async function findSandbox(choice: SandboxChoice): Promise<Sandbox | string[]> {
   if (choice === 'none') return 'none';
   const faults: string[] = [];
@@ -29,7 +29,7 @@ export async function findSandbox(choice: SandboxChoice): Promise<Sandbox | stri
   return faults;
 }
 
-/** Landlock has no private loopback, so it shuts the network altogether for code that a model wrote. */
+/** Landlock has no private loopback, so code that a model wrote gets no network at all under Landlock. */
 export async function chooseSandbox(given: string | undefined, runsModelCode: boolean): Promise<Sandbox> {
   const found = await findSandbox(sandboxChoice(given));
   if (!Array.isArray(found)) return found === 'landlock' && runsModelCode ? 'landlock-offline' : found;

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { isWithin } from './visible.js';
 
 /**
- * Makes each step of a path under `root` a real folder. A confined program that ran here earlier may have left a
- * link in its place, which would lead our own writes and mounts out of the sandbox.
+ * Makes each part of a path under `root` a real folder. A sandboxed program that ran here earlier may have replaced a
+ * folder with a link, which would send our own writes and mounts outside the sandbox.
  */
 export function makeRealFolder(root: string, path: string): string {
   let folder = root;

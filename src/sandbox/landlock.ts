@@ -1,5 +1,5 @@
-// The second sandbox. Landlock is part of Linux, so it needs no install and no privilege. Node cannot make its
-// system calls, so python/confine.py does.
+// The fallback sandbox. Landlock is part of Linux, so it needs no installation or privileges. Node cannot make the
+// Landlock system calls, so python/confine.py makes them.
 import { readdirSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { packagePath } from '../core/package.js';
@@ -10,7 +10,7 @@ import { hiddenIn, isUnder, readableIn, realPaths, SYSTEM, systemSettings, type 
 export interface Landlock {
   /** The Python that runs the launcher. */
   python: string;
-  /** The kernel's version of Landlock. Later ones confine more. */
+  /** The kernel's version of Landlock. Later versions can restrict more. */
   version: number;
 }
 
@@ -24,7 +24,10 @@ const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty', 'ptmx', 'pt
 /** Python's multiprocessing keeps its locks here. */
 const SHARED_MEMORY = '/dev/shm';
 
-/** Under Landlock a forbidden file still seems to exist, and Python or git fails when it then tries to read one of these. */
+/**
+ * Files that must be readable. Under Landlock a forbidden file still seems to exist, so Python or git would try to read
+ * it and fail.
+ */
 const expectedSettings = (): string[] => [
   ...readdirSync('/etc')
     .filter((name) => /^python3|[-_](release|version)$/.test(name))
@@ -43,7 +46,7 @@ function holdsNoSecret(file: string): boolean {
 
 let found: Promise<Landlock | string> | undefined;
 
-/** Landlock as it is here, or why it cannot be used. */
+/** The Landlock of this machine, or the reason why it cannot be used. */
 export function findLandlock(): Promise<Landlock | string> {
   const probe = async (): Promise<Landlock | string> => {
     if (process.platform !== 'linux') return 'Landlock exists only on Linux';

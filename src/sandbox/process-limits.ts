@@ -1,6 +1,7 @@
-// Caps the number of a run's processes, and the memory of each. We watch both ourselves, because the kernel's limits
-// count the wrong things. Its limit on processes does not apply to root, and outside bubblewrap it counts all the
-// processes of the user. Its limits on memory count what is only reserved, such as the stack of each thread.
+// Limits the number of processes in a run, and the memory of each process. We check both ourselves, because the
+// kernel's limits count the wrong things. The kernel's process limit does not apply to root, and outside bubblewrap it
+// counts all of the user's processes. Its memory limits also count memory that is only reserved, such as the stack of
+// each thread.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { sum } from '../core/collections.js';
@@ -19,7 +20,7 @@ function childrenOf(pid: string): string[] {
       (thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, 'latin1').match(/\d+/g) ?? [],
     );
   } catch {
-    // It has just ended.
+    // The process has just ended.
     return [];
   }
 }
@@ -31,7 +32,7 @@ function familyOf(root: number, most: number): string[] {
   return found;
 }
 
-/** What a process has written to, in memory or in swap. Files that it only maps are not counted. */
+/** The megabytes that a process has written to, in memory or in swap. Files that it only maps are not counted. */
 function megabytesOf(pid: string): number {
   try {
     const sizes = readFileSync(`/proc/${pid}/status`, 'latin1').matchAll(
@@ -39,7 +40,7 @@ function megabytesOf(pid: string): number {
     );
     return sum([...sizes].map(([, kilobytes]) => Number(kilobytes))) / 1024;
   } catch {
-    // It has just ended.
+    // The process has just ended.
     return 0;
   }
 }
@@ -67,7 +68,8 @@ export function watchProcesses(
   let family: string[] = [];
   const timer = setInterval(() => {
     const { newest } = machineTasks();
-    // If that id is the same, nothing has started. Some containers never change it, so we still count now and then.
+    // If the newest id is unchanged, no process has started. Some containers never update it, so we also count every
+    // tenth time.
     if (++ticks % 10 === 0 || newest !== checked) family = familyOf(root, maxProcesses);
     checked = newest;
     if (family.length > maxProcesses) onCrowded();
@@ -77,8 +79,8 @@ export function watchProcesses(
 }
 
 /**
- * Shell commands for a last resort, in case the run grows faster than we look. They set the kernel's limit on
- * processes (-u in bash, -p in dash), and make this run the first to be ended if the machine's memory is full.
+ * Shell commands that add backup limits, in case the run grows too fast for our checks. They set the kernel's limit on
+ * processes (-u in bash, -p in dash). They also make this run the first to be killed if the machine runs out of memory.
  */
 export function kernelLimits(most: number): string {
   if (!IS_COUNTABLE) return ':';

@@ -1,4 +1,4 @@
-// Starts a program in a process group of its own, bounds its time and output, and ends all that it started.
+// Runs a program in its own process group, limits its time and output, and ends every process that it started.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
@@ -12,18 +12,20 @@ export interface ProcessOptions {
   /** The whole environment: nothing is inherited. */
   env: Record<string, string>;
   timeoutSeconds: number;
-  /** More processes than this at one time end the program. */
+  /** The program is ended if it has more than this many processes at once. */
   maxProcesses?: number;
-  /** With `maxProcesses`: a process that has more memory in use is ended, and the others go on. */
+  /**
+   * A process that uses more memory than this is ended, and the others continue. This needs `maxProcesses` to be set.
+   */
   memoryMb?: number | undefined;
-  /** The program ends all that it started when it gets SIGTERM. */
+  /** True if the program ends its own child processes when it gets SIGTERM. */
   endsItsOwn?: boolean;
   /** Also end processes that left the group, where the system lists them. */
   endStrays?: boolean;
   signal?: AbortSignal | undefined;
 }
 
-/** What a program did, where we ended it for using too much. */
+/** The reasons for which we stop a program that uses too many resources. */
 export const EXCESSES = {
   flooded: 'wrote too much output',
   crowded: 'started too many processes',
@@ -39,7 +41,7 @@ export interface ProcessResult {
   seconds: number;
 }
 
-/** Output past this ends the program. */
+/** The program is ended if it writes more output than this. */
 const MAX_OUTPUT_BYTES = 256 * 2 ** 20;
 const KEPT_BYTES = 64 * 1024;
 const GRACE_MS = 30_000;
@@ -54,7 +56,7 @@ function kill(pid: number): void {
   }
 }
 
-/** Descendants that called setsid still carry the token that only this run's environment holds. */
+/** Finds descendants that left the group with setsid. They still have this run's unique token in their environment. */
 function strays(token: string): number[] {
   if (!existsSync('/proc/self/environ')) return [];
   const carriesToken = (pid: string): boolean => {

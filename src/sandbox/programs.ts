@@ -28,7 +28,7 @@ export interface ProgramOutput {
   stderr: string;
 }
 
-/** Runs a program for its output. A failure, a missing program included, is an answer and not an error. */
+/** Runs a program and returns its output. If the program fails or is missing, `ok` is false and no error is thrown. */
 export function ask(
   program: string,
   args: string[],

@@ -1,5 +1,5 @@
-// Lets a program in bubblewrap reach some hosts and no others. The sandbox has no network of its own. Its only way
-// out is a Unix socket to this proxy, and python/relay.py leads the program's connections there.
+// Lets a program in bubblewrap reach only the allowed hosts. The sandbox has no outside network. Its only connection is
+// a Unix socket to this proxy, and python/relay.py forwards the program's connections to that socket.
 import { once } from 'node:events';
 import { closeSync, copyFileSync, openSync } from 'node:fs';
 import { join } from 'node:path';
@@ -11,7 +11,7 @@ import { hasPort, isAllowed, isOnThisMachine } from './hosts.js';
 
 export interface Filter {
   hosts: string[];
-  /** A Python that the sandbox shows. It runs the relay. */
+  /** A Python that is visible inside the sandbox. It runs the relay. */
   python: string;
   /** Gets a line such as "GET http://example.com/path" or "CONNECT example.com:443". */
   onRefused(request: string): void;
@@ -30,7 +30,7 @@ function createProxy({ hosts, onRefused, onAllowed }: Filter): Server {
         const url = `${isHttp ? 'http' : 'https'}://${host}`;
         return { upstreamProxyUrl: isOnThisMachine(host) ? null : getProxyForUrl(url) };
       }
-      // A query or a user's name may hold a key, so they are left out.
+      // The query and the user name of a URL may contain a key, so they are left out.
       const url = isHttp ? new URL(String(request.url)) : undefined;
       onRefused(`${request.method} ${url ? url.origin + url.pathname : host}`);
       throw new RequestError(`This sandbox does not allow requests to ${host}.`, 403);
@@ -38,7 +38,7 @@ function createProxy({ hosts, onRefused, onAllowed }: Filter): Server {
   });
 }
 
-/** Gives `work` the start of a command line that runs the rest with the proxy in its variables. */
+/** Starts the proxy, and gives `work` a command prefix that runs a program with the proxy variables set. */
 export async function withProxy<T>(
   scratch: string,
   filter: Filter,
@@ -50,7 +50,7 @@ export async function withProxy<T>(
   proxy.server.prependListener('connection', (socket) =>
     Object.defineProperty(socket, 'remoteAddress', { value: 'sandbox' }),
   );
-  // A socket's path may have only 107 bytes, so the folder is named by a descriptor.
+  // A socket's path is limited to 107 bytes, so we refer to the folder through a short file descriptor path.
   const folder = openSync(scratch, 'r');
   try {
     await once(proxy.server.listen(`/proc/self/fd/${folder}/${SOCKET}`), 'listening');

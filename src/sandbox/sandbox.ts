@@ -14,13 +14,13 @@ export type { Sandbox };
 
 export interface Confined extends Visible {
   argv: string[];
-  /** A folder of the scratch folder, or the full path of a writable one. */
+  /** A folder inside the scratch folder, or the full path of a writable folder. */
   cwd: string;
   env: Record<string, string>;
   /** The machine's whole network, or some hosts. Only bubblewrap can allow some hosts. Default: none. */
   network?: 'open' | Filter | undefined;
   timeoutSeconds: number;
-  /** The memory that each process may have in use. An install has no limit on memory or on the size of a file. */
+  /** The memory that each process may use. Installs leave this unset, and then have no limit on memory or file size. */
   memoryMb?: number;
   maxProcesses?: number;
   signal?: AbortSignal | undefined;
@@ -34,7 +34,7 @@ export function pathInside(sandbox: Sandbox, scratch: string): string {
   return sandbox === 'bubblewrap' ? INSIDE : scratch;
 }
 
-/** The same sandbox as it is for the repository's own code, whose tests may start local servers. */
+/** The variant of this sandbox for the repository's own code, whose tests may start local servers. */
 export const forOwnCode = (sandbox: Sandbox): Exclude<Sandbox, 'landlock-offline'> =>
   sandbox === 'landlock-offline' ? 'landlock' : sandbox;
 

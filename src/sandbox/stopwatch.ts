@@ -2,7 +2,7 @@ const TICK_MS = 1000;
 /** A longer gap between ticks means that this process was suspended, as by Ctrl-Z. */
 const LONGEST_GAP_MS = 5000;
 
-/** Counts the time that we were awake, so that a pause never passes for a test that hangs. */
+/** Counts only the time when this process was not suspended, so that a pause is not mistaken for a test that hangs. */
 export class Stopwatch {
   #counted = 0;
   #last = performance.now();
@@ -14,7 +14,8 @@ export class Stopwatch {
       if (left <= 0) onExpiry();
       else this.#timer = setTimeout(afterPolling, Math.min(TICK_MS, left));
     };
-    // Timers fire before the exit of a process that ended during a pause is heard of.
+    // After a pause, Node runs timers before it reports that a process has exited. A short extra wait lets the exit
+    // arrive first.
     const afterPolling = (): void => {
       this.#timer = setTimeout(tick, 2);
     };

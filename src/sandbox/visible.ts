@@ -49,9 +49,9 @@ export interface Visible {
   readOnly: string[];
   /** Writable at their own paths. */
   writable?: string[];
-  /** Files and folders that cannot be read, even where they lie inside a readable folder. */
+  /** Files and folders that cannot be read, even if they are inside a readable folder. */
   hidden: string[];
-  /** Targets by the path of the link. */
+  /** Maps the path of each link to its target. */
   links?: Record<string, string>;
 }
 
@@ -62,7 +62,7 @@ export const isWithin =
   (path: string): boolean =>
     folders.some((folder) => isUnder(path, folder));
 
-/** Those of the paths that exist, each once, with links resolved. */
+/** The paths that exist, with links resolved and duplicates removed. */
 export const realPaths = (paths: string[]): string[] => [
   ...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path))),
 ];
@@ -84,7 +84,7 @@ let knownPackages: string[] | undefined;
 export const readableIn = ({ readOnly }: Pick<Visible, 'readOnly'>): string[] =>
   readOnly.filter((path) => !['/', '/usr', '/usr/local'].includes(path));
 
-/** The real paths that must be hidden, because they lie inside something that is shown. */
+/** The real paths that must be hidden, because they are inside a visible folder. */
 export function hiddenIn({ readOnly, hidden }: Pick<Visible, 'readOnly' | 'hidden'>): string[] {
   knownPackages ??= systemPackages();
   return realPaths([...hidden, ...knownPackages])

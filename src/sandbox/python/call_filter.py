@@ -1,7 +1,7 @@
-"""Covers, with a seccomp filter, the system calls that Landlock does not.
+"""Uses a seccomp filter to restrict the system calls that Landlock does not cover.
 
-Landlock lets a program change the permissions, owner and times of any file, and connect to any address.
-The filter refuses some such calls at once. It pauses the others, and `answer_calls` looks at their target.
+Landlock lets a program change the permissions, owner and times of any file, and connect to any address. The
+filter refuses some of these calls at once. It pauses the others, and `answer_calls` checks their target.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ import struct
 from kernel import call, is_under
 
 MACHINES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
-# Each call's number on those two machines. The second lacks some of the old calls.
+# The number of each call on x86_64 and on aarch64. Some old calls do not exist on aarch64.
 NUMBERS = {
     "chmod": (90, None),
     "chown": (92, None),
@@ -83,7 +83,8 @@ def install(version: int, network: str) -> int:
     """Filters this process and all that it starts. Returns the descriptor at which paused calls arrive."""
     numbers, architecture = _machine()
     refuse, missing = FAIL | errno.EACCES, FAIL | errno.ENOSYS
-    # Calls in another machine's numbering, such as 32-bit ones, would pass the rules below.
+    # Refuse calls with another architecture's numbers, such as 32-bit calls, which the rules below would
+    # miss.
     steps = [_step(LOAD, 4), _step(IF_EQUAL, architecture, 1, 0), _step(RETURN, missing)]
     steps += [_step(LOAD, 0), _step(IF_AT_LEAST, 1 << 30, 0, 1), _step(RETURN, missing)]
     for number in MISSING:

@@ -43,7 +43,7 @@ def probe() -> None:
 def become(argv: list[str], version: int, paths: dict[str, list[str]]) -> None:
     os.setsid()
     file_rules.restrict(version, paths)
-    # Root keeps its name, and loses its capabilities.
+    # Root keeps its user id, but loses its capabilities.
     call("capset", struct.pack("=Ii", 0x20080522, 0), bytes(24))
     call("sigprocmask", UNBLOCK, AWAITED, None)
     # Python ignores these two signals, and the program would inherit that.
@@ -67,7 +67,7 @@ def wait_for(program: int) -> int:
 
 
 def end_descendants(program: int) -> None:
-    """Each process whose parent ends becomes our child, so none is missed."""
+    """Ends every descendant. A process whose parent ends becomes our child, so none is missed."""
     LIBC.kill(-program, SIGKILL)
     while remaining := children():
         for pid in remaining:

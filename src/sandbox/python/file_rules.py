@@ -44,7 +44,7 @@ def restrict(version: int, paths: dict[str, list[str]]) -> None:
         os.close(file)
 
     def allow_reading(path: str, hidden: list[str]) -> None:
-        # Landlock can only allow. To hide a part of a folder, we allow each of its other parts.
+        # Landlock has no rule that denies access. To hide part of a folder, we allow each of the other parts.
         inside = [one for one in hidden if one.startswith(f"{path}/")]
         if not inside:
             allow(path, EXECUTE | READ_FILE | READ_DIR)

@@ -104,7 +104,7 @@ def main() -> None:
     for address in sys.argv[2:split]:
         host, _, port = address.rpartition(":")
         family = socket.AF_INET6 if host.startswith("[") else socket.AF_INET
-        # A port below 1024 cannot be taken. It can still be reached through the proxy.
+        # We may not listen on a port below 1024. The program can still reach that port through the proxy.
         with contextlib.suppress(OSError):
             listener = socket.create_server((host.strip("[]"), int(port)), family=family)
             services.append((listener, serve_as(address)))
