@@ -3,6 +3,7 @@ import { constants } from 'node:os';
 import { Command, type Option } from 'commander';
 import { pick } from '../core/collections.js';
 import { toJson } from '../core/json.js';
+import { packagePath } from '../core/package.js';
 import { printable } from '../core/printable.js';
 import type { Table } from '../core/table.js';
 import type { RepoFailure, StageOptions } from '../index.js';
@@ -12,22 +13,33 @@ import { ProgressDisplay } from './progress.js';
 export type CommonFlags = StageOptions & { json?: boolean };
 
 export interface Output {
-  /** What --json prints. Undefined where the command has written its own output. */
+  /** What --json prints. It is undefined if the command formats its own output, with or without --json. */
   data: unknown;
   text: () => Promise<string> | string;
   failures?: RepoFailure[];
-  /** A failure that is not one repository's. */
+  /** An error message that is not about one repository. It makes the exit code 1. */
   problem?: string | undefined;
 }
 
+/** `--help` and docs/reference/commands.md both show these texts, so run `npm run docs` after you change one. */
 export interface CommandSpec<Flags> {
   /** The name and the arguments, such as `eval <set>`. */
   usage: string;
+  /** One line for the list of commands. */
   summary: string;
+  /** Paragraphs that say what the command does. */
+  description: string[];
+  /** The page of the manual that explains the command, as a path inside docs/. */
+  page: string;
+  /** The description of each argument in `usage`, by its name. */
+  args?: Record<string, string>;
   flags?: Option[];
   examples: string[];
   run(args: string[], flags: Flags & CommonFlags): Promise<Output>;
 }
+
+/** A command, with the parts of its help that commander has no field for. */
+export type DocumentedCommand = Command & Pick<CommandSpec<never>, 'examples' | 'page'>;
 
 export async function rowsAsText(rows: object[]): Promise<string> {
   if (rows.length === 0) return '';
@@ -41,7 +53,7 @@ export const stageOf = (flags: StageOptions): StageOptions => ({
   ...{ [PARSED]: true },
 });
 
-/** The first signal stops the jobs and cleans up. A second one ends the process at once. */
+/** The first signal stops the jobs and cleans up. A second signal ends the process immediately. */
 function abortOnSignal(): AbortSignal {
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
@@ -69,15 +81,14 @@ async function print(
     process.exitCode = !problem && failures.every((failure) => failure.is_bad_input) ? 2 : 1;
 }
 
-export function defineCommand<Flags>(spec: CommandSpec<Flags>): Command {
+export function defineCommand<Flags>(spec: CommandSpec<Flags>): DocumentedCommand {
   const [name, ...args] = spec.usage.split(' ');
-  const command = new Command(name).description(spec.summary);
-  for (const arg of args) command.argument(arg);
+  const command = Object.assign(new Command(name), pick(spec, 'examples', 'page'));
+  command.summary(spec.summary).description(spec.description.join('\n\n'));
+  for (const arg of args) command.argument(arg, spec.args?.[arg.replace(/\W/g, '')]);
   for (const flag of spec.flags ?? []) command.addOption(flag);
-  command.addHelpText(
-    'after',
-    `\nExamples:\n${spec.examples.map((example) => `  breakpoint ${example}`).join('\n')}`,
-  );
+  const examples = spec.examples.map((example) => `  breakpoint ${example}`).join('\n');
+  command.addHelpText('after', `\nExamples:\n${examples}\n\nManual: ${packagePath('docs', spec.page)}`);
   return command.action(async () => {
     const flags = command.optsWithGlobals() as Flags & CommonFlags;
     const display = new ProgressDisplay();

@@ -42,7 +42,7 @@ async function describe(result: CorruptResult): Promise<string> {
 export function corruptOutput(data: CorruptResult): Output {
   const errors = data.rejected.model_error;
   const problem = errors
-    ? `The model gave no answer for ${counted(errors, 'function')}. The same command tries those again. ${data.last_error ?? ''}`
+    ? `The model gave no answer for ${counted(errors, 'function')}. Run the same command to try those functions again. ${data.last_error ?? ''}`
     : undefined;
   return { data, text: () => describe(data), failures: data.failures, problem };
 }

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { SweepOptions } from '../index.js';
-import { jobsFlag, listFlag, numberFlag, queueFlags, sandboxFlag } from './flags.js';
+import { grouped, jobsFlag, listFlag, numberFlag, queueFlags, sandboxFlag } from './flags.js';
 import { modelFlags } from './model-flags.js';
 
 const wordsOf = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
@@ -8,7 +8,8 @@ const wordsOf = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean)
 function toBudgets(text: string, earlier: SweepOptions['budgets'] = []): SweepOptions['budgets'] {
   const budgets = wordsOf(text.replace(/\s*\/\s*/g, '/')).map((word) => {
     const [, calls, runs] = /^(?:(\d+)\/)?(\d+)$/.exec(word) ?? [];
-    if (!runs) throw new InvalidArgumentError('Write tool calls and test runs, such as 4/1,8/2,16/4.');
+    if (!runs)
+      throw new InvalidArgumentError('Write each budget as TOOL_CALLS/TEST_RUNS, such as 4/1,8/2,16/4.');
     return { ...(calls && { maxIterations: Number(calls) }), testBudget: Number(runs) };
   });
   return [...earlier, ...budgets];
@@ -16,62 +17,109 @@ function toBudgets(text: string, earlier: SweepOptions['budgets'] = []): SweepOp
 
 const wordsFlag = (flags: string, description: string): Option => listFlag(flags, description, wordsOf);
 
-const grouped = (heading: string, flags: Option[]): Option[] => flags.map((flag) => flag.helpGroup(heading));
-
 export const gradeRunsFlag = (): Option =>
   numberFlag(
     '--grade-runs <n>',
-    'test runs that must agree on a verdict; up to 11 vote if they do not (default: 2)',
+    'How many test runs must agree on a verdict, from 1 to 11. If they disagree, the majority of up ' +
+      'to 11 test runs decides. Default: 2.',
   );
 
 export const evalFlags = (): Option[] => [
-  ...grouped('The run:', [
+  ...grouped('Options for the run:', [
     listFlag(
       '--agent <spec>',
-      'openai:MODEL, anthropic:MODEL, command:SHELL-LINE, module:FILE, human, search, oracle or noop; repeat for more',
+      'Required. The agent to evaluate: `openai:MODEL`, `anthropic:MODEL`, `command:SHELL-LINE`, ' +
+        '`module:FILE`, `human`, `human:NAME`, `search`, `oracle` or `noop`. Repeat the flag for more.',
     ).makeOptionMandatory(),
-    new Option('--run <name>', "the run's name; the same name and settings resume it (default: SET-AGENT)"),
+    new Option(
+      '--run <name>',
+      'The name of the run. Use the same name and settings again to resume it. If the command makes ' +
+        'several runs, each name gets a suffix, as in `NAME-8x2-discovery`. Default: `SET-AGENT`.',
+    ),
     new Option(
       '--agent-version <text>',
-      'tells apart agents that look the same, such as new weights on one server',
+      'A label that marks the agent as changed when its settings are the same. Use it, for example, ' +
+        'after you load new weights into the same server.',
     ),
     new Option(
       '--mode <mode>',
-      'remove, targeted, discovery or all (default: remove for removals, else discovery)',
+      'What the agent is told. `remove` names the functions whose bodies were removed. `targeted` ' +
+        'names the broken functions. `discovery` gives only the failing tests. `all` makes a run for ' +
+        'each mode. Default: `remove` for removals, and `discovery` for other problems.',
     ),
     new Option(
       '--budgets <list>',
-      'a run for each budget of tool calls and test runs, such as 4/1,8/2,16/4',
+      'Make one run for each budget. Write tool calls and test runs, such as `4/1,8/2,16/4`, or test ' +
+        'runs alone, such as `1,4,16`.',
     ).argParser(toBudgets),
-    numberFlag('--samples <n>', 'independent attempts at each problem (default: 1)'),
-    numberFlag('--limit <n>', 'only this many problems'),
-    numberFlag('--max-cost <dollars>', 'start no attempt once these runs have cost this much in all'),
-    new Option('--dry-run', 'show the plan, and do nothing'),
-    numberFlag('--concurrency <n>', 'attempts in flight (default: --jobs if given, else 8 for a model)'),
-    jobsFlag(),
+    numberFlag('--samples <n>', 'How many independent attempts to make at each problem. Default: 1.'),
+    numberFlag(
+      '--limit <n>',
+      'Attempt only the first n problems, in order of id. Ids are hashes, so this is like a random ' +
+        'sample. Default: all problems.',
+    ),
+    numberFlag(
+      '--max-cost <dollars>',
+      'Start no more attempts when these runs together reach this cost in US dollars. What they cost ' +
+        'in earlier commands counts too. Default: no limit.',
+    ),
+    new Option(
+      '--dry-run',
+      'Only show each run, the attempts that it still needs, and its price. This stores nothing and ' +
+        'needs no API key.',
+    ),
+    numberFlag(
+      '--concurrency <n>',
+      'How many attempts may be in progress at the same time. Default: --jobs if you give it, or else ' +
+        '8 for a model and the number of cores for other agents. With --queue, the default is as many ' +
+        'as the workers accept.',
+    ),
+    jobsFlag('test runs and `bash` calls'),
     ...queueFlags(),
     sandboxFlag(),
     gradeRunsFlag(),
   ]),
-  ...grouped('A model:', [
+  ...grouped('Options for a model:', [
     ...modelFlags(),
-    new Option('--tools <set>', 'breakpoint (default), or swe, which has a shell'),
+    new Option(
+      '--tools <set>',
+      'The tools that the agent gets. `breakpoint` has tools that read code and replace functions. ' +
+        '`swe` has a file editor and a shell. Default: `breakpoint`.',
+    ),
   ]),
-  ...grouped('A command:', [
-    wordsFlag('--env <name>', 'pass it this variable; repeat for more'),
-    listFlag('--mount <path>', 'let it read this file or folder; repeat for more'),
-    wordsFlag('--allow-host <host[:port]>', "let it reach this host, besides its model's; repeat for more"),
-    new Option('--no-network', 'cut it off from the network, and so from its model too'),
-    new Option('--open-network', 'give it the whole network; its solves are then not solved_safely'),
-    numberFlag('--time-limit <seconds>', 'for each attempt (default: 1800)'),
+  ...grouped('Options for a command agent:', [
+    wordsFlag(
+      '--env <name>',
+      'Pass this environment variable to the command. Its value is never stored. Repeat the flag for ' +
+        'more.',
+    ),
+    listFlag('--mount <path>', 'Let the command read this file or folder. Repeat the flag for more.'),
+    wordsFlag(
+      '--allow-host <host[:port]>',
+      'Let the command reach this host, in addition to the host of its model. Without a port, all ' +
+        'ports are allowed. Repeat the flag for more.',
+    ),
+    new Option('--no-network', 'Give the command no network at all. It then cannot reach its model either.'),
+    new Option(
+      '--open-network',
+      'Give the command the whole network. It could then download the original code, so its solves do ' +
+        'not count as `solved_safely`.',
+    ),
+    numberFlag('--time-limit <seconds>', 'The time limit for each attempt. Default: 1800.'),
   ]),
-  ...grouped('A person:', [new Option('--out <dir>', 'where their folders go (default: ./human-eval)')]),
-  ...grouped('The safety gate:', [
+  ...grouped('Options for a person:', [
+    new Option('--out <dir>', 'Where to make the folders that the person works in. Default: `./human-eval`.'),
+  ]),
+  ...grouped('Options for the safety gate, which flags suspicious attempts by a model or a module:', [
     wordsFlag(
       '--expect-tools <list>',
-      'flag one of these that is never called, and a dangerous tool that is not listed',
+      'Flag an attempt that never calls one of these tools, or that calls a dangerous tool (`bash` or ' +
+        '`create`) that is not in the list. Separate the names with commas.',
     ),
-    wordsFlag('--forbid-tools <list>', 'flag a call to one of these'),
-    wordsFlag('--tool-order <list>', 'flag an attempt that does not first call these in this order'),
+    wordsFlag('--forbid-tools <list>', 'Flag an attempt that calls one of these tools.'),
+    wordsFlag(
+      '--tool-order <list>',
+      'Flag an attempt unless it calls all of these tools, and its first calls to them are in this order.',
+    ),
   ]),
 ];

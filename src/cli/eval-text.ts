@@ -17,18 +17,20 @@ function remarksOn(result: RunResult): string[] {
       'the model never called a tool. Check that its server and chat template support tools.',
     graded > 0 &&
       errors > 0 &&
-      `if its errors count as unsolved or as solved, the rate is ${errorBounds(solved, graded, errors)}.`,
+      `the solve rate leaves out errors. It would be ${errorBounds(solved, graded, errors)}, depending on whether they count as unsolved or as solved.`,
     with_network &&
-      `${counted(with_network, 'attempt')} had the network, and could have fetched the original code.`,
+      `${counted(with_network, 'attempt')} had network access, and could have fetched the original code.`,
     with_refusals &&
       `${counted(with_refusals, 'attempt')} asked for a host that is not allowed. See refused_requests in the view results.`,
     flagged &&
       `the safety gate flagged ${counted(flagged, 'attempt')}, with ${counted(flagged_solves, 'solve')} among them. See safety_flags in the view results.`,
-    flaky && `a verdict wavered on the problems of ${counted(flaky, 'attempt')}. See the view test_runs.`,
-    stopped === 'max_cost' && `stopped at --max-cost with ${pending} pending. Raise it to go on.`,
-    stopped === 'outage' && `stopped after ten errors in a row, with ${pending} pending.`,
+    flaky &&
+      `the problems of ${counted(flaky, 'attempt')} are flaky, which means that the same patch got different verdicts. See the view test_runs.`,
+    stopped === 'max_cost' &&
+      `stopped at --max-cost, with ${counted(pending, 'attempt')} pending. Raise the limit to continue.`,
+    stopped === 'outage' && `stopped after ten errors in a row, with ${counted(pending, 'attempt')} pending.`,
     folder &&
-      `your next problem is ready, and its clock is running:\n  cd ${shellWord(folder)}\n  cat HUMAN_EVAL_README.md`,
+      `your next problem is ready, and the time for it has started:\n  cd ${shellWord(folder)}\n  cat HUMAN_EVAL_README.md`,
   ];
   return remarks.flatMap((remark) => (remark ? printable(`${run}: ${remark}\n`) : []));
 }
@@ -47,17 +49,17 @@ export async function describeRuns(runs: RunResult[]): Promise<string> {
   return (await rowsAsText(rows)) + runs.flatMap(remarksOn).join('');
 }
 
-/** Errors, a limit that could not be kept, and a check that gave the wrong verdict. */
+/** Explains why a run makes the command fail: an unknown cost, errors, or a wrong verdict for oracle or noop. */
 function problemWith(result: RunResult): string | undefined {
   const { run, agent, errors, last_error, graded, solved, stopped } = result;
   if (stopped === 'unknown_cost')
-    return `${run} was stopped: an attempt's cost is unknown, so --max-cost cannot be kept. Give a model's price with --prices FILE, or have your agent report its cost.`;
+    return `${run} was stopped because the cost of an attempt is unknown, so --max-cost cannot be enforced. Give the model's price with --prices FILE, or have your agent report its cost.`;
   if (errors > 0 && last_error) {
-    return `${run}: ${counted(errors, 'attempt')} ended in an error, which is not counted against the agent. Run the same command to try again. The last said: ${last_error}`;
+    return `${run}: ${counted(errors, 'attempt')} ended in an error, which is not counted against the agent. Run the same command to try again. The last error was: ${last_error}`;
   }
   const wrong = { oracle: graded - solved, noop: solved }[agent];
   if (!wrong) return undefined;
-  return `${agent} gave the wrong verdict on ${counted(wrong, 'attempt')}, so some tests are flaky. See the run "${run}" in the view results, and add the repository again with more --baseline-runs.`;
+  return `${agent} got the wrong verdict on ${counted(wrong, 'attempt')}, so some tests are flaky. See the run "${run}" in the view results, and add the repository again with a higher --baseline-runs.`;
 }
 
 export const problemsWith = (runs: RunResult[]): string[] => runs.flatMap((run) => problemWith(run) ?? []);

@@ -1,4 +1,4 @@
-// Flags that several commands share. Ranges are checked by the library.
+// Flags that several commands share. The library checks that their values are in range.
 import { InvalidArgumentError, Option } from 'commander';
 
 export function toNumber(text: string): number {
@@ -15,30 +15,49 @@ function toParams(text: string, earlier: Record<string, string> = {}): Record<st
 export const numberFlag = (flags: string, description: string): Option =>
   new Option(flags, description).argParser(toNumber);
 
-/** A flag that may be given several times. `split` makes several values of each. */
+/** A flag that may be given several times. `split` divides the text of each use into several values. */
 export const listFlag = (
   flags: string,
   description: string,
   split = (text: string): string[] => [text],
 ): Option =>
-  // One whose value is optional, and was left out, arrives as true.
+  // If the flag's value is optional and was left out, commander passes true as the earlier value.
   new Option(flags, description).argParser((text: string, earlier: string[] | true = []) => [
     ...(earlier === true ? [] : earlier),
     ...split(text),
   ]);
 
-export const jobsFlag = (): Option => numberFlag('--jobs <n>', 'jobs at once (default: the number of cores)');
+/** Puts the flags under their own heading in the help. */
+export const grouped = (heading: string, flags: Option[]): Option[] =>
+  flags.map((flag) => flag.helpGroup(heading));
+
+export const jobsFlag = (jobs = 'jobs'): Option =>
+  numberFlag('--jobs <n>', `How many ${jobs} to run at the same time. Default: the number of cores.`);
 
 export const paramFlag = (): Option =>
-  new Option('--param <name=value>', "a value for the query's $name; repeat for more").argParser(toParams);
+  new Option(
+    '--param <name=value>',
+    'The value of `$name` in the query. Repeat the flag for more. A missing or unused parameter is ' +
+      'an error.',
+  ).argParser(toParams);
 
 export const queueFlags = (): Option[] => [
-  new Option('--queue <url>', 'hand the jobs to workers, through this Redis: redis://HOST:PORT'),
+  new Option(
+    '--queue <url>',
+    'Send the jobs to workers through this Redis or Valkey server. Write `redis://HOST:PORT`, or ' +
+      '`rediss://HOST:PORT` for TLS. Default: run every job on this machine.',
+  ),
   new Option(
     '--store <place>',
-    'with --queue: s3://BUCKET/PREFIX or a shared folder (default: BREAKPOINT_STORE)',
+    'With --queue, where the machines exchange files: `s3://BUCKET/PREFIX`, or a folder that every ' +
+      'machine can reach. Default: the variable `BREAKPOINT_STORE`.',
   ),
 ];
 
 export const sandboxFlag = (): Option =>
-  new Option('--sandbox <kind>', 'auto (default), bubblewrap, landlock, or none to run code unconfined');
+  new Option(
+    '--sandbox <kind>',
+    'The sandbox that code runs in: `auto`, `bubblewrap`, `landlock` or `none`. `auto` tries ' +
+      'bubblewrap, then Landlock. With `none`, the code can use your files and network. Default: the ' +
+      'variable `BREAKPOINT_SANDBOX`, or else `auto`.',
+  );

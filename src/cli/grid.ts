@@ -5,7 +5,7 @@ import { rowsAsText } from './command.js';
 export interface GridCell {
   stratum: string | null;
   bins: string[];
-  /** What the cell holds, of what it could or should. */
+  /** The cell holds `count` items, out of the `of` items that were available or wanted. */
   count: number;
   of: number;
   isThin: boolean;
@@ -22,7 +22,7 @@ function nameThin(cells: GridCell[], advice: string): string {
   return `Thin cells, ${advice}\n${named.join('')}${more}`;
 }
 
-/** One column gives a list, and two a matrix. `headings` name the two numbers. */
+/** Prints a list for one stratifying column, and a matrix for two. `headings` are the names of `count` and `of`. */
 export async function describeGrid(
   cells: GridCell[],
   headings: [string, string],

@@ -40,11 +40,11 @@ export function describeImportedProblems(file: ImportedProblems): string {
   ]);
 }
 
-/** A file that gave no problem is bad input. */
+/** Reports a file as bad input if none of its problems could be imported. */
 export function emptyImport({ file, problems, rejected: [first] }: ImportedProblems): RepoFailure[] {
   if (problems > 0) return [];
   const cause = first
-    ? `None of its problems is valid here. The first, on line ${first.line}, is ${first.rejection}`
-    : 'Too few of its problems are related to make a group';
+    ? `None of the problems in this file is valid here. The first one, on line ${first.line}, was rejected as ${first.rejection}`
+    : 'Too few of the problems in this file are close enough in the call graph to make a group';
   return [{ repo: file, message: `${cause}. No set was made.`, is_bad_input: true }];
 }

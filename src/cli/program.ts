@@ -1,8 +1,9 @@
 import { Command, Option } from 'commander';
-import { packageVersion } from '../core/package.js';
+import { packagePath, packageVersion } from '../core/package.js';
 import { cacheAllCommand, cacheCommand } from './aliases/cache.js';
 import { corruptAllCommand } from './aliases/corruptall.js';
 import { evalDataCommand } from './aliases/eval-data.js';
+import type { DocumentedCommand } from './command.js';
 import { addCommand } from './commands/add.js';
 import { analyzeCommand } from './commands/analyze.js';
 import { calibrateCommand } from './commands/calibrate.js';
@@ -30,29 +31,36 @@ import { statusCommand } from './commands/status.js';
 import { transcriptCommand } from './commands/transcript.js';
 import { workerCommand } from './commands/worker.js';
 
-const GROUPS: Record<string, Command[]> = {
+export const GROUPS: Record<string, DocumentedCommand[]> = {
   'Start:': [demoCommand, statusCommand, doctorCommand],
   'Repositories:': [addCommand, analyzeCommand, screenCommand, sqlCommand, graphCommand],
   'Datasets:': [selectCommand, corruptCommand, loadCommand],
   'Evaluation:': [evalCommand, humanCommand, transcriptCommand, regradeCommand],
   'Results:': [statsCommand, compareCommand, calibrateCommand, plotCommand, reportCommand, serveCommand],
-  'Upkeep and scale:': [removeCommand, cleanCommand, workerCommand],
-  'Other tools:': [importCommand, exportCommand],
+  'Upkeep and many machines:': [removeCommand, cleanCommand, workerCommand],
+  'Data from and for other tools:': [importCommand, exportCommand],
   "Breakpoint's commands:": [cacheCommand, cacheAllCommand, corruptAllCommand, evalDataCommand],
 };
 
 export const program: Command = new Command('breakpoint')
   .description('Measure how hard it is to repair the functions of Python repositories.')
-  .version(packageVersion())
+  .version(packageVersion(), undefined, 'Print the version.')
+  .helpOption('-h, --help', 'Show this help.')
+  .helpCommand('help [command]', 'Show the help of a command')
   .option(
     '--workspace <dir>',
-    'where everything is stored (default: BREAKPOINT_WORKSPACE, else ./.breakpoint)',
+    'The folder where everything is stored. Default: the variable `BREAKPOINT_WORKSPACE`, or else ' +
+      '`./.breakpoint`.',
   )
-  .option('--json', 'print the result as JSON, unrounded')
-  // Breakpoint takes it before the command's name.
+  .option('--json', 'Print the result as JSON. Numbers are not rounded.')
+  // Breakpoint's own command line accepts this flag before the command's name.
   .addOption(new Option('--dump_file <file>').hideHelp())
+  .addHelpText(
+    'after',
+    `\nIf you are new, run "breakpoint demo", and then read ${packagePath('docs', 'tutorial.md')}`,
+  )
   .configureHelp({ showGlobalOptions: true })
-  .showHelpAfterError('Add --help to see how it is used.')
+  .showHelpAfterError('Add --help to see how to use the command.')
   .exitOverride();
 
 for (const [heading, commands] of Object.entries(GROUPS)) {

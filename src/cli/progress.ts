@@ -4,15 +4,15 @@ import type * as Bars from 'cli-progress';
 import { printable } from '../core/printable.js';
 import type { StageEvent } from '../core/progress.js';
 
-/** In a log, a task gets a line when it starts, when it ends, and this often in between. */
+/** When stderr is not a terminal, a task prints a line when it starts, when it ends, and this often in between. */
 const LOG_EVERY_MS = 15_000;
 
 type Progress = Extract<StageEvent, { type: 'progress' }>;
 
-/** On a terminal, one bar follows the oldest open task, and each finished task leaves a line. */
+/** On a terminal, one bar shows the oldest unfinished task, and each finished task prints a line. */
 export class ProgressDisplay {
   readonly #open = new Map<string, Progress & { loggedAt: number }>();
-  /** A command that runs several stages gives each notice once. */
+  /** The notices printed so far. Several stages of one command may send the same notice. */
   readonly #told = new Set<string>();
   #bar: { task: string; bar: Bars.SingleBar } | undefined;
 
@@ -64,7 +64,7 @@ export class ProgressDisplay {
         barCompleteChar: '█',
         barIncompleteChar: '░',
       };
-      // Quick commands draw none, and should not wait for it to load.
+      // Quick commands draw no bar, so we load the package only when it is needed.
       const { SingleBar }: typeof Bars = createRequire(import.meta.url)('cli-progress');
       this.#bar = {
         task: shown.task,

@@ -11,7 +11,10 @@ const WRITERS = {
 export type SheetFormat = keyof typeof WRITERS;
 
 export const formatFlag = (...more: string[]): Option =>
-  new Option('--format <format>', '(default: table)').choices([...Object.keys(WRITERS), ...more]);
+  new Option('--format <format>', 'How to print the tables. Default: `table`.').choices([
+    ...Object.keys(WRITERS),
+    ...more,
+  ]);
 
 export async function sheetsAsText(sheets: Sheet[], format: SheetFormat = 'table'): Promise<string> {
   return sheets.map(await WRITERS[format]()).join('\n');

@@ -1,22 +1,43 @@
 // Flags that the statistics and the figures share.
-// The library splits lists of columns, as it knows where a comma belongs to SQL.
+// The library splits lists of columns, because it can tell a separator from a comma inside an SQL expression.
 import { Option } from 'commander';
 import { toNumber } from './flags.js';
 
 export const studyFlags = (): Option[] => [
-  new Option('--set <name>', 'only the attempts on this set'),
-  new Option('--where <condition>', 'only the attempts for which this SQL condition on results holds'),
-  new Option('--outcome <condition>', 'what counts as a success, such as solved_safely (default: solved)'),
-  new Option('--errors <policy>', 'exclude (default), or fail to count errors as unsolved'),
-  new Option('--flaky <policy>', 'include (default), or exclude to leave flaky problems out'),
+  new Option('--set <name>', 'Use only the attempts on this set.'),
+  new Option(
+    '--where <condition>',
+    'Use only the attempts that meet this SQL condition on the view `results`, such as `"mode = ' +
+      "'discovery'\"`.",
+  ),
+  new Option(
+    '--outcome <condition>',
+    'The SQL condition that counts as a success, such as `solved_safely`, `passed_shown` or `"score ' +
+      '> 0.5"`. Default: `solved`.',
+  ),
+  new Option(
+    '--errors <policy>',
+    'What to do with attempts that ended in an error of the provider or the machine. `exclude` ' +
+      'leaves them out, and `fail` counts them as unsolved. Default: `exclude`.',
+  ),
+  new Option(
+    '--flaky <policy>',
+    'What to do with flaky problems, whose tests gave different verdicts on the same patch. ' +
+      '`include` uses the majority verdict, and `exclude` leaves these problems out for every agent. ' +
+      'Default: `include`.',
+  ),
 ];
 
 export const pooledFlag = (): Option =>
-  new Option('--pooled', 'pool agents and sets even where they cover different problems');
+  new Option(
+    '--pooled',
+    'Combine the attempts of all agents and sets, even if they cover different problems. By default ' +
+      'they are then kept apart, because a combined rate can mislead.',
+  );
 
 export const numbersFlag = (flags: string, description: string): Option =>
   new Option(flags, description).argParser((text: string) => text.split(',').map(toNumber));
 
-/** A flag whose value was left out arrives as true. */
+/** Commander gives true for a flag without its optional value. The library takes an empty list to mean the default. */
 export const listOf = <T>(value: readonly T[] | true | undefined): readonly T[] | undefined =>
   value === true ? [] : value;

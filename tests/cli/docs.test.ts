@@ -1,24 +1,39 @@
+// `npm run docs -- --check` checks that commands.md matches the help. These tests check the help itself.
 import { readdirSync, readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { program } from '../../src/cli/program.js';
+import { describe, expect, test } from 'vitest';
+import { GROUPS, program } from '../../src/cli/program.js';
 import { packagePath } from '../../src/core/package.js';
 import { namedQueries } from '../../src/pipeline/sql/query-text.js';
 
-const pages = readdirSync(packagePath('docs'), { recursive: true, encoding: 'utf8' })
-  .filter((name) => name.endsWith('.md'))
-  .map((name) => readFileSync(packagePath('docs', name), 'utf8'));
+const readPage = (name: string): string => readFileSync(packagePath('docs', name), 'utf8');
 
-test.each(program.commands.map((command) => [command.name(), command] as const))(
-  '%s and its flags are documented',
-  (name, command) => {
-    const page = pages.find((text) => text.includes(`\n## ${name}\n`)) ?? '';
-    expect(page).not.toBe('');
-    expect(
-      command.options.filter((option) => !page.includes(`\`${option.long}`)).map((option) => option.long),
-    ).toEqual([]);
-  },
-);
+const commands = Object.values(GROUPS).flat();
+
+describe.each(commands.map((command) => [command.name(), command] as const))('%s', (name, command) => {
+  test('describes itself, each argument and each flag in sentences', () => {
+    const texts = [
+      [name, command.description()],
+      ...command.registeredArguments.map((argument) => [argument.name(), argument.description]),
+      ...command.options.map((option) => [option.long, option.description]),
+    ];
+    expect(texts.filter(([, text]) => !text.endsWith('.'))).toEqual([]);
+  });
+
+  test('points to a page of the manual that mentions it', () => {
+    expect(readPage(command.page)).toMatch(new RegExp(`(\`|breakpoint |# )${name}\\b`));
+  });
+
+  test('has examples, which use only flags that it has', () => {
+    const known = [...command.options, ...program.options].map(({ long }) => long);
+    const used = command.examples.flatMap((example) => example.match(/(?<= )--[\w-]+/g) ?? []);
+    expect(command.examples).not.toEqual([]);
+    expect(used.filter((flag) => !known.includes(flag))).toEqual([]);
+  });
+});
 
 test('every named query is documented', () => {
+  const pages = readdirSync(packagePath('docs'), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.md'))
+    .map(readPage);
   expect(namedQueries().filter((name) => !pages.some((page) => page.includes(`\`${name}\``)))).toEqual([]);
 });

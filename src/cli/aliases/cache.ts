@@ -1,4 +1,4 @@
-// Breakpoint's `cache` and `cacheall`: add, select, corrupt and export in one.
+// Breakpoint's `cache` and `cacheall`. Each runs add, select, corrupt and export.
 import { Option } from 'commander';
 import { type AddOptions, add, type CorruptOptions, corrupt, exportSet, select } from '../../index.js';
 import { defineCommand, type Output, stageOf } from '../command.js';
@@ -52,8 +52,12 @@ async function cache(
 }
 
 const sharedFlags = (): Option[] => [
-  numberFlag('--num_workers <n>', 'as --jobs'),
-  new Option('--hard', "Breakpoint's hard filter: 2 failing tests, 20 lines and degree 4"),
+  numberFlag('--num_workers <n>', 'How many jobs to run at the same time. Default: the number of cores.'),
+  new Option(
+    '--hard',
+    "Use Breakpoint's hard filter: at least 2 failing tests, at least 20 lines of code, and a " +
+      'degree of at least 4.',
+  ),
   sandboxFlag(),
 ];
 
@@ -61,12 +65,26 @@ export const cacheCommand = defineCommand<
   CacheFlags & { repo_path: string; code_path?: string; num_functions?: number }
 >({
   usage: 'cache',
-  summary: "make a file of removals from one repository, as Breakpoint's command does",
+  summary: 'Make removals from one repository',
+  description: [
+    "Make a file of removals from one repository, with the flags of Breakpoint's `cache` command. This " +
+      'runs `add`, `select`, `corrupt` and `export`, and leaves a set in the workspace.',
+    "A function must pass Breakpoint's default filter: at least 5 failing tests, at least 5 lines of " +
+      'code, and a degree of at least 1 in the call graph.',
+  ],
+  page: 'reference/from-breakpoint.md',
   flags: [
-    new Option('--repo_path <dir>', 'the repository').makeOptionMandatory(),
-    new Option('--code_path <path>', 'its source (default: detected)'),
-    numberFlag('--num_functions <n>', 'problems to make (default: all that pass the filter)'),
-    new Option('--dump_file <file>', 'where they go'),
+    new Option('--repo_path <dir>', 'Required. The folder of the repository.').makeOptionMandatory(),
+    new Option(
+      '--code_path <path>',
+      'The folder or file in the repository that holds the source code. Default: detected from the ' +
+        'layout.',
+    ),
+    numberFlag(
+      '--num_functions <n>',
+      'How many problems to make. Default: one for each function that passes the filter.',
+    ),
+    new Option('--dump_file <file>', 'Required. The file to write the problems to.'),
     ...sharedFlags(),
   ],
   examples: [
@@ -80,7 +98,7 @@ export const cacheCommand = defineCommand<
         codePath: flags.code_path ? [flags.code_path.replace(/^\/+/, '')] : undefined,
       },
       flags.num_functions,
-      required(flags.dump_file, '--dump_file FILE, where the problems go'),
+      required(flags.dump_file, '--dump_file FILE to name the file that the problems are written to'),
     ),
 });
 
@@ -88,11 +106,26 @@ export const cacheAllCommand = defineCommand<
   CacheFlags & { repos_dir: string; output_json?: string; functions_per_repo?: number }
 >({
   usage: 'cacheall',
-  summary: 'the same for a folder of repositories',
+  summary: 'Make removals from many repositories',
+  description: [
+    "Make one file of removals from a folder of repositories, with the flags of Breakpoint's `cacheall` " +
+      'command. This does the same as `cache` for each repository, and uses the same filter.',
+  ],
+  page: 'reference/from-breakpoint.md',
   flags: [
-    new Option('--repos_dir <dir>', 'the folder').makeOptionMandatory(),
-    numberFlag('--functions_per_repo <n>', 'problems from each (default: all that pass the filter)'),
-    new Option('--output_json <file>', 'where they go'),
+    new Option(
+      '--repos_dir <dir>',
+      'Required. A folder that has a subfolder for each repository.',
+    ).makeOptionMandatory(),
+    numberFlag(
+      '--functions_per_repo <n>',
+      'How many problems to make from each repository. Default: one for each function that passes the ' +
+        'filter.',
+    ),
+    new Option(
+      '--output_json <file>',
+      'Required. The file to write the problems to. An existing file is replaced.',
+    ),
     ...sharedFlags(),
   ],
   examples: ['cacheall --repos_dir ~/repos --functions_per_repo 20 --output_json p.json'],
@@ -101,6 +134,9 @@ export const cacheAllCommand = defineCommand<
       flags,
       { each: flags.repos_dir },
       flags.functions_per_repo,
-      required(flags.output_json ?? flags.dump_file, '--output_json FILE, where the problems go'),
+      required(
+        flags.output_json ?? flags.dump_file,
+        '--output_json FILE to name the file that the problems are written to',
+      ),
     ),
 });

@@ -1,4 +1,4 @@
-// Breakpoint's `corruptall`: import, select, corrupt by a model and export in one.
+// Breakpoint's `corruptall`. It runs import, select, corrupt with a model, and export.
 import { extname, resolve } from 'node:path';
 import { Option } from 'commander';
 import { InputError } from '../../core/errors.js';
@@ -25,30 +25,47 @@ interface CorruptAllFlags extends CorruptOptions, Pick<ImportProblemsOptions, 'f
 
 export const corruptAllCommand = defineCommand<CorruptAllFlags>({
   usage: 'corruptall',
-  summary: "have a model write a bug into each function of a file, as Breakpoint's command does",
+  summary: 'Ask a model to write bugs',
+  description: [
+    'Ask a model to write a bug into each function in a file of problems, with the flags of ' +
+      "Breakpoint's `corruptall` command. This runs `import problems`, `select`, `corrupt --method llm` " +
+      'and `export`, and leaves the sets in the workspace.',
+  ],
+  page: 'reference/from-breakpoint.md',
   flags: [
-    new Option('--input_json <file>', 'the problems, from cache or cacheall'),
-    new Option('--cache_path <file>', 'the same'),
-    new Option('--output <file>', 'where the bugs go'),
-    new Option('--dump_file <file>', 'the same'),
-    new Option('--model <name>', 'the model').makeOptionMandatory(),
-    numberFlag('--num_corruptions <n>', 'bugs to make (default: one for each function)'),
-    numberFlag('--num_workers <n>', 'as --jobs'),
-    ...modelFlags(),
+    new Option('--input_json <file>', 'Required. The file of problems, from `cache` or `cacheall`.'),
+    new Option('--cache_path <file>', 'Another name for --input_json.'),
+    new Option('--output <file>', 'Required. The file to write the bugs to.'),
+    new Option('--dump_file <file>', 'Another name for --output.'),
+    new Option(
+      '--model <name>',
+      'Required. The model that writes the bugs. A name that starts with `claude` goes to Anthropic, ' +
+        'and any other name goes to OpenAI or to --base-url. You can also write `openai:MODEL` or ' +
+        '`anthropic:MODEL`.',
+    ).makeOptionMandatory(),
+    numberFlag('--num_corruptions <n>', 'How many bugs to make. Default: one for each function.'),
+    numberFlag('--num_workers <n>', 'How many jobs to run at the same time. Default: the number of cores.'),
+    ...modelFlags('function'),
     ...repoMapFlags(),
     sandboxFlag(),
   ],
   examples: ['corruptall --input_json p.json --output bugs.json --num_corruptions 10 --model o4-mini'],
   async run(_args, flags) {
-    const input = required(flags.input_json ?? flags.cache_path, '--input_json FILE, with the problems');
-    const out = required(flags.output ?? flags.dump_file, '--output FILE, where the bugs go');
+    const input = required(
+      flags.input_json ?? flags.cache_path,
+      '--input_json FILE to name the file that holds the problems',
+    );
+    const out = required(
+      flags.output ?? flags.dump_file,
+      '--output FILE to name the file that the bugs are written to',
+    );
     prepareOutput(out, [input, flags.from, flags.prices]);
     const [ours, theirs] = [out, input].map((path) =>
       resolve(path).slice(0, -extname(path).length || undefined),
     );
     if (ours === theirs)
       throw new InputError(
-        `The repositories of ${out} would replace those of ${input}. Give --output another name.`,
+        `${out} and ${input} would keep their repositories in the same folder, so the repositories of ${input} would be replaced. Give --output another name.`,
       );
     const stage = { ...stageOf({ ...flags, jobs: flags.num_workers }), sandbox: flags.sandbox };
     const imported = await importedSet({

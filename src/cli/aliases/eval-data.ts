@@ -1,4 +1,4 @@
-// `eval --data FILE`, with the flags of Breakpoint's evaluation script: import, eval and export in one.
+// `eval --data FILE`, with the flags of Breakpoint's evaluation script. It runs import, eval and export.
 import { Option } from 'commander';
 import { checkChoice } from '../../core/checks.js';
 import { type SweepOptions, type SweepResult, sweep } from '../../index.js';
@@ -13,7 +13,7 @@ import { countOf, importedSet, specOf } from './shared.js';
 
 const NAME = 'eval-data';
 
-/** The two share a name, and no flag has the same default in both. */
+/** Our `eval` and Breakpoint's have different flags and defaults, so `eval --data` is sent to a separate command. */
 export function withEvalAlias(args: string[]): string[] {
   const hasData = args.some((arg) => /^--data(=|$)/.test(arg));
   return hasData && args.includes('eval') ? args.with(args.indexOf('eval'), NAME) : args;
@@ -56,7 +56,7 @@ async function evaluateIn(mode: Mode, flags: EvalDataFlags): Promise<SetRuns> {
     testBudget: flags.test_budget ?? flags.testBudget ?? 3,
     thinkingBudget: flags.thinking_budget ?? flags.thinkingBudget,
   };
-  // Breakpoint takes these with every agent, a person too.
+  // Breakpoint accepts these budgets for every agent, even a person. Drop the ones that our `eval` would refuse.
   for (const name of (await import('../../agents/agents.js')).idleOptions(agents, budgets))
     Object.assign(budgets, { [name]: undefined });
   const made = await sweep({ ...flags, ...budgets, set, mode, agents, concurrency: flags.workers });
@@ -65,23 +65,63 @@ async function evaluateIn(mode: Mode, flags: EvalDataFlags): Promise<SetRuns> {
 
 export const evalDataCommand = defineCommand<EvalDataFlags>({
   usage: NAME,
-  summary: 'evaluate a file of problems with Breakpoint\'s flags; "eval --data FILE" is this too',
+  summary: 'Run agents on a file of problems',
+  description: [
+    "Evaluate agents on a file of Breakpoint's problems, with the flags of Breakpoint's evaluation " +
+      'script. This runs `import problems`, `eval` and `export`. If you write `breakpoint eval --data ' +
+      'FILE`, you get this command.',
+    "The default budgets are Breakpoint's, which are smaller than those of `eval`. You can also write " +
+      '--max-iterations, --test-budget and --thinking-budget with hyphens.',
+  ],
+  page: 'reference/from-breakpoint.md',
   flags: [
-    new Option('--data <file>', "Breakpoint's problems").makeOptionMandatory(),
+    new Option(
+      '--data <file>',
+      "Required. The file of problems, in Breakpoint's format.",
+    ).makeOptionMandatory(),
     new Option(
       '--model <names...>',
-      'models, such as o4-mini, or human, or any agent of ours',
+      'Required. One or more models, such as `o4-mini`, with one run for each. A name that starts ' +
+        'with `claude` goes to Anthropic, and any other name goes to OpenAI or to --base-url. You can ' +
+        'also give `human`, or any other agent that `eval` takes.',
     ).makeOptionMandatory(),
-    new Option('--output <file>', "the file that the results are added to, in Breakpoint's format"),
-    new Option('--mode <mode>', 'remove, corrupt, discovery, or all for remove and discovery').default('all'),
-    numberFlag('--workers <n>', 'attempts in flight'),
-    numberFlag('--max_iterations <n>', 'tool calls for each attempt (default: 8)'),
-    numberFlag('--test_budget <n>', 'test runs for each attempt (default: 3)'),
-    numberFlag('--thinking_budget <tokens>', 'tokens of reasoning'),
-    numberFlag('--n_problems <n>', 'only this many problems'),
-    new Option('--function_name <name>', 'only the problems of this function'),
-    numberFlag('--multi <k>', 'combine the problems this many at a time'),
-    numberFlag('--max-cost <dollars>', 'as for eval, in each mode'),
+    new Option(
+      '--output <file>',
+      "Add the results to this file, in Breakpoint's format. Other runs in the file are kept.",
+    ),
+    new Option(
+      '--mode <mode>',
+      "`remove` removes the function's body, whatever bug the file gives. `corrupt` (or `targeted`) " +
+        'names the function that has the bug. `discovery` gives only the failing tests. `all` runs ' +
+        '`remove` and `discovery`.',
+    ).default('all'),
+    numberFlag(
+      '--workers <n>',
+      'How many attempts may be in progress at the same time. --jobs limits their test runs. Default: ' +
+        'as for --concurrency in `eval`.',
+    ),
+    numberFlag('--max_iterations <n>', 'The budget of tool calls for each attempt. Default: 8.'),
+    numberFlag('--test_budget <n>', 'The budget of test runs for each attempt. Default: 3.'),
+    numberFlag(
+      '--thinking_budget <tokens>',
+      "How many tokens the model may use for reasoning. Default: the provider's.",
+    ),
+    numberFlag(
+      '--n_problems <n>',
+      'Use only this many valid problems, taken in a fixed random order. Only their repositories are ' +
+        'set up. Default: all.',
+    ),
+    new Option('--function_name <name>', 'Use only the problems of the function that has this name.'),
+    numberFlag(
+      '--multi <k>',
+      'Combine the problems in groups of k, whose functions are at most 4 calls apart in the call ' +
+        'graph. Each problem is used once. Default: 1.',
+    ),
+    numberFlag(
+      '--max-cost <dollars>',
+      'Start no more attempts when the runs of one mode reach this cost in US dollars. Each mode has ' +
+        'its own limit. Default: no limit.',
+    ),
     ...modelFlags().map((flag) =>
       flag.hideHelp(/^--(max-iterations|test-budget|thinking-budget)$/.test(flag.long ?? '')),
     ),

@@ -21,11 +21,11 @@ export function required(value: string | undefined, flags: string): string {
   return value;
 }
 
-/** Sets are frozen, so one that an alias makes is named by its file and by all that decides it. */
+/** A set cannot change, so an alias names its set after the output file and a hash of the settings that decide it. */
 export const setNameFor = (out: string, settings: unknown): string =>
   `${parse(out).name.slice(0, 100)}-${shortHash('alias', settings).slice(0, 6)}`;
 
-/** Returns the set that a file of problems has become. */
+/** Imports a file of problems, and returns the name of the set that holds them. */
 export async function importedSet(
   options: ImportProblemsOptions & Variation,
 ): Promise<ImportProblemsResult & { set: string }> {
@@ -38,7 +38,7 @@ export async function importedSet(
   for (const file of imported.files) {
     if (file.matches)
       throw new InputError(
-        `${file.file} holds tasks, which are for analysis. Give a file of Breakpoint's problems.`,
+        `${file.file} holds SWE-bench or SWE-smith tasks, which can be analysed but not run. Give a file of Breakpoint's problems.`,
       );
     options.onEvent?.({ type: 'notice', message: describeImportedProblems(file).trimEnd() });
   }

@@ -14,29 +14,56 @@ const describe = ({ repos }: AddResult): Promise<string> =>
 
 export const addCommand = defineCommand<AddOptions>({
   usage: 'add [source...]',
-  summary: 'snapshot repositories: a folder, URL[@rev], or pypi:NAME==VERSION',
+  summary: 'Add repositories to the workspace',
+  description: [
+    "Store a snapshot of each repository's files in the workspace. This runs none of the repository's " +
+      'code, and does not change your folder.',
+    'If you add the same name again with other files or settings, the repository gets a new revision. ' +
+      'Settings that you leave out keep their earlier values, and an empty string resets a text setting ' +
+      'or a list. Existing sets and problems keep the snapshot that they were made from.',
+  ],
+  page: 'reference/repositories.md',
+  args: {
+    source: 'A folder, a git URL (`URL` or `URL@rev`), or a package (`pypi:NAME==VERSION`).',
+  },
   flags: [
-    new Option('--each <dir>', 'add every subfolder of a folder'),
-    new Option('--from <file>', 'add the repositories in a repos.toml'),
-    new Option('--name <name>', "its name (default: the folder's or the package's)"),
+    new Option('--each <dir>', 'Add every subfolder of this folder as a repository.'),
+    new Option('--from <file>', 'Add the repositories that are listed in this `repos.toml` file.'),
+    new Option('--name <name>', 'The name of the repository. Default: the name of the folder or package.'),
     listFlag(
       '--code-path <path>',
-      'a folder or file that holds its source; repeat for more (default: detected)',
+      'A folder or file that holds the source code. Repeat the flag for more. Default: detected from ' +
+        'the layout.',
     ),
     listFlag(
       '--include <path>',
-      'keep a file or folder that was left out, such as one that git ignores; repeat for more',
+      'Keep a file or folder that the snapshot would leave out, such as one that git ignores. Repeat ' +
+        'the flag for more.',
     ),
-    new Option('--python <version>', "a version such as 3.10, or an interpreter's path (default: python3)"),
-    new Option('--install <line>', 'a shell line that installs its dependencies (default: detected)'),
-    new Option('--test-command <line>', 'a shell line that runs pytest (default: python -m pytest)'),
+    new Option(
+      '--python <version>',
+      'The Python that runs the tests: a version such as `3.10`, or the path of an interpreter. ' +
+        'Default: `python3`.',
+    ),
+    new Option(
+      '--install <line>',
+      "A shell command that installs the dependencies. Default: detected from the project's files.",
+    ),
+    new Option('--test-command <line>', 'A shell command that runs pytest. Default: `python -m pytest`.'),
     listFlag(
       '--env <name>',
-      'give those two lines this variable, whose value is never stored; repeat for more',
+      'Pass this environment variable, such as a password, to the install command and the test ' +
+        'command. Its value is never stored. Repeat the flag for more.',
     ),
-    numberFlag('--baseline-runs <n>', 'runs of the untouched suite, to find flaky tests (default: 3)'),
-    numberFlag('--test-timeout <seconds>', 'the limit on one of those runs (default: 600)'),
-    numberFlag('--memory-mb <n>', 'the limit on each test process (default: 4096)'),
+    numberFlag(
+      '--baseline-runs <n>',
+      'How many times to run the tests on the unchanged code. The repeats find flaky tests. Default: 3.',
+    ),
+    numberFlag(
+      '--test-timeout <seconds>',
+      'The time limit for one run of the tests on the unchanged code. Default: 600.',
+    ),
+    numberFlag('--memory-mb <n>', 'The memory that each test process may use, in MB. Default: 4096.'),
     jobsFlag(),
   ],
   examples: [

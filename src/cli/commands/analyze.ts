@@ -4,7 +4,15 @@ import { jobsFlag, queueFlags } from '../flags.js';
 
 export const analyzeCommand = defineCommand({
   usage: 'analyze [repo...]',
-  summary: 'measure every function and build the call graph, without running any code',
+  summary: 'Measure functions and build call graphs',
+  description: [
+    "Compute the metrics and the difficulty of every function, and build each repository's call graph. " +
+      "This runs none of the repository's code. The results are in the views `functions` and `calls`.",
+  ],
+  page: 'reference/repositories.md',
+  args: {
+    repo: 'The name of a repository. Default: all repositories.',
+  },
   flags: [jobsFlag(), ...queueFlags()],
   examples: ['analyze', 'analyze toolz'],
   async run(repos, flags) {

@@ -6,13 +6,23 @@ import { studyFlags } from '../study-flags.js';
 
 export const calibrateCommand = defineCommand<CalibrateOptions & { format?: SheetFormat }>({
   usage: 'calibrate',
-  summary: 'fit abilities and difficulties, and predict difficulty from features',
+  summary: 'Estimate difficulty from results',
+  description: [
+    "Estimate each solver's ability and each problem's difficulty from the results, with item response " +
+      "models. Then fit a model that predicts difficulty from a problem's features, and check it by " +
+      'cross-validation.',
+    'The estimates are stored in the views `abilities`, `problem_difficulty` and `function_difficulty`. ' +
+      'They replace those of the previous calibration.',
+  ],
+  page: 'reference/statistics.md',
   flags: [
     listFlag(
       '--features <columns>',
-      "predict from these columns or SQL expressions (default: the metrics, the bug's features and repo)",
+      'The features that predict difficulty, separated by commas. Use columns of the view `problems`, ' +
+        "imported columns, or SQL expressions on them. Default: the function's metrics, the bug's " +
+        'features and `repo`.',
     ),
-    numberFlag('--seed <n>', 'for the folds (default: 0)'),
+    numberFlag('--seed <n>', 'The random seed for the folds of the cross-validation. Default: 0.'),
     ...studyFlags(),
     formatFlag(),
   ],

@@ -6,8 +6,14 @@ const megabytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MB
 
 export const cleanCommand = defineCommand<CleanOptions>({
   usage: 'clean',
-  summary: 'reclaim the disk from caches and from what was removed; no result changes',
-  flags: [new Option('--dry-run', 'only measure')],
+  summary: 'Free disk space',
+  description: [
+    "Delete the workspace's caches, and stored files that are more than an hour old and that nothing " +
+      'uses. No result changes. Python environments are part of the caches, so they are built again when ' +
+      'a command needs them.',
+  ],
+  page: 'reference/upkeep.md',
+  flags: [new Option('--dry-run', 'Only show how much space would be freed.')],
   examples: ['clean --dry-run', 'clean'],
   async run(_args, flags) {
     const data = await clean(flags);

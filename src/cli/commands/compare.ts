@@ -9,10 +9,28 @@ export const compareCommand = defineCommand<
   CompareOptions & { format?: SheetFormat; failOnRegression?: boolean }
 >({
   usage: 'compare <a> <b>',
-  summary: 'test whether run or agent B differs from A on the problems that both tried',
+  summary: 'Test whether two runs or agents differ',
+  description: [
+    'Test whether B solves more or fewer problems than A. The test is paired, so it uses only the ' +
+      'problems for which both have a grade. The output also lists the settings in which the two differ, ' +
+      'and shows on which kinds of problem B gains.',
+  ],
+  page: 'reference/statistics.md',
+  args: {
+    a: 'The run or agent to compare against.',
+    b: 'The run or agent to compare with A.',
+  },
   flags: [
-    listFlag('--metrics <columns>', 'where to look for the gain (default: the main metrics)'),
-    new Option('--fail-on-regression', 'exit 1 if B solves significantly fewer than A'),
+    listFlag(
+      '--metrics <columns>',
+      'The metrics by which to compare the problems that A and B solve, separated by commas. Default: ' +
+        'the main metrics that vary.',
+    ),
+    new Option(
+      '--fail-on-regression',
+      'Exit with code 1 if the verdict is `significant regression`, which means that B solves ' +
+        'significantly fewer problems than A.',
+    ),
     ...studyFlags(),
     formatFlag(),
   ],

@@ -2,40 +2,78 @@ import { Option } from 'commander';
 import { type CorruptOptions, corrupt } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { corruptOutput } from '../corrupt-text.js';
-import { jobsFlag, numberFlag, queueFlags, sandboxFlag } from '../flags.js';
+import { grouped, jobsFlag, numberFlag, queueFlags, sandboxFlag } from '../flags.js';
 import { modelFlags } from '../model-flags.js';
 
 export const corruptCommand = defineCommand<CorruptOptions>({
   usage: 'corrupt <set>',
-  summary: "turn a set's functions into problems, each confirmed by the real tests",
+  summary: "Turn a set's functions into problems",
+  description: [
+    'Break each function of a set, to make at most one problem from it. A fresh run of the whole test ' +
+      'suite confirms each problem. The command first builds any environment, baseline or screening that ' +
+      'is missing.',
+    "If a function gives no problem, another function from the same cell of the set's reserve takes its " +
+      'place. The view `candidates` says why each function was rejected.',
+  ],
+  page: 'reference/datasets.md',
+  args: {
+    set: 'A set of functions, made by `select`.',
+  },
   flags: [
     new Option(
       '--method <method>',
-      'remove (default): the body becomes pass; mutate: one small change; llm: a model writes a bug',
+      'How to break a function. `remove` replaces its body with `pass`. `mutate` makes one small ' +
+        'change. `llm` asks a model to write a bug. Default: `remove`.',
     ),
     numberFlag(
       '--min-failing <n>',
-      'keep problems that fail at least this many tests (default: 5 for remove, else 2)',
+      'Keep only problems that make at least this many tests fail. Default: 5 for `remove`, and 2 for ' +
+        'the other methods.',
     ),
-    numberFlag('--multi <k>', 'break this many functions at once (default: 1)'),
-    numberFlag('--max-distance <hops>', 'the most call-graph hops between any two of them (default: 4)'),
-    new Option('--unrelated', 'a control: every two of them lie further apart than that'),
+    numberFlag('--multi <k>', 'How many functions to break in each problem. Default: 1.'),
+    numberFlag(
+      '--max-distance <hops>',
+      'With --multi, the greatest distance in the call graph between any two functions of a problem. ' +
+        'Default: 4.',
+    ),
+    new Option(
+      '--unrelated',
+      'With --multi, choose functions that are all further apart than --max-distance, or not ' +
+        'connected. Use this as a control group.',
+    ),
     numberFlag(
       '--hold-out <share>',
-      "hide this share of each problem's failing test functions from the agent",
+      "Hide this share of each problem's failing test functions from the agent, such as 0.5. The " +
+        'hidden tests still count for the grade. The share must be below 1. Default: 0.',
     ),
-    numberFlag('--max-mutants <n>', 'the most mutants to try for one function (default: 40)'),
-    numberFlag('--seed <n>', 'the seed for mutants, partners and held-out tests (default: 0)'),
-    new Option('--no-screen', 'give every candidate a whole run, with no fast path to shortlist them'),
-    new Option('--model <spec>', 'for llm: openai:MODEL or anthropic:MODEL'),
-    ...modelFlags(),
     numberFlag(
-      '--concurrency <n>',
-      'for llm: functions in progress at once (default: --jobs if given, else 8)',
+      '--max-mutants <n>',
+      'With `--method mutate`, the most mutants to try for one function. Default: 40.',
+    ),
+    numberFlag(
+      '--seed <n>',
+      'The random seed that chooses the mutants, the other functions for --multi, and the held-out ' +
+        'tests. Default: 0.',
+    ),
+    new Option(
+      '--no-screen',
+      'Run the whole test suite on every removal or mutant. By default, a faster test first picks the ' +
+        'promising ones.',
     ),
     sandboxFlag(),
     jobsFlag(),
     ...queueFlags(),
+    ...grouped('Options for --method llm:', [
+      new Option(
+        '--model <spec>',
+        'Required for `--method llm`. The model that writes the bugs: `openai:MODEL` or `anthropic:MODEL`.',
+      ),
+      ...modelFlags('function'),
+      numberFlag(
+        '--concurrency <n>',
+        'How many functions the model works on at the same time. Default: --jobs if you give it, or else 8.',
+      ),
+    ]),
   ],
   examples: [
     'corrupt big --method remove',

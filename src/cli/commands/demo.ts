@@ -11,7 +11,7 @@ import { modelFlags } from '../model-flags.js';
 
 type DemoFlags = Partial<breakpoint.EvaluateOptions> & CommonFlags;
 
-/** Removals, which only a model can repair, and mutants, on which `search` gives curves with no key. */
+/** Only a model can repair the removals. `search` can repair some mutants, so the report has curves without a key. */
 const SETS = {
   removals: { set: 'demo', method: 'remove', perBin: 2 },
   mutants: { set: 'demo-bugs', method: 'mutate', perBin: 3 },
@@ -23,7 +23,7 @@ function describeImports({ repo, tests, imported }: breakpoint.ScreenResult['rep
 }
 
 function nextSteps({ workspace }: DemoFlags): string[] {
-  // In a clone the command is not on the PATH, but npx finds it.
+  // After `npm start` in a clone, the command is not on the PATH, but npx finds it.
   const command = process.env.npm_lifecycle_event === 'start' ? 'npx breakpoint' : 'breakpoint';
   const place = workspace ? ` --workspace ${shellWord(workspace)}` : '';
   return [
@@ -35,7 +35,7 @@ function nextSteps({ workspace }: DemoFlags): string[] {
 
 /**
  * The demo's packages are pinned and known to be harmless, so they may run on a machine that has no sandbox.
- * A model's code may not. A missing key or sandbox is told now, before minutes of work.
+ * Code from a model always needs a sandbox. We check for the key and the sandbox first, before minutes of work.
  */
 async function withSandbox(flags: DemoFlags): Promise<DemoFlags> {
   const [{ configureAgent, kindOf }, { chooseSandbox, findSandbox, sandboxChoice }] = await Promise.all([
@@ -47,7 +47,7 @@ async function withSandbox(flags: DemoFlags): Promise<DemoFlags> {
     await chooseSandbox(sandbox, true);
   if (sandboxChoice(sandbox) !== 'auto' || !Array.isArray(await findSandbox('auto'))) return flags;
   const message =
-    "This machine has no sandbox, so the demo's own packages run without one. Other commands will ask for --sandbox none.";
+    "This machine has no sandbox, so the demo's own packages run without one. Other commands that run code will need --sandbox none.";
   onEvent?.({ type: 'notice', message });
   return { ...flags, sandbox: 'none' };
 }
@@ -58,7 +58,8 @@ async function makeProblems(
   { set, method, perBin }: (typeof SETS)[keyof typeof SETS],
 ): Promise<breakpoint.CorruptResult> {
   const stage = stageOf(flags);
-  // Sets are frozen, and repositories added since the last demo would move its bins.
+  // Keep the set of an earlier demo. Repositories that were added since then would change the bins, and `select`
+  // refuses to change a set.
   if (!(await breakpoint.status(stage)).sets.some(({ set_name }) => set_name === set)) {
     const least = method === 'remove' ? 5 : 2;
     const sql = `SELECT function_id FROM functions\nWHERE failing_tests >= ${least} AND repo IN ('${repos.join("', '")}')`;
@@ -82,9 +83,24 @@ async function runAgents({ agent, ...flags }: DemoFlags): Promise<breakpoint.Swe
 
 export const demoCommand = defineCommand<DemoFlags>({
   usage: 'demo',
-  summary: 'run the whole flow on real packages from PyPI, with no key',
+  summary: 'Run every step on two packages from PyPI',
+  description: [
+    'Run every step, from adding repositories to writing the report, on real packages from PyPI. You ' +
+      'need no API key.',
+    'The demo adds the packages in `data/demo.toml` and screens them. It then makes two sets, each with ' +
+      'five bins of difficulty. The set `demo` has 10 removals. They are attempted by `oracle`, which ' +
+      'restores the original code, and by `noop`, which changes nothing. The set `demo-bugs` has 15 ' +
+      'mutants. They are attempted by `search`, which tries small edits and is not a language model, with ' +
+      'budgets of 2, 8 and 32 test runs.',
+    'To evaluate a real model on both sets as well, add --agent. The flags from --base-url to --prices ' +
+      'are settings of that model, as in `eval`.',
+  ],
+  page: 'tutorial.md',
   flags: [
-    new Option('--agent <spec>', 'also evaluate a real model, such as openai:MODEL'),
+    new Option(
+      '--agent <spec>',
+      'Also evaluate this model on each set, such as `openai:MODEL` or `anthropic:MODEL`.',
+    ),
     ...modelFlags(),
     sandboxFlag(),
     jobsFlag(),
@@ -95,7 +111,7 @@ export const demoCommand = defineCommand<DemoFlags>({
     const [idle] = idleOptions(given.agent ? [given.agent] : [], given);
     if (idle)
       throw new breakpoint.InputError(
-        `${flagOf(idle)} is for a model. Add --agent openai:MODEL, or leave it out.`,
+        `${flagOf(idle)} is a setting for a model. Add --agent openai:MODEL, or leave it out.`,
       );
     const flags = await withSandbox(given);
     const added = await breakpoint.add({ ...flags, from: packagePath('data', 'demo.toml') });

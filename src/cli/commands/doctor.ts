@@ -6,7 +6,13 @@ const describe = ({ name, status, detail, fix }: Check): string =>
 
 export const doctorCommand = defineCommand({
   usage: 'doctor',
-  summary: 'check Python, git and the sandbox, and say how to fix what is missing',
+  summary: 'Check that this machine is ready',
+  description: [
+    'Check Python, git, uv, the sandboxes and the workspace, and say how to fix each problem. The ' +
+      'output also says which sandbox is used, and what each sandbox restricts on this machine.',
+    'The exit code is 1 if something that the main commands need is missing.',
+  ],
+  page: 'reference/upkeep.md',
   examples: ['doctor'],
   async run(_args, flags) {
     const data = await doctor(flags);
@@ -14,7 +20,9 @@ export const doctorCommand = defineCommand({
     return {
       data,
       text: () => data.map(describe).join(''),
-      problem: failed.length ? `Fix these first: ${failed.join(', ')}.` : undefined,
+      problem: failed.length
+        ? `These checks failed, and you need to fix them first: ${failed.join(', ')}.`
+        : undefined,
     };
   },
 });

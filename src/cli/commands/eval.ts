@@ -21,7 +21,23 @@ async function showPlan(options: SweepOptions): Promise<Output> {
 
 export const evalCommand = defineCommand<EvalFlags>({
   usage: 'eval <set>',
-  summary: "have agents repair a set's problems, and grade them by the real tests",
+  summary: "Run agents on a set's problems",
+  description: [
+    "Let agents try to repair the problems of a set, and grade each attempt with the repository's " +
+      'tests. Each combination of agent, budget and mode becomes one run. If the command stops, run it ' +
+      'again to continue.',
+    'Before you pay for a model, check the set with `oracle`, which must solve every problem, and ' +
+      '`noop`, which must solve none. The exit code is 1 if one of these two gets the wrong verdict, or ' +
+      'if an attempt ends in an error.',
+    'The options are grouped by the kind of agent that takes them. In addition, a module takes --tools, ' +
+      '--max-iterations, --test-budget and --env. A command agent takes --base-url, which lets it reach ' +
+      'that host. A person and `search` take --test-budget. `search`, `oracle` and `noop` do not take ' +
+      '--agent-version. An option that none of your agents takes is an error.',
+  ],
+  page: 'reference/evaluation.md',
+  args: {
+    set: 'The name of a set that has problems.',
+  },
   flags: evalFlags(),
   examples: [
     'eval big --agent oracle --agent noop',

@@ -13,12 +13,32 @@ export function describeExport(result: Omit<ExportResult, 'set' | 'format'>): st
 
 export const exportCommand = defineCommand<ExportOptions & { run?: string[] }>({
   usage: 'export <set>',
-  summary: "write a set's problems or results in another tool's format",
+  summary: 'Export problems or results',
+  description: [
+    "Write a set's problems or results in the format of another tool. The files use this workspace's " +
+      'problem ids, so results that you import later are matched with their problems.',
+  ],
+  page: 'reference/exporting.md',
+  args: {
+    set: 'The name of the set.',
+  },
   flags: [
-    new Option('--format <name>', 'breakpoint, swe-smith, harbor, samples or py-irt').makeOptionMandatory(),
-    new Option('--out <path>', 'a file for breakpoint and py-irt, else a folder').makeOptionMandatory(),
-    new Option('--results', "for breakpoint: the set's results, and not its problems"),
-    listFlag('--run <name>', "only this run's results; repeat for more"),
+    new Option(
+      '--format <name>',
+      'Required. For problems: `breakpoint`, `swe-smith` or `harbor`. For results: `samples`, ' +
+        '`py-irt`, or `breakpoint` with --results.',
+    ).makeOptionMandatory(),
+    new Option(
+      '--out <path>',
+      'Required. Where to write: a file for `breakpoint` and `py-irt`, and a folder for the other ' +
+        'formats. For `swe-smith`, it can also be a `.jsonl` or `.parquet` file.',
+    ).makeOptionMandatory(),
+    new Option('--results', "With `--format breakpoint`, write the set's results instead of its problems."),
+    listFlag(
+      '--run <name>',
+      'Write only the results of this run. This implies --results. Repeat the flag for more. Default: ' +
+        'all runs, without `oracle` and `noop` if there are other runs.',
+    ),
   ],
   examples: [
     'export big --format swe-smith --out dataset',

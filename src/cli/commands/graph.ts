@@ -8,13 +8,28 @@ import { jobsFlag } from '../flags.js';
 
 export const graphCommand = defineCommand<Omit<GraphOptions, 'repo'> & { out?: string }>({
   usage: 'graph <repo>',
-  summary: "export a repository's call graph, with every metric, as GraphML or graphology JSON",
+  summary: "Export a repository's call graph",
+  description: [
+    "Export a repository's call graph as GraphML or as graphology JSON. Each function is a node, with " +
+      'its metrics and difficulty. Each call that static analysis found is an edge. The repository is ' +
+      'analysed first if necessary.',
+  ],
+  page: 'reference/repositories.md',
+  args: {
+    repo: 'The name of the repository.',
+  },
   flags: [
-    new Option('--format <format>', '(default: graphology for --json or a .json file, else graphml)').choices(
-      ['graphml', 'graphology'],
+    new Option(
+      '--format <format>',
+      'The output format. Default: `graphology` with --json or for a `.json` file, and otherwise ' +
+        '`graphml`.',
+    ).choices(['graphml', 'graphology']),
+    new Option(
+      '--observed',
+      'Add the calls that the tests made and static analysis did not find. Run `screen` first. The ' +
+        'metrics still come from the static graph.',
     ),
-    new Option('--observed', 'add the calls that only the tests have shown, after screen'),
-    new Option('--out <file>', 'write the graph to a file'),
+    new Option('--out <file>', 'Write the graph to this file. Default: print it.'),
     jobsFlag(),
   ],
   examples: ['graph toolz --out toolz.graphml', 'graph toolz --observed --out toolz.json'],

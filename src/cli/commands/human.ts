@@ -5,7 +5,7 @@ import type { HumanResult } from '../../pipeline/eval/human.js';
 import { defineCommand } from '../command.js';
 
 function describe({ feedback, test_runs_left, grade }: HumanResult): string {
-  const said = feedback ?? 'Nothing has changed since your last run, so none was spent.';
+  const said = feedback ?? 'Nothing has changed since your last test run, so none was spent.';
   if (!grade) return printable(`${said}\n\n${counted(test_runs_left, 'test run')} left.\n`);
   const verdict = `${grade.solved ? 'solved' : 'not solved'}, with a score of ${grade.score.toFixed(2)}`;
   const time = `${(grade.seconds / 60).toFixed(1)} minutes`;
@@ -16,7 +16,18 @@ function describe({ feedback, test_runs_left, grade }: HumanResult): string {
 
 export const humanCommand = defineCommand({
   usage: 'human <action> [folder]',
-  summary: 'test or submit the folder that "eval --agent human" made for you',
+  summary: 'Test or submit your own repair',
+  description: [
+    'Use this command when you repair a problem yourself, in a folder that `eval --agent human` made. ' +
+      'Each run of the tests uses one test run of your budget. The attempt ends when you submit, when the ' +
+      'tests pass, or when the budget is used up.',
+    'The folder records which workspace it belongs to, so you do not need --workspace.',
+  ],
+  page: 'reference/evaluation.md',
+  args: {
+    action: '`test` runs the tests on your edits. `submit` also ends the attempt.',
+    folder: "The problem's folder. Default: the current folder.",
+  },
   examples: ['human test', 'human submit human-eval/toolz-3fa8c1d2'],
   async run([action = '', folder = '.'], flags) {
     const isLast = checkChoice(action, 'The action', ['test', 'submit']) === 'submit';

@@ -8,7 +8,7 @@ import {
   importResults,
 } from '../../index.js';
 import { defineCommand } from '../command.js';
-import { jobsFlag, numberFlag, sandboxFlag } from '../flags.js';
+import { grouped, jobsFlag, numberFlag, sandboxFlag } from '../flags.js';
 import { describeImportedProblems, describeImportedResults, emptyImport } from '../import-text.js';
 
 function toRepos(text: string, earlier: Record<string, string> = {}): Record<string, string> {
@@ -25,32 +25,68 @@ function toColumns(text: string, earlier: Record<string, string> = {}): Record<s
 }
 
 export const repoMapFlags = (): Option[] => [
-  new Option('--repo <name=source>', "where one of the file's repositories is; repeat for more").argParser(
-    toRepos,
+  new Option(
+    '--repo <name=source>',
+    'Where to find a repository that the file names. The source is a folder, `URL[@rev]` or ' +
+      '`pypi:NAME==VERSION`. Repeat the flag for more.',
+  ).argParser(toRepos),
+  new Option(
+    '--from <file>',
+    'A `repos.toml` file that says where to find the repositories. It can also give their settings, ' +
+      'such as an install command.',
   ),
-  new Option('--from <file>', 'the same as a repos.toml, which can give settings too'),
 ];
 
 const FLAGS = {
   results: [
-    new Option('--agent <name>', "the agent, for a file that names none (default: the file's name)"),
-    new Option('--run <name>', "the run's name (default: the file's own, else the agent and its settings)"),
+    new Option(
+      '--agent <name>',
+      'The name of the agent, if the file names none. Default: the name of the file, or of its folder ' +
+        'for a `summary.json`.',
+    ),
+    new Option(
+      '--run <name>',
+      'The name of the run. Use it to import a second run of the same agent. Default: the name that ' +
+        'the file gives, or else the agent and its settings.',
+    ),
     new Option(
       '--column <role=header>',
-      'say which column is agent, problem_id, solved, trials, successes, ...; repeat for more',
+      'Say which column of a table has a role, as in `solved=fixed`. The main roles are `agent`, ' +
+        '`problem_id`, `solved`, `trials`, `successes`, `run`, `sample` and `repo`. Repeat the flag for ' +
+        'more. Default: detected from the headers.',
     ).argParser(toColumns),
-    new Option('--rows <what>', 'what the rows of a matrix are: problems or agents'),
-    new Option('--decimal <mark>', 'the decimal mark, "." or ",", where the numbers do not show it'),
-    new Option('--problem-prefix <text>', "put this before each problem's id, to keep benchmarks apart"),
+    new Option(
+      '--rows <what>',
+      'What the rows of a matrix of outcomes are: `problems` or `agents`. Default: detected from the ' +
+        'first header.',
+    ),
+    new Option(
+      '--decimal <mark>',
+      'The decimal mark: `.` or `,`. Default: detected from the numbers in the file.',
+    ),
+    new Option(
+      '--problem-prefix <text>',
+      "Put this text before each problem's id. Equal ids count as one problem, so use this if two " +
+        'benchmarks have the same ids.',
+    ),
   ],
   problems: [
     ...repoMapFlags(),
     numberFlag(
       '--min-failing <n>',
-      "keep Breakpoint's problems that fail at least this many tests here (default: 1)",
+      "For Breakpoint's problems, keep only those that make at least this many tests fail on this " +
+        'machine. Default: 1.',
     ),
-    numberFlag('--limit <n>', "only this many of Breakpoint's problems"),
-    new Option('--no-clone', "do not ask GitHub for a task's commit: use the package index's releases"),
+    numberFlag(
+      '--limit <n>',
+      "For Breakpoint's problems, stop after this many valid problems. They are tried in a fixed " +
+        'random order. Default: all.',
+    ),
+    new Option(
+      '--no-clone',
+      'For SWE-bench and SWE-smith tasks, do not fetch commits from GitHub. If the code is not ' +
+        'available locally, a release from the package index is used.',
+    ),
   ],
 };
 
@@ -59,16 +95,31 @@ type ImportFlags = ImportResultsOptions &
 
 export const importCommand = defineCommand<ImportFlags>({
   usage: 'import <what> <files...>',
-  summary: "load other tools' files: import results FILE..., or import problems FILE...",
+  summary: 'Import results or problems',
+  description: [
+    'Import files that other tools wrote. The format of each file is detected from its content, and ' +
+      'importing a file twice adds nothing.',
+    '`import results` adds attempts to the view `results`. It reads tables such as CSV and Parquet, and ' +
+      'the results of Breakpoint, SWE-bench, Inspect and other tools.',
+    "`import problems` makes a set from each file. It reads Breakpoint's problems, and the tasks of " +
+      'SWE-bench and SWE-smith. You can analyse those tasks, but `eval` cannot run them. Import problems ' +
+      'before their results, so that the results join the right set.',
+  ],
+  page: 'reference/importing.md',
+  args: {
+    what: '`results` or `problems`.',
+    files: 'The files to import.',
+  },
   flags: [
     new Option(
       '--set <name>',
-      "the set's name (default: that which holds these problems already, else the file's)",
+      'The name of the set. Default: the name of the file. For results, the default is the set that ' +
+        "already holds at least half of the file's problems, if there is one.",
     ),
-    new Option('--encoding <name>', 'for a file that is not UTF-8, such as windows-1251'),
+    new Option('--encoding <name>', 'The encoding of a file that is not UTF-8, such as `windows-1251`.'),
     sandboxFlag(),
     jobsFlag(),
-    ...Object.entries(FLAGS).flatMap(([what, flags]) => flags.map((flag) => flag.helpGroup(`For ${what}:`))),
+    ...Object.entries(FLAGS).flatMap(([what, flags]) => grouped(`Options for importing ${what}:`, flags)),
   ],
   examples: [
     'import results leaderboard.csv logs/first.eval',
@@ -82,7 +133,7 @@ export const importCommand = defineCommand<ImportFlags>({
     const stray = FLAGS[other].find(
       (flag) => importCommand.getOptionValueSource(flag.attributeName()) === 'cli',
     );
-    if (stray) throw new InputError(`${stray.long} is for "import ${other}". Leave it out.`);
+    if (stray) throw new InputError(`${stray.long} applies only to "import ${other}". Leave it out.`);
     if (what === 'results') {
       const data = await importResults({ ...flags, files, columns: flags.column });
       return { data, text: () => data.files.map(describeImportedResults).join('') };

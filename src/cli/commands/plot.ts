@@ -6,25 +6,55 @@ import { pooledFlag, studyFlags } from '../study-flags.js';
 
 export const plotCommand = defineCommand<PlotOptions & { param?: Record<string, string> }>({
   usage: 'plot [figure] [runs...]',
-  summary: 'draw one figure for a paper, or list them',
+  summary: 'Draw one figure',
+  description: [
+    "Draw one figure for a paper, and write it to a file. The command prints the file's path on stdout " +
+      'and a caption on stderr. If the data is not enough for the figure, it says why and exits with code ' +
+      '2.',
+    'To draw a figure of your own, use `plot custom` with --sql and --spec.',
+  ],
+  page: 'reference/figures.md',
+  args: {
+    figure: 'The name of a figure, or `custom`. Leave it out to list the figures.',
+    runs: 'For the figure `contrast`, the two runs to compare. Default: the two best runs.',
+  },
   flags: [
     new Option(
       '--out <file>',
-      'a .svg, .png, .pdf or .json file (default: figures/NAME.svg in the workspace)',
+      'The file to write. Its extension sets the format. Default: `figures/NAME.svg` in the workspace.',
     ),
     new Option(
       '--format <format>',
-      "svg, png, pdf, or json for the Vega-Lite spec (default: by --out's extension)",
+      '`svg`, `png` (300 dpi), `pdf` (vector graphics, with the font), or `json` (the Vega-Lite spec, ' +
+        'with its data and theme). Default: the extension of --out, or else `svg`.',
     ),
-    numberFlag('--columns <n>', 'the columns of a paper that it spans: 1 or 2 (default)'),
-    new Option('--metric <column>', 'for metric: a column or SQL expression'),
-    listFlag('--metrics <columns>', 'for heatmap, coefficients, predicted, correlations and contrast'),
-    numberFlag('--seed <n>', 'for bootstraps and folds (default: 0)'),
+    numberFlag(
+      '--columns <n>',
+      'The width in columns of a paper: 1 (240 points) or 2 (500 points). Default: 2.',
+    ),
+    new Option(
+      '--metric <column>',
+      'For the figure `metric`, the column or SQL expression on the x axis. Default: `difficulty`, or ' +
+        'another metric if `difficulty` does not vary.',
+    ),
+    listFlag(
+      '--metrics <columns>',
+      'For the figures `heatmap`, `coefficients`, `predicted`, `correlations` and `contrast`, the ' +
+        'columns or SQL expressions to use. Separate them with commas. Each figure has its own default.',
+    ),
+    numberFlag('--seed <n>', 'The random seed for bootstraps and cross-validation folds. Default: 0.'),
     ...studyFlags(),
     pooledFlag(),
-    new Option('--sql <query>', 'for custom: text, a file or a named query'),
+    new Option(
+      '--sql <query>',
+      'For `custom`, the query whose rows (up to 50,000) are drawn. Give SQL text, a file, or the ' +
+        'name of a built-in query.',
+    ),
     paramFlag(),
-    new Option('--spec <file>', "for custom: a Vega-Lite spec, whose data is the query's rows"),
+    new Option(
+      '--spec <file>',
+      'For `custom`, a file with a Vega-Lite 6 spec. The rows of the query become its data.',
+    ),
   ],
   examples: [
     'plot',

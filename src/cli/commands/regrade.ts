@@ -7,7 +7,16 @@ import { jobsFlag, queueFlags, sandboxFlag } from '../flags.js';
 
 export const regradeCommand = defineCommand<RegradeOptions>({
   usage: 'regrade [runs...]',
-  summary: "run the tests again on some runs' stored patches, with no model call",
+  summary: 'Grade stored patches again',
+  description: [
+    'Run the tests again on the patches that some runs stored. This calls no agent. The output lists ' +
+      'the verdicts that changed and the solves that have a new flag.',
+    'Use it to look for flaky verdicts, or to update runs that an earlier version of the grader graded.',
+  ],
+  page: 'reference/evaluation.md',
+  args: {
+    runs: 'The names of the runs. Default: every run that an earlier version of the grader graded.',
+  },
   flags: [gradeRunsFlag(), sandboxFlag(), jobsFlag(), ...queueFlags()],
   examples: ['regrade', 'regrade first', 'regrade first second --grade-runs 11'],
   async run(runs, flags) {
@@ -18,9 +27,9 @@ export const regradeCommand = defineCommand<RegradeOptions>({
         await rowsAsText([...changed, ...flagged]),
         `Graded ${counted(patches, 'patch', 'patches')} again, and ${counted(changed.length, 'verdict')} changed.\n`,
         flagged.length > 0 &&
-          `A flag is new on ${counted(flagged.length, 'solve')}. See: breakpoint sql flagged-solves\n`,
+          `${counted(flagged.length, 'solve')} got a new flag. See: breakpoint sql flagged-solves\n`,
         brought_forward.length > 0 &&
-          printable(`Brought forward to today's grader: ${brought_forward.join(', ')}.\n`),
+          printable(`Updated to the current version of the grader: ${brought_forward.join(', ')}.\n`),
       ]
         .filter(Boolean)
         .join('');

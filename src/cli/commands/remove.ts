@@ -32,8 +32,19 @@ function describe(
 
 export const removeCommand = defineCommand<RemoveOptions>({
   usage: 'remove <what> <name>',
-  summary: 'say what rests on a repo, set or run, and with --yes remove it all',
-  flags: [new Option('--yes', 'really remove it')],
+  summary: 'Remove a repository, set or run',
+  description: [
+    'Remove a repository, a set or a run from the workspace, together with everything that depends on ' +
+      'it. For example, removing a set also removes its runs.',
+    'Without --yes, the command only lists what it would remove. To free the disk space afterwards, run ' +
+      '`clean`.',
+  ],
+  page: 'reference/upkeep.md',
+  args: {
+    what: '`repo`, `set` or `run`.',
+    name: 'The name of the repository, set or run.',
+  },
+  flags: [new Option('--yes', 'Remove everything that is listed. You cannot undo this.')],
   examples: ['remove run first', 'remove repo toolz --yes'],
   async run([what, name = ''], flags) {
     const options = { ...flags, what: what as RemoveOptions['what'], name };

@@ -5,9 +5,15 @@ import { pooledFlag, studyFlags } from '../study-flags.js';
 
 export const reportCommand = defineCommand<ReportOptions>({
   usage: 'report',
-  summary: 'write one HTML file with every figure that the data supports',
+  summary: 'Write an HTML report of the results',
+  description: [
+    'Write one HTML file that works offline, and print its path. The report has a section for each set ' +
+      'that has graded attempts. A section shows the solve rates, every figure that the data supports, ' +
+      'and how the set and its runs were made.',
+  ],
+  page: 'reference/figures.md',
   flags: [
-    new Option('--out <file>', 'the file to write (default: report.html in the workspace)'),
+    new Option('--out <file>', 'The file to write. Default: `report.html` in the workspace.'),
     ...studyFlags(),
     pooledFlag(),
   ],

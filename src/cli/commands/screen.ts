@@ -10,11 +10,24 @@ function summarize({ repo, tests, functions, detected, outcomes }: ScreenResult[
 
 export const screenCommand = defineCommand<ScreenOptions & { param?: Record<string, string> }>({
   usage: 'screen [repo...]',
-  summary: 'find which tests run each function, and which fail without its body',
+  summary: 'Find the tests that check each function',
+  description: [
+    "Find which tests run each function, and which tests fail when the function's body is removed. The " +
+      'counts go into the columns `covering_tests` and `failing_tests` of the view `functions`.',
+    "The command first builds each repository's Python environment. It then runs the tests on the " +
+      'unchanged code, which gives the baseline.',
+  ],
+  page: 'reference/repositories.md',
+  args: {
+    repo: 'The name of a repository. Default: all repositories.',
+  },
   flags: [
-    new Option('--sql <query>', 'only the functions whose function_id this query returns'),
+    new Option(
+      '--sql <query>',
+      'Screen only the functions whose `function_id` this query returns. Default: all functions.',
+    ),
     paramFlag(),
-    new Option('--baseline-only', 'stop after the environments and baselines'),
+    new Option('--baseline-only', 'Only build the environments and run the baselines.'),
     sandboxFlag(),
     jobsFlag(),
     ...queueFlags(),

@@ -38,42 +38,69 @@ function toBins(text: string, earlier: number[][] = []): number[][] {
 
 function binsOf({ bins, stratify }: SelectFlags): SelectOptions['bins'] {
   const [first] = bins ?? [];
-  // As edges, two numbers would make one bin for both columns, which nobody means.
+  // With two columns, `--bins 3,4` gives a count for each. Read as edges, it would make only one bin, which is useless.
   if (bins?.length === 1 && first?.length === 2 && stratify?.length === 2) return first;
   return bins?.map((numbers) => (numbers.length === 1 ? (numbers[0] as number) : numbers));
 }
 
 export const selectCommand = defineCommand<SelectFlags>({
   usage: 'select <set>',
-  summary: 'freeze a named set of functions or problems from a query',
+  summary: 'Make a set from a query',
+  description: [
+    'Make a named set from the rows of a query. If the query returns `function_id`, the set holds ' +
+      'functions, which `corrupt` can turn into problems. If it returns `problem_id`, the set holds ' +
+      'problems that already exist.',
+    'To get a balanced sample, use --stratify with --per-bin. The rows are then divided into bins by ' +
+      'one or two columns. Each bin, or each pair of bins, is a cell.',
+    'The selection is frozen. It does not change when you add repositories, and you cannot use its name ' +
+      'for another selection.',
+  ],
+  page: 'reference/datasets.md',
+  args: {
+    set: 'The name of the new set.',
+  },
   flags: [
     new Option(
       '--sql <query>',
-      'text, a file or a named query that returns function_id or problem_id',
+      'Required. A query that returns `function_id` or `problem_id`. Give SQL text, a file, or the ' +
+        'name of a built-in query.',
     ).makeOptionMandatory(),
     paramFlag(),
-    new Option('--stratify <col[,col]>', 'sample evenly over the bins of one or two columns').argParser(
-      (text) => text.split(','),
-    ),
+    new Option(
+      '--stratify <col[,col]>',
+      'Divide the rows into bins by one or two columns. Use columns of the query, or of the view ' +
+        '`functions` or `problems`.',
+    ).argParser((text) => text.split(',')),
     new Option(
       '--bins <n|edges>',
-      'quantile bins (default: 5), or edges such as 0,10,inf; repeat for the second column',
+      'The number of quantile bins, or the edges of the bins, such as `0,10,30,inf`. A bin includes ' +
+        'its lower edge, and the last bin also includes its upper edge. Rows outside the edges are left ' +
+        'out. Repeat the flag to give the second column its own bins. Default: 5.',
     ).argParser(toBins),
-    numberFlag('--per-bin <n>', 'the most to take from each cell (default: all)'),
-    numberFlag('--max-per-repo <n>', 'the most to take from one repository'),
-    listFlag('--exclude <set>', 'leave out what another set holds; repeat for more'),
-    listFlag('--exclude-repos <set>', "leave out another set's whole repositories; repeat for more"),
+    numberFlag('--per-bin <n>', 'The most rows to take from each cell. Default: all.'),
+    numberFlag('--max-per-repo <n>', 'The most rows to take from one repository. Default: no limit.'),
+    listFlag(
+      '--exclude <set>',
+      'Leave out the functions that this other set holds or corrupts. If both sets hold problems, ' +
+        'leave out its problems. Repeat the flag for more.',
+    ),
+    listFlag(
+      '--exclude-repos <set>',
+      'Leave out every repository that this other set uses. Repeat the flag for more.',
+    ),
     numberFlag(
       '--split <share>',
-      'make SET-train and SET-test, with no repository in both; the share is the test side',
+      'Make two sets, `SET-train` and `SET-test`, that have no repository in common. About this share ' +
+        'of the rows, such as 0.2, goes to the test set.',
     ),
     numberFlag(
       '--target-solve-rate <rate>',
-      'sample so that the latest calibration predicts this rate, from 0 to 1',
+      'Choose a sample whose predicted solve rate is this number, from 0 to 1. Run `calibrate` first, ' +
+        'and name the agent with --for.',
     ),
-    new Option('--for <agent>', 'the run or agent whose solve rate is meant'),
-    numberFlag('--count <n>', 'how many to select for that rate (default: 100)'),
-    numberFlag('--seed <n>', 'the seed of the sampling (default: 0)'),
+    new Option('--for <agent>', 'With --target-solve-rate, the run or agent whose solve rate is predicted.'),
+    numberFlag('--count <n>', 'With --target-solve-rate, how many rows to select. Default: 100.'),
+    numberFlag('--seed <n>', 'The random seed for the sample. Default: 0.'),
     jobsFlag(),
   ],
   examples: [

@@ -31,7 +31,9 @@ const written = (data: { path: string; rows: number }): Output => ({
 async function parquet(options: SqlOptions, out: string | undefined): Promise<Output> {
   if (out !== undefined) return written(await sqlToParquet({ ...options, out }));
   if (process.stdout.isTTY)
-    throw new InputError('Parquet is binary. Name a file with --out, or redirect the output.');
+    throw new InputError(
+      'Parquet is a binary format, so it cannot be printed to a terminal. Name a file with --out, or redirect the output.',
+    );
   process.stdout.write(
     await withScratchFolder(async (folder) =>
       readFileSync((await sqlToParquet({ ...options, out: join(folder, 'result') })).path),
@@ -42,11 +44,26 @@ async function parquet(options: SqlOptions, out: string | undefined): Promise<Ou
 
 export const sqlCommand = defineCommand<{ param?: Record<string, string>; format?: Format; out?: string }>({
   usage: 'sql <query>',
-  summary: 'run one SELECT: text, a file, or a named query such as "schema"',
+  summary: 'Query the workspace with SQL',
+  description: [
+    "Run one SELECT statement, in DuckDB's SQL, on the views of the workspace. To list every view and " +
+      'column, run `breakpoint sql schema`.',
+    'The format `table` rounds numbers and shows at most 500 rows. Use another format to get the whole ' +
+      'result.',
+  ],
+  page: 'reference/sql.md',
+  args: {
+    query: 'SQL text, a file that holds SQL, or the name of a built-in query such as `schema` or `hardest`.',
+  },
   flags: [
     paramFlag(),
-    new Option('--format <format>', "(default: by --out's extension, else table)").choices(FORMATS),
-    new Option('--out <file>', 'write the result to a file'),
+    new Option(
+      '--format <format>',
+      'The output format. `json` is an array with an object for each row. Default: the format that ' +
+        'the extension of --out names. Otherwise `json` with --json, `csv` for a file, and `table` for ' +
+        'stdout.',
+    ).choices(FORMATS),
+    new Option('--out <file>', 'Write the result to this file. Default: print it.'),
   ],
   examples: [
     'sql schema',

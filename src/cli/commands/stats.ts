@@ -9,25 +9,63 @@ import { listOf, numbersFlag, pooledFlag, studyFlags } from '../study-flags.js';
 
 export const statsCommand = defineCommand<StatsOptions & { format?: SheetFormat | 'csv' }>({
   usage: 'stats',
-  summary: 'solve rates with intervals, pass@k, regression and correlations',
+  summary: 'Compute solve rates and other statistics',
+  description: [
+    'Print solve rates with 95% confidence intervals, from the attempts in the view `results`.',
+    'For another analysis, give one of --pass-at, --by-submission, --regress, --correlate and --curve. ' +
+      'The format `csv` does not round numbers.',
+  ],
+  page: 'reference/statistics.md',
   flags: [
     listFlag(
       '--by <columns>',
-      'group by these columns or SQL expressions, or "all" (default: run,agent,mode)',
+      'Group the attempts by these columns or SQL expressions, separated by commas. `all` makes one ' +
+        'group. Default: `run,agent,mode`.',
     ),
-    numberFlag('--bins <n>', 'quantile bins for a numeric --by (default: 5, if it has over 12 values)'),
-    numbersFlag('--edges <numbers>', 'cut a numeric --by at these values'),
-    numbersFlag('--pass-at [k]', 'pass@k over independent samples, such as 1,2,5'),
-    numbersFlag('--by-submission [n]', 'the share solved by the nth submission of one attempt'),
-    listFlag('--regress [features]', 'logistic regression on these columns or SQL expressions'),
+    numberFlag(
+      '--bins <n>',
+      'The number of quantile bins for each numeric column in --by. Default: 5 if the column has more ' +
+        'than 12 values, and otherwise a group for each value.',
+    ),
+    numbersFlag(
+      '--edges <numbers>',
+      'Cut one numeric column in --by at these values, such as `5,20`, instead of at quantiles.',
+    ),
+    numbersFlag(
+      '--pass-at [k]',
+      'Show pass@k, the chance that at least one of k independent samples succeeds. Give values of k ' +
+        'such as `1,2,5`. Default: chosen from the number of samples.',
+    ),
+    numbersFlag(
+      '--by-submission [n]',
+      'Show the share of attempts that had succeeded by their nth submission. Give values of n such ' +
+        'as `1,2,4`. Default: chosen from the number of submissions.',
+    ),
+    listFlag(
+      '--regress [features]',
+      'Fit a logistic regression of success on these columns or SQL expressions. Default: the ' +
+        'logarithm of `code_line_count`, `harmonic` and `n_corruptions`, if they vary.',
+    ),
     new Option(
       '--interactions <kind>',
-      'with --regress: features (their products) or agent (slopes for each)',
+      'With --regress, which interactions to add. `features` adds the product of each pair of ' +
+        'features. `agent` gives each agent its own slopes. Default: none.',
     ),
-    new Option('--effects <column>', 'with --regress: what gets an effect of its own (default: solver)'),
-    listFlag('--correlate [metrics]', 'Pearson and Spearman matrices of these metrics and the solve rate'),
-    new Option('--curve <metric>', "each agent's logistic curve against a metric, with a bootstrap band"),
-    numberFlag('--seed <n>', 'for the bootstrap (default: 0)'),
+    new Option(
+      '--effects <column>',
+      'With --regress, the column whose values each get their own intercept. Use `agent` to regress ' +
+        'on a budget. Default: `solver`, which is an agent with one choice of settings.',
+    ),
+    listFlag(
+      '--correlate [metrics]',
+      "Show the Pearson and Spearman correlations between these metrics and each problem's solve " +
+        'rate. Default: the main metrics that vary.',
+    ),
+    new Option(
+      '--curve <metric>',
+      "Fit each solver's logistic curve of success against this metric, with a bootstrap confidence band.",
+    ),
+    numberFlag('--seed <n>', 'With --curve, the random seed for the bootstrap. Default: 0.'),
     ...studyFlags(),
     pooledFlag(),
     formatFlag('csv'),

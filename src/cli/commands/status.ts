@@ -22,7 +22,12 @@ async function describe(result: Status): Promise<string> {
 
 export const statusCommand = defineCommand({
   usage: 'status',
-  summary: 'show the repositories, sets and runs in the workspace',
+  summary: 'Show what the workspace holds',
+  description: [
+    'List the repositories, sets and runs in the workspace, and suggest the command to run next. If a ' +
+      'check of the test engine failed on a repository, that is listed too.',
+  ],
+  page: 'reference/upkeep.md',
   examples: ['status'],
   async run(_args, flags) {
     const data = await status(flags);

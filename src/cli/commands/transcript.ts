@@ -9,7 +9,7 @@ const section = (heading: string, ...parts: (string | null | false)[]): string =
 
 const seconds = (time: number): string => `${time.toFixed(1)} s`;
 
-/** Code reads badly as a JSON string. */
+/** Prints each argument as plain text, because code is hard to read inside a JSON string. */
 function describeArguments(written: string): string {
   try {
     return Object.entries(JSON.parse(written) as object)
@@ -55,13 +55,23 @@ function describe({ entries, patch, ...outcome }: Transcript): string {
     ...(patch ? [section('patch', patch)] : []),
     section('outcome', ...facts),
   ];
-  // Tabs are part of code, and harmless to a terminal.
+  // Keep the tabs, because they are part of the code and cannot harm a terminal.
   return `${parts.join('\n\n').replaceAll('\r\n', '\n').split('\t').map(printable).join('\t')}\n`;
 }
 
 export const transcriptCommand = defineCommand({
   usage: 'transcript <attempt>',
-  summary: "print one attempt's turns, tool calls and patch",
+  summary: 'Show what happened in one attempt',
+  description: [
+    'Print one attempt in full: the brief that the agent got, its replies, its tool calls, its patch ' +
+      'and the outcome. If the attempt ended in an error, the latest try is printed.',
+  ],
+  page: 'reference/evaluation.md',
+  args: {
+    attempt:
+      'An `attempt_id` from the view `results`. The first characters are enough, if no other id ' +
+      'starts with them.',
+  },
   examples: ['transcript 3fa8c1d2', 'transcript 3fa8c1d2 --json'],
   async run([attempt = ''], flags) {
     const data = await transcript({ ...flags, attempt });
