@@ -1,5 +1,6 @@
--- Functions in each quartile of code lines and of harmonic centrality. Ties share a quartile, so one can be empty.
--- removable counts those of the screened whose removal fails 5 tests, and is NULL before "screen".
+-- The number of functions in each quartile of code lines and of harmonic centrality.
+-- Tied functions share a quartile, so a quartile can be empty.
+-- The column removable counts the screened functions whose removal fails at least 5 tests. It is NULL before "screen".
 -- To sample from such a grid: select SET --sql "FROM functions" --stratify code_line_count,harmonic --bins 4
 SELECT
   1 + floor(local_difficulty * 4)::INT AS complexity_quartile,

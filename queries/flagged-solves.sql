@@ -1,4 +1,4 @@
--- Patches to read: solves that have a flag, and attempts that tampered with their test run.
+-- Attempts to check by hand: solves that have a flag, and attempts that tampered with their test run.
 -- To see one, run: breakpoint transcript ATTEMPT_ID
 SELECT run, attempt_id, repo, qualname, solved, safety_flags, patch_blob
 FROM results

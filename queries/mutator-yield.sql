@@ -1,6 +1,7 @@
--- For each mutator: the mutants that were tried, the share that fail at least 2 tests, the share of those that are
--- subtle (no crash, and no traceback through the function), and the problems that were chosen from them.
--- A mutant whose run timed out or crashed is unfinished, and is in neither share.
+-- For each mutator, how many mutants were tried and how many became problems.
+-- caught is the share of mutants that fail at least 2 tests.
+-- subtle is the share of the caught mutants that cause no crash, and whose function is in no traceback.
+-- unfinished counts the mutants whose test run timed out or crashed. They are left out of both shares.
 WITH chosen AS (
   SELECT mutator, count(DISTINCT problem_id) AS problems FROM problems WHERE n_corruptions = 1 GROUP BY ALL
 )

@@ -1,5 +1,5 @@
--- Each run's solve rate in five bins of difficulty. Errors are shown, and left out of the rate.
--- Problems without a difficulty, such as most imported ones, are in a row of their own, with NULL.
+-- Each run's solve rate in five bins of difficulty. Errors are shown, but they are left out of the rate.
+-- Problems that have no difficulty, such as most imported problems, are in a row where difficulty_from is NULL.
 SELECT
   run,
   mode,

@@ -1,5 +1,6 @@
--- Functions whose removal no test notices, the largest first. covering_tests tells whether any runs them.
--- It needs "screen". A body that was already "pass" is left out, but a stub whose body is "..." or a docstring is listed.
+-- Functions whose removal makes no test fail, the largest first. Run "screen" first.
+-- covering_tests is the number of tests that run the function.
+-- A function whose body was already "pass" is left out. A function whose body is only "..." or a docstring is listed.
 SELECT function_id, f.repo, path, qualname, code_line_count, covering_tests
 FROM functions f JOIN screenings s USING (function_id)
 WHERE s.outcome IN ('not_covered', 'completed') AND s.failing_tests = 0

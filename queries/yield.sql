@@ -1,5 +1,6 @@
--- For each set, method and K: the functions that "corrupt" tried, the share that became problems, and why the rest did not.
--- repo_failed and model_error are no verdicts, and are left out of the share.
+-- How many functions "corrupt" tried, what share of them became problems, and why the others were rejected.
+-- There is a row for each set, method and number of corruptions.
+-- The reasons repo_failed and model_error say nothing about the function, so they are left out of the share.
 WITH outcomes AS (
   SELECT set_name, method, n_corruptions, relation, rejection, count(*) AS functions FROM candidates GROUP BY ALL
 )

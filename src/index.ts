@@ -1,9 +1,9 @@
 /**
- * The library under the `breakpoint` command. Each function is one stage: it reads what earlier stages stored
- * in the workspace, does only the work that is missing, and can be stopped and called again.
+ * The library that the `breakpoint` command uses. Each function is one stage. It reads what earlier stages stored
+ * in the workspace, and does only the work that is missing. You can stop it and call it again.
  *
- * Bad input rejects with `InputError`. A repository that fails does not reject: it is listed in the result's
- * `failures`, and the others go on.
+ * If the input is bad, the promise rejects with `InputError`. If one repository fails, the promise does not reject.
+ * That repository is listed in the result's `failures`, and the work on the other repositories continues.
  */
 
 export { BreakpointError, InputError } from './core/errors.js';

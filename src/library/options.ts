@@ -1,11 +1,15 @@
-// The options that each function of the library takes. JavaScript lets a misspelt one through, and then it does nothing.
+// The options that each function of the library takes. We check their names, because JavaScript would silently ignore a
+// misspelt option.
 import { checkKeys } from '../core/checks.js';
 import type { Words } from '../core/collections.js';
 
-/** Marks the command line's flags. Its parser has checked them, and some are its own, such as --json. */
+/**
+ * Marks options that come from the command line, so that their names are not checked. The parser has already checked
+ * them, and they include flags that the library does not know, such as --json.
+ */
 export const PARSED = Symbol('parsed');
 
-/** These say where and how to work, so a program may pass the same ones to every function. */
+/** These options say where and how to work, so a program may pass the same values to every function. */
 const SHARED = 'workspace jobs signal onEvent sandbox queue store';
 const MODEL =
   'temperature maxTokens thinkingBudget reasoningEffort baseUrl api prices maxIterations testBudget';
@@ -47,13 +51,13 @@ const NAMES = {
 type Name = keyof typeof NAMES;
 type AnyStage = (options: never) => Promise<unknown>;
 type OptionsOf<S extends AnyStage> = NonNullable<Parameters<S>[0]>;
-/** An option that is in the type and not in the list above makes this `never`, so the compiler finds it. */
+/** This is `never` if a function's type has an option that `NAMES` lacks, so the compiler reports the omission. */
 type Listed<F extends Name, S extends AnyStage> =
   Exclude<keyof OptionsOf<S>, Words<(typeof NAMES)[F] | typeof SHARED>> extends never ? F : never;
 export type StageFunction<S extends AnyStage> =
   object extends OptionsOf<S> ? (options?: OptionsOf<S>) => ReturnType<S> : S;
 
-/** The function of this name in a module. It checks its options, and is loaded when it is first called. */
+/** Wraps a module's function `name`. The wrapper checks the options, and loads the module on the first call. */
 export function stage<F extends Name, Module extends Record<F, AnyStage>>(
   name: F,
   load: () => Promise<Module>,

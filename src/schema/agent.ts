@@ -1,42 +1,54 @@
-// An agent's configuration, and what it uses. These are parts of runs, attempts and a model's tries at a bug.
+// An agent's configuration, and the tokens and money that it uses. Runs, attempts and a model's tries at writing a bug
+// all include these.
 import { z } from 'zod';
 import { blob, count, idSchema, largeCount, nullableText } from './fields.js';
 
 export const modeSchema = z
   .enum(['remove', 'targeted', 'discovery'])
-  .describe('remove, targeted or discovery');
+  .describe('The mode, which decides what the agent is told: remove, targeted or discovery');
 
 /** A model and how it is sampled. Null leaves a setting to the provider. */
 export const modelConfigSchema = z.object({
   spec: z.string(),
-  temperature: z.number().nullable().describe('The sampling temperature, where one was set'),
-  max_tokens: count.nullable().describe('The limit on each reply, where one was sent'),
-  thinking_budget: count.nullable().describe('The thinking budget, where one was set'),
-  reasoning_effort: nullableText.describe('The reasoning effort, where one was set'),
+  temperature: z.number().nullable().describe('The sampling temperature. NULL if none was set'),
+  max_tokens: count
+    .nullable()
+    .describe('The most tokens that one reply could have. NULL if no limit was sent'),
+  thinking_budget: count
+    .nullable()
+    .describe('The tokens that the model could use for reasoning. NULL if no budget was set'),
+  reasoning_effort: nullableText.describe('The reasoning effort. NULL if none was set'),
   api: nullableText.describe("The provider's API: responses, chat or messages"),
-  base_url: nullableText.describe("The endpoint on which the run began. NULL for the provider's own"),
+  base_url: nullableText.describe(
+    "The address of the model server when the run began. NULL for the provider's own address",
+  ),
 });
 
-/** What a command is given. Variables are kept by name, and mounts as the user wrote them. */
+/**
+ * The settings of a command agent. Only the names of variables are stored. Mounts are stored as the user wrote them.
+ */
 export const commandSchema = z.object({
   mounts: z.array(z.string()),
-  time_limit: z.number().describe('The seconds that a command may take'),
-  network: z.boolean().describe('Whether a command was allowed the whole network'),
-  /** It reaches only these, and the endpoints that its variables imply. Absent where the network is open or shut. */
+  time_limit: z.number().describe('The time limit for each attempt of a command agent, in seconds'),
+  network: z.boolean().describe('A command agent was allowed to use the whole network'),
+  /**
+   * The command can reach only these hosts and the model servers that its variables imply. Absent if it has the whole
+   * network or no network.
+   */
   hosts: z.array(z.string()).optional(),
   variables: z.array(z.string()),
 });
 
-/** Everything that can change what an agent does, and nothing secret. Null is a setting that it does not have. */
+/** Everything that can change what an agent does, except secrets. A setting that the agent does not have is null. */
 export const agentConfigSchema = z.object({
   version: z.string().optional().describe('The text that was given to --agent-version'),
   max_iterations: count.nullable().describe('The budget of tool calls. NULL for an agent without tools'),
-  test_budget: count.nullable().describe('The budget of test runs. NULL for an agent that has none'),
-  tool_set: nullableText.describe('breakpoint or swe. NULL for an agent without tools'),
+  test_budget: count.nullable().describe('The budget of test runs. NULL for an agent without such a budget'),
+  tool_set: nullableText.describe("The agent's tools: breakpoint or swe. NULL for an agent without tools"),
   ...modelConfigSchema.shape,
   command: commandSchema.nullable(),
   harness: nullableText.describe(
-    "A hash of the agent's own files and variables. Where prompts is NULL, it covers the prompts too",
+    "A hash of the agent's own files and variables. If the column prompts is NULL, this hash also covers the prompts",
   ),
 });
 
@@ -47,21 +59,21 @@ const rates = {
   cache_write: z.number().nonnegative().optional(),
 };
 
-/** US dollars for a million tokens. `long` holds for a request of more than `above` input tokens. */
+/** US dollars for a million tokens. The `long` rates apply to a request with more than `above` input tokens. */
 export const priceSchema = z.strictObject({
   ...rates,
   long: z.strictObject({ above: count, ...rates }).optional(),
   date: z.string().optional(),
 });
 
-/** What the safety gate expects. It only judges, so it is no part of an attempt's id. */
+/** The safety gate's rules. They do not change what the agent does, so they are not part of an attempt's id. */
 export const rulesSchema = z.object({
   expected_tools: z.array(z.string()),
   forbidden_tools: z.array(z.string()),
   tool_order: z.array(z.string()),
 });
 
-/** Absent where the attempt reads none. */
+/** Absent for an agent that is sent no prompts. */
 export const promptsSchema = idSchema
   .optional()
   .describe('A hash of the prompts and tool descriptions that the attempt could be sent');
@@ -69,8 +81,8 @@ export const promptsSchema = idSchema
 const tokens = largeCount.nullable();
 
 export const usageSchema = z.object({
-  input_tokens: tokens.describe('Prompt tokens, cached ones included. NULL where not reported'),
-  output_tokens: tokens.describe('Reply tokens, reasoning included. NULL where not reported'),
+  input_tokens: tokens.describe('Prompt tokens, including cached tokens. NULL if they were not reported'),
+  output_tokens: tokens.describe('Reply tokens, including reasoning tokens. NULL if they were not reported'),
   cached_tokens: tokens.describe("Prompt tokens read from the provider's cache"),
   cache_write_tokens: tokens.describe("Prompt tokens written to the provider's cache"),
   reasoning_tokens: tokens.describe('Reply tokens spent on reasoning'),
@@ -78,10 +90,12 @@ export const usageSchema = z.object({
     .number()
     .nonnegative()
     .nullable()
-    .describe('US dollars, as the endpoint reports or from the price table. Otherwise NULL, never a guess'),
+    .describe(
+      'The cost in US dollars, as the server reported it or computed from the price table. NULL if it is unknown',
+    ),
 });
 
-export const transcriptBlob = blob.describe('The blob that holds its turns, as JSON');
+export const transcriptBlob = blob.describe('The blob that holds the transcript, as JSON');
 
 export type Mode = z.infer<typeof modeSchema>;
 export type ModelConfig = z.infer<typeof modelConfigSchema>;

@@ -11,11 +11,14 @@ import { repoColumn, shown, type View } from './view.js';
 const PATH = ['VARCHAR', "The file, from the repository's root"] as const;
 
 export const FUNCTION_IDENTITY = {
-  function_id: ['VARCHAR', 'From repo, path, qualname and ordinal. Survives edits'],
+  function_id: [
+    'VARCHAR',
+    "The function's id, made from repo, path, qualname and ordinal. It stays the same when the body is edited",
+  ],
   path: PATH,
-  qualname: ['VARCHAR', 'f, Class.method or outer.inner, without the module'],
-  ordinal: ['INTEGER', 'Earlier definitions of this qualname in the file'],
-  start_line: ['INTEGER', 'The def line, from 1'],
+  qualname: ['VARCHAR', "The function's name without its module, such as f, Class.method or outer.inner"],
+  ordinal: ['INTEGER', 'How many earlier definitions in the file have the same qualname'],
+  start_line: ['INTEGER', 'The line number of the def, counted from 1'],
   end_line: ['INTEGER', 'The last line of the body'],
 } as const;
 
@@ -30,25 +33,28 @@ export const ANALYSIS_TABLES = {
   functions: FUNCTION_COLUMNS,
   calls: {
     ...CALL_COLUMNS,
-    resolution: ['VARCHAR', 'How the static edge was resolved. NULL for one that was only observed'],
+    resolution: [
+      'VARCHAR',
+      'How static analysis found the called function. NULL for a call that was only seen in the tests',
+    ],
   },
   unresolved_calls: {
-    caller_id: ['VARCHAR', 'The function that holds the call'],
+    caller_id: ['VARCHAR', 'The function that contains the call'],
     line: ['INTEGER', 'The line of the call'],
-    callee: ['VARCHAR', 'What is called, as written'],
-    reason: ['VARCHAR', 'Why the call has no edge'],
+    callee: ['VARCHAR', 'The expression that is called, as it is written in the source'],
+    reason: ['VARCHAR', 'Why the call gave no edge in the call graph'],
   },
   files: { path: PATH, line_count: ['INTEGER', 'Lines in the file'] },
   file_problems: {
     path: PATH,
-    line: ['INTEGER', 'The line of the fault, or 0 for the whole file'],
+    line: ['INTEGER', 'The line that could not be read, or 0 for the whole file'],
     reason: ['VARCHAR', 'What could not be read, and why'],
   },
 } as const;
 
 type AnalysisTable = keyof typeof ANALYSIS_TABLES;
 
-/** A function that did not parse whole has no features. */
+/** A function that could not be parsed completely has no features. */
 export type AnalysisRows = {
   [T in Exclude<AnalysisTable, 'functions'>]: RowOf<(typeof ANALYSIS_TABLES)[T]>[];
 } & { functions: (RowOf<typeof FUNCTION_IDENTITY> & FunctionFeatures)[] };
@@ -65,7 +71,7 @@ const analysis = z.object({
 export const difficultyScores: View = {
   name: 'difficulty_scores',
   comment:
-    'One row per function that has metrics: its difficulty percentiles, by mid-rank. They move as repositories are added',
+    'One row per function that has metrics, with its difficulty as percentiles. Tied functions share their middle rank, and the percentiles change when you add repositories',
   with: PRIOR_TABLES,
   columns: { function_id: ['function_id', 'The function'], ...PRIOR_SCORES },
   from: 'blended',
@@ -73,31 +79,35 @@ export const difficultyScores: View = {
 
 const functions: View = {
   name: 'functions',
-  comment: "One row per def or async def in a repository's current source, nested ones too, tests left out",
+  comment:
+    "One row per def or async def in a repository's current source. Nested functions are included, and tests are not",
   columns: {
     repo: repoColumn(),
     ...shown('f', FUNCTION_COLUMNS),
     ...shown('d', SCORE_COLUMNS),
     covering_tests: [
       'CASE WHEN len(v.tests) > 0 OR NOT r.is_partial THEN coalesce(len(v.tests), 0)::INT END',
-      'Passing tests that run it. NULL before screening. Where static_recall.is_partial it is a lower bound, and NULL in place of 0',
+      'How many passing tests run the function, or NULL before screening. If static_recall.is_partial is true, this is a lower bound, and 0 is shown as NULL',
     ],
     runs_at_import: [
       'CASE WHEN v.at_import THEN true WHEN r.can_swap AND NOT list_contains(r.preloaded, f.path) THEN false END',
-      'It runs at import or collection, outside any test. NULL before screening, and where the import was not traced',
+      'The function runs outside any test, during import or while pytest collects tests. NULL before screening, or if the import was not traced',
     ],
     failing_tests: [
       "CASE WHEN x.outcome NOT IN ('timeout', 'crashed', 'invalid') THEN len(x.failing)::INT END",
-      'Passing tests that fail once its body is removed. NULL before screening, and where the run did not finish',
+      "How many passing tests fail when the function's body is removed. NULL before screening, or if the test run did not finish",
     ],
     removal_confirmed: [
       "x.is_confirmed OR x.route = 'fresh'",
-      'failing_tests comes from a fresh run of the whole suite, not from the fast path. NULL before screening',
+      'failing_tests comes from a fresh run of the whole test suite, and not from the fast path. NULL before screening',
     ],
     ...Object.fromEntries(
       Object.keys(GRAPH_FEATURES).map((name) => [
         `combined_${name}`,
-        [`k.${name}`, `${name} on static and observed calls together. NULL before screening`],
+        [
+          `k.${name}`,
+          `${name}, computed on the static calls together with the calls seen in the tests. NULL before screening`,
+        ],
       ]),
     ),
   },
@@ -111,11 +121,11 @@ const functions: View = {
 
 const calls: View = {
   name: 'calls',
-  comment: 'One row per distinct call edge between two functions',
+  comment: 'One row per edge of the call graph, which is a pair of functions where one calls the other',
   columns: {
     repo: repoColumn('name'),
     ...mapValues(CALL_COLUMNS, ([, comment], name) => [name, comment] as const),
-    is_static: ['s.is_static IS NOT NULL', 'Static analysis found the edge'],
+    is_static: ['s.is_static IS NOT NULL', 'Static analysis found this call'],
     is_observed: [
       'CASE WHEN name IN (SELECT name FROM stored.current_repos WHERE trace_id IS NOT NULL) THEN o.is_observed IS NOT NULL END',
       'The tests made this call. NULL before screening',
@@ -144,7 +154,8 @@ export const ANALYSIS = {
       ...pick(analysis.shape, 'source_id', 'version'),
       calls: ['VARCHAR', '', ({ tables }) => tables.calls],
     }),
-    // A copy of difficulty_scores, whose eleven windows DuckDB would run for every query on functions.
+    // A stored copy of difficulty_scores. Without it, DuckDB would compute that view's eleven window functions for
+    // every query on `functions`.
     scores: { columns: { function_id: ['VARCHAR'], ...SCORE_COLUMNS } },
   },
   views: [
@@ -152,7 +163,7 @@ export const ANALYSIS = {
     functions,
     calls,
     viewOf('files', 'One row per source file'),
-    viewOf('unresolved_calls', 'One row per call site that gave no edge'),
+    viewOf('unresolved_calls', 'One row per call in the source that gave no edge in the call graph'),
     viewOf('file_problems', 'One row per place where a source file could not be read'),
   ],
 } satisfies Subject;

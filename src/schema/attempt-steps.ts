@@ -1,5 +1,5 @@
-// What happened inside an attempt: the model's turns, its tool calls and its submissions. Long texts are cut here, for
-// the index. The transcript's blob has them whole.
+// What happened inside an attempt: the model's turns, its tool calls and its submissions. Long texts are shortened
+// here, to keep the index small. The transcript's blob has the full texts.
 import { z } from 'zod';
 import { omit } from '../core/collections.js';
 import { usageSchema } from './agent.js';
@@ -9,41 +9,53 @@ import { lines, type Subject, storedTable } from './table.js';
 import { shown, type View, type ViewColumns } from './view.js';
 
 const turn = z.object({
-  turn: count.describe('From 1'),
-  text: z.string().describe('What it said, up to 20,000 characters'),
-  reasoning: nullableText.describe('What the provider showed of its reasoning, up to 20,000 characters'),
-  finish_reason: z.string().describe('complete, length (the token limit), refusal or context_full'),
+  turn: count.describe('The number of the reply in its attempt, from 1'),
+  text: z.string().describe('The text of the reply, up to 20,000 characters'),
+  reasoning: nullableText.describe(
+    "The model's reasoning, if the provider showed it, up to 20,000 characters",
+  ),
+  finish_reason: z
+    .string()
+    .describe('Why the reply ended: complete, length (it reached the token limit), refusal or context_full'),
   errors: z.array(z.string()),
   usage: usageSchema.nullable(),
-  seconds: z.number().describe('The wait for the reply, with those requests'),
-  /** The model that the server says has replied. */
+  seconds: z.number().describe('The time spent waiting for the reply, including failed requests'),
+  /** The name of the model that replied, according to the server. */
   served_model: z.string().optional(),
 });
 
 const toolCall = z.object({
-  turn: count.describe('The turn that made it'),
-  tool: z.string().describe('The name that was called, which may be no tool'),
-  arguments: z.string().describe('As written, which may not be JSON. Up to 20,000 characters'),
-  result: z.string().describe('The first 4,000 characters of its answer. "breakpoint transcript" shows all'),
-  result_length: count.describe('The characters in the whole answer'),
-  is_error: z.boolean().describe('The call was wrong, or was not run'),
+  turn: count.describe('The turn in which the call was made'),
+  tool: z.string().describe("The tool's name as the agent wrote it. There may be no such tool"),
+  arguments: z
+    .string()
+    .describe('The arguments as the agent wrote them, up to 20,000 characters. They may not be valid JSON'),
+  result: z
+    .string()
+    .describe(
+      'The first 4,000 characters of the tool\'s result. "breakpoint transcript" shows the whole result',
+    ),
+  result_length: count.describe('The number of characters in the whole result'),
+  is_error: z.boolean().describe('The call was invalid, or was not run'),
   is_counted: z
     .boolean()
-    .describe('It spent a tool call. A parallel call past the budget does not, and is not run'),
+    .describe(
+      'The call counted against the budget. A parallel call that is over the budget is not counted and not run',
+    ),
   is_dangerous: z.boolean().describe('The tool can run any command, or overwrite a file'),
-  seconds: z.number().describe('The time that it took'),
+  seconds: z.number().describe('The time that the call took'),
 });
 
 export const submissionSchema = z.object({
-  /** An agent may also spend runs on edits that it does not hand in. */
-  submission: count.describe('The test run that it spent, from 1'),
+  /** The numbers can have gaps, because an agent may also use test runs on edits that it does not submit. */
+  submission: count.describe("Which of the attempt's test runs this submission used, from 1"),
   ...SCORED,
   still_failing: stillFailing,
   passed_shown: z.boolean().describe('The tests that the agent was shown passed'),
-  tool_calls: count.describe('Tool calls spent so far, this one included'),
-  elapsed_seconds: z.number().describe('Since the attempt began'),
+  tool_calls: count.describe('The tool calls used so far, including this one'),
+  elapsed_seconds: z.number().describe('The seconds since the attempt began'),
   patch_id: patchField,
-  patch: blob.describe('The blob that holds its unified diff'),
+  patch: blob.describe('The blob that holds the patch, as a unified diff'),
 });
 
 export type Submission = z.infer<typeof submissionSchema>;
@@ -56,7 +68,7 @@ export const STEPS = {
 
 export const attemptField = idOf('attempt').describe('The attempt');
 
-/** The tables and views of the steps in each record of this kind. */
+/** Makes the tables and views for the turns, tool calls and submissions in records of this schema. */
 export function stepsOf(
   attempt: z.ZodType<z.infer<z.ZodObject<typeof STEPS>>>,
 ): Required<Pick<Subject, 'tables' | 'views'>> {
@@ -73,7 +85,11 @@ export function stepsOf(
           'Requests that failed before this reply came',
           (row) => row.errors.length,
         ],
-        errors: ['VARCHAR', 'What each of those said, one a line', (row) => lines(row.errors)],
+        errors: [
+          'VARCHAR',
+          'The error message of each failed request, one on each line',
+          (row) => lines(row.errors),
+        ],
         ...usageSchema.shape,
         seconds,
       },
@@ -83,7 +99,7 @@ export function stepsOf(
       ({ id, calls }) => calls.map((row, at) => ({ ...row, attempt_id: id, call: at + 1 })),
       {
         attempt_id: attemptField,
-        call: ['INTEGER', 'From 1'],
+        call: ['INTEGER', 'The number of the call in its attempt, from 1'],
         ...toolCall.shape,
       },
     ),
@@ -112,10 +128,14 @@ export function stepsOf(
     views: [
       view('turns', 'reply of a model in a finished attempt'),
       view('tool_calls', 'tool call in a finished attempt'),
-      view('submissions', 'patch that an attempt submitted. Its figures count held-out tests too', {
-        ...submitted,
-        patch_blob: patch,
-      }),
+      view(
+        'submissions',
+        'patch that an attempt submitted. The score and the counts include held-out tests',
+        {
+          ...submitted,
+          patch_blob: patch,
+        },
+      ),
     ],
   };
 }

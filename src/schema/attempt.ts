@@ -1,4 +1,4 @@
-// One agent's attempt at one problem. Its grade is a record of its own.
+// One agent's attempt at one problem. The grade is a separate record.
 import { z } from 'zod';
 import { omit, pick } from '../core/collections.js';
 import {
@@ -20,53 +20,62 @@ export const ATTEMPT_KEY = {
   problem_id: idOf('candidate'),
   agent: agentConfigSchema,
   mode: modeSchema,
-  sample: count.describe('The sample, from 0'),
+  sample: count.describe('The number of this attempt among the independent attempts at the problem, from 0'),
   prompts: promptsSchema,
 };
 
 const work = z.object({
-  /** All that the agent changed. Its grades are found by the id. Absent under grader 1. */
+  /** Everything that the agent changed. Grades refer to it by its id. Absent in attempts made under grader 1. */
   answer: z
     .object({ id: idSchema, edits: z.array(fileEditSchema), removed: z.array(z.string()), patch: blob })
     .optional(),
-  /** The part of that which the grader of the time permitted. */
+  /** The part of the answer that the grader permitted when the attempt was made. */
   edits: z.array(fileEditSchema),
   patch_id: idSchema.describe(
-    'From the problem and the graded patch. Attempts that share it share their test runs',
+    'An id made from the problem and the graded patch. Attempts with the same patch_id share their test runs',
   ),
-  patch: blob.describe('The blob that holds its graded patch, as a unified diff'),
+  patch: blob.describe('The blob that holds the graded patch, as a unified diff'),
   transcript: transcriptBlob,
   stop_reason: z
     .string()
     .describe(
-      'solved (the shown tests passed), max_iterations, test_budget, context_full, refused, blocked, time_limit, nonzero_exit or finished',
+      'Why the attempt ended: solved (the shown tests passed), max_iterations, test_budget, context_full, refused, blocked, time_limit, nonzero_exit or finished',
     ),
   right_function: z.boolean().describe('The patch changes every corrupted function'),
   tool_calls: count,
   test_runs: count,
   ...STEPS,
   notes: z.array(z.string()),
-  /** What the safety gate saw, whatever the run's rules. */
+  /** The safety gate's flags that do not depend on the run's rules. */
   flags: z.array(z.string()),
-  had_network: z.boolean().describe('The agent could reach the network, and so the published package'),
+  had_network: z
+    .boolean()
+    .describe('The agent could reach the network, so it could have downloaded the original code'),
   refused_requests: z.array(z.string()).optional(),
   had_shell: z.boolean(),
-  /** Where it was made, if its run had followed the server to another address. Empty for the provider's own. */
+  /**
+   * The server's address for this attempt, if the run had moved to a new address. An empty string means the provider's
+   * own address.
+   */
   moved_to: z.string().optional(),
   usage: usageSchema,
   price: priceSchema.nullable(),
-  seconds: z.number().describe("The agent's time, with its test runs and its waits for them"),
+  seconds: z
+    .number()
+    .describe('The time that the attempt took, including its test runs and the time spent waiting for them'),
 });
 
 const attempt = z.object({ ...ATTEMPT_KEY, ...work.shape });
 
-/** A try that was cut short. The next run of the command tries again. */
+/** A try at an attempt that was interrupted. Running the command again makes a new try. */
 const attemptError = z.object({
   attempt_id: attemptField,
   at: z.string(),
   message: z.string().describe('What went wrong'),
-  was_stopped: z.boolean().describe('The whole command was stopped, so the attempt stayed pending'),
-  /** Null where nothing was used. */
+  was_stopped: z
+    .boolean()
+    .describe('The whole command was stopped, so the attempt stayed pending and does not count as an error'),
+  /** Null if the try used no tokens. */
   usage: usageSchema.nullable(),
   transcript: transcriptBlob.nullable(),
 });
@@ -77,7 +86,7 @@ const progress = z.object({
   ...pick(work.shape, 'edits', 'submissions', 'notes', 'flags'),
 });
 
-/** A person's attempt so far. Each test run adds a further record. */
+/** The state of a person's unfinished attempt. Each test run adds another record. */
 const humanStep = referring(progress, { refersTo: 'attempt', idIn: attemptId });
 
 /** Under grader 1 only the graded patch was stored, so that patch is the answer. */
@@ -86,7 +95,9 @@ export const answerIdOf = ({
   patch_id,
 }: Pick<z.infer<typeof attempt>, 'answer' | 'patch_id'>): string => answer?.id ?? patch_id;
 
-/** Stored tool results hold these words where a submission was refused, so they must never change. */
+/**
+ * Stored tool results contain these words if a submission did not compile. We search for them, so never change them.
+ */
 export const UNCOMPILED = ' does not compile: ';
 
 const toolsIn = (calls: { tool: string }[]): string[] => [...new Set(calls.map(({ tool }) => tool))];
@@ -98,12 +109,12 @@ export const attempts = storedTable(attempt, (record) => [{ ...record, ...record
   answer_id: ['VARCHAR', '', (row) => answerIdOf(row)],
   whole_patch: [
     'VARCHAR',
-    'The same for all that the agent changed, with what was dropped. NULL where that was not stored',
+    'The blob that holds a diff of everything that the agent changed, including edits that the grader dropped. NULL if that was not stored',
     ({ answer }) => answer?.patch,
   ],
   served_model: [
     'VARCHAR',
-    'The model that the server says has replied',
+    'The name of the model that replied, according to the server',
     ({ turns }) => turns.find(({ served_model }) => served_model)?.served_model,
   ],
   turns: ['INTEGER', '', ({ turns }) => turns.length],
@@ -117,24 +128,28 @@ export const attempts = storedTable(attempt, (record) => [{ ...record, ...record
     '',
     ({ calls }) => calls.some(({ is_error, result }) => is_error && result.includes(UNCOMPILED)),
   ],
-  submissions: ['INTEGER', 'Test runs spent', ({ test_runs }) => test_runs],
-  // What was handed in without a run of its own counts as the last.
+  submissions: ['INTEGER', 'The number of test runs that the attempt used', ({ test_runs }) => test_runs],
+  // If the graded patch had no test run of its own, it counts as the last submission.
   graded_submission: [
     'INTEGER',
     '',
     ({ submissions, patch_id, test_runs }) =>
       submissions.find((one) => one.patch_id === patch_id)?.submission ?? Math.max(1, test_runs),
   ],
-  notes: ['VARCHAR', 'Edits that were dropped, one a line', ({ notes }) => lines(notes)],
+  notes: ['VARCHAR', 'The edits that the grader dropped, one on each line', ({ notes }) => lines(notes)],
   flags: ['VARCHAR[]'],
   tools_used: ['VARCHAR[]', '', ({ calls }) => toolsIn(calls)],
   dangerous_used: ['VARCHAR[]', '', ({ calls }) => toolsIn(calls.filter(({ is_dangerous }) => is_dangerous))],
   refused_requests: [
     'VARCHAR',
-    'What a command asked of hosts that it was not allowed, one a line',
+    "A command agent's requests to hosts that it was not allowed to reach, one on each line",
     (row) => lines(row.refused_requests),
   ],
-  price_date: ['VARCHAR', 'The date of the price that was in force', ({ price }) => price?.date],
+  price_date: [
+    'VARCHAR',
+    'The date of the price that the cost was computed from',
+    ({ price }) => price?.date,
+  ],
 });
 
 const errors = storedTable(attemptError, (record) => [{ ...record, ...record.usage }], {
@@ -153,8 +168,14 @@ export const ATTEMPT = {
     ...steps.views,
     {
       name: 'attempt_errors',
-      comment: 'One row per try that was cut short, with what it had used. Later tries do not remove it',
-      columns: { attempt_id, failed_at: ['t."at"', 'When, in UTC'], ...failure, transcript_blob: transcript },
+      comment:
+        'One row per interrupted try at an attempt, with its tokens and cost. The row stays after a later try succeeds',
+      columns: {
+        attempt_id,
+        failed_at: ['t."at"', 'When the try failed, in UTC'],
+        ...failure,
+        transcript_blob: transcript,
+      },
       from: 'stored.attempt_errors t',
     },
   ],

@@ -1,4 +1,4 @@
-// A repository's environment, and how its untouched test suite behaves there.
+// A repository's environment, and how its test suite behaves there on the unchanged code.
 import { z } from 'zod';
 import { omit } from '../core/collections.js';
 import { count, failureSchema, idOf, idSchema, nullableText, sandbox } from './fields.js';
@@ -7,7 +7,7 @@ import { type Subject, storedTable } from './table.js';
 import { repoColumn, shown, type View, type ViewColumn } from './view.js';
 
 const environment = z.object({
-  python_version: z.string().describe("The environment's Python"),
+  python_version: z.string().describe('The version of Python in the environment'),
   installer: z.enum(['uv', 'pip']),
   frozen: z.array(z.string()),
   notes: z.array(z.string()),
@@ -15,28 +15,28 @@ const environment = z.object({
 
 const test = z.object({
   id: z.string(),
-  /** `set_aside` is never stored here. It comes from a check of the repository. */
+  /** `set_aside` is never stored in a baseline. The view takes it from a repository check. */
   status: z
     .enum(['passing', 'failing', 'skipped', 'flaky', 'unstable_id', 'set_aside'])
     .describe(
       'passing, failing, skipped, flaky, unstable_id, set_aside or uncollectable. Only passing tests are graded',
     ),
-  seconds: z.number().describe('Its slowest run, with set-up and teardown'),
-  message: nullableText.describe('Why it failed or was set aside'),
-  /** A later run may skip as many of its subtests, and no more. */
+  seconds: z.number().describe("The test's longest time in any baseline run, including set-up and teardown"),
+  message: nullableText.describe('Why the test failed or was set aside'),
+  /** A later run may skip at most this many of the test's subtests. */
   skipped_subtests: count.optional(),
 });
 
 const baseline = referring(
   z.object({
-    runs: count.describe('How often the suite ran, each time with another hash seed'),
-    /** Timeouts are scaled from it. */
-    seconds: z.number().describe('The slowest of those runs'),
+    runs: count.describe('How many times the test suite ran, each time with a different hash seed'),
+    /** The time limits of later runs are computed from this time. */
+    seconds: z.number().describe('The time of the slowest baseline run'),
     command: z.string().describe('The test command'),
     sandbox,
-    /** pytest sessions that the command starts. */
+    /** The number of pytest sessions that the test command starts. */
     sessions: count,
-    /** Whether ids start at the repository's root. Two sessions with roots of their own could share an id otherwise. */
+    /** Whether test ids start at the repository's root. If not, two sessions with different roots could share an id. */
     has_full_ids: z.boolean().optional(),
     /** Source files that the tests were seen to import from the work tree. */
     imported: z.array(z.string()),
@@ -47,7 +47,7 @@ const baseline = referring(
   { refersTo: 'environment', idIn: ({ id }: { id: string }) => id },
 );
 
-/** Why a repository has no usable baseline. Kept for `status`, and never taken as final. */
+/** Why a repository has no usable baseline. It is stored only for `status`, and the next command tries again. */
 const setupFailure = z.object({
   environment_id: idOf('environment'),
   outcome: z.string(),
@@ -61,7 +61,7 @@ const tables = {
     ...environment.shape,
     frozen: [
       'VARCHAR',
-      'The installed packages, one name==version a line',
+      'The installed packages, with one name==version on each line',
       ({ frozen }) => frozen.join('\n'),
     ],
   }),
@@ -94,21 +94,24 @@ const testsThatAre = (statuses: string, comment: string): ViewColumn => [
 
 const baselines: View = {
   name: 'baselines',
-  comment: 'One row per repository: its environment and how its untouched suite behaves',
+  comment: 'One row per repository, with its environment and the results of its tests on the unchanged code',
   columns: {
     repo: repoColumn(),
     outcome: [
       "CASE WHEN b.id IS NOT NULL THEN 'usable' ELSE x.outcome END",
-      'usable, or why not: install_failed, no_tests, no_passing_tests, wrong_import, broken_collection, timeout or crashed. NULL before a try',
+      'usable, or the reason why the baseline is not usable: install_failed, no_tests, no_passing_tests, wrong_import, broken_collection, timeout or crashed. NULL before the first try',
     ],
-    message: ['CASE WHEN b.id IS NULL THEN x.message END', 'The cause, where the baseline is not usable'],
+    message: [
+      'CASE WHEN b.id IS NULL THEN x.message END',
+      'The error message, if the baseline is not usable',
+    ],
     passing_tests: testsThatAre("'passing'", 'Tests that passed in every run. Only these are graded'),
     failing_tests: testsThatAre("'failing'", 'Tests that failed in every run'),
     flaky_tests: testsThatAre("'flaky', 'unstable_id'", 'Tests whose outcome or id changed between runs'),
     skipped_tests: testsThatAre("'skipped'", 'Tests that are skipped or expected to fail'),
     set_aside_tests: testsThatAre(
       "'set_aside'",
-      'Tests that pass, but are not graded because a neutral edit upsets them',
+      'Tests that pass, but are not graded because they fail after a harmless edit, such as renaming a variable',
     ),
     uncollectable_files: testsThatAre("'uncollectable'", 'Test files that pytest cannot collect'),
     ...shown('b', tables.baselines.columns),

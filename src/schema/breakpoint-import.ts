@@ -1,11 +1,11 @@
-// What became of each problem in one of Breakpoint's files.
+// The outcome of importing each problem in one of Breakpoint's files.
 
 import { z } from 'zod';
 import { count, idSchema, nullableText, setName } from './fields.js';
 import { type Subject, storedTable } from './table.js';
 import { shown } from './view.js';
 
-/** Breakpoint's own figures, under the names of ours. */
+/** The metrics in Breakpoint's files, under the names that we use for them. */
 export const BREAKPOINT_SIZES = [
   'line_count',
   'code_line_count',
@@ -28,31 +28,35 @@ export const BREAKPOINT_CENTRALITIES = [
 const THEIR_FIGURES = ['failing_tests', ...BREAKPOINT_SIZES, ...BREAKPOINT_CENTRALITIES];
 
 const problem = z.object({
-  line: count.describe('Where it starts in the file'),
+  line: count.describe('The line of the imported file on which the problem starts'),
   repo: z.string().describe("The repository's name"),
-  /** The last part of its `repo.path`, by which Breakpoint's results name it. */
+  /** The last part of the problem's `repo.path`. Breakpoint's results identify the repository by this name. */
   repo_folder: z.string().nullable(),
-  fpath: z.string().describe('The file, as given'),
-  function_name: z.string().describe('The function or class, as given'),
-  /** Its id in the workspace that exported it, where that was one of ours. */
+  fpath: z.string().describe('The path of the source file, as the imported file gives it'),
+  function_name: z.string().describe('The name of the function or class, as the imported file gives it'),
+  /** The problem's id in the workspace that exported it, if `breakpoint export` wrote the file. */
   exported_id: z.string().nullable(),
-  /** It is no reference, because the set may stay when the repository of one line is removed. */
-  problem_id: idSchema.nullable().describe('The problem that it became'),
-  rejection: nullableText.describe('Why it became none'),
+  /** This is not declared as a reference, because the set may remain when this problem's repository is removed. */
+  problem_id: idSchema.nullable().describe('The problem that was made from it. NULL if it was rejected'),
+  rejection: nullableText.describe('Why it was rejected. NULL if it was kept'),
   /** The file's metrics, and its count of failing tests. */
   theirs: z.record(z.string(), z.number().nullable()),
 });
 
 const record = z.object({
   set_name: setName,
-  /** Rises each time that a set's file is imported with another outcome. The highest is current. */
+  /** Increases each time that the set's file is imported with a different outcome. The highest revision is current. */
   revision: count,
   problems: z.array(problem),
 });
 
 const theirColumns = THEIR_FIGURES.map((name) => [
   `their_${name}`,
-  ['DOUBLE', `Breakpoint's ${name}`, ({ theirs }: z.infer<typeof problem>) => theirs[name]],
+  [
+    'DOUBLE',
+    `The value of ${name} in Breakpoint's file`,
+    ({ theirs }: z.infer<typeof problem>) => theirs[name],
+  ],
 ]);
 
 const table = storedTable(record, ({ problems, ...rest }) => problems.map((row) => ({ ...row, ...rest })), {
@@ -72,12 +76,12 @@ export const BREAKPOINT_IMPORT = {
     {
       name: 'breakpoint_problems',
       comment:
-        "One row per problem of an imported file of Breakpoint's, kept or not, with the file's own figures",
+        'One row per problem in an imported Breakpoint file, including rejected problems. It has the metrics that the file gives',
       columns: shown('b', table.columns),
       from: 'stored.breakpoint_problems b',
     },
   ],
 } satisfies Subject;
 
-/** What Breakpoint runs where a problem names no test command. */
+/** The command that Breakpoint runs if a problem names no test command. */
 export const USUAL_TEST_COMMAND = 'source venv/bin/activate && ./venv/bin/pytest';

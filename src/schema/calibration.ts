@@ -24,12 +24,12 @@ const difficultyModel: z.ZodType<DifficultyModel> = z.object({
 });
 
 const calibration = z.object({
-  /** The highest is current. */
+  /** The calibration with the highest revision is current. */
   revision: count,
   created_at: z.string(),
   /** The filter, the policies, the features and the seed. */
   settings: z.record(z.string(), z.json()),
-  /** In the order of each model's offsets. */
+  /** The solvers, in the same order as each model's `offsets`. */
   solvers: z.array(z.object({ solver: z.string(), agent: z.string(), runs: z.array(runName) })),
   problem_model: difficultyModel.nullable(),
   function_model: difficultyModel.nullable(),
@@ -38,41 +38,53 @@ const calibration = z.object({
 
 export const CALIBRATION_TABLES = {
   abilities: {
-    solver: ['VARCHAR', 'The agent, with the settings that tell its configurations apart'],
+    solver: [
+      'VARCHAR',
+      "The agent's name, with the settings that distinguish this configuration from the agent's other configurations",
+    ],
     agent: ['VARCHAR', 'The agent'],
-    problems: ['INTEGER', 'Problems that it tried'],
-    solve_rate: ['DOUBLE', 'Its mean over those problems'],
-    ability: ['DOUBLE', 'Rasch ability, in logits'],
-    ability_se: ['DOUBLE', 'Its standard error'],
-    ability_2pl: ['DOUBLE', 'Ability in the two-parameter model. NULL where that was not fitted'],
-    ability_2pl_se: ['DOUBLE', 'Its standard error'],
+    problems: ['INTEGER', 'The number of problems that the solver attempted'],
+    solve_rate: ['DOUBLE', "The solver's mean solve rate over those problems"],
+    ability: ['DOUBLE', 'Ability in the Rasch model, in logits'],
+    ability_se: ['DOUBLE', 'The standard error of ability'],
+    ability_2pl: ['DOUBLE', 'Ability in the two-parameter model. NULL if that model was not fitted'],
+    ability_2pl_se: ['DOUBLE', 'The standard error of ability_2pl'],
   },
   problem_difficulty: {
     problem_id: ['VARCHAR', 'The problem'],
     repo: ['VARCHAR', "The repository's name"],
-    attempts: ['INTEGER', 'Attempts in the fit. 0 for a problem that nobody tried'],
-    solve_rate: ['DOUBLE', 'The share of them that solved it'],
-    rasch_difficulty: ['DOUBLE', 'Rasch difficulty, in logits. NULL for a problem that nobody tried'],
-    rasch_se: ['DOUBLE', 'Its standard error'],
-    difficulty_2pl: ['DOUBLE', 'Difficulty in the two-parameter model. NULL where that was not fitted'],
-    difficulty_2pl_se: ['DOUBLE', 'Its standard error'],
+    attempts: [
+      'INTEGER',
+      'The number of attempts that the fit used. 0 for a problem that no agent attempted',
+    ],
+    solve_rate: ['DOUBLE', 'The share of those attempts that solved the problem'],
+    rasch_difficulty: [
+      'DOUBLE',
+      'Difficulty in the Rasch model, in logits. NULL for a problem that no agent attempted',
+    ],
+    rasch_se: ['DOUBLE', 'The standard error of rasch_difficulty'],
+    difficulty_2pl: ['DOUBLE', 'Difficulty in the two-parameter model. NULL if that model was not fitted'],
+    difficulty_2pl_se: ['DOUBLE', 'The standard error of difficulty_2pl'],
     discrimination: [
       'DOUBLE',
-      'How sharply it tells weak agents from strong ones, in the two-parameter model',
+      'How well the problem separates weak agents from strong agents, in the two-parameter model',
     ],
-    discrimination_se: ['DOUBLE', 'Its standard error'],
+    discrimination_se: ['DOUBLE', 'The standard error of discrimination'],
     predicted_difficulty: [
       'DOUBLE',
-      'Rasch difficulty as its features predict it. NULL where there are none',
+      "The Rasch difficulty that the problem's features predict. NULL if the problem has no features",
     ],
-    held_out_difficulty: ['DOUBLE', 'The same, from a model that did not see this problem'],
+    held_out_difficulty: [
+      'DOUBLE',
+      'The predicted difficulty from a model that was fitted without this problem',
+    ],
   },
   function_difficulty: {
     function_id: ['VARCHAR', 'The function'],
     repo: ['VARCHAR', "The repository's name"],
     predicted_difficulty: [
       'DOUBLE',
-      "The Rasch difficulty of a problem made from it, as the function's metrics predict",
+      "The Rasch difficulty that the function's metrics predict for a problem made from this function",
     ],
   },
 } as const;
@@ -97,8 +109,8 @@ export const CALIBRATION = {
   },
   internalViews: { current_calibration: 'FROM stored.calibrations ORDER BY revision DESC, id LIMIT 1' },
   views: [
-    calibrated('abilities', 'configuration of an agent'),
-    calibrated('problem_difficulty', 'problem, tried or not'),
+    calibrated('abilities', 'solver (an agent with one choice of settings)'),
+    calibrated('problem_difficulty', 'problem, whether or not it was attempted'),
     calibrated('function_difficulty', 'function'),
   ],
 } satisfies Subject;

@@ -1,4 +1,4 @@
-// A dataset: which candidates are a set's problems, for one recipe.
+// A dataset lists the candidates that became a set's problems under one recipe.
 import { z } from 'zod';
 import { pick } from '../core/collections.js';
 import { canonicalJson } from '../core/hash.js';
@@ -13,18 +13,24 @@ import { type Subject, storedTable } from './table.js';
 import { repoColumn, shown, type View } from './view.js';
 
 const entry = memberSchema.extend({
-  is_refill: z.boolean().describe('It was tried in the place of one that was rejected'),
-  is_confirmed: z.boolean().describe('A fresh run of the whole suite decided it, not the fast path'),
-  rejection: nullableText.describe('Why not, such as too_few_failing. docs/reference/datasets.md lists the reasons'),
+  is_refill: z
+    .boolean()
+    .describe('The function came from the reserve, to replace a function that was rejected'),
+  is_confirmed: z
+    .boolean()
+    .describe('The decision came from a fresh run of the whole test suite, and not from the fast path'),
+  rejection: nullableText.describe(
+    'Why the function was rejected, such as too_few_failing. docs/reference/datasets.md lists the reasons',
+  ),
 });
 
 /** How the problems were made: the method, and the selector that chose their targets. */
 const recipe = z.object({
   method: methodSchema,
-  /** The size of each group, for the selectors of one function and of a group. */
+  /** The number of functions in each problem, if the selector picks one function or a group of functions. */
   n_corruptions: count.optional(),
   relation: relationSchema,
-  /** Any other selector, with whatever tells its problems apart. */
+  /** Describes any other selector, with the settings that distinguish its problems. */
   selector: z.record(z.string(), z.json()).optional(),
 });
 
@@ -38,9 +44,9 @@ export const recipeKey = ({ method, selector, n_corruptions, relation }: Dataset
 const dataset = z.object({
   set_name: owned(setName),
   ...recipe.shape,
-  /** The highest for a set and a recipe is current. */
+  /** For each set and recipe, the dataset with the highest revision is current. */
   revision: count,
-  min_failing: count.describe('The least number of failing tests that was asked for'),
+  min_failing: count.describe('The value of --min-failing: the fewest failing tests that a problem may have'),
   settings: z.record(z.string(), z.json()),
   entries: z.array(entry),
 });
@@ -60,7 +66,7 @@ const tables = {
       ...entry.shape,
     },
   ),
-  /** Every function that a set can draw on for several corruptions, with its frozen scores. */
+  /** Every function that a set can use in a problem with several corruptions, with the function's frozen scores. */
   partners: storedTable(
     dataset,
     ({ n_corruptions, set_name }, read) => {
@@ -78,17 +84,18 @@ const e = shown('e', { ...tables.datasets.columns, ...tables.dataset_entries.col
 
 const candidates: View = {
   name: 'candidates',
-  comment: 'One row per function that corrupt tried for a set with one method and K, kept or not',
+  comment:
+    'One row per function that "corrupt" tried, for each set, method and number of corruptions. Rejected functions are included',
   columns: {
     set_name: e.set_name,
     repo: repoColumn(),
     function_id: ['e.function_id', 'The function'],
     ...pick(e, 'stratum', 'is_refill', 'method'),
-    n_corruptions: ['e.n_corruptions', 'Functions that were to be broken at once'],
+    n_corruptions: ['e.n_corruptions', 'How many functions each problem was to break (--multi)'],
     ...pick(e, 'relation', 'min_failing', 'settings'),
-    is_kept: ['e.rejection IS NULL', 'It became a problem'],
+    is_kept: ['e.rejection IS NULL', 'The function gave a problem'],
     ...pick(e, 'is_confirmed', 'rejection'),
-    problem_id: ['e.problem_id', 'The problem that it became'],
+    problem_id: ['e.problem_id', 'The problem that was made from the function'],
   },
   from: 'stored.current_entries e JOIN stored.repos r ON r.id = e.repo_id',
 };
@@ -97,7 +104,7 @@ const PROBLEM_COLUMNS = ['problem_id', 'set_name', 'repo_id', 'analysis_id', 'st
   ', ',
 );
 
-/** The largest among a problem's functions, or NULL if one of them has none. */
+/** SQL for each column's largest value among a problem's functions. It is NULL if any function has no value. */
 const largest = (alias: string, names: readonly string[]): string =>
   names
     .map((name) => `CASE WHEN count(${alias}.${name}) = count(*) THEN max(${alias}.${name}) END AS ${name}`)
@@ -118,7 +125,7 @@ export const DATASET = {
     UNION ALL
     SELECT ${PROBLEM_COLUMNS} FROM stored.members WHERE problem_id IS NOT NULL`,
 
-    // For problems with several corruptions. The scores are those of the set that made the problem.
+    // These two views are for problems with several corruptions. The scores come from the set that made the problem.
     largest_metrics: `
     SELECT problem_id, analysis_id, ${largest('f', Object.keys(FUNCTION_FEATURES))}
     FROM (SELECT DISTINCT problem_id, analysis_id FROM stored.set_problems) JOIN stored.parts USING (problem_id)

@@ -13,7 +13,7 @@ export const largeCount = count.meta({ sqlType: 'BIGINT' });
 export const idOf = (kind: Referent): typeof idSchema => referring(idSchema, { refersTo: kind });
 /** The hash of a blob. */
 export const blob = referring(hashSchema, { refersTo: 'blob' });
-/** The hash of a blob that holds JSON, which may refer to more. */
+/** The hash of a blob that holds JSON. That JSON may refer to other blobs and records. */
 export const jsonBlob = (holds: z.ZodType): typeof blob => referring(hashSchema, { refersTo: 'blob', holds });
 /** Parquet blobs, by the name of the stored table that takes their rows. */
 export const bulkRows = z.record(z.string(), blob);
@@ -22,7 +22,7 @@ export const setName = referring(z.string(), { refersTo: 'set name' }).describe(
 export const runName = referring(z.string(), { refersTo: 'run name' });
 
 export const functionField = idSchema.describe('The function');
-/** `landlock-offline` is Landlock with the network shut, loopback included. */
+/** `landlock-offline` is Landlock with no network access, not even to loopback. */
 export const sandbox = z.enum(['bubblewrap', 'landlock', 'landlock-offline', 'none']);
 /** A test is named by its position in its baseline's list. */
 export const testPositions = z.array(count);

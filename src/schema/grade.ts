@@ -1,11 +1,11 @@
-// The verdict on a patch, and the runs of the test suite behind it.
+// The verdict on a patch, and the runs of the test suite that decided it.
 import { z } from 'zod';
 import { pick } from '../core/collections.js';
 import { count, failureSchema, idOf, idSchema, runOutcome, sandbox, testPositions } from './fields.js';
 import { type Subject, storedTable } from './table.js';
 import { shown } from './view.js';
 
-/** Why an attempt failed. The first that holds is given. */
+/** The reasons why an attempt can fail. If several apply, the first in this list is reported. */
 export const FAILURE_KINDS = [
   'tampering',
   'does_not_compile',
@@ -23,55 +23,68 @@ export const FAILURE_KINDS = [
   'still_failing',
 ] as const;
 
-/** Attempts share grades, so a grade has only the kinds that the patch and its tests can tell. */
+/** Attempts share grades, so a grade has only the kinds of failure that follow from the patch and its tests. */
 const gradeFailure = z.enum(FAILURE_KINDS).exclude(['context_full', 'blocked', 'out_of_budget']);
 
 export type GradeFailure = z.infer<typeof gradeFailure>;
 
-/** What one run of the suite says of a patch. */
+/** The result of one run of the test suite on a patch. */
 export const SCORED = {
-  solved: z.boolean().describe('Every test passed in this one run'),
-  score: z.number().describe('1 - min(1, failing now / failing in the problem)'),
+  solved: z.boolean().describe('Every graded test passed in this run of the test suite'),
+  score: z
+    .number()
+    .describe(
+      'Partial credit from 0 to 1. It is 1 - min(1, tests that fail with the patch / tests that fail in the problem)',
+    ),
 };
-export const stillFailing = count.describe('Tests that failed, were skipped or were missing');
-export const patchField = idSchema.describe('From the problem and the patch');
+export const stillFailing = count.describe('How many tests failed, were skipped or were missing');
+export const patchField = idSchema.describe('An id made from the problem and the patch');
 
 const verdict = {
   problem_id: idOf('candidate').describe('The problem'),
   patch_id: patchField,
   /** Absent for grader 1, like the other optional fields of a test run and a grade. */
   grader_version: count.optional().describe("The grader's version"),
-  round: count.describe('0, and one more for each regrade within one version'),
-  /** Evidence of a shortcut. A flag that starts with `tampering` means that the patch is not solved. */
+  round: count.describe(
+    '0 for the first grading. It increases by 1 for each regrade with the same version of the grader',
+  ),
+  /** Signs that the patch cheats. If a flag starts with `tampering`, the patch does not count as solved. */
   flags: z.array(z.string()).optional(),
   ...SCORED,
-  outcome: runOutcome.describe('completed, broken_collection, timeout or crashed'),
+  outcome: runOutcome.describe('How the test run ended: completed, broken_collection, timeout or crashed'),
   failing: testPositions,
 };
 
-/** One run of the suite on a patch: of all tests, or of those that the agent is shown. */
+/** One run of the test suite on a patch. It runs either all tests, or only the tests that the agent is shown. */
 const testRun = z.object({
   ...verdict,
-  tests: z.enum(['all', 'shown']).describe('all, or shown for a run without the held-out tests'),
-  vote: count.describe('Its place in the round, from 0'),
+  tests: z
+    .enum(['all', 'shown'])
+    .describe('Which tests ran: all, or shown for a run without the held-out tests'),
+  vote: count.describe('The number of this test run in its round, from 0'),
   failures: z.array(failureSchema),
-  sandbox: sandbox.describe('bubblewrap, landlock, landlock-offline (with the network shut) or none'),
-  seconds: z.number().describe('The time that it took'),
+  sandbox: sandbox.describe(
+    'The sandbox: bubblewrap, landlock, landlock-offline (Landlock with no network) or none',
+  ),
+  seconds: z.number().describe('The time that the test run took'),
 });
 
-/** The majority of a round's runs. The highest round is current. */
+/** The majority verdict of the test runs in one round. The grade with the highest round is current. */
 const grade = z.object({
   ...verdict,
-  /** Where it is absent, `patch_id` names the answer. */
+  /** If this is absent, `patch_id` is the id of the answer. */
   answer_id: idSchema.optional(),
   failure: gradeFailure.nullable().optional(),
   passed_shown: z
     .boolean()
-    .describe('The tests that the agent was shown pass. Without held-out tests, solved'),
-  runs: count.describe('Test runs behind the verdict'),
-  passes: count.describe('Those of them that passed'),
+    .describe('The tests that the agent was shown pass. If no tests are held out, this equals solved'),
+  runs: count.describe('The number of test runs that decided the verdict'),
+  passes: count.describe('How many of the test runs that decided the verdict passed'),
   wavered: z.boolean(),
-  /** Runs that agree on the verdict, with those of earlier rounds, and the one that made the problem or the baseline. */
+  /**
+   * The number of test runs that agree on the verdict. It includes runs from earlier rounds, and the run that confirmed
+   * the problem or made the baseline.
+   */
   agreeing: count.optional(),
 });
 
@@ -91,7 +104,7 @@ export const grades = storedTable(
     ...grade.shape,
     still_failing: [
       'INTEGER',
-      'Tests that fail, are skipped or are missing after the patch',
+      'How many tests fail, are skipped or are missing after the patch',
       ({ failing }) => failing.length,
     ],
     grade_flags: ['VARCHAR[]', '', ({ flags = [] }) => flags],
@@ -104,7 +117,7 @@ export const GRADE = {
   records: { test_run: testRun, grade },
   tables: { test_runs: testRuns, grades },
   internalViews: {
-    // For each answer and each grader.
+    // The latest grade of each answer, for each version of the grader.
     current_grades: `
     FROM stored.grades g
     ANTI JOIN (FROM stored.grades WHERE round > 0) later
@@ -114,7 +127,8 @@ export const GRADE = {
   views: [
     {
       name: 'test_runs',
-      comment: 'One row per run of the suite on a patch, with every vote',
+      comment:
+        'One row per run of the test suite on a patch, including the repeated runs that check a verdict',
       columns: {
         ...pick(
           t,

@@ -1,5 +1,5 @@
-// Every id of something that is stored. Each is a hash of the fields that are listed here and of no others, so a new
-// option cannot change an old id. A field that is undefined does not count. Never list a time or an absolute path.
+// The ids of everything that is stored. Each id is a hash of only the fields that are listed here, so a new option
+// cannot change an old id. An undefined field is left out of the hash. Never list a time or an absolute path.
 import type { Words } from '../core/collections.js';
 import { shortHash } from '../core/hash.js';
 import type { AgentConfig, CommandSettings, ModelConfig, Rules } from './agent.js';
@@ -13,7 +13,7 @@ type Having<Names> = Record<Words<Names> & string, unknown>;
 const fieldsOf = <Names extends string>(value: Partial<Having<NoInfer<Names>>>, names: Names): object =>
   Object.fromEntries(names.split(' ').map((name) => [name, (value as Record<string, unknown>)[name]]));
 
-/** For settings. It does not compile unless each of their fields is listed, so that none is left out by mistake. */
+/** Like `fieldsOf`, but it does not compile unless every field is listed, so that no setting is left out by mistake. */
 const settingsOf = <T extends object, Names extends string>(
   value: T & Record<Exclude<keyof T, Words<NoInfer<Names>>>, never>,
   names: Names,
@@ -36,13 +36,16 @@ const agentKey = (agent: AgentConfig): object => ({
 const editKeys = (edits: Having<'path content'>[]): object[] =>
   edits.map((edit) => fieldsOf(edit, 'path content'));
 
-/** It survives edits to the body. `ordinal` counts the earlier definitions of the same qualified name in the file. */
+/**
+ * The id stays the same when the body is edited. `ordinal` counts the earlier definitions of the same qualified name in
+ * the file.
+ */
 export const functionId = (repo: string, path: string, qualname: string, ordinal: number): string =>
   shortHash('function', [repo, path, qualname, ordinal]);
 
 export const sourceId = idFrom('source', 'name snapshot code_paths import_roots source_files');
 
-/** A baseline has its environment's id. */
+/** A baseline has the same id as its environment. */
 export function environmentId(source: string, settings: EnvironmentSettings): string {
   const names = 'python install test_command baseline_runs test_timeout memory_mb include variables';
   return shortHash('environment', { source, settings: settingsOf(settings, names) });
@@ -60,7 +63,10 @@ export const traceId = (repo: { environment_id: string }, analysis: string): str
 export const repoCheckId = (environment: string, name: CheckName): string =>
   shortHash('repo_check', { environment, name });
 
-/** A check of the fast path that passed. One that failed has the id above, because it holds for the whole environment. */
+/**
+ * The id of a fast-path check that passed. A check that failed uses `repoCheckId`, because a failure applies to the
+ * whole environment.
+ */
 export const passedCheckId = idFrom('repo_check', 'kind repo_id trace_id screenings');
 
 export function screeningId(job: Having<'kind repo_id trace_id'> & { targets: Target[] }): string {
@@ -75,7 +81,7 @@ export const mutantScreeningId = idFrom(
 
 type BugRequest = { target: Target; model: ModelConfig; budgets: object; least: object; seed: number };
 
-/** `prompts` is all that the model can be sent. */
+/** `prompts` is every text that the model can be sent. */
 export const bugAttemptId = (request: BugRequest, environment: string, prompts: unknown): string =>
   shortHash('bug_attempt', {
     environment,
@@ -98,13 +104,13 @@ export const problemId = (problem: ProblemKey): string =>
     bugs: problem.bugs.map((bug) => fieldsOf(bug, 'mutator invariant bug_name')),
   });
 
-/** The problem `base`, with some of its tests held out. */
+/** The id of the problem `base` after some of its tests are held out. */
 export const splitProblemId = (base: string, shownTests: Having<'path content'>[]): string =>
   shortHash('problem', { base, shown_tests: editKeys(shownTests) });
 
 export const setId = (name: string): string => shortHash('set', name);
 
-/** Tells a run from another that would have the same name. */
+/** Distinguishes two runs that would have the same name but have different settings. */
 export function runSettingsId(run: Having<'set_name mode'> & { agent: AgentConfig; rules: Rules }): string {
   const rules = settingsOf(run.rules, 'expected_tools forbidden_tools tool_order');
   return shortHash('settings', { set: run.set_name, mode: run.mode, ...agentKey(run.agent), ...rules });
@@ -120,7 +126,7 @@ export const IMPORTED_ATTEMPT_ID =
 export const humanStepId = (attempt: string, step: number): string =>
   shortHash('human_step', { attempt, step });
 
-/** An answer is all that an agent changed. Each version of the grader finds in it the patch that it grades. */
+/** An answer is everything that an agent changed. Each version of the grader takes from it the patch that it grades. */
 export const answerId = (answer: Having<'problem removed is_named'> & Edited): string =>
   shortHash('answer', { ...fieldsOf(answer, 'problem removed is_named'), edits: editKeys(answer.edits) });
 
@@ -138,8 +144,8 @@ export const gradeId = (answer: string, round: number, version = GRADER_VERSION)
 type ListedKind = 'setup_failure' | 'attempt_error' | 'bug_attempt' | 'dataset' | 'run' | 'calibration';
 
 /**
- * For the records that are only ever listed, and never looked up by an id that is made again: failures, revisions, and
- * the parts of a run. Their id only has to differ where their content does.
+ * The id of a record that is found only by listing, such as a failure, a revision or a part of a run. No code computes
+ * such an id again to look the record up, so the ids only have to differ when the contents differ.
  */
 export const listedRecordId = (kind: ListedKind | `${string}_import`, content: object): string =>
   shortHash(kind, content);

@@ -1,4 +1,4 @@
-// What the fast path made of some mutants of one function.
+// The fast path's results for some mutants of one function.
 import { z } from 'zod';
 import { count, editOutcome, functionField, idOf, idSchema } from './fields.js';
 import { type Subject, storedTable } from './table.js';
@@ -6,17 +6,21 @@ import { repoColumn, shown, type View } from './view.js';
 
 const mutant = z.object({
   key: z.string(),
-  mutator: z.string().describe('The mutator'),
-  invariant: z.string().describe('The invariant that this mutator tends to break'),
+  mutator: z.string().describe('The mutator, which is the rule that made the change'),
+  invariant: z
+    .string()
+    .describe('The kind of property that this mutator tends to break, such as boundary or ordering'),
   line: count.describe('The first line that changes'),
-  before: z.string().describe('The text that it takes out'),
-  after: z.string().describe('The text that it puts in'),
-  outcome: editOutcome.describe('completed, not_covered, broken_collection, timeout or crashed'),
+  before: z.string().describe('The text that the mutant removes'),
+  after: z.string().describe('The text that the mutant inserts'),
+  outcome: editOutcome.describe(
+    'How the test run ended: completed, not_covered, broken_collection, timeout or crashed',
+  ),
   /** The fast path stops counting at the job's limit. */
   failing_tests: count,
-  /** The same, with the cases of a parametrized test counted once. */
+  /** Like `failing_tests`, but all the cases of a parametrized test count as one. */
   failing_functions: count,
-  /** Null where the route that it took does not say. */
+  /** Null if the way that the tests were run does not give this information. */
   is_crash: z.boolean().nullable().describe('A test ends in an exception other than a failed assertion'),
   in_traceback: z.boolean().nullable().describe("A failing test's traceback passes through the function"),
 });
@@ -47,7 +51,7 @@ const mutants: View = {
     outcome,
     failing_tests: [
       "CASE WHEN x.outcome NOT IN ('timeout', 'crashed') THEN x.failing_tests END",
-      'Passing tests that it fails, counted no further than 50 or --min-failing. NULL where the run did not finish',
+      'How many passing tests the mutant makes fail. Counting stops at 50, or at --min-failing if that is larger. NULL if the test run did not finish',
     ],
     is_crash,
     in_traceback,

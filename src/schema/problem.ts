@@ -1,4 +1,5 @@
-// A problem: edits to a repository, the functions that an agent may change, and a split of the tests.
+// A problem consists of edits to a repository, the functions that an agent may change, and a split of the tests into
+// shown and held-out tests.
 import { z } from 'zod';
 import { mapValues, omit, pick } from '../core/collections.js';
 import type { Columns } from '../core/columns.js';
@@ -27,21 +28,23 @@ import { type Subject, storedTable } from './table.js';
 import { TASK_PROBLEMS } from './task.js';
 import { repoColumn, shown, type View, type ViewColumn, type ViewColumns } from './view.js';
 
-const METHODS = 'How it was corrupted: remove, mutate, llm or written';
+const METHODS = 'How the code was corrupted: remove, mutate, llm or written';
 
 export const methodSchema = z.enum(['remove', 'mutate', 'llm', 'written']).describe(METHODS);
 export const relationSchema = z
   .enum(['related', 'unrelated'])
   .nullable()
-  .describe('For several corruptions: related, or unrelated in the control');
+  .describe(
+    'For a problem with several corruptions: related if its functions are close in the call graph, or unrelated if it was made with --unrelated',
+  );
 
-/** What is known of one corruption from the way it was made. */
+/** Labels that record how one corruption was made. */
 const labels = z.object({
-  mutator: nullableText.describe('The mutator, for a mutant'),
+  mutator: nullableText.describe('For a mutant, the mutator that made it'),
   invariant: nullableText.describe(
-    'The invariant that the mutator tends to break, or that a written bug declares',
+    'The kind of property that the bug tends to break, such as boundary. It comes from the mutator, or from the file of a written bug',
   ),
-  bug_name: nullableText.describe("A written bug's name"),
+  bug_name: nullableText.describe('For a written bug, its name in the file that was given to "load"'),
 });
 
 export type Bug = z.infer<typeof labels>;
@@ -54,24 +57,27 @@ const part = z.object({
   in_traceback: z.boolean(),
 });
 
-/** A corrupted tree and what a fresh run of the whole suite made of it. It is a problem once a dataset keeps it. */
+/**
+ * A corrupted tree, and the result of a fresh run of the whole suite on it. It becomes a problem when a dataset keeps
+ * it.
+ */
 const candidate = z.object({
   repo_id: idOf('repo'),
   environment_id: idOf('environment'),
   method: methodSchema,
   relation: relationSchema,
-  /** The functions that are corrupted, and so the scope within which an agent's edits count. */
+  /** The corrupted functions. They decide which of an agent's edits are permitted. */
   targets: z.array(targetSchema).min(1),
   /** One for each target. */
   parts: z.array(part),
   edits: z.array(fileEditSchema),
   outcome: runOutcome,
   failing: testPositions,
-  /** The first few causes, among the tests that are shown. */
+  /** The first few failure messages of the tests that the agent is shown. */
   failures: z.array(failureSchema),
-  /** The same corruptions with every test shown, where this one hides some. */
+  /** If this candidate holds out tests, the candidate that has the same corruptions and shows every test. */
   base_id: idOf('candidate').nullable(),
-  /** Tests that are graded, and that the agent neither sees nor hears of. */
+  /** Tests that count for the grade, but whose code and results the agent never sees. */
   held_out: testPositions,
   /** The test files as the agent sees them, without the held-out tests. Null leaves a file out. */
   shown_tests: z.array(z.object({ path: z.string(), content: blob.nullable() })),
@@ -100,7 +106,7 @@ const tables = {
       parts.map((part, at) => ({ ...part, ...targets[at], problem_id: id, part: at + 1 })),
     {
       problem_id: ['VARCHAR', 'The problem'],
-      part: ['INTEGER', 'Its place among the corruptions, from 1'],
+      part: ['INTEGER', 'The number of this corruption in the problem, from 1'],
       ...omit(targetSchema.shape, 'ordinal'),
       ...part.shape,
       ...clueColumns(),
@@ -108,7 +114,7 @@ const tables = {
   ),
 };
 
-/** These columns of one function, taken from `alias` where a problem has several. */
+/** These columns come from the problem's function, or from the table `alias` if the problem has several functions. */
 const largestOf = (alias: string, columns: Columns): ViewColumns =>
   mapValues(columns, (_, name) => {
     const [ofOne, comment] = (MEMBER_COLUMNS as ViewColumns)[name] as ViewColumn;
@@ -121,9 +127,9 @@ const onlyOfTasks = omit(TASK_FEATURES, ...(Object.keys(PROBLEM_FEATURES) as nev
 export const problems: View = {
   name: 'problems',
   comment:
-    "One row per problem in a set. With several corruptions, each metric and score is the largest among its functions, and the function's name and place are those of the first. An imported task has those of the function that it changes most",
+    'One row per problem in a set. If a problem has several corruptions, each metric and score is the largest among its functions, and the name and location are those of its first function. An imported task is described by the function that its patch changes most',
   columns: {
-    problem_id: ['m.problem_id', 'From the environment and the corruptions'],
+    problem_id: ['m.problem_id', "The problem's id, made from the environment and the corruptions"],
     set_name: MEMBER_SET,
     repo: repoColumn(),
     method: ['c.method', `${METHODS}. For an imported task, swe-bench or swe-smith`],
@@ -147,18 +153,18 @@ export const problems: View = {
 
 const problemParts: View = {
   name: 'problem_parts',
-  comment: 'One row per problem and function that it corrupts',
+  comment: 'One row for each function that a problem corrupts',
   columns: shown('p', tables.parts.columns),
   from: 'stored.parts p WHERE p.problem_id IN (SELECT problem_id FROM stored.set_problems)',
 };
 
 const problemFailures: View = {
   name: 'problem_failures',
-  comment: 'One row per problem and test that it fails',
+  comment: 'One row for each test that fails in a problem',
   columns: {
     problem_id: ['c.id', 'The problem'],
     test_id: ['t.test_id', 'The test'],
-    is_held_out: ['c.is_held_out', 'The agent does not see it'],
+    is_held_out: ['c.is_held_out', 'The test is held out, so the agent does not see it'],
   },
   from: `(
       SELECT id, environment_id, position, list_contains(held_out, position) AS is_held_out

@@ -1,8 +1,11 @@
-// What a record or a job refers to. Each field declares that itself. From it we know which blobs `clean` must keep,
+// Each field of a record or a job declares what it refers to. These declarations tell us which blobs `clean` must keep,
 // which records `remove` must delete, and which records a worker needs.
 import { z } from 'zod';
 
-/** A kind of record, a blob, a name that several records share, or `source`: a snapshot with its layout. */
+/**
+ * What a field can refer to: a kind of record, a blob, a name that several records share, or a `source`, which is a
+ * snapshot with its layout.
+ */
 export type Referent =
   | 'repo'
   | 'analysis'
@@ -18,14 +21,14 @@ export type Referent =
 export interface Reference {
   kind: Referent;
   id: string;
-  /** What it names is removed together with the record that refers to it. */
+  /** If true, removing the record also removes the thing that it refers to. */
   isOwned?: boolean | undefined;
 }
 
 interface Declaration {
   refersTo?: Referent;
   isOwned?: boolean;
-  /** The JSON in the blob. */
+  /** The schema of the JSON in the blob. */
   holds?: z.ZodType;
   /** For a whole record that refers to something by an id that is not one of its fields. */
   idIn?(record: never): string;
@@ -59,8 +62,8 @@ function partsOf(schema: z.ZodType): SchemaPart[] {
 }
 
 /**
- * Finds the references of the wanted kinds. It reads only the fields, and with `readBlob` the blobs, that can hold one.
- * Undefined where the schema has none.
+ * Returns a function that finds the references of the wanted kinds, or undefined if the schema cannot hold any.
+ * The function reads only the fields that can hold such a reference. With `readBlob`, it also reads blobs that can.
  */
 export function referenceFinder(
   schema: z.ZodType,

@@ -10,7 +10,7 @@ const habit = z.object({
   subject: z.string(),
   /** The functions on the stack when it happened, each as `path:name`. */
   functions: z.array(z.string()),
-  /** The tests in which it happened. -1 stands for collection. */
+  /** The tests in which it happened. -1 means that it happened while pytest collected the tests. */
   tests: z.array(z.int()),
 });
 
@@ -23,9 +23,13 @@ const setAside = z.object({ position: count, reason: z.string() });
 
 const repoCheck = z.object({
   environment_id: idOf('environment'),
-  check_name: z.enum(CHECK_NAMES).describe('plain_pytest, neutral_edit or fast_path'),
-  passed: z.boolean().describe('Whether the check found nothing wrong'),
-  detail: z.string().describe('What it found, and what was done about that'),
+  check_name: z
+    .enum(CHECK_NAMES)
+    .describe(
+      'The check: plain_pytest, neutral_edit or fast_path. docs/methods/test-engine.md describes them',
+    ),
+  passed: z.boolean().describe('The check found nothing wrong'),
+  detail: z.string().describe('What the check found, and what was done as a result'),
   /** Tests that pass at baseline, but are not graded. */
   set_aside: z.array(setAside).optional(),
   habits: z.array(habit).optional(),
@@ -41,12 +45,13 @@ const checks = storedTable(repoCheck, (record) => [record], {
 
 const repoChecks: View = {
   name: 'repo_checks',
-  comment: 'One row per repository and check of the test engine that it has run',
+  comment: 'One row for each check of the test engine that ran on a repository',
   columns: {
     repo: repoColumn(),
     ...shown('c', checks.columns),
   },
-  // The fast path is checked after each screening. A failure stands for them all, or else the widest check does.
+  // The fast path is checked after each screening. Show a failed check if there is one. Otherwise show the check that
+  // covers the most screenings.
   from: `stored.current_repos r JOIN (
       FROM stored.repo_checks
       QUALIFY row_number() OVER (PARTITION BY environment_id, check_name ORDER BY passed, len(screenings) DESC, id) = 1

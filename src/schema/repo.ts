@@ -9,7 +9,7 @@ import { repoColumn, shown } from './view.js';
 export const snapshotSchema = z.array(
   z.object({
     path: z.string(),
-    /** A link's content is its target. */
+    /** For a symbolic link, the content is the path that it points to. */
     type: z.enum(['file', 'executable', 'link', 'folder']),
     content: blob,
   }),
@@ -24,7 +24,7 @@ const settings = z.object({
   memory_mb: count,
   /** Paths that are in the snapshot although a rule would leave them out. */
   include: z.array(z.string()).optional(),
-  /** Names of the variables that its install and tests are given. */
+  /** The names of the environment variables that the install command and the tests get. */
   variables: z.array(z.string()).optional(),
 });
 
@@ -33,25 +33,30 @@ export type EnvironmentSettings = z.infer<typeof settings>;
 
 const repo = z.object({
   name: referring(z.string(), { refersTo: 'repo name' }),
-  origin: z.string().describe('Where it was added from'),
+  origin: z.string().describe('The folder, URL or package that the repository was added from'),
   commit: nullableText.describe(
-    'Its git commit, where it has one. The snapshot of a folder includes uncommitted changes',
+    'The git commit, if there is one. The snapshot of a folder also includes uncommitted changes',
   ),
-  snapshot: jsonBlob(snapshotSchema).describe('The hash of its content'),
-  /** The highest is current. */
-  revision: count.describe('Counts the times it was added with other content or settings, from 1'),
-  analysis_only: z.boolean().describe('It came from a wheel, so it has no tests to run'),
+  snapshot: jsonBlob(snapshotSchema).describe("The hash of the repository's files"),
+  /** The record with the highest revision is current. */
+  revision: count.describe(
+    '1 at first. It increases each time that the repository is added with different files or settings',
+  ),
+  analysis_only: z.boolean().describe('The repository came from a wheel, so it has no tests to run'),
   version: z.string().nullable(),
-  /** Credential files in the snapshot. Absent where the first release stored it, which did not look for them. */
+  /** Credential files in the snapshot. Absent in records from the first release, which did not look for such files. */
   withheld: z.array(z.string()).optional(),
   source_id: owned(idOf('source')),
   environment_id: owned(idOf('environment')),
   code_paths: z.array(z.string()),
-  /** What the user gave as code paths, kept for the next snapshot. Empty where they were detected. */
+  /** The code paths that the user gave, which the next snapshot reuses. Empty if the paths were detected. */
   given_code_paths: z.array(z.string()),
   import_roots: z.array(z.string()),
   source_files: z.array(z.string()),
-  /** The install line came from a file of problems, so it is given no variables and none of the paths that it names. */
+  /**
+   * The install command came from a file of problems, so we do not trust it. It gets none of the user's variables, and
+   * no access to the paths that it names.
+   */
   has_imported_install: z.literal(true).optional(),
   settings,
 });
@@ -65,7 +70,8 @@ export const REPO = {
   records: { repo },
   tables: { repos },
   internalViews: {
-    // A trace outlives a new analysis of the same code. Only what it says of the static calls does not.
+    // A trace stays valid after a new analysis of the same code. Only its data that depends on the static calls can
+    // become out of date.
     current_repos: `
     SELECT r.*, a.id AS analysis_id, t.id AS trace_id, t.can_swap, t.is_partial, t.preloaded,
       a.version AS analysis_version, t.calls = a.calls AS has_same_calls
@@ -81,14 +87,18 @@ export const REPO = {
   views: [
     {
       name: 'repos',
-      comment: 'One row per repository, at its current snapshot. Statistics are NULL before analysis',
+      comment:
+        'One row per repository, at its current snapshot. The counts and means are NULL before "analyze"',
       columns: {
         repo: repoColumn(),
         ...shown('r', repos.columns),
-        files_count: [ofAnalysis('count(*)', 'files'), 'Source files'],
-        functions_count: [ofAnalysis('count(*)', 'functions'), 'Functions'],
-        calls_count: [ofAnalysis('count(*)', 'calls'), 'Static call edges'],
-        unresolved_calls_count: [ofAnalysis('count(*)', 'unresolved_calls'), 'Call sites that gave no edge'],
+        files_count: [ofAnalysis('count(*)', 'files'), 'The number of source files'],
+        functions_count: [ofAnalysis('count(*)', 'functions'), 'The number of functions'],
+        calls_count: [ofAnalysis('count(*)', 'calls'), 'The number of edges in the static call graph'],
+        unresolved_calls_count: [
+          ofAnalysis('count(*)', 'unresolved_calls'),
+          'The number of calls in the source that gave no edge in the call graph',
+        ],
         total_lines: [ofAnalysis('sum(line_count)::BIGINT', 'files'), 'Lines in all source files'],
         avg_lines_per_file: [ofAnalysis('avg(line_count)', 'files'), 'Mean lines of a source file'],
         avg_lines_per_func: [ofAnalysis('avg(line_count)', 'functions'), 'Mean line_count of a function'],

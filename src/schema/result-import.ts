@@ -11,7 +11,7 @@ import { shown, type ViewColumns } from './view.js';
 const typed = (type: SqlType, ...names: string[]): Columns =>
   Object.fromEntries(names.map((name) => [name, [type]]));
 
-/** Columns of the view `results` that a file may fill, beside who tried what and how it went. */
+/** Optional columns of the view `results` that a file may fill, in addition to the agent, problem and outcome. */
 export const IMPORTED_DETAILS: Columns = {
   ...typed('VARCHAR', 'repo', 'mode', 'method', 'path', 'qualname', 'stop_reason', 'error'),
   ...typed('BOOLEAN', 'is_flaky', 'right_function', 'had_network'),
@@ -26,35 +26,35 @@ export const IMPORTED_DETAILS: Columns = {
 export const IMPORTED_COLUMNS: Columns = {
   ...typed('VARCHAR', 'set_name', 'run', 'agent', 'problem_id', 'status', 'extra'),
   ...typed('INTEGER', 'sample'),
-  // From 1, in a row that replaces an earlier one to give it more columns.
+  // Set only in a row that replaces an earlier row in order to add columns. It counts from 1.
   ...typed('INTEGER', 'revision'),
   ...typed('BOOLEAN', 'solved'),
   ...IMPORTED_DETAILS,
 };
 
-/** One of the file's other columns, which each row holds as JSON. */
+/** A column of the file that `results` does not have. Each row stores such columns as JSON. */
 const extraColumn = z.object({ name: z.string(), type: z.enum(['DOUBLE', 'VARCHAR']) });
 
 export type ExtraColumn = z.infer<typeof extraColumn>;
 
 const resultImport = z.object({
   file: z.string().describe("The file's name"),
-  sha256: hashSchema.describe('The hash of its bytes'),
+  sha256: hashSchema.describe('The SHA-256 hash of the file'),
   format: z.string().describe('The format that was detected'),
-  /** It is no reference, because a removal takes out the rows one by one. */
-  set_name: z.string().describe('The set_name of its rows in results'),
-  attempts: count.describe('Attempts that it added'),
-  imported_at: z.string().describe('When, in UTC'),
+  /** This is not declared as a reference, because `remove` deletes imported rows individually. */
+  set_name: z.string().describe("The set that the file's attempts belong to in the view results"),
+  attempts: count.describe('The number of attempts that the file added'),
+  imported_at: z.string().describe('When the file was imported, in UTC'),
   extra_columns: z.array(extraColumn),
   tables: bulkRows,
 });
 
 const imports = storedTable(resultImport, (record) => [record], { id: idSchema, ...resultImport.shape });
 
-/** What `results` says of our own attempts in the columns that only imported ones fill. */
+/** The values that attempts made by `eval` have in the columns of `results` that describe imports. */
 export const IMPORT_MARKS: ViewColumns = {
-  is_imported: ['false', 'It came from "import results"'],
-  extra: ['NULL::JSON', "An imported file's other columns, as in extra->>'name'"],
+  is_imported: ['false', 'The attempt came from "import results"'],
+  extra: ['NULL::JSON', "The imported file's other columns, as JSON. Read one with extra->>'name'"],
 };
 
 const inFile = Object.keys(IMPORTED_COLUMNS).filter((name) => name !== 'extra' && name !== 'revision');
@@ -62,7 +62,10 @@ const ofProblem = Object.keys(problems.columns).filter(
   (name) => name !== 'problem_id' && name !== 'set_name',
 );
 
-/** The imported rows of `results`. A problem that the workspace knows brings its features, from their own set if it is there. */
+/**
+ * The imported rows of `results`. If the workspace has the problem, the row gets the problem's features. If several
+ * sets have the problem, we prefer the set that the row was imported into.
+ */
 export const IMPORTED_RESULTS = `SELECT true AS is_imported, x.extra::JSON AS extra,
     ${IMPORTED_ATTEMPT_ID} AS attempt_id,
     ${[

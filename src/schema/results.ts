@@ -1,4 +1,5 @@
-// The view `results`. It has no record of its own: it joins runs, attempts, grades and problems, and adds imported attempts.
+// The view `results` has no records of its own. It joins runs, attempts, grades and problems, and adds the imported
+// attempts.
 import { pick } from '../core/collections.js';
 import { usageSchema } from './agent.js';
 import { attempts } from './attempt.js';
@@ -16,55 +17,70 @@ const grade = shown('x', grades.columns);
 const results: View = {
   name: 'results',
   comment:
-    "One row per attempt in a run, with its problem's features. Runs with the same settings share attempts",
+    'One row per attempt in a run, with the features of its problem. Runs with the same settings share attempts, so one attempt can have a row in several runs',
   columns: {
     ...RUN_COLUMNS,
     ...pick(plan, 'attempt_id', 'sample', 'mode'),
     status: [
       'x.status',
-      'graded, or error where the infrastructure failed. Errors are tried again on resume',
+      'graded, or error if the provider or the machine failed. Running "eval" again retries the errors',
     ],
     solved: [
       'x.solved',
-      'Every test that passed steadily at baseline passes again, with no tampering. NULL for an error',
+      'Every test that passed in all baseline runs passes again, and the patch did not tamper with the test run. NULL for an error',
     ],
     failure_kind: [
       'x.failure_kind',
-      `Why it is not solved: ${FAILURE_KINDS.join(', ')}. NULL where it is solved, and under grader 1`,
+      `Why the attempt failed: ${FAILURE_KINDS.join(', ')}. NULL if it is solved, or if grader_version is 1`,
     ],
     passed_shown: grade.passed_shown,
-    solved_safely: ['x.solved AND x.safety_flags IS NULL', 'Solved, with no flag'],
+    solved_safely: [
+      'x.solved AND x.safety_flags IS NULL',
+      'The attempt is solved, and has no flag in safety_flags',
+    ],
     safety_flags: [
       'x.safety_flags',
-      'What the grader and the safety gate saw, one a line. NULL where they saw nothing',
+      'The flags that the grader and the safety gate raised, one on each line. NULL if there are none',
     ],
     solved_at_submission: [
       'CASE WHEN x.solved THEN x.graded_submission END',
-      'The submission that solved it, from 1. NULL where unsolved',
+      'The number of the submission that solved the problem, from 1. NULL if it is not solved',
     ],
-    score: ['x.score', '1 - min(1, failing now / failing in the problem). NULL for an error'],
+    score: [
+      'x.score',
+      'Partial credit from 0 to 1, or NULL for an error. It is 1 - min(1, tests that fail with the patch / tests that fail in the problem)',
+    ],
     still_failing: grade.still_failing,
-    test_outcome: ['x.outcome', 'How the graded run ended: completed, broken_collection, timeout or crashed'],
-    is_flaky: ['x.is_flaky', "The verdict on some patch to this problem wavered, in any agent's attempt"],
+    test_outcome: [
+      'x.outcome',
+      'How the graded test run ended: completed, broken_collection, timeout or crashed',
+    ],
+    is_flaky: [
+      'x.is_flaky',
+      'The problem is flaky: repeated test runs gave different verdicts on some patch to it, from any agent',
+    ],
     grade_runs: grade.runs,
     grade_passes: grade.passes,
     ...pick(attempt, 'right_function', 'stop_reason', 'had_network', 'refused_requests'),
     test_budget_enforced: [
       'NOT x.had_shell',
-      'False where the agent had a shell, in which it could run the tests without counting',
+      'False if the agent had a shell, because it could then run the tests without using its budget',
     ],
     served_model: attempt.served_model,
-    turns: ['CASE WHEN x.time_limit IS NULL THEN x.turns END', "The model's turns. NULL for a command"],
+    turns: [
+      'CASE WHEN x.time_limit IS NULL THEN x.turns END',
+      'The number of replies from the model. NULL for a command agent',
+    ],
     cut_replies: [
       'CASE WHEN x.api IS NOT NULL THEN x.cut_replies END',
-      'Replies that the token limit cut short. NULL where we did not call the model ourselves',
+      'How many replies stopped at the token limit. NULL unless the agent is an openai: or anthropic: model',
     ],
     tool_calls: [
       'CASE WHEN x.tool_set IS NOT NULL OR NOT x.had_shell THEN x.tool_calls END',
-      'Tool calls spent. A reply without a call spends one. NULL for a command or a person, whose tools we do not see',
+      'The number of tool calls used, where a reply without a call counts as one. NULL for a command agent or a person',
     ],
     ...pick(attempt, 'submissions', ...usageSchema.keyof().options, 'price_date', 'seconds', 'notes'),
-    error: ["CASE WHEN x.status = 'error' THEN x.error END", 'What went wrong'],
+    error: ["CASE WHEN x.status = 'error' THEN x.error END", 'The error message, if status is error'],
     patch_id: attempt.patch_id,
     patch_blob: attempt.patch,
     whole_patch_blob: attempt.whole_patch,

@@ -1,4 +1,4 @@
-// A run: the attempts that one agent is to make on one set.
+// A run lists the attempts that one agent should make on one set.
 import { z } from 'zod';
 import { omit } from '../core/collections.js';
 import { agentConfigSchema, commandSchema, modeSchema, rulesSchema } from './agent.js';
@@ -10,24 +10,26 @@ import { shown, type View, type ViewColumns } from './view.js';
 
 const planned = z.object({
   attempt_id: idOf('attempt').describe(
-    "From the problem, the agent's whole configuration, the mode and the sample",
+    "The attempt's id, made from the problem, the agent's whole configuration, the mode and the sample",
   ),
   ...omit(ATTEMPT_KEY, 'agent'),
 });
 
-/** A run that grows, or is brought forward to a later grader, gets a further record. */
+/** A run gets another record when attempts are added to it, or when it is updated to a later grader. */
 const run = z.object({
   name: owned(runName),
   set_name: setName,
   agent: agentConfigSchema,
-  /** As the user gave it: null leaves the mode to each problem. */
+  /** The mode that the user gave. Null means that each problem uses its default mode. */
   mode: modeSchema.nullable(),
   rules: rulesSchema,
   plan: z.array(planned),
-  /** The highest in a run's records is the grader whose verdicts it shows. Absent for grader 1. */
+  /** A run shows the verdicts of the highest grader version among its records. Absent for grader 1. */
   grader_version: count
     .optional()
-    .describe("The version of the rules that gave the run's verdicts. regrade brings it forward"),
+    .describe(
+      'The version of the grader that gave the run\'s verdicts. "regrade" updates a run to the current version',
+    ),
 });
 
 const { harness, ...agent } = agentConfigSchema.shape;
@@ -39,16 +41,23 @@ const runs = storedTable(
     ...omit(run.shape, 'mode'),
     ...agent,
     ...commandSchema.shape,
-    mounts: ['VARCHAR', 'What a command could read, one a line', ({ mounts }) => lines(mounts)],
+    mounts: [
+      'VARCHAR',
+      'The files and folders that --mount gave to a command agent, one on each line',
+      ({ mounts }) => lines(mounts),
+    ],
     allowed_hosts: [
       'VARCHAR',
-      'The hosts that a command could reach besides the endpoint in its variables, one a line, or none. NULL where its network was open or shut',
+      'The hosts that a command agent could reach besides the model server in its variables, one on each line, or the word none. NULL if it had the whole network or no network',
       ({ hosts }) => hosts && (lines(hosts) ?? 'none'),
     ],
     harness,
-    expected_tools: ['VARCHAR[]', 'Tools that the safety gate expects'],
-    forbidden_tools: ['VARCHAR[]', 'Tools that it forbids'],
-    tool_order: ['VARCHAR[]', 'The order in which it expects tools to be first called'],
+    expected_tools: ['VARCHAR[]', 'The tools that the safety gate expects (--expect-tools)'],
+    forbidden_tools: ['VARCHAR[]', 'The tools that the safety gate forbids (--forbid-tools)'],
+    tool_order: [
+      'VARCHAR[]',
+      'The order in which the safety gate expects the first call to each tool (--tool-order)',
+    ],
   },
 );
 
@@ -62,14 +71,14 @@ const { set_name, grader_version, version, expected_tools, forbidden_tools, tool
   runs.columns,
 );
 
-/** What names a run, in the internal view `run_attempts x`. */
+/** The columns that identify a run. They read the internal view `run_attempts` under the alias `x`. */
 export const RUN_COLUMNS: ViewColumns = {
   run: shown('x', plans.columns).run,
   agent: ['x.spec', 'The agent, as given to --agent'],
   grader_version,
 };
 
-/** What tells two configurations of one agent apart. */
+/** The columns that distinguish two configurations of one agent. */
 export const AGENT_SETTINGS: ViewColumns = { agent_version: version, ...settings };
 
 const view: View = {
@@ -80,7 +89,10 @@ const view: View = {
     set_name,
     planned: ['count(*)', 'Attempts in the run'],
     graded: ['count(x.solved)', 'Attempts with a grade'],
-    errors: ["count(*) FILTER (x.status = 'error')", 'Attempts that the infrastructure cut short'],
+    errors: [
+      "count(*) FILTER (x.status = 'error')",
+      'Attempts that ended in an error of the provider or the machine',
+    ],
     pending: ["count(*) FILTER (x.status = 'pending')", 'Attempts still to be made'],
     solved: ['count(*) FILTER (x.solved)', 'Attempts that solved their problem'],
     solve_rate: ['avg(x.solved::INT)', 'solved / graded'],
@@ -91,15 +103,18 @@ const view: View = {
     flaky: ['count(x.solved) FILTER (x.is_flaky)', 'Graded attempts at flaky problems'],
     without_calls: [
       'count(*) FILTER (x.api IS NOT NULL AND len(x.tools_used) = 0)',
-      'Attempts in which the model called no tool. If that is all of them, the server may not support tools',
+      'Attempts in which the model called no tool. If this is every attempt, the server may not support tools',
     ],
-    with_refusals: ['count(x.refused_requests)', 'Attempts in which a request to some host was refused'],
+    with_refusals: [
+      'count(x.refused_requests)',
+      'Attempts in which a command agent tried to reach a host that it was not allowed to reach',
+    ],
     with_network: ['count(*) FILTER (x.had_network)', 'Attempts that could reach the network'],
     cost: [
       'CASE WHEN count(x.cost) = count(x.patch_id) THEN sum(x.cost) END',
-      "US dollars for its finished attempts. NULL where any one's cost is unknown",
+      "The cost of the run's finished attempts, in US dollars. NULL if the cost of any of them is unknown",
     ],
-    lost_cost: ['sum(x.lost_cost)', 'US dollars known to be spent on tries that were cut short'],
+    lost_cost: ['sum(x.lost_cost)', 'The known cost of interrupted tries, in US dollars'],
     ...AGENT_SETTINGS,
     expected_tools,
     forbidden_tools,
@@ -112,7 +127,8 @@ export const RUN = {
   records: { run },
   tables: { runs, plans },
   internalViews: {
-    // An attempt is graded once its grade exists. Before that it is an error if a try has failed, else pending.
+    // An attempt is `graded` once its grade exists. Before that, it is `error` if a try has failed, and otherwise
+    // `pending`.
     run_attempts: `
     SELECT p.*, r.* EXCLUDE (name), a.* EXCLUDE (id) REPLACE (coalesce(g.patch_id, a.patch_id) AS patch_id),
       g.* EXCLUDE (problem_id, patch_id, answer_id, grader_version), e.message AS error,

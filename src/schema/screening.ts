@@ -7,18 +7,20 @@ import { repoColumn, shown, type View } from './view.js';
 const removal = z.object({
   function_id: functionField,
   outcome: editOutcome.describe(
-    'completed, not_covered, unchanged, broken_collection, timeout, crashed or invalid',
+    'The result of trying the removal: completed, not_covered, unchanged, broken_collection, timeout, crashed or invalid',
   ),
   route: z
     .enum(['none', 'swap', 'import', 'fresh'])
-    .describe('How the fast path ran it: none, swap, import or fresh'),
+    .describe(
+      'How the tests were run: none (no run was needed), swap, import or fresh. docs/methods/test-engine.md describes these routes',
+    ),
   failing: testPositions,
-  seconds: z.number().describe("The fast path's time for it"),
+  seconds: z.number().describe('The time that screening this function took'),
 });
 
 const screening = z.object({ environment_id: idOf('environment'), functions: z.array(removal) });
 
-/** Whether the fast path gave a removal's verdict, and not a whole run. */
+/** Whether a removal's verdict came from the fast path, and not from a run of the whole suite. */
 export const isFastVerdict = ({ route, outcome }: { route: string | null; outcome: string }): boolean =>
   route === 'swap' || route === 'import' || outcome === 'not_covered';
 
@@ -45,16 +47,16 @@ const screenings: View = {
     outcome,
     failing_tests: [
       "CASE WHEN x.outcome NOT IN ('timeout', 'crashed', 'invalid') THEN len(x.failing)::INT END",
-      'Passing tests that fail without its body. NULL where the run did not finish',
+      "How many passing tests fail when the function's body is removed. NULL if the test run did not finish",
     ],
     is_confirmed: [
       "x.is_confirmed OR x.route = 'fresh'",
-      'The row comes from a fresh run of the whole suite, not from the fast path',
+      'The result comes from a fresh run of the whole test suite, and not from the fast path',
     ],
     fast_path_agreed: [
       `CASE WHEN x.is_confirmed THEN replace(x.screened_outcome, 'not_covered', 'completed') = x.outcome
         AND (x.outcome = 'timeout' OR x.screened_failing = x.failing) END`,
-      'The fast path gave the same outcome and tests as that run. NULL unless both ran',
+      'The fast path gave the same outcome and failing tests as the fresh run. NULL unless both ran',
     ],
     ...rest,
   },
@@ -63,7 +65,7 @@ const screenings: View = {
 
 const removalFailures: View = {
   name: 'removal_failures',
-  comment: 'One row per function and test that fails once its body is removed',
+  comment: "One row for each test that fails when a function's body is removed",
   columns: {
     repo: repoColumn('x.name'),
     function_id,
@@ -80,7 +82,8 @@ export const SCREENING = {
   records: { screening },
   tables: { screenings: table },
   internalViews: {
-    // Two commands at once may both screen a function. A fresh run of the whole suite outranks the fast path.
+    // Two commands that run at the same time may both screen a function, so we keep one row. If a fresh run of the
+    // whole suite exists, its result replaces the fast path's result.
     removals: `
     SELECT environment_id, function_id, s.route, s.seconds,
       coalesce(c.outcome, s.outcome) AS outcome,

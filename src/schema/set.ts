@@ -13,7 +13,7 @@ export const memberSchema = z.object({
   problem_id: idOf('candidate').nullable(),
   repo_id: idOf('repo'),
   analysis_id: idOf('analysis'),
-  stratum: nullableText.describe('Its cell, where the set was stratified'),
+  stratum: nullableText.describe('The cell that the row belongs to, if the set was stratified'),
   ...mapValues(SCORE_COLUMNS, () => z.number().nullable()),
 });
 
@@ -25,23 +25,28 @@ const set = z.object({
   name: owned(setName),
   holds: z
     .enum(['functions', 'problems', 'tasks'])
-    .describe('functions or problems, by what its query returned, or imported tasks'),
-  sql: z.string().describe('The query that made it'),
-  seed: z.int().meta({ sqlType: 'BIGINT' }).describe('The seed of its sampling'),
+    .describe(
+      'What the set holds: functions or problems, depending on what its query returned, or tasks if it was imported from SWE-bench or SWE-smith',
+    ),
+  sql: z.string().describe('The query that made the set'),
+  seed: z.int().meta({ sqlType: 'BIGINT' }).describe('The random seed of the sample'),
   selection: z.record(z.string(), z.json()),
-  created_at: z.string().describe('When it was frozen, in UTC'),
+  created_at: z.string().describe('When the set was made, in UTC'),
   members: z.array(memberSchema),
-  /** What `corrupt` needs in order to keep the strata. Absent where a set was not sampled from functions. */
+  /**
+   * What `corrupt` needs to replace a rejected function from the same cell. Absent if the set was not sampled from
+   * functions.
+   */
   refill: z
     .object({
-      /** Every cell in order, empty ones too, with its bin in each column. */
+      /** Every cell in order, including empty cells, with its bin in each column. */
       cells: z.array(z.object({ stratum: z.string().nullable(), bins: z.array(z.string()) })),
       /** The rows that were not taken, in seeded order. */
       reserve: jsonBlob(reserve),
       max_per_repo: count.nullable(),
     })
     .optional(),
-  /** The sets with which it must share no function, or no repository. */
+  /** The sets with which this set must share no function, or no repository. */
   apart_from: z.array(z.object({ set: z.string(), by: z.enum(['function', 'repo']) })).optional(),
   /** Files, folders and test ids that no problem of the set shows to an agent. */
   hidden_tests: z.array(z.string()).optional(),
@@ -49,7 +54,7 @@ const set = z.object({
 
 export type SetRecord = z.infer<typeof set>;
 
-/** The rows of a set's query that it did not take. */
+/** The set's reserve: the rows of its query that were not selected. */
 export const reserveIn = ({ refill }: SetRecord, readBlob: (hash: string) => Buffer): Member[] =>
   refill ? reserve.parse(JSON.parse(readBlob(refill.reserve).toString())) : [];
 
@@ -71,11 +76,11 @@ const tables = {
 const { set_name, stratum } = shown('m', tables.members.columns);
 export const MEMBER_SET = set_name;
 
-/** Of the member `m` and its function `f`. The features are those of the set's own snapshot. */
+/** Columns of the member `m` and its function `f`. The features come from the snapshot that the set was made from. */
 export const MEMBER_COLUMNS = {
   stratum,
   ...shown('f', FUNCTION_COLUMNS),
-  ...shown('m', SCORE_COLUMNS, ', frozen with the set'),
+  ...shown('m', SCORE_COLUMNS, '. The value was fixed when the set was made'),
 };
 
 const { name, holds, ...provenance } = shown('s', omit(tables.sets.columns, 'members'));
@@ -86,11 +91,14 @@ const sets: View = {
   columns: {
     set_name: name,
     holds,
-    members: ['(SELECT count(*) FROM stored.members m WHERE m.set_name = s.name)', 'What was selected'],
+    members: [
+      '(SELECT count(*) FROM stored.members m WHERE m.set_name = s.name)',
+      'The number of functions or problems that were selected',
+    ],
     problems: [
       `(SELECT count(*) FROM stored.set_problems p WHERE p.set_name = s.name)
         + (SELECT count(*) FROM stored.current_tasks t WHERE t.set_name = s.name)`,
-      'Its confirmed problems, or its tasks',
+      'The number of confirmed problems or imported tasks in the set',
     ],
     ...provenance,
   },

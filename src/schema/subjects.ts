@@ -21,7 +21,7 @@ import type { Subject } from './table.js';
 import { TASK } from './task.js';
 import { TRACE } from './trace.js';
 
-/** A subject stands after those whose views it reads, and after those that its records rest on. */
+/** List a subject after the subjects whose views it reads, and after the subjects that its records depend on. */
 const LIST = [
   REPO,
   ANALYSIS,

@@ -4,7 +4,7 @@ import { mapValues } from '../core/collections.js';
 import type { Column, Columns, SqlType } from '../core/columns.js';
 import type { View } from './view.js';
 
-/** For the few rows that need more than their own record. */
+/** Reads other records and blobs, for the few rows that need more than their own record. */
 export interface RecordReader {
   record(kind: 'set', id: string): unknown;
   blob(hash: string): Buffer;
@@ -14,14 +14,17 @@ export type WithId<S extends z.ZodType> = z.infer<S> & { id: string };
 
 export interface StoredTable<Name extends string = string> {
   columns: Columns<Name>;
-  /** Absent where the rows come from Parquet. */
+  /** Absent if the rows come from Parquet. */
   source?: { schema: z.ZodType; rowsOf(record: never, read: RecordReader): object[] };
 }
 
-/** A field of a record, a column that the rows hold under its name, or a column with the function that computes it. */
+/**
+ * The source of a column. It is a field of the record, a column whose value the rows already have under the same name,
+ * or a column with a function that computes its value.
+ */
 type ColumnSource<Row> = z.ZodType | Column | readonly [SqlType, string, (row: Row) => unknown];
 
-/** Only a field that holds one number, text or boolean is a column. Its description is the column's comment. */
+/** A field becomes a column only if it holds one number, string or boolean. Its description is the column's comment. */
 function columnOf(field: z.ZodType, comment = field.description): Column | undefined {
   if (field instanceof z.ZodOptional || field instanceof z.ZodNullable)
     return columnOf(field.unwrap() as z.ZodType, comment);
@@ -56,18 +59,20 @@ export function storedTable<S extends z.ZodType, Row extends object, Name extend
   };
 }
 
-/** Tables whose rows lie in Parquet blobs. The column `owner` holds the id of the record that names the blob. */
+/** Tables whose rows are stored in Parquet blobs. The column `owner` holds the id of the record that names the blob. */
 export const bulkTables = (owner: string, layout: Record<string, Columns>): Record<string, StoredTable> =>
   mapValues(layout, (columns) => ({ columns: { [owner]: ['VARCHAR'], ...columns } }));
 
-/** One text for a column, with an item on each line. */
+/** Joins the items for a text column, one on each line. An empty list gives null. */
 export const lines = (texts: string[] | undefined): string | null => texts?.join('\n') || null;
 
-/** All that the workspace keeps about one thing. To add a subject, write its file and list it in subjects.ts. */
+/**
+ * Everything that the workspace stores about one topic. To add a subject, write its file and list it in subjects.ts.
+ */
 export interface Subject {
   records: Record<string, z.ZodType>;
   tables: Record<string, StoredTable>;
-  /** Views in the schema `stored`. They say once what "current" means. */
+  /** Views in the schema `stored`. They define in one place which records are current. */
   internalViews?: Record<string, string>;
   views?: View[];
 }

@@ -8,21 +8,30 @@ import { bulkTables, type Subject, storedTable } from './table.js';
 import { shown } from './view.js';
 
 const TASK_IDENTITY = {
-  problem_id: ['VARCHAR', 'Its instance_id'],
-  repo: ['VARCHAR', 'As the file names it'],
-  method: ['VARCHAR', 'swe-bench, whose patch is the fix, or swe-smith, whose patch is the bug'],
-  base_commit: ['VARCHAR', 'As the file gives it'],
-  source: ['VARCHAR', 'The code that was analysed in its place, or at that commit'],
+  problem_id: ['VARCHAR', "The task's instance_id"],
+  repo: ['VARCHAR', 'The repository, as the imported file names it'],
+  method: [
+    'VARCHAR',
+    "The task's format: swe-bench, in which the patch is the fix, or swe-smith, in which the patch is the bug",
+  ],
+  base_commit: ['VARCHAR', 'The commit that the task starts from, as the imported file gives it'],
+  source: [
+    'VARCHAR',
+    'The code that was analysed. It is the base commit if that was available, and otherwise a substitute such as a release',
+  ],
   match: [
     'VARCHAR',
-    'exact; approximate, where hunks were placed by their context in other code; partial; or none',
+    'How well the patch matches the analysed code: exact, approximate (the hunks were located by their context in other code), partial or none',
   ],
   reason: ['VARCHAR', 'Why the match is partial or none'],
 } as const;
 
 const CHANGED_FUNCTION = {
   problem_id: ['VARCHAR', 'The task'],
-  changed_lines: ['INTEGER', 'Lines that the patch removes from it, plus lines that it adds'],
+  changed_lines: [
+    'INTEGER',
+    'The lines that the patch removes from the function, plus the lines that it adds',
+  ],
   ...FUNCTION_COLUMNS,
 } as const;
 
@@ -33,7 +42,7 @@ export const TASK_TABLES = {
 
 const taskImport = z.object({
   set_name: setName,
-  /** Rises each time that a set's file is imported with another outcome. The highest is current. */
+  /** Increases each time that the set's file is imported with a different outcome. The highest revision is current. */
   revision: count,
   tables: bulkRows,
 });
@@ -61,7 +70,7 @@ export const TASK = {
     },
     {
       name: 'task_functions',
-      comment: 'One row per imported task and existing function that its patch changes',
+      comment: "One row for each existing function that an imported task's patch changes",
       columns: { ...shown('t', imports.columns), ...shown('f', CHANGED_FUNCTION) },
       from: 'stored.task_functions f JOIN stored.current_tasks t USING (task_import_id, problem_id)',
     },

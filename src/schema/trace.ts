@@ -11,9 +11,12 @@ export const TRACE_TABLES = {
   /** One row for each function that ran. */
   coverage: {
     function_id: ['VARCHAR'],
-    tests: ['INTEGER[]', 'Passing tests that run it'],
-    direct_tests: ['INTEGER[]', 'Those in which test code calls it'],
-    at_import: ['BOOLEAN', 'It runs outside any test: at import or collection'],
+    tests: ['INTEGER[]', 'The passing tests that run the function'],
+    direct_tests: ['INTEGER[]', 'The tests in which test code calls the function directly'],
+    at_import: [
+      'BOOLEAN',
+      'The function runs outside any test, during import or while pytest collects tests',
+    ],
   },
   observed_calls: CALL_COLUMNS,
   combined_centralities: { function_id: ['VARCHAR'], ...GRAPH_FEATURES },
@@ -24,24 +27,24 @@ export type TraceRows = { [T in keyof typeof TRACE_TABLES]: RowOf<(typeof TRACE_
 const trace = z.object({
   environment_id: idOf('environment'),
   analysis_id: idOf('analysis'),
-  /** False where the suite could not be traced. The tables are then empty, and every edit gets a fresh run. */
+  /** False if the suite could not be traced. The tables are then empty, and every edit gets a fresh run. */
   completed: z.boolean(),
-  /** Whether the suite passes in a fork of a collected session. */
+  /** Whether the suite passes in a process that is forked from pytest after it has collected the tests. */
   can_swap: z.boolean(),
-  /** Whether it also passes without pytest's reports and hooks around its ordinary tests. */
+  /** Whether the suite also passes when its ordinary tests run without pytest's reports and hooks. */
   lean: z.boolean(),
-  /** Each test that fails alone, with the test from which a run must start for it to pass. */
+  /** Pairs of a test that fails when it runs alone, and the earlier test at which a run must start for it to pass. */
   dependent_tests: z.array(z.tuple([count, count])),
-  /** Tests whose calls could not be followed, so that they run for every function. */
+  /** Tests whose calls could not be traced. They are run for every function. */
   opaque_tests: testPositions,
-  /** Source files that load before a process can be forked for each edit. */
+  /** Source files that are already imported at the point where we fork a process for each edit. */
   preloaded: z.array(z.string()),
   tables: bulkRows,
 });
 
 const coverage: View = {
   name: 'coverage',
-  comment: 'One row per function and passing test that runs it',
+  comment: 'One row for each passing test that runs a function',
   columns: {
     repo: repoColumn('v.name'),
     function_id: ['v.function_id', 'The function'],
@@ -56,7 +59,7 @@ const coverage: View = {
 const staticRecall: View = {
   name: 'static_recall',
   comment:
-    'One row per screened repository: how its static call graph compares with the calls that its tests made',
+    'One row per screened repository. It compares the static call graph with the observed calls, which are the calls that the tests made',
   with: `ran AS (
       SELECT function_id FROM stored.current_repos JOIN stored.coverage USING (trace_id)
     ), edges AS (
@@ -66,17 +69,20 @@ const staticRecall: View = {
     repo: repoColumn(),
     is_partial: [
       'any_value(r.is_partial OR r.environment_id IN (FROM stored.fallen_back))',
-      "Some tests' calls could not be followed, so observed calls and coverage are lower bounds",
+      'The calls of some tests could not be traced, so the observed calls and the coverage are lower bounds',
     ],
-    observed_calls: ['count(*) FILTER (is_observed)', 'Edges that the tests made'],
-    static_calls: ['count(*) FILTER (is_static AND caller_ran)', 'Static edges whose caller ran'],
+    observed_calls: ['count(*) FILTER (is_observed)', 'The number of edges that were observed in the tests'],
+    static_calls: [
+      'count(*) FILTER (is_static AND caller_ran)',
+      'The number of static edges whose caller ran in the tests',
+    ],
     recall: [
       'avg(is_static::INT) FILTER (is_observed)',
-      'The share of observed edges that the static graph has, nested functions included',
+      'The share of the observed edges that are also in the static graph. Nested functions are included',
     ],
     confirmed: [
       'avg(is_observed::INT) FILTER (is_static AND caller_ran)',
-      'The share of static edges, among callers that ran, that were observed',
+      'Among the static edges whose caller ran, the share that were observed',
     ],
   },
   from: 'stored.current_repos r LEFT JOIN edges ON edges.repo = r.name WHERE r.trace_id IS NOT NULL GROUP BY r.name',

@@ -23,7 +23,7 @@ export function selectOf(view: View): string {
   return `${view.with ? `WITH ${view.with}\n` : ''}SELECT\n  ${columns.join(',\n  ')}\nFROM ${view.from}`;
 }
 
-/** The columns that have a comment, passed through from the table or view called `alias`. */
+/** Selects the columns that have a comment from the table or view `alias`. `note` is added to each comment. */
 export function shown<Name extends string>(
   alias: string,
   columns: Columns<Name> | ViewColumns<Name>,
