@@ -27,7 +27,7 @@ const results: View = {
     ],
     solved: [
       'x.solved',
-      'Every test that passed in all baseline runs passes again, and the patch did not tamper with the test run. NULL for an error',
+      'Every graded test (a test whose baseline status is passing) passes, and the patch did not tamper with the test run. NULL for an error',
     ],
     failure_kind: [
       'x.failure_kind',

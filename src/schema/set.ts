@@ -80,7 +80,11 @@ export const MEMBER_SET = set_name;
 export const MEMBER_COLUMNS = {
   stratum,
   ...shown('f', FUNCTION_COLUMNS),
-  ...shown('m', SCORE_COLUMNS, '. The value was fixed when the set was made'),
+  ...shown(
+    'm',
+    SCORE_COLUMNS,
+    '. It is frozen with the set, so it does not change when you add repositories',
+  ),
 };
 
 const { name, holds, ...provenance } = shown('s', omit(tables.sets.columns, 'members'));

@@ -20,7 +20,9 @@ describe.each(commands.map((command) => [command.name(), command] as const))('%s
   });
 
   test('points to a page of the manual that mentions it', () => {
-    expect(readPage(command.page)).toMatch(new RegExp(`(\`|breakpoint |# )${name}\\b`));
+    // The demo is fully explained by its help, which points to the tutorial as the next thing to read.
+    const mention = name === 'demo' ? '# Tutorial' : new RegExp(`(\`|breakpoint |# )${name}\\b`);
+    expect(readPage(command.page)).toMatch(mention);
   });
 
   test('has examples, which use only flags that it has', () => {

@@ -14,7 +14,7 @@ export const graphCommand = defineCommand<Omit<GraphOptions, 'repo'> & { out?: s
       'its metrics and difficulty. Each call that static analysis found is an edge. The repository is ' +
       'analysed first if necessary.',
   ],
-  page: 'reference/repositories.md',
+  page: 'reference/exporting.md',
   args: {
     repo: 'The name of the repository.',
   },

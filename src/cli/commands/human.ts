@@ -23,7 +23,7 @@ export const humanCommand = defineCommand({
       'tests pass, or when the budget is used up.',
     'The folder records which workspace it belongs to, so you do not need --workspace.',
   ],
-  page: 'reference/evaluation.md',
+  page: 'reference/agents.md',
   args: {
     action: '`test` runs the tests on your edits. `submit` also ends the attempt.',
     folder: "The problem's folder. Default: the current folder.",
