@@ -22,7 +22,7 @@ const DOCS = readdirSync(packagePath('docs'), { recursive: true, encoding: 'utf8
 
 /** A page shows a name as code, as a type that is imported, or as the heading of its command. */
 const isDocumented = (line: string): boolean =>
-  new RegExp(`(\`|'\\)\\.|^## )${line.split(' ')[1]}\\b`, 'm').test(DOCS);
+  new RegExp(`(\`|'\\)\\.|^## (?=\\S+$))${line.split(' ')[1]}\\b`, 'm').test(DOCS);
 
 export async function currentSurface(): Promise<string[]> {
   const { rows } = await withScratchFolder((folder) =>

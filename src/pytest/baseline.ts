@@ -41,7 +41,7 @@ function checkRun(repo: Repo, command: string, run: BaselineRun): void {
     const limit = repo.settings.test_timeout;
     throw new SetupError(
       'timeout',
-      `Its tests were still running${where} after ${limit} s. Raise --test-timeout, or leave that test out: ${skipIt}`,
+      `The tests were still running${where} after ${limit} s. Raise --test-timeout, or leave that test out: ${skipIt}`,
     );
   }
   if (run.ending === 'crashed') {
@@ -67,14 +67,14 @@ function checkRun(repo: Repo, command: string, run: BaselineRun): void {
     const cause = run.collectionErrors[0] ? lastLines(run.collectionErrors[0].message) : output;
     throw new SetupError(
       'broken_collection',
-      `pytest cannot collect its tests:\n${cause}\nIf a package is missing, name it: ${addAgain(repo, '--install "pip install -e . PACKAGE"')}\n${LEFT_OUT}`,
+      `pytest cannot collect the tests:\n${cause}\nIf a package is missing, install it: ${addAgain(repo, '--install "pip install -e . PACKAGE"')}\n${LEFT_OUT}`,
     );
   }
   const [module, file] = run.foreign[0] ?? [];
   if (module) {
     throw new SetupError(
       'wrong_import',
-      `Its tests import ${module} from ${file}, so they would not see a corruption. Name the code that they import: ${addAgain(repo, '--code-path PATH')}`,
+      `The tests import ${module} from ${file}, so they would not see a corruption. Give the path of the code that the tests import: ${addAgain(repo, '--code-path PATH')}`,
     );
   }
 }
@@ -138,7 +138,7 @@ async function checkUsesSource(
     return;
   throw new SetupError(
     'wrong_import',
-    `Its tests pass without the code in ${repo.code_paths.join(', ')}, so they would not see a corruption. Name the code that they use: ${addAgain(repo, '--code-path PATH')}`,
+    `The tests pass without the code in ${repo.code_paths.join(', ')}, so they would not see a corruption. Give the path of the code that the tests use: ${addAgain(repo, '--code-path PATH')}`,
   );
 }
 
@@ -158,10 +158,12 @@ export async function measureBaseline(given: Host, tree: Tree): Promise<Baseline
     const tests = summarize(runs);
     if (!tests.some((test) => test.status === 'passing')) {
       const example = tests.find((test) => test.message);
-      const detail = example ? ` ${example.id}, for one:\n${lastLines(example.message ?? '')}\n` : ' ';
+      const detail = example
+        ? ` For example, ${example.id} says:\n${lastLines(example.message ?? '')}\n`
+        : ' ';
       throw new SetupError(
         'no_passing_tests',
-        `None of its ${tests.length} tests passes steadily.${detail}Add it again with the --install or --test-command that it needs. ${LEFT_OUT}`,
+        `None of the ${tests.length} tests passes in every baseline run.${detail}Add the repository again with the --install or --test-command that it needs. ${LEFT_OUT}`,
       );
     }
     if (first.imported.length === 0) await checkUsesSource(host, tree, way, tests);
@@ -179,7 +181,7 @@ export async function measureBaseline(given: Host, tree: Tree): Promise<Baseline
     };
   }
   const next = repo.origin.startsWith('pypi:')
-    ? 'Its source distribution may leave them out: add it from its git URL.'
-    : `Say where they are: ${addAgain(repo, '--test-command "pytest PATH"')}`;
+    ? 'The source distribution on PyPI may not include the tests. Add the repository from its git URL.'
+    : `Give the path of the tests: ${addAgain(repo, '--test-command "pytest PATH"')}`;
   throw new SetupError('no_tests', `pytest collected no tests. ${next}`);
 }

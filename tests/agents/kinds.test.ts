@@ -240,7 +240,7 @@ describe('a command', () => {
     [
       'true',
       { env: [`OPENAI_API_KEY=${KEY}`] },
-      /^--env takes a variable's name alone, such as --env OPENAI_API_KEY,/,
+      /^--env takes only the name of a variable, such as --env OPENAI_API_KEY,/,
     ],
     ['true', { env: ['NEVER_SET'] }, /not set/],
     ['true', { network: false, sandbox: 'none' }, /needs the sandbox/],

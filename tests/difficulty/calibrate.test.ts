@@ -80,7 +80,7 @@ test('a sample from other repositories comes near its target, and a target out o
   }
   const options = { workspace, targetSolveRate: 0.5, for: 'b' };
   await expect(sampleToTarget(pool, { ...options, targetSolveRate: 0.02 })).rejects.toThrow(
-    /It can reach 0\.\d\d to 0\.\d\d/,
+    /The possible rates are 0\.\d\d to 0\.\d\d/,
   );
   await expect(sampleToTarget(pool, { ...options, targetSolveRate: 30 })).rejects.toThrow(/from 0 to 1/);
   await expect(sampleToTarget(pool, { ...options, count: 9999 })).rejects.toThrow(/gives only/);

@@ -58,7 +58,9 @@ test('own and imported attempts, from a set with no problems to a report', { tag
   const [{ problem_id } = {}] = (await sql({ workspace, query: "FROM problems WHERE qualname = 'total'" }))
     .rows;
   const files = [fileOf(`agent,problem,solved,had_network\noutsider,${problem_id},1,yes`, 'theirs.csv')];
-  await expect(importResults({ workspace, files, run: 'first' })).rejects.toThrow(/a run that was made here/);
+  await expect(importResults({ workspace, files, run: 'first' })).rejects.toThrow(
+    /a run that was made in this workspace/,
+  );
   await importResults({ workspace, files });
   expect(
     (await sql({ workspace, query: 'SELECT set_name, repo, qualname FROM results WHERE is_imported' })).rows,

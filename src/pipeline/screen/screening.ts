@@ -105,7 +105,7 @@ export async function ensureTrace(
   if (!trace.completed)
     notify(
       stage,
-      `${repo.name}: its tests could not be traced, so the whole test suite is run for each function, which is slower.`,
+      `${repo.name}: the tests could not be traced, so the whole test suite is run for each function, which is slower.`,
     );
   return trace;
 }

@@ -1,0 +1,106 @@
+// Runs the commands of the tutorial and the guides as a reader would, and compares what they print with what the pages
+// show. With --write, it puts the real output into the pages. Names of guides as arguments run only those guides.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { packagePath } from '../../src/core/package.js';
+import { withScratchFolder } from '../../src/core/scratch.js';
+import { startScriptedServer } from '../../tests/support/scripted-server.js';
+import { type Step, stepsOf, withOutputs, withoutNumbers } from './steps.js';
+
+/** The pages' address for a reader's own model. Here a scripted server answers, so no page shows that output. */
+const MODEL_URL = 'http://localhost:8000/v1';
+/** The folder in which the pages say that the reader works. */
+const SHOWN_FOLDER = '/home/you/study';
+
+const { values, positionals } = parseArgs({
+  options: { write: { type: 'boolean' } },
+  allowPositionals: true,
+});
+
+interface Place {
+  folder: string;
+  env: NodeJS.ProcessEnv;
+  modelUrl: string;
+}
+
+async function outputOf({ language, code }: Step, { folder, env, modelUrl }: Place): Promise<string> {
+  const isServer = code.startsWith('breakpoint serve');
+  const [program, ...args] =
+    language === 'python'
+      ? [process.env.BREAKPOINT_TOOLS_PYTHON ?? 'python3', '-c', code]
+      : ['bash', '-ec', isServer ? `exec ${code}` : code.replaceAll(MODEL_URL, modelUrl)];
+  const child = spawn(program as string, args, { cwd: folder, env, stdio: ['ignore', 'pipe', 'pipe'] });
+  const printed = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name].setEncoding('utf8').on('data', (text: string) => {
+      printed[name] += text;
+    });
+  }
+  const closed = once(child, 'close');
+  if (isServer) {
+    await Promise.race([once(child.stdout, 'data'), closed]);
+    const [url] = /http:\S+/.exec(printed.stdout) ?? [];
+    const isUp = url !== undefined && (await fetch(url, { redirect: 'manual' })).status < 400;
+    child.kill('SIGINT');
+    await closed;
+    if (isUp) return printed.stdout;
+  } else if ((await closed)[0] === 0) {
+    return printed.stdout.replaceAll(folder, SHOWN_FOLDER).replace(/ +$/gm, '');
+  }
+  throw new Error(`This step failed:\n${code}\n${printed.stdout}${printed.stderr}`);
+}
+
+async function follow(name: string, place: Place): Promise<void> {
+  const path = packagePath('docs', name);
+  const page = readFileSync(path, 'utf8');
+  const outputs = new Map<Step, string>();
+  for (const step of stepsOf(page)) {
+    if (step.file) {
+      writeFileSync(join(place.folder, step.file), step.code);
+      continue;
+    }
+    const started = performance.now();
+    const output = await outputOf(step, place);
+    console.log(`docs/${name}:${step.line} ran in ${((performance.now() - started) / 1000).toFixed(1)} s`);
+    outputs.set(step, output);
+    if (values.write || !step.shown || withoutNumbers(output) === withoutNumbers(step.shown.text)) continue;
+    console.error(`It printed this, but the page shows something else:\n${output}`);
+    console.error('To update the page, run: npm run test:manual -- --write');
+    process.exitCode = 1;
+  }
+  if (values.write) writeFileSync(path, withOutputs(page, outputs));
+}
+
+const model = await startScriptedServer(() => 'This reply is scripted.');
+await withScratchFolder(async (scratch) => {
+  const [bin, folder, saved] = ['bin', 'study', 'saved'].map((name) => join(scratch, name)) as [
+    string,
+    string,
+    string,
+  ];
+  for (const made of [bin, folder]) mkdirSync(made);
+  symlinkSync(packagePath('dist/cli/main.js'), join(bin, 'breakpoint'));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(OPENAI|ANTHROPIC|AWS)_|^BREAKPOINT_(WORKSPACE|PRICES|STORE)$/.test(name),
+  );
+  const env = {
+    ...Object.fromEntries(inherited),
+    PATH: `${bin}${delimiter}${process.env.PATH}`,
+    ANTHROPIC_BASE_URL: new URL(model.baseUrl).origin,
+    ANTHROPIC_API_KEY: 'dummy',
+  };
+  const place = { folder, env, modelUrl: model.baseUrl };
+
+  await follow('tutorial.md', place);
+  // Each guide starts where the tutorial ends, so that a reader can take the guides in any order.
+  const exactly = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
+  cpSync(folder, saved, exactly);
+  for (const guide of positionals.length ? positionals : readdirSync(packagePath('docs/guides')).sort()) {
+    await follow(`guides/${guide}`, place);
+    rmSync(folder, { recursive: true });
+    cpSync(saved, folder, exactly);
+  }
+}).finally(model.close);
