@@ -36,7 +36,7 @@ test('features that matter beat the baseline on held-out tasks and repositories,
       .map(({ term }) => term)
       .sort(),
   ).toEqual(['log code_line_count', 'n_corruptions']);
-  expect(two_parameter.reason).toMatch(/needs 5 agents/);
+  expect(two_parameter.reason).toMatch(/needs at least 5 agents/);
   const [useless] = (await calibrate({ workspace, features: ['noise'] })).validation;
   expect(Math.abs((useless?.model?.auc ?? 0) - (useless?.baseline?.auc ?? 1))).toBeLessThan(0.015);
   await expect(calibrate({ workspace, features: ['solved'] })).rejects.toThrow(

@@ -112,7 +112,7 @@ test.each<[StatsOptions, RegExp]>([
   ],
   [{ regress: [], outcome: 'true' }, /everything or nothing/],
   [{ regress: [], outcome: 'false' }, /everything or nothing/],
-  [{ regress: ['code_line_count'], where: "problem_id < 'p000008'" }, /needs 10 problems/],
+  [{ regress: ['code_line_count'], where: "problem_id < 'p000008'" }, /needs at least 10 problems/],
 ])('the regression %j has no fit, and says why', async (options, reason) => {
   expect(await statsOf(await simulated, options)).toMatchObject({
     rows: [],

@@ -148,7 +148,7 @@ test('errors give a rate, and a difference, bounds', async () => {
     { rate: 1, lowest: 0.25, highest: 1 },
     { rate: 0.5, lowest: null, highest: null, flagged: null },
   ]);
-  expect(table.notices[0].message).toContain('"a" has 25.0% to 100.0%');
+  expect(table.notices[0].message).toContain('"a" has a rate of 25.0% to 100.0%');
   expect((await compare({ workspace, a: 'a', b: 'b' })).difference).toMatchObject({
     estimate: 0,
     lowest: -0.5,
