@@ -1,5 +1,5 @@
 // Runs the commands of the tutorial and the guides as a reader would, and compares what they print with what the pages
-// show. With --write, it puts the real output into the pages. Names of guides as arguments run only those guides.
+// show. With --write, it puts the real output and figures into the pages. To run only some guides, give their file names.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
@@ -71,7 +71,10 @@ async function follow(name: string, place: Place): Promise<void> {
     console.error('To update the page, run: npm run test:manual -- --write');
     process.exitCode = 1;
   }
-  if (values.write) writeFileSync(path, withOutputs(page, outputs));
+  if (!values.write) return;
+  writeFileSync(path, withOutputs(page, outputs));
+  for (const [image] of page.matchAll(/(?<=images\/)[\w-]+\.png/g))
+    cpSync(join(place.folder, image), packagePath('docs', 'images', image));
 }
 
 const model = await startScriptedServer(() => 'This reply is scripted.');

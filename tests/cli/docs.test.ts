@@ -1,5 +1,6 @@
-// `npm run docs -- --check` checks that commands.md matches the help. These tests check the help itself.
-import { readdirSync, readFileSync } from 'node:fs';
+// `npm run docs -- --check` checks that commands.md matches the help. These tests check the help itself, and the manual's links.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { GROUPS, program } from '../../src/cli/program.js';
 import { packagePath } from '../../src/core/package.js';
@@ -33,9 +34,39 @@ describe.each(commands.map((command) => [command.name(), command] as const))('%s
   });
 });
 
+const pages = readdirSync(packagePath('docs'), { recursive: true, encoding: 'utf8' }).filter((name) =>
+  name.endsWith('.md'),
+);
+
 test('every named query is documented', () => {
-  const pages = readdirSync(packagePath('docs'), { recursive: true, encoding: 'utf8' })
-    .filter((name) => name.endsWith('.md'))
-    .map(readPage);
-  expect(namedQueries().filter((name) => !pages.some((page) => page.includes(`\`${name}\``)))).toEqual([]);
+  const page = readPage('reference/sql.md');
+  expect(namedQueries().filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
+});
+
+const proseOf = (name: string): string => readPage(name).replace(/^```[\s\S]*?^```$/gm, '');
+
+/** As GitHub makes them from headings. */
+const anchorsOf = (name: string): string[] =>
+  [...proseOf(name).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+test('every link in the manual leads to a file, and to a heading in it', () => {
+  const broken = [...pages, '../README.md', '../CHANGELOG.md'].flatMap((name) =>
+    [...proseOf(name).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)]
+      .filter(([, file, anchor]) => {
+        const target = file ? join(dirname(name), file) : name;
+        return !existsSync(packagePath('docs', target)) || (anchor && !anchorsOf(target).includes(anchor));
+      })
+      .map(([link]) => `${name}: ${link}`),
+  );
+  expect(broken).toEqual([]);
+});
+
+test('the README leads to every page', () => {
+  const readme = readPage('../README.md');
+  expect(pages.filter((name) => !readme.includes(`(docs/${name})`))).toEqual([]);
 });
