@@ -49,7 +49,7 @@ export function faultOf(mutant: ScreenedMutant, least: Threshold): Rejection | u
  * How obvious a mutant is. It is 0 if the mutant only gives a wrong answer. A traceback that includes the function
  * reveals more than a crash elsewhere, so it scores higher.
  */
-export function blatancyOf({
+export function obviousnessOf({
   outcome,
   is_crash,
   in_traceback,
@@ -61,5 +61,5 @@ export function blatancyOf({
 export function subtlestFirst(mutants: ScreenedMutant[], least: Threshold): ScreenedMutant[] {
   return mutants
     .filter((mutant) => !faultOf(mutant, least))
-    .sort((a, b) => blatancyOf(a) - blatancyOf(b) || a.failing_tests - b.failing_tests);
+    .sort((a, b) => obviousnessOf(a) - obviousnessOf(b) || a.failing_tests - b.failing_tests);
 }

@@ -36,7 +36,7 @@ def files_in(app: Path, suffix: str) -> list[str]:
     return sorted(file.relative_to(app).as_posix() for file in found if file.is_file())
 
 
-def lay_patch(app: Path, tree: Path, check: dict[str, Any]) -> list[Change]:
+def apply_patch(app: Path, tree: Path, check: dict[str, Any]) -> list[Change]:
     """Writes the permitted part of the agent's changes into the tree, and returns that part."""
 
     def read(file: Path) -> bytes | None:
@@ -57,7 +57,7 @@ def lay_patch(app: Path, tree: Path, check: dict[str, Any]) -> list[Change]:
     return patch
 
 
-def lay_extensions(app: Path, tree: Path, sources: list[str]) -> None:
+def copy_extensions(app: Path, tree: Path, sources: list[str]) -> None:
     """Copies compiled extensions into the tree, except any that would be imported instead of a .py file."""
     packages = tuple(path.removesuffix("__init__.py") for path in sources if path.endswith("/__init__.py"))
     for path in files_in(app, ".so"):
@@ -119,8 +119,8 @@ def main(app: Path, logs: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
         shutil.copytree(HERE / "tree", scratch / "repo", symlinks=True)
-        patch = lay_patch(app, scratch / "repo", check)
-        lay_extensions(app, scratch / "repo", request["sources"])
+        patch = apply_patch(app, scratch / "repo", check)
+        copy_extensions(app, scratch / "repo", request["sources"])
         private = [str(HERE), *(str(app / path) for path in request["watch"]["test_code"])]
         request["watch"].update(watched(patch), private=private)
         events = run_tests(scratch, check, request)

@@ -19,7 +19,7 @@ function copyBytecode(from: string, to: string, isWanted: (source: string) => bo
   }
 }
 
-export function layBytecode(kept: string, tree: Tree, folder: string): void {
+export function restoreBytecode(kept: string, tree: Tree, folder: string): void {
   copyBytecode(kept, folder, (source) => tree.has(source) && !tree.edited.has(source), tree);
 }
 

@@ -16,7 +16,7 @@ import { findShell } from '../sandbox/programs.js';
 import { type Confined, pathInside, runConfined, type Sandbox } from '../sandbox/sandbox.js';
 import type { Repo } from '../schema/subjects.js';
 import type { Workspace } from '../store/workspace.js';
-import { keepBytecode, layBytecode } from './bytecode.js';
+import { keepBytecode, restoreBytecode } from './bytecode.js';
 import { EventReader, type PluginEvent } from './events.js';
 
 const LEAST_FREE_BYTES = 2 ** 20;
@@ -148,7 +148,7 @@ function runInScratch(host: Host, tree: Tree, options: SessionOptions): Promise<
     const reader = prepare(host, tree, options, scratch);
     // Bytecode contains the path of its file, and only bubblewrap keeps that path the same in every run.
     const bytecode = host.sandbox === 'bubblewrap' ? join(host.environment.folder, 'bytecode') : undefined;
-    if (bytecode) layBytecode(bytecode, tree, join(scratch, 'repo'));
+    if (bytecode) restoreBytecode(bytecode, tree, join(scratch, 'repo'));
 
     const events: PluginEvent[] = [];
     const secrets = secretsOf(host.repo.settings);

@@ -22,7 +22,7 @@ export const hasSameSettings = (one: DatasetHeader, other: DatasetHeader): boole
   one.min_failing === other.min_failing && canonicalJson(one.settings) === canonicalJson(other.settings);
 
 /** Throws if the new dataset would drop a problem that a run (local or imported) or another set uses. */
-async function checkNothingRests(workspace: Workspace, previous: Dataset, next: Dataset): Promise<void> {
+async function checkDroppedAreUnused(workspace: Workspace, previous: Dataset, next: Dataset): Promise<void> {
   const kept = new Set(next.entries.map((entry) => entry.problem_id));
   const dropped = new Set(
     previous.entries.map((entry) => entry.problem_id).filter((id) => id !== null && !kept.has(id)),
@@ -39,12 +39,12 @@ async function checkNothingRests(workspace: Workspace, previous: Dataset, next: 
       ({ set_name, plan }) =>
         set_name === next.set_name && plan.some(({ problem_id }) => dropped.has(problem_id)),
     );
-  const heir = listRecords(workspace, 'set').find(({ members }) =>
+  const otherSet = listRecords(workspace, 'set').find(({ members }) =>
     members.some(({ problem_id }) => dropped.has(problem_id)),
   );
-  if (!run && !heir) return;
+  if (!run && !otherSet) return;
   throw new InputError(
-    `This would drop ${counted(dropped.size, 'problem')} from "${next.set_name}", but the ${run ? `run "${run.name}"` : `set "${heir?.name}"`} depends on that set's current problems. ` +
+    `This would drop ${counted(dropped.size, 'problem')} from "${next.set_name}", but the ${run ? `run "${run.name}"` : `set "${otherSet?.name}"`} depends on that set's current problems. ` +
       'Make the set again under another name. The work that was just done is stored, and will be reused.',
   );
 }
@@ -52,7 +52,7 @@ async function checkNothingRests(workspace: Workspace, previous: Dataset, next: 
 export function publishDataset(workspace: Workspace, dataset: Dataset): Promise<void> {
   return withLock(workspace, 'names', async () => {
     const previous = currentDataset(workspace, dataset);
-    if (previous) await checkNothingRests(workspace, previous, dataset);
+    if (previous) await checkDroppedAreUnused(workspace, previous, dataset);
     publishRevision(workspace, 'dataset', previous, dataset);
   });
 }

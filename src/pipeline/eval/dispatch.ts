@@ -31,17 +31,19 @@ class RunInProgress {
   errorsInRow = 0;
   spent: number;
   /** The cost of the most expensive attempt so far. It is infinite until the first attempt has finished. */
-  dearest: number;
+  highestCost: number;
 
   constructor(readonly run: OpenRun) {
     this.spent = run.spent;
-    this.dearest = run.costs.length ? run.costs.reduce((a, b) => Math.max(a, b)) : Number.POSITIVE_INFINITY;
+    this.highestCost = run.costs.length
+      ? run.costs.reduce((a, b) => Math.max(a, b))
+      : Number.POSITIVE_INFINITY;
   }
 
   pay(cost: number, isWhole: boolean): void {
     this.spent += cost;
-    if (Number.isFinite(this.dearest)) this.dearest = Math.max(this.dearest, cost);
-    else if (isWhole) this.dearest = cost;
+    if (Number.isFinite(this.highestCost)) this.highestCost = Math.max(this.highestCost, cost);
+    else if (isWhole) this.highestCost = cost;
   }
 }
 
@@ -84,7 +86,7 @@ export async function dispatch(
   const committed = (): number =>
     sum(
       inProgress.map(
-        (progress) => progress.spent + (progress.inFlight && progress.inFlight * progress.dearest),
+        (progress) => progress.spent + (progress.inFlight && progress.inFlight * progress.highestCost),
       ),
     );
 

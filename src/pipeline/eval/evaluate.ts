@@ -12,7 +12,7 @@ import { testPool } from '../executors.js';
 import { gradeFurther, readyRepos } from '../regrade/grade-further.js';
 import { notify, type RepoFailure, runStage, type Stage } from '../stage.js';
 import { dispatch, type EvalLimits, type RunEnding } from './dispatch.js';
-import { prepareFolder, shareOut, withinReach } from './human.js';
+import { prepareFolder, splitAttempts, withoutLaterAttempts } from './human.js';
 import type { EvaluateOptions, SweepOptions } from './options.js';
 import { type OpenRun, priceFor, withProgress } from './run-progress.js';
 import { type RunRequest, requestRuns } from './run-requests.js';
@@ -115,11 +115,11 @@ export function sweep(options: SweepOptions): Promise<SweepResult> {
       const ready = await withReadyProblems(
         stage,
         executor,
-        planned.map((run) => withinReach(workspace, run)),
+        planned.map((run) => withoutLaterAttempts(workspace, run)),
         repos,
         failures,
       );
-      const shares = ready.map((run) => shareOut(workspace, run));
+      const shares = ready.map((run) => splitAttempts(workspace, run));
       const ended = await dispatch(
         stage,
         executor,

@@ -59,7 +59,7 @@ async function resume(context: PooledContext, step: HumanStep): Promise<Attempt>
  * time, because each folder contains the answers to the other problems and has its own timer. For a person's run, jobs
  * only grade attempts that were submitted but not graded.
  */
-export function shareOut(
+export function splitAttempts(
   workspace: Workspace,
   run: OpenRun,
 ): { jobs: OpenRun; next?: PlannedAttempt | undefined } {
@@ -72,8 +72,8 @@ export function shareOut(
 }
 
 /** Drops a person's later attempts, so that the person does not wait for the environments of later problems. */
-export function withinReach(workspace: Workspace, run: OpenRun): OpenRun {
-  const { jobs, next } = shareOut(workspace, run);
+export function withoutLaterAttempts(workspace: Workspace, run: OpenRun): OpenRun {
+  const { jobs, next } = splitAttempts(workspace, run);
   return next ? { ...run, missing: [...jobs.missing, next] } : run;
 }
 

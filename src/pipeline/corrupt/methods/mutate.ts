@@ -1,7 +1,7 @@
 import type { Rejection } from '../../../corruptions/rejection.js';
 import {
-  blatancyOf,
   faultOf,
+  obviousnessOf,
   type ScreenedMutant,
   subtlestFirst,
   type Threshold,
@@ -58,7 +58,7 @@ async function screenInWaves(
       }
       search.tried.push(...result.mutants);
       const [best] = subtlestFirst(search.tried, least);
-      return result.has_more && (!best || (blatancyOf(best) > 0 && to < PATIENCE));
+      return result.has_more && (!best || (obviousnessOf(best) > 0 && to < PATIENCE));
     });
   }
 }
@@ -78,7 +78,7 @@ async function confirmBest(
   let best: Candidate = { rejection: rejection ?? nearestMiss(tried, least) };
   let toBeat = Number.POSITIVE_INFINITY;
   for (const mutant of subtlestFirst(tried, least).slice(0, CONFIRMATIONS)) {
-    if (blatancyOf(mutant) >= toBeat) break;
+    if (obviousnessOf(mutant) >= toBeat) break;
     const candidate = await confirmEdits(
       prepared,
       [{ by: 'mutant', target, key: mutant.key }],
@@ -86,12 +86,12 @@ async function confirmBest(
     );
     if (candidate.rejection === null) {
       const { outcome, features, parts } = candidate.problem;
-      const blatancy = blatancyOf({
+      const obviousness = obviousnessOf({
         outcome,
         is_crash: features.is_crash === true,
         in_traceback: parts[0]?.in_traceback ?? null,
       });
-      if (blatancy < toBeat) [best, toBeat] = [candidate, blatancy];
+      if (obviousness < toBeat) [best, toBeat] = [candidate, obviousness];
     } else if (best.rejection !== null) best = candidate;
   }
   return best;
