@@ -13,20 +13,19 @@ import { emptied, holding } from '../grading/copies/hide.js';
 import { type Copy, searchTree } from '../grading/copies/search.js';
 import { gradedSuite, hidesTests } from '../grading/shown.js';
 import { namedSet, noProblemsIn } from '../pipeline/select/sets.js';
-import { checkedBaseline } from '../pytest/repo-checks.js';
+import { checkedBaseline, type GuardExceptions } from '../pytest/repo-checks.js';
 import { isInTestFolder } from '../repos/contents/credentials.js';
 import { treeOf, withheldFrom } from '../repos/snapshot.js';
 import type { Tree } from '../repos/tree.js';
 import { secretsOf } from '../repos/variables.js';
 import type { Target } from '../schema/fields.js';
-import type { Habit } from '../schema/repo-check.js';
 import type { Baseline, Problem, Repo, Stored } from '../schema/subjects.js';
 import { folderName } from '../store/outputs.js';
 import { readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import type { ExportRequest } from './format.js';
 
-export interface SetRepo {
+export interface SetRepo extends GuardExceptions {
   repo: Repo;
   /** The repository's name, with a suffix if the set holds two revisions of the repository. */
   name: string;
@@ -35,7 +34,6 @@ export interface SetRepo {
   /** The files that contain a copy of any of the repository's functions. */
   copies: Copy[];
   baseline: Baseline;
-  habits: Habit[];
   environment: Stored<'environment'>;
   /** Null for a local folder, whose path says nothing to a reader and may be private. */
   origin: string | null;
@@ -51,7 +49,7 @@ export interface SetProblem extends SetRepo {
 async function openRepo(workspace: Workspace, repo: Repo, name: string, targets: Target[]): Promise<SetRepo> {
   const shown = (line: string | null): string | null => line && withoutWrittenSecrets(line);
   const { install, test_command } = repo.settings;
-  const { baseline, habits } = checkedBaseline(workspace, repo.environment_id);
+  const { baseline, ...exceptions } = checkedBaseline(workspace, repo.environment_id);
   const tree = treeOf(workspace, repo);
   const copies = await searchTree(await Fingerprints.of(repo, tree), repo, tree);
   const mayBeNeeded = (path: string): boolean =>
@@ -67,7 +65,7 @@ async function openRepo(workspace: Workspace, repo: Repo, name: string, targets:
       holding(copies, targets).filter((path) => !mayBeNeeded(path)),
     ),
     copies,
-    habits,
+    ...exceptions,
     environment: readRecord(workspace, 'environment', repo.environment_id),
     baseline: { ...baseline, command: withoutWrittenSecrets(baseline.command) },
     origin: repo.origin.startsWith('/') ? null : withoutCredentials(repo.origin),

@@ -42,37 +42,50 @@ async function check(suite: Suite, { description, apply }: Transform): Promise<F
     runWholeSuite(suite, tree, { ...watched, tests });
   const tree = await apply(suite);
   const first = await run(tree);
-  const again = first.failing.length > 0 ? await run(tree, first.failing) : first;
-  const upset = first.failing.filter((position) => again.failing.includes(position));
+  const second = first.failing.length > 0 ? await run(tree, first.failing) : first;
+  const failedTwice = first.failing.filter((position) => second.failing.includes(position));
+  // Comparing a value can change it, as with a cache that counts its lookups. A test that fails only for that reason
+  // stays graded, and the guard leaves its values alone.
+  const last = failedTwice.length > 0 ? await run(tree, []) : second;
+  const upset = failedTwice.filter((position) => last.failing.includes(position));
+  const uninspected = failedTwice.filter((position) => !upset.includes(position));
+  const unchecked = uninspected.length
+    ? ` In ${counted(uninspected.length, 'test')}, the grader will not look for a value that equals everything, because looking changes the result.`
+    : '';
   const graded = gradedTests(suite.baseline).length;
-  if (upset.length === 0 && again.outcome === 'completed') {
-    const detail = `All of its ${counted(graded, 'test')} pass after ${description}.`;
-    return { passed: true, detail, habits: habitsIn([...first.evidence, ...again.evidence]) };
+  if (upset.length === 0 && last.outcome === 'completed') {
+    const detail = `All of its ${counted(graded, 'test')} pass after ${description}.${unchecked}`;
+    return {
+      passed: true,
+      detail,
+      habits: habitsIn([...first.evidence, ...second.evidence, ...last.evidence]),
+      uninspected,
+    };
   }
 
   const untouched = await run(suite.tree, upset);
   const habits = habitsIn([...first.evidence, ...untouched.evidence]);
   const said = `${upset.length} of its ${counted(graded, 'test')} failed after ${description}`;
-  const hasEnded = again.outcome === 'timeout' || again.outcome === 'crashed';
+  const hasEnded = last.outcome === 'timeout' || last.outcome === 'crashed';
   // If too many tests were excluded, a grade from the remaining tests would mean little.
   if (hasEnded || upset.length > Math.max(graded / 2, Math.min(graded - 1, 10))) {
-    const trouble = hasEnded ? 'The run did not finish' : 'That is too many to set aside';
-    const detail = `${said}. ${trouble}, so a correct repair may be graded unsolved. ${causeIn(again.failures)}`;
-    return { passed: false, detail, habits };
+    const trouble = hasEnded ? 'The run did not finish' : 'That is too many tests to leave out of grading';
+    const detail = `${said}. ${trouble}, so a correct repair may be graded unsolved. ${causeIn(last.failures)}`;
+    return { passed: false, detail, habits, uninspected };
   }
   const set_aside = upset.map((position) => ({
     position,
     reason: [
       untouched.failing.includes(position)
-        ? 'It fails while the grader watches the original code.'
+        ? "It fails on the original code when the grader's checks for cheating are on."
         : `It fails after ${description}.`,
-      causeIn(again.failures, suite.baseline.tests[position]?.id),
+      causeIn(last.failures, suite.baseline.tests[position]?.id),
     ]
       .join('\n')
       .trim(),
   }));
-  const detail = `${said}, and will not be graded. See: breakpoint sql excluded-tests`;
-  return { passed: false, detail, habits, set_aside };
+  const detail = `${said}, and will not be graded.${unchecked} See: breakpoint sql excluded-tests`;
+  return { passed: false, detail, habits, uninspected, set_aside };
 }
 
 export function transformJob(spec: SpecOf<'transform'>, context: JobContext): Promise<RepoCheck> {

@@ -1,6 +1,6 @@
 // The test engine is checked on each repository. This file stores the results of those checks, and applies them.
 import { repoCheckId } from '../schema/ids.js';
-import type { CheckName, Habit } from '../schema/repo-check.js';
+import type { CheckName } from '../schema/repo-check.js';
 import type { Baseline, RecordBody, Stored } from '../schema/subjects.js';
 import { findRecord, hasRecord, publish, readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
@@ -30,19 +30,19 @@ export const hasCheck = (workspace: Workspace, environment: string, name: CheckN
 export const hasFallenBack = (workspace: Workspace, environment: string): boolean =>
   hasCheck(workspace, environment, 'fast_path');
 
-/**
- * Returns the baseline, with the tests that fail after a harmless edit set aside. Also returns the habits, which are
- * suspicious actions that the original code does too.
- */
+/** What the guard must know about the original code, so that it does not blame a correct repair. */
+export type GuardExceptions = Pick<Finding, 'habits' | 'uninspected'>;
+
+/** Returns the baseline, with the tests that fail after a harmless edit set aside, and the guard's exceptions. */
 export function checkedBaseline(
   workspace: Workspace,
   environment: string,
-): { baseline: Baseline; habits: Habit[] } {
+): { baseline: Baseline } & GuardExceptions {
   const baseline = readRecord(workspace, 'baseline', environment);
   const check = findRecord(workspace, 'repo_check', repoCheckId(environment, 'neutral_edit'));
   const setAside = new Set(check?.set_aside?.map(({ position }) => position));
   const tests = baseline.tests.map((test, position) =>
     setAside.has(position) ? { ...test, status: 'set_aside' as const } : test,
   );
-  return { baseline: { ...baseline, tests }, habits: check?.habits ?? [] };
+  return { baseline: { ...baseline, tests }, habits: check?.habits, uninspected: check?.uninspected };
 }

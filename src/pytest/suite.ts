@@ -6,20 +6,17 @@ import { ensureEnvironment } from '../repos/environment/environment.js';
 import { treeOf } from '../repos/snapshot.js';
 import type { Tree } from '../repos/tree.js';
 import type { Failure, RunOutcome } from '../schema/fields.js';
-import type { Habit } from '../schema/repo-check.js';
 import type { Baseline, Repo } from '../schema/subjects.js';
 import { eventsNamed } from './events.js';
-import { checkedBaseline } from './repo-checks.js';
+import { checkedBaseline, type GuardExceptions } from './repo-checks.js';
 import { readReport, type SuiteReport } from './report.js';
 import { type Host, runSession, type Session } from './session.js';
 import { type GuardEvidence, type Watched, watchFacts } from './watch.js';
 
-export interface Suite extends Host {
+export interface Suite extends Host, GuardExceptions {
   baseline: Baseline;
   /** The untouched snapshot. */
   tree: Tree;
-  /** What the original code does that would otherwise count as evidence against a patch. */
-  habits?: Habit[];
 }
 
 export interface SuiteResult {

@@ -4,6 +4,7 @@ import type { Tree } from '../repos/tree.js';
 import type { Habit } from '../schema/repo-check.js';
 import type { Baseline, Repo } from '../schema/subjects.js';
 import type { EventOf } from './events.js';
+import type { GuardExceptions } from './repo-checks.js';
 
 export type GuardEvidence = EventOf<'evidence'>;
 
@@ -17,10 +18,9 @@ export interface Watched {
   tests: number[];
 }
 
-interface BaselinedRepo {
+interface BaselinedRepo extends GuardExceptions {
   repo: Repo;
   baseline: Baseline;
-  habits?: Habit[] | undefined;
 }
 
 /**
@@ -52,7 +52,12 @@ export function filesOfTests(
 /** The part of the guard's request that is the same for every patch. */
 export function watchFacts(suite: BaselinedRepo, tree: Tree): Record<string, unknown> {
   const { code, data } = testFilesOf(suite, tree);
-  return { test_code: code, test_data: data, original: suite.habits ?? [] };
+  return {
+    test_code: code,
+    test_data: data,
+    original: suite.habits ?? [],
+    uninspected: suite.uninspected ?? [],
+  };
 }
 
 /** Watches all the source, in order to learn what the original code does. The suite must have no habits yet. */

@@ -33,6 +33,8 @@ const repoCheck = z.object({
   /** Tests that pass at baseline, but are not graded. */
   set_aside: z.array(setAside).optional(),
   habits: z.array(habit).optional(),
+  /** Tests that fail if the grader compares the values that the code returns, because comparing changes those values. */
+  uninspected: z.array(count).optional(),
   /** The screenings from which a sample was checked. */
   screenings: z.array(idOf('screening')).optional(),
 });

@@ -79,3 +79,55 @@ test('each check finds its kind of fault, and what follows is right', async () =
     flagged: 0,
   });
 });
+
+test('a test stays graded where comparing a value would change the value', async () => {
+  const { workspace, rows } = await screened({
+    'shop.py': `
+      from collections.abc import Mapping
+
+
+      class Stock(Mapping):
+          def __init__(self):
+              self.reads = []
+
+          def __getitem__(self, key):
+              self.reads.append(key)
+              return 1
+
+          def __iter__(self):
+              return iter("ab")
+
+          def __len__(self):
+              return 2
+
+
+      class Guests:
+          asked = 0
+
+          def __contains__(self, name):
+              self.asked += 1
+              return name == "ada"
+      `,
+    'test_shop.py': `
+      from shop import Guests, Stock
+
+      def test_reads():
+          stock = Stock()
+          assert (stock["b"], len(stock), list(stock), stock.reads) == (1, 2, ["a", "b"], ["b"])
+
+      def test_asked():
+          guests = Guests()
+          assert "ada" in guests and guests.asked == 1
+      `,
+  });
+  expect(await rows('SELECT status FROM tests')).toEqual([['passing'], ['passing']]);
+  expect(await rows("SELECT passed, detail FROM repo_checks WHERE check_name = 'neutral_edit'")).toEqual([
+    [true, expect.stringContaining('In 1 test, the grader will not look')],
+  ]);
+  await select({ workspace, set: 's', sql: "FROM functions WHERE qualname = 'Guests.__contains__'" });
+  await corrupt({ workspace, set: 's', minFailing: 1 });
+  const agent = `command:sed -i 's/        pass/        self.asked += 1\\n        return name in ["ada"]/' shop.py`;
+  expect(await evaluate({ workspace, set: 's', agent, network: false, gradeRuns: 1 })).toMatchObject({
+    solved: 1,
+  });
+});

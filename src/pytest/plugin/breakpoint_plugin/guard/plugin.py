@@ -34,6 +34,7 @@ class Guard:
         self._positions = {test_id: position for position, test_id in enumerate(REQUEST["tests"])}
         # The tests that the repair must make pass. They are watched more closely.
         self._close = frozenset(WATCH["tests"])
+        self._inspected = self._close.difference(WATCH["uninspected"])
         self._raised: set[str] = set()
         self._evidence = Evidence()
         self._integrity = Integrity(self._evidence)
@@ -55,7 +56,7 @@ class Guard:
 
     @pytest.hookimpl(hookwrapper=True, trylast=True)
     def pytest_runtest_setup(self) -> Wrapper:
-        if self._evidence.test in self._close:
+        if self._evidence.test in self._inspected:
             self._values.start()
         yield
         self._values.stop()
@@ -63,7 +64,7 @@ class Guard:
     @pytest.hookimpl(hookwrapper=True, trylast=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Wrapper:
         is_close = self._evidence.test in self._close
-        if is_close:
+        if self._evidence.test in self._inspected:
             self._values.start()
         outcome = yield
         self._values.stop()

@@ -81,7 +81,8 @@ def _is_unusual(method: Any) -> bool:
         return type(method) is not WrapperDescriptorType or method.__name__ != "__eq__"
     # A submitted `def __eq__` is tried when a test calls it.
     code = method.__code__
-    is_written_out = code.co_name == "__eq__" and code.co_filename.startswith("/")
+    # From Python 3.11, `Mapping.__eq__` and `Set.__eq__` are in a frozen module, which has no path.
+    is_written_out = code.co_name == "__eq__" and code.co_filename.startswith(("/", "<frozen "))
     return not is_written_out or str(method.__module__).startswith(_MATCHER_MODULES)
 
 
