@@ -29,7 +29,7 @@ async function describe(result: CorruptResult): Promise<string> {
       isThin: cell.problems < cell.selected,
     })),
     ['problems', 'selected'],
-    'with fewer problems than were selected:',
+    'These cells have too few problems. No other function of the cell could be used within the limits of the set, such as --max-per-repo:',
   );
   const { cost } = result;
   const spent =

@@ -19,7 +19,7 @@ function nameThin(cells: GridCell[], advice: string): string {
   const named = thin.slice(0, NAMED_CELLS).map(({ stratum, count }) => `  ${stratum}: ${count}\n`);
   const more =
     thin.length > NAMED_CELLS ? `  and ${thin.length - NAMED_CELLS} more, which --json lists\n` : '';
-  return `Thin cells, ${advice}\n${named.join('')}${more}`;
+  return `${advice}\n${named.join('')}${more}`;
 }
 
 /** Prints a list for one stratifying column, and a matrix for two. `headings` are the names of `count` and `of`. */

@@ -66,6 +66,8 @@ export function customSpec({ data: _, ...spec }: SpecPart, table: Table, width: 
   const config = mergeConfig(
     THEME as never,
     { view: { continuousHeight: Math.round(90 + width / 5), step: 14 } } as never,
+    // A long legend above the chart would be cut off at the figure's edge. On the right, the chart makes room for it.
+    { legend: { orient: 'right' } } as never,
     (spec.config ?? {}) as never,
   );
   return { $schema: SCHEMA, ...size, ...spec, data: { values }, config } as unknown as TopLevelSpec;

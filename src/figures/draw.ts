@@ -45,8 +45,12 @@ export async function drawFigure(
   const width = widthOf(options);
   checkWhole(options.seed, '--seed', 0);
   for (const [option, flag] of Object.entries(FLAGS) as [keyof FigureOptions, string][]) {
-    if (options[option] !== undefined && !figure.takes?.includes(option))
-      throw new InputError(`The figure ${figure.name} takes no ${flag}. Remove ${flag} from the command.`);
+    if (options[option] === undefined || figure.takes?.includes(option)) continue;
+    const next =
+      option === 'runs'
+        ? `To show only some runs, add --where "run IN ('A', 'B')".`
+        : `Remove ${flag} from the command.`;
+    throw new InputError(`The figure ${figure.name} takes no ${flag}. ${next}`);
   }
   if ('drawSet' in figure) {
     const unused = (['outcome', 'errors', 'flaky'] as const).find((name) => options[name] !== undefined);

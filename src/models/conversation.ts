@@ -38,7 +38,7 @@ function explain(
     );
   if (kind === 'model')
     return new InputError(
-      `${url} does not serve "${model}": ${said}\nCheck the model's name and --base-url.`,
+      `${url} does not serve "${model}": ${said}\nCheck the model's name and --base-url. The address of an OpenAI-compatible server usually ends in /v1.`,
     );
   if (kind === 'context_full') {
     return new InfrastructureError(

@@ -40,7 +40,7 @@ export async function differencesOf({ index }: Study): Promise<Difference[]> {
 export function settingsNotices(differences: Difference[]): Notice[] {
   const others = differences.filter(({ setting }) => !['agent', 'served_model', 'harness'].includes(setting));
   const listed = others
-    .map(({ setting, a, b }) => `${setting} (${a ?? 'none'} against ${b ?? 'none'})`)
+    .map(({ setting, a, b }) => `${setting} (${a ?? 'not set'} against ${b ?? 'not set'})`)
     .join(', ');
   return noticesOf([
     'settings',

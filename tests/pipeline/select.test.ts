@@ -48,7 +48,7 @@ test('the command prints the grid and names the thin cells', async () => {
   const { stdout } = await cli(workspace, 'select', 'printed', '--sql', 'FROM functions', ...flags);
   expect(stdout).toMatch(/code_line_count 1 \[2, 7\).*5 of 5.*6 of 20/);
   expect(stdout).toMatch(
-    /Thin cells.*\n {2}code_line_count 1 \[2, 7\), out_degree 0: 5\n {2}code_line_count 2 \[7, inf\], out_degree 0: 0\n/,
+    /These cells have too few rows.*\n {2}code_line_count 1 \[2, 7\), out_degree 0: 5\n {2}code_line_count 2 \[7, inf\], out_degree 0: 0\n/,
   );
 });
 

@@ -57,7 +57,7 @@ function* simulatedProblems({
   }
 }
 
-/** Size, reach and the number of corruptions make a problem harder, and later agents are abler and dearer. */
+/** Size, reach and the number of corruptions make a problem harder, and later agents are stronger and more expensive. */
 export function* simulate(simulation: Simulation): Generator<SimulatedRow> {
   const { agents, samples = 1, budgets = [4], modes = ['discovery'], seed = 0 } = simulation;
   const random = generator(seed + 1);

@@ -17,7 +17,7 @@ const LOAD_FAULTS = [
   /^node:internal\/modules\/(.*\n){1,6}Error.*: Cannot find (module|package)/,
 ];
 const ADVICE =
-  'The command never started. If its program is outside the system folders, make the program visible with --mount PATH.';
+  'The command never started. A program outside the system folders needs --mount PATH, and must be executable (chmod +x). The command starts in the broken repository, so give the full path of any file of yours.';
 
 export interface FinishedCommand {
   line: string;

@@ -20,7 +20,7 @@ async function describe(result: SelectResult): Promise<string> {
   const grid = await describeGrid(
     cells.map((cell) => ({ ...cell, count: cell.selected, of: cell.available, isThin: cell.is_thin })),
     ['selected', 'available'],
-    'which a wider query, fewer bins or a higher --max-per-repo may fill:',
+    'These cells have too few rows. To fill them, try a wider query, fewer bins or a higher --max-per-repo:',
   );
   const content = `${counted(members, holds.slice(0, -1))} from ${counted(repos, 'repository', 'repositories')}`;
   const told = `${grid}The set "${set}" ${is_new ? 'holds' : 'already exists, with these same'} ${content}.\n${describeTarget(result)}`;

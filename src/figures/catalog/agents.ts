@@ -29,7 +29,9 @@ export const agents: ResultsFigure = {
         ...(hasModes ? { group: mode ?? 'no mode' } : {}),
       }));
     });
-    const errors = groups.some((group) => boundsOf(group).lowest !== null)
+    const errors = groups.some(
+      (group) => rateDot(group.rates[0]).length > 0 && boundsOf(group).lowest !== null,
+    )
       ? ' In brackets: the rate if errors count as unsolved or as solved.'
       : '';
     return {

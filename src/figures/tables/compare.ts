@@ -68,10 +68,11 @@ export function compareSheets(result: CompareResult): Sheet[] {
     ...(difference.lowest === null
       ? []
       : [['If errors count', span(difference.lowest, difference.highest, points)]]),
-    ['Problems where A, B did better', `${whole(result.only_a)}, ${whole(result.only_b)}`],
+    ['Problems where A did better', whole(result.only_a)],
+    ['Problems where B did better', whole(result.only_b)],
     [`p, ${result.test}`, pValue(result.p)],
     [
-      'Problems needed for this gap',
+      'Problems needed to detect this',
       pairs_needed === null
         ? 'there is no difference to detect'
         : `${whole(pairs_needed)} (80% power at the 5% level)`,
