@@ -1,8 +1,18 @@
 // Runs the commands of the tutorial and the guides as a reader would, and compares what they print with what the pages
 // show. With --write, it puts the real output and figures into the pages. To run only some guides, give their file names.
+// With --folder, it works in that empty folder, and leaves the tutorial's workspace there.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { packagePath } from '../../src/core/package.js';
@@ -16,7 +26,7 @@ const MODEL_URL = 'http://localhost:8000/v1';
 const SHOWN_FOLDER = '/home/you/study';
 
 const { values, positionals } = parseArgs({
-  options: { write: { type: 'boolean' } },
+  options: { write: { type: 'boolean' }, folder: { type: 'string' } },
   allowPositionals: true,
 });
 
@@ -79,12 +89,11 @@ async function follow(name: string, place: Place): Promise<void> {
 
 const model = await startScriptedServer(() => 'This reply is scripted.');
 await withScratchFolder(async (scratch) => {
-  const [bin, folder, saved] = ['bin', 'study', 'saved'].map((name) => join(scratch, name)) as [
-    string,
-    string,
-    string,
-  ];
-  for (const made of [bin, folder]) mkdirSync(made);
+  const [bin, saved] = [join(scratch, 'bin'), join(scratch, 'saved')];
+  const folder = values.folder ? realpathSync(values.folder) : join(scratch, 'study');
+  for (const made of [bin, folder]) mkdirSync(made, { recursive: true });
+  // The folder is deleted and restored after each guide.
+  if (readdirSync(folder).length > 0) throw new Error(`${folder} is not empty.`);
   symlinkSync(packagePath('dist/cli/main.js'), join(bin, 'breakpoint'));
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(OPENAI|ANTHROPIC|AWS)_|^BREAKPOINT_(WORKSPACE|PRICES|STORE)$/.test(name),
