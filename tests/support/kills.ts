@@ -44,7 +44,12 @@ async function killInTheMiddle(
   const store = new Workspace(workspace);
   const before = recordsIn(workspace);
   const killAfter = async (count: number): Promise<void> => {
-    const { child, finished } = startCli(workspace, args, env);
+    // Two jobs that run side by side can store their records at the same moment, with no time for a kill between them.
+    const { child, finished } = startCli(
+      workspace,
+      args[0] === 'corrupt' ? [...args, '--jobs', '1'] : args,
+      env,
+    );
     await until(() => child.exitCode !== null || recordsIn(workspace) >= before + count);
     await sleep(100 * share);
     child.kill('SIGKILL');
@@ -53,7 +58,8 @@ async function killInTheMiddle(
   store.create();
   // A command with one record is too quick to hit. While we hold this lock, it cannot put the record into the index.
   if (records === 1) await withLock(store, 'sync', () => killAfter(1));
-  else await killAfter(Math.ceil(share * records));
+  // The last record follows the one before it at once.
+  else await killAfter(Math.max(1, Math.min(Math.ceil(share * records), records - 2)));
   const stored = recordsIn(workspace) - before;
   expect(stored, args[0]).toBeGreaterThan(0);
   expect(records === 1 ? listInbox(store).length : records - stored, args[0]).toBeGreaterThan(0);
