@@ -17,7 +17,9 @@ import { delimiter, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { packagePath } from '../../src/core/package.js';
 import { withScratchFolder } from '../../src/core/scratch.js';
+import { finishOf } from '../../tests/support/cli.js';
 import { startScriptedServer } from '../../tests/support/scripted-server.js';
+import { clearUserVariables } from '../../tests/support/user-variables.js';
 import { type Step, stepsOf, withOutputs, withoutNumbers } from './steps.js';
 
 /** The pages' address for a reader's own model. Here a scripted server answers, so no page shows that output. */
@@ -43,24 +45,17 @@ async function outputOf({ language, code }: Step, { folder, env, modelUrl }: Pla
       ? [process.env.BREAKPOINT_TOOLS_PYTHON ?? 'python3', '-c', code]
       : ['bash', '-ec', isServer ? `exec ${code}` : code.replaceAll(MODEL_URL, modelUrl)];
   const child = spawn(program as string, args, { cwd: folder, env, stdio: ['ignore', 'pipe', 'pipe'] });
-  const printed = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr'] as const) {
-    child[name].setEncoding('utf8').on('data', (text: string) => {
-      printed[name] += text;
-    });
-  }
-  const closed = once(child, 'close');
+  const finished = finishOf(child);
+  let isUp = false;
   if (isServer) {
-    await Promise.race([once(child.stdout, 'data'), closed]);
-    const [url] = /http:\S+/.exec(printed.stdout) ?? [];
-    const isUp = url !== undefined && (await fetch(url, { redirect: 'manual' })).status < 400;
+    const printed = await Promise.race([once(child.stdout, 'data'), finished.then(() => '')]);
+    const [url] = /http:\S+/.exec(String(printed)) ?? [];
+    isUp = url !== undefined && (await fetch(url, { redirect: 'manual' })).status < 400;
     child.kill('SIGINT');
-    await closed;
-    if (isUp) return printed.stdout;
-  } else if ((await closed)[0] === 0) {
-    return printed.stdout.replaceAll(folder, SHOWN_FOLDER).replace(/ +$/gm, '');
   }
-  throw new Error(`This step failed:\n${code}\n${printed.stdout}${printed.stderr}`);
+  const { code: exitCode, stdout, stderr } = await finished;
+  if (isServer ? !isUp : exitCode !== 0) throw new Error(`This step failed:\n${code}\n${stdout}${stderr}`);
+  return stdout.replaceAll(folder, SHOWN_FOLDER).replace(/ +$/gm, '');
 }
 
 async function follow(name: string, place: Place): Promise<void> {
@@ -95,11 +90,9 @@ await withScratchFolder(async (scratch) => {
   // The folder is deleted and restored after each guide.
   if (readdirSync(folder).length > 0) throw new Error(`${folder} is not empty.`);
   symlinkSync(packagePath('dist/cli/main.js'), join(bin, 'breakpoint'));
-  const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(OPENAI|ANTHROPIC|AWS)_|^BREAKPOINT_(WORKSPACE|PRICES|STORE)$/.test(name),
-  );
+  clearUserVariables();
   const env = {
-    ...Object.fromEntries(inherited),
+    ...process.env,
     PATH: `${bin}${delimiter}${process.env.PATH}`,
     ANTHROPIC_BASE_URL: new URL(model.baseUrl).origin,
     ANTHROPIC_API_KEY: 'dummy',

@@ -1,11 +1,8 @@
 import { afterAll, vi } from 'vitest';
 import { removeFolders } from './folders.js';
+import { clearUserVariables } from './user-variables.js';
 
-// No test may reach a hosted model or bucket, a real workspace or a user's prices through the developer's environment.
-for (const name of Object.keys(process.env)) {
-  if (/^(OPENAI|ANTHROPIC|AWS)_|^BREAKPOINT_(WORKSPACE|PRICES|STORE|QUEUE_PASSWORD)$/.test(name))
-    delete process.env[name];
-}
+clearUserVariables();
 
 // The next file runs in this process too.
 afterAll(() => {

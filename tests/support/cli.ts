@@ -7,6 +7,17 @@ export interface Finished {
   stderr: string;
 }
 
+/** Collects what a process prints until it ends. */
+export function finishOf(child: ChildProcess): Promise<Finished> {
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name]?.setEncoding('utf8').on('data', (text) => {
+      output[name] += text;
+    });
+  }
+  return new Promise((resolve) => child.on('close', (code) => resolve({ code, ...output })));
+}
+
 export function startCli(
   workspace: string,
   args: string[],
@@ -17,16 +28,7 @@ export function startCli(
     [packagePath('dist/cli/main.js'), ...args, '--workspace', workspace],
     { env: { ...process.env, ...env } },
   );
-  const output = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr'] as const) {
-    child[name].setEncoding('utf8').on('data', (text) => {
-      output[name] += text;
-    });
-  }
-  return {
-    child,
-    finished: new Promise((resolve) => child.on('close', (code) => resolve({ code, ...output }))),
-  };
+  return { child, finished: finishOf(child) };
 }
 
 export const cli = (workspace: string, ...args: string[]): Promise<Finished> =>
