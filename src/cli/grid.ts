@@ -22,7 +22,10 @@ function nameThin(cells: GridCell[], advice: string): string {
   return `${advice}\n${named.join('')}${more}`;
 }
 
-/** Prints a list for one stratifying column, and a matrix for two. `headings` are the names of `count` and `of`. */
+/**
+ * Prints a list for one stratifying column, and otherwise a matrix that has the last column across the top. `headings`
+ * are the names of `count` and `of`.
+ */
 export async function describeGrid(
   cells: GridCell[],
   headings: [string, string],
@@ -34,9 +37,9 @@ export async function describeGrid(
   const rows =
     columns === 1
       ? cells.map(({ stratum, count, of }) => ({ stratum, [counted]: count, [whole]: of }))
-      : [...groupBy(cells, ({ bins }) => bins[0])].map(([bin, row]) => ({
+      : [...groupBy(cells, ({ bins }) => bins.slice(0, -1).join(', '))].map(([bin, row]) => ({
           [`${counted} of ${whole}`]: bin,
-          ...Object.fromEntries(row.map(({ bins, count, of }) => [bins[1], `${count} of ${of}`])),
+          ...Object.fromEntries(row.map(({ bins, count, of }) => [bins.at(-1), `${count} of ${of}`])),
         }));
   return (await rowsAsText(rows)) + nameThin(cells, advice);
 }

@@ -1,6 +1,7 @@
 // What `import` prints.
 import { printable } from '../core/printable.js';
 import { counted } from '../core/wording.js';
+import type { ImportedFeatures } from '../import/features/import-features.js';
 import type { ImportedFile, ImportedProblems, RepoFailure } from '../index.js';
 
 const LISTED = 20;
@@ -18,6 +19,29 @@ export function describeImportedResults(file: ImportedFile): string {
     `${file.file}: a ${file.format} with ${counted(file.attempts, 'attempt')} by ${counted(file.agents, 'agent')} at ${counted(file.problems, 'problem')} (${counts.join(', ')}).`,
     `Added ${counted(file.added, 'attempt')} to the set ${file.set_name}.${stored ? ` The ${stored.toLocaleString('en-US')} others were stored before.` : ''}`,
     ...file.notes,
+  ]);
+}
+
+export function describeImportedFeatures({
+  source,
+  subject,
+  rows,
+  columns,
+  ...skipped
+}: ImportedFeatures): string {
+  const subjects = (count: number): string => counted(count, subject.slice(0, -1));
+  const leftOut = skipped.unmatched.length + skipped.ambiguous.length;
+  return indented([
+    `Stored ${counted(columns.length, 'column')} for ${subjects(columns[0]?.stored ?? 0)}, from ${source}.${leftOut ? ` ${leftOut.toLocaleString('en-US')} of its ${counted(rows, 'row')} could not be used.` : ''}`,
+    ...columns.map(({ name, type, changed, kept }) =>
+      [
+        `${name} (${type})`,
+        changed && `new value for ${subjects(changed)}`,
+        kept && `earlier value kept for ${subjects(kept)} that this import does not name`,
+      ]
+        .filter(Boolean)
+        .join(', '),
+    ),
   ]);
 }
 

@@ -1,5 +1,6 @@
 // The reasons why a candidate can be rejected as a problem.
 import type { Route } from '../pytest/routes.js';
+import { TEMPORARY_REJECTIONS } from '../schema/dataset.js';
 import type { EditOutcome } from '../schema/fields.js';
 
 export type Rejection =
@@ -17,9 +18,8 @@ export type Rejection =
   | 'model_error'
   | 'repo_failed';
 
-/** These rejections are not caused by the function, so it stays in the set and the next `corrupt` tries it again. */
 export const isTemporary = (rejection: string | null): boolean =>
-  rejection === 'repo_failed' || rejection === 'model_error';
+  TEMPORARY_REJECTIONS.includes(rejection ?? '');
 
 /**
  * A run that did not finish is rejected. Its failing tests are unknown, and every attempt could run until the time

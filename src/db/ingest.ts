@@ -9,6 +9,7 @@ import { findRecord, readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import { appendRows } from './append.js';
 import { type Connection, sqlString } from './connection.js';
+import { addOwnColumns } from './own-columns.js';
 import { parquetSource } from './parquet.js';
 
 /** Limits memory use when the index of a large workspace is rebuilt. */
@@ -68,4 +69,5 @@ export async function ingest(connection: Connection, workspace: Workspace, keys:
     await connection.run(
       'DELETE FROM stored.scores; INSERT INTO stored.scores BY NAME FROM difficulty_scores',
     );
+  await addOwnColumns(connection, new Set(keys.map(({ kind }) => kind)));
 }

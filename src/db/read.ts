@@ -1,6 +1,7 @@
 import type { DuckDBValue } from '@duckdb/node-api';
+import type { OwnColumn, OwnSubject } from '../schema/own-column.js';
 import type { Workspace } from '../store/workspace.js';
-import { type Connection, withDatabase } from './connection.js';
+import { type Connection, sqlString, withDatabase } from './connection.js';
 import { EMPTY_INDEX } from './schema.js';
 import { syncIndex } from './sync.js';
 import { toPlainValue } from './values.js';
@@ -40,6 +41,13 @@ export async function rowsOf<Row>(
   const result = await index.run(sql, params);
   return (await result.convertRowObjects(toPlainValue)) as Row[];
 }
+
+/** The user's own columns that describe these subjects. */
+export const ownColumnsOf = (index: Connection, ...subjects: OwnSubject[]): Promise<OwnColumn[]> =>
+  rowsOf(
+    index,
+    `SELECT name, type FROM own_columns WHERE subject IN (${subjects.map(sqlString).join(', ')})`,
+  );
 
 export function readRows<Row>(
   workspace: Workspace,

@@ -3,14 +3,15 @@ import { hashBytes } from '../core/hash.js';
 import { packagePath } from '../core/package.js';
 import { INTERNAL_VIEWS, TABLES, VIEWS } from '../schema/subjects.js';
 import { selectOf, type View } from '../schema/view.js';
-import { sqlString } from './connection.js';
+import { sqlName, sqlString } from './connection.js';
 
-function createView(view: View): string[] {
+/** `select` may return more columns than the view declares. */
+export function createView(view: View, select = selectOf(view)): string[] {
   return [
-    `CREATE VIEW ${view.name} AS ${selectOf(view)}`,
+    `CREATE OR REPLACE VIEW ${view.name} AS ${select}`,
     `COMMENT ON VIEW ${view.name} IS ${sqlString(view.comment)}`,
     ...Object.entries(view.columns).map(
-      ([name, [, comment]]) => `COMMENT ON COLUMN ${view.name}."${name}" IS ${sqlString(comment)}`,
+      ([name, [, comment]]) => `COMMENT ON COLUMN ${view.name}.${sqlName(name)} IS ${sqlString(comment)}`,
     ),
   ];
 }
@@ -21,7 +22,7 @@ export const SCHEMA_SQL: string = [
     ([name, { columns }]) => `CREATE TABLE stored.${name} (${columnDefinitions(columns)})`,
   ),
   ...Object.entries(INTERNAL_VIEWS).map(([name, sql]) => `CREATE VIEW stored.${name} AS ${sql}`),
-  ...VIEWS.flatMap(createView),
+  ...VIEWS.flatMap((view) => createView(view)),
 ].join(';\n');
 
 /** An index with no rows. It is created at build time, because creating the views is slower than most commands. */

@@ -12,6 +12,9 @@ import { memberSchema, reserveIn, type SetRecord } from './set.js';
 import { type Subject, storedTable } from './table.js';
 import { repoColumn, shown, type View } from './view.js';
 
+/** These rejections are not caused by the function, so it stays in the set and the next `corrupt` tries it again. */
+export const TEMPORARY_REJECTIONS = ['repo_failed', 'model_error'];
+
 const entry = memberSchema.extend({
   is_refill: z
     .boolean()
@@ -104,6 +107,8 @@ const PROBLEM_COLUMNS = ['problem_id', 'set_name', 'repo_id', 'analysis_id', 'st
   ', ',
 );
 
+const WAS_JUDGED = `rejection IS NULL OR rejection NOT IN (${TEMPORARY_REJECTIONS.map((name) => `'${name}'`).join(', ')})`;
+
 /** SQL for each column's largest value among a problem's functions. It is NULL if any function has no value. */
 const largest = (alias: string, names: readonly string[]): string =>
   names
@@ -115,15 +120,20 @@ export const DATASET = {
   tables,
   internalViews: {
     current_entries: `
-    SELECT d.set_name, d.method, d.relation, d.min_failing, d.settings, e.* EXCLUDE (dataset_id),
+    SELECT d.set_name, d.recipe, d.method, d.relation, d.min_failing, d.settings, e.* EXCLUDE (dataset_id),
       coalesce(d.n_corruptions, c.n_corruptions) AS n_corruptions
     FROM (FROM stored.datasets QUALIFY row_number() OVER (PARTITION BY set_name, recipe ORDER BY revision DESC, id) = 1) d
     JOIN stored.dataset_entries e ON e.dataset_id = d.id LEFT JOIN stored.candidates c ON c.id = e.problem_id`,
 
+    // The functions that were tried in a cell, refills and rejected ones included, are a random sample of that cell. So
+    // together they stand for the same rows as the cell's members did. The problems then stand for only those rows that
+    // would give a problem.
     set_problems: `
-    SELECT ${PROBLEM_COLUMNS} FROM stored.current_entries WHERE rejection IS NULL
+    SELECT ${PROBLEM_COLUMNS}, recipe, count(*) OVER cell AS tried,
+      weight * sum(weight) FILTER (NOT is_refill) OVER cell / sum(weight) FILTER (${WAS_JUDGED}) OVER cell AS weight
+    FROM stored.current_entries WINDOW cell AS (PARTITION BY set_name, recipe, stratum) QUALIFY rejection IS NULL
     UNION ALL
-    SELECT ${PROBLEM_COLUMNS} FROM stored.members WHERE problem_id IS NOT NULL`,
+    SELECT ${PROBLEM_COLUMNS}, NULL, NULL, weight FROM stored.members WHERE problem_id IS NOT NULL`,
 
     // These two views are for problems with several corruptions. The scores come from the set that made the problem.
     largest_metrics: `

@@ -3,9 +3,10 @@ import { z } from 'zod';
 import { mapValues, omit } from '../core/collections.js';
 import { SCORE_COLUMNS } from '../difficulty/prior.js';
 import { FUNCTION_COLUMNS } from './analysis.js';
-import { count, idOf, idSchema, jsonBlob, nullableText, setName } from './fields.js';
+import { bulkRows, count, idOf, idSchema, jsonBlob, nullableText, setName } from './fields.js';
+import { ownColumnSchema } from './own-column.js';
 import { owned } from './references.js';
-import { type Subject, storedTable } from './table.js';
+import { bulkTables, type Subject, storedTable } from './table.js';
 import { repoColumn, shown, type View } from './view.js';
 
 export const memberSchema = z.object({
@@ -14,12 +15,36 @@ export const memberSchema = z.object({
   repo_id: idOf('repo'),
   analysis_id: idOf('analysis'),
   stratum: nullableText.describe('The cell that the row belongs to, if the set was stratified'),
+  weight: z
+    .number()
+    .nullish()
+    .describe(
+      "The sampling weight: how many rows of the set's query this row stands for. In problems and results, it allows for rejections and refills. NULL if the set was imported, loaded, selected for a target solve rate, or selected by release 0.1.0",
+    ),
   ...mapValues(SCORE_COLUMNS, () => z.number().nullable()),
 });
 
 export type Member = z.infer<typeof memberSchema>;
 
 const reserve = z.array(memberSchema);
+
+const cell = z.object({
+  stratum: nullableText.describe("The cell's name. NULL if the set was not stratified"),
+  bins: z.array(z.string()),
+  available: count.describe('How many rows of the query are in the cell'),
+  selected: count.describe('How many of those rows were selected'),
+  is_thin: z.boolean().describe('The cell is empty, or has fewer rows than were asked for'),
+});
+
+export type Cell = z.infer<typeof cell>;
+
+/** The values that a set was drawn on. `subject_id` is a function's id, or a problem's id in a set of problems. */
+export const FROZEN_VALUES = {
+  set_name: ['VARCHAR'],
+  subject_id: ['VARCHAR'],
+  name: ['VARCHAR'],
+  value: ['VARCHAR'],
+} as const;
 
 const set = z.object({
   name: owned(setName),
@@ -33,6 +58,11 @@ const set = z.object({
   selection: z.record(z.string(), z.json()),
   created_at: z.string().describe('When the set was made, in UTC'),
   members: z.array(memberSchema),
+  /** Every cell in order, including empty cells. Absent if `select` did not store them. */
+  cells: z.array(cell).optional(),
+  /** The user's own columns that the set was drawn on. `tables` has their values for the members and the reserve. */
+  frozen_columns: z.array(ownColumnSchema).optional(),
+  tables: bulkRows.optional(),
   /**
    * What `corrupt` needs to replace a rejected function from the same cell. Absent if the set was not sampled from
    * functions.
@@ -71,14 +101,33 @@ const tables = {
     set_name: setName,
     ...memberSchema.shape,
   }),
+  cells: storedTable(
+    set,
+    ({ cells = [], name, selection }) =>
+      cells.map((one, at) => ({ ...one, set_name: name, position: at + 1, columns: selection.stratify })),
+    {
+      set_name: setName,
+      position: ['INTEGER', "The cell's place in the grid, from 1. The last column changes fastest"],
+      columns: ['VARCHAR[]', 'The columns that the set was stratified on'],
+      ...cell.shape,
+      bins: ['VARCHAR[]', "The cell's bin in each of those columns"],
+    },
+  ),
+  frozen_columns: storedTable(
+    set,
+    ({ frozen_columns = [], name }) => frozen_columns.map((column) => ({ ...column, set_name: name })),
+    { set_name: setName, ...ownColumnSchema.shape },
+  ),
+  ...bulkTables('set_id', { frozen_values: FROZEN_VALUES }),
 };
 
-const { set_name, stratum } = shown('m', tables.members.columns);
+const { set_name, stratum, weight } = shown('m', tables.members.columns);
 export const MEMBER_SET = set_name;
 
 /** Columns of the member `m` and its function `f`. The features come from the snapshot that the set was made from. */
 export const MEMBER_COLUMNS = {
   stratum,
+  weight,
   ...shown('f', FUNCTION_COLUMNS),
   ...shown(
     'm',
@@ -122,4 +171,12 @@ const setMembers: View = {
     JOIN stored.functions f ON f.analysis_id = m.analysis_id AND f.function_id = m.function_id`,
 };
 
-export const SET = { records: { set }, tables, views: [sets, setMembers] } satisfies Subject;
+const setCells: View = {
+  name: 'set_cells',
+  comment:
+    'One row per cell of a set that "select" made, including empty cells. Sets from release 0.1.0 have no rows here',
+  columns: shown('c', tables.cells.columns),
+  from: 'stored.cells c',
+};
+
+export const SET = { records: { set }, tables, views: [sets, setMembers, setCells] } satisfies Subject;

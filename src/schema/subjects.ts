@@ -9,6 +9,7 @@ import { CALIBRATION } from './calibration.js';
 import { DATASET } from './dataset.js';
 import { GRADE } from './grade.js';
 import { MUTANT } from './mutant.js';
+import { OWN_COLUMN } from './own-column.js';
 import { PROBLEM } from './problem.js';
 import { REPO } from './repo.js';
 import { REPO_CHECK } from './repo-check.js';
@@ -42,6 +43,7 @@ const LIST = [
   ATTEMPT,
   RESULTS,
   CALIBRATION,
+  OWN_COLUMN,
 ] as const;
 
 type RecordsOf<List> = List extends readonly [{ records: infer R }, ...infer Rest]

@@ -49,7 +49,37 @@ function effectiveSize({ w, t, ww, wt, tt }: Omit<RepoSums, 'repo' | 'problems'>
   return Math.min(attempts, (problems * (problems + CAUTION)) / (spread * problems + CAUTION));
 }
 
-export function estimateRate(groups: readonly RepoSums[], attempts: number): Rate {
+/** The same sums over one cell of a stratified sample, with each problem's `w` and `t` multiplied by its weight. */
+export interface CellSums extends Omit<RepoSums, 'repo' | 'problems'> {
+  /** How many rows were drawn from the cell, including those that gave no problem. */
+  drawn: number;
+}
+
+/**
+ * The effective size of a stratified sample with weights. The variance is the usual linearised one of a ratio. It has no
+ * finite population correction, because an agent's outcome is random even if every problem of the pool is tried.
+ */
+function weightedSize(cells: readonly CellSums[], rate: number): number {
+  const [w, ww] = [sum(cells.map((cell) => cell.w)), sum(cells.map((cell) => cell.ww))];
+  const problems = (w * w) / ww;
+  const greatest = rate * (1 - rate);
+  if (greatest < 1e-9) return problems;
+  const variances = cells.map(({ drawn, ...cell }) => {
+    const squares = cell.tt - 2 * rate * cell.wt + rate * rate * cell.ww;
+    if (drawn < 2) return Math.max(squares, cell.ww * greatest);
+    const within = Math.max(0, squares - (cell.t - rate * cell.w) ** 2 / drawn);
+    // As with CAUTION, each cell gets one imaginary problem. Small cells often have the same outcome throughout.
+    return within + (cell.ww / drawn) * greatest;
+  });
+  return (greatest * w * w) / sum(variances);
+}
+
+/** With `cells`, the sums have weights, and the rate is an estimate for the pool that the problems were drawn from. */
+export function estimateRate(
+  groups: readonly RepoSums[],
+  attempts: number,
+  cells?: readonly CellSums[],
+): Rate {
   const repos = groups.filter(({ w }) => w > 0);
   const total = (key: Exclude<keyof RepoSums, 'repo'>): number => sum(repos.map((repo) => repo[key]));
   const named = repos.filter(({ repo }) => repo !== null);
@@ -67,7 +97,7 @@ export function estimateRate(groups: readonly RepoSums[], attempts: number): Rat
 
   const sums = { w: total('w'), t: total('t'), ww: total('ww'), wt: total('wt'), tt: total('tt') };
   const rate = Math.min(1, sums.t / sums.w);
-  const size = effectiveSize(sums, attempts);
+  const size = cells ? weightedSize(cells, rate) : effectiveSize(sums, attempts);
   const plain = { ...counts, rate, ...wilson(rate, size) };
   if (named.length < repos.length) return { ...plain, ...unclustered, reason: tooFewRepos(0) };
   const error = clusteredMean(repos.map(({ w, t }) => ({ size: w, total: t })));

@@ -1,4 +1,5 @@
 // SQL expressions that a user gives in flags, such as --by and --where.
+import { groupBy } from '../core/collections.js';
 import { InputError, messageOf } from '../core/errors.js';
 import { type Connection, sqlName } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
@@ -50,25 +51,55 @@ export function checkAllowed(barred: Relation['barred'], text: string, flag: str
       throw new InputError(`${flag} cannot use ${name}. ${why}`);
 }
 
+const QUALIFIED = /"?\b(results|problems|functions)"?\s*\.\s*(?:"([^"]+)"|([\p{L}\p{N}_]+))/giu;
+
+/**
+ * Our queries do not call their rows `results`, so a column such as results.function_id gets a one-row table of that name
+ * around it. Removing the qualifier would not do, because a subquery may have a column with the same name.
+ */
+function withQualifiers({ columns }: Relation, text: string): string {
+  // failing_tests has another meaning in `functions` than in the views of problems.
+  const isKnown = (view: string): boolean => view !== 'functions' || !columns.has('n_corruptions');
+  const found = [...text.matchAll(QUALIFIED)]
+    .map(([, view = '', quoted, bare]) => ({
+      view: view.toLowerCase(),
+      column: (quoted ?? bare ?? '').toLowerCase(),
+    }))
+    .filter(({ view, column }) => isKnown(view) && columns.has(column));
+  // The line break is needed if the text ends with a SQL comment.
+  return [...groupBy(found, ({ view }) => view)].reduce(
+    (sql, [view, own]) =>
+      `(SELECT ${sql} FROM (SELECT ${[...new Set(own.map(({ column }) => sqlName(column)))].join(', ')}) ${view})`,
+    `(${text}\n)`,
+  );
+}
+
+function causeOf(error: unknown): string {
+  const [cause = ''] = messageOf(error)
+    .replace(/^Failed to extract statements: /, '')
+    .split(/\s*\nLINE \d/);
+  const [, table] = /Referenced table "(.*?)" not found/.exec(cause) ?? [];
+  if (table === undefined) return cause.replace(/^Binder Error: /, '');
+  return `The column that it takes from ${table} is not known here. Check its spelling, or write its name without "${table}.". To read another view, use a subquery.`;
+}
+
 /** Runs the expression once on every row, so that any error is reported here, where we can name its flag. */
 export async function expressionIn(relation: Relation, text: string, flag: string): Promise<Expression> {
   checkAllowed(relation.barred, text, flag);
-  const column = [text, text.toLowerCase()].find((name) => relation.columns.has(name));
+  const column = [text, text.toLowerCase().replace(/^(results|problems)\./, '')].find((name) =>
+    relation.columns.has(name),
+  );
   if (column) return { name: column, sql: sqlName(column), kind: kindOf(relation.columns.get(column) ?? '') };
-  // The line break is needed if the text ends with a SQL comment.
-  const sql = `(${text}\n)`;
+  const sql = withQualifiers(relation, text);
   try {
-    const query = `SELECT typeof(any_value(${sql})) AS type, count(${sql}) FROM ${relation.name}`;
+    const query = `SELECT typeof(any_value(${sql})) AS type, count(${sql}) FROM (FROM ${relation.name})`;
     if ((await relation.index.extractStatements(query)).count !== 1)
       throw new Error('It contains several statements.');
     const [row] = await rowsOf<{ type: string }>(relation.index, query);
     return { name: text, sql, kind: kindOf(row?.type ?? '') };
   } catch (error) {
-    const [cause] = messageOf(error)
-      .replace(/^Failed to extract statements: /, '')
-      .split(/\s*\nLINE \d/);
     throw new InputError(
-      `${flag} cannot use ${JSON.stringify(text)}. ${cause}\nGive a column or one SQL expression. "breakpoint sql schema" lists the columns.`,
+      `${flag} cannot use ${JSON.stringify(text)}. ${causeOf(error)}\nGive a column or one SQL expression. "breakpoint sql schema" lists the columns.`,
     );
   }
 }

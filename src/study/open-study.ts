@@ -5,7 +5,8 @@ import { sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { counted } from '../core/wording.js';
 import { type Connection, sqlName, sqlString } from '../db/connection.js';
-import { rowsOf } from '../db/read.js';
+import { ownColumnsOf, rowsOf } from '../db/read.js';
+import { STUDY_COLUMNS } from '../schema/column-names.js';
 import type { ExtraColumn } from '../schema/result-import.js';
 import { mixOf, noticesOn, takeCensus } from './census.js';
 import { coverageOf, EVEN, unevenNotice } from './coverage.js';
@@ -14,16 +15,6 @@ import type { Notice } from './notices.js';
 import { onOneScale, RESCALED } from './one-scale.js';
 import { solverNames } from './solvers.js';
 import type { Results, Study, StudyFilters } from './study.js';
-
-const ADDED = [
-  'solver',
-  'is_check',
-  'y',
-  'rasch_difficulty',
-  'predicted_difficulty',
-  'solver_series',
-  'is_lost',
-];
 
 /** DuckDB takes longer to plan a query on the view `results` than to copy this many of its rows. */
 const MOST_TO_COPY = 20_000;
@@ -50,7 +41,7 @@ export async function openResults(index: Connection): Promise<Results> {
     'SELECT name, max(type) AS type FROM stored.extra_columns GROUP BY 1 ORDER BY 1',
   );
   const extras = stored.map(({ name, type }) => ({
-    name: results.columns.has(name) || ADDED.includes(name) ? `extra_${name}` : name,
+    name: results.columns.has(name) || STUDY_COLUMNS.includes(name) ? `extra_${name}` : name,
     sql: `(extra->>${sqlString(name)})::${type}`,
   }));
   // If the calibration was fitted on a problem, use the prediction of a model that was fitted without that problem.
@@ -58,7 +49,12 @@ export async function openResults(index: Connection): Promise<Results> {
     SELECT r.*, ${solvers.sql()} AS solver, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check,
       d.rasch_difficulty, if(d.attempts > 0, d.held_out_difficulty, d.predicted_difficulty) AS predicted_difficulty, ${extras.map(({ name, sql }) => `${sql} AS ${sqlName(name)}`).join(', ')}
     FROM results r LEFT JOIN problem_difficulty d USING (problem_id)`);
-  return { ...(await describe(index, 'all_attempts')), solvers, extras: extras.map(({ name }) => name) };
+  const own = await ownColumnsOf(index, 'functions', 'problems');
+  return {
+    ...(await describe(index, 'all_attempts')),
+    solvers,
+    extras: [...own, ...extras].map(({ name }) => name),
+  };
 }
 
 export interface StudyScope extends StudyFilters {

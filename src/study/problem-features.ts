@@ -2,7 +2,7 @@
 // exist before any agent has tried the problem, and they cannot reveal an outcome.
 import { InputError } from '../core/errors.js';
 import { type Connection, sqlName } from '../db/connection.js';
-import { rowsOf } from '../db/read.js';
+import { ownColumnsOf, rowsOf } from '../db/read.js';
 import { CODE_METRICS } from '../difficulty/features/families.js';
 import { SCORE_NAMES } from '../difficulty/prior.js';
 import type { Features, FeatureValue } from '../difficulty/terms.js';
@@ -35,15 +35,16 @@ export async function problemFeatures({ index, extras }: Results): Promise<Relat
       WINDOW own AS (PARTITION BY all_attempts.set_name)
       UNION ALL BY NAME FROM problems`;
   await index.run(`CREATE OR REPLACE TEMP VIEW problem_features AS
-    SELECT problem_id AS id, ${names.map((name) => `min(${name}) AS ${name}`).join(', ')}
+    SELECT problem_id AS "#id", ${names.map((name) => `min(${name}) AS ${name}`).join(', ')}
     FROM (${(await onOneScale(index, 'feature_scale', rows, 'FROM problems')) ?? rows}) GROUP BY problem_id`);
   return describe(index, 'problem_features');
 }
 
 /** Has only the columns that mean the same for a function as for a problem. So it leaves out `failing_tests`. */
 export async function functionFeatures(index: Connection): Promise<Relation> {
+  const own = (await ownColumnsOf(index, 'functions')).map(({ name }) => sqlName(name));
   await index.run(`CREATE OR REPLACE TEMP VIEW function_features AS
-    SELECT function_id AS id, repo, path, qualname, ${[...CODE_METRICS, ...SCORE_NAMES].join(', ')} FROM functions`);
+    SELECT function_id AS "#id", repo, path, qualname, ${[...CODE_METRICS, ...SCORE_NAMES, ...own].join(', ')} FROM functions`);
   return describe(index, 'function_features');
 }
 
@@ -69,7 +70,7 @@ export async function readFeatures(
   );
   const rows = await rowsOf<Record<string, FeatureValue>>(
     relation.index,
-    `SELECT id, repo, ${columns.join(', ')} FROM ${relation.name} ORDER BY id`,
+    `SELECT "#id" AS id, repo, ${columns.join(', ')} FROM ${relation.name} ORDER BY "#id"`,
   );
   return {
     ids: rows.map(({ id }) => id as string),

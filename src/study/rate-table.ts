@@ -68,6 +68,8 @@ const AGENT_COLUMNS = ['run', 'agent', 'solver', 'solver_series'];
 async function missingKeys(study: Study, keys: GroupKey[]): Promise<GroupKey[]> {
   const wanted = [
     ...(study.isEven || study.isPooled ? [] : ['solver', 'set_name']),
+    // Each set has its own pool, so weights from two sets cannot be added.
+    ...(study.isWeighted ? ['set_name'] : []),
     ...((await mustSplitMethods(study, keys)) ? ['method'] : []),
   ];
   // Ignore metrics here. Grouping by a metric may happen to separate the solvers, but a reader could not see that.
@@ -156,7 +158,8 @@ export async function solveRates(study: Study, options: GroupOptions): Promise<R
   );
   return grouping.table(rows, [
     'samples',
-    rows.some(({ rate, solved, counted }) => rate !== null && Math.abs(rate - solved / counted) > 1e-9) &&
+    !study.isWeighted &&
+      rows.some(({ rate, solved, counted }) => rate !== null && Math.abs(rate - solved / counted) > 1e-9) &&
       "Problems have unequal numbers of samples. A rate is the mean of each agent's mean on each problem.",
   ]);
 }

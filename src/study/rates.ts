@@ -3,8 +3,9 @@ import { groupBy, sum } from '../core/collections.js';
 import { toJson } from '../core/json.js';
 import type { Value } from '../core/table.js';
 import { rowsOf } from '../db/read.js';
-import { estimateRate, type Rate, type RepoSums } from '../stats/rate.js';
+import { type CellSums, estimateRate, type Rate, type RepoSums } from '../stats/rate.js';
 import type { Study } from './study.js';
+import { DESIGN } from './weights.js';
 
 export interface Counts {
   attempts: number;
@@ -50,7 +51,13 @@ const COUNTS = {
     'sum(CASE WHEN NOT is_imported THEN (safety_flags IS NOT NULL AND y IS NOT DISTINCT FROM 1)::INT END)',
 };
 
-type SumsRow = Counts & { keys: Value[]; repo: string | null; sums: Omit<RepoSums, 'repo'>[] };
+/** The sums of one repository or, in a weighted study, of one cell of the set. */
+type SumsRow = Counts & {
+  repo: string | null;
+  is_cell: boolean;
+  drawn: number;
+  sums: (Omit<RepoSums, 'repo'> & { cells: number })[];
+};
 
 export async function ratesBy(study: Study, query: RateQuery): Promise<RateGroup[]> {
   const { by, measures = ['avg(y)'], where = 'true', checks = false } = query;
@@ -58,27 +65,38 @@ export async function ratesBy(study: Study, query: RateQuery): Promise<RateGroup
     items.map((item, at) => `${part(item, at)}, `).join('');
   const keys = list(by, (_, at) => `g${at}`);
   const totals = list(Object.keys(COUNTS), (name) => `sum(${name})::DOUBLE AS ${name}`);
+  const attempts = study.attempts({ per: by, checks, isListed: true });
+  const design = study.isWeighted
+    ? {
+        from: `${attempts} JOIN ${DESIGN} USING (run, set_name, problem_id)`,
+        columns: 'avg("#weight") AS weight, min("#cell") AS cell, min("#drawn") AS drawn',
+      }
+    : { from: attempts, columns: '1 AS weight, 0 AS cell, 0 AS drawn' };
   const rows = await rowsOf<SumsRow & Record<string, Value>>(
     study.index,
     `WITH cells AS (
        SELECT ${list(by, (sql, at) => `${sql} AS g${at}`)} problem_id, min(repo) AS repo, bool_or(is_flaky) AS flaky,
-         ${list(Object.entries(COUNTS), ([name, sql]) => `${sql} AS ${name}`)} ${list(measures, (sql, at) => `${sql} AS m${at}`)}
-       FROM ${study.attempts({ per: by, checks, isListed: true })} WHERE ${where} GROUP BY ${list(by, (_, at) => String(at + 1))} problem_id, solver
+         ${list(Object.entries(COUNTS), ([name, sql]) => `${sql} AS ${name}`)} ${list(measures, (sql, at) => `${sql} AS m${at}`)} ${design.columns}
+       FROM ${design.from} WHERE ${where} GROUP BY ${list(by, (_, at) => String(at + 1))} problem_id, solver
      ), problems AS (
-       SELECT ${keys} min(repo) AS repo, bool_or(flaky) AS flaky, ${totals}
-         ${list(measures, (_, at) => `count(m${at})::DOUBLE AS w${at}, coalesce(sum(m${at}), 0)::DOUBLE AS t${at}`)}
+       SELECT ${keys} min(repo) AS repo, bool_or(flaky) AS flaky, ${totals} min(cell) AS cell, min(drawn) AS drawn,
+         ${list(measures, (_, at) => `count(m${at}) AS n${at}, coalesce(sum(weight) FILTER (m${at} IS NOT NULL), 0)::DOUBLE AS w${at}, coalesce(sum(weight * m${at}), 0)::DOUBLE AS t${at}`)}
        FROM cells GROUP BY ${keys} problem_id
      )
-     SELECT ${keys} repo, count(*) FILTER (flaky) AS flaky, ${totals} [${list(
+     SELECT ${keys} repo, grouping(repo) = 1 AS is_cell, min(drawn) AS drawn, count(*) FILTER (flaky) AS flaky, ${totals} [${list(
        measures,
-       (_, at) => `{problems: count(*) FILTER (w${at} > 0), w: sum(w${at}), t: sum(t${at}),
+       (
+         _,
+         at,
+       ) => `{cells: sum(n${at})::DOUBLE, problems: count(*) FILTER (w${at} > 0), w: sum(w${at}), t: sum(t${at}),
          ww: sum(w${at} * w${at}), wt: sum(w${at} * t${at}), tt: sum(t${at} * t${at})}`,
      )}] AS sums
-     FROM problems GROUP BY ${keys} repo ORDER BY ${keys} repo`,
+     FROM problems GROUP BY ${keys} ${study.isWeighted ? 'GROUPING SETS ((repo), (cell))' : 'repo'} ORDER BY ${keys} is_cell, repo${study.isWeighted ? ', cell' : ''}`,
   );
   const keysOf = (row: Record<string, Value>): Value[] => by.map((_, at) => row[`g${at}`] ?? null);
   const groups = groupBy(rows, (row) => toJson(keysOf(row)));
-  return [...groups.values()].map((repos) => {
+  return [...groups.values()].map((all) => {
+    const [repos, cells] = [all.filter((row) => !row.is_cell), all.filter((row) => row.is_cell)];
     const total = (name: keyof Counts): number => sum(repos.map((repo) => repo[name] ?? 0));
     const names = ['attempts', 'graded', 'errors', 'flaky', 'counted', 'solved', 'flagged'] as const;
     return {
@@ -88,15 +106,21 @@ export async function ratesBy(study: Study, query: RateQuery): Promise<RateGroup
       ) as unknown as Counts,
       rates: measures.map((_, at) => {
         const sums = repos.map((row) => ({ repo: row.repo, ...row.sums[at] }) as RepoSums);
-        return { ...estimateRate(sums, total('counted')), cells: sum(sums.map(({ w }) => w)) };
+        const strata = study.isWeighted
+          ? cells.map((row) => ({ drawn: row.drawn, ...row.sums[at] }) as CellSums)
+          : undefined;
+        return {
+          ...estimateRate(sums, total('counted'), strata),
+          cells: sum(repos.map((row) => row.sums[at]?.cells ?? 0)),
+        };
       }) as RateGroup['rates'],
     };
   });
 }
 
 /** SQL for a rate. If there are errors, adds the rates if all excluded errors had failed, and if all had succeeded. */
-export const withBounds = ({ hasErrors }: Study): string[] =>
-  hasErrors ? ['avg(y)', 'avg(if(is_lost, 0, y))', 'avg(if(is_lost, 1, y))'] : ['avg(y)'];
+export const withBounds = ({ hasErrors, isWeighted }: Study): string[] =>
+  hasErrors && !isWeighted ? ['avg(y)', 'avg(if(is_lost, 0, y))', 'avg(if(is_lost, 1, y))'] : ['avg(y)'];
 
 /** Null if no error was left out of the group. */
 export type Bounds = Record<'lowest' | 'highest', number | null>;

@@ -21,13 +21,15 @@ export interface StudyFilters {
 
 export interface Study extends Relation {
   solvers: SolverNames;
-  /** The extra columns that came from imported files. */
+  /** The user's own columns of functions and problems, and the extra columns of imported results. */
   extras: string[];
   /** What a reader should know before using any number from this study. */
   notices: Notice[];
   /** If false, attempts may be pooled only if they have the same `solver_series`. See coverage.ts. */
   isEven: boolean;
   isPooled: boolean;
+  /** Rates use the sampling weights. See weights.ts. */
+  isWeighted?: boolean;
   /** "Solve rate", or "Success rate" if the user chose a different outcome. */
   rateName: string;
   hasErrors: boolean;

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { checkChoice } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
+import { importFeatures } from '../../import/features/import-features.js';
 import {
   type ImportProblemsOptions,
   type ImportResultsOptions,
@@ -8,8 +9,13 @@ import {
   importResults,
 } from '../../index.js';
 import { defineCommand } from '../command.js';
-import { grouped, jobsFlag, numberFlag, sandboxFlag } from '../flags.js';
-import { describeImportedProblems, describeImportedResults, emptyImport } from '../import-text.js';
+import { grouped, jobsFlag, numberFlag, paramFlag, sandboxFlag } from '../flags.js';
+import {
+  describeImportedFeatures,
+  describeImportedProblems,
+  describeImportedResults,
+  emptyImport,
+} from '../import-text.js';
 
 function toRepos(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, source] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
@@ -37,6 +43,16 @@ export const repoMapFlags = (): Option[] => [
   ),
 ];
 
+const decimalFlag = new Option(
+  '--decimal <mark>',
+  'For results and features, the decimal mark: `.` or `,`. Default: detected from the numbers in the file.',
+);
+const setFlag = new Option(
+  '--set <name>',
+  'For results and problems, the name of the set. Default: the name of the file. For results, the ' +
+    "default is the set that already holds at least half of the file's problems, if there is one.",
+);
+
 const FLAGS = {
   results: [
     new Option(
@@ -59,10 +75,6 @@ const FLAGS = {
       '--rows <what>',
       'What the rows of a matrix of outcomes are: `problems` or `agents`. Default: detected from the ' +
         'first header.',
-    ),
-    new Option(
-      '--decimal <mark>',
-      'The decimal mark: `.` or `,`. Default: detected from the numbers in the file.',
     ),
     new Option(
       '--problem-prefix <text>',
@@ -88,14 +100,30 @@ const FLAGS = {
         'available locally, a release from the package index is used.',
     ),
   ],
+  features: [
+    new Option(
+      '--sql <query>',
+      'Take the rows from a query instead of a file. Give SQL text, a file, or the name of a built-in query.',
+    ),
+    paramFlag(),
+  ],
+};
+
+/** The flags that each kind of import takes, apart from those that all kinds take. */
+const TAKEN = {
+  results: [...FLAGS.results, setFlag, decimalFlag],
+  problems: [...FLAGS.problems, setFlag],
+  features: [...FLAGS.features, decimalFlag],
 };
 
 type ImportFlags = ImportResultsOptions &
-  ImportProblemsOptions & { column?: Record<string, string>; repo?: Record<string, string> };
+  ImportProblemsOptions & { sql?: string } & Partial<
+    Record<'column' | 'repo' | 'param', Record<string, string>>
+  >;
 
 export const importCommand = defineCommand<ImportFlags>({
-  usage: 'import <what> <files...>',
-  summary: 'Import results or problems',
+  usage: 'import <what> [files...]',
+  summary: 'Import results, problems or your own columns',
   description: [
     'Import files that other tools wrote. The format of each file is detected from its content, and ' +
       'importing a file twice adds nothing.',
@@ -104,18 +132,18 @@ export const importCommand = defineCommand<ImportFlags>({
     "`import problems` makes a set from each file. It reads Breakpoint's problems, and the tasks of " +
       'SWE-bench and SWE-smith. You can analyse those tasks, but `eval` cannot run them. Import problems ' +
       'before their results, so that the results join the right set.',
+    '`import features` stores your own columns for functions, problems or agents. The table needs the ' +
+      'key column `function_id`, `problem_id` or `agent`, or the three columns `repo`, `path` and ' +
+      '`qualname`. Its other columns then work wherever a built-in column does.',
   ],
   page: 'reference/importing.md',
   args: {
-    what: '`results` or `problems`.',
-    files: 'The files to import.',
+    what: '`results`, `problems` or `features`.',
+    files: 'The files to import. `import features --sql` needs none.',
   },
   flags: [
-    new Option(
-      '--set <name>',
-      'The name of the set. Default: the name of the file. For results, the default is the set that ' +
-        "already holds at least half of the file's problems, if there is one.",
-    ),
+    setFlag,
+    decimalFlag,
     new Option('--encoding <name>', 'The encoding of a file that is not UTF-8, such as `windows-1251`.'),
     sandboxFlag(),
     jobsFlag(),
@@ -126,14 +154,30 @@ export const importCommand = defineCommand<ImportFlags>({
     'import results mine.tsv --agent my-agent --column solved=fixed',
     'import problems remove-data.json --repo toolz=~/code/toolz',
     'import problems verified.parquet',
+    'import features mine.csv',
+    'import features --sql "SELECT function_id, length(source) AS characters FROM function_source"',
   ],
   async run([given = '', ...files], flags) {
-    const what = checkChoice(given, 'What to import', ['results', 'problems']);
-    const other = what === 'results' ? 'problems' : 'results';
-    const stray = FLAGS[other].find(
-      (flag) => importCommand.getOptionValueSource(flag.attributeName()) === 'cli',
-    );
-    if (stray) throw new InputError(`${stray.long} applies only to "import ${other}". Leave it out.`);
+    const what = checkChoice(given, 'What to import', ['results', 'problems', 'features']);
+    const stray = Object.values(TAKEN)
+      .flat()
+      .find(
+        (flag) =>
+          !TAKEN[what].includes(flag) && importCommand.getOptionValueSource(flag.attributeName()) === 'cli',
+      );
+    if (stray) {
+      const owners = Object.entries(TAKEN).flatMap(([kind, own]) =>
+        own.includes(stray) ? `"import ${kind}"` : [],
+      );
+      throw new InputError(`${stray.long} applies only to ${owners.join(' and ')}. Leave it out.`);
+    }
+    if (what === 'features') {
+      const data = await importFeatures({ ...flags, files, params: flags.param });
+      for (const { message } of data.notices) flags.onEvent?.({ type: 'notice', message });
+      return { data, text: () => data.tables.map(describeImportedFeatures).join('') };
+    }
+    if (files.length === 0)
+      throw new InputError(`Name a file to import, as in: breakpoint import ${what} FILE`);
     if (what === 'results') {
       const data = await importResults({ ...flags, files, columns: flags.column });
       return { data, text: () => data.files.map(describeImportedResults).join('') };

@@ -32,17 +32,17 @@ function describe(
 
 export const removeCommand = defineCommand<RemoveOptions>({
   usage: 'remove <what> <name>',
-  summary: 'Remove a repository, set or run',
+  summary: 'Remove a repository, set, run or column',
   description: [
     'Remove a repository, a set or a run from the workspace, together with everything that depends on ' +
-      'it. For example, removing a set also removes its runs.',
+      'it. For example, removing a set also removes its runs. You can also remove a column that `import features` stored.',
     'Without --yes, the command only lists what it would remove. To free the disk space afterwards, run ' +
       '`clean`.',
   ],
   page: 'reference/upkeep.md',
   args: {
-    what: '`repo`, `set` or `run`.',
-    name: 'The name of the repository, set or run.',
+    what: '`repo`, `set`, `run` or `column`.',
+    name: 'The name of the repository, set, run or column.',
   },
   flags: [new Option('--yes', 'Remove everything that is listed. You cannot undo this.')],
   examples: ['remove run first', 'remove repo toolz --yes'],

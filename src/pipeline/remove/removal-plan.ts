@@ -12,7 +12,7 @@ import { eachRecord, listRecords } from '../../store/records.js';
 import { revisionsOf } from '../../store/revisions.js';
 import type { Workspace } from '../../store/workspace.js';
 
-export type Removable = 'repo' | 'set' | 'run';
+export type Removable = 'repo' | 'set' | 'run' | 'column';
 
 export interface RemovalPlan {
   /** The sets and runs to remove, including the one that the user named. */
@@ -75,7 +75,24 @@ class Removed {
   }
 }
 
+/** Nothing depends on an imported column, because a set stores its own copy of the values that it was drawn on. */
+function planColumnRemoval(workspace: Workspace, name: string): Removal {
+  const all = revisionsOf(workspace, 'feature_import');
+  checkKnown(
+    'column',
+    name,
+    all.map((column) => column.name),
+  );
+  return {
+    plan: { sets: [], runs: [], attempts: 0, cost: null, calibration: false },
+    // The current revision goes last, so that an interrupted removal does not bring back older values.
+    records: all.reverse().flatMap((column) => (column.name === name ? [['feature_import', column.id]] : [])),
+    isImported: () => false,
+  };
+}
+
 export async function planRemoval(workspace: Workspace, what: Removable, name: string): Promise<Removal> {
+  if (what === 'column') return planColumnRemoval(workspace, name);
   const imported = await readRows<ImportedRun>(
     workspace,
     'SELECT run, set_name, count(*) AS attempts FROM stored.current_results GROUP BY ALL',

@@ -41,7 +41,7 @@ async function removeImported(workspace: Workspace, { isImported }: Removal): Pr
 
 export function remove(options: RemoveOptions): Promise<RemoveResult> {
   return runStage(options, async ({ workspace }) => {
-    const what = checkChoice(options.what, 'What to remove', ['repo', 'set', 'run']);
+    const what = checkChoice(options.what, 'What to remove', ['repo', 'set', 'run', 'column']);
     if (!options.yes || !workspace.exists())
       return { ...(await planRemoval(workspace, what, options.name)).plan, removed: false };
     return whileAlone(workspace, () =>

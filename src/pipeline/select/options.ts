@@ -18,7 +18,7 @@ export interface SelectOptions extends StageOptions {
    */
   sql: string;
   params?: Params | undefined;
-  /** One or two columns, of the query or else of the view. Numbers get quantile bins, and text a bin for each value. */
+  /** Columns of the query, or else of the view. Numbers get quantile bins, and text a bin for each value. */
   stratify?: string[] | undefined;
   /** A number of quantile bins (default 5), or a list with a number or an array of edges for each column. */
   bins?: number | (number | number[])[] | undefined;
@@ -30,14 +30,15 @@ export interface SelectOptions extends StageOptions {
   /** Sets whose whole repositories to leave out. */
   excludeRepos?: string[] | undefined;
   /**
-   * Makes `SET-train` and `SET-test`, which share no repository. About this fraction of the rows goes to `SET-test`.
+   * Makes `SET-train` and `SET-test`, which share no repository. This fraction of the selected rows goes to `SET-test`, as
+   * nearly as whole repositories allow. `perBin` and `count` apply to the two sets together.
    */
   split?: number | undefined;
   /** With `for`: sample so that the latest calibration predicts this solve rate, from 0 to 1. */
   targetSolveRate?: number | undefined;
   /** The run or agent whose solve rate is meant. */
   for?: string | undefined;
-  /** How many to select for that rate. Default 100. */
+  /** How many to select at random. Default: all, or 100 with `targetSolveRate`. */
   count?: number | undefined;
   /** Default 0. */
   seed?: number | undefined;
@@ -54,13 +55,11 @@ function binsOf({ bins = 5 }: SelectOptions, columns: number): Binning[] {
 
 export function samplingOf(options: SelectOptions): Sampling {
   const stratify = (options.stratify ?? []).map((column) => column.trim().toLowerCase());
-  if (stratify.length > 2)
-    throw new InputError(`--stratify takes one or two columns, not ${stratify.length}.`);
-  if (new Set(stratify).size < stratify.length)
-    throw new InputError(`--stratify names ${stratify[0]} twice. Name it once.`);
+  const twice = stratify.find((column, at) => stratify.indexOf(column) < at);
+  if (twice !== undefined) throw new InputError(`--stratify names ${twice} twice. Name it once.`);
   if (stratify.length === 0 && (options.bins ?? options.perBin) !== undefined) {
     throw new InputError(
-      '--bins and --per-bin need a column to bin. Add --stratify, such as --stratify difficulty.',
+      '--bins and --per-bin need a column to bin. Add --stratify, such as --stratify difficulty, or use --count for a plain random sample.',
     );
   }
   if (options.split !== undefined && !(options.split > 0 && options.split < 1))
@@ -71,6 +70,7 @@ export function samplingOf(options: SelectOptions): Sampling {
     stratify,
     bins: binsOf(options, stratify.length),
     perBin: checkWhole(options.perBin, '--per-bin'),
+    count: checkWhole(options.count, '--count') ?? (options.targetSolveRate === undefined ? undefined : 100),
     maxPerRepo: checkWhole(options.maxPerRepo, '--max-per-repo'),
     seed: checkWhole(options.seed, '--seed', 0) ?? 0,
   };
@@ -86,7 +86,7 @@ export function apartOf({ exclude = [], excludeRepos = [] }: SelectOptions): Exc
 /** The flags as they are stored. JSON has no infinity, so edges are text. */
 export function provenanceOf(
   options: SelectOptions,
-  { stratify, bins, perBin, maxPerRepo }: Sampling,
+  { stratify, bins, perBin, count, maxPerRepo }: Sampling,
 ): NewSet['selection'] {
   const { params = {}, exclude, excludeRepos, split } = options;
   const written = bins.map((binning) =>
@@ -98,6 +98,7 @@ export function provenanceOf(
     bins: new Set(written).size > 1 ? written : (written[0] ?? null),
     per_bin: perBin ?? null,
     max_per_repo: maxPerRepo ?? null,
+    ...(count !== undefined && { count }),
     ...(exclude?.length && { exclude }),
     ...(excludeRepos?.length && { exclude_repos: excludeRepos }),
     ...(split !== undefined && { split }),
@@ -106,12 +107,10 @@ export function provenanceOf(
 
 /** Undefined where no solve rate is asked for. */
 export function aimOf(options: SelectOptions): TargetOptions | undefined {
-  const { targetSolveRate, for: agent, count, stratify } = options;
-  if ((targetSolveRate ?? agent ?? count) === undefined) return undefined;
+  const { targetSolveRate, for: agent, stratify } = options;
+  if ((targetSolveRate ?? agent) === undefined) return undefined;
   if (targetSolveRate === undefined || agent === undefined)
-    throw new InputError(
-      '--target-solve-rate and --for go together, and --count needs both. Try: --target-solve-rate 0.3 --for RUN',
-    );
+    throw new InputError('--target-solve-rate and --for go together. Try: --target-solve-rate 0.3 --for RUN');
   if (stratify?.length)
     throw new InputError('--target-solve-rate and --stratify are two ways to sample. Give one of them.');
   return { ...options, targetSolveRate, for: agent };

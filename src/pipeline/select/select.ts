@@ -1,20 +1,31 @@
 import { checkName } from '../../core/checks.js';
+import { sum } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { compareText } from '../../core/hash.js';
-import type { Value } from '../../core/table.js';
 import { counted } from '../../core/wording.js';
 import { withIndex } from '../../db/read.js';
 import { namedRepos } from '../../repos/catalog.js';
-import { type Member, memberSchema } from '../../schema/set.js';
+import { type Cell, type Member, memberSchema } from '../../schema/set.js';
+import { type Detectable, detectable } from '../../stats/power.js';
+import type { Notice } from '../../study/notices.js';
 import { analyzeMissing } from '../analyze/analyze.js';
 import { queryText } from '../sql/query-text.js';
 import { notify, runStage, type Stage } from '../stage.js';
 import { withoutExcluded } from './exclusion.js';
+import { type FrozenColumn, frozenColumns } from './frozen-columns.js';
 import { aimOf, apartOf, provenanceOf, type SelectOptions, samplingOf } from './options.js';
-import { resolveSelection, type SelectedRows } from './selection.js';
+import { resolveSelection, type SelectedRows, valueIn } from './selection.js';
 import { freeze, type NewSet } from './sets.js';
-import { testRepos } from './split.js';
-import { axesOf, type Sampling, type SamplingUnit, type Stratum, sample, stratumOf } from './strata.js';
+import { sidesOf, splitNotice } from './split.js';
+import {
+  axesOf,
+  limitsOf,
+  type Placement,
+  type Sampling,
+  type SamplingUnit,
+  sample,
+  stratumOf,
+} from './strata.js';
 import type { RateTarget } from './target-rate.js';
 
 export type { SelectOptions };
@@ -26,36 +37,22 @@ export interface SelectResult {
   repos: number;
   /** False if an identical set was already stored. */
   is_new: boolean;
-  cells: Stratum[];
+  cells: Cell[];
+  /** The smallest effects that a study with one attempt at each member can detect. */
+  detectable: Detectable;
+  notices?: Notice[];
   /** With `targetSolveRate`: what the calibration predicts. */
   target?: RateTarget;
   /** With `split`, the fields above describe the training set, and this the test set. */
   test?: SelectResult;
 }
 
-function valueIn({ id, returned, stored }: SelectedRows, column: string): Value {
-  const rows = Object.hasOwn(returned[0] ?? {}, column) ? returned : [stored];
-  const [value, ...others] = rows.map((row) =>
-    Object.hasOwn(row, column) ? (row[column] ?? null) : undefined,
-  );
-  if (value === undefined) {
-    throw new InputError(
-      `There is no column "${column}" to stratify on. Return it from the query, or see "breakpoint sql schema".`,
-    );
-  }
-  if (others.some((other) => JSON.stringify(other) !== JSON.stringify(value))) {
-    throw new InputError(
-      `The query returns ${id} with several values of ${column}, so it cannot be put in a single bin. Aggregate the values with GROUP BY.`,
-    );
-  }
-  return value;
-}
-
 async function rowsFor(
   stage: Stage,
   sql: string,
   options: SelectOptions,
-): ReturnType<typeof resolveSelection> {
+  { stratify }: Sampling,
+): Promise<Awaited<ReturnType<typeof resolveSelection>> & { frozen: FrozenColumn[] }> {
   for (const { repo, message } of await analyzeMissing(stage, namedRepos(stage.workspace))) {
     notify(stage, `${repo} could not be analysed, so none of its functions can be selected. ${message}`);
   }
@@ -66,7 +63,7 @@ async function rowsFor(
       throw new InputError(
         `The query returned ${counted(found.rows.length, 'row')}, but the excluded sets leave none of them. Widen the query.`,
       );
-    return { ...found, rows };
+    return { ...found, rows, frozen: await frozenColumns(index, { ...found, rows }, sql, stratify) };
   });
 }
 
@@ -92,48 +89,49 @@ function unitsInGrid(stage: Stage, rows: SelectedRows[], sampling: Sampling): Sa
   return units;
 }
 
-/** The sets to make, each with the rows that it draws from. */
-function sidesOf(
-  name: string,
-  units: SamplingUnit[],
-  split: number | undefined,
-  seed: number,
-): [string, SamplingUnit[]][] {
-  if (split === undefined) return [[name, units]];
-  const test = testRepos(units, split, seed);
-  return [
-    [checkName(`${name}-train`, 'set'), units.filter(({ repo }) => !test.has(repo))],
-    [`${name}-test`, units.filter(({ repo }) => test.has(repo))],
-  ];
+function checkCount({ count, maxPerRepo, perBin }: Sampling, members: number, options: SelectOptions): void {
+  if (count === undefined || members >= count) return;
+  const limits = [maxPerRepo && '--max-per-repo', perBin && '--per-bin', options.split && '--split'].filter(
+    Boolean,
+  );
+  throw new InputError(
+    `The query gives only ${counted(members, 'row')}${limits.length ? ` under ${limits.join(' and ')}` : ''}, and --count asks for ${count}. Widen the query, or lower --count.`,
+  );
 }
 
 export function select(options: SelectOptions): Promise<SelectResult> {
   return runStage(options, async (stage) => {
     const name = checkName(options.set, 'set');
     const [sampling, aim, sql] = [samplingOf(options), aimOf(options), queryText(options.sql)];
-    const { holds, rows } = await rowsFor(stage, sql, options);
+    const { holds, rows, frozen } = await rowsFor(stage, sql, options, sampling);
     const units = unitsInGrid(stage, rows, sampling);
     // Both sides of a split get the same bins, so that their cells can be compared.
     const axes = axesOf(units, sampling);
     const stored = new Map(rows.map((row) => [row.id, row.stored]));
-    const membersOf = (strata: [string, string | null][]): Member[] =>
-      strata.map(([id, stratum]) => memberSchema.parse({ ...stored.get(id), stratum }));
+    // A sample for a target solve rate is not random within cells, so it has no weights.
+    const membersOf = (placed: [string, Placement][]): Member[] =>
+      placed.map(([id, place]) =>
+        memberSchema.parse({ ...stored.get(id), ...place, ...(aim && { weight: null }) }),
+      );
+    const whole = { name, pool: units, limits: limitsOf(sampling, axes) };
+    const sides = options.split === undefined ? [whole] : sidesOf(whole, axes, options.split, sampling.seed);
     const sets: NewSet[] = [];
     const results: Omit<SelectResult, 'is_new'>[] = [];
-    for (const [set, pool] of sidesOf(name, units, options.split, sampling.seed)) {
+    for (const { name: set, pool, limits } of sides) {
+      const ids = pool.map(({ id }) => id);
       const aimed =
         aim &&
-        (await (
-          await import('./target-rate.js')
-        ).sampleToTarget({ holds, ids: pool.map(({ id }) => id) }, aim));
+        (await (await import('./target-rate.js')).sampleToTarget({ holds, ids, count: limits.total }, aim));
       // A set with a target solve rate has no reserve, because a refill would change its predicted rate.
       const wanted = new Set(aimed?.ids);
       const { chosen, passedOver, cells } = sample(
         aimed ? pool.filter(({ id }) => wanted.has(id)) : pool,
         sampling,
         axes,
+        limits,
       );
       const grid = cells.map(({ stratum, bins }) => ({ stratum, bins }));
+      const usable = [...chosen.keys(), ...(holds === 'functions' ? passedOver.keys() : [])];
       sets.push({
         name: set,
         holds,
@@ -141,6 +139,11 @@ export function select(options: SelectOptions): Promise<SelectResult> {
         seed: sampling.seed,
         selection: { ...provenanceOf(options, sampling), ...aimed?.target },
         members: membersOf([...chosen].sort(([a], [b]) => compareText(a, b))),
+        cells,
+        frozen: frozen.map(({ values, ...column }) => ({
+          ...column,
+          values: new Map(usable.map((id) => [id, values.get(id) ?? null])),
+        })),
         apart_from: apartOf(options),
         refill:
           holds === 'functions'
@@ -148,17 +151,26 @@ export function select(options: SelectOptions): Promise<SelectResult> {
             : undefined,
       });
       const repos = new Set([...chosen.keys()].map((id) => stored.get(id)?.repo)).size;
+      const members = chosen.size;
       results.push({
         set,
         holds,
-        members: chosen.size,
+        members,
         repos,
         cells,
+        detectable: detectable(members),
         ...(aimed && { target: aimed.target }),
       });
     }
+    const sizes = results.map(({ members }) => members);
+    checkCount(sampling, sum(sizes), options);
+    const notices = [
+      ...frozen.flatMap(({ notice }) => notice ?? []),
+      ...splitNotice(sides, sizes, options.split),
+    ];
     const is_new = await freeze(stage.workspace, sets);
+    for (const { message } of notices) notify(stage, message);
     const [first, test] = results.map((result) => ({ ...result, is_new }));
-    return { ...(first as SelectResult), ...(test && { test }) };
+    return { ...(first as SelectResult), ...(test && { test }), notices };
   });
 }

@@ -1,6 +1,7 @@
 // Turns the ids that a user's query returns into stored functions or problems.
 import { groupBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
+import { toJson } from '../../core/json.js';
 import type { Table, Value } from '../../core/table.js';
 import { counted } from '../../core/wording.js';
 import type { Connection } from '../../db/connection.js';
@@ -18,6 +19,25 @@ export interface SelectedRows {
   stored: Record<string, Value> & { repo: string; repo_id: string; analysis_id: string };
   /** Every row of the query that has this id. */
   returned: Record<string, Value>[];
+}
+
+/** A column's value from the query, or else from the view. */
+export function valueIn({ id, returned, stored }: SelectedRows, column: string): Value {
+  const rows = Object.hasOwn(returned[0] ?? {}, column) ? returned : [stored];
+  const [value, ...others] = rows.map((row) =>
+    Object.hasOwn(row, column) ? (row[column] ?? null) : undefined,
+  );
+  if (value === undefined) {
+    throw new InputError(
+      `There is no column "${column}" to stratify on. Return it from the query, or see "breakpoint sql schema".`,
+    );
+  }
+  if (others.some((other) => toJson(other) !== toJson(value))) {
+    throw new InputError(
+      `The query returns ${id} with several values of ${column}, so it cannot be put in a single bin. Aggregate the values with GROUP BY.`,
+    );
+  }
+  return value;
 }
 
 const WANTED = 'SELECT unnest(from_json($ids, \'["VARCHAR"]\'))';

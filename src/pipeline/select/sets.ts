@@ -1,13 +1,15 @@
 import { InputError } from '../../core/errors.js';
 import { canonicalJson } from '../../core/hash.js';
 import { shellWord } from '../../core/wording.js';
+import { putTables } from '../../db/parquet.js';
 import { setId } from '../../schema/ids.js';
-import type { Member } from '../../schema/set.js';
+import { FROZEN_VALUES, type Member } from '../../schema/set.js';
 import type { RecordBody, Stored } from '../../schema/subjects.js';
 import { putBlob } from '../../store/blobs.js';
 import { withLock } from '../../store/lock.js';
 import { findRecord, hasRecord, listRecords, publish } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
+import type { FrozenColumn } from './frozen-columns.js';
 
 export function namedSet(workspace: Workspace, name: string): Stored<'set'> {
   const set = findRecord(workspace, 'set', setId(name));
@@ -28,7 +30,8 @@ export const noProblemsIn = ({ name, holds }: Stored<'set'>): string =>
 
 type SetBody = RecordBody<'set'>;
 
-export type NewSet = Omit<SetBody, 'created_at' | 'refill'> & {
+export type NewSet = Omit<SetBody, 'created_at' | 'refill' | 'frozen_columns' | 'tables'> & {
+  frozen?: FrozenColumn[];
   refill: (Omit<NonNullable<SetBody['refill']>, 'reserve'> & { reserve: Member[] }) | undefined;
 };
 
@@ -55,12 +58,19 @@ export function checkNameFree(workspace: Workspace, set: NewSet): void {
  * Stores all of the sets or none. Returns false if identical sets already exist, so a script can safely be run again.
  */
 export function freeze(workspace: Workspace, sets: NewSet[]): Promise<boolean> {
-  return withLock(workspace, 'names', () => {
+  return withLock(workspace, 'names', async () => {
     for (const set of sets) checkNameFree(workspace, set);
     const missing = sets.filter(({ name }) => !hasRecord(workspace, 'set', setId(name)));
-    for (const { refill, ...set } of missing) {
+    for (const { refill, frozen = [], ...set } of missing) {
+      const frozen_values = frozen.flatMap(({ name, values }) =>
+        [...values].map(([subject_id, value]) => ({ set_name: set.name, subject_id, name, value })),
+      );
       publish(workspace, 'set', setId(set.name), {
         ...set,
+        ...(frozen.length > 0 && {
+          frozen_columns: frozen,
+          tables: await putTables(workspace, { frozen_values: FROZEN_VALUES }, { frozen_values }),
+        }),
         created_at: new Date().toISOString(),
         refill: refill && { ...refill, reserve: putBlob(workspace, JSON.stringify(refill.reserve)) },
       });

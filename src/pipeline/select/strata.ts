@@ -3,7 +3,9 @@ import { groupBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { seededOrder } from '../../core/random.js';
 import type { Value } from '../../core/table.js';
+import type { Cell } from '../../schema/set.js';
 import { type Axis, axisOf, type Binning } from './bins.js';
+import { draw, type Limits, weightsOf } from './draw.js';
 
 export interface SamplingUnit {
   id: string;
@@ -17,26 +19,24 @@ export interface Sampling {
   /** One for each of those columns. */
   bins: Binning[];
   perBin: number | undefined;
+  /** The most to take in all. */
+  count?: number | undefined;
   maxPerRepo: number | undefined;
   seed: number;
 }
 
-export interface Stratum {
+/** Where a row is in the grid, and how many rows of the query it stands for if it is used. */
+export interface Placement {
   stratum: string | null;
-  /** Its bin in each column. */
-  bins: string[];
-  available: number;
-  selected: number;
-  /** True if the cell is empty, or has fewer rows than --per-bin asked for. */
-  is_thin: boolean;
+  weight: number;
 }
 
 export interface StratifiedSample {
-  /** The stratum of each id. */
-  chosen: Map<string, string | null>;
-  /** The stratum of each id that is in a cell but was not chosen, in seeded order. */
-  passedOver: Map<string, string | null>;
-  cells: Stratum[];
+  /** By id. */
+  chosen: Map<string, Placement>;
+  /** The rows that are in a cell but were not chosen, in seeded order. */
+  passedOver: Map<string, Placement>;
+  cells: Cell[];
 }
 
 const MOST_CELLS = 10_000;
@@ -52,7 +52,7 @@ export function axesOf(units: SamplingUnit[], { stratify, bins }: Sampling): Axi
   const cells = axes.reduce((count, { labels }) => count * labels.length, 1);
   if (cells > MOST_CELLS)
     throw new InputError(
-      `The grid would have ${cells} cells, and the limit is ${MOST_CELLS}. Use fewer bins.`,
+      `The grid would have ${cells} cells, and the limit is ${MOST_CELLS}. Use fewer bins or fewer columns.`,
     );
   return axes;
 }
@@ -63,51 +63,49 @@ export function stratumOf(unit: SamplingUnit, axes: Axis[]): string | null | und
   return bins.includes(undefined) ? undefined : bins.join(', ') || null;
 }
 
-/** The cells take one row each in turn, so that --max-per-repo reduces all cells evenly. */
-export function sample(
-  units: SamplingUnit[],
-  sampling: Sampling,
-  axes = axesOf(units, sampling),
-): StratifiedSample {
-  const { perBin = Number.POSITIVE_INFINITY, maxPerRepo = Number.POSITIVE_INFINITY } = sampling;
-  const ordered = seededOrder(units, sampling.seed, (unit) => unit.id).flatMap((unit) => {
-    const stratum = stratumOf(unit, axes);
-    return stratum === undefined ? [] : [{ ...unit, stratum }];
-  });
-  const members = groupBy(ordered, (unit) => unit.stratum);
-  const cells = axes
+/** Every cell in order. The last column changes fastest. */
+export const gridOf = (axes: Axis[]): Pick<Cell, 'stratum' | 'bins'>[] =>
+  axes
     .reduce<string[][]>(
       (grid, { labels }) => grid.flatMap((bins) => labels.map((label) => [...bins, label])),
       [[]],
     )
-    .map((bins) => {
-      const stratum = bins.join(', ') || null;
-      const waiting = members.get(stratum)?.toReversed() ?? [];
-      return { stratum, bins, waiting, available: waiting.length, selected: 0 };
-    });
+    .map((bins) => ({ stratum: bins.join(', ') || null, bins }));
 
-  const chosen = new Map<string, string | null>();
-  const taken = new Map<string, number>();
-  for (
-    let open = cells;
-    open.length > 0;
-    open = open.filter((cell) => cell.waiting.length > 0 && cell.selected < perBin)
-  ) {
-    for (const cell of open) {
-      let unit = cell.waiting.pop();
-      while (unit && (taken.get(unit.repo) ?? 0) >= maxPerRepo) unit = cell.waiting.pop();
-      if (!unit) continue;
-      chosen.set(unit.id, cell.stratum);
-      taken.set(unit.repo, (taken.get(unit.repo) ?? 0) + 1);
-      cell.selected++;
-    }
-  }
+export const limitsOf = ({ perBin, count, maxPerRepo }: Sampling, axes: Axis[]): Limits => ({
+  perCell: gridOf(axes).map(() => perBin ?? Number.POSITIVE_INFINITY),
+  total: count ?? Number.POSITIVE_INFINITY,
+  perRepo: maxPerRepo ?? Number.POSITIVE_INFINITY,
+});
+
+export function sample(
+  units: SamplingUnit[],
+  sampling: Sampling,
+  axes = axesOf(units, sampling),
+  limits = limitsOf(sampling, axes),
+): StratifiedSample {
+  const ordered = seededOrder(units, sampling.seed, (unit) => unit.id).flatMap((unit) => {
+    const stratum = stratumOf(unit, axes);
+    return stratum === undefined ? [] : [{ ...unit, stratum }];
+  });
+  const [grid, members] = [gridOf(axes), groupBy(ordered, (unit) => unit.stratum)];
+  const rows = grid.map(({ stratum }) => members.get(stratum) ?? []);
+  const taken = draw(rows, limits);
+  const weights = weightsOf(rows, taken, limits);
+  const cellOf = new Map(grid.map(({ stratum }, at) => [stratum, at]));
+  const placed = (some: typeof ordered): Map<string, Placement> =>
+    new Map(
+      some.map(({ id, repo, stratum }) => [id, { stratum, weight: weights(cellOf.get(stratum) ?? 0, repo) }]),
+    );
+  const chosen = placed(taken.flat());
+  const evenShare = Math.floor(limits.total / grid.length);
   return {
     chosen,
-    passedOver: new Map(ordered.filter(({ id }) => !chosen.has(id)).map(({ id, stratum }) => [id, stratum])),
-    cells: cells.map(({ waiting: _, ...cell }) => ({
-      ...cell,
-      is_thin: cell.selected < (sampling.perBin ?? 1),
-    })),
+    passedOver: placed(ordered.filter(({ id }) => !chosen.has(id))),
+    cells: grid.map((cell, at) => {
+      const [selected, asked] = [taken[at]?.length ?? 0, Math.min(limits.perCell[at] ?? 0, evenShare)];
+      const is_thin = selected === 0 || (Number.isFinite(asked) && selected < asked);
+      return { ...cell, available: rows[at]?.length ?? 0, selected, is_thin };
+    }),
   };
 }

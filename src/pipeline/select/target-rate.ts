@@ -1,5 +1,4 @@
 // `select --target-solve-rate`: draws a seeded sample that an agent is predicted to solve at the requested rate.
-import { checkWhole } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
 import { counted, someNames } from '../../core/wording.js';
 import { chanceOfSolving, type DifficultyModel, predictKnown } from '../../difficulty/predictor.js';
@@ -17,8 +16,6 @@ export interface TargetOptions extends StageOptions {
   targetSolveRate: number;
   /** A run, or an agent that was calibrated in one configuration. */
   for: string;
-  /** How many to select. Default 100. */
-  count?: number | undefined;
   maxPerRepo?: number | undefined;
   seed?: number | undefined;
 }
@@ -26,6 +23,8 @@ export interface TargetOptions extends StageOptions {
 export interface SelectionPool {
   holds: 'functions' | 'problems';
   ids: readonly string[];
+  /** How many of them to select. */
+  count: number;
 }
 
 /** What is stored with the set, and shown. */
@@ -81,7 +80,7 @@ export async function sampleToTarget(
   const rate = options.targetSolveRate;
   if (!(rate >= 0 && rate <= 1))
     throw new InputError(`--target-solve-rate must be from 0 to 1, such as 0.3, not ${rate}.`);
-  const count = checkWhole(options.count, '--count') ?? 100;
+  const { count } = pool;
   return withResults(options, async (results, stage) => {
     const calibration = await calibrationFor(stage, results, options.for);
     const model = pool.holds === 'problems' ? calibration.problem_model : calibration.function_model;

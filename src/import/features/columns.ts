@@ -1,0 +1,95 @@
+// Reads the columns of a table of features, and decides the type of each.
+import type { OwnColumn, OwnType } from '../../schema/own-column.js';
+import { faultIn } from '../files/fault.js';
+import { faultAt, type Grid, headerName, isBlank } from '../tables/grid.js';
+import { type DecimalMark, NumberReader } from '../tables/numbers.js';
+
+/** A table whose source may know that some columns hold text, even if that text looks like numbers. */
+export type TypedGrid = Grid & { textColumns?: ReadonlySet<number> };
+
+export interface ReadColumn extends OwnColumn {
+  /** One for each row, as text that DuckDB can cast to the type. */
+  values: (string | null)[];
+  /** Says why a column that is mostly numbers became text. */
+  note?: string;
+}
+
+const BOOLEANS: [string, RegExp][] = [
+  ['true', /^(true|wahr|vrai|verdadero|verdadeiro|vero|waar)$/i],
+  ['false', /^(false|falsch|faux|falso|onwaar)$/i],
+];
+const DATE = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[T ]00:00(?::00(?:\.0+)?)?(?:Z|\+00(?::?00)?)?)?$/;
+/** In a column of text, "none" and "-" are labels. */
+const MISSING_TEXT = /^(|NA|N\/A|#N\/A|<NA>|NaN|nan|NULL)$/;
+/** A model called 3.10 is not the number 3.1. */
+const ALWAYS_TEXT = ['model', 'scaffold'];
+
+/** SQL ignores case, so a header that is already a name in SQL only needs to be in lower case. */
+export const columnName = (header: string): string =>
+  /^[a-z_]\w*$/i.test(header) ? header.toLowerCase() : headerName(header);
+
+function dateOf(cell: string): string | undefined {
+  const [, year, , month = '', day = ''] = DATE.exec(cell) ?? [];
+  const text = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
+  return new Date(text).toJSON()?.startsWith(text) ? text : undefined;
+}
+
+/** `columns` are positions in the grid. */
+export function readColumns(grid: TypedGrid, columns: number[], decimal?: DecimalMark): ReadColumn[] {
+  const cellsOf = (at: number): string[] => grid.rows.map((row) => row[at] as string);
+  const mayBeNumbers = columns.filter(
+    (at) => !grid.textColumns?.has(at) && !ALWAYS_TEXT.includes(columnName(grid.header[at] as string)),
+  );
+  const numbers = new NumberReader(grid, mayBeNumbers, decimal);
+  return columns.map((at): ReadColumn => {
+    const [name, cells] = [columnName(grid.header[at] as string), cellsOf(at)];
+    const readAs = (read: (cell: string, row: number) => string | undefined): (string | null | undefined)[] =>
+      cells.map((cell, row) => (isBlank(cell) ? null : read(cell, row)));
+    const typed = (type: OwnType, values: (string | null | undefined)[]): ReadColumn | undefined =>
+      values.includes(undefined) ? undefined : { name, type, values: values as ReadColumn['values'] };
+    const dates = readAs(dateOf);
+    if (name === 'released_on' && dates.includes(undefined)) {
+      const row = dates.indexOf(undefined);
+      throw faultAt(
+        grid,
+        row,
+        `released_on is ${JSON.stringify(cells[row]?.slice(0, 60))}, and must be a date with the year first, such as 2025-05-22.`,
+      );
+    }
+    const hasValues = dates.some((value) => value !== null);
+    const known =
+      (hasValues || name === 'released_on' ? typed('DATE', dates) : undefined) ??
+      (hasValues
+        ? typed(
+            'BOOLEAN',
+            readAs((cell) => BOOLEANS.find(([, words]) => words.test(cell))?.[0]),
+          )
+        : undefined);
+    if (known) return known;
+    const isMissing = (cell: string): boolean => (grid.textColumns ? cell === '' : MISSING_TEXT.test(cell));
+    const text: ReadColumn = {
+      name,
+      type: 'VARCHAR',
+      values: cells.map((cell) => (isMissing(cell) ? null : cell)),
+    };
+    if (!mayBeNumbers.includes(at)) return text;
+    // A number would lose the zeros of a code such as 007, and the last digits of a very long id.
+    const read = readAs((cell, row) => {
+      if (/^[+-]?inf(inity)?$/i.test(cell)) return cell;
+      return /^0\d|^\d{17,}$/.test(cell) ? undefined : numbers.read(row, at)?.toString();
+    });
+    const isWhole = read.every((value) => value === null || Number.isSafeInteger(Number(value)));
+    const others = read.filter((value) => value === undefined).length;
+    if (others === 0 || others >= read.filter(Boolean).length)
+      return typed(isWhole ? 'BIGINT' : 'DOUBLE', read) ?? text;
+    const row = read.indexOf(undefined);
+    const note = `The column ${name} is stored as text, because it is ${JSON.stringify(cells[row]?.slice(0, 60))} in row ${row + 1}. If it should hold numbers, correct that value and import it again.`;
+    return { ...text, note };
+  });
+}
+
+export function checkDistinct(grid: Grid, columns: number[]): void {
+  const names = columns.map((at) => columnName(grid.header[at] as string));
+  const twice = names.find((name, at) => names.indexOf(name) < at);
+  if (twice) throw faultIn(grid.file, `two columns are named "${twice}". Rename one.`);
+}
