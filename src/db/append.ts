@@ -3,9 +3,14 @@ import type { Connection } from './connection.js';
 import { duckdb } from './duckdb.js';
 
 const CHUNK_ROWS = 2048;
+const MS_PER_DAY = 86_400_000;
 
 function toValue(value: unknown, type: DuckDBType | undefined): DuckDBValue {
   if (typeof value === 'number' && type?.typeId === duckdb.DuckDBTypeId.BIGINT) return BigInt(value);
+  if (typeof value === 'string' && type?.typeId === duckdb.DuckDBTypeId.DATE)
+    return duckdb.dateValue(Date.parse(value) / MS_PER_DAY);
+  // Query results hold an infinite number as text.
+  if (typeof value === 'string' && type?.typeId === duckdb.DuckDBTypeId.DOUBLE) return Number(value);
   if (Array.isArray(value)) return duckdb.listValue(value as number[]);
   return (value ?? null) as DuckDBValue;
 }

@@ -30,6 +30,13 @@ export const CENTRALITIES = [
   'out_degree',
 ] as const;
 
+/** A user's own column can have any range, negative numbers included, so its axis is linear. */
+export const isOwnAxis = (name: string): boolean =>
+  ![...COMPLEXITIES, ...CENTRALITIES].some((known) => known === name);
+
+/** The values of the user's own columns, by name. */
+export type OwnValues = Record<string, string | number | boolean | null>;
+
 /** Lists, structs and integers beyond 2^53 come as text. */
 export type TableValue = string | number | boolean | null;
 export type Fields = Record<string, TableValue>;
@@ -124,6 +131,8 @@ export interface DifficultyMap {
    * Repositories that are not analysed yet. `select` would analyse them, and find more functions than the map shows.
    */
   unanalysed: string[];
+  /** The user's own numeric columns, which either axis can show. */
+  own: string[];
   /** Runs that have a solve rate to show. */
   runs: string[];
 }
@@ -215,6 +224,8 @@ export interface FunctionDetail {
   failing_tests: number | null;
   source: string;
   metrics: Metric[];
+  /** The user's own columns that are not numbers. The numbers are among the metrics. */
+  labels: OwnValues;
   callers: FirstRows<Neighbour>;
   callees: FirstRows<Neighbour>;
   tests: FirstRows<{ test_id: string; fails: boolean | null }>;
@@ -240,6 +251,7 @@ export interface ProblemDetail {
   /** Null for an imported task, and for a problem that is known only from imported results. */
   bug: Bug | null;
   is_task: boolean;
+  own: OwnValues;
   tests: FirstRows<TestRow>;
   attempts: FirstRows<ListedAttempt>;
 }

@@ -18,7 +18,14 @@ import { writeAtomically } from '../store/atomic.js';
 import { folderName, prepareOutput, reposFolders } from '../store/outputs.js';
 import type { Exporter } from './format.js';
 import { asJson, writeFolder } from './layout.js';
-import { idsAt, notesOnRepos, problemsOfSet, type SetProblem, writeRepos } from './set-problems.js';
+import {
+  featuresOf,
+  idsAt,
+  notesOnRepos,
+  problemsOfSet,
+  type SetProblem,
+  writeRepos,
+} from './set-problems.js';
 
 const STATS = `SELECT m.repo_id, any_value(f.files_count) AS files_count, any_value(n.functions_count) AS functions_count,
     any_value(f.total_lines) AS total_lines, any_value(f.avg_lines_per_file) AS avg_lines_per_file,
@@ -77,7 +84,7 @@ async function problemOf(one: SetProblem, repo: object): Promise<object> {
     },
     complexity_info: { ...figures(BREAKPOINT_SIZES), centrality: figures(BREAKPOINT_CENTRALITIES) },
     corruption: code === null ? null : { code, score: 0 },
-    workbench: { problem_id: problem.id, ordinal: target.ordinal },
+    workbench: { problem_id: problem.id, ordinal: target.ordinal, features: featuresOf(one) },
   };
 }
 

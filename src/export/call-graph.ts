@@ -2,7 +2,8 @@
 import { DirectedGraph } from 'graphology';
 import { omit, pick } from '../core/collections.js';
 import { BreakpointError, InputError } from '../core/errors.js';
-import { rowsOf, withIndex } from '../db/read.js';
+import { sqlName } from '../db/connection.js';
+import { ownColumnsOf, rowsOf, withIndex } from '../db/read.js';
 import { SCORE_COLUMNS } from '../difficulty/prior.js';
 import { analyzeMissing } from '../pipeline/analyze/analyze.js';
 import { openStage, type StageOptions } from '../pipeline/stage.js';
@@ -32,7 +33,7 @@ const COLUMNS: GraphColumns = {
   edge: { resolution: ['VARCHAR'], is_static: ['BOOLEAN'], is_observed: ['BOOLEAN'] },
 };
 
-const listed = (owner: keyof GraphColumns): string => Object.keys(COLUMNS[owner]).join(', ');
+const listed = (columns: object): string => Object.keys(columns).map(sqlName).join(', ');
 
 export async function callGraph(options: GraphOptions): Promise<GraphResult> {
   const { repo, format = 'graphml', observed = false } = options;
@@ -45,24 +46,27 @@ export async function callGraph(options: GraphOptions): Promise<GraphResult> {
 
   const graph = new DirectedGraph({ allowSelfLoops: false });
   graph.setAttribute('name', repo);
-  await withIndex(stage.workspace, async (index) => {
+  const columns = await withIndex(stage.workspace, async (index): Promise<GraphColumns> => {
+    const own = (await ownColumnsOf(index, 'functions')).map(({ name, type }) => [name, [type]]);
+    const node = { ...COLUMNS.node, ...Object.fromEntries(own) };
     const functions = await rowsOf<{ function_id: string }>(
       index,
-      `SELECT function_id, ${listed('node')} FROM functions WHERE repo = $repo ORDER BY path, start_line`,
+      `SELECT function_id, ${listed(node)} FROM functions WHERE repo = $repo ORDER BY path, start_line`,
       { repo },
     );
     for (const { function_id, ...attributes } of functions) graph.addNode(function_id, attributes);
     const calls = await rowsOf<{ caller_id: string; callee_id: string }>(
       index,
-      `SELECT caller_id, callee_id, ${listed('edge')} FROM calls
+      `SELECT caller_id, callee_id, ${listed(COLUMNS.edge)} FROM calls
        WHERE repo = $repo AND (is_static OR $observed) AND caller_id <> callee_id ORDER BY caller_id, callee_id`,
       { repo, observed },
     );
     for (const { caller_id, callee_id, ...attributes } of calls) {
       graph.addEdgeWithKey(`${caller_id}-${callee_id}`, caller_id, callee_id, attributes);
     }
+    return { ...COLUMNS, node };
   });
   const text =
-    format === 'graphml' ? toGraphml(graph.export(), COLUMNS) : `${JSON.stringify(graph.export())}\n`;
+    format === 'graphml' ? toGraphml(graph.export(), columns) : `${JSON.stringify(graph.export())}\n`;
   return { text, nodes: graph.order, edges: graph.size };
 }

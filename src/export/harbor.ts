@@ -26,7 +26,14 @@ import { folderName } from '../store/outputs.js';
 import type { Workspace } from '../store/workspace.js';
 import type { Exporter } from './format.js';
 import { asJson, writeFolder, writeInto } from './layout.js';
-import { notesOnRepos, problemsOfSet, reposOf, type SetProblem, statementOf } from './set-problems.js';
+import {
+  featuresOf,
+  notesOnRepos,
+  problemsOfSet,
+  reposOf,
+  type SetProblem,
+  statementOf,
+} from './set-problems.js';
 
 const AGENT_SECONDS = 1800;
 const SCRIPT = 0o755;
@@ -77,7 +84,8 @@ function dockerfile({ repo, tree, environment }: SetProblem): string {
   ].join('\n');
 }
 
-function configOf({ problem, repo, name, origin, tree, baseline, row }: SetProblem): string {
+function configOf(one: SetProblem): string {
+  const { problem, repo, name, origin, tree, baseline, row } = one;
   const known = { origin, commit: repo.commit, licence: licenceOf(tree).declared };
   return `${stringify({
     schema_version: '1.4',
@@ -89,6 +97,7 @@ function configOf({ problem, repo, name, origin, tree, baseline, row }: SetProbl
       n_corruptions: problem.targets.length,
       failing_tests: problem.failing.length,
       difficulty_score: row.difficulty,
+      features: featuresOf(one),
     },
     verifier: { timeout_sec: Math.ceil(timeoutFor(baseline)) + 60, ...NO_NETWORK },
     agent: { timeout_sec: AGENT_SECONDS, ...NO_NETWORK },

@@ -7,7 +7,7 @@ import { fenced } from '../core/markdown.js';
 import { withoutSecrets, withoutWrittenSecrets } from '../core/secrets.js';
 import type { Value } from '../core/table.js';
 import { withoutCredentials } from '../core/wording.js';
-import { readRows } from '../db/read.js';
+import { ownColumnsOf, readRows, withIndex } from '../db/read.js';
 import { Fingerprints } from '../grading/copies/fingerprints.js';
 import { emptied, holding } from '../grading/copies/hide.js';
 import { type Copy, searchTree } from '../grading/copies/search.js';
@@ -19,6 +19,7 @@ import { treeOf, withheldFrom } from '../repos/snapshot.js';
 import type { Tree } from '../repos/tree.js';
 import { secretsOf } from '../repos/variables.js';
 import type { Target } from '../schema/fields.js';
+import type { OwnColumn } from '../schema/own-column.js';
 import type { Baseline, Problem, Repo, Stored } from '../schema/subjects.js';
 import { folderName } from '../store/outputs.js';
 import { readRecord } from '../store/records.js';
@@ -43,7 +44,17 @@ export interface SetProblem extends SetRepo {
   problem: Problem;
   /** The problem's row in the view `problems`. */
   row: Record<string, Value>;
+  /** The user's own columns in that row. */
+  own: OwnColumn[];
 }
+
+/** A problem's cell, weight and own columns, for a format that has a place for other data. NULL values are left out. */
+export const featuresOf = ({ row, own }: SetProblem): Record<string, Value> =>
+  Object.fromEntries(
+    ['stratum', 'weight', ...own.map(({ name }) => name)].flatMap((name) =>
+      row[name] === null ? [] : [[name, row[name] as Value]],
+    ),
+  );
 
 /** Loads a repository for export. Secrets are removed from its commands, since earlier releases stored them there. */
 async function openRepo(workspace: Workspace, repo: Repo, name: string, targets: Target[]): Promise<SetRepo> {
@@ -91,6 +102,7 @@ export async function problemsOfSet({ stage: { workspace }, set }: ExportRequest
     const targets = problems.flatMap(({ row, problem }) => (row.repo_id === repo.id ? problem.targets : []));
     repos.set(repo.id, await openRepo(workspace, repo, name, targets));
   }
+  const own = await withIndex(workspace, (index) => ownColumnsOf(index, 'functions', 'problems'));
   const secrets = records.flatMap(({ settings }) => secretsOf(settings));
   return problems.map(({ row, problem }) => {
     const failures = problem.failures.map((one) => ({
@@ -101,6 +113,7 @@ export async function problemsOfSet({ stage: { workspace }, set }: ExportRequest
       ...gradedSuite(repos.get(row.repo_id) as SetRepo, problem),
       problem: { ...problem, failures },
       row,
+      own,
     };
   });
 }

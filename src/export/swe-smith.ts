@@ -1,6 +1,7 @@
 // Exports instances in SWE-smith's format, in which the patch adds the bug instead of fixing it.
 import { renameSync } from 'node:fs';
 import { basename, join, parse, resolve } from 'node:path';
+import { sqlName } from '../db/connection.js';
 import { writeUserParquet } from '../db/user-parquet.js';
 import { unifiedDiff } from '../grading/patch.js';
 import { namedSet } from '../pipeline/select/sets.js';
@@ -19,12 +20,33 @@ import {
   writeRepos,
 } from './set-problems.js';
 
-const COLUMNS = `instance_id TEXT, repo TEXT, patch TEXT, "FAIL_TO_PASS" TEXT[], "PASS_TO_PASS" TEXT[], "HELD_OUT" TEXT[],
-  base_commit TEXT, image_name TEXT, created_at TEXT, problem_statement TEXT, method TEXT, n_corruptions INT,
-  difficulty DOUBLE, python_version TEXT, requirements TEXT[], test_command TEXT`;
+const FIELDS: Record<string, string> = {
+  instance_id: 'TEXT',
+  repo: 'TEXT',
+  patch: 'TEXT',
+  FAIL_TO_PASS: 'TEXT[]',
+  PASS_TO_PASS: 'TEXT[]',
+  HELD_OUT: 'TEXT[]',
+  base_commit: 'TEXT',
+  image_name: 'TEXT',
+  created_at: 'TEXT',
+  problem_statement: 'TEXT',
+  method: 'TEXT',
+  n_corruptions: 'INT',
+  difficulty: 'DOUBLE',
+  stratum: 'TEXT',
+  weight: 'DOUBLE',
+  python_version: 'TEXT',
+  requirements: 'TEXT[]',
+  test_command: 'TEXT',
+};
+
+/** A user's own column gets a prefix if the format has a field of the same name. */
+const fieldOf = (name: string): string =>
+  Object.keys(FIELDS).some((field) => field.toLowerCase() === name) ? `own_${name}` : name;
 
 function instanceOf(one: SetProblem, created_at: string): { patch: string; [field: string]: unknown } {
-  const { problem, repo, name, tree, baseline, environment, row } = one;
+  const { problem, repo, name, tree, baseline, environment, row, own } = one;
   const failing = new Set(problem.failing);
   return {
     // If results with this id are imported later, they are matched to the problem and its features.
@@ -44,9 +66,12 @@ function instanceOf(one: SetProblem, created_at: string): { patch: string; [fiel
     method: problem.method,
     n_corruptions: problem.targets.length,
     difficulty: row.difficulty,
+    stratum: row.stratum,
+    weight: row.weight,
     python_version: environment.python_version,
     requirements: environment.frozen,
     test_command: baseline.command,
+    ...Object.fromEntries(own.map((column) => [fieldOf(column.name), row[column.name]])),
   };
 }
 
@@ -54,6 +79,10 @@ export const exportSweSmith: Exporter = async (request) => {
   const { workspace } = request.stage;
   const [set, problems] = [namedSet(workspace, request.set), await problemsOfSet(request)];
   const instances = problems.map((one) => instanceOf(one, set.created_at));
+  const own = (problems[0]?.own ?? []).map(({ name, type }) => [fieldOf(name), type] as const);
+  const columns = [...Object.entries(FIELDS), ...own]
+    .map(([name, type]) => `${sqlName(name)} ${type}`)
+    .join(', ');
   const garbled = instances.filter(({ patch }) => patch.includes('\uFFFD')).length;
   const notes = [
     garbled > 0 &&
@@ -65,7 +94,7 @@ export const exportSweSmith: Exporter = async (request) => {
   if (!/^\.(jsonl|parquet)$/i.test(ext)) {
     await writeFolder(request.out, async (folder) => {
       writeInto(folder, 'instances.jsonl', asJsonLines(instances));
-      await writeUserParquet(join(folder, 'instances.parquet'), COLUMNS, instances);
+      await writeUserParquet(join(folder, 'instances.parquet'), columns, instances);
       const card = datasetCard(workspace, set, problems, { data: 'instances.parquet', repos: inside });
       writeInto(folder, 'README.md', card);
       writeRepos(join(folder, inside), problems);
@@ -77,7 +106,7 @@ export const exportSweSmith: Exporter = async (request) => {
   if (/jsonl/i.test(ext)) writeAtomically(path, asJsonLines(instances));
   else {
     const draft = draftPath(path);
-    await writeUserParquet(draft, COLUMNS, instances);
+    await writeUserParquet(draft, columns, instances);
     renameSync(draft, path);
   }
   const text = datasetCard(workspace, set, problems, { data: basename(path), repos: beside });

@@ -1,20 +1,22 @@
-import type { Column, Columns } from '../../core/columns.js';
+import type { Columns } from '../../core/columns.js';
+import { sqlName } from '../../db/connection.js';
 import type { Snapshot } from '../../db/explorer/snapshot.js';
 import { CODE_METRICS, FUNCTION_FEATURES } from '../../difficulty/features/families.js';
 import { decodeSource } from '../../python/encoding.js';
 import { LineTable } from '../../python/lines.js';
 import { Tree } from '../../repos/tree.js';
+import { isNumeric, type OwnColumn } from '../../schema/own-column.js';
 import type { Workspace } from '../../store/workspace.js';
-import type { Fields, FirstRows, FunctionDetail, Metric, Neighbour, ProblemRow } from '../api.js';
+import type { Fields, FirstRows, FunctionDetail, Metric, Neighbour, OwnValues, ProblemRow } from '../api.js';
 import { HttpError } from '../reply.js';
-import { attemptsWhere, firstRows } from './prepare.js';
+import { attemptsWhere, firstRows, ownFunctionColumns } from './prepare.js';
 
-type ReadApart = 'source' | 'metrics' | 'callers' | 'callees' | 'tests' | 'problems' | 'attempts';
+type ReadApart = 'source' | 'metrics' | 'labels' | 'callers' | 'callees' | 'tests' | 'problems' | 'attempts';
 type FoundFunction = Fields & Omit<FunctionDetail, ReadApart> & { snapshot: string; end_line: number };
 
 const CURRENT = `
-  SELECT f.*, r.snapshot, true AS is_current, true AS is_analysed, r.trace_id IS NOT NULL AS is_traced,
-    coalesce(r.is_partial, false) AS is_partial
+  SELECT r.snapshot, true AS is_current, true AS is_analysed, r.trace_id IS NOT NULL AS is_traced,
+    coalesce(r.is_partial, false) AS is_partial, f.*
   FROM memory.functions f JOIN stored.current_repos r ON r.name = f.repo WHERE function_id = $id`;
 
 /** A set keeps its own snapshot, so a problem can name a function that has since been deleted. */
@@ -38,21 +40,22 @@ const TESTS = `
       THEN test_id IN (SELECT test_id FROM removal_failures WHERE function_id = $id) END AS fails
   FROM coverage WHERE function_id = $id`;
 
-async function metricsOf(snapshot: Snapshot, found: FoundFunction): Promise<Metric[]> {
+async function metricsOf(snapshot: Snapshot, found: FoundFunction, own: OwnColumn[]): Promise<Metric[]> {
+  const names = [...own.flatMap(({ name, type }) => (isNumeric(type) ? name : [])), ...CODE_METRICS];
   // Rounded as in difficulty_scores, so that equal sums stay tied.
   const below = (name: string): string =>
     `avg((1 + sign(round(own.${name}, 14) - round(f.${name}, 14))) / 2)`;
-  const shares = CODE_METRICS.map(
-    (name) => `[${below(name)}, ${below(name)} FILTER (f.repo = own.repo)] AS ${name}`,
-  );
+  const shares = names
+    .map(sqlName)
+    .map((name) => `[${below(name)}, ${below(name)} FILTER (f.repo = own.repo)] AS ${name}`);
   const [ranks] = await snapshot.rows<Record<string, (number | null)[]>>(
     `SELECT ${shares.join(', ')} FROM memory.functions f, (FROM memory.functions WHERE function_id = $id) own`,
     { id: found.function_id },
   );
-  return CODE_METRICS.map((name) => {
-    const [, comment = ''] = (FUNCTION_FEATURES as Columns)[name] as Column;
+  return names.map((name) => {
+    const [, comment = 'Your own column'] = (FUNCTION_FEATURES as Columns)[name] ?? [];
     const [in_workspace = null, in_repo = null] = ranks?.[name] ?? [];
-    return { name, comment, value: found[name] as number, in_workspace, in_repo };
+    return { name, comment, value: (found[name] ?? null) as number | null, in_workspace, in_repo };
   });
 }
 
@@ -99,8 +102,12 @@ export async function functionDetail(
         : `There is no function "${id}" in this workspace.`,
     );
   }
+  const own = await snapshot.once(ownFunctionColumns);
+  const labels = Object.fromEntries(
+    own.flatMap(({ name, type }) => (isNumeric(type) ? [] : [[name, found[name] ?? null]])),
+  ) as OwnValues;
   const [metrics, callers, callees, tests, problems, attempts] = await Promise.all([
-    metricsOf(snapshot, found),
+    metricsOf(snapshot, found, own),
     neighbours(snapshot, id, 'callee_id', 'caller_id'),
     neighbours(snapshot, id, 'caller_id', 'callee_id'),
     firstRows<FunctionDetail['tests']['items'][number]>(snapshot, TESTS, id, 'fails DESC, test_id'),
@@ -108,5 +115,5 @@ export async function functionDetail(
     attemptsWhere(snapshot, OF_FUNCTION, id),
   ]);
   const source = sourceOf(workspace, found);
-  return { ...found, function_id: id, source, metrics, callers, callees, tests, problems, attempts };
+  return { ...found, function_id: id, source, metrics, labels, callers, callees, tests, problems, attempts };
 }

@@ -1,26 +1,27 @@
 // The difficulty map, and the functions in a region of it.
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
-import { sqlString } from '../../db/connection.js';
+import { sqlName, sqlString } from '../../db/connection.js';
 import type { Snapshot } from '../../db/explorer/snapshot.js';
 import { rowsOf } from '../../db/read.js';
+import { isNumeric } from '../../schema/own-column.js';
 import { evenPart } from '../../study/coverage.js';
 import { messagesOf } from '../../study/notices.js';
 import { openResults, openStudy } from '../../study/open-study.js';
 import {
-  CENTRALITIES,
-  COMPLEXITIES,
   type DifficultyMap,
+  isOwnAxis,
   type MapPoint,
   nearestPage,
   PAGE_ROWS,
   type Region,
   type RegionRow,
 } from '../api.js';
+import { ownFunctionColumns } from './prepare.js';
 
 export const mapSchema = z.object({
-  x: z.enum(COMPLEXITIES),
-  y: z.enum(CENTRALITIES),
+  x: z.string(),
+  y: z.string(),
   repo: z.string().optional(),
   run: z.string().optional(),
 });
@@ -72,6 +73,22 @@ const ratesOf = (run: string | undefined): string => `(
   SELECT function_id, count(*) AS graded, count(*) FILTER (solved) AS solved
   FROM ${run === undefined ? 'memory.pooled' : `${RATED} AND run = ${sqlString(run)}`} GROUP BY function_id)`;
 
+const ownAxes = async (snapshot: Snapshot): Promise<string[]> =>
+  (await snapshot.once(ownFunctionColumns)).flatMap(({ name, type }) => (isNumeric(type) ? name : []));
+
+/** The same input, with each axis as SQL. */
+async function withSqlAxes<Input extends MapInput>(snapshot: Snapshot, input: Input): Promise<Input> {
+  const own = await ownAxes(snapshot);
+  const [x, y] = [input.x, input.y].map((name) => {
+    if (!isOwnAxis(name)) return name;
+    if (own.includes(name)) return sqlName(name);
+    throw new InputError(
+      `The map has no axis ${JSON.stringify(name)}. Choose a metric, or a numeric column of your own.`,
+    );
+  });
+  return { ...input, x, y };
+}
+
 function between(column: string, low: number | undefined, high: number | undefined): string[] {
   if (low !== undefined && high !== undefined) return [`${column} BETWEEN ${low} AND ${high}`];
   if (low !== undefined) return [`${column} >= ${low}`];
@@ -87,12 +104,15 @@ function whereOf({ x, y, repo, x0, x1, y0, y1 }: MapInput & Partial<RegionInput>
   return conditions.length ? ` WHERE ${conditions.join(' AND ')}` : '';
 }
 
-async function choices(snapshot: Snapshot): Promise<Pick<DifficultyMap, 'repos' | 'unanalysed' | 'runs'>> {
+async function choices(
+  snapshot: Snapshot,
+): Promise<Pick<DifficultyMap, 'repos' | 'unanalysed' | 'own' | 'runs'>> {
   const namesIn = (column: string, from: string): Promise<string[]> =>
     snapshot.names(`SELECT DISTINCT ${column} AS name FROM ${from} ORDER BY 1`);
   return {
     repos: await namesIn('repo', 'memory.functions'),
     unanalysed: await namesIn('name', 'stored.current_repos WHERE analysis_id IS NULL'),
+    own: await ownAxes(snapshot),
     runs: await namesIn('run', RATED),
   };
 }
@@ -101,27 +121,35 @@ async function choices(snapshot: Snapshot): Promise<Pick<DifficultyMap, 'repos' 
  * The page uses a logarithmic x axis and a square-root y axis. Functions are grouped on a grid that is evenly spaced on
  * those axes. The grid is coarser if there are many functions.
  */
-export async function difficultyMap(snapshot: Snapshot, input: MapInput): Promise<DifficultyMap> {
+export async function difficultyMap(snapshot: Snapshot, given: MapInput): Promise<DifficultyMap> {
+  const input = await withSqlAxes(snapshot, given);
   const notices = input.run === undefined ? await snapshot.once(pool) : [];
+  const across = isOwnAxis(given.x)
+    ? '(shown.x - least) / nullif(widest - least, 0)'
+    : 'ln(1 + shown.x) / nullif(ln(1 + widest), 0)';
+  const up = isOwnAxis(given.y)
+    ? '(shown.y - lowest) / nullif(highest - lowest, 0)'
+    : 'sqrt(shown.y / nullif(highest, 0))';
   const points = snapshot.rows<MapPoint>(`
     WITH shown AS (
-      SELECT function_id, qualname, ${input.x} AS x, ${input.y} AS y FROM (FROM memory.functions${whereOf(input)}) WHERE x IS NOT NULL
+      FROM (SELECT function_id, qualname, ${input.x} AS x, ${input.y} AS y FROM memory.functions${whereOf(input)}) WHERE isfinite(x) AND isfinite(y)
     ), grid AS (
-      SELECT CASE WHEN count(*) > 2500 THEN 48 ELSE 200 END AS cells, max(x) AS widest, max(y) AS highest FROM shown
+      SELECT CASE WHEN count(*) > 2500 THEN 48 ELSE 200 END AS cells, min(x) AS least, max(x) AS widest, min(y) AS lowest, max(y) AS highest FROM shown
     )
     SELECT avg(x) AS x, avg(y) AS y, min(x) AS x0, max(x) AS x1, min(y) AS y0, max(y) AS y1, count(*) AS functions,
       CASE WHEN count(*) = 1 THEN any_value(function_id) END AS function_id,
       CASE WHEN count(*) = 1 THEN any_value(qualname) END AS qualname,
       coalesce(sum(graded), 0) AS graded, coalesce(sum(solved), 0) AS solved
     FROM shown LEFT JOIN ${ratesOf(input.run)} USING (function_id), grid
-    GROUP BY graded IS NULL, floor(1.5 * cells * ln(1 + shown.x) / nullif(ln(1 + widest), 0)), floor(cells * sqrt(shown.y / nullif(highest, 0)))
+    GROUP BY graded IS NULL, floor(1.5 * cells * ${across}), floor(cells * ${up})
     ORDER BY functions DESC, x0, y0`);
   const [found, names] = await Promise.all([points, snapshot.once(choices)]);
-  return { x: input.x, y: input.y, points: found, notices, ...names };
+  return { x: given.x, y: given.y, points: found, notices, ...names };
 }
 
 /** The list uses the same SQL condition that the page offers for `select`, so the two always agree. */
-export async function region(snapshot: Snapshot, input: RegionInput): Promise<Region> {
+export async function region(snapshot: Snapshot, given: RegionInput): Promise<Region> {
+  const input = await withSqlAxes(snapshot, given);
   if (input.run === undefined) await snapshot.once(pool);
   const where = whereOf(input);
   const [{ total = 0 } = {}] = await snapshot.rows<{ total?: number }>(

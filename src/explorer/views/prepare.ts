@@ -1,6 +1,8 @@
 // Tables that the page's views share for one snapshot. They are copies, because the public SQL views rank every
 // function and join every attempt each time they are read.
 import type { Snapshot } from '../../db/explorer/snapshot.js';
+import { ownColumnsOf } from '../../db/read.js';
+import type { OwnColumn } from '../../schema/own-column.js';
 import type { FirstRows, ListedAttempt } from '../api.js';
 import { overview } from './overview.js';
 
@@ -16,6 +18,9 @@ export async function prepareViews(snapshot: Snapshot): Promise<void> {
   await Promise.all(COPIES.map((sql) => snapshot.rows(sql)));
   await snapshot.once(overview);
 }
+
+export const ownFunctionColumns = (snapshot: Snapshot): Promise<OwnColumn[]> =>
+  snapshot.withConnection((index) => ownColumnsOf(index, 'functions'));
 
 /** A list in a view shows at most this many rows, and links to a query for the rest. */
 export const LIST_ROWS = 1000;

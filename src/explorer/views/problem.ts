@@ -5,7 +5,7 @@ import { type Failure, idSchema } from '../../schema/fields.js';
 import type { Problem } from '../../schema/subjects.js';
 import { findRecord, readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
-import type { Bug, FirstRows, ProblemDetail, TestRow } from '../api.js';
+import type { Bug, FirstRows, OwnValues, ProblemDetail, TestRow } from '../api.js';
 import { HttpError } from '../reply.js';
 import { diffText } from './diff-text.js';
 import { attemptsWhere, LIST_ROWS } from './prepare.js';
@@ -45,6 +45,15 @@ export function testsAt(
   return { items, total: positions.length };
 }
 
+async function ownValuesOf(snapshot: Snapshot, id: string): Promise<OwnValues> {
+  if ((await snapshot.rows('FROM own_columns LIMIT 1')).length === 0) return {};
+  const [row = {}] = await snapshot.rows<OwnValues>(
+    'FROM stored.own_of_problems WHERE "#id" = $id ORDER BY "#set" LIMIT 1',
+    { id },
+  );
+  return Object.fromEntries(Object.entries(row).filter(([name]) => !name.startsWith('#')));
+}
+
 export async function problemDetail(
   snapshot: Snapshot,
   { id }: { id: string },
@@ -59,6 +68,7 @@ export async function problemDetail(
     problem_id: id,
     bug: problem ? bugOf(workspace, problem) : null,
     is_task: tasks.length > 0,
+    own: await ownValuesOf(snapshot, id),
     tests: problem ? testsAt(workspace, problem, problem.failing, problem.failures) : { items: [], total: 0 },
     attempts,
   };

@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Item, View } from 'vega';
-import type { MapPoint } from '../../api.js';
+import { isOwnAxis, type MapPoint } from '../../api.js';
 import { linkTo } from '../address.js';
 import { Chart } from './chart.js';
 import { isWhole, mapSpec } from './map-spec.js';
@@ -22,11 +22,12 @@ const DRAG_PIXELS = 4;
 
 /** Rounds the bounds for display: to integers for an integer metric, or else outward to three significant digits. */
 function tidy(metric: string, ends: number[]): [number, number] {
-  const [low, high] = [Math.max(0, Math.min(...ends)), Math.max(0, ...ends)];
+  const floor = isOwnAxis(metric) ? Number.NEGATIVE_INFINITY : 0;
+  const [low, high] = [Math.max(floor, Math.min(...ends)), Math.max(floor, ...ends)];
   if (isWhole(metric))
     return Math.ceil(low) <= high ? [Math.ceil(low), Math.floor(high)] : [Math.floor(low), Math.ceil(high)];
   const outward = (value: number, round: (steps: number) => number): number => {
-    const step = 10 ** (Math.floor(Math.log10(value)) - 2);
+    const step = 10 ** (Math.floor(Math.log10(Math.abs(value))) - 2);
     return value && Number((round(value / step) * step).toPrecision(4));
   };
   return [outward(low, Math.floor), outward(high, Math.ceil)];

@@ -1,7 +1,7 @@
 // The difficulty map as Vega-Lite.
 import type { TopLevelSpec } from 'vega-lite';
 import { counted } from '../../../core/wording.js';
-import type { MapPoint } from '../../api.js';
+import { isOwnAxis, type MapPoint } from '../../api.js';
 import { number } from '../numbers.js';
 import { PAGE_THEME } from './chart.js';
 
@@ -10,7 +10,8 @@ const TICKS = [
   ...Array.from({ length: 8 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat(),
 ];
 
-export const isWhole = (metric: string): boolean => !/harmonic|pagerank|betweenness|halstead/.test(metric);
+export const isWhole = (metric: string): boolean =>
+  !isOwnAxis(metric) && !/harmonic|pagerank|betweenness|halstead/.test(metric);
 
 function tipOf({ qualname, functions, x, y, graded, solved }: MapPoint, across: string, up: string): object {
   const mean = functions > 1 ? 'mean ' : '';
@@ -43,6 +44,12 @@ export function mapSpec(points: MapPoint[], across: string, up: string): TopLeve
     .sort((a, b) => Number(a.rate !== null) - Number(b.rate !== null));
   const isRated = points.some(({ graded }) => graded > 0);
   const ticks = TICKS.filter((tick) => tick >= least && tick <= widest + 1);
+  const linear = (name: string): object | false =>
+    isOwnAxis(name) && {
+      title: name,
+      scale: { zero: false, padding: 16, nice: false },
+      axis: { tickCount: 8, labelOverlap: true },
+    };
   return {
     width: 'container',
     height: 440,
@@ -68,6 +75,7 @@ export function mapSpec(points: MapPoint[], across: string, up: string): TopLeve
         title: `${across} (log scale)`,
         scale: { type: 'symlog', domain: [least, Math.max(widest, least + 1)], padding: 16, nice: false },
         axis: { values: ticks, format: ',d', labelOverlap: true },
+        ...linear(across),
       },
       y: {
         field: 'up',
@@ -75,6 +83,7 @@ export function mapSpec(points: MapPoint[], across: string, up: string): TopLeve
         title: `${up} (square-root scale)`,
         scale: { type: 'sqrt', domain: [0, highest], padding: 16, nice: false },
         axis: { tickCount: 8, labelOverlap: true, ...(isWhole(up) && { tickMinStep: 1 }) },
+        ...linear(up),
       },
       size: {
         field: 'functions',

@@ -8,6 +8,7 @@ import { Command } from '../parts/command.js';
 import { Badge, Bar, Facts, Heading, Section } from '../parts/layout.js';
 import { Neighbours } from '../parts/neighbours.js';
 import { Empty, Note, Pending } from '../parts/notices.js';
+import { OwnFacts } from '../parts/own-facts.js';
 import { Source } from '../parts/source.js';
 import { type Column, Table } from '../parts/table.js';
 import { useView } from '../server.js';
@@ -105,6 +106,7 @@ export function FunctionView({ params }: { params: Params }): JSX.Element {
           The function is shown from an earlier snapshot.
         </Note>
       )}
+      <OwnFacts values={found.labels} />
       <div class="columns wide-left">
         <div>
           <Section title="Source">

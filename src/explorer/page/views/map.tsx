@@ -41,7 +41,6 @@ function Range({ metric, axis, params }: { metric: string; axis: string; params:
     <input
       type="number"
       step="any"
-      min="0"
       placeholder={word}
       aria-label={`${metric} ${word}`}
       value={params[name] ?? ''}
@@ -84,8 +83,7 @@ function MakeSet({ sql }: { sql: string }): JSX.Element {
 }
 
 export function MapView({ params }: { params: Params }): JSX.Element {
-  const x = COMPLEXITIES.find((name) => name === params.x) ?? COMPLEXITIES[0];
-  const y = CENTRALITIES.find((name) => name === params.y) ?? CENTRALITIES[0];
+  const { x = COMPLEXITIES[0], y = CENTRALITIES[0] } = params;
   const { repo, run, sort = 'difficulty', descending = 'true', page } = params;
   const bounds: Bounds = useMemo(
     () =>
@@ -100,7 +98,7 @@ export function MapView({ params }: { params: Params }): JSX.Element {
   const region = useView<Region>('region', { x, y, repo, run, ...bounds, sort, descending, page });
   void loadVega();
   if (!map.data) return <Pending of={map} />;
-  const { points, repos, unanalysed, runs } = map.data;
+  const { points, repos, unanalysed, own, runs } = map.data;
   if (repos.length === 0) {
     return (
       <>
@@ -138,13 +136,13 @@ export function MapView({ params }: { params: Params }): JSX.Element {
             <Choice
               label="Complexity"
               value={x}
-              options={COMPLEXITIES}
+              options={[...COMPLEXITIES, ...own]}
               onChange={(x) => amend({ x, x0: null, x1: null, page: null })}
             />
             <Choice
               label="Centrality"
               value={y}
-              options={CENTRALITIES}
+              options={[...CENTRALITIES, ...own]}
               onChange={(y) => amend({ y, y0: null, y1: null, page: null })}
             />
             <Choice

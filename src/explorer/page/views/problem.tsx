@@ -5,6 +5,7 @@ import { Attempts, Extent } from '../parts/attempts.js';
 import { BugSection, namesIn, TestTable } from '../parts/bug.js';
 import { Heading, Section } from '../parts/layout.js';
 import { Note, Pending } from '../parts/notices.js';
+import { OwnFacts } from '../parts/own-facts.js';
 import { useView } from '../server.js';
 
 const TESTS = 'SELECT * FROM problem_failures WHERE problem_id = $id ORDER BY test_id';
@@ -16,7 +17,7 @@ WHERE problem_id = $id`;
 export function ProblemView({ params: { id = '' } }: { params: Params }): JSX.Element {
   const loaded = useView<ProblemDetail>('problem', { id });
   if (!loaded.data) return <Pending of={loaded} />;
-  const { bug, is_task, tests, attempts } = loaded.data;
+  const { bug, is_task, own, tests, attempts } = loaded.data;
   return (
     <>
       <Heading kind="Problem" title={bug ? namesIn(bug) : id}>
@@ -26,6 +27,7 @@ export function ProblemView({ params: { id = '' } }: { params: Params }): JSX.El
           </>
         )}
       </Heading>
+      <OwnFacts values={own} />
       {bug ? (
         <>
           <BugSection bug={bug} />
