@@ -4,6 +4,7 @@ import { compareText } from '../core/hash.js';
 import { measureGraph } from '../difficulty/features/families.js';
 import type { AnalysisRows } from '../schema/analysis.js';
 import { functionId } from '../schema/ids.js';
+import type { ExtractedFunction } from './extract/extract.js';
 import { type ExtractionOptions, extractAll, type SourceFile } from './extract/pool.js';
 import { resolveCalls } from './resolve/resolve.js';
 
@@ -15,10 +16,12 @@ export interface AnalysisInput {
   importRoots: string[];
 }
 
-export async function analyzeSources(
-  input: AnalysisInput,
-  options: ExtractionOptions,
-): Promise<AnalysisRows> {
+export interface Analysis extends AnalysisRows {
+  /** The docstring and decorators of each function, in the order of `functions`. */
+  headers: Pick<ExtractedFunction, 'docstring' | 'decorators'>[];
+}
+
+export async function analyzeSources(input: AnalysisInput, options: ExtractionOptions): Promise<Analysis> {
   options.signal?.throwIfAborted();
   const sources = input.files.toSorted((a, b) => compareText(a.path, b.path));
   const extracted = await extractAll(input.repo, sources, options);
@@ -46,6 +49,7 @@ export async function analyzeSources(
     functions: functions.map((row, index) =>
       'line_count' in row ? Object.assign(row, graphMetrics[index]) : row,
     ),
+    headers: files.flatMap(({ functions }) => functions),
     calls: edges.map(({ caller, callee, resolution }) => ({
       caller_id: idOf(caller),
       callee_id: idOf(callee),

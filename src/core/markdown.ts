@@ -14,15 +14,21 @@ export const unfenced = (given: string): string =>
 const escaped = (text: string): string => text.replace(/[\\`*_[\]<>|&~$#]/g, '\\$&').replace(/\p{Cc}/gu, ' ');
 const line = (cells: string[]): string => `| ${cells.join(' | ')} |\n`;
 
-export function toMarkdown({ title, columns, rows, notes }: Sheet): string {
+/** The table alone, without its title and notes. */
+export function toMarkdownTable({ columns, rows }: Sheet): string {
   const table = [
     columns.map(({ head }) => escaped(head)),
     columns.map(({ isNumeric }) => (isNumeric ? '---:' : '---')),
     ...rows.map((cells) => cells.map(escaped)),
   ];
+  return table.map(line).join('');
+}
+
+export function toMarkdown(sheet: Sheet): string {
+  const { title, rows, notes } = sheet;
   return [
     `**${escaped(title)}**\n`,
-    ...(rows.length ? [table.map(line).join('')] : []),
+    ...(rows.length ? [toMarkdownTable(sheet)] : []),
     ...notes.map((note) => `${escaped(note)}\n`),
   ].join('\n');
 }

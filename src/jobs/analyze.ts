@@ -1,4 +1,5 @@
 import { analyzeSources } from '../analysis/analyze.js';
+import { sourceRows } from '../analysis/function-source.js';
 import { putTables } from '../db/parquet.js';
 import { Tree } from '../repos/tree.js';
 import { ANALYSIS_TABLES } from '../schema/analysis.js';
@@ -13,7 +14,8 @@ export async function analyzeJob(spec: SpecOf<'analyze'>, context: JobContext): 
   const { workspace, signal } = context;
   const repo = readRecord(workspace, 'repo', spec.repo_id);
   const tree = Tree.open(workspace, repo.snapshot);
-  tree.verify(repo.source_files);
+  // Reading a file checks its hash, which the analysis does not do.
+  const contents = new Map(repo.source_files.map((path) => [path, tree.read(path)]));
   const files = repo.source_files.map((path) => ({
     path,
     hash: tree.hashOf(path),
@@ -35,6 +37,9 @@ export async function analyzeJob(spec: SpecOf<'analyze'>, context: JobContext): 
     function_count: rows.functions.length,
     call_count: rows.calls.length,
     file_problem_count: rows.file_problems.length,
-    tables: await putTables(workspace, ANALYSIS_TABLES, rows),
+    tables: await putTables(workspace, ANALYSIS_TABLES, {
+      ...rows,
+      function_source: sourceRows(rows, (path) => contents.get(path) as Buffer),
+    }),
   });
 }

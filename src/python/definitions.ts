@@ -1,7 +1,7 @@
 // Finds every `def` and names it. Analysis and editing both use this, so they agree on what a name means.
 import { stringLiteral } from './literals.js';
 import type { ParsedModule } from './parse.js';
-import { child, childOfType, dottedName, type SyntaxNode } from './syntax.js';
+import { ABSENT, child, childOfType, dottedName, type SyntaxNode } from './syntax.js';
 
 export interface FunctionRef {
   qualname: string;
@@ -19,9 +19,11 @@ export interface FunctionLines extends FunctionRef {
 export interface Definition extends FunctionLines {
   node: SyntaxNode;
   decorators: SyntaxNode[];
+  /** The class or function around it, or `ABSENT`. */
+  owner: SyntaxNode;
 }
 
-const HOLDS_STATEMENTS = new Set([
+export const HOLDS_STATEMENTS: ReadonlySet<string> = new Set([
   ...['if', 'for', 'while', 'try', 'with', 'match'].map((keyword) => `${keyword}_statement`),
   ...['elif', 'else', 'except', 'finally', 'case'].map((keyword) => `${keyword}_clause`),
   ...['function', 'class', 'decorated'].map((kind) => `${kind}_definition`),
@@ -52,7 +54,7 @@ export const isOverload = ({ decorators }: Definition): boolean =>
 export function findDefinitions({ root, lines }: ParsedModule): Definition[] {
   const definitions: Definition[] = [];
   const seen = new Map<string, number>();
-  const visit = (node: SyntaxNode, prefix: string, parent: SyntaxNode): void => {
+  const visit = (node: SyntaxNode, prefix: string, parent: SyntaxNode, owner: SyntaxNode): void => {
     const isFunction = node.type === 'function_definition';
     const qualname = isFunction || node.type === 'class_definition' ? prefix + child(node, 0).text : '';
     if (isFunction) {
@@ -63,14 +65,16 @@ export function findDefinitions({ root, lines }: ParsedModule): Definition[] {
         ordinal,
         node,
         decorators: splitDecorators(parent).decorators,
+        owner,
         startLine: lines.lineAt(node.start),
         endLine: lines.lineAt(node.end - 1),
       });
     }
     for (const part of node.children) {
-      if (HOLDS_STATEMENTS.has(part.type)) visit(part, qualname ? `${qualname}.` : prefix, node);
+      if (HOLDS_STATEMENTS.has(part.type))
+        visit(part, qualname ? `${qualname}.` : prefix, node, qualname ? node : owner);
     }
   };
-  visit(root, '', root);
+  visit(root, '', root, ABSENT);
   return definitions;
 }

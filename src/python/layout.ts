@@ -2,6 +2,7 @@
 import type { Definition } from './definitions.js';
 import { firstIndex } from './lines.js';
 import type { ParsedModule } from './parse.js';
+import type { SyntaxNode } from './syntax.js';
 import type { LogicalLine } from './tokens.js';
 
 /** A function, or any other statement. */
@@ -10,6 +11,15 @@ type Statement = Pick<Definition, 'node' | 'decorators' | 'startLine'>;
 export function logicalLineAt({ logicalLines }: ParsedModule, offset: number): LogicalLine {
   const index = firstIndex(logicalLines, (line) => line.end >= offset);
   return logicalLines[Math.min(index, logicalLines.length - 1)] as LogicalLine;
+}
+
+/** A decorator on one line, from its `@`, without comments. */
+export function decoratorText(module: ParsedModule, decorator: SyntaxNode): string {
+  const { tokens } = logicalLineAt(module, decorator.start);
+  const spaced = tokens.map(({ text, start }, at) =>
+    start > (tokens[at - 1]?.end ?? start) ? ` ${text}` : text,
+  );
+  return spaced.join('').replace(/[\r\n]+/g, ' ');
 }
 
 /** The line of the first decorator, or of `def`. */

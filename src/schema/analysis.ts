@@ -31,6 +31,22 @@ export const CALL_COLUMNS = {
 
 export const ANALYSIS_TABLES = {
   functions: FUNCTION_COLUMNS,
+  // A table of its own, so that queries of the metrics never read the text.
+  function_source: {
+    function_id: ['VARCHAR'],
+    source: [
+      'VARCHAR',
+      'The lines from start_line to end_line, with their indentation and comments. Decorators are not included. Lines are separated by LF, whatever the file uses. NULL if an earlier release analysed the repository, until you run "analyze"',
+    ],
+    docstring: [
+      'VARCHAR',
+      "The value of the docstring without its indentation, as Python's ast.get_docstring gives it. NULL if there is none",
+    ],
+    decorators: [
+      'VARCHAR',
+      'The decorators, one on each line, each with its @ and its arguments. NULL if there are none',
+    ],
+  },
   calls: {
     ...CALL_COLUMNS,
     resolution: [
@@ -56,7 +72,7 @@ type AnalysisTable = keyof typeof ANALYSIS_TABLES;
 
 /** A function that could not be parsed completely has no features. */
 export type AnalysisRows = {
-  [T in Exclude<AnalysisTable, 'functions'>]: RowOf<(typeof ANALYSIS_TABLES)[T]>[];
+  [T in Exclude<AnalysisTable, 'functions' | 'function_source'>]: RowOf<(typeof ANALYSIS_TABLES)[T]>[];
 } & { functions: (RowOf<typeof FUNCTION_IDENTITY> & FunctionFeatures)[] };
 
 const analysis = z.object({
@@ -119,6 +135,18 @@ const functions: View = {
     LEFT JOIN stored.removals x ON x.environment_id = r.environment_id AND x.function_id = f.function_id`,
 };
 
+const functionSource: View = {
+  name: 'function_source',
+  comment: 'One row per function, with its text',
+  columns: {
+    repo: repoColumn(),
+    ...shown('f', pick(FUNCTION_IDENTITY, 'function_id', 'path', 'qualname')),
+    ...shown('s', ANALYSIS_TABLES.function_source),
+  },
+  from: `stored.current_repos r JOIN stored.functions f USING (analysis_id)
+    LEFT JOIN stored.function_source s USING (analysis_id, function_id)`,
+};
+
 const calls: View = {
   name: 'calls',
   comment: 'One row per edge of the call graph, which is a pair of functions where one calls the other',
@@ -161,6 +189,7 @@ export const ANALYSIS = {
   views: [
     difficultyScores,
     functions,
+    functionSource,
     calls,
     viewOf('files', 'One row per source file'),
     viewOf('unresolved_calls', 'One row per call in the source that gave no edge in the call graph'),

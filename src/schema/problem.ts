@@ -23,6 +23,7 @@ import {
   targetSchema,
   testPositions,
 } from './fields.js';
+import { partDiffs } from './part-diffs.js';
 import { MEMBER_COLUMNS, MEMBER_SET } from './set.js';
 import { type Subject, storedTable } from './table.js';
 import { TASK_PROBLEMS } from './task.js';
@@ -102,14 +103,27 @@ const tables = {
   ),
   parts: storedTable(
     candidate,
-    ({ id, parts, targets }) =>
-      parts.map((part, at) => ({ ...part, ...targets[at], problem_id: id, part: at + 1 })),
+    (record, read) => {
+      const { id, parts, targets } = record;
+      const diffs = partDiffs(record, read);
+      return parts.map((part, at) => ({
+        ...part,
+        ...targets[at],
+        problem_id: id,
+        part: at + 1,
+        diff: diffs[at],
+      }));
+    },
     {
       problem_id: ['VARCHAR', 'The problem'],
       part: ['INTEGER', 'The number of this corruption in the problem, from 1'],
       ...omit(targetSchema.shape, 'ordinal'),
       ...part.shape,
       ...clueColumns(),
+      diff: [
+        'VARCHAR',
+        "This corruption alone, as a unified diff from the original file to the corrupted file. NULL if the workspace's copy of either file is missing or damaged",
+      ],
     },
   ),
 };

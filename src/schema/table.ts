@@ -6,7 +6,7 @@ import type { View } from './view.js';
 
 /** Reads other records and blobs, for the few rows that need more than their own record. */
 export interface RecordReader {
-  record(kind: 'set', id: string): unknown;
+  record(kind: 'set' | 'repo', id: string): unknown;
   blob(hash: string): Buffer;
 }
 

@@ -7,8 +7,10 @@ import {
   findDefinitions,
   statementsOf,
 } from '../../python/definitions.js';
+import { docstringValue } from '../../python/docstring.js';
 import { readSource } from '../../python/encoding.js';
 import type { Grammar } from '../../python/grammar.js';
+import { decoratorText } from '../../python/layout.js';
 import { firstIndex } from '../../python/lines.js';
 import { type ParsedModule, parseModule } from '../../python/parse.js';
 import type { Token } from '../../python/tokens.js';
@@ -22,6 +24,9 @@ const MAX_LISTED_ERRORS = 20;
 export interface ExtractedFunction extends FunctionLines {
   /** Null if part of the function has a syntax error. */
   metrics: FunctionFeatures | null;
+  docstring: string | null;
+  /** One on each line. */
+  decorators: string | null;
 }
 
 export interface ExtractedFile {
@@ -74,7 +79,9 @@ export function extractFile(bytes: Uint8Array, grammar: Grammar): ExtractedFile 
     const metrics = isWhole
       ? measureFunction({ ...definition, module, tokens: tokensOf(module, definition) })
       : null;
-    return { qualname, ordinal, startLine, endLine, metrics };
+    const docstring = docstringValue(definition.node, text);
+    const decorators = definition.decorators.map((one) => decoratorText(module, one)).join('\n') || null;
+    return { qualname, ordinal, startLine, endLine, metrics, docstring, decorators };
   });
   return { lineCount, functions, flow: gatherFacts(module, definitions, grammar), problems };
 }

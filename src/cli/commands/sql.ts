@@ -13,15 +13,22 @@ import { prepareOutput } from '../../store/outputs.js';
 import { defineCommand, type Output } from '../command.js';
 import { paramFlag } from '../flags.js';
 
+const sheetOf = async (table: Table) => (await import('../../figures/tables/query.js')).querySheet(table);
+
 const WRITERS = {
   table: async (table: Table) => (await import('../../figures/tables/text-table.js')).toTextTable(table),
   csv: toCsv,
   json: ({ rows }: Table) => `${toJson(rows, 2)}\n`,
   jsonl: ({ rows }: Table) => rows.map((row) => `${toJson(row)}\n`).join(''),
+  latex: async (table: Table) =>
+    (await import('../../figures/tables/latex.js')).toLatexTabulars(await sheetOf(table)),
+  markdown: async (table: Table) =>
+    (await import('../../core/markdown.js')).toMarkdownTable(await sheetOf(table)),
 } satisfies Record<string, (table: Table) => Promise<string> | string>;
 
 type Format = keyof typeof WRITERS | 'parquet';
 const FORMATS = [...Object.keys(WRITERS), 'parquet'] as Format[];
+const SHORT_EXTENSIONS: Partial<Record<Format, string>> = { latex: 'tex', markdown: 'md' };
 
 const written = (data: { path: string; rows: number }): Output => ({
   data,
@@ -48,8 +55,8 @@ export const sqlCommand = defineCommand<{ param?: Record<string, string>; format
   description: [
     "Run one SELECT statement, in DuckDB's SQL, on the views of the workspace. To list every view and " +
       'column, run `breakpoint sql schema`.',
-    'The format `table` rounds numbers and shows at most 500 rows. Use another format to get the whole ' +
-      'result.',
+    'The format `table` rounds numbers and shows at most 500 rows. The formats `latex` and `markdown` ' +
+      'round numbers and have every row. The other formats give the exact result.',
   ],
   page: 'reference/sql.md',
   args: {
@@ -69,13 +76,16 @@ export const sqlCommand = defineCommand<{ param?: Record<string, string>; format
     'sql schema',
     'sql "SELECT repo, qualname, difficulty FROM functions ORDER BY difficulty DESC LIMIT 10"',
     "sql 'FROM results WHERE run = $run' --param run=first --out results.parquet",
+    'sql "SELECT repo, functions_count FROM repos" --out corpus.tex',
   ],
   async run([query = ''], flags) {
     const { out } = flags;
     const options = { ...flags, query, params: flags.param };
     const format =
       flags.format ??
-      FORMATS.find((name) => out?.toLowerCase().endsWith(`.${name}`)) ??
+      FORMATS.find((name) =>
+        [name, SHORT_EXTENSIONS[name] ?? name].some((end) => out?.toLowerCase().endsWith(`.${end}`)),
+      ) ??
       (flags.json ? 'json' : out ? 'csv' : 'table');
     if (format === 'parquet') return parquet(options, out);
     const path = out === undefined ? undefined : prepareOutput(out, filesReadBy(query, flags.param, out));

@@ -15,6 +15,10 @@ const columns = {
     'DOUBLE',
     'Harmonic centrality: the sum of 1/d over the functions that this function reaches through calls, divided by n - 1. Here d is the fewest calls needed, and n is the number of functions in the repository',
   ],
+  harmonic_sum: [
+    'DOUBLE',
+    'The sum of 1/d over the functions that this function reaches through calls. Unlike harmonic, it is not divided by the size of the repository, so use it to compare functions of different repositories',
+  ],
   harmonic_in: [
     'DOUBLE',
     'The same as harmonic, but summed over the functions that reach this function through calls',
@@ -72,6 +76,7 @@ export const centrality = {
       out_degree: degreeOf(callees, node),
       degree: degreeOf(callers, node) + degreeOf(callees, node),
       harmonic: (harmonic?.[node] ?? 0) / others,
+      harmonic_sum: harmonic?.[node] ?? 0,
       harmonic_in: (harmonicIn?.[node] ?? 0) / others,
       bidirectional_harmonic: (bidirectional?.[node] ?? 0) / others,
       distance_discount: distanceDiscount?.[node] ?? 0,

@@ -32,11 +32,10 @@ const escaped = (text: string): string =>
 /** A hyphen is too short for a minus sign. */
 const number = (text: string): string => escaped(text).replace(/(?<![\w-])-(?=\d)/g, '$$-$$');
 
-/** Needs the package booktabs. */
-export function toLatex({ title, columns, rows, notes }: Sheet): string {
+function tabular({ columns, rows }: Sheet): string {
   const line = (cells: string[]): string =>
     `${cells.map((cell, at) => (columns[at]?.isNumeric ? number : escaped)(cell)).join(' & ')} \\\\`;
-  const tabular = [
+  return [
     `\\begin{tabular}{${columns.map(({ isNumeric }) => (isNumeric ? 'r' : 'l')).join('')}}`,
     '\\toprule',
     line(columns.map(({ head }) => head)),
@@ -44,7 +43,23 @@ export function toLatex({ title, columns, rows, notes }: Sheet): string {
     ...rows.map(line),
     '\\bottomrule',
     '\\end{tabular}',
-  ];
+  ].join('\n');
+}
+
+/** LaTeX cannot break a tabular across pages, and the rows below the edge of the page would be lost. */
+const ROWS_PER_PAGE = 40;
+
+/** The table alone, without a float or a caption. A long table is split. Needs the package booktabs. */
+export function toLatexTabulars(sheet: Sheet): string {
+  const pages = Array.from({ length: Math.ceil(sheet.rows.length / ROWS_PER_PAGE) || 1 }, (_, page) =>
+    tabular({ ...sheet, rows: sheet.rows.slice(page * ROWS_PER_PAGE, (page + 1) * ROWS_PER_PAGE) }),
+  );
+  return `${pages.join('\n\n')}\n`;
+}
+
+/** Needs the package booktabs. */
+export function toLatex(sheet: Sheet): string {
+  const { title, rows, notes } = sheet;
   const caption = `\\caption{${escaped([`${title}.`, ...notes].join(' '))}}`;
-  return `${['\\begin{table}', '\\centering', '\\small', caption, ...(rows.length ? tabular : []), '\\end{table}'].join('\n')}\n`;
+  return `${['\\begin{table}', '\\centering', '\\small', caption, ...(rows.length ? [tabular(sheet)] : []), '\\end{table}'].join('\n')}\n`;
 }
