@@ -34,7 +34,7 @@ function imported(keys: string, from: string, columns: ShownColumn[]): string {
 /** A function has its value in the snapshot that was measured, and in any other snapshot where its text is the same. */
 const FUNCTION_VALUES = `stored.feature_values v JOIN (
     SELECT analysis_id, function_id, source_id, md5(source) AS code_hash
-    FROM stored.functions JOIN stored.analyses ON id = analysis_id LEFT JOIN (SELECT NULL AS analysis_id, NULL AS function_id, NULL::TEXT AS source) USING (analysis_id, function_id)
+    FROM stored.functions JOIN stored.analyses ON id = analysis_id LEFT JOIN stored.function_source USING (analysis_id, function_id)
   ) f ON f.function_id = v.subject_id AND (f.source_id = v.source_id OR f.code_hash = v.code_hash)`;
 
 /** Every problem in `problems` or `results`. `home` is the set whose features it has, if the workspace made it. */

@@ -64,14 +64,15 @@ function weightedSize(cells: readonly CellSums[], rate: number): number {
   const problems = (w * w) / ww;
   const greatest = rate * (1 - rate);
   if (greatest < 1e-9) return problems;
-  const variances = cells.map(({ drawn, ...cell }) => {
-    const squares = cell.tt - 2 * rate * cell.wt + rate * rate * cell.ww;
-    if (drawn < 2) return Math.max(squares, cell.ww * greatest);
-    const within = Math.max(0, squares - (cell.t - rate * cell.w) ** 2 / drawn);
-    // As with CAUTION, each cell gets one imaginary problem. Small cells often have the same outcome throughout.
-    return within + (cell.ww / drawn) * greatest;
-  });
-  return (greatest * w * w) / sum(variances);
+  const squaresOf = (cell: CellSums): number => cell.tt - 2 * rate * cell.wt + rate * rate * cell.ww;
+  // A small cell often has the same outcome throughout, so each cell gets its own imaginary problems.
+  const stratified = cells.map(
+    (cell) =>
+      squaresOf(cell) + ((CAUTION * cell.ww) / 4 - (cell.t - rate * cell.w) ** 2) / Math.max(1, cell.drawn),
+  );
+  // Ignoring the cells is also safe. With equal weights, it gives Wilson's interval.
+  const unstratified = Math.max(ww * greatest, sum(cells.map(squaresOf)));
+  return (greatest * w * w) / Math.min(sum(stratified), unstratified);
 }
 
 /** With `cells`, the sums have weights, and the rate is an estimate for the pool that the problems were drawn from. */

@@ -67,12 +67,13 @@ test('an exclusion binds the members and the refills of both sets', async () => 
 });
 
 test('the sides of a split share no repository, in their reserves too', async () => {
-  const result = await choose('parts', { split: 0.4, stratify: ['code_line_count'], bins: 2, perBin: 8 });
+  const result = await choose('parts', { split: 0.4, stratify: ['code_line_count'], bins: 2, perBin: 10 });
   expect(result).toMatchObject({
     set: 'parts-train',
-    members: 16,
+    members: 12,
     repos: 3,
-    test: { set: 'parts-test', members: 16, repos: 2 },
+    test: { set: 'parts-test', members: 8, repos: 2 },
+    notices: [],
   });
   const [train, tests] = await Promise.all(
     ['parts-train', 'parts-test'].map(async (name) => {
@@ -81,6 +82,35 @@ test('the sides of a split share no repository, in their reserves too', async ()
     }),
   );
   expect([train.size, tests.size, new Set([...train, ...tests]).size]).toEqual([3, 2, 5]);
+});
+
+test('a split gives its share of a count, or says why whole repositories cannot', async () => {
+  expect(await choose('quarter', { split: 0.25, count: 24 })).toMatchObject({
+    members: 18,
+    test: { members: 6 },
+    notices: [],
+  });
+  const { test, notices } = await choose('whole', { split: 0.3 });
+  expect([10, 20]).toContain(test?.members);
+  expect(notices?.[0]?.message).toMatch(
+    /The test set has [24]0.0% of the members.*goes whole to one side.*\(10\)/,
+  );
+});
+
+test('the weights of a plain sample and of a grid of three columns add up to the rows of the query', async () => {
+  const plain = await choose('plain', { count: 20 });
+  expect(plain.detectable.difference).toBeCloseTo(0.512, 3);
+  expect(await held('plain', 'weight')).toEqual([2.5]);
+  const { cells } = await choose('cube', {
+    stratify: ['repo', 'code_line_count', 'out_degree'],
+    bins: 2,
+    perBin: 1,
+  });
+  expect(cells).toHaveLength(20);
+  expect(await held('cube', 'weight')).toEqual([1, 4, 5]);
+  expect(
+    await column("SELECT [sum(available), count(*) FILTER (is_thin)] FROM set_cells WHERE set_name = 'cube'"),
+  ).toEqual([[50, 5]]);
 });
 
 test('the static named queries pick what they say', async () => {
@@ -113,6 +143,8 @@ test.each<[string, Partial<SelectOptions>, RegExp]>([
   ['bad', { targetSolveRate: 0.3 }, /go together/],
   ['bad', { targetSolveRate: 0.3, for: 'a', stratify: ['degree'] }, /two ways to sample/],
   ['bad', { targetSolveRate: 0.3, for: 'a' }, /no graded attempts/],
+  ['bad', { count: 51 }, /only 50 rows, and --count asks for 51/],
+  ['bad', { count: 1, split: 0.2 }, /leaves bad-test with no rows/],
   ['bad', { split: 1 }, /between 0 and 1/],
   ['bad', { sql: "FROM functions WHERE repo = 'a'", split: 0.5 }, /at least two repositories/],
   ['first', {}, /already exists/],

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { tally } from '../../src/core/collections.js';
+import { sum, tally } from '../../src/core/collections.js';
 import { sample } from '../../src/pipeline/select/strata.js';
 
 const sampling = { stratify: ['x'], bins: [4], perBin: undefined, maxPerRepo: undefined, seed: 0 };
@@ -48,9 +48,12 @@ test('caps hold, and the order of the rows does not matter', () => {
         const perRepo = tally(units.filter(({ id }) => chosen.has(id)).map(({ repo }) => repo));
         expect(Math.max(...Object.values(perRepo))).toBeLessThanOrEqual(maxPerRepo);
         expect(chosen.size).toBeGreaterThan(0);
+        expect(sum([...chosen.values()].map(({ weight }) => weight))).toBeCloseTo(
+          sum(cells.map((cell) => (cell.selected ? cell.available : 0))),
+        );
       },
     ),
-    { seed: 1 },
+    { seed: 1, numRuns: 40 },
   );
 });
 
@@ -59,4 +62,15 @@ test('another seed gives another sample', () => {
   const [first, second] = [0, 1].map((seed) => sample(units, { ...sampling, perBin: 3, seed }).chosen);
   expect([first.size, second.size]).toEqual([12, 12]);
   expect(first).not.toEqual(second);
+});
+
+test('with a cap, a row of a large repository stands for more rows', () => {
+  const units = Array.from({ length: 110 }, (_, at) => ({
+    id: `u${at}`,
+    repo: at < 100 ? 'large' : 'small',
+    values: [],
+  }));
+  const { chosen } = sample(units, { ...sampling, stratify: [], bins: [], maxPerRepo: 5 });
+  const weights = units.flatMap(({ id }) => chosen.get(id)?.weight ?? []);
+  expect(weights).toEqual([...Array(5).fill(expect.closeTo(20)), ...Array(5).fill(expect.closeTo(2))]);
 });

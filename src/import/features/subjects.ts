@@ -35,8 +35,8 @@ const HEADERS: Record<string, RegExp> = {
 };
 
 const KNOWN: Record<OwnSubject, string> = {
-  functions: `SELECT function_id AS subject_id, function_id, r.name AS repo, f.path, f.qualname, f.start_line, f.ordinal, r.source_id, NULL AS code_hash
-    FROM stored.current_repos r JOIN stored.functions f USING (analysis_id)`,
+  functions: `SELECT function_id AS subject_id, function_id, r.name AS repo, f.path, f.qualname, f.start_line, f.ordinal, r.source_id, md5(s.source) AS code_hash
+    FROM stored.current_repos r JOIN stored.functions f USING (analysis_id) LEFT JOIN stored.function_source s USING (analysis_id, function_id)`,
   problems: `SELECT problem_id AS subject_id, problem_id FROM (
     SELECT problem_id FROM stored.set_problems UNION SELECT problem_id FROM stored.current_tasks
     UNION SELECT problem_id FROM stored.imported_results)`,

@@ -40,7 +40,7 @@ const SHUFFLED_ROWS = 4_000_000;
  * A limit on each repository lowers the chances of a large repository's rows. No formula gives these chances, so we
  * repeat the draw in other random orders. Returns each row's chance, by cell and repository.
  */
-function chancesOf(cells: Row[][], limits: Limits): Map<string, number>[] {
+export function chancesOf(cells: Row[][], limits: Limits): Map<string, number>[] {
   const repeats = Math.min(
     400,
     Math.max(50, Math.round(SHUFFLED_ROWS / sum(cells.map((rows) => rows.length)))),
