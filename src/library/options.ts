@@ -14,7 +14,7 @@ const SHARED = 'workspace jobs signal onEvent sandbox queue store';
 const MODEL =
   'temperature maxTokens thinkingBudget reasoningEffort baseUrl api prices maxIterations testBudget';
 const RUN =
-  `${MODEL} set run mode samples limit concurrency maxCost gradeRuns expectTools forbidTools toolOrder out tools env mount network allowHost openNetwork timeLimit agentVersion` as const;
+  `${MODEL} set run mode samples limit concurrency maxCost gradeRuns expectTools forbidTools toolOrder out tools env mount network allowHost openNetwork timeLimit agentVersion instructions` as const;
 const STUDY = 'set where outcome errors flaky';
 
 const NAMES = {
@@ -40,6 +40,7 @@ const NAMES = {
   exportSet: 'set format out results runs',
   stats: `${STUDY} pooled by bins edges passAt bySubmission regress interactions effects correlate curve seed`,
   compare: `${STUDY} a b metrics`,
+  rank: `${STUDY} names all`,
   calibrate: `${STUDY} features seed`,
   plot: `${STUDY} pooled figure out format columns metric metrics runs seed sql params spec`,
   report: `${STUDY} pooled out`,

@@ -66,6 +66,12 @@ export const stats = stage('stats', () => import('../pipeline/stats/stats.js'));
 export const compare = stage('compare', () => import('../pipeline/compare/compare.js'));
 
 /**
+ * Ranks runs or agents on the problems that all of them attempted, with rank intervals and a corrected test of each
+ * pair. This is the command `compare` with more than two names, or with `--all`.
+ */
+export const rank = stage('rank', () => import('../pipeline/compare/compare.js'));
+
+/**
  * Fits item response models to the results. It then fits and validates a model that predicts difficulty from features,
  * and stores the predictions.
  */

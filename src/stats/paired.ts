@@ -1,15 +1,17 @@
 // Compares two sides, A and B, on the same problems. A difference is B's mean on a problem minus A's mean. With one
 // sample, a difference is -1, 0 or 1.
 import { sum } from '../core/collections.js';
-import { normalTail, Z_95 } from './distributions.js';
+import { clusteredMean, tooFewRepos } from './clustered-mean.js';
+import { normalTail, t95, Z_95 } from './distributions.js';
 import { addAt, dot, isConstant, mean } from './moments.js';
+import { isReason } from './reason.js';
 import type { Interval } from './wilson.js';
 
 export const MIN_PAIRS = 10;
 const Z_POWER_80 = 0.8416212335729143;
 /** Differences are rounded to multiples of 1 / GRID. This is exact for up to 10 samples, and for most round numbers. */
 const GRID = 25_200;
-const MAX_EXACT_STEPS = 2e8;
+export const MAX_EXACT_STEPS = 2e8;
 
 /** The exact two-sided McNemar test, from the two counts of discordant pairs. */
 export function mcnemar(onlyA: number, onlyB: number): number {
@@ -29,17 +31,26 @@ const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
  * The probability of a total at least this far from 0, if each difference were equally likely to have the opposite
  * sign. If all non-zero differences have the same size, this is McNemar's test.
  */
-export function signFlipTest(differences: readonly number[]): { p: number; exact: boolean } {
-  const steps = differences
-    .map((value) => Math.sign(value) * Math.round(Math.abs(value) * GRID))
-    .filter(Boolean);
-  const unit = steps.map(Math.abs).reduce(gcd, 0);
-  const sizes = steps.map((step) => Math.abs(step) / unit);
-  const gains = sum(steps.filter((step) => step > 0)) / (unit || 1);
+export function signFlipTest(
+  differences: readonly number[],
+  maxSteps = MAX_EXACT_STEPS,
+): { p: number; exact: boolean } {
+  // A plain loop, because a ranking calls this for each of thousands of pairs.
+  const steps: number[] = [];
+  let [unit, upward] = [0, 0];
+  for (const value of differences) {
+    const step = Math.round(Math.abs(value) * GRID) | 0;
+    if (step === 0) continue;
+    steps.push(step);
+    if (step !== unit) unit = gcd(step, unit);
+    if (value > 0) upward += step;
+  }
+  const sizes = steps.map((step) => step / unit);
+  const gains = upward / (unit || 1);
   const losses = sum(sizes) - gains;
   if (isConstant(sizes)) return { p: mcnemar(losses, gains), exact: true };
   const lesser = Math.min(gains, losses);
-  if (sizes.length * lesser > MAX_EXACT_STEPS)
+  if (sizes.length * lesser > maxSteps)
     return { p: 2 * normalTail(Math.abs(gains - losses) / Math.sqrt(dot(sizes, sizes))), exact: false };
   const chances = new Float64Array(lesser + 1);
   chances[0] = 1;
@@ -57,6 +68,40 @@ export function differenceInterval(differences: readonly number[]): Interval {
   const [n, total] = [differences.length + 2, sum(differences)];
   const half = (Z_95 * Math.sqrt(dot(differences, differences) + 1 - total ** 2 / n)) / n;
   return { low: Math.max(-1, total / n - half), high: Math.min(1, total / n + half) };
+}
+
+export interface PairedIntervals extends Interval {
+  clustered_low: number | null;
+  clustered_high: number | null;
+  /** Why there is no clustered interval. */
+  reason: string | null;
+}
+
+/**
+ * `repos` lists the positions of each repository's differences. As with a rate, the clustered interval is never
+ * narrower than the plain interval.
+ */
+export function differenceIntervals(
+  differences: readonly number[],
+  repos: readonly [repo: string | null, places: number[]][],
+): PairedIntervals {
+  const plain = differenceInterval(differences);
+  const error = repos.some(([repo]) => repo === null)
+    ? { reason: tooFewRepos(0) }
+    : clusteredMean(
+        repos.map(([, places]) => ({
+          size: places.length,
+          total: sum(places.map((at) => differences[at] as number)),
+        })),
+      );
+  if (isReason(error)) return { ...plain, clustered_low: null, clustered_high: null, ...error };
+  const half = t95(error.df) * error.se;
+  return {
+    ...plain,
+    clustered_low: Math.max(-1, Math.min(plain.low, error.mean - half)),
+    clustered_high: Math.min(1, Math.max(plain.high, error.mean + half)),
+    reason: null,
+  };
 }
 
 /**

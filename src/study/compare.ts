@@ -1,12 +1,14 @@
 import { groupBy, sum } from '../core/collections.js';
 import { counted } from '../core/wording.js';
-import { clusteredMean, tooFewRepos } from '../stats/clustered-mean.js';
-import { t95 } from '../stats/distributions.js';
 import { mean } from '../stats/moments.js';
-import { differenceInterval, MIN_PAIRS, pairsNeeded, signFlipTest } from '../stats/paired.js';
+import {
+  differenceIntervals,
+  MIN_PAIRS,
+  type PairedIntervals,
+  pairsNeeded,
+  signFlipTest,
+} from '../stats/paired.js';
 import { estimateRate, type Rate, sumsOf } from '../stats/rate.js';
-import { isReason, type Reason } from '../stats/reason.js';
-import type { Interval } from '../stats/wilson.js';
 import { contrastMetrics, type MetricContrast } from './gains.js';
 import { metricsOf } from './metrics.js';
 import { type Notice, type NoticeIf, noticesOf } from './notices.js';
@@ -65,10 +67,7 @@ export interface CompareResult {
     /** The estimate if every error had favoured A, and if every error had favoured B. Null if there are no errors. */
     lowest: number | null;
     highest: number | null;
-    clustered_low: number | null;
-    clustered_high: number | null;
-    reason: string | null;
-  } & Interval;
+  } & PairedIntervals;
   test: 'exact McNemar' | 'exact sign-flip' | 'approximate sign-flip';
   p: number;
   verdict:
@@ -106,20 +105,8 @@ function sideOf(name: string, side: 'a' | 'b', pairs: Pair[], census: SideCensus
   };
 }
 
-/** As with a rate, the clustered interval is never narrower than the plain interval. */
-function clusteredInterval(pairs: Pair[], plain: Interval): Interval | Reason {
-  const repos = groupBy(pairs, ({ repo }) => repo);
-  if (repos.has(null)) return { reason: tooFewRepos(0) };
-  const error = clusteredMean(
-    [...repos.values()].map((own) => ({ size: own.length, total: sum(own.map(differenceOn)) })),
-  );
-  if (isReason(error)) return error;
-  const half = t95(error.df) * error.se;
-  return {
-    low: Math.max(-1, Math.min(plain.low, error.mean - half)),
-    high: Math.min(1, Math.max(plain.high, error.mean + half)),
-  };
-}
+export const testName = (isSingle: boolean, isExact: boolean): CompareResult['test'] =>
+  isSingle ? 'exact McNemar' : isExact ? 'exact sign-flip' : 'approximate sign-flip';
 
 function verdictOf(pairs: number, p: number, difference: number): CompareResult['verdict'] {
   if (pairs < MIN_PAIRS) return 'insufficient evidence';
@@ -136,9 +123,10 @@ export async function compareIn(
   const [a, b] = [sideOf(options.a, 'a', pairs, census.a), sideOf(options.b, 'b', pairs, census.b)];
   const differences = pairs.map(differenceOn);
   const estimate = mean(differences);
-  const plain = differenceInterval(differences);
   const { p, exact } = signFlipTest(differences);
-  const clustered = clusteredInterval(pairs, plain);
+  const intervals = differenceIntervals(differences, [
+    ...groupBy([...pairs.keys()], (at) => pairs[at]?.repo ?? null),
+  ]);
   const tokensOf = (side: 'a' | 'b'): number => sum(pairs.map((pair) => pair[side].output_tokens ?? 0));
   const verdict = verdictOf(pairs.length, p, estimate);
   const isSingle = pairs.every(({ samples }) => samples === 1);
@@ -159,9 +147,8 @@ export async function compareIn(
     [
       'weak_evidence',
       verdict.startsWith('significant') &&
-        !isReason(clustered) &&
-        clustered.low < 0 &&
-        clustered.high > 0 &&
+        (intervals.clustered_low ?? 0) < 0 &&
+        (intervals.clustered_high ?? 0) > 0 &&
         'The interval clustered by repository includes 0, so the difference may not hold for other repositories.',
     ],
   );
@@ -175,12 +162,9 @@ export async function compareIn(
     difference: {
       estimate,
       ...(await differenceBounds(study)),
-      ...plain,
-      ...(isReason(clustered)
-        ? { clustered_low: null, clustered_high: null, ...clustered }
-        : { clustered_low: clustered.low, clustered_high: clustered.high, reason: null }),
+      ...intervals,
     },
-    test: isSingle ? 'exact McNemar' : exact ? 'exact sign-flip' : 'approximate sign-flip',
+    test: testName(isSingle, exact),
     p,
     verdict,
     pairs_needed: pairsNeeded(differences),

@@ -7,7 +7,7 @@ import type { Expression } from './expressions.js';
 import { perProblem } from './metrics.js';
 import type { Bounds } from './rates.js';
 import { COMPARED } from './settings.js';
-import { resolveName } from './solvers.js';
+import { resolveName, shownSetting } from './solvers.js';
 import type { Study } from './study.js';
 
 /** One side's sums over the paired attempts at a problem. `cost` is null unless each of these attempts has a cost. */
@@ -38,25 +38,16 @@ export interface SideCensus {
   configurations: string[];
 }
 
-/** Copies one side's attempts into a temporary table. */
-async function openSide(
-  study: Study,
-  table: string,
-  name: string,
-  metrics: readonly Expression[],
-): Promise<SideCensus> {
-  const { column } = resolveName(study.solvers.all, name);
-  await study.index.run(`CREATE OR REPLACE TEMP TABLE ${table} AS
-    SELECT problem_id, repo, ${COMPARED.join(', ')}, sample, run, y, is_lost, is_imported, safety_flags, status, is_flaky, cost, output_tokens, ${study.solvers.sql(['mode'])} AS configuration,
-      ${metrics.map(({ sql }, at) => `${sql} AS metric${at}`).join(', ')}
-    FROM ${study.attempts({ per: [column], checks: true })} WHERE ${column} = ${sqlString(name)}`);
-  const [census] = (await rowsOf<SideCensus>(
-    study.index,
-    `SELECT count(*) FILTER (status = 'error') AS errors, count(DISTINCT problem_id) FILTER (is_flaky) AS flaky,
-       count(DISTINCT problem_id) FILTER (y IS NOT NULL) AS problems, list(DISTINCT configuration ORDER BY configuration) AS configurations,
-       (SELECT max(n) FROM (SELECT count(DISTINCT mode) AS n FROM ${table} GROUP BY problem_id)) AS modes
-     FROM ${table}`,
-  )) as [SideCensus];
+/** SQL for the columns of a side's attempts that a comparison reads. */
+export const sideColumns = ({ solvers }: Study): string =>
+  `problem_id, repo, ${COMPARED.map((name) => `${shownSetting(name)} AS ${name}`).join(', ')}, sample, run, y, is_lost, is_imported,
+   safety_flags, status, is_flaky, cost, output_tokens, ${solvers.sql(['mode'])} AS configuration`;
+
+/** SQL that counts the rows of `sideColumns`. */
+export const CENSUS = `count(*) FILTER (status = 'error') AS errors, count(DISTINCT problem_id) FILTER (is_flaky) AS flaky,
+  count(DISTINCT problem_id) FILTER (y IS NOT NULL) AS problems, list(DISTINCT configuration ORDER BY configuration) AS configurations`;
+
+export function checkSide(name: string, census: Pick<SideCensus, 'problems' | 'configurations'>): void {
   if (census.problems === 0)
     throw new InputError(
       `${JSON.stringify(name)} has no graded attempt among those selected. Use a less strict filter, or run eval again.`,
@@ -66,6 +57,27 @@ async function openSide(
       `${JSON.stringify(name)} was run in several configurations: ${someNames(census.configurations)}. Name a run, or select one configuration with --where.`,
     );
   }
+}
+
+/** Copies one side's attempts into a temporary table. */
+async function openSide(
+  study: Study,
+  table: string,
+  name: string,
+  metrics: readonly Expression[],
+): Promise<SideCensus> {
+  const { column } = resolveName(study.solvers.all, name);
+  await study.index.run(`CREATE OR REPLACE TEMP TABLE ${table} AS
+    SELECT ${sideColumns(study)},
+      ${metrics.map(({ sql }, at) => `${sql} AS metric${at}`).join(', ')}
+    FROM ${study.attempts({ per: [column], checks: true })} WHERE ${column} = ${sqlString(name)}`);
+  const [census] = (await rowsOf<SideCensus>(
+    study.index,
+    `SELECT ${CENSUS},
+       (SELECT max(n) FROM (SELECT count(DISTINCT mode) AS n FROM ${table} GROUP BY problem_id)) AS modes
+     FROM ${table}`,
+  )) as [SideCensus];
+  checkSide(name, census);
   return census;
 }
 

@@ -12,17 +12,23 @@ export interface Difference {
   b: string | null;
 }
 
+export type Settings = Record<string, string | null>;
+
 export const COMPARED = ['agent', ...CONFIGURATION, 'served_model'];
+
+/** A comparison is usually between agents, so we do not warn about the agent or the settings that follow from it. */
+const EXPECTED = ['agent', 'served_model', 'harness'];
+
+const VALUES = COMPARED.map(
+  (name) => `string_agg(DISTINCT ${name}::TEXT, ', ' ORDER BY ${name}::TEXT) AS ${name}`,
+).join(', ');
 
 /** Compares the settings on the problems that both sides share. Call `pairUp` first. */
 export async function differencesOf({ index }: Study): Promise<Difference[]> {
-  const valuesIn = async (own: string, other: string): Promise<Record<string, string | null>> => {
-    const columns = COMPARED.map(
-      (name) => `string_agg(DISTINCT ${name}::TEXT, ', ' ORDER BY ${name}::TEXT) AS ${name}`,
-    );
-    const [row = {}] = await rowsOf<Record<string, string | null>>(
+  const valuesIn = async (own: string, other: string): Promise<Settings> => {
+    const [row = {}] = await rowsOf<Settings>(
       index,
-      `SELECT ${columns.join(', ')} FROM ${own} WHERE problem_id IN (SELECT problem_id FROM ${other})`,
+      `SELECT ${VALUES} FROM ${own} WHERE problem_id IN (SELECT problem_id FROM ${other})`,
     );
     return row;
   };
@@ -35,10 +41,31 @@ export async function differencesOf({ index }: Study): Promise<Difference[]> {
 }
 
 /**
- * A comparison is usually between two agents, so we do not warn about the agent or the settings that follow from it.
+ * The settings that differ among the `count` entrants of a ranking, in the order of their names. Call `commonResults`
+ * first.
  */
+export async function entrantSettings(
+  { index }: Study,
+  count: number,
+): Promise<{ values: Settings[]; notices: Notice[] }> {
+  const rows = await rowsOf<Settings>(
+    index,
+    `SELECT ${VALUES} FROM entrants SEMI JOIN (FROM placed WHERE sharers = ${count}) USING (entrant, problem_id)
+     GROUP BY entrant ORDER BY entrant`,
+  );
+  const differing = COMPARED.filter((name) => new Set(rows.map((row) => row[name])).size > 1);
+  const listed = differing.filter((name) => !EXPECTED.includes(name)).join(', ');
+  return {
+    values: rows.map((row) => Object.fromEntries(differing.map((name) => [name, row[name] ?? null]))),
+    notices: noticesOf([
+      'settings',
+      listed !== '' && `The agents differ in ${listed}. Any of these may cause a difference in rank.`,
+    ]),
+  };
+}
+
 export function settingsNotices(differences: Difference[]): Notice[] {
-  const others = differences.filter(({ setting }) => !['agent', 'served_model', 'harness'].includes(setting));
+  const others = differences.filter(({ setting }) => !EXPECTED.includes(setting));
   const listed = others
     .map(({ setting, a, b }) => `${setting} (${a ?? 'not set'} against ${b ?? 'not set'})`)
     .join(', ');

@@ -27,6 +27,16 @@ export interface SolverNames {
 /** The columns of `results` that distinguish the solvers of one agent. */
 export const CONFIGURATION: string[] = ['mode', ...Object.keys(AGENT_SETTINGS), 'prompts'];
 
+/**
+ * SQL for a setting's value as we print it. Instructions may fill pages, so we show their first words, after a hash
+ * that keeps apart two texts with the same start.
+ */
+export const shownSetting = (name: string): string =>
+  name === 'instructions'
+    ? `left(sha256(instructions), 6) || rtrim(' ' || regexp_extract(
+        trim(regexp_replace(left(instructions, 200), '[^\\pL\\pM\\pN]+', ' ', 'g')) || ' ', '^.{1,24} |^.{0,24}'))`
+    : name;
+
 const WORDING: Record<string, string> = {
   mode: 'mode',
   max_iterations: "max_iterations || ' calls'",
@@ -74,7 +84,7 @@ export async function solverNames(results: Relation): Promise<SolverNames> {
     const agents = varying.map(([agent]) => sqlString(agent)).join(', ');
     const wording =
       WORDING[name] ??
-      `'${name.replaceAll('_', ' ')} ' || ${name === 'harness' || name === 'prompts' ? `left(${name}, 8)` : name}`;
+      `'${name.replaceAll('_', ' ')} ' || ${name === 'harness' || name === 'prompts' ? `left(${name}, 8)` : shownSetting(name)}`;
     return varying.length ? [{ name, sql: `CASE WHEN agent IN (${agents}) THEN ${wording} END` }] : [];
   });
   const unlike = await agentsOfUnlikeRuns(results);

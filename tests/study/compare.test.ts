@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compare } from '../../src/index.js';
+import { compare, rank } from '../../src/index.js';
 import { cli } from '../support/cli.js';
 import { outcomes, workspaceOf } from '../support/studies.js';
 
@@ -88,5 +88,64 @@ test('samples are paired in equal numbers, within a mode, and one configuration 
   });
   await expect(compare({ workspace, a: 'b', b: 'c' })).rejects.toThrow(
     /several configurations: "c \(1 test run\)", "c \(2 test runs\)"/,
+  );
+});
+
+test('a ranking uses the common problems, gives ties one rank, and tests a pair as compare does', async () => {
+  const workspace = await shared;
+  const names = ['weak', 'strong', 'twin'];
+  const { problems, ranking, pairwise, notices } = await rank({ workspace, names });
+  expect(problems).toBe(12);
+  expect(ranking).toMatchObject([
+    { name: 'strong', solved: 11, unshared: 1, cost: null, rank: 1, rank_low: 1, rank_high: 1 },
+    { name: 'twin', solved: 4, rank: 2, rank_low: 2, rank_high: 3 },
+    { name: 'weak', solved: 4, errors: 1, cost_per_solve: 3, rank: 2, rank_low: 2, rank_high: 3 },
+  ]);
+  const { p, difference } = await compare({ workspace, a: 'weak', b: 'strong' });
+  expect(difference).toMatchObject(pairwise[1].difference);
+  expect(pairwise[1]).toMatchObject({ a: 'weak', b: 'strong', only_a: 0, only_b: 7, p, p_holm: 3 * p });
+  expect(notices).toContainEqual({
+    kind: 'left_out',
+    message: expect.stringMatching(/^1 problem of 13 left out/),
+  });
+  const { stdout } = await cli(workspace, 'compare', ...names, '--format', 'markdown');
+  expect(stdout).toMatch(/2 to 3 *\| twin[\s\S]*Each pair/);
+});
+
+test('a ranking with too few common problems says who to leave out', async () => {
+  const workspace = await shared;
+  const where = "solver NOT IN ('apart', 'short')";
+  await expect(rank({ workspace, all: true })).rejects.toThrow(`add --where "${where}"`);
+  expect((await rank({ workspace, all: true, where })).ranking).toHaveLength(3);
+  await expect(rank({ workspace, names: ['weak', 'short', 'twin'] })).rejects.toThrow(
+    /9 graded problems in common.*leave out "short"/,
+  );
+  await expect(rank({ workspace, all: true, where: "agent = 'weak'" })).rejects.toThrow(/at least 2 agents/);
+  await expect(rank({ workspace, names: ['weak', 'twin', 'weak'] })).rejects.toThrow(/named twice/);
+  await expect(rank({ workspace, names: ['weak'], all: true })).rejects.toThrow(/not both/);
+  expect(await cli(workspace, 'compare', '--all', '--fail-on-regression')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('exactly two'),
+  });
+});
+
+test('a ranking matches modes and samples, and keeps configurations apart', async () => {
+  const inMode = (agent: string, mark: string, mode: string, test_budget = 4) =>
+    outcomes(agent, mark.repeat(10), () => ({ mode, test_budget }));
+  const workspace = await workspaceOf([
+    ...inMode('a', '1', 'targeted'),
+    ...inMode('a', '0', 'discovery'),
+    ...inMode('b', '1', 'discovery'),
+    ...inMode('b', '0', 'discovery'),
+    ...inMode('b', '0', 'discovery', 1),
+  ]);
+  const { ranking, notices } = await rank({ workspace, all: true });
+  expect(ranking).toMatchObject([
+    { name: 'b (4 test runs)', attempts: 10, solved: 10 },
+    { name: 'a', attempts: 10, solved: 0 },
+    { name: 'b (1 test run)', solved: 0, settings: { test_budget: '1' } },
+  ]);
+  expect(notices.map(({ message }) => message).join()).toMatch(
+    /differ in .*test_budget.*leaves out 20 attempts/,
   );
 });

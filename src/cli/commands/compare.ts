@@ -1,26 +1,40 @@
 import { Option } from 'commander';
-import { type CompareOptions, compare } from '../../index.js';
-import { defineCommand } from '../command.js';
+import { flagOf } from '../../core/checks.js';
+import { InputError } from '../../core/errors.js';
+import { type CompareOptions, compare, rank } from '../../index.js';
+import { defineCommand, type Output } from '../command.js';
 import { listFlag } from '../flags.js';
 import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
 import { studyFlags } from '../study-flags.js';
 
-export const compareCommand = defineCommand<
-  CompareOptions & { format?: SheetFormat; failOnRegression?: boolean }
->({
-  usage: 'compare <a> <b>',
-  summary: 'Test whether two runs or agents differ',
+type CompareFlags = CompareOptions & { format?: SheetFormat; failOnRegression?: boolean; all?: boolean };
+
+async function showRanking(names: string[], flags: CompareFlags): Promise<Output> {
+  const idle = (['metrics', 'failOnRegression'] as const).find((name) => flags[name] !== undefined);
+  if (idle)
+    throw new InputError(`${flagOf(idle)} needs exactly two runs or agents. Name two, or leave it out.`);
+  const data = await rank({ ...flags, names });
+  const { rankSheets } = await import('../../figures/tables/ranking.js');
+  return { data, text: () => sheetsAsText(rankSheets(data), flags.format) };
+}
+
+export const compareCommand = defineCommand<CompareFlags>({
+  usage: 'compare [a] [b...]',
+  summary: 'Test whether two runs or agents differ, or rank several',
   description: [
     'Test whether B solves more or fewer problems than A. The test is paired, so it uses only the ' +
       'problems for which both have a grade. The output also lists the settings in which the two differ, ' +
       'and shows on which kinds of problem B gains.',
+    'With more than two names, or with --all, rank them on the problems for which all have a grade. ' +
+      "Each pair is tested with Holm's correction, and each rank gets an interval. The limit is 500 agents.",
   ],
   page: 'reference/statistics.md',
   args: {
     a: 'The run or agent to compare against.',
-    b: 'The run or agent to compare with A.',
+    b: 'The run or agent to compare with A. Give several to rank them all.',
   },
   flags: [
+    new Option('--all', 'Rank every agent except `oracle` and `noop`.'),
     listFlag(
       '--metrics <columns>',
       'The metrics by which to compare the problems that A and B solve, separated by commas. Default: ' +
@@ -37,8 +51,11 @@ export const compareCommand = defineCommand<
   examples: [
     'compare last-week today --fail-on-regression',
     'compare openai:small openai:large --format markdown',
+    'compare --all --set big',
   ],
-  async run([a = '', b = ''], flags) {
+  async run(names, flags) {
+    if (flags.all || names.length !== 2) return showRanking(names, flags);
+    const [a = '', b = ''] = names;
     const data = await compare({ ...flags, a, b });
     const { compareSheets, verdictLine } = await import('../../figures/tables/compare.js');
     const hasFailed = flags.failOnRegression && data.verdict === 'significant regression';

@@ -1,10 +1,13 @@
 import type { Sheet } from '../../core/table.js';
 import { counted } from '../../core/wording.js';
-import type { CompareResult } from '../../study/compare.js';
+import type { CompareResult, Side } from '../../study/compare.js';
 import { messagesOf } from '../../study/notices.js';
 import { fixed, NONE, percent, pValue, reasonsIn, sheetOf, significant, span, whole } from './sheet.js';
 
-const points = (share: number): string => `${share > 0 ? '+' : ''}${fixed(100 * share, 1)}`;
+export const points = (share: number): string => `${share > 0 ? '+' : ''}${fixed(100 * share, 1)}`;
+
+export const costPerSolve = ({ cost_per_solve }: Side): string =>
+  cost_per_solve === null ? NONE : `$${significant(cost_per_solve)}`;
 
 export function verdictLine({ verdict, a, b, pairs }: CompareResult): string {
   if (verdict === 'insufficient evidence')
@@ -91,10 +94,7 @@ export function compareSheets(result: CompareResult): Sheet[] {
         ['>Flaky', (side) => whole(side.flaky)],
         ['>Rate', (side) => percent(side.rate)],
         ['>95% Wilson', (side) => span(side.low, side.high)],
-        hasCost && [
-          '>Cost per solve',
-          (side) => (side.cost_per_solve === null ? NONE : `$${significant(side.cost_per_solve)}`),
-        ],
+        hasCost && ['>Cost per solve', costPerSolve],
       ],
       [
         ...messagesOf(result.notices),
