@@ -91,12 +91,13 @@ export async function recordOf(
     tool_calls: attempt.toolCalls,
     test_runs: attempt.testRuns,
     submissions: attempt.submissions,
-    notes: [...attempt.notes].slice(0, INDEXED.notes),
+    notes: [...attempt.extra.notes, ...attempt.notes].slice(0, INDEXED.notes),
     flags: [...attempt.flags].slice(0, INDEXED.notes),
     had_network: attempt.hasNetwork,
     refused_requests: [...attempt.refusedRequests],
     had_shell: attempt.hasShell,
     usage: attempt.usage ?? UNKNOWN_USAGE,
+    extra: attempt.extra.json,
     seconds: secondsSince(attempt.started),
   };
 }

@@ -11,6 +11,7 @@ import type { Target } from '../schema/fields.js';
 import type { Problem } from '../schema/subjects.js';
 import { putBlob } from '../store/blobs.js';
 import { Episode, secondsSince } from './episode.js';
+import { ExtraUsage } from './extra-usage.js';
 import type { Shell } from './shell/interface.js';
 
 export class Attempt extends Episode {
@@ -36,6 +37,8 @@ export class Attempt extends Episode {
   hasNetwork = false;
   /** Requests that the agent's command sent to hosts that are not allowed. */
   readonly refusedRequests = new Set<string>();
+  /** What a command or a module reported besides its tokens and cost. */
+  readonly extra = new ExtraUsage();
   /** Where the agent's commands run, while the agent has the `bash` tool. */
   shell: Shell | undefined;
   /** The start time, from `performance.now`. */

@@ -40,9 +40,12 @@ export function describeSubmission(attempt: Attempt, run: Awaited<ReturnType<Att
   return [...note, ...refusal, ...failures].join('\n\n');
 }
 
-/** The brief states the task, any named functions and the failures. `how` explains how this agent should work. */
+/**
+ * The brief states the task, any named functions, the failures and the user's instructions. `how` explains how this
+ * agent should work.
+ */
 export async function writeBrief(attempt: Attempt, how: string): Promise<string> {
-  const { named, corrupted, mode } = attempt;
+  const { named, corrupted, mode, config } = attempt;
   const functions = await Promise.all(
     named.map(async (target) => {
       const said = fill(PROMPTS.broken[mode], { function: labelOf(target), path: target.path });
@@ -60,6 +63,7 @@ export async function writeBrief(attempt: Attempt, how: string): Promise<string>
       : [`${PROMPTS.broken[mode]} ${PROMPTS.goal}`]),
     how,
     first.failing.length ? fenced(failures) : PROMPTS.noneFailing,
+    ...(config.instructions ? [config.instructions] : []),
   ].join('\n\n');
 }
 

@@ -3,6 +3,13 @@
 /** The default export of a `module:` agent. It is called once for each attempt, and several may run at once. */
 export type Agent = (task: AgentTask) => Promise<void> | void;
 
+type TurnUsage = Partial<
+  Record<
+    'input_tokens' | 'output_tokens' | 'cached_tokens' | 'cache_write_tokens' | 'reasoning_tokens' | 'cost',
+    number
+  >
+>;
+
 export interface AgentTask {
   /** The task, the failing tests and the budget, in the same words that a model gets. */
   readonly brief: string;
@@ -26,19 +33,9 @@ export interface AgentTask {
   readonly signal: AbortSignal;
   /** Spends a tool call. `args` is an object or a JSON string. If the call is invalid, the result has `isError` set. */
   call(name: string, args?: object | string): Promise<{ text: string; isError: boolean }>;
-  /** Puts a model's reply in the transcript, and its usage in the results. `cost` is in US dollars. */
-  recordTurn(turn: {
-    text?: string;
-    usage?: Partial<
-      Record<
-        | 'input_tokens'
-        | 'output_tokens'
-        | 'cached_tokens'
-        | 'cache_write_tokens'
-        | 'reasoning_tokens'
-        | 'cost',
-        number
-      >
-    >;
-  }): void;
+  /**
+   * Puts a model's reply in the transcript, and its usage in the results. `cost` is in US dollars. Further keys of
+   * `usage` go into the column `extra`. There, numbers add up over the turns, and any other key keeps its last value.
+   */
+  recordTurn(turn: { text?: string; usage?: TurnUsage | (TurnUsage & Record<string, unknown>) }): void;
 }

@@ -74,6 +74,7 @@ class ModuleTask implements AgentTask {
     if (this.#isClosed) return;
     const seconds = secondsSince(this.#idleSince);
     this.#idleSince = performance.now();
+    this.#attempt.extra.add(usage, hidden);
     this.#attempt.transcript.push(
       outsideTurn(hidden(String(text)), 'complete', seconds, reportedUsage(usage)),
     );

@@ -42,6 +42,11 @@ export const evalFlags = (): Option[] => [
         'after you load new weights into the same server.',
     ),
     new Option(
+      '--instructions <file>',
+      'Add the text of this file to the end of the brief. The text is a setting of the run, so you can ' +
+        'compare prompts. It may have up to 50,000 characters.',
+    ),
+    new Option(
       '--mode <mode>',
       'What the agent is told. `remove` names the functions whose bodies were removed. `targeted` ' +
         'names the broken functions. `discovery` gives only the failing tests. `all` makes a run for ' +

@@ -42,6 +42,7 @@ export const commandSchema = z.object({
 /** Everything that can change what an agent does, except secrets. A setting that the agent does not have is null. */
 export const agentConfigSchema = z.object({
   version: z.string().optional().describe('The text that was given to --agent-version'),
+  instructions: z.string().optional().describe('The text that --instructions added to the brief'),
   max_iterations: count.nullable().describe('The budget of tool calls. NULL for an agent without tools'),
   test_budget: count.nullable().describe('The budget of test runs. NULL for an agent without such a budget'),
   tool_set: nullableText.describe("The agent's tools: breakpoint or swe. NULL for an agent without tools"),

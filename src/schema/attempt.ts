@@ -59,6 +59,8 @@ const work = z.object({
    */
   moved_to: z.string().optional(),
   usage: usageSchema,
+  /** The further keys of the usage that the agent reported, as a JSON object. */
+  extra: z.string().optional(),
   price: priceSchema.nullable(),
   seconds: z
     .number()
@@ -152,6 +154,19 @@ export const attempts = storedTable(attempt, (record) => [{ ...record, ...record
   ],
 });
 
+const TYPES: Record<string, string> = { number: 'DOUBLE', boolean: 'BOOLEAN' };
+
+/** A row for each key of each attempt's `extra`. A null value has no type. */
+const usageKeys = storedTable(
+  attempt,
+  ({ extra = '{}' }) =>
+    Object.entries(JSON.parse(extra)).map(([name, value]) => ({
+      name,
+      type: value === null ? null : (TYPES[typeof value] ?? 'VARCHAR'),
+    })),
+  { name: ['VARCHAR'], type: ['VARCHAR'] },
+);
+
 const errors = storedTable(attemptError, (record) => [{ ...record, ...record.usage }], {
   id: idSchema,
   ...attemptError.shape,
@@ -163,7 +178,7 @@ const steps = stepsOf(attempt);
 
 export const ATTEMPT = {
   records: { attempt, attempt_error: attemptError, human_step: humanStep },
-  tables: { attempts, ...steps.tables, attempt_errors: errors },
+  tables: { attempts, ...steps.tables, attempt_errors: errors, usage_keys: usageKeys },
   views: [
     ...steps.views,
     {

@@ -30,7 +30,7 @@ const TARGET = 'function_id path qualname ordinal';
 const commandKey = (command: CommandSettings): object =>
   settingsOf(command, 'network hosts time_limit variables mounts');
 const agentKey = (agent: AgentConfig): object => ({
-  ...settingsOf(agent, `${MODEL} max_iterations test_budget tool_set harness version command`),
+  ...settingsOf(agent, `${MODEL} max_iterations test_budget tool_set harness version instructions command`),
   command: agent.command && commandKey(agent.command),
 });
 const editKeys = (edits: Having<'path content'>[]): object[] =>

@@ -6,7 +6,7 @@ import { bulkRows, count, hashSchema, idSchema } from './fields.js';
 import { IMPORTED_ATTEMPT_ID } from './ids.js';
 import { problems } from './problem.js';
 import { bulkTables, type Subject, storedTable } from './table.js';
-import { shown, type ViewColumns } from './view.js';
+import { shown } from './view.js';
 
 const typed = (type: SqlType, ...names: string[]): Columns =>
   Object.fromEntries(names.map((name) => [name, [type]]));
@@ -51,12 +51,6 @@ const resultImport = z.object({
 
 const imports = storedTable(resultImport, (record) => [record], { id: idSchema, ...resultImport.shape });
 
-/** The values that attempts made by `eval` have in the columns of `results` that describe imports. */
-export const IMPORT_MARKS: ViewColumns = {
-  is_imported: ['false', 'The attempt came from "import results"'],
-  extra: ['NULL::JSON', "The imported file's other columns, as JSON. Read one with extra->>'name'"],
-};
-
 const inFile = Object.keys(IMPORTED_COLUMNS).filter((name) => name !== 'extra' && name !== 'revision');
 const ofProblem = Object.keys(problems.columns).filter(
   (name) => name !== 'problem_id' && name !== 'set_name',
@@ -86,7 +80,7 @@ export const RESULT_IMPORT = {
   tables: {
     ...bulkTables('result_import_id', { imported_results: IMPORTED_COLUMNS }),
     result_imports: imports,
-    extra_columns: storedTable(resultImport, (record) => record.extra_columns, extraColumn.shape),
+    imported_columns: storedTable(resultImport, (record) => record.extra_columns, extraColumn.shape),
   },
   internalViews: {
     current_results: `

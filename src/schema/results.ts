@@ -5,7 +5,7 @@ import { usageSchema } from './agent.js';
 import { attempts } from './attempt.js';
 import { FAILURE_KINDS, grades } from './grade.js';
 import { problems } from './problem.js';
-import { IMPORT_MARKS, IMPORTED_RESULTS } from './result-import.js';
+import { IMPORTED_RESULTS } from './result-import.js';
 import { AGENT_SETTINGS, plans, RUN_COLUMNS } from './run.js';
 import type { Subject } from './table.js';
 import { shown, type View } from './view.js';
@@ -88,10 +88,33 @@ const results: View = {
     ...AGENT_SETTINGS,
     prompts: plan.prompts,
     ...shown('p', problems.columns),
-    ...IMPORT_MARKS,
+    is_imported: ['false', 'The attempt came from "import results"'],
+    extra: [
+      'x.extra::JSON',
+      "The imported file's other columns, or the further keys of the usage that the agent reported, as JSON. Read one with extra->>'name'",
+    ],
   },
   from: `stored.run_attempts x JOIN problems p USING (set_name, problem_id) WHERE x.status <> 'pending'
     UNION ALL BY NAME ${IMPORTED_RESULTS}`,
 };
 
-export const RESULTS = { records: {}, tables: {}, views: [results] } satisfies Subject;
+/** An agent may invent new keys in every attempt, and each column slows every analysis. So we take the commonest. */
+const MAX_USAGE_COLUMNS = 200;
+
+/**
+ * One row for each key of `extra` that analyses offer as a column. A key with values of several types is text.
+ * `is_imported` is false if only agents reported the key. It then describes attempts, and never a problem.
+ */
+const extra_columns = `
+    SELECT name, if(count(DISTINCT type) = 1, min(type), 'VARCHAR') AS type, bool_or(is_imported) AS is_imported FROM (
+      SELECT name, type, true AS is_imported FROM stored.imported_columns
+      UNION ALL SELECT name, type, false FROM stored.usage_keys WHERE name IN (SELECT name FROM stored.imported_columns)
+        OR name IN (SELECT name FROM stored.usage_keys GROUP BY name ORDER BY count(*) DESC, name LIMIT ${MAX_USAGE_COLUMNS})
+    ) GROUP BY name`;
+
+export const RESULTS = {
+  records: {},
+  tables: {},
+  internalViews: { extra_columns },
+  views: [results],
+} satisfies Subject;

@@ -4,17 +4,20 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { packagePath } from '../../src/core/package.js';
-import { type EvaluateOptions, evaluate, transcript } from '../../src/index.js';
+import { compare, type EvaluateOptions, evaluate, transcript } from '../../src/index.js';
 import { cli, startCli } from '../support/cli.js';
 import { fileServer } from '../support/file-server.js';
 import { contentsOf, newFolder, newPath } from '../support/folders.js';
 import { type Call, scriptedModel } from '../support/model-server.js';
 import { SANDBOX, sandboxTest } from '../support/sandbox.js';
 import { DISCOUNT, PRICES_FILE as FILE, shopSet } from '../support/shop-set.js';
+import { fileOf, statsOf } from '../support/studies.js';
 
 const { workspace, checkout, rows, make } = shopSet();
 const KEY = 'dummy-key-for-tests';
 const BODY = 'return cents * (100 - percent) // 100';
+const ADVICE = 'Think about the rounding, and only then write {code}.\n\nBe brief.';
+const instructions = fileOf(`${ADVICE}\n`, 'careful.md');
 const REPAIR = `python -c "import pathlib; p = pathlib.Path('${FILE}'); p.write_text(p.read_text().replace('pass', '${BODY}'))"`;
 
 let runs = 0;
@@ -65,36 +68,43 @@ describe('the SWE tools', () => {
   const bash = (command: string): Call => ['bash', { command }];
 
   test('edit one working copy with the shell, and its test budget is marked as not enforced', async () => {
-    const { result, requests } = await play([
-      [['view', {}], /^pyproject.toml\nsrc\/\ntests\//],
-      [['view_range', { path: FILE, start_line: 3, end_line: 3 }], /^3\t {4}pass\n/],
+    const { result, requests } = await play(
       [
-        bash('python -m pytest -q | tail -1; echo kept > $TMPDIR/note; printf "a\\0b"'),
-        /6 failed, 1 passed[\s\S]*Exit code: 0/,
-      ],
-      [['str_replace', { path: FILE, old_str: 'cents', new_str: '' }], /more than once/],
-      [['str_replace', { path: FILE, old_str: '    pass\n', new_str: '    return (\n' }], /3\t {4}return \(/],
-      [['submit', {}], /does not compile/],
-      [
-        ['insert', { path: FILE, insert_line: 3, new_str: '        cents * (100 - percent) // 10)' }],
-        /4\t {8}cents/,
-      ],
-      [
+        [['view', {}], /^pyproject.toml\nsrc\/\ntests\//],
+        [['view_range', { path: FILE, start_line: 3, end_line: 3 }], /^3\t {4}pass\n/],
         [
-          'create',
-          { path: 'scratch/try.py', file_text: 'import shop.prices as p\nprint(p.discount(100, 10))' },
+          bash('python -m pytest -q | tail -1; echo kept > $TMPDIR/note; printf "a\\0b"'),
+          /6 failed, 1 passed[\s\S]*Exit code: 0/,
         ],
-        /Wrote/,
+        [['str_replace', { path: FILE, old_str: 'cents', new_str: '' }], /more than once/],
+        [
+          ['str_replace', { path: FILE, old_str: '    pass\n', new_str: '    return (\n' }],
+          /3\t {4}return \(/,
+        ],
+        [['submit', {}], /does not compile/],
+        [
+          ['insert', { path: FILE, insert_line: 3, new_str: '        cents * (100 - percent) // 10)' }],
+          /4\t {8}cents/,
+        ],
+        [
+          [
+            'create',
+            { path: 'scratch/try.py', file_text: 'import shop.prices as p\nprint(p.discount(100, 10))' },
+          ],
+          /Wrote/,
+        ],
+        [
+          bash(`cat $TMPDIR/note; python scratch/try.py; sed -i.bak 's|// 10)|// 100)|' ${FILE}; exit 3`),
+          /^kept\n900\nExit code: 3/,
+        ],
+        [['view', { path: FILE }], /\/\/ 100\)/],
+        [['create', { path: '../outside.py', file_text: '' }], /outside the repository/],
+        [['create', { path: 'src', file_text: '' }], /cannot be a file/],
+        [['submit', {}], /dropped the new file scratch\/try.py[\s\S]*All tests pass/],
       ],
-      [
-        bash(`cat $TMPDIR/note; python scratch/try.py; sed -i.bak 's|// 10)|// 100)|' ${FILE}; exit 3`),
-        /^kept\n900\nExit code: 3/,
-      ],
-      [['view', { path: FILE }], /\/\/ 100\)/],
-      [['create', { path: '../outside.py', file_text: '' }], /outside the repository/],
-      [['create', { path: 'src', file_text: '' }], /cannot be a file/],
-      [['submit', {}], /dropped the new file scratch\/try.py[\s\S]*All tests pass/],
-    ]);
+      { instructions },
+    );
+    expect(requests[0].messages[1]?.content).toContain(ADVICE);
     expect(requests[0].tools.map((tool) => tool.function.name).join()).toBe(
       'view,view_range,str_replace,create,insert,bash,submit',
     );
@@ -136,9 +146,13 @@ describe('the SWE tools', () => {
 
 describe('a command', () => {
   test('reads its brief, edits the tree, and reports its usage', async () => {
-    const line = `cat "$BREAKPOINT_TASK"; ${REPAIR}; echo '{"input_tokens": 7, "cost": 0.5}' > "$BREAKPOINT_USAGE"`;
-    const { result, said, summary } = await run(`command:${line}`, { openNetwork: true });
+    const line = `cat "$BREAKPOINT_TASK"; ${REPAIR}; echo '{"input_tokens": 7, "cost": 0.5, "nSteps": 3, "retried": true, "0": 1}' > "$BREAKPOINT_USAGE"`;
+    const { result, said, summary } = await run(`command:${line}`, { openNetwork: true, instructions });
     expect(said).toMatch(/body of discount[\s\S]*Failing tests: 5/);
+    expect(said.endsWith(`\n\n${ADVICE}\n`)).toBe(true);
+    expect(
+      (await statsOf(workspace, { by: ['n_steps', '0'], where: 'retried AND n_steps > 2' })).rows,
+    ).toMatchObject([{ n_steps: 3, 0: 1, attempts: 1 }]);
     expect(result).toMatchObject({
       solved: true,
       solved_at_submission: 1,
@@ -297,6 +311,37 @@ describe('a module', () => {
     expect(everythingStored()).not.toContain(KEY);
   });
 
+  test('with instructions is another solver, and its further usage adds up in extra', async () => {
+    const agent = moduleOf(`export default (task) => {
+      task.recordTurn({ usage: { lookups: 1, phase: 'read', told: task.brief.endsWith('Be brief.') } });
+      task.recordTurn({ usage: { lookups: 2, phase: process.env.OPENAI_API_KEY, mixed: task.brief.endsWith('Be brief.') ? 1 : 'a' } });
+    }`);
+    const options = { workspace, set: 'one', agent, sandbox: SANDBOX, gradeRuns: 1 };
+    const [plain, told] = [await evaluate(options), await evaluate({ ...options, instructions })];
+    expect(told.run).toBe(`${plain.run}-careful`);
+    expect((await evaluate({ ...options, instructions: fileOf(ADVICE, 'moved.txt') })).run).toBe(told.run);
+    for (const changed of [{}, { instructions: fileOf('Hurry.') }])
+      await expect(evaluate({ ...options, ...changed, run: told.run })).rejects.toThrow(
+        /the text of --instructions/,
+      );
+    await expect(evaluate({ ...options, agent: 'search', instructions })).rejects.toThrow(
+      /--instructions does nothing/,
+    );
+    expect(await rows('SELECT instructions FROM runs WHERE agent = $agent ORDER BY run', { agent })).toEqual([
+      { instructions: null },
+      { instructions: ADVICE },
+    ]);
+    const { settings } = await compare({ workspace, a: plain.run, b: told.run });
+    expect(settings).toEqual([
+      { setting: 'instructions', a: null, b: expect.stringMatching(/^\w{6} Think about the rounding$/) },
+    ]);
+    const by = ['told, solver, lookups, phase, mixed'];
+    expect((await statsOf(workspace, { by, where: 'lookups > 0' })).rows).toMatchObject([
+      { told: false, solver: agent, lookups: 3, phase: '[key]', mixed: 'a' },
+      { told: true, solver: `${agent} (instructions ${settings[0].b})`, mixed: '1' },
+    ]);
+  });
+
   test('that throws is an error, with its usage kept', async () => {
     const agent = moduleOf(
       'export default (task) => { task.recordTurn({ usage: { cost: 2 } }); throw new Error("boom"); }',
@@ -318,10 +363,18 @@ describe('a module', () => {
 
 describe('from the command line', () => {
   test('a person gets one folder at a time, and their runs, time and patch are counted', async () => {
-    const options = { workspace, set: 'both', agent: 'human:ada', testBudget: 3, out: newPath('desk') };
+    const options = {
+      workspace,
+      set: 'both',
+      agent: 'human:ada',
+      testBudget: 3,
+      instructions,
+      out: newPath('desk'),
+    };
     const first = await evaluate(options);
     const folder = first.folder as string;
     const readme = readFileSync(join(folder, 'HUMAN_EVAL_README.md'), 'utf8');
+    expect(readme).toContain(ADVICE);
     expect(readme).toMatch(/The body of \w+ in src[\s\S]*3 test runs[\s\S]*Failing tests/);
     const body = readme.includes('body of discount')
       ? BODY

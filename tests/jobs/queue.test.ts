@@ -17,6 +17,7 @@ import { scriptedModel } from '../support/model-server.js';
 import { SANDBOX } from '../support/sandbox.js';
 import { SHOP } from '../support/shop.js';
 import { DISCOUNT } from '../support/shop-set.js';
+import { fileOf } from '../support/studies.js';
 import { findingsIn, KEY, mustRun, stepsOf, until } from '../support/study.js';
 
 const steps = stepsOf(newFolder(SHOP, 'shop'));
@@ -194,7 +195,7 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
 
   withRedis("a provider's error is stored as one, and the next command tries again", async () => {
     let isDown = true;
-    const { baseUrl } = await scriptedModel(() =>
+    const { baseUrl, requests } = await scriptedModel(() =>
       isDown ? { status: 400, message: 'Not today' } : [['submit_attempt', { code: DISCOUNT }]],
     );
     const args = [
@@ -202,6 +203,8 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
       'one',
       '--agent',
       'openai:flaky',
+      '--instructions',
+      fileOf('Be brief.', 'brief.md'),
       '--base-url',
       baseUrl,
       '--sandbox',
@@ -214,6 +217,7 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
     });
     isDown = false;
     await mustRun(workspace, args);
+    expect(requests.at(-1)?.messages[1]?.content).toMatch(/\n\nBe brief\.$/);
     expect(
       await rows(
         "SELECT solved, (SELECT count(*) FROM attempt_errors e WHERE e.attempt_id = r.attempt_id) AS errors FROM results r WHERE agent = 'openai:flaky'",

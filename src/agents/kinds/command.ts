@@ -17,7 +17,17 @@ export const command: AgentKind = {
   isTrusted: false,
   billing: 'reported',
   prompts: ['inPlace'],
-  takes: ['env', 'mount', 'network', 'allowHost', 'openNetwork', 'baseUrl', 'timeLimit', 'agentVersion'],
+  takes: [
+    'env',
+    'mount',
+    'network',
+    'allowHost',
+    'openNetwork',
+    'baseUrl',
+    'timeLimit',
+    'agentVersion',
+    'instructions',
+  ],
   configure(spec, options) {
     const { env, mount = [], timeLimit = DEFAULT_SECONDS } = options;
     if (!(Number.isFinite(timeLimit) && timeLimit > 0))

@@ -10,7 +10,7 @@ export const human: AgentKind = {
   isTrusted: true,
   isInteractive: true,
   prompts: FEEDBACK_PROMPTS,
-  takes: ['testBudget', 'agentVersion'],
+  takes: ['testBudget', 'agentVersion', 'instructions'],
   configure: (_spec, options) => ({ test_budget: testBudgetOf(options) }),
   run() {
     throw new InputError(

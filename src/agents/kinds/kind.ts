@@ -32,6 +32,8 @@ export interface AgentOptions extends ModelOptions {
   timeLimit?: number | undefined;
   /** Any text. Change it when the agent changes in a way that we cannot see, such as new weights on a server. */
   agentVersion?: string | undefined;
+  /** The path of a text file, whose content is added to the end of the brief. */
+  instructions?: string | undefined;
 }
 
 /**

@@ -17,6 +17,7 @@ export const MODEL_KINDS: AgentKind[] = PROVIDERS.map(({ name, apis }) => ({
     ...MODEL_OPTIONS.filter((option) => option !== 'api' || Object.keys(apis).length > 1),
     ...TOOL_OPTIONS,
     'agentVersion',
+    'instructions',
   ],
   configure: (spec, options) => ({ ...configureModel(spec, options), ...toolSettings(options) }),
   checkReady: checkKey,

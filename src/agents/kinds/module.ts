@@ -57,7 +57,7 @@ export const userModule: AgentKind = {
   isTrusted: false,
   billing: 'reported',
   prompts: TOOL_PROMPTS,
-  takes: [...TOOL_OPTIONS, 'env', 'agentVersion'],
+  takes: [...TOOL_OPTIONS, 'env', 'agentVersion', 'instructions'],
   configure: (spec, options) => ({
     ...toolSettings(options),
     harness: shortHash('harness', {

@@ -1,14 +1,13 @@
 // Runs one attempt by an external agent. The agent reads the brief from a file, and we read back the tree that it
 // changed.
-import { lstatSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BreakpointError, InputError } from '../../core/errors.js';
 import { secretsIn, withoutSecrets, withoutWrittenSecrets } from '../../core/secrets.js';
 import { lastLines } from '../../core/wording.js';
-import { reportedUsage } from '../../models/usage.js';
 import type { Tree } from '../../repos/tree.js';
 import { EXCESSES, type ProcessResult } from '../../sandbox/process.js';
-import type { CommandSettings, Usage } from '../../schema/agent.js';
+import type { CommandSettings } from '../../schema/agent.js';
 import type { Attempt } from '../attempt.js';
 import { writeBrief } from '../brief.js';
 import { outsideTurn, type StopReason } from '../episode.js';
@@ -20,22 +19,11 @@ import { resolveMounts } from './mounts.js';
 import { allowedHosts, networkFlags } from './network.js';
 import { neverStarted } from './never-started.js';
 import { withShell } from './shell.js';
+import { readUsage } from './usage-file.js';
 
 /** The exit code EX_TEMPFAIL. The agent uses it to report that its model provider failed. */
 const TRY_AGAIN = 75;
 const KEPT_REQUESTS = { count: 100, length: 300 };
-
-function readUsage(attempt: Attempt, file: string): Usage | null {
-  const found = lstatSync(file, { throwIfNoEntry: false });
-  if (!found) return null;
-  try {
-    if (found.isFile() && found.size < 2 ** 16) return reportedUsage(JSON.parse(readFileSync(file, 'utf8')));
-  } catch {
-    // The note below reports this.
-  }
-  attempt.notes.add('BREAKPOINT_USAGE held no JSON object, so its usage is unknown');
-  return null;
-}
 
 /**
  * Drops changed files that contain a key. Otherwise the key would be stored, and copied into the sandbox of the tests.
@@ -106,7 +94,7 @@ export async function runCommand(attempt: Attempt): Promise<StopReason> {
         : error;
     } finally {
       const { output = '', seconds = 0 } = finished ?? {};
-      const usage = readUsage(attempt, join(scratch, 'usage.json'));
+      const usage = readUsage(attempt, join(scratch, 'usage.json'), secrets);
       attempt.transcript.push(outsideTurn(output, finished ? 'complete' : 'error', seconds, usage));
     }
   });

@@ -32,7 +32,7 @@ export const evalCommand = defineCommand<EvalFlags>({
     'The options are grouped by the kind of agent that takes them. In addition, a module takes --tools, ' +
       '--max-iterations, --test-budget and --env. A command agent takes --base-url, which lets it reach ' +
       'that host. A person and `search` take --test-budget. `search`, `oracle` and `noop` do not take ' +
-      '--agent-version. An option that none of your agents takes is an error.',
+      '--agent-version or --instructions. An option that none of your agents takes is an error.',
   ],
   page: 'reference/evaluation.md',
   args: {

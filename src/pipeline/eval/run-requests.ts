@@ -1,5 +1,7 @@
 // From one command's flags to the runs that it asks for: each agent, at each budget, in each mode.
+import { parse } from 'node:path';
 import { configureAgent, kindOf } from '../../agents/agents.js';
+import { readInstructions } from '../../agents/instructions.js';
 import { TOOL_SETS, type ToolSet, toolsOf } from '../../agents/tools/toolset.js';
 import { checkChoice, checkWhole } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
@@ -66,6 +68,27 @@ function configsOf(spec: string, options: SweepOptions): { agent: AgentConfig; b
   });
 }
 
+/** Gives the text of --instructions to the agents that read a brief. The file is read once, because it may be a pipe. */
+function withInstructions<T extends { agent: AgentConfig }>(stage: Stage, configs: T[], file?: string): T[] {
+  if (file === undefined) return configs;
+  const instructions = readInstructions(file);
+  const reads = ({ agent }: T): boolean => kindOf(agent.spec).takes.includes('instructions');
+  const others = new Set(configs.filter((one) => !reads(one)).map(({ agent }) => agent.spec));
+  if (others.size > 0)
+    notify(
+      stage,
+      `--instructions applies only to agents that read a brief, so not to ${[...others].join(' or ')}.`,
+    );
+  return configs.map((one) => (reads(one) ? { ...one, agent: { ...one.agent, instructions } } : one));
+}
+
+/** A default run name shows the file of instructions, so that the runs of several prompts are easy to tell apart. */
+function fileSuffix({ instructions }: AgentConfig, options: SweepOptions): string {
+  if (instructions === undefined || options.run !== undefined) return '';
+  const words = parse(options.instructions ?? '').name.match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ['instructions'];
+  return `-${[...words.join('-')].slice(0, 30).join('')}`;
+}
+
 async function problemsOf({ workspace }: Stage, set: string): Promise<SetProblem[]> {
   const problems = await readRows<SetProblem>(
     workspace,
@@ -117,7 +140,11 @@ export async function requestRuns(stage: Stage, options: SweepOptions): Promise<
   const specs = [...new Set(options.agents)];
   if (specs.length === 0) throw new InputError('Name an agent with --agent.');
   checkUsed(specs, options);
-  const configs = specs.flatMap((spec) => configsOf(spec, options));
+  const configs = withInstructions(
+    stage,
+    specs.flatMap((spec) => configsOf(spec, options)),
+    options.instructions,
+  );
   const setsNetwork = options.network === false || options.openNetwork || options.allowHost?.length;
   if (setsNetwork && configs.some(({ agent }) => !agent.command && !kindOf(agent.spec).isTrusted))
     notify(
@@ -132,7 +159,7 @@ export async function requestRuns(stage: Stage, options: SweepOptions): Promise<
   return configs.flatMap(({ agent, budget }) =>
     modes.map(([mode, problems]) => {
       const who = options.run === undefined || specs.length > 1 ? `-${labelOf(agent)}` : '';
-      const suffix = `${who}${budget}${given === 'all' ? `-${mode}` : ''}`;
+      const suffix = `${who}${fileSuffix(agent, options)}${budget}${given === 'all' ? `-${mode}` : ''}`;
       const rules = rulesFor(agent, options);
       const request = { name: options.run, suffix, set_name, agent, mode, rules, samples, problems };
       warnOfBudget(stage, request);

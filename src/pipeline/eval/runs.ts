@@ -24,11 +24,12 @@ const WORDS: Record<string, string> = {
   spec: 'agent',
   harness: "the agent's files or variables",
   version: '--agent-version',
+  instructions: 'the text of --instructions',
   command: 'network, time limit, variables or mounts',
 };
 
 function settingsOf({ set_name, agent, mode, rules }: Run | RunRequest): Record<string, unknown> {
-  return { set: set_name, version: undefined, ...agent, mode, ...rules };
+  return { set: set_name, version: undefined, instructions: undefined, ...agent, mode, ...rules };
 }
 
 /**
@@ -51,6 +52,7 @@ function explainNewRun(stage: Stage, name: string, request: RunRequest, runs: Ru
     const why = {
       base_url: `was made at another endpoint. If that server has only moved, stop and add: --run ${shellWord(run.name)}`,
       harness: "was made before the agent's files or variables changed.",
+      instructions: `was made with ${run.agent.instructions ? 'other' : 'no'} instructions.`,
     }[changed ?? ''];
     if (why && others.length === 0) {
       notify(stage, `"${name}" is a new run, because "${run.name}" ${why}`);
