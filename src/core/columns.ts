@@ -1,5 +1,9 @@
+/** For source code. DuckDB would not compress it by itself, and each sync copies the whole index. */
+export const LONG_TEXT = 'VARCHAR USING COMPRESSION zstd';
+
 interface ValueTypes {
   VARCHAR: string;
+  [LONG_TEXT]: string;
   INTEGER: number;
   BIGINT: number;
   DOUBLE: number;

@@ -1,7 +1,7 @@
 // The static analysis of a repository: its files, its functions with their features, and their calls.
 import { z } from 'zod';
 import { mapValues, pick } from '../core/collections.js';
-import type { RowOf } from '../core/columns.js';
+import { LONG_TEXT, type RowOf } from '../core/columns.js';
 import { FUNCTION_FEATURES, type FunctionFeatures, GRAPH_FEATURES } from '../difficulty/features/families.js';
 import { PRIOR_SCORES, PRIOR_TABLES, SCORE_COLUMNS } from '../difficulty/prior.js';
 import { bulkRows, count, idOf, idSchema } from './fields.js';
@@ -35,11 +35,11 @@ export const ANALYSIS_TABLES = {
   function_source: {
     function_id: ['VARCHAR'],
     source: [
-      'VARCHAR',
+      LONG_TEXT,
       'The lines from start_line to end_line, with their indentation and comments. Decorators are not included. Lines are separated by LF, whatever the file uses. NULL if an earlier release analysed the repository, until you run "analyze"',
     ],
     docstring: [
-      'VARCHAR',
+      LONG_TEXT,
       "The value of the docstring without its indentation, as Python's ast.get_docstring gives it. NULL if there is none",
     ],
     decorators: [

@@ -95,8 +95,7 @@ export function partDiffs(problem: Corruptions, read: RecordReader): (string | n
     return problem.targets.map((target) => diffs.get(target) ?? null);
   } catch (error) {
     // A missing or damaged file must not stop every query of the workspace.
-    if (error instanceof BreakpointError)
-      return problem.targets.map(() => null);
+    if (error instanceof BreakpointError) return problem.targets.map(() => null);
     throw error;
   }
 }

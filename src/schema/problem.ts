@@ -2,7 +2,7 @@
 // shown and held-out tests.
 import { z } from 'zod';
 import { mapValues, omit, pick } from '../core/collections.js';
-import type { Columns } from '../core/columns.js';
+import { type Columns, LONG_TEXT } from '../core/columns.js';
 import { clueColumns } from '../difficulty/features/clues.js';
 import {
   FUNCTION_FEATURES,
@@ -121,7 +121,7 @@ const tables = {
       ...part.shape,
       ...clueColumns(),
       diff: [
-        'VARCHAR',
+        LONG_TEXT,
         "This corruption alone, as a unified diff from the original file to the corrupted file. NULL if the workspace's copy of either file is missing or damaged",
       ],
     },

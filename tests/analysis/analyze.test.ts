@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type AnalysisInput, analyzeSources } from '../../src/analysis/analyze.js';
 import { MAX_FILE_BYTES, MAX_TREE_DEPTH } from '../../src/analysis/extract/extract.js';
+import { sourceRows } from '../../src/analysis/function-source.js';
 import { hashBytes } from '../../src/core/hash.js';
 import { functionId } from '../../src/schema/ids.js';
 import { type Files, newFolder, newPath } from '../support/folders.js';
@@ -47,6 +48,29 @@ test('a file whose content is cached is not read again, and a damaged cache is o
   expect(await analyzed(input, cache)).toEqual(rows);
   for (const { location } of input.files) rmSync(location);
   expect(await analyzed(input, cache)).toEqual(rows);
+});
+
+test('the text of a function is the same however its file is saved', async () => {
+  const inner = '  def g(): return "é"  # last';
+  const outer = ` async def f(self):\n  '''One\\tB\n\n    Two\\x21\n  Three\n  '''\n${inner}`;
+  const text = `class A:\n @a.b\n @c(1,  # why\n    2)\n${outer}\n  # after\n`;
+  const files = {
+    'bom.py': Buffer.from(`\ufeff# 😀\n${text}`.replaceAll('\n', '\r\n')),
+    'cr.py': Buffer.from(text.replaceAll('\n', '\r')),
+    'latin.py': Buffer.from(`# coding: latin-1\n${text}`, 'latin1'),
+  };
+  const rows = sourceRows(await analyzed(inputOf(files)), (path) => files[path as keyof typeof files]);
+  expect(rows).toEqual(
+    Object.keys(files).flatMap((path) => [
+      {
+        function_id: functionId('demo', path, 'A.f', 0),
+        source: outer,
+        docstring: 'One     B\n\n  Two!\nThree',
+        decorators: '@a.b\n@c(1, 2)',
+      },
+      { function_id: functionId('demo', path, 'A.f.g', 0), source: inner, docstring: null, decorators: null },
+    ]),
+  );
 });
 
 test('a file that cannot be read is listed with its reason, and the rest go on', async () => {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { cli, startCli } from '../support/cli.js';
@@ -33,6 +33,9 @@ test('sql writes every format, with numbers as numbers', async () => {
     `qualname,cyclomatic,third,n\nlong,2,${1 / 3},2\nshort,1,${1 / 3},2\n`,
   );
   expect(await output(QUERY)).toMatch(/^long +2 +0\.3333 +2$/m);
+  const tex = newPath('out.tex');
+  await output(QUERY, '--out', tex);
+  expect(readFileSync(tex, 'utf8')).toContain('\nlong & 2 & 0.333 & 2 \\\\\n');
   const file = newPath('out.parquet');
   await output(
     join(newFolder({ 'q.sql': Buffer.from(`\uFEFF-- mine\r\n${QUERY};\r\n`, 'utf16le') }), 'q.sql'),

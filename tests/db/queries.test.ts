@@ -102,7 +102,8 @@ const EXPECTED: Record<string, [columns: string, ...rows: unknown[][]]> = {
     [5, 2, 0.85],
     [3, 1, 0.75],
     [2, 1, 0.65],
-    ...Array(6).fill([1, 1, 0.3]),
+    // The sixth function of one line is a stub.
+    ...Array(5).fill([1, 1, 0.3]),
   ],
   hubs: [
     'degree in_degree out_degree betweenness',

@@ -96,6 +96,15 @@ test('several at once lie within the distance, and each part fails a test by its
   expect(pairs).toHaveLength(2);
   for (const { whole, parts } of pairs)
     expect(changedLines(whole).sort()).toEqual((parts as string[]).flatMap(changedLines).sort());
+  const diffs = await rows(`SELECT x.diff AS in_combination, alone.diff AS alone
+    FROM problems whole JOIN problem_parts x USING (problem_id)
+    JOIN problems p ON p.function_id = x.function_id AND p.n_corruptions = 1
+    JOIN problem_parts alone ON alone.problem_id = p.problem_id WHERE whole.n_corruptions = 3`);
+  expect(diffs).toHaveLength(6);
+  for (const { in_combination, alone } of diffs) {
+    expect(alone).toMatch(/^diff --git a\/gauge\/bars.py .*\n- {2}/s);
+    expect(in_combination).toBe(alone);
+  }
   await expectChecksHold('all', 7);
 });
 

@@ -50,6 +50,9 @@ test.each(Array.from({ length: FORMAT }, (_, at) => at + 1))(
         view,
       ).toEqual(comparable(expected.map(withoutCorrected)));
     }
+    const texts = `SELECT bool_and(coalesce(source LIKE '%def %', false)) AS ok FROM function_source
+      UNION ALL SELECT bool_and(coalesce(diff LIKE 'diff --git %@@%', false)) FROM problem_parts`;
+    expect((await sql({ workspace, query: texts })).rows).toEqual([{ ok: true }, { ok: true }]);
     const { attempt_id } = views.results.find(({ agent, solved }) => agent === 'openai:scripted' && solved);
     expect((await transcript({ workspace, attempt: attempt_id })).patch).toContain('+    return cents');
     expect((await exportSet({ workspace, set: 's', format: 'harbor', out: newPath() })).problems).toBe(

@@ -40,6 +40,7 @@ def centralities(node_count: int, edges: list[tuple[int, int]]) -> list[dict[str
         callers = nx.single_source_shortest_path_length(reverse, node, cutoff=3).values()
         row = {name: column[node] for name, column in columns.items()}
         row["distance_discount"] = sum(0.8**distance for distance in reached if distance > 0)
+        row["harmonic_sum"] = sum(1 / distance for distance in reached if distance > 0)
         row["true_in_degree"] = sum(0.8 ** (distance - 1) for distance in callers if distance > 0)
         rows.append(row)
     return rows

@@ -45,6 +45,15 @@ def code_lines(source: bytes) -> list[int]:
     return sorted(lines)
 
 
+def statement_count(function: ast.AST) -> int:
+    """The statements inside a function, at any depth, without docstrings."""
+    nodes = list(ast.walk(function))
+    docstrings = sum(
+        isinstance(n, (*FUNCTIONS, ast.ClassDef)) and ast.get_docstring(n) is not None for n in nodes
+    )
+    return sum(isinstance(node, ast.stmt) for node in nodes) - docstrings - 1
+
+
 def measure(source: bytes) -> list[dict[str, object]]:
     tree = ast.parse(source)
     lines = code_lines(source)
@@ -62,6 +71,7 @@ def measure(source: bytes) -> list[dict[str, object]]:
                 "code_line_count": bisect.bisect_right(lines, end) - bisect.bisect_left(lines, node.lineno),
                 "docstring_lines": (docstring.end_lineno or 0) - docstring.lineno + 1 if docstring else 0,
                 "parameter_count": sum(isinstance(part, ast.arg) for part in ast.iter_child_nodes(arguments)),
+                "body_statements": statement_count(node),
                 "cyclomatic": ComplexityVisitor.from_ast(node).functions[0].complexity,
                 "halstead_volume": halstead.volume,
                 "halstead_difficulty": halstead.difficulty,

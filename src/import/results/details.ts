@@ -64,7 +64,7 @@ export class Details {
   value(row: number, at: number, type: SqlType): Detail {
     const cell = this.grid.rows[row]?.[at] as string;
     if (isBlank(cell)) return null;
-    if (type === 'VARCHAR' || type === 'INTEGER[]' || type === 'VARCHAR[]') return cell;
+    if (type !== 'BOOLEAN' && type !== 'DOUBLE' && type !== 'INTEGER' && type !== 'BIGINT') return cell;
     const value = type === 'BOOLEAN' ? outcomeOf(cell) : this.numbers.read(row, at, type !== 'DOUBLE');
     if (typeof value === 'boolean') return value;
     if (
