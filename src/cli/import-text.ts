@@ -1,8 +1,7 @@
 // What `import` prints.
 import { printable } from '../core/printable.js';
 import { counted } from '../core/wording.js';
-import type { ImportedFeatures } from '../import/features/import-features.js';
-import type { ImportedFile, ImportedProblems, RepoFailure } from '../index.js';
+import type { ImportedFeatures, ImportedFile, ImportedProblems, RepoFailure } from '../index.js';
 
 const LISTED = 20;
 

@@ -13,6 +13,8 @@ export const nearestPage = (wanted: number, total: number, pageRows: number): nu
 
 export const COMPLEXITIES = [
   'code_line_count',
+  'body_statements',
+  'body_tokens',
   'cyclomatic',
   'cognitive',
   'max_nesting',
@@ -21,6 +23,7 @@ export const COMPLEXITIES = [
 ] as const;
 export const CENTRALITIES = [
   'harmonic',
+  'harmonic_sum',
   'harmonic_in',
   'bidirectional_harmonic',
   'pagerank',

@@ -19,7 +19,7 @@ const STUDY = 'set where outcome errors flaky';
 
 const NAMES = {
   add: 'sources each from name codePath python install testCommand include env baselineRuns testTimeout memoryMb',
-  analyze: 'repos',
+  analyze: 'repos history',
   screen: 'repos sql params baselineOnly',
   sql: 'query params',
   sqlToParquet: 'query params out',
@@ -29,7 +29,7 @@ const NAMES = {
   doctor: SHARED,
   select:
     'set sql params stratify bins perBin maxPerRepo exclude excludeRepos split targetSolveRate for count seed',
-  corrupt: `${MODEL} set method minFailing multi maxDistance unrelated holdOut maxMutants seed screen model concurrency`,
+  corrupt: `${MODEL} set method minFailing lines scope dropPrivate multi maxDistance unrelated holdOut maxMutants seed screen model concurrency`,
   load: 'file set minFailing',
   evaluate: `${RUN} agent`,
   sweep: `${RUN} agents budgets`,
@@ -37,8 +37,9 @@ const NAMES = {
   transcript: 'attempt',
   importResults: 'files set agent columns rows decimal run problemPrefix encoding',
   importProblems: 'files set minFailing limit clone repos from encoding',
+  importFeatures: 'files sql params decimal encoding',
   exportSet: 'set format out results runs',
-  stats: `${STUDY} pooled by bins edges passAt bySubmission regress interactions effects correlate curve seed`,
+  stats: `${STUDY} pooled weighted by bins edges passAt bySubmission regress interactions effects correlate curve seed`,
   compare: `${STUDY} a b metrics`,
   rank: `${STUDY} names all`,
   calibrate: `${STUDY} features seed`,

@@ -98,10 +98,13 @@ export const importProblems = stage(
   (): Promise<Importer> => import('../import/problems/import-problems.js'),
 );
 
+/** Stores your own columns for functions, problems or agents, and adds them to the views. This is `import features`. */
+export const importFeatures = stage('importFeatures', () => import('../import/features/import-features.js'));
+
 /** Writes a set's problems or results in another tool's format. This is the command `export`. */
 export const exportSet = stage('exportSet', () => import('../export/export.js'));
 
-/** Lists what depends on a repository, set or run. With `yes`, it removes the item and everything that is listed. */
+/** Lists what depends on a repository, set, run or column. With `yes`, it removes the item and everything that is listed. */
 export const remove = stage('remove', () => import('../pipeline/remove/remove.js'));
 
 /** Deletes the caches, and stored files that no record refers to. No result changes. */

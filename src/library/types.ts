@@ -7,6 +7,11 @@ export type { GraphOptions, GraphResult } from '../export/call-graph.js';
 export type { ExportOptions, ExportResult } from '../export/export.js';
 export type { PlotOptions, PlotResult } from '../figures/plot.js';
 export type {
+  ImportedFeatures,
+  ImportFeaturesOptions,
+  ImportFeaturesResult,
+} from '../import/features/import-features.js';
+export type {
   ImportedProblems,
   ImportProblemsOptions,
   ImportProblemsResult,

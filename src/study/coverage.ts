@@ -63,7 +63,7 @@ export async function coverageOf(
 export function unevenNotice({ spread }: Coverage, isPooled: boolean): Notice {
   const advice = isPooled
     ? 'They are pooled as you asked, so a difference in rate may only reflect which agent tried which problems.'
-    : 'So they are not pooled, and their rates cannot be compared directly. Use "breakpoint compare" to compare two of them on their shared problems, or pass --pooled to pool them all.';
+    : 'So they are not pooled, and their rates cannot be compared directly. Use "breakpoint compare" to compare them on their shared problems, or pass --pooled to pool them all.';
   return {
     kind: 'uneven',
     message: `The agents, modes, budgets or sets cover different problems: ${spread}. ${advice}`,

@@ -35,12 +35,12 @@ export async function openResults(index: Connection): Promise<Results> {
       'There are no graded attempts yet. Run an agent with "breakpoint eval SET --agent SPEC", or load results with "breakpoint import results FILE".',
     );
   }
-  // max(type) prefers VARCHAR, so a column is numeric only if it is numeric in every file.
-  const stored = await rowsOf<ExtraColumn>(
+  const stored = await rowsOf<ExtraColumn & { is_imported: boolean }>(
     index,
-    'SELECT name, max(type) AS type FROM stored.extra_columns GROUP BY 1 ORDER BY 1',
+    'FROM stored.extra_columns ORDER BY name',
   );
-  const extras = stored.map(({ name, type }) => ({
+  const extras = stored.map(({ name, type, is_imported }) => ({
+    is_imported,
     name: results.columns.has(name) || STUDY_COLUMNS.includes(name) ? `extra_${name}` : name,
     sql: `(extra->>${sqlString(name)})::${type}`,
   }));
@@ -49,11 +49,15 @@ export async function openResults(index: Connection): Promise<Results> {
     SELECT r.*, ${solvers.sql()} AS solver, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check,
       d.rasch_difficulty, if(d.attempts > 0, d.held_out_difficulty, d.predicted_difficulty) AS predicted_difficulty, ${extras.map(({ name, sql }) => `${sql} AS ${sqlName(name)}`).join(', ')}
     FROM results r LEFT JOIN problem_difficulty d USING (problem_id)`);
-  const own = await ownColumnsOf(index, 'functions', 'problems');
+  // What an agent reported about its own attempt is no feature of the problem.
+  const own = [
+    ...(await ownColumnsOf(index, 'functions', 'problems')),
+    ...extras.filter(({ is_imported }) => is_imported),
+  ];
   return {
     ...(await describe(index, 'all_attempts')),
     solvers,
-    extras: [...own, ...extras].map(({ name }) => name),
+    extras: own.map(({ name }) => name),
   };
 }
 

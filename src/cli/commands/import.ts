@@ -1,10 +1,10 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { checkChoice } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
-import { importFeatures } from '../../import/features/import-features.js';
 import {
   type ImportProblemsOptions,
   type ImportResultsOptions,
+  importFeatures,
   importProblems,
   importResults,
 } from '../../index.js';

@@ -1,7 +1,9 @@
 // Reads the columns of a table of features, and decides the type of each.
+
+import { snakeCase } from '../../core/snake-case.js';
 import type { OwnColumn, OwnType } from '../../schema/own-column.js';
 import { faultIn } from '../files/fault.js';
-import { faultAt, type Grid, headerName, isBlank } from '../tables/grid.js';
+import { faultAt, type Grid, isBlank } from '../tables/grid.js';
 import { type DecimalMark, NumberReader } from '../tables/numbers.js';
 
 /** A table whose source may know that some columns hold text, even if that text looks like numbers. */
@@ -26,7 +28,7 @@ const ALWAYS_TEXT = ['model', 'scaffold'];
 
 /** SQL ignores case, so a header that is already a name in SQL only needs to be in lower case. */
 export const columnName = (header: string): string =>
-  /^[a-z_]\w*$/i.test(header) ? header.toLowerCase() : headerName(header);
+  /^[a-z_]\w*$/i.test(header) ? header.toLowerCase() : snakeCase(header);
 
 function dateOf(cell: string): string | undefined {
   const [, year, , month = '', day = ''] = DATE.exec(cell) ?? [];

@@ -1,12 +1,13 @@
 // Finds the function, problem or agent that each row of a table of features describes.
 import { posix } from 'node:path';
 import { groupBy } from '../../core/collections.js';
+import { snakeCase } from '../../core/snake-case.js';
 import { someNames } from '../../core/wording.js';
 import type { Connection } from '../../db/connection.js';
 import { rowsOf } from '../../db/read.js';
 import type { OwnSubject } from '../../schema/own-column.js';
 import { faultIn } from '../files/fault.js';
-import { type Grid, headerName } from '../tables/grid.js';
+import type { Grid } from '../tables/grid.js';
 
 export interface KnownSubject {
   subject_id: string;
@@ -44,7 +45,7 @@ const KNOWN: Record<OwnSubject, string> = {
 };
 
 const keyNamed = (header: string): string | undefined =>
-  Object.keys(HEADERS).find((key) => HEADERS[key]?.test(headerName(header)));
+  Object.keys(HEADERS).find((key) => HEADERS[key]?.test(snakeCase(header)));
 
 export const hasKey = (header: string[]): boolean =>
   header.some((cell) => /_id$|^agent$|^qualname$/.test(keyNamed(cell) ?? ''));
@@ -53,7 +54,7 @@ export function keysOf({ file, header }: Grid): Keys {
   const at = new Map<string, number>();
   for (const [position, cell] of header.entries()) {
     const key = keyNamed(cell);
-    if (key && (!at.has(key) || key === headerName(cell))) at.set(key, position);
+    if (key && (!at.has(key) || key === snakeCase(cell))) at.set(key, position);
   }
   const [id] = ['problem_id', 'function_id', 'qualname'].filter((key) => at.has(key));
   const agent = at.get('agent');

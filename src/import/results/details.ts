@@ -1,9 +1,10 @@
 // Reads the columns of a table other than agent, problem and outcome. Columns that `results` lacks become extra
 // columns.
 import type { SqlType } from '../../core/columns.js';
+import { snakeCase } from '../../core/snake-case.js';
 import { type ExtraColumn, IMPORTED_DETAILS } from '../../schema/result-import.js';
 import { faultIn } from '../files/fault.js';
-import { faultAt, type Grid, headerName, isBlank, isUnnamed } from '../tables/grid.js';
+import { faultAt, type Grid, isBlank, isUnnamed } from '../tables/grid.js';
 import { NumberReader } from '../tables/numbers.js';
 import type { ReadAttempt, ReadOptions } from './format.js';
 import { outcomeOf } from './outcomes.js';
@@ -51,7 +52,7 @@ export class Details {
         isBlank(cells[at] as string) || this.numbers.read(row, at) !== undefined;
       return {
         at,
-        name: headerName(grid.header[at] as string),
+        name: snakeCase(grid.header[at] as string),
         type: mayBeNumeric.includes(at) && grid.rows.every(isNumber) ? 'DOUBLE' : 'VARCHAR',
       };
     });

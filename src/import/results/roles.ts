@@ -1,8 +1,9 @@
 // What each column of a table of results is for, by its header.
 import { InputError } from '../../core/errors.js';
+import { snakeCase } from '../../core/snake-case.js';
 import { IMPORTED_DETAILS } from '../../schema/result-import.js';
 import { faultIn } from '../files/fault.js';
-import { faultAt, type Grid, headerName } from '../tables/grid.js';
+import { faultAt, type Grid } from '../tables/grid.js';
 import type { ReadOptions } from './format.js';
 import { outcomeOf } from './outcomes.js';
 
@@ -36,7 +37,7 @@ const SYNONYMS: Record<string, string> = {
 /** The columns of each role. Only `agent` can have several, such as a scaffold and a model. */
 export type Roles = Map<string, number[]>;
 
-const plainName = (header: string): string => headerName(header).replaceAll('_', '');
+const plainName = (header: string): string => snakeCase(header).replaceAll('_', '');
 
 function candidates(headers: string[], role: string, taken: number[] = []): number[] {
   for (const tier of (SYNONYMS[role] ?? '').split('|')) {

@@ -2,12 +2,12 @@
 import { z } from 'zod';
 import { isObject } from '../../core/collections.js';
 import { compareText } from '../../core/hash.js';
+import { snakeCase } from '../../core/snake-case.js';
 import { faultIn } from '../files/fault.js';
 import { checked, optional } from '../files/fields.js';
 import type { InputFile } from '../files/input-file.js';
 import type { JsonRecord } from '../files/json.js';
 import { SWE_ID } from '../results/names.js';
-import { headerName } from '../tables/grid.js';
 import { type FileChange, readPatch } from './patch.js';
 
 export interface Instance {
@@ -68,7 +68,7 @@ const withPlainKeys = ({ value, line }: JsonRecord): JsonRecord => ({
   value: isObject(value)
     ? Object.fromEntries(
         Object.entries(value).map(([key, part]) => [
-          headerName(key),
+          snakeCase(key),
           part === '' && key !== 'patch' ? null : part,
         ]),
       )
