@@ -78,6 +78,10 @@ const grade = z.object({
   passed_shown: z
     .boolean()
     .describe('The tests that the agent was shown pass. If no tests are held out, this equals solved'),
+  recalled: z
+    .number()
+    .nullish()
+    .describe("The share of the original's distinctive lines that the answer reproduces"),
   runs: count.describe('The number of test runs that decided the verdict'),
   passes: count.describe('How many of the test runs that decided the verdict passed'),
   wavered: z.boolean(),

@@ -29,14 +29,14 @@ import { type Subject, storedTable } from './table.js';
 import { TASK_PROBLEMS } from './task.js';
 import { repoColumn, shown, type View, type ViewColumn, type ViewColumns } from './view.js';
 
-const METHODS = 'How the code was corrupted: remove, mutate, llm or written';
+const METHODS = 'How the code was corrupted: remove, mutate, revert, llm or written';
 
-export const methodSchema = z.enum(['remove', 'mutate', 'llm', 'written']).describe(METHODS);
+export const methodSchema = z.enum(['remove', 'mutate', 'revert', 'llm', 'written']).describe(METHODS);
 export const relationSchema = z
-  .enum(['related', 'unrelated'])
+  .enum(['related', 'unrelated', 'region'])
   .nullable()
   .describe(
-    'For a problem with several corruptions: related if its functions are close in the call graph, or unrelated if it was made with --unrelated',
+    'For a problem with several corruptions: related if its functions are close in the call graph, or unrelated if it was made with --unrelated. It is region for a problem that was made with --lines or --scope',
   );
 
 /** Labels that record how one corruption was made. */
@@ -56,13 +56,15 @@ const part = z.object({
   test_distance: count.nullable(),
   ochiai_rank: z.number().nullable(),
   in_traceback: z.boolean(),
+  /** Set for a function of a region that runs while the code is imported or the tests are collected. */
+  at_import: z.literal(true).optional(),
 });
 
 /**
  * A corrupted tree, and the result of a fresh run of the whole suite on it. It becomes a problem when a dataset keeps
  * it.
  */
-const candidate = z.object({
+export const candidate = z.object({
   repo_id: idOf('repo'),
   environment_id: idOf('environment'),
   method: methodSchema,
@@ -71,6 +73,8 @@ const candidate = z.object({
   targets: z.array(targetSchema).min(1),
   /** One for each target. */
   parts: z.array(part),
+  /** The private helpers that --drop-private deleted from a region. They are not targets, and the agent is not told their names. */
+  dropped: z.array(targetSchema).optional(),
   edits: z.array(fileEditSchema),
   outcome: runOutcome,
   failing: testPositions,
@@ -80,6 +84,11 @@ const candidate = z.object({
   base_id: idOf('candidate').nullable(),
   /** Tests that count for the grade, but whose code and results the agent never sees. */
   held_out: testPositions,
+  /**
+   * Tests that were not held out because they fail on a disguised original. Each is shown, or else left out of the
+   * grade. Absent if the problem was made without this check.
+   */
+  unfair: z.array(z.object({ position: count, is_graded: z.boolean(), reason: z.string() })).optional(),
   /** The test files as the agent sees them, without the held-out tests. Null leaves a file out. */
   shown_tests: z.array(z.object({ path: z.string(), content: blob.nullable() })),
   /** What each family of features measured when the problem was confirmed. */
@@ -118,7 +127,7 @@ const tables = {
       problem_id: ['VARCHAR', 'The problem'],
       part: ['INTEGER', 'The number of this corruption in the problem, from 1'],
       ...omit(targetSchema.shape, 'ordinal'),
-      ...part.shape,
+      ...omit(part.shape, 'at_import'),
       ...clueColumns(),
       diff: [
         LONG_TEXT,

@@ -50,6 +50,7 @@ const results: View = {
       'x.score',
       'Partial credit from 0 to 1, or NULL for an error. It is 1 - min(1, tests that fail with the patch / tests that fail in the problem)',
     ],
+    recalled: grade.recalled,
     still_failing: grade.still_failing,
     test_outcome: [
       'x.outcome',

@@ -21,6 +21,7 @@ import { LLM_OPTIONS, type LlmOptions, writing } from './methods/llm.js';
 import type { Method } from './methods/method.js';
 import { mutating } from './methods/mutate.js';
 import { removing } from './methods/remove.js';
+import { reverting } from './methods/revert.js';
 import { type Recipe, type RecipeOptions, recipeOf, settingsOf } from './recipe.js';
 import { fillCells } from './refill.js';
 import { checkFillable, checkFilled } from './selectors/group.js';
@@ -62,6 +63,7 @@ export interface CorruptResult {
 const METHODS: Record<Recipe['method'], (recipe: Recipe, options: CorruptOptions) => Method> = {
   remove: removing,
   mutate: mutating,
+  revert: reverting,
   llm: writing,
 };
 

@@ -31,7 +31,7 @@ const COMBINATIONS = 3;
 
 async function makerOfWholes(repo: PreparedRepo, { recipe, method, pool }: ProblemRequest): Promise<Make> {
   const { grouping, holdOut, seed } = recipe;
-  const least = { failing: recipe.minFailing, testFunctions: holdOut === null ? 1 : 2 };
+  const least = { failing: recipe.minFailing, testFunctions: holdOut === null || holdOut === 1 ? 1 : 2 };
   if (!grouping) {
     const plan = { select: (id: string) => oneFunction(targetOf(repo, id)), method, least, tries: 1 };
     return async (ids, onDone) => {

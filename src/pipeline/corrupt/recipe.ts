@@ -4,8 +4,9 @@ import { InputError } from '../../core/errors.js';
 import type { Grouping } from '../../corruptions/neighbourhoods.js';
 
 export interface RecipeOptions {
-  /** `remove` (the default) makes the body `pass`, `mutate` makes one small change, and `llm` has a model write a bug. */
-  method?: 'remove' | 'mutate' | 'llm' | undefined;
+  /** `remove` (the default) makes the body `pass`, `mutate` makes one small change, `revert` puts back the function's
+   * previous version, and `llm` has a model write a bug. */
+  method?: 'remove' | 'mutate' | 'revert' | 'llm' | undefined;
   /** The minimum number of tests that a problem must fail. Default 5 for removals, else 2. */
   minFailing?: number | undefined;
   /** Functions to break at once. Default 1. */
@@ -48,12 +49,10 @@ function groupingOf({ multi, maxDistance, unrelated }: RecipeOptions): Grouping 
 }
 
 export function recipeOf(options: RecipeOptions): Recipe {
-  const method = checkChoice(options.method ?? 'remove', '--method', ['remove', 'mutate', 'llm']);
+  const method = checkChoice(options.method ?? 'remove', '--method', ['remove', 'mutate', 'revert', 'llm']);
   const { holdOut = 0 } = options;
-  if (!(holdOut >= 0 && holdOut < 1))
-    throw new InputError(
-      `--hold-out must be at least 0 and below 1, such as 0.5, not ${holdOut}. The agent must see at least one failing test.`,
-    );
+  if (!(holdOut >= 0 && holdOut <= 1))
+    throw new InputError(`--hold-out must be from 0 to 1, such as 0.5, not ${holdOut}.`);
   if (options.maxMutants !== undefined && method !== 'mutate')
     throw new InputError(
       '--max-mutants applies only to mutants. Add --method mutate, or leave out the flag.',
