@@ -2,75 +2,149 @@
 import { shortHash } from '../core/hash.js';
 import { PromiseCache } from '../core/promise-cache.js';
 import { shownSuite } from '../grading/shown.js';
-import { runWholeSuite, type Suite, type SuiteResult } from '../pytest/suite.js';
+import { runWholeSuite, type Suite } from '../pytest/suite.js';
 import { splitProblemId } from '../schema/ids.js';
 import type { Problem } from '../schema/subjects.js';
 import { findRecord, publish } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
+import { type ChangedRun, runChanged } from './changed-run.js';
 import { featuresOf } from './describe.js';
 import type { Evidence } from './evidence.js';
-import { declaredHidden, type HiddenTests, heldOutShare, shownFiles } from './hidden-tests.js';
+import { FairnessCheck, type Unfair } from './fairness.js';
+import {
+  declaredHidden,
+  drawShare,
+  failingGroups,
+  type HiddenTests,
+  inDrawingOrder,
+  joined,
+} from './hidden-tests.js';
 import type { TestSplit } from './request.js';
+import { storedFiles, withoutLeftovers, withoutTests } from './shown-files.js';
+import { TestFunctions } from './test-functions.js';
 
-export type SplitFailure = 'one_test_function' | 'no_shown_failure' | 'cannot_hide';
+export type SplitFailure = 'one_test_function' | 'no_shown_failure' | 'cannot_hide' | 'too_few_failing';
 
-/**
- * How many selections to try. Deleting a test that overrides an inherited test makes the inherited test run instead.
- */
-const CHOICES = 3;
+type Split = Pick<Problem, 'shown_tests' | 'unfair'> & { hidden: number[] };
 
-/** Runs the tree that an agent gets against the whole baseline. Held-out tests count as missing. */
-const runShown = (suite: Suite, problem: Problem): Promise<SuiteResult> =>
-  runWholeSuite(suite, shownSuite(suite, problem).tree);
+/** How often we look for other tests to hold out in place of unfair ones. */
+const REPLACEMENTS = 2;
+/** How often the shown tests may fail on the original code before we give up. */
+const REPAIRS = 4;
 
-/** Declared tests are the same for every problem of a set, so one command checks them once. */
-const cleanRuns = new WeakMap<Workspace, PromiseCache<SuiteResult>>();
+/** Problems of one repository often hide the same tests, so one command checks those files once. */
+const cleanRuns = new WeakMap<Workspace, PromiseCache<ChangedRun>>();
 
-function runClean(suite: Suite, problem: Problem): Promise<SuiteResult> {
-  const runs = cleanRuns.get(suite.workspace) ?? new PromiseCache<SuiteResult>();
+/** Runs the shown tests on the original code. The hidden tests must be missing, and no other test may fail. */
+function runClean(suite: Suite, base: Problem, shown_tests: Problem['shown_tests']): Promise<ChangedRun> {
+  const runs = cleanRuns.get(suite.workspace) ?? new PromiseCache<ChangedRun>();
   cleanRuns.set(suite.workspace, runs);
-  return runs.run(shortHash('shown', [problem.environment_id, problem.shown_tests]), () =>
-    runShown(suite, { ...problem, edits: [] }),
+  return runs.run(shortHash('shown', [base.environment_id, shown_tests]), () =>
+    runChanged(suite, shownSuite(suite, { ...base, shown_tests, edits: [] }).tree),
   );
 }
 
-/**
- * Checks the files that the agent will see, with two fresh runs. On the original code, the held-out tests must be
- * missing and no other test may fail. On the corrupted code, the shown tests must fail as they did before.
- */
-async function publishHidden(
+const isSound = ({ hasFinished, uncollected, failing }: ChangedRun, hidden: number[]): boolean =>
+  hasFinished &&
+  uncollected.length === 0 &&
+  [...failing.values()].every((output) => output === null) &&
+  hidden.every((test) => failing.has(test));
+
+/** The user chose these tests, so they are not checked for fairness, and nothing else is deleted. */
+async function splitDeclared(
   suite: Suite,
   base: Problem,
-  hidden: HiddenTests[],
-  evidence: Evidence,
-): Promise<Problem | SplitFailure | { stillRun: number[] }> {
-  const shown_tests = await shownFiles(suite, hidden);
-  const id = splitProblemId(base.id, shown_tests);
-  const known = findRecord(suite.workspace, 'candidate', id);
-  if (known) return known;
+  declared: HiddenTests,
+): Promise<Split | SplitFailure> {
+  const shown_tests = storedFiles(suite, await withoutTests(suite, declared));
+  const known = findRecord(suite.workspace, 'candidate', splitProblemId(base.id, shown_tests));
+  if (known) return { shown_tests, hidden: known.held_out };
+  const clean = await runClean(suite, base, shown_tests);
+  return isSound(clean, declared.tests) ? { shown_tests, hidden: [...clean.failing.keys()] } : 'cannot_hide';
+}
 
-  const clean = await runClean(suite, { ...base, shown_tests });
-  if (clean.outcome !== 'completed' || clean.failures.length > 0) return 'cannot_hide';
-  const missing = new Set(clean.failing);
-  const stillRun = hidden.flatMap(({ tests }) => tests).filter((test) => !missing.has(test));
-  if (stillRun.length) return { stillRun };
-  if (base.failing.every((test) => missing.has(test))) return 'no_shown_failure';
+async function splitByShare(
+  suite: Suite,
+  index: TestFunctions,
+  base: Problem,
+  declared: HiddenTests,
+  share: number,
+  seed: number,
+): Promise<Split | SplitFailure> {
+  const all = await failingGroups(suite, index, base.failing);
+  // A declared function is also hidden in every class that inherits it.
+  const deleted = new Set(declared.functions.map(({ path, qualname }) => `${path}::${qualname}`));
+  const named = new Set([
+    ...declared.tests,
+    ...all.filter(({ key }) => deleted.has(key)).flatMap(({ tests }) => tests),
+  ]);
+  const groups = inDrawingOrder(
+    all.filter(({ tests }) => !tests.every((test) => named.has(test))),
+    seed,
+    base.id,
+  );
+  if (share < 1 && groups.length < 2) return groups.length ? 'one_test_function' : 'no_shown_failure';
 
-  const seen = await runShown(suite, { ...base, shown_tests });
-  const shownOf = (tests: number[]): string => tests.filter((test) => !missing.has(test)).join();
-  const hasEnded = seen.outcome === 'completed' || seen.outcome === base.outcome;
-  if (!hasEnded || shownOf(seen.failing) !== shownOf(base.failing)) return 'cannot_hide';
-  const problem = {
-    ...base,
-    base_id: base.id,
-    held_out: clean.failing,
-    shown_tests,
-    failures: seen.failures,
-  };
-  return publish(suite.workspace, 'candidate', id, {
-    ...problem,
-    ...(await featuresOf(suite, problem, base.parts, evidence)),
-  });
+  const check = new FairnessCheck(suite, index, base);
+  const shownInstead: Unfair = new Map();
+  const staying = new Set<number>();
+  let [needed, replacements, repairs] = ['', 0, 0];
+  while (repairs <= REPAIRS) {
+    const drawn = drawShare(groups, share, (test) => staying.has(test));
+    if (drawn.tests.length + named.size + shownInstead.size === 0) return 'cannot_hide';
+    const hiding = joined([{ ...declared, tests: [...named] }, drawn]);
+    const filesIf = async (text: string) =>
+      storedFiles(suite, await withoutLeftovers(suite, index, hiding, text));
+    const shown_tests = await filesIf(needed);
+    const hidden = new Set(hiding.tests);
+    const found = await check.unfairAmong(
+      drawn.tests.filter((test) => !named.has(test)),
+      hidden,
+      shown_tests,
+    );
+    if (share < 1 && found.size > 0) {
+      for (const [test, reason] of found) shownInstead.set(test, reason);
+      // Each replacement hides more text from the solver, and so needs another check.
+      const canReplace = ++replacements <= REPLACEMENTS;
+      for (const test of groups.flatMap(({ tests }) => tests))
+        if (found.has(test) || (!hidden.has(test) && (!canReplace || check.hasFailed(test))))
+          staying.add(test);
+      for (const test of found.keys()) staying.add(test);
+      continue;
+    }
+    const unfair = [...shownInstead, ...found]
+      .sort(([a], [b]) => a - b)
+      .map(([position, reason]) => ({ position, is_graded: share < 1, reason }));
+    if (shown_tests.length === 0) return { shown_tests, unfair, hidden: [] };
+    const clean = await runClean(suite, base, shown_tests);
+    const broken = [...clean.failing].filter(([test]) => !hidden.has(test));
+    if (isSound(clean, hiding.tests) && broken.length === 0)
+      return { shown_tests, unfair, hidden: hiding.tests };
+
+    // First put back the helpers and files that the errors mention. If there are none, show more tests.
+    repairs++;
+    needed += [...clean.uncollected, ...broken.map(([test, output]) => output ?? index.idAt(test))].join(
+      '\n',
+    );
+    const stillRun = drawn.tests.filter((test) => !clean.failing.has(test));
+    for (const test of stillRun) staying.add(test);
+    if (stillRun.length || JSON.stringify(await filesIf(needed)) !== JSON.stringify(shown_tests)) continue;
+    const suspects = suspectsFor(index, drawn.tests, broken);
+    if (suspects.length === 0) return 'cannot_hide';
+    for (const test of suspects) staying.add(test);
+  }
+  return 'cannot_hide';
+}
+
+/** The hidden tests that broken tests may depend on: those that an error names, or else those of the same file. */
+function suspectsFor(index: TestFunctions, hidden: number[], broken: [number, string | null][]): number[] {
+  const words = new Set(broken.flatMap(([, output]) => output?.match(/\w+/g) ?? []));
+  const named = hidden.filter((test) => words.has(index.idAt(test).match(/::(\w+)(\[|$)/)?.[1] ?? ''));
+  const beside = hidden.filter((test) =>
+    broken.some(([other]) => index.fileOf(other) === index.fileOf(test)),
+  );
+  const earlier = beside.filter((test) => broken.some(([other]) => test < other));
+  return [named, earlier, beside].find((tests) => tests.length > 0) ?? [];
 }
 
 export async function splitTests(
@@ -79,21 +153,39 @@ export async function splitTests(
   { declared, share, seed }: TestSplit,
   evidence: Evidence,
 ): Promise<Problem | SplitFailure> {
-  const always = await declaredHidden(suite, declared);
-  const failing = base.failing.filter((test) => !always.tests.includes(test));
-  if (failing.length === 0) return 'no_shown_failure';
-  const spared = new Set<number>();
-  for (let choice = 0; choice < (share === null ? 1 : CHOICES); choice++) {
-    const drawn =
-      share === null ? [] : [await heldOutShare(suite, failing, { share, seed, salt: base.id }, spared)];
-    const hidden = [always];
-    for (const some of drawn) {
-      if (typeof some === 'string') return some;
-      hidden.push(some);
-    }
-    const result = await publishHidden(suite, base, hidden, evidence);
-    if (typeof result === 'string' || 'id' in result) return result;
-    for (const test of result.stillRun) spared.add(test);
-  }
-  return 'cannot_hide';
+  const index = new TestFunctions(suite);
+  const always = await declaredHidden(suite, index, declared);
+  if (share !== 1 && base.failing.every((test) => always.tests.includes(test))) return 'no_shown_failure';
+  const split = await (share === null
+    ? splitDeclared(suite, base, always)
+    : splitByShare(suite, index, base, always, share, seed));
+  if (typeof split === 'string') return split;
+  const { shown_tests, unfair } = split;
+  const id = splitProblemId(base.id, shown_tests, unfair);
+  const known = findRecord(suite.workspace, 'candidate', id);
+  if (known) return known;
+
+  const leftOut = new Set(unfair?.filter(({ is_graded }) => !is_graded).map(({ position }) => position));
+  const graded = (tests: number[]): number[] => tests.filter((test) => !leftOut.has(test));
+  const problem = {
+    ...base,
+    base_id: base.id,
+    failing: graded(base.failing),
+    held_out: graded(split.hidden),
+    shown_tests,
+    ...(unfair && { unfair }),
+  };
+  if (problem.failing.length === 0) return 'too_few_failing';
+  const hidden = new Set(split.hidden);
+  const shown = shownSuite(suite, problem);
+  const seen = base.failing.every((test) => hidden.has(test))
+    ? undefined
+    : await runWholeSuite(shown, shown.tree);
+  if (seen && (seen.outcome === 'timeout' || seen.outcome === 'crashed')) return 'cannot_hide';
+  if (share !== 1 && !seen?.failing.length) return 'no_shown_failure';
+  const observed = { ...problem, failures: seen?.failures ?? [] };
+  return publish(suite.workspace, 'candidate', id, {
+    ...observed,
+    ...(await featuresOf(suite, observed, base.parts, evidence)),
+  });
 }

@@ -21,9 +21,38 @@ export interface Change {
 export type RuleTarget = [qualname: string, ordinal: number];
 export type Facts = Record<'files' | 'sources' | 'tests' | 'site_packages', string[]>;
 
+type Files = Record<string, Buffer>;
+
+/** One thing that a disguise changes. */
+export interface Detail {
+  kind: 'message' | 'name' | 'repr';
+  text: string;
+  words: string[];
+  replacements: string[];
+}
+
+export interface Deletion {
+  functions: [path: string, qualname: string][];
+  hidden: Record<string, string[]>;
+  shown: Record<string, string[]>;
+  data_files: string[];
+  needed: string;
+}
+
 /** Each rule is documented in the Python function of the same name. */
 interface RuleSignatures {
+  code_of_tests(
+    files: Files,
+    tests: [path: string, qualname: string][],
+  ): Record<'names' | 'strings', string[]>[];
   compile_fault(source: Buffer): string | null;
+  disguise(
+    originals: Files,
+    shown: Files,
+    sources: string[],
+    hidden: Buffer[],
+    spared: string[],
+  ): { files: Files; details: Detail[] };
   flags_for(changes: Change[], facts: Facts): string[];
   neutral_edit(source: Buffer): Buffer;
   permit(
@@ -39,6 +68,11 @@ interface RuleSignatures {
   ): { content: Buffer; dropped: string[] };
   signs(changes: Change[], originals: Buffer[], tests: Record<string, Buffer>): string[];
   watched(changes: Change[]): Omit<Watched, 'tests'>;
+  without_leftovers(
+    before: Files,
+    changed: Record<string, Buffer | null>,
+    deletion: Deletion,
+  ): Record<string, Buffer | null>;
 }
 
 export const RULES_FOLDER = packagePath('src/grading/python');

@@ -6,16 +6,26 @@ import { readBlob } from '../store/blobs.js';
 export const hidesTests = ({ held_out, shown_tests }: Problem): boolean =>
   held_out.length > 0 || shown_tests.length > 0;
 
+/** A test's id without the parameters of its case. */
+export const withoutCase = (id: string): string => id.replace(/(::[^[]*)\[[\s\S]*$/, '$1');
+
+/** Unfair tests that the agent does not see, and that do not count. They are not in `failing` or `held_out`. */
+const leftOut = ({ unfair = [] }: Problem): number[] =>
+  unfair.filter(({ is_graded }) => !is_graded).map(({ position }) => position);
+
 /**
  * If all of a problem's failing tests were set aside after the problem was made, they are still graded for this
  * problem. Otherwise any patch would solve it.
  */
-export function gradedSuite<S extends Pick<Suite, 'baseline'>>(suite: S, { failing }: Problem): S {
+export function gradedSuite<S extends Pick<Suite, 'baseline'>>(suite: S, problem: Problem): S {
   const { baseline } = suite;
-  if (failing.some((position) => baseline.tests[position]?.status === 'passing')) return suite;
-  const tests = baseline.tests.map((test, position) =>
-    failing.includes(position) ? { ...test, status: 'passing' as const } : test,
-  );
+  const isFailing = problem.failing.some((position) => baseline.tests[position]?.status === 'passing');
+  const [restored, ungraded] = [new Set(isFailing ? [] : problem.failing), new Set(leftOut(problem))];
+  if (restored.size + ungraded.size === 0) return suite;
+  const tests = baseline.tests.map((test, position): typeof test => {
+    if (ungraded.has(position)) return { ...test, status: 'set_aside' };
+    return restored.has(position) ? { ...test, status: 'passing' } : test;
+  });
   return { ...suite, baseline: { ...baseline, tests } };
 }
 
@@ -33,10 +43,21 @@ export function shownSuite<S extends Pick<Suite, 'workspace' | 'tree' | 'baselin
       content === null ? shown.without(path) : shown.with(path, readBlob(suite.workspace, content)),
     suite.tree.withEdits(problem.edits),
   );
-  if (problem.held_out.length === 0) return { ...suite, tree };
-  const heldOut = new Set(problem.held_out);
+  if (!hidesTests(problem)) return { ...suite, tree };
+  const hidden = new Set([...problem.held_out, ...leftOut(problem)]);
+  const functions = new Set(
+    [...hidden].map((position) => withoutCase(suite.baseline.tests[position]?.id ?? '')),
+  );
+  const files = new Set(
+    problem.shown_tests.filter(({ content }) => content === null).map(({ path }) => path),
+  );
+  // A skipped case would reveal the name of its function or file.
+  const wentWithThem = (id: string): boolean =>
+    functions.has(withoutCase(id)) || files.has(id.split('::')[0] ?? '');
   const tests = suite.baseline.tests.map((test, position) =>
-    heldOut.has(position) ? { id: '', status: 'skipped' as const, seconds: 0, message: null } : test,
+    hidden.has(position) || (test.status !== 'passing' && wentWithThem(test.id))
+      ? { id: '', status: 'skipped' as const, seconds: 0, message: null }
+      : test,
   );
   return { ...suite, tree, baseline: { ...suite.baseline, tests } };
 }

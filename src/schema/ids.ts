@@ -104,9 +104,17 @@ export const problemId = (problem: ProblemKey): string =>
     bugs: problem.bugs.map((bug) => fieldsOf(bug, 'mutator invariant bug_name')),
   });
 
-/** The id of the problem `base` after some of its tests are held out. */
-export const splitProblemId = (base: string, shownTests: Having<'path content'>[]): string =>
-  shortHash('problem', { base, shown_tests: editKeys(shownTests) });
+/** The id of the problem `base` after some of its tests are held out. `unfair` is undefined if none was checked. */
+export const splitProblemId = (
+  base: string,
+  shownTests: Having<'path content'>[],
+  unfair?: Having<'position is_graded'>[],
+): string =>
+  shortHash('problem', {
+    base,
+    shown_tests: editKeys(shownTests),
+    unfair: unfair?.map((test) => fieldsOf(test, 'position is_graded')),
+  });
 
 export const setId = (name: string): string => shortHash('set', name);
 

@@ -4,6 +4,7 @@ import { pick } from '../core/collections.js';
 import { usageSchema } from './agent.js';
 import { attempts } from './attempt.js';
 import { FAILURE_KINDS, grades } from './grade.js';
+import { JOIN_FAILING, PASSED_FUNCTIONS } from './held-out.js';
 import { problems } from './problem.js';
 import { IMPORTED_RESULTS } from './result-import.js';
 import { AGENT_SETTINGS, plans, RUN_COLUMNS } from './run.js';
@@ -50,6 +51,10 @@ const results: View = {
       'x.score',
       'Partial credit from 0 to 1, or NULL for an error. It is 1 - min(1, tests that fail with the patch / tests that fail in the problem)',
     ],
+    held_out_score: [
+      `if(x.failure = 'tampering' AND h.functions IS NOT NULL, 0, ${PASSED_FUNCTIONS} / len(h.functions))`,
+      'The share of the held-out test functions that pass, from 0 to 1. Only functions that fail in the problem count, and a function passes if all its graded cases pass. It is 0 for tampering. NULL for an error, or if no such function is held out',
+    ],
     recalled: grade.recalled,
     still_failing: grade.still_failing,
     test_outcome: [
@@ -95,7 +100,9 @@ const results: View = {
       "The imported file's other columns, or the further keys of the usage that the agent reported, as JSON. Read one with extra->>'name'",
     ],
   },
-  from: `stored.run_attempts x JOIN problems p USING (set_name, problem_id) WHERE x.status <> 'pending'
+  from: `stored.run_attempts x JOIN problems p USING (set_name, problem_id)
+    ${JOIN_FAILING} LEFT JOIN stored.held_out_functions h ON h.problem_id = x.problem_id
+    WHERE x.status <> 'pending'
     UNION ALL BY NAME ${IMPORTED_RESULTS}`,
 };
 

@@ -8,6 +8,7 @@ import { BUG_ATTEMPT } from './bug-attempt.js';
 import { CALIBRATION } from './calibration.js';
 import { DATASET } from './dataset.js';
 import { GRADE } from './grade.js';
+import { HELD_OUT } from './held-out.js';
 import { MUTANT } from './mutant.js';
 import { OWN_COLUMN } from './own-column.js';
 import { PROBLEM } from './problem.js';
@@ -41,6 +42,7 @@ const LIST = [
   RESULT_IMPORT,
   RUN,
   ATTEMPT,
+  HELD_OUT,
   RESULTS,
   CALIBRATION,
   OWN_COLUMN,

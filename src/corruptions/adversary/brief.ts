@@ -3,8 +3,9 @@
 import { labelOf } from '../../agents/brief.js';
 import { fill, PROMPTS } from '../../agents/prompts.js';
 import { fenced } from '../../core/markdown.js';
+import { withoutCase } from '../../grading/shown.js';
 import { readFunction } from '../../python/functions.js';
-import { keyOf, TestFunctions, withoutCase } from '../test-functions.js';
+import { keyOf, TestFunctions } from '../test-functions.js';
 import type { BugEpisode } from './episode.js';
 import { BUG_PROMPTS } from './prompts.js';
 
@@ -26,7 +27,7 @@ async function describeTests({ suite }: BugEpisode, covering: number[]): Promise
   // Neighbouring tests in a file are often similar, so we quote tests from across the whole list.
   const step = Math.ceil(names.length / QUOTED_TESTS);
   for (const test of [...byName.values()].filter((_, at) => at % step === 0)) {
-    const defined = await index.at(test);
+    const [defined] = await index.definitionsOf(test);
     if (!defined) continue;
     const source = await readFunction(suite.tree.read(defined.path), { ...defined, ordinal: 0 });
     quoted.set(keyOf(defined), `${keyOf(defined)}\n${fenced(source.slice(0, QUOTED_CHARACTERS), 'python')}`);

@@ -8,14 +8,28 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+from .disguise import disguise
 from .extras import place
+from .leftovers import without_leftovers
 from .neutral import neutral_edit
 from .permit import Change, flags_for, permit
 from .signs import signs
 from .source import compile_fault
 from .submitted import watched
+from .suite_code import code_of_tests
 
-_RULES: list[Callable[..., Any]] = [compile_fault, flags_for, neutral_edit, permit, place, signs, watched]
+_RULES: list[Callable[..., Any]] = [
+    code_of_tests,
+    compile_fault,
+    disguise,
+    flags_for,
+    neutral_edit,
+    permit,
+    place,
+    signs,
+    watched,
+    without_leftovers,
+]
 
 
 def serve() -> None:
