@@ -1,19 +1,33 @@
 // What the commands that make problems print.
 import { counted } from '../core/wording.js';
 import type { CorruptResult } from '../index.js';
-import type { Output } from './command.js';
+import { type Output, rowsAsText } from './command.js';
 import { describeGrid } from './grid.js';
+
+type Size = NonNullable<CorruptResult['sizes']>[number];
+
+const reasonsOf = (rejected: Size['rejected']): string =>
+  Object.entries(rejected)
+    .map(([reason, count]) => `${count} ${reason}`)
+    .join(', ');
+
+/** The columns that describe the problems of one size. */
+export const sizeColumns = ({ problems, least_lines, most_lines, rejected }: Size): object => ({
+  problems,
+  removed_lines: problems ? [...new Set([least_lines, most_lines])].join(' to ') : '',
+  rejected: reasonsOf(rejected),
+});
 
 export function describeProblems(result: CorruptResult): string {
   const { set, functions, refills, problems, problems_in_set, n_corruptions, rejected, min_failing } = result;
-  const reasons = Object.entries(rejected).map(([reason, count]) => `${count} ${reason}`);
-  const kind = n_corruptions > 1 ? ` of ${n_corruptions} corruptions` : '';
-  const tried = `${counted(functions, 'function')}${refills ? ` (${counted(refills, 'refill')})` : ''}`;
+  const reasons = reasonsOf(rejected);
+  const kind = n_corruptions !== null && n_corruptions > 1 ? ` of ${n_corruptions} corruptions` : '';
+  const tried = `${counted(functions, result.sizes ? 'region' : 'function')}${refills ? ` (${counted(refills, 'refill')})` : ''}`;
   const others = problems_in_set - problems;
   return [
     `The set "${set}" has ${counted(problems, 'problem')}${kind} from ${tried}, each failing at least ${counted(min_failing, 'test')}.\n`,
-    others > 0 ? `It also keeps ${counted(others, 'problem')} of another method, K or relation.\n` : '',
-    reasons.length ? `Rejected: ${reasons.join(', ')}. The view candidates lists them.\n` : '',
+    others > 0 ? `It also keeps ${counted(others, 'problem')} of another kind.\n` : '',
+    reasons ? `Rejected: ${reasons}. The view candidates lists them.\n` : '',
     problems === 0 && rejected.too_few_failing && min_failing > 1
       ? 'A lower --min-failing may keep some.\n'
       : '',
@@ -36,7 +50,10 @@ async function describe(result: CorruptResult): Promise<string> {
     cost === undefined
       ? ''
       : `The model's cost: ${cost === null ? 'unknown' : `$${cost.toFixed(4)}`}. The view bug_attempts has each try.\n`;
-  return grid + describeProblems(result) + spent;
+  const sizes = await rowsAsText(
+    (result.sizes ?? []).map((size) => ({ size: size.scope ?? `${size.lines} lines`, ...sizeColumns(size) })),
+  );
+  return grid + sizes + describeProblems(result) + spent;
 }
 
 export function corruptOutput(data: CorruptResult): Output {

@@ -17,6 +17,7 @@ import { exportCommand } from './commands/export.js';
 import { graphCommand } from './commands/graph.js';
 import { humanCommand } from './commands/human.js';
 import { importCommand } from './commands/import.js';
+import { ladderCommand } from './commands/ladder.js';
 import { loadCommand } from './commands/load.js';
 import { plotCommand } from './commands/plot.js';
 import { regradeCommand } from './commands/regrade.js';
@@ -34,7 +35,7 @@ import { workerCommand } from './commands/worker.js';
 export const GROUPS: Record<string, DocumentedCommand[]> = {
   'Start:': [demoCommand, statusCommand, doctorCommand],
   'Repositories:': [addCommand, analyzeCommand, screenCommand, sqlCommand, graphCommand],
-  'Datasets:': [selectCommand, corruptCommand, loadCommand],
+  'Datasets:': [selectCommand, corruptCommand, ladderCommand, loadCommand],
   'Evaluation:': [evalCommand, humanCommand, transcriptCommand, regradeCommand],
   'Results:': [statsCommand, compareCommand, calibrateCommand, plotCommand, reportCommand, serveCommand],
   'Upkeep and many machines:': [removeCommand, cleanCommand, workerCommand],

@@ -14,6 +14,8 @@ import type { Evidence } from './evidence.js';
 export interface Corruption {
   method: Problem['method'];
   targets: Target[];
+  /** The helpers that were deleted from a region. */
+  dropped?: Target[];
   /** The labels of the bug in each target. The list is empty for a single removal. */
   bugs: Bug[];
   relation: Problem['relation'];
@@ -23,7 +25,7 @@ export interface Corruption {
 /** Runs the whole suite on the corrupted tree in a fresh process, and stores the result. */
 export async function confirm(
   suite: Suite,
-  { method, targets, bugs, relation, corrupted }: Corruption,
+  { method, targets, dropped, bugs, relation, corrupted }: Corruption,
   evidence: Evidence,
 ): Promise<Problem | 'invalid'> {
   const { workspace, repo } = suite;
@@ -39,14 +41,20 @@ export async function confirm(
   const known = findRecord(workspace, 'candidate', id);
   if (known) return known;
   // Each part of a combination has compiled already.
-  for (const { path } of relation ? [] : edits)
+  for (const { path } of relation && relation !== 'region' ? [] : edits)
     if (await compileFault(suite, corrupted.read(path))) return 'invalid';
-  const observed = { targets, edits, held_out: [], ...(await runWholeSuite(suite, corrupted)) };
+  const observed = {
+    method,
+    relation,
+    targets,
+    ...(dropped?.length && { dropped }),
+    edits,
+    held_out: [],
+    ...(await runWholeSuite(suite, corrupted)),
+  };
   return publish(workspace, 'candidate', id, {
     repo_id: repo.id,
     environment_id: repo.environment_id,
-    method,
-    relation,
     base_id: null,
     shown_tests: [],
     ...observed,

@@ -17,9 +17,9 @@ export async function removal(tree: Tree, target: Target): Promise<Buffer | 'unc
 }
 
 /** The tree without any of these bodies. Each file is parsed once. */
-export async function withoutBodies(tree: Tree, targets: Target[]): Promise<Tree> {
+export async function withoutBodies(tree: Tree, targets: Target[], body?: string): Promise<Tree> {
   let edited = tree;
   for (const [path, inFile] of groupBy(targets, (target) => target.path))
-    edited = edited.with(path, await removeBodies(tree.read(path), inFile));
+    edited = edited.with(path, await removeBodies(tree.read(path), inFile, body));
   return edited;
 }

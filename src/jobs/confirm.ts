@@ -1,6 +1,7 @@
 import { applyEdits } from '../corruptions/apply-edits.js';
 import { confirm } from '../corruptions/confirm.js';
 import { evidenceOf } from '../corruptions/evidence.js';
+import { confirmRegion } from '../corruptions/region.js';
 import { splitTests } from '../corruptions/split-tests.js';
 import { readRecord } from '../store/records.js';
 import { suiteFor } from './pooled-suite.js';
@@ -17,6 +18,10 @@ export async function confirmJob(
   const confirmWhole = async (): Promise<JobResults['confirm']> => {
     const [first, second] = spec.edits;
     if (first?.by === 'problem' && !second) return readRecord(workspace, 'candidate', first.problem_id);
+    if (spec.relation === 'region') {
+      const targets = spec.edits.flatMap((edit) => (edit.by === 'removal' ? edit.target : []));
+      return confirmRegion(suite, targets, spec.drops_private ?? false, evidence);
+    }
     const corruption = await applyEdits(suite, spec.edits);
     return typeof corruption === 'string'
       ? corruption

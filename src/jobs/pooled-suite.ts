@@ -33,5 +33,5 @@ export async function suiteWithoutCopies(
   problem: Problem,
 ): Promise<WithoutCopies<PooledSuite>> {
   const suite = await suiteFor(context, problem);
-  return suite.compute(() => hideCopies(suite, problem.targets, 'machine'));
+  return suite.compute(() => hideCopies(suite, [...problem.targets, ...(problem.dropped ?? [])], 'machine'));
 }

@@ -37,6 +37,8 @@ export const jobSchema = z.discriminatedUnion('kind', [
     ...traced,
     edits: z.array(editSchema).min(1),
     relation: relationSchema,
+    /** For a region: deletes the private helpers that only the region uses. */
+    drops_private: z.literal(true).optional(),
     split: splitSchema.optional(),
   }),
   job('screen_mutants', {

@@ -30,6 +30,7 @@ const NAMES = {
   select:
     'set sql params stratify bins perBin maxPerRepo exclude excludeRepos split targetSolveRate for count seed',
   corrupt: `${MODEL} set method minFailing lines scope dropPrivate multi maxDistance unrelated holdOut maxMutants seed screen model concurrency`,
+  ladder: 'repos set perRung seed',
   load: 'file set minFailing',
   evaluate: `${RUN} agent`,
   sweep: `${RUN} agents budgets`,

@@ -41,6 +41,9 @@ export const select = stage('select', () => import('../pipeline/select/select.js
 /** Turns a set's functions into problems, each confirmed by a fresh run of the whole suite. */
 export const corrupt = stage('corrupt', () => import('../pipeline/corrupt/corrupt.js'));
 
+/** Makes one set whose problems range from single functions to whole packages. */
+export const ladder = stage('ladder', () => import('../pipeline/ladder/ladder.js'));
+
 /** Makes a set of problems from a TOML file of written bugs and hidden tests. */
 export const load = stage('load', () => import('../pipeline/load/load.js'));
 

@@ -26,6 +26,7 @@ export type { CorruptOptions, CorruptResult } from '../pipeline/corrupt/corrupt.
 export type { Check } from '../pipeline/doctor/doctor.js';
 export type { EvaluateResult, RunResult, SweepResult } from '../pipeline/eval/evaluate.js';
 export type { EvaluateOptions, SweepOptions } from '../pipeline/eval/options.js';
+export type { LadderOptions, LadderResult } from '../pipeline/ladder/ladder.js';
 export type { LoadOptions, LoadResult } from '../pipeline/load/load.js';
 export type { RegradeOptions, RegradeResult } from '../pipeline/regrade/regrade.js';
 export type { RemoveOptions, RemoveResult } from '../pipeline/remove/remove.js';

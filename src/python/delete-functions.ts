@@ -19,8 +19,15 @@ function firstInEmptiedBlocks({ root }: ParsedModule, deleted: ReadonlySet<Synta
   return found;
 }
 
-/** Deletes every definition of these names, with its decorators and the comments and blank lines above it. */
-export async function deleteFunctions(source: Buffer, qualnames: ReadonlySet<string>): Promise<Buffer> {
+/**
+ * Deletes every definition of these names, with its decorators and the comments and blank lines above it. With
+ * `closesGaps`, a function that has no blank line above it takes the blank lines below it instead.
+ */
+export async function deleteFunctions(
+  source: Buffer,
+  qualnames: ReadonlySet<string>,
+  { closesGaps = false } = {},
+): Promise<Buffer> {
   const decoded = readSource(source);
   const { module, definitions } = await parsed(decoded.text);
   const { lines, logicalLines, text } = module;
@@ -39,7 +46,11 @@ export async function deleteFunctions(source: Buffer, qualnames: ReadonlySet<str
     while (first > floor && lines.textOf(first - 1).trim() === '') first--;
     pieces.push([done, Math.max(done, lines.startOf(first))]);
     if (needPass.has(definition.node)) pieces.push(`${indent}pass${lineBreakAt(module, first)}`);
-    done = lines.startOf(lastLineOf(module, definition) + 1);
+    let next = lastLineOf(module, definition) + 1;
+    const opensBlock = !previous || previous.tokens.at(-1)?.text === ':' || lines.startOf(first) < done;
+    if (closesGaps && opensBlock && lines.textOf(first).trim() !== '' && !needPass.has(definition.node))
+      while (next <= lines.count && lines.textOf(next).trim() === '') next++;
+    done = lines.startOf(next);
   }
   return assemble(source, decoded, [...pieces, [done, text.length]]);
 }

@@ -37,6 +37,7 @@ export function assemble(
 async function removalIn(
   text: string,
   ref: FunctionRef,
+  body: string,
 ): Promise<{ start: number; end: number; pieces: Piece[] }> {
   const { module, definition } = await locateFunction(text, ref);
   const { lines } = module;
@@ -49,19 +50,19 @@ async function removalIn(
   if (first.start < header.end) {
     const kept =
       docstring?.end ?? header.tokens.findLast(({ text, end }) => text === ':' && end <= first.start)?.end;
-    return { start: kept ?? first.start, end, pieces: [docstring ? '; pass' : ' pass'] };
+    return { start: kept ?? first.start, end, pieces: [docstring ? `; ${body}` : ` ${body}`] };
   }
   const lineBreak = lineBreakAt(module, lines.lineAt(header.end));
   const bodyStart = logicalLineAt(module, first.start).start;
   const kept: Piece[] = docstring ? [lineBreak, [bodyStart, docstring.end]] : [];
-  const pass = `${lineBreak}${lines.indentOf(lines.lineAt(bodyStart))}pass`;
+  const pass = `${lineBreak}${lines.indentOf(lines.lineAt(bodyStart))}${body}`;
   return { start: header.end, end, pieces: [...kept, pass] };
 }
 
-/** Replaces each body, comments included, with `pass`. Decorators, signatures and docstrings stay. */
-export async function removeBodies(source: Buffer, refs: FunctionRef[]): Promise<Buffer> {
+/** Replaces each body, comments included, with the statement `body`. Decorators, signatures and docstrings stay. */
+export async function removeBodies(source: Buffer, refs: FunctionRef[], body = 'pass'): Promise<Buffer> {
   const decoded = readSource(source);
-  const removals = await Promise.all(refs.map((ref) => removalIn(decoded.text, ref)));
+  const removals = await Promise.all(refs.map((ref) => removalIn(decoded.text, ref, body)));
   const all: Piece[] = [];
   let done = 0;
   for (const { start, end, pieces } of removals.sort((a, b) => a.start - b.start)) {

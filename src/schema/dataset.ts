@@ -6,7 +6,7 @@ import { FUNCTION_FEATURES } from '../difficulty/features/families.js';
 import { SCORE_NAMES } from '../difficulty/prior.js';
 import { count, idSchema, nullableText, setName } from './fields.js';
 import { setId } from './ids.js';
-import { methodSchema, relationSchema } from './problem.js';
+import { methodSchema, REGION_COLUMNS, relationSchema } from './problem.js';
 import { owned } from './references.js';
 import { memberSchema, reserveIn, type SetRecord } from './set.js';
 import { type Subject, storedTable } from './table.js';
@@ -59,6 +59,8 @@ const tables = {
     id: idSchema,
     ...dataset.shape,
     recipe: ['VARCHAR', '', (row) => recipeKey(row)],
+    region_lines: [...REGION_COLUMNS.region_lines, ({ settings }) => settings.lines ?? null],
+    region_scope: [...REGION_COLUMNS.region_scope, ({ settings }) => settings.scope ?? null],
     settings: ['VARCHAR', 'The other flags of corrupt, as JSON', ({ settings }) => JSON.stringify(settings)],
   }),
   dataset_entries: storedTable(
@@ -72,9 +74,11 @@ const tables = {
   /** Every function that a set can use in a problem with several corruptions, with the function's frozen scores. */
   partners: storedTable(
     dataset,
-    ({ n_corruptions, set_name }, read) => {
+    ({ n_corruptions, relation, set_name }, read) => {
       const set =
-        n_corruptions === 1 ? undefined : (read.record('set', setId(set_name)) as SetRecord | undefined);
+        n_corruptions === 1 || relation === 'region'
+          ? undefined
+          : (read.record('set', setId(set_name)) as SetRecord | undefined);
       return set
         ? [...set.members, ...reserveIn(set, read.blob)].map((member) => ({ ...member, set_name }))
         : [];
@@ -88,14 +92,17 @@ const e = shown('e', { ...tables.datasets.columns, ...tables.dataset_entries.col
 const candidates: View = {
   name: 'candidates',
   comment:
-    'One row per function that "corrupt" tried, for each set, method and number of corruptions. Rejected functions are included',
+    'One row per function that "corrupt" tried, for each set, method, number of corruptions and kind of region. Rejected functions are included',
   columns: {
     set_name: e.set_name,
     repo: repoColumn(),
     function_id: ['e.function_id', 'The function'],
     ...pick(e, 'stratum', 'is_refill', 'method'),
-    n_corruptions: ['e.n_corruptions', 'How many functions each problem was to break (--multi)'],
-    ...pick(e, 'relation', 'min_failing', 'settings'),
+    n_corruptions: [
+      'e.n_corruptions',
+      'How many functions each problem was to break (--multi). NULL for regions',
+    ],
+    ...pick(e, 'relation', 'region_lines', 'region_scope', 'min_failing', 'settings'),
     is_kept: ['e.rejection IS NULL', 'The function gave a problem'],
     ...pick(e, 'is_confirmed', 'rejection'),
     problem_id: ['e.problem_id', 'The problem that was made from the function'],
@@ -120,27 +127,38 @@ export const DATASET = {
   tables,
   internalViews: {
     current_entries: `
-    SELECT d.set_name, d.recipe, d.method, d.relation, d.min_failing, d.settings, e.* EXCLUDE (dataset_id),
-      coalesce(d.n_corruptions, c.n_corruptions) AS n_corruptions
+    SELECT d.set_name, d.recipe, d.method, d.relation, d.min_failing, d.settings, d.region_lines, d.region_scope, e.* EXCLUDE (dataset_id),
+      CASE WHEN d.relation IS DISTINCT FROM 'region' THEN coalesce(d.n_corruptions, c.n_corruptions) END AS n_corruptions
     FROM (FROM stored.datasets QUALIFY row_number() OVER (PARTITION BY set_name, recipe ORDER BY revision DESC, id) = 1) d
     JOIN stored.dataset_entries e ON e.dataset_id = d.id LEFT JOIN stored.candidates c ON c.id = e.problem_id`,
 
     // The functions that were tried in a cell, refills and rejected ones included, are a random sample of that cell. So
     // together they stand for the same rows as the cell's members did. The problems then stand for only those rows that
-    // would give a problem.
+    // would give a problem. Regions are no such sample, because each one keeps its neighbours out.
+    // Two commands that run at the same time could give a set one problem twice, so we keep one row.
     set_problems: `
-    SELECT ${PROBLEM_COLUMNS}, recipe, count(*) OVER cell AS tried,
-      weight * sum(weight) FILTER (NOT is_refill) OVER cell / sum(weight) FILTER (${WAS_JUDGED}) OVER cell AS weight
-    FROM stored.current_entries WINDOW cell AS (PARTITION BY set_name, recipe, stratum) QUALIFY rejection IS NULL
+    FROM (
+      SELECT ${PROBLEM_COLUMNS}, region_lines, region_scope, recipe, count(*) OVER cell AS tried,
+        CASE WHEN relation IS DISTINCT FROM 'region' THEN
+          weight * sum(weight) FILTER (NOT is_refill) OVER cell / sum(weight) FILTER (${WAS_JUDGED}) OVER cell
+        END AS weight
+      FROM stored.current_entries WINDOW cell AS (PARTITION BY set_name, recipe, stratum) QUALIFY rejection IS NULL
+    ) QUALIFY row_number() OVER (PARTITION BY set_name, problem_id ORDER BY recipe, stratum) = 1
     UNION ALL
-    SELECT ${PROBLEM_COLUMNS}, NULL, NULL, weight FROM stored.members WHERE problem_id IS NOT NULL`,
+    SELECT ${PROBLEM_COLUMNS}, region_lines, region_scope, NULL, NULL, weight FROM stored.members LEFT JOIN (
+      SELECT problem_id, region_lines, region_scope FROM stored.current_entries JOIN stored.sets ON name = set_name
+      WHERE relation = 'region' QUALIFY row_number() OVER (PARTITION BY problem_id ORDER BY created_at, recipe) = 1
+    ) USING (problem_id) WHERE problem_id IS NOT NULL`,
 
     // These two views are for problems with several corruptions. The scores come from the set that made the problem.
     largest_metrics: `
     SELECT problem_id, analysis_id, ${largest('f', Object.keys(FUNCTION_FEATURES))}
-    FROM (SELECT DISTINCT problem_id, analysis_id FROM stored.set_problems) JOIN stored.parts USING (problem_id)
+    FROM (SELECT DISTINCT problem_id, analysis_id FROM stored.set_problems) JOIN (
+      SELECT problem_id, function_id FROM stored.parts
+      UNION ALL SELECT id, unnest(string_split(dropped_ids, ',')) FROM stored.candidates
+    ) USING (problem_id)
     LEFT JOIN stored.functions f USING (analysis_id, function_id)
-    WHERE problem_id IN (SELECT problem_id FROM stored.parts WHERE part = 2) GROUP BY ALL`,
+    WHERE problem_id IN (SELECT id FROM stored.candidates WHERE n_corruptions > 1 OR relation = 'region') GROUP BY ALL`,
     largest_scores: `
     SELECT m.problem_id, m.set_name, ${largest('f', SCORE_NAMES)}
     FROM (SELECT problem_id, set_name FROM stored.set_problems) m

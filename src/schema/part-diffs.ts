@@ -1,27 +1,10 @@
 // The diff of each corruption in a problem. A problem stores whole files, so the diffs are made when it is indexed.
-import { BreakpointError } from '../core/errors.js';
 import { textDiff } from '../core/text-diff.js';
 import { readSource } from '../python/encoding.js';
 import { functionSpans } from '../python/function-spans.js';
 import type { FileEdit, Target } from './fields.js';
-import type { SnapshotEntry } from './repo.js';
+import { snapshotOf, unlessDamaged } from './original-files.js';
 import type { RecordReader } from './table.js';
-
-/** The hash of each file, by repository and path. It is kept for one sync, because a snapshot can be large. */
-const snapshots = new WeakMap<RecordReader, Map<string, Map<string, string>>>();
-
-function snapshotOf(read: RecordReader, repoId: string): Map<string, string> | undefined {
-  const known = snapshots.get(read) ?? new Map<string, Map<string, string>>();
-  snapshots.set(read, known);
-  const repo = known.has(repoId)
-    ? undefined
-    : (read.record('repo', repoId) as { snapshot: string } | undefined);
-  if (repo) {
-    const entries: SnapshotEntry[] = JSON.parse(read.blob(repo.snapshot).toString());
-    known.set(repoId, new Map(entries.map(({ path, content }) => [path, content])));
-  }
-  return known.get(repoId);
-}
 
 /** A place in both texts. From here to the next cut, every change belongs to `owner`. */
 interface Cut {
@@ -90,12 +73,6 @@ function diffsOf({ repo_id, targets, edits }: Corruptions, read: RecordReader): 
 
 /** One for each target. */
 export function partDiffs(problem: Corruptions, read: RecordReader): (string | null)[] {
-  try {
-    const diffs = diffsOf(problem, read);
-    return problem.targets.map((target) => diffs.get(target) ?? null);
-  } catch (error) {
-    // A missing or damaged file must not stop every query of the workspace.
-    if (error instanceof BreakpointError) return problem.targets.map(() => null);
-    throw error;
-  }
+  const diffs = unlessDamaged(() => diffsOf(problem, read));
+  return problem.targets.map((target) => diffs?.get(target) ?? null);
 }

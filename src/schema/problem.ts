@@ -23,6 +23,7 @@ import {
   targetSchema,
   testPositions,
 } from './fields.js';
+import { linesRemovedIn } from './original-files.js';
 import { partDiffs } from './part-diffs.js';
 import { MEMBER_COLUMNS, MEMBER_SET } from './set.js';
 import { type Subject, storedTable } from './table.js';
@@ -99,13 +100,19 @@ export const candidate = z.object({
 const tables = {
   candidates: storedTable(
     candidate,
-    (record) => [{ ...record, ...record.parts[0], ...record.features, ...measureProblem(record) }],
+    (record, read) => {
+      const { method, repo_id, targets, features } = record;
+      const removed_lines =
+        method === 'remove' ? (features.removed_lines ?? linesRemovedIn(read, repo_id, targets)) : null;
+      return [{ ...record, ...record.parts[0], ...features, removed_lines, ...measureProblem(record) }];
+    },
     {
       id: idSchema,
       ...omit(candidate.shape, 'repo_id', 'seconds'),
       ...labels.shape,
       ...PROBLEM_FEATURES,
       function_id: ['VARCHAR', '', ({ targets }) => targets[0]?.function_id],
+      dropped_ids: ['VARCHAR', '', ({ dropped }) => dropped?.map((one) => one.function_id).join() ?? null],
       failing: ['INTEGER[]'],
       held_out: ['INTEGER[]'],
     },
@@ -120,6 +127,7 @@ const tables = {
         ...targets[at],
         problem_id: id,
         part: at + 1,
+        at_import: part.at_import ?? (record.relation === 'region' ? false : null),
         diff: diffs[at],
       }));
     },
@@ -128,10 +136,14 @@ const tables = {
       part: ['INTEGER', 'The number of this corruption in the problem, from 1'],
       ...omit(targetSchema.shape, 'ordinal'),
       ...omit(part.shape, 'at_import'),
+      at_import: [
+        'BOOLEAN',
+        'For a region: the function was seen to run while the code is imported or the tests are collected',
+      ],
       ...clueColumns(),
       diff: [
         LONG_TEXT,
-        "This corruption alone, as a unified diff from the original file to the corrupted file. NULL if the workspace's copy of either file is missing or damaged",
+        "This corruption alone, as a unified diff from the original file to the corrupted file. A helper that --drop-private deleted is in the diff of a function near it. NULL if the workspace's copy of either file is missing or damaged",
       ],
     },
   ),
@@ -141,8 +153,14 @@ const tables = {
 const largestOf = (alias: string, columns: Columns): ViewColumns =>
   mapValues(columns, (_, name) => {
     const [ofOne, comment] = (MEMBER_COLUMNS as ViewColumns)[name] as ViewColumn;
-    return [`if(c.n_corruptions > 1, ${alias}.${name}, ${ofOne})`, comment] as const;
+    return [`if(c.n_corruptions > 1 OR c.relation = 'region', ${alias}.${name}, ${ofOne})`, comment] as const;
   });
+
+/** The size that a region was asked to have. */
+export const REGION_COLUMNS = {
+  region_lines: ['INTEGER', 'For a region that was made with --lines: the size that was asked for'],
+  region_scope: ['VARCHAR', 'For a region that was made with --scope: module or package'],
+} as const;
 
 const own = shown('c', tables.candidates.columns);
 const onlyOfTasks = omit(TASK_FEATURES, ...(Object.keys(PROBLEM_FEATURES) as never[]));
@@ -150,13 +168,14 @@ const onlyOfTasks = omit(TASK_FEATURES, ...(Object.keys(PROBLEM_FEATURES) as nev
 export const problems: View = {
   name: 'problems',
   comment:
-    'One row per problem in a set. If a problem has several corruptions, each metric and score is the largest among its functions, and the name and location are those of its first function. An imported task is described by the function that its patch changes most',
+    'One row per problem in a set. If a problem has several corruptions, each metric and score is the largest among its functions, and the name and location are those of its first function. A region has no difficulty scores. An imported task is described by the function that its patch changes most',
   columns: {
     problem_id: ['m.problem_id', "The problem's id, made from the environment and the corruptions"],
     set_name: MEMBER_SET,
     repo: repoColumn(),
     method: ['c.method', `${METHODS}. For an imported task, swe-bench or swe-smith`],
     ...pick(own, 'n_corruptions', 'relation', 'corruption_distance'),
+    ...shown('m', REGION_COLUMNS),
     ...omit(own, 'method'),
     ...MEMBER_COLUMNS,
     ...largestOf('fs', FUNCTION_FEATURES),

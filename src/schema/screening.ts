@@ -97,7 +97,7 @@ export const SCREENING = {
       WHERE NOT is_fast OR environment_id NOT IN (FROM stored.fallen_back)
       QUALIFY row_number() OVER (PARTITION BY environment_id, function_id ORDER BY id) = 1
     ) s
-    FULL JOIN (FROM stored.candidates WHERE method = 'remove' AND n_corruptions = 1 AND base_id IS NULL) c
+    FULL JOIN (FROM stored.candidates WHERE method = 'remove' AND n_corruptions = 1 AND relation IS DISTINCT FROM 'region' AND base_id IS NULL) c
       USING (environment_id, function_id)`,
   },
   views: [screenings, removalFailures],

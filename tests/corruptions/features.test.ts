@@ -32,7 +32,7 @@ test('distance follows the calls of the failing tests alone', () => {
 
 test('Ochiai ranks share ties, and hidden tests do not count', () => {
   const ranks = (hidden: number[]) =>
-    ['top', 'middle', 'leaf', 'hook'].map((id) => spectrum.ochiaiRank(id, [0, 1], new Set(hidden)));
+    ['top', 'middle', 'leaf', 'hook'].map(spectrum.ochiaiRanks([0, 1], new Set(hidden)));
   expect(ranks([])).toEqual([1, 2, 3, 5]);
   expect(ranks([2])).toEqual([1.5, 1.5, 3, 5]);
 });

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import { type CorruptOptions, corrupt } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { corruptOutput } from '../corrupt-text.js';
-import { grouped, jobsFlag, numberFlag, queueFlags, sandboxFlag } from '../flags.js';
+import { grouped, jobsFlag, numberFlag, queueFlags, sandboxFlag, toNumber } from '../flags.js';
 import { modelFlags } from '../model-flags.js';
 
 export const corruptCommand = defineCommand<CorruptOptions>({
@@ -23,12 +23,27 @@ export const corruptCommand = defineCommand<CorruptOptions>({
     new Option(
       '--method <method>',
       'How to break a function. `remove` replaces its body with `pass`. `mutate` makes one small ' +
-        'change. `llm` asks a model to write a bug. Default: `remove`.',
+        "change. `revert` puts back the function's previous version. " +
+        '`llm` asks a model to write a bug. Default: `remove`.',
     ),
     numberFlag(
       '--min-failing <n>',
       'Keep only problems that make at least this many tests fail. Default: 5 for `remove`, and 2 for ' +
         'the other methods.',
+    ),
+    new Option(
+      '--lines <n,...>',
+      'Remove a region of about this many lines of code around each function. Several sizes, such as ' +
+        '50,200,800, give nested regions around the same functions.',
+    ).argParser((text, earlier: number[] = []) => [...earlier, ...text.split(',').map(toNumber)]),
+    new Option(
+      '--scope <scope>',
+      "Remove every body in each function's file (`module`), or in its whole repository (`package`).",
+    ),
+    new Option(
+      '--drop-private',
+      'With --lines or --scope, delete the private helpers that only the region uses, so that the agent ' +
+        'must design its own.',
     ),
     numberFlag('--multi <k>', 'How many functions to break in each problem. Default: 1.'),
     numberFlag(
@@ -44,7 +59,7 @@ export const corruptCommand = defineCommand<CorruptOptions>({
     numberFlag(
       '--hold-out <share>',
       "Hide this share of each problem's failing test functions from the agent, such as 0.5. The " +
-        'hidden tests still count for the grade. The share must be below 1. Default: 0.',
+        'hidden tests still count for the grade. With 1, the agent sees none of them. Default: 0.',
     ),
     numberFlag(
       '--max-mutants <n>',
@@ -77,6 +92,8 @@ export const corruptCommand = defineCommand<CorruptOptions>({
   ],
   examples: [
     'corrupt big --method remove',
+    'corrupt big --lines 50,200,800 --hold-out 0.5',
+    'corrupt big --scope module --drop-private --hold-out 1',
     'corrupt big --method mutate --hold-out 0.5',
     'corrupt big --method mutate --multi 3',
     'corrupt big --method llm --model openai:my-model --base-url http://localhost:8000/v1',

@@ -32,12 +32,14 @@ const columns = {
 } as const;
 
 /** Returns the clues for each corrupted function. */
-export const cluesOf = ({ targets, spectrum, shownFailing, heldOut, failures }: ConfirmedBug): Clues[] =>
-  targets.map((target) => ({
+export function cluesOf({ targets, spectrum, shownFailing, heldOut, failures }: ConfirmedBug): Clues[] {
+  const rankOf = spectrum?.ochiaiRanks(shownFailing, heldOut);
+  return targets.map((target) => ({
     test_distance: spectrum?.distanceTo(target.function_id, shownFailing) ?? null,
-    ochiai_rank: spectrum?.ochiaiRank(target.function_id, shownFailing, heldOut) ?? null,
+    ochiai_rank: rankOf?.(target.function_id) ?? null,
     in_traceback: failures.some((failure) => passesThrough(failure, target)),
   }));
+}
 
 /** An agent must find every corruption, so the problem gets the value of the corruption that is hardest to find. */
 const worst = (values: (number | null)[]): number | null =>

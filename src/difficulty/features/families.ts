@@ -18,6 +18,7 @@ import { fix } from './fix.js';
 import { halstead } from './halstead.js';
 import { patchSize } from './patch-size.js';
 import { placement } from './placement.js';
+import { region } from './region.js';
 import { size } from './size.js';
 import { spread } from './spread.js';
 
@@ -30,6 +31,7 @@ export const FAMILIES = [
   failingTests,
   clues,
   patchSize,
+  region,
   fix,
   placement,
 ] as const;

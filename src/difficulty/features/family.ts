@@ -1,7 +1,7 @@
 // The interface of a family, which is a group of related features. To add a family, write its file and list it in
 // families.ts.
 import type { Columns, RowOf } from '../../core/columns.js';
-import type { Definition } from '../../python/definitions.js';
+import type { Definition, FunctionRef } from '../../python/definitions.js';
 import type { ParsedModule } from '../../python/parse.js';
 import type { Token } from '../../python/tokens.js';
 import type { Edge } from '../../stats/graph/adjacency.js';
@@ -29,10 +29,16 @@ interface ChangedLines {
   hunks: { lines: number; bytes: number }[];
 }
 
+type NamedFunction = FunctionRef & { function_id: string; path: string };
+
 /** A corruption, just after a run of the whole test suite confirmed it. */
 export interface ConfirmedBug extends ChangedLines {
+  method: string;
+  relation: string | null;
   /** The corrupted functions. Their line numbers refer to the corrupted file. */
-  targets: (Place & { function_id: string })[];
+  targets: (Place & NamedFunction)[];
+  /** The helpers that were deleted from a region. */
+  dropped: NamedFunction[];
   original(path: string): Buffer;
   corrupted(path: string): Buffer;
   outcome: string;

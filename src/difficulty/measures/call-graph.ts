@@ -1,5 +1,6 @@
 // The distances (hops) between a repository's functions in the static call graph, ignoring the direction of calls.
 import { LRUCache } from 'lru-cache';
+import { groupBy } from '../../core/collections.js';
 
 export interface Located {
   function_id: string;
@@ -9,6 +10,16 @@ export interface Located {
   start_line: number;
   end_line: number;
 }
+
+/** The metrics that regions need. A function that could not be parsed has none. */
+export type Measured = Partial<
+  Record<
+    'code_line_count' | 'docstring_lines' | 'cyclomatic' | 'cognitive' | 'halstead_volume' | 'harmonic',
+    number | null
+  > & {
+    is_stub: boolean | null;
+  }
+>;
 
 export interface Call {
   caller_id: string;
@@ -21,6 +32,8 @@ export class CallGraph {
   private readonly nodes: Map<string, number>;
   private readonly neighbours: number[][];
   private readonly searches = new LRUCache<number, Uint16Array>({ max: 2000 });
+
+  private outer: Map<string, Located> | undefined;
 
   constructor(
     readonly functions: Located[],
@@ -35,7 +48,22 @@ export class CallGraph {
     }
   }
 
-  locate(id: string): Located {
+  /** The function or method that this one is nested in, at any depth, or else the function itself. */
+  outermost(id: string): Located & Measured {
+    if (!this.outer) {
+      this.outer = new Map();
+      for (const inFile of groupBy(this.functions, ({ path }) => path).values()) {
+        let around: Located | undefined;
+        for (const row of inFile.sort((a, b) => a.start_line - b.start_line)) {
+          if (!around || row.start_line > around.end_line) around = row;
+          this.outer.set(row.function_id, around);
+        }
+      }
+    }
+    return this.outer.get(id) ?? this.locate(id);
+  }
+
+  locate(id: string): Located & Measured {
     return this.functions[this.nodeOf(id)] as Located;
   }
 

@@ -26,7 +26,7 @@ export class Spectrum {
   constructor(
     private readonly functionCount: number,
     readonly coverage: Covered[],
-    calls: Call[],
+    readonly calls: Call[],
   ) {
     this.run = byTest(coverage, (row) => row.tests);
     this.called = byTest(coverage, (row) => row.direct_tests);
@@ -50,7 +50,7 @@ export class Spectrum {
    * A function's Ochiai score is f / sqrt(F × n). Here n tests run the function, f of those tests fail, and F tests
    * fail in total. Tied functions share their mean rank.
    */
-  ochiaiRank(id: string, failing: number[], hidden: ReadonlySet<number>): number {
+  ochiaiRanks(failing: number[], hidden: ReadonlySet<number>): (id: string) => number {
     const failed = new Set(failing);
     // The squared score gives the same order, and as a ratio of whole numbers it keeps equal scores exactly tied.
     const scoreOf = ({ tests }: Covered): number => {
@@ -58,11 +58,13 @@ export class Spectrum {
       return hits && hits ** 2 / tests.filter((test) => !hidden.has(test)).length;
     };
     const scores = new Map(this.coverage.map((row) => [row.function_id, scoreOf(row)]));
-    const own = scores.get(id) ?? 0;
-    const above = [...scores.values()].filter((score) => score > own).length;
-    const tied =
-      own === 0 ? this.functionCount - above : [...scores.values()].filter((score) => score === own).length;
-    return above + (tied + 1) / 2;
+    return (id) => {
+      const own = scores.get(id) ?? 0;
+      const above = [...scores.values()].filter((score) => score > own).length;
+      const tied =
+        own === 0 ? this.functionCount - above : [...scores.values()].filter((score) => score === own).length;
+      return above + (tied + 1) / 2;
+    };
   }
 
   /**

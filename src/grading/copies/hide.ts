@@ -17,6 +17,7 @@ import { ARCHIVE, type Copy, listFiles, searchFiles, searchTree } from './search
 /** Increase this when a change makes the search find different copies, so that stored results are not reused. */
 const SEARCH_VERSION = 1;
 const TRIES = 2;
+const MOST_TRIED_ALONE = 8;
 
 const fingerprinted = new PromiseCache<Fingerprints>(4);
 const listed = new PromiseCache<string[]>(16);
@@ -105,15 +106,13 @@ export interface WithoutCopies<S> {
   needed: string[];
 }
 
-/**
- * With `environment`, this searches the repository, its dependencies and Python. That result decides whether a problem
- * can be made. With `machine`, it also searches the system folders, which differ from machine to machine.
- */
-export async function hideCopies<S extends Suite>(
-  suite: S,
-  targets: Target[],
-  reach: 'environment' | 'machine',
-): Promise<WithoutCopies<S>> {
+interface FoundCopies {
+  copies: Copy[];
+  /** True for a file that can never be hidden. */
+  isFixed(path: string): boolean;
+}
+
+async function findCopies(suite: Suite, reach: 'environment' | 'machine'): Promise<FoundCopies> {
   const { repo, environment } = suite;
   const { prefixes, version } = environment.interpreter;
   const libraries = realPaths(
@@ -136,6 +135,19 @@ export async function hideCopies<S extends Suite>(
     (isWithin(libraries)(path) &&
       !ARCHIVE.test(path) &&
       !/\/python[\d.]+\/(test|idlelib|lib2to3)\//.test(path));
+  return { copies, isFixed };
+}
+
+/**
+ * With `environment`, this searches the repository, its dependencies and Python. That result decides whether a problem
+ * can be made. With `machine`, it also searches the system folders, which differ from machine to machine.
+ */
+export async function hideCopies<S extends Suite>(
+  suite: S,
+  targets: Target[],
+  reach: 'environment' | 'machine',
+): Promise<WithoutCopies<S>> {
+  const { copies, isFixed } = await findCopies(suite, reach);
   const paths = holding(copies, targets);
   if (paths.length === 0) return { suite, needed: [] };
   if (paths.some(isFixed)) return { suite, needed: paths.filter(isFixed) };
@@ -144,4 +156,20 @@ export async function hideCopies<S extends Suite>(
   const all = copies.map(([path]) => path).filter((path) => !isFixed(path));
   const canHide = (await passesWithout(suite, all)) || (await passesWithout(suite, paths));
   return canHide ? { suite: hiding(suite, paths), needed: [] } : { suite, needed: paths };
+}
+
+/** The targets whose copies can all be hidden. */
+export async function withHiddenCopies(suite: Suite, targets: Target[]): Promise<Target[]> {
+  const { copies, isFixed } = await findCopies(suite, 'environment');
+  let rest = targets;
+  for (;;) {
+    const { needed } = await hideCopies(suite, rest, 'environment');
+    if (needed.length === 0) return rest;
+    // `needed` has every copy if the tests need any one of them, so we look for the ones that they do need.
+    const alone: string[] = [];
+    if (needed.length > 1 && needed.length <= MOST_TRIED_ALONE && !needed.some(isFixed))
+      for (const path of needed) if (!(await passesWithout(suite, [path]))) alone.push(path);
+    const staying = copies.filter(([path]) => (alone.length ? alone : needed).includes(path));
+    rest = rest.filter((target) => holding(staying, [target]).length === 0);
+  }
 }

@@ -36,7 +36,7 @@ export async function confirmEdits(
   repo: PreparedRepo,
   edits: EditedTarget[],
   minFailing: number,
-  { relation = null, dropsUnnoticed }: Partial<Selection> = {},
+  { relation = null, dropsUnnoticed, dropsPrivate }: Partial<Selection> = {},
 ): Promise<Candidate> {
   if (dropsUnnoticed && edits.length > 1) {
     const alone = await Promise.all(edits.map((edit) => confirmEdits(repo, [edit], 1)));
@@ -48,7 +48,13 @@ export async function confirmEdits(
   if (rejected[0]) return rejected.find(({ rejection }) => isTemporary(rejection)) ?? rejected[0];
   if (edits.length === 1 && candidates[0]?.problem) return judged(candidates[0].problem, minFailing);
   return judged(
-    await repo.executor.run({ kind: 'confirm', ...repo.ids, edits: edits.map(editOf), relation }),
+    await repo.executor.run({
+      kind: 'confirm',
+      ...repo.ids,
+      edits: edits.map(editOf),
+      relation,
+      ...(dropsPrivate && { drops_private: true }),
+    }),
     minFailing,
   );
 }

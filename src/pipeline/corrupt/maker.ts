@@ -12,11 +12,12 @@ import { type Candidate, type CandidateVerdict, verdictOf, withSplit } from './c
 import type { Method } from './methods/method.js';
 import { type PreparedRepo, prepareRepo, targetOf } from './prepared-repo.js';
 import type { Recipe } from './recipe.js';
+import { type RepoMaker, regionMaker } from './regions.js';
 import { makeInRounds } from './rounds.js';
 import { ConfirmedParts, groupSelector } from './selectors/group.js';
 import { oneFunction } from './selectors/selector.js';
 
-type Make = (ids: string[], onDone: () => void) => Promise<Candidate[]>;
+type Make = RepoMaker['make'];
 
 export interface ProblemRequest {
   set: Stored<'set'>;
@@ -24,6 +25,8 @@ export interface ProblemRequest {
   method: Method;
   /** Every function that may be corrupted: the members and the reserve. */
   pool: Member[];
+  /** The content of the region problems that the set has under other recipes. */
+  taken: ReadonlySet<string>;
 }
 
 /** How many rejected groups we allow for one function before giving up on it. */
@@ -53,22 +56,30 @@ async function makerOfWholes(repo: PreparedRepo, { recipe, method, pool }: Probl
   };
 }
 
-async function makerIn(prepared: PreparedRepo, request: ProblemRequest): Promise<Make> {
+async function makerIn(prepared: PreparedRepo, request: ProblemRequest): Promise<RepoMaker> {
   const { stage, executor, repo, ids } = prepared;
-  const { method, holdOut, seed } = request.recipe;
+  const { method, region, minFailing, holdOut, seed } = request.recipe;
+  const split = { declared: request.set.hidden_tests ?? [], share: holdOut, seed };
+  const withHeldOut = (whole: Candidate): Promise<Candidate> => withSplit(prepared, whole, split);
+  if (region) return regionMaker(prepared, { region, minFailing, taken: request.taken, withHeldOut });
   // Removals are checked during screening. Other methods skip functions based only on the trace, so we check it here.
   if (method !== 'remove') await checkScreenings(stage, executor, repo, ids.trace_id, []);
-  const make = await makerOfWholes(prepared, request);
-  const split = { declared: request.set.hidden_tests ?? [], share: holdOut, seed };
-  return async (functions, onDone) => {
-    const wholes = await make(functions, onDone);
+  const makeWholes = await makerOfWholes(prepared, request);
+  const make: Make = async (functions, onDone) => {
+    const wholes = await makeWholes(functions, onDone);
     const advance = startTask(
       stage.onEvent,
       `${repo.name}: hiding tests`,
       holdOut === null ? 0 : wholes.length,
     );
-    return Promise.all(wholes.map((whole) => withSplit(prepared, whole, split).finally(() => advance())));
+    return Promise.all(wholes.map((whole) => withHeldOut(whole).finally(() => advance())));
   };
+  return { make };
+}
+
+interface ProblemMaker {
+  make(members: Member[], isRefill: boolean): Promise<(CandidateVerdict | undefined)[]>;
+  passesOver(member: Member): boolean;
 }
 
 /** A repository that fails goes into `failures` once, and its functions get no verdict from then on. */
@@ -77,32 +88,36 @@ export function problemMaker(
   executor: Executor,
   request: ProblemRequest,
   failures: RepoFailure[],
-): (members: Member[], isRefill: boolean) => Promise<(CandidateVerdict | undefined)[]> {
-  const makers = new Map<string, Make | 'failed'>();
-  return async (members, isRefill) => {
+): ProblemMaker {
+  const makers = new Map<string, RepoMaker>();
+  const { lines, scope } = request.recipe.region ?? {};
+  const task = lines
+    ? `Making regions of ${lines} lines`
+    : scope
+      ? `Removing each ${scope}`
+      : 'Making problems';
+  const make: ProblemMaker['make'] = async (members, isRefill) => {
     const verdicts = new Map<Member, CandidateVerdict>();
-    const advance = startTask(
-      stage.onEvent,
-      isRefill ? 'Refilling cells' : 'Making problems',
-      members.length,
-    );
+    const advance = startTask(stage.onEvent, isRefill ? 'Refilling cells' : task, members.length);
     await Promise.all(
       [...groupBy(members, (member) => member.repo_id)].map(async ([id, own]) => {
-        const known = makers.get(id);
-        if (known === 'failed') return;
         const { name } = readRecord(stage.workspace, 'repo', id);
+        if (failures.some(({ repo }) => repo === name)) return;
         const ids = own.map((member) => member.function_id);
         const made = await forRepo(stage, failures, name, async () => {
-          const make =
-            known ?? (await makerIn(await prepareRepo(stage, executor, own[0] as Member), request));
-          makers.set(id, make);
-          return make(ids, () => advance());
+          const maker =
+            makers.get(id) ?? (await makerIn(await prepareRepo(stage, executor, own[0] as Member), request));
+          makers.set(id, maker);
+          return maker.make(ids, () => advance());
         });
-        if (!made) makers.set(id, 'failed');
         for (const [at, one] of made?.entries() ?? []) verdicts.set(own[at] as Member, verdictOf(one));
       }),
     );
     advance(members.length);
     return members.map((member) => verdicts.get(member));
+  };
+  return {
+    make,
+    passesOver: ({ repo_id, function_id }) => makers.get(repo_id)?.passesOver?.(function_id) ?? false,
   };
 }

@@ -7,6 +7,8 @@ export interface Selection {
   relation: Problem['relation'];
   /** Each target is first broken alone, and is left out if no test notices. */
   dropsUnnoticed?: boolean;
+  /** The private helpers among the targets are deleted, if nothing else refers to them. */
+  dropsPrivate?: boolean;
 }
 
 /** The targets of the problem that starts from a function. Undefined if there are no more selections to try. */
