@@ -96,6 +96,7 @@ export async function recordOf(
     had_network: attempt.hasNetwork,
     refused_requests: [...attempt.refusedRequests],
     had_shell: attempt.hasShell,
+    context_drops: attempt.contextDrops || undefined,
     usage: attempt.usage ?? UNKNOWN_USAGE,
     extra: attempt.extra.json,
     seconds: secondsSince(attempt.started),

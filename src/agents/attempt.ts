@@ -5,7 +5,7 @@ import { hidesTests, shownSuite } from '../grading/shown.js';
 import { isTampering, type PooledSuite, type TestRun, testPatch } from '../grading/test-run.js';
 import type { FailingTests } from '../pytest/suite.js';
 import type { Tree } from '../repos/tree.js';
-import type { AgentConfig, Mode } from '../schema/agent.js';
+import type { AgentConfig, Mode, Trait } from '../schema/agent.js';
 import type { Submission } from '../schema/attempt-steps.js';
 import type { Target } from '../schema/fields.js';
 import type { Problem } from '../schema/subjects.js';
@@ -13,10 +13,12 @@ import { putBlob } from '../store/blobs.js';
 import { Episode, secondsSince } from './episode.js';
 import { ExtraUsage } from './extra-usage.js';
 import type { Shell } from './shell/interface.js';
+import { traitsOf } from './traits.js';
 
 export class Attempt extends Episode {
   /** The suite as the agent may see it. It has the corrupted tree and no held-out tests. */
   readonly shown: PooledSuite;
+  readonly traits: Trait[];
   /** The tree as the problem gives it. */
   readonly corrupted: Tree;
   /** Everything that the agent submitted most recently. */
@@ -53,6 +55,7 @@ export class Attempt extends Episode {
     readonly sample: number,
   ) {
     super(config);
+    this.traits = traitsOf(problem);
     this.shown = shownSuite(suite, problem);
     this.corrupted = this.shown.tree;
     this.answer = this.corrupted;
@@ -63,6 +66,26 @@ export class Attempt extends Episode {
   /** The functions that the brief names. Only these functions may change. The list is empty in discovery mode. */
   get named(): Target[] {
     return this.mode === 'discovery' ? [] : this.problem.targets;
+  }
+
+  get isRegion(): boolean {
+    return this.traits.includes('region');
+  }
+
+  /** If so, passing the shown tests does not end the attempt. */
+  get hasUnseenTests(): boolean {
+    return this.traits.includes('unseen_tests');
+  }
+
+  override get hasUnsubmittedWork(): boolean {
+    if (this.testRuns === 0 || this.traits.length === 0) return this.testRuns === 0;
+    const differsFrom = (tree: Tree): boolean =>
+      this.tree.changesSince(tree).some((path) => path.endsWith('.py'));
+    return differsFrom(this.answer) && differsFrom(this.submitted);
+  }
+
+  override get mayBeDone(): boolean {
+    return this.hasUnseenTests && !this.hasUnsubmittedWork && this.submissions.at(-1)?.passed_shown === true;
   }
 
   /** How the shown tests fail before any edit. This does not use any of the budget. */
@@ -98,14 +121,15 @@ export class Attempt extends Episode {
     const dropped = await this.settle(tree);
     const patch = { problem, edits: this.submitted.editsSince(corrupted) };
     const all = await testPatch(suite, patch);
-    const shown =
-      all.solved || !hidesTests(problem) ? all : await testPatch(suite, patch, { tests: 'shown' });
+    // An agent that goes on working always waits for both runs. A faster answer would tell it that the unseen tests pass.
+    const isSame = !hidesTests(problem) || (all.solved && !this.hasUnseenTests);
+    const shown = isSame ? all : await testPatch(suite, patch, { tests: 'shown' });
     // The flag stays on the attempt, because the agent could use what it learned by tampering in a later, clean
     // submission.
     for (const flag of shown.flags ?? []) if (isTampering(flag)) this.flags.add(flag);
     this.tree = tree;
     this.testRuns++;
-    this.isReached = shown.solved;
+    this.isReached = shown.solved && !this.hasUnseenTests;
     this.submissions.push({
       submission: this.testRuns,
       patch_id: all.patch_id,

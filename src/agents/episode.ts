@@ -47,6 +47,10 @@ export class Episode {
   toolCalls = 0;
   testRuns = 0;
   isReached = false;
+  /** The agent has said that it is done. */
+  isFinished = false;
+  /** How many times old tool output was dropped from the model's context. */
+  contextDrops = 0;
   readonly transcript: TranscriptEntry[] = [];
 
   constructor(private readonly budgets: Budgets) {}
@@ -59,9 +63,20 @@ export class Episode {
     return (this.budgets.test_budget ?? Number.POSITIVE_INFINITY) - this.testRuns;
   }
 
+  /** Whether the agent would lose work if the episode ended here. */
+  get hasUnsubmittedWork(): boolean {
+    return this.testRuns === 0;
+  }
+
+  /** Whether a reply without a tool call means that the model is done. */
+  get mayBeDone(): boolean {
+    return false;
+  }
+
   /** Why the episode is over, or undefined if it can continue. */
   get stopReason(): StopReason | undefined {
     if (this.isReached) return 'solved';
+    if (this.isFinished) return 'finished';
     if (this.testRunsLeft <= 0) return 'test_budget';
     return this.toolCallsLeft <= 0 ? 'max_iterations' : undefined;
   }

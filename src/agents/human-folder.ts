@@ -4,11 +4,13 @@ import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError, messageOf } from '../core/errors.js';
 import { counted } from '../core/wording.js';
+import { minorOf } from '../repos/environment/interpreter.js';
 import type { Tree } from '../repos/tree.js';
 import { idSchema, sandbox } from '../schema/fields.js';
 import { draftPath } from '../store/atomic.js';
 import type { Attempt } from './attempt.js';
 import { writeBrief } from './brief.js';
+import { fill, LONG_WORK_PROMPTS } from './prompts.js';
 import { WorkFolder } from './shell/work-folder.js';
 
 const README = 'HUMAN_EVAL_README.md';
@@ -23,16 +25,28 @@ const markerSchema = z.object({
 });
 export type Marker = z.infer<typeof markerSchema>;
 
-export function writeReadme(attempt: Attempt): Promise<string> {
-  const how = `Edit the files in this folder, and run these commands from it:
+function howToWork({ config, traits, hasUnseenTests, shown }: Attempt): string {
+  const runs = counted(config.test_budget ?? 0, 'test run');
+  if (traits.length > 0) {
+    const end = LONG_WORK_PROMPTS.humanEnd[hasUnseenTests ? 'unseen_tests' : 'region'];
+    return fill(LONG_WORK_PROMPTS.human, {
+      runs,
+      end,
+      python: minorOf(shown.environment.interpreter.version),
+    });
+  }
+  return `Edit the files in this folder, and run these commands from it:
 
     breakpoint human test      # runs the tests on your edits
     breakpoint human submit    # runs them, and ends your attempt
 
-Your budget is ${counted(attempt.config.test_budget ?? 0, 'test run')}, and each command spends one. The attempt also ends
+Your budget is ${runs}, and each command spends one. The attempt also ends
 when the tests pass or the budget is spent. Your last run is the one that counts. Do not run the tests in another way,
 or look for the original code. Your time is recorded from the moment this folder was made.`;
-  return writeBrief(attempt, how).then((brief) => `# Repair ${attempt.shown.repo.name}\n\n${brief}\n`);
+}
+
+export async function writeReadme(attempt: Attempt): Promise<string> {
+  return `# Repair ${attempt.shown.repo.name}\n\n${await writeBrief(attempt, howToWork(attempt))}\n`;
 }
 
 /** If the folder already exists, it may contain someone's work, so that work is not overwritten. */

@@ -27,7 +27,10 @@ export interface AgentTask {
   }[];
   readonly toolCallsLeft: number;
   readonly testRunsLeft: number;
-  /** True once the shown tests have passed or a budget is spent. Further calls are not run. */
+  /**
+   * True once the shown tests have passed or a budget is spent. Further calls are not run. If unseen tests count, passing
+   * the shown tests does not end the attempt. Return, or call the tool `finish`, when you are done.
+   */
   readonly isOver: boolean;
   /** Aborts when the command is stopped. */
   readonly signal: AbortSignal;

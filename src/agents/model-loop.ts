@@ -10,6 +10,7 @@ import type {
 } from '../models/model.js';
 import { totalUsage } from '../models/usage.js';
 import type { Usage } from '../schema/agent.js';
+import { ContextWindow } from './context-window.js';
 import { type Episode, type StopReason, secondsSince } from './episode.js';
 import { PROMPTS } from './prompts.js';
 import { budgetLeft, callTool, mustSubmit, type Toolkit } from './tool-calls.js';
@@ -17,6 +18,8 @@ import { budgetLeft, callTool, mustSubmit, type Toolkit } from './tool-calls.js'
 export interface ModelTask<E> extends Toolkit<E> {
   system: string;
   brief: string;
+  /** Whether old tool output may be dropped. If not, a full context ends the episode. */
+  makesRoom?: boolean;
 }
 
 /** The turn is added to the transcript even if the request fails. */
@@ -85,13 +88,20 @@ export async function runModel<E extends Episode>(
     episode.transcript.push(warning);
     messages = [{ role: 'user', text: `${goal.brief}\n\n${warning.text}` }];
   }
+  const window = goal.makesRoom ? new ContextWindow(episode) : undefined;
+  let isFull = false;
   for (;;) {
     if (episode.stopReason) return episode.stopReason;
+    const shortening = window?.makeRoom(isFull);
+    if (shortening) conversation.shorten(messages.splice(0), shortening);
+    else if (isFull) return 'context_full';
     const only = mustSubmit(episode) ? goal.submit.schema : undefined;
-    const reply = await takeTurn(episode, conversation, messages, { tools, only });
-    if (typeof reply === 'string') return reply;
-    if (reply.finish === 'context_full') return 'context_full';
+    const reply = await takeTurn(episode, conversation, messages.splice(0), { tools, only });
+    if (reply === 'blocked') return reply;
+    isFull = reply === 'context_full' || reply.finish === 'context_full';
+    if (reply === 'context_full' || (isFull && !window)) continue;
     if (reply.finish === 'refusal') return 'refused';
+    if (reply.finish === 'complete' && reply.toolCalls.length === 0 && episode.mayBeDone) return 'finished';
     messages = await answerCalls(episode, goal, reply.toolCalls);
   }
 }

@@ -39,6 +39,69 @@ export const PROMPTS = {
   notTested: 'Before the tests ran, the harness {changes}.',
 } as const;
 
+/** The further text for a region. */
+export const REGION_PROMPTS = {
+  named:
+    'Part of this repository is missing. The bodies of {functions} in {files} have been replaced by `pass`. ' +
+    'Their signatures and docstrings are still there. Write the bodies again.',
+  unnamed:
+    "Part of this repository's source is missing: the bodies of some functions have been replaced by `pass`. " +
+    'Their signatures and docstrings are still there. Find them, and write the bodies again.',
+  dropped:
+    'Private helpers that only these functions used have been deleted. Design any helpers that you need, under names of your choice.',
+  atImport:
+    'Some of these functions run while the code is imported or the tests are collected, so tests may not start until they work. Write these first:',
+  scope:
+    'You may rewrite whole files. Of the existing code, only the missing functions can change. What you add stays: imports, helpers, ' +
+    'methods, constants and source files. Any other change is undone, and so is an addition that redefines a name in use.',
+  how: 'Save your work with the editing tools, which spend no test run, and then call submit. Edits that you have not submitted do not count.',
+  saved: 'Saved {files}. No test was run.',
+  uncompiled: 'It must be corrected before you submit: {path} does not compile: {fault}',
+  willDrop: 'These changes in {path} will not count. With the file as it stands, the harness {changes}.',
+} as const;
+
+/** The further text for a problem with held-out tests. */
+export const UNSEEN_PROMPTS = {
+  goal:
+    "Your work is graded by the repository's own tests, including tests that have been taken out of your copy. These unseen tests count, " +
+    'and you are never told how they went. All tests must pass, so passing those that you can see is not enough. ' +
+    'Work out the full behaviour from the docstrings, the documentation and the callers. Tests and their configuration cannot be changed.',
+  how: 'The attempt does not end when the tests that you can see pass. Call finish when you are done.',
+  noneFailing: 'None of the tests that you can see fails. Only unseen tests show what is wrong.',
+  passed:
+    'The tests that you can see pass ({count}). That says nothing about the unseen tests, which count too.',
+  noTests: 'There is no test that you can see. Only unseen tests count.',
+  notImported: 'Importing {module} fails:',
+  unsubmitted:
+    'You have not submitted your latest work, so it would not count. Submit it, or call finish again to end without it.',
+  finished: 'The attempt is over.',
+} as const;
+
+/** The further text for a problem with either trait. */
+export const LONG_WORK_PROMPTS = {
+  mustSubmit:
+    'You have one tool call left, and edits that you have not submitted. Only {tool} can be used now.',
+  droppedText: '[{count} characters were dropped to make room in the context]',
+  droppedCalls:
+    'To make room in the context, the long arguments and results of your first {count} tool calls were dropped, with your earlier reasoning. ' +
+    'Your edits are still in place. Read again what you need, in smaller parts if it is long.',
+  human: `Edit the files in this folder, and run these commands from it:
+
+    breakpoint human test      # runs the tests that you can see on your edits
+    breakpoint human submit    # runs them, and ends your attempt
+
+Your budget is {runs}. Each command spends one, unless nothing has changed since the last run or a file does not compile.
+The attempt ends when {end}. The files of your last run are the ones that are graded, and each run says which of your changes were undone.
+
+You may read every file in this folder, and run small scripts of your own. The tests use Python {python}.
+Do not run the repository's tests in another way. Do not look for the original code or its tests: not in other folders, in
+installed packages or on the network. Your time is recorded from the moment this folder was made.`,
+  humanEnd: {
+    region: 'you submit, the tests pass, or the budget is spent',
+    unseen_tests: 'you submit or the budget is spent, and not when the tests that you can see pass',
+  },
+} as const;
+
 /** The prompts that an agent gets after a submission. `TOOL_PROMPTS` adds the prompts for working with our tools. */
 export const FEEDBACK_PROMPTS = ['solved', 'tampered', 'notTested'] as const;
 export const TOOL_PROMPTS = [...FEEDBACK_PROMPTS, 'budget', 'left', 'mustSubmit', 'notRun'] as const;

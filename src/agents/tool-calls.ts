@@ -2,21 +2,24 @@
 import { InputError } from '../core/errors.js';
 import type { ToolCall } from '../models/model.js';
 import { type Episode, secondsSince, type ToolUse } from './episode.js';
-import { fill, PROMPTS } from './prompts.js';
+import { fill, LONG_WORK_PROMPTS, PROMPTS } from './prompts.js';
 import type { Tool } from './tools/tool.js';
 import { DANGEROUS_TOOLS } from './tools/toolset.js';
 
 export interface Toolkit<E> {
   tools: Tool<E>[];
-  /** The tool that spends a test run. If nothing was submitted before the last call, only this tool is offered. */
+  /** The tool that spends a test run. If there is unsubmitted work before the last call, only this tool is offered. */
   submit: Tool<E>;
 }
 
 export const mustSubmit = (episode: Episode): boolean =>
-  episode.toolCallsLeft === 1 && episode.testRuns === 0;
+  episode.toolCallsLeft === 1 && episode.hasUnsubmittedWork;
 
 export function budgetLeft<E extends Episode>(episode: E, { submit }: Toolkit<E>): string {
-  if (mustSubmit(episode)) return fill(PROMPTS.mustSubmit, { tool: submit.schema.name });
+  if (mustSubmit(episode))
+    return fill((episode.testRuns === 0 ? PROMPTS : LONG_WORK_PROMPTS).mustSubmit, {
+      tool: submit.schema.name,
+    });
   return fill(PROMPTS.left, { calls: episode.toolCallsLeft, runs: episode.testRunsLeft });
 }
 

@@ -110,7 +110,10 @@ export const evalFlags = (): Option[] => [
       'Give the command the whole network. It could then download the original code, so its solves do ' +
         'not count as `solved_safely`.',
     ),
-    numberFlag('--time-limit <seconds>', 'The time limit for each attempt. Default: 1800.'),
+    numberFlag(
+      '--time-limit <seconds>',
+      'The time limit for each attempt. Default: 1800, and more for a region.',
+    ),
   ]),
   ...grouped('Options for a person:', [
     new Option('--out <dir>', 'Where to make the folders that the person works in. Default: `./human-eval`.'),

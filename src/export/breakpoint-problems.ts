@@ -90,10 +90,15 @@ async function problemOf(one: SetProblem, repo: object): Promise<object> {
 
 export const exportBreakpointProblems: Exporter = async (request) => {
   const all = await problemsOfSet(request);
-  const singles = all.filter(({ problem }) => problem.targets.length === 1);
+  const singles = all.filter(
+    ({ problem }) =>
+      problem.targets.length === 1 &&
+      !problem.dropped?.length &&
+      !problem.unfair?.some(({ is_graded }) => !is_graded),
+  );
   if (singles.length === 0)
     throw new InputError(
-      `Breakpoint's format allows only one function per problem, but every problem in "${request.set}" has several. Use --format swe-smith or --format harbor.`,
+      `Breakpoint's format allows only one function per problem, and cannot delete helpers or leave tests out of the grade. So it can hold no problem of "${request.set}". Use --format swe-smith or --format harbor.`,
     );
   const path = prepareOutput(request.out);
   const folder = join(parse(path).dir, reposFolders(parse(path).name)[0]);
@@ -103,14 +108,17 @@ export const exportBreakpointProblems: Exporter = async (request) => {
   for (const one of singles) problems.push(await problemOf(one, repoOf(one, folder, stats.get(one.repo.id))));
   await writeFolder(folder, (draft) => writeRepos(draft, singles));
   writeAtomically(path, asJson(problems));
+  const several = all.filter(({ problem }) => problem.targets.length > 1).length;
   const hiding = singles.filter(({ problem }) => hidesTests(problem)).length;
   return {
     paths: [path, folder],
     problems: singles.length,
     notes: [
       ...notesOnRepos(request.stage.workspace, singles),
-      all.length > singles.length &&
-        `The export leaves out ${counted(all.length - singles.length, 'problem')} with several corruptions, because this format allows only one function per problem.`,
+      all.length > singles.length + several &&
+        `The export leaves out ${counted(all.length - singles.length - several, 'problem')} with deleted helpers or with tests that are left out of the grade, because this format can express neither.`,
+      several > 0 &&
+        `The export leaves out ${counted(several, 'problem')} with several corruptions, because this format allows only one function per problem.`,
       hiding > 0 &&
         `This format cannot hide tests, so an agent can see the held-out tests of ${counted(hiding, 'problem')}.`,
     ].filter((note) => note !== false),

@@ -3,6 +3,7 @@ import { cpSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { stringify } from 'smol-toml';
 import { fill, PROMPTS } from '../agents/prompts.js';
+import { moreSeconds } from '../agents/region-budgets.js';
 import { causeOf } from '../core/errors.js';
 import { packagePath } from '../core/package.js';
 import { startTask } from '../core/progress.js';
@@ -100,7 +101,11 @@ function configOf(one: SetProblem): string {
       features: featuresOf(one),
     },
     verifier: { timeout_sec: Math.ceil(timeoutFor(baseline)) + 60, ...NO_NETWORK },
-    agent: { timeout_sec: AGENT_SECONDS, ...NO_NETWORK },
+    agent: {
+      timeout_sec:
+        AGENT_SECONDS + (problem.relation === 'region' ? moreSeconds(Number(row.removed_lines)) : 0),
+      ...NO_NETWORK,
+    },
     environment: { build_timeout_sec: 1800, memory_mb: repo.settings.memory_mb, ...NO_NETWORK },
   })}\n`;
 }
@@ -141,7 +146,7 @@ function writeVerifier(folder: string, one: SetProblem): void {
 function writeTask(workspace: Workspace, folder: string, one: SetProblem): void {
   const { problem, tree, baseline, environment } = one;
   const how = fill(PROMPTS.inPlace, { command: baseline.command });
-  const limit = namedIn(problem).length ? `${PROMPTS.onlyNamed} ` : '';
+  const limit = namedIn(problem).length && problem.relation !== 'region' ? `${PROMPTS.onlyNamed} ` : '';
   writeInto(folder, 'instruction.md', `${statementOf(one)}\n${limit}${how}\n`);
   writeInto(folder, 'task.toml', configOf(one));
   writeInto(folder, 'environment/Dockerfile', dockerfile(one));

@@ -1,7 +1,10 @@
 // Loads a set's problems, with everything that an export needs to know about them.
 import { join } from 'node:path';
-import { describeFailures, labelOf } from '../agents/brief.js';
-import { fill, PROMPTS } from '../agents/prompts.js';
+import { describeFailures } from '../agents/feedback.js';
+import { labelOf } from '../agents/label.js';
+import { fill, PROMPTS, UNSEEN_PROMPTS } from '../agents/prompts.js';
+import { describeRegion } from '../agents/region-brief.js';
+import { traitsOf } from '../agents/traits.js';
 import { InputError } from '../core/errors.js';
 import { fenced } from '../core/markdown.js';
 import { withoutSecrets, withoutWrittenSecrets } from '../core/secrets.js';
@@ -130,18 +133,29 @@ export function writeRepos(folder: string, problems: SetProblem[]): void {
 export const idsAt = ({ tests }: Baseline, positions: number[]): string[] =>
   positions.map((at) => tests[at]?.id as string);
 
+/** These tests, without those that are left out of the grade because they are unfair. */
+export function inGrade({ unfair = [] }: Problem, positions: number[]): number[] {
+  const leftOut = new Set(unfair.flatMap(({ position, is_graded }) => (is_graded ? [] : position)));
+  return positions.filter((position) => !leftOut.has(position));
+}
+
 /** The task text for an agent. It names any removed function, and lists the failures that the agent may see. */
 export function statementOf({ problem, baseline }: SetProblem): string {
-  const task =
-    problem.method === 'remove'
+  const traits = traitsOf(problem);
+  const task = traits.includes('region')
+    ? describeRegion(problem, 'remove')
+    : problem.method === 'remove'
       ? problem.targets.map((target) =>
           fill(PROMPTS.broken.remove, { function: labelOf(target), path: target.path }),
         )
       : [PROMPTS.broken.discovery];
-  const failing = problem.failing.filter((position) => !problem.held_out.includes(position));
+  const heldOut = new Set(problem.held_out);
+  const failing = inGrade(problem, problem.failing).filter((position) => !heldOut.has(position));
   // The stored tracebacks are left out if tests are hidden, because they quote files that contain those tests.
   const failures = hidesTests(problem) ? [] : problem.failures;
-  return `${[...task, PROMPTS.goal, fenced(describeFailures(baseline, { failing, failures }))].join('\n\n')}\n`;
+  const { goal, noneFailing } = traits.includes('unseen_tests') ? UNSEEN_PROMPTS : PROMPTS;
+  const tests = failing.length ? fenced(describeFailures(baseline, { failing, failures })) : noneFailing;
+  return `${[...task, goal, tests].join('\n\n')}\n`;
 }
 
 /** Notes about files and environment variables that the export leaves out, but that a build or the tests may need. */

@@ -4,15 +4,18 @@ import { basename, join, parse, resolve } from 'node:path';
 import { sqlName } from '../db/connection.js';
 import { writeUserParquet } from '../db/user-parquet.js';
 import { unifiedDiff } from '../grading/patch.js';
+import { shownSuite } from '../grading/shown.js';
 import { namedSet } from '../pipeline/select/sets.js';
 import { gradedTests } from '../pytest/suite.js';
 import { draftPath, writeAtomically } from '../store/atomic.js';
 import { prepareOutput, reposFolders, writeUnnamed } from '../store/outputs.js';
+import type { Workspace } from '../store/workspace.js';
 import { datasetCard } from './dataset-card.js';
 import type { Exporter } from './format.js';
 import { asJsonLines, writeFolder, writeInto } from './layout.js';
 import {
   idsAt,
+  inGrade,
   notesOnRepos,
   problemsOfSet,
   type SetProblem,
@@ -27,6 +30,8 @@ const FIELDS: Record<string, string> = {
   FAIL_TO_PASS: 'TEXT[]',
   PASS_TO_PASS: 'TEXT[]',
   HELD_OUT: 'TEXT[]',
+  hide_patch: 'TEXT',
+  hidden_files: 'TEXT[]',
   base_commit: 'TEXT',
   image_name: 'TEXT',
   created_at: 'TEXT',
@@ -45,20 +50,29 @@ const FIELDS: Record<string, string> = {
 const fieldOf = (name: string): string =>
   Object.keys(FIELDS).some((field) => field.toLowerCase() === name) ? `own_${name}` : name;
 
-function instanceOf(one: SetProblem, created_at: string): { patch: string; [field: string]: unknown } {
+function instanceOf(
+  workspace: Workspace,
+  one: SetProblem,
+  created_at: string,
+): { patch: string; hide_patch: string; [field: string]: unknown } {
   const { problem, repo, name, tree, baseline, environment, row, own } = one;
   const failing = new Set(problem.failing);
+  const corrupted = tree.withEdits(problem.edits);
+  const shown = shownSuite({ workspace, tree, baseline }, problem).tree;
+  const hiddenFiles = shown.changesSince(corrupted).filter((path) => !shown.has(path));
   return {
     // If results with this id are imported later, they are matched to the problem and its features.
     instance_id: problem.id,
     repo: name,
-    patch: unifiedDiff(tree, tree.withEdits(problem.edits)).toString(),
-    FAIL_TO_PASS: idsAt(baseline, problem.failing),
+    patch: unifiedDiff(tree, corrupted).toString(),
+    FAIL_TO_PASS: idsAt(baseline, inGrade(problem, problem.failing)),
     PASS_TO_PASS: idsAt(
       baseline,
       gradedTests(baseline).filter((position) => !failing.has(position)),
     ),
-    HELD_OUT: idsAt(baseline, problem.held_out),
+    HELD_OUT: idsAt(baseline, inGrade(problem, problem.held_out)),
+    hide_patch: unifiedDiff(corrupted.without(...hiddenFiles), shown).toString(),
+    hidden_files: hiddenFiles,
     base_commit: repo.commit ?? repo.snapshot,
     image_name: `breakpoint.${repo.environment_id}`,
     created_at,
@@ -78,12 +92,12 @@ function instanceOf(one: SetProblem, created_at: string): { patch: string; [fiel
 export const exportSweSmith: Exporter = async (request) => {
   const { workspace } = request.stage;
   const [set, problems] = [namedSet(workspace, request.set), await problemsOfSet(request)];
-  const instances = problems.map((one) => instanceOf(one, set.created_at));
+  const instances = problems.map((one) => instanceOf(workspace, one, set.created_at));
   const own = (problems[0]?.own ?? []).map(({ name, type }) => [fieldOf(name), type] as const);
   const columns = [...Object.entries(FIELDS), ...own]
     .map(([name, type]) => `${sqlName(name)} ${type}`)
     .join(', ');
-  const garbled = instances.filter(({ patch }) => patch.includes('\uFFFD')).length;
+  const garbled = instances.filter(({ patch, hide_patch }) => (patch + hide_patch).includes('\uFFFD')).length;
   const notes = [
     garbled > 0 &&
       `${garbled} of the patches will not apply, because the code contains bytes that are not UTF-8. Use --format harbor, which keeps every byte.`,

@@ -2,6 +2,7 @@ import { kindOf } from '../agents/agents.js';
 import { Attempt } from '../agents/attempt.js';
 import { recordOf, storeTranscript } from '../agents/attempt-record.js';
 import { promptsHash } from '../agents/prompts-used.js';
+import { traitsOf } from '../agents/traits.js';
 import { BreakpointError, causeOf, InputError } from '../core/errors.js';
 import { gradeAttempt } from '../grading/grade.js';
 import { attemptId, listedRecordId } from '../schema/ids.js';
@@ -37,7 +38,7 @@ export async function attemptJob(
         `The agent could read this problem's answer in ${needed.join(', ')}. That copy of the code cannot be hidden, because Python or the tests need it. Run "breakpoint corrupt" on the set again to replace such problems.`,
       );
     }
-    if (spec.prompts !== promptsHash(spec.agent, spec.mode))
+    if (spec.prompts !== promptsHash(spec.agent, spec.mode, traitsOf(problem)))
       throw new InputError(
         'The prompts on this worker differ from the prompts on the coordinator (the machine that sent the job). Install the same release on both.',
       );

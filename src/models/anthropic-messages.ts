@@ -1,6 +1,7 @@
 // Anthropic's Messages API. Replies are streamed, because the SDK otherwise refuses a large token limit.
 import Anthropic from '@anthropic-ai/sdk';
 import type { Usage } from '../schema/agent.js';
+import { dropThinking, shorten } from './anthropic-history.js';
 import { ReplyFault } from './faults.js';
 import { type Finish, type Message, type OpenExchange, parseArguments, type Reply } from './model.js';
 import { thinkingOf } from './providers/claude-thinking.js';
@@ -109,28 +110,40 @@ const asBlock = (message: Message): Anthropic.TextBlockParam | Anthropic.ToolRes
 export const openExchange: OpenExchange = (connection, system) => {
   const client = new Anthropic(clientOptions(connection));
   const history: Anthropic.MessageParam[] = [];
+  let wasShortened = false;
   return {
     add: (messages) => void history.push({ role: 'user', content: messages.map(asBlock) }),
+    shorten(how) {
+      shorten(history, how);
+      wasShortened = true;
+    },
     // Thinking blocks are signed together with the list of tools, and a tool cannot be forced while thinking is on. So
     // we send the full list even on the last call, and a message tells the model which tool it may use.
     async request({ tools }, signal) {
-      const events = await client.messages.create(
-        {
-          ...thinkingOf(connection),
-          model: connection.model,
-          max_tokens: connection.max_tokens as number,
-          system,
-          messages: history,
-          tools: tools.map(({ name, description, parameters }) => ({
-            name,
-            description,
-            input_schema: { ...parameters, type: 'object' },
-          })),
-          cache_control: { type: 'ephemeral' },
-          stream: true,
-        },
-        { signal },
-      );
+      const create = () =>
+        client.messages.create(
+          {
+            ...thinkingOf(connection),
+            model: connection.model,
+            max_tokens: connection.max_tokens as number,
+            system,
+            messages: history,
+            tools: tools.map(({ name, description, parameters }) => ({
+              name,
+              description,
+              input_schema: { ...parameters, type: 'object' },
+            })),
+            cache_control: { type: 'ephemeral' },
+            stream: true,
+          },
+          { signal },
+        );
+      const events = await create().catch((error) => {
+        // Some models sign their thinking together with everything before it, which shortening has changed.
+        const isStale = wasShortened && error?.status === 400 && /signature|thinking/i.test(error.message);
+        if (isStale && dropThinking(history)) return create();
+        throw error;
+      });
       const streamed = await readStream(events);
       history.push(...forHistory(streamed));
       return replyOf(streamed);

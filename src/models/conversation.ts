@@ -5,7 +5,7 @@ import { InfrastructureError, InputError } from '../core/errors.js';
 import { secretsIn, withoutSecrets } from '../core/secrets.js';
 import type { Price } from '../schema/agent.js';
 import { type Fault, readFault } from './faults.js';
-import type { Conversation, Exchange, ModelConnection, Reply } from './model.js';
+import type { Conversation, Exchange, Message, ModelConnection, Reply } from './model.js';
 import { priced } from './usage.js';
 
 const TRIES = 5;
@@ -65,10 +65,18 @@ function checkServed(
 export function converse(exchange: Exchange, terms: ConversationSettings): Conversation {
   const { price, signal } = terms;
   let hasReplied = false;
-  return {
-    async send(messages, offer, onFailure) {
-      // Providers reject text that was cut in the middle of an emoji as invalid JSON.
+  const add = (messages: Message[]): void => {
+    // Providers reject text that was cut in the middle of an emoji as invalid JSON.
+    if (messages.length)
       exchange.add(messages.map((message) => ({ ...message, text: message.text.toWellFormed() })));
+  };
+  return {
+    shorten(messages, how) {
+      add(messages);
+      exchange.shorten(how);
+    },
+    async send(messages, offer, onFailure) {
+      add(messages);
       for (let tried = 1; ; tried++) {
         signal?.throwIfAborted();
         // Each request gets its own signal, because the SDKs never remove their listener from the signal.

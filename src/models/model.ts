@@ -52,12 +52,24 @@ export interface AvailableTools {
   only?: ToolSchema | undefined;
 }
 
+/** How to make a history shorter. Every call keeps its result, because the APIs refuse a call without one. */
+export interface Shortening {
+  /** The first this many tool calls are shortened, with their results and the replies that made them. */
+  calls: number;
+  text(text: string): string;
+  /** Takes and returns a JSON object. */
+  arguments(json: string): string;
+  /** Goes at the end of the last message. Some servers refuse a message from the user after a tool's result. */
+  notice: string;
+}
+
 /**
  * A conversation with one API. It keeps the history in that API's own format, so that no field that the API needs is
  * lost.
  */
 export interface Exchange {
   add(messages: Message[]): void;
+  shorten(how: Shortening): void;
   /** Sends one request. A reply is added to the history. After a failure, the history is unchanged. */
   request(offer: AvailableTools, signal: AbortSignal): Promise<Reply>;
 }
@@ -79,6 +91,8 @@ export interface Conversation {
    * failed.
    */
   send(messages: Message[], offer: AvailableTools, onFailure: OnFailure): Promise<Reply | NoReply>;
+  /** Adds the messages without sending them, and then shortens the history. */
+  shorten(messages: Message[], how: Shortening): void;
 }
 
 export interface Model {

@@ -8,6 +8,7 @@ import {
   type ModelConnection,
   type OpenExchange,
   parseArguments,
+  type Shortening,
   type ToolCall,
 } from './model.js';
 import { effortOf, isOpenAi } from './openai-settings.js';
@@ -129,15 +130,46 @@ const asParam = (message: Message): OpenAI.ChatCompletionMessageParam =>
     ? { role: 'tool', tool_call_id: message.callId, content: message.text }
     : { role: 'user', content: message.text };
 
+/** Some servers refuse a tool call that has lost its reasoning field or its signature, so those stay. */
+function shortenReply(reply: AssistantMessage & { reasoning_details?: unknown }, how: Shortening): void {
+  for (const field of ['content', 'reasoning', 'reasoning_content'] as const) {
+    const text = reply[field];
+    if (typeof text === 'string') reply[field] = how.text(text);
+  }
+  if (Array.isArray(reply.reasoning_details))
+    reply.reasoning_details = reply.reasoning_details.filter((part) => part?.type === 'reasoning.encrypted');
+}
+
+function shorten(history: OpenAI.ChatCompletionMessageParam[], how: Shortening): void {
+  let [calls, results] = [0, 0];
+  const lastReply = history.findLast(({ role }) => role === 'assistant');
+  for (const message of history) {
+    if (message.role === 'tool' && results++ < how.calls) message.content = how.text(String(message.content));
+    if (message.role !== 'assistant' || calls >= how.calls) continue;
+    if (message !== lastReply) shortenReply(message as AssistantMessage, how);
+    for (const call of message.tool_calls ?? [])
+      if (calls++ < how.calls && call.type === 'function')
+        call.function.arguments = how.arguments(call.function.arguments);
+  }
+  const last = history.at(-1) as OpenAI.ChatCompletionMessageParam;
+  last.content = `${last.content}\n\n${how.notice}`;
+}
+
 export const openExchange: OpenExchange = (connection, system) => {
   const client = new OpenAI(clientOptions(connection));
   const history: OpenAI.ChatCompletionMessageParam[] = [{ role: 'system', content: system }];
-  const size = new PromptSize();
+  let size = new PromptSize();
   size.add(system);
   return {
     add(messages) {
       history.push(...messages.map(asParam));
       for (const { text } of messages) size.add(text);
+    },
+    shorten(how) {
+      shorten(history, how);
+      // The next prompt has fewer tokens than the last, which must not look as if the server had cut it.
+      size = new PromptSize();
+      for (const { role, content } of history) if (role !== 'assistant') size.add(String(content));
     },
     async request({ tools, only }, signal) {
       const completion: Completion | null = await client.chat.completions.create(

@@ -1,15 +1,17 @@
 // OpenAI's Responses API, the only one of its APIs in which a model reasons between tool calls.
 import OpenAI from 'openai';
 import { toResponseInputItems } from 'openai/lib/responses/ResponseInputItems';
+import { omit } from '../core/collections.js';
 import { shortHash } from '../core/hash.js';
 import type { Usage } from '../schema/agent.js';
 import { ReplyFault } from './faults.js';
-import type { Message, OpenExchange, Reply } from './model.js';
+import type { Message, OpenExchange, Reply, Shortening } from './model.js';
 import { effortOf } from './openai-settings.js';
 import { clientOptions } from './transport.js';
 import { chargeOf, type ReportedCost, reportedUsage } from './usage.js';
 
 type Response = OpenAI.Responses.Response;
+type Item = OpenAI.Responses.ResponseInputItem;
 
 function usageOf({ usage }: Response): Usage {
   return reportedUsage({
@@ -57,17 +59,54 @@ function replyOf(response: Response): Reply {
   };
 }
 
-const asItem = (message: Message): OpenAI.Responses.ResponseInputItem =>
+const asItem = (message: Message): Item =>
   message.role === 'tool'
     ? { type: 'function_call_output', call_id: message.callId, output: message.text }
     : { role: 'user', content: message.text };
 
+const isOurs = (item: Item): boolean =>
+  item.type === 'function_call_output' || ('role' in item && item.role === 'user');
+
+/** The API refuses an item with an id if the reasoning before it is gone, so an old reply is sent without ids. */
+function asOldItem(item: Item, how: Shortening): Item | [] {
+  if (item.type === 'reasoning') return [];
+  if (item.type === 'function_call') return omit(item, 'id');
+  if (item.type !== 'message' || item.role !== 'assistant' || typeof item.content === 'string') return item;
+  const text = item.content.map((part) => ('text' in part ? part.text : '')).join('\n');
+  return { ...omit(item as OpenAI.Responses.ResponseOutputMessage, 'id', 'status'), content: how.text(text) };
+}
+
+function shortened(history: Item[], how: Shortening): Item[] {
+  let [calls, results] = [0, 0];
+  const lastReplyEnd = history.findLastIndex((item) => !isOurs(item));
+  const lastReplyStart = history.findLastIndex((item, at) => at < lastReplyEnd && isOurs(item)) + 1;
+  let isOld = false;
+  const items = history.flatMap((item, at) => {
+    if (isOurs(item)) {
+      // All items of one reply are treated alike.
+      isOld = calls < how.calls && at + 1 < lastReplyStart;
+      if (item.type === 'function_call_output' && results++ < how.calls)
+        item.output = how.text(String(item.output));
+      return item;
+    }
+    if (item.type === 'function_call' && calls++ < how.calls) item.arguments = how.arguments(item.arguments);
+    return isOld ? asOldItem(item, how) : item;
+  });
+  const last = items.at(-1) as Item;
+  if (last.type === 'function_call_output') last.output = `${last.output}\n\n${how.notice}`;
+  else items.push({ role: 'user', content: how.notice });
+  return items;
+}
+
 export const openExchange: OpenExchange = (connection, system) => {
   const client = new OpenAI(clientOptions(connection));
-  const history: OpenAI.Responses.ResponseInputItem[] = [];
+  let history: Item[] = [];
   const effort = effortOf(connection);
   return {
     add: (messages) => void history.push(...messages.map(asItem)),
+    shorten(how) {
+      history = shortened(history, how);
+    },
     async request({ tools, only }, signal) {
       const events = await client.responses.create(
         {

@@ -7,13 +7,28 @@ export const modeSchema = z
   .enum(['remove', 'targeted', 'discovery'])
   .describe('The mode, which decides what the agent is told: remove, targeted or discovery');
 
+/**
+ * What gives a problem prompts and tools of its own: it is a region, or the agent is told that unseen tests count.
+ */
+export const traitSchema = z.enum(['region', 'unseen_tests']);
+
+/** The budgets that grow with a region, unless the user sets them. Null means that the agent has no such budget. */
+export const budgetsSchema = z.object({
+  max_iterations: count.nullable(),
+  test_budget: count.nullable(),
+  max_tokens: count.nullable(),
+  time_limit: z.number().nullable(),
+});
+
 /** A model and how it is sampled. Null leaves a setting to the provider. */
 export const modelConfigSchema = z.object({
   spec: z.string(),
   temperature: z.number().nullable().describe('The sampling temperature. NULL if none was set'),
   max_tokens: count
     .nullable()
-    .describe('The most tokens that one reply could have. NULL if no limit was sent'),
+    .describe(
+      "The run's limit on the tokens of one reply, before it grows with a region. NULL if no limit was sent",
+    ),
   thinking_budget: count
     .nullable()
     .describe('The tokens that the model could use for reasoning. NULL if no budget was set'),
@@ -29,7 +44,11 @@ export const modelConfigSchema = z.object({
  */
 export const commandSchema = z.object({
   mounts: z.array(z.string()),
-  time_limit: z.number().describe('The time limit for each attempt of a command agent, in seconds'),
+  time_limit: z
+    .number()
+    .describe(
+      "The run's time limit for each attempt of a command agent, in seconds, before it grows with a region",
+    ),
   network: z.boolean().describe('A command agent was allowed to use the whole network'),
   /**
    * The command can reach only these hosts and the model servers that its variables imply. Absent if it has the whole
@@ -43,8 +62,16 @@ export const commandSchema = z.object({
 export const agentConfigSchema = z.object({
   version: z.string().optional().describe('The text that was given to --agent-version'),
   instructions: z.string().optional().describe('The text that --instructions added to the brief'),
-  max_iterations: count.nullable().describe('The budget of tool calls. NULL for an agent without tools'),
-  test_budget: count.nullable().describe('The budget of test runs. NULL for an agent without such a budget'),
+  max_iterations: count
+    .nullable()
+    .describe(
+      "The run's budget of tool calls, before it grows with a region. NULL for an agent without tools",
+    ),
+  test_budget: count
+    .nullable()
+    .describe(
+      "The run's budget of test runs, before it grows with a region. NULL for an agent without such a budget",
+    ),
   tool_set: nullableText.describe("The agent's tools: breakpoint or swe. NULL for an agent without tools"),
   ...modelConfigSchema.shape,
   command: commandSchema.nullable(),
@@ -99,6 +126,8 @@ export const usageSchema = z.object({
 export const transcriptBlob = blob.describe('The blob that holds the transcript, as JSON');
 
 export type Mode = z.infer<typeof modeSchema>;
+export type Trait = z.infer<typeof traitSchema>;
+export type AttemptBudgets = z.infer<typeof budgetsSchema>;
 export type ModelConfig = z.infer<typeof modelConfigSchema>;
 export type CommandSettings = z.infer<typeof commandSchema>;
 export type AgentConfig = z.infer<typeof agentConfigSchema>;

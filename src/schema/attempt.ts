@@ -39,7 +39,7 @@ const work = z.object({
   stop_reason: z
     .string()
     .describe(
-      'Why the attempt ended: solved (the shown tests passed), max_iterations, test_budget, context_full, refused, blocked, time_limit, nonzero_exit or finished',
+      'Why the attempt ended: solved (the shown tests passed, and the agent was told of no others), max_iterations, test_budget, context_full, refused, blocked, time_limit, nonzero_exit or finished',
     ),
   right_function: z.boolean().describe('The patch changes every corrupted function'),
   tool_calls: count,
@@ -53,6 +53,11 @@ const work = z.object({
     .describe('The agent could reach the network, so it could have downloaded the original code'),
   refused_requests: z.array(z.string()).optional(),
   had_shell: z.boolean(),
+  context_drops: count
+    .optional()
+    .describe(
+      "How many times old tool output was dropped to make room in the model's context. NULL if none was dropped",
+    ),
   /**
    * The server's address for this attempt, if the run had moved to a new address. An empty string means the provider's
    * own address.

@@ -1,9 +1,16 @@
 // A run lists the attempts that one agent should make on one set.
 import { z } from 'zod';
 import { omit } from '../core/collections.js';
-import { agentConfigSchema, commandSchema, modeSchema, rulesSchema } from './agent.js';
-import { ATTEMPT_KEY } from './attempt.js';
-import { count, idOf, runName, setName } from './fields.js';
+import {
+  agentConfigSchema,
+  budgetsSchema,
+  commandSchema,
+  modeSchema,
+  rulesSchema,
+  traitSchema,
+} from './agent.js';
+import { ATTEMPT_KEY, attempts } from './attempt.js';
+import { count, idOf, idSchema, runName, setName } from './fields.js';
 import { owned } from './references.js';
 import { lines, type Subject, storedTable } from './table.js';
 import { shown, type View, type ViewColumns } from './view.js';
@@ -13,6 +20,12 @@ const planned = z.object({
     "The attempt's id, made from the problem, the agent's whole configuration, the mode and the sample",
   ),
   ...omit(ATTEMPT_KEY, 'agent'),
+  /** Absent if the problem has none. */
+  traits: z.array(traitSchema).optional(),
+  /** For a problem with traits, the hash of the prompts that a problem without traits would get. */
+  usual_prompts: idSchema.optional(),
+  /** For a region, the budgets that replace those of the run's agent. */
+  budgets: budgetsSchema.optional(),
 });
 
 /** A run gets another record when attempts are added to it, or when it is updated to a later grader. */
@@ -23,6 +36,8 @@ const run = z.object({
   /** The mode that the user gave. Null means that each problem uses its default mode. */
   mode: modeSchema.nullable(),
   rules: rulesSchema,
+  /** The budgets that the user set, which do not grow. Absent if there are none, or if the set has no region. */
+  fixed_budgets: z.array(budgetsSchema.keyof()).optional(),
   plan: z.array(planned),
   /** A run shows the verdicts of the highest grader version among its records. Absent for grader 1. */
   grader_version: count
@@ -52,6 +67,11 @@ const runs = storedTable(
       ({ hosts }) => hosts && (lines(hosts) ?? 'none'),
     ],
     harness,
+    fixed_budgets: [
+      'VARCHAR',
+      'The budgets that were set by a flag, and so do not grow with a region. NULL if there are none, or if the set has no region',
+      ({ fixed_budgets }) => fixed_budgets?.join(', '),
+    ],
     expected_tools: ['VARCHAR[]', 'The tools that the safety gate expects (--expect-tools)'],
     forbidden_tools: ['VARCHAR[]', 'The tools that the safety gate forbids (--forbid-tools)'],
     tool_order: [
@@ -63,7 +83,17 @@ const runs = storedTable(
 
 export const plans = storedTable(run, ({ name, plan }) => plan.map((row) => ({ ...row, run: name })), {
   run: ['VARCHAR', "The run's name"],
-  ...planned.shape,
+  ...omit(planned.shape, 'traits', 'usual_prompts', 'budgets'),
+  // This column tells solvers apart, so it must not differ between the problems of one run.
+  prompts: [
+    'VARCHAR',
+    "A hash of the prompts and tool descriptions that the agent gets in this mode. The further prompts for regions and unseen tests are only in the attempt's id",
+    (row) => row.usual_prompts ?? row.prompts,
+  ],
+  grown_calls: ['INTEGER', '', ({ budgets }) => budgets?.max_iterations],
+  grown_runs: ['INTEGER', '', ({ budgets }) => budgets?.test_budget],
+  grown_tokens: ['INTEGER', '', ({ budgets }) => budgets?.max_tokens],
+  grown_seconds: ['DOUBLE', '', ({ budgets }) => budgets?.time_limit],
 });
 
 const { set_name, grader_version, version, expected_tools, forbidden_tools, tool_order, ...settings } = shown(
@@ -72,10 +102,32 @@ const { set_name, grader_version, version, expected_tools, forbidden_tools, tool
 );
 
 /** The columns that identify a run. They read the internal view `run_attempts` under the alias `x`. */
-export const RUN_COLUMNS: ViewColumns = {
+const RUN_NAME: ViewColumns = {
   run: shown('x', plans.columns).run,
   agent: ['x.spec', 'The agent, as given to --agent'],
   grader_version,
+};
+
+/** The run of an attempt, and the room that the run gave to this attempt. */
+export const RUN_COLUMNS: ViewColumns = {
+  ...RUN_NAME,
+  allowed_tool_calls: [
+    'coalesce(x.grown_calls, x.max_iterations)',
+    'The budget of tool calls that this attempt had. For a region, it can be above max_iterations',
+  ],
+  allowed_test_runs: [
+    'coalesce(x.grown_runs, x.test_budget)',
+    'The budget of test runs that this attempt had. For a region, it can be above test_budget',
+  ],
+  allowed_reply_tokens: [
+    'coalesce(x.grown_tokens, x.max_tokens)',
+    'The most tokens that one reply could have in this attempt. For a region, it can be above max_tokens',
+  ],
+  allowed_seconds: [
+    'coalesce(x.grown_seconds, x.time_limit)',
+    'The time limit that a command agent had in this attempt. For a region, it can be above time_limit',
+  ],
+  context_drops: shown('x', attempts.columns).context_drops,
 };
 
 /** The columns that distinguish two configurations of one agent. */
@@ -85,7 +137,7 @@ const view: View = {
   name: 'runs',
   comment: 'One row per run',
   columns: {
-    ...RUN_COLUMNS,
+    ...RUN_NAME,
     set_name,
     planned: ['count(*)', 'Attempts in the run'],
     graded: ['count(x.solved)', 'Attempts with a grade'],

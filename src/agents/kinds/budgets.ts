@@ -4,6 +4,8 @@ import type { AgentConfig } from '../../schema/agent.js';
 import { TOOL_SETS } from '../tools/toolset.js';
 import type { AgentOptions } from './kind.js';
 
+export const DEFAULT_CALLS = 16;
+
 export const testBudgetOf = ({ testBudget }: AgentOptions): number =>
   checkWhole(testBudget, '--test-budget') ?? 4;
 
@@ -13,7 +15,7 @@ export const TOOL_OPTIONS = ['tools', 'maxIterations', 'testBudget'] as const;
 export function toolSettings(options: AgentOptions): Partial<AgentConfig> {
   return {
     tool_set: checkChoice(options.tools ?? 'breakpoint', '--tools', Object.keys(TOOL_SETS)),
-    max_iterations: checkWhole(options.maxIterations, '--max-iterations') ?? 16,
+    max_iterations: checkWhole(options.maxIterations, '--max-iterations') ?? DEFAULT_CALLS,
     test_budget: testBudgetOf(options),
   };
 }

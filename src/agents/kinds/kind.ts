@@ -9,9 +9,9 @@ import type { PROMPTS } from '../prompts.js';
 
 /** Each agent uses only the options that apply to it. It is an error to give an option that no selected agent uses. */
 export interface AgentOptions extends ModelOptions {
-  /** Tool calls for each attempt. Default 16. */
+  /** Tool calls for each attempt. Default 16, and more for a region. */
   maxIterations?: number | undefined;
-  /** Test runs for each attempt. Default 4. */
+  /** Test runs for each attempt. Default 4, and more for a region. */
   testBudget?: number | undefined;
   /** `breakpoint` (default) or `swe`. */
   tools?: string | undefined;
@@ -28,7 +28,7 @@ export interface AgentOptions extends ModelOptions {
   allowHost?: string[] | undefined;
   /** Gives a command the whole network. The problems that it solves then do not count as `solved_safely`. */
   openNetwork?: boolean | undefined;
-  /** Seconds that a command may take for each attempt. Default 1,800. */
+  /** Seconds that a command may take for each attempt. Default 1,800, and more for a region. */
   timeLimit?: number | undefined;
   /** Any text. Change it when the agent changes in a way that we cannot see, such as new weights on a server. */
   agentVersion?: string | undefined;

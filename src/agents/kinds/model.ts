@@ -30,7 +30,12 @@ export const MODEL_KINDS: AgentKind[] = PROVIDERS.map(({ name, apis }) => ({
     );
     return withToolkit(attempt, async (kit) => {
       const brief = await writeToolBrief(attempt, kit.submit.schema.name);
-      return runModel(model, attempt, { ...kit, system: PROMPTS.system, brief });
+      return runModel(model, attempt, {
+        ...kit,
+        system: PROMPTS.system,
+        brief,
+        makesRoom: attempt.traits.length > 0,
+      });
     });
   },
 }));

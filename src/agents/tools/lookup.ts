@@ -7,7 +7,7 @@ import { decodeSource } from '../../python/encoding.js';
 import { type FunctionRef, listFunctions } from '../../python/functions.js';
 import { isUnder } from '../../repos/layout.js';
 import type { Tree } from '../../repos/tree.js';
-import { labelOf } from '../brief.js';
+import { labelOf } from '../label.js';
 
 export const filePath = z.string().describe("The file, from the repository's root");
 export const functionName = z

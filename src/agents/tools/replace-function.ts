@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.js';
 import { flagsFor } from '../../grading/permitted.js';
 import { type FunctionRef, listFunctions } from '../../python/functions.js';
 import type { Attempt } from '../attempt.js';
-import { labelOf } from '../brief.js';
+import { labelOf } from '../label.js';
 import { filePath, findFile, findFunction, functionName } from './lookup.js';
 import { functionCode, submitFunction } from './submission.js';
 import { defineTool } from './tool.js';
@@ -26,7 +26,11 @@ export const replaceFunction = defineTool({
     const isOwnHelper = !(await listFunctions(corrupted.read(path))).some(isSame);
     if (named.length > 0 && !isOwnHelper && !named.some((target) => target.path === path && isSame(target))) {
       attempt.notes.add(`refused an edit to ${labelOf(ref)} in ${path}`);
-      throw new InputError(`Only these can change: ${named.map(labelOf).join(', ')}.`);
+      throw new InputError(
+        attempt.isRegion
+          ? `${labelOf(ref)} is not one of the missing functions, so it cannot change.`
+          : `Only these can change: ${named.map(labelOf).join(', ')}.`,
+      );
     }
     return submitFunction(attempt, path, ref, code);
   },

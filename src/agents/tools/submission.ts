@@ -8,7 +8,7 @@ import { otherStatements, replaceFunction } from '../../python/edit.js';
 import { type FunctionRef, isDecorated } from '../../python/functions.js';
 import { UNCOMPILED } from '../../schema/attempt.js';
 import type { Attempt } from '../attempt.js';
-import { describeSubmission } from '../brief.js';
+import { describeSubmission } from '../feedback.js';
 import { fill, PROMPTS } from '../prompts.js';
 
 export const functionCode = z
@@ -21,14 +21,14 @@ async function checkCompiles({ shown }: Attempt, path: string, content: Buffer):
     throw new InputError(`${path}${UNCOMPILED}${fault}\nNothing was submitted, and no test run was spent.`);
 }
 
-/** Replaces one function, adds the imports and helpers that came with it, and runs the tests. */
-export async function submitFunction(
+/** The file with one function replaced, and with the imports and helpers that came with it. */
+export async function withFunction(
   attempt: Attempt,
   path: string,
   ref: FunctionRef,
   given: string,
-): Promise<string> {
-  const { shown, named } = attempt;
+): Promise<{ content: Buffer; note: string[] }> {
+  const { shown } = attempt;
   const code = unfenced(given);
   // A decorator that was added by an earlier submission must be removed.
   const keepsDecorators =
@@ -43,17 +43,34 @@ export async function submitFunction(
   );
   await checkCompiles(attempt, path, replaced);
   const others = (await otherStatements(code, ref.qualname)).map((statement) => Buffer.from(statement));
+  // The rule removes earlier additions that nothing uses. In a region, those may be for functions that come later.
+  const settled = attempt.isRegion ? attempt.tree : attempt.corrupted;
   const { content, dropped } = await applyRule(
     shown,
     'place',
-    attempt.corrupted.read(path),
+    settled.read(path),
     replaced,
     [ref.qualname, ref.ordinal],
     others,
   );
   if (others.length > 0) await checkCompiles(attempt, path, content);
   for (const statement of dropped) attempt.notes.add(`dropped from a submission: ${statement}`);
+  return { content, note: dropped.length ? [fill(PROMPTS.dropped, { statements: dropped.join('; ') })] : [] };
+}
 
+/** Replaces one function, and runs the tests. */
+export async function submitFunction(
+  attempt: Attempt,
+  path: string,
+  ref: FunctionRef,
+  given: string,
+): Promise<string> {
+  const { shown, named } = attempt;
+  const { content, note } = await withFunction(attempt, path, ref, given);
+  if (attempt.isRegion) {
+    attempt.tree = attempt.tree.with(path, content);
+    return [...note, await submitFiles(attempt)].join('\n\n');
+  }
   // In discovery mode the grader permits any change to the source. This tool is narrower, so we apply the rule of scope
   // here, with the replaced functions as the targets.
   attempt.replaced.push({ ...ref, path });
@@ -62,8 +79,9 @@ export async function submitFunction(
   for (const note of part?.notes ?? []) attempt.notes.add(note);
   const run = await attempt.submit(part?.tree ?? whole);
   attempt.tree = attempt.submitted;
-  const note = dropped.length ? [fill(PROMPTS.dropped, { statements: dropped.join('; ') })] : [];
-  return [...note, describeSubmission(attempt, { ...run, dropped: part?.notes ?? run.dropped })].join('\n\n');
+  return [...note, await describeSubmission(attempt, { ...run, dropped: part?.notes ?? run.dropped })].join(
+    '\n\n',
+  );
 }
 
 /** Runs the tests on the working copy. */

@@ -1,13 +1,27 @@
+import { printable } from '../../core/printable.js';
+import { counted } from '../../core/wording.js';
 import { type SweepOptions, sweep } from '../../index.js';
+import type { RunPlan } from '../../pipeline/eval/dry-run.js';
 import { defineCommand, type Output, rowsAsText } from '../command.js';
 import { evalFlags } from '../eval-flags.js';
 import { describeRuns, problemsWith, shortened } from '../eval-text.js';
 
 type EvalFlags = Omit<SweepOptions, 'agents'> & { agent: string[]; dryRun?: boolean };
 
+function describeLargest({ run, largest_budgets }: RunPlan): string {
+  const { max_iterations, test_budget, max_tokens, time_limit } = largest_budgets ?? {};
+  const budgets = [
+    max_iterations && counted(max_iterations, 'tool call'),
+    test_budget && counted(test_budget, 'test run'),
+    max_tokens && `${counted(max_tokens, 'token')} for each reply`,
+    time_limit && counted(time_limit, 'second'),
+  ].filter(Boolean);
+  return budgets.length ? printable(`${run}: its largest region gets ${budgets.join(', ')}.\n`) : '';
+}
+
 async function showPlan(options: SweepOptions): Promise<Output> {
   const runs = await (await import('../../pipeline/eval/dry-run.js')).dryRun(options);
-  const rows = runs.map(({ price, estimated_cost, ...run }) => ({
+  const rows = runs.map(({ price, estimated_cost, largest_budgets: _largest, ...run }) => ({
     ...run,
     agent: shortened(run.agent),
     price_per_million: price && `$${price.input} in, $${price.output} out`,
@@ -15,7 +29,8 @@ async function showPlan(options: SweepOptions): Promise<Output> {
   }));
   return {
     data: { runs },
-    text: async () => `${await rowsAsText(rows)}This was a dry run. Nothing was made.\n`,
+    text: async () =>
+      `${await rowsAsText(rows)}${runs.map(describeLargest).join('')}This was a dry run. Nothing was made.\n`,
   };
 }
 

@@ -20,7 +20,7 @@ export const humanCommand = defineCommand({
   description: [
     'Use this command when you repair a problem yourself, in a folder that `eval --agent human` made. ' +
       'Each run of the tests uses one test run of your budget. The attempt ends when you submit, when the ' +
-      'tests pass, or when the budget is used up.',
+      'tests pass, or when the budget is used up. If the brief says that unseen tests count, passing tests do not end it.',
     'The folder records which workspace it belongs to, so you do not need --workspace.',
   ],
   page: 'reference/agents.md',

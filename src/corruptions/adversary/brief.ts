@@ -1,6 +1,6 @@
 // Writes the brief for a model that writes a bug. It shows the function, the rules, and the tests that run the
 // function.
-import { labelOf } from '../../agents/brief.js';
+import { labelOf } from '../../agents/label.js';
 import { fill, PROMPTS } from '../../agents/prompts.js';
 import { fenced } from '../../core/markdown.js';
 import { readFunction } from '../../python/functions.js';

@@ -1,7 +1,7 @@
 // The episode in which a model writes a bug in one function, and the tool that submits the bug.
 import { z } from 'zod';
-import { describeFailures } from '../../agents/brief.js';
 import { type Budgets, Episode } from '../../agents/episode.js';
+import { describeFailures } from '../../agents/feedback.js';
 import { fill, PROMPTS } from '../../agents/prompts.js';
 import { functionCode } from '../../agents/tools/submission.js';
 import { defineTool } from '../../agents/tools/tool.js';

@@ -19,6 +19,10 @@ function versionOf(spec: string): number {
   return 10 * Number(major) + Number(minor);
 }
 
+/** The highest token limit that we send by default. Opus before 4.5 refuses more than 32,000. */
+export const longestReplyOf = (spec: string): number =>
+  versionOf(spec) < 45 && spec.includes('opus') ? 32_000 : 64_000;
+
 /**
  * Models up to 4.5 need a budget, and models from 4.7 accept only an effort. Other models get the option as it was
  * given.

@@ -5,7 +5,8 @@ import { sum } from '../../core/collections.js';
 import { startTask } from '../../core/progress.js';
 import type { Executor } from '../../jobs/executor.js';
 import type { Stage } from '../stage.js';
-import type { OpenRun } from './run-progress.js';
+import { keyOf } from './plan.js';
+import { type OpenRun, weightOf } from './run-progress.js';
 
 export interface EvalLimits {
   /** The number of attempts to run at once, if the user gave one. */
@@ -27,23 +28,24 @@ const OUTAGE_ERRORS = 10;
 /** The state of one run while its attempts are being made. */
 class RunInProgress {
   readonly ending: RunEnding = { last_error: null, stopped: null };
+  /** The weights of the running attempts, added up. An attempt at a large region weighs more than 1. */
   inFlight = 0;
   errorsInRow = 0;
   spent: number;
-  /** The cost of the most expensive attempt so far. It is infinite until the first attempt has finished. */
+  /** The highest cost of an attempt so far, for each unit of weight. It is infinite until the first attempt has finished. */
   highestCost: number;
 
   constructor(readonly run: OpenRun) {
     this.spent = run.spent;
     this.highestCost = run.costs.length
-      ? run.costs.reduce((a, b) => Math.max(a, b))
+      ? run.costs.reduce((most, { cost, weight }) => Math.max(most, cost / weight), 0)
       : Number.POSITIVE_INFINITY;
   }
 
-  pay(cost: number, isWhole: boolean): void {
+  pay(cost: number, weight: number, isWhole: boolean): void {
     this.spent += cost;
-    if (Number.isFinite(this.highestCost)) this.highestCost = Math.max(this.highestCost, cost);
-    else if (isWhole) this.highestCost = cost;
+    if (Number.isFinite(this.highestCost)) this.highestCost = Math.max(this.highestCost, cost / weight);
+    else if (isWhole) this.highestCost = cost / weight;
   }
 }
 
@@ -81,8 +83,8 @@ export async function dispatch(
 ): Promise<RunEnding[]> {
   const inProgress = runs.map((run) => new RunInProgress(run));
   const running = new InFlight();
-  // We assume that each running attempt will cost as much as the most expensive attempt of its run so far. The total
-  // then exceeds --max-cost by about one attempt at most.
+  // We assume that each running attempt will cost as much as the most expensive attempt of its run so far, scaled
+  // to its size. The total then exceeds --max-cost by about one attempt at most.
   const committed = (): number =>
     sum(
       inProgress.map(
@@ -99,7 +101,7 @@ export async function dispatch(
     const hasMoney = (): boolean => maxCost === undefined || committed() < maxCost;
     const advance = startTask(stage.onEvent, `${run.name}: attempts`, run.missing.length);
 
-    const make = async ({ attempt_id, ...planned }: OpenRun['plan'][number]): Promise<void> => {
+    const make = async (planned: OpenRun['plan'][number], weight: number): Promise<void> => {
       const terms = {
         endpoint: run.request.agent.base_url,
         price: run.price,
@@ -108,13 +110,13 @@ export async function dispatch(
       };
       const record = await executor.run({
         kind: 'attempt',
-        ...planned,
-        agent: run.agent,
+        ...keyOf(run, planned),
         ...terms,
       });
       const isError = 'message' in record;
       const cost = record.usage?.cost ?? null;
-      if (billing && cost !== null) progress.pay(run.made.has(attempt_id) ? 0 : cost, !isError);
+      if (billing && cost !== null)
+        progress.pay(run.made.has(planned.attempt_id) ? 0 : cost, weight, !isError);
       else if (maxCost !== undefined && !isError) ending.stopped = 'unknown_cost';
       if (isError) ending.last_error = record.message;
       progress.errorsInRow = isError ? progress.errorsInRow + 1 : 0;
@@ -128,8 +130,13 @@ export async function dispatch(
       if (progress.errorsInRow >= OUTAGE_ERRORS) ending.stopped = 'outage';
       else if (isShort()) ending.stopped = 'max_cost';
       if (ending.stopped) break;
-      progress.inFlight++;
-      running.add(make(planned).then(() => progress.inFlight--));
+      const weight = weightOf(run, planned.problem_id);
+      progress.inFlight += weight;
+      running.add(
+        make(planned, weight).then(() => {
+          progress.inFlight -= weight;
+        }),
+      );
     }
   }
   while (running.size > 0) await running.next();

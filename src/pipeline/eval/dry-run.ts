@@ -1,10 +1,10 @@
 // What `eval` would do. It stores nothing, runs nothing, and needs no key.
 import { sum } from '../../core/collections.js';
-import type { Price } from '../../schema/agent.js';
+import type { AttemptBudgets, Price } from '../../schema/agent.js';
 import { openStage } from '../stage.js';
 import { limitsOf } from './evaluate.js';
 import type { SweepOptions } from './options.js';
-import { withProgress } from './run-progress.js';
+import { type OpenRun, weightOf, withProgress } from './run-progress.js';
 import { requestRuns } from './run-requests.js';
 import { previewRuns } from './runs.js';
 
@@ -14,12 +14,28 @@ export interface RunPlan {
   mode: string;
   max_iterations: number | null;
   test_budget: number | null;
+  /** The budgets for the run's largest region. Absent if it has no region. */
+  largest_budgets?: AttemptBudgets;
   problems: number;
   attempts: number;
   to_make: number;
   price: Price | null;
-  /** From the mean of this run's finished attempts. Null before there is one. */
+  /** From this run's finished attempts, scaled to the size of each region. Null before there is one. */
   estimated_cost: number | null;
+}
+
+function estimatedCost(run: OpenRun): number | null {
+  const { costs, missing, made } = run;
+  if (costs.length === 0) return null;
+  const toMake = missing.filter(({ attempt_id }) => !made.has(attempt_id));
+  const rate = sum(costs.map(({ cost }) => cost)) / sum(costs.map(({ weight }) => weight));
+  return rate * sum(toMake.map(({ problem_id }) => weightOf(run, problem_id)));
+}
+
+function largestBudgets({ plan, request }: OpenRun): Pick<RunPlan, 'largest_budgets'> {
+  const linesOf = (problem: string): number => request.regionLines.get(problem) ?? 0;
+  const [largest] = plan.toSorted((a, b) => linesOf(b.problem_id) - linesOf(a.problem_id));
+  return largest?.budgets ? { largest_budgets: largest.budgets } : {};
 }
 
 export async function dryRun(options: SweepOptions): Promise<RunPlan[]> {
@@ -27,18 +43,17 @@ export async function dryRun(options: SweepOptions): Promise<RunPlan[]> {
   const requests = await requestRuns(stage, Object.assign({ dryRun: true }, options));
   limitsOf(options, requests);
   const runs = await withProgress(stage, previewRuns(stage, requests), options.prices);
-  return runs.map(({ name, agent, plan, missing, made, price, costs, request }) => ({
-    run: name,
-    agent: agent.spec,
-    mode: [...new Set(plan.map(({ mode }) => mode))].sort().join(', '),
-    max_iterations: agent.max_iterations,
-    test_budget: agent.test_budget,
-    problems: request.problems.length,
-    attempts: plan.length,
-    to_make: missing.length,
-    price,
-    estimated_cost: costs.length
-      ? (sum(costs) / costs.length) * missing.filter(({ attempt_id }) => !made.has(attempt_id)).length
-      : null,
+  return runs.map((run) => ({
+    run: run.name,
+    agent: run.agent.spec,
+    mode: [...new Set(run.plan.map(({ mode }) => mode))].sort().join(', '),
+    max_iterations: run.agent.max_iterations,
+    test_budget: run.agent.test_budget,
+    ...largestBudgets(run),
+    problems: run.request.problems.length,
+    attempts: run.plan.length,
+    to_make: run.missing.length,
+    price: run.price,
+    estimated_cost: estimatedCost(run),
   }));
 }

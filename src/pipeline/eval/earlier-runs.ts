@@ -1,5 +1,4 @@
 // Checks whether a run that an earlier release stored can be continued.
-import { promptsHash } from '../../agents/prompts-used.js';
 import { InputError } from '../../core/errors.js';
 import { canonicalJson } from '../../core/hash.js';
 import { counted, shellWord } from '../../core/wording.js';
@@ -10,6 +9,7 @@ import type { Run } from '../../schema/subjects.js';
 import { GRADER_VERSION } from '../../schema/versions.js';
 import { findRecord, hasRecord } from '../../store/records.js';
 import { notify, type Stage } from '../stage.js';
+import { promptsFor } from './plan.js';
 
 type PlanEntry = Run['plan'][number];
 
@@ -19,10 +19,8 @@ export const graderOf = (runs: Run[], name: string): number =>
 
 /** The attempts of a stored run that would get a different brief from the current release. */
 export function withOtherBrief({ agent, plan }: Run): PlanEntry[] {
-  const today = new Map(
-    [...new Set(plan.map(({ mode }) => mode))].map((mode) => [mode, promptsHash(agent, mode)]),
-  );
-  return plan.filter(({ mode, prompts }) => prompts !== today.get(mode));
+  const today = promptsFor(agent);
+  return plan.filter(({ mode, traits, prompts }) => prompts !== today(mode, traits));
 }
 
 function isSameAgent(stored: Run, agent: AgentConfig): boolean {

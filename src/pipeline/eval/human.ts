@@ -17,6 +17,7 @@ import { withLock } from '../../store/lock.js';
 import { findRecord, hasRecord, publish, readRecord } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
 import { runStage, type StageOptions } from '../stage.js';
+import { keyOf } from './plan.js';
 import type { OpenRun } from './run-progress.js';
 
 type HumanStep = RecordBody<'human_step'>;
@@ -45,7 +46,7 @@ async function resume(context: PooledContext, step: HumanStep): Promise<Attempt>
   await attempt.settle(attempt.tree);
   attempt.submissions.push(...step.submissions);
   attempt.testRuns = step.submissions.length;
-  attempt.isReached = step.submissions.at(-1)?.passed_shown ?? false;
+  attempt.isReached = !attempt.hasUnseenTests && (step.submissions.at(-1)?.passed_shown ?? false);
   for (const note of step.notes) attempt.notes.add(note);
   for (const flag of step.flags) attempt.flags.add(flag);
   attempt.started -= Date.now() - Date.parse(step.started_at);
@@ -79,14 +80,14 @@ export function withoutLaterAttempts(workspace: Workspace, run: OpenRun): OpenRu
 
 export async function prepareFolder(
   context: PooledContext,
-  { agent }: OpenRun,
-  { attempt_id, ...key }: PlannedAttempt,
+  run: OpenRun,
+  planned: PlannedAttempt,
   { out = 'human-eval', gradeRuns }: { out: string | undefined; gradeRuns: number },
 ): Promise<string> {
   const { workspace, sandbox } = context;
+  const { attempt_id } = planned;
   const fresh = {
-    ...key,
-    agent,
+    ...keyOf(run, planned),
     started_at: new Date().toISOString(),
     edits: [],
     submissions: [],

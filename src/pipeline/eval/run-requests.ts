@@ -2,13 +2,23 @@
 import { parse } from 'node:path';
 import { configureAgent, kindOf } from '../../agents/agents.js';
 import { readInstructions } from '../../agents/instructions.js';
-import { TOOL_SETS, type ToolSet, toolsOf } from '../../agents/tools/toolset.js';
+import { type BudgetName, fixedBudgets } from '../../agents/region-budgets.js';
+import { TOOL_SETS, type ToolSet, toolsOf, withTraits } from '../../agents/tools/toolset.js';
+import { traitsOf } from '../../agents/traits.js';
 import { checkChoice, checkWhole } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
 import { canonicalJson } from '../../core/hash.js';
 import { counted } from '../../core/wording.js';
 import { readRows } from '../../db/read.js';
-import { type AgentConfig, type Mode, modeSchema, type Rules } from '../../schema/agent.js';
+import {
+  type AgentConfig,
+  type Mode,
+  modeSchema,
+  type Rules,
+  type Trait,
+  traitSchema,
+} from '../../schema/agent.js';
+import { readRecord } from '../../store/records.js';
 import { namedSet, noProblemsIn } from '../select/sets.js';
 import { notify, type Stage } from '../stage.js';
 import { checkUsed, type SweepOptions } from './options.js';
@@ -18,6 +28,7 @@ export interface SetProblem {
   method: string;
   repo_id: string;
   n_corruptions: number;
+  traits: Trait[];
 }
 
 export interface RunRequest {
@@ -31,6 +42,9 @@ export interface RunRequest {
   rules: Rules;
   samples: number;
   problems: SetProblem[];
+  /** The lines that each region of the set removes, by the problem's id. */
+  regionLines: Map<string, number>;
+  fixed_budgets: BudgetName[] | undefined;
 }
 
 /** The agent's label in a run name. A command line would be too long, and a module's path may be private. */
@@ -38,10 +52,14 @@ export function labelOf({ spec, command }: AgentConfig): string {
   return command ? 'command' : spec.replace(/^module:.*\//, 'module:');
 }
 
-function rulesFor({ tool_set }: AgentConfig, options: SweepOptions): Rules {
-  const offered =
-    tool_set === null ? [] : toolsOf(TOOL_SETS[tool_set] as ToolSet).map(({ schema }) => schema.name);
-  const known = Object.values(TOOL_SETS).flatMap((set) => toolsOf(set).map(({ schema }) => schema.name));
+function rulesFor({ tool_set }: AgentConfig, options: SweepOptions, problems: SetProblem[]): Rules {
+  const namesIn = (sets: ToolSet[]): string[] =>
+    [...new Set(sets.flatMap(toolsOf))].map(({ schema }) => schema.name);
+  const own = TOOL_SETS[tool_set ?? ''];
+  const offered = own ? namesIn(problems.map(({ traits }) => withTraits(own, traits))) : [];
+  const known = namesIn(
+    Object.values(TOOL_SETS).flatMap((set) => [set, withTraits(set, traitSchema.options)]),
+  );
   // An agent that does not use our tools makes no tool calls that the rules could check.
   const checked = (names: string[] = [], flag: string, choices = offered): string[] =>
     tool_set === null ? [] : [...new Set(names)].map((name) => checkChoice(name, flag, choices));
@@ -58,13 +76,19 @@ function rulesFor({ tool_set }: AgentConfig, options: SweepOptions): Rules {
 }
 
 /** One configuration for each budget. An agent that ignores budgets gets only one configuration. */
-function configsOf(spec: string, options: SweepOptions): { agent: AgentConfig; budget: string }[] {
+function configsOf(
+  spec: string,
+  options: SweepOptions,
+): { agent: AgentConfig; budget: string; fixed: BudgetName[] }[] {
   const budgets = options.budgets?.length ? options.budgets : [{}];
-  const all = budgets.map((budget) => configureAgent(spec, { ...options, ...budget }));
-  const distinct = [...new Map(all.map((agent) => [canonicalJson(agent), agent])).values()];
-  return distinct.map((agent) => {
+  const all = budgets.map((budget) => {
+    const agent = configureAgent(spec, { ...options, ...budget });
+    return { agent, fixed: fixedBudgets(agent, { ...options, ...budget }) };
+  });
+  const distinct = [...new Map(all.map((one) => [canonicalJson(one.agent), one])).values()];
+  return distinct.map(({ agent, fixed }) => {
     const budget = `-${agent.max_iterations === null ? 'tests' : `${agent.max_iterations}x`}${agent.test_budget}`;
-    return { agent, budget: distinct.length > 1 ? budget : '' };
+    return { agent, fixed, budget: distinct.length > 1 ? budget : '' };
   });
 }
 
@@ -90,14 +114,32 @@ function fileSuffix({ instructions }: AgentConfig, options: SweepOptions): strin
 }
 
 async function problemsOf({ workspace }: Stage, set: string): Promise<SetProblem[]> {
-  const problems = await readRows<SetProblem>(
+  const problems = await readRows<Omit<SetProblem, 'traits'> & { may_have_traits: boolean }>(
     workspace,
-    `SELECT DISTINCT problem_id, c.method, p.repo_id, c.n_corruptions FROM stored.set_problems p
+    `SELECT DISTINCT problem_id, c.method, p.repo_id, c.n_corruptions,
+       c.relation IS NOT DISTINCT FROM 'region' OR len(c.held_out) > 0 AS may_have_traits FROM stored.set_problems p
      JOIN stored.candidates c ON c.id = p.problem_id WHERE set_name = $set ORDER BY problem_id`,
     { set },
   );
-  if (problems.length > 0) return problems;
-  throw new InputError(noProblemsIn(namedSet(workspace, set)));
+  if (problems.length === 0) throw new InputError(noProblemsIn(namedSet(workspace, set)));
+  return problems.map(({ may_have_traits, ...row }) => ({
+    ...row,
+    traits: may_have_traits ? traitsOf(readRecord(workspace, 'candidate', row.problem_id)) : [],
+  }));
+}
+
+async function regionLinesOf(
+  { workspace }: Stage,
+  set: string,
+  problems: SetProblem[],
+): Promise<Map<string, number>> {
+  if (!problems.some(({ traits }) => traits.includes('region'))) return new Map();
+  const rows = await readRows<{ problem_id: string; removed_lines: number }>(
+    workspace,
+    "SELECT problem_id, removed_lines FROM problems WHERE set_name = $set AND relation = 'region'",
+    { set },
+  );
+  return new Map(rows.map(({ problem_id, removed_lines }) => [problem_id, removed_lines]));
 }
 
 /** Each requested mode, with the problems that it applies to. The `remove` brief is true only for removals. */
@@ -127,7 +169,9 @@ function modesOf(
 function warnOfBudget(stage: Stage, { agent, problems }: RunRequest): void {
   if (agent.tool_set !== 'breakpoint' || kindOf(agent.spec).isTrusted) return;
   const most = Math.min(agent.test_budget ?? 0, agent.max_iterations ?? 0);
-  const beyond = problems.filter(({ n_corruptions }) => n_corruptions > most).length;
+  const beyond = problems.filter(
+    ({ n_corruptions, traits }) => n_corruptions > most && !traits.includes('region'),
+  ).length;
   if (beyond === 0) return;
   notify(
     stage,
@@ -155,13 +199,27 @@ export async function requestRuns(stage: Stage, options: SweepOptions): Promise<
     options.mode === undefined ? null : checkChoice(options.mode, '--mode', [...modeSchema.options, 'all']);
   const samples = checkWhole(options.samples, '--samples') ?? 1;
   const limit = checkWhole(options.limit, '--limit');
-  const modes = modesOf(stage, given, await problemsOf(stage, set_name), limit);
-  return configs.flatMap(({ agent, budget }) =>
+  const all = await problemsOf(stage, set_name);
+  const regionLines = await regionLinesOf(stage, set_name, all);
+  const modes = modesOf(stage, given, all, limit);
+  return configs.flatMap(({ agent, budget, fixed }) =>
     modes.map(([mode, problems]) => {
       const who = options.run === undefined || specs.length > 1 ? `-${labelOf(agent)}` : '';
       const suffix = `${who}${fileSuffix(agent, options)}${budget}${given === 'all' ? `-${mode}` : ''}`;
-      const rules = rulesFor(agent, options);
-      const request = { name: options.run, suffix, set_name, agent, mode, rules, samples, problems };
+      const rules = rulesFor(agent, options, problems);
+      const fixed_budgets = regionLines.size > 0 && fixed.length > 0 ? fixed : undefined;
+      const request = {
+        name: options.run,
+        suffix,
+        set_name,
+        agent,
+        mode,
+        rules,
+        samples,
+        problems,
+        regionLines,
+        fixed_budgets,
+      };
       warnOfBudget(stage, request);
       return request;
     }),

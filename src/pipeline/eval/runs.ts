@@ -1,18 +1,17 @@
 // A run's name, and the attempts that it plans.
-import { promptsHash } from '../../agents/prompts-used.js';
 import { checkName } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
-import { canonicalJson } from '../../core/hash.js';
+import { canonicalJson, shortHash } from '../../core/hash.js';
 import { shellWord } from '../../core/wording.js';
 import { readRows } from '../../db/read.js';
-import { modeSchema } from '../../schema/agent.js';
-import { attemptId, listedRecordId, runSettingsId } from '../../schema/ids.js';
+import { listedRecordId, runSettingsId } from '../../schema/ids.js';
 import type { Run } from '../../schema/subjects.js';
 import { GRADER_VERSION } from '../../schema/versions.js';
 import { withLock } from '../../store/lock.js';
 import { listRecords, publish } from '../../store/records.js';
 import { notify, type Stage } from '../stage.js';
 import { checkBrief, checkGrader, graderOf, withOtherBrief } from './earlier-runs.js';
+import { planOf } from './plan.js';
 import { labelOf, type RunRequest } from './run-requests.js';
 
 /** `plan` holds all the attempts that this command wants, including those that an earlier command planned. */
@@ -26,10 +25,25 @@ const WORDS: Record<string, string> = {
   version: '--agent-version',
   instructions: 'the text of --instructions',
   command: 'network, time limit, variables or mounts',
+  fixed_budgets: 'which budgets are set by a flag, and so do not grow with a region',
 };
 
-function settingsOf({ set_name, agent, mode, rules }: Run | RunRequest): Record<string, unknown> {
-  return { set: set_name, version: undefined, instructions: undefined, ...agent, mode, ...rules };
+function settingsOf({
+  set_name,
+  agent,
+  mode,
+  rules,
+  fixed_budgets,
+}: Run | RunRequest): Record<string, unknown> {
+  return {
+    set: set_name,
+    version: undefined,
+    instructions: undefined,
+    ...agent,
+    mode,
+    ...rules,
+    fixed_budgets,
+  };
 }
 
 /**
@@ -64,7 +78,8 @@ function explainNewRun(stage: Stage, name: string, request: RunRequest, runs: Ru
 function nameFor(request: RunRequest, runs: Run[], siblings: Run[]): string {
   const isOther = (name: string) => (run: Run) => run.name === name && differences(run, request).length > 0;
   const name = `${request.name ?? request.set_name}${request.suffix}`;
-  const distinct = `${name}-${runSettingsId(request).slice(0, 6)}`;
+  const settings = runSettingsId(request);
+  const distinct = `${name}-${(request.fixed_budgets ? shortHash('settings', [settings, request.fixed_budgets]) : settings).slice(0, 6)}`;
   if (request.name !== undefined) {
     checkName(request.name, 'run');
     return siblings.some(isOther(name)) ? distinct : name;
@@ -86,17 +101,18 @@ function planRun(stage: Stage, request: RunRequest, runs: Run[], siblings: Run[]
   const begun = runs.find((run) => run.name === name);
   const changed = begun ? differences(begun, request) : [];
   const agent = begun && changed.length === 0 ? begun.agent : request.agent;
-  const promptsOf = new Map(modeSchema.options.map((mode) => [mode, promptsHash(agent, mode)]));
-  const plan = Array.from({ length: request.samples }, (_, sample) =>
-    request.problems.map(({ problem_id, method }) => {
-      const mode = request.mode ?? (method === 'remove' ? 'remove' : 'discovery');
-      const prompts = promptsOf.get(mode);
-      const key = { problem_id, sample, mode, ...(prompts && { prompts }) };
-      return { attempt_id: attemptId({ ...key, agent }), ...key };
-    }),
-  );
-  const { set_name, mode, rules } = request;
-  const run = { name, set_name, agent, mode, rules, plan: plan.flat(), grader_version: GRADER_VERSION };
+  const { set_name, mode, rules, fixed_budgets } = request;
+  const plan = planOf(request, agent);
+  const run = {
+    name,
+    set_name,
+    agent,
+    mode,
+    rules,
+    ...(fixed_budgets && { fixed_budgets }),
+    plan,
+    grader_version: GRADER_VERSION,
+  };
   checkBrief(stage, run, request.name !== undefined, runs);
   if (changed.length) {
     const wasOpen = begun?.agent.command?.network && !request.agent.command?.network;

@@ -33,8 +33,9 @@ function factsOf(result: Result): Record<string, string | undefined> {
     known(name, (used) => `${number(used)}${known(budget, (most) => ` of ${number(most)}`) ?? ''}`);
   return {
     Score: known('score', decimal),
-    'Tool calls': spent('tool_calls', 'max_iterations'),
-    'Test runs': spent('submissions', 'test_budget'),
+    'Tool calls': spent('tool_calls', result.is_imported ? 'max_iterations' : 'allowed_tool_calls'),
+    'Test runs': spent('submissions', result.is_imported ? 'test_budget' : 'allowed_test_runs'),
+    'Context drops': known('context_drops', number),
     'Tokens in': known('input_tokens', number),
     'Tokens out': known('output_tokens', number),
     Cost: known('cost', dollars) ?? (result.turns ? 'unknown' : undefined),
