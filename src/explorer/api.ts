@@ -239,7 +239,15 @@ export interface FunctionDetail {
 export interface Bug {
   repo: string;
   method: string;
-  targets: { function_id: string; path: string; qualname: string; mutator: string | null }[];
+  targets: {
+    function_id: string;
+    path: string;
+    qualname: string;
+    mutator: string | null;
+    at_import: boolean;
+  }[];
+  /** Null unless the problem is a region. `dropped` names its deleted helpers. */
+  region: { dropped: string[] } | null;
   diff: string;
 }
 

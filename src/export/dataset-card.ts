@@ -76,7 +76,8 @@ ${counted(problems.length, 'problem')} from ${counted(repos.length, 'Python repo
 A fresh run of the whole test suite confirmed each one.
 
 \`${files.repos}/\` has a copy of the original code, and \`patch\` adds the bug to that code. A repair must pass the tests in
-\`FAIL_TO_PASS\` and \`PASS_TO_PASS\`. An agent should not see the tests in \`HELD_OUT\`. \`requirements\` lists the package
+\`FAIL_TO_PASS\` and \`PASS_TO_PASS\`. An agent should not see the tests in \`HELD_OUT\`. To make the agent's copy,
+also apply \`hide_patch\` if it is not empty, and delete \`hidden_files\`. \`requirements\` lists the package
 versions that the tests ran with. No container image was built. \`image_name\` is a name that you can use if you build one.
 
 ## Repositories and licences

@@ -23,7 +23,12 @@ export function bugOf(workspace: Workspace, problem: Problem): Bug {
     targets: problem.targets.map((target, at) => ({
       ...target,
       mutator: problem.parts[at]?.mutator ?? null,
+      at_import: problem.parts[at]?.at_import ?? false,
     })),
+    region:
+      problem.relation === 'region'
+        ? { dropped: (problem.dropped ?? []).map(({ qualname }) => qualname) }
+        : null,
     diff: diffText(unifiedDiff(tree, tree.withEdits(problem.edits))),
   };
 }

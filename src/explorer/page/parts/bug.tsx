@@ -1,14 +1,60 @@
 // A problem's corruptions and tests. Both the problem view and the attempt view show them.
 import type { ComponentChildren, JSX } from 'preact';
+import { groupBy } from '../../../core/collections.js';
+import { counted } from '../../../core/wording.js';
 import type { Bug, TestRow } from '../../api.js';
 import { linkTo } from '../address.js';
 import { Diff } from './diff.js';
 import { Badge, Section } from './layout.js';
 import { type Column, Table } from './table.js';
 
-export const namesIn = ({ targets }: Bug): string => targets.map(({ qualname }) => qualname).join(', ');
+/** A region's diff is long, and would push the tests and the attempts far down the page. */
+export const REGION_LINES = 40;
+
+export function namesIn({ targets, region }: Bug): string {
+  const names = targets.map(({ qualname }) => qualname);
+  return region && names.length > 1
+    ? `${names[0]} and ${counted(names.length - 1, 'more function')}`
+    : names.join(', ');
+}
+
+/** A region can have hundreds of functions, so each file's list is closed at first. */
+function RegionSection({ bug: { targets, diff }, dropped }: { bug: Bug; dropped: string[] }): JSX.Element {
+  const files = [...groupBy(targets, ({ path }) => path)];
+  return (
+    <Section
+      title="The removed region"
+      aside={`${counted(targets.length, 'function')} in ${counted(files.length, 'file')}`}
+    >
+      <div class="region">
+        {files.map(([path, inFile]) => (
+          <details key={path}>
+            <summary>
+              <code>{path}</code> <span class="muted">{counted(inFile.length, 'function')}</span>
+            </summary>
+            {inFile.map(({ function_id: id, qualname, at_import }, at) => (
+              <span key={id}>
+                {at > 0 && ', '}
+                <a href={linkTo('function', { id })}>{qualname}</a>
+                {at_import && ' (runs at import)'}
+              </span>
+            ))}
+          </details>
+        ))}
+        {dropped.length > 0 && (
+          <details>
+            <summary>{counted(dropped.length, 'deleted private helper')}</summary>
+            {dropped.join(', ')}
+          </details>
+        )}
+      </div>
+      <Diff diff={diff} firstLines={REGION_LINES} />
+    </Section>
+  );
+}
 
 export function BugSection({ bug }: { bug: Bug }): JSX.Element {
+  if (bug.region) return <RegionSection bug={bug} dropped={bug.region.dropped} />;
   const targets = bug.targets.map(({ function_id: id, qualname, mutator }, at) => (
     <span key={id}>
       {at > 0 && ', '}

@@ -4,7 +4,7 @@ import type { AttemptDetail, SubmissionRow } from '../../api.js';
 import { linkTo, linkToQuery, type Params } from '../address.js';
 import { decimal, dollars, duration, number } from '../numbers.js';
 import { IdLink, Verdict } from '../parts/attempts.js';
-import { BugSection, namesIn, TestTable } from '../parts/bug.js';
+import { BugSection, namesIn, REGION_LINES, TestTable } from '../parts/bug.js';
 import { Diff } from '../parts/diff.js';
 import { Badge, Facts, Heading, Section } from '../parts/layout.js';
 import { Alert, Note, Pending } from '../parts/notices.js';
@@ -33,6 +33,7 @@ function factsOf(result: Result): Record<string, string | undefined> {
     known(name, (used) => `${number(used)}${known(budget, (most) => ` of ${number(most)}`) ?? ''}`);
   return {
     Score: known('score', decimal),
+    'Held-out score': known('held_out_score', decimal),
     'Tool calls': spent('tool_calls', result.is_imported ? 'max_iterations' : 'allowed_tool_calls'),
     'Test runs': spent('submissions', result.is_imported ? 'test_budget' : 'allowed_test_runs'),
     'Context drops': known('context_drops', number),
@@ -123,7 +124,11 @@ export function AttemptView({ params: { id = '', run } }: { params: Params }): J
                 : patch && 'The patch leaves a corrupted function unchanged'
             }
           >
-            {patch ? <Diff diff={patch} /> : <p class="muted">The agent changed nothing.</p>}
+            {patch ? (
+              <Diff diff={patch} firstLines={bug?.region ? REGION_LINES : undefined} />
+            ) : (
+              <p class="muted">The agent changed nothing.</p>
+            )}
           </Section>
         )}
       </div>
