@@ -16,6 +16,8 @@ export interface Corruption {
   targets: Target[];
   /** The helpers that were deleted from a region. */
   dropped?: Target[];
+  /** The statement that replaces each body of a region. */
+  placeholder?: string;
   /** The labels of the bug in each target. The list is empty for a single removal. */
   bugs: Bug[];
   relation: Problem['relation'];
@@ -25,7 +27,7 @@ export interface Corruption {
 /** Runs the whole suite on the corrupted tree in a fresh process, and stores the result. */
 export async function confirm(
   suite: Suite,
-  { method, targets, dropped, bugs, relation, corrupted }: Corruption,
+  { method, targets, dropped, placeholder, bugs, relation, corrupted }: Corruption,
   evidence: Evidence,
 ): Promise<Problem | 'invalid'> {
   const { workspace, repo } = suite;
@@ -55,6 +57,7 @@ export async function confirm(
   return publish(workspace, 'candidate', id, {
     repo_id: repo.id,
     environment_id: repo.environment_id,
+    ...(placeholder && { placeholder }),
     base_id: null,
     shown_tests: [],
     ...observed,

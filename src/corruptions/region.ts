@@ -14,7 +14,7 @@ import { withoutBodies } from './removal.js';
  * `pass` returns None, and a test that waits for another value then loops for ever. In a large region some function is
  * likely to be waited for, so we try again with a body that ends the test.
  */
-const BODIES = ['pass', 'raise NotImplementedError'];
+const PLACEHOLDERS = ['pass', 'raise NotImplementedError'];
 /** A region is rejected if more than this share of its lines must stay because they have a readable copy. */
 const MOST_COPIED = 0.25;
 
@@ -37,9 +37,9 @@ export async function confirmRegion(
   try {
     const dropped = dropsPrivate ? await privateHelpers(suite, region, evidence) : [];
     const targets = region.filter((target) => !dropped.includes(target));
-    for (const body of BODIES) {
-      const corrupted = await withoutHelpers(await withoutBodies(suite.tree, targets, body), dropped);
-      const corruption = { method: 'remove', relation: 'region', targets, dropped, corrupted } as const;
+    for (const placeholder of PLACEHOLDERS) {
+      const corrupted = await withoutHelpers(await withoutBodies(suite.tree, targets, placeholder), dropped);
+      const corruption = { method: 'remove', relation: 'region', targets, dropped, placeholder, corrupted } as const;
       result = await confirm(suite, { ...corruption, bugs: [] }, evidence);
       if (typeof result === 'string' || (result.outcome !== 'timeout' && result.outcome !== 'crashed')) break;
     }

@@ -76,6 +76,12 @@ export const candidate = z.object({
   parts: z.array(part),
   /** The private helpers that --drop-private deleted from a region. They are not targets, and the agent is not told their names. */
   dropped: z.array(targetSchema).optional(),
+  placeholder: z
+    .string()
+    .optional()
+    .describe(
+      'For a region: the statement that replaces each body. It is pass, or raise NotImplementedError if the tests would hang or die with pass',
+    ),
   edits: z.array(fileEditSchema),
   outcome: runOutcome,
   failing: testPositions,
