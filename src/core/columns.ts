@@ -8,6 +8,8 @@ interface ValueTypes {
   BIGINT: number;
   DOUBLE: number;
   BOOLEAN: boolean;
+  /** As YYYY-MM-DD. */
+  DATE: string;
   'INTEGER[]': number[];
   'VARCHAR[]': string[];
 }

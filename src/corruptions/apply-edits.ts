@@ -1,6 +1,7 @@
 // Applies any number of edits to one tree.
 import { groupBy } from '../core/collections.js';
 import { hideCopies } from '../grading/copies/hide.js';
+import { passesWithoutNotes } from '../grading/hidden-notes.js';
 import type { Suite } from '../pytest/suite.js';
 import { EditError } from '../python/functions.js';
 import { listMutants } from '../python/mutate/mutants.js';
@@ -14,6 +15,7 @@ import { merged } from './patches.js';
 import type { Rejection } from './rejection.js';
 import { removal } from './removal.js';
 import type { ProblemEdit } from './request.js';
+import { reverted } from './reverted.js';
 import { withWrittenBug } from './written.js';
 
 interface Applied extends Pick<Corruption, 'method' | 'targets' | 'bugs'> {
@@ -26,6 +28,10 @@ async function contentOf(
 ): Promise<[Buffer | 'invalid' | 'unchanged', Bug]> {
   if (edit.by === 'removal') return [await removal(tree, edit.target), UNLABELLED];
   const source = tree.read(edit.target.path);
+  if (edit.by === 'revert') {
+    const content = await reverted(source, edit.target, edit.version);
+    return [typeof content === 'string' ? 'invalid' : content, UNLABELLED];
+  }
   if (edit.by === 'mutant') {
     const mutant = (await listMutants(source, edit.target)).find(({ key }) => key === edit.key);
     return mutant
@@ -44,7 +50,7 @@ async function contentOf(
   }
 }
 
-const METHODS = { removal: 'remove', mutant: 'mutate', writing: 'written' } as const;
+const METHODS = { removal: 'remove', mutant: 'mutate', revert: 'revert', writing: 'written' } as const;
 
 async function applyOne(suite: Suite, edit: ProblemEdit): Promise<Applied | Rejection> {
   const { workspace } = suite;
@@ -79,6 +85,7 @@ export async function applyEdits(
   const unchecked = edits.flatMap((edit) => (edit.by === 'problem' ? [] : edit.target));
   if (unchecked.length > 0 && (await hideCopies(suite, unchecked, 'environment')).needed.length > 0)
     return 'readable_copy';
+  if (edits.some(({ by }) => by === 'revert') && !(await passesWithoutNotes(suite))) return 'readable_copy';
   let corrupted = suite.tree;
   for (const [path, versions] of groupBy(
     parts.flatMap(({ files }) => files),

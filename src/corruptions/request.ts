@@ -1,10 +1,12 @@
 // The request for the job that confirms a problem. It lists the edits and says which tests to hold out.
 import { z } from 'zod';
 import { idOf, targetSchema } from '../schema/fields.js';
+import { earlierVersionSchema } from '../schema/history.js';
 
 export const editSchema = z.discriminatedUnion('by', [
   z.object({ by: z.literal('removal'), target: targetSchema }),
   z.object({ by: z.literal('mutant'), target: targetSchema, key: z.string() }),
+  z.object({ by: z.literal('revert'), target: targetSchema, version: earlierVersionSchema }),
   z.object({
     by: z.literal('writing'),
     target: targetSchema,

@@ -1,6 +1,7 @@
 // Converts records to rows and inserts them into the index.
 import { groupBy } from '../core/collections.js';
 import { BreakpointError } from '../core/errors.js';
+import { FILL_DATES } from '../schema/history.js';
 import { RECORD_KINDS, RECORD_SCHEMAS, type RecordKind, TABLES } from '../schema/subjects.js';
 import type { RecordReader } from '../schema/table.js';
 import { readBlob } from '../store/blobs.js';
@@ -69,5 +70,6 @@ export async function ingest(connection: Connection, workspace: Workspace, keys:
     await connection.run(
       'DELETE FROM stored.scores; INSERT INTO stored.scores BY NAME FROM difficulty_scores',
     );
+  if (keys.some(({ kind }) => kind === 'history' || kind === 'candidate')) await connection.run(FILL_DATES);
   await addOwnColumns(connection, new Set(keys.map(({ kind }) => kind)));
 }

@@ -1,5 +1,6 @@
 // Grades the answer of an attempt.
 import { filesOfTests } from '../pytest/watch.js';
+import type { Tree } from '../repos/tree.js';
 import { answerIdOf } from '../schema/attempt.js';
 import { gradeId, patchId } from '../schema/ids.js';
 import type { Grade, Problem, Stored } from '../schema/subjects.js';
@@ -7,6 +8,7 @@ import { GRADER_VERSION } from '../schema/versions.js';
 import { findRecord, publish, readRecord } from '../store/records.js';
 import { failureOf } from './failure.js';
 import { changesOf, permittedPart } from './permitted.js';
+import { recalledShare } from './recall.js';
 import { applyRule } from './rules.js';
 import { hidesTests, shownSuite } from './shown.js';
 import {
@@ -24,6 +26,9 @@ export type AnsweredAttempt = Pick<
   'problem_id' | 'mode' | 'answer' | 'edits' | 'patch_id'
 >;
 
+const answerIn = (shown: Tree, attempt: AnsweredAttempt): Tree =>
+  shown.without(...(attempt.answer?.removed ?? [])).withEdits((attempt.answer ?? attempt).edits);
+
 /**
  * Returns two patches. The first is the graded part of the answer. The second is the part that would be graded if the
  * agent were allowed to change all of the source.
@@ -34,9 +39,7 @@ async function patchesOf(
   attempt: AnsweredAttempt,
 ): Promise<[Patch, Patch]> {
   const shown = shownSuite(suite, problem);
-  const answer = shown.tree
-    .without(...(attempt.answer?.removed ?? []))
-    .withEdits((attempt.answer ?? attempt).edits);
+  const answer = answerIn(shown.tree, attempt);
   const named = attempt.mode === 'discovery' ? [] : problem.targets;
   const part = await permittedPart(shown, named, answer);
   const whole = named.length > 0 && part.notes.length > 0 ? await permittedPart(shown, [], answer) : part;
@@ -116,6 +119,7 @@ export async function gradeAttempt(
     ...(solved ? await signsIn(suite, patch) : []),
   ];
   const isSolvedWhole = wholeRun?.solved ?? false;
+  const shown = shownSuite(suite, problem).tree;
   return publish(workspace, 'grade', id, {
     ...run,
     answer_id,
@@ -123,6 +127,7 @@ export async function gradeAttempt(
     flags,
     failure: solved ? null : await failureOf(suite, { patch, run, flags, passedShown, isSolvedWhole }),
     passed_shown: passedShown,
+    recalled: await recalledShare(problem, suite.tree, shown, answerIn(shown, attempt)),
     runs: runs.length,
     passes,
     agreeing: majority.length + known + (before?.solved === solved ? (before.agreeing ?? before.runs) : 0),

@@ -1,5 +1,6 @@
 import { PromiseCache } from '../core/promise-cache.js';
 import { hideCopies, type WithoutCopies } from '../grading/copies/hide.js';
+import { hideNotes } from '../grading/hidden-notes.js';
 import type { Compute, PooledSuite } from '../grading/test-run.js';
 import { openSuite, type Suite } from '../pytest/suite.js';
 import type { Problem } from '../schema/subjects.js';
@@ -26,12 +27,13 @@ export async function suiteFor(
 
 /**
  * The suite for making or grading an attempt at this problem, with clean copies of the code hidden.
- * Grading hides them too, because submitted code could import a copy.
+ * Grading hides them too, because submitted code could import a copy. For a revert, the release notes are also hidden.
  */
 export async function suiteWithoutCopies(
   context: PooledContext,
   problem: Problem,
 ): Promise<WithoutCopies<PooledSuite>> {
   const suite = await suiteFor(context, problem);
-  return suite.compute(() => hideCopies(suite, problem.targets, 'machine'));
+  const hidden = await suite.compute(() => hideCopies(suite, problem.targets, 'machine'));
+  return problem.method === 'revert' ? { ...hidden, suite: hideNotes(hidden.suite) } : hidden;
 }

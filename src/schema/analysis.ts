@@ -5,6 +5,7 @@ import { LONG_TEXT, type RowOf } from '../core/columns.js';
 import { FUNCTION_FEATURES, type FunctionFeatures, GRAPH_FEATURES } from '../difficulty/features/families.js';
 import { PRIOR_SCORES, PRIOR_TABLES, SCORE_COLUMNS } from '../difficulty/prior.js';
 import { bulkRows, count, idOf, idSchema } from './fields.js';
+import { dateColumns } from './history.js';
 import { bulkTables, type Subject, storedTable } from './table.js';
 import { repoColumn, shown, type View } from './view.js';
 
@@ -101,6 +102,7 @@ const functions: View = {
     repo: repoColumn(),
     ...shown('f', FUNCTION_COLUMNS),
     ...shown('d', SCORE_COLUMNS),
+    ...dateColumns('f.function_id'),
     covering_tests: [
       'CASE WHEN len(v.tests) > 0 OR NOT r.is_partial THEN coalesce(len(v.tests), 0)::INT END',
       'How many passing tests run the function, or NULL before screening. If static_recall.is_partial is true, this is a lower bound, and 0 is shown as NULL',

@@ -81,7 +81,9 @@ const grade = z.object({
   recalled: z
     .number()
     .nullish()
-    .describe("The share of the original's distinctive lines that the answer reproduces"),
+    .describe(
+      `The share of the original's distinctive lines that the answer reproduces, whatever their layout and quotes. A line is distinctive if the corruption removed it, it has at least three names or values, and it is nowhere in the files that the agent sees. NULL if there are fewer than three such lines. For an attempt that an earlier release graded, "regrade" fills it`,
+    ),
   runs: count.describe('The number of test runs that decided the verdict'),
   passes: count.describe('How many of the test runs that decided the verdict passed'),
   wavered: z.boolean(),

@@ -4,6 +4,7 @@ import { mapValues, omit } from '../core/collections.js';
 import { SCORE_COLUMNS } from '../difficulty/prior.js';
 import { FUNCTION_COLUMNS } from './analysis.js';
 import { bulkRows, count, idOf, idSchema, jsonBlob, nullableText, setName } from './fields.js';
+import { dateColumns } from './history.js';
 import { ownColumnSchema } from './own-column.js';
 import { owned } from './references.js';
 import { bulkTables, type Subject, storedTable } from './table.js';
@@ -133,6 +134,10 @@ export const MEMBER_COLUMNS = {
     'm',
     SCORE_COLUMNS,
     '. It is frozen with the set, so it does not change when you add repositories',
+  ),
+  ...dateColumns(
+    'coalesce(m.problem_id, f.function_id)',
+    '. A problem with several functions has the earliest of their dates, or NULL if one has none',
   ),
 };
 

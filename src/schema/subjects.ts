@@ -8,6 +8,7 @@ import { BUG_ATTEMPT } from './bug-attempt.js';
 import { CALIBRATION } from './calibration.js';
 import { DATASET } from './dataset.js';
 import { GRADE } from './grade.js';
+import { HISTORY } from './history.js';
 import { MUTANT } from './mutant.js';
 import { OWN_COLUMN } from './own-column.js';
 import { PROBLEM } from './problem.js';
@@ -25,6 +26,7 @@ import { TRACE } from './trace.js';
 /** List a subject after the subjects whose views it reads, and after the subjects that its records depend on. */
 const LIST = [
   REPO,
+  HISTORY,
   ANALYSIS,
   BASELINE,
   REPO_CHECK,

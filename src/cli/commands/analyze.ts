@@ -1,3 +1,4 @@
+import { Option } from 'commander';
 import { analyze } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
 import { jobsFlag, queueFlags } from '../flags.js';
@@ -13,8 +14,15 @@ export const analyzeCommand = defineCommand({
   args: {
     repo: 'The name of a repository. Default: all repositories.',
   },
-  flags: [jobsFlag(), ...queueFlags()],
-  examples: ['analyze', 'analyze toolz'],
+  flags: [
+    new Option(
+      '--history',
+      "Also fill `changed_on`, the day of each function's last real change, from git or from the package's earlier releases.",
+    ),
+    jobsFlag(),
+    ...queueFlags(),
+  ],
+  examples: ['analyze', 'analyze toolz', 'analyze --history'],
   async run(repos, flags) {
     const data = await analyze({ ...flags, repos });
     return { data, text: () => rowsAsText(data.repos), failures: data.failures };

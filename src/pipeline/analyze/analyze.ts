@@ -8,15 +8,26 @@ import type { Repo } from '../../schema/subjects.js';
 import { findRecord, hasRecord } from '../../store/records.js';
 import { analysisPool, type QueueOptions } from '../executors.js';
 import { forRepo, notify, type RepoFailure, runStage, type Stage, type StageOptions } from '../stage.js';
+import { historyOf } from './history.js';
 import { outdatedIn } from './outdated.js';
 
 export interface AnalyzeOptions extends StageOptions, QueueOptions {
   /** Default: all of them. */
   repos?: string[] | undefined;
+  /** Also fills `changed_on`, from git or from the package's earlier releases. */
+  history?: boolean | undefined;
 }
 
 export interface AnalyzeResult {
-  repos: { repo: string; files: number; functions: number; calls: number; file_problems: number }[];
+  repos: {
+    repo: string;
+    files: number;
+    functions: number;
+    calls: number;
+    file_problems: number;
+    /** With `history`: how many functions have a `changed_on`. */
+    dated?: number;
+  }[];
   failures: RepoFailure[];
 }
 
@@ -67,11 +78,25 @@ export function analyze(options: AnalyzeOptions): Promise<AnalyzeResult> {
   return runStage(options, async (stage) => {
     const repos = namedRepos(stage.workspace, options.repos);
     const failures = await analyzeMissing(stage, repos, options);
+    const dated = new Map<Repo, number>();
+    for (const repo of options.history ? repos : []) {
+      const history = await forRepo(stage, failures, repo.name, () => historyOf(stage, repo));
+      dated.set(repo, history?.dates.filter(({ changed_on }) => changed_on).length ?? 0);
+    }
     const analysed = repos.flatMap((repo) => {
       const analysis = findRecord(stage.workspace, 'analysis', analysisId(repo));
       if (!analysis) return [];
       const { function_count: functions, call_count: calls, file_problem_count: file_problems } = analysis;
-      return [{ repo: repo.name, files: repo.source_files.length, functions, calls, file_problems }];
+      return [
+        {
+          repo: repo.name,
+          files: repo.source_files.length,
+          functions,
+          calls,
+          file_problems,
+          ...(options.history && { dated: dated.get(repo) ?? 0 }),
+        },
+      ];
     });
     return { repos: analysed, failures };
   });

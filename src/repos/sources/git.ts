@@ -8,10 +8,14 @@ type GitSource = { url: string; revision: string | undefined };
 
 const URL_START = /^(?:git\+)?((?:https?|ssh|git|file):\/\/[^/]*|[\w.-]+@[\w.-]+:)(.+)$/;
 
-export function git(args: string[], cwd: string, signal?: AbortSignal): Promise<ProgramOutput> {
+export function gitVariables(): NodeJS.ProcessEnv {
   // A git hook sets these variables, and they would make every git command use a different repository.
   const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...inherited } = process.env;
-  const env = { ...inherited, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' };
+  return { ...inherited, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' };
+}
+
+export function git(args: string[], cwd: string, signal?: AbortSignal): Promise<ProgramOutput> {
+  const env = gitVariables();
   return ask('git', ['-c', 'core.fsmonitor=false', '-c', 'core.autocrlf=false', ...args], {
     cwd,
     env,
@@ -63,14 +67,19 @@ export async function tagAsRelease(folder: string, version: string, signal?: Abo
   }
 }
 
-/** Returns the folder of a clone that has no files yet. */
-export async function cloneGit(url: string, scratch: string, signal?: AbortSignal): Promise<string> {
+/** Returns the folder of a clone that has no files yet. With `isWhole`, it downloads every version of every file. */
+export async function cloneGit(
+  url: string,
+  scratch: string,
+  signal?: AbortSignal,
+  isWhole = false,
+): Promise<string> {
   const shown = withoutCredentials(url);
   if (!findProgram('git'))
     throw new InputError(`Cannot clone ${shown}: git is not installed. Install it, or add a folder.`);
   const folder = join(scratch, 'checkout');
   const clone = await git(
-    ['clone', '--quiet', '--no-checkout', '--filter=blob:none', '--', url, folder],
+    ['clone', '--quiet', '--no-checkout', ...(isWhole ? [] : ['--filter=blob:none']), '--', url, folder],
     scratch,
     signal,
   );

@@ -7,7 +7,14 @@ import type { Fetched } from './source.js';
 
 const PINNED = /^pypi:\s*([a-z0-9][\w.-]*)\s*==\s*([\w.!+-]+)\s*$/i;
 
-/** The files of a release, best first: the source distribution, then pure Python wheels, then other wheels. */
+/** The source distribution comes first, then pure Python wheels, then other wheels. */
+export function bestFirst(files: ReleaseFile[]): ReleaseFile[] {
+  const rank = (file: ReleaseFile): number =>
+    !file.isWheel ? 0 : file.filename.endsWith('-any.whl') ? 1 : 2;
+  return files.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** The files of a release, best first. */
 export async function findRelease(
   name: string,
   version: string,
@@ -17,10 +24,8 @@ export async function findRelease(
   const releases = await listReleases(name, settings, signal);
   if (releases.length === 0)
     throw new InputError(`The package index has no project "${name}". Check its name, and pip's index-url.`);
-  const rank = (file: ReleaseFile): number =>
-    !file.isWheel ? 0 : file.filename.endsWith('-any.whl') ? 1 : 2;
   const files = releases.filter((file) => normalVersion(file.version) === normalVersion(version));
-  if (files.length > 0) return files.sort((a, b) => rank(a) - rank(b));
+  if (files.length > 0) return bestFirst(files);
   const versions = [...new Set(releases.map((file) => file.version))].sort(
     new Intl.Collator('en', { numeric: true }).compare,
   );
