@@ -264,6 +264,7 @@ export interface FigureChoices {
   sets: string[];
   runs: string[];
   metrics: string[];
+  hasFunctions: boolean;
 }
 
 export type FigureAnswer = { svg: string; caption: string } | { reason: string };

@@ -4,6 +4,7 @@ import { InputError } from '../core/errors.js';
 import type { Connection } from '../db/connection.js';
 import type { StudyOptions } from '../pipeline/with-study.js';
 import { isReason, type Reason } from '../stats/reason.js';
+import { NO_ATTEMPTS, orWithoutAttempts } from '../study/corpus/corpus.js';
 import { messagesOf, type Notice } from '../study/notices.js';
 import { openResults, openStudy } from '../study/open-study.js';
 import type { Results } from '../study/study.js';
@@ -60,11 +61,15 @@ export async function drawFigure(
       );
     return withNotices(await figure.drawSet(index, width, options));
   }
-  const study = await openStudy(await open(index), options);
-  return withNotices(
-    await figure.draw(study, { width, styles: new Styles(study.solvers.all) }, options),
-    study.notices,
-  );
+  const withAttempts = async (): Promise<Drawing | Reason> => {
+    const study = await openStudy(await open(index), options);
+    const canvas = { width, styles: new Styles(study.solvers.all) };
+    return withNotices(await figure.draw(study, canvas, options), study.notices);
+  };
+  const { withoutAttempts: other } = figure;
+  const without =
+    other && (async () => withNotices(await other.drawSet(index, width, options), [NO_ATTEMPTS]));
+  return orWithoutAttempts(index, options, withAttempts, without);
 }
 
 /** Adds the notices to the caption and to the spec, so that every file made from the spec contains them. */

@@ -43,11 +43,13 @@ export interface ResultsFigure extends FigureInfo {
   draw(study: Study, canvas: Canvas, options: FigureOptions): Promise<Drawing | Reason>;
   /** The report draws the figure once for each variant. Default: once, with no options. */
   variants?(study: Study): Promise<FigureOptions[]>;
+  /** What `plot` draws instead while there are no attempts. */
+  withoutAttempts?: SetFigure;
 }
 
 /** A figure that can be drawn before any attempt is made. */
 export interface SetFigure extends FigureInfo {
-  drawSet(index: Connection, width: number, options: StudyOptions): Promise<Drawing | Reason>;
+  drawSet(index: Connection, width: number, options: StudyOptions & FigureOptions): Promise<Drawing | Reason>;
 }
 
 export type Figure = ResultsFigure | SetFigure;

@@ -6,12 +6,16 @@ import { contrast } from './catalog/contrast.js';
 import { correlations } from './catalog/correlations.js';
 import { corruptions } from './catalog/corruptions.js';
 import { cost } from './catalog/cost.js';
+import { design } from './catalog/design.js';
+import { distributions } from './catalog/distributions.js';
 import { failures } from './catalog/failures.js';
 import { hardSet } from './catalog/hard-set.js';
 import { hardSetRates } from './catalog/hard-set-rates.js';
 import { heatmap } from './catalog/heatmap.js';
+import { horizons } from './catalog/horizons.js';
 import { localization } from './catalog/localization.js';
 import { metric } from './catalog/metric.js';
+import { metricCorrelations } from './catalog/metric-correlations.js';
 import { passAtK } from './catalog/pass-at-k.js';
 import { predicted } from './catalog/predicted.js';
 import { submissions } from './catalog/submissions.js';
@@ -22,6 +26,7 @@ import type { Figure } from './figure.js';
 export const FIGURES: Figure[] = [
   agents,
   metric,
+  horizons,
   heatmap,
   coefficients,
   predicted,
@@ -37,5 +42,8 @@ export const FIGURES: Figure[] = [
   tools,
   cost,
   contrast,
+  design,
+  distributions,
+  metricCorrelations,
   composition,
 ];

@@ -1,6 +1,7 @@
 import { packageVersion } from '../core/package.js';
+import { NO_ATTEMPTS } from '../study/corpus/corpus.js';
+import type { Section } from './figure-list.js';
 import { Html, html } from './html.js';
-import type { SetSection } from './set-section.js';
 
 const STYLE = `
 body { font: 15px/1.55 system-ui, sans-serif; color: #1d232a; background: white; max-width: 60rem; margin: 2.5rem auto; padding: 0 1.25rem; }
@@ -31,20 +32,24 @@ pre { background: #f5f7f9; padding: 0.7rem 0.9rem; font-size: 0.85rem; white-spa
 `;
 
 /** The complete HTML page. It loads no other files and runs no scripts. */
-export function page(sections: SetSection[]): string {
+export function page(sections: Section[], hasAttempts: boolean): string {
+  const title = hasAttempts ? 'Solve rate against difficulty' : 'The corpus and its sets';
+  const lead = hasAttempts
+    ? 'An attempt solves its problem when every test that passed reliably before the corruption passes again. An imported attempt keeps the result that its file gives.'
+    : NO_ATTEMPTS.message;
   return html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Solve rate against difficulty</title>
+<title>${title}</title>
 <style>${new Html(STYLE)}</style>
 </head>
 <body>
-<h1>Solve rate against difficulty</h1>
-<p class="quiet">An attempt solves its problem when every test that passed reliably before the corruption passes again. An imported attempt keeps the result that its file gives.</p>
-${sections.length > 1 && html`<nav>${sections.map(({ set, anchor }) => html`<a href="#${anchor}">${set}</a> `)}</nav>`}
+<h1>${title}</h1>
+<p class="quiet">${lead}</p>
+${sections.length > 1 && html`<nav>${sections.map(({ set, anchor }) => html`<a href="#${anchor}">${set ?? 'The corpus'}</a> `)}</nav>`}
 ${sections.map(({ body }) => body)}
 <footer>Made by breakpoint-workbench ${packageVersion()}.</footer>
 </body>

@@ -1,11 +1,17 @@
+import type { Connection } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
 import { saveFile } from '../pipeline/save-file.js';
-import { type StudyOptions, withResults } from '../pipeline/with-study.js';
+import { type StudyOptions, withStageIndex } from '../pipeline/with-study.js';
 import { prepareOutput } from '../store/outputs.js';
+import { hasFunctions, orWithoutAttempts } from '../study/corpus/corpus.js';
+import { namedSets } from '../study/corpus/sets.js';
 import type { Notice } from '../study/notices.js';
-import { openStudy } from '../study/open-study.js';
+import { openResults, openStudy } from '../study/open-study.js';
+import type { Results } from '../study/study.js';
+import { codeSection } from './code-section.js';
+import { asReason, type Section } from './figure-list.js';
 import { page } from './page.js';
-import { type SetSection, setSection } from './set-section.js';
+import { setSection } from './set-section.js';
 
 export interface ReportOptions extends StudyOptions {
   /** The HTML file to write. Default: report.html in the workspace. */
@@ -16,28 +22,70 @@ export interface ReportResult {
   path: string;
   /** The sets that have graded attempts, each of which has a section. */
   sets: string[];
-  /** Every figure of every set. If a figure was not drawn, `reason` says why. */
-  figures: { set: string; figure: string; reason: string | null }[];
-  notices: (Notice & { set: string })[];
+  /** The sets that are described without solve rates. Null stands for all functions, here and below. */
+  described: (string | null)[];
+  /** Every figure of every section. If a figure was not drawn, `reason` says why. */
+  figures: { set: string | null; figure: string; reason: string | null }[];
+  notices: (Notice & { set: string | null })[];
+}
+
+async function attemptedSets(
+  index: Connection,
+  options: StudyOptions,
+): Promise<{ results: Results; sets: string[] }> {
+  const results = await openResults(index);
+  await openStudy(results, { ...options, isAdjusted: true });
+  const rows = await rowsOf<{ set_name: string }>(
+    index,
+    // A set that only oracle and noop have tried has little to show, so it comes last.
+    'SELECT set_name FROM study WHERE y IS NOT NULL GROUP BY 1 ORDER BY bool_and(is_check), 1',
+  );
+  return { results, sets: rows.map(({ set_name }) => set_name) };
+}
+
+/** All functions, each split, and each other set without attempts. A filter on attempts cannot apply to these. */
+async function toDescribe(
+  index: Connection,
+  { set, where }: StudyOptions,
+  attempted: string[],
+): Promise<(string | undefined)[]> {
+  if (attempted.length > 0 && (set ?? where) !== undefined) return [];
+  if (set !== undefined) return [set];
+  const sets = await namedSets(index);
+  const sides = sets.flatMap((one) => (one.sides.length > 1 ? one.sides : []));
+  const names = sets
+    .map(({ name }) => name)
+    .filter((name) => !attempted.includes(name) && !sides.includes(name));
+  return [...((await hasFunctions(index)) ? [undefined] : []), ...names];
 }
 
 export function report(options: ReportOptions): Promise<ReportResult> {
-  return withResults(options, async (results, stage) => {
+  return withStageIndex(options, async (index, stage) => {
     const { signal } = stage;
-    await openStudy(results, { ...options, isAdjusted: true });
+    const attempted = await orWithoutAttempts(
+      index,
+      options,
+      () => attemptedSets(index, options),
+      async () => undefined,
+    );
+    const sets = attempted?.sets ?? [];
     // Report a wrong path now, before the slow work of drawing the figures.
     if (options.out !== undefined) prepareOutput(options.out);
-    const rows = await rowsOf<{ set_name: string }>(
-      results.index,
-      // A set that only oracle and noop have tried has little to show, so it comes last.
-      'SELECT set_name FROM study WHERE y IS NOT NULL GROUP BY 1 ORDER BY bool_and(is_check), 1',
-    );
-    const sections: SetSection[] = [];
-    for (const { set_name: set } of rows)
-      sections.push(await setSection(results, { ...options, set, signal }, `set-${sections.length + 1}`));
+    const sections: Section[] = [];
+    const anchor = (): string => `set-${sections.length + 1}`;
+    if (attempted)
+      for (const set of sets)
+        sections.push(await setSection(attempted.results, { ...options, set, signal }, anchor()));
+    for (const set of await toDescribe(index, options, sets)) {
+      const section = codeSection(index, { ...options, set, signal }, anchor());
+      // A filter may leave nothing of some set. Only the first section must exist.
+      const found = await (sections.length === 0 ? section : section.catch(asReason));
+      if ('body' in found) sections.push(found);
+    }
     return {
-      path: saveFile(stage, { out: options.out, usual: 'report.html' }, page(sections)),
-      sets: sections.map(({ set }) => set),
+      path: saveFile(stage, { out: options.out, usual: 'report.html' }, page(sections, sets.length > 0)),
+      sets,
+      described: sections.slice(sets.length).map(({ set }) => set),
       figures: sections.flatMap(({ set, figures }) => figures.map((figure) => ({ set, ...figure }))),
       notices: sections.flatMap(({ set, notices }) => notices.map((notice) => ({ set, ...notice }))),
     };

@@ -1,30 +1,19 @@
 // One set's section of the report. Each set has its own fixed percentiles, so two sets never share a figure.
-import { InputError } from '../core/errors.js';
 import { withNotices } from '../figures/draw.js';
-import type { Drawing, Figure } from '../figures/figure.js';
+import type { Figure } from '../figures/figure.js';
 import { FIGURES } from '../figures/figures.js';
-import { renderSvg } from '../figures/render.js';
 import { Styles } from '../figures/styles.js';
-import { sentence } from '../figures/tables/sheet.js';
 import { rateSheet } from '../figures/tables/stats.js';
 import { WIDTHS } from '../figures/theme.js';
 import { titleOf } from '../figures/wording.js';
 import type { StudyOptions } from '../pipeline/with-study.js';
-import { isReason, type Reason } from '../stats/reason.js';
-import type { Notice } from '../study/notices.js';
+import { isReason } from '../stats/reason.js';
 import { openStudy } from '../study/open-study.js';
 import { solveRates } from '../study/rate-table.js';
 import type { Results, Study } from '../study/study.js';
-import { Html, html, sheetTable, table } from './html.js';
+import { asReason, type Drawn, figureList, noticeList, type Section } from './figure-list.js';
+import { html, sheetTable } from './html.js';
 import { provenance } from './provenance.js';
-
-export interface SetSection {
-  set: string;
-  anchor: string;
-  body: Html;
-  figures: { figure: string; reason: string | null }[];
-  notices: Notice[];
-}
 
 /**
  * Columns of long text that no figure reads. The other columns are copied into memory, because every figure reads them.
@@ -43,30 +32,24 @@ const BULKY = [
   'stratum',
 ];
 const MAX_OPEN_ROWS = 30;
-/** These kinds of notice only explain the numbers. Any other notice is shown as a warning. */
-const QUIET = ['filter', 'not_a_model'];
 
-async function drawAll(
-  figure: Figure,
-  study: Study,
-  options: StudyOptions,
-): Promise<{ title: string; drawing: Drawing | Reason }[]> {
+async function drawAll(figure: Figure, study: Study, options: StudyOptions): Promise<Drawn[]> {
+  const named = { figure: figure.name, title: figure.title };
   if ('drawSet' in figure)
     return [
-      { title: figure.title, drawing: withNotices(await figure.drawSet(study.index, WIDTHS[2], options)) },
+      {
+        ...named,
+        drawing: withNotices(await figure.drawSet(study.index, WIDTHS[2], options).catch(asReason)),
+      },
     ];
   const canvas = { width: WIDTHS[2], styles: new Styles(study.solvers.all) };
-  const asReason = (error: unknown): Reason => {
-    if (error instanceof InputError) return { reason: error.message };
-    throw error;
-  };
   const variants = (await figure.variants?.(study).catch(asReason)) ?? [];
-  if (isReason(variants)) return [{ title: figure.title, drawing: variants }];
+  if (isReason(variants)) return [{ ...named, drawing: variants }];
   const drawn = [];
   for (const variant of variants.length ? variants : [{}]) {
     const title = variant.metric ? `${figure.title}: ${titleOf(variant.metric)}` : figure.title;
     const drawing = await figure.draw(study, canvas, variant).catch(asReason);
-    drawn.push({ title, drawing: withNotices(drawing) });
+    drawn.push({ ...named, title, drawing: withNotices(drawing) });
   }
   return drawn;
 }
@@ -75,7 +58,7 @@ export async function setSection(
   results: Results,
   options: StudyOptions & { set: string },
   anchor: string,
-): Promise<SetSection> {
+): Promise<Section> {
   const study = await openStudy(
     results,
     options,
@@ -83,29 +66,20 @@ export async function setSection(
   );
   const listed = await solveRates(study, {});
   const rates = rateSheet(listed);
-  const notices = study.notices.map(
-    ({ kind, message }) => html`<p class="${QUIET.includes(kind) ? 'quiet' : 'alert'}">${message}</p>\n`,
-  );
-  const [shown, missing, figures]: [Html[], string[][], SetSection['figures']] = [[], [], []];
+  const drawn: Drawn[] = [];
   for (const figure of FIGURES) {
     options.signal?.throwIfAborted();
-    for (const { title, drawing } of await drawAll(figure, study, options)) {
-      figures.push({ figure: figure.name, reason: isReason(drawing) ? drawing.reason : null });
-      if (isReason(drawing)) missing.push([title, sentence(drawing.reason)]);
-      else
-        shown.push(
-          html`<h3>${title}</h3>\n<figure>${new Html(await renderSvg(drawing.spec))}\n<figcaption>${drawing.caption} <code>plot ${figure.name}</code></figcaption></figure>\n`,
-        );
-    }
+    // The figure `correlations` shows the same metrics, and the solve rate too.
+    if (figure.name !== 'metric-correlations') drawn.push(...(await drawAll(figure, study, options)));
   }
+  const { body: shown, figures } = await figureList(drawn);
   const listing = sheetTable(rates);
   const body = html`<section id="${anchor}">
 <h2>Set ${options.set}</h2>
-${notices}
+${noticeList(study.notices)}
 ${study.hasChecks && html`<p class="quiet">oracle and noop are checks, not models. oracle restores the original code and should solve everything. noop changes nothing and should solve nothing.</p>`}
 ${rates.rows.length > MAX_OPEN_ROWS ? html`<details><summary>The rates of all ${rates.rows.length} runs</summary>${listing}</details>` : listing}
 ${shown}
-${missing.length > 0 && html`<details><summary>Figures that cannot be drawn from this data</summary>${table(['Figure', 'Why'], missing, 2)}</details>`}
 ${await provenance(study.index, options.set)}
 </section>`;
   return { set: options.set, anchor, body, figures, notices: [...study.notices, ...listed.notices] };

@@ -1,3 +1,4 @@
+import { groupBy } from '../core/collections.js';
 import { twoSidedT } from './distributions.js';
 import { dot, isConstant, mean, type Numbers } from './moments.js';
 import { midRanks } from './ranks.js';
@@ -43,22 +44,56 @@ export function correlationOf(x: CentredColumn, y: CentredColumn, df = x[0].leng
   return { n: x[0].length, pearson, pearson_p, spearman, spearman_p, reason: null };
 }
 
-/** Correlates each pair of columns, using the rows that have both values. */
-export function correlations(columns: readonly NumberColumn[]): Correlation[][] {
+/**
+ * Subtracts each group's mean. A rank is taken within its group, as a share of the group's size, so that a large group
+ * counts only in proportion to its rows.
+ */
+function withinGroups(values: Numbers, groups: Numbers): CentredColumn {
+  const found: CentredColumn = [new Float64Array(values.length), new Float64Array(values.length)];
+  for (const rows of groupBy(groups.keys(), (row) => groups[row]).values()) {
+    const own = rows.map((row) => values[row] as number);
+    if (isConstant(own)) continue;
+    const [gaps, ranks] = withRanks(own);
+    rows.forEach((row, at) => {
+      found[0][row] = gaps[at] as number;
+      found[1][row] = (ranks[at] as number) / rows.length;
+    });
+  }
+  return found;
+}
+
+/**
+ * Correlates each pair of columns, using the rows that have both values. `units` says what the rows are. With `groups`,
+ * a row is compared only with the rows of its own group.
+ */
+export function correlations(
+  columns: readonly NumberColumn[],
+  units = 'problems',
+  groups?: Numbers,
+): Correlation[][] {
+  const prepared = (values: Numbers, own = groups): CentredColumn =>
+    own ? withinGroups(values, own) : withRanks(values);
   // Ranking is the slow part, and a column without missing values only needs to be ranked once.
   const whole = new Map(
     columns
       .filter((column) => !column.includes(null))
-      .map((column) => [column, withRanks(column as number[])]),
+      .map((column) => [column, prepared(column as number[])]),
   );
   const between = (first: NumberColumn, second: NumberColumn): Correlation => {
     const isWhole = whole.has(first) && whole.has(second);
-    const shared = (column: NumberColumn): number[] =>
-      (isWhole ? column : column.filter((_, at) => first[at] !== null && second[at] !== null)) as number[];
-    const [a, b] = [shared(first), shared(second)];
-    if (a.length < 3) return noCorrelation(a.length, 'fewer than 3 problems have both values');
+    const shared = (column: NumberColumn | Numbers): Numbers =>
+      (isWhole ? column : column.filter((_, at) => first[at] !== null && second[at] !== null)) as Numbers;
+    const [a, b, own] = [shared(first), shared(second), groups && shared(groups)];
+    if (a.length < 3) return noCorrelation(a.length, `fewer than 3 ${units} have both values`);
     if (isConstant(a) || isConstant(b)) return noCorrelation(a.length, 'one of the two columns is constant');
-    return correlationOf(whole.get(a) ?? withRanks(a), whole.get(b) ?? withRanks(b));
+    const [x, y] = [
+      whole.get(a as number[]) ?? prepared(a, own),
+      whole.get(b as number[]) ?? prepared(b, own),
+    ];
+    const df = a.length - 1 - (own ? new Set(own).size : 1);
+    if (df < 1 || isConstant(x[0]) || isConstant(y[0]))
+      return noCorrelation(a.length, 'one of the two columns varies too little within repositories');
+    return correlationOf(x, y, df);
   };
   const lower = columns.map((first, row) =>
     columns.slice(0, row + 1).map((second) => between(first, second)),

@@ -4,7 +4,8 @@ import { logistic, normalTail, t95 } from './distributions.js';
 import { generator } from './generator.js';
 import { emptyDesign, fitLogistic } from './logistic.js';
 import { addAt, deviation, isConstant, mean, type Numbers, quantile } from './moments.js';
-import type { Reason } from './reason.js';
+import { isReason, type Reason } from './reason.js';
+import type { Fitted } from './sandwich.js';
 
 export interface CurveData {
   x: Numbers;
@@ -12,8 +13,8 @@ export interface CurveData {
   successes: Numbers;
   /** Each row's cluster, numbered from 0 without gaps. */
   cluster: Numbers | Int32Array;
-  /** Distinct problems among the rows. */
-  problems: number;
+  /** Each row's problem, as a number. */
+  problem: Numbers;
 }
 
 export interface CurvePoint {
@@ -52,11 +53,16 @@ function resampledSteps(sums: Float64Array, seed: number): [intercept: number, s
   return steps;
 }
 
-export function logisticCurve(data: CurveData, grid: readonly number[], seed: number): CurvePoint[] | Reason {
-  const { x, trials, successes, cluster } = data;
-  if (data.problems < MIN_CURVE_PROBLEMS)
+export function tooLittleData({ x, problem }: CurveData): Reason | undefined {
+  if (new Set(problem).size < MIN_CURVE_PROBLEMS)
     return { reason: `fewer than ${MIN_CURVE_PROBLEMS} problems have a value` };
-  if (isConstant(x)) return { reason: 'the metric is constant' };
+  return isConstant(x) ? { reason: 'the metric is constant' } : undefined;
+}
+
+/** The log odds are intercept + slope * (x - centre) / spread. */
+type CurveFit = Fitted & Record<'centre' | 'spread' | 'intercept' | 'slope', number>;
+
+export function fitCurve({ x, trials, successes }: CurveData): CurveFit | Reason {
   if (sum(successes) === 0) return { reason: 'nothing was solved' };
   if (sum(successes) === sum(trials)) return { reason: 'everything was solved' };
   const [centre, spread] = [mean(x), deviation(x)];
@@ -70,6 +76,14 @@ export function logisticCurve(data: CurveData, grid: readonly number[], seed: nu
   if (fit.outcome !== 'fitted')
     return { reason: 'the metric separates solved from unsolved attempts perfectly' };
   const [intercept = 0, slope = 0] = fit.coefficients;
+  return { ...fit, design, centre, spread, intercept, slope };
+}
+
+export function logisticCurve(data: CurveData, grid: readonly number[], seed: number): CurvePoint[] | Reason {
+  const fit = tooLittleData(data) ?? fitCurve(data);
+  if (isReason(fit)) return fit;
+  const { x, trials, successes, cluster } = data;
+  const { centre, spread, intercept, slope } = fit;
 
   let clusters = 0;
   for (const number of cluster) clusters = Math.max(clusters, number + 1);

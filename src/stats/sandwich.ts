@@ -16,18 +16,26 @@ export type RobustError = { se: number; df: number } | Reason;
 /** Each cluster is a list of rows. */
 type Clusters = readonly (readonly number[])[];
 
+/** A coefficient's number, or a weight for each coefficient. */
+type Contrast = number | readonly number[];
+
+const weightsOf = (contrast: Contrast, size: number): number[] =>
+  Array.from({ length: size }, (_, at) =>
+    typeof contrast === 'number' ? Number(at === contrast) : (contrast[at] ?? 0),
+  );
+
 /** The usual sandwich, scaled as statsmodels and Stata scale it. It suits many clusters. */
 export function cr1(
   { design, coefficients, information }: Fitted,
   clusters: Clusters,
-  wanted: number[],
+  wanted: Contrast[],
 ): RobustError[] {
   const bread = inverse(information);
   const scores = clusters.map((rows) => derivatives(design, coefficients, rows).score);
   const [groups, n] = [clusters.length, sum(design.trials)];
   const scale = ((groups / (groups - 1)) * (n - 1)) / (n - design.size);
-  return wanted.map((column) => {
-    const weights = bread.getRow(column);
+  return wanted.map((contrast) => {
+    const weights = bread.mmul(Matrix.columnVector(weightsOf(contrast, design.size))).getColumn(0);
     return { se: Math.sqrt(scale * sum(scores.map((score) => dot(weights, score) ** 2))), df: groups - 1 };
   });
 }
@@ -40,10 +48,10 @@ export function cr1(
 export function cr2(
   { design, coefficients, information }: Fitted,
   clusters: Clusters,
-  wanted: number[],
+  wanted: Contrast[],
 ): RobustError[] {
   const whiten = inverse(new CholeskyDecomposition(information).lowerTriangularMatrix);
-  const contrasts = whiten.subMatrixColumn(wanted);
+  const contrasts = whiten.mmul(new Matrix(wanted.map((one) => weightsOf(one, design.size))).transpose());
   const parts = clusters.map((rows) => {
     const own = derivatives(design, coefficients, rows);
     const hat = whiten.mmul(new Matrix(own.information)).mmul(whiten.transpose());
@@ -85,3 +93,9 @@ export function cr2(
     return { se: Math.sqrt(variance), df: trace ** 2 / squared };
   });
 }
+
+/** CR2 decomposes a matrix for each cluster, and with many clusters it no longer differs from CR1. */
+const MAX_CR2_CLUSTERS = 100;
+
+export const correctionFor = (clusters: number): { name: 'CR1' | 'CR2'; errors: typeof cr2 } =>
+  clusters <= MAX_CR2_CLUSTERS ? { name: 'CR2', errors: cr2 } : { name: 'CR1', errors: cr1 };

@@ -1,7 +1,7 @@
 // Each solver's logistic curve against one metric.
 import { groupBy } from '../core/collections.js';
 import { numbersOf, rowsOf } from '../db/read.js';
-import { type CurvePoint, logisticCurve } from '../stats/curve.js';
+import { type CurveData, type CurvePoint, logisticCurve } from '../stats/curve.js';
 import { ascending } from '../stats/moments.js';
 import { isReason } from '../stats/reason.js';
 import { seriesFor } from './coverage.js';
@@ -39,12 +39,25 @@ async function scaleOf(study: Study, value: string): Promise<Scale> {
   return log ? (least === 0 ? 'log1p' : 'log') : 'linear';
 }
 
-/** `stats --curve` and the figure `metric` both use this fit. */
-export async function curvesAgainst(
-  study: Study,
-  metric: Expression,
-  seed: number,
-): Promise<{ scale: Scale; curves: Curve[] }> {
+/** One solver's outcomes, with a row for each problem and value of the metric. */
+export interface Sample extends Pick<Curve, 'solver' | 'problems' | 'clustered_by'> {
+  clusters: number;
+  /** The metric in its own units. `data.x` is the same on the curve's scale. */
+  values: Float64Array;
+  data: CurveData;
+}
+
+export interface CurveSamples {
+  metric: string;
+  scale: Scale;
+  fromScale: (x: number) => number;
+  /** SQL for the name of an attempt's sample. */
+  series: string;
+  samples: Sample[];
+}
+
+/** `stats --curve` and the figures `metric` and `horizons` all fit these samples. */
+export async function samplesAgainst(study: Study, metric: Expression): Promise<CurveSamples> {
   const scale = await scaleOf(study, asNumber(metric));
   const [toScale, fromScale] = SCALES[scale];
   const series = await seriesFor(study, [metric]);
@@ -57,24 +70,32 @@ export async function curvesAgainst(
      WHERE y IS NOT NULL AND metric_value IS NOT NULL GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`,
   )) as [Float64Array, Float64Array, Float64Array, Float64Array, Float64Array];
   const rowsOfSolver = groupBy(solver.keys(), (row) => solver[row]);
-  const curves = solvers.map((name, number): Curve => {
+  const samples = solvers.map((name, number): Sample => {
     const rows = rowsOfSolver.get(number) ?? [];
     const own = (column: Float64Array): Float64Array =>
       column.subarray(rows[0] ?? 0, (rows.at(-1) ?? -1) + 1);
+    const { by, count, cluster } = clustersOf(own(problem), problems);
     const x = own(value).map((one) => toScale(one));
-    const sorted = ascending(x);
+    return {
+      solver: name,
+      problems: new Set(own(problem)).size,
+      clustered_by: by,
+      clusters: count,
+      values: own(value),
+      data: { x, trials: own(trials), successes: own(successes), cluster, problem: own(problem) },
+    };
+  });
+  return { metric: metric.name, scale, fromScale, series, samples };
+}
+
+export function curvesOf({ samples, fromScale }: CurveSamples, seed: number): Curve[] {
+  return samples.map(({ solver, problems, clustered_by, data }) => {
+    const sorted = ascending(data.x);
     const [least = 0, most = 0] = [sorted[0], sorted.at(-1)];
     const grid = Array.from({ length: POINTS }, (_, at) => least + ((most - least) * at) / (POINTS - 1));
-    const { by, cluster } = clustersOf(own(problem), problems);
-    const tried = new Set(own(problem)).size;
-    const curve = logisticCurve(
-      { x, trials: own(trials), successes: own(successes), cluster, problems: tried },
-      grid,
-      seed,
-    );
-    const about = { solver: name, problems: tried, clustered_by: by };
+    const curve = logisticCurve(data, grid, seed);
+    const about = { solver, problems, clustered_by };
     if (isReason(curve)) return { ...about, points: [], ...curve };
     return { ...about, points: curve.map((point) => ({ ...point, x: fromScale(point.x) })), reason: null };
   });
-  return { scale, curves };
 }

@@ -17,6 +17,8 @@ export interface Notice {
     | 'settings'
     | 'samples'
     | 'left_out'
+    | 'no_attempts'
+    | 'stubs'
     | 'weak_evidence';
   message: string;
 }

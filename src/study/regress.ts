@@ -6,7 +6,7 @@ import { rowsOf } from '../db/read.js';
 import { t95, twoSidedT } from '../stats/distributions.js';
 import { fitLogistic } from '../stats/logistic.js';
 import { isReason } from '../stats/reason.js';
-import { cr1, cr2, type RobustError } from '../stats/sandwich.js';
+import { correctionFor, type RobustError } from '../stats/sandwich.js';
 import { MOST_LEFT_OUT, seriesFor, variesWithin } from './coverage.js';
 import { type Expression, expressionIn, expressionsIn } from './expressions.js';
 import { NO_METRICS } from './metrics.js';
@@ -55,8 +55,6 @@ const USUAL: Record<string, string> = {
 };
 const MIN_PROBLEMS = 10;
 const MIN_OF_EACH_OUTCOME = 5;
-/** CR2 decomposes a matrix for each cluster, and with many clusters it no longer differs from CR1. */
-const MAX_CR2_CLUSTERS = 100;
 
 function rowOf(coefficient: Coefficient, estimate: number, error: RobustError): CoefficientRow {
   const point = { ...coefficient, estimate, odds_ratio: Math.exp(estimate) };
@@ -149,9 +147,9 @@ export async function regress(
   // If each repository has its own effect, no variation between repositories is left to cluster on.
   const hasRepoEffect = [effects, ...features].some(({ name }) => name === 'repo');
   const { by, count, cluster } = clustersOf(model.problem, model.problems, !hasRepoEffect);
-  const correction = count <= MAX_CR2_CLUSTERS ? 'CR2' : 'CR1';
+  const correction = correctionFor(count);
   const clusters = [...groupBy(cluster.keys(), (row) => cluster[row]).values()];
-  const errors = (correction === 'CR2' ? cr2 : cr1)({ ...fit, design }, clusters, [...coefficients.keys()]);
+  const errors = correction.errors({ ...fit, design }, clusters, [...coefficients.keys()]);
   return {
     rows: coefficients.map((coefficient, at) =>
       rowOf(coefficient, fit.coefficients[at] as number, errors[at] as RobustError),
@@ -161,7 +159,7 @@ export async function regress(
       problems,
       clustered_by: by,
       clusters: count,
-      correction,
+      correction: correction.name,
       log_likelihood: fit.logLikelihood,
       bic: design.size * Math.log(attempts) - 2 * fit.logLikelihood,
     },

@@ -5,6 +5,7 @@ import { clusteredMean } from '../../../src/stats/clustered-mean.js';
 import { logisticCurve } from '../../../src/stats/curve.js';
 import { logistic, normalTail, t95, Z_95 } from '../../../src/stats/distributions.js';
 import { generator } from '../../../src/stats/generator.js';
+import { horizonsOf } from '../../../src/stats/horizon.js';
 import { emptyDesign, fitLogistic } from '../../../src/stats/logistic.js';
 import { mean } from '../../../src/stats/moments.js';
 import { differenceInterval } from '../../../src/stats/paired.js';
@@ -92,7 +93,8 @@ const clusteredDifferenceTrial: Trial = (luck) => {
 function clusteredOutcomes(
   { normal }: Luck,
   sizes: number[],
-): { x: number[]; successes: number[]; trials: number[]; cluster: number[] } {
+  slope = -0.7,
+): Record<'x' | 'successes' | 'trials' | 'cluster' | 'problem', number[]> {
   const rows = sizes.flatMap((size, cluster) => {
     const [shift, luck] = [normal(), normal()];
     return times(size, () => {
@@ -100,7 +102,7 @@ function clusteredOutcomes(
       return {
         x,
         cluster,
-        solved: Number(normalTail(Math.sqrt(0.15) * luck + Math.sqrt(0.85) * normal()) < logistic(-0.7 * x)),
+        solved: Number(normalTail(Math.sqrt(0.15) * luck + Math.sqrt(0.85) * normal()) < logistic(slope * x)),
       };
     });
   });
@@ -108,6 +110,7 @@ function clusteredOutcomes(
     x: rows.map(({ x }) => x),
     successes: rows.map(({ solved }) => solved),
     trials: rows.map(() => 1),
+    problem: [...rows.keys()],
     cluster: rows.map(({ cluster }) => cluster),
   };
 }
@@ -137,12 +140,17 @@ const bandTrial =
   (sizes: number[]): Trial =>
   (luck) => {
     const at = 2 * luck.uniform() - 1;
-    const curve = logisticCurve(
-      { ...clusteredOutcomes(luck, sizes), problems: 300 },
-      [at],
-      Math.floor(1e9 * luck.uniform()),
-    );
+    const curve = logisticCurve(clusteredOutcomes(luck, sizes), [at], Math.floor(1e9 * luck.uniform()));
     return !isReason(curve) && holds(curve[0]?.low ?? null, logistic(-0.7 * at), curve[0]?.high ?? null);
+  };
+
+/** An open end holds every value on its side. */
+const horizonTrial =
+  (sizes: number[], level: number, slope: number): Trial =>
+  (luck) => {
+    const [crossing] = horizonsOf(clusteredOutcomes(luck, sizes, slope), [level]).crossings;
+    const truth = Math.log(level / (1 - level)) / slope;
+    return crossing?.reason === null && holds(crossing.low ?? -Infinity, truth, crossing.high ?? Infinity);
   };
 
 const raschTrial: Trial = ({ uniform, normal }) => {
@@ -175,6 +183,13 @@ export const TRIALS: Record<string, Trial> = {
   'Regression slope, 10 lopsided repositories': slopeTrial(UNEQUAL),
   'Bootstrap band, 10 equal repositories': bandTrial(EQUAL),
   'Bootstrap band, 10 lopsided repositories': bandTrial(UNEQUAL),
+  '50% horizon, 10 equal repositories': horizonTrial(EQUAL, 0.5, -1.2),
+  '80% horizon, 10 lopsided repositories': horizonTrial(UNEQUAL, 0.8, -1.2),
+  '50% horizon, 40 problems that are often separated': horizonTrial(
+    times(40, () => 1),
+    0.5,
+    -12,
+  ),
   'Rasch difficulty, 20 agents': raschTrial,
 };
 

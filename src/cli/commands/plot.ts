@@ -11,6 +11,7 @@ export const plotCommand = defineCommand<PlotOptions & { param?: Record<string, 
     "Draw one figure for a paper, and write it to a file. The command prints the file's path on stdout " +
       'and a caption on stderr. If the data is not enough for the figure, it says why and exits with code ' +
       '2.',
+    'The figures `distributions`, `metric-correlations`, `design` and `composition` need no attempts.',
     'To draw a figure of your own, use `plot custom` with --sql and --spec.',
   ],
   page: 'reference/figures.md',
@@ -34,13 +35,13 @@ export const plotCommand = defineCommand<PlotOptions & { param?: Record<string, 
     ),
     new Option(
       '--metric <column>',
-      'For the figure `metric`, the column or SQL expression on the x axis. Default: `difficulty`, or ' +
-        'another metric if `difficulty` does not vary.',
+      'For the figures `metric`, `horizons` and `distributions`, the column or SQL expression to show. ' +
+        'Default: `difficulty` for `metric` and `code_line_count` for `horizons`, if they vary.',
     ),
     listFlag(
       '--metrics <columns>',
-      'For the figures `heatmap`, `coefficients`, `predicted`, `correlations` and `contrast`, the ' +
-        'columns or SQL expressions to use. Separate them with commas. Each figure has its own default.',
+      'For the figures `heatmap`, `coefficients`, `predicted`, `correlations`, `contrast`, ' +
+        '`distributions` and `metric-correlations`, the columns or SQL expressions to use. Separate them with commas. Each figure has its own default.',
     ),
     numberFlag('--seed <n>', 'The random seed for bootstraps and cross-validation folds. Default: 0.'),
     ...studyFlags(),
@@ -59,6 +60,7 @@ export const plotCommand = defineCommand<PlotOptions & { param?: Record<string, 
   examples: [
     'plot',
     'plot metric --metric harmonic --columns 1 --out centrality.pdf',
+    'plot design --set study',
     'plot contrast last-week today',
     'plot custom --sql mine.sql --spec mine.json',
   ],

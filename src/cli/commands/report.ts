@@ -10,6 +10,7 @@ export const reportCommand = defineCommand<ReportOptions>({
     'Write one HTML file that works offline, and print its path. The report has a section for each set ' +
       'that has graded attempts. A section shows the solve rates, every figure that the data supports, ' +
       'and how the set and its runs were made.',
+    'The report also describes the functions of the workspace, and each set that has no attempts yet.',
   ],
   page: 'reference/figures.md',
   flags: [

@@ -7,13 +7,17 @@ import { listFlag, numberFlag } from '../flags.js';
 import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
 import { listOf, numbersFlag, pooledFlag, studyFlags } from '../study-flags.js';
 
-export const statsCommand = defineCommand<StatsOptions & { format?: SheetFormat | 'csv' }>({
+type Flags = StatsOptions & { format?: SheetFormat | 'csv'; describe?: string[] | true };
+
+export const statsCommand = defineCommand<Flags>({
   usage: 'stats',
   summary: 'Compute solve rates and other statistics',
   description: [
     'Print solve rates with 95% confidence intervals, from the attempts in the view `results`.',
     'For another analysis, give one of --pass-at, --by-submission, --regress, --correlate and --curve. ' +
       'The format `csv` does not round numbers.',
+    'If there are no attempts yet, `stats` and `stats --correlate` describe the functions, or the set that ' +
+      '--set names, as --describe does.',
   ],
   page: 'reference/statistics.md',
   flags: [
@@ -63,7 +67,14 @@ export const statsCommand = defineCommand<StatsOptions & { format?: SheetFormat 
     ),
     new Option(
       '--curve <metric>',
-      "Fit each solver's logistic curve of success against this metric, with a bootstrap confidence band.",
+      "Fit each solver's logistic curve of success against this metric. Show its slope, and its horizons: " +
+        'the values of the metric at which it solves 50% and 80% of problems.',
+    ),
+    listFlag(
+      '--describe [metrics]',
+      "Describe the code and not the attempts: each metric's distribution by repository. With --set, also " +
+        "show the set's grid, and the balance of a split. With --correlate, show correlations within and " +
+        'across repositories. --where then filters the functions. Default: the main metrics and your own columns.',
     ),
     numberFlag('--seed <n>', 'With --curve, the random seed for the bootstrap. Default: 0.'),
     ...studyFlags(),
@@ -75,15 +86,21 @@ export const statsCommand = defineCommand<StatsOptions & { format?: SheetFormat 
     'stats --by run,harmonic --bins 4 --format latex',
     'stats --pass-at 1,2,5',
     "stats --regress 'ln(code_line_count),harmonic'",
+    'stats --curve code_line_count',
+    'stats --describe --set study',
   ],
-  async run(_args, flags) {
-    const data = await stats({
+  async run(_args, { describe: described, ...flags }) {
+    const options = {
       ...flags,
       passAt: listOf(flags.passAt),
       bySubmission: listOf(flags.bySubmission),
       regress: listOf(flags.regress),
       correlate: listOf(flags.correlate),
-    });
+    };
+    const metrics = listOf(described);
+    const data = metrics
+      ? await (await import('../../pipeline/stats/describe.js')).describe({ ...options, metrics })
+      : await stats(options);
     const text = async (): Promise<string> => {
       const { rowsOfStats, statsSheets } = await import('../../figures/tables/stats.js');
       if (flags.format !== 'csv') return sheetsAsText(statsSheets(data), flags.format);
@@ -92,7 +109,9 @@ export const statsCommand = defineCommand<StatsOptions & { format?: SheetFormat 
       const rows = (found.length ? found : [{ reason: 'reason' in data ? data.reason : null }]).map(
         (row) => ({ ...row, ...(notices && { notices }) }),
       );
-      return toCsv({ columns: Object.keys(rows[0] ?? {}), rows: rows as Table['rows'] });
+      const columns = [...new Set(rows.flatMap(Object.keys))];
+      const blank = Object.fromEntries(columns.map((column) => [column, null]));
+      return toCsv({ columns, rows: rows.map((row) => ({ ...blank, ...row })) as Table['rows'] });
     };
     return { data, text };
   },

@@ -3,6 +3,8 @@ import { counted } from '../../core/wording.js';
 import { type Connection, sqlString } from '../../db/connection.js';
 import { rowsOf } from '../../db/read.js';
 import type { StudyOptions } from '../../pipeline/with-study.js';
+import { hasAttempts } from '../../study/corpus/corpus.js';
+import { namedSets } from '../../study/corpus/sets.js';
 import { asCondition, describe, expressionIn } from '../../study/expressions.js';
 import { onOneScale, RESCALED } from '../../study/one-scale.js';
 import { openResults, selection } from '../../study/open-study.js';
@@ -16,12 +18,12 @@ const SHADES = ['#c6dbef', '#8fbfe0', '#4f97cb', '#1f69ac', '#08306b', '#a8a8a8'
 const MAX_REPOS = 25;
 
 /**
- * If the workspace has attempts, `--where` applies to them, as in every figure. Otherwise it applies to the set's
+ * If the set has attempts, `--where` applies to them, as in every figure. Otherwise it applies to the set's
  * members.
  */
 async function filterOf(index: Connection, options: StudyOptions): Promise<string> {
   if (options.where === undefined) return 'true';
-  if ((await rowsOf(index, 'SELECT 1 FROM results LIMIT 1')).length > 0)
+  if (await hasAttempts(index, options.set))
     return `id IN (SELECT problem_id FROM (${(await selection(await openResults(index), options)).rows}))`;
   return asCondition(
     await expressionIn(await describe(index, 'members'), options.where, '--where'),
@@ -38,7 +40,10 @@ export const composition: SetFigure = {
       SELECT problem_id AS id, 'problem' AS unit, * FROM problems
       UNION ALL BY NAME SELECT function_id AS id, 'function' AS unit, * FROM set_members WHERE set_name NOT IN (SELECT set_name FROM problems)
       UNION ALL BY NAME SELECT DISTINCT problem_id AS id, 'problem' AS unit, set_name, repo, code_line_count, harmonic, difficulty FROM results WHERE is_imported`);
-    const members = `FROM members WHERE ${options.set === undefined ? 'true' : `set_name = ${sqlString(options.set)}`} AND ${await filterOf(index, options)}`;
+    const sides = (await namedSets(index)).find(({ name }) => name === options.set)?.sides ?? [
+      options.set ?? '',
+    ];
+    const members = `FROM members WHERE ${options.set === undefined ? 'true' : `set_name IN (${sides.map(sqlString).join(', ')})`} AND ${await filterOf(index, options)}`;
     const rescaled = options.pooled ? undefined : await onOneScale(index, 'member_scale', members);
     const rows = await rowsOf<{ repo: string; bin: number; count: number; unit: string }>(
       index,

@@ -1,10 +1,10 @@
 import { correlate } from '../../study/correlate.js';
 import { metricsOf, NO_METRICS } from '../../study/metrics.js';
 import { isNarrow } from '../charts/frame.js';
-import { matrixChart } from '../charts/matrix.js';
+import { correlationChart } from '../charts/matrix.js';
 import type { ResultsFigure } from '../figure.js';
 import { problemRange } from '../tables/sheet.js';
-import { signed, titleOf } from '../wording.js';
+import { metricCorrelations } from './metric-correlations.js';
 
 /** These metrics are kept first if the figure has no room for all metrics. */
 const FIRST = [
@@ -21,6 +21,7 @@ export const correlations: ResultsFigure = {
   name: 'correlations',
   title: 'Correlations among metrics',
   takes: ['metrics'],
+  withoutAttempts: metricCorrelations,
   async draw(study, { width }, options) {
     const all = await metricsOf(study, options.metrics, '--metrics');
     if (all.length === 0) return { reason: NO_METRICS };
@@ -34,16 +35,12 @@ export const correlations: ResultsFigure = {
     const cells = found.flatMap(({ first, second, n, pearson, spearman }) => {
       const method = names.indexOf(first) > names.indexOf(second) ? 'spearman' : 'pearson';
       const value = method === 'spearman' ? spearman : pearson;
-      if (first === second || value === null) return [];
-      const text = signed(value, 2).replace('0.', '.');
-      return [{ row: titleOf(first), column: titleOf(second), method, value, n, text }];
+      return first === second || value === null ? [] : { first, second, method, value, n };
     });
     if (cells.length === 0) return { reason: 'fewer than 3 problems have metrics that vary' };
     const note = `n = ${problemRange(cells.map(({ n }) => n))}. Spearman below the diagonal, and Pearson above it.`;
-    const rows = names.map(titleOf);
-    const colour = { domain: [-1, 1] as [number, number], title: 'Correlation', format: 'd' };
     return {
-      spec: matrixChart(width, { cells, rows, columns: rows, colour, note }),
+      spec: correlationChart(width, names, cells, note),
       caption:
         "Correlations, with each problem as one observation. A problem's solve rate is averaged over all agents. A cell is blank if one of its two columns is constant.",
       notices,

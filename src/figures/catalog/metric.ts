@@ -2,7 +2,7 @@ import { groupBy } from '../../core/collections.js';
 import { someNames } from '../../core/wording.js';
 import { quantileBins } from '../../study/bins.js';
 import { seriesFor } from '../../study/coverage.js';
-import { curvesAgainst } from '../../study/curves.js';
+import { curvesOf, samplesAgainst } from '../../study/curves.js';
 import { asNumber, expressionIn } from '../../study/expressions.js';
 import { metricsToShow, NO_METRICS } from '../../study/metrics.js';
 import { ratesBy } from '../../study/rates.js';
@@ -10,6 +10,7 @@ import type { Study } from '../../study/study.js';
 import { lineChart, pointsOf } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';
 import { titleOf } from '../wording.js';
+import { distributions } from './distributions.js';
 
 /**
  * Prefers difficulty, its two components (size and centrality), and the Ochiai rank. If none varies, uses other
@@ -22,6 +23,7 @@ export const metric: ResultsFigure = {
   name: 'metric',
   title: 'Solve rate against a metric',
   takes: ['metric', 'seed'],
+  withoutAttempts: distributions,
   variants: async (study) => (await defaultMetrics(study)).map((name) => ({ metric: name })),
   async draw(study, canvas, options) {
     const name = options.metric ?? (await defaultMetrics(study))[0];
@@ -35,7 +37,8 @@ export const metric: ResultsFigure = {
       ({ keys }) => bins[keys[2] as number]?.middle,
     );
     if (points.length === 0) return { reason: `${name} is NULL for every attempt that counts` };
-    const { scale, curves } = await curvesAgainst(study, expression, options.seed ?? 0);
+    const samples = await samplesAgainst(study, expression);
+    const [{ scale }, curves] = [samples, curvesOf(samples, options.seed ?? 0)];
     const agentOf = new Map(points.map(({ series, agent }) => [series, agent]));
     const placed = curves.flatMap(({ solver, points: own }) =>
       own.map((point) => ({ ...point, series: solver, agent: agentOf.get(solver) ?? solver })),

@@ -1,6 +1,7 @@
 // What every chart shares: its size, the note under it, and its axis of rates.
 import type { TopLevelSpec } from 'vega-lite';
 import { extent } from '../../stats/moments.js';
+import type { Scale } from '../../study/curves.js';
 import type { Style } from '../styles.js';
 import { problemRange } from '../tables/sheet.js';
 import { AS_LINES, labelsFor, widestLine, wrap } from '../text.js';
@@ -21,7 +22,9 @@ export const isNarrow = (width: number): boolean => width < WIDTHS[2];
 export function framed(width: number, note: string, body: SpecPart): TopLevelSpec {
   return {
     $schema: SCHEMA,
-    ...('facet' in body ? {} : { width, autosize: { type: 'fit-x', contains: 'padding' } }),
+    ...('facet' in body || 'vconcat' in body
+      ? {}
+      : { width, autosize: { type: 'fit-x', contains: 'padding' } }),
     title: {
       text: wrap(note, width - 14, FONT_SIZE.note),
       orient: 'bottom',
@@ -124,11 +127,24 @@ export function logAxis(values: readonly number[], most = 7): { scale: SpecPart;
 }
 
 /** Like `logAxis`, but for log(1 + x), with a tick at 0. */
-export function logAxisFromZero(values: readonly number[], most = 7): { scale: SpecPart; ticks: SpecPart } {
+function logAxisFromZero(values: readonly number[], most = 7): { scale: SpecPart; ticks: SpecPart } {
   const greatest = values.reduce((a, b) => Math.max(a, b), 1);
   const { ticks } = logAxis([1, greatest], most - 1);
   return {
     scale: { type: 'symlog', constant: 1, domain: [-0.13, greatest * 1.15], nice: false },
     ticks: { ...ticks, values: [0, ...(ticks.values as number[])] },
+  };
+}
+
+/** The scale and the ticks for the values of a metric. */
+export function valueAxis(
+  values: readonly number[],
+  scale: Scale,
+  most: number,
+): { scale: SpecPart; ticks: SpecPart } {
+  if (scale !== 'linear') return (scale === 'log1p' ? logAxisFromZero : logAxis)(values, most);
+  return {
+    scale: { zero: false, nice: false, padding: 8 },
+    ticks: { tickCount: most, labelExpr: "format(datum.value, ',~g')" },
   };
 }

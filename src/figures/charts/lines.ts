@@ -10,14 +10,13 @@ import { AS_LINES, labelsFor } from '../text.js';
 import {
   framed,
   isNarrow,
-  logAxis,
-  logAxisFromZero,
   numberChannel,
   rateAxis,
   type SpecPart,
   seriesChannels,
   sizeNote,
   styleChannels,
+  valueAxis,
   WILSON,
 } from './frame.js';
 
@@ -59,12 +58,7 @@ export const withSeveral = (points: RatePoint[]): RatePoint[] =>
 function horizontal({ points, curves = [], x }: Lines, title: string | null, room: number): SpecPart {
   const values = [...new Set([...points, ...curves].map((point) => point.x))].sort((a, b) => a - b);
   const most = Math.max(3, Math.floor(room / 32));
-  const { scale, ticks } = x.log
-    ? (x.fromZero ? logAxisFromZero : logAxis)(values, most)
-    : {
-        scale: { zero: false, nice: false, padding: 8 },
-        ticks: { tickCount: most, labelExpr: "format(datum.value, ',~g')" },
-      };
+  const { scale, ticks } = valueAxis(values, x.log ? (x.fromZero ? 'log1p' : 'log') : 'linear', most);
   const steps =
     x.steps && values.length <= room / 10 ? { values, tickCount: values.length, format: 'd' } : {};
   const spacing = { labelFlush: false, labelOverlap: 'greedy', labelSeparation: 2 };

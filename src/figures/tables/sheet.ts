@@ -35,6 +35,9 @@ export const fixed = (value: number | null, digits = 2): string =>
 export const whole = (value: number | null): string => value?.toLocaleString('en-US') ?? NONE;
 export const significant = (value: number | null): string =>
   value === null ? NONE : String(Number(value.toPrecision(3)));
+/** Three significant digits, but the whole part of a number is never rounded. */
+export const shortNumber = (value: number | null): string =>
+  value !== null && Math.abs(value) >= 100 ? whole(Math.round(value)) : significant(value);
 export const pValue = (p: number | null): string => (p !== null && p < 0.0001 ? '<0.0001' : fixed(p, 4));
 
 export const span = (
@@ -44,10 +47,12 @@ export const span = (
 ): string => (low === null || high === null ? NONE : `${shown(low)} to ${shown(high)}`);
 
 /** "30 problems", or "12 to 30 problems". */
-export function problemRange(sizes: readonly number[]): string {
+export function countRange(sizes: readonly number[], noun: string, plural?: string): string {
   const [least, most] = extent(sizes);
-  return `${least === most ? '' : `${whole(least)} to `}${counted(most, 'problem')}`;
+  return `${least === most ? '' : `${whole(least)} to `}${counted(most, noun, plural)}`;
 }
+
+export const problemRange = (sizes: readonly number[]): string => countRange(sizes, 'problem');
 
 export const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 

@@ -5,6 +5,9 @@ import type { StatsResult } from '../../pipeline/stats/stats.js';
 import { messagesOf } from '../../study/notices.js';
 import type { RateRow, RateTable } from '../../study/rate-table.js';
 import type { CoefficientRow } from '../../study/regress.js';
+import { matrixSheets, metricCorrelationSheets } from './correlations.js';
+import { curveRows, curveSheets } from './curves.js';
+import { descriptionRows, descriptionSheets } from './description.js';
 import {
   fixed,
   percent,
@@ -116,59 +119,19 @@ function regressionSheets({ rows, fit, reason, notices }: Of<'regression'>): She
 function correlationSheets({ rows, reason, notices }: Of<'correlations'>): Sheet[] {
   const notes = messagesOf(notices);
   if (reason) return [sheetOf('Correlations', [], [], [`No matrix: ${reason}.`, ...notes])];
-  const names = [...new Set(rows.map(({ first }) => first))];
-  const about = `Computed over ${problemRange(rows.map(({ n }) => n))}.`;
-  return (['pearson', 'spearman'] as const).map((method) =>
-    sheetOf(
-      method === 'pearson' ? 'Pearson correlation' : 'Spearman correlation',
-      [...names.keys()],
-      [
-        ['', (row) => `${row + 1} ${names[row]}`],
-        ...names.map(
-          (_, column): SheetColumn<number> => [
-            `>${column + 1}`,
-            (row) => fixed(rows[row * names.length + column]?.[method] ?? null),
-          ],
-        ),
-      ],
-      [about, ...notes, ...reasonsIn(rows)],
-    ),
-  );
+  return matrixSheets(rows, '', [`Computed over ${problemRange(rows.map(({ n }) => n))}.`, ...notes]);
 }
 
 /** The result as plain rows, unrounded. */
 export function rowsOfStats(result: StatsResult): object[] {
-  if (result.kind !== 'curves') return result.rows;
-  const none = { x: null, rate: null, low: null, high: null };
-  return result.curves.flatMap(({ points, ...curve }) =>
-    (points.length ? points : [none]).map((point) => ({ ...curve, ...point })),
-  );
-}
-
-function curveSheet({ metric, scale, curves, notices }: Of<'curves'>): Sheet {
-  const rows = curves.flatMap((curve) =>
-    curve.points.filter((_, at) => at % 6 === 0).map((point) => ({ ...curve, ...point })),
-  );
-  return sheetOf(
-    `Fitted solve rate against ${metric}`,
-    rows,
-    [
-      ['Agent', (row) => row.solver],
-      [`>${metric}`, (row) => significant(row.x)],
-      ['>Rate', (row) => percent(row.rate)],
-      ['>95% band', (row) => span(row.low, row.high)],
-      ['Resampled', (row) => row.clustered_by],
-    ],
-    [
-      `Each curve is logistic in ${{ linear: metric, log: `ln(${metric})`, log1p: `ln(1 + ${metric})` }[scale]}.`,
-      ...messagesOf(notices),
-      ...curves.flatMap(({ solver, reason }) => (reason ? [`No curve for ${solver}: ${reason}.`] : [])),
-    ],
-  );
+  if (result.kind === 'description') return descriptionRows(result);
+  return result.kind === 'curves' ? curveRows(result) : result.rows;
 }
 
 export function statsSheets(result: StatsResult): Sheet[] {
   if (result.kind === 'regression') return regressionSheets(result);
   if (result.kind === 'correlations') return correlationSheets(result);
-  return [result.kind === 'curves' ? curveSheet(result) : rateSheet(result, result.kind)];
+  if (result.kind === 'description') return descriptionSheets(result);
+  if (result.kind === 'metric_correlations') return metricCorrelationSheets(result);
+  return result.kind === 'curves' ? curveSheets(result) : [rateSheet(result, result.kind)];
 }

@@ -1,10 +1,14 @@
 import { checkWhole, flagOf } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
+import { NO_ATTEMPTS, orWithoutAttempts } from '../../study/corpus/corpus.js';
+import type { Description, MetricCorrelations } from '../../study/corpus/description.js';
 import type { CorrelationRow } from '../../study/correlate.js';
 import type { Curve, Scale } from '../../study/curves.js';
 import { expressionIn } from '../../study/expressions.js';
+import type { HorizonTable } from '../../study/horizons.js';
 import { metricsOf, NO_METRICS } from '../../study/metrics.js';
 import type { Notice } from '../../study/notices.js';
+import { openResults, openStudy } from '../../study/open-study.js';
 import {
   type GroupOptions,
   passRates,
@@ -14,7 +18,8 @@ import {
 } from '../../study/rate-table.js';
 import type { Regression, RegressionOptions } from '../../study/regress.js';
 import type { Study } from '../../study/study.js';
-import { type StudyOptions, withStudy } from '../with-study.js';
+import { type StudyOptions, withStageIndex } from '../with-study.js';
+import { describeIn, optionOfAttempts } from './describe.js';
 
 /** At most one of `passAt`, `bySubmission`, `regress`, `correlate` and `curve`. An empty list takes the defaults. */
 export interface StatsOptions extends StudyOptions, GroupOptions, Omit<RegressionOptions, 'features'> {
@@ -26,7 +31,7 @@ export interface StatsOptions extends StudyOptions, GroupOptions, Omit<Regressio
   regress?: readonly string[] | undefined;
   /** The metrics of the Pearson and Spearman matrices. */
   correlate?: readonly string[] | undefined;
-  /** The metric of each agent's logistic curve and bootstrap band. */
+  /** The metric of each solver's logistic curve, slope and horizons. */
   curve?: string | undefined;
   /** For the bootstrap. Default 0. */
   seed?: number | undefined;
@@ -36,7 +41,9 @@ export type StatsResult =
   | ({ kind: 'solve_rate' | 'pass_at_k' | 'by_submission' } & RateTable)
   | ({ kind: 'regression' } & Regression)
   | { kind: 'correlations'; rows: CorrelationRow[]; reason: string | null; notices: Notice[] }
-  | { kind: 'curves'; metric: string; scale: Scale; curves: Curve[]; notices: Notice[] };
+  | ({ kind: 'curves'; metric: string; scale: Scale; curves: Curve[] } & HorizonTable)
+  | Description
+  | MetricCorrelations;
 
 /** Refuses a flag that would have no effect, because the user would think that the flag had been applied. */
 function checkFlags(options: StatsOptions): void {
@@ -78,14 +85,26 @@ async function tableOf(study: Study, options: StatsOptions): Promise<StatsResult
   if (options.curve === undefined) return { kind: 'solve_rate', ...(await solveRates(study, options)) };
   const metric = await expressionIn(study, options.curve, '--curve');
   const seed = checkWhole(options.seed, '--seed', 0) ?? 0;
-  const fitted = await (await import('../../study/curves.js')).curvesAgainst(study, metric, seed);
-  return { kind: 'curves', metric: metric.name, ...fitted, notices: [] };
+  const { curvesOf, samplesAgainst } = await import('../../study/curves.js');
+  const { horizonTable } = await import('../../study/horizons.js');
+  const samples = await samplesAgainst(study, metric);
+  const about = { metric: metric.name, scale: samples.scale };
+  return { kind: 'curves', ...about, ...horizonTable(samples), curves: curvesOf(samples, seed) };
 }
 
+/** Without attempts, plain `stats` and `correlate` describe the code. The result then has a `kind` of its own. */
 export async function stats(options: StatsOptions): Promise<StatsResult> {
   checkFlags(options);
-  return withStudy(options, async (study) => {
-    const result = await tableOf(study, options);
-    return { ...result, notices: [...study.notices, ...result.notices] };
+  return withStageIndex(options, (index) => {
+    const withAttempts = async (): Promise<StatsResult> => {
+      const study = await openStudy(await openResults(index), options);
+      const result = await tableOf(study, options);
+      return { ...result, notices: [...study.notices, ...result.notices] };
+    };
+    const without = async (): Promise<StatsResult> => {
+      const result = await describeIn(index, options);
+      return { ...result, notices: [NO_ATTEMPTS, ...result.notices] };
+    };
+    return orWithoutAttempts(index, options, withAttempts, optionOfAttempts(options) ? undefined : without);
   });
 }

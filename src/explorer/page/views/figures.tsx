@@ -112,17 +112,21 @@ function Controls({ takes, choices, params }: ControlsProps): JSX.Element {
 export function FiguresView({ params }: { params: Params }): JSX.Element {
   const loaded = useView<FigureChoices>('figures');
   if (!loaded.data) return <Pending of={loaded} />;
-  const { figures, sets } = loaded.data;
-  const entry = figures.find(({ name }) => name === params.name) ?? (figures[0] as FigureChoice);
+  const { figures, sets, runs, hasFunctions } = loaded.data;
+  const wanted = params.name ?? (runs.length === 0 ? 'distributions' : undefined);
+  const entry = figures.find(({ name }) => name === wanted) ?? (figures[0] as FigureChoice);
   const options = optionsOf(entry, params);
   const lacksRun = entry.takes.includes('runs') && (params.a === undefined) !== (params.b === undefined);
   const heading = <Heading title="Figures" />;
-  if (sets.length === 0) {
+  if (sets.length === 0 && !hasFunctions) {
     return (
       <>
         {heading}
         <Empty title="There is nothing to draw yet">
-          <p>Figures need attempts. Import results that you already have:</p>
+          <p>Figures need functions or attempts. Add a repository, and measure its functions:</p>
+          <Command args="add FOLDER" />
+          <Command args="analyze" />
+          <p>Or import results that you already have:</p>
           <Command args="import results FILE" />
           <p>Or run the demo on a few real packages. It needs no API key:</p>
           <Command args="demo" />
