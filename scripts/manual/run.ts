@@ -5,6 +5,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import {
   cpSync,
+  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -63,6 +64,11 @@ async function follow(name: string, place: Place): Promise<void> {
   const page = readFileSync(path, 'utf8');
   const outputs = new Map<Step, string>();
   for (const step of stepsOf(page)) {
+    const data = place.env.BREAKPOINT_REFERENCE_DATA;
+    if (step.needs && !(data && existsSync(join(data, step.needs)))) {
+      console.log(`docs/${name}:${step.line} skipped: BREAKPOINT_REFERENCE_DATA does not name a folder with ${step.needs}/`);
+      continue;
+    }
     if (step.file) {
       writeFileSync(join(place.folder, step.file), step.code);
       continue;
@@ -79,7 +85,7 @@ async function follow(name: string, place: Place): Promise<void> {
   if (!values.write) return;
   writeFileSync(path, withOutputs(page, outputs));
   for (const [image] of page.matchAll(/(?<=images\/)[\w-]+\.png/g))
-    cpSync(join(place.folder, image), packagePath('docs', 'images', image));
+    if (existsSync(join(place.folder, image))) cpSync(join(place.folder, image), packagePath('docs', 'images', image));
 }
 
 const model = await startScriptedServer(() => 'This reply is scripted.');

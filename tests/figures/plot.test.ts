@@ -26,7 +26,9 @@ const draw = async (workspace: string, name: string, options: DrawOptions = {}) 
 const rowsIn = ({ spec }: Drawing) => (spec as { data: { values: Record<string, unknown>[] } }).data.values;
 
 // Imported attempts have no tool calls and no failure_kind. Other tests draw those figures from real ones.
-describe.each(FIGURES.map(({ name }) => name).filter((name) => name !== 'tools' && name !== 'failures'))(
+// tests/study/description.test.ts draws the figures that need functions.
+const ELSEWHERE = ['tools', 'failures', 'design', 'distributions', 'metric-correlations'];
+describe.each(FIGURES.map(({ name }) => name).filter((name) => !ELSEWHERE.includes(name)))(
   '%s',
   (name) => {
     test.each([

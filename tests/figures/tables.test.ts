@@ -36,6 +36,11 @@ const TABLES: Record<string, [DrawOptions, Table]> = {
       ),
     ],
   ],
+  horizons: [
+    {},
+    async (workspace) =>
+      (await statsOf<'curves'>(workspace, { curve: 'code_line_count' })).horizons.flatMap(({ value, low, high }) => [value, low, high]),
+  ],
   heatmap: [
     {},
     (workspace, isEven) =>
@@ -113,7 +118,9 @@ const TABLES: Record<string, [DrawOptions, Table]> = {
 
 test('every figure has a table', () => {
   // These two need our own attempts. tests/pipeline/counting.test.ts checks them.
-  expect([...Object.keys(TABLES), 'tools', 'failures'].sort()).toEqual(
+  // Those of functions are checked in tests/study/description.test.ts.
+  const ofFunctions = ['design', 'distributions', 'metric-correlations'];
+  expect([...Object.keys(TABLES), 'tools', 'failures', ...ofFunctions].sort()).toEqual(
     FIGURES.map(({ name }) => name).sort(),
   );
 });

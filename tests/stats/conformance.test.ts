@@ -12,6 +12,9 @@ import { mcnemar } from '../../src/stats/paired.js';
 import { fitRidge, PENALTIES } from '../../src/stats/ridge.js';
 import { auc, calibration } from '../../src/stats/scoring.js';
 import { mannWhitney } from '../../src/stats/two-samples.js';
+import { describe } from '../../src/pipeline/stats/describe.js';
+import type { Description } from '../../src/study/corpus/description.js';
+import { smallCorpus } from '../support/corpus.js';
 import { statsOf, workspaceOf } from '../support/studies.js';
 
 const python = process.env.BREAKPOINT_TOOLS_PYTHON;
@@ -121,6 +124,30 @@ referenceTest("a curve is statsmodels' fit, and its bootstrap band is near that 
     theirs.map(({ rate }) => ({ rate })),
   );
   expectSame(points, theirs, 0, 0.01);
+});
+
+for (const repos of [10, 2]) {
+  referenceTest(`horizons with Fieller's intervals, and the slope, on ${repos} repositories`, async () => {
+    const { rows, workspace } = await study({ agents: ['a'], problems: 250, repos });
+    const ours = await statsOf<'curves'>(workspace, { curve: 'code_line_count' });
+    expect(ours.slopes[0]?.unit).toBe('per doubling of code_line_count');
+    expect(ours.notices.some(({ message }) => /clustered by problem/.test(message))).toBe(repos < 5);
+    expectSame(ours, await reference('horizons', rows, { cluster: repos < 5 ? 'problem_id' : 'repo' }), 1e-5);
+  });
+}
+
+referenceTest('the distributions and correlations of a corpus, with gaps', async () => {
+  const workspace = await smallCorpus();
+  const metrics = ['code_line_count', 'cyclomatic', 'churn'];
+  const { rows } = await sql({ workspace, query: `SELECT repo, ${metrics.join(', ')} FROM functions` });
+  const { distributions } = (await describe({ workspace, metrics })) as Description;
+  const all = (await statsOf<'metric_correlations'>(workspace, { correlate: metrics })).rows;
+  expectSame(
+    { distributions, correlations: all.filter(({ first, second }) => first !== second) },
+    await reference('corpus', rows, { metrics, repos: ['delta', 'gamma', 'beta', 'alpha'] }),
+    1e-9,
+    1e-12,
+  );
 });
 
 referenceTest('Pearson and Spearman, with ties and gaps', async () => {

@@ -1,10 +1,14 @@
 import { expect, test } from 'vitest';
-import { coverage, IGNORING_REPOS, TRIALS } from '../../scripts/bench/studies/coverage.js';
+import { coverage, IGNORING_REPOS, SEPARATED, TRIALS } from '../../scripts/bench/studies/coverage.js';
 
 test.each(Object.entries(TRIALS))('%s covers about 95 in 100', (_name, trial) => {
   const share = coverage(trial, 600);
   expect(share).toBeGreaterThan(0.915);
   expect(share).toBeLessThan(0.99);
+});
+
+test('the bracket of separated outcomes covers at least 95 in 100', () => {
+  expect(coverage(SEPARATED, 200)).toBeGreaterThan(0.95);
 });
 
 test('an interval that ignores repositories does not', () => {

@@ -185,13 +185,11 @@ export const TRIALS: Record<string, Trial> = {
   'Bootstrap band, 10 lopsided repositories': bandTrial(UNEQUAL),
   '50% horizon, 10 equal repositories': horizonTrial(EQUAL, 0.5, -1.2),
   '80% horizon, 10 lopsided repositories': horizonTrial(UNEQUAL, 0.8, -1.2),
-  '50% horizon, 40 problems that are often separated': horizonTrial(
-    times(40, () => 1),
-    0.5,
-    -12,
-  ),
   'Rasch difficulty, 20 agents': raschTrial,
 };
+
+/** Most of these studies have no logistic fit, and the bracket that replaces it is cautious. */
+export const SEPARATED: Trial = horizonTrial(times(40, () => 1), 0.5, -30);
 
 /** What the clustered interval is for, and the proof that the simulation can show a failure. */
 export const IGNORING_REPOS: Trial = repoTrial(EQUAL, 0.7, 'wilson');

@@ -159,6 +159,56 @@ def curve(table: Any, ask: Row) -> list[Row]:
     return [{"rate": row.predicted, "low": row.ci_lower, "high": row.ci_upper} for row in frame.itertuples()]
 
 
+def horizons(table: Any, ask: Row) -> Row:
+    """Centres x at a value, so that the intercept's t test says whether the rate there is the level."""
+    x, y = np.log(table.code_line_count.to_numpy(float)), table.solved.to_numpy(float)
+    groups = pd.factorize(table[ask["cluster"]])[0]
+    fit = sm.Logit(y, sm.add_constant(x)).fit(
+        disp=0, tol=1e-12, cov_type="cluster", cov_kwds={"groups": groups}
+    )
+    (a, b), root = fit.params, np.sqrt(fit.predict() * (1 - fit.predict()))
+
+    def errors(at: float) -> Any:
+        if ask["cluster"] == "repo":
+            return cr2(sm.add_constant(x - at) * root[:, None], (y - fit.predict()) / root, groups)
+        return fit.t_test([[1, at], [0, 1]]).sd, [groups.max()] * 2
+
+    def horizon(level: float) -> Row:
+        value = (special.logit(level) - a) / b
+        t = stats.t.ppf(0.975, errors(value)[1][0])
+
+        def gap(at: float) -> Any:
+            return abs(b * (at - value)) - t * errors(at)[0][0]
+
+        ends = [optimize.brentq(gap, value, end) for end in [x.min(), x.max()]]
+        return dict(zip(["value", "low", "high"], np.exp([value, *ends])))
+
+    (_, error), (_, df) = errors(0)
+    half = stats.t.ppf(0.975, df) * error
+    slope = {"odds_ratio": 2**b, "low": (b - half) * math.log(2), "p": 2 * stats.t.sf(abs(b / error), df)}
+    return {"slopes": [slope], "horizons": [horizon(0.5), horizon(0.8)]}
+
+
+def corpus(table: Any, ask: Row) -> Row:
+    distributions = [
+        {"n": own.count(), "mean": own.mean(), "sd": own.std(), "q1": own.quantile(0.25), "max": own.max()}
+        for name in ask["metrics"]
+        for own in [table[name], *(table[name][table.repo == repo] for repo in ask["repos"])]
+    ]
+    rows = []
+    for scope in ["all", "within", "between"]:
+        for first, second in ((x, y) for x in ask["metrics"] for y in ask["metrics"] if x != y):
+            both = table.set_index("repo")[[first, second]]
+            both = (both.groupby("repo").mean() if scope == "between" else both).dropna()
+            ranks = both.rank()
+            if scope == "within":
+                repos = both.groupby("repo")
+                both = both - repos.transform("mean")
+                ranks = (repos.rank() - 0.5) / repos.transform("count")
+            rows.append({"n": len(both), "pearson": both.corr().iat[0, 1], "spearman": ranks.corr().iat[0, 1]})
+    return {"distributions": distributions, "correlations": rows}
+
+
 def correlations(table: Any, ask: Row) -> list[Row]:
     problems = table.rename(columns={"solved": "solve_rate"}).groupby("problem_id")
     columns = {

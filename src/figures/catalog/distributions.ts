@@ -12,6 +12,7 @@ import { titleOf } from '../wording.js';
 
 const MAX_REPOS = 20;
 const MAX_METRICS = 12;
+const WHOLE = 'All together';
 const SPACING = 12;
 
 function panelOf(
@@ -73,14 +74,14 @@ export const distributions: SetFigure = {
 
     const shown = (found[0] ?? []).slice(corpus.repos === 1 ? 1 : 0, MAX_REPOS + 1);
     const names = labelsFor(
-      shown.map(({ repo }) => repo ?? '(all)'),
+      shown.map(({ repo }) => repo ?? WHOLE),
       isNarrow(width) ? 55 : 110,
       1,
     );
     const labels = new Map(
       shown.map(({ repo, n, missing }) => [
         repo ?? '',
-        `${names.get(repo ?? '(all)')} (${whole(n + missing)})`,
+        `${names.get(repo ?? WHOLE)} (${whole(n + missing)})`,
       ]),
     );
     const columns = Math.min(found.length, isNarrow(width) || found.length === 4 ? 2 : 3);

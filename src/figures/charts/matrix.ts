@@ -1,6 +1,6 @@
 // A grid of coloured cells, with numbers written in each cell.
 import type { TopLevelSpec } from 'vega-lite';
-import { AS_LINES, CENTRED_LINES, labelsFor, mostLines, widestLine } from '../text.js';
+import { AS_LINES, CENTRED_LINES, labelsFor, mostLines, widestLine, wrap } from '../text.js';
 import { COLOURS, FONT_SIZE, INK } from '../theme.js';
 import { signed, titleOf } from '../wording.js';
 import { framed, gradientLegend, isNarrow, labelChannel, type SpecPart } from './frame.js';
@@ -51,7 +51,7 @@ export function matrixChart(
     column_label: columnLabels.get(cell.column),
     ink: Math.abs(cell.value) > (least < 0 ? 0.7 : 0.62) * most ? 'white' : INK.text,
   }));
-  const axis = (title: string | undefined): SpecPart => ({
+  const axis = (title: string | string[] | undefined): SpecPart => ({
     title: title || null,
     ticks: false,
     domain: false,
@@ -78,7 +78,7 @@ export function matrixChart(
         ...axis(titles?.columns),
         labelAngle: isSlanted ? -45 : 0,
       }),
-      y: labelChannel('row_label', rowLabels, { ...axis(titles?.rows), ...CENTRED_LINES }),
+      y: labelChannel('row_label', rowLabels, { ...axis(titles?.rows && wrap(titles.rows, Math.max(110, step * rows.length + 30), FONT_SIZE.title)), ...CENTRED_LINES }),
     },
     layer: [
       {

@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.js';
 import { counted, someNames } from '../../core/wording.js';
 import { type Connection, sqlString } from '../../db/connection.js';
-import { rowsOf } from '../../db/read.js';
+import { ownColumnsOf, rowsOf } from '../../db/read.js';
 import {
   asCondition,
   describe,
@@ -135,10 +135,10 @@ export async function corpusMetrics(
   flag: string,
 ): Promise<Expression[]> {
   if (given?.length) return expressionsIn(corpus, given, flag);
-  const own = await rowsOf<{ name: string }>(corpus.index, 'SELECT name FROM own_columns ORDER BY 1');
+  const own = await ownColumnsOf(corpus.index, 'functions', 'problems');
   const [main, more] = [USUAL_METRICS.slice(0, 2), USUAL_METRICS.slice(2)];
   const names = [
-    ...new Set([...(corpus.set?.stratify ?? []), ...main, ...own.map(({ name }) => name), ...more]),
+    ...new Set([...(corpus.set?.stratify ?? []), ...main, ...own.map(({ name }) => name).sort(), ...more]),
   ].filter((name) => kindOf(corpus.columns.get(name) ?? '') === 'number');
   const found = await varying(corpus, names);
   const metrics: Expression[] = [];
