@@ -66,7 +66,9 @@ async function follow(name: string, place: Place): Promise<void> {
   for (const step of stepsOf(page)) {
     const data = place.env.BREAKPOINT_REFERENCE_DATA;
     if (step.needs && !(data && existsSync(join(data, step.needs)))) {
-      console.log(`docs/${name}:${step.line} skipped: BREAKPOINT_REFERENCE_DATA does not name a folder with ${step.needs}/`);
+      console.log(
+        `docs/${name}:${step.line} skipped: BREAKPOINT_REFERENCE_DATA does not name a folder with ${step.needs}/`,
+      );
       continue;
     }
     if (step.file) {
@@ -85,7 +87,8 @@ async function follow(name: string, place: Place): Promise<void> {
   if (!values.write) return;
   writeFileSync(path, withOutputs(page, outputs));
   for (const [image] of page.matchAll(/(?<=images\/)[\w-]+\.png/g))
-    if (existsSync(join(place.folder, image))) cpSync(join(place.folder, image), packagePath('docs', 'images', image));
+    if (existsSync(join(place.folder, image)))
+      cpSync(join(place.folder, image), packagePath('docs', 'images', image));
 }
 
 const model = await startScriptedServer(() => 'This reply is scripted.');

@@ -82,7 +82,9 @@ export function correlations(
   const between = (first: NumberColumn, second: NumberColumn): Correlation => {
     const isWhole = whole.has(first) && whole.has(second);
     const shared = (column: NumberColumn | Numbers): Numbers =>
-      (isWhole ? column : (column as NumberColumn).filter((_, at) => first[at] !== null && second[at] !== null)) as Numbers;
+      (isWhole
+        ? column
+        : (column as NumberColumn).filter((_, at) => first[at] !== null && second[at] !== null)) as Numbers;
     const [a, b, own] = [shared(first), shared(second), groups && shared(groups)];
     if (a.length < 3) return noCorrelation(a.length, `fewer than 3 ${units} have both values`);
     if (isConstant(a) || isConstant(b)) return noCorrelation(a.length, 'one of the two columns is constant');

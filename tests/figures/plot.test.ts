@@ -28,25 +28,22 @@ const rowsIn = ({ spec }: Drawing) => (spec as { data: { values: Record<string, 
 // Imported attempts have no tool calls and no failure_kind. Other tests draw those figures from real ones.
 // tests/study/description.test.ts draws the figures that need functions.
 const ELSEWHERE = ['tools', 'failures', 'design', 'distributions', 'metric-correlations'];
-describe.each(FIGURES.map(({ name }) => name).filter((name) => !ELSEWHERE.includes(name)))(
-  '%s',
-  (name) => {
-    test.each([
-      [2, 1, 240, two],
-      [20, 2, 500, twenty],
-    ])('with %i agents fits %i column(s), and shows its n', async (_agents, columns, width, workspace) => {
-      const svg = await renderSvg((await draw(await workspace, name, { columns })).spec);
-      expect(Math.abs(Number(/ width="([\d.]+)"/.exec(svg)?.[1]) - width + 6)).toBeLessThanOrEqual(10);
-      expect(svg).toMatch(/n = \d/);
-      expect(svg).not.toMatch(/NaN|undefined|Infinity|>null/);
-    });
+describe.each(FIGURES.map(({ name }) => name).filter((name) => !ELSEWHERE.includes(name)))('%s', (name) => {
+  test.each([
+    [2, 1, 240, two],
+    [20, 2, 500, twenty],
+  ])('with %i agents fits %i column(s), and shows its n', async (_agents, columns, width, workspace) => {
+    const svg = await renderSvg((await draw(await workspace, name, { columns })).spec);
+    expect(Math.abs(Number(/ width="([\d.]+)"/.exec(svg)?.[1]) - width + 6)).toBeLessThanOrEqual(10);
+    expect(svg).toMatch(/n = \d/);
+    expect(svg).not.toMatch(/NaN|undefined|Infinity|>null/);
+  });
 
-    test('is documented', () =>
-      expect(readFileSync(packagePath('docs/reference/figures.md'), 'utf8')).toMatch(
-        new RegExp(`\\| \`${name}[ \`]`),
-      ));
-  },
-);
+  test('is documented', () =>
+    expect(readFileSync(packagePath('docs/reference/figures.md'), 'utf8')).toMatch(
+      new RegExp(`\\| \`${name}[ \`]`),
+    ));
+});
 
 test('a figure holds the numbers of stats, under its filter', async () => {
   const [workspace, where] = [await two, 'code_line_count > 8'];

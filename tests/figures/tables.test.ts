@@ -39,7 +39,9 @@ const TABLES: Record<string, [DrawOptions, Table]> = {
   horizons: [
     {},
     async (workspace) =>
-      (await statsOf<'curves'>(workspace, { curve: 'code_line_count' })).horizons.flatMap(({ value, low, high }) => [value, low, high]),
+      (await statsOf<'curves'>(workspace, { curve: 'code_line_count' })).horizons.flatMap(
+        ({ value, low, high }) => [value, low, high],
+      ),
   ],
   heatmap: [
     {},

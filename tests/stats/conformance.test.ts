@@ -5,6 +5,7 @@ import { afterAll, expect, test } from 'vitest';
 import { normals, type Simulation, simulate } from '../../scripts/bench/studies/simulated.js';
 import { packagePath } from '../../src/core/package.js';
 import { calibrate, compare, sql } from '../../src/index.js';
+import { describe } from '../../src/pipeline/stats/describe.js';
 import { logistic, normalTail, t95, twoSidedT } from '../../src/stats/distributions.js';
 import { generator } from '../../src/stats/generator.js';
 import { mean } from '../../src/stats/moments.js';
@@ -12,7 +13,6 @@ import { mcnemar } from '../../src/stats/paired.js';
 import { fitRidge, PENALTIES } from '../../src/stats/ridge.js';
 import { auc, calibration } from '../../src/stats/scoring.js';
 import { mannWhitney } from '../../src/stats/two-samples.js';
-import { describe } from '../../src/pipeline/stats/describe.js';
 import type { Description } from '../../src/study/corpus/description.js';
 import { smallCorpus } from '../support/corpus.js';
 import { statsOf, workspaceOf } from '../support/studies.js';
@@ -128,7 +128,7 @@ referenceTest("a curve is statsmodels' fit, and its bootstrap band is near that 
 
 for (const repos of [10, 2]) {
   referenceTest(`horizons with Fieller's intervals, and the slope, on ${repos} repositories`, async () => {
-    const { rows, workspace } = await study({ agents: ['a'], problems: 250, repos });
+    const { rows, workspace } = await study({ agents: ['a'], problems: 300, repos, samples: 2, modes: ['targeted'] });
     const ours = await statsOf<'curves'>(workspace, { curve: 'code_line_count' });
     expect(ours.slopes[0]?.unit).toBe('per doubling of code_line_count');
     expect(ours.notices.some(({ message }) => /clustered by problem/.test(message))).toBe(repos < 5);

@@ -3,7 +3,11 @@ import { printTable } from '../engine/setup.js';
 import { coverage, IGNORING_REPOS, SEPARATED, TRIALS } from './coverage.js';
 
 export async function run([repeats = '4000']: string[]): Promise<void> {
-  const trials = { ...TRIALS, '50% horizon, 40 problems that are mostly separated': SEPARATED, 'Wilson, ignoring 10 repositories that differ': IGNORING_REPOS };
+  const trials = {
+    ...TRIALS,
+    '50% horizon, 40 problems that are mostly separated': SEPARATED,
+    'Wilson, ignoring 10 repositories that differ': IGNORING_REPOS,
+  };
   printTable(
     Object.entries(trials).map(([interval, trial]) => ({
       interval,

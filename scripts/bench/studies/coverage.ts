@@ -189,7 +189,11 @@ export const TRIALS: Record<string, Trial> = {
 };
 
 /** Most of these studies have no logistic fit, and the bracket that replaces it is cautious. */
-export const SEPARATED: Trial = horizonTrial(times(40, () => 1), 0.5, -30);
+export const SEPARATED: Trial = horizonTrial(
+  times(40, () => 1),
+  0.5,
+  -30,
+);
 
 /** What the clustered interval is for, and the proof that the simulation can show a failure. */
 export const IGNORING_REPOS: Trial = repoTrial(EQUAL, 0.7, 'wilson');

@@ -205,7 +205,9 @@ def corpus(table: Any, ask: Row) -> Row:
                 repos = both.groupby("repo")
                 both = both - repos.transform("mean")
                 ranks = (repos.rank() - 0.5) / repos.transform("count")
-            rows.append({"n": len(both), "pearson": both.corr().iat[0, 1], "spearman": ranks.corr().iat[0, 1]})
+            rows.append(
+                {"n": len(both), "pearson": both.corr().iat[0, 1], "spearman": ranks.corr().iat[0, 1]}
+            )
     return {"distributions": distributions, "correlations": rows}
 
 

@@ -23,7 +23,14 @@ const labelsOn = (cells: readonly DesignCell[], { labelOf }: Axis): string[] => 
 
 function axisOf(cells: readonly DesignCell[], column: string, at: number): Axis {
   const full: Axis = { title: titleOf(column), labelOf: (cell) => binText(column, cell.bins[at] ?? '') };
-  const short: Axis = { ...full, labelOf: (cell) => full.labelOf(cell).replace(/^\d+ \((.*)\)$/, '$1').replace(/^(\S+) to \1$/, '$1') };
+  const short: Axis = {
+    ...full,
+    labelOf: (cell) =>
+      full
+        .labelOf(cell)
+        .replace(/^\d+ \((.*)\)$/, '$1')
+        .replace(/^(\S+) to \1$/, '$1'),
+  };
   // Rounding can give two bins the same range, and then only their numbers tell them apart.
   return labelsOn(cells, short).length === labelsOn(cells, full).length ? short : full;
 }

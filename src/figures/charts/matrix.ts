@@ -78,7 +78,10 @@ export function matrixChart(
         ...axis(titles?.columns),
         labelAngle: isSlanted ? -45 : 0,
       }),
-      y: labelChannel('row_label', rowLabels, { ...axis(titles?.rows && wrap(titles.rows, Math.max(110, step * rows.length + 30), FONT_SIZE.title)), ...CENTRED_LINES }),
+      y: labelChannel('row_label', rowLabels, {
+        ...axis(titles?.rows && wrap(titles.rows, Math.max(110, step * rows.length + 30), FONT_SIZE.title)),
+        ...CENTRED_LINES,
+      }),
     },
     layer: [
       {

@@ -58,5 +58,4 @@ export const designOf = (index: Connection, { sides }: NamedSet): Promise<Design
   );
 
 /** A bin's label without its column, so "code_line_count 1 (3 to 5)" becomes "1 (3 to 5)". */
-export const binText = (column: string, label: string): string =>
-  label.slice(column.length + 1) || label;
+export const binText = (column: string, label: string): string => label.slice(column.length + 1) || label;
