@@ -41,6 +41,10 @@ async function reference(method: string, rows: object[], ask: object = {}): Prom
 
 /** Every number of the reference must be ours too, to within a share of its size, or else within `slack`. */
 function expectSame(ours: unknown, theirs: unknown, share = 1e-6, slack = 0, path = ''): void {
+  if (theirs === null) {
+    expect(ours, path).toBeNull();
+    return;
+  }
   if (typeof theirs === 'number') {
     expect(typeof ours, path).toBe('number');
     expect(Math.abs((ours as number) - theirs), `${path}: ${ours} against ${theirs}`).toBeLessThanOrEqual(
@@ -128,7 +132,13 @@ referenceTest("a curve is statsmodels' fit, and its bootstrap band is near that 
 
 for (const repos of [10, 2]) {
   referenceTest(`horizons with Fieller's intervals, and the slope, on ${repos} repositories`, async () => {
-    const { rows, workspace } = await study({ agents: ['a'], problems: 300, repos, samples: 2, modes: ['targeted'] });
+    const { rows, workspace } = await study({
+      agents: ['a'],
+      problems: 300,
+      repos,
+      samples: 2,
+      modes: ['targeted'],
+    });
     const ours = await statsOf<'curves'>(workspace, { curve: 'code_line_count' });
     expect(ours.slopes[0]?.unit).toBe('per doubling of code_line_count');
     expect(ours.notices.some(({ message }) => /clustered by problem/.test(message))).toBe(repos < 5);

@@ -2,8 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { statsSheets } from '../../src/figures/tables/stats.js';
-import { plot } from '../../src/index.js';
-import { fileOf, outcomes, statsOf, workspaceOf } from '../support/studies.js';
+import { importFeatures } from '../../src/import/features/import-features.js';
+import { importResults, plot } from '../../src/index.js';
+import { smallCorpus } from '../support/corpus.js';
+import { copyWorkspace } from '../support/fixtures.js';
+import { newPath } from '../support/folders.js';
+import { fileOf, outcomes, statsOf } from '../support/studies.js';
 
 /** Each agent's outcomes on functions of 1 to 40 lines. */
 const MARKS = {
@@ -14,11 +18,13 @@ const MARKS = {
   sharp: '1'.repeat(20) + '0'.repeat(20),
   strong: `${'1'.repeat(24)}0111011101101101`,
 };
-const workspace = await workspaceOf(
+const workspace = copyWorkspace(await smallCorpus(), newPath());
+const file = fileOf(
   Object.entries(MARKS).flatMap(([agent, marks]) =>
     outcomes(agent, marks, (at) => ({ code_line_count: at + 1 })),
   ),
 );
+await importResults({ workspace, files: [file] });
 const result = await statsOf<'curves'>(workspace, { curve: 'code_line_count' });
 const of = (agent: string) => result.horizons.filter(({ solver }) => solver === agent);
 

@@ -180,8 +180,10 @@ def horizons(table: Any, ask: Row) -> Row:
         def gap(at: float) -> Any:
             return abs(b * (at - value)) - t * errors(at)[0][0]
 
-        ends = [optimize.brentq(gap, value, end) for end in [x.min(), x.max()]]
-        return dict(zip(["value", "low", "high"], np.exp([value, *ends])))
+        ends = [
+            math.exp(optimize.brentq(gap, value, end)) if gap(end) > 0 else None for end in [x.min(), x.max()]
+        ]
+        return dict(zip(["value", "low", "high"], [math.exp(value), *ends]))
 
     (_, error), (_, df) = errors(0)
     half = stats.t.ppf(0.975, df) * error

@@ -65,7 +65,7 @@ export const horizons: ResultsFigure = {
     const ends = estimates.flatMap(({ low, high }) => [low, high]);
     const { scale, ticks } = valueAxis(ends, samples.scale, isNarrow(width) ? 4 : 7);
     const note = [
-      sizeNote(shown, 'an agent'),
+      sizeNote(shown, 'for each agent'),
       `Lines: 95% intervals${clusteringOf(shown)}.`,
       estimates.some(({ is_open }) => is_open) && 'Dashed: the interval leaves the observed range.',
       estimates.some(({ bound }) => bound) && 'Triangles: the horizon lies beyond the observed range.',
