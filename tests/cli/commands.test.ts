@@ -85,7 +85,7 @@ test.each([
   [['eval', 'taken', '--agent', 'gpt'], /no agent "gpt"/],
   [['eval', 'taken', '--agent', 'openai:m'], /OPENAI_API_KEY/],
   [['eval', 'taken', '--agent', 'oracle'], /no problems.*breakpoint corrupt taken/],
-  [['report'], /no graded attempts/],
+  [['plot', 'agents'], /no graded attempts/],
   [['frobnicate'], /unknown command/],
 ])('%j exits 2 with one message, and stores nothing', async (args, message) => {
   const before = contentsOf(join(workspace, 'records'));

@@ -27,6 +27,7 @@ test('own and imported attempts, from a set with no problems to a report', { tag
   expect((await drawn('composition')).title.text).toEqual(['n = 4 functions, from 1 repository.']);
 
   await corrupt({ workspace, set: 'shop', minFailing: 2 });
+  expect((await drawn('design')).data.values).toMatchObject([{ available: 4, selected: 4, problems: 2 }]);
   for (const agent of ['oracle', 'noop']) await evaluate({ workspace, set: 'shop', agent });
   expect((await report({ workspace })).sets).toEqual(['shop']);
   await expect(calibrate({ workspace })).rejects.toThrow(/oracle and noop are checks/);
