@@ -66,6 +66,12 @@ export const stats = stage('stats', () => import('../pipeline/stats/stats.js'));
 export const compare = stage('compare', () => import('../pipeline/compare/compare.js'));
 
 /**
+ * Ranks runs or agents on the problems that all of them attempted, with rank intervals and a corrected test of each
+ * pair. This is the command `compare` with more than two names, or with `--all`.
+ */
+export const rank = stage('rank', () => import('../pipeline/compare/compare.js'));
+
+/**
  * Fits item response models to the results. It then fits and validates a model that predicts difficulty from features,
  * and stores the predictions.
  */
@@ -92,10 +98,13 @@ export const importProblems = stage(
   (): Promise<Importer> => import('../import/problems/import-problems.js'),
 );
 
+/** Stores your own columns for functions, problems or agents, and adds them to the views. This is `import features`. */
+export const importFeatures = stage('importFeatures', () => import('../import/features/import-features.js'));
+
 /** Writes a set's problems or results in another tool's format. This is the command `export`. */
 export const exportSet = stage('exportSet', () => import('../export/export.js'));
 
-/** Lists what depends on a repository, set or run. With `yes`, it removes the item and everything that is listed. */
+/** Lists what depends on a repository, set, run or column. With `yes`, it removes the item and everything that is listed. */
 export const remove = stage('remove', () => import('../pipeline/remove/remove.js'));
 
 /** Deletes the caches, and stored files that no record refers to. No result changes. */

@@ -7,6 +7,11 @@ export type { GraphOptions, GraphResult } from '../export/call-graph.js';
 export type { ExportOptions, ExportResult } from '../export/export.js';
 export type { PlotOptions, PlotResult } from '../figures/plot.js';
 export type {
+  ImportedFeatures,
+  ImportFeaturesOptions,
+  ImportFeaturesResult,
+} from '../import/features/import-features.js';
+export type {
   ImportedProblems,
   ImportProblemsOptions,
   ImportProblemsResult,
@@ -16,7 +21,7 @@ export type { AddOptions, AddResult } from '../pipeline/add/add.js';
 export type { AnalyzeOptions, AnalyzeResult } from '../pipeline/analyze/analyze.js';
 export type { CalibrateOptions, CalibrateResult } from '../pipeline/calibrate/calibrate.js';
 export type { CleanOptions, CleanResult } from '../pipeline/clean/clean.js';
-export type { CompareOptions } from '../pipeline/compare/compare.js';
+export type { CompareOptions, RankOptions } from '../pipeline/compare/compare.js';
 export type { CorruptOptions, CorruptResult } from '../pipeline/corrupt/corrupt.js';
 export type { Check } from '../pipeline/doctor/doctor.js';
 export type { EvaluateResult, RunResult, SweepResult } from '../pipeline/eval/evaluate.js';
@@ -35,3 +40,4 @@ export type { WorkerOptions } from '../pipeline/worker/worker.js';
 export type { ReportOptions, ReportResult } from '../report/report.js';
 export type { CompareResult } from '../study/compare.js';
 export type { Notice } from '../study/notices.js';
+export type { RankResult } from '../study/ranking.js';
