@@ -2,8 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { statsSheets } from '../../src/figures/tables/stats.js';
-import { importFeatures } from '../../src/import/features/import-features.js';
-import { importResults, plot } from '../../src/index.js';
+import { importFeatures, importResults, plot } from '../../src/index.js';
 import { smallCorpus } from '../support/corpus.js';
 import { copyWorkspace } from '../support/fixtures.js';
 import { newPath } from '../support/folders.js';

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { importFeatures } from '../../src/import/features/import-features.js';
-import { add, analyze } from '../../src/index.js';
+import { add, analyze, importFeatures } from '../../src/index.js';
 import { builtOnce } from './fixtures.js';
 import { writeFiles } from './folders.js';
 
