@@ -13,7 +13,7 @@ export const studyFlags = (): Option[] => [
   new Option(
     '--outcome <condition>',
     'The SQL condition that counts as a success, such as `solved_safely`, `passed_shown` or `"score ' +
-      '> 0.5"`. Default: `solved`.',
+      '> 0.5"`. It can also be a score from 0 to 1, such as `held_out_score`. Default: `solved`.',
   ),
   new Option(
     '--errors <policy>',

@@ -40,6 +40,7 @@ const NAMES = {
   importFeatures: 'files sql params decimal encoding',
   exportSet: 'set format out results runs',
   stats: `${STUDY} pooled weighted by bins edges passAt bySubmission regress interactions effects correlate curve seed`,
+  describe: 'set where metrics correlate',
   compare: `${STUDY} a b metrics`,
   rank: `${STUDY} names all`,
   calibrate: `${STUDY} features seed`,

@@ -62,6 +62,9 @@ export const transcript = stage('transcript', () => import('../pipeline/transcri
  */
 export const stats = stage('stats', () => import('../pipeline/stats/stats.js'));
 
+/** Describes the functions or a set, without using any attempt. This is the command `stats --describe`. */
+export const describe = stage('describe', () => import('../pipeline/stats/describe.js'));
+
 /** Compares two runs or agents with a paired test, on the problems that both attempted. */
 export const compare = stage('compare', () => import('../pipeline/compare/compare.js'));
 

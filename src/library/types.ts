@@ -33,6 +33,7 @@ export type { ScreenOptions, ScreenResult } from '../pipeline/screen/screen.js';
 export type { SelectOptions, SelectResult } from '../pipeline/select/select.js';
 export type { SqlOptions } from '../pipeline/sql/sql.js';
 export type { RepoFailure, StageOptions } from '../pipeline/stage.js';
+export type { DescribeOptions } from '../pipeline/stats/describe.js';
 export type { StatsOptions, StatsResult } from '../pipeline/stats/stats.js';
 export type { Status } from '../pipeline/status/status.js';
 export type { Transcript, TranscriptOptions } from '../pipeline/transcript/transcript.js';

@@ -3,6 +3,7 @@ import type { Value } from '../core/table.js';
 import type { Connection } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
 import { AGENT_SETTINGS } from '../schema/run.js';
+import { shownSetting } from '../study/solvers.js';
 import { type Html, html, table } from './html.js';
 
 type Row = Record<string, string | number | null>;
@@ -44,7 +45,11 @@ async function selection(index: Connection, set: string): Promise<Html | null> {
   );
   const runs = await rowsOf<Row>(
     index,
-    `SELECT run, agent, string_agg(DISTINCT mode, ' and ' ORDER BY mode) AS mode, max(sample) + 1 AS samples, ${Object.keys(AGENT_SETTINGS).join(', ')}
+    `SELECT run, agent, string_agg(DISTINCT mode, ' and ' ORDER BY mode) AS mode, max(sample) + 1 AS samples, ${Object.keys(
+      AGENT_SETTINGS,
+    )
+      .map((name) => `${shownSetting(name)} AS ${name}`)
+      .join(', ')}
      FROM results WHERE set_name = $set AND NOT is_imported GROUP BY ALL ORDER BY run`,
     { set },
   );

@@ -21,7 +21,7 @@ import {
   sharedAttempts,
 } from './pairs.js';
 import { type Difference, differencesOf, settingsNotices } from './settings.js';
-import type { Study, StudyFilters } from './study.js';
+import { checkCountable, type Study, type StudyFilters } from './study.js';
 
 export interface Comparison extends Omit<StudyFilters, 'pooled'> {
   /** The baseline: a run or an agent. */
@@ -118,6 +118,7 @@ export async function compareIn(
   study: Study,
   options: Pick<Comparison, 'a' | 'b' | 'metrics'>,
 ): Promise<CompareResult> {
+  checkCountable(study, 'A paired test');
   const metrics = await metricsOf(study, options.metrics, '--metrics');
   const { pairs, ...census } = await pairUp(study, [options.a, options.b], metrics);
   const [a, b] = [sideOf(options.a, 'a', pairs, census.a), sideOf(options.b, 'b', pairs, census.b)];

@@ -14,6 +14,7 @@ export interface Notice {
     | 'not_a_model'
     | 'uneven'
     | 'rescaled'
+    | 'weighted'
     | 'settings'
     | 'samples'
     | 'left_out'

@@ -10,7 +10,14 @@ import { STUDY_COLUMNS } from '../schema/column-names.js';
 import type { ExtraColumn } from '../schema/result-import.js';
 import { mixOf, noticesOn, takeCensus } from './census.js';
 import { coverageOf, EVEN, unevenNotice } from './coverage.js';
-import { asCondition, checkAllowed, describe, expressionIn, type Relation } from './expressions.js';
+import {
+  asCondition,
+  checkAllowed,
+  describe,
+  type Expression,
+  expressionIn,
+  type Relation,
+} from './expressions.js';
 import type { Notice } from './notices.js';
 import { onOneScale, RESCALED } from './one-scale.js';
 import { solverNames } from './solvers.js';
@@ -68,28 +75,44 @@ export interface StudyScope extends StudyFilters {
   isAdjusted?: boolean;
 }
 
+/** A condition, or a score from 0 to 1. */
+async function outcomeOf(results: Results, text: string): Promise<Expression> {
+  const outcome = await expressionIn(results, text, '--outcome');
+  const outside = `SELECT 1 FROM ${results.name} WHERE ${outcome.sql} NOT BETWEEN 0 AND 1 LIMIT 1`;
+  if (
+    outcome.kind === 'boolean' ||
+    (outcome.kind === 'number' && (await rowsOf(results.index, outside)).length === 0)
+  )
+    return outcome;
+  throw new InputError(
+    `--outcome needs a condition that is true or false, or a score from 0 to 1, and ${JSON.stringify(text)} is neither.`,
+  );
+}
+
 /** SQL for the rows of the study, with their outcomes. */
 export async function selection(
   results: Results,
   options: StudyScope,
-): Promise<{ rows: string; notices: Notice[] }> {
+): Promise<{ rows: string; outcome: Expression; notices: Notice[] }> {
   const condition = async (text: string, flag: string): Promise<string> =>
     asCondition(await expressionIn(results, text, flag), flag);
   const errors = checkChoice(options.errors ?? 'exclude', '--errors', ['exclude', 'fail']);
   const flaky = checkChoice(options.flaky ?? 'include', '--flaky', ['include', 'exclude']);
   const isDropped =
     flaky === 'exclude' ? 'problem_id IN (SELECT problem_id FROM results WHERE is_flaky)' : 'false';
-  const outcome = await condition(options.outcome ?? 'solved', '--outcome');
+  const outcome = await outcomeOf(results, options.outcome ?? 'solved');
   const where = options.where === undefined ? 'true' : await condition(options.where, '--where');
   const rowsIn = (attempts: string): string => `SELECT *,
-      CASE WHEN ${isDropped} THEN NULL WHEN status = 'graded' THEN ${outcome}::INT ${errors === 'fail' ? 'ELSE 0' : ''} END AS y,
+      CASE WHEN ${isDropped} THEN NULL WHEN status = 'graded' THEN ${outcome.sql}::${outcome.kind === 'number' ? 'DOUBLE' : 'INT'} ${errors === 'fail' ? 'ELSE 0' : ''} END AS y,
       status = 'error' AND ${errors === 'exclude'} AND NOT (${isDropped}) AS is_lost
     FROM ${attempts}
     WHERE ${where} AND ${options.set === undefined ? 'true' : `set_name = ${sqlString(options.set)}`} AND (${options.within ?? 'true'})`;
   const rows = rowsIn('all_attempts');
   const rescaled =
     !options.pooled && (await onOneScale(results.index, 'study_scale', 'FROM all_attempts', rows));
-  return rescaled ? { rows: rowsIn(`(${rescaled})`), notices: [RESCALED] } : { rows, notices: [] };
+  return rescaled
+    ? { rows: rowsIn(`(${rescaled})`), outcome, notices: [RESCALED] }
+    : { rows, outcome, notices: [] };
 }
 
 /** A Rasch difficulty that was fitted to these same attempts would wrongly appear to predict them. */
@@ -126,7 +149,7 @@ export async function openStudy(
   kept?: readonly string[],
 ): Promise<Study> {
   const { index } = results;
-  let { rows, notices } = await selection(results, options);
+  let { rows, outcome, notices } = await selection(results, options);
   if (kept) {
     await index.run(
       `CREATE OR REPLACE TEMP TABLE kept AS SELECT y, is_lost, ${kept.map(sqlName).join(', ')} FROM (${rows})`,
@@ -167,7 +190,13 @@ export async function openStudy(
     ],
     isEven: coverage.isEven,
     isPooled,
-    rateName: (options.outcome ?? 'solved') === 'solved' ? 'Solve rate' : 'Success rate',
+    isScored: outcome.kind === 'number',
+    rateName:
+      outcome.kind === 'number'
+        ? `Mean ${outcome.name}`
+        : outcome.name === 'solved'
+          ? 'Solve rate'
+          : 'Success rate',
     hasErrors: total('errors') > 0,
     hasChecks: total('checks') > 0,
     hasAgents,

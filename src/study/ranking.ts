@@ -17,7 +17,7 @@ import {
 import { type CompareResult, type Side, testName } from './compare.js';
 import { type Notice, noticesOf } from './notices.js';
 import { entrantSettings, type Settings } from './settings.js';
-import type { Study } from './study.js';
+import { checkCountable, type Study } from './study.js';
 
 /** One agent's results on the common problems. `unshared` counts its graded problems that were left out. */
 export interface RankedAgent extends Side, Rank {
@@ -69,6 +69,7 @@ function leftOutMessage(entrants: Entrant[], common: number, all: number, isName
 
 /** Without `names`, it ranks every agent of the study except oracle and noop. */
 export async function rankIn(study: Study, names: readonly string[] | undefined): Promise<RankResult> {
+  checkCountable(study, 'A ranking');
   const isNamed = names !== undefined;
   const found = await openEntrants(study, names);
   const entrants = found.filter(({ problems }) => problems > 0);

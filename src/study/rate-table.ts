@@ -20,7 +20,7 @@ import {
 } from './rates.js';
 import { mostSubmissions, passAt, solvedBy, stepsUpTo, tooFewSamples, usualSamples } from './repeated.js';
 import { CONFIGURATION } from './solvers.js';
-import type { Study } from './study.js';
+import { checkCountable, type Study } from './study.js';
 
 export interface GroupOptions {
   /** Columns or SQL expressions, or `all` for one group. Default: run, agent and mode. */
@@ -37,6 +37,10 @@ export type RateRow = Record<string, Value> & Counts & Rate & Partial<Bounds>;
 export interface RateTable {
   by: string[];
   rows: RateRow[];
+  /** Present if `rate` is the mean of a score. It is the name of that mean. */
+  score?: string;
+  /** Present if the rates use the sampling weights. */
+  weighted?: true;
   notices: Notice[];
 }
 
@@ -147,7 +151,14 @@ class RateGrouping {
       ['left_out', dropsChecks && 'The checks oracle and noop are left out.'],
       ...more,
     );
-    return { by: this.keys.map(({ name }) => name), rows, notices };
+    const { isScored, isWeighted, rateName } = this.study;
+    return {
+      by: this.keys.map(({ name }) => name),
+      rows,
+      ...(isScored && { score: rateName }),
+      ...(isWeighted && { weighted: true }),
+      notices,
+    };
   }
 }
 
@@ -159,6 +170,7 @@ export async function solveRates(study: Study, options: GroupOptions): Promise<R
   return grouping.table(rows, [
     'samples',
     !study.isWeighted &&
+      !study.isScored &&
       rows.some(({ rate, solved, counted }) => rate !== null && Math.abs(rate - solved / counted) > 1e-9) &&
       "Problems have unequal numbers of samples. A rate is the mean of each agent's mean on each problem.",
   ]);
@@ -174,6 +186,7 @@ export async function passRates(
   options: GroupOptions & { checks?: boolean },
   given: readonly number[],
 ): Promise<RateTable> {
+  checkCountable(study, 'pass@k');
   const grouping = await RateGrouping.of(study, options);
   const wanted = given.length ? given : stepsUpTo(await usualSamples(study, grouping.by, grouping.checks));
   const ks = [...new Set(wanted.map((k) => checkWhole(k, '--pass-at')))].sort((a, b) => a - b);
@@ -216,6 +229,7 @@ export async function submissionRates(
   options: GroupOptions,
   given: readonly number[],
 ): Promise<RateTable> {
+  checkCountable(study, 'A rate by submission');
   const grouping = await RateGrouping.of(study, options);
   const steps = given.length
     ? given.map((n) => checkWhole(n, '--by-submission'))

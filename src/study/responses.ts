@@ -3,7 +3,7 @@ import { numbersOf, rowsOf } from '../db/read.js';
 import type { Responses } from '../difficulty/responses.js';
 import { MIN_CLUSTERS } from '../stats/clustered-mean.js';
 import type { Solver } from './solvers.js';
-import type { Study } from './study.js';
+import { checkCountable, type Study } from './study.js';
 
 export interface StudiedProblem {
   problem_id: string;
@@ -40,6 +40,7 @@ export interface Matrix {
 }
 
 export async function responseMatrix(study: Study): Promise<Matrix> {
+  checkCountable(study, 'An item response model');
   const problems = await numberProblems(study);
   const names = await numberLevels(study, 'solver', 'solvers');
   const [problem, solver, trials, successes] = (await numbersOf(

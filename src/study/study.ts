@@ -1,5 +1,6 @@
 // A study is the attempts being analysed. It is the temporary view `study`, which holds `results` after the user's
 // filters and policies. Every statistic and figure reads this view, so they all count attempts in the same way.
+import { InputError } from '../core/errors.js';
 import type { Relation } from './expressions.js';
 import type { Notice } from './notices.js';
 import type { SolverNames } from './solvers.js';
@@ -9,7 +10,7 @@ export interface StudyFilters {
   set?: string | undefined;
   /** Only the attempts for which this SQL condition on `results` holds. */
   where?: string | undefined;
-  /** What counts as a success: a SQL condition. Default: `solved`. */
+  /** What counts as a success: a SQL condition, or a score from 0 to 1 such as `held_out_score`. Default: `solved`. */
   outcome?: string | undefined;
   /** Attempts that ended in an infrastructure error are left out (default), or count as failures. */
   errors?: 'exclude' | 'fail' | undefined;
@@ -30,7 +31,9 @@ export interface Study extends Relation {
   isPooled: boolean;
   /** Rates use the sampling weights. See weights.ts. */
   isWeighted?: boolean;
-  /** "Solve rate", or "Success rate" if the user chose a different outcome. */
+  /** The outcome is a score, so `y` can be any number from 0 to 1. */
+  isScored: boolean;
+  /** "Solve rate", or another name if the user chose a different outcome. */
   rateName: string;
   hasErrors: boolean;
   hasChecks: boolean;
@@ -52,3 +55,11 @@ export interface Study extends Relation {
 
 /** What all studies of a workspace share. The relation is `results`, plus the columns that analyses add. */
 export type Results = Relation & Pick<Study, 'solvers' | 'extras'>;
+
+/** Refuses a score as the outcome, for an analysis that counts successes. */
+export function checkCountable({ isScored }: Study, analysis: string): void {
+  if (isScored)
+    throw new InputError(
+      `${analysis} counts successes, so --outcome must be true or false. Compare the score with a limit, as in --outcome "held_out_score >= 0.9".`,
+    );
+}

@@ -60,7 +60,7 @@ export async function weighted(study: Study, { errors }: StudyFilters): Promise<
       tried * count(*) FILTER (has_result) OVER own / kept AS "#drawn"
     FROM attempted JOIN sampled USING (set_name, problem_id) WINDOW own AS (PARTITION BY run, cell)`);
   const about: Notice = {
-    kind: 'filter',
+    kind: 'weighted',
     message:
       "These rates use the sampling weights. They estimate the rate on every problem that the set's query could give, so they can differ from solved / counted.",
   };

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { coverage, IGNORING_REPOS, SEPARATED, TRIALS } from '../../scripts/bench/studies/coverage.js';
+import { weightedTrial } from '../../scripts/bench/studies/weighted.js';
 
 test.each(Object.entries(TRIALS))('%s covers about 95 in 100', (_name, trial) => {
   const share = coverage(trial, 600);
@@ -13,4 +14,8 @@ test('the bracket of separated outcomes covers at least 95 in 100', () => {
 
 test('an interval that ignores repositories does not', () => {
   expect(coverage(IGNORING_REPOS, 600)).toBeLessThan(0.8);
+});
+
+test('nor does one that ignores the weights', () => {
+  expect(coverage(weightedTrial({ perCell: 25, isPlain: true }), 100)).toBeLessThan(0.5);
 });

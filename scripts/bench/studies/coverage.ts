@@ -13,6 +13,7 @@ import { estimateRate, sumsOf } from '../../../src/stats/rate.js';
 import { isReason } from '../../../src/stats/reason.js';
 import { cr2 } from '../../../src/stats/sandwich.js';
 import { normals } from './simulated.js';
+import { weightedTrial } from './weighted.js';
 
 interface Luck {
   uniform(): number;
@@ -185,6 +186,10 @@ export const TRIALS: Record<string, Trial> = {
   'Bootstrap band, 10 lopsided repositories': bandTrial(UNEQUAL),
   '50% horizon, 10 equal repositories': horizonTrial(EQUAL, 0.5, -1.2),
   '80% horizon, 10 lopsided repositories': horizonTrial(UNEQUAL, 0.8, -1.2),
+  'Weighted rate, 4 cells of 25': weightedTrial({ perCell: 25 }),
+  'Weighted rate, 4 cells of 10, with refills': weightedTrial({ perCell: 10, rejects: true }),
+  'Weighted rate, 4 cells of 10, at most 6 from a repository': weightedTrial({ perCell: 10, perRepo: 6 }),
+  'Weighted rate near 95%, 4 cells of 10': weightedTrial({ perCell: 10, ability: 3 }),
   'Rasch difficulty, 20 agents': raschTrial,
 };
 

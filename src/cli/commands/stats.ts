@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { toCsv } from '../../core/csv.js';
-import { type StatsOptions, stats, type Table } from '../../index.js';
+import { describe, type StatsOptions, stats, type Table } from '../../index.js';
 import { messagesOf } from '../../study/notices.js';
 import { defineCommand } from '../command.js';
 import { listFlag, numberFlag } from '../flags.js';
@@ -77,6 +77,11 @@ export const statsCommand = defineCommand<Flags>({
         'across repositories. --where then filters the functions. Default: the main metrics and your own columns.',
     ),
     numberFlag('--seed <n>', 'With --curve, the random seed for the bootstrap. Default: 0.'),
+    new Option(
+      '--weighted',
+      "Use the sampling weights to estimate each rate on the whole pool, which is every row of the set's " +
+        'query. Default: the rate on the set itself.',
+    ),
     ...studyFlags(),
     pooledFlag(),
     formatFlag('csv'),
@@ -98,9 +103,7 @@ export const statsCommand = defineCommand<Flags>({
       correlate: listOf(flags.correlate),
     };
     const metrics = listOf(described);
-    const data = metrics
-      ? await (await import('../../pipeline/stats/describe.js')).describe({ ...options, metrics })
-      : await stats(options);
+    const data = metrics ? await describe({ ...options, metrics }) : await stats(options);
     const text = async (): Promise<string> => {
       const { rowsOfStats, statsSheets } = await import('../../figures/tables/stats.js');
       if (flags.format !== 'csv') return sheetsAsText(statsSheets(data), flags.format);

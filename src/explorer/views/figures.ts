@@ -22,8 +22,8 @@ export const figureSchema = z.object({
 
 const METRICS = `
   SELECT column_name AS name FROM (DESCRIBE FROM problems UNION ALL BY NAME FROM functions) WHERE column_type IN ('INTEGER', 'BIGINT', 'DOUBLE')
-    AND column_name NOT IN ('ordinal', 'start_line', 'end_line')
-  UNION SELECT name FROM stored.extra_columns WHERE type <> 'VARCHAR' AND regexp_full_match(name, '[A-Za-z_]\\w*')
+    AND column_name NOT IN ('ordinal', 'start_line', 'end_line', 'weight')
+  UNION SELECT name FROM stored.extra_columns WHERE type = 'DOUBLE' AND is_imported AND regexp_full_match(name, '[A-Za-z_]\\w*')
   ORDER BY 1`;
 
 /** The name that was given to `select --split` stands for both sides. */

@@ -48,23 +48,26 @@ export function rateSheet(table: RateTable, kind: keyof typeof TITLES = 'solve_r
       ],
     );
   return sheetOf(
-    TITLES[kind],
+    `${table.score ?? TITLES[kind]}${table.weighted ? ', estimated for the whole pool' : ''}`,
     table.rows,
     [
       ...labels,
       kind === 'pass_at_k' && ['>k', (row) => String(row.k)],
       kind === 'by_submission' && ['>Submission', (row) => String(row.submission)],
-      kind === 'solve_rate' && ['>Solved', (row) => `${whole(row.solved)}/${whole(row.counted)}`],
+      kind === 'solve_rate' && [
+        table.score ? '>Full score' : '>Solved',
+        (row) => `${whole(row.solved)}/${whole(row.counted)}`,
+      ],
       ['>Flagged', (row) => whole(row.flagged)],
       ['>Errors', (row) => whole(row.errors)],
       ['>Flaky', (row) => whole(row.flaky)],
       ['>Problems', (row) => whole(row.problems)],
-      ['>Rate', (row) => percent(row.rate)],
+      [table.score ? '>Mean' : '>Rate', (row) => percent(row.rate)],
       table.rows.some(({ lowest }) => typeof lowest === 'number') && [
         '>If errors count',
         (row) => span(row.lowest ?? null, row.highest ?? null),
       ],
-      ['>95% Wilson', (row) => span(row.low, row.high)],
+      [table.weighted ? '>95% interval' : '>95% Wilson', (row) => span(row.low, row.high)],
       ['>95% by repository', (row) => span(row.clustered_low, row.clustered_high)],
     ],
     [...messagesOf(table.notices), ...reasonsIn(table.rows)],

@@ -8,7 +8,7 @@ import { type Params, runUserQuery } from '../../db/user-query.js';
 import { analyzeMissing } from '../../pipeline/analyze/analyze.js';
 import { queryText } from '../../pipeline/sql/query-text.js';
 import { notify, runStage, type Stage, type StageOptions } from '../../pipeline/stage.js';
-import { namedRepos } from '../../repos/catalog.js';
+import { currentRepos } from '../../repos/catalog.js';
 import { commonType, FEATURE_VALUES, type OwnColumn, type OwnSubject } from '../../schema/own-column.js';
 import { withLock } from '../../store/lock.js';
 import { publishRevision, revisionsOf } from '../../store/revisions.js';
@@ -69,7 +69,7 @@ async function readTables(stage: Stage, options: ImportFeaturesOptions): Promise
   if (sql === undefined && options.params)
     throw new InputError('--param applies only with --sql. Leave it out.');
   if (decimal !== undefined) checkChoice(decimal, '--decimal', ['.', ',']);
-  for (const { repo, message } of await analyzeMissing(stage, namedRepos(stage.workspace)))
+  for (const { repo, message } of await analyzeMissing(stage, currentRepos(stage.workspace)))
     notify(stage, `${repo} could not be analysed, so no row can match its functions. ${message}`);
   return withIndex(stage.workspace, async (index) => {
     if (sql !== undefined) {

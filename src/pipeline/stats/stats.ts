@@ -18,6 +18,7 @@ import {
 } from '../../study/rate-table.js';
 import type { Regression, RegressionOptions } from '../../study/regress.js';
 import type { Study } from '../../study/study.js';
+import { weighted } from '../../study/weights.js';
 import { type StudyOptions, withStageIndex } from '../with-study.js';
 import { describeIn, optionOfAttempts } from './describe.js';
 
@@ -33,6 +34,8 @@ export interface StatsOptions extends StudyOptions, GroupOptions, Omit<Regressio
   correlate?: readonly string[] | undefined;
   /** The metric of each solver's logistic curve, slope and horizons. */
   curve?: string | undefined;
+  /** Estimates each rate on the whole pool that the set was drawn from, with the sampling weights. */
+  weighted?: boolean | undefined;
   /** For the bootstrap. Default 0. */
   seed?: number | undefined;
 }
@@ -59,6 +62,8 @@ function checkFlags(options: StatsOptions): void {
   ];
   if (model && grouping)
     throw new InputError(`${grouping} does not apply to ${model}. Narrow the attempts with --where.`);
+  if (model && options.weighted)
+    throw new InputError(`--weighted applies to rates, and not to ${model}. Give only one of them.`);
   if (tuning && options.regress === undefined)
     throw new InputError(`${tuning} applies to a regression. Add --regress.`);
   if (options.seed !== undefined && options.curve === undefined)
@@ -97,7 +102,8 @@ export async function stats(options: StatsOptions): Promise<StatsResult> {
   checkFlags(options);
   return withStageIndex(options, (index) => {
     const withAttempts = async (): Promise<StatsResult> => {
-      const study = await openStudy(await openResults(index), options);
+      const plain = await openStudy(await openResults(index), options);
+      const study = options.weighted ? await weighted(plain, options) : plain;
       const result = await tableOf(study, options);
       return { ...result, notices: [...study.notices, ...result.notices] };
     };
