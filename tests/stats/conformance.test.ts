@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { afterAll, expect, test } from 'vitest';
 import { normals, type Simulation, simulate } from '../../scripts/bench/studies/simulated.js';
 import { packagePath } from '../../src/core/package.js';
-import { calibrate, compare, sql } from '../../src/index.js';
+import { calibrate, compare, describe, sql } from '../../src/index.js';
 import { logistic, normalTail, t95, twoSidedT } from '../../src/stats/distributions.js';
 import { generator } from '../../src/stats/generator.js';
 import { mean } from '../../src/stats/moments.js';
@@ -12,6 +12,8 @@ import { mcnemar } from '../../src/stats/paired.js';
 import { fitRidge, PENALTIES } from '../../src/stats/ridge.js';
 import { auc, calibration } from '../../src/stats/scoring.js';
 import { mannWhitney } from '../../src/stats/two-samples.js';
+import type { Description } from '../../src/study/corpus/description.js';
+import { smallCorpus } from '../support/corpus.js';
 import { statsOf, workspaceOf } from '../support/studies.js';
 
 const python = process.env.BREAKPOINT_TOOLS_PYTHON;
@@ -38,6 +40,10 @@ async function reference(method: string, rows: object[], ask: object = {}): Prom
 
 /** Every number of the reference must be ours too, to within a share of its size, or else within `slack`. */
 function expectSame(ours: unknown, theirs: unknown, share = 1e-6, slack = 0, path = ''): void {
+  if (theirs === null) {
+    expect(ours, path).toBeNull();
+    return;
+  }
   if (typeof theirs === 'number') {
     expect(typeof ours, path).toBe('number');
     expect(Math.abs((ours as number) - theirs), `${path}: ${ours} against ${theirs}`).toBeLessThanOrEqual(
@@ -121,6 +127,36 @@ referenceTest("a curve is statsmodels' fit, and its bootstrap band is near that 
     theirs.map(({ rate }) => ({ rate })),
   );
   expectSame(points, theirs, 0, 0.01);
+});
+
+for (const repos of [10, 2]) {
+  referenceTest(`horizons with Fieller's intervals, and the slope, on ${repos} repositories`, async () => {
+    const { rows, workspace } = await study({
+      agents: ['a'],
+      problems: 300,
+      repos,
+      samples: 2,
+      modes: ['targeted'],
+    });
+    const ours = await statsOf<'curves'>(workspace, { curve: 'code_line_count' });
+    expect(ours.slopes[0]?.unit).toBe('per doubling of code_line_count');
+    expect(ours.notices.some(({ message }) => /clustered by problem/.test(message))).toBe(repos < 5);
+    expectSame(ours, await reference('horizons', rows, { cluster: repos < 5 ? 'problem_id' : 'repo' }), 1e-5);
+  });
+}
+
+referenceTest('the distributions and correlations of a corpus, with gaps', async () => {
+  const workspace = await smallCorpus();
+  const metrics = ['code_line_count', 'cyclomatic', 'churn'];
+  const { rows } = await sql({ workspace, query: `SELECT repo, ${metrics.join(', ')} FROM functions` });
+  const { distributions } = (await describe({ workspace, metrics })) as Description;
+  const all = (await statsOf<'metric_correlations'>(workspace, { correlate: metrics })).rows;
+  expectSame(
+    { distributions, correlations: all.filter(({ first, second }) => first !== second) },
+    await reference('corpus', rows, { metrics, repos: ['delta', 'gamma', 'beta', 'alpha'] }),
+    1e-9,
+    1e-12,
+  );
 });
 
 referenceTest('Pearson and Spearman, with ties and gaps', async () => {
