@@ -18,6 +18,7 @@ import { metric } from './catalog/metric.js';
 import { metricCorrelations } from './catalog/metric-correlations.js';
 import { passAtK } from './catalog/pass-at-k.js';
 import { predicted } from './catalog/predicted.js';
+import { recall } from './catalog/recall.js';
 import { submissions } from './catalog/submissions.js';
 import { tools } from './catalog/tools.js';
 import type { Figure } from './figure.js';
@@ -35,6 +36,7 @@ export const FIGURES: Figure[] = [
   correlations,
   budget,
   corruptions,
+  recall,
   passAtK,
   submissions,
   localization,

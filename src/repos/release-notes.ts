@@ -2,7 +2,8 @@
 // entry, whatever it is about. Removing only the entries about one function would show which function is broken.
 import type { Tree } from './tree.js';
 
-const WORDS = "(?:change[-_ ]?logs?|changes|history|news|releases?|rel(?:ease)?[-_ ]?notes?|what'?s[-_ ]?new|release[-_ ]history|upgrading|migration[-_ ]guide)";
+const WORDS =
+  "(?:change[-_ ]?logs?|changes|history|news|releases?|rel(?:ease)?[-_ ]?notes?|what'?s[-_ ]?new|release[-_ ]history|upgrading|migration[-_ ]guide)";
 const PROSE = /(?:^|\/)[^/.]+$|\.(?:md|markdown|rst|rest|txt|text|adoc|org|html?|mdx|in|inc)$/i;
 /** Such as CHANGES.rst, docs/whatsnew-2.0.md and CHANGELOG.old. */
 const NOTES_FILE = new RegExp(String.raw`(?:^|/)(?:[\w.]+[-_])?${WORDS}(?:[-_.][^/]*)?$`, 'i');

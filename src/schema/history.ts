@@ -42,7 +42,9 @@ const history = z.object({
   steps: count,
   /** Why some functions have no date. */
   notes: z.array(z.string()),
-  dates: z.array(z.object({ function_id: idSchema, changed_on: nullableText, released_on: nullableText })),
+  dates: z.array(
+    z.object({ function_id: idSchema, changed_on: nullableText, first_released_on: nullableText }),
+  ),
   earlier: jsonBlob(earlierVersionsSchema),
 });
 
@@ -52,9 +54,9 @@ export const historyId = (source: string, revision: number): string =>
 const DATES = {
   changed_on: [
     'DATE',
-    'The day of the last real change to the body, in UTC. For a package from the index, it is the earliest day on which the change can have been made, which is the day of the release before released_on. NULL if it is not known, and before "analyze --history"',
+    'The day of the last real change to the body, in UTC. For a package from the index, it is the earliest day on which the change can have been made, which is the day of the release before first_released_on. NULL if it is not known, and before "analyze --history"',
   ],
-  released_on: [
+  first_released_on: [
     'DATE',
     'For a package from the index, the day of the first release with this body. The change was made between changed_on and this day. NULL for other repositories, and before "analyze --history"',
   ],

@@ -27,7 +27,8 @@ const rowsIn = ({ spec }: Drawing) => (spec as { data: { values: Record<string, 
 
 // Imported attempts have no tool calls and no failure_kind. Other tests draw those figures from real ones.
 // tests/study/description.test.ts draws the figures that need functions.
-const ELSEWHERE = ['tools', 'failures', 'design', 'distributions', 'metric-correlations'];
+// tests/pipeline/revert.test.ts draws recall, which needs our own grades and a history.
+const ELSEWHERE = ['recall', 'tools', 'failures', 'design', 'distributions', 'metric-correlations'];
 describe.each(FIGURES.map(({ name }) => name).filter((name) => !ELSEWHERE.includes(name)))('%s', (name) => {
   test.each([
     [2, 1, 240, two],

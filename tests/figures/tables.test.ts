@@ -119,10 +119,10 @@ const TABLES: Record<string, [DrawOptions, Table]> = {
 };
 
 test('every figure has a table', () => {
-  // These two need our own attempts. tests/pipeline/counting.test.ts checks them.
+  // These three need our own attempts. counting.test.ts and revert.test.ts in tests/pipeline check them.
   // Those of functions are checked in tests/study/description.test.ts.
   const ofFunctions = ['design', 'distributions', 'metric-correlations'];
-  expect([...Object.keys(TABLES), 'tools', 'failures', ...ofFunctions].sort()).toEqual(
+  expect([...Object.keys(TABLES), 'tools', 'failures', 'recall', ...ofFunctions].sort()).toEqual(
     FIGURES.map(({ name }) => name).sort(),
   );
 });

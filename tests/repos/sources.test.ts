@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -12,28 +11,13 @@ import { parseGitUrl } from '../../src/repos/sources/git.js';
 import { Tree } from '../../src/repos/tree.js';
 import { Workspace } from '../../src/store/workspace.js';
 import { contentsOf, newFolder, newPath, writeFiles } from '../support/folders.js';
+import { commit, git } from '../support/git.js';
 
 afterEach(() => vi.unstubAllEnvs());
 
 function treeIn(directory: string): Tree {
   const workspace = new Workspace(directory);
   return Tree.open(workspace, currentRepos(workspace)[0].snapshot);
-}
-
-const git = (cwd: string, ...args: string[]) =>
-  execFileSync(
-    'git',
-    ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false', ...args],
-    { cwd, stdio: 'pipe' },
-  )
-    .toString()
-    .trim();
-
-function commit(folder: string, files: Record<string, string>): string {
-  git(writeFiles(folder, files), 'init', '-q');
-  git(folder, 'add', '-A');
-  git(folder, 'commit', '-qm', 'change');
-  return git(folder, 'rev-parse', 'HEAD');
 }
 
 test('a snapshot leaves out environments, build output, secrets, the workspace and outward links', async () => {

@@ -62,7 +62,7 @@ async function listCommits(git: GitReader, { heads, shallow }: Checkout): Promis
     parents,
     // A rebase gives old work a new commit date, and keeps its author date.
     changed_on: dayOf(1000 * Math.min(Number(written), Number(committed))),
-    released_on: null,
+    first_released_on: null,
     cut: shallow.includes(id) ? SHALLOW : parents.every((parent) => known.has(parent)) ? undefined : TOO_MANY,
   }));
 }

@@ -9,7 +9,7 @@ const UNCOMMITTED =
 const UNREADABLE =
   'Some old files could not be read, so some functions have no date. The cause is a partial clone, a damaged release, or more than 1 GB of releases.';
 
-export interface FunctionPast extends Pick<Revision, 'changed_on' | 'released_on'> {
+export interface FunctionPast extends Pick<Revision, 'changed_on' | 'first_released_on'> {
   path: string;
   body: Body;
   /** The version before the last change to the parameters, if the body was the same then, and the version before the body's. */
@@ -80,7 +80,7 @@ class Follower {
   };
 
   /** Hands each function to the first parent that has the same body. The others changed in this revision. */
-  async step({ id, parents, cut, changed_on, released_on }: Revision, all: OpenByPath): Promise<void> {
+  async step({ id, parents, cut, changed_on, first_released_on }: Revision, all: OpenByPath): Promise<void> {
     if (cut) return void this.notes.add(cut);
     const versions = new Map<Open, Sighting | undefined>();
     let open = all;
@@ -110,7 +110,7 @@ class Follower {
     }
     for (const one of [...open.values()].flat()) {
       const earlier = versions.get(one);
-      Object.assign(one.result, { changed_on, released_on });
+      Object.assign(one.result, { changed_on, first_released_on });
       if (earlier) one.result.earlier.push(earlier);
     }
   }
@@ -125,7 +125,7 @@ export async function followFunctions(
   const functions: FunctionPast[] = [];
   for (const path of paths)
     for (const body of await bodiesIn(tree.read(path)))
-      functions.push({ path, body, changed_on: null, released_on: null, earlier: [] });
+      functions.push({ path, body, changed_on: null, first_released_on: null, earlier: [] });
   const follower = new Follower(past);
   await follower.start(functions);
   let steps = 0;

@@ -6,7 +6,7 @@ export interface Revision {
   parents: string[];
   /** The dates for a body that is in this revision, and in none of its parents. */
   changed_on: string | null;
-  released_on: string | null;
+  first_released_on: string | null;
   /** Set if the revisions before this one cannot be read. It tells the user why. */
   cut?: string | undefined;
 }

@@ -75,7 +75,9 @@ async function publishHistory(
     for (const at of sightings) versions.set(at, await versionAt(source, at));
   }
   const earlier = rows.map((row) => [row.function_id, row.earlier.map((at) => versions.get(at))]);
-  const hasDates = past.revisions.some(({ changed_on, released_on }) => changed_on ?? released_on);
+  const hasDates = past.revisions.some(
+    ({ changed_on, first_released_on }) => changed_on ?? first_released_on,
+  );
   return publish(workspace, 'history', historyId(repo.source_id, revision), {
     source_id: repo.source_id,
     version: HISTORY_VERSION,

@@ -46,7 +46,7 @@ function revisionOf(version: string, before: string | undefined, uploads: Releas
     parents: before === undefined ? [] : [before],
     // The change may have been public from the day after the last release without it, or in an earlier pre-release.
     changed_on: dayOf(without && Math.min(without, uploads.firstSeen(version) ?? without)),
-    released_on: dayOf(uploads.timeOf(version)),
+    first_released_on: dayOf(uploads.timeOf(version)),
   };
 }
 
