@@ -6,14 +6,19 @@ import { contrast } from './catalog/contrast.js';
 import { correlations } from './catalog/correlations.js';
 import { corruptions } from './catalog/corruptions.js';
 import { cost } from './catalog/cost.js';
+import { design } from './catalog/design.js';
+import { distributions } from './catalog/distributions.js';
 import { failures } from './catalog/failures.js';
 import { hardSet } from './catalog/hard-set.js';
 import { hardSetRates } from './catalog/hard-set-rates.js';
 import { heatmap } from './catalog/heatmap.js';
+import { horizons } from './catalog/horizons.js';
 import { localization } from './catalog/localization.js';
 import { metric } from './catalog/metric.js';
+import { metricCorrelations } from './catalog/metric-correlations.js';
 import { passAtK } from './catalog/pass-at-k.js';
 import { predicted } from './catalog/predicted.js';
+import { recall } from './catalog/recall.js';
 import { submissions } from './catalog/submissions.js';
 import { tools } from './catalog/tools.js';
 import type { Figure } from './figure.js';
@@ -22,6 +27,7 @@ import type { Figure } from './figure.js';
 export const FIGURES: Figure[] = [
   agents,
   metric,
+  horizons,
   heatmap,
   coefficients,
   predicted,
@@ -30,6 +36,7 @@ export const FIGURES: Figure[] = [
   correlations,
   budget,
   corruptions,
+  recall,
   passAtK,
   submissions,
   localization,
@@ -37,5 +44,8 @@ export const FIGURES: Figure[] = [
   tools,
   cost,
   contrast,
+  design,
+  distributions,
+  metricCorrelations,
   composition,
 ];

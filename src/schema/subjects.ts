@@ -9,6 +9,7 @@ import { CALIBRATION } from './calibration.js';
 import { DATASET } from './dataset.js';
 import { GRADE } from './grade.js';
 import { HELD_OUT } from './held-out.js';
+import { HISTORY } from './history.js';
 import { MUTANT } from './mutant.js';
 import { OWN_COLUMN } from './own-column.js';
 import { PROBLEM } from './problem.js';
@@ -26,6 +27,7 @@ import { TRACE } from './trace.js';
 /** List a subject after the subjects whose views it reads, and after the subjects that its records depend on. */
 const LIST = [
   REPO,
+  HISTORY,
   ANALYSIS,
   BASELINE,
   REPO_CHECK,

@@ -14,9 +14,12 @@ export interface Notice {
     | 'not_a_model'
     | 'uneven'
     | 'rescaled'
+    | 'weighted'
     | 'settings'
     | 'samples'
     | 'left_out'
+    | 'no_attempts'
+    | 'stubs'
     | 'weak_evidence';
   message: string;
 }

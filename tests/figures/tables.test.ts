@@ -36,6 +36,13 @@ const TABLES: Record<string, [DrawOptions, Table]> = {
       ),
     ],
   ],
+  horizons: [
+    {},
+    async (workspace) =>
+      (await statsOf<'curves'>(workspace, { curve: 'code_line_count' })).horizons.flatMap(
+        ({ value, low, high }) => [value, low, high],
+      ),
+  ],
   heatmap: [
     {},
     (workspace, isEven) =>
@@ -112,8 +119,10 @@ const TABLES: Record<string, [DrawOptions, Table]> = {
 };
 
 test('every figure has a table', () => {
-  // These two need our own attempts. tests/pipeline/counting.test.ts checks them.
-  expect([...Object.keys(TABLES), 'tools', 'failures'].sort()).toEqual(
+  // These three need our own attempts. counting.test.ts and revert.test.ts in tests/pipeline check them.
+  // Those of functions are checked in tests/study/description.test.ts.
+  const ofFunctions = ['design', 'distributions', 'metric-correlations'];
+  expect([...Object.keys(TABLES), 'tools', 'failures', 'recall', ...ofFunctions].sort()).toEqual(
     FIGURES.map(({ name }) => name).sort(),
   );
 });

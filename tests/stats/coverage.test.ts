@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { coverage, IGNORING_REPOS, TRIALS } from '../../scripts/bench/studies/coverage.js';
+import { coverage, IGNORING_REPOS, SEPARATED, TRIALS } from '../../scripts/bench/studies/coverage.js';
+import { weightedTrial } from '../../scripts/bench/studies/weighted.js';
 
 test.each(Object.entries(TRIALS))('%s covers about 95 in 100', (_name, trial) => {
   const share = coverage(trial, 600);
@@ -7,6 +8,14 @@ test.each(Object.entries(TRIALS))('%s covers about 95 in 100', (_name, trial) =>
   expect(share).toBeLessThan(0.99);
 });
 
+test('the bracket of separated outcomes covers at least 95 in 100', () => {
+  expect(coverage(SEPARATED, 200)).toBeGreaterThan(0.95);
+});
+
 test('an interval that ignores repositories does not', () => {
   expect(coverage(IGNORING_REPOS, 600)).toBeLessThan(0.8);
+});
+
+test('nor does one that ignores the weights', () => {
+  expect(coverage(weightedTrial({ perCell: 25, isPlain: true }), 100)).toBeLessThan(0.5);
 });
