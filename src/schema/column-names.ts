@@ -1,7 +1,7 @@
 // The names that a user's own column cannot have.
 import { VIEWS } from './subjects.js';
 
-/** The columns that a study adds to `results`. */
+/** The columns that a study adds to `results`, or joins to it. */
 export const STUDY_COLUMNS = [
   'solver',
   'is_check',
@@ -10,6 +10,11 @@ export const STUDY_COLUMNS = [
   'predicted_difficulty',
   'solver_series',
   'is_lost',
+  'problem_number',
+  'problem_repo',
+  'solvers_level',
+  'solvers_number',
+  'metric_value',
 ];
 
 export const columnsOf = (...views: string[]): string[] =>

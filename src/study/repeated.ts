@@ -15,7 +15,7 @@ export function usualSamples(study: Study, by: readonly string[], checks = false
     study,
     `SELECT quantile_disc(n, 0.5) AS n FROM (
        SELECT row(${[...by, '0'].join(', ')}) AS keys, count(y) AS n FROM ${study.attempts({ per: by, checks, isListed: true })}
-       GROUP BY keys, solver, problem_id
+       GROUP BY 1, solver, problem_id
      ) WHERE n > 0 GROUP BY keys`,
   );
 }

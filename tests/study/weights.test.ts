@@ -31,7 +31,7 @@ beforeAll(async () => {
   await corrupt({ workspace, set: 's', minFailing: 1 });
   problems = (await rows('SELECT problem_id, kind, weight FROM problems ORDER BY kind')) as typeof problems;
   const attempts = (agent: string, marks: (number | string)[]) =>
-    problems.map(({ problem_id }, at) => ({ agent, problem_id, solved: marks[at], score: at / 4 }));
+    problems.map(({ problem_id }, at) => ({ agent, problem_id, solved: marks[at], partial: at / 4 }));
   const table = [
     ...attempts('whole', [1, 1, 0, 0]),
     ...attempts('lost', [1, 'error', 0, 0]),
@@ -71,8 +71,8 @@ test('a set without weights, or a table that is no rate, is refused', async () =
 });
 
 test('a score can be the outcome of a rate, but not of a count', async () => {
-  const options = { outcome: 'score', where: "agent = 'whole'" };
-  expect(await statsOf(workspace, options)).toMatchObject({ score: 'Mean score', rows: [{ rate: 0.375 }] });
+  const options = { outcome: 'partial', where: "agent = 'whole'" };
+  expect(await statsOf(workspace, options)).toMatchObject({ score: 'Mean partial', rows: [{ rate: 0.375 }] });
   await expect(statsOf(workspace, { ...options, passAt: [] })).rejects.toThrow(/counts successes/);
   await expect(statsOf(workspace, { outcome: 'weight' })).rejects.toThrow(/or a score from 0 to 1/);
 });

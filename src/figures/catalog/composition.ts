@@ -24,7 +24,7 @@ const MAX_REPOS = 25;
 async function filterOf(index: Connection, options: StudyOptions): Promise<string> {
   if (options.where === undefined) return 'true';
   if (await hasAttempts(index, options.set))
-    return `id IN (SELECT problem_id FROM (${(await selection(await openResults(index), options)).rows}))`;
+    return `"#id" IN (SELECT problem_id FROM (${(await selection(await openResults(index), options)).rows}))`;
   return asCondition(
     await expressionIn(await describe(index, 'members'), options.where, '--where'),
     '--where',
@@ -37,9 +37,9 @@ export const composition: SetFigure = {
   async drawSet(index, width, options) {
     // If a set has no problems yet, show its functions instead.
     await index.run(`CREATE OR REPLACE TEMP VIEW members AS
-      SELECT problem_id AS id, 'problem' AS unit, * FROM problems
-      UNION ALL BY NAME SELECT function_id AS id, 'function' AS unit, * FROM set_members WHERE set_name NOT IN (SELECT set_name FROM problems)
-      UNION ALL BY NAME SELECT DISTINCT problem_id AS id, 'problem' AS unit, set_name, repo, code_line_count, harmonic, difficulty FROM results WHERE is_imported`);
+      SELECT problem_id AS "#id", 'problem' AS "#unit", * FROM problems
+      UNION ALL BY NAME SELECT function_id AS "#id", 'function' AS "#unit", * FROM set_members WHERE set_name NOT IN (SELECT set_name FROM problems)
+      UNION ALL BY NAME SELECT DISTINCT problem_id AS "#id", 'problem' AS "#unit", set_name, repo, code_line_count, harmonic, difficulty FROM results WHERE is_imported`);
     const sides = (await namedSets(index)).find(({ name }) => name === options.set)?.sides ?? [
       options.set ?? '',
     ];
@@ -48,7 +48,7 @@ export const composition: SetFigure = {
     const rows = await rowsOf<{ repo: string; bin: number; count: number; unit: string }>(
       index,
       `SELECT coalesce(repo, 'no repository') AS repo, CASE WHEN difficulty IS NULL THEN 5 ELSE least(floor(difficulty * 5), 4) END AS bin, count(*) AS count, max(unit) AS unit
-       FROM (SELECT id, min(repo) AS repo, min(difficulty) AS difficulty, min(unit) AS unit FROM (${rescaled ?? members}) GROUP BY id)
+       FROM (SELECT min(repo) AS repo, min(difficulty) AS difficulty, min("#unit") AS unit FROM (${rescaled ?? members}) GROUP BY "#id")
        GROUP BY 1, 2 ORDER BY 1, 2`,
     );
     if (rows.length === 0) return { reason: 'there is no such set, or nothing in it passes the filter' };
