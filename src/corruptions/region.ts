@@ -39,7 +39,14 @@ export async function confirmRegion(
     const targets = region.filter((target) => !dropped.includes(target));
     for (const placeholder of PLACEHOLDERS) {
       const corrupted = await withoutHelpers(await withoutBodies(suite.tree, targets, placeholder), dropped);
-      const corruption = { method: 'remove', relation: 'region', targets, dropped, placeholder, corrupted } as const;
+      const corruption = {
+        method: 'remove',
+        relation: 'region',
+        targets,
+        dropped,
+        placeholder,
+        corrupted,
+      } as const;
       result = await confirm(suite, { ...corruption, bugs: [] }, evidence);
       if (typeof result === 'string' || (result.outcome !== 'timeout' && result.outcome !== 'crashed')) break;
     }

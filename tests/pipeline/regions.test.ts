@@ -124,7 +124,11 @@ test('a module is one problem, without the helpers that nothing else names, and 
 
   const original = suite.tree.text('report.py');
   for (const answer of [original, original.replaceAll('_clean', '_tidy').replaceAll('_pad', '_frame')]) {
-    const kept = await permittedPart({ ...suite, tree }, problem.targets, tree.with('report.py', Buffer.from(answer)));
+    const kept = await permittedPart(
+      { ...suite, tree },
+      problem.targets,
+      tree.with('report.py', Buffer.from(answer)),
+    );
     expect([kept.notes, kept.tree.text('report.py')]).toEqual([[], answer]);
   }
 });
@@ -169,7 +173,9 @@ test.each([
   [{ dropPrivate: true }, /Add --lines or --scope/],
   [{ lines: 50, method: 'mutate' }, /only to removals/],
   [{ scope: 'module', multi: 2 }, /--scope and --multi/],
-])('corrupt refuses %j', (options, message) => expect(corrupt({ workspace, set: 'any', ...options })).rejects.toThrow(message));
+])('corrupt refuses %j', (options, message) =>
+  expect(corrupt({ workspace, set: 'any', ...options })).rejects.toThrow(message),
+);
 
 test('a helper stays if it could be found without its name', async () => {
   const code = [
@@ -180,8 +186,13 @@ test('a helper stays if it could be found without its name', async () => {
     'class Base(argparse.HelpFormatter): pass',
     'class Child(Base):\n    def _format_action(self): 1',
   ].join('\n');
-  expect([...(await plainHelpersIn(code, new Map(classBasesIn(code)))).keys()]).toEqual(['_plain', 'Own._own']);
-  const mentions = mentionsIn('getattr(x, f"_visit_{kind}"); getattr(x, "_on_" + name); x._Box__lid; my_other');
+  expect([...(await plainHelpersIn(code, new Map(classBasesIn(code)))).keys()]).toEqual([
+    '_plain',
+    'Own._own',
+  ]);
+  const mentions = mentionsIn(
+    'getattr(x, f"_visit_{kind}"); getattr(x, "_on_" + name); x._Box__lid; my_other',
+  );
   const names = ['_visit_call', '_on_click', '__lid', '_other', '_visitor'];
   expect(names.filter((name) => refersTo(mentions, name))).toEqual(names.slice(0, 3));
 });
@@ -191,9 +202,13 @@ test('the ladder names its rungs, resumes, and is solved by oracle alone', { tag
   const numbers = Array.from({ length: 60 }, (_, n) => n);
   const steps = numbers.map((n) => `def step${n}(x):\n    x += ${n}\n    x *= 2\n    x -= 1\n    return x\n`);
   const cases = numbers.map(
-    (n) => `@pytest.mark.parametrize("x", range(5))\ndef test_${n}(x):\n    assert steps.step${n}(x) == 2 * (x + ${n}) - 1\n`,
+    (n) =>
+      `@pytest.mark.parametrize("x", range(5))\ndef test_${n}(x):\n    assert steps.step${n}(x) == 2 * (x + ${n}) - 1\n`,
   );
-  await addWithPytest(place, { 'steps.py': steps.join('\n'), 'test_steps.py': `import pytest, steps\n${cases.join('\n')}` });
+  await addWithPytest(place, {
+    'steps.py': steps.join('\n'),
+    'test_steps.py': `import pytest, steps\n${cases.join('\n')}`,
+  });
   const result = await ladder({ workspace: place, perRung: 1 });
   expect(await ladder({ workspace: place, perRung: 1 })).toEqual(result);
   const query = 'SELECT stratum, removed_lines, held_out_tests, weight FROM problems ORDER BY 1';
@@ -203,5 +218,8 @@ test('the ladder names its rungs, resumes, and is solved by oracle alone', { tag
     ['4-package', 240, 300, null],
   ]);
   expect(await evaluate({ workspace: place, set: 'ladder', agent: 'oracle' })).toMatchObject({ solved: 3 });
-  expect(await evaluate({ workspace: place, set: 'ladder', agent: 'noop' })).toMatchObject({ graded: 3, solved: 0 });
+  expect(await evaluate({ workspace: place, set: 'ladder', agent: 'noop' })).toMatchObject({
+    graded: 3,
+    solved: 0,
+  });
 });

@@ -43,7 +43,9 @@ async function check(workspace: string): Promise<void> {
   for (const agent of ['oracle', 'noop']) {
     const started = performance.now();
     const { solved, graded, planned } = await evaluate({ workspace, set: 'regions', agent });
-    console.log(`${agent} solves ${solved} of ${planned}, in ${Math.round((performance.now() - started) / 1000)} s.`);
+    console.log(
+      `${agent} solves ${solved} of ${planned}, in ${Math.round((performance.now() - started) / 1000)} s.`,
+    );
     if (graded !== planned || solved !== (agent === 'oracle' ? planned : 0)) process.exitCode = 1;
   }
 }
@@ -54,12 +56,21 @@ async function measure(workspace: string, scale: number): Promise<void> {
   checkNone((await add({ workspace, sources: packages.map((name) => `pypi:${name}`) })).failures);
   const query = 'FROM functions WHERE NOT is_stub AND body_statements >= 3';
   await select({ workspace, set: 'regions', sql: query, stratify: ['repo'], perBin: SEEDS_PER_PACKAGE });
-  const { problems, failures } = await corrupt({ workspace, set: 'regions', lines: SIZES, holdOut: 0.5, dropPrivate: true });
+  const { problems, failures } = await corrupt({
+    workspace,
+    set: 'regions',
+    lines: SIZES,
+    holdOut: 0.5,
+    dropPrivate: true,
+  });
   checkNone(failures);
   const wanted = PROBLEMS_PER_PACKAGE * packages.length;
-  console.log(`${problems} problems (the target is ${wanted}) in ${Math.round((performance.now() - started) / 1000)} s.\n`);
+  console.log(
+    `${problems} problems (the target is ${wanted}) in ${Math.round((performance.now() - started) / 1000)} s.\n`,
+  );
   if (problems < wanted) process.exitCode = 1;
-  for (const table of [YIELD, REJECTIONS, SHAPES, UNFAIR]) printTable((await sql({ workspace, query: table })).rows);
+  for (const table of [YIELD, REJECTIONS, SHAPES, UNFAIR])
+    printTable((await sql({ workspace, query: table })).rows);
   await check(workspace);
 }
 

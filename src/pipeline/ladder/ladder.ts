@@ -53,7 +53,9 @@ export function ladder(options: LadderOptions = {}): Promise<LadderResult> {
     const name = checkName(options.set ?? 'ladder', 'set');
     const perRung = checkWhole(options.perRung, '--per-rung') ?? 10;
     const seed = checkWhole(options.seed, '--seed', 0) ?? 0;
-    const repos = namedRepos(stage.workspace, options.repos).map((repo) => repo.name).sort();
+    const repos = namedRepos(stage.workspace, options.repos)
+      .map((repo) => repo.name)
+      .sort();
     const { pool: withExecutor } = await testPool(stage, options);
     const sql = `SELECT function_id FROM functions WHERE repo IN (${repos.map(sqlString).join(', ')}) AND NOT is_stub AND body_statements >= ${LEAST_STATEMENTS}`;
     await select({ ...options, set: name, sql, seed });
