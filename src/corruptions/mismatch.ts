@@ -1,6 +1,6 @@
 // An old function among today's code can crash only because the two do not fit. No release had such a bug.
 import type { Failure } from '../schema/fields.js';
-import type { RevertRejection } from './reverted.js';
+import type { Rejection } from './rejection.js';
 
 /** The file of the last frame, and the exception. Doctests report a frame in Python's own format. */
 const RAISED = [
@@ -15,7 +15,7 @@ const WRONG_ARGUMENTS =
   /^TypeError: .*\(\) (?:got (?:an unexpected|multiple values|some positional)|missing \d+ required|takes .* positional argument)/;
 
 /** A test that asks for a new parameter or attribute finds a missing feature, so only errors in the source count. */
-export function mismatchIn(failures: Failure[], sources: string[]): RevertRejection | undefined {
+export function mismatchIn(failures: Failure[], sources: string[]): Rejection | undefined {
   const isSource = (path: string): boolean =>
     sources.some((source) => `/${path}`.endsWith(`/${source}`) || source.endsWith(`/${path}`));
   const errors = failures

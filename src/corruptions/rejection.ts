@@ -8,6 +8,8 @@ export type Rejection =
   | 'too_few_failing'
   | 'no_mutants'
   | 'no_partners'
+  | 'no_previous_version'
+  | 'needs_removed_code'
   | 'repo_too_small'
   | 'wrong_size'
   | 'overlaps'

@@ -14,8 +14,6 @@ import type { Target } from '../schema/fields.js';
 import type { EarlierVersion } from '../schema/history.js';
 import type { Rejection } from './rejection.js';
 
-export type RevertRejection = Rejection | 'no_previous_version' | 'needs_removed_code';
-
 /** These decorators change what the body gets or must return. */
 const BINDING = /(?:^|\.)(\w*property|staticmethod|classmethod|\w*contextmanager)$/;
 
@@ -122,7 +120,7 @@ export async function reverted(
   source: Buffer,
   target: Target,
   version: EarlierVersion,
-): Promise<Buffer | RevertRejection> {
+): Promise<Buffer | Rejection> {
   const [today, old] = [await versionOf(await readFunction(source, target)), await versionOf(version.code)];
   if (old.module.errorLines.length > 0) return 'invalid';
   if (conventionOf(today) !== conventionOf(old)) return 'changed_signature';

@@ -60,7 +60,7 @@ export function scoresAmongFunctions(rows: string): string {
   const place = (value: string): string =>
     `(sum(weight) OVER (ORDER BY ${value}) - sum(weight) OVER (PARTITION BY ${value}) / 2) / sum(weight) OVER ()`;
   return `WITH measured AS (
-      SELECT code_line_count AS lines, round(harmonic, 14) AS reach, 1 AS weight FROM functions WHERE lines > 0
+      SELECT code_line_count AS lines, round(harmonic, 14) AS reach, 1 AS weight FROM functions WHERE code_line_count > 0
       UNION ALL SELECT DISTINCT code_line_count, round(harmonic, 14), 0 FROM (${rows}) WHERE code_line_count > 0 AND harmonic IS NOT NULL
     ), blended AS (SELECT *, ${blendOf('ln(lines)', 'reach', 'FILTER (weight = 1) ')} AS blend FROM measured)
     SELECT lines, reach, ${place('blend')} AS difficulty, ${place('lines')} AS local_difficulty, ${place('reach')} AS system_difficulty

@@ -127,6 +127,7 @@ test.each<[string, Partial<SelectOptions>, RegExp]>([
   ['bad', { sql: 'SELECT qualname FROM functions' }, /must return function_id or problem_id/],
   ['bad', { sql: 'FROM functions WHERE false' }, /no rows/],
   ['bad', { sql: 'default-filter' }, /NULL until "breakpoint screen"/],
+  ['bad', { sql: "FROM functions WHERE changed_on > DATE '2026-06-01'" }, /analyze --history/],
   ['bad', { sql: 'SELECT nope FROM functions' }, /"nope" not found/],
   ['bad', { stratify: ['nope'] }, /no column "nope"/],
   ['bad', { stratify: ['degree'], bins: [[5, 1]] }, /increasing bin edges/],

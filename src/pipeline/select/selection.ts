@@ -58,6 +58,18 @@ const LOOKUPS: Record<SetContents, { column: string; sql: string }> = {
   },
 };
 
+/** A filter on one of these columns returns no rows until the command that fills it has run. */
+const FILLED_LATER: [RegExp, string][] = [
+  [
+    /\b(failing|covering)_tests\b/i,
+    'failing_tests and covering_tests are NULL until "breakpoint screen" has run.',
+  ],
+  [
+    /\b(changed|first_released)_on\b/i,
+    'changed_on and first_released_on are NULL until "breakpoint analyze --history" has run.',
+  ],
+];
+
 function kindOf({ columns }: Table, allowed: SetContents[]): SetContents {
   const holds = allowed.find((kind) =>
     columns.some((column) => column.toLowerCase() === LOOKUPS[kind].column),
@@ -83,9 +95,7 @@ export async function resolveSelection(
   const holds = kindOf(table, allowed);
   const { column, sql: lookup } = LOOKUPS[holds];
   if (table.rows.length === 0) {
-    const hint = /\b(failing|covering)_tests\b/.test(sql)
-      ? ' failing_tests and covering_tests are NULL until "breakpoint screen" has run.'
-      : '';
+    const hint = FILLED_LATER.map(([columns, text]) => (columns.test(sql) ? ` ${text}` : '')).join('');
     throw new InputError(`The query returned no rows. Try it with "breakpoint sql", and widen it.${hint}`);
   }
   const lowered = table.rows.map((row) =>

@@ -1,8 +1,8 @@
 import { PromiseCache } from '../../../core/promise-cache.js';
 import { evidenceOf, routesIn } from '../../../corruptions/evidence.js';
 import { mismatchIn } from '../../../corruptions/mismatch.js';
-import { beyondReach, type Rejection } from '../../../corruptions/rejection.js';
-import { type RevertRejection, reverted } from '../../../corruptions/reverted.js';
+import { beyondReach } from '../../../corruptions/rejection.js';
+import { reverted } from '../../../corruptions/reverted.js';
 import type { Route } from '../../../pytest/routes.js';
 import { treeOf } from '../../../repos/snapshot.js';
 import type { Tree } from '../../../repos/tree.js';
@@ -14,10 +14,6 @@ import { type Candidate, confirmEdits } from '../candidates.js';
 import type { PreparedRepo } from '../prepared-repo.js';
 import type { Recipe } from '../recipe.js';
 import type { Method } from './method.js';
-
-const rejected = (rejection: RevertRejection): { rejection: Rejection } => ({
-  rejection: rejection as Rejection,
-});
 
 interface Known {
   tree: Tree;
@@ -44,17 +40,17 @@ async function revert(
 ): Promise<Candidate> {
   const { function_id, path } = target;
   const hopeless = beyondReach(known.routeOf(function_id, path), minFailing);
-  let candidate: Candidate = rejected('no_previous_version');
+  let candidate: Candidate = { rejection: 'no_previous_version' };
   for (const version of known.versions[function_id] ?? []) {
     const content = hopeless ?? (await reverted(known.tree.read(path), target, version));
     candidate =
       typeof content === 'string'
-        ? rejected(content)
+        ? { rejection: content }
         : await confirmEdits(prepared, [{ by: 'revert', target, version }], minFailing);
     if (candidate.rejection !== null) continue;
     const rejection = mismatchIn(candidate.problem.failures, prepared.repo.source_files);
     if (!rejection) break;
-    candidate = { ...candidate, ...rejected(rejection) };
+    candidate = { ...candidate, rejection };
   }
   return candidate;
 }
