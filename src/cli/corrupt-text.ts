@@ -18,6 +18,14 @@ export const sizeColumns = ({ problems, least_lines, most_lines, rejected }: Siz
   rejected: reasonsOf(rejected),
 });
 
+function describeHeldOut({ tests, shown_instead, left_out }: NonNullable<CorruptResult['held_out']>): string {
+  const [held, unfair] = [`Held out: ${counted(tests, 'test')}.`, shown_instead + left_out];
+  if (unfair === 0) return `${held} No test was found unfair.\n`;
+  const share = ((100 * unfair) / (tests + unfair)).toFixed(1);
+  const fate = left_out ? 'left out of the grade' : 'shown instead';
+  return `${held} Unfair: ${unfair} more (${share}% of those checked), ${fate}. The view held_out_tests has the reasons.\n`;
+}
+
 export function describeProblems(result: CorruptResult): string {
   const { set, functions, refills, problems, problems_in_set, n_corruptions, rejected, min_failing } = result;
   const reasons = reasonsOf(rejected);
@@ -27,6 +35,7 @@ export function describeProblems(result: CorruptResult): string {
   return [
     `The set "${set}" has ${counted(problems, 'problem')}${kind} from ${tried}, each failing at least ${counted(min_failing, 'test')}.\n`,
     others > 0 ? `It also keeps ${counted(others, 'problem')} of another kind.\n` : '',
+    result.held_out ? describeHeldOut(result.held_out) : '',
     reasons ? `Rejected: ${reasons}. The view candidates lists them.\n` : '',
     problems === 0 && rejected.too_few_failing && min_failing > 1
       ? 'A lower --min-failing may keep some.\n'

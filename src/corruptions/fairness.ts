@@ -17,7 +17,8 @@ export type Unfair = Map<number, string>;
 const RUNS = 3;
 const LARGEST_TEXT = 2 ** 20;
 
-const changesOf = ({ text, words }: Detail): string[] => words.map((word) => `${word} ${text}`);
+const changesOf = ({ text, words, replacements }: Detail): string[] =>
+  [...words, ...replacements].map((word) => `${word} ${text}`);
 
 function readable(tree: Tree, paths: string[]): Record<string, Buffer> {
   const isText = (content: Buffer): boolean =>
@@ -83,11 +84,18 @@ export class FairnessCheck {
       open = open.filter((test) => covering.every(({ failing }) => failing.has(test)));
       if (details.length === 0 || open.length === 0) break;
 
-      const { failing } = await runChanged(
+      const { failing, hasFinished } = await runChanged(
         suite,
         Object.entries(files).reduce((rest, [path, content]) => rest.with(path, content), tree),
       );
-      this.runs.push({ changes: new Set(changes), failing });
+      // A run that stopped early fails every later test, whatever that test wants.
+      if (!hasFinished && count < RUNS) {
+        skipped.push(
+          ...details.filter(({ kind }) => kind !== 'message' && count > 1).map(({ text }) => text),
+        );
+        continue;
+      }
+      if (hasFinished) this.runs.push({ changes: new Set(changes), failing });
       const controls = [...failing].filter(([test]) => !hidden.has(test)).map(([, output]) => output ?? '');
       const failed = await this.describe(
         open.filter((test) => failing.has(test)),
@@ -102,7 +110,7 @@ export class FairnessCheck {
       for (const { text } of harmful) this.spared.add(text);
       const sound = details.filter((detail) => !harmful.includes(detail));
       const risky = sound.filter(({ kind }) => kind !== 'message');
-      const isClean = controls.length + harmful.length === 0;
+      const isClean = hasFinished && controls.length + harmful.length === 0;
       open = [];
       for (const test of failed) {
         const wanted = wantedBy(test, sound, !isClean);

@@ -67,7 +67,7 @@ function worstBounds(runs: RunCensus[]): string {
     : '';
 }
 
-export function noticesOn(runs: RunCensus[], options: StudyFilters): Notice[] {
+export function noticesOn(runs: RunCensus[], options: StudyFilters, isScored: boolean): Notice[] {
   /** Makes a notice, unless the count is 0. `say` receives the count with its noun, and the names of the runs. */
   const about = (
     kind: Notice['kind'],
@@ -85,7 +85,10 @@ export function noticesOn(runs: RunCensus[], options: StudyFilters): Notice[] {
   return noticesOf(
     [
       'filter',
-      options.outcome !== undefined && `An attempt counts as a success if this is true: ${options.outcome}.`,
+      options.outcome !== undefined &&
+        (isScored
+          ? `Each rate is the mean of this score: ${options.outcome}.`
+          : `An attempt counts as a success if this is true: ${options.outcome}.`),
     ],
     ['filter', options.where !== undefined && `Only attempts where ${options.where} are included.`],
     about(

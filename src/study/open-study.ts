@@ -183,7 +183,7 @@ export async function openStudy(
     columns: new Map([...columns, ['solver_series', 'VARCHAR']]),
     barred,
     notices: [
-      ...noticesOn(runs, options),
+      ...noticesOn(runs, options, outcome.kind === 'number'),
       ...(coverage.isEven ? [] : [unevenNotice(coverage, isPooled)]),
       ...notices,
       ...results.solvers.notices,

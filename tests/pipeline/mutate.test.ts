@@ -192,7 +192,7 @@ test.each([
   [{ multi: 6, unrelated: true }, /more than 4 call-graph hops from/],
   [{ multi: 0 }, /--multi must be a whole number/],
   [{ unrelated: true }, /Add --multi/],
-  [{ holdOut: 1 }, /--hold-out must be/],
+  [{ holdOut: 1.5 }, /--hold-out must be/],
   [{ maxMutants: 3 }, /Add --method mutate/],
   [{ method: 'llm' as const }, /needs a model/],
   [{ model: 'openai:any' }, /Add --method llm/],

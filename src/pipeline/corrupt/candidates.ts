@@ -59,8 +59,16 @@ export async function confirmEdits(
   );
 }
 
-/** Holds out the tests that a set declares, and a share of the failing ones. */
-export async function withSplit(repo: PreparedRepo, whole: Candidate, split: TestSplit): Promise<Candidate> {
+/**
+ * Holds out the tests that a set declares, and a share of the failing ones. Unfair tests may be left out of the grade,
+ * so the failing tests are counted again.
+ */
+export async function withSplit(
+  repo: PreparedRepo,
+  whole: Candidate,
+  split: TestSplit,
+  minFailing = 1,
+): Promise<Candidate> {
   if (whole.rejection !== null || (split.declared.length === 0 && split.share === null)) return whole;
   const problem = await repo.executor.run({
     kind: 'confirm',
@@ -69,5 +77,5 @@ export async function withSplit(repo: PreparedRepo, whole: Candidate, split: Tes
     relation: null,
     split,
   });
-  return typeof problem === 'string' ? { ...whole, rejection: problem } : { rejection: null, problem };
+  return typeof problem === 'string' ? { ...whole, rejection: problem } : judged(problem, minFailing);
 }

@@ -60,7 +60,7 @@ async function makerIn(prepared: PreparedRepo, request: ProblemRequest): Promise
   const { stage, executor, repo, ids } = prepared;
   const { method, region, minFailing, holdOut, seed } = request.recipe;
   const split = { declared: request.set.hidden_tests ?? [], share: holdOut, seed };
-  const withHeldOut = (whole: Candidate): Promise<Candidate> => withSplit(prepared, whole, split);
+  const withHeldOut = (whole: Candidate): Promise<Candidate> => withSplit(prepared, whole, split, minFailing);
   if (region) return regionMaker(prepared, { region, minFailing, taken: request.taken, withHeldOut });
   // Removals are checked during screening. Other methods skip functions based only on the trace, so we check it here.
   if (method !== 'remove') await checkScreenings(stage, executor, repo, ids.trace_id, []);

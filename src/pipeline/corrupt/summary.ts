@@ -1,8 +1,9 @@
 // What `corrupt` returns.
-import { groupBy, tally } from '../../core/collections.js';
+import { groupBy, sum, tally } from '../../core/collections.js';
 import { readRows } from '../../db/read.js';
 import type { DatasetEntry } from '../../schema/dataset.js';
 import type { Stored } from '../../schema/subjects.js';
+import { readRecord } from '../../store/records.js';
 import type { RepoFailure, Stage } from '../stage.js';
 import type { Dataset } from './datasets.js';
 
@@ -25,6 +26,16 @@ export interface SizeSummary extends Counts {
   most_lines: number | null;
 }
 
+/** Numbers of tests, added up over the problems. Each case of a parametrized test counts. */
+interface HeldOutCounts {
+  /** Hidden and graded. */
+  tests: number;
+  /** Unfair, so shown and graded. */
+  shown_instead: number;
+  /** Unfair, so hidden and not graded. */
+  left_out: number;
+}
+
 export interface CorruptResult extends Counts {
   set: string;
   method: string;
@@ -37,6 +48,8 @@ export interface CorruptResult extends Counts {
   cells: { stratum: string | null; bins: string[]; selected: number; tried: number; problems: number }[];
   /** For regions: one row for each size, from the smallest. */
   sizes?: SizeSummary[];
+  /** With --hold-out: what became of the tests that were chosen to be held out. */
+  held_out?: HeldOutCounts;
   /**
    * For `llm`: the cost in US dollars of all tries for this result, earlier tries included. Null if a price is unknown.
    */
@@ -53,6 +66,22 @@ function countsOf(entries: DatasetEntry[]): Counts {
     refills: entries.filter((entry) => entry.is_refill).length,
     problems: entries.length - rejections.length,
     rejected: tally(rejections),
+  };
+}
+
+/** Undefined if none of the problems was checked for fairness. */
+function heldOutCountsOf({ workspace }: Stage, datasets: Dataset[]): HeldOutCounts | undefined {
+  const ids = datasets.flatMap(({ entries }) => entries.flatMap((entry) => entry.problem_id ?? []));
+  const checked = datasets.some(({ settings }) => settings.hold_out)
+    ? ids.map((id) => readRecord(workspace, 'candidate', id)).filter(({ unfair }) => unfair)
+    : [];
+  if (checked.length === 0) return undefined;
+  const unfair = checked.flatMap((problem) => problem.unfair ?? []);
+  const shown_instead = unfair.filter(({ is_graded }) => is_graded).length;
+  return {
+    tests: sum(checked.map(({ held_out }) => held_out.length)),
+    shown_instead,
+    left_out: unfair.length - shown_instead,
   };
 }
 
@@ -90,6 +119,7 @@ export async function summaryOf(
     'SELECT problems FROM sets WHERE set_name = $set',
     { set: set.name },
   );
+  const held_out = heldOutCountsOf(stage, datasets);
   return {
     set: set.name,
     method,
@@ -106,6 +136,7 @@ export async function summaryOf(
     ...(relation === 'region' && {
       sizes: await Promise.all(datasets.map((one) => sizeSummaryOf(stage, one))),
     }),
+    ...(held_out && { held_out }),
     failures,
   };
 }

@@ -10,7 +10,7 @@ from typing import TypedDict
 
 from .messages import Function, Messages, compared_strings, returned_by
 from .renaming import Removed, new_name, rename_everywhere, rename_member, unknown_names
-from .rewording import phrases_of, reword, scrambled, unknown_words
+from .rewording import phrases_of, reword
 from .seen import Seen
 from .source import FUNCTIONS, Block, Source, parse, statements_in
 
@@ -50,7 +50,7 @@ def _removed_from(path: str, original: Source, corrupted: Source | None) -> Iter
 def _reword_messages(
     modules: list[ast.Module], removed: list[Removed], seen: Seen, spared: list[str]
 ) -> Iterator[Detail]:
-    finder = Messages(modules, [one.function for one in removed])
+    finder = Messages(modules, [one.function for one in removed], seen)
     seen.add_quotes(text for one in removed for text in compared_strings(one.function))
     found = {value: strings for one in removed for value, strings in finder.of(one.function, one.owner)}
     texts = {value: [str(one.value) for one in strings] for value, strings in found.items()}
@@ -60,18 +60,16 @@ def _reword_messages(
         text = ast.unparse(value)
         if text in spared or seen.strings.issuperset(texts[value]):
             continue
-        words = []
-        for string in (one for one in strings if one not in done):
-            unknown = unknown_words(string, string is value, seen, written)
-            reword(string, unknown)
-            words += [word[0] for word in unknown]
+        fresh = [one for one in strings if one not in done]
+        changes = [change for one in fresh for change in reword(one, one is value, seen, written)]
         done.update(strings)
-        if words:
-            yield Detail(kind="message", text=text, words=words, replacements=list(map(scrambled, words)))
+        if changes:
+            words = [word for change in changes for word in change.words]
+            yield Detail(kind="message", text=text, words=words, replacements=[c.new_word for c in changes])
 
 
 def _change_reprs(removed: list[Removed], seen: Seen, spared: list[str]) -> Iterator[Detail]:
-    """A space at the end fails an exact comparison, while `eval(repr(x))` still works."""
+    """A space at each end fails an exact comparison and `re.match`, while `eval(repr(x))` still works."""
     for _, owner, function in removed:
         text = f"{owner}.__repr__"
         if function.name != "__repr__" or not owner or text in spared:
@@ -82,7 +80,8 @@ def _change_reprs(removed: list[Removed], seen: Seen, spared: list[str]) -> Iter
             continue
         for node in ast.walk(function):
             if isinstance(node, ast.Return) and node.value:
-                node.value = ast.BinOp(node.value, ast.Add(), ast.Constant(" "))
+                padded = ast.BinOp(ast.Constant(" "), ast.Add(), node.value)
+                node.value = ast.BinOp(padded, ast.Add(), ast.Constant(" "))
         yield Detail(kind="repr", text=text, words=[owner], replacements=[])
 
 

@@ -7,15 +7,17 @@ import re
 from collections.abc import Iterator
 from typing import Union
 
-from .seen import strings_in
+from .seen import Seen, strings_in
 from .source import FUNCTIONS
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 
 EXCEPTION = re.compile(r"\w*(Error|Exception|Warning)$")
-_REPORTS = re.compile(r"(warn\w*|debug|info|error|exception|critical|fatal|log|fail|add_note)$")
+_REPORTS = re.compile(r"(warn\w*|debug|info|error|exception|critical|fatal|log|fail|exit|add_note)$")
 # These return the text that they are given, or the text that they are called on.
 _PASS_ON = re.compile(r"(_|\w*gettext|dedent|fill|str|join|format|format_map|\w?strip|capitalize)$")
+_SEARCHES = re.compile(r"startswith|endswith|search|(full)?match|r?find")
+_CUTS = re.compile(r"r?split|r?partition|r?index|count|replace|sub|remove(pre|suf)fix")
 _NAMED_AS_MESSAGE = re.compile(r"msg|message|err|reason|problem|warning", re.IGNORECASE)
 
 
@@ -29,20 +31,15 @@ def _is_prose(node: ast.AST) -> bool:
 
 
 class Messages:
-    def __init__(self, modules: list[ast.Module], removed: list[Function]) -> None:
+    def __init__(self, modules: list[ast.Module], removed: list[Function], seen: Seen) -> None:
         # What any other function returns is its behaviour, even if a message quotes it.
         self._builders = {
             one.name: one for one in removed if one.name.startswith("_") or _NAMED_AS_MESSAGE.search(one.name)
         }
-        self.exceptions: set[str] = set()
+        self.exceptions = {name for name in list(seen.bases) if any(map(EXCEPTION.match, seen.ancestors(name)))}
         # Functions such as `def _reject(text): raise ValueError(text)`.
         self._reporters: set[str] = set()
         nodes = [node for module in modules for node in ast.walk(module)]
-        for node in nodes:
-            if isinstance(node, ast.ClassDef):
-                lineage = [node.name, *map(_name_of, node.bases)]
-                if any(EXCEPTION.match(name) or name in self.exceptions for name in lineage):
-                    self.exceptions.add(node.name)
         for function in (node for node in nodes if isinstance(node, FUNCTIONS)):
             last = function.body[-1]
             said = {_name_of(part) for value in self._reported(last, False) for part in ast.walk(value)}
@@ -139,12 +136,10 @@ def _leaves(node: ast.expr) -> Iterator[ast.expr]:
 def compared_strings(function: Function) -> Iterator[str]:
     """The code may itself look for these in a message, so they are data."""
     for node in ast.walk(function):
-        is_search = _name_of(getattr(node, "func", node)) in (
-            "startswith",
-            "endswith",
-            "search",
-            "match",
-            "find",
-        )
-        if isinstance(node, ast.Compare) or is_search:
+        called = _name_of(node.func) if isinstance(node, ast.Call) else ""
+        if isinstance(node, ast.Compare) or _SEARCHES.fullmatch(called):
             yield from strings_in(node)
+        elif isinstance(node, ast.Dict):
+            yield from (text for key in node.keys if key for text in strings_in(key) if " " in text)
+        elif isinstance(node, ast.Call) and _CUTS.fullmatch(called) and node.args:
+            yield from (text for text in strings_in(node.args[0]) if " " in text)

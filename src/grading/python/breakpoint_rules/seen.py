@@ -22,6 +22,10 @@ def phrases_in(words: list[str], size: int) -> Iterator[Phrase]:
     return zip(*(words[at:] for at in range(size)))
 
 
+def _joined(words: list[str]) -> str:
+    return f" {' '.join(words)} "
+
+
 def strings_in(tree: ast.AST) -> list[str]:
     constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
     return [value for value in constants if isinstance(value, str)]
@@ -40,6 +44,7 @@ class _File:
         self.strings = strings_in(source.tree) if source else []
         self.prose = "\n".join(self.strings + re.findall(r"#.*", text)) if source else text
         self.words = WORD.findall(self.prose.lower().replace("\\n", " "))
+        self.vocabulary, self.joined = set(self.words), _joined(self.words)
         # Text that is given as a message or as a part of one.
         self.quotes = [
             quote
@@ -90,6 +95,7 @@ class Seen:
         self._pairs: set[Phrase] = set()
         self._quoted_words: set[str] = set()
         self._lone_words: set[str] = set()
+        self._fragments: set[str] = set()
         for file in self.files.values():
             self.add_quotes(file.quotes)
             for name, bases in file.bases.items():
@@ -101,6 +107,7 @@ class Seen:
             for fragment in re.split(r"\\[a-z]|\.[*+]|\|", quote.lower()):
                 words = WORD.findall(re.sub(r"\[(\w)\1\]", r"\1", fragment))
                 self._pairs.update(phrases_in(words, 2))
+                self._fragments.add(_joined(words))
                 self._quoted_words.update(words)
                 self._lone_words.update(words if len(words) == 1 else ())
 
@@ -111,6 +118,12 @@ class Seen:
             for size in (2, 3):
                 found |= phrases.intersection(phrases_in(file.words, size))
         return found
+
+    def has_in_a_row(self, words: list[str]) -> bool:
+        """Whether these words follow one another in some one place."""
+        phrase = _joined(words)
+        texts = (file.joined for file in self.files.values() if file.vocabulary.issuperset(words))
+        return any(phrase in text for text in texts) or any(phrase in text for text in self._fragments)
 
     def quotes(self, words: list[str], at: int, is_beside_value: bool) -> bool:
         """Whether a test or a document quotes this word of a message."""
