@@ -110,6 +110,10 @@ test.each([
 });
 
 test('a repr that nothing shows is changed', async () => {
-  const { code } = await disguised('return "<Box>"', { name: '__repr__', hidden: 'repr(box)' });
+  const { code } = await disguised('return "<Box>"', {
+    name: '__repr__',
+    hidden: 'repr(box)',
+    files: { 'README.md': 'Box(1)' },
+  });
   expect(code).toContain("return ' ' + '<Box>' + ' '");
 });

@@ -11,7 +11,7 @@ from typing import TypedDict
 from .messages import Function, Messages, compared_strings, returned_by
 from .renaming import Removed, new_name, rename_everywhere, rename_member, unknown_names
 from .rewording import phrases_of, reword
-from .seen import Seen
+from .seen import Seen, strings_in
 from .source import FUNCTIONS, Block, Source, parse, statements_in
 
 
@@ -75,7 +75,10 @@ def _change_reprs(removed: list[Removed], seen: Seen, spared: list[str]) -> Iter
         if function.name != "__repr__" or not owner or text in spared:
             continue
         heirs = "|".join(name for name in list(seen.bases) if owner in seen.ancestors(name))
-        example = re.compile(rf"^\s*['\"]?(<({heirs})\b|({heirs})\()", re.MULTILINE)
+        # A call such as `Box(1)` in a document says nothing about a text such as `<Box 1>`.
+        is_angled = any(one.startswith("<") for one in strings_in(function))
+        form = rf"<([\w.]+\.)?({heirs})\b" if is_angled else rf"({heirs})\("
+        example = re.compile(rf"^\s*['\"]?{form}", re.MULTILINE)
         if any(example.search(file.prose) for file in seen.files.values()):
             continue
         for node in ast.walk(function):

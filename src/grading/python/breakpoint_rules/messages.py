@@ -36,7 +36,9 @@ class Messages:
         self._builders = {
             one.name: one for one in removed if one.name.startswith("_") or _NAMED_AS_MESSAGE.search(one.name)
         }
-        self.exceptions = {name for name in list(seen.bases) if any(map(EXCEPTION.match, seen.ancestors(name)))}
+        self.exceptions = {
+            name for name in list(seen.bases) if any(map(EXCEPTION.match, seen.ancestors(name)))
+        }
         # Functions such as `def _reject(text): raise ValueError(text)`.
         self._reporters: set[str] = set()
         nodes = [node for module in modules for node in ast.walk(module)]
