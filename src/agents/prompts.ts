@@ -42,10 +42,10 @@ export const PROMPTS = {
 /** The further text for a region. */
 export const REGION_PROMPTS = {
   named:
-    'Part of this repository is missing. The bodies of {functions} in {files} have been replaced by `pass`. ' +
+    'Part of this repository is missing. The bodies of {functions} in {files} have been replaced by `{placeholder}`. ' +
     'Their signatures and docstrings are still there. Write the bodies again.',
   unnamed:
-    "Part of this repository's source is missing: the bodies of some functions have been replaced by `pass`. " +
+    "Part of this repository's source is missing: the bodies of some functions have been replaced by `{placeholder}`. " +
     'Their signatures and docstrings are still there. Find them, and write the bodies again.',
   dropped:
     'Private helpers that only these functions used have been deleted. Design any helpers that you need, under names of your choice.',

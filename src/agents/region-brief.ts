@@ -28,15 +28,16 @@ function listOf(targets: Target[]): string {
 
 /** `targeted` is the same as `remove`. `discovery` says that bodies are missing, but not where or how many. */
 export function describeRegion(
-  problem: Pick<Problem, 'targets' | 'parts' | 'dropped'>,
+  problem: Pick<Problem, 'targets' | 'parts' | 'dropped' | 'placeholder'>,
   mode: Mode,
 ): string[] {
-  const { targets, parts } = problem;
+  const { targets, parts, placeholder = 'pass' } = problem;
   const dropped = problem.dropped?.length ? [REGION_PROMPTS.dropped] : [];
-  if (mode === 'discovery') return [REGION_PROMPTS.unnamed, ...dropped];
+  if (mode === 'discovery') return [fill(REGION_PROMPTS.unnamed, { placeholder }), ...dropped];
   const atImport = targets.filter((_, at) => parts[at]?.at_import);
   return [
     fill(REGION_PROMPTS.named, {
+      placeholder,
       functions: counted(targets.length, 'function'),
       files: counted(new Set(targets.map(({ path }) => path)).size, 'file'),
     }),

@@ -264,6 +264,8 @@ export interface ProblemDetail {
   is_task: boolean;
   own: OwnValues;
   tests: FirstRows<TestRow>;
+  /** The tests that could not be held out fairly. One that is graded is shown to the agent. */
+  unfair: FirstRows<TestRow & { is_graded: boolean }>;
   attempts: FirstRows<ListedAttempt>;
 }
 

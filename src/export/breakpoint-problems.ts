@@ -14,6 +14,7 @@ import {
   USUAL_TEST_COMMAND,
 } from '../schema/breakpoint-import.js';
 import type { Target } from '../schema/fields.js';
+import type { Problem } from '../schema/subjects.js';
 import { writeAtomically } from '../store/atomic.js';
 import { folderName, prepareOutput, reposFolders } from '../store/outputs.js';
 import type { Exporter } from './format.js';
@@ -88,17 +89,22 @@ async function problemOf(one: SetProblem, repo: object): Promise<object> {
   };
 }
 
+/** Breakpoint's own code replaces one body with `pass`, and grades with every test. */
+const canExpress = ({ targets, dropped = [], placeholder = 'pass', unfair = [] }: Problem): boolean =>
+  targets.length === 1 &&
+  dropped.length === 0 &&
+  placeholder === 'pass' &&
+  unfair.every(({ is_graded }) => is_graded);
+
+const LIMITS =
+  'cannot delete helpers, replace a body with anything but "pass", or leave tests out of the grade';
+
 export const exportBreakpointProblems: Exporter = async (request) => {
   const all = await problemsOfSet(request);
-  const singles = all.filter(
-    ({ problem }) =>
-      problem.targets.length === 1 &&
-      !problem.dropped?.length &&
-      !problem.unfair?.some(({ is_graded }) => !is_graded),
-  );
+  const singles = all.filter(({ problem }) => canExpress(problem));
   if (singles.length === 0)
     throw new InputError(
-      `Breakpoint's format allows only one function per problem, and cannot delete helpers or leave tests out of the grade. So it can hold no problem of "${request.set}". Use --format swe-smith or --format harbor.`,
+      `Breakpoint's format allows only one function per problem. It also ${LIMITS}. So it can hold no problem of "${request.set}". Use --format swe-smith or --format harbor.`,
     );
   const path = prepareOutput(request.out);
   const folder = join(parse(path).dir, reposFolders(parse(path).name)[0]);
@@ -110,17 +116,20 @@ export const exportBreakpointProblems: Exporter = async (request) => {
   writeAtomically(path, asJson(problems));
   const several = all.filter(({ problem }) => problem.targets.length > 1).length;
   const hiding = singles.filter(({ problem }) => hidesTests(problem)).length;
+  const reverts = singles.filter(({ problem }) => problem.method === 'revert').length;
   return {
     paths: [path, folder],
     problems: singles.length,
     notes: [
       ...notesOnRepos(request.stage.workspace, singles),
       all.length > singles.length + several &&
-        `The export leaves out ${counted(all.length - singles.length - several, 'problem')} with deleted helpers or with tests that are left out of the grade, because this format can express neither.`,
+        `The export leaves out ${counted(all.length - singles.length - several, 'problem')}, because this format ${LIMITS}.`,
       several > 0 &&
         `The export leaves out ${counted(several, 'problem')} with several corruptions, because this format allows only one function per problem.`,
       hiding > 0 &&
         `This format cannot hide tests, so an agent can see the held-out tests of ${counted(hiding, 'problem')}.`,
+      reverts > 0 &&
+        `This format cannot hide release notes, which may give away the answer to ${counted(reverts, 'problem')} made with --method revert.`,
     ].filter((note) => note !== false),
   };
 };

@@ -1,9 +1,11 @@
 // Exports results in the format that Breakpoint's plotting scripts read.
 import { existsSync, readFileSync } from 'node:fs';
 import type { TranscriptEntry } from '../agents/episode.js';
-import { TOOL_SETS, toolsOf } from '../agents/tools/toolset.js';
+import { TOOL_SETS, toolsOf, withTraits } from '../agents/tools/toolset.js';
+import { traitsOf } from '../agents/traits.js';
 import { groupBy, isObject, sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
+import type { Problem } from '../schema/subjects.js';
 import { writeAtomically } from '../store/atomic.js';
 import { readBlob } from '../store/blobs.js';
 import { prepareOutput } from '../store/outputs.js';
@@ -11,7 +13,7 @@ import { findRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import type { Exporter, ExportRequest } from './format.js';
 import { asJsonLines } from './layout.js';
-import { exportedWithoutErrors, type ResultRow, resultsOfSet } from './set-results.js';
+import { exportedWithoutErrors, notesOnBudgets, type ResultRow, resultsOfSet } from './set-results.js';
 
 const THEIR_ARGUMENTS = new Map([
   ['code', 'func_code'],
@@ -31,14 +33,27 @@ function argumentsOf(tool: string, text: string): object {
   }
 }
 
+/** The problem_id of an imported result can be any text, so we check it before using it as a file name. */
+const problemOf = (workspace: Workspace, { problem_id }: ResultRow): Problem | undefined =>
+  /^[0-9a-f]{20}$/.test(problem_id) ? findRecord(workspace, 'candidate', problem_id) : undefined;
+
+/** The tools that any of these attempts could use. Regions and unseen tests add some. */
+function toolsIn(workspace: Workspace, rows: ResultRow[]): string[] {
+  const names = rows.flatMap((row) => {
+    const set = TOOL_SETS[row.tool_set ?? ''];
+    if (!set) return [];
+    const problem = problemOf(workspace, row);
+    return toolsOf(withTraits(set, problem ? traitsOf(problem) : [])).map(({ schema }) => schema.name);
+  });
+  return [...new Set(names)];
+}
+
 function metadataOf(workspace: Workspace, row: ResultRow): object {
   const { problem_id, sample, repo, path, right_function, still_failing, transcript_blob } = row;
   const entries: TranscriptEntry[] = transcript_blob
     ? JSON.parse(readBlob(workspace, transcript_blob).toString())
     : [];
-  const names = /^[0-9a-f]{20}$/.test(problem_id)
-    ? (findRecord(workspace, 'candidate', problem_id)?.targets ?? [])
-    : [];
+  const names = problemOf(workspace, row)?.targets ?? [];
   return {
     repo_path: repo,
     file_path: path,
@@ -59,19 +74,18 @@ function metadataOf(workspace: Workspace, row: ResultRow): object {
 }
 
 function linesOf(workspace: Workspace, rows: ResultRow[]): object[] {
-  const { run, agent, mode, max_iterations, test_budget, thinking_budget, tool_set } = rows[0] as ResultRow;
+  const { run, agent, mode, max_iterations, test_budget, thinking_budget } = rows[0] as ResultRow;
   if (mode === null)
     throw new InputError(
       `The run "${run}" has no mode, which Breakpoint's results need. Use --format py-irt or samples.`,
     );
-  const tools = TOOL_SETS[tool_set ?? ''];
   const config = {
     model_name: agent.replace(/^(openai|anthropic):/, ''),
     mode: mode === 'targeted' ? 'corrupt' : mode,
     max_iterations,
     thinking_budget,
     test_budget,
-    tools_allowed: tools ? toolsOf(tools).map(({ schema }) => schema.name) : [],
+    tools_allowed: toolsIn(workspace, rows),
     run,
   };
   const scoreOf = ({ score, solved }: ResultRow): number =>
@@ -128,7 +142,8 @@ export async function writeBreakpointResults(
   const path = prepareOutput(out);
   const kept = appends ? linesOfOthers(path, new Set(all.map(({ run }) => run))) : '';
   writeAtomically(path, kept + asJsonLines([...runs.values()].flatMap((rows) => linesOf(workspace, rows))));
-  return exportedWithoutErrors(path, all, graded);
+  const exported = exportedWithoutErrors(path, all, graded);
+  return { ...exported, notes: [...exported.notes, ...notesOnBudgets(graded)] };
 }
 
 export const exportBreakpointResults: Exporter = (request) => writeBreakpointResults(request.out, [request]);

@@ -8,10 +8,8 @@ import { causeOf } from '../core/errors.js';
 import { packagePath } from '../core/package.js';
 import { startTask } from '../core/progress.js';
 import { shellWord } from '../core/wording.js';
-import { emptied, holding } from '../grading/copies/hide.js';
 import { factsOf, targetsByFile } from '../grading/permitted.js';
 import { RULES_FOLDER } from '../grading/rules.js';
-import { shownSuite } from '../grading/shown.js';
 import { withTestPool } from '../pipeline/executors.js';
 import { ensureBaseline, isBaselineChecked } from '../pipeline/screen/screening.js';
 import type { Stage } from '../pipeline/stage.js';
@@ -28,6 +26,7 @@ import type { Workspace } from '../store/workspace.js';
 import type { Exporter } from './format.js';
 import { asJson, writeFolder, writeInto } from './layout.js';
 import {
+  agentTree,
   featuresOf,
   notesOnRepos,
   problemsOfSet,
@@ -116,7 +115,7 @@ const namedIn = ({ method, targets }: Problem): Target[] => (method === 'remove'
 /** Writes the corrupted tree with all of its tests, and the grader's code. The original code is not included. */
 function writeVerifier(folder: string, one: SetProblem): void {
   const { problem, repo, baseline } = one;
-  const tree = one.tree.withEdits(problem.edits);
+  const tree = one.gradedTree.withEdits(problem.edits);
   const filter = (path: string): boolean => basename(path) !== '__pycache__';
   writeInto(folder, 'test.sh', TEST_SCRIPT, SCRIPT);
   cpSync(packagePath('src/export/harbor_verify.py'), join(folder, 'verify.py'));
@@ -155,9 +154,7 @@ function writeTask(workspace: Workspace, folder: string, one: SetProblem): void 
     'environment/requirements.txt',
     environment.frozen.map((pinned) => `${pinned}\n`).join(''),
   );
-  const shown = shownSuite({ workspace, tree, baseline }, problem).tree;
-  const answers = holding(one.copies, problem.targets).filter((path) => shown.has(path));
-  emptied(shown, answers).writeTo(join(folder, 'environment', 'repo'), { hideEdits: true });
+  agentTree(workspace, one).writeTo(join(folder, 'environment', 'repo'), { hideEdits: true });
   writeVerifier(join(folder, 'tests'), one);
   writeInto(folder, 'solution/solve.sh', SOLVE_SCRIPT, SCRIPT);
   for (const { path } of problem.edits) writeInto(folder, join('solution', 'files', path), tree.read(path));

@@ -17,7 +17,7 @@ import { describe } from '../study/expressions.js';
 import { solverNames } from '../study/solvers.js';
 import type { Exporter } from './format.js';
 import { asJson, asJsonLines, writeFolder, writeInto } from './layout.js';
-import { distinctSamples, type ResultRow, resultsOfSet } from './set-results.js';
+import { distinctSamples, notesOnBudgets, type ResultRow, resultsOfSet } from './set-results.js';
 
 const GROUPS = ['instances_without_flaky_tests', 'instances_with_flaky_tests'] as const;
 /** The settings for which a sample has a field. */
@@ -144,6 +144,7 @@ export const exportSamples: Exporter = async (request) => {
     problems: new Set(all.map(({ problem_id }) => problem_id)).size,
     attempts: all.length,
     notes: [
+      ...notesOnBudgets(all),
       runs.size > 1 &&
         `Each of the ${runs.size} runs has its own subfolder. If you choose one run with --run, its files go directly into the output folder.`,
       errors > 0 &&

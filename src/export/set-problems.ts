@@ -14,10 +14,11 @@ import { ownColumnsOf, readRows, withIndex } from '../db/read.js';
 import { Fingerprints } from '../grading/copies/fingerprints.js';
 import { emptied, holding } from '../grading/copies/hide.js';
 import { type Copy, searchTree } from '../grading/copies/search.js';
-import { gradedSuite, hidesTests } from '../grading/shown.js';
+import { gradedSuite, hidesTests, shownSuite } from '../grading/shown.js';
 import { namedSet, noProblemsIn } from '../pipeline/select/sets.js';
 import { checkedBaseline, type GuardExceptions } from '../pytest/repo-checks.js';
 import { isInTestFolder } from '../repos/contents/credentials.js';
+import { withoutReleaseNotes } from '../repos/release-notes.js';
 import { treeOf, withheldFrom } from '../repos/snapshot.js';
 import type { Tree } from '../repos/tree.js';
 import { secretsOf } from '../repos/variables.js';
@@ -45,6 +46,8 @@ export interface SetRepo extends GuardExceptions {
 
 export interface SetProblem extends SetRepo {
   problem: Problem;
+  /** The original code as `eval` uses it for this problem. For a revert, it has no release notes. */
+  gradedTree: Tree;
   /** The problem's row in the view `problems`. */
   row: Record<string, Value>;
   /** The user's own columns in that row. */
@@ -102,18 +105,25 @@ export async function problemsOfSet({ stage: { workspace }, set }: ExportRequest
   for (const repo of records) {
     const sharesName = records.some((other) => other !== repo && other.name === repo.name);
     const name = sharesName ? `${repo.name}@${repo.revision}` : repo.name;
-    const targets = problems.flatMap(({ row, problem }) => (row.repo_id === repo.id ? problem.targets : []));
+    const targets = problems.flatMap(({ row, problem }) =>
+      row.repo_id === repo.id ? removedIn(problem) : [],
+    );
     repos.set(repo.id, await openRepo(workspace, repo, name, targets));
   }
   const own = await withIndex(workspace, (index) => ownColumnsOf(index, 'functions', 'problems'));
   const secrets = records.flatMap(({ settings }) => secretsOf(settings));
+  const withoutNotes = new Map<Tree, Tree>();
   return problems.map(({ row, problem }) => {
+    const repo = repos.get(row.repo_id) as SetRepo;
+    const isRevert = problem.method === 'revert';
+    if (isRevert && !withoutNotes.has(repo.tree)) withoutNotes.set(repo.tree, withoutReleaseNotes(repo.tree));
     const failures = problem.failures.map((one) => ({
       ...one,
       message: withoutSecrets(one.message, secrets),
     }));
     return {
-      ...gradedSuite(repos.get(row.repo_id) as SetRepo, problem),
+      ...gradedSuite(repo, problem),
+      gradedTree: isRevert ? (withoutNotes.get(repo.tree) as Tree) : repo.tree,
       problem: { ...problem, failures },
       row,
       own,
@@ -133,10 +143,16 @@ export function writeRepos(folder: string, problems: SetProblem[]): void {
 export const idsAt = ({ tests }: Baseline, positions: number[]): string[] =>
   positions.map((at) => tests[at]?.id as string);
 
-/** These tests, without those that are left out of the grade because they are unfair. */
-export function inGrade({ unfair = [] }: Problem, positions: number[]): number[] {
-  const leftOut = new Set(unfair.flatMap(({ position, is_graded }) => (is_graded ? [] : position)));
-  return positions.filter((position) => !leftOut.has(position));
+/** The functions whose original code the agent must not find. */
+const removedIn = ({ targets, dropped = [] }: Problem): Target[] => [...targets, ...dropped];
+
+/** The agent's copy. It has the bug, and no held-out test and no copy of the answer. */
+export function agentTree(workspace: Workspace, one: SetProblem): Tree {
+  const shown = shownSuite({ workspace, tree: one.gradedTree, baseline: one.baseline }, one.problem).tree;
+  return emptied(
+    shown,
+    holding(one.copies, removedIn(one.problem)).filter((path) => shown.has(path)),
+  );
 }
 
 /** The task text for an agent. It names any removed function, and lists the failures that the agent may see. */
@@ -150,7 +166,7 @@ export function statementOf({ problem, baseline }: SetProblem): string {
         )
       : [PROMPTS.broken.discovery];
   const heldOut = new Set(problem.held_out);
-  const failing = inGrade(problem, problem.failing).filter((position) => !heldOut.has(position));
+  const failing = problem.failing.filter((position) => !heldOut.has(position));
   // The stored tracebacks are left out if tests are hidden, because they quote files that contain those tests.
   const failures = hidesTests(problem) ? [] : problem.failures;
   const { goal, noneFailing } = traits.includes('unseen_tests') ? UNSEEN_PROMPTS : PROMPTS;

@@ -22,6 +22,8 @@ export interface ResultRow {
   still_failing: number | null;
   max_iterations: number | null;
   test_budget: number | null;
+  /** Whether the attempt had more tool calls or test runs than the two settings above say. */
+  has_grown: boolean | null;
   thinking_budget: number | null;
   tool_set: string | null;
   patch_id: string | null;
@@ -34,7 +36,7 @@ export interface ResultRow {
 
 const RESULTS = `SELECT run, agent, grader_version, problem_id, sample, mode, solved, score, error, is_flaky, is_imported,
     right_function, still_failing, max_iterations, test_budget, thinking_budget, tool_set, patch_id, patch_blob,
-    transcript_blob, repo, path, qualname
+    transcript_blob, repo, path, qualname, allowed_tool_calls > max_iterations OR allowed_test_runs > test_budget AS has_grown
   FROM results WHERE set_name = $set ORDER BY run, problem_id, mode, sample`;
 
 async function chosenRuns({ stage, set, runs }: ExportRequest): Promise<Map<string, ResultRow[]>> {
@@ -69,6 +71,15 @@ export async function resultsOfSet(request: ExportRequest): Promise<Map<string, 
 /** Counts the distinct pairs of problem and sample. This is below `rows.length` if a problem was run in two modes. */
 export const distinctSamples = (rows: ResultRow[]): number =>
   new Set(rows.map(({ problem_id, sample }) => `${sample} ${problem_id}`)).size;
+
+/** A note for a format that records the budgets of a run. */
+export function notesOnBudgets(rows: ResultRow[]): string[] {
+  const grown = rows.filter(({ has_grown }) => has_grown).length;
+  if (grown === 0) return [];
+  return [
+    `The budgets of ${counted(grown, 'attempt')} grew with the size of a region. The export has max_iterations and test_budget as they were before they grew. For what each attempt had, see allowed_tool_calls and allowed_test_runs in the view results.`,
+  ];
+}
 
 /** The summary of an export that wrote only the `graded` attempts out of `all`. */
 export function exportedWithoutErrors(path: string, all: ResultRow[], graded: ResultRow[]): Exported {

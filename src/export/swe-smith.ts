@@ -4,7 +4,6 @@ import { basename, join, parse, resolve } from 'node:path';
 import { sqlName } from '../db/connection.js';
 import { writeUserParquet } from '../db/user-parquet.js';
 import { unifiedDiff } from '../grading/patch.js';
-import { shownSuite } from '../grading/shown.js';
 import { namedSet } from '../pipeline/select/sets.js';
 import { gradedTests } from '../pytest/suite.js';
 import { draftPath, writeAtomically } from '../store/atomic.js';
@@ -14,8 +13,8 @@ import { datasetCard } from './dataset-card.js';
 import type { Exporter } from './format.js';
 import { asJsonLines, writeFolder, writeInto } from './layout.js';
 import {
+  agentTree,
   idsAt,
-  inGrade,
   notesOnRepos,
   problemsOfSet,
   type SetProblem,
@@ -58,19 +57,19 @@ function instanceOf(
   const { problem, repo, name, tree, baseline, environment, row, own } = one;
   const failing = new Set(problem.failing);
   const corrupted = tree.withEdits(problem.edits);
-  const shown = shownSuite({ workspace, tree, baseline }, problem).tree;
+  const shown = agentTree(workspace, one);
   const hiddenFiles = shown.changesSince(corrupted).filter((path) => !shown.has(path));
   return {
     // If results with this id are imported later, they are matched to the problem and its features.
     instance_id: problem.id,
     repo: name,
     patch: unifiedDiff(tree, corrupted).toString(),
-    FAIL_TO_PASS: idsAt(baseline, inGrade(problem, problem.failing)),
+    FAIL_TO_PASS: idsAt(baseline, problem.failing),
     PASS_TO_PASS: idsAt(
       baseline,
       gradedTests(baseline).filter((position) => !failing.has(position)),
     ),
-    HELD_OUT: idsAt(baseline, inGrade(problem, problem.held_out)),
+    HELD_OUT: idsAt(baseline, problem.held_out),
     hide_patch: unifiedDiff(corrupted.without(...hiddenFiles), shown).toString(),
     hidden_files: hiddenFiles,
     base_commit: repo.commit ?? repo.snapshot,

@@ -50,6 +50,21 @@ export function testsAt(
   return { items, total: positions.length };
 }
 
+/** Each test has the reason as its message. */
+function unfairTests(workspace: Workspace, problem: Problem): ProblemDetail['unfair'] {
+  const unfair = problem.unfair ?? [];
+  const positions = unfair.map(({ position }) => position);
+  const { items, total } = testsAt(workspace, problem, positions, []);
+  return {
+    items: items.map((test, at) => ({
+      ...test,
+      message: unfair[at]?.reason ?? null,
+      is_graded: unfair[at]?.is_graded ?? true,
+    })),
+    total,
+  };
+}
+
 async function ownValuesOf(snapshot: Snapshot, id: string): Promise<OwnValues> {
   if ((await snapshot.rows('FROM own_columns LIMIT 1')).length === 0) return {};
   const [row = {}] = await snapshot.rows<OwnValues>(
@@ -75,6 +90,7 @@ export async function problemDetail(
     is_task: tasks.length > 0,
     own: await ownValuesOf(snapshot, id),
     tests: problem ? testsAt(workspace, problem, problem.failing, problem.failures) : { items: [], total: 0 },
+    unfair: problem ? unfairTests(workspace, problem) : { items: [], total: 0 },
     attempts,
   };
 }

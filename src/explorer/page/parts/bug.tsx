@@ -8,9 +8,6 @@ import { Diff } from './diff.js';
 import { Badge, Section } from './layout.js';
 import { type Column, Table } from './table.js';
 
-/** A region's diff is long, and would push the tests and the attempts far down the page. */
-export const REGION_LINES = 40;
-
 export function namesIn({ targets, region }: Bug): string {
   const names = targets.map(({ qualname }) => qualname);
   return region && names.length > 1
@@ -20,7 +17,10 @@ export function namesIn({ targets, region }: Bug): string {
 
 /** A region can have hundreds of functions, so each file's list is closed at first. */
 function RegionSection({ bug: { targets, diff }, dropped }: { bug: Bug; dropped: string[] }): JSX.Element {
-  const files = [...groupBy(targets, ({ path }) => path)];
+  const sorted = targets.toSorted(
+    (a, b) => a.path.localeCompare(b.path) || a.qualname.localeCompare(b.qualname),
+  );
+  const files = [...groupBy(sorted, ({ path }) => path)];
   return (
     <Section
       title="The removed region"
@@ -48,7 +48,7 @@ function RegionSection({ bug: { targets, diff }, dropped }: { bug: Bug; dropped:
           </details>
         )}
       </div>
-      <Diff diff={diff} firstLines={REGION_LINES} />
+      <Diff diff={diff} />
     </Section>
   );
 }

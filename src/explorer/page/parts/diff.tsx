@@ -67,16 +67,10 @@ const Text = ({ text, changed }: Line): JSX.Element => (
 
 const MARKS: Partial<Record<Line['kind'], string>> = { added: '+', removed: '−' };
 
-export function Diff({
-  diff,
-  firstLines = FIRST_LINES,
-}: {
-  diff: string;
-  firstLines?: number | undefined;
-}): JSX.Element {
+export function Diff({ diff }: { diff: string }): JSX.Element {
   const lines = useMemo(() => markChanges(linesOf(diff)), [diff]);
   const [isWhole, setWhole] = useState(false);
-  const shown = isWhole ? lines : lines.slice(0, firstLines);
+  const shown = isWhole ? lines : lines.slice(0, FIRST_LINES);
   return (
     <div class="code diff">
       <div class="lines">

@@ -4,7 +4,7 @@ import type { AttemptDetail, SubmissionRow } from '../../api.js';
 import { linkTo, linkToQuery, type Params } from '../address.js';
 import { decimal, dollars, duration, number } from '../numbers.js';
 import { IdLink, Verdict } from '../parts/attempts.js';
-import { BugSection, namesIn, REGION_LINES, TestTable } from '../parts/bug.js';
+import { BugSection, namesIn, TestTable } from '../parts/bug.js';
 import { Diff } from '../parts/diff.js';
 import { Badge, Facts, Heading, Section } from '../parts/layout.js';
 import { Alert, Note, Pending } from '../parts/notices.js';
@@ -124,11 +124,7 @@ export function AttemptView({ params: { id = '', run } }: { params: Params }): J
                 : patch && 'The patch leaves a corrupted function unchanged'
             }
           >
-            {patch ? (
-              <Diff diff={patch} firstLines={bug?.region ? REGION_LINES : undefined} />
-            ) : (
-              <p class="muted">The agent changed nothing.</p>
-            )}
+            {patch ? <Diff diff={patch} /> : <p class="muted">The agent changed nothing.</p>}
           </Section>
         )}
       </div>

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { counted } from '../../../core/wording.js';
 import type { ProblemDetail } from '../../api.js';
 import { linkToQuery, type Params } from '../address.js';
 import { Attempts, Extent } from '../parts/attempts.js';
@@ -17,7 +18,7 @@ WHERE problem_id = $id`;
 export function ProblemView({ params: { id = '' } }: { params: Params }): JSX.Element {
   const loaded = useView<ProblemDetail>('problem', { id });
   if (!loaded.data) return <Pending of={loaded} />;
-  const { bug, is_task, own, tests, attempts } = loaded.data;
+  const { bug, is_task, own, tests, unfair, attempts } = loaded.data;
   return (
     <>
       <Heading kind="Problem" title={bug ? namesIn(bug) : id}>
@@ -37,6 +38,14 @@ export function ProblemView({ params: { id = '' } }: { params: Params }): JSX.El
           >
             <TestTable rows={tests.items} />
           </Section>
+          {unfair.total > 0 && (
+            <Section title="Unfair tests" aside={counted(unfair.total, 'test')}>
+              <TestTable
+                rows={unfair.items}
+                outcome={({ is_graded }) => (is_graded ? 'shown to the agent' : 'left out of the grade')}
+              />
+            </Section>
+          )}
         </>
       ) : is_task ? (
         <Note>
