@@ -1,6 +1,7 @@
 // The default budgets grow with the number of lines that a region removes.
 import { longestReplyOf } from '../models/providers/claude-thinking.js';
 import type { AgentConfig, AttemptBudgets } from '../schema/agent.js';
+import { configureAgent } from './agents.js';
 import { DEFAULT_CALLS } from './kinds/budgets.js';
 import type { AgentOptions } from './kinds/kind.js';
 
@@ -27,15 +28,24 @@ const budgetsOf = ({ max_iterations, test_budget, max_tokens, command }: AgentCo
   time_limit: command?.time_limit ?? null,
 });
 
-/** The agent's budgets that the user set. */
-export function fixedBudgets(agent: AgentConfig, options: AgentOptions): BudgetName[] {
-  const budgets = budgetsOf(agent);
-  return (Object.keys(OPTIONS) as BudgetName[]).filter(
-    (name) => budgets[name] !== null && options[OPTIONS[name]] !== undefined,
-  );
+export interface FixedBudgets {
+  /** The agent's budgets that the user set. */
+  all: BudgetName[];
+  /** Those that were set to their default value. The agent's settings alone do not show that they are fixed. */
+  atDefault: BudgetName[];
 }
 
-export function grownBudgets(agent: AgentConfig, lines: number, fixed: BudgetName[] = []): AttemptBudgets {
+export function fixedBudgets(agent: AgentConfig, options: AgentOptions): FixedBudgets {
+  const budgets = budgetsOf(agent);
+  const all = (Object.keys(OPTIONS) as BudgetName[]).filter(
+    (name) => budgets[name] !== null && options[OPTIONS[name]] !== undefined,
+  );
+  const defaultOf = (name: BudgetName): number | null =>
+    budgetsOf(configureAgent(agent.spec, { ...options, dryRun: true, [OPTIONS[name]]: undefined }))[name];
+  return { all, atDefault: all.filter((name) => budgets[name] === defaultOf(name)) };
+}
+
+export function grownBudgets(agent: AgentConfig, lines: number, fixed: BudgetName[]): AttemptBudgets {
   const usual = budgetsOf(agent);
   const grown = (name: BudgetName, more: number, most = Number.POSITIVE_INFINITY): number | null => {
     const budget = usual[name];

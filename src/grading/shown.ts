@@ -1,5 +1,6 @@
 // Decides which tests grade a problem, and which of those tests the agent may see.
 import type { Suite } from '../pytest/suite.js';
+import { withoutReleaseNotes } from '../repos/release-notes.js';
 import type { Problem } from '../schema/subjects.js';
 import { readBlob } from '../store/blobs.js';
 
@@ -38,12 +39,14 @@ export function shownSuite<S extends Pick<Suite, 'workspace' | 'tree' | 'baselin
   suite: S,
   problem: Problem,
 ): S {
-  const tree = problem.shown_tests.reduce(
+  const edited = problem.shown_tests.reduce(
     (shown, { path, content }) =>
       content === null ? shown.without(path) : shown.with(path, readBlob(suite.workspace, content)),
     suite.tree.withEdits(problem.edits),
   );
-  if (!hidesTests(problem)) return { ...suite, tree };
+  if (!hidesTests(problem)) return { ...suite, tree: edited };
+  // A document with held-out doctests was stored with its release notes.
+  const tree = problem.method === 'revert' ? withoutReleaseNotes(edited) : edited;
   const hidden = new Set([...problem.held_out, ...leftOut(problem)]);
   const functions = new Set(
     [...hidden].map((position) => withoutCase(suite.baseline.tests[position]?.id ?? '')),

@@ -36,7 +36,7 @@ const run = z.object({
   /** The mode that the user gave. Null means that each problem uses its default mode. */
   mode: modeSchema.nullable(),
   rules: rulesSchema,
-  /** The budgets that the user set, which do not grow. Absent if there are none, or if the set has no region. */
+  /** The budgets that the user set to their default value, so that they do not grow. Absent if there are none, or if the set has no region. */
   fixed_budgets: z.array(budgetsSchema.keyof()).optional(),
   plan: z.array(planned),
   /** A run shows the verdicts of the highest grader version among its records. Absent for grader 1. */
@@ -69,7 +69,7 @@ const runs = storedTable(
     harness,
     fixed_budgets: [
       'VARCHAR',
-      'The budgets that were set by a flag, and so do not grow with a region. NULL if there are none, or if the set has no region',
+      'The budgets that a flag set to their default value, so that they do not grow with a region. A budget with any other value never grows. NULL if there are none, or if the set has no region',
       ({ fixed_budgets }) => fixed_budgets?.join(', '),
     ],
     expected_tools: ['VARCHAR[]', 'The tools that the safety gate expects (--expect-tools)'],

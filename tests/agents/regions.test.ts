@@ -210,6 +210,11 @@ test('budgets grow unless they are fixed, and a run over several sizes is one so
   expect(await callsWith({ maxIterations: 16 })).toEqual([16, 16]);
   const found = await stats({ workspace, where: "set_name = 'sizes'" });
   expect(found.rows).toMatchObject([{ problems: 2 }, { problems: 2 }]);
+  // The solver must be the same one as on a set without regions.
+  expect(await callsWith({ maxIterations: 30 })).toEqual([30, 30]);
+  expect(await rows('SELECT fixed_budgets FROM runs WHERE max_iterations = 30')).toEqual([
+    { fixed_budgets: null },
+  ]);
 });
 
 test('a module is not stopped when the shown tests pass', SLOW, async () => {

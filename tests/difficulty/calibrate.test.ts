@@ -63,13 +63,12 @@ test('a sample from other repositories comes near its target, and a target out o
   const workspace = await workspaceOf(rows);
   await calibrate({ workspace, where: TRAINING });
   const held = rows.filter(({ agent, repo }) => agent === 'b' && /[13579]$/.test(String(repo)));
-  const pool = { holds: 'problems', ids: held.map(({ problem_id }) => problem_id) } as const;
+  const pool = { holds: 'problems', ids: held.map(({ problem_id }) => problem_id), count: 150 } as const;
   for (const targetSolveRate of [0.3, 0.55, 0.8]) {
     const { ids, target } = await sampleToTarget(pool, {
       workspace,
       targetSolveRate,
       for: 'b',
-      count: 150,
       maxPerRepo: 40,
     });
     const chosen = held.filter(({ problem_id }) => ids.includes(problem_id));
@@ -83,14 +82,14 @@ test('a sample from other repositories comes near its target, and a target out o
     /The possible rates are 0\.\d\d to 0\.\d\d/,
   );
   await expect(sampleToTarget(pool, { ...options, targetSolveRate: 30 })).rejects.toThrow(/from 0 to 1/);
-  await expect(sampleToTarget(pool, { ...options, count: 9999 })).rejects.toThrow(/gives only/);
+  await expect(sampleToTarget({ ...pool, count: 9999 }, options)).rejects.toThrow(/gives only/);
   await expect(sampleToTarget(pool, { ...options, for: 'z' })).rejects.toThrow(/no run or agent/);
 });
 
 test('one agent, one repository and no features give reasons, and uniform outcomes are refused', async () => {
   const workspace = await workspaceOf(outcomes('a', '110100'.repeat(5), () => ({ repo: 'only' })));
   await expect(
-    sampleToTarget({ holds: 'problems', ids: [] }, { workspace, targetSolveRate: 0.5, for: 'a' }),
+    sampleToTarget({ holds: 'problems', ids: [], count: 1 }, { workspace, targetSolveRate: 0.5, for: 'a' }),
   ).rejects.toThrow(/"breakpoint calibrate" first/);
   expect(await calibrate({ workspace })).toMatchObject({
     model: { weights: [], reason: 'no feature varies among the problems' },

@@ -105,7 +105,8 @@ test('a module is one problem, without the helpers that nothing else names, and 
     n_corruptions: 5,
     removed_functions: 8,
     dropped_functions: 3,
-    region_depth: 2,
+    // The wrapper in traced calls shout, which reaches _inner through _clean.
+    region_depth: 3,
     docstring_share: 1 / 8,
     total_cyclomatic: 8,
     weight: null,

@@ -7,11 +7,13 @@ import { drawFigure, figureNamed } from '../../src/figures/draw.js';
 import type { Drawing } from '../../src/figures/figure.js';
 import { renderSvg } from '../../src/figures/render.js';
 import { recalledShare } from '../../src/grading/recall.js';
+import { shownSuite } from '../../src/grading/shown.js';
 import { corrupt, evaluate, importFeatures, select, sql } from '../../src/index.js';
 import { suiteWithoutCopies } from '../../src/jobs/pooled-suite.js';
 import { currentRepos } from '../../src/repos/catalog.js';
 import { treeOf } from '../../src/repos/snapshot.js';
 import type { Problem } from '../../src/schema/subjects.js';
+import { putBlob } from '../../src/store/blobs.js';
 import { readRecord } from '../../src/store/records.js';
 import { Workspace } from '../../src/store/workspace.js';
 import { addWithPytest } from '../support/fixtures.js';
@@ -119,6 +121,18 @@ test('a revert reads the history, restores what the old code needs, and hides th
     [true, null, null],
     [true, 1, null],
   ]);
+});
+
+test('a document with held-out tests does not bring the notes back', async () => {
+  const [{ problem_id }] = await rows('SELECT problem_id FROM problems');
+  const content = putBlob(store, '# Calc\n\nIt adds.\n\n## Changelog\n\n- SECRET\n');
+  const problem = {
+    ...readRecord(store, 'candidate', problem_id),
+    shown_tests: [{ path: 'README.md', content }],
+  };
+  const { suite } = await suiteWithoutCopies({ workspace: store, sandbox: SANDBOX }, problem);
+  const readme = shownSuite(suite, problem).tree.text('README.md');
+  expect([readme.includes('It adds.'), readme.includes('SECRET')]).toEqual([true, false]);
 });
 
 test('recall ignores layout, and leaves out the lines that the agent can see', async () => {

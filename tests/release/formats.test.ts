@@ -11,6 +11,9 @@ import { FORMAT } from '../../src/store/workspace.js';
 import { contentsOf, newPath } from '../support/folders.js';
 import { releasedWorkspace } from '../support/released.js';
 
+/** No release has stored these kinds of record yet. The export below adds one more such kind. */
+const UNRELEASED_KINDS = ['feature_import', 'history'];
+
 /** Sums of floating-point numbers depend on their order. */
 const comparable = (rows: object[]): string[] =>
   rows
@@ -60,8 +63,9 @@ test.each(Array.from({ length: FORMAT }, (_, at) => at + 1))(
     );
     expect(readFileSync((await report({ workspace })).path, 'utf8')).toContain('<svg');
     expect(contentsOf(join(workspace, 'records'))).toMatchObject(stored);
-    // The export has added the one kind of record that the release did not have.
     if (format === FORMAT)
-      expect(readdirSync(join(workspace, 'records')).sort()).toEqual(Object.keys(RECORD_SCHEMAS).sort());
+      expect([...readdirSync(join(workspace, 'records')), ...UNRELEASED_KINDS].sort()).toEqual(
+        Object.keys(RECORD_SCHEMAS).sort(),
+      );
   },
 );

@@ -38,7 +38,7 @@ export function planOf(request: RunRequest, agent: AgentConfig): PlanEntry[] {
         mode,
         ...(prompts && { prompts }),
         ...(prompts && traits.length > 0 && { traits, usual_prompts: promptsOf(mode) }),
-        ...(lines !== undefined && { budgets: grownBudgets(agent, lines, request.fixed_budgets) }),
+        ...(lines !== undefined && { budgets: grownBudgets(agent, lines, request.fixed) }),
       };
       return { attempt_id: attemptId(keyOf({ agent }, entry)), ...entry };
     }),

@@ -2,7 +2,7 @@
 import { parse } from 'node:path';
 import { configureAgent, kindOf } from '../../agents/agents.js';
 import { readInstructions } from '../../agents/instructions.js';
-import { type BudgetName, fixedBudgets } from '../../agents/region-budgets.js';
+import { type BudgetName, type FixedBudgets, fixedBudgets } from '../../agents/region-budgets.js';
 import { TOOL_SETS, type ToolSet, toolsOf, withTraits } from '../../agents/tools/toolset.js';
 import { traitsOf } from '../../agents/traits.js';
 import { checkChoice, checkWhole } from '../../core/checks.js';
@@ -44,6 +44,8 @@ export interface RunRequest {
   problems: SetProblem[];
   /** The lines that each region of the set removes, by the problem's id. */
   regionLines: Map<string, number>;
+  /** The budgets that do not grow with a region. */
+  fixed: BudgetName[];
   fixed_budgets: BudgetName[] | undefined;
 }
 
@@ -79,7 +81,7 @@ function rulesFor({ tool_set }: AgentConfig, options: SweepOptions, problems: Se
 function configsOf(
   spec: string,
   options: SweepOptions,
-): { agent: AgentConfig; budget: string; fixed: BudgetName[] }[] {
+): { agent: AgentConfig; budget: string; fixed: FixedBudgets }[] {
   const budgets = options.budgets?.length ? options.budgets : [{}];
   const all = budgets.map((budget) => {
     const agent = configureAgent(spec, { ...options, ...budget });
@@ -207,7 +209,7 @@ export async function requestRuns(stage: Stage, options: SweepOptions): Promise<
       const who = options.run === undefined || specs.length > 1 ? `-${labelOf(agent)}` : '';
       const suffix = `${who}${fileSuffix(agent, options)}${budget}${given === 'all' ? `-${mode}` : ''}`;
       const rules = rulesFor(agent, options, problems);
-      const fixed_budgets = regionLines.size > 0 && fixed.length > 0 ? fixed : undefined;
+      const fixed_budgets = regionLines.size > 0 && fixed.atDefault.length > 0 ? fixed.atDefault : undefined;
       const request = {
         name: options.run,
         suffix,
@@ -218,6 +220,7 @@ export async function requestRuns(stage: Stage, options: SweepOptions): Promise<
         samples,
         problems,
         regionLines,
+        fixed: fixed.all,
         fixed_budgets,
       };
       warnOfBudget(stage, request);
