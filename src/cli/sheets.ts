@@ -16,6 +16,13 @@ export const formatFlag = (...more: string[]): Option =>
     ...more,
   ]);
 
+/** In a terminal, tables that share a note show it under the last of them. In a paper, each table stands alone. */
+const withNotesOnce = (sheets: Sheet[]): Sheet[] =>
+  sheets.map((sheet, at) => ({
+    ...sheet,
+    notes: sheet.notes.filter((note) => !sheets[at + 1]?.notes.includes(note)),
+  }));
+
 export async function sheetsAsText(sheets: Sheet[], format: SheetFormat = 'table'): Promise<string> {
-  return sheets.map(await WRITERS[format]()).join('\n');
+  return (format === 'table' ? withNotesOnce(sheets) : sheets).map(await WRITERS[format]()).join('\n');
 }
