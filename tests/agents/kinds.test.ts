@@ -433,7 +433,9 @@ describe('from the command line', () => {
     expect(await rows("FROM runs WHERE run LIKE 'both-anthropic%' OR run = 'both-oracle'")).toEqual([]);
   });
 
-  test('a killed run keeps its finished attempts, and pays for none of them again', async () => {
+  test('a killed run keeps its finished attempts, and pays for none of them again', {
+    tags: ['slow'],
+  }, async () => {
     let kill = (): void => {};
     const { baseUrl, requests } = await scriptedModel(() =>
       requests.length === 3 ? new Promise(() => kill()) : [['submit_attempt', { code: DISCOUNT }]],

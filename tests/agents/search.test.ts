@@ -69,7 +69,7 @@ test('it repairs mutants that it is not told of, and a smaller budget makes the 
   }
 });
 
-test('it keeps a partial repair, and so undoes two bugs', async () => {
+test('it keeps a partial repair, and so undoes two bugs', { tags: ['slow'] }, async () => {
   await corrupt({ workspace, set: 'pair', method: 'mutate', multi: 2 });
   const { runs } = await sweep({ workspace, set: 'pair', agents: ['search'], testBudget: 100, gradeRuns: 1 });
   expect(runs[0].graded).toBeGreaterThan(0);

@@ -336,37 +336,41 @@ pageTest('the map does not pool an agent that tried only some problems', async (
   expect(graded.sort()).toEqual(['1', '1', '–', '–']);
 });
 
-pageTest("a figure's downloads are the files that plot writes", async (page, visit) => {
-  await visit(server.url, 'figures', { name: 'agents', set: 'two', columns: '1' });
-  expect(
-    await page.locator('figure img').evaluate((image) => (image as { naturalWidth?: number }).naturalWidth),
-  ).toBeGreaterThan(200);
-  expect(await textOf(page, '[data-copy]')).toEqual([
-    `breakpoint plot agents --set two --columns 1 --workspace ${workspace}`,
-  ]);
-  for (const [label, format] of [
-    ['SVG', 'svg'],
-    ['PNG', 'png'],
-    ['Vega-Lite', 'json'],
-  ] as const) {
-    const { path } = await plot({
-      workspace,
-      figure: 'agents',
-      set: 'two',
-      columns: 1,
-      out: newPath(`figure.${format}`),
-    });
+pageTest(
+  "a figure's downloads are the files that plot writes",
+  async (page, visit) => {
+    await visit(server.url, 'figures', { name: 'agents', set: 'two', columns: '1' });
     expect(
-      (await downloaded(page, page.getByRole('button', { name: label }))).equals(readFileSync(path)),
-    ).toBe(true);
-  }
-  expect(String(await downloaded(page, page.getByRole('button', { name: 'PDF' })))).toMatch(/^%PDF/);
-  await page.getByRole('link', { name: 'pass@k' }).click();
-  await soon(() => textOf(page, '.empty-title')).toEqual(['This figure cannot be drawn']);
-  await visit(server.url, 'figures', { name: 'contrast' });
-  await page.getByLabel('Baseline').selectOption('oracle');
-  await soon(() => textOf(page, '.empty-title')).toEqual(['Choose both runs, or neither']);
-});
+      await page.locator('figure img').evaluate((image) => (image as { naturalWidth?: number }).naturalWidth),
+    ).toBeGreaterThan(200);
+    expect(await textOf(page, '[data-copy]')).toEqual([
+      `breakpoint plot agents --set two --columns 1 --workspace ${workspace}`,
+    ]);
+    for (const [label, format] of [
+      ['SVG', 'svg'],
+      ['PNG', 'png'],
+      ['Vega-Lite', 'json'],
+    ] as const) {
+      const { path } = await plot({
+        workspace,
+        figure: 'agents',
+        set: 'two',
+        columns: 1,
+        out: newPath(`figure.${format}`),
+      });
+      expect(
+        (await downloaded(page, page.getByRole('button', { name: label }))).equals(readFileSync(path)),
+      ).toBe(true);
+    }
+    expect(String(await downloaded(page, page.getByRole('button', { name: 'PDF' })))).toMatch(/^%PDF/);
+    await page.getByRole('link', { name: 'pass@k' }).click();
+    await soon(() => textOf(page, '.empty-title')).toEqual(['This figure cannot be drawn']);
+    await visit(server.url, 'figures', { name: 'contrast' });
+    await page.getByLabel('Baseline').selectOption('oracle');
+    await soon(() => textOf(page, '.empty-title')).toEqual(['Choose both runs, or neither']);
+  },
+  ['slow'],
+);
 
 pageTest(
   'an empty workspace names the next command, and fills in with imported results and code',
@@ -423,4 +427,5 @@ pageTest(
     await page.goto('about:blank');
     complaints.length = 0;
   },
+  ['slow'],
 );

@@ -14,8 +14,9 @@ export type Visit = (url: string, view: string, params?: Record<string, string>)
 export function pageTest(
   name: string,
   body: (page: Page, visit: Visit, complaints: string[]) => Promise<void>,
+  tags: string[] = [],
 ): void {
-  test(name, async (context) => {
+  test(name, { tags }, async (context) => {
     if (!CHROMIUM) context.skip(NO_CHROMIUM);
     browser ??= launch();
     const page = await (await browser).newPage({ viewport: { width: 1400, height: 900 } });

@@ -186,7 +186,7 @@ test("Breakpoint's results find those problems, and a name that fits two is refu
   ]);
 });
 
-test('eval --data combines problems with --multi, and refills --n_problems', async () => {
+test('eval --data combines problems with --multi, and refills --n_problems', { tags: ['slow'] }, async () => {
   const file = fileOf(
     JSON.stringify(['gross', 'net', 'unused', 'gone', 'Box.doubled'].map((name) => problem(name))),
     'few.json',

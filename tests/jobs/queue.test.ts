@@ -149,7 +149,7 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
     );
   });
 
-  withRedis('nor does a Redis that restarts empty', async () => {
+  withRedis('nor does a Redis that restarts empty', { tags: ['slow'] }, async () => {
     const run = await heldRun('redis');
     const back = said(run.child, 'stderr', 'Reconnected to');
     await cluster.restartRedis();
@@ -274,45 +274,49 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
   });
 });
 
-withRedis('a password and TLS work, and the password is never shown (needs redis-server)', async () => {
-  const folder = newFolder({});
-  const [key, cert] = [join(folder, 'key.pem'), join(folder, 'cert.pem')];
-  const subject = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=IP:127.0.0.1'];
-  execFileSync(
-    'openssl',
-    ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', key, '-out', cert, ...subject],
-    { stdio: 'pipe' },
-  );
-  const env = { NODE_EXTRA_CA_CERTS: cert };
-  const tls = ['--port', '0', '--tls-cert-file', cert, '--tls-key-file', key, '--tls-auth-clients', 'no'];
-  const cluster = await startCluster({
-    flags: (port) => [...tls, '--tls-port', String(port), '--requirepass', 'se@cret/1'],
-    url: (port) => `rediss://127.0.0.1:${port}`,
-    env,
-  });
-  await cluster.addWorker(newPath(), { BREAKPOINT_QUEUE_PASSWORD: 'se@cret/1' });
-  const place = newPath();
-  await mustRun(place, steps.add);
-  const analyze = (login: string, more: object) =>
-    startCli(
-      place,
-      ['analyze', '--queue', cluster.url.replace('//', `//${login}`), '--store', cluster.store],
-      more,
-    ).finished;
-  const results = [
-    await analyze('', env),
-    await analyze(':wrongcret@', env),
-    await analyze(':se%40cret%2F1@', {}),
-    await analyze(':se%40cret%2F1@', env),
-  ];
-  expect(results).toMatchObject([
-    { code: 2, stderr: expect.stringContaining('refused the password') },
-    { code: 2, stderr: expect.stringContaining('refused the password') },
-    { code: 1, stderr: expect.stringContaining('NODE_EXTRA_CA_CERTS') },
-    { code: 0, stdout: expect.stringMatching(/shop +2 +4/) },
-  ]);
-  expect(JSON.stringify(results)).not.toContain('cret');
-});
+withRedis(
+  'a password and TLS work, and the password is never shown (needs redis-server)',
+  { tags: ['slow'] },
+  async () => {
+    const folder = newFolder({});
+    const [key, cert] = [join(folder, 'key.pem'), join(folder, 'cert.pem')];
+    const subject = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=IP:127.0.0.1'];
+    execFileSync(
+      'openssl',
+      ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', key, '-out', cert, ...subject],
+      { stdio: 'pipe' },
+    );
+    const env = { NODE_EXTRA_CA_CERTS: cert };
+    const tls = ['--port', '0', '--tls-cert-file', cert, '--tls-key-file', key, '--tls-auth-clients', 'no'];
+    const cluster = await startCluster({
+      flags: (port) => [...tls, '--tls-port', String(port), '--requirepass', 'se@cret/1'],
+      url: (port) => `rediss://127.0.0.1:${port}`,
+      env,
+    });
+    await cluster.addWorker(newPath(), { BREAKPOINT_QUEUE_PASSWORD: 'se@cret/1' });
+    const place = newPath();
+    await mustRun(place, steps.add);
+    const analyze = (login: string, more: object) =>
+      startCli(
+        place,
+        ['analyze', '--queue', cluster.url.replace('//', `//${login}`), '--store', cluster.store],
+        more,
+      ).finished;
+    const results = [
+      await analyze('', env),
+      await analyze(':wrongcret@', env),
+      await analyze(':se%40cret%2F1@', {}),
+      await analyze(':se%40cret%2F1@', env),
+    ];
+    expect(results).toMatchObject([
+      { code: 2, stderr: expect.stringContaining('refused the password') },
+      { code: 2, stderr: expect.stringContaining('refused the password') },
+      { code: 1, stderr: expect.stringContaining('NODE_EXTRA_CA_CERTS') },
+      { code: 0, stdout: expect.stringMatching(/shop +2 +4/) },
+    ]);
+    expect(JSON.stringify(results)).not.toContain('cret');
+  },
+);
 
 withRedis.each([
   [['--queue', 'redis://127.0.0.1:1'], 'needs --store'],

@@ -72,7 +72,7 @@ test('the named queries on screened functions pick what they say', async () => {
   expect(await rows('default-filter')).toEqual([]);
 });
 
-test('the latest threshold decides, until a run rests on a problem', async () => {
+test('the latest threshold decides, until a run rests on a problem', { tags: ['slow'] }, async () => {
   await select({ workspace, set: 'shop', sql: "FROM functions WHERE repo = 'shop'" });
   const kept = async (minFailing: number) => (await corrupt({ workspace, set: 'shop', minFailing })).problems;
   expect([await kept(1), await kept(2)]).toEqual([3, 2]);

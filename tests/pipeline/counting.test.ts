@@ -137,7 +137,7 @@ test('a problem with several corruptions has the largest metrics and scores of i
   expect(await rows(`SELECT ${columns} FROM problems WHERE n_corruptions = 2`)).toEqual([largest, largest]);
 });
 
-test('percentiles that were frozen at different times are put on one scale', async () => {
+test('percentiles that were frozen at different times are put on one scale', { tags: ['slow'] }, async () => {
   const long = Array.from({ length: 9 }, (_, at) => `def f${at}():\n${'    x = 1\n'.repeat(9)}`).join('');
   await add({ workspace, sources: [newFolder({ 'big/__init__.py': long }, 'big')] });
   await select({ workspace, set: 'later', sql: "FROM functions WHERE qualname = 'total'" });

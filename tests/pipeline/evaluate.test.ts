@@ -373,7 +373,9 @@ test('what a stopped attempt had used is kept, and the attempt stays pending', a
   ]);
 });
 
-test('ten errors in a row end a run, and attempts that were never tried go first next time', async () => {
+test('ten errors in a row end a run, and attempts that were never tried go first next time', {
+  tags: ['slow'],
+}, async () => {
   const options = { samples: 12, concurrency: 1 };
   const down = await run('down', () => ({ status: 400, message: 'no' }), options);
   expect(down.summary).toMatchObject({ errors: 10, pending: 2, stopped: 'outage' });
@@ -424,7 +426,9 @@ test('--max-cost stops cleanly, counts earlier commands, and goes on when it is 
   expect((await capped(100)).summary).toMatchObject({ planned: 6, graded: 6, cost: 6, stopped: null });
 });
 
-test('an attempt that was paid for is graded even at the limit, and counts once', async () => {
+test('an attempt that was paid for is graded even at the limit, and counts once', {
+  tags: ['slow'],
+}, async () => {
   const prices = fileOf('"scripted-paid" = { input = 10_000, output = 0, date = 2027-01-02 }', 'prices.toml');
   const capped = (maxCost: number) =>
     run('paid', () => submit(`${DISCOUNT}    # Paid for.\n`.replace('// 100', '// 100 + 0')), {
@@ -452,7 +456,9 @@ test('--max-cost is never kept by guessing a price', async () => {
   expect(summary).toMatchObject({ graded: 1, pending: 2, cost: null, stopped: 'unknown_cost' });
 });
 
-test('a sweep makes a run for each agent, budget and mode, and a later command finds each', async () => {
+test('a sweep makes a run for each agent, budget and mode, and a later command finds each', {
+  tags: ['slow'],
+}, async () => {
   vi.stubEnv('ANTHROPIC_API_KEY', KEY);
   const { baseUrl, requests } = await scriptedModel(() => 'No idea.');
   const common = { workspace, set: 'both', baseUrl, sandbox: SANDBOX, limit: 1 };

@@ -87,7 +87,7 @@ test('a model revises on feedback until its bug is accepted, and is never paid t
   expect(requests).toHaveLength(7);
 });
 
-test('the budgets end a model that gets nowhere, and its reason is stored', async () => {
+test('the budgets end a model that gets nowhere, and its reason is stored', { tags: ['slow'] }, async () => {
   const harmless = await write('harmless', () => submit('return clamp(100 * part // whole, 0, 100)'), {
     testBudget: 2,
   });

@@ -67,7 +67,9 @@ test('without the fast path, mutants are still told apart by their symptoms', {
   expect(await rows(symptoms)).toEqual(expect.arrayContaining(slow));
 });
 
-test('several at once lie within the distance, and each part fails a test by itself', async () => {
+test('several at once lie within the distance, and each part fails a test by itself', {
+  tags: ['slow'],
+}, async () => {
   const result = await corrupt({ workspace, set: 'all', method: 'mutate', multi: 3, maxDistance: 2 });
   expect(result).toMatchObject({
     problems: 2,

@@ -80,7 +80,7 @@ test('each check finds its kind of fault, and what follows is right', async () =
   });
 });
 
-test('a test stays graded where comparing a value would change the value', async () => {
+test('a test stays graded where comparing a value would change the value', { tags: ['slow'] }, async () => {
   const { workspace, rows } = await screened({
     'shop.py': `
       from collections.abc import Mapping

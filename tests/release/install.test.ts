@@ -38,7 +38,9 @@ function packed(): string {
   return join(folder, filename);
 }
 
-test('the packed files work with only the required packages, and a flag that needs another names it', () => {
+test('the packed files work with only the required packages, and a flag that needs another names it', {
+  tags: ['slow'],
+}, () => {
   const folder = newFolder({});
   extract({ file: packed(), cwd: folder, sync: true });
   const { dependencies, bin } = JSON.parse(readFileSync(join(folder, 'package', 'package.json'), 'utf8'));

@@ -121,7 +121,9 @@ test('an application that cannot be built gets its dependencies', async () => {
   expect(statusesOf(await suiteOf(files, { ownEnvironment: true }))).toEqual({ test_a: 'passing' });
 });
 
-test('a build that takes its version from git finds one, and no variable pretends it to other builds', async () => {
+test('a build that takes its version from git finds one, and no variable pretends it to other builds', {
+  tags: ['slow'],
+}, async () => {
   const files = {
     'setup.py': `
       import os
