@@ -54,6 +54,24 @@ test.each([
   expect((await disguised(body, {})).code).toContain(expected);
 });
 
+const REPORTS = `
+class Note:
+    message: str
+def add(message, code): ...
+def send(msg): ...
+`;
+
+test.each([
+  ['add(f"{x!r} is too big", "size")', "add(f'{x!r} vf gbb ovt', 'size')"],
+  ['msg = "too big"\nadd(msg, "size")', "msg = 'gbb ovt'"],
+  ['return Note("too big")', "Note('gbb ovt')"],
+  ['return dict(message="too big", kind="a b")', "message='gbb ovt', kind='a b'"],
+  ['send("PING server")', 'send("PING server")'],
+  ['msg = "PING server"\nsend(msg)', 'msg = "PING server"'],
+])('a report in %j is reworded if it is a sentence', async (body, expected) => {
+  expect((await disguised(body, { rest: REPORTS })).code).toContain(expected);
+});
+
 const RAISES = 'raise ValueError("the box is full")';
 
 test.each<[string, string, Given]>([

@@ -1,4 +1,4 @@
-"""Finds the text that a function puts into exceptions, warnings, logs and asserts."""
+"""Finds the text that a function puts into exceptions, warnings, logs, asserts and other reports."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Union
 
-from .seen import Seen, strings_in
+from .seen import MESSAGE_NAME, Seen, strings_in
 from .source import FUNCTIONS
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
@@ -30,6 +30,11 @@ def _is_prose(node: ast.AST) -> bool:
     return any(" " in text for text in strings_in(node))
 
 
+def _is_sentence(node: ast.AST) -> bool:
+    """Unlike a command of a protocol, a sentence has two words in a row in lower case."""
+    return any(re.search(r"\b[a-z]+ [a-z]+\b", text) for text in strings_in(node))
+
+
 class Messages:
     def __init__(self, modules: list[ast.Module], removed: list[Function], seen: Seen) -> None:
         # What any other function returns is its behaviour, even if a message quotes it.
@@ -41,6 +46,7 @@ class Messages:
         }
         # Functions such as `def _reject(text): raise ValueError(text)`.
         self._reporters: set[str] = set()
+        self._takers = seen.reporters
         nodes = [node for module in modules for node in ast.walk(module)]
         for function in (node for node in nodes if isinstance(node, FUNCTIONS)):
             last = function.body[-1]
@@ -69,6 +75,12 @@ class Messages:
                         is_first = is_direct and node.args[:1] == [value]
                         if is_first or _is_prose(value) or not strings_in(value):
                             yield value
+                else:
+                    named = [one.value for one in node.keywords if MESSAGE_NAME.fullmatch(one.arg or "")]
+                    given = node.args if name in self._takers else []
+                    for value in [*given, *named]:
+                        texts = _assigned(statement, value) if isinstance(value, ast.Name) else [value]
+                        yield from filter(_is_sentence, texts)
 
     def of(self, function: Function, owner: str | None) -> Iterator[tuple[ast.expr, list[ast.Constant]]]:
         """Each expression that makes a message, with its strings."""
@@ -100,7 +112,7 @@ def returned_by(function: Function) -> list[ast.expr]:
     return [node.value for node in ast.walk(function) if isinstance(node, ast.Return) and node.value]
 
 
-def _assigned(function: Function, variable: ast.expr) -> Iterator[ast.expr]:
+def _assigned(function: ast.AST, variable: ast.expr) -> Iterator[ast.expr]:
     name = ast.unparse(variable)
     for node in ast.walk(function):
         if isinstance(node, (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.NamedExpr)) and node.value:

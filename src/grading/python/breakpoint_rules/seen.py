@@ -15,6 +15,7 @@ ANYWHERE = ""
 Phrase = tuple[str, ...]
 
 _ABOUT_MESSAGES = re.compile(r"raise|warn|caplog|exc|error|logs|match|message|msg", re.IGNORECASE)
+MESSAGE_NAME = re.compile(r"(\w+_)?(msg|message)|reason")
 _QUOTED = re.compile(r'"([^"\n]+)"|\B\'([^\'\n]+)\'\B|`([^`\n]+ [^`\n]+)`|(?:Error|Exception|Warning): (.+)')
 
 
@@ -33,6 +34,16 @@ def strings_in(tree: ast.AST) -> list[str]:
 
 def is_own(node: ast.Attribute) -> bool:
     return isinstance(node.value, ast.Name) and node.value.id in ("self", "cls")
+
+
+def _takes_message(node: ast.AST) -> bool:
+    """Whether a function has a parameter, or a class has a field, with a name such as `message`."""
+    if isinstance(node, FUNCTIONS):
+        return any(MESSAGE_NAME.fullmatch(one.arg) for one in (*node.args.args, *node.args.kwonlyargs))
+    if isinstance(node, ast.AnnAssign):
+        return bool(MESSAGE_NAME.fullmatch(ast.unparse(node.target)))
+    members = node.body if isinstance(node, ast.ClassDef) else []
+    return any(_takes_message(one) for one in members if getattr(one, "name", "__init__") == "__init__")
 
 
 class _File:
@@ -57,6 +68,8 @@ class _File:
         self.bases: dict[str, list[str]] = {}
         for name in re.findall(r"(?:(?<=[.`'\"])|\b(?=_))\w+", self.prose) + self.strings:
             self.owners[name].add(ANYWHERE)
+        nodes = ast.walk(source.tree) if source and is_source else ()
+        self.reporters = {one.name for one in nodes if isinstance(one, DEFINITIONS) and _takes_message(one)}
         if source:
             self._read_members(source.tree, None, False)
         if source and not is_source:
@@ -91,6 +104,8 @@ class Seen:
         }
         self.names = {name for file in self.files.values() for name in file.names}
         self.strings = {text for file in self.files.values() for text in file.strings}
+        # The functions and classes that take a message, such as `add_problem(message)`.
+        self.reporters = {name for file in self.files.values() for name in file.reporters} - {"__init__"}
         self.bases: defaultdict[str, set[str]] = defaultdict(set)
         self._pairs: set[Phrase] = set()
         self._quoted_words: set[str] = set()
