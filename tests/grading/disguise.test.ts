@@ -66,9 +66,13 @@ test.each([
   ['msg = "too big"\nadd(msg, "size")', "msg = 'gbb ovt'"],
   ['return Note("too big")', "Note('gbb ovt')"],
   ['return dict(message="too big", kind="a b")', "message='gbb ovt', kind='a b'"],
+  ['add(x, "wrong-size")', "add(x, 'jebat-fvmr')"],
+  ['add(x, "max_size")\nreturn self.max_size', 'add(x, "max_size")'],
+  ['add(x, "wrong-size")\nreturn {"wrong-size": 1}', 'add(x, "wrong-size")'],
+  ['open(x, encoding="utf-eight")', 'encoding="utf-eight"'],
   ['send("PING server")', 'send("PING server")'],
   ['msg = "PING server"\nsend(msg)', 'msg = "PING server"'],
-])('a report in %j is reworded if it is a sentence', async (body, expected) => {
+])('a report in %j is reworded only if it is a sentence or a made-up code', async (body, expected) => {
   expect((await disguised(body, { rest: REPORTS })).code).toContain(expected);
 });
 
@@ -105,6 +109,15 @@ test.each<[string, string, Given]>([
 test('only the words that the solver cannot see are changed', async () => {
   const files = { 'test_a.py': 'raises(E, match="is full")' };
   expect((await disguised(RAISES, { files })).code).toContain("'gur obk is full'");
+});
+
+test.each([
+  ['A box is full.', "f'{x} is full vfshyy'"],
+  ['ValueError: 3 is full', 'f"{x} is full"'],
+  ['It raises "N is full" at once.', 'f"{x} is full"'],
+])('with the document %j, the whole text of a message is %j', async (text, expected) => {
+  const { code } = await disguised('raise ValueError(f"{x} is full")', { files: { 'README.md': text } });
+  expect(code).toContain(expected);
 });
 
 test('pieces that are seen in different places do not reveal the message, but each piece stays', async () => {

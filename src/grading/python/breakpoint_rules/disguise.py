@@ -10,7 +10,7 @@ from typing import TypedDict
 
 from .messages import Function, Messages, compared_strings, returned_by
 from .renaming import Removed, new_name, rename_everywhere, rename_member, unknown_names
-from .rewording import phrases_of, reword
+from .rewording import mark_end, phrases_of, reword
 from .seen import Seen, strings_in
 from .source import FUNCTIONS, Block, Source, parse, statements_in
 
@@ -62,6 +62,8 @@ def _reword_messages(
             continue
         fresh = [one for one in strings if one not in done]
         changes = [change for one in fresh for change in reword(one, one is value, seen, written)]
+        if fresh and not changes and (mark := mark_end(value, seen)):
+            changes = [mark]
         done.update(strings)
         if changes:
             words = [word for change in changes for word in change.words]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Union
 
-from .seen import MESSAGE_NAME, Seen, strings_in
+from .seen import MESSAGE_NAME, Seen, strings_in, takes_message
 from .source import FUNCTIONS
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
@@ -18,6 +18,7 @@ _REPORTS = re.compile(r"(warn\w*|debug|info|error|exception|critical|fatal|log|f
 _PASS_ON = re.compile(r"(_|\w*gettext|dedent|fill|str|join|format|format_map|\w?strip|capitalize)$")
 _SEARCHES = re.compile(r"startswith|endswith|search|(full)?match|r?find")
 _CUTS = re.compile(r"r?split|r?partition|r?index|count|replace|sub|remove(pre|suf)fix")
+_CODE = re.compile(r"[a-z]+([-_][a-z]+)+")
 _NAMED_AS_MESSAGE = re.compile(r"msg|message|err|reason|problem|warning", re.IGNORECASE)
 
 
@@ -46,13 +47,22 @@ class Messages:
         }
         # Functions such as `def _reject(text): raise ValueError(text)`.
         self._reporters: set[str] = set()
-        self._takers = seen.reporters
+        self._takers = seen.reporters | {one.name for one in removed if takes_message(one)} - {"__init__"}
         nodes = [node for module in modules for node in ast.walk(module)]
+        keys = (key for node in nodes if isinstance(node, ast.Dict) for key in node.keys if key)
+        self._in_use = (
+            seen.names | set(map(_name_of, nodes)) | {text for key in keys for text in strings_in(key)}
+        )
         for function in (node for node in nodes if isinstance(node, FUNCTIONS)):
             last = function.body[-1]
             said = {_name_of(part) for value in self._reported(last, False) for part in ast.walk(value)}
             if len(function.body) <= 3 and said & {one.arg for one in function.args.args} - {"self", "cls"}:
                 self._reporters.add(function.name)
+
+    def _is_code(self, node: ast.AST) -> bool:
+        """Whether this is a label such as "wrong-size" that the author made up, and that nothing looks up."""
+        text = node.value if isinstance(node, ast.Constant) else None
+        return isinstance(text, str) and bool(_CODE.fullmatch(text)) and text not in self._in_use
 
     def _reported(self, statement: ast.AST, in_exception: bool) -> Iterator[ast.expr]:
         raised = set()
@@ -73,11 +83,13 @@ class Messages:
                 ):
                     for value in [*node.args, *(keyword.value for keyword in node.keywords)]:
                         is_first = is_direct and node.args[:1] == [value]
-                        if is_first or _is_prose(value) or not strings_in(value):
+                        if is_first or _is_prose(value) or self._is_code(value) or not strings_in(value):
                             yield value
                 else:
                     named = [one.value for one in node.keywords if MESSAGE_NAME.fullmatch(one.arg or "")]
                     given = node.args if name in self._takers else []
+                    if name in self._takers or named:
+                        yield from filter(self._is_code, [*node.args, *(one.value for one in node.keywords)])
                     for value in [*given, *named]:
                         texts = _assigned(statement, value) if isinstance(value, ast.Name) else [value]
                         yield from filter(_is_sentence, texts)

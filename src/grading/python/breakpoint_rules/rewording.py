@@ -91,3 +91,24 @@ def reword(string: ast.Constant, is_whole: bool, seen: Seen, written: set[Phrase
         text = text[: change.start] + change.text + text[change.end :]
     string.value = text
     return changes
+
+
+def mark_end(message: ast.expr, seen: Seen) -> Change | None:
+    """Adds a word to a message with values whose words are seen, but not as one whole text.
+
+    A test that looks for the words still passes, and a test that compares the whole text fails.
+    """
+    if not isinstance(message, ast.JoinedStr):
+        return None
+    pieces = [str(one.value) for one in message.values if isinstance(one, ast.Constant)]
+    words = WORD.findall(" ".join(pieces))
+    pattern = ".{0,80}?".join(r"\s+".join(map(re.escape, one.split())) for one in pieces if one.strip())
+    if isinstance(message.values[-1], ast.Constant):
+        pattern += r"(['\"`]|\s*$)"
+    whole = re.compile(pattern, re.MULTILINE)
+    files = (file for file in seen.files.values() if file.vocabulary.issuperset(map(str.lower, words)))
+    if len(words) < 2 or any(whole.search(file.prose) for file in files):
+        return None
+    filler = scrambled("".join(words))[:_LONGEST_FILLER]
+    message.values.append(ast.Constant(f" {filler}"))
+    return Change(0, 0, filler, words, filler)

@@ -36,14 +36,14 @@ def is_own(node: ast.Attribute) -> bool:
     return isinstance(node.value, ast.Name) and node.value.id in ("self", "cls")
 
 
-def _takes_message(node: ast.AST) -> bool:
+def takes_message(node: ast.AST) -> bool:
     """Whether a function has a parameter, or a class has a field, with a name such as `message`."""
     if isinstance(node, FUNCTIONS):
         return any(MESSAGE_NAME.fullmatch(one.arg) for one in (*node.args.args, *node.args.kwonlyargs))
     if isinstance(node, ast.AnnAssign):
         return bool(MESSAGE_NAME.fullmatch(ast.unparse(node.target)))
     members = node.body if isinstance(node, ast.ClassDef) else []
-    return any(_takes_message(one) for one in members if getattr(one, "name", "__init__") == "__init__")
+    return any(takes_message(one) for one in members if getattr(one, "name", "__init__") == "__init__")
 
 
 class _File:
@@ -69,7 +69,7 @@ class _File:
         for name in re.findall(r"(?:(?<=[.`'\"])|\b(?=_))\w+", self.prose) + self.strings:
             self.owners[name].add(ANYWHERE)
         nodes = ast.walk(source.tree) if source and is_source else ()
-        self.reporters = {one.name for one in nodes if isinstance(one, DEFINITIONS) and _takes_message(one)}
+        self.reporters = {one.name for one in nodes if isinstance(one, DEFINITIONS) and takes_message(one)}
         if source:
             self._read_members(source.tree, None, False)
         if source and not is_source:
