@@ -127,7 +127,7 @@ export interface DifficultyMap {
   x: string;
   y: string;
   points: MapPoint[];
-  /** Notices about the attempts that the map's colours leave out. */
+  /** Notices about the attempts and functions that the map leaves out. */
   notices: string[];
   repos: string[];
   /**

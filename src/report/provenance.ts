@@ -26,21 +26,22 @@ async function selection(index: Connection, set: string): Promise<Html | null> {
     { set },
   );
   if (!made) return null;
-  // The path of a local folder is of no use to a reader and may be private, so it is not shown.
-  const repos = await rowsOf<Row>(
-    index,
-    `SELECT r.name, CASE WHEN r.origin LIKE '/%' THEN 'a local folder' ELSE r.origin END || coalesce(' at ' || left(r.commit, 10), '') AS origin,
-       left(r.snapshot, 10) AS snapshot, e.python_version,
-       (SELECT count(*) FROM stored.tests t WHERE t.environment_id = e.id AND t.status = 'passing') AS tests, p.problems
-     FROM (SELECT repo_id, count(*) AS problems FROM stored.set_problems WHERE set_name = $set GROUP BY ALL) p
-     JOIN stored.repos r ON r.id = p.repo_id LEFT JOIN stored.environments e ON e.id = r.environment_id ORDER BY 1, 3`,
-    { set },
-  );
   const methods = await rowsOf<Row>(
     index,
     `SELECT method, n_corruptions, count(*) AS problems,
        (SELECT min(min_failing) FROM candidates c WHERE c.set_name = $set AND c.method = p.method) AS min_failing
      FROM problems p WHERE set_name = $set GROUP BY method, n_corruptions ORDER BY 1, 2`,
+    { set },
+  );
+  const hasProblems = methods.length > 0;
+  // The path of a local folder is of no use to a reader and may be private, so it is not shown.
+  const repos = await rowsOf<Row>(
+    index,
+    `SELECT r.name, CASE WHEN r.origin LIKE '/%' THEN 'a local folder' ELSE r.origin END || coalesce(' at ' || left(r.commit, 10), '') AS origin,
+       left(r.snapshot, 10) AS snapshot, e.python_version,
+       (SELECT nullif(count(*), 0) FROM stored.tests t WHERE t.environment_id = e.id AND t.status = 'passing') AS tests, p.size
+     FROM (SELECT repo_id, count(*) AS size FROM stored.${hasProblems ? 'set_problems' : 'members'} WHERE set_name = $set GROUP BY ALL) p
+     JOIN stored.repos r ON r.id = p.repo_id LEFT JOIN stored.environments e ON e.id = r.environment_id ORDER BY 1, 3`,
     { set },
   );
   const runs = await rowsOf<Row>(
@@ -54,10 +55,10 @@ async function selection(index: Connection, set: string): Promise<Html | null> {
     { set },
   );
   const settings = describe({ ...(JSON.parse(made.selection) as Record<string, Value>), seed: made.seed });
-  return html`${table(['Repository', 'Source', 'Snapshot', 'Python', 'Graded tests', 'Problems'], repos.map(Object.values), 4)}
+  return html`${table(['Repository', 'Source', 'Snapshot', 'Python', 'Graded tests', hasProblems ? 'Problems' : 'Functions'], repos.map(Object.values), 4)}
 <p>Selected on ${made.created_at.slice(0, 10)} with ${settings}, from:</p>
 <pre>${made.sql.trim()}</pre>
-${table(['Method', 'Corruptions', 'Problems', 'Least failing tests asked for'], methods.map(Object.values))}
+${hasProblems && table(['Method', 'Corruptions', 'Problems', 'Least failing tests asked for'], methods.map(Object.values))}
 ${
   runs.length > 0 &&
   table(
@@ -74,7 +75,7 @@ export async function provenance(index: Connection, set: string): Promise<Html> 
     'SELECT file, format, left(sha256, 12), left(imported_at, 10), attempts FROM imports WHERE set_name = $set ORDER BY imported_at, file',
     { set },
   );
-  return html`<h3>Provenance</h3>
+  return html`<h3>Provenance of ${set}</h3>
 ${await selection(index, set)}
 ${
   files.length > 0 &&

@@ -117,7 +117,9 @@ export async function expressionsIn(
 /** The expression as a number, which is NULL where it is not finite. */
 export function asNumber({ name, sql, kind }: Expression): string {
   if (kind === 'text')
-    throw new InputError(`${name} is text, and a number is needed here. Name a numeric column.`);
+    throw new InputError(
+      `${name} is text or a date, and a number is needed here. Name a numeric column, or an expression such as year(changed_on).`,
+    );
   return `CASE WHEN isfinite(${sql}::DOUBLE) THEN ${sql}::DOUBLE END`;
 }
 

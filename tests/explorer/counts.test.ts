@@ -23,6 +23,12 @@ test("a run's rate counts no error or problem of several corruptions, and a shar
   expect((await region(snapshot, { ...axes, run: 'a' })).rows).toMatchObject([{ graded: 1, solve_rate: 1 }]);
   const listed = await attemptsWhere(snapshot, 'function_id = $id', 'f');
   expect([listed.total, listed.items[0]?.runs]).toEqual([5, 'a, b']);
+
+  await snapshot.rows("INSERT INTO memory.functions (function_id, code_line_count) VALUES ('no value', 4)");
+  expect(await difficultyMap(snapshot, { ...axes, run: 'b' })).toMatchObject({
+    points: [{ functions: 1 }],
+    notices: ['The map leaves out 1 function with no value on one of its axes.'],
+  });
 });
 
 test('a score or a rate is shown as whole only where it is', () => {

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { readColumns } from '../../src/import/features/columns.js';
 import {
   add,
   callGraph,
@@ -147,4 +148,17 @@ test('a set keeps the values that it was drawn on, whatever happens to the colum
   await remove({ workspace, what: 'column', name: 'my_size', yes: true });
   await expect(rows('SELECT my_size FROM functions')).rejects.toThrow(/not found/);
   expect(await rows(members)).toEqual(frozen);
+});
+
+test.each([
+  [['22/05/2025', '01/02/2024', ''], '"22/05/2025" in row 1'],
+  [['22.05.2025', '1.2.2024', ''], '"22.05.2025" in row 1'],
+  [['May 22, 2025', '2 Jan 2024', ''], '"May 22, 2025" in row 1'],
+  [['2025-05-22', '2024-01-02', 'soon'], '"soon" in row 3'],
+  [['2025-05-22 10:30', '2024-01-02', ''], '"2025-05-22 10:30" in row 1'],
+  [['1.2.3', '3.10.12', 'main'], undefined],
+])('a column that looks like dates says why it is text: %j', (cells, why) => {
+  const grid = { file: 'a.csv', header: ['seen'], rows: cells.map((cell) => [cell]), lines: [2, 3, 4] };
+  const [{ type, note } = {}] = readColumns(grid, [0]);
+  expect([type, note?.match(/it is (.*)\. If it should hold dates/)?.[1]]).toEqual(['VARCHAR', why]);
 });

@@ -43,6 +43,20 @@ test('explicit edges and quantiles make a grid, whose empty and short cells are 
   expect(notices).toEqual(['The selection leaves out 5 rows outside the edges of --bins.']);
 });
 
+test('dates get quantile bins, unless there are no more dates than bins', async () => {
+  const dated = {
+    sql: "SELECT function_id, DATE '2025-12-25' + code_line_count AS day FROM functions",
+    stratify: ['day'],
+  };
+  const { cells } = await choose('dated', { ...dated, bins: 2, perBin: 3 });
+  expect(cells.map(({ stratum, available, selected }) => [stratum, available, selected])).toEqual([
+    ['day 1 (2025-12-27 to 2025-12-31)', 25, 3],
+    ['day 2 (2026-01-01 to 2026-01-05)', 25, 3],
+  ]);
+  expect((await choose('daily', { ...dated, bins: 10 })).cells[0]?.stratum).toBe('day 2025-12-27');
+  await expect(choose('bad', { ...dated, bins: [[0, 1]] })).rejects.toThrow(/day is a date/);
+});
+
 test('the command prints the grid and names the thin cells', async () => {
   const flags = '--stratify code_line_count,out_degree --bins 2,7,inf --bins 2 --per-bin 6'.split(' ');
   const { stdout } = await cli(workspace, 'select', 'printed', '--sql', 'FROM functions', ...flags);

@@ -6,7 +6,7 @@ import { withIndex } from '../../src/db/read.js';
 import { type DrawOptions, drawFigure, figureNamed } from '../../src/figures/draw.js';
 import type { Drawing } from '../../src/figures/figure.js';
 import { renderSvg } from '../../src/figures/render.js';
-import { describe, importResults, report, select, sql } from '../../src/index.js';
+import { describe, importResults, report, select, sql, stats } from '../../src/index.js';
 import { mean, squares } from '../../src/stats/moments.js';
 import { Workspace } from '../../src/store/workspace.js';
 import { smallCorpus } from '../support/corpus.js';
@@ -79,9 +79,10 @@ test('what needs attempts still says so', async () => {
   await expect(draw('agents')).rejects.toThrow(/no graded attempts/);
   for (const options of [{ by: ['repo'] }, { curve: 'churn' }, { outcome: 'solved' }])
     await expect(statsOf(workspace, options)).rejects.toThrow(/no graded attempts/);
-  await expect(describe({ workspace, set: 'other' })).rejects.toThrow(
-    /no set .* "other". Use one of: .*"study"/,
-  );
+  for (const ask of [describe, stats])
+    await expect(ask({ workspace, set: 'other' })).rejects.toThrow(
+      /no set .* "other". Use one of: .*"study"/,
+    );
 });
 
 test('the report describes the corpus and the split, and both can be reached once there are attempts', async () => {
@@ -89,6 +90,9 @@ test('the report describes the corpus and the split, and both can be reached onc
   expect([sets, described]).toEqual([[], [null, 'study']]);
   expect(figures.filter(({ reason }) => reason !== null)).toEqual([]);
   expect(readFileSync(path, 'utf8')).toMatch(/no solve rates[\s\S]*Balance of study/);
+  const provenance = readFileSync(path, 'utf8').split('Provenance of study-test')[1];
+  expect(provenance).toMatch(/Functions.*a local folder/s);
+  expect(provenance).not.toContain('Corruptions');
 
   await importResults({ workspace, files: [fileOf(outcomes('a', '10'))] });
   expect((await statsOf(workspace)).kind).toBe('solve_rate');

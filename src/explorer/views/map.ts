@@ -1,6 +1,7 @@
 // The difficulty map, and the functions in a region of it.
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
+import { counted } from '../../core/wording.js';
 import { sqlName, sqlString } from '../../db/connection.js';
 import type { Snapshot } from '../../db/explorer/snapshot.js';
 import { rowsOf } from '../../db/read.js';
@@ -144,7 +145,13 @@ export async function difficultyMap(snapshot: Snapshot, given: MapInput): Promis
     GROUP BY graded IS NULL, floor(1.5 * cells * ${across}), floor(cells * ${up})
     ORDER BY functions DESC, x0, y0`);
   const [found, names] = await Promise.all([points, snapshot.once(choices)]);
-  return { x: given.x, y: given.y, points: found, notices, ...names };
+  const [{ missing = 0 } = {}] = await snapshot.rows<{ missing?: number }>(
+    `SELECT count(*) FILTER ((isfinite(${input.x}) AND isfinite(${input.y})) IS NOT TRUE) AS missing FROM memory.functions${whereOf(input)}`,
+  );
+  const notDrawn = missing
+    ? [`The map leaves out ${counted(missing, 'function')} with no value on one of its axes.`]
+    : [];
+  return { x: given.x, y: given.y, points: found, notices: [...notices, ...notDrawn], ...names };
 }
 
 /** The list uses the same SQL condition that the page offers for `select`, so the two always agree. */

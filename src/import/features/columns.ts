@@ -12,7 +12,7 @@ export type TypedGrid = Grid & { textColumns?: ReadonlySet<number> };
 export interface ReadColumn extends OwnColumn {
   /** One for each row, as text that DuckDB can cast to the type. */
   values: (string | null)[];
-  /** Says why a column that is mostly numbers became text. */
+  /** Says why a column that is mostly numbers or dates became text. */
   note?: string;
 }
 
@@ -21,6 +21,9 @@ const BOOLEANS: [string, RegExp][] = [
   ['false', /^(false|falsch|faux|falso|onwaar)$/i],
 ];
 const DATE = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[T ]00:00(?::00(?:\.0+)?)?(?:Z|\+00(?::?00)?)?)?$/;
+/** Such as 22/05/2025, 2025-05-22 10:30, 22 May 2025 or May 22, 2025. */
+const LIKE_A_DATE =
+  /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?\/\d\d?\/\d\d|(\d\d?[-/.]\d\d?[-/.]|\d\d?\.?[- ]\p{L}{3,}\.?[- ]|\p{L}{3,}\.? \d\d?, )\d{4})($|[T ])/u;
 /** In a column of text, "none" and "-" are labels. */
 const MISSING_TEXT = /^(|NA|N\/A|#N\/A|<NA>|NaN|nan|NULL)$/;
 /** A model called 3.10 is not the number 3.1. */
@@ -49,6 +52,8 @@ export function readColumns(grid: TypedGrid, columns: number[], decimal?: Decima
       cells.map((cell, row) => (isBlank(cell) ? null : read(cell, row)));
     const typed = (type: OwnType, values: (string | null | undefined)[]): ReadColumn | undefined =>
       values.includes(undefined) ? undefined : { name, type, values: values as ReadColumn['values'] };
+    const whyText = (row: number, advice: string): string =>
+      `The column ${name} is stored as text, because it is ${JSON.stringify(cells[row]?.slice(0, 60))} in row ${row + 1}. ${advice} and import it again.`;
     const dates = readAs(dateOf);
     if (name === 'released_on' && dates.includes(undefined)) {
       const row = dates.indexOf(undefined);
@@ -74,6 +79,14 @@ export function readColumns(grid: TypedGrid, columns: number[], decimal?: Decima
       type: 'VARCHAR',
       values: cells.map((cell) => (isMissing(cell) ? null : cell)),
     };
+    // Text is compared letter by letter, so a filter on such dates would be wrong, with no error.
+    if (
+      cells.filter((cell) => LIKE_A_DATE.test(cell)).length * 2 >
+      dates.filter((one) => one !== null).length
+    ) {
+      const advice = 'If it should hold dates, write them like 2025-05-22, with no time of day,';
+      return { ...text, note: whyText(dates.indexOf(undefined), advice) };
+    }
     if (!mayBeNumbers.includes(at)) return text;
     // A number would lose the zeros of a code such as 007, and the last digits of a very long id.
     const read = readAs((cell, row) => {
@@ -84,9 +97,10 @@ export function readColumns(grid: TypedGrid, columns: number[], decimal?: Decima
     const others = read.filter((value) => value === undefined).length;
     if (others === 0 || others >= read.filter(Boolean).length)
       return typed(isWhole ? 'BIGINT' : 'DOUBLE', read) ?? text;
-    const row = read.indexOf(undefined);
-    const note = `The column ${name} is stored as text, because it is ${JSON.stringify(cells[row]?.slice(0, 60))} in row ${row + 1}. If it should hold numbers, correct that value and import it again.`;
-    return { ...text, note };
+    return {
+      ...text,
+      note: whyText(read.indexOf(undefined), 'If it should hold numbers, correct that value'),
+    };
   });
 }
 

@@ -32,7 +32,7 @@ function byValue(column: string, ordered: Value[]): Axis {
 }
 
 /** Bins values by their average rank, so that equal values share a bin. This can give fewer bins than requested. */
-function byQuantile(column: string, values: number[], count: number): Axis {
+function byQuantile(column: string, values: number[], count: number, write = shown): Axis {
   const ties = [...groupBy(values, Number)].sort(([a], [b]) => a - b);
   // With few distinct values, as in n_corruptions, each value gets its own bin. Ranks would merge the rare values.
   if (ties.length <= count)
@@ -48,10 +48,20 @@ function byQuantile(column: string, values: number[], count: number): Axis {
   });
   const labels = new Map<Value, string>();
   for (const [bin, members] of groupBy(binned, (member) => member.bin)) {
-    const label = `${column} ${numbered(bin, count)} (${shown(members[0]?.value ?? 0)} to ${shown(members.at(-1)?.value ?? 0)})`;
+    const label = `${column} ${numbered(bin, count)} (${write(members[0]?.value ?? 0)} to ${write(members.at(-1)?.value ?? 0)})`;
     for (const { value } of members) labels.set(value, label);
   }
   return { labels: [...new Set(labels.values())], labelOf: (value) => labels.get(value) };
+}
+
+/** Query results hold a date as text. */
+const isDate = (value: Value): boolean =>
+  /^\d{4}-\d\d-\d\d$/.test(String(value)) && !Number.isNaN(Date.parse(String(value)));
+
+function byDate(column: string, dates: string[], count: number): Axis {
+  const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
+  const { labels, labelOf } = byQuantile(column, dates.map(Date.parse), count, dayOf);
+  return { labels, labelOf: (value) => labelOf(Date.parse(String(value))) };
 }
 
 /** A bin includes its lower edge. The last bin also includes its upper edge. */
@@ -106,9 +116,17 @@ export function axisOf(column: string, values: Value[], binning: Binning): Axis 
     );
   if (values.every((value) => typeof value === 'number'))
     return Array.isArray(binning) ? byEdges(column, binning) : byQuantile(column, values, binning);
+  const areDates = values.every(isDate);
+  if (Array.isArray(binning) && areDates)
+    throw new InputError(
+      `${column} is a date, so it cannot be cut at edges. Give a number of bins, or stratify on a column that your query computes, such as: ${column} > DATE '2026-06-01' AS is_new`,
+    );
   if (Array.isArray(binning))
     throw new InputError(
       `${column} is not a number, so it cannot be cut at edges. Give --bins once for each column. For this column, give any whole number, which is ignored.`,
     );
-  return byValue(column, [...new Set(values.map(String))].sort(compareText));
+  const distinct = [...new Set(values.map(String))].sort(compareText);
+  return areDates && distinct.length > binning
+    ? byDate(column, values.map(String), binning)
+    : byValue(column, distinct);
 }

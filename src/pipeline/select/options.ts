@@ -18,7 +18,7 @@ export interface SelectOptions extends StageOptions {
    */
   sql: string;
   params?: Params | undefined;
-  /** Columns of the query, or else of the view. Numbers get quantile bins, and text a bin for each value. */
+  /** Columns of the query, or else of the view. Numbers and dates get quantile bins, and text a bin for each value. */
   stratify?: string[] | undefined;
   /** A number of quantile bins (default 5), or a list with a number or an array of edges for each column. */
   bins?: number | (number | number[])[] | undefined;

@@ -39,7 +39,9 @@ export const hasFunctions = (index: Connection): Promise<boolean> => hasRows(ind
 /** True if no attempt is on the set, or in the whole workspace, but there is code to describe. */
 async function hasOnlyCode(index: Connection, set: string | undefined): Promise<boolean> {
   if (await hasAttempts(index, set)) return false;
-  if (set !== undefined) return (await namedSets(index)).some(({ name }) => name === set);
+  const isSet = set !== undefined && (await namedSets(index)).some(({ name }) => name === set);
+  // If the workspace has no attempts, a misspelt name gets the list of sets that can be described.
+  if (isSet || (set !== undefined && (await hasAttempts(index, undefined)))) return isSet;
   return (await hasFunctions(index)) || hasRows(index, 'problems');
 }
 
