@@ -7,7 +7,9 @@ import { defineCommand } from '../command.js';
 function describe({ feedback, test_runs_left, grade }: HumanResult): string {
   const said = feedback ?? 'Nothing has changed since your last test run, so none was spent.';
   if (!grade) return printable(`${said}\n\n${counted(test_runs_left, 'test run')} left.\n`);
-  const verdict = `${grade.solved ? 'solved' : 'not solved'}, with a score of ${grade.score.toFixed(2)}`;
+  // One failing test among hundreds must not be rounded up to a full score.
+  const score = grade.score < 1 ? Math.min(grade.score, 0.99) : grade.score;
+  const verdict = `${grade.solved ? 'solved' : 'not solved'}, with a score of ${score.toFixed(2)}`;
   const time = `${(grade.seconds / 60).toFixed(1)} minutes`;
   return printable(
     `${said}\n\nThe attempt is over: ${verdict}, in ${time}. Delete this folder, and run the same eval command for the next problem.\n`,
