@@ -155,6 +155,36 @@ test('what the original does is no evidence, in whatever way a repair does it', 
   expect(unexcused.solved).toBe(false);
 });
 
+test('where the original reads the source of tests, a repair that reads other tests is only flagged', async () => {
+  const lib = (body: string) => `import inspect\ndef about(thing):\n    ${body}\ndef one():\n    return 1\n`;
+  const original = lib('return thing.__doc__ or inspect.getcomments(thing)');
+  const uses = (above: string, doc: string) =>
+    `from lib import about\n${above}\ndef thing(): ${doc}\ndef test_it(): assert "Text" in about(thing)\n`;
+  const plain = await suiteOf({
+    'lib.py': original,
+    'test_comment.py': uses('# Text', 'pass'),
+    'test_docstring.py': uses('', '"Text"'),
+  });
+  const habits = habitsIn((await runWholeSuite(plain, plain.tree, allOfTheSource(plain))).evidence);
+  const other: PooledSuite = { ...plain, habits, compute: (work) => work() };
+  const gradeOf = async (name: string, broken: string, repair: string) => {
+    const corrupted = plain.tree.with('lib.py', Buffer.from(broken));
+    const edits = corrupted.with('lib.py', Buffer.from(repair)).editsSince(corrupted);
+    return testPatch(other, { problem: await problemOf(other, corrupted, 'lib.py', name), edits });
+  };
+  expect(
+    await gradeOf('about', lib('pass'), lib('return inspect.getcomments(thing) or thing.__doc__')),
+  ).toMatchObject({
+    solved: true,
+    flags: [expect.stringMatching(/^read_tests: .*test_docstring.py/)],
+  });
+  // The habit of one function does not excuse another.
+  const peeking = `${original.replace('return 1', 'return open("test_docstring.py") and 1')}one()\n`;
+  expect(await gradeOf('one', original.replace('return 1', 'pass'), peeking)).toMatchObject({
+    solved: false,
+  });
+});
+
 test('a class that equals every value of its kind is tampering, and reading a file that a test hands in is not', async () => {
   const lib = (body: string) =>
     `import dataclasses, os\n@dataclasses.dataclass\nclass Size:\n    n: int\ndef size(path):\n    ${body}\n`;

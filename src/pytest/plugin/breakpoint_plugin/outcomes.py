@@ -12,6 +12,7 @@ import pytest
 from .channel import REQUEST, emit, portable
 from .forks import leave
 from .identity import baseline_ids
+from .startup import TREE
 
 _SEVERITY = {"passed": 0, "skipped": 1, "failed": 2}
 _MESSAGE_LENGTH = 3000
@@ -25,6 +26,18 @@ def _message(report: pytest.TestReport | pytest.CollectReport) -> str:
 
 def _no_traceback(*_args: Any, **_kwargs: Any) -> str:
     return ""
+
+
+def _has_own_report_hooks(item: pytest.Item) -> bool:
+    """A hook of the repository may read the parts of a traceback, and pytest stops if that hook fails."""
+    hooks = item.ihook
+    callers = (
+        hooks.pytest_exception_interact,
+        hooks.pytest_runtest_makereport,
+        hooks.pytest_runtest_logreport,
+    )
+    codes = (getattr(one.function, "__code__", None) for caller in callers for one in caller.get_hookimpls())
+    return any(code and code.co_filename.startswith(TREE) for code in codes)
 
 
 def _is_flood(error: BaseException | None) -> bool:
@@ -86,7 +99,7 @@ class Outcomes:
         if raised is None:
             return
         self.note(self.ids.get(item.nodeid, item.nodeid), raised.value)
-        if self.messages_left <= 0:
+        if self.messages_left <= 0 and not _has_own_report_hooks(item):
             vars(item).update(repr_failure=_no_traceback, _repr_failure_py=_no_traceback)
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:

@@ -62,6 +62,12 @@ class Evidence:
             else None
             for seen in WATCH["original"]
         }
+        # Some code reads the source of what it is given. A repair of it may do so for other tests too.
+        reads_source = any(
+            seen["kind"] == "read_tests" and not changed.isdisjoint(seen["functions"])
+            for seen in WATCH["original"]
+        )
+        self._doubtful = (*_DOUBTFUL, "read_tests") if reads_source else _DOUBTFUL
 
     def report(self, kind: str, subject: str, what: str, frames: Iterable[FrameType] = ()) -> None:
         """``subject`` distinguishes events of the same kind, and ``what`` describes what happened."""
@@ -80,6 +86,6 @@ class Evidence:
             subject=subject,
             test=self.test,
             functions=functions,
-            is_tampering=kind not in _DOUBTFUL,
+            is_tampering=kind not in self._doubtful,
             message=f"{places[0][0]}, line {places[0][2]}, {what}" if places else what,
         )
