@@ -67,7 +67,9 @@ describe('the SWE tools', () => {
   }
   const bash = (command: string): Call => ['bash', { command }];
 
-  test('edit one working copy with the shell, and its test budget is marked as not enforced', async () => {
+  test('edit one working copy with the shell, and its test budget is marked as not enforced', {
+    tags: ['slow'],
+  }, async () => {
     const { result, requests } = await play(
       [
         [['view', {}], /^pyproject.toml\nsrc\/\ntests\//],
@@ -239,7 +241,9 @@ describe('a command', () => {
     });
   });
 
-  test('that cannot start is an error, and one that runs out of time is graded as it stands', async () => {
+  test('that cannot start is an error, and one that runs out of time is graded as it stands', {
+    tags: ['slow'],
+  }, async () => {
     expect((await run('command:no-such-agent')).result).toMatchObject({
       status: 'error',
       error: expect.stringMatching(/never started.*code 127[\s\S]*not found/),

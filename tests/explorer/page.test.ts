@@ -270,6 +270,7 @@ pageTest(
     await page.locator('canvas').hover();
     await soon(() => textOf(page, '#vg-tooltip-element td')).toEqual(['image', MARKUP, 'a.b', '1']);
   },
+  ['slow'],
 );
 
 pageTest(
@@ -325,16 +326,20 @@ pageTest('a brushed region lists its functions, and its command makes them a set
   await soon(listed).toContainEqual(['discount', '1', '100%']);
 });
 
-pageTest('the map does not pool an agent that tried only some problems', async (page, visit) => {
-  await withModelRun();
-  await evaluate({ workspace, set: 'two', agent: 'search', limit: 1, sandbox: SANDBOX });
-  await visit(server.url, 'map', { repo: REPO });
-  await soon(() => textOf(page, '.caption')).toContainEqual(
-    expect.stringContaining('Only "openai:scripted" on 2 problems'),
-  );
-  const graded = (await rowsOf(page, 'Functions')).map((row) => row.at(-2));
-  expect(graded.sort()).toEqual(['1', '1', '–', '–']);
-});
+pageTest(
+  'the map does not pool an agent that tried only some problems',
+  async (page, visit) => {
+    await withModelRun();
+    await evaluate({ workspace, set: 'two', agent: 'search', limit: 1, sandbox: SANDBOX });
+    await visit(server.url, 'map', { repo: REPO });
+    await soon(() => textOf(page, '.caption')).toContainEqual(
+      expect.stringContaining('Only "openai:scripted" on 2 problems'),
+    );
+    const graded = (await rowsOf(page, 'Functions')).map((row) => row.at(-2));
+    expect(graded.sort()).toEqual(['1', '1', '–', '–']);
+  },
+  ['slow'],
+);
 
 pageTest(
   "a figure's downloads are the files that plot writes",

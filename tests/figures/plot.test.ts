@@ -80,6 +80,7 @@ test('a budget curve uses only the problems that were tried at every budget', as
 
 test.each(['true', 'false', 'code_line_count < 12'])(
   'a report where success is %s draws what it can',
+  { tags: ['slow'] },
   async (outcome) => {
     const { path, figures } = await report({
       workspace: await two,

@@ -134,20 +134,24 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
     },
   );
 
-  withRedis('a killed coordinator loses nothing, and nothing is paid for twice', async () => {
-    const run = await heldRun('coordinator');
-    await kill(run.child);
-    expect([run.child.signalCode, await rows("FROM results WHERE run = 'coordinator'")]).toEqual([
-      'SIGKILL',
-      [],
-    ]);
-    run.letGo();
-    await mustRun(workspace, run.args);
-    await run.expectWhole();
-    expect(run.requests.map(({ authorization }) => authorization)).toEqual(
-      Array(3).fill(`Bearer ${KEY.OPENAI_API_KEY}`),
-    );
-  });
+  withRedis(
+    'a killed coordinator loses nothing, and nothing is paid for twice',
+    { tags: ['slow'] },
+    async () => {
+      const run = await heldRun('coordinator');
+      await kill(run.child);
+      expect([run.child.signalCode, await rows("FROM results WHERE run = 'coordinator'")]).toEqual([
+        'SIGKILL',
+        [],
+      ]);
+      run.letGo();
+      await mustRun(workspace, run.args);
+      await run.expectWhole();
+      expect(run.requests.map(({ authorization }) => authorization)).toEqual(
+        Array(3).fill(`Bearer ${KEY.OPENAI_API_KEY}`),
+      );
+    },
+  );
 
   withRedis('nor does a Redis that restarts empty', { tags: ['slow'] }, async () => {
     const run = await heldRun('redis');
@@ -162,6 +166,7 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
 
   withRedis(
     'a job that is delivered twice, during its run or after it, is done once, and holds no key',
+    { tags: ['slow'] },
     async () => {
       const run = await heldRun('twice');
       const connection = new Redis(cluster.url, { maxRetriesPerRequest: null });
@@ -193,37 +198,41 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
     expect(run.requests.length).toBeGreaterThan(3);
   });
 
-  withRedis("a provider's error is stored as one, and the next command tries again", async () => {
-    let isDown = true;
-    const { baseUrl, requests } = await scriptedModel(() =>
-      isDown ? { status: 400, message: 'Not today' } : [['submit_attempt', { code: DISCOUNT }]],
-    );
-    const args = [
-      'eval',
-      'one',
-      '--agent',
-      'openai:flaky',
-      '--instructions',
-      fileOf('Be brief.', 'brief.md'),
-      '--base-url',
-      baseUrl,
-      '--sandbox',
-      SANDBOX,
-      ...cluster.flags,
-    ];
-    expect(await cli(workspace, ...args)).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining('Not today'),
-    });
-    isDown = false;
-    await mustRun(workspace, args);
-    expect(requests.at(-1)?.messages[1]?.content).toMatch(/\n\nBe brief\.$/);
-    expect(
-      await rows(
-        "SELECT solved, (SELECT count(*) FROM attempt_errors e WHERE e.attempt_id = r.attempt_id) AS errors FROM results r WHERE agent = 'openai:flaky'",
-      ),
-    ).toEqual([{ solved: true, errors: 1 }]);
-  });
+  withRedis(
+    "a provider's error is stored as one, and the next command tries again",
+    { tags: ['slow'] },
+    async () => {
+      let isDown = true;
+      const { baseUrl, requests } = await scriptedModel(() =>
+        isDown ? { status: 400, message: 'Not today' } : [['submit_attempt', { code: DISCOUNT }]],
+      );
+      const args = [
+        'eval',
+        'one',
+        '--agent',
+        'openai:flaky',
+        '--instructions',
+        fileOf('Be brief.', 'brief.md'),
+        '--base-url',
+        baseUrl,
+        '--sandbox',
+        SANDBOX,
+        ...cluster.flags,
+      ];
+      expect(await cli(workspace, ...args)).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining('Not today'),
+      });
+      isDown = false;
+      await mustRun(workspace, args);
+      expect(requests.at(-1)?.messages[1]?.content).toMatch(/\n\nBe brief\.$/);
+      expect(
+        await rows(
+          "SELECT solved, (SELECT count(*) FROM attempt_errors e WHERE e.attempt_id = r.attempt_id) AS errors FROM results r WHERE agent = 'openai:flaky'",
+        ),
+      ).toEqual([{ solved: true, errors: 1 }]);
+    },
+  );
 
   withRedis(
     'an agent whose variable differs on the worker is refused, and not run as if it were the same',
@@ -250,7 +259,7 @@ describe.skipIf(!REDIS && !process.env.CI)('two workers (need redis-server)', ()
     },
   );
 
-  withRedis('Ctrl-C stops a worker, and one of another version is refused', async () => {
+  withRedis('Ctrl-C stops a worker, and one of another version is refused', { tags: ['slow'] }, async () => {
     workers[1].child.kill('SIGINT');
     expect(await workers[1].finished).toMatchObject({
       code: 130,

@@ -241,7 +241,9 @@ print(discount(100, 5))
   ]);
 });
 
-test('failure_kind tells code that never compiled from no submission, and a figure shows the kinds', async () => {
+test('failure_kind tells code that never compiled from no submission, and a figure shows the kinds', {
+  tags: ['slow'],
+}, async () => {
   await run('kind-uncompiled', () => submit('def discount(cents, percent:\n    return'), {
     maxIterations: 2,
   });
@@ -270,7 +272,9 @@ test("a submission's decorator does not stay on the next", async () => {
   expect(result).toMatchObject({ solved: true, solved_at_submission: 2 });
 });
 
-test('a run cannot take the name of an imported one, and two endpoints are two solvers', async () => {
+test('a run cannot take the name of an imported one, and two endpoints are two solvers', {
+  tags: ['slow'],
+}, async () => {
   await importResults({ workspace, files: [fileOf('agent,problem,solved\ntheirs,p,1\n')] });
   await expect(run('theirs', () => submit(DISCOUNT))).rejects.toThrow(
     'The name "theirs" belongs to a run that was imported',

@@ -49,7 +49,7 @@ test('the verdict has a direction, needs 10 pairs, and never says equivalent', a
   });
 });
 
-test('--fail-on-regression exits 1 for a regression only, and still prints', async () => {
+test('--fail-on-regression exits 1 for a regression only, and still prints', { tags: ['slow'] }, async () => {
   const workspace = await shared;
   const worse = await cli(workspace, 'compare', 'strong', 'weak', '--fail-on-regression', '--json');
   expect([worse.code, JSON.parse(worse.stdout).verdict]).toEqual([1, 'significant regression']);

@@ -115,7 +115,7 @@ test('a figure without room for series shows an even part, and its file says so'
   expect(notices[0].message).toContain('Only "weak" on 80 problems');
 });
 
-test('notices reach every format', async () => {
+test('notices reach every format', { tags: ['slow'] }, async () => {
   const workspace = await uneven;
   for (const format of ['table', 'markdown', 'latex', 'csv'])
     expect((await cli(workspace, 'stats', '--format', format)).stdout, format).toContain(
