@@ -1,4 +1,5 @@
 // Removes the bodies of a whole region, and confirms the result.
+import { sum } from '../core/collections.js';
 import { withHiddenCopies } from '../grading/copies/hide.js';
 import type { Suite } from '../pytest/suite.js';
 import { EditError } from '../python/functions.js';
@@ -27,10 +28,7 @@ export async function confirmRegion(
   // One function that was taken from the standard library must not cost us a whole package, so it keeps its body.
   const region = await withHiddenCopies(suite, asked);
   const sizeOf = (targets: Target[]): number =>
-    targets.reduce(
-      (all, { function_id }) => all + (evidence.graph.locate(function_id).code_line_count ?? 0),
-      0,
-    );
+    sum(targets.map(({ function_id }) => evidence.graph.locate(function_id).code_line_count ?? 0));
   if (region.length === 0 || sizeOf(region) < (1 - MOST_COPIED) * sizeOf(asked)) return 'readable_copy';
 
   let result: Problem | Rejection = 'invalid';

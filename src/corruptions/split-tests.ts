@@ -21,7 +21,7 @@ import {
 } from './hidden-tests.js';
 import type { TestSplit } from './request.js';
 import { storedFiles, withoutLeftovers, withoutTests } from './shown-files.js';
-import { TestFunctions } from './test-functions.js';
+import { keyOf, TestFunctions } from './test-functions.js';
 
 export type SplitFailure = 'one_test_function' | 'no_shown_failure' | 'cannot_hide' | 'too_few_failing';
 
@@ -73,7 +73,7 @@ async function splitByShare(
 ): Promise<Split | SplitFailure> {
   const all = await failingGroups(suite, index, base.failing);
   // A declared function is also hidden in every class that inherits it.
-  const deleted = new Set(declared.functions.map(({ path, qualname }) => `${path}::${qualname}`));
+  const deleted = new Set(declared.functions.map(keyOf));
   const named = new Set([
     ...declared.tests,
     ...all.filter(({ key }) => deleted.has(key)).flatMap(({ tests }) => tests),
@@ -107,8 +107,7 @@ async function splitByShare(
       // Each replacement hides more text from the solver, and so needs another check.
       const canReplace = ++replacements <= REPLACEMENTS;
       for (const test of groups.flatMap(({ tests }) => tests))
-        if (found.has(test) || (!hidden.has(test) && (!canReplace || check.hasFailed(test))))
-          staying.add(test);
+        if (!hidden.has(test) && (!canReplace || check.hasFailed(test))) staying.add(test);
       for (const test of found.keys()) staying.add(test);
       continue;
     }

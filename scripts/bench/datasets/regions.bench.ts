@@ -1,10 +1,9 @@
 // From an empty workspace to 100 region problems of four sizes from 10 real packages, with held-out tests. Downloads,
 // installs, baselines and traces are all timed. `npm run bench -- regions 0.1` runs it at a tenth of the size, and a
 // second argument names a folder in which the workspace is kept.
-import { existsSync } from 'node:fs';
-import { withScratchFolder } from '../../../src/core/scratch.js';
 import { add, corrupt, evaluate, select, sql } from '../../../src/index.js';
-import { checkNone, describeMachine, printTable } from '../engine/setup.js';
+import { checkNone, printTable } from '../engine/setup.js';
+import { inEmptyWorkspace } from './timed-workspace.js';
 
 /** Each suite runs in a second or two. */
 const PACKAGES = [
@@ -74,11 +73,4 @@ async function measure(workspace: string, scale: number): Promise<void> {
   await check(workspace);
 }
 
-export async function run([size = '1', kept]: string[]): Promise<void> {
-  const scale = Number(size);
-  if (!(scale > 0 && scale <= 1)) throw new Error(`The size must be above 0 and at most 1, not ${size}.`);
-  if (kept && existsSync(kept))
-    throw new Error(`${kept} exists, and its stored work would not be timed. Name a new folder.`);
-  describeMachine();
-  await (kept ? measure(kept, scale) : withScratchFolder((workspace) => measure(workspace, scale)));
-}
+export const run = (args: string[]): Promise<void> => inEmptyWorkspace(args, measure);

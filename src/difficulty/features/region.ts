@@ -75,13 +75,14 @@ function shapeOf({
     [...edges.values()].filter(
       (call) => inside.has(call.caller_id) === isFromInside && inside.has(call.callee_id) === isToInside,
     );
+  const callsInside = between(true, true);
   const total = (metric: keyof Measured): number => sum(rows.map((row) => Number(row[metric])));
   return {
     removed_functions: rows.length,
     dropped_functions: dropped.length,
     removed_files: new Set(rows.map(({ path }) => path)).size,
-    region_depth: depthOf(between(true, true)),
-    calls_inside: between(true, true).length,
+    region_depth: depthOf(callsInside),
+    calls_inside: callsInside.length,
     calls_in: between(false, true).length,
     calls_out: between(true, false).length,
     docstring_share: rows.slice(0, targets.length).filter((row) => row.docstring_lines).length / rows.length,
