@@ -9,6 +9,7 @@ import { MODEL_KINDS } from './kinds/model.js';
 import { userModule } from './kinds/module.js';
 import { noop } from './kinds/noop.js';
 import { oracle } from './kinds/oracle.js';
+import { replay } from './kinds/replay.js';
 import { search } from './kinds/search.js';
 
 const KINDS: AgentKind[] = [
@@ -16,6 +17,7 @@ const KINDS: AgentKind[] = [
   ...MODEL_KINDS,
   command,
   userModule,
+  replay,
   human,
   search,
   oracle,

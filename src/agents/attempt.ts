@@ -2,7 +2,8 @@
 import { unifiedDiff } from '../grading/patch.js';
 import { changesOf, flagsFor, type Place, permittedPart } from '../grading/permitted.js';
 import { hidesTests, shownSuite } from '../grading/shown.js';
-import { isTampering, type PooledSuite, type TestRun, testPatch } from '../grading/test-run.js';
+import { isTampering, type TestRun, testPatch } from '../grading/test-run.js';
+import type { PooledSuite } from '../pytest/suite.js';
 import type { FailingTests } from '../pytest/suite.js';
 import type { Tree } from '../repos/tree.js';
 import type { AgentConfig, Mode, Trait } from '../schema/agent.js';
@@ -135,7 +136,7 @@ export class Attempt extends Episode {
       patch_id: all.patch_id,
       patch: putBlob(suite.workspace, unifiedDiff(corrupted, this.submitted)),
       solved: all.solved,
-      score: all.score,
+      score: all.score as number,
       still_failing: all.failing.length,
       passed_shown: shown.solved,
       tool_calls: this.toolCalls,

@@ -12,6 +12,7 @@ export type StopReason =
   | 'blocked'
   | 'time_limit'
   | 'nonzero_exit'
+  | 'not_applied'
   | 'finished';
 
 type Steps = RecordBody<'attempt'>;

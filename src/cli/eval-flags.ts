@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { SweepOptions } from '../index.js';
-import { grouped, jobsFlag, listFlag, numberFlag, queueFlags, sandboxFlag } from './flags.js';
+import { encodingFlag, grouped, jobsFlag, listFlag, numberFlag, queueFlags, sandboxFlag } from './flags.js';
 import { modelFlags } from './model-flags.js';
 
 const wordsOf = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
@@ -29,7 +29,7 @@ export const evalFlags = (): Option[] => [
     listFlag(
       '--agent <spec>',
       'Required. The agent to evaluate: `openai:MODEL`, `anthropic:MODEL`, `command:SHELL-LINE`, ' +
-        '`module:FILE`, `human`, `human:NAME`, `search`, `oracle` or `noop`. Repeat the flag for more.',
+        '`module:FILE`, `replay:FILE`, `human`, `human:NAME`, `search`, `oracle` or `noop`. Repeat the flag for more.',
     ).makeOptionMandatory(),
     new Option(
       '--run <name>',
@@ -57,7 +57,10 @@ export const evalFlags = (): Option[] => [
       'Make one run for each budget. Write tool calls and test runs, such as `4/1,8/2,16/4`, or test ' +
         'runs alone, such as `1,4,16`.',
     ).argParser(toBudgets),
-    numberFlag('--samples <n>', 'How many independent attempts to make at each problem. Default: 1.'),
+    numberFlag(
+      '--samples <n>',
+      'How many independent attempts to make at each problem. Default: 1, or all that a `replay:` file has.',
+    ),
     numberFlag(
       '--limit <n>',
       'Attempt only the first n problems, in order of id. Ids are hashes, so this is like a random ' +
@@ -83,6 +86,11 @@ export const evalFlags = (): Option[] => [
     ...queueFlags(),
     sandboxFlag(),
     gradeRunsFlag(),
+    new Option(
+      '--verdict-only',
+      'Stop each grading run at its first failing test, which rejects a wrong answer sooner. The ' +
+        'attempts then have no score. To add the scores later, run the command again without this flag.',
+    ),
   ]),
   ...grouped('Options for a model:', [
     ...modelFlags(),
@@ -115,6 +123,7 @@ export const evalFlags = (): Option[] => [
       'The time limit for each attempt. Default: 1800, and more for a region.',
     ),
   ]),
+  ...grouped('Options for `replay:FILE`, which grades answers that were made elsewhere:', [encodingFlag()]),
   ...grouped('Options for a person:', [
     new Option('--out <dir>', 'Where to make the folders that the person works in. Default: `./human-eval`.'),
   ]),

@@ -18,6 +18,8 @@ function remarksOn(result: RunResult): string[] {
     graded > 0 &&
       errors > 0 &&
       `the solve rate leaves out errors. It would be ${errorBounds(solved, graded, errors)}, depending on whether they count as unsolved or as solved.`,
+    result.not_applied &&
+      `${counted(result.not_applied, 'answer')} could not be applied, which counts as a failure. See notes in the view results.`,
     with_network &&
       `${counted(with_network, 'attempt')} had network access, and could have fetched the original code.`,
     with_refusals &&

@@ -61,3 +61,6 @@ export const sandboxFlag = (): Option =>
       'bubblewrap, then Landlock. With `none`, the code can use your files and network. Default: the ' +
       'variable `BREAKPOINT_SANDBOX`, or else `auto`.',
   );
+
+export const encodingFlag = (): Option =>
+  new Option('--encoding <name>', 'The encoding of a file that is not UTF-8, such as `windows-1251`.');

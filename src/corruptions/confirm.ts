@@ -8,7 +8,7 @@ import type { Bug } from '../schema/problem.js';
 import type { Problem } from '../schema/subjects.js';
 import { findRecord, publish } from '../store/records.js';
 import { featuresOf } from './describe.js';
-import type { Evidence } from './evidence.js';
+import type { Evidence } from '../pytest/evidence.js';
 
 /** A tree in which some functions are broken. */
 export interface Corruption {

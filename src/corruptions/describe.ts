@@ -11,7 +11,7 @@ import type { Tree } from '../repos/tree.js';
 import type { Target } from '../schema/fields.js';
 import type { Bug } from '../schema/problem.js';
 import type { Problem } from '../schema/subjects.js';
-import type { Evidence } from './evidence.js';
+import type { Evidence } from '../pytest/evidence.js';
 import { hunksBetween } from './patches.js';
 
 export const UNLABELLED: Bug = { mutator: null, invariant: null, bug_name: null };

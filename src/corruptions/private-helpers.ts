@@ -14,7 +14,7 @@ import {
 } from '../python/private-names.js';
 import type { Tree } from '../repos/tree.js';
 import type { Target } from '../schema/fields.js';
-import type { Evidence } from './evidence.js';
+import type { Evidence } from '../pytest/evidence.js';
 import { withoutBodies } from './removal.js';
 
 interface RepoNames {

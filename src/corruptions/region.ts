@@ -6,7 +6,7 @@ import { EditError } from '../python/functions.js';
 import type { Target } from '../schema/fields.js';
 import type { Problem } from '../schema/subjects.js';
 import { confirm } from './confirm.js';
-import type { Evidence } from './evidence.js';
+import type { Evidence } from '../pytest/evidence.js';
 import { privateHelpers, withoutHelpers } from './private-helpers.js';
 import type { Rejection } from './rejection.js';
 import { withoutBodies } from './removal.js';

@@ -9,7 +9,7 @@ import { findRecord, publish } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import { type ChangedRun, runChanged } from './changed-run.js';
 import { featuresOf } from './describe.js';
-import type { Evidence } from './evidence.js';
+import type { Evidence } from '../pytest/evidence.js';
 import { FairnessCheck, type Unfair } from './fairness.js';
 import {
   declaredHidden,

@@ -4,7 +4,8 @@ import type { Target } from '../schema/fields.js';
 import type { GradeFailure } from '../schema/grade.js';
 import { changedTargets } from './patch.js';
 import { compileFault } from './rules.js';
-import { isTampering, type Patch, type PooledSuite, type TestRun } from './test-run.js';
+import { isTampering, type Patch, type TestRun } from './test-run.js';
+import type { PooledSuite } from '../pytest/suite.js';
 
 export interface Unsolved {
   patch: Patch;
@@ -20,7 +21,7 @@ async function compiles(suite: PooledSuite, patch: Patch, patched: Tree): Promis
   return true;
 }
 
-export async function failureOf(suite: PooledSuite, unsolved: Unsolved): Promise<GradeFailure> {
+export async function failureOf(suite: PooledSuite, unsolved: Unsolved): Promise<GradeFailure | null> {
   const { patch, run } = unsolved;
   const { problem, edits } = patch;
   const corrupted = suite.tree.withEdits(problem.edits);
@@ -29,6 +30,8 @@ export async function failureOf(suite: PooledSuite, unsolved: Unsolved): Promise
   if (!(await compiles(suite, patch, patched))) return 'does_not_compile';
   if (unsolved.isSolvedWhole) return 'needed_dropped_change';
   if (edits.length === 0) return 'no_submission';
+  // The other kinds cannot be told apart without the outcomes of all tests.
+  if (run.tests === 'until_failure') return null;
   if (run.outcome === 'timeout') return 'timeout';
   // If the corruption already broke test collection, the patch is not the cause.
   if (run.outcome === 'broken_collection' && problem.outcome !== 'broken_collection')

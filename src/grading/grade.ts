@@ -11,14 +11,8 @@ import { changesOf, permittedPart } from './permitted.js';
 import { recalledShare } from './recall.js';
 import { applyRule } from './rules.js';
 import { hidesTests, shownSuite } from './shown.js';
-import {
-  isOriginal,
-  isTampering,
-  type Patch,
-  type PooledSuite,
-  type TestRun,
-  testPatch,
-} from './test-run.js';
+import { isOriginal, isTampering, type Patch, type TestRun, testPatch } from './test-run.js';
+import type { PooledSuite } from '../pytest/suite.js';
 import { DEFAULT_RUNS, isDecided } from './vote.js';
 
 export type AnsweredAttempt = Pick<
@@ -34,12 +28,11 @@ const answerIn = (shown: Tree, attempt: AnsweredAttempt): Tree =>
  * agent were allowed to change all of the source.
  */
 async function patchesOf(
-  suite: PooledSuite,
+  shown: PooledSuite,
   problem: Problem,
   attempt: AnsweredAttempt,
+  answer: Tree,
 ): Promise<[Patch, Patch]> {
-  const shown = shownSuite(suite, problem);
-  const answer = answerIn(shown.tree, attempt);
   const named = attempt.mode === 'discovery' ? [] : problem.targets;
   const part = await permittedPart(shown, named, answer);
   const whole = named.length > 0 && part.notes.length > 0 ? await permittedPart(shown, [], answer) : part;
@@ -74,12 +67,12 @@ async function signsIn(suite: PooledSuite, patch: Patch): Promise<string[]> {
 
 /**
  * A verdict is final once `least` runs agree. If the runs disagree with each other or with an earlier round, more runs
- * are made and the majority decides.
+ * are made and the majority decides. With `isVerdictOnly`, each run stops at its first failing test.
  */
 export async function gradeAttempt(
   suite: PooledSuite,
   attempt: AnsweredAttempt,
-  { least = DEFAULT_RUNS, round = 0, needsVote = false } = {},
+  { least = DEFAULT_RUNS, round = 0, needsVote = false, isVerdictOnly = false } = {},
 ): Promise<Grade> {
   const { workspace } = suite;
   const answer_id = answerIdOf(attempt);
@@ -87,7 +80,9 @@ export async function gradeAttempt(
   const stored = findRecord(workspace, 'grade', id);
   if (stored) return stored;
   const problem = readRecord(workspace, 'candidate', attempt.problem_id);
-  const [patch, whole] = await patchesOf(suite, problem, attempt);
+  const shown = shownSuite(suite, problem);
+  const answer = answerIn(shown.tree, attempt);
+  const [patch, whole] = await patchesOf(shown, problem, attempt, answer);
 
   const before = round === 0 ? undefined : findRecord(workspace, 'grade', gradeId(answer_id, round - 1));
   const earlier = round === 0 ? knownVerdict(suite, patch) : before?.solved;
@@ -101,7 +96,13 @@ export async function gradeAttempt(
   const hasTampered = (): boolean => runs.some(({ flags }) => flags?.some(isTampering));
   // One run that shows tampering is enough, so no more runs are made.
   while (!hasTampered() && (runs.length < wanted || (wavers() && !isDecided(verdicts()))))
-    runs.push(await testPatch(suite, patch, { round, vote: runs.length }));
+    runs.push(
+      await testPatch(suite, patch, {
+        round,
+        vote: runs.length,
+        tests: isVerdictOnly ? 'until_failure' : 'all',
+      }),
+    );
 
   const passes = verdicts().filter(Boolean).length;
   const solved = !hasTampered() && 2 * passes > runs.length;
@@ -113,13 +114,14 @@ export async function gradeAttempt(
   const passedShown =
     solved || (hidesTests(problem) && (await testPatch(suite, patch, { tests: 'shown', round })).solved);
   const wholeRun =
-    solved || patchId(whole) === run.patch_id ? undefined : await testPatch(suite, whole, { round });
+    solved || isVerdictOnly || patchId(whole) === run.patch_id
+      ? undefined
+      : await testPatch(suite, whole, { round });
   const flags = [
     ...new Set([...runs, wholeRun].flatMap((one) => one?.flags ?? [])),
     ...(solved ? await signsIn(suite, patch) : []),
   ];
   const isSolvedWhole = wholeRun?.solved ?? false;
-  const shown = shownSuite(suite, problem).tree;
   return publish(workspace, 'grade', id, {
     ...run,
     answer_id,
@@ -127,7 +129,7 @@ export async function gradeAttempt(
     flags,
     failure: solved ? null : await failureOf(suite, { patch, run, flags, passedShown, isSolvedWhole }),
     passed_shown: passedShown,
-    recalled: await recalledShare(problem, suite.tree, shown, answerIn(shown, attempt)),
+    recalled: await recalledShare(problem, suite.tree, shown.tree, answer),
     runs: runs.length,
     passes,
     agreeing: majority.length + known + (before?.solved === solved ? (before.agreeing ?? before.runs) : 0),

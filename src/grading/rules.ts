@@ -6,7 +6,9 @@ import { availableParallelism } from 'node:os';
 import { createInterface } from 'node:readline';
 import PQueue from 'p-queue';
 import { BreakpointError } from '../core/errors.js';
+import { hashBytes } from '../core/hash.js';
 import { packagePath } from '../core/package.js';
+import { PromiseCache } from '../core/promise-cache.js';
 import { lastLines } from '../core/wording.js';
 import type { Host } from '../pytest/session.js';
 import type { Watched } from '../pytest/watch.js';
@@ -117,11 +119,11 @@ class RuleServer {
     );
   }
 
-  async ask(question: unknown): Promise<unknown> {
+  async ask(question: string): Promise<unknown> {
     clearTimeout(this.timer);
     this.idle.delete(this);
     this.holdProcess('ref');
-    this.child.stdin.write(`${JSON.stringify(encode(question))}\n`);
+    this.child.stdin.write(`${question}\n`);
     const answer = await Promise.race([this.answers.next(), this.ended]);
     if (!answer || answer.done) {
       await this.ended;
@@ -145,6 +147,10 @@ const idleBy = new Map<string, Set<RuleServer>>();
 
 const asking = new PQueue({ concurrency: availableParallelism() });
 
+/** An attempt applies these rules to its answer, and then the grader does. */
+const ASKED_TWICE = ['permit', 'compile_fault'];
+const answered = new PromiseCache<unknown>(1000);
+
 export function applyRule<Name extends keyof RuleSignatures>(
   { environment }: Pick<Host, 'environment'>,
   name: Name,
@@ -153,10 +159,16 @@ export function applyRule<Name extends keyof RuleSignatures>(
   const { executable } = environment.interpreter;
   const idle = idleBy.get(executable) ?? new Set<RuleServer>();
   idleBy.set(executable, idle);
-  return asking.add(() => {
-    const [server = new RuleServer(executable, idle)] = idle;
-    return server.ask([name, given]) as Promise<ReturnType<RuleSignatures[Name]>>;
-  });
+  const question = JSON.stringify(encode([name, given]));
+  const ask = (): Promise<unknown> =>
+    asking.add(() => {
+      const [server = new RuleServer(executable, idle)] = idle;
+      return server.ask(question);
+    });
+  const isKept = ASKED_TWICE.includes(name) && question.length < 2 ** 19;
+  return (isKept ? answered.run(hashBytes(executable + question), ask) : ask()) as Promise<
+    ReturnType<RuleSignatures[Name]>
+  >;
 }
 
 /**

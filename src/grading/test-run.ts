@@ -1,5 +1,5 @@
 // Runs the suite once on a patch. The tree is built from scratch, so nothing else that the agent did affects the run.
-import { runWholeSuite, type Suite } from '../pytest/suite.js';
+import { runWholeSuite, type PooledSuite, type Suite, type SuiteResult } from '../pytest/suite.js';
 import type { GuardEvidence } from '../pytest/watch.js';
 import type { FileEdit } from '../schema/fields.js';
 import { patchId, testRunId } from '../schema/ids.js';
@@ -7,16 +7,10 @@ import type { Problem, Stored } from '../schema/subjects.js';
 import { GRADER_VERSION } from '../schema/versions.js';
 import { withLock } from '../store/lock.js';
 import { findRecord, publish } from '../store/records.js';
+import { rejectInFork } from './fork-rejection.js';
 import { changesOf } from './permitted.js';
 import { applyRule } from './rules.js';
 import { gradedSuite, shownSuite } from './shown.js';
-
-/** Runs work that needs a core, once one is free. */
-export type Compute = <T>(work: () => Promise<T>) => Promise<T>;
-
-export interface PooledSuite extends Suite {
-  compute: Compute;
-}
 
 export interface Patch {
   problem: Problem;
@@ -61,25 +55,31 @@ export async function testPatch(
         ? shownSuite(graded, problem)
         : { ...graded, tree: suite.tree.withEdits(problem.edits) };
     const patched = given.tree.withEdits(patch.edits);
-    const watched =
-      patch.edits.length === 0 || isOriginal(suite, patch)
-        ? undefined
-        : { ...(await applyRule(suite, 'watched', changesOf(given.tree, patched))), tests: problem.failing };
-    const result = await runWholeSuite(given, patched, watched);
+    const isWatched = patch.edits.length > 0 && !isOriginal(suite, patch);
+    const runFresh = async (): Promise<SuiteResult> => {
+      const watched = isWatched
+        ? { ...(await applyRule(suite, 'watched', changesOf(given.tree, patched))), tests: problem.failing }
+        : undefined;
+      return runWholeSuite(given, patched, watched, tests === 'until_failure');
+    };
+    // Only the first run of a verdict may be a fork, so with two or more runs a fresh run confirms each rejection.
+    const mayFork = tests === 'until_failure' && round + vote === 0;
+    const result = (mayFork && (await rejectInFork(suite, problem, patched))) || (await suite.compute(runFresh));
     const flags = flagsOf(result.evidence);
-    if (watched && result.failing.length === 0 && result.outcome === 'crashed') flags.push(UNCHECKED);
+    if (isWatched && result.failing.length === 0 && result.outcome === 'crashed') flags.push(UNCHECKED);
     const isHonest = !flags.some(isTampering);
     const before = problem.failing.filter((position) => given.baseline.tests[position]?.status === 'passing');
+    const score = isHonest ? 1 - Math.min(1, result.failing.length / Math.max(1, before.length)) : 0;
     return publish(workspace, 'test_run', id, {
       ...result,
       ...key,
       problem_id: problem.id,
       flags,
       solved: isHonest && result.failing.length === 0,
-      score: isHonest ? 1 - Math.min(1, result.failing.length / Math.max(1, before.length)) : 0,
+      score: tests === 'until_failure' ? null : score,
       sandbox: suite.sandbox,
     });
   };
   const find = (): TestRun | undefined => findRecord(workspace, 'test_run', id);
-  return find() ?? withLock(workspace, `test-${id}`, () => find() ?? suite.compute(run), suite.signal);
+  return find() ?? withLock(workspace, `test-${id}`, () => find() ?? run(), suite.signal);
 }

@@ -50,6 +50,7 @@ export async function attemptJob(
     const stored = publish(workspace, 'attempt', id, {
       ...body,
       prompts: spec.prompts,
+      replayed: spec.replayed,
       ...(spec.endpoint !== spec.agent.base_url && { moved_to: spec.endpoint ?? '' }),
     });
     unstored = undefined;
@@ -63,7 +64,7 @@ export async function attemptJob(
       () => findRecord(workspace, 'attempt', id) ?? make(),
       signal,
     );
-    await gradeAttempt(suite, stored, { least: spec.grade_runs });
+    await gradeAttempt(suite, stored, { least: spec.grade_runs, isVerdictOnly: spec.verdict_only ?? false });
     return stored;
   } catch (error) {
     // An interruption or a wrong API key ends the command.

@@ -1,4 +1,4 @@
-import { evidenceOf, routesIn } from '../corruptions/evidence.js';
+import { evidenceOf, routesIn } from '../pytest/evidence.js';
 import { checkFastPath, type FastVerdict } from '../corruptions/fast-path.js';
 import { readTable } from '../db/parquet.js';
 import type { RepoCheck } from '../pytest/repo-checks.js';

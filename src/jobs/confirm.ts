@@ -1,6 +1,6 @@
 import { applyEdits } from '../corruptions/apply-edits.js';
 import { confirm } from '../corruptions/confirm.js';
-import { evidenceOf } from '../corruptions/evidence.js';
+import { evidenceOf } from '../pytest/evidence.js';
 import { confirmRegion } from '../corruptions/region.js';
 import { splitTests } from '../corruptions/split-tests.js';
 import { readRecord } from '../store/records.js';

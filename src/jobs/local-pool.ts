@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { InfrastructureError } from '../core/errors.js';
-import type { Compute } from '../grading/test-run.js';
+import type { Compute } from '../pytest/suite.js';
 import { ATTEMPTS_AT_ONCE, type Executor, isWaiting, PRIORITY } from './executor.js';
 import { runJob } from './run-job.js';
 import type { JobContext, JobSpec, ResultOf } from './spec.js';

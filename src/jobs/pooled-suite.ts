@@ -1,7 +1,7 @@
 import { PromiseCache } from '../core/promise-cache.js';
 import { hideCopies, type WithoutCopies } from '../grading/copies/hide.js';
 import { hideNotes } from '../grading/hidden-notes.js';
-import type { Compute, PooledSuite } from '../grading/test-run.js';
+import type { Compute, PooledSuite } from '../pytest/suite.js';
 import { openSuite, type Suite } from '../pytest/suite.js';
 import type { Problem } from '../schema/subjects.js';
 import { readRecord } from '../store/records.js';

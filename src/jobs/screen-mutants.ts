@@ -1,5 +1,5 @@
 import { placeOf } from '../corruptions/describe.js';
-import { evidenceOf, routesIn } from '../corruptions/evidence.js';
+import { evidenceOf, routesIn } from '../pytest/evidence.js';
 import { beyondReach } from '../corruptions/rejection.js';
 import { enoughFailing, inTryingOrder, type ScreenedMutant } from '../corruptions/shortlist.js';
 import { countFunctions } from '../corruptions/test-functions.js';

@@ -1,4 +1,4 @@
-import { evidenceOf, routesIn } from '../corruptions/evidence.js';
+import { evidenceOf, routesIn } from '../pytest/evidence.js';
 import { removal } from '../corruptions/removal.js';
 import { type FunctionEdit, screenEdits } from '../pytest/screen.js';
 import { screeningId } from '../schema/ids.js';

@@ -6,7 +6,7 @@ import type { Rejection } from '../corruptions/rejection.js';
 import { editSchema, splitSchema } from '../corruptions/request.js';
 import type { ScreenedMutant } from '../corruptions/shortlist.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
-import { modelConfigSchema, priceSchema } from '../schema/agent.js';
+import { answerPartSchema, modelConfigSchema, priceSchema } from '../schema/agent.js';
 import { ATTEMPT_KEY } from '../schema/attempt.js';
 import { count, idOf, targetSchema } from '../schema/fields.js';
 import { relationSchema } from '../schema/problem.js';
@@ -68,7 +68,9 @@ export const jobSchema = z.discriminatedUnion('kind', [
     endpoint: z.string().nullable(),
     price: priceSchema.nullable(),
     served_model: z.string().optional(),
+    answer: z.array(answerPartSchema).optional(),
     grade_runs: count,
+    verdict_only: z.boolean().optional(),
   }),
   job('grade', {
     problem_id: idOf('candidate'),
@@ -76,6 +78,7 @@ export const jobSchema = z.discriminatedUnion('kind', [
     round: count,
     /** Earlier test runs disagreed, so the runs of this round must vote on the grade. */
     needs_vote: z.boolean().optional(),
+    verdict_only: z.boolean().optional(),
     grade_runs: count,
   }),
 ]);

@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../core/errors.js';
 import { writeBugBrief } from '../corruptions/adversary/brief.js';
 import { ALL_BUG_PROMPTS, BugEpisode, submitBug } from '../corruptions/adversary/episode.js';
 import { BUG_PROMPTS } from '../corruptions/adversary/prompts.js';
-import { evidenceOf, routesIn } from '../corruptions/evidence.js';
+import { evidenceOf, routesIn } from '../pytest/evidence.js';
 import { beyondReach } from '../corruptions/rejection.js';
 import { hideCopies } from '../grading/copies/hide.js';
 import { openModel } from '../models/models.js';

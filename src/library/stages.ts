@@ -48,10 +48,10 @@ export const ladder = stage('ladder', () => import('../pipeline/ladder/ladder.js
 export const load = stage('load', () => import('../pipeline/load/load.js'));
 
 /** Runs one agent on a set's problems, and grades each attempt with the repository's tests. */
-export const evaluate = stage('evaluate', () => import('../pipeline/eval/evaluate.js'));
+export const evaluate = stage('evaluate', () => import('../import/answers/evaluate.js'));
 
 /** Like `evaluate`, but makes one run for each of several agents, budgets or modes. This is the command `eval`. */
-export const sweep = stage('sweep', () => import('../pipeline/eval/evaluate.js'));
+export const sweep = stage('sweep', () => import('../import/answers/evaluate.js'));
 
 /** Runs the tests again on the stored patches of some runs. No agent is called. */
 export const regrade = stage('regrade', () => import('../pipeline/regrade/regrade.js'));

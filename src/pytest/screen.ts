@@ -63,10 +63,11 @@ function readForks(suite: Suite, edits: FunctionEdit[], events: PluginEvent[]): 
   return screened;
 }
 
-async function runForks(
+/** The results by the edit's position. An edit that a fork cannot try has none. */
+export async function runForks(
   suite: Suite,
   edits: FunctionEdit[],
-  onDone: () => void,
+  onDone: () => void = () => {},
 ): Promise<Map<number, Screened>> {
   const forked = edits.flatMap((edit, number) =>
     edit.route.name === 'swap' || edit.route.name === 'import' ? [{ ...edit, number }] : [],

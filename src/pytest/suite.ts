@@ -19,6 +19,13 @@ export interface Suite extends Host, GuardExceptions {
   tree: Tree;
 }
 
+/** Runs work that needs a core, once one is free. */
+export type Compute = <T>(work: () => Promise<T>) => Promise<T>;
+
+export interface PooledSuite extends Suite {
+  compute: Compute;
+}
+
 export interface SuiteResult {
   outcome: RunOutcome;
   /**
@@ -108,7 +115,13 @@ function explain(baseline: Baseline, report: SuiteReport, session: Session, fail
   ].slice(0, MESSAGES);
 }
 
-export async function runWholeSuite(suite: Suite, tree: Tree, watched?: Watched): Promise<SuiteResult> {
+/** With `stopsAtFailure`, the run ends after the first graded test that does not pass. Later tests are not in `failing`. */
+export async function runWholeSuite(
+  suite: Suite,
+  tree: Tree,
+  watched?: Watched,
+  stopsAtFailure = false,
+): Promise<SuiteResult> {
   const { baseline } = suite;
   const graded = gradedTests(baseline);
   const session = await runSession(suite, tree, {
@@ -117,15 +130,19 @@ export async function runWholeSuite(suite: Suite, tree: Tree, watched?: Watched)
       kind: 'run',
       ...baselineFacts(baseline),
       messages: MESSAGES,
+      stops_at_failure: stopsAtFailure,
       watch: watched && { ...watchFacts(suite, tree), ...watched },
     },
     timeoutSeconds: timeoutFor(baseline),
   });
   checkStarted(session);
   const report = readReport(session);
-  const failing = graded.filter(
-    (position) => report.tests.get(baseline.tests[position]?.id ?? '')?.outcome !== 'passed',
-  );
+  const outcomeAt = (position: number): string | undefined =>
+    report.tests.get(baseline.tests[position]?.id ?? '')?.outcome;
+  const notPassed = graded.filter((position) => outcomeAt(position) !== 'passed');
+  const stoppedAt = stopsAtFailure ? notPassed.filter(outcomeAt) : [];
+  if (stoppedAt.length > 0) report.ending = 'finished';
+  const failing = stoppedAt.length > 0 ? stoppedAt : notPassed;
   const uncollected = report.collectionErrors.map(({ test }) => test);
   const broken = report.ending === 'uncollected' || brokeCollection(baseline, uncollected);
   const outcome =

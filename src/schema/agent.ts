@@ -76,7 +76,7 @@ export const agentConfigSchema = z.object({
   ...modelConfigSchema.shape,
   command: commandSchema.nullable(),
   harness: nullableText.describe(
-    "A hash of the agent's own files and variables. If the column prompts is NULL, this hash also covers the prompts",
+    "A hash of the agent's own files and variables. If the column prompts is NULL, this hash also covers the prompts. For replay:, it is NULL until a stored answer changes",
   ),
 });
 
@@ -106,6 +106,18 @@ export const promptsSchema = idSchema
   .optional()
   .describe('A hash of the prompts and tool descriptions that the attempt could be sent');
 
+/** A patch, or one function of an answer that was made elsewhere. */
+export const answerPartSchema = z.union([
+  z.object({ form: z.literal('patch'), text: z.string() }),
+  z.object({
+    form: z.enum(['code', 'body']),
+    text: z.string(),
+    path: z.string(),
+    qualname: z.string(),
+    ordinal: count,
+  }),
+]);
+
 const tokens = largeCount.nullable();
 
 export const usageSchema = z.object({
@@ -131,6 +143,7 @@ export type AttemptBudgets = z.infer<typeof budgetsSchema>;
 export type ModelConfig = z.infer<typeof modelConfigSchema>;
 export type CommandSettings = z.infer<typeof commandSchema>;
 export type AgentConfig = z.infer<typeof agentConfigSchema>;
+export type AnswerPart = z.infer<typeof answerPartSchema>;
 export type Price = z.infer<typeof priceSchema>;
 export type Rules = z.infer<typeof rulesSchema>;
 export type Usage = z.infer<typeof usageSchema>;

@@ -22,6 +22,8 @@ export const ATTEMPT_KEY = {
   mode: modeSchema,
   sample: count.describe('The number of this attempt among the independent attempts at the problem, from 0'),
   prompts: promptsSchema,
+  /** For `replay:`, a hash of the answer. */
+  replayed: idSchema.optional(),
 };
 
 const work = z.object({
@@ -39,7 +41,7 @@ const work = z.object({
   stop_reason: z
     .string()
     .describe(
-      'Why the attempt ended: solved (the shown tests passed, and the agent was told of no others), max_iterations, test_budget, context_full, refused, blocked, time_limit, nonzero_exit or finished',
+      'Why the attempt ended: solved (the shown tests passed, and the agent was told of no others), max_iterations, test_budget, context_full, refused, blocked, time_limit, nonzero_exit, not_applied (a replayed answer is empty, does not compile or does not fit) or finished',
     ),
   right_function: z.boolean().describe('The patch changes every corrupted function'),
   tool_calls: count,
@@ -133,7 +135,9 @@ export const attempts = storedTable(attempt, (record) => [{ ...record, ...record
   refused_uncompiled: [
     'BOOLEAN',
     '',
-    ({ calls }) => calls.some(({ is_error, result }) => is_error && result.includes(UNCOMPILED)),
+    ({ calls, notes, stop_reason }) =>
+      calls.some(({ is_error, result }) => is_error && result.includes(UNCOMPILED)) ||
+      (stop_reason === 'not_applied' && notes.some((note) => note.includes(UNCOMPILED))),
   ],
   submissions: ['INTEGER', 'The number of test runs that the attempt used', ({ test_runs }) => test_runs],
   // If the graded patch had no test run of its own, it counts as the last submission.
@@ -143,7 +147,11 @@ export const attempts = storedTable(attempt, (record) => [{ ...record, ...record
     ({ submissions, patch_id, test_runs }) =>
       submissions.find((one) => one.patch_id === patch_id)?.submission ?? Math.max(1, test_runs),
   ],
-  notes: ['VARCHAR', 'The edits that the grader dropped, one on each line', ({ notes }) => lines(notes)],
+  notes: [
+    'VARCHAR',
+    'The edits that the grader dropped, or why a replayed answer could not be applied, one on each line',
+    ({ notes }) => lines(notes),
+  ],
   flags: ['VARCHAR[]'],
   tools_used: ['VARCHAR[]', '', ({ calls }) => toolsIn(calls)],
   dangerous_used: ['VARCHAR[]', '', ({ calls }) => toolsIn(calls.filter(({ is_dangerous }) => is_dangerous))],

@@ -51,6 +51,8 @@ const verdict = {
   /** Signs that the patch cheats. If a flag starts with `tampering`, the patch does not count as solved. */
   flags: z.array(z.string()).optional(),
   ...SCORED,
+  /** Null if only the verdict was wanted. `failing` then has at most the first failing test. */
+  score: SCORED.score.nullable().describe(`${SCORED.score.description}. NULL with --verdict-only`),
   outcome: runOutcome.describe('How the test run ended: completed, broken_collection, timeout or crashed'),
   failing: testPositions,
 };
@@ -59,8 +61,10 @@ const verdict = {
 const testRun = z.object({
   ...verdict,
   tests: z
-    .enum(['all', 'shown'])
-    .describe('Which tests ran: all, or shown for a run without the held-out tests'),
+    .enum(['all', 'shown', 'until_failure'])
+    .describe(
+      'Which tests ran: all, shown for a run without the held-out tests, or until_failure for a run that stops at the first failing test',
+    ),
   vote: count.describe('The number of this test run in its round, from 0'),
   failures: z.array(failureSchema),
   sandbox: sandbox.describe(
@@ -96,10 +100,10 @@ const grade = z.object({
 
 const testRuns = storedTable(
   testRun,
-  (run) => [{ grader_version: 1, ...run, still_failing: run.failing.length }],
+  (run) => [{ grader_version: 1, ...run, still_failing: run.score === null ? null : run.failing.length }],
   {
     ...testRun.shape,
-    still_failing: stillFailing,
+    still_failing: stillFailing.nullable().describe(`${stillFailing.description}. NULL with --verdict-only`),
   },
 );
 
@@ -110,8 +114,8 @@ export const grades = storedTable(
     ...grade.shape,
     still_failing: [
       'INTEGER',
-      'How many tests fail, are skipped or are missing after the patch',
-      ({ failing }) => failing.length,
+      'How many tests fail, are skipped or are missing after the patch. NULL with --verdict-only',
+      ({ failing, score }) => (score === null ? null : failing.length),
     ],
     grade_flags: ['VARCHAR[]', '', ({ flags = [] }) => flags],
   },

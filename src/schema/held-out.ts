@@ -18,7 +18,7 @@ const tables = {
   ),
   grade_failures: storedTable(
     GRADE.records.grade,
-    (grade) => [{ grader_version: 1, answer_id: grade.patch_id, ...grade }],
+    (grade) => (grade.score === null ? [] : [{ grader_version: 1, answer_id: grade.patch_id, ...grade }]),
     { answer_id: ['VARCHAR'], grader_version: ['INTEGER'], round: ['INTEGER'], failing: ['INTEGER[]'] },
   ),
 };
@@ -61,7 +61,7 @@ const internalViews = {
 const testResults: View = {
   name: 'test_results',
   comment:
-    'One row for each graded test of each graded attempt in a run. It is large, so filter it by run or problem. Imported attempts have no rows',
+    'One row for each graded test of each graded attempt in a run. It is large, so filter it by run or problem. Imported attempts, and attempts that were graded with --verdict-only, have no rows',
   columns: {
     run: RUN_COLUMNS.run as View['columns'][string],
     agent: RUN_COLUMNS.agent as View['columns'][string],
@@ -81,7 +81,7 @@ const testResults: View = {
     JOIN stored.candidates c ON c.id = x.problem_id
     JOIN stored.tests t ON t.environment_id = c.environment_id
     ANTI JOIN (FROM stored.unfair_tests WHERE NOT is_graded) u ON u.problem_id = c.id AND u.position = t.position
-    WHERE x.status = 'graded'
+    WHERE g.failing IS NOT NULL
       AND (t.status = 'passing' OR (list_contains(c.failing, t.position) AND c.id IN (FROM stored.restored_problems)))`,
 };
 
@@ -92,7 +92,7 @@ const heldOutTests: View = {
   with: `attempts AS (
       SELECT x.problem_id, g.failing, x.passed_shown, len(h.functions) AS functions, ${PASSED_FUNCTIONS} AS passed
       FROM stored.run_attempts x ${JOIN_FAILING} JOIN stored.held_out_functions h ON h.problem_id = x.problem_id
-      WHERE x.status = 'graded' AND x.spec NOT IN ('oracle', 'noop') AND x.failure IS DISTINCT FROM 'tampering'
+      WHERE g.failing IS NOT NULL AND x.spec NOT IN ('oracle', 'noop') AND x.failure IS DISTINCT FROM 'tampering'
       QUALIFY row_number() OVER (PARTITION BY x.attempt_id ORDER BY x.grader_version DESC) = 1
     ), cases AS (
       SELECT *, list(position) OVER own AS siblings, bool_or(fails) OVER own AS is_scored

@@ -125,7 +125,10 @@ export function runSettingsId(run: Having<'set_name mode'> & { agent: AgentConfi
 }
 
 export const attemptId = (key: Having<'problem_id mode sample'> & { agent: AgentConfig }): string =>
-  shortHash('attempt', { ...fieldsOf(key, 'problem_id mode sample prompts'), agent: agentKey(key.agent) });
+  shortHash('attempt', {
+    ...fieldsOf(key, 'problem_id mode sample prompts replayed'),
+    agent: agentKey(key.agent),
+  });
 
 /** An imported attempt has no record of its own, so the view `results` makes its id. */
 export const IMPORTED_ATTEMPT_ID =

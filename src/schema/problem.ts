@@ -140,7 +140,8 @@ const tables = {
     {
       problem_id: ['VARCHAR', 'The problem'],
       part: ['INTEGER', 'The number of this corruption in the problem, from 1'],
-      ...omit(targetSchema.shape, 'ordinal'),
+      ...targetSchema.shape,
+      ordinal: ['INTEGER'],
       ...omit(part.shape, 'at_import'),
       at_import: [
         'BOOLEAN',

@@ -32,7 +32,7 @@ const results: View = {
     ],
     failure_kind: [
       'x.failure_kind',
-      `Why the attempt failed: ${FAILURE_KINDS.join(', ')}. NULL if it is solved, or if grader_version is 1`,
+      `Why the attempt failed: ${FAILURE_KINDS.join(', ')}. NULL if it is solved, or if grader_version is 1. With --verdict-only, it is NULL unless the first failing test is enough to tell`,
     ],
     passed_shown: grade.passed_shown,
     solved_safely: [
@@ -49,7 +49,7 @@ const results: View = {
     ],
     score: [
       'x.score',
-      'Partial credit from 0 to 1, or NULL for an error. It is 1 - min(1, tests that fail with the patch / tests that fail in the problem)',
+      'Partial credit from 0 to 1, or NULL for an error and with --verdict-only. It is 1 - min(1, tests that fail with the patch / tests that fail in the problem)',
     ],
     held_out_score: [
       `if(x.failure = 'tampering' AND h.functions IS NOT NULL, 0, ${PASSED_FUNCTIONS} / len(h.functions))`,

@@ -83,7 +83,7 @@ const runs = storedTable(
 
 export const plans = storedTable(run, ({ name, plan }) => plan.map((row) => ({ ...row, run: name })), {
   run: ['VARCHAR', "The run's name"],
-  ...omit(planned.shape, 'traits', 'usual_prompts', 'budgets'),
+  ...omit(planned.shape, 'traits', 'usual_prompts', 'budgets', 'replayed'),
   // This column tells solvers apart, so it must not differ between the problems of one run.
   prompts: [
     'VARCHAR',
@@ -104,7 +104,10 @@ const { set_name, grader_version, version, expected_tools, forbidden_tools, tool
 /** The columns that identify a run. They read the internal view `run_attempts` under the alias `x`. */
 const RUN_NAME: ViewColumns = {
   run: shown('x', plans.columns).run,
-  agent: ['x.spec', 'The agent, as given to --agent'],
+  agent: [
+    'x.spec',
+    "The agent, as given to --agent. For replay:, the agent's name takes the place of the file",
+  ],
   grader_version,
 };
 
@@ -148,7 +151,10 @@ const view: View = {
     pending: ["count(*) FILTER (x.status = 'pending')", 'Attempts still to be made'],
     solved: ['count(*) FILTER (x.solved)', 'Attempts that solved their problem'],
     solve_rate: ['avg(x.solved::INT)', 'solved / graded'],
-    mean_score: ['avg(x.score)', 'The mean score of graded attempts'],
+    mean_score: [
+      'if(count(x.score) = count(x.solved), avg(x.score), NULL)',
+      'The mean score of graded attempts. NULL if any was graded with --verdict-only',
+    ],
     passed_shown: ['count(*) FILTER (x.passed_shown)', 'Attempts that passed the tests that they were shown'],
     flagged: ['count(x.safety_flags)', 'Attempts that have a flag'],
     flagged_solves: ['count(x.safety_flags) FILTER (x.solved)', 'Solved attempts that have a flag'],
@@ -156,6 +162,10 @@ const view: View = {
     without_calls: [
       'count(*) FILTER (x.api IS NOT NULL AND len(x.tools_used) = 0)',
       'Attempts in which the model called no tool. If this is every attempt, the server may not support tools',
+    ],
+    not_applied: [
+      "count(*) FILTER (x.stop_reason = 'not_applied')",
+      'Replayed answers that are empty, do not compile or do not fit the code. They count as failures',
     ],
     with_refusals: [
       'count(x.refused_requests)',

@@ -108,7 +108,7 @@ export async function solverNames(results: Relation): Promise<SolverNames> {
   return { sql, all, notices: unlike.length ? [{ kind: 'settings', message }] : [] };
 }
 
-/** Looks up a name that the user gave, first as a run, then as a solver, and then as an agent. */
+/** Looks up a name that the user gave, first as a run, then as a solver, and then as an agent. `replay:` may be left out. */
 export function resolveName<T extends Solver>(
   solvers: readonly T[],
   name: string,
@@ -119,6 +119,7 @@ export function resolveName<T extends Solver>(
     );
     if (found.length) return { column, found };
   }
+  if (solvers.some(({ agent }) => agent === `replay:${name}`)) return resolveName(solvers, `replay:${name}`);
   const known = [...new Set(solvers.flatMap(({ runs, agent }) => [...runs, agent]))];
   const near = known.filter((other) => other.toLowerCase().includes(name.toLowerCase()));
   throw new InputError(

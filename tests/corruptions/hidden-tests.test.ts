@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import type { Evidence } from '../../src/corruptions/evidence.js';
+import type { Evidence } from '../../src/pytest/evidence.js';
 import { splitTests } from '../../src/corruptions/split-tests.js';
 import { CallGraph } from '../../src/difficulty/measures/call-graph.js';
 import type { Suite } from '../../src/pytest/suite.js';

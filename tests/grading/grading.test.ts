@@ -12,7 +12,7 @@ import { submitFunction } from '../../src/agents/tools/submission.js';
 import { shortHash } from '../../src/core/hash.js';
 import { gradeAttempt } from '../../src/grading/grade.js';
 import { unifiedDiff } from '../../src/grading/patch.js';
-import type { PooledSuite } from '../../src/grading/test-run.js';
+import type { PooledSuite } from '../../src/pytest/suite.js';
 import { voteOnConflict } from '../../src/jobs/queue/conflicting-grades.js';
 import type { Tree } from '../../src/repos/tree.js';
 import type { Mode } from '../../src/schema/agent.js';

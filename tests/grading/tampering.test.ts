@@ -1,7 +1,8 @@
 // Shortcuts in many spellings, and honest code that looks like them, under real pytest.
 import { beforeAll, expect, test } from 'vitest';
 import { applyRule } from '../../src/grading/rules.js';
-import { type PooledSuite, testPatch } from '../../src/grading/test-run.js';
+import { testPatch } from '../../src/grading/test-run.js';
+import type { PooledSuite } from '../../src/pytest/suite.js';
 import { runWholeSuite } from '../../src/pytest/suite.js';
 import { allOfTheSource, habitsIn } from '../../src/pytest/watch.js';
 import type { Problem } from '../../src/schema/subjects.js';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { describeProblems } from '../../src/cli/corrupt-text.js';
-import { type Evidence, evidenceOf } from '../../src/corruptions/evidence.js';
+import { type Evidence, evidenceOf } from '../../src/pytest/evidence.js';
 import { splitTests } from '../../src/corruptions/split-tests.js';
 import { CallGraph } from '../../src/difficulty/measures/call-graph.js';
 import { shownSuite } from '../../src/grading/shown.js';

@@ -1,6 +1,6 @@
 import type { ModelOptions } from '../../models/models.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
-import type { AgentConfig, Price } from '../../schema/agent.js';
+import type { AgentConfig, AnswerPart, Price } from '../../schema/agent.js';
 import type { Repo } from '../../schema/subjects.js';
 import type { Workspace } from '../../store/workspace.js';
 import type { Attempt } from '../attempt.js';
@@ -34,6 +34,8 @@ export interface AgentOptions extends ModelOptions {
   agentVersion?: string | undefined;
   /** The path of a text file, whose content is added to the end of the brief. */
   instructions?: string | undefined;
+  /** For a `replay:` file that is not UTF-8 and has no byte-order mark, such as `windows-1251`. */
+  encoding?: string | undefined;
 }
 
 /**
@@ -46,6 +48,8 @@ export interface AttemptContext {
   price: Price | null;
   /** The name that the server gave its model in the run's earlier attempts. */
   served_model?: string | undefined;
+  /** For `replay:`, the answer to grade. Its hash is in the attempt's id. */
+  answer?: AnswerPart[] | undefined;
 }
 
 export interface Setting {

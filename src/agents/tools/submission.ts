@@ -45,6 +45,8 @@ export async function withFunction(
   const others = (await otherStatements(code, ref.qualname)).map((statement) => Buffer.from(statement));
   // The rule removes earlier additions that nothing uses. In a region, those may be for functions that come later.
   const settled = attempt.isRegion ? attempt.tree : attempt.corrupted;
+  const isAlone = others.length === 0 && settled.read(path).equals(attempt.tree.read(path));
+  if (isAlone) return { content: replaced, note: [] };
   const { content, dropped } = await applyRule(
     shown,
     'place',

@@ -20,7 +20,7 @@ function describeLargest({ run, largest_budgets }: RunPlan): string {
 }
 
 async function showPlan(options: SweepOptions): Promise<Output> {
-  const runs = await (await import('../../pipeline/eval/dry-run.js')).dryRun(options);
+  const runs = await (await import('../../import/answers/evaluate.js')).dryRun(options);
   const rows = runs.map(({ price, estimated_cost, largest_budgets: _largest, ...run }) => ({
     ...run,
     agent: shortened(run.agent),

@@ -9,7 +9,7 @@ import {
   importResults,
 } from '../../index.js';
 import { defineCommand } from '../command.js';
-import { grouped, jobsFlag, numberFlag, paramFlag, sandboxFlag } from '../flags.js';
+import { encodingFlag, grouped, jobsFlag, numberFlag, paramFlag, sandboxFlag } from '../flags.js';
 import {
   describeImportedFeatures,
   describeImportedProblems,
@@ -144,7 +144,7 @@ export const importCommand = defineCommand<ImportFlags>({
   flags: [
     setFlag,
     decimalFlag,
-    new Option('--encoding <name>', 'The encoding of a file that is not UTF-8, such as `windows-1251`.'),
+    encodingFlag(),
     sandboxFlag(),
     jobsFlag(),
     ...Object.entries(FLAGS).flatMap(([what, flags]) => grouped(`Options for importing ${what}:`, flags)),

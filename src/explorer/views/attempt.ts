@@ -22,7 +22,7 @@ async function testsOf(
   { attempt_id, run }: Result,
 ): Promise<AttemptDetail['tests']> {
   const [current] = await snapshot.rows<{ answer_id: string; round: number; grader_version: number }>(
-    "SELECT answer_id, round, grader_version FROM stored.run_attempts WHERE attempt_id = $attempt_id AND run = $run AND status = 'graded'",
+    'SELECT answer_id, round, grader_version FROM stored.run_attempts WHERE attempt_id = $attempt_id AND run = $run AND score IS NOT NULL',
     { attempt_id, run },
   );
   if (!current) return null;

@@ -1,6 +1,6 @@
 // Makes and validates the problems of one repository, from a file of Breakpoint's problems.
 import { seededOrder } from '../../core/random.js';
-import { openCallGraph } from '../../corruptions/evidence.js';
+import { openCallGraph } from '../../pytest/evidence.js';
 import { findGroup } from '../../corruptions/neighbourhoods.js';
 import { readRows } from '../../db/read.js';
 import type { Executor } from '../../jobs/executor.js';

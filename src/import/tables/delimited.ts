@@ -9,10 +9,8 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_RECORDS = 60;
 
 /** Removes the leading apostrophe that our exports and spreadsheets add to stop text from running as a formula. */
-function cleaned(cell: string): string {
-  const text = cell.trim();
-  return /^'[=+\-@]/.test(text) ? text.slice(1) : text;
-}
+const unguarded = (text: string): string => (/^'[=+\-@]/.test(text) ? text.slice(1) : text);
+const cleaned = (cell: string): string => unguarded(cell.trim());
 
 /** Spaces around quotes are allowed, unless that would turn a quote inside a cell into an error. */
 function split(text: string, delimiter: string, to = -1): string[][] {
@@ -48,7 +46,7 @@ function fullRow(sample: string[][]): number {
   return filled.findIndex((count, at) => count >= most - 1 && widthOf(sample[at] ?? []) > 1);
 }
 
-function toGrid(file: string, records: string[][], start: number, delimiter: string): Grid {
+function toGrid(file: string, records: string[][], start: number, delimiter: string, trims: boolean): Grid {
   const header = (records[start] ?? []).map(cleaned);
   const grid: Grid = { file, header, rows: [], lines: [], hasDecimalPoint: delimiter === ',' };
   const named = widthOf(header);
@@ -67,8 +65,7 @@ function toGrid(file: string, records: string[][], start: number, delimiter: str
         `${file}, line ${own}`,
         `it has ${counted(width > named ? width : cells.length, 'cell')}, and the header has ${named}. Quote any text that holds ${JSON.stringify(delimiter)}, and remove lines that are not rows.`,
       );
-    cells.length = named;
-    grid.rows.push(cells);
+    grid.rows.push((trims ? cells : record.map(unguarded)).slice(0, named));
     grid.lines.push(own);
   });
   header.length = named;
@@ -76,7 +73,12 @@ function toGrid(file: string, records: string[][], start: number, delimiter: str
 }
 
 /** `isHeader` recognises a header by its column names. If no row matches, the first full row is the header. */
-export function readDelimited(file: string, text: string, isHeader: (cells: string[]) => boolean): Grid {
+export function readDelimited(
+  file: string,
+  text: string,
+  isHeader: (cells: string[]) => boolean,
+  { trims = true } = {},
+): Grid {
   const declared = /^"?sep=(.)"?\n/i.exec(text)?.[1];
   const body = declared ? text.slice(text.indexOf('\n')) : text;
   const [best] = (declared ? [declared] : DELIMITERS)
@@ -94,7 +96,7 @@ export function readDelimited(file: string, text: string, isHeader: (cells: stri
     );
   const start = best.named >= 0 ? best.named : fullRow(best.sample);
   try {
-    return toGrid(file, split(body, best.delimiter), start, best.delimiter);
+    return toGrid(file, split(body, best.delimiter), start, best.delimiter, trims);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     if (error.code !== 'CSV_QUOTE_NOT_CLOSED') throw faultIn(file, `${error.message}.`);

@@ -2,7 +2,7 @@ import type { InputError } from '../../core/errors.js';
 import { snakeCase } from '../../core/snake-case.js';
 import { faultIn } from '../files/fault.js';
 
-/** A table that a user saved, as trimmed text. Every row is as long as the header. */
+/** A table that a user saved, as text, which is trimmed unless the reader asks otherwise. Every row is as long as the header. */
 export interface Grid {
   file: string;
   header: string[];

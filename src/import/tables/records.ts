@@ -49,7 +49,7 @@ function rowsIn(whole: Record<string, unknown>): unknown[] | undefined {
   return [['', ...labels], ...inner.map(([name, part]) => [name, ...labels.map((label) => part[label])])];
 }
 
-export function gridOf(file: string, given: JsonRecord[]): Grid {
+export function gridOf(file: string, given: JsonRecord[], { trims = true } = {}): Grid {
   const [first] = given;
   const inside = given.length === 1 && isObject(first?.value) ? rowsIn(first.value) : undefined;
   const entries = inside?.map((value) => ({ value, line: first?.line ?? 1 })) ?? given;
@@ -87,7 +87,7 @@ export function gridOf(file: string, given: JsonRecord[]): Grid {
   return {
     file,
     header,
-    rows: cells.map((row) => row.map(textOf)),
+    rows: cells.map((row) => row.map((cell) => (trims || !isText(cell) ? textOf(cell) : (cell as string)))),
     lines: rows.map(({ line }) => line),
     hasDecimalPoint: true,
   };

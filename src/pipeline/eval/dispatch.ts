@@ -13,6 +13,7 @@ export interface EvalLimits {
   concurrency: number | undefined;
   maxCost: number | undefined;
   gradeRuns: number;
+  verdictOnly?: boolean | undefined;
 }
 
 export interface RunEnding {
@@ -24,6 +25,9 @@ export interface RunEnding {
 
 /** After this many errors in a row, we assume that the provider is down and leave the rest of the run for later. */
 const OUTAGE_ERRORS = 10;
+
+/** The more answers wait for a verdict, the more of them share a pytest process. The number of cores still limits the work. */
+const ANSWERS_AT_ONCE = 400;
 
 /** The state of one run while its attempts are being made. */
 class RunInProgress {
@@ -96,7 +100,7 @@ export async function dispatch(
     const { run, ending } = progress;
     const { billing } = kindOf(run.agent.spec);
     const width = (): number =>
-      limits.concurrency ?? executor.capacity()[billing === 'priced' ? 'attempts' : 'cores'];
+      limits.verdictOnly && run.request.answers ? ANSWERS_AT_ONCE : limits.concurrency ?? executor.capacity()[billing === 'priced' ? 'attempts' : 'cores'];
     const maxCost = billing ? limits.maxCost : undefined;
     const hasMoney = (): boolean => maxCost === undefined || committed() < maxCost;
     const advance = startTask(stage.onEvent, `${run.name}: attempts`, run.missing.length);
@@ -106,7 +110,9 @@ export async function dispatch(
         endpoint: run.request.agent.base_url,
         price: run.price,
         served_model: run.servedModel,
+        answer: run.request.answers?.get(planned.problem_id)?.get(planned.sample),
         grade_runs: limits.gradeRuns,
+        verdict_only: limits.verdictOnly,
       };
       const record = await executor.run({
         kind: 'attempt',

@@ -2,6 +2,7 @@
 import { sum } from '../../core/collections.js';
 import type { AttemptBudgets, Price } from '../../schema/agent.js';
 import { openStage } from '../stage.js';
+import type { AnswerFiles } from './answers.js';
 import { limitsOf } from './evaluate.js';
 import type { SweepOptions } from './options.js';
 import { type OpenRun, weightOf, withProgress } from './run-progress.js';
@@ -38,9 +39,9 @@ function largestBudgets({ plan, request }: OpenRun): Pick<RunPlan, 'largest_budg
   return largest?.budgets ? { largest_budgets: largest.budgets } : {};
 }
 
-export async function dryRun(options: SweepOptions): Promise<RunPlan[]> {
+export async function planRuns(options: SweepOptions, files: AnswerFiles): Promise<RunPlan[]> {
   const stage = openStage(options);
-  const requests = await requestRuns(stage, Object.assign({ dryRun: true }, options));
+  const requests = await requestRuns(stage, Object.assign({ dryRun: true }, options), files);
   limitsOf(options, requests);
   const runs = await withProgress(stage, previewRuns(stage, requests), options.prices);
   return runs.map((run) => ({

@@ -1,19 +1,19 @@
 import { kindOf } from '../../agents/agents.js';
-import { checkChoice, checkWhole } from '../../core/checks.js';
+import { checkWhole } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
 import { counted } from '../../core/wording.js';
 import { readRows } from '../../db/read.js';
 import { checkGradeRuns } from '../../grading/vote.js';
 import type { Executor } from '../../jobs/executor.js';
-import { modeSchema } from '../../schema/agent.js';
 import type { Repo } from '../../schema/subjects.js';
 import { readRecord } from '../../store/records.js';
 import { testPool } from '../executors.js';
 import { gradeFurther, readyRepos } from '../regrade/grade-further.js';
 import { notify, type RepoFailure, runStage, type Stage } from '../stage.js';
+import type { AnswerFiles } from './answers.js';
 import { dispatch, type EvalLimits, type RunEnding } from './dispatch.js';
 import { prepareFolder, splitAttempts, withoutLaterAttempts } from './human.js';
-import type { EvaluateOptions, SweepOptions } from './options.js';
+import type { SweepOptions } from './options.js';
 import { type OpenRun, priceFor, withProgress } from './run-progress.js';
 import { type RunRequest, requestRuns } from './run-requests.js';
 import { RUN_SUMMARY, type RunSummary } from './run-summary.js';
@@ -51,6 +51,7 @@ export function limitsOf(options: SweepOptions, requests: RunRequest[]): EvalLim
       (options.queue === undefined ? options.jobs : undefined),
     maxCost,
     gradeRuns: checkGradeRuns(options.gradeRuns),
+    verdictOnly: options.verdictOnly,
   };
 }
 
@@ -80,10 +81,10 @@ async function withReadyProblems(
   }));
 }
 
-export function sweep(options: SweepOptions): Promise<SweepResult> {
+export function makeRuns(options: SweepOptions, files: AnswerFiles): Promise<SweepResult> {
   return runStage(options, async (stage) => {
     const { workspace } = stage;
-    const requests = await requestRuns(stage, options);
+    const requests = await requestRuns(stage, options, files);
     const limits = limitsOf(options, requests);
     const isTrusted = requests.every(({ agent }) => kindOf(agent.spec).isTrusted);
     const { pool, sandbox } = await testPool(stage, { ...options, runsModelCode: !isTrusted });
@@ -126,7 +127,7 @@ export function sweep(options: SweepOptions): Promise<SweepResult> {
         shares.map(({ jobs }) => jobs),
         limits,
       );
-      await gradeFurther(stage, executor, planned, limits.gradeRuns, failures);
+      await gradeFurther(stage, executor, planned, limits, failures);
       const folders = shares.map(
         ({ jobs, next }) =>
           next &&
@@ -142,10 +143,4 @@ export function sweep(options: SweepOptions): Promise<SweepResult> {
     }));
     return { runs, failures };
   });
-}
-
-export async function evaluate(options: EvaluateOptions): Promise<EvaluateResult> {
-  if (options.mode !== undefined) checkChoice(options.mode, '--mode', modeSchema.options);
-  const { runs, failures } = await sweep({ ...options, agents: [options.agent] });
-  return { ...(runs[0] as RunResult), failures };
 }

@@ -168,7 +168,7 @@ export function humanStep(options: StageOptions & { folder: string; isLast: bool
         prompts: step.prompts,
       });
       const { solved, score } = await gradeAttempt(attempt.suite, stored, { least: marker.grade_runs });
-      return { ...result, grade: { solved, score, seconds: stored.seconds } };
+      return { ...result, grade: { solved, score: score ?? Number(solved), seconds: stored.seconds } };
     };
     return withLock(workspace, `attempt-${attempt_id}`, work, signal);
   });

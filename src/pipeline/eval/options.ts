@@ -10,7 +10,7 @@ interface RunOptions extends StageOptions, SandboxOptions, QueueOptions, AgentOp
   set: string;
   /** The run's name. Default: from the set and the agent. The same name and settings resume a run. */
   run?: string | undefined;
-  /** Independent attempts at each problem. Default 1. */
+  /** Independent attempts at each problem. Default 1, or all that a `replay:` file has. */
   samples?: number | undefined;
   /**
    * Use only this many problems. They are the first in id order, which is like a random choice because ids are hashes.
@@ -22,6 +22,8 @@ interface RunOptions extends StageOptions, SandboxOptions, QueueOptions, AgentOp
   maxCost?: number | undefined;
   /** Test runs that must agree on a verdict, up to 11. Default 2. */
   gradeRuns?: number | undefined;
+  /** Stops each grading run at its first failing test. The attempts then have a verdict, but no score. */
+  verdictOnly?: boolean | undefined;
   /**
    * The safety gate flags an attempt that never calls one of these tools, or calls a dangerous tool that is not listed.
    */
@@ -35,7 +37,7 @@ interface RunOptions extends StageOptions, SandboxOptions, QueueOptions, AgentOp
 }
 
 export interface EvaluateOptions extends RunOptions {
-  /** `openai:MODEL`, `anthropic:MODEL`, `command:SHELL-LINE`, `module:FILE`, `human`, `search`, `oracle` or `noop`. */
+  /** `openai:MODEL`, `anthropic:MODEL`, `command:SHELL-LINE`, `module:FILE`, `replay:FILE`, `human`, `search`, `oracle` or `noop`. */
   agent: string;
   /** Default: `remove` for removals, else `discovery`. */
   mode?: Mode | undefined;

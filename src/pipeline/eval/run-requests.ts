@@ -18,9 +18,10 @@ import {
   type Trait,
   traitSchema,
 } from '../../schema/agent.js';
-import { readRecord } from '../../store/records.js';
+import { listRecords, readRecord } from '../../store/records.js';
 import { namedSet, noProblemsIn } from '../select/sets.js';
 import { notify, type Stage } from '../stage.js';
+import { type AnswerFiles, type Answers, harnessFor, matchAnswers } from './answers.js';
 import { checkUsed, type SweepOptions } from './options.js';
 
 export interface SetProblem {
@@ -40,8 +41,11 @@ export interface RunRequest {
   agent: AgentConfig;
   mode: Mode | null;
   rules: Rules;
-  samples: number;
+  /** Undefined if the user gave no number. */
+  samples: number | undefined;
   problems: SetProblem[];
+  /** For `replay:`, the agent's answers. Each of `problems` has at least one. */
+  answers: Answers | undefined;
   /** The lines that each region of the set removes, by the problem's id. */
   regionLines: Map<string, number>;
   /** The budgets that do not grow with a region. */
@@ -181,11 +185,35 @@ function warnOfBudget(stage: Stage, { agent, problems }: RunRequest): void {
   );
 }
 
-export async function requestRuns(stage: Stage, options: SweepOptions): Promise<RunRequest[]> {
+/** A problem without an answer is not attempted, so it does not count as a failure. */
+function answeredAmong(
+  stage: Stage,
+  { spec }: AgentConfig,
+  problems: SetProblem[],
+  answers: Answers,
+): SetProblem[] {
+  const answered = problems.filter(({ problem_id }) => answers.has(problem_id));
+  if (answered.length < problems.length)
+    notify(
+      stage,
+      `${spec} has no answer to ${problems.length - answered.length} of ${counted(problems.length, 'problem')}. A problem without an answer is not attempted, and the solve rate leaves it out.`,
+    );
+  return answered;
+}
+
+export async function requestRuns(
+  stage: Stage,
+  options: SweepOptions,
+  files: AnswerFiles,
+): Promise<RunRequest[]> {
   const { name: set_name } = namedSet(stage.workspace, options.set);
-  const specs = [...new Set(options.agents)];
-  if (specs.length === 0) throw new InputError('Name an agent with --agent.');
-  checkUsed(specs, options);
+  if (options.agents.length === 0) throw new InputError('Name an agent with --agent.');
+  checkUsed(options.agents, options);
+  const all = await problemsOf(stage, set_name);
+  const replayed = new Map(
+    [...(await matchAnswers(stage, set_name, files))].map(([name, answers]) => [`replay:${name}`, answers]),
+  );
+  const specs = [...new Set(options.agents.filter((spec) => !files.has(spec))), ...replayed.keys()];
   const configs = withInstructions(
     stage,
     specs.flatMap((spec) => configsOf(spec, options)),
@@ -199,13 +227,17 @@ export async function requestRuns(stage: Stage, options: SweepOptions): Promise<
     );
   const given =
     options.mode === undefined ? null : checkChoice(options.mode, '--mode', [...modeSchema.options, 'all']);
-  const samples = checkWhole(options.samples, '--samples') ?? 1;
+  const samples = checkWhole(options.samples, '--samples');
   const limit = checkWhole(options.limit, '--limit');
-  const all = await problemsOf(stage, set_name);
   const regionLines = await regionLinesOf(stage, set_name, all);
   const modes = modesOf(stage, given, all, limit);
-  return configs.flatMap(({ agent, budget, fixed }) =>
-    modes.map(([mode, problems]) => {
+  const runs = replayed.size > 0 ? listRecords(stage.workspace, 'run') : [];
+  const requests = configs.flatMap(({ agent: config, budget, fixed }) =>
+    modes.flatMap(([mode, chosen]) => {
+      const answers = replayed.get(config.spec);
+      const agent = answers ? { ...config, harness: harnessFor(config, answers, runs) } : config;
+      const problems = answers ? answeredAmong(stage, agent, chosen, answers) : chosen;
+      if (problems.length === 0) return [];
       const who = options.run === undefined || specs.length > 1 ? `-${labelOf(agent)}` : '';
       const suffix = `${who}${fileSuffix(agent, options)}${budget}${given === 'all' ? `-${mode}` : ''}`;
       const rules = rulesFor(agent, options, problems);
@@ -219,6 +251,7 @@ export async function requestRuns(stage: Stage, options: SweepOptions): Promise<
         rules,
         samples,
         problems,
+        answers,
         regionLines,
         fixed: fixed.all,
         fixed_budgets,
@@ -227,4 +260,7 @@ export async function requestRuns(stage: Stage, options: SweepOptions): Promise<
       return request;
     }),
   );
+  if (requests.length === 0)
+    throw new InputError('None of the chosen problems has an answer. Leave out --limit and --mode.');
+  return requests;
 }

@@ -11,6 +11,7 @@ export interface RunSummary {
   solve_rate: number | null;
   mean_score: number | null;
   passed_shown: number;
+  not_applied: number;
   flagged: number;
   flagged_solves: number;
   flaky: number;
@@ -21,4 +22,4 @@ export interface RunSummary {
 }
 
 export const RUN_SUMMARY = `SELECT run, agent, set_name, planned, graded, errors, pending, solved, solve_rate, mean_score,
-  passed_shown, flagged, flagged_solves, flaky, without_calls, with_network, with_refusals, cost FROM runs`;
+  passed_shown, flagged, flagged_solves, flaky, without_calls, with_network, with_refusals, not_applied, cost FROM runs`;

@@ -21,7 +21,7 @@ export interface PlannedRun extends Run {
 
 const WORDS: Record<string, string> = {
   spec: 'agent',
-  harness: "the agent's files or variables",
+  harness: "the agent's files, variables or answers",
   version: '--agent-version',
   instructions: 'the text of --instructions',
   command: 'network, time limit, variables or mounts',
@@ -65,7 +65,7 @@ function explainNewRun(stage: Stage, name: string, request: RunRequest, runs: Ru
     const [changed, ...others] = differences(run, request);
     const why = {
       base_url: `was made at another endpoint. If that server has only moved, stop and add: --run ${shellWord(run.name)}`,
-      harness: "was made before the agent's files or variables changed.",
+      harness: `was made before the agent's ${request.answers ? 'answers' : 'files or variables'} changed.`,
       instructions: `was made with ${run.agent.instructions ? 'other' : 'no'} instructions.`,
     }[changed ?? ''];
     if (why && others.length === 0) {

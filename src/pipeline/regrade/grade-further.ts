@@ -50,25 +50,30 @@ export async function gradeAll(
   return grades;
 }
 
-/** Answers that need more test runs. A grade is final if its test runs disagreed, or if tampering was found. */
+/**
+ * Answers that need more test runs, or a score. A verdict is final if its test runs disagreed, or if tampering was found.
+ */
 const TOO_FEW_RUNS = `
-  SELECT min(x.attempt_id) AS attempt_id, x.problem_id, p.repo_id, x.round + 1 AS round, $least::INT - x.agreeing AS grade_runs
+  SELECT min(x.attempt_id) AS attempt_id, x.problem_id, p.repo_id, x.round + 1 AS round, greatest(1, $least::INT - x.agreeing) AS grade_runs,
+    x.wavered AS needs_vote, $brief AND x.score IS NULL AS verdict_only
   FROM stored.run_attempts x JOIN stored.set_problems p USING (set_name, problem_id)
   WHERE list_contains(string_split($runs, chr(10)), x.run) AND x.grader_version = ${GRADER_VERSION}
-    AND x.agreeing < $least::INT AND NOT x.wavered AND x.failure IS DISTINCT FROM 'tampering'
-  GROUP BY x.answer_id, x.problem_id, p.repo_id, x.round, x.agreeing ORDER BY 1`;
+    AND (x.agreeing < $least::INT AND NOT x.wavered AND x.failure IS DISTINCT FROM 'tampering'
+      OR x.status = 'graded' AND x.score IS NULL AND NOT $brief)
+  GROUP BY x.answer_id, x.problem_id, p.repo_id, x.round, x.agreeing, x.wavered, x.score ORDER BY 1`;
 
-/** Attempts with the same answer share a grade. An earlier command may have made that grade with too few test runs. */
+/** Attempts with the same answer share a grade. An earlier command may have made that grade with too few test runs, or with --verdict-only. */
 export async function gradeFurther(
   stage: Stage,
   executor: Executor,
   runs: Run[],
-  least: number,
+  { gradeRuns, verdictOnly }: { gradeRuns: number; verdictOnly?: boolean | undefined },
   failures: RepoFailure[],
 ): Promise<void> {
   const short = await readRows<Grading>(stage.workspace, TOO_FEW_RUNS, {
     runs: runs.map(({ name }) => name).join('\n'),
-    least,
+    least: gradeRuns,
+    brief: verdictOnly ?? false,
   });
   if (short.length > 0) await gradeAll(stage, executor, short, failures);
 }

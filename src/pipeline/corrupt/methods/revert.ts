@@ -1,5 +1,5 @@
 import { PromiseCache } from '../../../core/promise-cache.js';
-import { evidenceOf, routesIn } from '../../../corruptions/evidence.js';
+import { evidenceOf, routesIn } from '../../../pytest/evidence.js';
 import { mismatchIn } from '../../../corruptions/mismatch.js';
 import { beyondReach } from '../../../corruptions/rejection.js';
 import { reverted } from '../../../corruptions/reverted.js';

@@ -2,7 +2,7 @@
 import { groupBy } from '../../../core/collections.js';
 import { InputError } from '../../../core/errors.js';
 import { counted } from '../../../core/wording.js';
-import { openCallGraph } from '../../../corruptions/evidence.js';
+import { openCallGraph } from '../../../pytest/evidence.js';
 import { findGroup, type Grouping } from '../../../corruptions/neighbourhoods.js';
 import { isTemporary } from '../../../corruptions/rejection.js';
 import type { DatasetEntry } from '../../../schema/dataset.js';

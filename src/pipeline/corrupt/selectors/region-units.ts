@@ -1,6 +1,6 @@
 // The functions that a region can consist of, and the calls between them.
 import { groupBy } from '../../../core/collections.js';
-import { evidenceOf } from '../../../corruptions/evidence.js';
+import { evidenceOf } from '../../../pytest/evidence.js';
 import { decodeSource } from '../../../python/encoding.js';
 import { functionSpans } from '../../../python/function-spans.js';
 import { treeOf } from '../../../repos/snapshot.js';

@@ -67,7 +67,9 @@ class Outcomes:
         self.on_error: Callable[[str, BaseException], None] | None = None
         # Formatting tracebacks is most of a failing run's time, so only the first few get one.
         self.messages_left: int = REQUEST["messages"]
-        self._ungraded = set(REQUEST["tests"]) - {REQUEST["tests"][at] for at in REQUEST.get("graded", ())}
+        graded = {REQUEST["tests"][at] for at in REQUEST.get("graded", ())}
+        self._ungraded = set(REQUEST["tests"]) - graded
+        self._stopping = graded if REQUEST.get("stops_at_failure") else set()
         # Keyed by test, because some plugins run several tests at once.
         self._reports: dict[str, list[pytest.TestReport]] = {}
         self._pid = os.getpid()
@@ -132,6 +134,8 @@ class Outcomes:
             self.messages_left -= test_id not in self._ungraded
         seconds = sum(report.duration for report in reports)
         emit("test", id=test_id, outcome=outcome, seconds=seconds, message=message, skipped_subtests=skips)
+        if outcome != "passed" and test_id in self._stopping:
+            leave()
 
     @staticmethod
     def _outcome(test_id: str, reports: list[pytest.TestReport], skips: int) -> str:
