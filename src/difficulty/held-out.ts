@@ -5,11 +5,20 @@ import { addAt, mean } from '../stats/moments.js';
 import { isReason, type Reason } from '../stats/reason.js';
 import { auc, calibration, type ReliabilityBin } from '../stats/scoring.js';
 import { fitRasch } from './irt.js';
-import { chanceOfSolving, fitDifficultyModel, predictDifficulty, predictKnown } from './predictor.js';
+import {
+  chanceOfSolving,
+  type DifficultyModel,
+  fitDifficultyModel,
+  predictDifficulty,
+  predictKnown,
+} from './predictor.js';
 import { eachCell, ofProblems, type Responses } from './responses.js';
 import { type Features, featuresOfRows } from './terms.js';
 
 const FOLDS = 5;
+export const NO_MIXED_FOLD: Reason = {
+  reason: 'no cross-validation fold contains both a solved and an unsolved attempt',
+};
 
 export interface Score {
   /** The mean over the folds that contain both solved and unsolved attempts. */
@@ -57,6 +66,52 @@ function solverRates({ solvers, solver, trials, successes }: Responses): Float64
   return solved.map((count, who) => count / (tried[who] as number));
 }
 
+/** One fold, the other problems, and the Rasch fit to those others. */
+export interface Split {
+  fold: number[];
+  rest: number[];
+  train: Responses;
+  test: Responses;
+  ability: Float64Array;
+  difficulty: Float64Array;
+}
+
+export const splitsOf = (responses: Responses, folds: number[][]): Split[] =>
+  folds.map((fold) => {
+    const rest = folds.filter((other) => other !== fold).flat();
+    const train = ofProblems(responses, rest);
+    const { ability, difficulty } = fitRasch(train);
+    return { fold, rest, train, test: ofProblems(responses, fold), ability, difficulty };
+  });
+
+/** Fits a model without the fold, and predicts the difficulty of the fold's problems. */
+export function predictFold(
+  { fold, rest, train, difficulty }: Split,
+  features: Features,
+  families: readonly string[],
+): { model: DifficultyModel | undefined; guesses: Float64Array } {
+  const model = fitDifficultyModel(
+    train,
+    difficulty,
+    featuresOfRows(features, rest),
+    rest.map((at) => families[at] as string),
+  );
+  // A fold whose training problems are all alike can only predict their mean.
+  if (isReason(model))
+    return { model: undefined, guesses: new Float64Array(fold.length).fill(mean(difficulty)) };
+  return { model, guesses: predictDifficulty(model, featuresOfRows(features, fold), fold.length) };
+}
+
+/** For each cell of the fold, the solver's ability minus the problem's predicted difficulty, if there is one. */
+export function scoresOf({ test, ability }: Split, guesses?: Float64Array): Float64Array {
+  const scores = new Float64Array(test.solver.length);
+  eachCell(test, (cell, at) => {
+    // Round, so that solvers with equal results stay tied even if their sums were added in a different order.
+    scores[cell] = Math.fround(ability[test.solver[cell] as number] as number) - (guesses?.[at] ?? 0);
+  });
+  return scores;
+}
+
 export function heldOut(
   responses: Responses,
   features: Features,
@@ -69,41 +124,24 @@ export function heldOut(
     chances: new Float64Array(responses.solver.length),
   });
   const [baseline, full] = [tally(), tally()];
-  for (const fold of folds) {
-    const rest = folds.filter((other) => other !== fold).flat();
-    const [train, test] = [ofProblems(responses, rest), ofProblems(responses, fold)];
-    const { ability, difficulty } = fitRasch(train);
-    const fitted = fitDifficultyModel(
-      train,
-      difficulty,
-      featuresOfRows(features, rest),
-      rest.map((at) => families[at] as string),
-    );
-    // A fold whose training problems are all alike can only predict their mean.
-    const model = isReason(fitted) ? undefined : fitted;
-    const guesses = model
-      ? predictDifficulty(model, featuresOfRows(features, fold), fold.length)
-      : new Float64Array(fold.length).fill(mean(difficulty));
+  for (const split of splitsOf(responses, folds)) {
+    const { fold, train, test } = split;
+    const { model, guesses } = predictFold(split, features, families);
     const known = model ? predictKnown(model, featuresOfRows(features, fold), fold.length) : [];
     const rates = solverRates(train);
-    const [alone, together] = [new Float64Array(test.solver.length), new Float64Array(test.solver.length)];
     eachCell(test, (cell, at) => {
       const [who, guess, problem] = [test.solver[cell] as number, guesses[at] as number, fold[at] as number];
       const original = (responses.starts[problem] as number) + cell - (test.starts[at] as number);
       predicted[problem] = known[at] ?? null;
-      // Round, so that solvers with equal results stay tied even if their sums were added in a different order.
-      alone[cell] = Math.fround(ability[who] as number);
-      together[cell] = (alone[cell] as number) - guess;
       baseline.chances[original] = rates[who] as number;
       full.chances[original] = model ? chanceOfSolving(model, who, guess) : (rates[who] as number);
     });
-    const [without, withFeatures] = [auc(alone, test), auc(together, test)];
+    const [without, withFeatures] = [auc(scoresOf(split), test), auc(scoresOf(split, guesses), test)];
     if (without === null || withFeatures === null) continue;
     baseline.areas.push(without);
     full.areas.push(withFeatures);
   }
-  if (full.areas.length === 0)
-    return { reason: 'no cross-validation fold contains both a solved and an unsolved attempt' };
+  if (full.areas.length === 0) return NO_MIXED_FOLD;
   const scored = ({ areas, chances }: typeof full): Score => {
     const { brier, error, bins } = calibration(chances, responses);
     return { auc: sum(areas) / areas.length, brier, calibration_error: error, reliability: bins };

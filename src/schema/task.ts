@@ -15,6 +15,8 @@ const TASK_IDENTITY = {
     "The task's format: swe-bench, in which the patch is the fix, or swe-smith, in which the patch is the bug",
   ],
   base_commit: ['VARCHAR', 'The commit that the task starts from, as the imported file gives it'],
+  created_on: ['DATE', "The day of the task's created_at, in UTC"],
+  problem_statement: ['VARCHAR', 'The text that tells the solver what to do'],
   source: [
     'VARCHAR',
     'The code that was analysed. It is the base commit if that was available, and otherwise a substitute such as a release',
@@ -50,7 +52,7 @@ const taskImport = z.object({
 const imports = storedTable(taskImport, (record) => [record], { id: idSchema, ...taskImport.shape });
 
 /** The rows of `problems` that are imported tasks. */
-export const TASK_PROBLEMS = `SELECT * EXCLUDE (task_import_id, base_commit, source, match, reason)
+export const TASK_PROBLEMS = `SELECT * EXCLUDE (task_import_id, base_commit, created_on, problem_statement, source, match, reason)
   REPLACE (failing_tests AS shown_failing_tests) FROM stored.current_tasks`;
 
 export const TASK = {

@@ -1,6 +1,6 @@
 // How good predictions are, on rows of successes out of trials.
 import { sum } from '../core/collections.js';
-import { addAt, ascending, type Numbers } from './moments.js';
+import { addAt, ascending, dot, type Numbers } from './moments.js';
 
 export interface TrialCounts {
   trials: Numbers;
@@ -17,11 +17,18 @@ export interface ReliabilityBin {
 
 const BINS = 10;
 
-/**
- * The probability that a success has a higher score than a failure. A tie counts as half. Null unless the data has both
- * successes and failures.
- */
-export function auc(scores: Numbers, { trials, successes }: TrialCounts): number | null {
+interface Placements {
+  /** The AUC. */
+  area: number;
+  wins: number;
+  losses: number;
+  /** The share of the failures that have a lower score, and of the successes that have a higher one. Ties count half. */
+  lossesBelow(score: number): number;
+  winsAbove(score: number): number;
+}
+
+/** Where each score lies among the successes and the failures. Null unless the data has both. */
+export function placements(scores: Numbers, { trials, successes }: TrialCounts): Placements | null {
   const places = new Map<number, number>();
   for (const score of ascending(scores)) if (!places.has(score)) places.set(score, places.size);
   const [won, lost] = [new Float64Array(places.size), new Float64Array(places.size)];
@@ -30,14 +37,30 @@ export function auc(scores: Numbers, { trials, successes }: TrialCounts): number
     addAt(won, place, successes[row] as number);
     addAt(lost, place, (trials[row] as number) - (successes[row] as number));
   });
-  let [wins, losses, ordered] = [0, 0, 0];
+  const [wonBelow, lostBelow] = [new Float64Array(places.size), new Float64Array(places.size)];
+  let [wins, losses] = [0, 0];
   won.forEach((count, place) => {
-    ordered += count * (losses + (lost[place] as number) / 2);
+    wonBelow[place] = wins + count / 2;
+    lostBelow[place] = losses + (lost[place] as number) / 2;
     wins += count;
     losses += lost[place] as number;
   });
-  return wins > 0 && losses > 0 ? ordered / (wins * losses) : null;
+  if (!(wins > 0 && losses > 0)) return null;
+  return {
+    area: dot(won, lostBelow) / (wins * losses),
+    wins,
+    losses,
+    lossesBelow: (score) => (lostBelow[places.get(score) as number] as number) / losses,
+    winsAbove: (score) => 1 - (wonBelow[places.get(score) as number] as number) / wins,
+  };
 }
+
+/**
+ * The probability that a success has a higher score than a failure. A tie counts as half. Null unless the data has both
+ * successes and failures.
+ */
+export const auc = (scores: Numbers, counts: TrialCounts): number | null =>
+  placements(scores, counts)?.area ?? null;
 
 /** The Brier score, and the mean gap between predicted and observed rates in ten bins of the prediction. */
 export function calibration(

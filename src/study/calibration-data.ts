@@ -1,13 +1,12 @@
 // The input data that `calibrate` and the figure `predicted` share.
 import { sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
-import { MODEL_FEATURES } from '../difficulty/features/families.js';
 import { foldsBy, type HeldOut, heldOut } from '../difficulty/held-out.js';
 import { type Features, featuresOfRows } from '../difficulty/terms.js';
-import type { Reason } from '../stats/reason.js';
-import { expressionsIn } from './expressions.js';
+import { isReason, type Reason } from '../stats/reason.js';
+import { expressionsIn, type Relation } from './expressions.js';
 import { familiesOf } from './families.js';
-import { varying } from './metrics.js';
+import { type FeatureGroup, featureGroups } from './feature-groups.js';
 import { type FeatureTable, problemFeatures, readFeatures } from './problem-features.js';
 import { type Matrix, responseMatrix } from './responses.js';
 import type { Study } from './study.js';
@@ -17,6 +16,10 @@ export interface CalibrationData extends Matrix {
   all: FeatureTable;
   /** The features of the problems that were tried, in the order of the matrix. */
   features: Features;
+  /** The same features, as the items of `--features` group them. */
+  groups: FeatureGroup[];
+  /** Where the features were read. */
+  relation: Relation;
   /** A label for each problem, in the same order. Problems that share a function have the same label. */
   families: string[];
 }
@@ -28,6 +31,14 @@ export const TOO_FEW: Reason = {
 /** There is a limit because the fit stores a dense matrix with a row and a column for each solver. */
 const MAX_SOLVERS = 2000;
 
+function ofTried({ ids, features }: FeatureTable, { problems }: Matrix): Features {
+  const rowOf = new Map(ids.map((id, row) => [id, row]));
+  return featuresOfRows(
+    features,
+    problems.map(({ problem_id }) => rowOf.get(problem_id) as number),
+  );
+}
+
 export async function calibrationData(
   study: Study,
   given: readonly string[] | undefined,
@@ -36,8 +47,8 @@ export async function calibrationData(
   if (!study.hasAgents)
     return { reason: 'oracle and noop are checks, so their results give no information about difficulty' };
   const relation = await problemFeatures(study);
-  const names = given?.length ? given : await varying(relation, MODEL_FEATURES);
-  const expressions = await expressionsIn(relation, names, flag);
+  const groups = await featureGroups(relation, given, flag);
+  const expressions = new Map(groups.flatMap(({ features }) => features.map((one) => [one.name, one])));
   const matrix = await responseMatrix(study);
   const { solvers, trials, successes } = matrix.responses;
   if (solvers > MAX_SOLVERS)
@@ -47,33 +58,43 @@ export async function calibrationData(
   if (sum(successes) === 0) return { reason: 'nothing was solved, so no problem is harder than another' };
   if (sum(successes) === sum(trials))
     return { reason: 'everything was solved, so no problem is harder than another' };
-  const all = await readFeatures(relation, expressions);
-  const rowOf = new Map(all.ids.map((id, row) => [id, row]));
+  const all = await readFeatures(relation, [...expressions.values()]);
   return {
     ...matrix,
     all,
+    groups,
+    relation,
     families: await familiesOf(study, matrix.problems),
-    features: featuresOfRows(
-      all.features,
-      matrix.problems.map(({ problem_id }) => rowOf.get(problem_id) as number),
-    ),
+    features: ofTried(all, matrix),
   };
 }
 
-/** Cross-validation. Problems that share a function are always in one fold. */
-export function validate(
-  data: CalibrationData,
-  held: 'tasks' | 'repositories',
+/** Reads further columns for the problems that were tried. */
+export async function moreFeatures(data: CalibrationData, columns: string[]): Promise<Features> {
+  const { relation } = data;
+  return ofTried(await readFeatures(relation, await expressionsIn(relation, columns, '--features')), data);
+}
+
+export type Held = 'tasks' | 'repositories';
+
+/** Problems with the same label are in one fold. Problems that share a function always have the same label. */
+export function foldsOf(
+  { problems, families }: CalibrationData,
+  held: Held,
   seed: number,
-): HeldOut | Reason {
-  const { responses, problems, features, families } = data;
+): { folds: number[][]; labels: string[] } | Reason {
   if (problems.length < MIN_MODEL_PROBLEMS) return TOO_FEW;
-  const labels: (string | null)[] = held === 'tasks' ? families : problems.map(({ repo }) => repo);
-  if (labels.includes(null)) return { reason: 'some problems have no repository' };
-  const folds = foldsBy(labels as string[], seed);
-  if (folds.length > 1) return heldOut(responses, features, families, folds);
+  const labels = held === 'tasks' ? families : problems.flatMap(({ repo }) => repo ?? []);
+  if (labels.length < problems.length) return { reason: 'some problems have no repository' };
+  const folds = foldsBy(labels, seed);
+  if (folds.length > 1) return { folds, labels };
   return {
     reason:
       held === 'tasks' ? 'all the problems are linked by shared functions' : 'there is only one repository',
   };
+}
+
+export function validate(data: CalibrationData, held: Held, seed: number): HeldOut | Reason {
+  const split = foldsOf(data, held, seed);
+  return isReason(split) ? split : heldOut(data.responses, data.features, data.families, split.folds);
 }

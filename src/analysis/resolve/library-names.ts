@@ -1,15 +1,9 @@
 // The names outside the repository that resolution knows, all from Python's standard library.
+import { BUILTINS } from '../../python/builtins.js';
 import { LIBRARY, type Value } from './values.js';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
-const BUILTINS = new Set(
-  words(`abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex
-  delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash help hex
-  id input int isinstance issubclass iter len list locals map max memoryview min next object oct open ord pow print
-  property quit range repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars zip
-  __import__ Ellipsis NotImplemented`),
-);
 const BUILTIN_EXCEPTION =
   /^(?:\w*(?:Error|Exception|Warning|ExceptionGroup)|Stop\w*Iteration|\w+Exit|KeyboardInterrupt)$/;
 const MODULE_ATTRIBUTE = /^__\w+__$/;

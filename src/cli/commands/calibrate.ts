@@ -1,3 +1,4 @@
+import { Option } from 'commander';
 import { type CalibrateOptions, calibrate } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { listFlag, numberFlag } from '../flags.js';
@@ -19,16 +20,31 @@ export const calibrateCommand = defineCommand<CalibrateOptions & { format?: Shee
     listFlag(
       '--features <columns>',
       'The features that predict difficulty, separated by commas. Use columns of the view `problems`, ' +
-        "imported columns, or SQL expressions on them. Default: the function's metrics, the bug's " +
-        'features and `repo`.',
+        'imported columns, or SQL expressions on them. You can also name a family of features, or write ' +
+        "`PREFIX*` for all columns that start alike. Default: `default`, which stands for the function's " +
+        "metrics, the bug's features and `repo`.",
+    ),
+    new Option(
+      '--ablate',
+      'Print the held-out AUC of each family of features, alone and left out, with 95% intervals and ' +
+        'paired differences. Each item of `--features` counts as a family.',
     ),
     numberFlag('--seed <n>', 'The random seed for the folds of the cross-validation. Default: 0.'),
     ...studyFlags(),
     formatFlag(),
   ],
-  examples: ['calibrate', 'calibrate --set mutants --features code_line_count,harmonic'],
+  examples: [
+    'calibrate',
+    'calibrate --set mutants --features code_line_count,harmonic',
+    'calibrate --ablate --features default,own_difficulty',
+  ],
   async run(_args, flags) {
     const data = await calibrate(flags);
+    const { ablation, notices } = data;
+    if (ablation) {
+      const { ablationSheets } = await import('../../figures/tables/ablation.js');
+      return { data, text: () => sheetsAsText(ablationSheets(ablation, notices), flags.format) };
+    }
     const { calibrateSheets } = await import('../../figures/tables/calibrate.js');
     return { data, text: () => sheetsAsText(calibrateSheets(data), flags.format) };
   },

@@ -45,7 +45,7 @@ export const repoMapFlags = (): Option[] => [
 
 const decimalFlag = new Option(
   '--decimal <mark>',
-  'For results and features, the decimal mark: `.` or `,`. Default: detected from the numbers in the file.',
+  'The decimal mark: `.` or `,`. Default: detected from the numbers in the file.',
 );
 const setFlag = new Option(
   '--set <name>',
@@ -99,6 +99,11 @@ const FLAGS = {
       'For SWE-bench and SWE-smith tasks, do not fetch commits from GitHub. If the code is not ' +
         'available locally, a release from the package index is used.',
     ),
+    new Option(
+      '--patch-only',
+      'For SWE-bench and SWE-smith tasks, measure only the patch, the test patch and the statement. ' +
+        'This needs no repository and no network. The tasks get no metrics of functions.',
+    ),
   ],
   features: [
     new Option(
@@ -111,9 +116,9 @@ const FLAGS = {
 
 /** The flags that each kind of import takes, apart from those that all kinds take. */
 const TAKEN = {
-  results: [...FLAGS.results, setFlag, decimalFlag],
+  results: [...FLAGS.results, setFlag],
   problems: [...FLAGS.problems, setFlag],
-  features: [...FLAGS.features, decimalFlag],
+  features: FLAGS.features,
 };
 
 type ImportFlags = ImportResultsOptions &
@@ -153,7 +158,7 @@ export const importCommand = defineCommand<ImportFlags>({
     'import results leaderboard.csv logs/first.eval',
     'import results mine.tsv --agent my-agent --column solved=fixed',
     'import problems remove-data.json --repo toolz=~/code/toolz',
-    'import problems verified.parquet',
+    'import problems verified.parquet --patch-only',
     'import features mine.csv',
     'import features --sql "SELECT function_id, length(source) AS characters FROM function_source"',
   ],

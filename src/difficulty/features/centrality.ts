@@ -59,6 +59,7 @@ async function onSecondThread(callees: Adjacency): Promise<Betweenness> {
 }
 
 export const centrality = {
+  name: 'centrality',
   columns,
   notInModels: ['betweenness_sampled'],
   async ofGraph({ size, edges, threads }) {

@@ -46,6 +46,7 @@ const worst = (values: (number | null)[]): number | null =>
   values.includes(null) ? null : Math.max(...(values as number[]));
 
 export const clues = {
+  name: 'clues',
   columns,
   ofBug: ({ outcome, failures, spectrum, shownFailing }) => ({
     is_crash: outcome !== 'completed' || failures.some(isCrash),

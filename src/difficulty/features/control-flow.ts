@@ -17,6 +17,7 @@ const columns = {
 } as const;
 
 export const controlFlow = {
+  name: 'control_flow',
   columns,
   ofFunction: ({ node, module }) => ({
     cyclomatic: cyclomatic(node, module.text),

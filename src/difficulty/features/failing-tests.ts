@@ -16,6 +16,7 @@ const columns = {
 } as const;
 
 export const failingTests = {
+  name: 'failing',
   columns,
   ofProblem({ failing, held_out, outcome }) {
     const hidden = new Set(held_out);

@@ -21,6 +21,8 @@ import { placement } from './placement.js';
 import { region } from './region.js';
 import { size } from './size.js';
 import { spread } from './spread.js';
+import { statement } from './statement.js';
+import { testPatch } from './test-patch.js';
 
 export const FAMILIES = [
   size,
@@ -34,6 +36,8 @@ export const FAMILIES = [
   region,
   fix,
   placement,
+  testPatch,
+  statement,
 ] as const;
 
 const ALL: readonly Family[] = FAMILIES;

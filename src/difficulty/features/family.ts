@@ -74,10 +74,24 @@ export interface CodeEdit {
   added: Token[][];
 }
 
+/** The lines of a diff, with their comments and strings. */
+export interface DiffText {
+  added: string[];
+  removed: string[];
+  /** The old side of the diff: its removed lines, its context, and the headings of its hunks. */
+  old: string[];
+  /** The names of the existing functions that the diff changes, as far as the diff itself shows them. */
+  functions: string[];
+}
+
 export interface ImportedTask extends ChangedLines {
   /** Every file that the patch changes. */
   paths: string[];
   fix: CodeEdit[];
+  fixText: DiffText;
+  /** These three are null if the file does not give them. */
+  testText: DiffText | null;
+  statement: string | null;
   failingTests: string[] | null;
   /** Absent if the patch could not be located in any source code that we have. */
   placement?: {
@@ -99,6 +113,8 @@ type Values<C extends Columns> = { [Name in keyof C]?: RowOf<C>[Name] | null };
  * which views get its columns.
  */
 export interface Family<C extends Columns = Columns> {
+  /** What `calibrate --features` and `--ablate` call the family. It must not be the name of a column. */
+  name: string;
   columns: C;
   /** Columns that are shown, but that no model uses unless the user names them. */
   notInModels?: readonly string[];

@@ -82,6 +82,7 @@ function overlapOf(paths: string[], tests: string[]): number | null {
 }
 
 export const fix = {
+  name: 'fix',
   columns,
   ofTask({ paths, fix, failingTests }) {
     const [removed, added] = [fix.flatMap((edit) => edit.removed), fix.flatMap((edit) => edit.added)];

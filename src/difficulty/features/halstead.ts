@@ -131,6 +131,7 @@ function fullHalstead(tokens: readonly Token[]): Halstead {
 }
 
 export const halstead = {
+  name: 'halstead',
   columns,
   ofFunction({ node, module: { text }, tokens }) {
     const codeStart = statementsOf(node)[docstringOf(node, text) ? 1 : 0]?.start ?? Number.POSITIVE_INFINITY;

@@ -16,4 +16,6 @@ const sizeOf = ({ hunks }: Pick<ConfirmedBug, 'hunks'>): RowOf<typeof columns> =
   patch_bytes: sum(hunks.map(({ bytes }) => bytes)),
 });
 
-export const patchSize = { columns, ofBug: sizeOf, ofTask: sizeOf } satisfies Family<typeof columns>;
+export const patchSize = { name: 'patch_size', columns, ofBug: sizeOf, ofTask: sizeOf } satisfies Family<
+  typeof columns
+>;

@@ -53,6 +53,7 @@ function noveltyOf(
 }
 
 export const placement = {
+  name: 'placement',
   columns,
   ofTask({ fix, placement }) {
     if (!placement) return {};

@@ -97,6 +97,7 @@ function shapeOf({
 }
 
 export const region = {
+  name: 'region',
   columns,
   ofBug(bug) {
     if (bug.method !== 'remove') return {};

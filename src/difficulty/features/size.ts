@@ -39,6 +39,7 @@ function codeLineCount({ module: { lines }, tokens }: FunctionCode): number {
 }
 
 export const size = {
+  name: 'function_size',
   columns,
   notInModels: ['is_stub'],
   ofFunction(code) {

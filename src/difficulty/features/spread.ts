@@ -18,6 +18,7 @@ function widestDistance(graph: CallGraph, ids: string[]): number | null {
 }
 
 export const spread = {
+  name: 'spread',
   columns,
   ofProblem: ({ parts }) => ({ n_corruptions: parts.length }),
   ofBug: ({ graph, targets }) => ({

@@ -39,11 +39,18 @@ function dateOf(cell: string): string | undefined {
   return new Date(text).toJSON()?.startsWith(text) ? text : undefined;
 }
 
-/** `columns` are positions in the grid. */
-export function readColumns(grid: TypedGrid, columns: number[], decimal?: DecimalMark): ReadColumn[] {
+/** `columns` are positions in the grid. `alsoText` names further columns that are never numbers. */
+export function readColumns(
+  grid: TypedGrid,
+  columns: number[],
+  decimal?: DecimalMark,
+  alsoText: string[] = [],
+): ReadColumn[] {
   const cellsOf = (at: number): string[] => grid.rows.map((row) => row[at] as string);
   const mayBeNumbers = columns.filter(
-    (at) => !grid.textColumns?.has(at) && !ALWAYS_TEXT.includes(columnName(grid.header[at] as string)),
+    (at) =>
+      !grid.textColumns?.has(at) &&
+      ![...ALWAYS_TEXT, ...alsoText].includes(columnName(grid.header[at] as string)),
   );
   const numbers = new NumberReader(grid, mayBeNumbers, decimal);
   return columns.map((at): ReadColumn => {

@@ -29,8 +29,8 @@ export interface FeatureTable {
   notices: Notice[];
 }
 
-const MOST_COLUMNS = 200;
-const MOST_VALUES = 5_000_000;
+export const MOST_COLUMNS = 200;
+export const MOST_VALUES = 5_000_000;
 const NAMED_ROWS = 10;
 
 const WHERE_KNOWN: Record<OwnSubject, string> = {

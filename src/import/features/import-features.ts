@@ -120,7 +120,8 @@ function merged(
   ];
 }
 
-async function store(workspace: Workspace, tables: ReadTable[]): Promise<ImportedFeatures[]> {
+/** The caller must hold the lock `import`. */
+export async function storeColumns(workspace: Workspace, tables: ReadTable[]): Promise<ImportedFeatures[]> {
   const stored = revisionsOf(workspace, 'feature_import');
   const current = (name: string): (typeof stored)[number] | undefined =>
     stored.find((one) => one.name === name);
@@ -164,7 +165,7 @@ export function importFeatures(options: ImportFeaturesOptions): Promise<ImportFe
     const tables = await withLock(
       stage.workspace,
       'import',
-      () => store(stage.workspace, read),
+      () => storeColumns(stage.workspace, read),
       stage.signal,
     );
     return { tables, notices: read.flatMap(({ notices }) => notices) };

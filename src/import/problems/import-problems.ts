@@ -1,11 +1,15 @@
 // `import problems`. Every file is read and checked before any is stored.
-import { checkWhole } from '../../core/checks.js';
+import { checkChoice, checkWhole } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
 import type { SandboxOptions } from '../../pipeline/executors.js';
 import { type RepoFailure, runStage, type Stage, type StageOptions } from '../../pipeline/stage.js';
 import { faultIn } from '../files/fault.js';
 import { type EncodingOptions, type InputFile, withInput } from '../files/input-file.js';
-import { readInstances } from '../tasks/instances.js';
+import type { Grid } from '../tables/grid.js';
+import type { DecimalMark } from '../tables/numbers.js';
+import { gridOfRecords, readExtraColumns, storeExtraColumns } from '../tasks/extra-columns.js';
+import { identityOf, idOf, isInstance, readInstances } from '../tasks/instances.js';
+import { delimitedTasks, recordsOf } from '../tasks/task-table.js';
 import { readBreakpointProblems, type TheirProblem } from './breakpoint-file.js';
 import { holdsBreakpointProblems, holdsInstances } from './detect.js';
 import { type ImportedSet, SetToImport } from './imported-set.js';
@@ -22,6 +26,10 @@ export interface ImportProblemsOptions extends StageOptions, SandboxOptions, Rep
   limit?: number | undefined;
   /** For tasks: if false, take the code from the package index and never clone a commit from GitHub. */
   clone?: boolean | undefined;
+  /** For tasks: measure only what is in the file, and fetch no code. */
+  patchOnly?: boolean | undefined;
+  /** For tasks in a CSV file: the decimal mark of its other columns. Default: detected from their numbers. */
+  decimal?: DecimalMark | undefined;
 }
 
 /** Options that exist to support Breakpoint's own command line. */
@@ -49,6 +57,8 @@ interface ImportPlan {
   run(failures: RepoFailure[]): Promise<ImportedSet>;
 }
 
+const NO_PROBLEMS = `it holds neither Breakpoint's problems (with repo, fpath and function_name) nor instances (with instance_id and patch, and no verdict). For results, use "breakpoint import results".`;
+
 type Options = ImportProblemsOptions & Variation;
 
 function varied(
@@ -64,6 +74,11 @@ function varied(
 }
 
 function planBreakpoint(stage: Stage, file: InputFile, options: Options, repos: RepoMap): ImportPlan {
+  if (options.patchOnly)
+    throw faultIn(
+      file.path,
+      "--patch-only is for SWE-bench or SWE-smith tasks, but this file holds Breakpoint's problems, which need their repositories. Leave out this flag.",
+    );
   const problems = varied(file.path, readBreakpointProblems(file), options);
   const choice = {
     minFailing: checkWhole(options.minFailing, '--min-failing') ?? 1,
@@ -90,20 +105,34 @@ function planBreakpoint(stage: Stage, file: InputFile, options: Options, repos: 
   };
 }
 
-function planTasks(stage: Stage, file: InputFile, options: Options, repos: RepoMap): ImportPlan {
+/** `table` is given for a CSV file. */
+function planTasks(
+  stage: Stage,
+  file: InputFile,
+  options: Options,
+  repos: RepoMap,
+  table?: Grid,
+): ImportPlan {
   if (options.limit !== undefined || options.minFailing !== undefined)
     throw faultIn(
       file.path,
       "--limit and --min-failing are for Breakpoint's problems, but this file holds SWE-bench or SWE-smith tasks. Leave out these flags.",
     );
-  const instances = readInstances(file);
-  const set = new SetToImport(stage.workspace, file, instances, options);
+  const { path } = file;
+  const entries = table ? recordsOf(table) : file.entries;
+  if (entries.length === 0) throw faultIn(path, 'it has no rows.');
+  if (!isInstance(entries[0])) throw faultIn(path, NO_PROBLEMS);
+  const instances = readInstances({ path, entries });
+  const extra = readExtraColumns(table ?? gridOfRecords(path, entries), entries.map(idOf), options.decimal);
+  const set = new SetToImport(stage.workspace, file, instances.map(identityOf), options);
   return {
     set,
     repoNames: instances.flatMap(({ repo }) => [repo, repo.split('/').at(-1) as string]),
     async run(failures) {
       const { importTasks } = await import('../tasks/import-tasks.js');
-      return importTasks(stage, set, instances, { repos, mayClone: options.clone ?? true }, failures);
+      const code = { repos, mayClone: options.clone ?? true, isPatchOnly: options.patchOnly ?? false };
+      const imported = await importTasks(stage, set, instances, code, failures);
+      return { ...imported, notes: [...imported.notes, ...(await storeExtraColumns(stage, extra))] };
     },
   };
 }
@@ -112,16 +141,19 @@ export function importProblems(options: Options): Promise<ImportProblemsResult> 
   return runStage(options, async (stage) => {
     const { files } = options;
     if (files.length === 0) throw new InputError('Name a file of problems to import.');
+    if (options.decimal !== undefined) checkChoice(options.decimal, '--decimal', ['.', ',']);
+    if (options.patchOnly && (options.from !== undefined || Object.keys(options.repos ?? {}).length > 0))
+      throw new InputError(
+        '--patch-only reads no code, so it cannot be used with --repo or --from. Leave out one of them.',
+      );
     const repos = new RepoMap(options);
     const plans = new Map<string, ImportPlan>();
     for (const path of new Set(files)) {
       const plan = await withInput(path, options, (file) => {
         if (holdsBreakpointProblems(file)) return planBreakpoint(stage, file, options, repos);
-        if (holdsInstances(file)) return planTasks(stage, file, options, repos);
-        throw faultIn(
-          path,
-          `it holds neither Breakpoint's problems (with repo, fpath and function_name) nor instances (with instance_id and patch), as JSON, JSON Lines or Parquet. For results, use "breakpoint import results".`,
-        );
+        const table = delimitedTasks(file);
+        if (table || holdsInstances(file)) return planTasks(stage, file, options, repos, table);
+        throw faultIn(path, NO_PROBLEMS);
       });
       if ([...plans.values()].some(({ set }) => set.name === plan.set.name))
         throw faultIn(

@@ -48,10 +48,17 @@ function fullRow(sample: string[][]): number {
   return filled.findIndex((count, at) => count >= most - 1 && widthOf(sample[at] ?? []) > 1);
 }
 
-function toGrid(file: string, records: string[][], start: number, delimiter: string): Grid {
+function toGrid(
+  file: string,
+  records: string[][],
+  start: number,
+  delimiter: string,
+  isVerbatim?: (header: string) => boolean,
+): Grid {
   const header = (records[start] ?? []).map(cleaned);
   const grid: Grid = { file, header, rows: [], lines: [], hasDecimalPoint: delimiter === ',' };
   const named = widthOf(header);
+  const verbatim = header.map((name) => isVerbatim?.(name));
   let line = 1;
   records.forEach((record, at) => {
     const own = line;
@@ -68,6 +75,8 @@ function toGrid(file: string, records: string[][], start: number, delimiter: str
         `it has ${counted(width > named ? width : cells.length, 'cell')}, and the header has ${named}. Quote any text that holds ${JSON.stringify(delimiter)}, and remove lines that are not rows.`,
       );
     cells.length = named;
+    for (let column = 0; isVerbatim && column < named; column++)
+      if (verbatim[column]) cells[column] = (record[column] as string).replace(/^'(?=[=+\-@])/, '');
     grid.rows.push(cells);
     grid.lines.push(own);
   });
@@ -75,8 +84,16 @@ function toGrid(file: string, records: string[][], start: number, delimiter: str
   return grid;
 }
 
-/** `isHeader` recognises a header by its column names. If no row matches, the first full row is the header. */
-export function readDelimited(file: string, text: string, isHeader: (cells: string[]) => boolean): Grid {
+/**
+ * `isHeader` recognises a header by its column names. If no row matches, the first full row is the header. The cells
+ * of a column that `isVerbatim` accepts are not trimmed.
+ */
+export function readDelimited(
+  file: string,
+  text: string,
+  isHeader: (cells: string[]) => boolean,
+  isVerbatim?: (header: string) => boolean,
+): Grid {
   const declared = /^"?sep=(.)"?\n/i.exec(text)?.[1];
   const body = declared ? text.slice(text.indexOf('\n')) : text;
   const [best] = (declared ? [declared] : DELIMITERS)
@@ -94,7 +111,7 @@ export function readDelimited(file: string, text: string, isHeader: (cells: stri
     );
   const start = best.named >= 0 ? best.named : fullRow(best.sample);
   try {
-    return toGrid(file, split(body, best.delimiter), start, best.delimiter);
+    return toGrid(file, split(body, best.delimiter), start, best.delimiter, isVerbatim);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     if (error.code !== 'CSV_QUOTE_NOT_CLOSED') throw faultIn(file, `${error.message}.`);

@@ -3,6 +3,7 @@ import { sum } from '../../core/collections.js';
 import { hunksBetween } from '../../corruptions/patches.js';
 import type { CodeEdit, ImportedTask } from '../../difficulty/features/family.js';
 import { type Token, tokenize } from '../../python/tokens.js';
+import { diffText } from './diff-text.js';
 import type { Instance } from './instances.js';
 import type { PatchHunk } from './patch.js';
 
@@ -61,7 +62,7 @@ function fixOf({ changes, method }: Instance): CodeEdit[] {
 
 /** The data from which a task's features are measured, before its patch is matched to any code. */
 export function taskOf(instance: Instance): ImportedTask {
-  const { changes, failingTests } = instance;
+  const { changes, failingTests, method, statement, testChanges } = instance;
   const bytesOf = (lines: string[]): Buffer => Buffer.from(lines.map((line) => `${line}\n`).join(''));
   const hunks = changes
     .flatMap((change) => change.hunks.flatMap((hunk) => hunk.edits))
@@ -69,5 +70,13 @@ export function taskOf(instance: Instance): ImportedTask {
       lines: removed.length + added.length,
       bytes: sum(hunksBetween(bytesOf(removed), bytesOf(added)).map(({ bytes }) => bytes)),
     }));
-  return { paths: changes.map(({ path }) => path), fix: fixOf(instance), failingTests, hunks };
+  return {
+    paths: changes.map(({ path }) => path),
+    fix: fixOf(instance),
+    fixText: diffText(changes, method === 'swe-smith'),
+    testText: testChanges && diffText(testChanges),
+    statement,
+    failingTests,
+    hunks,
+  };
 }

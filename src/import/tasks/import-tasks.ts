@@ -60,7 +60,7 @@ export async function importTasks(
   stage: Stage,
   set: SetToImport,
   instances: Instance[],
-  { repos, mayClone }: { repos: RepoMap; mayClone: boolean },
+  { repos, mayClone, isPatchOnly }: { repos: RepoMap; mayClone: boolean; isPatchOnly: boolean },
   failures: RepoFailure[],
 ): Promise<ImportedSet> {
   const { workspace } = stage;
@@ -74,25 +74,36 @@ export async function importTasks(
       added: added.filter(({ name }) => names.includes(name)),
       mayClone,
     };
-    for (const row of await mapRepo(stage, own, choices, failures)) rows.push(row);
+    const mapped = isPatchOnly
+      ? own.map((instance) => withoutCode(instance, 'it was imported with --patch-only'))
+      : await mapRepo(stage, own, choices, failures);
+    for (const row of mapped) rows.push(row);
   }
   rows.sort((a, b) => compareText(a.task.problem_id, b.task.problem_id));
-  const [stored] = await readRows<{ tasks: number; exact: number; lost: number }>(
+  const [stored] = await readRows<Record<'tasks' | 'exact' | 'lost' | 'statements' | 'tests', number>>(
     workspace,
-    `SELECT count(*) AS tasks, count(*) FILTER (match = 'exact') AS exact, count(*) FILTER (match = 'none') AS lost
-     FROM tasks WHERE set_name = $set`,
+    `SELECT count(*) AS tasks, count(*) FILTER (match = 'exact') AS exact, count(*) FILTER (match = 'none') AS lost,
+       count(problem_statement) AS statements, count(test_lines_added) AS tests
+     FROM stored.current_tasks WHERE set_name = $set`,
     { set: set.name },
   );
   const isNew = await set.freeze('tasks', []);
   const matches = tally(rows.map(({ task }) => task.match));
-  // A network failure or a missing --repo must not remove features that an earlier import gave to the tasks.
+  const statements = instances.filter(({ statement }) => statement !== null).length;
+  const tests = instances.filter(({ testChanges }) => testChanges !== null).length;
+  // A network failure, a missing --repo or a file with fewer columns must not remove features that an earlier import gave to the tasks.
   if (
     stored?.tasks &&
     (failures.length || (matches.exact ?? 0) < stored.exact || (matches.none ?? 0) > stored.lost)
   )
     notify(
       stage,
-      `The set "${set.name}" was not changed, because this import found less of its code than the previous import did.`,
+      `The set "${set.name}" was not changed, because this import found less of its code than the previous import did.${isPatchOnly ? ' Leave out --patch-only, or choose a new name with --set.' : ''}`,
+    );
+  else if (stored && (statements < stored.statements || tests < stored.tests))
+    notify(
+      stage,
+      `The set "${set.name}" was not changed, because this file has fewer statements or test patches than the previous import had.`,
     );
   else {
     const tables = await putTables(workspace, TASK_TABLES, {
@@ -107,12 +118,15 @@ export async function importTasks(
     in_file: instances.length,
     problems: instances.length,
     added: isNew ? instances.length : 0,
-    matches,
+    ...(!isPatchOnly && { matches }),
     rejected: [],
     notes: [
-      `Functions were found for ${counted(rows.filter(({ functions }) => functions.length).length, 'task')}. These tasks are for analysis, and eval does not run them.`,
-      lost[0] &&
+      `${isPatchOnly ? 'No code was fetched, so the tasks have no functions' : `Functions were found for ${counted(rows.filter(({ functions }) => functions.length).length, 'task')}`}. These tasks are for analysis, and eval does not run them.`,
+      statements < instances.length &&
+        `${counted(instances.length - statements, 'task has', 'tasks have')} no problem_statement, so the features of the statement are NULL there.`,
+      !isPatchOnly &&
+        lost[0] &&
         `${counted(lost.length, 'task')} could not be matched to any code, so only the patch was measured. One example is ${lost[0].task.problem_id}: ${lost[0].task.reason}. The view "tasks" gives each reason. Use --repo to say where the code is.`,
-    ].filter((note) => note !== undefined),
+    ].filter((note) => typeof note === 'string'),
   };
 }

@@ -22,19 +22,36 @@ export interface Instance {
   changes: FileChange[];
   /** Null where the file does not say. */
   failingTests: string[] | null;
+  statement: string | null;
+  testChanges: FileChange[] | null;
+}
+
+/** What decides whether two files hold the same set. A set can gain its statements and test patches later. */
+export const identityOf = ({ statement: _, testChanges: __, ...identity }: Instance): object => identity;
+
+const QUOTED = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/g;
+
+/** pandas writes a list to CSV as Python prints it: ['a', 'b'], or ['a' 'b'] if it is an array. */
+function pythonList(text: string): string[] | undefined {
+  if (!/^\[[\s,]*\]$/.test(text.replace(QUOTED, ''))) return undefined;
+  return [...text.matchAll(QUOTED)].map(([, single, double]) =>
+    (single ?? double ?? '').replace(/\\(['"\\])/g, '$1'),
+  );
 }
 
 function parsedIfText(value: unknown): unknown {
+  if (typeof value !== 'string') return value;
   try {
-    return typeof value === 'string' ? JSON.parse(value) : value;
+    return JSON.parse(value);
   } catch {
-    return value;
+    return pythonList(value) ?? value;
   }
 }
 
 /** pandas writes a time as milliseconds, and DuckDB writes it without a time zone. */
 function timeOf(value: string | number): number {
   if (typeof value === 'number') return value < 1e11 ? value * 1000 : value;
+  if (/^\d{9,}$/.test(value)) return timeOf(Number(value));
   const iso = value
     .trim()
     .replace(' ', 'T')
@@ -61,7 +78,10 @@ const instance = z.object({
   fail_to_pass: optional(z.preprocess(parsedIfText, z.array(z.string()))),
   image_name: optional(z.string()),
   test_patch: optional(z.string()),
+  problem_statement: optional(z.string()),
 });
+
+export const READ_FIELDS = Object.keys(instance.shape);
 
 const withPlainKeys = ({ value, line }: JsonRecord): JsonRecord => ({
   line,
@@ -96,19 +116,27 @@ function readInstance(file: string, entry: JsonRecord): Instance {
   if (!repo) throw faultIn(place, `${row.instance_id} has no "repo". Add it.`);
   const isSmith =
     commit !== undefined || (/swesmith|breakpoint/.test(row.image_name ?? '') && row.test_patch === null);
+  const changesIn = (field: string, text: string): FileChange[] =>
+    readPatch(text, (cause) => faultIn(place, `the ${field} of ${row.instance_id} ${cause}`));
   return {
     id: row.instance_id,
     method: isSmith ? 'swe-smith' : 'swe-bench',
     repo,
     commit: isMirror ? commit : row.base_commit,
     created: row.created_at,
-    changes: readPatch(row.patch, (cause) => faultIn(place, `the patch of ${row.instance_id} ${cause}`)),
+    changes: changesIn('patch', row.patch),
     failingTests: row.fail_to_pass,
+    statement: row.problem_statement?.replaceAll('\r\n', '\n').trim() || null,
+    testChanges: row.test_patch?.trim() ? changesIn('test_patch', row.test_patch) : null,
   };
 }
 
+/** The id of a record that `readInstances` has accepted. */
+export const idOf = (entry: JsonRecord): string =>
+  name.parse((withPlainKeys(entry).value as { instance_id: unknown }).instance_id);
+
 /** Sorted by id. */
-export function readInstances({ path, entries }: InputFile): Instance[] {
+export function readInstances({ path, entries }: Pick<InputFile, 'path' | 'entries'>): Instance[] {
   const instances = new Map<string, { instance: Instance; line: number }>();
   for (const entry of entries) {
     const instance = readInstance(path, entry);

@@ -21,12 +21,14 @@ function rowOf(
   reason: string | null,
   placement?: ImportedTask['placement'],
 ): TaskRows['task'] {
-  const { id, repo, method, commit } = instance;
+  const { id, repo, method, commit, created, statement } = instance;
   return {
     problem_id: id,
     repo,
     method,
     base_commit: commit,
+    created_on: created === null ? null : new Date(created).toJSON()?.slice(0, 10),
+    problem_statement: statement,
     match: 'none',
     reason,
     ...measureTask({ ...taskOf(instance), placement }),

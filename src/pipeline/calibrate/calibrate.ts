@@ -24,13 +24,19 @@ import { type Notice, noticesOf } from '../../study/notices.js';
 import { availableIn, functionFeatures, readFeatures } from '../../study/problem-features.js';
 import type { Study } from '../../study/study.js';
 import { type StudyOptions, withStudy } from '../with-study.js';
+import { type AblationRow, ablate } from './ablate.js';
 import { type Ability, abilityRows, problemRows } from './rows.js';
 
 export interface CalibrateOptions extends Omit<StudyOptions, 'pooled'> {
-  /** Columns of `problems`, imported columns, or SQL expressions on them. Default: every metric and feature of the bug. */
+  /**
+   * Columns of `problems`, imported columns, SQL expressions on them, names of families, `PREFIX*` or `default`.
+   * Default: every metric and feature of the bug.
+   */
   features?: readonly string[] | undefined;
   /** The seed for the cross-validation folds. Default 0. */
   seed?: number | undefined;
+  /** Also cross-validate each family of features, alone and left out. */
+  ablate?: boolean | undefined;
 }
 
 export interface Validation {
@@ -55,6 +61,8 @@ export interface CalibrateResult {
   /** Each weight is the change in difficulty, in logits, per standard deviation of the term. The largest come first. */
   model: { weights: { term: string; weight: number }[]; reason: string | null };
   validation: Validation[];
+  /** Only with `ablate`. */
+  ablation?: AblationRow[];
   /** How many problems and functions got a predicted difficulty. */
   predicted: { problems: number; functions: number };
   notices: Notice[];
@@ -140,6 +148,7 @@ export function calibrate(options: CalibrateOptions): Promise<CalibrateResult> {
         `Cannot calibrate: ${data.reason}. Evaluate an agent that solves some of the problems and not others.`,
       );
     const { responses, features, all } = data;
+    const ablation = options.ablate ? await ablate(data, seed) : undefined;
     const rasch = fitRasch(responses);
     const twoOrReason = fitTwoParameter(responses, rasch);
     const two = orUndefined(twoOrReason);
@@ -198,11 +207,12 @@ export function calibrate(options: CalibrateOptions): Promise<CalibrateResult> {
         reason: reasonOf(model),
       },
       validation: [validationOf('tasks', tasks, model), validationOf('repositories', repos, model)],
+      ...(ablation && { ablation: ablation.rows }),
       predicted: {
         problems: predicted.filter((value) => value !== null).length,
         functions: functions.rows.filter((row) => row.predicted_difficulty !== null).length,
       },
-      notices: [...study.notices, ...noticesOn(data, unused)],
+      notices: [...study.notices, ...noticesOn(data, unused), ...(ablation?.notices ?? [])],
     };
   });
 }
