@@ -18,7 +18,7 @@ const WORKING = 'working-';
 function breakDeadLocks(workspace: Workspace): void {
   for (const file of readdirSync(workspace.path('locks'))) {
     const [name, mark] = file.split(HELD_BY);
-    if (mark === undefined || !hasEnded(mark)) continue;
+    if (mark === undefined || mark === OWN_MARK || !hasEnded(mark)) continue;
     try {
       unlinkSync(workspace.path('locks', file));
       rmSync(workspace.path('locks', `${name}.lock`), { recursive: true, force: true });

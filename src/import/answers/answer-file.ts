@@ -41,7 +41,7 @@ const namesProblems = (header: string[]): boolean =>
 function gridIn({ path, kind, text, entries }: InputFile): Grid {
   if (kind === 'zip') throw faultIn(path, 'it is a zip archive. Give a CSV, JSON Lines or Parquet file.');
   return kind === 'text'
-    ? readDelimited(path, text, namesProblems, { trims: false })
+    ? readDelimited(path, text, namesProblems, () => true)
     : gridOf(path, kind === 'json' ? readJson(path, text, true) : entries, { trims: false });
 }
 

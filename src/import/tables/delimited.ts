@@ -9,8 +9,10 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_RECORDS = 60;
 
 /** Removes the leading apostrophe that our exports and spreadsheets add to stop text from running as a formula. */
-const unguarded = (text: string): string => (/^'[=+\-@]/.test(text) ? text.slice(1) : text);
-const cleaned = (cell: string): string => unguarded(cell.trim());
+function cleaned(cell: string): string {
+  const text = cell.trim();
+  return /^'[=+\-@]/.test(text) ? text.slice(1) : text;
+}
 
 /** Spaces around quotes are allowed, unless that would turn a quote inside a cell into an error. */
 function split(text: string, delimiter: string, to = -1): string[][] {
@@ -46,10 +48,17 @@ function fullRow(sample: string[][]): number {
   return filled.findIndex((count, at) => count >= most - 1 && widthOf(sample[at] ?? []) > 1);
 }
 
-function toGrid(file: string, records: string[][], start: number, delimiter: string, trims: boolean): Grid {
+function toGrid(
+  file: string,
+  records: string[][],
+  start: number,
+  delimiter: string,
+  isVerbatim?: (header: string) => boolean,
+): Grid {
   const header = (records[start] ?? []).map(cleaned);
   const grid: Grid = { file, header, rows: [], lines: [], hasDecimalPoint: delimiter === ',' };
   const named = widthOf(header);
+  const verbatim = header.map((name) => isVerbatim?.(name));
   let line = 1;
   records.forEach((record, at) => {
     const own = line;
@@ -65,19 +74,25 @@ function toGrid(file: string, records: string[][], start: number, delimiter: str
         `${file}, line ${own}`,
         `it has ${counted(width > named ? width : cells.length, 'cell')}, and the header has ${named}. Quote any text that holds ${JSON.stringify(delimiter)}, and remove lines that are not rows.`,
       );
-    grid.rows.push((trims ? cells : record.map(unguarded)).slice(0, named));
+    cells.length = named;
+    for (let column = 0; isVerbatim && column < named; column++)
+      if (verbatim[column]) cells[column] = (record[column] as string).replace(/^'(?=[=+\-@])/, '');
+    grid.rows.push(cells);
     grid.lines.push(own);
   });
   header.length = named;
   return grid;
 }
 
-/** `isHeader` recognises a header by its column names. If no row matches, the first full row is the header. */
+/**
+ * `isHeader` recognises a header by its column names. If no row matches, the first full row is the header. The cells
+ * of a column that `isVerbatim` accepts are not trimmed.
+ */
 export function readDelimited(
   file: string,
   text: string,
   isHeader: (cells: string[]) => boolean,
-  { trims = true } = {},
+  isVerbatim?: (header: string) => boolean,
 ): Grid {
   const declared = /^"?sep=(.)"?\n/i.exec(text)?.[1];
   const body = declared ? text.slice(text.indexOf('\n')) : text;
@@ -96,7 +111,7 @@ export function readDelimited(
     );
   const start = best.named >= 0 ? best.named : fullRow(best.sample);
   try {
-    return toGrid(file, split(body, best.delimiter), start, best.delimiter, trims);
+    return toGrid(file, split(body, best.delimiter), start, best.delimiter, isVerbatim);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     if (error.code !== 'CSV_QUOTE_NOT_CLOSED') throw faultIn(file, `${error.message}.`);

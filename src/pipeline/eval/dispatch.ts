@@ -27,7 +27,7 @@ export interface RunEnding {
 const OUTAGE_ERRORS = 10;
 
 /** The more answers wait for a verdict, the more of them share a pytest process. The number of cores still limits the work. */
-const ANSWERS_AT_ONCE = 400;
+const ANSWERS_AT_ONCE = 200;
 
 /** The state of one run while its attempts are being made. */
 class RunInProgress {
