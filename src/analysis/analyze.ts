@@ -1,7 +1,7 @@
 // Static analysis of one repository: extract each file, resolve calls across them, then measure the graph.
 // It never runs the repository's code.
 import { compareText } from '../core/hash.js';
-import { measureGraph } from '../difficulty/features/families.js';
+import { measureGraph, measureRepo } from '../difficulty/features/families.js';
 import type { AnalysisRows } from '../schema/analysis.js';
 import { functionId } from '../schema/ids.js';
 import type { ExtractedFunction } from './extract/extract.js';
@@ -39,15 +39,16 @@ export async function analyzeSources(input: AnalysisInput, options: ExtractionOp
   );
   const { edges, unresolved } = resolveCalls(files, input);
   const idOf = (node: number): string => functions[node]?.function_id ?? '';
-  const graphMetrics = await measureGraph({
-    size: functions.length,
-    edges: edges.map(({ caller, callee }) => [caller, callee]),
-    threads: options.jobs,
+  const numbered = edges.map(({ caller, callee }): [number, number] => [caller, callee]);
+  const graphMetrics = await measureGraph({ size: functions.length, edges: numbered, threads: options.jobs });
+  const repoMetrics = measureRepo({
+    functions: files.flatMap(({ path, functions }) => functions.map((one) => ({ ...one, path }))),
+    edges: numbered,
   });
   return {
     // A function with a syntax error may be missing some calls, so it gets no centrality metrics.
     functions: functions.map((row, index) =>
-      'line_count' in row ? Object.assign(row, graphMetrics[index]) : row,
+      'line_count' in row ? Object.assign(row, graphMetrics[index], repoMetrics[index]) : row,
     ),
     headers: files.flatMap(({ functions }) => functions),
     calls: edges.map(({ caller, callee, resolution }) => ({

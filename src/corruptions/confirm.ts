@@ -1,5 +1,6 @@
 // Runs the whole test suite on a corruption in a fresh process. This run decides whether the corruption is a problem.
 import { compileFault } from '../grading/rules.js';
+import type { Evidence } from '../pytest/evidence.js';
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
 import type { Tree } from '../repos/tree.js';
 import type { Target } from '../schema/fields.js';
@@ -8,7 +9,6 @@ import type { Bug } from '../schema/problem.js';
 import type { Problem } from '../schema/subjects.js';
 import { findRecord, publish } from '../store/records.js';
 import { featuresOf } from './describe.js';
-import type { Evidence } from '../pytest/evidence.js';
 
 /** A tree in which some functions are broken. */
 export interface Corruption {

@@ -4,6 +4,7 @@ import { cluesOf } from '../difficulty/features/clues.js';
 import { measureBug } from '../difficulty/features/families.js';
 import type { Clues, ConfirmedBug } from '../difficulty/features/family.js';
 import type { Place } from '../difficulty/measures/tracebacks.js';
+import type { Evidence } from '../pytest/evidence.js';
 import type { Suite } from '../pytest/suite.js';
 import type { FunctionLines } from '../python/definitions.js';
 import { listFunctions } from '../python/functions.js';
@@ -11,7 +12,7 @@ import type { Tree } from '../repos/tree.js';
 import type { Target } from '../schema/fields.js';
 import type { Bug } from '../schema/problem.js';
 import type { Problem } from '../schema/subjects.js';
-import type { Evidence } from '../pytest/evidence.js';
+import { readBlob } from '../store/blobs.js';
 import { hunksBetween } from './patches.js';
 
 export const UNLABELLED: Bug = { mutator: null, invariant: null, bug_name: null };
@@ -21,7 +22,8 @@ export const labelsOf = ({ mutator, invariant, bug_name }: Bug): Bug => ({ mutat
 type Observed = Pick<
   Problem,
   'method' | 'relation' | 'targets' | 'dropped' | 'edits' | 'outcome' | 'failing' | 'failures' | 'held_out'
->;
+> &
+  Partial<Pick<Problem, 'shown_tests'>>;
 
 function placeAmong(functions: FunctionLines[], { path, qualname, ordinal }: Target): Place {
   const found = functions.find((other) => other.qualname === qualname && other.ordinal === ordinal);
@@ -40,14 +42,32 @@ async function placesIn(code: Tree, targets: Target[]): Promise<(Target & Place)
 }
 
 export async function featuresOf(
-  { tree }: Suite,
-  { method, relation, targets, dropped = [], edits, outcome, failing, failures, held_out }: Observed,
+  { tree, baseline, workspace }: Suite,
+  {
+    method,
+    relation,
+    targets,
+    dropped = [],
+    edits,
+    outcome,
+    failing,
+    failures,
+    held_out,
+    shown_tests = [],
+  }: Observed,
   bugs: Bug[],
   { graph, spectrum }: Evidence,
 ): Promise<Pick<Problem, 'parts' | 'features'>> {
   const corrupted = tree.withEdits(edits);
   const heldOut = new Set(held_out);
   const hunks = new Map(edits.map(({ path }) => [path, hunksBetween(tree.read(path), corrupted.read(path))]));
+  const shownFailing = failing.filter((test) => !heldOut.has(test));
+  const shownFile = (path: string): Buffer | [] => {
+    const changed = shown_tests.find((file) => file.path === path);
+    if (changed) return changed.content === null ? [] : readBlob(workspace, changed.content);
+    return corrupted.has(path) ? corrupted.read(path) : [];
+  };
+  const testFiles = new Set(shownFailing.flatMap((test) => baseline.tests[test]?.id.split('::', 1) ?? []));
   const bug: ConfirmedBug = {
     method,
     relation,
@@ -58,7 +78,8 @@ export async function featuresOf(
     hunks: [...hunks.values()].flat(),
     outcome,
     failures,
-    shownFailing: failing.filter((test) => !heldOut.has(test)),
+    shownFailing,
+    shownTests: () => [...testFiles].flatMap<Buffer>(shownFile),
     heldOut,
     graph,
     spectrum,

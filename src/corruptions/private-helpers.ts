@@ -2,6 +2,7 @@
 // that the remaining code needs.
 import { groupBy } from '../core/collections.js';
 import { PromiseCache } from '../core/promise-cache.js';
+import type { Evidence } from '../pytest/evidence.js';
 import type { Suite } from '../pytest/suite.js';
 import { deleteFunctions } from '../python/delete-functions.js';
 import { decodeSource } from '../python/encoding.js';
@@ -14,7 +15,6 @@ import {
 } from '../python/private-names.js';
 import type { Tree } from '../repos/tree.js';
 import type { Target } from '../schema/fields.js';
-import type { Evidence } from '../pytest/evidence.js';
 import { withoutBodies } from './removal.js';
 
 interface RepoNames {

@@ -1,12 +1,12 @@
 // Removes the bodies of a whole region, and confirms the result.
 import { sum } from '../core/collections.js';
 import { withHiddenCopies } from '../grading/copies/hide.js';
+import type { Evidence } from '../pytest/evidence.js';
 import type { Suite } from '../pytest/suite.js';
 import { EditError } from '../python/functions.js';
 import type { Target } from '../schema/fields.js';
 import type { Problem } from '../schema/subjects.js';
 import { confirm } from './confirm.js';
-import type { Evidence } from '../pytest/evidence.js';
 import { privateHelpers, withoutHelpers } from './private-helpers.js';
 import type { Rejection } from './rejection.js';
 import { withoutBodies } from './removal.js';

@@ -2,6 +2,7 @@
 import { shortHash } from '../core/hash.js';
 import { PromiseCache } from '../core/promise-cache.js';
 import { shownSuite } from '../grading/shown.js';
+import type { Evidence } from '../pytest/evidence.js';
 import { runWholeSuite, type Suite } from '../pytest/suite.js';
 import { splitProblemId } from '../schema/ids.js';
 import type { Problem } from '../schema/subjects.js';
@@ -9,7 +10,6 @@ import { findRecord, publish } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import { type ChangedRun, runChanged } from './changed-run.js';
 import { featuresOf } from './describe.js';
-import type { Evidence } from '../pytest/evidence.js';
 import { FairnessCheck, type Unfair } from './fairness.js';
 import {
   declaredHidden,

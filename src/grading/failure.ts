@@ -1,11 +1,12 @@
 // Why a patch is not solved.
+
+import type { PooledSuite } from '../pytest/suite.js';
 import type { Tree } from '../repos/tree.js';
 import type { Target } from '../schema/fields.js';
 import type { GradeFailure } from '../schema/grade.js';
 import { changedTargets } from './patch.js';
 import { compileFault } from './rules.js';
 import { isTampering, type Patch, type TestRun } from './test-run.js';
-import type { PooledSuite } from '../pytest/suite.js';
 
 export interface Unsolved {
   patch: Patch;

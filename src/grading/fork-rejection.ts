@@ -37,7 +37,11 @@ async function inBatch(suite: PooledSuite, edit: FunctionEdit): Promise<Screened
 }
 
 /** Undefined unless the tree differs from the original only in the body of the problem's one function. */
-async function editOf(suite: PooledSuite, problem: Problem, patched: Tree): Promise<FunctionEdit | undefined> {
+async function editOf(
+  suite: PooledSuite,
+  problem: Problem,
+  patched: Tree,
+): Promise<FunctionEdit | undefined> {
   const { workspace, repo, tree } = suite;
   const [target, other] = problem.targets;
   const trace = traceId(repo, analysisId(repo));

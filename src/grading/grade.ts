@@ -1,4 +1,6 @@
 // Grades the answer of an attempt.
+
+import type { PooledSuite } from '../pytest/suite.js';
 import { filesOfTests } from '../pytest/watch.js';
 import type { Tree } from '../repos/tree.js';
 import { answerIdOf } from '../schema/attempt.js';
@@ -12,7 +14,6 @@ import { recalledShare } from './recall.js';
 import { applyRule } from './rules.js';
 import { hidesTests, shownSuite } from './shown.js';
 import { isOriginal, isTampering, type Patch, type TestRun, testPatch } from './test-run.js';
-import type { PooledSuite } from '../pytest/suite.js';
 import { DEFAULT_RUNS, isDecided } from './vote.js';
 
 export type AnsweredAttempt = Pick<

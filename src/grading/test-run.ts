@@ -1,5 +1,5 @@
 // Runs the suite once on a patch. The tree is built from scratch, so nothing else that the agent did affects the run.
-import { runWholeSuite, type PooledSuite, type Suite, type SuiteResult } from '../pytest/suite.js';
+import { type PooledSuite, runWholeSuite, type Suite, type SuiteResult } from '../pytest/suite.js';
 import type { GuardEvidence } from '../pytest/watch.js';
 import type { FileEdit } from '../schema/fields.js';
 import { patchId, testRunId } from '../schema/ids.js';
@@ -64,7 +64,8 @@ export async function testPatch(
     };
     // Only the first run of a verdict may be a fork, so with two or more runs a fresh run confirms each rejection.
     const mayFork = tests === 'until_failure' && round + vote === 0;
-    const result = (mayFork && (await rejectInFork(suite, problem, patched))) || (await suite.compute(runFresh));
+    const result =
+      (mayFork && (await rejectInFork(suite, problem, patched))) || (await suite.compute(runFresh));
     const flags = flagsOf(result.evidence);
     if (isWatched && result.failing.length === 0 && result.outcome === 'crashed') flags.push(UNCHECKED);
     const isHonest = !flags.some(isTampering);

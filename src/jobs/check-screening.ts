@@ -1,6 +1,6 @@
-import { evidenceOf, routesIn } from '../pytest/evidence.js';
 import { checkFastPath, type FastVerdict } from '../corruptions/fast-path.js';
 import { readTable } from '../db/parquet.js';
+import { evidenceOf, routesIn } from '../pytest/evidence.js';
 import type { RepoCheck } from '../pytest/repo-checks.js';
 import type { Target } from '../schema/fields.js';
 import { passedCheckId, repoCheckId } from '../schema/ids.js';

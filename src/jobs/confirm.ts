@@ -1,8 +1,8 @@
 import { applyEdits } from '../corruptions/apply-edits.js';
 import { confirm } from '../corruptions/confirm.js';
-import { evidenceOf } from '../pytest/evidence.js';
 import { confirmRegion } from '../corruptions/region.js';
 import { splitTests } from '../corruptions/split-tests.js';
+import { evidenceOf } from '../pytest/evidence.js';
 import { readRecord } from '../store/records.js';
 import { suiteFor } from './pooled-suite.js';
 import type { JobContext, JobResults, SpecOf } from './spec.js';

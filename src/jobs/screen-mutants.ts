@@ -1,9 +1,9 @@
 import { placeOf } from '../corruptions/describe.js';
-import { evidenceOf, routesIn } from '../pytest/evidence.js';
 import { beyondReach } from '../corruptions/rejection.js';
 import { enoughFailing, inTryingOrder, type ScreenedMutant } from '../corruptions/shortlist.js';
 import { countFunctions } from '../corruptions/test-functions.js';
 import { isCrash, passesThrough } from '../difficulty/measures/tracebacks.js';
+import { evidenceOf, routesIn } from '../pytest/evidence.js';
 import { hasFallenBack } from '../pytest/repo-checks.js';
 import { type FunctionEdit, type Screened, screenEdits } from '../pytest/screen.js';
 import { listMutants, type Mutant } from '../python/mutate/mutants.js';

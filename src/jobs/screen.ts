@@ -1,5 +1,5 @@
-import { evidenceOf, routesIn } from '../pytest/evidence.js';
 import { removal } from '../corruptions/removal.js';
+import { evidenceOf, routesIn } from '../pytest/evidence.js';
 import { type FunctionEdit, screenEdits } from '../pytest/screen.js';
 import { screeningId } from '../schema/ids.js';
 import type { Stored } from '../schema/subjects.js';

@@ -3,13 +3,13 @@ import { PromiseCache } from '../core/promise-cache.js';
 import { readTable } from '../db/parquet.js';
 import { CallGraph, type Located } from '../difficulty/measures/call-graph.js';
 import { Spectrum } from '../difficulty/measures/spectrum.js';
-import { hasFallenBack } from './repo-checks.js';
-import { routerFor } from './routes.js';
 import type { AnalysisRows } from '../schema/analysis.js';
 import type { Stored } from '../schema/subjects.js';
 import type { TraceRows } from '../schema/trace.js';
 import { readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
+import { hasFallenBack } from './repo-checks.js';
+import { routerFor } from './routes.js';
 
 export interface Evidence {
   graph: CallGraph;

@@ -21,3 +21,15 @@ export const BUILTIN_EXCEPTIONS: ReadonlySet<string> = new Set(
     /\s+/,
   ),
 );
+
+/** The methods of strings, numbers, containers, files and regex matches. Such a name says little about the receiver. */
+export const BUILTIN_METHODS: ReadonlySet<string> = new Set(
+  `add append appendleft bit_length capitalize casefold center clear close copy count decode difference
+  difference_update discard encode end endswith expandtabs extend extendleft find findall finditer flush format
+  format_map fromkeys fullmatch get group groupdict groups hex index insert intersection intersection_update isalnum
+  isalpha isascii isdecimal isdigit isdisjoint isidentifier islower isnumeric isprintable isspace issubset issuperset
+  istitle isupper items join keys ljust lower lstrip match move_to_end partition pop popitem popleft read readline
+  readlines remove removeprefix removesuffix replace reverse rfind rindex rjust rotate rpartition rsplit rstrip search
+  seek setdefault sort span split splitlines start startswith strip sub swapcase symmetric_difference tell title
+  to_bytes translate union update upper values write writelines zfill`.split(/\s+/),
+);

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
-import type { Evidence } from '../../src/pytest/evidence.js';
 import { splitTests } from '../../src/corruptions/split-tests.js';
 import { CallGraph } from '../../src/difficulty/measures/call-graph.js';
+import type { Evidence } from '../../src/pytest/evidence.js';
 import type { Suite } from '../../src/pytest/suite.js';
 import { deleteFunctions } from '../../src/python/delete-functions.js';
 import type { Problem } from '../../src/schema/subjects.js';

@@ -1,28 +1,44 @@
 // DevEval's packages, and how to run their tests. They are old releases, so they need dependencies of their time.
+// `datasets` is missing because its tests need a network, and `sumy` because its tests need downloaded language data.
 
 export interface Package {
   /** What to install besides the package, its declared dependencies and pytest. */
   needs?: string;
-  /** Replaces the whole command that installs the package. */
-  install?: string;
-  codePath?: string[];
-  /** Test files that need a network or another program, or that take many seconds. Their tasks are left out. */
+  python?: string;
+  /** Test files that need a network or another program, or that are slow. Tasks that name only these are left out. */
   without?: RegExp;
 }
 
 export const PACKAGES: Record<string, Package> = {
-  alembic: { needs: "'sqlalchemy==2.0.23' python-dateutil" },
-  boltons: {},
-  boto: { needs: "mock 'httpretty<1.1' nose requests", without: /^tests\/(?!unit\/)/ },
-  diffprivlib: { needs: "'numpy<1.26' 'scikit-learn<1.4' 'scipy<1.12'" },
-  djangorestframework: { needs: "'django<4.2' 'pytest-django<4.6'" },
+  alembic: {
+    needs: "'sqlalchemy==2.0.23' python-dateutil",
+    without: /autogen_(indexes|diffs)|command|consumption|batch|environment|mysql|postgresql/,
+  },
+  boltons: { without: /gcutils/ },
+  boto: {
+    // It imports names that Python 3.10 removed.
+    python: '3.9',
+    needs: "mock 'httpretty<1.1' nose requests",
+    without: /^tests\/(?!unit\/)|utils\/test_utils/,
+  },
+  diffprivlib: {
+    needs: "'numpy<1.26' 'scikit-learn<1.4' 'scipy<1.12'",
+    without: /PCA|KMeans|quantile|std|var\./,
+  },
+  djangorestframework: { needs: "'django<4.2' 'pytest-django<4.6'", without: /importable|test_exceptions/ },
   fs: { needs: 'parameterized pytz' },
   gunicorn: {},
-  Mopidy: { needs: 'responses' },
-  mrjob: { needs: 'simplejson ujson' },
-  pycoin: {},
-  pyramid: { needs: "webtest 'zope.component<6'" },
-  'python-for-android': {},
-  sacred: { needs: "mock 'numpy<2'" },
-  sumy: { needs: "'numpy<2' 'nltk<3.8.2' lxml_html_clean" },
+  mopidy: { needs: 'responses' },
+  mrjob: {
+    needs: 'simplejson ujson',
+    without:
+      /test_(job|bin|local|sim|inline)\.py$(?<!fs\/test_local.py)|^tests\/test_hadoop|examples|fs\/test_(hadoop|ssh)/,
+  },
+  pycoin: { without: /services|blockchain|chainfinder|key_validate/ },
+  pyramid: {
+    needs: "webtest 'zope.component<6'",
+    without: /integration|config\/test_(views|init|assets)|test_(router|url|view|security|proutes)\.py/,
+  },
+  'python-for-android': { without: /pythonpackage|bootstrap|build|graph|archs|distribution/ },
+  sacred: { needs: "mock 'numpy<2'", without: /test_dependencies/ },
 };

@@ -2,10 +2,10 @@
 // different budgets would repeat the same sessions.
 import { hashBytes, shortHash } from '../../core/hash.js';
 import { PromiseCache } from '../../core/promise-cache.js';
-import type { PooledSuite } from '../../pytest/suite.js';
 import type { Route } from '../../pytest/routes.js';
 import { type Screened, screenEdits } from '../../pytest/screen.js';
 import { measureSpectrum, type SuiteCoverage } from '../../pytest/spectrum.js';
+import type { PooledSuite } from '../../pytest/suite.js';
 import type { TrialEdit } from './edits.js';
 
 /** The maximum number of failing tests that each edit is tried on. */

@@ -1,6 +1,8 @@
 // Extraction turns one file's bytes into plain data.
 // It does not use the file's path or any other file, so its result can be cached by content.
 import { type FunctionFeatures, measureFunction } from '../../difficulty/features/families.js';
+import type { Outline } from '../../difficulty/features/family.js';
+import { outlineOf } from '../../difficulty/features/untold.js';
 import {
   type Definition,
   type FunctionLines,
@@ -24,6 +26,7 @@ const MAX_LISTED_ERRORS = 20;
 export interface ExtractedFunction extends FunctionLines {
   /** Null if part of the function has a syntax error. */
   metrics: FunctionFeatures | null;
+  outline: Outline | null;
   docstring: string | null;
   /** One on each line. */
   decorators: string | null;
@@ -76,12 +79,11 @@ export function extractFile(bytes: Uint8Array, grammar: Grammar): ExtractedFile 
     const isWhole =
       statementsOf(definition.node).length > 0 &&
       !module.errorLines.some((line) => line >= startLine && line <= endLine);
-    const metrics = isWhole
-      ? measureFunction({ ...definition, module, tokens: tokensOf(module, definition) })
-      : null;
+    const code = isWhole ? { ...definition, module, tokens: tokensOf(module, definition) } : null;
+    const [metrics, outline] = code ? [measureFunction(code), outlineOf(code)] : [null, null];
     const docstring = docstringValue(definition.node, text);
     const decorators = definition.decorators.map((one) => decoratorText(module, one)).join('\n') || null;
-    return { qualname, ordinal, startLine, endLine, metrics, docstring, decorators };
+    return { qualname, ordinal, startLine, endLine, metrics, outline, docstring, decorators };
   });
   return { lineCount, functions, flow: gatherFacts(module, definitions, grammar), problems };
 }

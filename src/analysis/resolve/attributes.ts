@@ -1,8 +1,10 @@
 // Reading, assigning and deleting attributes, including the properties and descriptors that these operations run.
+
+import { BUILTIN_METHODS } from '../../python/builtins.js';
 import type { Role } from '../flow/facts.js';
 import { type Call, callOf, enter, enterWrapper, forEffect } from './arguments.js';
 import { relatedClasses } from './hierarchy.js';
-import { BUILTIN_METHODS, externalValue } from './library-names.js';
+import { externalValue } from './library-names.js';
 import { fieldOf, lookup } from './lookup.js';
 import { type CallSite, type Program, siteIn } from './program.js';
 import { callSpecial } from './specials.js';

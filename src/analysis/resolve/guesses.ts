@@ -1,7 +1,8 @@
 // The last method that we try, for objects that come from outside the repository. It guesses a variable's class from
 // all the attributes that are used on the variable. Every edge that results is marked as a guess.
+
+import { BUILTIN_METHODS } from '../../python/builtins.js';
 import { loadFrom } from './attributes.js';
-import { BUILTIN_METHODS } from './library-names.js';
 import { type Program, siteIn } from './program.js';
 import type { Unit } from './unit.js';
 import { ANY, type Cell, type ClassInfo, entryOf, objectValue, SCALAR_VALUE, type Value } from './values.js';

@@ -27,18 +27,6 @@ const KNOWN = new Map<string, Value>(
     .map((name) => [name, { kind: 'external', name }]),
 );
 
-/** The methods of strings, numbers, containers, files and regex matches. Such a name says little about the receiver. */
-export const BUILTIN_METHODS = new Set(
-  words(`add append appendleft bit_length capitalize casefold center clear close copy count decode difference
-  difference_update discard encode end endswith expandtabs extend extendleft find findall finditer flush format
-  format_map fromkeys fullmatch get group groupdict groups hex index insert intersection intersection_update isalnum
-  isalpha isascii isdecimal isdigit isdisjoint isidentifier islower isnumeric isprintable isspace issubset issuperset
-  istitle isupper items join keys ljust lower lstrip match move_to_end partition pop popitem popleft read readline
-  readlines remove removeprefix removesuffix replace reverse rfind rindex rjust rotate rpartition rsplit rstrip search
-  seek setdefault sort span split splitlines start startswith strip sub swapcase symmetric_difference tell title
-  to_bytes translate union update upper values write writelines zfill`),
-);
-
 export function externalValue(dotted: string): Value {
   return KNOWN.get(Object.hasOwn(ALIASES, dotted) ? (ALIASES[dotted] ?? dotted) : dotted) ?? LIBRARY;
 }

@@ -12,6 +12,7 @@ import type {
   FunctionCode,
   ImportedTask,
   NumberedGraph,
+  OutlinedRepo,
   StoredProblem,
 } from './family.js';
 import { fix } from './fix.js';
@@ -22,18 +23,24 @@ import { region } from './region.js';
 import { size } from './size.js';
 import { spread } from './spread.js';
 import { statement } from './statement.js';
+import { surroundings } from './surroundings.js';
 import { testPatch } from './test-patch.js';
+import { unseen } from './unseen.js';
+import { untold } from './untold.js';
 
 export const FAMILIES = [
   size,
   controlFlow,
   halstead,
   centrality,
+  untold,
+  surroundings,
   spread,
   failingTests,
   clues,
   patchSize,
   region,
+  unseen,
   fix,
   placement,
   testPatch,
@@ -57,7 +64,7 @@ const merged = <T>(parts: (object | undefined)[]): T => Object.assign({}, ...par
 const columnsOf = <M extends Measure>(...measures: M[]): ColumnsOf<M> =>
   merged(ALL.map((family) => (measures.some((measure) => measure in family) ? family.columns : {})));
 
-export const FUNCTION_FEATURES = columnsOf('ofFunction', 'ofGraph');
+export const FUNCTION_FEATURES = columnsOf('ofFunction', 'ofGraph', 'ofRepo');
 export const GRAPH_FEATURES = columnsOf('ofGraph');
 export const PROBLEM_FEATURES = columnsOf('ofBug', 'ofProblem');
 export const TASK_FEATURES = columnsOf('ofTask');
@@ -77,6 +84,11 @@ export const measureTask = (task: ImportedTask): FeatureValues =>
 export async function measureGraph(graph: NumberedGraph): Promise<FunctionFeatures[]> {
   const parts = await Promise.all(ALL.flatMap((family) => family.ofGraph?.(graph) ?? []));
   return Array.from({ length: graph.size }, (_, node) => merged(parts.map((rows) => rows[node])));
+}
+
+export function measureRepo(repo: OutlinedRepo): FunctionFeatures[] {
+  const parts = ALL.flatMap((family) => (family.ofRepo ? [family.ofRepo(repo)] : []));
+  return repo.functions.map((_, node) => merged(parts.map((rows) => rows[node])));
 }
 
 const inModels = (columns: Columns): string[] =>

@@ -1,7 +1,7 @@
 // The interface of a family, which is a group of related features. To add a family, write its file and list it in
 // families.ts.
 import type { Columns, RowOf } from '../../core/columns.js';
-import type { Definition, FunctionRef } from '../../python/definitions.js';
+import type { Definition, FunctionLines, FunctionRef } from '../../python/definitions.js';
 import type { ParsedModule } from '../../python/parse.js';
 import type { Token } from '../../python/tokens.js';
 import type { Edge } from '../../stats/graph/adjacency.js';
@@ -23,6 +23,20 @@ export interface NumberedGraph {
   threads: number;
 }
 
+/** What is kept of a function's body, in order to compare it with the other functions of its repository. */
+export interface Outline {
+  /** The names that it needs, and that the rest of its file does not mention. */
+  untold: string[];
+  /** The hashes of its distinct phrases. */
+  phrases: number[];
+}
+
+export interface OutlinedRepo {
+  /** In the order of the graph's numbers. A function that could not be parsed has no outline. */
+  functions: (FunctionLines & { path: string; outline: Outline | null })[];
+  edges: readonly Edge[];
+}
+
 /** What our own problems and imported tasks have in common. */
 interface ChangedLines {
   /** For each block of changed lines, the number of lines and bytes removed plus the number added. */
@@ -41,6 +55,8 @@ export interface ConfirmedBug extends ChangedLines {
   dropped: NamedFunction[];
   original(path: string): Buffer;
   corrupted(path: string): Buffer;
+  /** The files that hold the shown failing tests, as the agent sees them. */
+  shownTests(): Buffer[];
   outcome: string;
   /** The messages of the first few failures, among the tests that the agent sees. */
   failures: { message: string }[];
@@ -121,6 +137,8 @@ export interface Family<C extends Columns = Columns> {
   ofFunction?(code: FunctionCode): Values<C>;
   /** One row for each function. */
   ofGraph?(graph: NumberedGraph): Promise<Values<C>[]>;
+  /** One row for each function. */
+  ofRepo?(repo: OutlinedRepo): Values<C>[];
   /**
    * These values are stored with the problem, so a new column is NULL for problems that were made before it existed.
    */

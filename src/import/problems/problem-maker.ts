@@ -1,12 +1,12 @@
 // Makes and validates the problems of one repository, from a file of Breakpoint's problems.
 import { seededOrder } from '../../core/random.js';
-import { openCallGraph } from '../../pytest/evidence.js';
 import { findGroup } from '../../corruptions/neighbourhoods.js';
 import { readRows } from '../../db/read.js';
 import type { Executor } from '../../jobs/executor.js';
 import { confirmEdits } from '../../pipeline/corrupt/candidates.js';
 import { type PreparedRepo, prepareRepo } from '../../pipeline/corrupt/prepared-repo.js';
 import type { Stage } from '../../pipeline/stage.js';
+import { openCallGraph } from '../../pytest/evidence.js';
 import { Tree } from '../../repos/tree.js';
 import { analysisId } from '../../schema/ids.js';
 import { type Member, memberSchema } from '../../schema/set.js';

@@ -100,7 +100,9 @@ export async function dispatch(
     const { run, ending } = progress;
     const { billing } = kindOf(run.agent.spec);
     const width = (): number =>
-      limits.verdictOnly && run.request.answers ? ANSWERS_AT_ONCE : limits.concurrency ?? executor.capacity()[billing === 'priced' ? 'attempts' : 'cores'];
+      limits.verdictOnly && run.request.answers
+        ? ANSWERS_AT_ONCE
+        : (limits.concurrency ?? executor.capacity()[billing === 'priced' ? 'attempts' : 'cores']);
     const maxCost = billing ? limits.maxCost : undefined;
     const hasMoney = (): boolean => maxCost === undefined || committed() < maxCost;
     const advance = startTask(stage.onEvent, `${run.name}: attempts`, run.missing.length);

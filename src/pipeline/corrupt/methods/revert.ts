@@ -1,8 +1,8 @@
 import { PromiseCache } from '../../../core/promise-cache.js';
-import { evidenceOf, routesIn } from '../../../pytest/evidence.js';
 import { mismatchIn } from '../../../corruptions/mismatch.js';
 import { beyondReach } from '../../../corruptions/rejection.js';
 import { reverted } from '../../../corruptions/reverted.js';
+import { evidenceOf, routesIn } from '../../../pytest/evidence.js';
 import type { Route } from '../../../pytest/routes.js';
 import { treeOf } from '../../../repos/snapshot.js';
 import type { Tree } from '../../../repos/tree.js';

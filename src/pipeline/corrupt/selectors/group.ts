@@ -2,9 +2,9 @@
 import { groupBy } from '../../../core/collections.js';
 import { InputError } from '../../../core/errors.js';
 import { counted } from '../../../core/wording.js';
-import { openCallGraph } from '../../../pytest/evidence.js';
 import { findGroup, type Grouping } from '../../../corruptions/neighbourhoods.js';
 import { isTemporary } from '../../../corruptions/rejection.js';
+import { openCallGraph } from '../../../pytest/evidence.js';
 import type { DatasetEntry } from '../../../schema/dataset.js';
 import type { Target } from '../../../schema/fields.js';
 import type { Member } from '../../../schema/set.js';
