@@ -12,6 +12,7 @@ import { appendRows } from './append.js';
 import { type Connection, sqlString } from './connection.js';
 import { addOwnColumns } from './own-columns.js';
 import { parquetSource } from './parquet.js';
+import { fillPredictions } from './predictions.js';
 
 /** Limits memory use when the index of a large workspace is rebuilt. */
 const RECORDS_PER_BATCH = 5000;
@@ -70,6 +71,8 @@ export async function ingest(connection: Connection, workspace: Workspace, keys:
     await connection.run(
       'DELETE FROM stored.scores; INSERT INTO stored.scores BY NAME FROM difficulty_scores',
     );
+  if (keys.some(({ kind }) => ['repo', 'analysis', 'calibration'].includes(kind)))
+    await fillPredictions(connection, workspace);
   if (keys.some(({ kind }) => kind === 'history' || kind === 'candidate')) await connection.run(FILL_DATES);
   await addOwnColumns(connection, new Set(keys.map(({ kind }) => kind)));
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { mapValues, pick } from '../core/collections.js';
 import { LONG_TEXT, type RowOf } from '../core/columns.js';
 import { FUNCTION_FEATURES, type FunctionFeatures, GRAPH_FEATURES } from '../difficulty/features/families.js';
+import { predictionSql } from '../difficulty/model-sql.js';
 import { PRIOR_SCORES, PRIOR_TABLES, SCORE_COLUMNS } from '../difficulty/prior.js';
 import { bulkRows, count, idOf, idSchema } from './fields.js';
 import { dateColumns } from './history.js';
@@ -94,6 +95,8 @@ export const difficultyScores: View = {
   from: 'blended',
 };
 
+const INTERVAL = "a 95% interval for the function's difficulty, as many agents' results would measure it";
+
 const functions: View = {
   name: 'functions',
   comment:
@@ -102,6 +105,12 @@ const functions: View = {
     repo: repoColumn(),
     ...shown('f', FUNCTION_COLUMNS),
     ...shown('d', SCORE_COLUMNS),
+    predicted_difficulty: [
+      'y.difficulty',
+      'How hard it is to write the body again, in logits: one more logit divides the odds of a solve by about 2.7. It comes from the shipped model, and "calibrate" updates it with your results',
+    ],
+    predicted_difficulty_low: ['y.difficulty - 1.96 * y.spread', `The lower end of ${INTERVAL}`],
+    predicted_difficulty_high: ['y.difficulty + 1.96 * y.spread', `The upper end of ${INTERVAL}`],
     ...dateColumns('f.function_id'),
     covering_tests: [
       'CASE WHEN len(v.tests) > 0 OR NOT r.is_partial THEN coalesce(len(v.tests), 0)::INT END',
@@ -132,6 +141,7 @@ const functions: View = {
   from: `stored.current_repos r
     JOIN stored.functions f USING (analysis_id)
     LEFT JOIN stored.scores d ON d.function_id = f.function_id
+    LEFT JOIN stored.predictions y ON y.function_id = f.function_id
     LEFT JOIN stored.coverage v ON v.trace_id = r.trace_id AND v.function_id = f.function_id
     LEFT JOIN stored.combined_centralities k ON k.trace_id = r.trace_id AND k.function_id = f.function_id AND r.has_same_calls
     LEFT JOIN stored.removals x ON x.environment_id = r.environment_id AND x.function_id = f.function_id`,
@@ -187,6 +197,12 @@ export const ANALYSIS = {
     // A stored copy of difficulty_scores. Without it, DuckDB would compute that view's eleven window functions for
     // every query on `functions`.
     scores: { columns: { function_id: ['VARCHAR'], ...SCORE_COLUMNS } },
+    predictions: { columns: { function_id: ['VARCHAR'], difficulty: ['DOUBLE'], spread: ['DOUBLE'] } },
+  },
+  // The shipped model is a part of the schema, so the index is built again when a release changes that model.
+  internalViews: {
+    function_metrics: `SELECT r.name AS repo, f.*, ${predictionSql()} AS shipped_prediction
+      FROM stored.current_repos r JOIN stored.functions f USING (analysis_id)`,
   },
   views: [
     difficultyScores,

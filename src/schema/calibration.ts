@@ -21,6 +21,7 @@ const difficultyModel: z.ZodType<DifficultyModel> = z.object({
   ),
   slope: z.number(),
   offsets: z.array(z.number()),
+  spread: z.number().optional(),
 });
 
 const calibration = z.object({

@@ -85,20 +85,23 @@ function logLikelihood(design: Design, coefficients: Float64Array): number {
   return total;
 }
 
-/** `penalty` is the precision of a normal prior around 0 on every coefficient. */
-export function fitLogistic(design: Design, penalty = 0): LogisticFit {
+/** `prior` gives the centre and the precision of a normal prior on each coefficient. */
+export function fitLogistic(design: Design, prior: readonly [centre: number, precision: number][] = []): LogisticFit {
   let coefficients = new Float64Array(design.size);
-  const objective = (at: Float64Array): number => logLikelihood(design, at) - (penalty * dot(at, at)) / 2;
+  const precisions = Array.from(coefficients, (_, at) => prior[at]?.[1] ?? 0);
+  const gaps = (at: Float64Array): Float64Array => at.map((value, column) => value - (prior[column]?.[0] ?? 0));
+  const pulls = (at: Float64Array): Float64Array => gaps(at).map((gap, column) => gap * (precisions[column] as number));
+  const objective = (at: Float64Array): number => logLikelihood(design, at) - dot(gaps(at), pulls(at)) / 2;
   let best = objective(coefficients);
   for (let iteration = 0; iteration < MAX_STEPS; iteration++) {
     const slopes = derivatives(design, coefficients);
-    const information = new Matrix(slopes.information).add(Matrix.eye(design.size, design.size, penalty));
+    const information = new Matrix(slopes.information).add(Matrix.diag(precisions));
     const factor = new CholeskyDecomposition(information);
     const column = factor.lowerTriangularMatrix
       .diag()
       .findIndex((pivot, at) => !(pivot ** 2 > 1e-10 * information.get(at, at)));
     if (column >= 0) return iteration === 0 ? { outcome: 'collinear', column } : { outcome: 'separated' };
-    const score = slopes.score.map((value, at) => value - penalty * (coefficients[at] as number));
+    const score = pulls(coefficients).map((pull, at) => (slopes.score[at] as number) - pull);
     const step = factor.solve(Matrix.columnVector(score)).getColumn(0);
     if (step.every((value) => Math.abs(value) < 1e-8))
       return {
