@@ -1,5 +1,6 @@
 // Runs the commands of the tutorial and the guides as a reader would, and compares what they print with what the pages
 // show. With --write, it puts the real output and figures into the pages. To run only some guides, give their file names.
+// A guide that reads public data in its first command is slow, so it runs only if it is named.
 // With --folder, it works in that empty folder, and leaves the tutorial's workspace there.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -91,6 +92,11 @@ async function follow(name: string, place: Place): Promise<void> {
       cpSync(join(place.folder, image), packagePath('docs', 'images', image));
 }
 
+const quickGuides = (): string[] =>
+  readdirSync(packagePath('docs/guides'))
+    .filter((name) => !stepsOf(readFileSync(packagePath('docs/guides', name), 'utf8'))[0]?.needs)
+    .sort();
+
 const model = await startScriptedServer(() => 'This reply is scripted.');
 await withScratchFolder(async (scratch) => {
   const [bin, saved] = [join(scratch, 'bin'), join(scratch, 'saved')];
@@ -112,7 +118,7 @@ await withScratchFolder(async (scratch) => {
   // Each guide starts where the tutorial ends, so that a reader can take the guides in any order.
   const exactly = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
   cpSync(folder, saved, exactly);
-  for (const guide of positionals.length ? positionals : readdirSync(packagePath('docs/guides')).sort()) {
+  for (const guide of positionals.length ? positionals : quickGuides()) {
     await follow(`guides/${guide}`, place);
     rmSync(folder, { recursive: true });
     cpSync(saved, folder, exactly);

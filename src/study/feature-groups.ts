@@ -62,8 +62,13 @@ export async function featureGroups(
   flag: string,
 ): Promise<FeatureGroup[]> {
   const groups = new Map<string, FeatureGroup>();
-  for (const item of given?.length ? splitList(given) : [DEFAULT])
-    for (const group of await groupsOf(relation, item, flag))
-      if (group.features.length > 0 && !groups.has(group.name)) groups.set(group.name, group);
+  for (const item of given?.length ? splitList(given) : [DEFAULT]) {
+    for (const { name: wanted, features } of await groupsOf(relation, item, flag)) {
+      // A user's own column can have the name of a family.
+      const name =
+        features.some((one) => one.name === wanted) && BUILT_IN.has(wanted) ? `column ${wanted}` : wanted;
+      if (features.length > 0 && !groups.has(name)) groups.set(name, { name, features });
+    }
+  }
   return [...groups.values()];
 }

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { calibrate, compare, importResults, sql } from '../../src/index.js';
+import { calibrate, compare, importProblems, importResults, sql } from '../../src/index.js';
 import { correlations } from '../../src/stats/correlation.js';
 import { newPath } from '../support/folders.js';
 import { fileOf, statsOf } from '../support/studies.js';
@@ -84,6 +84,19 @@ describe.skipIf(!data)('with BREAKPOINT_REFERENCE_DATA, which names a folder of 
       known,
       2,
     );
+  });
+
+  test('the default features of the tasks alone reach an AUC of 0.81, and beat the size of the patch', async () => {
+    const own = { workspace: newPath() };
+    await importProblems({ ...own, files: [join(data, 'swebench/verified.parquet')], patchOnly: true });
+    await importResults({ ...own, files: [join(data, 'swebench/verified_matrix.csv')] });
+    const { ablation = [] } = await calibrate({ ...own, ablate: true });
+    const [, size, all] = ablation;
+    expect(all?.auc).toBeGreaterThan(0.81);
+    expect(all?.repo_auc).toBeGreaterThan(0.805);
+    expect(all?.columns).not.toContain('own_difficulty');
+    expect(size?.columns).toEqual(['patch_lines']);
+    expect(size?.repo_difference_low).toBeGreaterThan(0);
   });
 
   test("Terminal-Bench's pass@k", async () => {
