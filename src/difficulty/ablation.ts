@@ -2,6 +2,7 @@
 import { aucParts } from '../stats/auc-interval.js';
 import type { Cluster } from '../stats/clustered-mean.js';
 import { predictFold, type Split, scoresOf, splitsOf } from './held-out.js';
+import type { FittedModel } from './predictor.js';
 import { eachCell, type Responses } from './responses.js';
 import type { Features } from './terms.js';
 
@@ -29,16 +30,16 @@ export function ablator(
   }: { responses: Responses; features: Features; families: readonly string[] },
   folds: number[][],
   labels: readonly string[],
-): (names: readonly string[]) => Cluster[] {
+): (names: readonly string[], start?: FittedModel) => Cluster[] {
   const splits = splitsOf(responses, folds).map((split) => ({ split, clusters: clustersOf(split, labels) }));
   const known = new Map<string, Cluster[]>();
-  return (names) => {
-    const key = JSON.stringify(names);
+  return (names, start) => {
+    const key = JSON.stringify([names, start !== undefined]);
     const chosen = Object.fromEntries(names.map((name) => [name, features[name] ?? []]));
     const parts =
       known.get(key) ??
       splits.flatMap(({ split, clusters }) => {
-        const guesses = names.length ? predictFold(split, chosen, families).guesses : undefined;
+        const guesses = names.length ? predictFold(split, chosen, families, start).guesses : undefined;
         return aucParts(scoresOf(split, guesses), split.test, clusters);
       });
     known.set(key, parts);

@@ -8,6 +8,7 @@ import { fitRasch } from './irt.js';
 import {
   chanceOfSolving,
   type DifficultyModel,
+  type FittedModel,
   fitDifficultyModel,
   predictDifficulty,
   predictKnown,
@@ -89,12 +90,14 @@ export function predictFold(
   { fold, rest, train, difficulty }: Split,
   features: Features,
   families: readonly string[],
+  start?: FittedModel,
 ): { model: DifficultyModel | undefined; guesses: Float64Array } {
   const model = fitDifficultyModel(
     train,
     difficulty,
     featuresOfRows(features, rest),
     rest.map((at) => families[at] as string),
+    start,
   );
   // A fold whose training problems are all alike can only predict their mean.
   if (isReason(model))
@@ -117,6 +120,7 @@ export function heldOut(
   features: Features,
   families: readonly string[],
   folds: number[][],
+  start?: FittedModel,
 ): HeldOut | Reason {
   const predicted = new Array<number | null>(responses.problems).fill(null);
   const tally = (): { areas: number[]; chances: Float64Array } => ({
@@ -126,7 +130,7 @@ export function heldOut(
   const [baseline, full] = [tally(), tally()];
   for (const split of splitsOf(responses, folds)) {
     const { fold, train, test } = split;
-    const { model, guesses } = predictFold(split, features, families);
+    const { model, guesses } = predictFold(split, features, families, start);
     const known = model ? predictKnown(model, featuresOfRows(features, fold), fold.length) : [];
     const rates = solverRates(train);
     eachCell(test, (cell, at) => {

@@ -15,6 +15,9 @@ export interface Draw {
   seed: number;
 }
 
+/** A target counts as reachable within this distance, because each problem changes the mean by a discrete step. */
+export const TOLERANCE = 0.02;
+
 const MAX_TILT = 1e9;
 
 export const meanChance = (items: readonly PoolItem[]): number => mean(items.map(({ chance }) => chance));

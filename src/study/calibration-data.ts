@@ -2,11 +2,13 @@
 import { sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { foldsBy, type HeldOut, heldOut } from '../difficulty/held-out.js';
+import { type FittedModel, MIN_MODEL_PROBLEMS, TOO_FEW } from '../difficulty/predictor.js';
+import { SHIPPED, SHIPPED_FEATURES } from '../difficulty/shipped.js';
 import { type Features, featuresOfRows } from '../difficulty/terms.js';
 import { isReason, type Reason } from '../stats/reason.js';
 import { expressionsIn, type Relation } from './expressions.js';
 import { familiesOf } from './families.js';
-import { type FeatureGroup, featureGroups } from './feature-groups.js';
+import { type FeatureGroup, featureGroups, wantsDefault } from './feature-groups.js';
 import { type FeatureTable, problemFeatures, readFeatures } from './problem-features.js';
 import { type Matrix, responseMatrix } from './responses.js';
 import type { Study } from './study.js';
@@ -22,12 +24,12 @@ export interface CalibrationData extends Matrix {
   relation: Relation;
   /** A label for each problem, in the same order. Problems that share a function have the same label. */
   families: string[];
+  /** The shipped model, if the fit starts from it. */
+  start: FittedModel | undefined;
+  /** The same for cross-validation. It is undefined if the shipped model was fitted on one of these repositories. */
+  foldStart: FittedModel | undefined;
 }
 
-export const MIN_MODEL_PROBLEMS = 20;
-export const TOO_FEW: Reason = {
-  reason: `it needs at least ${MIN_MODEL_PROBLEMS} problems with graded attempts`,
-};
 /** There is a limit because the fit stores a dense matrix with a row and a column for each solver. */
 const MAX_SOLVERS = 2000;
 
@@ -38,6 +40,15 @@ function ofTried({ ids, features }: FeatureTable, { problems }: Matrix): Feature
     problems.map(({ problem_id }) => rowOf.get(problem_id) as number),
   );
 }
+
+/** The shipped model is about functions that were corrupted here, so it does not apply to imported tasks. */
+async function areMostlyOurs(relation: Relation, matrix: Matrix): Promise<boolean> {
+  const columns = await expressionsIn(relation, ['n_corruptions IS NOT NULL AND files_changed IS NULL AND body_tokens IS NOT NULL'], '');
+  const [isOurs = []] = Object.values(ofTried(await readFeatures(relation, columns), matrix));
+  return 2 * isOurs.filter(Boolean).length > isOurs.length;
+}
+
+const plainName = (repo: string | null): string => repo?.toLowerCase().replace(/[-_.]+/g, '-') ?? '';
 
 export async function calibrationData(
   study: Study,
@@ -58,9 +69,15 @@ export async function calibrationData(
   if (sum(successes) === 0) return { reason: 'nothing was solved, so no problem is harder than another' };
   if (sum(successes) === sum(trials))
     return { reason: 'everything was solved, so no problem is harder than another' };
+  const start = wantsDefault(given) && (await areMostlyOurs(relation, matrix)) ? SHIPPED.model : undefined;
+  // A feature of the shipped model counts even if these problems all have the same value, because other functions differ.
+  if (start) for (const one of await expressionsIn(relation, SHIPPED_FEATURES, flag)) expressions.set(one.name, one);
+  const isSeen = matrix.problems.some(({ repo }) => SHIPPED.fitted_on.includes(plainName(repo)));
   const all = await readFeatures(relation, [...expressions.values()]);
   return {
     ...matrix,
+    start,
+    foldStart: isSeen ? undefined : start,
     all,
     groups,
     relation,
@@ -96,5 +113,5 @@ export function foldsOf(
 
 export function validate(data: CalibrationData, held: Held, seed: number): HeldOut | Reason {
   const split = foldsOf(data, held, seed);
-  return isReason(split) ? split : heldOut(data.responses, data.features, data.families, split.folds);
+  return isReason(split) ? split : heldOut(data.responses, data.features, data.families, split.folds, data.foldStart);
 }

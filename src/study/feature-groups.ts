@@ -55,6 +55,9 @@ async function groupsOf(relation: Relation, item: string, flag: string): Promise
   return [await group(item, columns)];
 }
 
+export const wantsDefault = (given: readonly string[] | undefined): boolean =>
+  !given?.length || splitList(given).includes(DEFAULT);
+
 /** An item is a column, a SQL expression, a family, `default`, or the start of some columns' names followed by `*`. */
 export async function featureGroups(
   relation: Relation,

@@ -6,6 +6,7 @@ import { InputError } from '../core/errors.js';
 import { counted } from '../core/wording.js';
 import { type Connection, sqlName, sqlString } from '../db/connection.js';
 import { ownColumnsOf, rowsOf } from '../db/read.js';
+import { predictionSql } from '../difficulty/model-sql.js';
 import { STUDY_COLUMNS } from '../schema/column-names.js';
 import type { ExtraColumn } from '../schema/result-import.js';
 import { mixOf, noticesOn, takeCensus } from './census.js';
@@ -52,9 +53,12 @@ export async function openResults(index: Connection): Promise<Results> {
     sql: `(extra->>${sqlString(name)})::${type}`,
   }));
   // If the calibration was fitted on a problem, use the prediction of a model that was fitted without that problem.
+  const prediction = (await rowsOf(index, 'FROM stored.current_calibration')).length
+    ? 'if(d.attempts > 0, d.held_out_difficulty, d.predicted_difficulty)'
+    : `if(n_corruptions = 1 AND files_changed IS NULL, ${predictionSql()}, NULL)`;
   await index.run(`CREATE OR REPLACE TEMP VIEW all_attempts AS
     SELECT r.*, ${solvers.sql()} AS solver, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check,
-      d.rasch_difficulty, if(d.attempts > 0, d.held_out_difficulty, d.predicted_difficulty) AS predicted_difficulty, ${extras.map(({ name, sql }) => `${sql} AS ${sqlName(name)}`).join(', ')}
+      d.rasch_difficulty, ${prediction} AS predicted_difficulty, ${extras.map(({ name, sql }) => `${sql} AS ${sqlName(name)}`).join(', ')}
     FROM results r LEFT JOIN problem_difficulty d USING (problem_id)`);
   // What an agent reported about its own attempt is no feature of the problem.
   const own = [

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { neverStarted } from '../../src/agents/shell/never-started.js';
 import { add, corrupt, importResults, plot, type SweepOptions, select, sweep } from '../../src/index.js';
-import { dryRun } from '../../src/pipeline/eval/dry-run.js';
+import { dryRun } from '../../src/import/answers/evaluate.js';
 import { newFolder, writeFiles } from '../support/folders.js';
 import { scriptedModel } from '../support/model-server.js';
 import { SANDBOX } from '../support/sandbox.js';

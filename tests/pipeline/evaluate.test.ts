@@ -17,7 +17,7 @@ import {
   sql,
   sweep,
 } from '../../src/index.js';
-import { dryRun } from '../../src/pipeline/eval/dry-run.js';
+import { dryRun } from '../../src/import/answers/evaluate.js';
 import { readBlob } from '../../src/store/blobs.js';
 import { deleteRecord, listRecords } from '../../src/store/records.js';
 import { Workspace } from '../../src/store/workspace.js';

@@ -82,9 +82,10 @@ function estimatesOf(
   const partsOf = ablator(data, split.folds, split.labels);
   const ability = partsOf([]);
   if (ability.length === 0) return NO_MIXED_FOLD;
-  const all = partsOf(choices.find(({ features }) => features === 'all')?.columns ?? []);
-  const rows = choices.map(({ columns }) => {
-    const own = partsOf(columns);
+  const all = partsOf(choices.find(({ features }) => features === 'all')?.columns ?? [], data.foldStart);
+  const rows = choices.map(({ features, columns }) => {
+    // The shipped weights belong together, so a model of one family starts from nothing.
+    const own = partsOf(columns, /^(all$|without )/.test(features) ? data.foldStart : undefined);
     return { auc: aucEstimate(own), gain: aucDifference(own, ability), difference: aucDifference(all, own) };
   });
   return { rows, clusters: ability.length };

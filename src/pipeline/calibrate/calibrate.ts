@@ -16,8 +16,6 @@ import { publishRevision, revisionsOf } from '../../store/revisions.js';
 import {
   type CalibrationData,
   calibrationData,
-  MIN_MODEL_PROBLEMS,
-  TOO_FEW,
   validate,
 } from '../../study/calibration-data.js';
 import { type Notice, noticesOf } from '../../study/notices.js';
@@ -101,10 +99,7 @@ async function predictFunctions(
   const relation = await functionFeatures(study.index);
   const usable = await availableIn(relation, Object.keys(data.features));
   const features = Object.fromEntries(usable.map(({ name }) => [name, data.features[name] ?? []]));
-  const model =
-    data.problems.length < MIN_MODEL_PROBLEMS
-      ? TOO_FEW
-      : fitDifficultyModel(data.responses, difficulty, features, data.families);
+  const model = fitDifficultyModel(data.responses, difficulty, features, data.families, data.start);
   if (isReason(model)) return { model: null, rows: [] };
   const { ids, repos, features: values } = await readFeatures(relation, usable);
   const predicted = predictKnown(model, values, ids.length);
@@ -118,7 +113,7 @@ async function predictFunctions(
   };
 }
 
-function noticesOn({ responses }: CalibrationData, unused: string[]): Notice[] {
+function noticesOn({ responses, start, foldStart }: CalibrationData, unused: string[]): Notice[] {
   const groups = unlinkedGroups(responses);
   return noticesOf(
     [
@@ -130,6 +125,11 @@ function noticesOn({ responses }: CalibrationData, unused: string[]): Notice[] {
       'weak_evidence',
       responses.solvers === 1 &&
         "With one agent, a problem's difficulty only restates that agent's results on it. The useful result is the model that predicts difficulty from features.",
+    ],
+    [
+      'settings',
+      start !== foldStart &&
+        'The shipped model was fitted on some of these repositories. The predictions start from it, but the cross-validation starts from nothing, so that it stays fair.',
     ],
     [
       'left_out',
@@ -154,10 +154,7 @@ export function calibrate(options: CalibrateOptions): Promise<CalibrateResult> {
     const two = orUndefined(twoOrReason);
     const fits = { rasch, raschErrors: rasch.errors(), two, twoErrors: two?.errors() };
 
-    const model =
-      responses.problems < MIN_MODEL_PROBLEMS
-        ? TOO_FEW
-        : fitDifficultyModel(responses, rasch.difficulty, features, data.families);
+    const model = fitDifficultyModel(responses, rasch.difficulty, features, data.families, data.start);
     const [tasks, repos] = [validate(data, 'tasks', seed), validate(data, 'repositories', seed)];
     const predicted = isReason(model) ? [] : predictKnown(model, all.features, all.ids.length);
     const functions = await predictFunctions(study, data, rasch.difficulty);

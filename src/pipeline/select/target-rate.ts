@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.js';
 import { counted, someNames } from '../../core/wording.js';
 import { chanceOfSolving, type DifficultyModel, predictKnown } from '../../difficulty/predictor.js';
-import { meanChance, type PoolItem, tiltedSample } from '../../difficulty/target-rate.js';
+import { meanChance, type PoolItem, TOLERANCE, tiltedSample } from '../../difficulty/target-rate.js';
 import type { Stored } from '../../schema/subjects.js';
 import { expressionsIn, type Relation } from '../../study/expressions.js';
 import { functionFeatures, problemFeatures, readFeatures } from '../../study/problem-features.js';
@@ -37,9 +37,6 @@ export interface RateTarget {
   reachable: [number, number];
   calibration: string;
 }
-
-/** A target counts as reachable within this distance, because each problem changes the mean by a discrete step. */
-const TOLERANCE = 0.02;
 
 function solverIn({ solvers }: Stored<'calibration'>, name: string): number {
   const { found } = resolveName(solvers, name);
