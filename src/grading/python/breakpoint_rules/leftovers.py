@@ -46,6 +46,21 @@ def _names_in(ids: list[str]) -> set[str]:
     return {name for test in ids for name in test.partition("[")[0].split("::")[1:]}
 
 
+def _test_classes(parts: list[Part], deletion: Deletion) -> set[Part]:
+    """The classes that have or had tests, and their base classes."""
+    files = [*deletion["hidden"].values(), *deletion["shown"].values()]
+    names = _names_in([test for ids in files for test in ids])
+    names.update(name for _, qualname in deletion["functions"] for name in qualname.split("."))
+    bases = {part: part.node.bases for part in parts if isinstance(part.node, ast.ClassDef)}
+    found: set[Part] = set()
+    while fresh := {part for part in bases if part.names & names} - found:
+        found |= fresh
+        names = {
+            word for part in fresh for base in bases[part] for word in re.findall(r"\w+", ast.unparse(base))
+        }
+    return found
+
+
 def _cuts(source: Source, parts: list[Part], gone: set[Part]) -> Iterator[Edit]:
     statements: defaultdict[ast.stmt, list[Part]] = defaultdict(list)
     for part in parts:
@@ -125,7 +140,14 @@ def without_leftovers(
     everything = [part for parts in code.parts.values() for part in parts]
     spent = {part for part in everything if not part.owner and part.names & ended.get(part.path, set())}
     used = code.reach([*deleted, *spent, *(part for path in empty for part in code.parts[path])])
-    optional = {part for part in used if (part in spent or _is_optional(part)) and not part.names & needed}
+    # The code under test can use any member of a helper class, such as a dataclass's field or a visitor's
+    # method, though no test names it. So such a class stays or goes as a whole.
+    divisible = {None, *_test_classes(everything, deletion)}
+    optional = {
+        part
+        for part in used
+        if part.owner in divisible and (part in spent or _is_optional(part)) and not part.names & needed
+    }
 
     # A part stays if something that stays uses it. An empty file stays only if it is imported.
     staying: set[Part] = set()
