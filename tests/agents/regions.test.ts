@@ -133,6 +133,30 @@ describe('a model', () => {
     expect(result).toMatchObject({ solved: true, stop_reason: 'max_iterations', allowed_tool_calls: 6 });
   });
 
+  const TOO_LONG = { status: 400, message: 'prompt is too long', code: 'context_length_exceeded' };
+  const REFUSAL = { text: 'I will not go on.', finish: 'refusal' } as const;
+
+  test('is graded on the work that it had saved when it refuses', async () => {
+    const { result } = await play('blind', [writing(REPAIR), REFUSAL]);
+    expect(result).toMatchObject({ solved: true, stop_reason: 'refused', solved_at_submission: 1 });
+  });
+
+  test.for([
+    ['context_full', TOO_LONG],
+    ['blocked', { status: 400, message: 'It was filtered.', code: 'content_filter' }],
+  ] as const)('is graded on its latest saved work after %s', SLOW, async ([stop_reason, ending]) => {
+    const replies = [[...writing(WRONG), SUBMIT], writing(REPAIR)];
+    const { result } = await play('blind', () => replies.shift() ?? ending);
+    expect(result).toMatchObject({ solved: true, stop_reason, submissions: 2 });
+  });
+
+  test('keeps its last submission if it is stopped with no new work that compiles', SLOW, async () => {
+    const broken = writing({ [TEXT_FILE]: 'def (' });
+    const { result } = await play('blind', [[...writing(REPAIR), SUBMIT], broken, REFUSAL]);
+    expect(result).toMatchObject({ solved: true, stop_reason: 'refused', submissions: 1 });
+    expect((await play('blind', [REFUSAL])).result).toMatchObject({ solved: false, submissions: 0 });
+  });
+
   test(
     'is told at once what will not count, and saves several functions without a test run',
     SLOW,
