@@ -4,6 +4,7 @@ import { applyRule, type Detail } from '../grading/rules.js';
 import { shownSuite } from '../grading/shown.js';
 import type { Suite } from '../pytest/suite.js';
 import type { Tree } from '../repos/tree.js';
+import { removedIn } from '../schema/problem.js';
 import type { Problem } from '../schema/subjects.js';
 import { runChanged } from './changed-run.js';
 import { contentsOf } from './shown-files.js';
@@ -55,7 +56,7 @@ export class FairnessCheck {
   ): Promise<Unfair> {
     const { suite, base } = this;
     const { tree } = suite;
-    const given = (await hideCopies(suite, base.targets, 'environment')).suite;
+    const given = (await hideCopies(suite, removedIn(base), 'environment')).suite;
     const shown = shownSuite(given, { ...base, shown_tests }).tree;
     const seen = readable(shown, shown.files());
     const originals = contentsOf(

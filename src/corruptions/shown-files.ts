@@ -5,6 +5,7 @@ import { compareText } from '../core/hash.js';
 import { applyRule } from '../grading/rules.js';
 import type { Suite } from '../pytest/suite.js';
 import { deleteFunctions } from '../python/delete-functions.js';
+import { PYTEST_CONFIGS } from '../repos/test-files.js';
 import type { Tree } from '../repos/tree.js';
 import type { Problem } from '../schema/subjects.js';
 import { putBlob } from '../store/blobs.js';
@@ -15,7 +16,6 @@ import { keyOf, type TestFunctions } from './test-functions.js';
 export type ChangedFiles = Record<string, Buffer | null>;
 
 const TEST_FOLDER = /(^|\/)[^/]*(test|fixture|snapshot|golden)[^/]*\//i;
-const CONFIGURATION = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'pytest.ini', '.pytest.ini', 'pytest.toml'];
 
 export const contentsOf = (tree: Tree, paths: string[]): Record<string, Buffer> =>
   Object.fromEntries(paths.map((path) => [path, tree.read(path)]));
@@ -85,7 +85,7 @@ export async function withoutLeftovers(
   const named =
     [
       baseline.command,
-      ...CONFIGURATION.map((path) => tree.text(path).match(/^(testpaths|addopts).*(\n\s+.*)*/gm)),
+      ...PYTEST_CONFIGS.map((path) => tree.text(path).match(/^(testpaths|addopts).*(\n\s+.*)*/gm)),
     ]
       .join(' ')
       .match(/\w+\.py\b/g) ?? [];

@@ -24,6 +24,7 @@ import type { Tree } from '../repos/tree.js';
 import { secretsOf } from '../repos/variables.js';
 import type { Target } from '../schema/fields.js';
 import type { OwnColumn } from '../schema/own-column.js';
+import { removedIn } from '../schema/problem.js';
 import type { Baseline, Problem, Repo, Stored } from '../schema/subjects.js';
 import { folderName } from '../store/outputs.js';
 import { readRecord } from '../store/records.js';
@@ -142,9 +143,6 @@ export function writeRepos(folder: string, problems: SetProblem[]): void {
 
 export const idsAt = ({ tests }: Baseline, positions: number[]): string[] =>
   positions.map((at) => tests[at]?.id as string);
-
-/** The functions whose original code the agent must not find. */
-const removedIn = ({ targets, dropped = [] }: Problem): Target[] => [...targets, ...dropped];
 
 /** The agent's copy. It has the bug, and no held-out test and no copy of the answer. */
 export function agentTree(workspace: Workspace, one: SetProblem): Tree {

@@ -3,6 +3,7 @@ import { hideCopies, type WithoutCopies } from '../grading/copies/hide.js';
 import { hideNotes } from '../grading/hidden-notes.js';
 import type { Compute, PooledSuite } from '../grading/test-run.js';
 import { openSuite, type Suite } from '../pytest/suite.js';
+import { removedIn } from '../schema/problem.js';
 import type { Problem } from '../schema/subjects.js';
 import { readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
@@ -34,7 +35,6 @@ export async function suiteWithoutCopies(
   problem: Problem,
 ): Promise<WithoutCopies<PooledSuite>> {
   const suite = await suiteFor(context, problem);
-  const removed = [...problem.targets, ...(problem.dropped ?? [])];
-  const hidden = await suite.compute(() => hideCopies(suite, removed, 'machine'));
+  const hidden = await suite.compute(() => hideCopies(suite, removedIn(problem), 'machine'));
   return problem.method === 'revert' ? { ...hidden, suite: hideNotes(hidden.suite) } : hidden;
 }

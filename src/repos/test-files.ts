@@ -6,7 +6,15 @@ export interface Files {
   text(path: string): string;
 }
 
-export const PYTEST_CONFIGS = ['pytest.ini', 'pyproject.toml', 'setup.cfg', 'tox.ini'];
+export const PYTEST_CONFIGS = [
+  'pytest.toml',
+  '.pytest.toml',
+  'pytest.ini',
+  '.pytest.ini',
+  'pyproject.toml',
+  'setup.cfg',
+  'tox.ini',
+];
 
 const TEST_FILE = /^(test_.*|.*_test|conftest)\.py$/;
 const TEST_FOLDER = /^(_?tests|_?_tests__|unit_?tests|.*[_-]tests|tests[_-].*|test_?suite)$/i;

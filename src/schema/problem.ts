@@ -20,6 +20,7 @@ import {
   idSchema,
   nullableText,
   runOutcome,
+  type Target,
   targetSchema,
   testPositions,
 } from './fields.js';
@@ -93,7 +94,7 @@ export const candidate = z.object({
   held_out: testPositions,
   /**
    * Tests that were not held out because they fail on a disguised original. Each is shown, or else left out of the
-   * grade. Absent if the problem was made without this check.
+   * grade. It is empty if all tests were hidden by name, and absent in the problems of early releases.
    */
   unfair: z.array(z.object({ position: count, is_graded: z.boolean(), reason: z.string() })).optional(),
   /** The test files as the agent sees them, without the held-out tests. Null leaves a file out. */
@@ -102,6 +103,12 @@ export const candidate = z.object({
   features: z.record(z.string(), z.union([z.number(), z.boolean(), z.string(), z.null()])),
   seconds: z.number(),
 });
+
+/** The functions whose original code the agent must not find: the targets, and the helpers that were deleted. */
+export const removedIn = ({
+  targets,
+  dropped = [],
+}: Pick<z.infer<typeof candidate>, 'targets' | 'dropped'>): Target[] => [...targets, ...dropped];
 
 const tables = {
   candidates: storedTable(
