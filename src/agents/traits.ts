@@ -3,8 +3,8 @@ import type { Trait } from '../schema/agent.js';
 import type { Problem } from '../schema/subjects.js';
 
 /**
- * The agent is told of unseen tests only if they were checked for fairness, which is when `unfair` is set. The brief of
- * a problem that was stored without that check never changes, so its attempts stay comparable.
+ * Every new problem with held-out tests has `unfair`, even if the list is empty, and its agent is told of the unseen
+ * tests. The brief of a problem that was stored without it never changes, so its attempts stay comparable.
  */
 export function traitsOf({ relation, held_out, unfair }: Problem): Trait[] {
   const isRegion = relation === 'region';

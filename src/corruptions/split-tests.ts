@@ -2,7 +2,7 @@
 import { shortHash } from '../core/hash.js';
 import { PromiseCache } from '../core/promise-cache.js';
 import { shownSuite } from '../grading/shown.js';
-import { runWholeSuite, type Suite } from '../pytest/suite.js';
+import { gradedTests, runWholeSuite, type Suite, type SuiteResult } from '../pytest/suite.js';
 import { splitProblemId } from '../schema/ids.js';
 import type { Problem } from '../schema/subjects.js';
 import { findRecord, publish } from '../store/records.js';
@@ -50,17 +50,23 @@ const isSound = ({ hasFinished, uncollected, failing }: ChangedRun, hidden: numb
   [...failing.values()].every((output) => output === null) &&
   hidden.every((test) => failing.has(test));
 
-/** The user chose these tests, so they are not checked for fairness, and nothing else is deleted. */
+/**
+ * The user chose these tests, so none of them counts as unfair, and nothing else is deleted. A problem that is stored
+ * without `unfair` has another id and another brief. We keep it, so that its runs can go on.
+ */
 async function splitDeclared(
   suite: Suite,
   base: Problem,
   declared: HiddenTests,
 ): Promise<Split | SplitFailure> {
   const shown_tests = storedFiles(suite, await withoutTests(suite, declared));
-  const known = findRecord(suite.workspace, 'candidate', splitProblemId(base.id, shown_tests));
-  if (known) return { shown_tests, hidden: known.held_out };
+  for (const unfair of [undefined, []]) {
+    const known = findRecord(suite.workspace, 'candidate', splitProblemId(base.id, shown_tests, unfair));
+    if (known) return { shown_tests, unfair, hidden: known.held_out };
+  }
   const clean = await runClean(suite, base, shown_tests);
-  return isSound(clean, declared.tests) ? { shown_tests, hidden: [...clean.failing.keys()] } : 'cannot_hide';
+  if (!isSound(clean, declared.tests)) return 'cannot_hide';
+  return { shown_tests, unfair: [], hidden: [...clean.failing.keys()] };
 }
 
 async function splitByShare(
@@ -146,6 +152,30 @@ function suspectsFor(index: TestFunctions, hidden: number[], broken: [number, st
   return [named, earlier, beside].find((tests) => tests.length > 0) ?? [];
 }
 
+/**
+ * Whether the shown tests fail on the corrupted code as they do in the whole suite. If one depends on a hidden test, the
+ * agent's feedback would disagree with its grade, and the features would describe failures that the agent never sees.
+ *
+ * There is one exception. If a file could not be collected, all its tests count as failing, though none of them ran.
+ * Deleting a hidden test can remove the call that broke the import, and some of those tests then pass.
+ */
+function failsAlike(
+  suite: Suite,
+  index: TestFunctions,
+  base: Problem,
+  shown: number[],
+  seen: SuiteResult,
+): boolean {
+  if (seen.outcome !== 'completed' && seen.outcome !== base.outcome) return false;
+  const [failed, fails] = [new Set(base.failing), new Set(seen.failing)];
+  const collected = new Set(
+    gradedTests(suite.baseline).flatMap((test) => (failed.has(test) ? [] : [index.fileOf(test)])),
+  );
+  const neverRan = (test: number): boolean =>
+    base.outcome === 'broken_collection' && !collected.has(index.fileOf(test));
+  return shown.every((test) => failed.has(test) === fails.has(test) || neverRan(test));
+}
+
 export async function splitTests(
   suite: Suite,
   base: Problem,
@@ -175,12 +205,10 @@ export async function splitTests(
     ...(unfair && { unfair }),
   };
   if (problem.failing.length === 0) return 'too_few_failing';
-  const hidden = new Set(split.hidden);
   const shown = shownSuite(suite, problem);
-  const seen = base.failing.every((test) => hidden.has(test))
-    ? undefined
-    : await runWholeSuite(shown, shown.tree);
-  if (seen && (seen.outcome === 'timeout' || seen.outcome === 'crashed')) return 'cannot_hide';
+  const left = gradedTests(shown.baseline);
+  const seen = left.length > 0 ? await runWholeSuite(shown, shown.tree) : undefined;
+  if (seen && !failsAlike(suite, index, base, left, seen)) return 'cannot_hide';
   if (share !== 1 && !seen?.failing.length) return 'no_shown_failure';
   const observed = { ...problem, failures: seen?.failures ?? [] };
   return publish(suite.workspace, 'candidate', id, {

@@ -104,7 +104,7 @@ export const problemId = (problem: ProblemKey): string =>
     bugs: problem.bugs.map((bug) => fieldsOf(bug, 'mutator invariant bug_name')),
   });
 
-/** The id of the problem `base` after some of its tests are held out. `unfair` is undefined if none was checked. */
+/** The id of the problem `base` after some of its tests are held out. Problems of early releases have no `unfair`. */
 export const splitProblemId = (
   base: string,
   shownTests: Having<'path content'>[],

@@ -235,7 +235,7 @@ test('a test that the user hid by name stays hidden and graded, even if it is un
   const evidence = await evidenceOf(store, listRecords(store, 'trace')[0].id);
   const declared = ['tests/test_till.py::test_wording'];
   for (const [share, unfair] of [
-    [null, undefined],
+    [null, []],
     [1, [{ position: 1, is_graded: false, reason: PRIVATE }]],
   ] as const) {
     const split = await splitTests(suite, base, { declared, share, seed: 0 }, evidence);
