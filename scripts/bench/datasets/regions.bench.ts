@@ -1,6 +1,6 @@
-// From an empty workspace to 100 region problems of four sizes from 10 real packages, with held-out tests. Downloads,
-// installs, baselines and traces are all timed. `npm run bench -- regions 0.1` runs it at a tenth of the size, and a
-// second argument names a folder in which the workspace is kept.
+// From an empty workspace to at least 100 region problems of four sizes from 10 real packages, with held-out tests.
+// Downloads, installs, baselines and traces are all timed. `npm run bench -- regions 0.1` runs it at a tenth of the
+// size, and a second argument names a folder in which the workspace is kept.
 import { add, corrupt, evaluate, select, sql } from '../../../src/index.js';
 import { checkNone, printTable } from '../engine/setup.js';
 import { inEmptyWorkspace } from './timed-workspace.js';
@@ -21,7 +21,8 @@ const PACKAGES = [
 
 /** The sizes are nested around the same functions. A package has room for only a few regions of the largest size. */
 const SIZES = [30, 80, 200, 400];
-const SEEDS_PER_PACKAGE = 3;
+/** A small package such as tinydb gives only three regions in all at the two largest sizes. Every problem is timed. */
+const SEEDS_PER_PACKAGE = 4;
 const PROBLEMS_PER_PACKAGE = 10;
 
 const YIELD = `SELECT region_lines, count(*) AS tried, count(problem_id) AS problems, avg(is_kept::INT) AS yield,
