@@ -43,7 +43,19 @@ export function describeProblems(result: CorruptResult): string {
   ].join('');
 }
 
+function describeStrength({ test_strength, problems_in_set }: CorruptResult): string {
+  if (!test_strength) return '';
+  const { measured, without_mutants, mean } = test_strength;
+  return [
+    `Test strength is known for ${measured} of ${counted(problems_in_set, 'problem')}.`,
+    mean === null ? '' : ` Its mean is ${mean.toFixed(2)}. The view strength_mutants lists the mutants.`,
+    without_mutants ? ` No mutant could be made for ${counted(without_mutants, 'problem')}.` : '',
+    '\n',
+  ].join('');
+}
+
 async function describe(result: CorruptResult): Promise<string> {
+  if (result.method === 'none') return describeStrength(result);
   const grid = await describeGrid(
     result.cells.map((cell) => ({
       ...cell,
@@ -62,7 +74,7 @@ async function describe(result: CorruptResult): Promise<string> {
   const sizes = await rowsAsText(
     (result.sizes ?? []).map((size) => ({ size: size.scope ?? `${size.lines} lines`, ...sizeColumns(size) })),
   );
-  return grid + sizes + describeProblems(result) + spent;
+  return grid + sizes + describeProblems(result) + spent + describeStrength(result);
 }
 
 export function corruptOutput(data: CorruptResult): Output {

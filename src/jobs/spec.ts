@@ -8,7 +8,7 @@ import type { ScreenedMutant } from '../corruptions/shortlist.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import { answerPartSchema, modelConfigSchema, priceSchema } from '../schema/agent.js';
 import { ATTEMPT_KEY } from '../schema/attempt.js';
-import { count, idOf, targetSchema } from '../schema/fields.js';
+import { count, idOf, targetSchema, testPositions } from '../schema/fields.js';
 import { relationSchema } from '../schema/problem.js';
 import type { Problem, Stored } from '../schema/subjects.js';
 import type { Workspace } from '../store/workspace.js';
@@ -52,6 +52,11 @@ export const jobSchema = z.discriminatedUnion('kind', [
     min_failing: z.int(),
     /** If false, the whole test suite runs for each mutant. */
     is_fast: z.boolean(),
+    /**
+     * For test strength. The range is then of a plain random order of the mutants that compile, no function is skipped,
+     * and each run stops at its first failing test. `known` are earlier screenings whose results may be reused.
+     */
+    sample: z.object({ known: z.array(idOf('mutant_screening')), ungraded: testPositions }).optional(),
   }),
   job('write_bug', {
     ...traced,

@@ -29,7 +29,7 @@ const NAMES = {
   doctor: SHARED,
   select:
     'set sql params stratify bins perBin maxPerRepo exclude excludeRepos split targetSolveRate for count seed',
-  corrupt: `${MODEL} set method minFailing lines scope dropPrivate multi maxDistance unrelated holdOut maxMutants seed screen model concurrency`,
+  corrupt: `${MODEL} set method minFailing lines scope dropPrivate multi maxDistance unrelated holdOut maxMutants seed screen testStrength model concurrency`,
   ladder: 'repos set perRung seed',
   load: 'file set minFailing',
   evaluate: `${RUN} agent`,

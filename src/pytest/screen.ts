@@ -116,6 +116,8 @@ export async function screenEdits(
         const { outcome, failing, failures, seconds } = await runWholeSuite(
           suite,
           suite.tree.with(edit.path, edit.content),
+          undefined,
+          edit.maxFailing === 1,
         );
         result = { outcome, route: 'fresh', failing, failures, seconds };
       }

@@ -76,8 +76,10 @@ export function screeningId(job: Having<'kind repo_id trace_id'> & { targets: Ta
 
 export const mutantScreeningId = idFrom(
   'mutant_screening',
-  'environment_id function_id keys maxFailing is_fast',
+  'environment_id function_id keys maxFailing is_fast ungraded',
 );
+
+export const testStrengthId = idFrom('test_strength', 'problem_id is_fast');
 
 type BugRequest = { target: Target; model: ModelConfig; budgets: object; least: object; seed: number };
 

@@ -10,6 +10,7 @@ import {
   PROBLEM_FEATURES,
   TASK_FEATURES,
 } from '../difficulty/features/families.js';
+import { strength } from '../difficulty/features/strength.js';
 import { SCORE_COLUMNS } from '../difficulty/prior.js';
 import {
   blob,
@@ -184,6 +185,7 @@ export const problems: View = {
     ...pick(own, 'n_corruptions', 'relation', 'corruption_distance'),
     ...shown('m', REGION_COLUMNS),
     ...omit(own, 'method'),
+    ...shown('ts', strength.columns),
     ...MEMBER_COLUMNS,
     ...largestOf('fs', FUNCTION_FEATURES),
     ...largestOf('ms', SCORE_COLUMNS),
@@ -197,6 +199,7 @@ export const problems: View = {
     JOIN stored.functions f ON f.analysis_id = m.analysis_id AND f.function_id = c.function_id
     LEFT JOIN stored.largest_metrics fs ON fs.problem_id = m.problem_id AND fs.analysis_id = m.analysis_id
     LEFT JOIN stored.largest_scores ms ON ms.problem_id = m.problem_id AND ms.set_name = m.set_name
+    LEFT JOIN stored.current_strengths ts ON ts.problem_id = m.problem_id
     UNION ALL BY NAME ${TASK_PROBLEMS}`,
 };
 

@@ -12,6 +12,7 @@ export type Referent =
   | 'environment'
   | 'trace'
   | 'screening'
+  | 'mutant_screening'
   | 'candidate'
   | 'attempt'
   | 'blob'

@@ -17,7 +17,7 @@ export const corruptCommand = defineCommand<CorruptOptions>({
   ],
   page: 'reference/datasets.md',
   args: {
-    set: 'A set of functions, made by `select`.',
+    set: 'A set of functions, made by `select`. With --test-strength, any set that has problems.',
   },
   flags: [
     new Option(
@@ -75,6 +75,11 @@ export const corruptCommand = defineCommand<CorruptOptions>({
       'Run the whole test suite on every removal or mutant. By default, a faster test first picks the ' +
         'promising ones.',
     ),
+    new Option(
+      '--test-strength',
+      "Measure `test_strength` for every problem of the set: the share of its functions' mutants that the " +
+        'tests kill. If the set has problems and no other flag says how to make problems, only measure.',
+    ),
     sandboxFlag(),
     jobsFlag(),
     ...queueFlags(),
@@ -96,6 +101,7 @@ export const corruptCommand = defineCommand<CorruptOptions>({
     'corrupt big --scope module --drop-private --hold-out 1',
     'corrupt big --method mutate --hold-out 0.5',
     'corrupt big --method mutate --multi 3',
+    'corrupt big --test-strength',
     'corrupt big --method llm --model openai:my-model --base-url http://localhost:8000/v1',
   ],
   async run([set = ''], flags) {

@@ -23,6 +23,7 @@ import { region } from './region.js';
 import { size } from './size.js';
 import { spread } from './spread.js';
 import { statement } from './statement.js';
+import { strength } from './strength.js';
 import { surroundings } from './surroundings.js';
 import { testPatch } from './test-patch.js';
 import { unseen } from './unseen.js';
@@ -41,6 +42,7 @@ export const FAMILIES = [
   patchSize,
   region,
   unseen,
+  strength,
   fix,
   placement,
   testPatch,
@@ -97,6 +99,6 @@ const inModels = (columns: Columns): string[] =>
 /** The features that a function has before any bug is put into it. */
 export const CODE_METRICS = inModels(FUNCTION_FEATURES);
 /** The features that describe the bug and not the function that contains it. */
-export const BUG_METRICS = inModels({ ...PROBLEM_FEATURES, ...TASK_FEATURES });
+export const BUG_METRICS = inModels({ ...PROBLEM_FEATURES, ...strength.columns, ...TASK_FEATURES });
 /** What `calibrate` uses when the user names no features. The last three are categories, not numbers. */
 export const MODEL_FEATURES = [...CODE_METRICS, ...BUG_METRICS, 'method', 'mutator', 'repo'];

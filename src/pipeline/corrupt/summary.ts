@@ -6,6 +6,7 @@ import type { Stored } from '../../schema/subjects.js';
 import { readRecord } from '../../store/records.js';
 import type { RepoFailure, Stage } from '../stage.js';
 import type { Dataset } from './datasets.js';
+import type { StrengthSummary } from './test-strength.js';
 
 interface Counts {
   /** The functions that were tried, refills included. With several sizes, a function counts once for each size. */
@@ -56,6 +57,8 @@ export interface CorruptResult extends Counts {
   cost?: number | null;
   /** For `llm`: the latest cause of a `model_error`. */
   last_error?: string | null;
+  /** With `testStrength`. If the command only measured, `method` is `none` and it reports no functions or problems. */
+  test_strength?: StrengthSummary;
   failures: RepoFailure[];
 }
 
@@ -110,7 +113,7 @@ export async function summaryOf(
   datasets: Dataset[],
   failures: RepoFailure[],
 ): Promise<CorruptResult> {
-  const { method, n_corruptions = null, min_failing, relation } = datasets[0] as Dataset;
+  const { method = 'none', n_corruptions = null, min_failing = 0, relation } = datasets[0] ?? {};
   const entries = datasets.flatMap((dataset) => dataset.entries);
   const selected = groupBy(set.members, (member) => member.stratum);
   const tried = groupBy(entries, (entry) => entry.stratum);
@@ -127,7 +130,7 @@ export async function summaryOf(
     min_failing,
     ...countsOf(entries),
     problems_in_set: total?.problems ?? 0,
-    cells: (set.refill?.cells ?? []).map((cell) => ({
+    cells: ((datasets[0] && set.refill?.cells) ?? []).map((cell) => ({
       ...cell,
       selected: datasets.length * (selected.get(cell.stratum)?.length ?? 0),
       tried: tried.get(cell.stratum)?.length ?? 0,
