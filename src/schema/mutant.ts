@@ -50,7 +50,8 @@ const { before, after, outcome, is_crash, in_traceback, ...place } = shown('x', 
 
 const mutants: View = {
   name: 'mutants',
-  comment: 'One row per mutant that the fast path tried, whether or not it became a problem. The mutants of --test-strength are in strength_mutants',
+  comment:
+    'One row per mutant that the fast path tried, whether or not it became a problem. The mutants of --test-strength are in strength_mutants',
   columns: {
     repo: repoColumn(),
     ...place,
@@ -70,7 +71,9 @@ const mutants: View = {
 
 const strengthMutant = mutant.pick({ mutator: true, line: true, before: true, after: true }).extend({
   function_id: functionField,
-  is_killed: z.boolean().describe('A test that grades the problem fails, or the test run times out or crashes'),
+  is_killed: z
+    .boolean()
+    .describe('A test that grades the problem fails, or the test run times out or crashes'),
 });
 
 export type StrengthMutant = z.infer<typeof strengthMutant>;
@@ -95,10 +98,14 @@ const strengths = storedTable(
   { id: idSchema, ...testStrength.shape, ...strength.columns },
 );
 
-const strength_mutants = storedTable(testStrength, ({ id, mutants }) => mutants.map((row) => ({ ...row, id })), {
-  id: idSchema,
-  ...strengthMutant.shape,
-});
+const strength_mutants = storedTable(
+  testStrength,
+  ({ id, mutants }) => mutants.map((row) => ({ ...row, id })),
+  {
+    id: idSchema,
+    ...strengthMutant.shape,
+  },
+);
 
 const sampled = shown('x', strength_mutants.columns);
 

@@ -2,14 +2,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { withIndex } from '../../src/db/read.js';
 import { clean, corrupt, evaluate, remove, select, sql } from '../../src/index.js';
 import { samplesOf } from '../../src/pipeline/corrupt/test-strength.js';
 import { listRecords, replaceRecord } from '../../src/store/records.js';
 import { Workspace } from '../../src/store/workspace.js';
-import { withIndex } from '../../src/db/read.js';
+import { describe } from '../../src/study/expressions.js';
 import { featureGroups } from '../../src/study/feature-groups.js';
-import { openResults } from '../../src/study/open-study.js';
-import { problemFeatures } from '../../src/study/problem-features.js';
 import { startCluster, stopClusters, withRedis } from '../support/cluster.js';
 import { addWithPytest, copyWorkspace } from '../support/fixtures.js';
 import { newPath } from '../support/folders.js';
@@ -124,18 +123,16 @@ test('a strict test kills every mutant and a lax test kills few, and measuring c
     failures: [],
   });
   expect(await strengths(workspace, 'three')).toEqual(SHARES);
-  expect(await rows(workspace, 'SELECT new_text FROM strength_mutants WHERE NOT is_killed ORDER BY 1')).toEqual([
-    ['17'],
-    ['19'],
-    ['>'],
-  ]);
+  expect(
+    await rows(workspace, 'SELECT new_text FROM strength_mutants WHERE NOT is_killed ORDER BY 1'),
+  ).toEqual([['17'], ['19'], ['>']]);
   // These runs stopped at the first failure, so their counts of failing tests must not be shown.
   expect(await rows(workspace, 'FROM mutants')).toEqual([]);
   for (const kind of ['dataset', 'candidate'] as const)
     expect(stored(workspace, kind)).toEqual(stored(unmeasured, kind));
 
   const groups = await withIndex(new Workspace(workspace), async (index) =>
-    featureGroups(await problemFeatures(await openResults(index)), undefined, '--features'),
+    featureGroups(await describe(index, 'problems'), undefined, '--features'),
   );
   expect(groups.find(({ name }) => name === 'strength')?.features).toMatchObject([{ name: 'test_strength' }]);
 });
@@ -173,18 +170,22 @@ test('a set of problems is measured once, results show it, and removing takes it
   expect([...stored(workspace, 'test_strength'), ...stored(workspace, 'mutant_screening')]).toEqual([]);
 });
 
-test('an endless loop is a kill, a sample has 20 mutants, and an untested function lowers a region', SLOW, async () => {
-  const workspace = copy();
-  await choose(workspace, 'loops', 'countdown', 'numbers');
-  await corrupt({ workspace, set: 'loops', minFailing: 1, testStrength: true });
-  expect(await strengths(workspace, 'loops')).toEqual([
-    ['countdown', 1, 7],
-    ['numbers', 1, 20],
-  ]);
-  await choose(workspace, 'module', 'strict');
-  await corrupt({ workspace, set: 'module', scope: 'module', minFailing: 1, testStrength: true });
-  expect(await strengths(workspace, 'module')).toEqual([['strict', (5 + 2 + 0) / 15, 15]]);
-});
+test(
+  'an endless loop is a kill, a sample has 20 mutants, and an untested function lowers a region',
+  SLOW,
+  async () => {
+    const workspace = copy();
+    await choose(workspace, 'loops', 'countdown', 'numbers');
+    await corrupt({ workspace, set: 'loops', minFailing: 1, testStrength: true });
+    expect(await strengths(workspace, 'loops')).toEqual([
+      ['countdown', 1, 7],
+      ['numbers', 1, 20],
+    ]);
+    await choose(workspace, 'module', 'strict');
+    await corrupt({ workspace, set: 'module', scope: 'module', minFailing: 1, testStrength: true });
+    expect(await strengths(workspace, 'module')).toEqual([['strict', (5 + 2 + 0) / 15, 15]]);
+  },
+);
 
 test('a test that is left out of the grade kills no mutant', SLOW, async () => {
   const workspace = copy();
@@ -224,5 +225,5 @@ withRedis('a worker measures the same shares', SLOW, async () => {
   expect(existsSync(join(folder, 'cache', 'studies'))).toBe(true);
   // The region's job is sent the screenings that are now stored.
   await corrupt({ workspace, set: 'three', scope: 'module', minFailing: 1, testStrength: true, ...queue });
-  expect(await strengths(workspace, 'three')).toContainEqual(['strict', 7 / 15, 15]);
+  expect(await strengths(workspace, 'three')).toContainEqual(['greeting', 7 / 15, 15]);
 });

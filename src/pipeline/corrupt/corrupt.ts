@@ -2,6 +2,7 @@ import { flagOf } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
 import { shellWord } from '../../core/wording.js';
 import { readRows } from '../../db/read.js';
+import { recipeKey } from '../../schema/dataset.js';
 import { type QueueOptions, type SandboxOptions, withTestPool } from '../executors.js';
 import { reserveOf } from '../select/exclusion.js';
 import { namedSet, noProblemsIn } from '../select/sets.js';
@@ -68,11 +69,11 @@ async function onlyMeasures({ workspace }: Stage, options: CorruptOptions): Prom
     workspace,
     `SELECT EXISTS (FROM stored.set_problems WHERE set_name = $set) AND NOT EXISTS (
        FROM stored.current_entries WHERE set_name = $set AND rejection = 'repo_failed'
-         AND method = $method AND min_failing = $least AND settings = $settings
+         AND recipe = $recipe AND min_failing = $least AND settings = $settings
      ) AS is_made`,
     {
       set: options.set,
-      method: usual.method,
+      recipe: recipeKey({ method: usual.method, n_corruptions: 1, relation: null }),
       least: usual.minFailing,
       settings: JSON.stringify(settingsOf(usual)),
     },
@@ -104,14 +105,18 @@ export function corrupt(options: CorruptOptions): Promise<CorruptResult> {
     if (recipe.grouping) await checkFillable(stage, set.name, [...members, ...reserve], recipe.grouping);
     const failures: RepoFailure[] = [];
     const datasets: Dataset[] = [];
-    const test_strength = await withTestPool(stage, { ...options, runsModelCode: method.isPaid }, async (executor) => {
-      for (const one of isMade ? [] : recipes)
-        datasets.unshift(
-          await makeDataset(stage, executor, { set, recipe: one, method, members, reserve }, failures),
-        );
-      if (!options.testStrength) return undefined;
-      return measureStrength(stage, executor, { set: set.name, isFast: recipe.isFast }, failures);
-    });
+    const test_strength = await withTestPool(
+      stage,
+      { ...options, runsModelCode: method.isPaid },
+      async (executor) => {
+        for (const one of isMade ? [] : recipes)
+          datasets.unshift(
+            await makeDataset(stage, executor, { set, recipe: one, method, members, reserve }, failures),
+          );
+        if (!options.testStrength) return undefined;
+        return measureStrength(stage, executor, { set: set.name, isFast: recipe.isFast }, failures);
+      },
+    );
     const summary = await summaryOf(stage, set, datasets, failures);
     return { ...summary, ...method.report?.(), ...(test_strength && { test_strength }) };
   });
