@@ -82,7 +82,9 @@ test('the table agrees with the validation, and tells a useful family from noise
   expect(rows['without noise_*']?.difference_low).toBeLessThan(0);
 });
 
-test('three repositories give an AUC with no interval, and the table says why', async () => {
+test('three repositories give an AUC with no interval, and the table says why', {
+  tags: ['slow'],
+}, async () => {
   const where = "repo IN ('repo-0', 'repo-1', 'repo-2')";
   const { ablation = [], notices } = await calibrate({ workspace: await shared, where, ablate: true });
   expect(ablation.find(({ features }) => features === 'all')).toMatchObject({

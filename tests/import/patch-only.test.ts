@@ -150,11 +150,14 @@ test('a column does not replace one of another type, and long texts are left out
   const workspace = newPath();
   await load(workspace, jsonOf(TASK));
   await importFeatures({ workspace, sql: 'SELECT problem_id, 7 AS label FROM problems' });
-  const again = await load(workspace, jsonOf({ ...TASK, label: 'hard', script: 'x'.repeat(600) }));
+  const again = await load(
+    workspace,
+    jsonOf({ ...TASK, label: 'hard', minutes: '1.5', script: 'x'.repeat(600) }),
+  );
   expect(again?.notes.join()).toContain('long texts, and are not kept: "script"');
-  expect((await sql({ workspace, query: 'SELECT label, own_label FROM problems' })).rows).toEqual([
-    { label: 7, own_label: 'hard' },
-  ]);
+  expect(
+    (await sql({ workspace, query: 'SELECT label, own_label, minutes, version FROM problems' })).rows,
+  ).toEqual([{ label: 7, own_label: 'hard', minutes: 1.5, version: '3.10' }]);
 });
 
 test('rows that disagree, and flags that need code, are refused', async () => {

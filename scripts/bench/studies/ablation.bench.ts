@@ -1,5 +1,6 @@
 // How often do the 95% intervals of `calibrate --ablate` cover the truth? The truth is the mean estimate over all the
-// simulated studies, so it includes the luck of the training folds. Argument: the number of studies.
+// simulated studies, so it includes the luck of the training folds. Arguments: the number of studies, and the
+// number of the first one.
 import { ablator } from '../../../src/difficulty/ablation.js';
 import { foldsBy } from '../../../src/difficulty/held-out.js';
 import { aucDifference, aucEstimate, type Estimate } from '../../../src/stats/auc-interval.js';
@@ -61,9 +62,11 @@ function estimates(study: number, held: 'problems' | 'repositories'): Record<str
   };
 }
 
-export function run([count = '300']: string[]): void {
+export function run([count = '200', first = '0']: string[]): void {
   const rows = (['problems', 'repositories'] as const).flatMap((held) => {
-    const studies = Array.from({ length: Number(count) }, (_, study) => estimates(study, held));
+    const studies = Array.from({ length: Number(count) }, (_, study) =>
+      estimates(Number(first) + study, held),
+    );
     return Object.keys(studies[0] ?? {}).map((figure) => {
       const own = studies.map((study) => study[figure] as Estimate);
       const values = own.map(({ value }) => value);

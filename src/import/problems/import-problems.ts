@@ -123,7 +123,7 @@ function planTasks(
   if (entries.length === 0) throw faultIn(path, 'it has no rows.');
   if (!isInstance(entries[0])) throw faultIn(path, NO_PROBLEMS);
   const instances = readInstances({ path, entries });
-  const extra = readExtraColumns(table ?? gridOfRecords(path, entries), entries.map(idOf), options.decimal);
+  const extra = readExtraColumns(table ?? gridOfRecords(file), entries.map(idOf), options.decimal);
   const set = new SetToImport(stage.workspace, file, instances.map(identityOf), options);
   return {
     set,

@@ -15,7 +15,7 @@ import { MOST_COLUMNS, MOST_VALUES } from '../features/feature-table.js';
 import { storeColumns } from '../features/import-features.js';
 import { gridOfRows } from '../features/sources.js';
 import { faultIn } from '../files/fault.js';
-import type { JsonRecord } from '../files/json.js';
+import type { InputFile } from '../files/input-file.js';
 import { faultAt, type Grid, isUnnamed } from '../tables/grid.js';
 import type { DecimalMark } from '../tables/numbers.js';
 import { READ_FIELDS } from './instances.js';
@@ -30,12 +30,18 @@ export interface ExtraColumns {
 /** An own column is repeated on every row of `results`, so long texts such as scripts would fill the memory. */
 const MAX_MEAN_LENGTH = 500;
 
-export function gridOfRecords(path: string, entries: JsonRecord[]): TypedGrid {
+/** Only Parquet says which columns are text. JSON often holds numbers in quotes. */
+export function gridOfRecords({ path, kind, entries }: InputFile): TypedGrid {
   const rows = entries.map(({ value }) => value as Table['rows'][number]);
   const columns = [...new Set(rows.flatMap(Object.keys))].filter(
     (name) => !/^__index_level_\d+__$/.test(name),
   );
-  return { ...gridOfRows(path, { columns, rows }), lines: entries.map(({ line }) => line) };
+  const { textColumns, ...grid } = gridOfRows(path, { columns, rows });
+  return {
+    ...grid,
+    ...(kind === 'parquet' && textColumns && { textColumns }),
+    lines: entries.map(({ line }) => line),
+  };
 }
 
 /** `ids` has the id of the task in each row. */
