@@ -67,6 +67,11 @@ export const evalFlags = (): Option[] => [
         'sample. Default: all problems.',
     ),
     numberFlag(
+      '--adaptive <n>',
+      'Attempt only n problems, each chosen for what it tells about the agent, and estimate the solve ' +
+        "rate of the whole set. This works best if the workspace has other agents' results on the set.",
+    ),
+    numberFlag(
       '--max-cost <dollars>',
       'Start no more attempts when these runs together reach this cost in US dollars. What they cost ' +
         'in earlier commands counts too. Default: no limit.',

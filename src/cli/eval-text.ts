@@ -3,7 +3,7 @@ import { pick } from '../core/collections.js';
 import { printable } from '../core/printable.js';
 import { counted, shellWord } from '../core/wording.js';
 import type { RunResult } from '../index.js';
-import { errorBounds } from '../study/notices.js';
+import { errorBounds, estimateText, messagesOf } from '../study/notices.js';
 import { rowsAsText } from './command.js';
 
 export const shortened = (spec: string): string => (spec.length > 40 ? `${spec.slice(0, 39)}…` : spec);
@@ -11,12 +11,20 @@ export const shortened = (spec: string): string => (spec.length > 40 ? `${spec.s
 function remarksOn(result: RunResult): string[] {
   const { run, graded, solved, errors, pending, stopped, folder } = result;
   const { without_calls, with_network, with_refusals, flagged, flagged_solves, flaky } = result;
+  const { is_adaptive, estimate, notices = [] } = result;
+  const unfinished = is_adaptive ? 'before all its problems were attempted' : `with ${counted(pending, 'attempt')} pending`;
   const remarks = [
+    is_adaptive &&
+      (estimate
+        ? `the estimated solve rate is ${estimateText(estimate)}. The problems were chosen for this agent, so solved / graded is not its solve rate.`
+        : 'this run is adaptive, so it has no solve rate. To get an estimate, run the command with --adaptive until it has graded attempts.'),
+    ...messagesOf(notices),
     graded > 0 &&
       without_calls === graded &&
       'the model never called a tool. Check that its server and chat template support tools.',
     graded > 0 &&
       errors > 0 &&
+      !is_adaptive &&
       `the solve rate leaves out errors. It would be ${errorBounds(solved, graded, errors)}, depending on whether they count as unsolved or as solved.`,
     result.not_applied &&
       `${counted(result.not_applied, 'answer')} could not be applied, which counts as a failure. See notes in the view results.`,
@@ -29,8 +37,8 @@ function remarksOn(result: RunResult): string[] {
     flaky &&
       `the problems of ${counted(flaky, 'attempt')} are flaky, which means that the same patch got different verdicts. See the view test_runs.`,
     stopped === 'max_cost' &&
-      `stopped at --max-cost, with ${counted(pending, 'attempt')} pending. Raise the limit to continue.`,
-    stopped === 'outage' && `stopped after ten errors in a row, with ${counted(pending, 'attempt')} pending.`,
+      `stopped at --max-cost, ${unfinished}. Raise the limit to continue.`,
+    stopped === 'outage' && `stopped after ten errors in a row, ${unfinished}.`,
     folder &&
       `your next problem is ready, and the time for it has started:\n  cd ${shellWord(folder)}\n  cat HUMAN_EVAL_README.md`,
   ];
@@ -40,12 +48,16 @@ function remarksOn(result: RunResult): string[] {
 export async function describeRuns(runs: RunResult[]): Promise<string> {
   const hidesTests = runs.some(({ passed_shown, solved }) => passed_shown !== solved);
   const hasCost = runs.some(({ cost }) => cost !== null);
+  const hasRates = runs.some(({ is_adaptive }) => !is_adaptive);
+  const hasEstimates = runs.some(({ is_adaptive }) => is_adaptive);
   const rows = runs.map((run) => ({
     run: run.run,
     agent: shortened(run.agent),
     solved: run.solved,
     ...(hidesTests && pick(run, 'passed_shown')),
-    ...pick(run, 'graded', 'errors', 'pending', 'solve_rate', 'mean_score'),
+    ...pick(run, 'graded', 'errors', 'pending'),
+    ...(hasRates && pick(run, 'solve_rate', 'mean_score')),
+    ...(hasEstimates && { estimated_rate: run.estimate?.rate ?? null }),
     ...(hasCost && pick(run, 'cost')),
   }));
   return (await rowsAsText(rows)) + runs.flatMap(remarksOn).join('');

@@ -3,6 +3,7 @@ import { groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { counted, someNames } from '../core/wording.js';
 import { readRows } from '../db/read.js';
+import { notify } from '../pipeline/stage.js';
 import { mixOf } from '../study/census.js';
 import type { Exported, ExportRequest } from './format.js';
 
@@ -18,6 +19,7 @@ export interface ResultRow {
   error: string | null;
   is_flaky: boolean | null;
   is_imported: boolean;
+  is_adaptive: boolean;
   right_function: boolean | null;
   still_failing: number | null;
   max_iterations: number | null;
@@ -34,7 +36,7 @@ export interface ResultRow {
   qualname: string | null;
 }
 
-const RESULTS = `SELECT run, agent, grader_version, problem_id, sample, mode, solved, score, error, is_flaky, is_imported,
+const RESULTS = `SELECT run, agent, grader_version, problem_id, sample, mode, solved, score, error, is_flaky, is_imported, is_adaptive,
     right_function, still_failing, max_iterations, test_budget, thinking_budget, tool_set, patch_id, patch_blob,
     transcript_blob, repo, path, qualname, allowed_tool_calls > max_iterations OR allowed_test_runs > test_budget AS has_grown
   FROM results WHERE set_name = $set ORDER BY run, problem_id, mode, sample`;
@@ -50,6 +52,15 @@ async function chosenRuns({ stage, set, runs }: ExportRequest): Promise<Map<stri
     throw new InputError(
       `The set "${set}" has no run "${unknown}". Use one of: ${someNames([...byRun.keys()])}.`,
     );
+  // No format can mark a run as adaptive, so a reader would take its raw rate for the agent's rate.
+  const adaptive = (runs.length ? runs : [...byRun.keys()]).filter((run) => byRun.get(run)?.[0]?.is_adaptive);
+  if (adaptive.length > 0) {
+    const why = `the raw rate of an adaptive run is biased toward 50%. The view runs has the estimate, and the view results has the attempts.`;
+    if (runs.length > 0 || adaptive.length === byRun.size)
+      throw new InputError(`Cannot export ${someNames(adaptive, 3)}, because ${why}`);
+    notify(stage, `The export leaves out ${someNames(adaptive, 3)}, because ${why}`);
+    for (const run of adaptive) byRun.delete(run);
+  }
   if (runs.length) return new Map([...byRun].filter(([run]) => runs.includes(run)));
   // oracle and noop only check the problems. Other tools would treat them as real agents, so they are left out.
   const agents = [...byRun].filter(

@@ -14,7 +14,7 @@ const SHARED = 'workspace jobs signal onEvent sandbox queue store';
 const MODEL =
   'temperature maxTokens thinkingBudget reasoningEffort baseUrl api prices maxIterations testBudget';
 const RUN =
-  `${MODEL} set run mode samples limit concurrency maxCost gradeRuns expectTools forbidTools toolOrder out tools env mount network allowHost openNetwork timeLimit agentVersion instructions verdictOnly encoding` as const;
+  `${MODEL} set run mode samples limit adaptive concurrency maxCost gradeRuns expectTools forbidTools toolOrder out tools env mount network allowHost openNetwork timeLimit agentVersion instructions verdictOnly encoding` as const;
 const STUDY = 'set where outcome errors flaky';
 
 const NAMES = {

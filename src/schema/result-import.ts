@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { Columns, SqlType } from '../core/columns.js';
 import { FUNCTION_FEATURES } from '../difficulty/features/families.js';
+import { IS_ADAPTIVE } from './estimate.js';
 import { bulkRows, count, hashSchema, idSchema } from './fields.js';
 import { IMPORTED_ATTEMPT_ID } from './ids.js';
 import { problems } from './problem.js';
@@ -29,6 +30,8 @@ export const IMPORTED_COLUMNS: Columns = {
   // Set only in a row that replaces an earlier row in order to add columns. It counts from 1.
   ...typed('INTEGER', 'revision'),
   ...typed('BOOLEAN', 'solved'),
+  // Set only in a row that "eval --agent replay:FILE" stored.
+  ...typed('BOOLEAN', 'is_replayed'),
   ...IMPORTED_DETAILS,
 };
 
@@ -51,7 +54,7 @@ const resultImport = z.object({
 
 const imports = storedTable(resultImport, (record) => [record], { id: idSchema, ...resultImport.shape });
 
-const inFile = Object.keys(IMPORTED_COLUMNS).filter((name) => name !== 'extra' && name !== 'revision');
+const inFile = Object.keys(IMPORTED_COLUMNS).filter((name) => !['extra', 'revision', 'is_replayed'].includes(name));
 const ofProblem = Object.keys(problems.columns).filter(
   (name) => name !== 'problem_id' && name !== 'set_name',
 );
@@ -60,7 +63,7 @@ const ofProblem = Object.keys(problems.columns).filter(
  * The imported rows of `results`. If the workspace has the problem, the row gets the problem's features. If several
  * sets have the problem, we prefer the set that the row was imported into.
  */
-export const IMPORTED_RESULTS = `SELECT true AS is_imported, x.extra::JSON AS extra,
+export const IMPORTED_RESULTS = `SELECT true AS is_imported, x.extra::JSON AS extra, ${IS_ADAPTIVE} AS is_adaptive,
     ${IMPORTED_ATTEMPT_ID} AS attempt_id,
     ${[
       ...inFile.filter((name) => !ofProblem.includes(name)).map((name) => `x.${name}`),

@@ -3,6 +3,7 @@
 import { pick } from '../core/collections.js';
 import { usageSchema } from './agent.js';
 import { attempts } from './attempt.js';
+import { IS_ADAPTIVE } from './estimate.js';
 import { FAILURE_KINDS, grades } from './grade.js';
 import { JOIN_FAILING, PASSED_FUNCTIONS } from './held-out.js';
 import { problems } from './problem.js';
@@ -94,7 +95,11 @@ const results: View = {
     ...AGENT_SETTINGS,
     prompts: plan.prompts,
     ...shown('p', problems.columns),
-    is_imported: ['false', 'The attempt came from "import results"'],
+    is_imported: ['false', 'The attempt came from "import results", or from a replayed table of results'],
+    is_adaptive: [
+      IS_ADAPTIVE,
+      'The attempt is in an adaptive run. The share of such attempts that are solved is biased toward 50%, so leave them out of a solve rate',
+    ],
     extra: [
       'x.extra::JSON',
       "The imported file's other columns, or the further keys of the usage that the agent reported, as JSON. Read one with extra->>'name'",

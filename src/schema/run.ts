@@ -136,9 +136,17 @@ export const RUN_COLUMNS: ViewColumns = {
 /** The columns that distinguish two configurations of one agent. */
 export const AGENT_SETTINGS: ViewColumns = { agent_version: version, ...settings };
 
+/** An estimate is shown only while the run has the verdicts that it was made from. */
+const estimated = (name: string): string =>
+  `if(count(x.solved) = min(e.graded) AND count(*) FILTER (x.solved) = min(e.solved), min(e.${name}), NULL)`;
+
+const REPLAYED_RESULTS = `SELECT run, agent AS spec, set_name, status, solved, solved AS passed_shown, score, is_flaky, had_network,
+  cost, problem_id AS patch_id, max_iterations, test_budget, temperature, max_tokens, thinking_budget
+  FROM stored.current_results WHERE is_replayed`;
+
 const view: View = {
   name: 'runs',
-  comment: 'One row per run',
+  comment: 'One row per run that "eval" made',
   columns: {
     ...RUN_NAME,
     set_name,
@@ -150,10 +158,20 @@ const view: View = {
     ],
     pending: ["count(*) FILTER (x.status = 'pending')", 'Attempts still to be made'],
     solved: ['count(*) FILTER (x.solved)', 'Attempts that solved their problem'],
-    solve_rate: ['avg(x.solved::INT)', 'solved / graded'],
+    solve_rate: [
+      'if(count(e.run) = 0, avg(x.solved::INT), NULL)',
+      'solved / graded. NULL for an adaptive run, where that share is biased toward 50%',
+    ],
+    is_adaptive: ['count(e.run) > 0', '--adaptive chose its problems, and it has not attempted all the others'],
+    estimated_rate: [
+      estimated('rate'),
+      'For an adaptive run, the estimated solve rate of the whole set. NULL if the run was interrupted or its verdicts have changed. Run its eval command again to get a new estimate',
+    ],
+    estimate_low: [estimated('low'), 'The lower end of the 95% interval of estimated_rate'],
+    estimate_high: [estimated('high'), 'The upper end of the 95% interval of estimated_rate'],
     mean_score: [
-      'if(count(x.score) = count(x.solved), avg(x.score), NULL)',
-      'The mean score of graded attempts. NULL if any was graded with --verdict-only',
+      'if(count(x.score) = count(x.solved) AND count(e.run) = 0, avg(x.score), NULL)',
+      'The mean score of graded attempts. NULL for an adaptive run, or if any was graded with --verdict-only',
     ],
     passed_shown: ['count(*) FILTER (x.passed_shown)', 'Attempts that passed the tests that they were shown'],
     flagged: ['count(x.safety_flags)', 'Attempts that have a flag'],
@@ -182,7 +200,8 @@ const view: View = {
     forbidden_tools,
     tool_order,
   },
-  from: 'stored.run_attempts x GROUP BY ALL',
+  from: `(FROM stored.run_attempts UNION ALL BY NAME ${REPLAYED_RESULTS}) x
+    LEFT JOIN stored.adaptive_runs e ON e.run = x.run GROUP BY ALL`,
 };
 
 export const RUN = {

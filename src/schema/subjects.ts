@@ -7,9 +7,11 @@ import { BREAKPOINT_IMPORT } from './breakpoint-import.js';
 import { BUG_ATTEMPT } from './bug-attempt.js';
 import { CALIBRATION } from './calibration.js';
 import { DATASET } from './dataset.js';
+import { ESTIMATE } from './estimate.js';
 import { GRADE } from './grade.js';
 import { HELD_OUT } from './held-out.js';
 import { HISTORY } from './history.js';
+import { ITEM_QUALITY } from './item-quality.js';
 import { MUTANT } from './mutant.js';
 import { OWN_COLUMN } from './own-column.js';
 import { PROBLEM } from './problem.js';
@@ -43,9 +45,11 @@ const LIST = [
   BREAKPOINT_IMPORT,
   RESULT_IMPORT,
   RUN,
+  ESTIMATE,
   ATTEMPT,
   HELD_OUT,
   RESULTS,
+  ITEM_QUALITY,
   CALIBRATION,
   OWN_COLUMN,
 ] as const;

@@ -15,6 +15,7 @@ const COUNTS = {
   unknown: "status = 'graded' AND y IS NULL",
   networked: 'had_network',
   checks: 'is_check',
+  adaptive: 'is_adaptive',
   wrong: "is_check AND s.solved <> (agent = 'oracle')",
   flagged: 'y = 1 AND safety_flags IS NOT NULL',
   tampered: "failure_kind = 'tampering'",
@@ -58,7 +59,7 @@ export function mixOf(graders: { run: string; version: number | null }[]): strin
 function worstBounds(runs: RunCensus[]): string {
   const lostShare = (run: RunCensus): number => (100 * run.lost) / (run.counted + run.lost);
   const bounds = runs
-    .filter(({ lost }) => lost > 0)
+    .filter(({ lost, adaptive }) => lost > 0 && adaptive === 0)
     .sort((a, b) => lostShare(b) - lostShare(a))
     .slice(0, 3)
     .map((run) => `${someNames([run.run])} has a rate of ${errorBounds(run.solved, run.counted, run.lost)}`);

@@ -1,4 +1,5 @@
 // What a reader must know before trusting a study's numbers. Every result carries this list, in every format.
+import type { Estimate } from '../difficulty/adaptive.js';
 
 export interface Notice {
   kind:
@@ -18,6 +19,8 @@ export interface Notice {
     | 'settings'
     | 'samples'
     | 'left_out'
+    | 'adaptive'
+    | 'copies'
     | 'no_attempts'
     | 'stubs'
     | 'weak_evidence';
@@ -31,6 +34,11 @@ export const noticesOf = (...given: NoticeIf[]): Notice[] =>
   given.flatMap(([kind, message]) => (message ? { kind, message } : []));
 
 export const messagesOf = (notices: readonly Notice[]): string[] => notices.map(({ message }) => message);
+
+const asPercent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+
+export const estimateText = ({ rate, low, high }: Estimate): string =>
+  `${asPercent(rate)} (95% interval ${asPercent(low)} to ${asPercent(high)})`;
 
 /** "20.0% to 30.0%": the share solved if every error counts as unsolved, and if every one counts as solved. */
 export const errorBounds = (solved: number, counted: number, errors: number): string =>

@@ -9,6 +9,7 @@ import { ownColumnsOf, rowsOf } from '../db/read.js';
 import { predictionSql } from '../difficulty/model-sql.js';
 import { STUDY_COLUMNS } from '../schema/column-names.js';
 import type { ExtraColumn } from '../schema/result-import.js';
+import { leftOutRuns } from './adaptive-runs.js';
 import { mixOf, noticesOn, takeCensus } from './census.js';
 import { coverageOf, EVEN, unevenNotice } from './coverage.js';
 import {
@@ -77,6 +78,8 @@ export interface StudyScope extends StudyFilters {
   within?: string;
   /** True if the caller pairs attempts or models each problem. Solvers may then have tried different problems. */
   isAdjusted?: boolean;
+  /** True if the caller fits an item response model, which stays valid when outcomes guided the choice of problems. */
+  keepsAdaptive?: boolean;
 }
 
 /** A condition, or a score from 0 to 1. */
@@ -106,17 +109,18 @@ export async function selection(
     flaky === 'exclude' ? 'problem_id IN (SELECT problem_id FROM results WHERE is_flaky)' : 'false';
   const outcome = await outcomeOf(results, options.outcome ?? 'solved');
   const where = options.where === undefined ? 'true' : await condition(options.where, '--where');
-  const rowsIn = (attempts: string): string => `SELECT *,
+  const rowsIn = (attempts: string, kept = 'true'): string => `SELECT *,
       CASE WHEN ${isDropped} THEN NULL WHEN status = 'graded' THEN ${outcome.sql}::${outcome.kind === 'number' ? 'DOUBLE' : 'INT'} ${errors === 'fail' ? 'ELSE 0' : ''} END AS y,
       status = 'error' AND ${errors === 'exclude'} AND NOT (${isDropped}) AS is_lost
     FROM ${attempts}
-    WHERE ${where} AND ${options.set === undefined ? 'true' : `set_name = ${sqlString(options.set)}`} AND (${options.within ?? 'true'})`;
-  const rows = rowsIn('all_attempts');
+    WHERE ${where} AND ${options.set === undefined ? 'true' : `set_name = ${sqlString(options.set)}`} AND (${options.within ?? 'true'}) AND ${kept}`;
+  const { kept, notices } = await leftOutRuns(results.index, rowsIn('all_attempts'), options.keepsAdaptive ?? false);
+  const rows = rowsIn('all_attempts', kept);
   const rescaled =
     !options.pooled && (await onOneScale(results.index, 'study_scale', 'FROM all_attempts', rows));
   return rescaled
-    ? { rows: rowsIn(`(${rescaled})`), outcome, notices: [RESCALED] }
-    : { rows, outcome, notices: [] };
+    ? { rows: rowsIn(`(${rescaled})`, kept), outcome, notices: [...notices, RESCALED] }
+    : { rows, outcome, notices };
 }
 
 /** A Rasch difficulty that was fitted to these same attempts would wrongly appear to predict them. */
@@ -131,7 +135,9 @@ async function barredColumns(index: Connection): Promise<NonNullable<Relation['b
   return fitted.length ? { rasch_difficulty: why } : {};
 }
 
-function noAttemptsError(attempts: number, { set, where }: StudyFilters): InputError {
+function noAttemptsError(attempts: number, { set, where }: StudyFilters, notices: Notice[]): InputError {
+  const adaptive = notices.find(({ kind }) => kind === 'adaptive');
+  if (attempts === 0 && adaptive) return new InputError(`There are no attempts to count. ${adaptive.message}`);
   if (attempts > 0) {
     return new InputError(
       `There are no graded attempts to count: ${counted(attempts, 'attempt')} ended in an error, or have no outcome, or are on flaky problems. Run eval again, or see --errors and --flaky.`,
@@ -166,7 +172,7 @@ export async function openStudy(
   const runs = await takeCensus(index);
   const total = (name: 'attempts' | 'counted' | 'errors' | 'checks'): number =>
     sum(runs.map((run) => run[name]));
-  if (total('counted') === 0) throw noAttemptsError(total('attempts'), options);
+  if (total('counted') === 0) throw noAttemptsError(total('attempts'), options, notices);
   const hasAgents = total('checks') < total('attempts');
   const isPooled = Boolean(options.pooled);
   const coverage = options.isAdjusted
@@ -201,6 +207,7 @@ export async function openStudy(
         : outcome.name === 'solved'
           ? 'Solve rate'
           : 'Success rate',
+    hasAdaptive: sum(runs.map((run) => run.adaptive)) > 0,
     hasErrors: total('errors') > 0,
     hasChecks: total('checks') > 0,
     hasAgents,

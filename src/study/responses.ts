@@ -37,6 +37,13 @@ export interface Matrix {
   responses: Responses;
   solvers: Solver[];
   problems: StudiedProblem[];
+  /** The solvers with attempts that only an adaptive run has. Their raw rates are biased. */
+  adaptive: Set<string>;
+}
+
+async function adaptiveSolvers({ index, hasAdaptive }: Study): Promise<Set<string>> {
+  const sql = 'SELECT DISTINCT solver FROM study GROUP BY solver, attempt_id HAVING bool_and(is_adaptive)';
+  return new Set(hasAdaptive ? (await rowsOf<{ solver: string }>(index, sql)).map(({ solver }) => solver) : []);
 }
 
 export async function responseMatrix(study: Study): Promise<Matrix> {
@@ -65,6 +72,7 @@ export async function responseMatrix(study: Study): Promise<Matrix> {
     },
     solvers: names.map((name) => known.get(name) as Solver),
     problems,
+    adaptive: await adaptiveSolvers(study),
   };
 }
 

@@ -35,6 +35,8 @@ export interface Study extends Relation {
   isScored: boolean;
   /** "Solve rate", or another name if the user chose a different outcome. */
   rateName: string;
+  /** Only a study that was opened with `keepsAdaptive` can have attempts of adaptive runs. */
+  hasAdaptive: boolean;
   hasErrors: boolean;
   hasChecks: boolean;
   hasAgents: boolean;

@@ -57,6 +57,7 @@ export const evalCommand = defineCommand<EvalFlags>({
   examples: [
     'eval big --agent oracle --agent noop',
     'eval big --agent openai:my-model --base-url http://localhost:8000/v1 --run first',
+    'eval big --agent openai:my-model --adaptive 50',
     'eval big --agent anthropic:claude-sonnet-5 --budgets 4/1,8/2,16/4 --max-cost 50 --dry-run',
     `eval big --agent 'command:my-agent "$BREAKPOINT_TASK"' --mount /opt/my-agent --env OPENAI_API_KEY`,
   ],

@@ -1,11 +1,16 @@
 import { pick } from '../../core/collections.js';
 import { printable } from '../../core/printable.js';
 import { type Status, status } from '../../index.js';
+import { estimateText } from '../../study/notices.js';
 import { defineCommand, rowsAsText } from '../command.js';
 
 async function describe(result: Status): Promise<string> {
   const { workspace, database, repos, failed_checks, sets, runs, imported, next } = result;
-  const progress = runs.map((run) => pick(run, 'run', 'set_name', 'planned', 'graded', 'errors', 'solved'));
+  const hasAdaptive = runs.some(({ is_adaptive }) => is_adaptive);
+  const progress = runs.map((run) => ({
+    ...pick(run, 'run', 'set_name', 'planned', 'graded', 'errors', 'solved'),
+    ...(hasAdaptive && { adaptive_estimate: run.estimate ? estimateText(run.estimate) : run.is_adaptive ? 'none yet' : '' }),
+  }));
   const tables = await Promise.all([repos, sets, progress].map(rowsAsText));
   const place = database
     ? `Workspace: ${workspace}\nDatabase:  ${database}\n`

@@ -16,6 +16,7 @@ import type { EvaluateOptions, SweepOptions } from '../../pipeline/eval/options.
 import { modeSchema } from '../../schema/agent.js';
 import { withInput } from '../files/input-file.js';
 import { readAnswers } from './answer-file.js';
+import { benchmarkOf, planReplay, replayResults } from './replay-results.js';
 
 async function answerFiles(options: SweepOptions): Promise<AnswerFiles> {
   const files: AnswerFiles = new Map();
@@ -24,21 +25,35 @@ async function answerFiles(options: SweepOptions): Promise<AnswerFiles> {
   return files;
 }
 
-export const sweep = async (options: SweepOptions): Promise<SweepResult> =>
-  makeRuns(options, await answerFiles(options));
+/** `check` may refuse the number of agents in the files, before anything is stored. */
+async function runAll(options: SweepOptions, check?: (agents: number) => void): Promise<SweepResult> {
+  const benchmark = await benchmarkOf(options);
+  if (benchmark) return replayResults(options, benchmark, check);
+  const files = await answerFiles(options);
+  check?.(new Set([...files.values()].flat().map(({ agent }) => agent)).size);
+  return makeRuns(options, files);
+}
 
-export const dryRun = async (options: SweepOptions): Promise<RunPlan[]> =>
-  planRuns(options, await answerFiles(options));
+export async function sweep(options: SweepOptions): Promise<SweepResult> {
+  const result = await runAll(options);
+  if (options.adaptive === undefined) return result;
+  const [only, second] = result.runs;
+  const notices = new Map(result.runs.flatMap((run) => run.notices ?? []).map((one) => [one.message, one]));
+  return { ...result, ...(only && !second && { estimate: only.estimate }), notices: [...notices.values()] };
+}
+
+export async function dryRun(options: SweepOptions): Promise<RunPlan[]> {
+  const benchmark = await benchmarkOf(options);
+  return benchmark ? planReplay(options, benchmark) : planRuns(options, await answerFiles(options));
+}
 
 export async function evaluate(options: EvaluateOptions): Promise<EvaluateResult> {
   if (options.mode !== undefined) checkChoice(options.mode, '--mode', modeSchema.options);
-  const wanted = { ...options, agents: [options.agent] };
-  const files = await answerFiles(wanted);
-  const agents = [...new Set(files.get(options.agent)?.map(({ agent }) => agent))];
-  if (agents.length > 1)
-    throw new InputError(
-      `${argumentOf(options.agent)} has the answers of ${agents.length} agents, and evaluate() makes one run. Use sweep().`,
-    );
-  const { runs, failures } = await makeRuns(wanted, files);
+  const { runs, failures } = await runAll({ ...options, agents: [options.agent] }, (agents) => {
+    if (agents > 1)
+      throw new InputError(
+        `${argumentOf(options.agent)} has the answers of ${agents} agents, and evaluate() makes one run. Use sweep().`,
+      );
+  });
   return { ...(runs[0] as RunResult), failures };
 }

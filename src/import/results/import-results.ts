@@ -43,11 +43,11 @@ export interface ImportedFile {
   notes: string[];
 }
 
-type LoadedResults = NamedResults & { sha256: string };
+export type LoadedResults = NamedResults & { sha256: string };
 
-async function load(
+export async function loadResults(
   file: InputFile,
-  options: ImportResultsOptions,
+  options: ReadOptions & NamingOptions,
   known: KnownProblems,
 ): Promise<LoadedResults> {
   const { path, stem, bytes } = file;
@@ -60,7 +60,7 @@ async function load(
   return { ...read, path, stem, sha256: hashBytes(bytes), attempts: completed(path, read, options) };
 }
 
-async function store(workspace: Workspace, file: LoadedResults, added: Addition): Promise<void> {
+export async function storeResults(workspace: Workspace, file: LoadedResults, added: Addition): Promise<void> {
   const rows = added.fresh.concat(added.revised);
   if (rows.length === 0) return;
   const filled = Object.keys(IMPORTED_COLUMNS).filter((name) =>
@@ -107,13 +107,13 @@ export function importResults(options: ImportResultsOptions): Promise<{ files: I
     const loaded: LoadedResults[] = [];
     const known = knownProblems(workspace, options.set);
     for (const path of options.files)
-      loaded.push(await withInput(path, options, (file) => load(file, options, known)));
+      loaded.push(await withInput(path, options, (file) => loadResults(file, options, known)));
     const attempts = loaded.flatMap((file) => file.attempts);
     const storeAll = async (): Promise<{ files: ImportedFile[] }> => {
       const stored = await StoredResults.near(workspace, attempts);
       const plans = loaded.map((file) => ({ file, added: stored.add(file, options) }));
       signal.throwIfAborted();
-      for (const { file, added } of plans) await store(workspace, file, added);
+      for (const { file, added } of plans) await storeResults(workspace, file, added);
       return { files: plans.map(({ file, added }) => summaryOf(file, added)) };
     };
     return withLock(workspace, 'import', storeAll, signal);

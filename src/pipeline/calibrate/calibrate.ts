@@ -140,7 +140,7 @@ function noticesOn({ responses, start, foldStart }: CalibrationData, unused: str
 }
 
 export function calibrate(options: CalibrateOptions): Promise<CalibrateResult> {
-  return withStudy({ ...options, isAdjusted: true }, async (study, { workspace }) => {
+  return withStudy({ ...options, isAdjusted: true, keepsAdaptive: true }, async (study, { workspace }) => {
     const seed = checkWhole(options.seed, '--seed', 0) ?? 0;
     const data = await calibrationData(study, options.features);
     if (isReason(data))

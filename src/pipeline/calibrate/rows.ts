@@ -9,7 +9,8 @@ export interface Ability {
   solver: string;
   agent: string;
   problems: number;
-  solve_rate: number;
+  /** Null if an adaptive run chose some of the problems. */
+  solve_rate: number | null;
   ability: number;
   ability_se: number;
   ability_2pl: number | null;
@@ -23,7 +24,7 @@ export interface Fits {
   twoErrors: Parameters | undefined;
 }
 
-export function abilityRows({ responses, solvers }: CalibrationData, fits: Fits): Ability[] {
+export function abilityRows({ responses, solvers, adaptive }: CalibrationData, fits: Fits): Ability[] {
   const [tried, solved] = [new Float64Array(solvers.length), new Float64Array(solvers.length)];
   responses.solver.forEach((who, cell) => {
     addAt(tried, who, 1);
@@ -34,7 +35,7 @@ export function abilityRows({ responses, solvers }: CalibrationData, fits: Fits)
       solver,
       agent,
       problems: tried[at] as number,
-      solve_rate: (solved[at] as number) / (tried[at] as number),
+      solve_rate: adaptive.has(solver) ? null : (solved[at] as number) / (tried[at] as number),
       ability: fits.rasch.ability[at] as number,
       ability_se: fits.raschErrors.ability[at] as number,
       ability_2pl: fits.two?.ability[at] ?? null,

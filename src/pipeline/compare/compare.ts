@@ -1,5 +1,7 @@
 import { InputError } from '../../core/errors.js';
 import { sqlString } from '../../db/connection.js';
+import { rowsOf } from '../../db/read.js';
+import { messagesOf } from '../../study/notices.js';
 import { type CompareResult, type Comparison, compareIn } from '../../study/compare.js';
 import { openStudy } from '../../study/open-study.js';
 import { type RankResult, rankIn } from '../../study/ranking.js';
@@ -18,13 +20,19 @@ export interface RankOptions extends StageOptions, Omit<StudyFilters, 'pooled'> 
 }
 
 /** Notices about errors and network access should cover only the sides that are compared. */
-function studyOf(
+async function studyOf(
   results: Results,
   filters: StudyFilters,
   names: readonly string[] | undefined,
 ): Promise<Study> {
   const sides = names?.map((name) => `${resolveName(results.solvers.all, name).column} = ${sqlString(name)}`);
-  return openStudy(results, { ...filters, within: sides?.join(' OR ') ?? 'true', isAdjusted: true });
+  const study = await openStudy(results, { ...filters, within: sides?.join(' OR ') ?? 'true', isAdjusted: true });
+  const reasons = messagesOf(study.notices.filter(({ kind }) => kind === 'adaptive' || kind === 'copies'));
+  for (const [at, side] of reasons.length > 0 ? (sides ?? []).entries() : []) {
+    if ((await rowsOf(results.index, `SELECT 1 FROM study WHERE ${side} LIMIT 1`)).length === 0)
+      throw new InputError(`${JSON.stringify(names?.[at])} has no attempts to compare. ${reasons.join(' ')}`);
+  }
+  return study;
 }
 
 export function compare(options: CompareOptions): Promise<CompareResult> {

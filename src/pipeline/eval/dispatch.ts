@@ -4,6 +4,9 @@ import { kindOf } from '../../agents/agents.js';
 import { sum } from '../../core/collections.js';
 import { startTask } from '../../core/progress.js';
 import type { Executor } from '../../jobs/executor.js';
+import { answerIdOf } from '../../schema/attempt.js';
+import { gradeId } from '../../schema/ids.js';
+import { findRecord } from '../../store/records.js';
 import type { Stage } from '../stage.js';
 import { keyOf } from './plan.js';
 import { type OpenRun, weightOf } from './run-progress.js';
@@ -28,6 +31,9 @@ const OUTAGE_ERRORS = 10;
 
 /** The more answers wait for a verdict, the more of them share a pytest process. The number of cores still limits the work. */
 const ANSWERS_AT_ONCE = 200;
+
+/** Unless the user asks for more, an adaptive run takes at least this many rounds, so that it has outcomes to adapt to. */
+const ADAPTIVE_ROUNDS = 5;
 
 /** The state of one run while its attempts are being made. */
 class RunInProgress {
@@ -84,6 +90,7 @@ export async function dispatch(
   executor: Executor,
   runs: OpenRun[],
   limits: EvalLimits,
+  isReady: (problem: string) => Promise<boolean>,
 ): Promise<RunEnding[]> {
   const inProgress = runs.map((run) => new RunInProgress(run));
   const running = new InFlight();
@@ -98,14 +105,19 @@ export async function dispatch(
 
   for (const progress of inProgress) {
     const { run, ending } = progress;
-    const { billing } = kindOf(run.agent.spec);
-    const width = (): number =>
+    const { billing, isInteractive } = kindOf(run.agent.spec);
+    const chooser = isInteractive ? undefined : run.chooser;
+    const usualWidth = (): number =>
       limits.verdictOnly && run.request.answers
         ? ANSWERS_AT_ONCE
         : (limits.concurrency ?? executor.capacity()[billing === 'priced' ? 'attempts' : 'cores']);
+    const width = (): number =>
+      chooser
+        ? (limits.concurrency ?? Math.min(usualWidth(), Math.ceil((run.request.adaptive as number) / ADAPTIVE_ROUNDS) * (run.request.samples ?? 1)))
+        : usualWidth();
     const maxCost = billing ? limits.maxCost : undefined;
     const hasMoney = (): boolean => maxCost === undefined || committed() < maxCost;
-    const advance = startTask(stage.onEvent, `${run.name}: attempts`, run.missing.length);
+    const advance = startTask(stage.onEvent, `${run.name}: attempts`, run.missing.length + (chooser?.standIns().length ?? 0));
 
     const make = async (planned: OpenRun['plan'][number], weight: number): Promise<void> => {
       const terms = {
@@ -128,16 +140,23 @@ export async function dispatch(
       else if (maxCost !== undefined && !isError) ending.stopped = 'unknown_cost';
       if (isError) ending.last_error = record.message;
       progress.errorsInRow = isError ? progress.errorsInRow + 1 : 0;
+      const grade = isError || !chooser ? undefined : findRecord(stage.workspace, 'grade', gradeId(answerIdOf(record), 0));
+      chooser?.record({ problem_id: planned.problem_id, solved: grade?.solved ?? null });
       advance();
     };
 
-    for (const planned of run.missing) {
+    const waiting = [...run.missing];
+    for (let at = 0; at < waiting.length || chooser?.room; at++) {
       // An attempt that is already made only needs grading, which is free, so the cost limit does not apply.
-      const isShort = (): boolean => !run.made.has(planned.attempt_id) && !hasMoney();
+      const isShort = (): boolean => !run.made.has(waiting[at]?.attempt_id ?? '') && !hasMoney();
       while (running.size > 0 && (running.size >= width() || isShort())) await running.next();
       if (progress.errorsInRow >= OUTAGE_ERRORS) ending.stopped = 'outage';
       else if (isShort()) ending.stopped = 'max_cost';
       if (ending.stopped) break;
+      // A problem is chosen only when it can start, so that the choice uses every outcome that is known by then.
+      if (chooser && at === waiting.length) waiting.push(...(await chooser.next(isReady)));
+      const planned = waiting[at];
+      if (!planned) break;
       const weight = weightOf(run, planned.problem_id);
       progress.inFlight += weight;
       running.add(

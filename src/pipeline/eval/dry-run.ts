@@ -2,6 +2,7 @@
 import { sum } from '../../core/collections.js';
 import type { AttemptBudgets, Price } from '../../schema/agent.js';
 import { openStage } from '../stage.js';
+import { withChoosers } from './adaptive-run.js';
 import type { AnswerFiles } from './answers.js';
 import { limitsOf } from './evaluate.js';
 import type { SweepOptions } from './options.js';
@@ -43,7 +44,11 @@ export async function planRuns(options: SweepOptions, files: AnswerFiles): Promi
   const stage = openStage(options);
   const requests = await requestRuns(stage, Object.assign({ dryRun: true }, options), files);
   limitsOf(options, requests);
-  const runs = await withProgress(stage, previewRuns(stage, requests), options.prices);
+  const begun = await withProgress(stage, await withChoosers(stage, previewRuns(stage, requests)), options.prices);
+  const runs = begun.map((run) => {
+    const later = run.chooser?.standIns() ?? [];
+    return { ...run, plan: [...run.plan, ...later], missing: [...run.missing, ...later] };
+  });
   return runs.map((run) => ({
     run: run.name,
     agent: run.agent.spec,
@@ -51,7 +56,7 @@ export async function planRuns(options: SweepOptions, files: AnswerFiles): Promi
     max_iterations: run.agent.max_iterations,
     test_budget: run.agent.test_budget,
     ...largestBudgets(run),
-    problems: run.request.problems.length,
+    problems: new Set(run.plan.map(({ problem_id }) => problem_id)).size,
     attempts: run.plan.length,
     to_make: run.missing.length,
     price: run.price,

@@ -2,24 +2,24 @@ import { kindOf } from '../../agents/agents.js';
 import { checkWhole } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
 import { counted } from '../../core/wording.js';
-import { readRows } from '../../db/read.js';
 import { checkGradeRuns } from '../../grading/vote.js';
 import type { Executor } from '../../jobs/executor.js';
 import type { Repo } from '../../schema/subjects.js';
-import { readRecord } from '../../store/records.js';
+import { hasRecord, readRecord } from '../../store/records.js';
 import { testPool } from '../executors.js';
 import { gradeFurther, readyRepos } from '../regrade/grade-further.js';
 import { notify, type RepoFailure, runStage, type Stage } from '../stage.js';
+import { concludeRuns, withChoosers } from './adaptive-run.js';
 import type { AnswerFiles } from './answers.js';
 import { dispatch, type EvalLimits, type RunEnding } from './dispatch.js';
 import { prepareFolder, splitAttempts, withoutLaterAttempts } from './human.js';
 import type { SweepOptions } from './options.js';
 import { type OpenRun, priceFor, withProgress } from './run-progress.js';
 import { type RunRequest, requestRuns } from './run-requests.js';
-import { RUN_SUMMARY, type RunSummary } from './run-summary.js';
+import { type RunEstimate, type RunSummary, summariesOf } from './run-summary.js';
 import { startRuns } from './runs.js';
 
-export interface RunResult extends RunSummary, RunEnding {
+export interface RunResult extends RunSummary, RunEnding, Partial<Pick<RunEstimate, 'notices'>> {
   /** For `human`, the folder of the problem that is next. */
   folder?: string;
 }
@@ -28,7 +28,8 @@ export interface EvaluateResult extends RunResult {
   failures: RepoFailure[];
 }
 
-export interface SweepResult {
+/** With --adaptive, it also has the notices of all runs, and the estimate if there is only one run. */
+export interface SweepResult extends Partial<RunEstimate> {
   runs: RunResult[];
   failures: RepoFailure[];
 }
@@ -55,30 +56,27 @@ export function limitsOf(options: SweepOptions, requests: RunRequest[]): EvalLim
   };
 }
 
-/** Drops the attempts of repositories whose tests cannot run, so that no money is spent on them. */
-async function withReadyProblems(
-  stage: Stage,
-  executor: Executor,
-  runs: OpenRun[],
-  repos: Repo[],
-  failures: RepoFailure[],
-): Promise<OpenRun[]> {
+type IsReady = (problem: string) => Promise<boolean>;
+
+/** Whether the tests of a problem's repository can run. Each repository is prepared once, when it is first asked for. */
+function readiness(stage: Stage, executor: Executor, runs: OpenRun[], repos: Repo[], failures: RepoFailure[]): IsReady {
+  const byId = new Map(repos.map((repo) => [repo.id, repo]));
   const repoOf = new Map(
-    runs.flatMap(({ request }) => request.problems.map((row) => [row.problem_id, row.repo_id])),
+    runs.flatMap(({ request }) => request.problems.map((row) => [row.problem_id, byId.get(row.repo_id)])),
   );
-  const needed = new Set(
-    runs.flatMap(({ missing }) => missing.map(({ problem_id }) => repoOf.get(problem_id))),
-  );
-  const ready = await readyRepos(
-    stage,
-    executor,
-    repos.filter(({ id }) => needed.has(id)),
-    failures,
-  );
-  return runs.map((run) => ({
-    ...run,
-    missing: run.missing.filter(({ problem_id }) => ready.has(repoOf.get(problem_id) as string)),
-  }));
+  const prepared = new Map<Repo, Promise<boolean>>();
+  return (problem) => {
+    const repo = repoOf.get(problem) as Repo;
+    const ready = prepared.get(repo) ?? readyRepos(stage, executor, [repo], failures).then(({ size }) => size > 0);
+    prepared.set(repo, ready);
+    return ready;
+  };
+}
+
+/** Drops the attempts of repositories whose tests cannot run, so that no money is spent on them. */
+async function withReadyProblems(run: OpenRun, isReady: IsReady): Promise<OpenRun> {
+  const ready = await Promise.all(run.missing.map(({ problem_id }) => isReady(problem_id)));
+  return { ...run, missing: run.missing.filter((_, at) => ready[at]) };
 }
 
 export function makeRuns(options: SweepOptions, files: AnswerFiles): Promise<SweepResult> {
@@ -102,7 +100,9 @@ export function makeRuns(options: SweepOptions, files: AnswerFiles): Promise<Swe
     );
     for (const warning of new Set(warnings.flat())) notify(stage, warning);
 
-    const planned = await withProgress(stage, await startRuns(stage, requests), options.prices);
+    const started = await withChoosers(stage, await startRuns(stage, requests));
+    for (const { chooser } of started) await chooser?.store(chooser.begun);
+    const planned = await withProgress(stage, started, options.prices);
     for (const { name, agent, plan, missing } of planned) {
       const done = plan.length - missing.length;
       if (done)
@@ -113,21 +113,21 @@ export function makeRuns(options: SweepOptions, files: AnswerFiles): Promise<Swe
     }
     const failures: RepoFailure[] = [];
     const endings = await pool(async (executor) => {
-      const ready = await withReadyProblems(
-        stage,
-        executor,
-        planned.map((run) => withoutLaterAttempts(workspace, run)),
-        repos,
-        failures,
-      );
+      const isReady = readiness(stage, executor, planned, repos, failures);
+      const ready = await Promise.all(planned.map((run) => withReadyProblems(withoutLaterAttempts(workspace, run), isReady)));
       const shares = ready.map((run) => splitAttempts(workspace, run));
       const ended = await dispatch(
         stage,
         executor,
         shares.map(({ jobs }) => jobs),
         limits,
+        isReady,
       );
       await gradeFurther(stage, executor, planned, limits, failures);
+      // A person gets one problem from each command.
+      for (const share of shares)
+        if (kindOf(share.jobs.agent.spec).isInteractive)
+          share.next ??= (await share.jobs.chooser?.next(isReady))?.find(({ attempt_id }) => !hasRecord(workspace, 'attempt', attempt_id));
       const folders = shares.map(
         ({ jobs, next }) =>
           next &&
@@ -136,9 +136,11 @@ export function makeRuns(options: SweepOptions, files: AnswerFiles): Promise<Swe
       );
       return (await Promise.all(folders)).map((folder, at) => ({ ...ended[at], ...(folder && { folder }) }));
     });
-    const summaries = await readRows<RunSummary>(workspace, RUN_SUMMARY);
-    const runs = planned.map(({ name }, at) => ({
-      ...(summaries.find(({ run }) => run === name) as RunSummary),
+    const estimates = await concludeRuns(stage, planned);
+    const summaryOf = await summariesOf(workspace);
+    const runs = planned.map(({ name, agent, set_name }, at) => ({
+      ...summaryOf({ run: name, agent: agent.spec, set_name }),
+      ...estimates[at],
       ...(endings[at] as RunEnding),
     }));
     return { runs, failures };

@@ -1,6 +1,6 @@
 import { idleOptions, kindOf } from '../../agents/agents.js';
 import type { AgentOptions } from '../../agents/kinds/kind.js';
-import { checkKeys, flagOf } from '../../core/checks.js';
+import { checkKeys, checkWhole, flagOf } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
 import type { Mode } from '../../schema/agent.js';
 import type { QueueOptions, SandboxOptions } from '../executors.js';
@@ -16,6 +16,8 @@ interface RunOptions extends StageOptions, SandboxOptions, QueueOptions, AgentOp
    * Use only this many problems. They are the first in id order, which is like a random choice because ids are hashes.
    */
   limit?: number | undefined;
+  /** Attempt only this many problems, each chosen for what it tells about the agent, and estimate the rate of the whole set. */
+  adaptive?: number | undefined;
   /** Attempts to run at once. `jobs` still limits their test runs. Default: `jobs` if given, else 8 for a model. */
   concurrency?: number | undefined;
   /** The maximum total cost of these runs in US dollars, including what they have already cost. */
@@ -59,6 +61,8 @@ const GATE = ['expectTools', 'forbidTools', 'toolOrder'] as const;
 export function checkUsed(specs: string[], options: SweepOptions): void {
   const { budgets = [] } = options;
   const kinds = specs.map(kindOf);
+  if (checkWhole(options.adaptive, '--adaptive') !== undefined && options.limit !== undefined)
+    throw new InputError('--adaptive and --limit both choose the problems. Give only one of them.');
   for (const budget of budgets) checkKeys(budget, ['maxIterations', 'testBudget'], 'A budget');
   const overruled = (['maxIterations', 'testBudget'] as const).find(
     (name) => options[name] !== undefined && budgets.length > 0 && budgets.every((budget) => name in budget),

@@ -8,9 +8,10 @@ import { findPrice } from '../../models/prices.js';
 import type { Price } from '../../schema/agent.js';
 import type { Run } from '../../schema/subjects.js';
 import type { Stage } from '../stage.js';
+import type { ChoosingRun } from './adaptive-run.js';
 import type { PlannedRun } from './runs.js';
 
-export interface OpenRun extends PlannedRun {
+export interface OpenRun extends ChoosingRun {
   price: Price | null;
   /**
    * The attempts that are not graded yet. Attempts that only need grading come first. Attempts that ended in an error
@@ -58,11 +59,11 @@ export const weightOf = ({ request }: PlannedRun, problem: string): number =>
   costWeight(request.regionLines.get(problem));
 
 /** A finished run would send no request to a new endpoint, so its old results would seem to come from that endpoint. */
-function checkEndpoint({ name, agent, request, plan }: PlannedRun, known: AttemptState[]): void {
+function checkEndpoint({ name, agent, request, plan, chooser }: ChoosingRun, known: AttemptState[]): void {
   const wanted = request.agent.base_url;
   const wasAsked = wanted === agent.base_url || known.some(({ moved_to }) => moved_to === (wanted ?? ''));
   const graded = new Set(known.flatMap((row) => (row.is_graded ? row.attempt_id : [])));
-  if (wasAsked || plan.some(({ attempt_id }) => !graded.has(attempt_id))) return;
+  if (wasAsked || chooser?.room || plan.some(({ attempt_id }) => !graded.has(attempt_id))) return;
   throw new InputError(
     `The run "${name}" was finished on another endpoint, so no request would be sent to this endpoint. To evaluate this endpoint, give --run a new name. "breakpoint stats" shows the stored results.`,
   );
@@ -70,7 +71,7 @@ function checkEndpoint({ name, agent, request, plan }: PlannedRun, known: Attemp
 
 export function withProgress(
   stage: Stage,
-  runs: PlannedRun[],
+  runs: ChoosingRun[],
   prices: string | undefined,
 ): Promise<OpenRun[]> {
   return withIndex(stage.workspace, async (index) => {

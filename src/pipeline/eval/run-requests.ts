@@ -43,7 +43,11 @@ export interface RunRequest {
   rules: Rules;
   /** Undefined if the user gave no number. */
   samples: number | undefined;
+  /** With --adaptive, how many of `problems` to attempt. */
+  adaptive: number | undefined;
   problems: SetProblem[];
+  /** The number of problems in the set, including those that this run cannot attempt. */
+  setSize: number;
   /** For `replay:`, the agent's answers. Each of `problems` has at least one. */
   answers: Answers | undefined;
   /** The lines that each region of the set removes, by the problem's id. */
@@ -250,7 +254,9 @@ export async function requestRuns(
         mode,
         rules,
         samples,
+        adaptive: options.adaptive,
         problems,
+        setSize: all.length,
         answers,
         regionLines,
         fixed: fixed.all,

@@ -9,6 +9,7 @@ import type { Run } from '../../schema/subjects.js';
 import { GRADER_VERSION } from '../../schema/versions.js';
 import { withLock } from '../../store/lock.js';
 import { listRecords, publish } from '../../store/records.js';
+import type { Workspace } from '../../store/workspace.js';
 import { notify, type Stage } from '../stage.js';
 import { checkBrief, checkGrader, graderOf, withOtherBrief } from './earlier-runs.js';
 import { planOf } from './plan.js';
@@ -142,6 +143,11 @@ export function previewRuns(
   return planned;
 }
 
+export function extendRun(workspace: Workspace, { request: _request, ...run }: PlannedRun, plan: Run['plan']): void {
+  const part = { ...run, plan };
+  publish(workspace, 'run', listedRecordId('run', part), part);
+}
+
 /** Starts each run, or extends the stored run with the same name. If any run is refused, nothing is stored. */
 export function startRuns(stage: Stage, requests: RunRequest[]): Promise<PlannedRun[]> {
   return withLock(stage.workspace, 'names', async () => {
@@ -156,11 +162,13 @@ export function startRuns(stage: Stage, requests: RunRequest[]): Promise<Planned
       throw new InputError(
         `The name "${taken.name}" belongs to a run that was imported. Choose another name with --run.`,
       );
-    for (const { request: _request, ...run } of planned) {
+    for (const run of planned) {
       const earlier = runs.filter(({ name }) => name === run.name).flatMap(({ plan }) => plan);
       const known = new Set(earlier.map(({ attempt_id }) => attempt_id));
-      const part = { ...run, plan: run.plan.filter(({ attempt_id }) => !known.has(attempt_id)) };
-      if (part.plan.length) publish(stage.workspace, 'run', listedRecordId('run', part), part);
+      // An adaptive run adds its attempts as it chooses them. For now it only takes its name.
+      const isAdaptive = run.request.adaptive !== undefined;
+      const plan = isAdaptive ? [] : run.plan.filter(({ attempt_id }) => !known.has(attempt_id));
+      if (plan.length > 0 || (isAdaptive && known.size === 0)) extendRun(stage.workspace, run, plan);
     }
     return planned;
   });

@@ -77,9 +77,10 @@ const RUNS: Column<RunRow>[] = [
   {
     name: 'run',
     title: 'Run',
-    show: ({ run, set_name: set, is_imported, with_network }) => (
+    show: ({ run, set_name: set, is_imported, is_adaptive, with_network }) => (
       <>
         <a href={linkToQuery(OF_RUN, { run, set })}>{run}</a> {is_imported && <Badge>imported</Badge>}
+        {is_adaptive && <Badge>adaptive</Badge>}
         {with_network > 0 && <Badge tone="warn">had network access</Badge>}
       </>
     ),
@@ -95,11 +96,16 @@ const RUNS: Column<RunRow>[] = [
   ),
   count('solved', 'Solved'),
   {
-    ...count('solve_rate', 'Solve rate', 'Solved / graded'),
-    show: ({ solve_rate, solved, graded, errors }) => (
+    ...count('solve_rate', 'Solve rate', 'Solved / graded. For an adaptive run, an estimate for the whole set'),
+    show: ({ solve_rate, solved, graded, errors, is_adaptive, estimate }) => (
       <>
-        <Bar share={solve_rate}>{percent(solve_rate)}</Bar>
-        {errors > 0 && (
+        <Bar share={estimate?.rate ?? solve_rate}>{percent(estimate?.rate ?? solve_rate)}</Bar>
+        {estimate && (
+          <div title="The 95% interval of the estimate for the whole set">
+            estimate ({percent(estimate.low)} to {percent(estimate.high)})
+          </div>
+        )}
+        {errors > 0 && !is_adaptive && (
           <div title="The rate if errors count as unsolved or as solved">
             ({percent(solved / (graded + errors))} to {percent((solved + errors) / (graded + errors))})
           </div>
