@@ -12,7 +12,9 @@ function remarksOn(result: RunResult): string[] {
   const { run, graded, solved, errors, pending, stopped, folder } = result;
   const { without_calls, with_network, with_refusals, flagged, flagged_solves, flaky } = result;
   const { is_adaptive, estimate, notices = [] } = result;
-  const unfinished = is_adaptive ? 'before all its problems were attempted' : `with ${counted(pending, 'attempt')} pending`;
+  const unfinished = is_adaptive
+    ? 'before all its problems were attempted'
+    : `with ${counted(pending, 'attempt')} pending`;
   const remarks = [
     is_adaptive &&
       (estimate
@@ -36,8 +38,7 @@ function remarksOn(result: RunResult): string[] {
       `the safety gate flagged ${counted(flagged, 'attempt')}, with ${counted(flagged_solves, 'solve')} among them. See safety_flags in the view results.`,
     flaky &&
       `the problems of ${counted(flaky, 'attempt')} are flaky, which means that the same patch got different verdicts. See the view test_runs.`,
-    stopped === 'max_cost' &&
-      `stopped at --max-cost, ${unfinished}. Raise the limit to continue.`,
+    stopped === 'max_cost' && `stopped at --max-cost, ${unfinished}. Raise the limit to continue.`,
     stopped === 'outage' && `stopped after ten errors in a row, ${unfinished}.`,
     folder &&
       `your next problem is ready, and the time for it has started:\n  cd ${shellWord(folder)}\n  cat HUMAN_EVAL_README.md`,

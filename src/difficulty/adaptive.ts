@@ -70,7 +70,9 @@ function covarianceAfter(problems: Problem[], at: Float64Array): Matrix {
       for (let j = 0; j < SIZE; j++)
         addAt(information, i * SIZE + j, p * (1 - p) * ((terms[i] as number) * (terms[j] as number)));
   }
-  const inverse = new CholeskyDecomposition(Matrix.from1DArray(SIZE, SIZE, information)).solve(Matrix.eye(SIZE));
+  const inverse = new CholeskyDecomposition(Matrix.from1DArray(SIZE, SIZE, information)).solve(
+    Matrix.eye(SIZE),
+  );
   // Rounding errors leave the inverse slightly asymmetric.
   return inverse.add(inverse.transpose()).div(2);
 }
@@ -79,7 +81,9 @@ function covarianceAfter(problems: Problem[], at: Float64Array): Matrix {
 function modeOf(seen: Problem[]): Float64Array {
   for (let at: Float64Array = PRIOR_MEAN; ; ) {
     const from = at;
-    const gradient = from.map((value, i) => ((PRIOR_MEAN[i] as number) - value) / (PRIOR_DEVIATION[i] as number) ** 2);
+    const gradient = from.map(
+      (value, i) => ((PRIOR_MEAN[i] as number) - value) / (PRIOR_DEVIATION[i] as number) ** 2,
+    );
     for (const { terms, outcome } of seen) {
       const residual = (outcome as number) - logistic(dot(terms, from));
       for (let i = 0; i < SIZE; i++) addAt(gradient, i, residual * (terms[i] as number));
@@ -152,7 +156,8 @@ export class AdaptiveTest {
     let [best, most]: [string | undefined, number] = [undefined, -1];
     rest.forEach(({ id, terms, isChosen }, place) => {
       const variance = variances[place] as number;
-      const gain = (variance * (1 + between(terms, sensitivity)) ** 2) / (1 + variance * between(terms, terms));
+      const gain =
+        (variance * (1 + between(terms, sensitivity)) ** 2) / (1 + variance * between(terms, terms));
       if (!isChosen && gain > most) [best, most] = [id, gain];
     });
     return best;
@@ -210,7 +215,11 @@ export class AdaptiveTest {
 }
 
 /** Chooses up to `count` more problems whose outcomes can be looked up at once. A problem that ended in an error is dropped. */
-export function lookUp(test: AdaptiveTest, count: number, outcomeOf: (id: string) => number | undefined): string[] {
+export function lookUp(
+  test: AdaptiveTest,
+  count: number,
+  outcomeOf: (id: string) => number | undefined,
+): string[] {
   const chosen: string[] = [];
   while (chosen.length < count) {
     const id = test.best();

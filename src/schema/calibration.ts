@@ -45,7 +45,10 @@ export const CALIBRATION_TABLES = {
     ],
     agent: ['VARCHAR', 'The agent'],
     problems: ['INTEGER', 'The number of problems that the solver attempted'],
-    solve_rate: ['DOUBLE', "The solver's mean solve rate over those problems. NULL if an adaptive run chose some of them"],
+    solve_rate: [
+      'DOUBLE',
+      "The solver's mean solve rate over those problems. NULL if an adaptive run chose some of them",
+    ],
     ability: ['DOUBLE', 'Ability in the Rasch model, in logits'],
     ability_se: ['DOUBLE', 'The standard error of ability'],
     ability_2pl: ['DOUBLE', 'Ability in the two-parameter model. NULL if that model was not fitted'],

@@ -152,7 +152,8 @@ export function testRunId(run: Having<'patch_id tests round vote'> & { grader_ve
 export const gradeId = (answer: string, round: number, version = GRADER_VERSION): string =>
   shortHash('grade', { patch: answer, round, version: version > 1 ? version : undefined });
 
-type ListedKind = 'setup_failure' | 'attempt_error' | 'bug_attempt' | 'dataset' | 'run' | 'calibration' | 'estimate';
+type ListedKind =
+  'setup_failure' | 'attempt_error' | 'bug_attempt' | 'dataset' | 'run' | 'calibration' | 'estimate';
 
 /**
  * The id of a record that is found only by listing, such as a failure, a revision or a part of a run. No code computes

@@ -54,7 +54,9 @@ const resultImport = z.object({
 
 const imports = storedTable(resultImport, (record) => [record], { id: idSchema, ...resultImport.shape });
 
-const inFile = Object.keys(IMPORTED_COLUMNS).filter((name) => !['extra', 'revision', 'is_replayed'].includes(name));
+const inFile = Object.keys(IMPORTED_COLUMNS).filter(
+  (name) => !['extra', 'revision', 'is_replayed'].includes(name),
+);
 const ofProblem = Object.keys(problems.columns).filter(
   (name) => name !== 'problem_id' && name !== 'set_name',
 );

@@ -162,7 +162,10 @@ const view: View = {
       'if(count(e.run) = 0, avg(x.solved::INT), NULL)',
       'solved / graded. NULL for an adaptive run, where that share is biased toward 50%',
     ],
-    is_adaptive: ['count(e.run) > 0', '--adaptive chose its problems, and it has not attempted all the others'],
+    is_adaptive: [
+      'count(e.run) > 0',
+      '--adaptive chose its problems, and it has not attempted all the others',
+    ],
     estimated_rate: [
       estimated('rate'),
       'For an adaptive run, the estimated solve rate of the whole set. NULL if the run was interrupted or its verdicts have changed. Run its eval command again to get a new estimate',

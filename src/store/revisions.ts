@@ -5,7 +5,8 @@ import type { RecordBody, Stored } from '../schema/subjects.js';
 import { listRecords, publish } from './records.js';
 import type { Workspace } from './workspace.js';
 
-type RevisedKind = 'dataset' | 'task_import' | 'breakpoint_import' | 'calibration' | 'feature_import' | 'estimate';
+type RevisedKind =
+  'dataset' | 'task_import' | 'breakpoint_import' | 'calibration' | 'feature_import' | 'estimate';
 
 /** The current revision comes first. */
 export const revisionsOf = <K extends RevisedKind>(workspace: Workspace, kind: K): Stored<K>[] =>

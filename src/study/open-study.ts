@@ -114,7 +114,11 @@ export async function selection(
       status = 'error' AND ${errors === 'exclude'} AND NOT (${isDropped}) AS is_lost
     FROM ${attempts}
     WHERE ${where} AND ${options.set === undefined ? 'true' : `set_name = ${sqlString(options.set)}`} AND (${options.within ?? 'true'}) AND ${kept}`;
-  const { kept, notices } = await leftOutRuns(results.index, rowsIn('all_attempts'), options.keepsAdaptive ?? false);
+  const { kept, notices } = await leftOutRuns(
+    results.index,
+    rowsIn('all_attempts'),
+    options.keepsAdaptive ?? false,
+  );
   const rows = rowsIn('all_attempts', kept);
   const rescaled =
     !options.pooled && (await onOneScale(results.index, 'study_scale', 'FROM all_attempts', rows));
@@ -137,7 +141,8 @@ async function barredColumns(index: Connection): Promise<NonNullable<Relation['b
 
 function noAttemptsError(attempts: number, { set, where }: StudyFilters, notices: Notice[]): InputError {
   const adaptive = notices.find(({ kind }) => kind === 'adaptive');
-  if (attempts === 0 && adaptive) return new InputError(`There are no attempts to count. ${adaptive.message}`);
+  if (attempts === 0 && adaptive)
+    return new InputError(`There are no attempts to count. ${adaptive.message}`);
   if (attempts > 0) {
     return new InputError(
       `There are no graded attempts to count: ${counted(attempts, 'attempt')} ended in an error, or have no outcome, or are on flaky problems. Run eval again, or see --errors and --flaky.`,

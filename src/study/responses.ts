@@ -43,7 +43,9 @@ export interface Matrix {
 
 async function adaptiveSolvers({ index, hasAdaptive }: Study): Promise<Set<string>> {
   const sql = 'SELECT DISTINCT solver FROM study GROUP BY solver, attempt_id HAVING bool_and(is_adaptive)';
-  return new Set(hasAdaptive ? (await rowsOf<{ solver: string }>(index, sql)).map(({ solver }) => solver) : []);
+  return new Set(
+    hasAdaptive ? (await rowsOf<{ solver: string }>(index, sql)).map(({ solver }) => solver) : [],
+  );
 }
 
 export async function responseMatrix(study: Study): Promise<Matrix> {

@@ -14,7 +14,12 @@ const random = generator(1);
 /** Eight solvers, of which the last tried only the even problems. Nobody tried the problems from `tried` on. */
 function simulated(tried = IDS.length): Responses {
   const cells = IDS.map((_, at) =>
-    at < tried ? Array.from({ length: 8 - (at % 2) }, (_, who) => ({ who, p: logistic(who / 2 - 2 - difficultyOf(at)) })) : [],
+    at < tried
+      ? Array.from({ length: 8 - (at % 2) }, (_, who) => ({
+          who,
+          p: logistic(who / 2 - 2 - difficultyOf(at)),
+        }))
+      : [],
   );
   const successes = Float64Array.from(cells.flat(), ({ p }) => Number(random() < p));
   return {
@@ -38,7 +43,9 @@ function estimateOf(others: Responses, count: number, outcomeAt: (at: number) =>
 
 test('the quick fit finds the same difficulties as the fit of calibrate', () => {
   const { difficulty } = fitRasch(OTHERS);
-  expect([...quickRasch(OTHERS).difficulty]).toEqual([...difficulty].map((value) => expect.closeTo(value, 3)));
+  expect([...quickRasch(OTHERS).difficulty]).toEqual(
+    [...difficulty].map((value) => expect.closeTo(value, 3)),
+  );
 });
 
 test('a prediction is moved to the scale of the measured difficulties, and is less certain', () => {
@@ -51,13 +58,18 @@ test('a prediction is moved to the scale of the measured difficulties, and is le
   ]);
 });
 
-test('intervals cover the true rate, and known difficulties make them narrower', () => {
+test('intervals cover the true rate, and known difficulties make them narrower', { tags: ['slow'] }, () => {
   const agents = Array.from({ length: 30 }, (_, who) =>
     IDS.map((_, at) => Number(random() < logistic(who / 6 - 2.5 - difficultyOf(at)))),
   );
   const [informed, blind] = [OTHERS, NOBODY].map((others) => {
-    const all = agents.map((own) => ({ truth: sum(own) / own.length, ...estimateOf(others, 25, (at) => own[at]) }));
-    expect(all.filter(({ truth, low, high }) => low <= truth && truth <= high).length).toBeGreaterThanOrEqual(26);
+    const all = agents.map((own) => ({
+      truth: sum(own) / own.length,
+      ...estimateOf(others, 25, (at) => own[at]),
+    }));
+    expect(all.filter(({ truth, low, high }) => low <= truth && truth <= high).length).toBeGreaterThanOrEqual(
+      26,
+    );
     return sum(all.map(({ low, high }) => high - low));
   });
   expect(informed).toBeLessThan(0.85 * blind);

@@ -16,13 +16,28 @@ beforeAll(make);
 
 test('a run attempts N problems, resumes, and becomes ordinary when the rest is attempted', async () => {
   const options = { ...BASE, agent: 'oracle', run: 'grows' };
-  expect(await dryRun({ ...BASE, agents: ['oracle'], adaptive: 1 })).toMatchObject([{ problems: 1, to_make: 1 }]);
+  expect(await dryRun({ ...BASE, agents: ['oracle'], adaptive: 1 })).toMatchObject([
+    { problems: 1, to_make: 1 },
+  ]);
   const first = await evaluate({ ...options, adaptive: 1 });
-  expect(first).toMatchObject({ planned: 1, solved: 1, solve_rate: null, mean_score: null, estimate: { high: 1 } });
+  expect(first).toMatchObject({
+    planned: 1,
+    solved: 1,
+    solve_rate: null,
+    mean_score: null,
+    estimate: { high: 1 },
+  });
   expect(first.estimate?.low).toBe(0.5);
   expect(await evaluate({ ...options, adaptive: 1 })).toEqual(first);
-  expect(await evaluate(options)).toMatchObject({ graded: 2, solve_rate: 1, is_adaptive: false, estimate: null });
-  expect(await rows("SELECT DISTINCT is_adaptive FROM results WHERE run = 'grows'")).toEqual([{ is_adaptive: false }]);
+  expect(await evaluate(options)).toMatchObject({
+    graded: 2,
+    solve_rate: 1,
+    is_adaptive: false,
+    estimate: null,
+  });
+  expect(await rows("SELECT DISTINCT is_adaptive FROM results WHERE run = 'grows'")).toEqual([
+    { is_adaptive: false },
+  ]);
 });
 
 test('an interrupted run has no rate, and continues with the problem that it chose', slow, async () => {
@@ -51,10 +66,35 @@ test('a person gets the chosen problem, and the same one again', slow, async () 
   expect(await evaluate(options)).toMatchObject({ planned: 1, folder: first.folder });
 });
 
-test.skipIf(SANDBOX === 'none')('replayed answers are chosen only among the answered problems', slow, async () => {
-  const file = fileOf(JSON.stringify({ qualname: 'discount', code: DISCOUNT }), 'some.jsonl');
-  expect(await evaluate({ ...BASE, agent: `replay:${file}`, adaptive: 1 })).toMatchObject({
-    estimate: { rate: 1 },
-    notices: [{ message: expect.stringContaining('covers only the 1 problem') }],
+test.skipIf(SANDBOX === 'none')(
+  'replayed answers are chosen only among the answered problems',
+  slow,
+  async () => {
+    const file = fileOf(JSON.stringify({ qualname: 'discount', code: DISCOUNT }), 'some.jsonl');
+    expect(await evaluate({ ...BASE, agent: `replay:${file}`, adaptive: 1 })).toMatchObject({
+      estimate: { rate: 1 },
+      notices: [{ message: expect.stringContaining('covers only the 1 problem') }],
+    });
+  },
+);
+
+test('--max-cost stops the choosing, and a higher limit continues it', slow, async () => {
+  vi.stubEnv('OPENAI_API_KEY', 'dummy-key-for-tests');
+  const { baseUrl } = await scriptedModel(() => [['submit_attempt', { code: DISCOUNT }]]);
+  const prices = fileOf('"priced" = { input = 10_000, output = 0, date = 2027-01-02 }', 'prices.toml');
+  const options = {
+    ...BASE,
+    agent: 'openai:priced',
+    baseUrl,
+    prices,
+    testBudget: 1,
+    adaptive: 2,
+    concurrency: 2,
+  };
+  expect(await evaluate({ ...options, maxCost: 0.5 })).toMatchObject({
+    planned: 1,
+    stopped: 'max_cost',
+    solve_rate: null,
   });
+  expect(await evaluate({ ...options, maxCost: 5 })).toMatchObject({ planned: 2, stopped: null, cost: 2 });
 });

@@ -59,11 +59,16 @@ test('analyses and exports leave an adaptive run out, and say why', async () => 
     message: expect.stringContaining(`${(100 * (first.estimate?.rate ?? 0)).toFixed(1)}%`),
   });
   await expect(compare({ workspace, a: 'a1', b: RUN })).rejects.toThrow(/no attempts to compare.*estimated/);
-  await expect(exportSet({ workspace, set: 'bench', format: 'py-irt', out: newPath(), runs: [RUN] })).rejects.toThrow('biased');
+  await expect(
+    exportSet({ workspace, set: 'bench', format: 'py-irt', out: newPath(), runs: [RUN] }),
+  ).rejects.toThrow('biased');
 });
 
 test('item_quality flags the planted problems, and counts a replayed result once', async () => {
-  const rows = await rowsIn(workspace, 'SELECT flag, list(problem_id ORDER BY problem_id) AS ids, max(attempts) AS most, min(discrimination) AS least FROM item_quality GROUP BY flag ORDER BY flag');
+  const rows = await rowsIn(
+    workspace,
+    'SELECT flag, list(problem_id ORDER BY problem_id) AS ids, max(attempts) AS most, min(discrimination) AS least FROM item_quality GROUP BY flag ORDER BY flag',
+  );
   expect(rows).toMatchObject([
     { flag: 'always_solved', ids: ['p0', 'p1', 'p2', 'p3'], least: null },
     { flag: 'inverted', ids: ['p39'] },
@@ -75,7 +80,10 @@ test('item_quality flags the planted problems, and counts a replayed result once
 
 test('a file of patches, another kind of agent and wrong options are refused', async () => {
   const plan = (more: Partial<SweepOptions>) => dryRun(options(workspace, more));
-  const patches = fileOf('{"instance_id": "p1", "model_name_or_path": "m", "model_patch": "--- a/x"}', 'preds.jsonl');
+  const patches = fileOf(
+    '{"instance_id": "p1", "model_name_or_path": "m", "model_patch": "--- a/x"}',
+    'preds.jsonl',
+  );
   await expect(plan({ agents: [`replay:${patches}`] })).rejects.toThrow('no environment to grade them in');
   await expect(plan({ agents: ['oracle'] })).rejects.toThrow('--agent replay:FILE');
   await expect(plan({ adaptive: 0 })).rejects.toThrow('--adaptive must be a whole number');
@@ -88,7 +96,10 @@ test("the estimate does not use the agent's own results, and calibrate shows no 
   const without = await workspaceOf(AGENTS.toSpliced(6, 1).flat(), { set: 'bench' });
   expect((await sweep(options(without, { adaptive: 10 }))).estimate).toEqual(first.estimate);
   const { abilities } = await calibrate({ workspace: without });
-  expect(abilities.find(({ agent }) => agent === 'replay:a6')).toMatchObject({ problems: 10, solve_rate: null });
+  expect(abilities.find(({ agent }) => agent === 'replay:a6')).toMatchObject({
+    problems: 10,
+    solve_rate: null,
+  });
   expect((await rank({ workspace: without, all: true })).ranking).toHaveLength(8);
   await expect(statsOf(without, { where: `run = '${RUN}'` })).rejects.toThrow('estimated solve rate');
   const exported = await exportSet({ workspace: without, set: 'bench', format: 'py-irt', out: newPath() });
@@ -129,7 +140,12 @@ test('item_quality is not misled when strong agents tried only hard problems', s
     ...outcomes(`strong${n}`, '1'.repeat(21).padEnd(60, '0')).slice(14),
   ]);
   const place = await workspaceOf([...rows, { agent: 'weak0', problem_id: 'rare', solved: '0' }]);
-  expect(await rowsIn(place, "SELECT flag, discrimination FROM item_quality WHERE problem_id IN ('p20', 'rare') ORDER BY problem_id")).toEqual([
+  expect(
+    await rowsIn(
+      place,
+      "SELECT flag, discrimination FROM item_quality WHERE problem_id IN ('p20', 'rare') ORDER BY problem_id",
+    ),
+  ).toEqual([
     { flag: null, discrimination: expect.closeTo(1, 2) },
     { flag: null, discrimination: null },
   ]);

@@ -91,7 +91,8 @@ function throughCli(matrix: string, lines: string[], count: number): Promise<Est
     const file = join(folder, 'one.csv');
     writeFileSync(file, lines.join('\n'));
     command('import', 'results', matrix, '--set', 'verified');
-    return JSON.parse(command('eval', 'verified', '--agent', `replay:${file}`, '--adaptive', `${count}`)).estimate;
+    return JSON.parse(command('eval', 'verified', '--agent', `replay:${file}`, '--adaptive', `${count}`))
+      .estimate;
   });
 }
 
@@ -109,11 +110,18 @@ export async function run([given = '50']: string[]): Promise<void> {
     return { name, at, outcomes: new Map(cells.map(([, id, solved]) => [id as string, Number(solved)])) };
   });
   const ids = [...(agents[0]?.outcomes.keys() ?? [])].sort();
-  const all = responsesOf(ids, agents.map(({ outcomes }) => outcomes));
+  const all = responsesOf(
+    ids,
+    agents.map(({ outcomes }) => outcomes),
+  );
   const knowing = (list: typeof agents, isKept: (other: number, own: number) => boolean) =>
     list.map((one) => ({
       ...one,
-      known: knownDifficulties(one.name, ids, ofSolvers(all, (other) => isKept(other, one.at))),
+      known: knownDifficulties(
+        one.name,
+        ids,
+        ofSolvers(all, (other) => isKept(other, one.at)),
+      ),
     }));
   type Cases = ReturnType<typeof knowing>;
   const tried = (cases: Cases, inFlight = 1): Trial[] =>
@@ -144,7 +152,14 @@ export async function run([given = '50']: string[]): Promise<void> {
     summary('Only 3 other agents', tried(few(3))),
     summary('Only 1 other agent', tried(few(1))),
     summary('No other agent', tried(few(0))),
-    summary('Agents that lose 30% of their solves at random', tried(changed((_, solved) => solved === 1 && random() > 0.3))),
+    summary(
+      'Agents that lose 10% of their solves at random',
+      tried(changed((_, solved) => solved === 1 && random() > 0.1)),
+    ),
+    summary(
+      'Agents that lose 30% of their solves at random',
+      tried(changed((_, solved) => solved === 1 && random() > 0.3)),
+    ),
     summary('Agents that ignore difficulty', tried(changed((own) => random() < rateOf(own)))),
   ]);
 

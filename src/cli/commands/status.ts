@@ -9,7 +9,9 @@ async function describe(result: Status): Promise<string> {
   const hasAdaptive = runs.some(({ is_adaptive }) => is_adaptive);
   const progress = runs.map((run) => ({
     ...pick(run, 'run', 'set_name', 'planned', 'graded', 'errors', 'solved'),
-    ...(hasAdaptive && { adaptive_estimate: run.estimate ? estimateText(run.estimate) : run.is_adaptive ? 'none yet' : '' }),
+    ...(hasAdaptive && {
+      adaptive_estimate: run.estimate ? estimateText(run.estimate) : run.is_adaptive ? 'none yet' : '',
+    }),
   }));
   const tables = await Promise.all([repos, sets, progress].map(rowsAsText));
   const place = database

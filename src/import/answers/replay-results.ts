@@ -11,7 +11,12 @@ import { readRows, rowsOf, withIndex } from '../../db/read.js';
 import { AdaptiveTest, lookUp } from '../../difficulty/adaptive.js';
 import { type Difficulties, readDifficulties } from '../../pipeline/eval/difficulties.js';
 import type { RunPlan } from '../../pipeline/eval/dry-run.js';
-import { noticesOnEstimate, outcomeOf, type RunState, storeEstimates } from '../../pipeline/eval/estimates.js';
+import {
+  noticesOnEstimate,
+  outcomeOf,
+  type RunState,
+  storeEstimates,
+} from '../../pipeline/eval/estimates.js';
 import type { SweepResult } from '../../pipeline/eval/evaluate.js';
 import { checkUsed, type SweepOptions } from '../../pipeline/eval/options.js';
 import { type RunEstimate, summariesOf } from '../../pipeline/eval/run-summary.js';
@@ -63,7 +68,12 @@ function holdsAnswers(file: InputFile): boolean {
   }
 }
 
-async function readTable(stage: Stage, spec: string, options: SweepOptions, ids: Set<string>): Promise<LoadedResults> {
+async function readTable(
+  stage: Stage,
+  spec: string,
+  options: SweepOptions,
+  ids: Set<string>,
+): Promise<LoadedResults> {
   const { set } = options;
   const file = await withInput(argumentOf(spec), options, (input) =>
     loadResults(input, {}, knownProblems(stage.workspace, set)).catch((error: unknown) => {
@@ -100,17 +110,24 @@ interface Replay {
   stored: ImportedAttempt[];
 }
 
-function replaysIn(files: LoadedResults[], { set, run: given, samples }: SweepOptions): Omit<Replay, 'stored'>[] {
-  const all = files.flatMap((file) => [...groupBy(file.attempts, ({ run }) => run)].map(([name, own]) => ({ file, name, own })));
+function replaysIn(
+  files: LoadedResults[],
+  { set, run: given, samples }: SweepOptions,
+): Omit<Replay, 'stored'>[] {
+  const all = files.flatMap((file) =>
+    [...groupBy(file.attempts, ({ run }) => run)].map(([name, own]) => ({ file, name, own })),
+  );
   return all.map(({ file, name, own }, at) => {
     const twin = all.slice(0, at).find((other) => other.name === name);
-    if (twin) throw faultIn(file.path, `"${name}" is also in ${twin.file.path}. Put all its results in one file.`);
+    if (twin)
+      throw faultIn(file.path, `"${name}" is also in ${twin.file.path}. Put all its results in one file.`);
     const run = given !== undefined && all.length === 1 ? given : `${given ?? set}-replay:${name}`;
     const agent = `replay:${own[0]?.agent}`;
     for (const attempt of own) Object.assign(attempt, { run, agent, set_name: set, is_replayed: true });
     const offered = groupBy(own, ({ problem_id }) => problem_id);
     if (samples !== undefined)
-      for (const [id, attempts] of offered) offered.set(id, attempts.sort((a, b) => a.sample - b.sample).slice(0, samples));
+      for (const [id, attempts] of offered)
+        offered.set(id, attempts.sort((a, b) => a.sample - b.sample).slice(0, samples));
     return { run, agent, file, offered };
   });
 }
@@ -118,12 +135,18 @@ function replaysIn(files: LoadedResults[], { set, run: given, samples }: SweepOp
 /** A run can be continued only by the same agent with the same outcomes. */
 function checkStored({ run, agent, file, offered, stored }: Replay, set: string, ownRuns: Set<string>): void {
   const other = 'Choose another name with --run.';
-  if (ownRuns.has(run) || stored.some((one) => !one.is_replayed || one.agent !== agent || one.set_name !== set))
+  if (
+    ownRuns.has(run) ||
+    stored.some((one) => !one.is_replayed || one.agent !== agent || one.set_name !== set)
+  )
     throw new InputError(`The name "${run}" belongs to another run. ${other}`);
   for (const earlier of stored) {
     const now = offered.get(earlier.problem_id)?.find((one) => keyOf(one) === keyOf(earlier));
     if (now && now.solved !== earlier.solved)
-      throw faultIn(`${file.path}, line ${now.line}`, `the run "${run}" has another outcome for ${now.problem_id}. ${other}`);
+      throw faultIn(
+        `${file.path}, line ${now.line}`,
+        `the run "${run}" has another outcome for ${now.problem_id}. ${other}`,
+      );
   }
 }
 
@@ -134,11 +157,16 @@ interface Choice extends Replay {
 }
 
 /** Without `adaptive`, every problem is chosen. */
-function choose(one: Replay, setSize: number, adaptive?: { count: number; difficulties: Difficulties }): Choice {
+function choose(
+  one: Replay,
+  setSize: number,
+  adaptive?: { count: number; difficulties: Difficulties },
+): Choice {
   const { run, agent, offered, stored } = one;
   const begun = groupBy(stored, ({ problem_id }) => problem_id);
   const keys = new Set(stored.map(keyOf));
-  const freshAt = (id: string): ImportedAttempt[] => (offered.get(id) ?? []).filter((row) => !keys.has(keyOf(row)));
+  const freshAt = (id: string): ImportedAttempt[] =>
+    (offered.get(id) ?? []).filter((row) => !keys.has(keyOf(row)));
   const ids = [...new Set([...offered.keys(), ...begun.keys()])];
   if (!adaptive) {
     const fresh = ids.flatMap(freshAt);
@@ -153,14 +181,21 @@ function choose(one: Replay, setSize: number, adaptive?: { count: number; diffic
     if (outcome === undefined) test.drop(id);
     else test.finish(id, outcome);
   }
-  const chosen = [...taken, ...lookUp(test, adaptive.count - taken.length, (id) => outcomeOf(attemptsAt(id)))];
+  const chosen = [
+    ...taken,
+    ...lookUp(test, adaptive.count - taken.length, (id) => outcomeOf(attemptsAt(id))),
+  ];
   const fresh = chosen.flatMap(freshAt);
   const estimate = test.estimate();
   const size = { problems: ids.length, attempts: ids.flatMap(attemptsAt).length };
   return {
     ...one,
     fresh,
-    state: { run, tried: [...stored, ...fresh], adaptive: { ...size, estimate, hasChosen: fresh.length > 0 } },
+    state: {
+      run,
+      tried: [...stored, ...fresh],
+      adaptive: { ...size, estimate, hasChosen: fresh.length > 0 },
+    },
     result: { estimate, notices: noticesOnEstimate(known, setSize, chosen.length) },
   };
 }
@@ -178,7 +213,8 @@ async function chooseAll(stage: Stage, options: SweepOptions, ids: Set<string>):
        WHERE run IN (SELECT unnest(string_split($runs, chr(10))))`,
       { runs: replays.map(({ run }) => run).join('\n') },
     );
-    const difficulties = count === undefined ? undefined : { count, difficulties: await readDifficulties(index, set, ids) };
+    const difficulties =
+      count === undefined ? undefined : { count, difficulties: await readDifficulties(index, set, ids) };
     return [groupBy(rows, ({ run }) => run), difficulties] as const;
   });
   const ownRuns = new Set(listRecords(stage.workspace, 'run').map(({ name }) => name));
@@ -202,7 +238,11 @@ async function chooseAll(stage: Stage, options: SweepOptions, ids: Set<string>):
 }
 
 /** `check` may refuse the number of runs before anything is stored. */
-export function replayResults(options: SweepOptions, ids: Set<string>, check?: (runs: number) => void): Promise<SweepResult> {
+export function replayResults(
+  options: SweepOptions,
+  ids: Set<string>,
+  check?: (runs: number) => void,
+): Promise<SweepResult> {
   return runStage(options, async (stage) => {
     const { workspace, signal } = stage;
     const storeAll = async (): Promise<Choice[]> => {
@@ -214,8 +254,15 @@ export function replayResults(options: SweepOptions, ids: Set<string>, check?: (
       );
       await storeEstimates(workspace, marks);
       for (const [file, own] of groupBy(choices, ({ file }) => file))
-        await storeResults(workspace, file, { set: options.set, fresh: own.flatMap(({ fresh }) => fresh), revised: [] });
-      await storeEstimates(workspace, choices.map(({ state }) => state));
+        await storeResults(workspace, file, {
+          set: options.set,
+          fresh: own.flatMap(({ fresh }) => fresh),
+          revised: [],
+        });
+      await storeEstimates(
+        workspace,
+        choices.map(({ state }) => state),
+      );
       return choices;
     };
     const choices = await withLock(workspace, 'import', storeAll, signal);
@@ -231,16 +278,18 @@ export function replayResults(options: SweepOptions, ids: Set<string>, check?: (
 }
 
 export async function planReplay(options: SweepOptions, ids: Set<string>): Promise<RunPlan[]> {
-  return (await chooseAll(openStage(options), options, ids)).map(({ run, agent, state: { tried }, fresh }) => ({
-    run,
-    agent,
-    mode: '',
-    max_iterations: null,
-    test_budget: null,
-    problems: new Set(tried.map(({ problem_id }) => problem_id)).size,
-    attempts: tried.length,
-    to_make: fresh.length,
-    price: null,
-    estimated_cost: null,
-  }));
+  return (await chooseAll(openStage(options), options, ids)).map(
+    ({ run, agent, state: { tried }, fresh }) => ({
+      run,
+      agent,
+      mode: '',
+      max_iterations: null,
+      test_budget: null,
+      problems: new Set(tried.map(({ problem_id }) => problem_id)).size,
+      attempts: tried.length,
+      to_make: fresh.length,
+      price: null,
+      estimated_cost: null,
+    }),
+  );
 }

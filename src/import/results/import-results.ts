@@ -60,7 +60,11 @@ export async function loadResults(
   return { ...read, path, stem, sha256: hashBytes(bytes), attempts: completed(path, read, options) };
 }
 
-export async function storeResults(workspace: Workspace, file: LoadedResults, added: Addition): Promise<void> {
+export async function storeResults(
+  workspace: Workspace,
+  file: LoadedResults,
+  added: Addition,
+): Promise<void> {
   const rows = added.fresh.concat(added.revised);
   if (rows.length === 0) return;
   const filled = Object.keys(IMPORTED_COLUMNS).filter((name) =>

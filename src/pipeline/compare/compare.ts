@@ -1,8 +1,8 @@
 import { InputError } from '../../core/errors.js';
 import { sqlString } from '../../db/connection.js';
 import { rowsOf } from '../../db/read.js';
-import { messagesOf } from '../../study/notices.js';
 import { type CompareResult, type Comparison, compareIn } from '../../study/compare.js';
+import { messagesOf } from '../../study/notices.js';
 import { openStudy } from '../../study/open-study.js';
 import { type RankResult, rankIn } from '../../study/ranking.js';
 import { resolveName } from '../../study/solvers.js';
@@ -26,7 +26,11 @@ async function studyOf(
   names: readonly string[] | undefined,
 ): Promise<Study> {
   const sides = names?.map((name) => `${resolveName(results.solvers.all, name).column} = ${sqlString(name)}`);
-  const study = await openStudy(results, { ...filters, within: sides?.join(' OR ') ?? 'true', isAdjusted: true });
+  const study = await openStudy(results, {
+    ...filters,
+    within: sides?.join(' OR ') ?? 'true',
+    isAdjusted: true,
+  });
   const reasons = messagesOf(study.notices.filter(({ kind }) => kind === 'adaptive' || kind === 'copies'));
   for (const [at, side] of reasons.length > 0 ? (sides ?? []).entries() : []) {
     if ((await rowsOf(results.index, `SELECT 1 FROM study WHERE ${side} LIMIT 1`)).length === 0)

@@ -134,7 +134,10 @@ export async function withChoosers({ workspace }: Stage, runs: PlannedRun[]): Pr
   const idsOf = ({ request }: PlannedRun): string[] => request.problems.map(({ problem_id }) => problem_id);
   return withIndex(workspace, async (index) => {
     const difficulties = await readDifficulties(index, first.set_name, runs.flatMap(idsOf));
-    const stored = groupBy(await rowsOf<StoredAttempt>(index, STORED_ATTEMPTS, namesOf(runs)), ({ run }) => run);
+    const stored = groupBy(
+      await rowsOf<StoredAttempt>(index, STORED_ATTEMPTS, namesOf(runs)),
+      ({ run }) => run,
+    );
     return runs.map((run) => {
       const known = difficulties(run.agent.spec, idsOf(run));
       const chooser = new Chooser(workspace, run, known, stored.get(run.name) ?? []);
@@ -144,11 +147,16 @@ export async function withChoosers({ workspace }: Stage, runs: PlannedRun[]): Pr
 }
 
 /** Stores each estimate, and turns an adaptive run that has now tried everything into an ordinary one. */
-export async function concludeRuns({ workspace }: Stage, runs: ChoosingRun[]): Promise<(RunEstimate | undefined)[]> {
+export async function concludeRuns(
+  { workspace }: Stage,
+  runs: ChoosingRun[],
+): Promise<(RunEstimate | undefined)[]> {
   const stored = await withIndex(workspace, async (index) => {
     const marked = await rowsOf<{ run: string }>(index, 'SELECT run FROM stored.adaptive_runs');
     const own = runs.filter(({ name, chooser }) => chooser || marked.some(({ run }) => run === name));
-    return own.length > 0 ? rowsOf<StoredAttempt>(index, `${STORED_ATTEMPTS} AND status <> 'pending'`, namesOf(own)) : undefined;
+    return own.length > 0
+      ? rowsOf<StoredAttempt>(index, `${STORED_ATTEMPTS} AND status <> 'pending'`, namesOf(own))
+      : undefined;
   });
   if (!stored) return [];
   const byRun = groupBy(stored, ({ run }) => run);
@@ -156,6 +164,9 @@ export async function concludeRuns({ workspace }: Stage, runs: ChoosingRun[]): P
     const tried = byRun.get(name) ?? [];
     return chooser?.conclude(tried) ?? { state: { run: name, tried }, result: undefined };
   });
-  await storeEstimates(workspace, ends.map(({ state }) => state));
+  await storeEstimates(
+    workspace,
+    ends.map(({ state }) => state),
+  );
   return ends.map(({ result }) => result);
 }

@@ -20,7 +20,10 @@ async function responsesOn(index: Connection, ids: string[]): Promise<{ all: Res
      GROUP BY place, name, solver`,
     { ids: ids.join('\n') },
   );
-  const names = await rowsOf<{ name: string }>(index, 'SELECT DISTINCT who, name FROM known_cells ORDER BY who');
+  const names = await rowsOf<{ name: string }>(
+    index,
+    'SELECT DISTINCT who, name FROM known_cells ORDER BY who',
+  );
   const [problem, solver, trials, successes] = (await numbersOf(
     index,
     'SELECT problem::DOUBLE, who::DOUBLE, trials::DOUBLE, successes::DOUBLE FROM known_cells ORDER BY 1, 2',
@@ -31,7 +34,14 @@ async function responsesOn(index: Connection, ids: string[]): Promise<{ all: Res
     starts[at] = cell;
   }
   return {
-    all: { solvers: names.length, problems: ids.length, starts, solver: new Int32Array(solver), trials, successes },
+    all: {
+      solvers: names.length,
+      problems: ids.length,
+      starts,
+      solver: new Int32Array(solver),
+      trials,
+      successes,
+    },
     agents: names.map(({ name }) => plainName(name)),
   };
 }
@@ -49,21 +59,28 @@ const ofFunctions = (view: string, column: string): string => `SELECT problem_id
   FROM stored.set_problems p JOIN stored.parts t USING (problem_id) JOIN ${view} f ON f.function_id = t.function_id
   WHERE p.set_name = $set GROUP BY problem_id`;
 
-export async function readDifficulties(index: Connection, set: string, problems: Iterable<string>): Promise<Difficulties> {
+export async function readDifficulties(
+  index: Connection,
+  set: string,
+  problems: Iterable<string>,
+): Promise<Difficulties> {
   const ids = [...new Set(problems)].sort();
   const { all, agents } = await responsesOn(index, ids);
   const places = new Map(ids.map((id, at) => [id, at]));
   // Predictions are needed only for a problem that may have been tried by no agent except the one being evaluated.
   const needsPredictions = ids.some(
-    (_, at) => groupBy(all.solver.subarray(all.starts[at], all.starts[at + 1]), (who) => agents[who]).size < 2,
+    (_, at) =>
+      groupBy(all.solver.subarray(all.starts[at], all.starts[at + 1]), (who) => agents[who]).size < 2,
   );
   const fitted = await rowsOf<{ agent: string }>(index, 'SELECT DISTINCT agent FROM abilities');
   const read = async (sql: string): Promise<Map<string, number>> =>
     needsPredictions ? predictionsOf(index, sql, set) : new Map();
   const calibrated = await read(CALIBRATED);
-  const latest = calibrated.size > 0 ? calibrated : await read(ofFunctions('functions', 'predicted_difficulty'));
+  const latest =
+    calibrated.size > 0 ? calibrated : await read(ofFunctions('functions', 'predicted_difficulty'));
   // For an agent whose own results went into the calibration.
-  const shipped = fitted.length > 0 ? await read(ofFunctions('stored.function_metrics', 'shipped_prediction')) : latest;
+  const shipped =
+    fitted.length > 0 ? await read(ofFunctions('stored.function_metrics', 'shipped_prediction')) : latest;
   return (agent, own) => {
     const name = plainName(agent);
     const sorted = own.toSorted();
@@ -72,7 +89,12 @@ export async function readDifficulties(index: Connection, set: string, problems:
     return knownDifficulties(
       name,
       sorted,
-      own.length === ids.length ? others : ofProblems(others, sorted.map((id) => places.get(id) as number)),
+      own.length === ids.length
+        ? others
+        : ofProblems(
+            others,
+            sorted.map((id) => places.get(id) as number),
+          ),
       hasOwnResults ? shipped : latest,
     );
   };

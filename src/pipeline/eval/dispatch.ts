@@ -113,11 +113,19 @@ export async function dispatch(
         : (limits.concurrency ?? executor.capacity()[billing === 'priced' ? 'attempts' : 'cores']);
     const width = (): number =>
       chooser
-        ? (limits.concurrency ?? Math.min(usualWidth(), Math.ceil((run.request.adaptive as number) / ADAPTIVE_ROUNDS) * (run.request.samples ?? 1)))
+        ? (limits.concurrency ??
+          Math.min(
+            usualWidth(),
+            Math.ceil((run.request.adaptive as number) / ADAPTIVE_ROUNDS) * (run.request.samples ?? 1),
+          ))
         : usualWidth();
     const maxCost = billing ? limits.maxCost : undefined;
     const hasMoney = (): boolean => maxCost === undefined || committed() < maxCost;
-    const advance = startTask(stage.onEvent, `${run.name}: attempts`, run.missing.length + (chooser?.standIns().length ?? 0));
+    const advance = startTask(
+      stage.onEvent,
+      `${run.name}: attempts`,
+      run.missing.length + (chooser?.standIns().length ?? 0),
+    );
 
     const make = async (planned: OpenRun['plan'][number], weight: number): Promise<void> => {
       const terms = {
@@ -140,7 +148,10 @@ export async function dispatch(
       else if (maxCost !== undefined && !isError) ending.stopped = 'unknown_cost';
       if (isError) ending.last_error = record.message;
       progress.errorsInRow = isError ? progress.errorsInRow + 1 : 0;
-      const grade = isError || !chooser ? undefined : findRecord(stage.workspace, 'grade', gradeId(answerIdOf(record), 0));
+      const grade =
+        isError || !chooser
+          ? undefined
+          : findRecord(stage.workspace, 'grade', gradeId(answerIdOf(record), 0));
       chooser?.record({ problem_id: planned.problem_id, solved: grade?.solved ?? null });
       advance();
     };

@@ -44,7 +44,11 @@ export async function planRuns(options: SweepOptions, files: AnswerFiles): Promi
   const stage = openStage(options);
   const requests = await requestRuns(stage, Object.assign({ dryRun: true }, options), files);
   limitsOf(options, requests);
-  const begun = await withProgress(stage, await withChoosers(stage, previewRuns(stage, requests)), options.prices);
+  const begun = await withProgress(
+    stage,
+    await withChoosers(stage, previewRuns(stage, requests)),
+    options.prices,
+  );
   const runs = begun.map((run) => {
     const later = run.chooser?.standIns() ?? [];
     return { ...run, plan: [...run.plan, ...later], missing: [...run.missing, ...later] };

@@ -56,7 +56,8 @@ export function storeEstimates(workspace: Workspace, states: RunState[]): Promis
 
 /** `setSize` can be above the number of `known` problems, if the agent cannot attempt them all. */
 export function noticesOnEstimate(known: KnownDifficulty[], setSize: number, chosen: number): Notice[] {
-  const from = (source: KnownDifficulty['source']): number => known.filter((one) => one.source === source).length;
+  const from = (source: KnownDifficulty['source']): number =>
+    known.filter((one) => one.source === source).length;
   const [predicted, none] = [from('predicted'), from('none')];
   const isPartial = chosen < known.length;
   return noticesOf(

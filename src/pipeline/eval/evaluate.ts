@@ -59,7 +59,13 @@ export function limitsOf(options: SweepOptions, requests: RunRequest[]): EvalLim
 type IsReady = (problem: string) => Promise<boolean>;
 
 /** Whether the tests of a problem's repository can run. Each repository is prepared once, when it is first asked for. */
-function readiness(stage: Stage, executor: Executor, runs: OpenRun[], repos: Repo[], failures: RepoFailure[]): IsReady {
+function readiness(
+  stage: Stage,
+  executor: Executor,
+  runs: OpenRun[],
+  repos: Repo[],
+  failures: RepoFailure[],
+): IsReady {
   const byId = new Map(repos.map((repo) => [repo.id, repo]));
   const repoOf = new Map(
     runs.flatMap(({ request }) => request.problems.map((row) => [row.problem_id, byId.get(row.repo_id)])),
@@ -67,7 +73,8 @@ function readiness(stage: Stage, executor: Executor, runs: OpenRun[], repos: Rep
   const prepared = new Map<Repo, Promise<boolean>>();
   return (problem) => {
     const repo = repoOf.get(problem) as Repo;
-    const ready = prepared.get(repo) ?? readyRepos(stage, executor, [repo], failures).then(({ size }) => size > 0);
+    const ready =
+      prepared.get(repo) ?? readyRepos(stage, executor, [repo], failures).then(({ size }) => size > 0);
     prepared.set(repo, ready);
     return ready;
   };
@@ -114,7 +121,9 @@ export function makeRuns(options: SweepOptions, files: AnswerFiles): Promise<Swe
     const failures: RepoFailure[] = [];
     const endings = await pool(async (executor) => {
       const isReady = readiness(stage, executor, planned, repos, failures);
-      const ready = await Promise.all(planned.map((run) => withReadyProblems(withoutLaterAttempts(workspace, run), isReady)));
+      const ready = await Promise.all(
+        planned.map((run) => withReadyProblems(withoutLaterAttempts(workspace, run), isReady)),
+      );
       const shares = ready.map((run) => splitAttempts(workspace, run));
       const ended = await dispatch(
         stage,
@@ -127,7 +136,9 @@ export function makeRuns(options: SweepOptions, files: AnswerFiles): Promise<Swe
       // A person gets one problem from each command.
       for (const share of shares)
         if (kindOf(share.jobs.agent.spec).isInteractive)
-          share.next ??= (await share.jobs.chooser?.next(isReady))?.find(({ attempt_id }) => !hasRecord(workspace, 'attempt', attempt_id));
+          share.next ??= (await share.jobs.chooser?.next(isReady))?.find(
+            ({ attempt_id }) => !hasRecord(workspace, 'attempt', attempt_id),
+          );
       const folders = shares.map(
         ({ jobs, next }) =>
           next &&

@@ -143,7 +143,11 @@ export function previewRuns(
   return planned;
 }
 
-export function extendRun(workspace: Workspace, { request: _request, ...run }: PlannedRun, plan: Run['plan']): void {
+export function extendRun(
+  workspace: Workspace,
+  { request: _request, ...run }: PlannedRun,
+  plan: Run['plan'],
+): void {
   const part = { ...run, plan };
   publish(workspace, 'run', listedRecordId('run', part), part);
 }

@@ -96,7 +96,11 @@ const RUNS: Column<RunRow>[] = [
   ),
   count('solved', 'Solved'),
   {
-    ...count('solve_rate', 'Solve rate', 'Solved / graded. For an adaptive run, an estimate for the whole set'),
+    ...count(
+      'solve_rate',
+      'Solve rate',
+      'Solved / graded. For an adaptive run, an estimate for the whole set',
+    ),
     show: ({ solve_rate, solved, graded, errors, is_adaptive, estimate }) => (
       <>
         <Bar share={estimate?.rate ?? solve_rate}>{percent(estimate?.rate ?? solve_rate)}</Bar>
