@@ -87,7 +87,7 @@ test('--max-cost stops the choosing, and a higher limit continues it', slow, asy
     agent: 'openai:priced',
     baseUrl,
     prices,
-    testBudget: 1,
+    maxIterations: 1,
     adaptive: 2,
     concurrency: 2,
   };
