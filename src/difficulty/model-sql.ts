@@ -19,7 +19,8 @@ function encoded({ feature, kind, level, unit, range: [least, most] }: Term): st
  */
 export function predictionSql({ intercept, terms }: DifficultyModel = SHIPPED.model): string {
   const parts = terms.map(
-    (term) => `coalesce(${number(term.weight / term.deviation)} * (${encoded(term)} - ${number(term.mean)}), 0)`,
+    (term) =>
+      `coalesce(${number(term.weight / term.deviation)} * (${encoded(term)} - ${number(term.mean)}), 0)`,
   );
   return `if(untold_phrases IS NULL, NULL, ${[number(intercept), ...parts].join(' + ')})`;
 }

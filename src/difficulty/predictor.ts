@@ -37,7 +37,11 @@ const SPREAD_WEIGHT = 10;
  * link (the slope and the offsets) to the responses. Each prediction used here was made without the problem and without
  * its family, which is the group of problems that are linked to it by shared functions.
  */
-function fitLink(responses: Responses, predicted: Numbers, known?: number): Pick<DifficultyModel, 'slope' | 'offsets'> {
+function fitLink(
+  responses: Responses,
+  predicted: Numbers,
+  known?: number,
+): Pick<DifficultyModel, 'slope' | 'offsets'> {
   const design = emptyDesign(responses.solvers + 1, 2, responses.trials, responses.successes);
   eachCell(responses, (cell, problem) => {
     design.columns[2 * cell] = (responses.solver[cell] as number) + 1;
@@ -61,10 +65,17 @@ interface LinearFit extends Pick<DifficultyModel, 'intercept' | 'terms'> {
 }
 
 /** The penalty pulls each weight toward the weight that its term already has. Terms in `kept` do not change. */
-function fitWeights(difficulty: Numbers, features: Features, groups: number[][], terms: Term[], kept: Term[] = []): LinearFit {
+function fitWeights(
+  difficulty: Numbers,
+  features: Features,
+  groups: number[][],
+  terms: Term[],
+  kept: Term[] = [],
+): LinearFit {
   const known = predictDifficulty({ intercept: 0, terms: [...terms, ...kept] }, features, difficulty.length);
   const rest = known.map((value, at) => (difficulty[at] as number) - value);
-  if (terms.length === 0) return { intercept: mean(rest), terms: kept, leftOut: Array.from(known, (value) => value + mean(rest)) };
+  if (terms.length === 0)
+    return { intercept: mean(rest), terms: kept, leftOut: Array.from(known, (value) => value + mean(rest)) };
   const ridge = fitRidge(
     terms.map((term) => columnOf(term, features)),
     rest,
@@ -72,7 +83,10 @@ function fitWeights(difficulty: Numbers, features: Features, groups: number[][],
   );
   return {
     intercept: ridge.intercept,
-    terms: [...terms.map((term, at) => ({ ...term, weight: term.weight + (ridge.weights[at] as number) })), ...kept],
+    terms: [
+      ...terms.map((term, at) => ({ ...term, weight: term.weight + (ridge.weights[at] as number) })),
+      ...kept,
+    ],
     leftOut: ridge.leftOut.map((value, at) => value + (known[at] as number)),
   };
 }
@@ -108,11 +122,14 @@ export function fitDifficultyModel(
   families: readonly string[],
   start?: FittedModel,
 ): FittedModel | Reason {
-  const groups = [...groupBy(families.keys(), (at) => families[at]).values()].filter(({ length }) => length > 1);
+  const groups = [...groupBy(families.keys(), (at) => families[at]).values()].filter(
+    ({ length }) => length > 1,
+  );
   const isEnough = responses.problems >= MIN_MODEL_PROBLEMS;
   const own = isEnough ? termsFor(features) : [];
   const fresh = own.length > 0 ? fitWeights(difficulty, features, groups, own) : undefined;
-  const given = start?.terms.filter(({ feature }) => features[feature]?.some((value) => value !== null)) ?? [];
+  const given =
+    start?.terms.filter(({ feature }) => features[feature]?.some((value) => value !== null)) ?? [];
   const moving = isEnough ? given.flatMap((term) => rescaled(term, features) ?? []) : [];
   const isIn = (terms: Term[]) => (term: Term) => terms.some(({ feature }) => feature === term.feature);
   const updated =
@@ -136,7 +153,11 @@ export function fitDifficultyModel(
   };
 }
 
-export function predictDifficulty(model: Pick<DifficultyModel, 'intercept' | 'terms'>, features: Features, rows: number): Float64Array {
+export function predictDifficulty(
+  model: Pick<DifficultyModel, 'intercept' | 'terms'>,
+  features: Features,
+  rows: number,
+): Float64Array {
   const predicted = new Float64Array(rows).fill(model.intercept);
   for (const term of model.terms) {
     columnOf(term, features).forEach((value, row) => {

@@ -78,7 +78,9 @@ export function termsFor(features: Features): Term[] {
 
 /** The same term on the scale of these features, with a weight that has the same effect. Undefined if it never varies. */
 export function rescaled(term: Term, features: Features): Term | undefined {
-  const encoded = (features[term.feature] ?? []).map((value) => encode(term, value)).filter((value) => value !== null);
+  const encoded = (features[term.feature] ?? [])
+    .map((value) => encode(term, value))
+    .filter((value) => value !== null);
   if (isConstant(encoded)) return undefined;
   const spread = deviation(encoded);
   return { ...term, mean: mean(encoded), deviation: spread, weight: (term.weight * spread) / term.deviation };

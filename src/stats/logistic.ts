@@ -86,11 +86,16 @@ function logLikelihood(design: Design, coefficients: Float64Array): number {
 }
 
 /** `prior` gives the centre and the precision of a normal prior on each coefficient. */
-export function fitLogistic(design: Design, prior: readonly [centre: number, precision: number][] = []): LogisticFit {
+export function fitLogistic(
+  design: Design,
+  prior: readonly [centre: number, precision: number][] = [],
+): LogisticFit {
   let coefficients = new Float64Array(design.size);
   const precisions = Array.from(coefficients, (_, at) => prior[at]?.[1] ?? 0);
-  const gaps = (at: Float64Array): Float64Array => at.map((value, column) => value - (prior[column]?.[0] ?? 0));
-  const pulls = (at: Float64Array): Float64Array => gaps(at).map((gap, column) => gap * (precisions[column] as number));
+  const gaps = (at: Float64Array): Float64Array =>
+    at.map((value, column) => value - (prior[column]?.[0] ?? 0));
+  const pulls = (at: Float64Array): Float64Array =>
+    gaps(at).map((gap, column) => gap * (precisions[column] as number));
   const objective = (at: Float64Array): number => logLikelihood(design, at) - dot(gaps(at), pulls(at)) / 2;
   let best = objective(coefficients);
   for (let iteration = 0; iteration < MAX_STEPS; iteration++) {

@@ -43,7 +43,11 @@ function ofTried({ ids, features }: FeatureTable, { problems }: Matrix): Feature
 
 /** The shipped model is about functions that were corrupted here, so it does not apply to imported tasks. */
 async function areMostlyOurs(relation: Relation, matrix: Matrix): Promise<boolean> {
-  const columns = await expressionsIn(relation, ['n_corruptions IS NOT NULL AND files_changed IS NULL AND body_tokens IS NOT NULL'], '');
+  const columns = await expressionsIn(
+    relation,
+    ['n_corruptions IS NOT NULL AND files_changed IS NULL AND body_tokens IS NOT NULL'],
+    '',
+  );
   const [isOurs = []] = Object.values(ofTried(await readFeatures(relation, columns), matrix));
   return 2 * isOurs.filter(Boolean).length > isOurs.length;
 }
@@ -71,7 +75,8 @@ export async function calibrationData(
     return { reason: 'everything was solved, so no problem is harder than another' };
   const start = wantsDefault(given) && (await areMostlyOurs(relation, matrix)) ? SHIPPED.model : undefined;
   // A feature of the shipped model counts even if these problems all have the same value, because other functions differ.
-  if (start) for (const one of await expressionsIn(relation, SHIPPED_FEATURES, flag)) expressions.set(one.name, one);
+  if (start)
+    for (const one of await expressionsIn(relation, SHIPPED_FEATURES, flag)) expressions.set(one.name, one);
   const isSeen = matrix.problems.some(({ repo }) => SHIPPED.fitted_on.includes(plainName(repo)));
   const all = await readFeatures(relation, [...expressions.values()]);
   return {
@@ -113,5 +118,7 @@ export function foldsOf(
 
 export function validate(data: CalibrationData, held: Held, seed: number): HeldOut | Reason {
   const split = foldsOf(data, held, seed);
-  return isReason(split) ? split : heldOut(data.responses, data.features, data.families, split.folds, data.foldStart);
+  return isReason(split)
+    ? split
+    : heldOut(data.responses, data.features, data.families, split.folds, data.foldStart);
 }

@@ -1,9 +1,9 @@
 import { beforeAll, expect, test } from 'vitest';
+import { traitsOf } from '../../src/agents/traits.js';
 import { splitTests } from '../../src/corruptions/split-tests.js';
 import { CallGraph } from '../../src/difficulty/measures/call-graph.js';
-import type { Evidence } from '../../src/pytest/evidence.js';
-import { traitsOf } from '../../src/agents/traits.js';
 import { applyRule } from '../../src/grading/rules.js';
+import type { Evidence } from '../../src/pytest/evidence.js';
 import type { Suite } from '../../src/pytest/suite.js';
 import { deleteFunctions } from '../../src/python/delete-functions.js';
 import { splitProblemId } from '../../src/schema/ids.js';

@@ -32,7 +32,8 @@ const ORDERS = `
   `;
 const workspace = newPath();
 const rowOf = async (qualname: string) =>
-  (await sql({ workspace, query: 'FROM functions WHERE qualname = $qualname', params: { qualname } })).rows[0];
+  (await sql({ workspace, query: 'FROM functions WHERE qualname = $qualname', params: { qualname } }))
+    .rows[0];
 
 beforeAll(async () => {
   const files = {
@@ -69,12 +70,20 @@ test('names and literals are untold if nothing else in the file mentions them', 
     callees_elsewhere: 1,
     untold_distance: 2,
   });
-  expect(await rowOf('empty')).toMatchObject({ needed_names: 0, untold_phrases: 0, neighbour_similarity: null });
+  expect(await rowOf('empty')).toMatchObject({
+    needed_names: 0,
+    untold_phrases: 0,
+    neighbour_similarity: null,
+  });
 });
 
 test('a copy in another file is a near neighbour, and a function around it is not', async () => {
   // Of its 14 phrases, the file has only the first, which is "return" at the start of a statement.
-  expect(await rowOf('copy_one')).toMatchObject({ neighbour_similarity: 1, untold_phrases: 13, needed_names: 0 });
+  expect(await rowOf('copy_one')).toMatchObject({
+    neighbour_similarity: 1,
+    untold_phrases: 13,
+    needed_names: 0,
+  });
   expect((await rowOf('outer.inner')).neighbour_similarity).toBeCloseTo(1 / 6);
 });
 
@@ -91,5 +100,10 @@ test("a problem's shown tests tell some of what its file does not", async () => 
       shownTests: () => tests.map((text) => Buffer.from(text)),
     } as unknown as ConfirmedBug);
   expect(measure()).toEqual({ unseen_names: 4, unseen_callees: 2, unseen_literals: 2, only_in_tests: 0 });
-  expect(measure('carrier.book = lambda: "kg"')).toEqual({ unseen_names: 3, unseen_callees: 1, unseen_literals: 1, only_in_tests: 2 });
+  expect(measure('carrier.book = lambda: "kg"')).toEqual({
+    unseen_names: 3,
+    unseen_callees: 1,
+    unseen_literals: 1,
+    only_in_tests: 2,
+  });
 });

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test, vi } from 'vitest';
+import { dryRun } from '../../src/import/answers/evaluate.js';
 import {
   add,
   corrupt,
@@ -17,7 +18,6 @@ import {
   sql,
   sweep,
 } from '../../src/index.js';
-import { dryRun } from '../../src/import/answers/evaluate.js';
 import { readBlob } from '../../src/store/blobs.js';
 import { deleteRecord, listRecords } from '../../src/store/records.js';
 import { Workspace } from '../../src/store/workspace.js';

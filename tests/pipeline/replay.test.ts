@@ -35,14 +35,30 @@ beforeAll(async () => {
 
 test.each([
   ['no indentation', 'if a:\n    b()\nreturn 1', '    if a:\n        b()\n    return 1'],
-  ['that of a method', '\n        if a:\n            b()\n        return 1', '\n    if a:\n        b()\n    return 1'],
-  ['a trimmed first line', 'if a:\n            b()\n        return 1', '    if a:\n        b()\n    return 1'],
+  [
+    'that of a method',
+    '\n        if a:\n            b()\n        return 1',
+    '\n    if a:\n        b()\n    return 1',
+  ],
+  [
+    'a trimmed first line',
+    'if a:\n            b()\n        return 1',
+    '    if a:\n        b()\n    return 1',
+  ],
   ['one trimmed block', 'if a:\n            b()', '    if a:\n                b()'],
   ['a trimmed statement', 'b()\n        return 1', '    b()\n    return 1'],
   ['tabs', '\tif a:\n\t\tb()', '    if a:\n            b()'],
   ['a string of two lines', '  return """x\n y"""', '    return """x\n y"""'],
-  ['a helper after it', '    return g()\n\ndef g():\n    return 1', '    return g()\n\ndef g():\n    return 1'],
-  ['an inner function of the same name', 'def f():\n    pass\nreturn f', '    def f():\n        pass\n    return f'],
+  [
+    'a helper after it',
+    '    return g()\n\ndef g():\n    return 1',
+    '    return g()\n\ndef g():\n    return 1',
+  ],
+  [
+    'an inner function of the same name',
+    'def f():\n    pass\nreturn f',
+    '    def f():\n        pass\n    return f',
+  ],
 ])('a body with %s', async (_, body, expected) => {
   const source = Buffer.from('class A:\n    @property\n    def f(self) -> "x:y": "Doc."; pass\n');
   expect(await withBody(source, { qualname: 'A.f', ordinal: 0 }, body)).toBe(
@@ -55,7 +71,10 @@ test('a patch keeps line endings and encodings, adds files, and cannot leave the
   const old = Buffer.from('# coding: latin-1\r\na = "é"\r\n', 'latin1');
   const tree = Tree.open(store, putSnapshot(store, [])).with('m.py', old);
   const added = (path: string) => `--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n+b = 1\n`;
-  const patched = withPatch(tree, `--- a/m.py\n+++ b/m.py\n@@ -9 +9 @@\n-a = "é"\n+a = "ü"\n${added('n.py')}`);
+  const patched = withPatch(
+    tree,
+    `--- a/m.py\n+++ b/m.py\n@@ -9 +9 @@\n-a = "é"\n+a = "ü"\n${added('n.py')}`,
+  );
   expect(patched.read('m.py').toString('latin1')).toBe('# coding: latin-1\r\na = "ü"\r\n');
   expect(patched.text('n.py')).toBe('b = 1\n');
   expect(() => withPatch(tree, added('../n.py'))).toThrow('cannot be a file');
@@ -81,7 +100,9 @@ needsSandbox('each agent gets a run, and a problem without an answer is not atte
     { run: 'both-replay:a', agent: 'replay:a', planned: 3, solved: 3, pending: 0, not_applied: 0 },
     { run: 'both-replay:b', planned: 4, graded: 4, solved: 0, not_applied: 3 },
   ]);
-  expect(await rows("SELECT failure_kind, notes FROM results WHERE agent = 'replay:b' ORDER BY sample")).toEqual([
+  expect(
+    await rows("SELECT failure_kind, notes FROM results WHERE agent = 'replay:b' ORDER BY sample"),
+  ).toEqual([
     { failure_kind: 'still_failing', notes: null },
     { failure_kind: 'does_not_compile', notes: expect.stringContaining('never closed') },
     { failure_kind: 'no_submission', notes: expect.stringContaining('does not fit') },
@@ -104,10 +125,23 @@ needsSandbox('a file may grow, and a changed answer makes another solver', async
 
 needsSandbox("CSV, Parquet and SWE-bench's predictions give the same attempts", async () => {
   const parquet = newPath('a.parquet');
-  await writeUserParquet(parquet, 'problem_id TEXT, sample INT, patch TEXT', [{ problem_id, sample: 2, patch: PATCH }]);
+  await writeUserParquet(parquet, 'problem_id TEXT, sample INT, patch TEXT', [
+    { problem_id, sample: 2, patch: PATCH },
+  ]);
   const csv = `\uFEFFProblem ID;Sample;Patch\r\n${problem_id};2;"${PATCH.replaceAll('"', '""').replaceAll('\n', '\r\n')}"\r\n`;
-  const prediction = { instance_id: problem_id, model_name_or_path: 'a', sample: 2, model_patch: PATCH, patch: 'the fix' };
-  for (const file of [parquet, fileOf(csv, 'a.csv'), jsonl([prediction]), jsonl([{ [problem_id]: prediction }], 'preds.json')])
+  const prediction = {
+    instance_id: problem_id,
+    model_name_or_path: 'a',
+    sample: 2,
+    model_patch: PATCH,
+    patch: 'the fix',
+  };
+  for (const file of [
+    parquet,
+    fileOf(csv, 'a.csv'),
+    jsonl([prediction]),
+    jsonl([{ [problem_id]: prediction }], 'preds.json'),
+  ])
     expect(await plan(file)).toMatchObject([{ agent: 'replay:a', attempts: 1, to_make: 0 }]);
 });
 
@@ -117,35 +151,65 @@ test.each<[object[], string]>([
   [[{ ...AT, body: RIGHT, code: DISCOUNT }], 'line 1: it has both code and body'],
   [[{ ...AT, body: RIGHT, sample: -1 }], 'sample must be a whole number'],
   [[{ ...AT, path: 'prices.py', body: RIGHT }], `path "${PRICES_FILE}"`],
-  [[0, 1].map((body) => ({ ...AT, sample: 0, body: `return ${body}` })), 'line 2: answers already has another answer'],
+  [
+    [0, 1].map((body) => ({ ...AT, sample: 0, body: `return ${body}` })),
+    'line 2: answers already has another answer',
+  ],
 ])('%j is refused', (answers, cause) => expect(plan(jsonl(answers))).rejects.toThrow(cause));
 
 test('evaluate() makes one run, so it refuses a file with two agents', () =>
   expect(
-    evaluate({ ...BASE, agent: `replay:${jsonl(['x', 'y'].map((agent) => ({ agent, ...AT, body: RIGHT })))}` }),
+    evaluate({
+      ...BASE,
+      agent: `replay:${jsonl(['x', 'y'].map((agent) => ({ agent, ...AT, body: RIGHT })))}`,
+    }),
   ).rejects.toThrow('Use sweep()'));
 
-needsSandbox('--verdict-only gives the same verdicts and no score, and a later command adds the scores', async () => {
-  const file = jsonl(
-    [
-      { body: 'return cents + 1' },
-      { body: 'kept = 100 - percent\nreturn cents * kept // 100' },
-      // A fork cannot try these two, because they change more than the body.
-      { code: 'import math\ndef discount(cents, percent):\n    return math.ceil(cents / 3)' },
-      { code: 'import math\ndef discount(cents, percent):\n    return math.floor(cents * (100 - percent) / 100)' },
-      { body: 'from unittest.mock import ANY\nreturn ANY' },
-    ].map((answer) => ({ ...AT, ...answer })),
-    'quick.jsonl',
-  );
-  const results = () => rows("SELECT solved, score, still_failing, failure_kind FROM results WHERE agent = 'replay:quick' ORDER BY sample");
-  expect((await replay(file, { verdictOnly: true })).runs).toMatchObject([{ solved: 2, mean_score: null }]);
-  const unscored = [false, true, false, true, false].map((solved) => ({ solved, score: null, still_failing: null, failure_kind: null }));
-  expect(await results()).toEqual(unscored.with(4, { ...unscored[4], failure_kind: 'tampering' }));
-  expect(await rows("FROM test_results WHERE agent = 'replay:quick'")).toEqual([]);
-  const failed = listRecords(new Workspace(workspace), 'test_run').filter((run) => run.tests === 'until_failure' && run.failing.length > 0);
-  // A fork reports no message.
-  expect(failed.map(({ failing, failures }) => [failing.length, failures.length]).sort()).toEqual([[1, 0], [1, 1]]);
+needsSandbox(
+  '--verdict-only gives the same verdicts and no score, and a later command adds the scores',
+  async () => {
+    const file = jsonl(
+      [
+        { body: 'return cents + 1' },
+        { body: 'kept = 100 - percent\nreturn cents * kept // 100' },
+        // A fork cannot try these two, because they change more than the body.
+        { code: 'import math\ndef discount(cents, percent):\n    return math.ceil(cents / 3)' },
+        {
+          code: 'import math\ndef discount(cents, percent):\n    return math.floor(cents * (100 - percent) / 100)',
+        },
+        { body: 'from unittest.mock import ANY\nreturn ANY' },
+      ].map((answer) => ({ ...AT, ...answer })),
+      'quick.jsonl',
+    );
+    const results = () =>
+      rows(
+        "SELECT solved, score, still_failing, failure_kind FROM results WHERE agent = 'replay:quick' ORDER BY sample",
+      );
+    expect((await replay(file, { verdictOnly: true })).runs).toMatchObject([{ solved: 2, mean_score: null }]);
+    const unscored = [false, true, false, true, false].map((solved) => ({
+      solved,
+      score: null,
+      still_failing: null,
+      failure_kind: null,
+    }));
+    expect(await results()).toEqual(unscored.with(4, { ...unscored[4], failure_kind: 'tampering' }));
+    expect(await rows("FROM test_results WHERE agent = 'replay:quick'")).toEqual([]);
+    const failed = listRecords(new Workspace(workspace), 'test_run').filter(
+      (run) => run.tests === 'until_failure' && run.failing.length > 0,
+    );
+    // A fork reports no message.
+    expect(failed.map(({ failing, failures }) => [failing.length, failures.length]).sort()).toEqual([
+      [1, 0],
+      [1, 1],
+    ]);
 
-  await replay(file);
-  expect((await results()).map(({ solved, still_failing }) => [solved, still_failing])).toEqual([[false, 5], [true, 0], [false, 4], [true, 0], [false, 0]]);
-});
+    await replay(file);
+    expect((await results()).map(({ solved, still_failing }) => [solved, still_failing])).toEqual([
+      [false, 5],
+      [true, 0],
+      [false, 4],
+      [true, 0],
+      [false, 0],
+    ]);
+  },
+);

@@ -1,11 +1,11 @@
 // Grades the function bodies that real models wrote for DevEval, and checks the grader and the model of difficulty on them.
 // Arguments: the workspace to keep, and `--write` to replace the shipped model. A second run resumes the first.
 import { join } from 'node:path';
+import { sheetsAsText } from '../../../src/cli/sheets.js';
 import { packagePath } from '../../../src/core/package.js';
 import { withIndex } from '../../../src/db/read.js';
 import { fitRasch } from '../../../src/difficulty/irt.js';
 import { ablationSheets } from '../../../src/figures/tables/ablation.js';
-import { sheetsAsText } from '../../../src/cli/sheets.js';
 import { calibrate, sql } from '../../../src/index.js';
 import { mean } from '../../../src/stats/moments.js';
 import { isReason } from '../../../src/stats/reason.js';
@@ -26,12 +26,14 @@ const COUNTS = `SELECT repo, count(DISTINCT problem_id) AS functions, count(solv
 const RATES = `SELECT p.agent, 100 * avg(solved::INT) AS ours, any_value(pass_at_1_percent) AS published
   FROM (${OURS}) r JOIN read_csv($published) p ON r.agent = 'replay:' || p.agent GROUP BY ALL ORDER BY published DESC`;
 
-const midRank = (value: string): string => `rank() OVER (ORDER BY ${value}) + count(*) OVER (PARTITION BY ${value}) / 2`;
+const midRank = (value: string): string =>
+  `rank() OVER (ORDER BY ${value}) + count(*) OVER (PARTITION BY ${value}) / 2`;
 const SPEARMAN = `SELECT corr(a, b) AS spearman FROM (SELECT ${midRank('ours')} AS a, ${midRank('published')} AS b FROM (${RATES}))`;
 
 export async function run(args: string[]): Promise<void> {
   const data = process.env.BREAKPOINT_REFERENCE_DATA;
-  if (!data) return console.log('Skipped: BREAKPOINT_REFERENCE_DATA does not name the folder of the real results.');
+  if (!data)
+    return console.log('Skipped: BREAKPOINT_REFERENCE_DATA does not name the folder of the real results.');
   const workspace = args.find((arg) => arg !== '--write') ?? packagePath('.cache', 'bench', SET);
   await gradeDevEval(join(data, SET), { workspace }, []);
   const params = { published: join(data, SET, 'published_pass1.csv') };
@@ -52,7 +54,9 @@ export async function run(args: string[]): Promise<void> {
   const covered = fitRasch(study.responses).difficulty.map((value, at) =>
     Number(Math.abs(value - (predicted[at] as number)) <= 1.96 * (spread[at] as number)),
   );
-  console.log(`On held-out packages, ${(100 * mean(covered)).toFixed(1)}% of the intervals contain the measured difficulty.\n`);
+  console.log(
+    `On held-out packages, ${(100 * mean(covered)).toFixed(1)}% of the intervals contain the measured difficulty.\n`,
+  );
   printTable(pilotRows(study));
   if (args.includes('--write')) writeShipped(study);
 }

@@ -3,7 +3,12 @@ import { groupBy } from '../../../src/core/collections.js';
 import { seededOrder } from '../../../src/core/random.js';
 import { foldsBy } from '../../../src/difficulty/held-out.js';
 import { fitRasch } from '../../../src/difficulty/irt.js';
-import { chanceOfSolving, type FittedModel, fitDifficultyModel, predictDifficulty } from '../../../src/difficulty/predictor.js';
+import {
+  chanceOfSolving,
+  type FittedModel,
+  fitDifficultyModel,
+  predictDifficulty,
+} from '../../../src/difficulty/predictor.js';
 import { eachCell, type Responses } from '../../../src/difficulty/responses.js';
 import { TOLERANCE, tiltedSample } from '../../../src/difficulty/target-rate.js';
 import { type Features, featuresOfRows } from '../../../src/difficulty/terms.js';
@@ -40,10 +45,21 @@ function missesOf(trial: Trial, features: Features, start?: FittedModel): { targ
   // `calibrate` refuses a pilot in which nothing was solved, or everything.
   if (new Set(responses.successes).size < 2) return [];
   const { difficulty } = fitRasch(responses);
-  const model = fitDifficultyModel(responses, difficulty, featuresOfRows(features, pilot), pilot.map(String), start);
+  const model = fitDifficultyModel(
+    responses,
+    difficulty,
+    featuresOfRows(features, pilot),
+    pilot.map(String),
+    start,
+  );
   if (isReason(model)) return [];
   const predicted = predictDifficulty(model, featuresOfRows(features, pool), pool.length);
-  const items = pool.map((row, at) => ({ row, id: String(row), group: '', chance: chanceOfSolving(model, 0, predicted[at] as number) }));
+  const items = pool.map((row, at) => ({
+    row,
+    id: String(row),
+    group: '',
+    chance: chanceOfSolving(model, 0, predicted[at] as number),
+  }));
   return TARGETS.flatMap((target) => {
     const { chosen, least, most } = tiltedSample(items, target, { count: COUNT, maxPerGroup: COUNT, seed });
     if (target < least - TOLERANCE || target > most + TOLERANCE) return [];
@@ -62,9 +78,18 @@ function trialsOf(data: CalibrationData, size: number, isApart: boolean): Trial[
     Array.from({ length: SEEDS }, (_, turn) => {
       const seed = agent * SEEDS + turn;
       const rows = seededOrder([...problems.keys()], seed, String).filter((row) => solved[row] !== undefined);
-      const others = new Set(seededOrder(foldsBy(reposOf(data), 0), seed, String).slice(0, 2).flat());
+      const others = new Set(
+        seededOrder(foldsBy(reposOf(data), 0), seed, String)
+          .slice(0, 2)
+          .flat(),
+      );
       const pilot = rows.filter((row) => !isApart || others.has(row)).slice(0, size);
-      return { solved, pilot, pool: rows.filter((row) => (isApart ? !others.has(row) : !pilot.includes(row))), seed };
+      return {
+        solved,
+        pilot,
+        pool: rows.filter((row) => (isApart ? !others.has(row) : !pilot.includes(row))),
+        seed,
+      };
     }),
   );
 }
@@ -72,8 +97,22 @@ function trialsOf(data: CalibrationData, size: number, isApart: boolean): Trial[
 /** The shipped model has seen these packages. So its place is taken by predictions from fits that left each package out. */
 export function pilotRows(data: CalibrationData): object[] {
   const { predicted, spread, slope } = crossFitted(data);
-  const term = { feature: 'shipped', kind: 'linear', level: null, unit: 1, mean: 0, deviation: 1, weight: 1 } as const;
-  const start: FittedModel = { intercept: 0, terms: [{ ...term, range: [-99, 99] }], slope: mean(slope), offsets: [], spread: mean(spread) };
+  const term = {
+    feature: 'shipped',
+    kind: 'linear',
+    level: null,
+    unit: 1,
+    mean: 0,
+    deviation: 1,
+    weight: 1,
+  } as const;
+  const start: FittedModel = {
+    intercept: 0,
+    terms: [{ ...term, range: [-99, 99] }],
+    slope: mean(slope),
+    offsets: [],
+    spread: mean(spread),
+  };
   const designs: [size: number, isApart: boolean, start: FittedModel | undefined][] = [
     [100, false, start],
     [30, false, start],
@@ -83,9 +122,13 @@ export function pilotRows(data: CalibrationData): object[] {
   ];
   return designs.map(([size, isApart, from]) => {
     const trials = trialsOf(data, size, isApart);
-    const misses = trials.flatMap((trial) => missesOf(trial, { ...data.features, ...(from && { shipped: predicted }) }, from));
+    const misses = trials.flatMap((trial) =>
+      missesOf(trial, { ...data.features, ...(from && { shipped: predicted }) }, from),
+    );
     const said = (some: typeof misses = []): string =>
-      some.length ? `${(100 * mean(some.map(({ miss }) => miss))).toFixed(1)} (${some.length} sets)` : 'refused';
+      some.length
+        ? `${(100 * mean(some.map(({ miss }) => miss))).toFixed(1)} (${some.length} sets)`
+        : 'refused';
     const byTarget = groupBy(misses, ({ target }) => target);
     return {
       pilot: size,

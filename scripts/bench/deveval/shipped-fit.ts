@@ -5,7 +5,11 @@ import { surroundings } from '../../../src/difficulty/features/surroundings.js';
 import { untold } from '../../../src/difficulty/features/untold.js';
 import { foldsBy } from '../../../src/difficulty/held-out.js';
 import { fitRasch } from '../../../src/difficulty/irt.js';
-import { type FittedModel, fitDifficultyModel, predictDifficulty } from '../../../src/difficulty/predictor.js';
+import {
+  type FittedModel,
+  fitDifficultyModel,
+  predictDifficulty,
+} from '../../../src/difficulty/predictor.js';
 import { ofProblems } from '../../../src/difficulty/responses.js';
 import { SHIPPED_FILE } from '../../../src/difficulty/shipped.js';
 import { featuresOfRows } from '../../../src/difficulty/terms.js';
@@ -21,7 +25,8 @@ export const FEATURES = [
   ...Object.keys(surroundings.columns),
 ];
 
-export const reposOf = ({ problems }: CalibrationData): string[] => problems.map(({ repo }) => repo as string);
+export const reposOf = ({ problems }: CalibrationData): string[] =>
+  problems.map(({ repo }) => repo as string);
 
 /** The penalty and the spread come from leaving out whole packages. */
 function fitOn(data: CalibrationData, rows: number[]): FittedModel {
@@ -42,7 +47,11 @@ function fitOn(data: CalibrationData, rows: number[]): FittedModel {
 }
 
 /** Each function's difficulty, and the spread and slope, from a model that was fitted without the function's package. */
-export function crossFitted(data: CalibrationData): { predicted: number[]; spread: number[]; slope: number[] } {
+export function crossFitted(data: CalibrationData): {
+  predicted: number[];
+  spread: number[];
+  slope: number[];
+} {
   const fitted = { predicted: [] as number[], spread: [] as number[], slope: [] as number[] };
   const folds = foldsBy(reposOf(data), 0);
   for (const fold of folds) {
@@ -58,7 +67,10 @@ export function crossFitted(data: CalibrationData): { predicted: number[]; sprea
 }
 
 export function writeShipped(data: CalibrationData): void {
-  const shipped = { fitted_on: [...new Set(reposOf(data))].sort(), model: fitOn(data, [...data.problems.keys()]) };
+  const shipped = {
+    fitted_on: [...new Set(reposOf(data))].sort(),
+    model: fitOn(data, [...data.problems.keys()]),
+  };
   const rounded = (_key: string, value: unknown): unknown =>
     typeof value === 'number' ? Number(value.toPrecision(4)) : value;
   writeFileSync(SHIPPED_FILE, `${JSON.stringify(shipped, rounded, 2)}\n`);

@@ -13,11 +13,7 @@ import { CALIBRATION_TABLES } from '../../schema/calibration.js';
 import { isReason, type Reason } from '../../stats/reason.js';
 import { withLock } from '../../store/lock.js';
 import { publishRevision, revisionsOf } from '../../store/revisions.js';
-import {
-  type CalibrationData,
-  calibrationData,
-  validate,
-} from '../../study/calibration-data.js';
+import { type CalibrationData, calibrationData, validate } from '../../study/calibration-data.js';
 import { type Notice, noticesOf } from '../../study/notices.js';
 import { availableIn, functionFeatures, readFeatures } from '../../study/problem-features.js';
 import type { Study } from '../../study/study.js';
