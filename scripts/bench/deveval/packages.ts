@@ -1,5 +1,6 @@
 // DevEval's packages, and how to run their tests. They are old releases, so they need dependencies of their time.
 // `datasets` is missing because its tests need a network, and `sumy` because its tests need downloaded language data.
+// alembic, diffprivlib and djangorestframework are missing because each run of their tests takes several seconds.
 
 export interface Package {
   /** What to install besides the package, its declared dependencies and pytest. */
@@ -10,10 +11,6 @@ export interface Package {
 }
 
 export const PACKAGES: Record<string, Package> = {
-  alembic: {
-    needs: "'sqlalchemy==2.0.23' python-dateutil",
-    without: /autogen_(indexes|diffs)|command|consumption|batch|environment|mysql|postgresql/,
-  },
   boltons: { without: /gcutils/ },
   boto: {
     // It imports names that Python 3.10 removed.
@@ -21,11 +18,6 @@ export const PACKAGES: Record<string, Package> = {
     needs: "mock 'httpretty<1.1' nose requests",
     without: /^tests\/(?!unit\/)|utils\/test_utils/,
   },
-  diffprivlib: {
-    needs: "'numpy<1.26' 'scikit-learn<1.4' 'scipy<1.12'",
-    without: /PCA|KMeans|quantile|std|var\./,
-  },
-  djangorestframework: { needs: "'django<4.2' 'pytest-django<4.6'", without: /importable|test_exceptions/ },
   fs: { needs: 'parameterized pytz' },
   gunicorn: {},
   mopidy: { needs: 'responses' },

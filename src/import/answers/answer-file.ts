@@ -59,6 +59,13 @@ function checkHeader({ file, header, rows }: Grid): void {
   if (twice) throw faultIn(file, `it has the column ${twice} twice. Remove one of them.`);
 }
 
+function sampleAt(grid: Grid, row: number, column: number): number {
+  const cell = grid.rows[row]?.[column] ?? '';
+  const sample = /^\d/.test(cell) ? Number(cell.replace(/,0$/, '')) : Number.NaN;
+  if (Number.isInteger(sample) && sample <= MAX_SAMPLE) return sample;
+  throw faultAt(grid, row, `sample must be a whole number from 0 to ${MAX_SAMPLE}, not ${JSON.stringify(cell)}.`);
+}
+
 export function readAnswers(file: InputFile): AnswerRow[] {
   const raw = gridIn(file);
   checkHeader(raw);
@@ -73,24 +80,17 @@ export function readAnswers(file: InputFile): AnswerRow[] {
       const cell = cells[at[column]] ?? '';
       return cell === '' || (column !== 'qualname' && column !== 'repo' && isBlank(cell)) ? undefined : cell;
     };
-    const [form = 'patch', second] = FORMS.filter(given);
+    const [form = given('qualname') ? 'code' : 'patch', second] = FORMS.filter(given);
     if (second) throw faultAt(grid, row, `it has both ${form} and ${second}. Give only one of them.`);
     const text = given(form) ? (raw.rows[row]?.[at[form]] ?? '').replace(/\r\n/g, '\n') : '';
     if (text.length > MAX_ANSWER_MB * 2 ** 20)
       throw faultAt(grid, row, `the answer is larger than the limit of ${MAX_ANSWER_MB} MB.`);
-    const sample = at.sample < 0 ? undefined : (cells[at.sample] as string);
-    if (sample !== undefined && !(/^\d+([.,]0+)?$/.test(sample) && Number.parseInt(sample, 10) <= MAX_SAMPLE))
-      throw faultAt(
-        grid,
-        row,
-        `sample must be a whole number from 0 to ${MAX_SAMPLE}, not ${JSON.stringify(sample)}.`,
-      );
     if (!given('problem_id') && !given('qualname'))
       throw faultAt(grid, row, 'it names no problem. Fill in problem_id or qualname, or remove the line.');
     return {
       place: `${file.path}, ${file.kind === 'parquet' ? 'row' : 'line'} ${grid.lines[row]}`,
       agent: at.agent < 0 ? onlyAgent : nameAt(grid, row, [at.agent]),
-      sample: sample === undefined ? undefined : Number.parseInt(sample, 10),
+      sample: at.sample < 0 ? undefined : sampleAt(grid, row, at.sample),
       problem_id: given('problem_id') && nameAt(grid, row, [at.problem_id]),
       repo: given('repo'),
       path: given('path')?.replaceAll('\\', '/').replace(/^\.\//, ''),
