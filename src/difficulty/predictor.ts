@@ -27,6 +27,11 @@ export const TOO_FEW: Reason = {
 };
 /** How far the slope of a new agent may be from that of the starting model, as a standard deviation. */
 const SLOPE_DOUBT = 0.2;
+/**
+ * The weakest pull toward the starting weights. It says that each of them may be wrong by about 0.1, where a problem's
+ * own noise is about 2. With a weaker pull, a small pilot would sometimes move the weights far by chance.
+ */
+const LEAST_PENALTY = 300;
 /** Fewer attempts measure a problem's difficulty too roughly to show how wrong a prediction is. */
 const WELL_MEASURED = 5;
 /** The starting model's spread counts as much as this many well-measured problems. */
@@ -80,6 +85,7 @@ function fitWeights(
     terms.map((term) => columnOf(term, features)),
     rest,
     groups,
+    terms.some(({ weight }) => weight !== 0) ? LEAST_PENALTY : 0,
   );
   return {
     intercept: ridge.intercept,

@@ -31,6 +31,7 @@ export function fitRidge(
   columns: readonly Float64Array[],
   target: Numbers,
   groups: readonly number[][] = [],
+  leastPenalty = 0,
 ): RidgeFit {
   const [n, intercept] = [target.length, mean(target)];
   const y = Float64Array.from(target).map((value) => value - intercept);
@@ -43,7 +44,7 @@ export function fitRidge(
     .mmul(new Matrix([...columns]))
     .to2DArray();
   const pulls = rotated.map((column) => dot(column, y));
-  const fits = PENALTIES.map((penalty) => {
+  const fits = PENALTIES.filter((penalty) => penalty >= leastPenalty).map((penalty) => {
     const [fitted, leverage] = [new Float64Array(n), new Float64Array(n)];
     const weights = pulls.map((pull, axis) => pull / ((spreads[axis] as number) + penalty));
     rotated.forEach((column, axis) => {

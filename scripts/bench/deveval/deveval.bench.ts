@@ -13,7 +13,7 @@ import { Workspace } from '../../../src/store/workspace.js';
 import { calibrationData } from '../../../src/study/calibration-data.js';
 import { openResults, openStudy } from '../../../src/study/open-study.js';
 import { printTable } from '../engine/setup.js';
-import { gradeDevEval, SET } from './graded.js';
+import { checkVerdicts, gradeDevEval, SET } from './graded.js';
 import { pilotRows } from './pilots.js';
 import { crossFitted, FEATURES, writeShipped } from './shipped-fit.js';
 
@@ -35,7 +35,8 @@ export async function run(args: string[]): Promise<void> {
   if (!data)
     return console.log('Skipped: BREAKPOINT_REFERENCE_DATA does not name the folder of the real results.');
   const workspace = args.find((arg) => arg !== '--write') ?? packagePath('.cache', 'bench', SET);
-  await gradeDevEval(join(data, SET), { workspace }, []);
+  await gradeDevEval(join(data, SET), workspace);
+  await checkVerdicts(workspace);
   const params = { published: join(data, SET, 'published_pass1.csv') };
   printTable((await sql({ workspace, query: COUNTS })).rows);
   for (const query of [RATES, SPEARMAN]) printTable((await sql({ workspace, query, params })).rows);

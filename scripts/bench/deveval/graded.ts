@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { groupBy } from '../../../src/core/collections.js';
-import { add, corrupt, type StageOptions, select, sweep } from '../../../src/index.js';
+import { add, corrupt, select, sql, sweep } from '../../../src/index.js';
 import { checkNone, printTable } from '../engine/setup.js';
 import { PACKAGES } from './packages.js';
 
@@ -38,19 +38,15 @@ function writeRows(path: string, rows: object[]): string {
   return path;
 }
 
-/** A second call does only the work that is missing. `only` names some of the packages. */
-export async function gradeDevEval(
-  folder: string,
-  stage: StageOptions & { workspace: string },
-  only: string[],
-): Promise<void> {
+/** A second call does only the work that is missing. */
+export async function gradeDevEval(folder: string, workspace: string): Promise<void> {
   const tasks = rowsIn<Task>(readFileSync(join(folder, 'tasks.jsonl'))).filter(
-    (task) => testFilesOf(task).length > 0 && (only.length === 0 || only.includes(repoOf(task))),
+    (task) => testFilesOf(task).length > 0,
   );
   for (const [name, own] of groupBy(tasks, repoOf)) {
     const { needs = '', python } = PACKAGES[name] ?? {};
     const added = await add({
-      ...stage,
+      workspace,
       sources: [`pypi:${name}==${own[0]?.version}`],
       name,
       python,
@@ -66,16 +62,16 @@ export async function gradeDevEval(
     path: task.file_path,
     qualname: task.qualified_name,
   });
-  const set = [SET, ...only].join('-');
+  const set = SET;
   const wanted = writeRows(
-    join(stage.workspace, `${set}-functions.jsonl`),
+    join(workspace, `${set}-functions.jsonl`),
     tasks.map((task) => ({ ...placeOf(task), line: task.def_line })),
   );
   // A property and its setter have the same name, so the line decides. A task's line may be that of a decorator.
-  const sql = `SELECT arg_min(function_id, abs(start_line - line)) AS function_id
+  const query = `SELECT arg_min(function_id, abs(start_line - line)) AS function_id
     FROM functions JOIN read_json($file) USING (repo, path, qualname) GROUP BY repo, path, qualname`;
-  await select({ ...stage, set, sql, params: { file: wanted } });
-  const made = await corrupt({ ...stage, set, method: 'remove', minFailing: 1 });
+  await select({ workspace, set, sql: query, params: { file: wanted } });
+  const made = await corrupt({ workspace, set, method: 'remove', minFailing: 1 });
   checkNone(made.failures);
   console.log(`${made.problems} problems from ${tasks.length} tasks.`);
 
@@ -86,9 +82,9 @@ export async function gradeDevEval(
     const task = byId.get(task_id);
     return task ? { agent, ...placeOf(task), sample: 0, body: completion } : [];
   });
-  const file = writeRows(join(stage.workspace, `${set}-answers.jsonl`), answers);
+  const file = writeRows(join(workspace, `${set}-answers.jsonl`), answers);
   const { runs, failures } = await sweep({
-    ...stage,
+    workspace,
     set,
     agents: [`replay:${file}`],
     verdictOnly: true,
@@ -104,4 +100,20 @@ export async function gradeDevEval(
       not_applied,
     })),
   );
+}
+
+const FIRST_AND_LATER = `SELECT a.solved AS "first verdict", count(*) AS answers, count_if(a.solved = b.solved) AS "the whole suite agrees"
+  FROM test_runs a JOIN test_runs b USING (patch_id, vote) WHERE a.round = 0 AND b.round = 1 AND vote = 0 GROUP BY ALL ORDER BY ALL`;
+
+/** Grades the answers to some problems again, each with a fresh run of the whole suite. Ids are hashes, so their order is random. */
+export async function checkVerdicts(workspace: string): Promise<void> {
+  const set = `${SET}-check`;
+  await select({
+    workspace,
+    set,
+    sql: `SELECT problem_id FROM problems WHERE set_name = '${SET}' ORDER BY 1 LIMIT 16`,
+  });
+  const agents = [`replay:${join(workspace, `${SET}-answers.jsonl`)}`];
+  checkNone((await sweep({ workspace, set, agents, gradeRuns: 1 })).failures);
+  printTable((await sql({ workspace, query: FIRST_AND_LATER })).rows);
 }
