@@ -41,7 +41,9 @@ const sources = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf
   .map((name) => join('src', name))
   .sort();
 const builders = ['scripts/build-page.mjs', 'scripts/build-index.mjs'];
-whenChanged('dist/.setup-stamp', ['package-lock.json', 'tsconfig.json', ...builders, ...sources], () => {
+// The views of the empty index hold the shipped model.
+const others = ['package-lock.json', 'tsconfig.json', 'data/difficulty-model.json'];
+whenChanged('dist/.setup-stamp', [...others, ...builders, ...sources], () => {
   rmSync(join(root, 'dist'), { recursive: true, force: true });
   run(process.execPath, [compiler, '-p', 'tsconfig.build.json']);
   for (const builder of builders) run(process.execPath, [builder]);

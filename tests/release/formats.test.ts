@@ -12,7 +12,7 @@ import { contentsOf, newPath } from '../support/folders.js';
 import { releasedWorkspace } from '../support/released.js';
 
 /** No release has stored these kinds of record yet. The export below adds one more such kind. */
-const UNRELEASED_KINDS = ['estimate', 'feature_import', 'history'];
+const UNRELEASED_KINDS = ['estimate', 'feature_import', 'history', 'test_strength'];
 
 /** Sums of floating-point numbers depend on their order. */
 const comparable = (rows: object[]): string[] =>

@@ -16,7 +16,7 @@ import { featuresOfRows } from '../../../src/difficulty/terms.js';
 import { isReason } from '../../../src/stats/reason.js';
 import type { CalibrationData } from '../../../src/study/calibration-data.js';
 
-/** This list was fixed before any answer was graded. Centralities are left out because they depend on a repository's size. */
+/** This list was fixed before any feature was compared with the results. Centralities are left out because they depend on a repository's size. */
 export const FEATURES = [
   'code_line_count',
   'body_tokens',

@@ -7,6 +7,7 @@ import { counted } from '../../core/wording.js';
 import { readRows } from '../../db/read.js';
 import type { AgentConfig, AnswerPart } from '../../schema/agent.js';
 import type { Run } from '../../schema/subjects.js';
+import { namedSet, noProblemsIn } from '../select/sets.js';
 import { notify, type Stage } from '../stage.js';
 
 export interface AnswerRow {
@@ -114,6 +115,7 @@ export async function matchAnswers(
   const byAgent = new Map<string, Answers>();
   if (files.size === 0) return byAgent;
   const parts = await readRows<Part>(stage.workspace, PARTS, { set });
+  if (parts.length === 0) throw new InputError(noProblemsIn(namedSet(stage.workspace, set)));
   const match = matcherFor(parts);
   for (const rows of files.values()) {
     const others = rows.filter((row) => {

@@ -213,7 +213,6 @@ export async function requestRuns(
   const { name: set_name } = namedSet(stage.workspace, options.set);
   if (options.agents.length === 0) throw new InputError('Name an agent with --agent.');
   checkUsed(options.agents, options);
-  const all = await problemsOf(stage, set_name);
   const replayed = new Map(
     [...(await matchAnswers(stage, set_name, files))].map(([name, answers]) => [`replay:${name}`, answers]),
   );
@@ -233,6 +232,7 @@ export async function requestRuns(
     options.mode === undefined ? null : checkChoice(options.mode, '--mode', [...modeSchema.options, 'all']);
   const samples = checkWhole(options.samples, '--samples');
   const limit = checkWhole(options.limit, '--limit');
+  const all = await problemsOf(stage, set_name);
   const regionLines = await regionLinesOf(stage, set_name, all);
   const modes = modesOf(stage, given, all, limit);
   const runs = replayed.size > 0 ? listRecords(stage.workspace, 'run') : [];
