@@ -63,7 +63,11 @@ function sampleAt(grid: Grid, row: number, column: number): number {
   const cell = grid.rows[row]?.[column] ?? '';
   const sample = /^\d/.test(cell) ? Number(cell.replace(/,0$/, '')) : Number.NaN;
   if (Number.isInteger(sample) && sample <= MAX_SAMPLE) return sample;
-  throw faultAt(grid, row, `sample must be a whole number from 0 to ${MAX_SAMPLE}, not ${JSON.stringify(cell)}.`);
+  throw faultAt(
+    grid,
+    row,
+    `sample must be a whole number from 0 to ${MAX_SAMPLE}, not ${JSON.stringify(cell)}.`,
+  );
 }
 
 export function readAnswers(file: InputFile): AnswerRow[] {
