@@ -18,8 +18,6 @@ export async function fillPredictions(connection: Connection, workspace: Workspa
   const rows =
     model && !isComputed
       ? `SELECT function_id, predicted_difficulty, ${spread} FROM stored.function_difficulty WHERE calibration_id = ${sqlString(String(id))}`
-      : model
-        ? `SELECT function_id, ${predictionSql(model)}, ${spread} FROM stored.function_metrics`
-        : `SELECT function_id, shipped_prediction, ${spread} FROM stored.function_metrics`;
+      : `SELECT function_id, ${predictionSql(model ?? SHIPPED.model)}, ${spread} FROM stored.function_metrics`;
   await connection.run(`DELETE FROM stored.predictions; INSERT INTO stored.predictions ${rows}`);
 }

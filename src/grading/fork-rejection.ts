@@ -9,6 +9,7 @@ import { analysisId, traceId } from '../schema/ids.js';
 import type { Problem } from '../schema/subjects.js';
 import { hasRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
+import { leftOut } from './shown.js';
 
 interface Batch {
   edits: FunctionEdit[];
@@ -68,7 +69,7 @@ export async function rejectInFork(
   const result = edit && (await inBatch(suite, edit));
   if (!result) return undefined;
   const { outcome, seconds } = result;
-  const ungraded = new Set(problem.unfair?.flatMap(({ position, is_graded }) => (is_graded ? [] : position)));
+  const ungraded = new Set(leftOut(problem));
   const failing = result.failing.filter((position) => !ungraded.has(position));
   // A fork also ends a test that is much slower than at baseline. A fresh run would give that test more time.
   if (outcome === 'timeout' && seconds >= timeoutFor(suite.baseline))

@@ -11,7 +11,7 @@ export const hidesTests = ({ held_out, shown_tests }: Problem): boolean =>
 export const withoutCase = (id: string): string => id.replace(/(::[^[]*)\[[\s\S]*$/, '$1');
 
 /** Unfair tests that the agent does not see, and that do not count. They are not in `failing` or `held_out`. */
-const leftOut = ({ unfair = [] }: Problem): number[] =>
+export const leftOut = ({ unfair = [] }: Pick<Problem, 'unfair'>): number[] =>
   unfair.filter(({ is_graded }) => !is_graded).map(({ position }) => position);
 
 /**

@@ -52,12 +52,13 @@ export const unseen = {
         (item) => !files.some((file) => file.tells(item)),
       );
     const isTested = (item: string): boolean => tests.some((file) => file.tells(item));
-    const unseenIn = (part: keyof Needs): number => untold(part).filter((item) => !isTested(item)).length;
+    const unseenAmong = (items: string[]): number => items.filter((item) => !isTested(item)).length;
+    const [names, literals] = [untold('names'), untold('literals')];
     return {
-      unseen_names: unseenIn('names'),
-      unseen_callees: unseenIn('callees'),
-      unseen_literals: unseenIn('literals'),
-      only_in_tests: new Set([...untold('names'), ...untold('literals')].filter(isTested)).size,
+      unseen_names: unseenAmong(names),
+      unseen_callees: unseenAmong(untold('callees')),
+      unseen_literals: unseenAmong(literals),
+      only_in_tests: new Set([...names, ...literals].filter(isTested)).size,
     };
   },
 } satisfies Family<typeof columns>;

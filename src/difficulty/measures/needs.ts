@@ -55,7 +55,7 @@ function addNeeds(tokens: readonly Token[], bound: ReadonlySet<string>, needs: N
     const literal = literalOf(token);
     if (literal !== undefined && !PLAIN_LITERALS.has(literal)) needs.literals.add(literal);
     for (const field of token.fields) addNeeds(field.tokens, bound, needs);
-    if (token.kind !== 'name' || !isName(token)) return;
+    if (!isName(token)) return;
     const [name, before, after] = [token.text, tokens[at - 1]?.text, tokens[at + 1]?.text];
     const isKeyword =
       depth > 0 && after === '=' && (before === '(' || before === ',') && tokens[0]?.text !== 'def';

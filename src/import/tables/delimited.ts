@@ -9,10 +9,8 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_RECORDS = 60;
 
 /** Removes the leading apostrophe that our exports and spreadsheets add to stop text from running as a formula. */
-function cleaned(cell: string): string {
-  const text = cell.trim();
-  return /^'[=+\-@]/.test(text) ? text.slice(1) : text;
-}
+const unguarded = (text: string): string => text.replace(/^'(?=[=+\-@])/, '');
+const cleaned = (cell: string): string => unguarded(cell.trim());
 
 /** Spaces around quotes are allowed, unless that would turn a quote inside a cell into an error. */
 function split(text: string, delimiter: string, to = -1): string[][] {
@@ -76,7 +74,7 @@ function toGrid(
       );
     cells.length = named;
     for (let column = 0; isVerbatim && column < named; column++)
-      if (verbatim[column]) cells[column] = (record[column] as string).replace(/^'(?=[=+\-@])/, '');
+      if (verbatim[column]) cells[column] = unguarded(record[column] as string);
     grid.rows.push(cells);
     grid.lines.push(own);
   });

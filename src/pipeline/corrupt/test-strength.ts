@@ -4,11 +4,13 @@ import { startTask } from '../../core/progress.js';
 import { seededOrder } from '../../core/random.js';
 import type { ScreenedMutant } from '../../corruptions/shortlist.js';
 import { readRows } from '../../db/read.js';
+import { leftOut } from '../../grading/shown.js';
 import type { Executor } from '../../jobs/executor.js';
 import { hasFallenBack } from '../../pytest/repo-checks.js';
 import type { Target } from '../../schema/fields.js';
 import { testStrengthId } from '../../schema/ids.js';
 import type { StrengthMutant } from '../../schema/mutant.js';
+import { removedIn } from '../../schema/problem.js';
 import type { Problem } from '../../schema/subjects.js';
 import { publish, readRecord } from '../../store/records.js';
 import { checkScreenings } from '../screen/screening.js';
@@ -38,15 +40,11 @@ interface Sample {
   ungraded: number[];
 }
 
-export function samplesOf({
-  targets,
-  dropped = [],
-  unfair = [],
-}: Pick<Problem, 'targets' | 'dropped' | 'unfair'>): Sample[] {
+export function samplesOf(problem: Pick<Problem, 'targets' | 'dropped' | 'unfair'>): Sample[] {
   const { ofFunction, ofProblem } = MOST_MUTANTS;
-  const chosen = seededOrder([...targets, ...dropped], SEED, (one) => one.function_id).slice(0, ofProblem);
+  const chosen = seededOrder(removedIn(problem), SEED, (one) => one.function_id).slice(0, ofProblem);
   const size = Math.min(ofFunction, Math.floor(ofProblem / chosen.length));
-  const ungraded = unfair.flatMap((test) => (test.is_graded ? [] : test.position)).sort((a, b) => a - b);
+  const ungraded = leftOut(problem).sort((a, b) => a - b);
   return chosen.map((target) => ({ target, size, ungraded }));
 }
 
