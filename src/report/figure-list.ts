@@ -1,55 +1,78 @@
 // The figures of one section of the report, and the reasons why others are missing.
-import { InputError } from '../core/errors.js';
-import type { Drawing } from '../figures/figure.js';
+import { pick } from '../core/collections.js';
+import { startTask } from '../core/progress.js';
+import { counted } from '../core/wording.js';
+import type { Connection } from '../db/connection.js';
+import { plotCommand } from '../figures/command-line.js';
+import { type DrawOptions, drawFigure } from '../figures/draw.js';
+import type { Figure, FigureOptions } from '../figures/figure.js';
 import { renderSvg } from '../figures/render.js';
 import { sentence } from '../figures/tables/sheet.js';
-import { isReason, type Reason } from '../stats/reason.js';
+import { titleOf } from '../figures/wording.js';
+import type { StudyOptions } from '../pipeline/with-study.js';
+import { asReason, isReason } from '../stats/reason.js';
 import type { Notice } from '../study/notices.js';
-import { Html, html, table } from './html.js';
+import type { Results } from '../study/study.js';
+import { folded, Html, html, table } from './html.js';
 
-export interface Section {
-  /** Null for the section on all functions. */
-  set: string | null;
-  anchor: string;
-  body: Html;
-  figures: { figure: string; reason: string | null }[];
-  notices: Notice[];
+export interface WantedFigure {
+  figure: Figure;
+  variant?: FigureOptions;
 }
 
-export interface Drawn {
+export interface ListedFigure {
   figure: string;
-  title: string;
-  drawing: Drawing | Reason;
+  /** Null if the figure is in the report. */
+  reason: string | null;
+  /** The command that makes exactly this figure. */
+  command: string;
 }
 
-export function asReason(error: unknown): Reason {
-  if (error instanceof InputError) return { reason: error.message.replace(/\.$/, '') };
-  throw error;
+export interface FigureSource {
+  index: Connection;
+  options: StudyOptions;
+  /** Absent if there are no attempts. */
+  results?: Results;
+  /** What the section has already said, so that no caption needs to repeat it. */
+  told: readonly Notice[];
 }
 
-/** These kinds of notice only explain the numbers. Any other notice is shown as a warning. */
-const QUIET = ['filter', 'not_a_model', 'stubs'];
+const MOST_OPEN = 8;
 
-export const noticeList = (notices: readonly Notice[]): Html[] =>
-  notices.map(
-    ({ kind, message }) => html`<p class="${QUIET.includes(kind) ? 'quiet' : 'alert'}">${message}</p>\n`,
-  );
+function optionsFor({ figure, variant }: WantedFigure, options: StudyOptions): DrawOptions {
+  const ofRates = 'draw' in figure && pick(options, 'outcome', 'errors', 'flaky');
+  return { ...pick(options, 'set', 'where', 'pooled'), ...ofRates, ...variant };
+}
 
-export async function figureList(all: readonly Drawn[]): Promise<Pick<Section, 'body' | 'figures'>> {
-  const [shown, missing]: [Html[], string[][]] = [[], []];
-  for (const { figure, title, drawing } of all) {
-    if (isReason(drawing)) missing.push([title, sentence(drawing.reason)]);
-    else
-      shown.push(
-        html`<h3>${title}</h3>\n<figure>${new Html(await renderSvg(drawing.spec))}\n<figcaption>${drawing.caption} <code>plot ${figure}</code></figcaption></figure>\n`,
-      );
+/** The first figures of `wanted` that have something to show are open, and the others are folded away. */
+export async function figureList(
+  { index, options, results, told }: FigureSource,
+  wanted: readonly WantedFigure[],
+): Promise<{ body: Html; figures: ListedFigure[] }> {
+  const task = `${options.set ?? 'The corpus'}: drawing figures`;
+  const advance = startTask(options.onEvent ?? (() => {}), task, wanted.length);
+  const [shown, missing, figures]: [Html[], string[][], ListedFigure[]] = [[], [], []];
+  for (const one of wanted) {
+    options.signal?.throwIfAborted();
+    const { figure, variant } = one;
+    const own = optionsFor(one, options);
+    const title = variant?.metric ? `${figure.title}: ${titleOf(variant.metric)}` : figure.title;
+    const command = plotCommand(figure.name, own);
+    const drawing = await drawFigure(index, figure, own, results && (async () => results)).catch(asReason);
+    const reason = isReason(drawing) ? drawing.reason : (drawing.nothingToShow ?? null);
+    figures.push({ figure: figure.name, reason, command });
+    if (reason !== null) missing.push([title, sentence(reason)]);
+    else if (!isReason(drawing)) {
+      const caption = told.reduce((text, { message }) => text.replace(` ${message}`, ''), drawing.caption);
+      shown.push(html`<h3>${title}</h3>
+<figure>${new Html(await renderSvg(drawing.spec))}
+<figcaption>${caption} <code>${command}</code></figcaption></figure>\n`);
+    }
+    advance();
   }
-  return {
-    body: html`${shown}
-${missing.length > 0 && html`<details><summary>Figures that cannot be drawn from this data</summary>${table(['Figure', 'Why'], missing, 2)}</details>`}`,
-    figures: all.map(({ figure, drawing }) => ({
-      figure,
-      reason: isReason(drawing) ? drawing.reason : null,
-    })),
-  };
+  const more = shown.splice(MOST_OPEN);
+  const body = html`${shown}
+${more.length > 0 && folded(counted(more.length, 'more figure'), more)}
+${missing.length > 0 && folded(`${counted(missing.length, 'figure')} left out, and why`, table(['Figure', 'Why'], missing, 2))}`;
+  return { body, figures };
 }

@@ -2,6 +2,7 @@ import type { Connection } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
 import { saveFile } from '../pipeline/save-file.js';
 import { type StudyOptions, withStageIndex } from '../pipeline/with-study.js';
+import { asReason } from '../stats/reason.js';
 import { prepareOutput } from '../store/outputs.js';
 import { hasFunctions, orWithoutAttempts } from '../study/corpus/corpus.js';
 import { namedSets } from '../study/corpus/sets.js';
@@ -9,8 +10,10 @@ import type { Notice } from '../study/notices.js';
 import { openResults, openStudy } from '../study/open-study.js';
 import type { Results } from '../study/study.js';
 import { codeSection } from './code-section.js';
-import { asReason, type Section } from './figure-list.js';
+import type { ListedFigure } from './figure-list.js';
+import type { Finding } from './findings/finding.js';
 import { page } from './page.js';
+import type { Section } from './section.js';
 import { setSection } from './set-section.js';
 
 export interface ReportOptions extends StudyOptions {
@@ -25,7 +28,9 @@ export interface ReportResult {
   /** The sets that are described without solve rates. Null stands for all functions, here and below. */
   described: (string | null)[];
   /** Every figure of every section. If a figure was not drawn, `reason` says why. */
-  figures: { set: string | null; figure: string; reason: string | null }[];
+  figures: (ListedFigure & { set: string | null })[];
+  /** The sentences of the report's first screen. */
+  findings: (Finding & { set: string | null })[];
   notices: (Notice & { set: string | null })[];
 }
 
@@ -34,11 +39,12 @@ async function attemptedSets(
   options: StudyOptions,
 ): Promise<{ results: Results; sets: string[] }> {
   const results = await openResults(index);
-  await openStudy(results, { ...options, isAdjusted: true });
+  await openStudy(results, { ...options, isAdjusted: true, keepsAdaptive: true });
   const rows = await rowsOf<{ set_name: string }>(
     index,
-    // A set that only oracle and noop have tried has little to show, so it comes last.
-    'SELECT set_name FROM study WHERE y IS NOT NULL GROUP BY 1 ORDER BY bool_and(is_check), 1',
+    // The first set fills the first screen, so it is the largest one that an agent has tried in this workspace.
+    `SELECT set_name FROM study WHERE y IS NOT NULL GROUP BY 1
+     ORDER BY bool_and(is_check), bool_and(is_imported), count(*) FILTER (NOT is_check) DESC, 1`,
   );
   return { results, sets: rows.map(({ set_name }) => set_name) };
 }
@@ -72,21 +78,20 @@ export function report(options: ReportOptions): Promise<ReportResult> {
     // Report a wrong path now, before the slow work of drawing the figures.
     if (options.out !== undefined) prepareOutput(options.out);
     const sections: Section[] = [];
-    const anchor = (): string => `set-${sections.length + 1}`;
     if (attempted)
-      for (const set of sets)
-        sections.push(await setSection(attempted.results, { ...options, set, signal }, anchor()));
+      for (const set of sets) sections.push(await setSection(attempted.results, { ...options, set, signal }));
     for (const set of await toDescribe(index, options, sets)) {
-      const section = codeSection(index, { ...options, set, signal }, anchor());
+      const section = codeSection(index, { ...options, set, signal });
       // A filter may leave nothing of some set. Only the first section must exist.
       const found = await (sections.length === 0 ? section : section.catch(asReason));
       if ('body' in found) sections.push(found);
     }
     return {
-      path: saveFile(stage, { out: options.out, usual: 'report.html' }, page(sections, sets.length > 0)),
+      path: saveFile(stage, { out: options.out, usual: 'report.html' }, page(sections)),
       sets,
       described: sections.slice(sets.length).map(({ set }) => set),
       figures: sections.flatMap(({ set, figures }) => figures.map((figure) => ({ set, ...figure }))),
+      findings: sections.flatMap(({ set, findings }) => findings.map((finding) => ({ set, ...finding }))),
       notices: sections.flatMap(({ set, notices }) => notices.map((notice) => ({ set, ...notice }))),
     };
   });

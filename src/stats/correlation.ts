@@ -1,5 +1,5 @@
 import { groupBy } from '../core/collections.js';
-import { twoSidedT } from './distributions.js';
+import { twoSidedT, Z_95 } from './distributions.js';
 import { dot, isConstant, mean, type Numbers } from './moments.js';
 import { midRanks } from './ranks.js';
 
@@ -37,6 +37,12 @@ const withRanks = (values: Numbers): CentredColumn => [centred(values), centred(
 function cosine(a: Float64Array, b: Float64Array, df: number): [r: number, p: number] {
   const r = Math.max(-1, Math.min(1, dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b))));
   return [r, Math.abs(r) === 1 ? 0 : twoSidedT(r * Math.sqrt(df / (1 - r * r)), df)];
+}
+
+/** The 95% interval of a rank correlation, from Fisher's transformation with Bonett and Wright's variance. */
+export function spearmanInterval(spearman: number, n: number): [low: number, high: number] {
+  const half = Z_95 * Math.sqrt((1 + spearman ** 2 / 2) / (n - 3));
+  return [Math.tanh(Math.atanh(spearman) - half), Math.tanh(Math.atanh(spearman) + half)];
 }
 
 export function correlationOf(x: CentredColumn, y: CentredColumn, df = x[0].length - 2): Correlation {

@@ -1,5 +1,6 @@
 // The table of `calibrate --ablate`: the held-out AUC of each family of features, alone and left out.
 import { InputError } from '../../core/errors.js';
+import { type OnEvent, startTask } from '../../core/progress.js';
 import { counted } from '../../core/wording.js';
 import { ablator } from '../../difficulty/ablation.js';
 import { NO_MIXED_FOLD } from '../../difficulty/held-out.js';
@@ -41,7 +42,7 @@ async function sizeOf(data: CalibrationData): Promise<Features> {
   return Object.fromEntries(Object.entries(sizes).filter(([name]) => names.has(name) && varies(sizes, name)));
 }
 
-function choicesOf({ features, groups }: CalibrationData, size: string[]): Choice[] {
+function choicesOf({ features, groups }: CalibrationData, size: string[], byFamily: boolean): Choice[] {
   const all = Object.keys(features).filter((name) => varies(features, name));
   const families = groups
     .map((group) => ({
@@ -51,12 +52,12 @@ function choicesOf({ features, groups }: CalibrationData, size: string[]): Choic
     .filter(({ own }) => own.length > 0);
   if (families.length === 0)
     throw new InputError(`Cannot use --ablate: ${NO_METRICS}. Name other features with --features.`);
-  if (families.length > MAX_FAMILIES)
+  if (byFamily && families.length > MAX_FAMILIES)
     throw new InputError(
       `--ablate compares at most ${MAX_FAMILIES} families, and --features gives ${families.length}. To make one family of all the columns whose names start alike, write their start and a star, as in "embedding_*".`,
     );
   // A single family would only repeat the rows "all" and "ability alone".
-  const compared = families.length > 1 ? families : [];
+  const compared = byFamily && families.length > 1 ? families : [];
   return [
     { features: 'ability alone', columns: [] },
     ...(size.length ? [{ features: 'size alone', columns: size }] : []),
@@ -76,6 +77,7 @@ function estimatesOf(
   choices: Choice[],
   held: Held,
   seed: number,
+  onEvent: OnEvent,
 ): { rows: Estimates[]; clusters: number } | Reason {
   const split = foldsOf(data, held, seed);
   if (isReason(split)) return split;
@@ -83,9 +85,11 @@ function estimatesOf(
   const ability = partsOf([]);
   if (ability.length === 0) return NO_MIXED_FOLD;
   const all = partsOf(choices.find(({ features }) => features === 'all')?.columns ?? [], data.foldStart);
+  const advance = startTask(onEvent, `Comparing features on held-out ${held}`, choices.length);
   const rows = choices.map(({ features, columns }) => {
     // The shipped weights belong together, so a model of one family starts from nothing.
     const own = partsOf(columns, /^(all$|without )/.test(features) ? data.foldStart : undefined);
+    advance();
     return { auc: aucEstimate(own), gain: aucDifference(own, ability), difference: aucDifference(all, own) };
   });
   return { rows, clusters: ability.length };
@@ -105,17 +109,19 @@ function figuresOf(row: Estimates | undefined, prefix: string): [string, number 
 const tooFew = (held: string, count: string): string =>
   `The AUCs on held-out ${held} have no intervals, because they rest on ${count}, and at least ${MIN_CLUSTERS} are needed.`;
 
+/** Without `byFamily`, the only rows are ability alone, size alone, and all features. */
 export async function ablate(
   data: CalibrationData,
   seed: number,
+  { byFamily = true, onEvent = () => {} }: { byFamily?: boolean; onEvent?: OnEvent } = {},
 ): Promise<{ rows: AblationRow[]; notices: Notice[] }> {
   const size = await sizeOf(data);
-  const choices = choicesOf(data, Object.keys(size));
+  const choices = choicesOf(data, Object.keys(size), byFamily);
   const withSize = { ...data, features: { ...data.features, ...size } };
-  const problems = estimatesOf(withSize, choices, 'tasks', seed);
+  const problems = estimatesOf(withSize, choices, 'tasks', seed, onEvent);
   if (isReason(problems))
     throw new InputError(`Cannot use --ablate: ${problems.reason}. Evaluate more problems.`);
-  const repos = estimatesOf(withSize, choices, 'repositories', seed);
+  const repos = estimatesOf(withSize, choices, 'repositories', seed, onEvent);
   return {
     rows: choices.map(
       (choice, at) =>
