@@ -3,6 +3,7 @@ import { flagOf } from '../../core/checks.js';
 import { packagePath } from '../../core/package.js';
 import { counted, shellWord } from '../../core/wording.js';
 import * as breakpoint from '../../index.js';
+import type { RateRow } from '../../study/rate-table.js';
 import { type CommonFlags, defineCommand, stageOf } from '../command.js';
 import { describeProblems } from '../corrupt-text.js';
 import { describeRuns, problemsWith } from '../eval-text.js';
@@ -14,23 +15,19 @@ type DemoFlags = Partial<breakpoint.EvaluateOptions> & CommonFlags;
 /** Only a model can repair the removals. `search` can repair some mutants, so the report has curves without a key. */
 const SETS = {
   removals: { set: 'demo', method: 'remove', perBin: 2 },
-  mutants: { set: 'demo-bugs', method: 'mutate', perBin: 3 },
+  mutants: { set: 'demo-bugs', method: 'mutate', perBin: 10 },
 } as const;
-const SEARCH_BUDGETS = [2, 8, 32];
+/** A long function has more possible edits than a small budget can try, so these budgets give a sloping curve. */
+const SEARCH_BUDGETS = [1, 4];
 
 function describeImports({ repo, tests, imported }: breakpoint.ScreenResult['repos'][number]): string {
   return `${repo}: ${counted(tests, 'test')} import ${counted(imported.length, 'source file')} from the work tree, such as ${imported[0]}\n`;
 }
 
-function nextSteps({ workspace }: DemoFlags): string[] {
+function commandFor({ workspace }: DemoFlags, line: string): string {
   // After `npm start` in a clone, the command is not on the PATH, but npx finds it.
   const command = process.env.npm_lifecycle_event === 'start' ? 'npx breakpoint' : 'breakpoint';
-  const place = workspace ? ` --workspace ${shellWord(workspace)}` : '';
-  return [
-    'sql hardest',
-    'stats --by difficulty',
-    `eval ${SETS.mutants.set} --agent openai:MODEL --base-url URL`,
-  ].map((line) => `${command} ${line}${place}`);
+  return `${command} ${line}${workspace ? ` --workspace ${shellWord(workspace)}` : ''}`;
 }
 
 /**
@@ -74,11 +71,18 @@ async function runAgents({ agent, ...flags }: DemoFlags): Promise<breakpoint.Swe
   const stage = { ...stageOf(flags), sandbox: flags.sandbox };
   const sweeps = [
     await breakpoint.sweep({ ...stage, set: removals.set, agents: ['oracle', 'noop'] }),
-    await breakpoint.sweep({ ...stage, set: mutants.set, agents: ['search'], budgets }),
+    await breakpoint.sweep({ ...stage, set: mutants.set, agents: ['search'], mode: 'targeted', budgets }),
   ];
   for (const { set } of agent === undefined ? [] : [removals, mutants])
     sweeps.push(await breakpoint.sweep({ ...flags, set, agents: [agent as string] }));
   return { runs: sweeps.flatMap(({ runs }) => runs), failures: sweeps.flatMap(({ failures }) => failures) };
+}
+
+async function curveOf(stage: breakpoint.StageOptions, run: string): Promise<RateRow[]> {
+  const { sqlString } = await import('../../db/connection.js');
+  const where = `run = ${sqlString(run)}`;
+  const result = await breakpoint.stats({ ...stage, where, by: ['difficulty'], bins: 5 });
+  return result.kind === 'solve_rate' ? result.rows : [];
 }
 
 export const demoCommand = defineCommand<DemoFlags>({
@@ -89,9 +93,11 @@ export const demoCommand = defineCommand<DemoFlags>({
       'need no API key.',
     'The demo adds the packages in `data/demo.toml` and screens them. It then makes two sets, each with ' +
       'five bins of difficulty. The set `demo` has 10 removals. They are attempted by `oracle`, which ' +
-      'restores the original code, and by `noop`, which changes nothing. The set `demo-bugs` has 15 ' +
-      'mutants. They are attempted by `search`, which tries small edits and is not a language model, with ' +
-      'budgets of 2, 8 and 32 test runs.',
+      'restores the original code, and by `noop`, which changes nothing. The set `demo-bugs` has 50 ' +
+      'mutants. They are attempted by `search`, which tries small edits and is not a language model. It is ' +
+      'told which function is broken, and has budgets of 1 and 4 test runs.',
+    'The demo ends with the solve rate in each bin of difficulty, the findings of the report, and the ' +
+      'command to try your own model.',
     'To evaluate a real model on both sets as well, add --agent. The flags from --base-url to --prices ' +
       'are settings of that model, as in `eval`.',
   ],
@@ -126,19 +132,31 @@ export const demoCommand = defineCommand<DemoFlags>({
     ];
     const { runs, failures } = await runAgents(flags);
 
-    const { path: report } = await breakpoint.report({ workspace: flags.workspace, onEvent: flags.onEvent });
+    const stage = stageOf(flags);
+    const { set } = SETS.mutants;
+    const { path: report, findings: all } = await breakpoint.report(stage);
+    const findings = all.filter((one) => one.set === set && one.topic !== 'caution');
+    // With a model, the curve is that of the model's run on the mutants.
+    const shown = runs.findLast(({ set_name }) => set_name === set);
+    const curve = shown?.graded ? await curveOf(stage, shown.run) : [];
     const { database } = await breakpoint.status(flags);
-    const next = nextSteps(flags);
-    const text = async (): Promise<string> =>
-      [
+    const next = [commandFor(flags, flags.agent ? 'serve' : 'demo --agent openai:MODEL')];
+    const text = async (): Promise<string> => {
+      const { curveText, findingsText } = await import('../demo-text.js');
+      return [
         '',
         screened.repos.map(describeImports).join('') + problems.map(describeProblems).join(''),
-        `${await describeRuns(runs)}search is a repair baseline, not a language model.\n`,
+        `${await describeRuns(runs)}search is a repair baseline that tries small edits. It is not a language model.\n`,
+        curveText(`Solve rate against difficulty, from easy to hard, in the run ${shown?.run}:`, curve),
+        `${findingsText(findings)}  Numbers in brackets are 95% intervals.\n`,
         `Report:   ${report}\nDatabase: ${database}\n`,
-        `Try next:\n${next.map((line) => `  ${line}\n`).join('')}`,
+        flags.agent
+          ? `To read the attempts of your model, run:\n  ${next[0]}\n`
+          : `To try your own model on the same problems, set OPENAI_API_KEY and run the line below.\nYou can also write anthropic:MODEL, or add --base-url URL for a server of your own.\n  ${next[0]}\n`,
       ].join('\n');
+    };
     return {
-      data: { repos: screened.repos, problems, runs, report, database, next },
+      data: { repos: screened.repos, problems, runs, curve, findings, report, database, next },
       text,
       failures: [...problems.flatMap((made) => made.failures), ...failures],
       problem: problemsWith(runs)[0],
