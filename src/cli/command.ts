@@ -9,6 +9,7 @@ import type { Table } from '../core/table.js';
 import type { RepoFailure, StageOptions } from '../index.js';
 import { PARSED } from '../library/options.js';
 import { ProgressDisplay } from './progress.js';
+import { StillRunning } from './stoppable.js';
 
 export type CommonFlags = StageOptions & { json?: boolean };
 
@@ -53,10 +54,12 @@ export const stageOf = (flags: StageOptions): StageOptions => ({
   ...{ [PARSED]: true },
 });
 
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
 /** The first signal stops the jobs and cleans up. A second signal ends the process immediately. */
 function abortOnSignal(): AbortSignal {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  for (const name of STOP_SIGNALS) {
     process.on(name, () => {
       process.exitCode = 128 + constants.signals[name];
       if (controller.signal.aborted) process.exit();
@@ -64,6 +67,12 @@ function abortOnSignal(): AbortSignal {
     });
   }
   return controller.signal;
+}
+
+/** `process.exit` would wait for a query that DuckDB is still running, and the signal's default action does not. */
+function endBySignal(): void {
+  for (const name of STOP_SIGNALS) process.removeAllListeners(name);
+  process.kill(process.pid, Number(process.exitCode) - 128);
 }
 
 async function print(
@@ -101,6 +110,7 @@ export function defineCommand<Flags>(spec: CommandSpec<Flags>): DocumentedComman
     } catch (error) {
       if (!signal.aborted) throw error;
       process.stderr.write('Stopped. Finished work is stored, and the same command resumes.\n');
+      if (error instanceof StillRunning) endBySignal();
     }
   });
 }

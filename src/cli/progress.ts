@@ -6,12 +6,23 @@ import type { StageEvent } from '../core/progress.js';
 
 /** When stderr is not a terminal, a task prints a line when it starts, when it ends, and this often in between. */
 const LOG_EVERY_MS = 15_000;
+/** An earlier estimate of the remaining time would mostly measure the start-up. */
+const ESTIMATE_AFTER_MS = 5000;
 
 type Progress = Extract<StageEvent, { type: 'progress' }>;
+type OpenTask = Progress & Record<'startedAt' | 'advancedAt' | 'loggedAt', number>;
+
+/** Assumes that the remaining steps take as long as the finished steps did. */
+function timeLeft({ done, total, startedAt, advancedAt }: OpenTask): string {
+  const spent = advancedAt - startedAt;
+  if (done === 0 || done === total || spent < ESTIMATE_AFTER_MS) return '';
+  const seconds = Math.ceil((spent * (total - done)) / done / 1000);
+  return `, about ${seconds < 100 ? `${seconds} s` : `${Math.round(seconds / 60)} min`} left`;
+}
 
 /** On a terminal, one bar shows the oldest unfinished task, and each finished task prints a line. */
 export class ProgressDisplay {
-  readonly #open = new Map<string, Progress & { loggedAt: number }>();
+  readonly #open = new Map<string, OpenTask>();
   /** The notices printed so far. Several stages of one command may send the same notice. */
   readonly #told = new Set<string>();
   #bar: { task: string; bar: Bars.SingleBar } | undefined;
@@ -33,11 +44,16 @@ export class ProgressDisplay {
 
   #advance(event: Progress): void {
     const { task, done, total } = event;
-    const before = this.#open.get(task)?.loggedAt ?? Number.NEGATIVE_INFINITY;
-    const isDue = done === total || (!process.stderr.isTTY && performance.now() - before > LOG_EVERY_MS);
-    if (isDue) this.#print(total === 1 ? `${task}${done ? ': done' : ''}` : `${task}: ${done}/${total}`);
+    const now = performance.now();
+    const { startedAt = now, loggedAt = Number.NEGATIVE_INFINITY } = this.#open.get(task) ?? {};
+    const isDue = done === total || (!process.stderr.isTTY && now - loggedAt > LOG_EVERY_MS);
+    const open = { ...event, startedAt, advancedAt: now, loggedAt: isDue ? now : loggedAt };
+    if (isDue)
+      this.#print(
+        total === 1 ? `${task}${done ? ': done' : ''}` : `${task}: ${done}/${total}${timeLeft(open)}`,
+      );
     if (done === total) this.#open.delete(task);
-    else this.#open.set(task, { ...event, loggedAt: isDue ? performance.now() : before });
+    else this.#open.set(task, open);
   }
 
   #print(line: string): void {
@@ -52,7 +68,7 @@ export class ProgressDisplay {
     if (shown?.task !== this.#bar?.task) this.stop();
     if (!shown) return;
     const payload = {
-      task: printable(shown.task),
+      task: printable(shown.task) + timeLeft(shown),
       others: open.length > 1 ? ` (and ${open.length - 1} more)` : '',
     };
     if (!this.#bar) {

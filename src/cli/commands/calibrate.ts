@@ -1,8 +1,9 @@
 import { Option } from 'commander';
-import { type CalibrateOptions, calibrate } from '../../index.js';
+import type { CalibrateOptions } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { listFlag, numberFlag } from '../flags.js';
 import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
+import { calibrate } from '../stoppable.js';
 import { studyFlags } from '../study-flags.js';
 
 export const calibrateCommand = defineCommand<CalibrateOptions & { format?: SheetFormat }>({

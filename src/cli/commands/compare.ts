@@ -1,10 +1,11 @@
 import { Option } from 'commander';
 import { flagOf } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
-import { type CompareOptions, compare, rank } from '../../index.js';
+import type { CompareOptions } from '../../index.js';
 import { defineCommand, type Output } from '../command.js';
 import { listFlag } from '../flags.js';
 import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
+import { compare, rank } from '../stoppable.js';
 import { studyFlags } from '../study-flags.js';
 
 type CompareFlags = CompareOptions & { format?: SheetFormat; failOnRegression?: boolean; all?: boolean };

@@ -1,9 +1,10 @@
 import { Option } from 'commander';
 import { printable } from '../../core/printable.js';
 import { counted } from '../../core/wording.js';
-import { type ExportOptions, type ExportResult, exportSet } from '../../index.js';
+import type { ExportOptions, ExportResult } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { listFlag } from '../flags.js';
+import { exportSet } from '../stoppable.js';
 
 export function describeExport(result: Omit<ExportResult, 'set' | 'format'>): string {
   const { paths, problems, attempts, notes } = result;

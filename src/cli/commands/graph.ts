@@ -1,10 +1,11 @@
 import { Option } from 'commander';
 import { counted } from '../../core/wording.js';
-import { callGraph, type GraphOptions } from '../../index.js';
+import type { GraphOptions } from '../../index.js';
 import { writeAtomically } from '../../store/atomic.js';
 import { prepareOutput } from '../../store/outputs.js';
 import { defineCommand } from '../command.js';
 import { jobsFlag } from '../flags.js';
+import { callGraph } from '../stoppable.js';
 
 export const graphCommand = defineCommand<Omit<GraphOptions, 'repo'> & { out?: string }>({
   usage: 'graph <repo>',

@@ -1,13 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { checkChoice } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
-import {
-  type ImportProblemsOptions,
-  type ImportResultsOptions,
-  importFeatures,
-  importProblems,
-  importResults,
-} from '../../index.js';
+import { type ImportProblemsOptions, type ImportResultsOptions, importProblems } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { encodingFlag, grouped, jobsFlag, numberFlag, paramFlag, sandboxFlag } from '../flags.js';
 import {
@@ -16,6 +10,7 @@ import {
   describeImportedResults,
   emptyImport,
 } from '../import-text.js';
+import { importFeatures, importResults } from '../stoppable.js';
 
 function toRepos(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, source] = /^([^=]+)=(.+)$/s.exec(text) ?? [];

@@ -1,7 +1,8 @@
 import { Option } from 'commander';
-import { type PlotOptions, plot } from '../../index.js';
+import type { PlotOptions } from '../../index.js';
 import { defineCommand, rowsAsText } from '../command.js';
 import { listFlag, numberFlag, paramFlag } from '../flags.js';
+import { plot } from '../stoppable.js';
 import { pooledFlag, studyFlags } from '../study-flags.js';
 
 export const plotCommand = defineCommand<PlotOptions & { param?: Record<string, string> }>({

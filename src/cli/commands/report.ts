@@ -1,6 +1,7 @@
 import { Option } from 'commander';
-import { type ReportOptions, report } from '../../index.js';
+import type { ReportOptions } from '../../index.js';
 import { defineCommand } from '../command.js';
+import { report } from '../stoppable.js';
 import { pooledFlag, studyFlags } from '../study-flags.js';
 
 export const reportCommand = defineCommand<ReportOptions>({

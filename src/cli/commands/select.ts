@@ -1,10 +1,11 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../../core/errors.js';
 import { counted } from '../../core/wording.js';
-import { type SelectOptions, type SelectResult, select } from '../../index.js';
+import type { SelectOptions, SelectResult } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { jobsFlag, listFlag, numberFlag, paramFlag } from '../flags.js';
 import { describeGrid } from '../grid.js';
+import { select } from '../stoppable.js';
 
 type SelectFlags = Omit<SelectOptions, 'bins'> & { param?: Record<string, string>; bins?: number[][] };
 

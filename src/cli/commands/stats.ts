@@ -1,10 +1,11 @@
 import { Option } from 'commander';
 import { toCsv } from '../../core/csv.js';
-import { describe, type StatsOptions, stats, type Table } from '../../index.js';
+import type { StatsOptions, Table } from '../../index.js';
 import { messagesOf } from '../../study/notices.js';
 import { defineCommand } from '../command.js';
 import { listFlag, numberFlag } from '../flags.js';
 import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
+import { describe, stats } from '../stoppable.js';
 import { listOf, numbersFlag, pooledFlag, studyFlags } from '../study-flags.js';
 
 type Flags = StatsOptions & { format?: SheetFormat | 'csv'; describe?: string[] | true };

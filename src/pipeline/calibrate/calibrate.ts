@@ -1,6 +1,7 @@
 import { checkWhole } from '../../core/checks.js';
 import { sum } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
+import { startTask } from '../../core/progress.js';
 import { counted } from '../../core/wording.js';
 import { putTables } from '../../db/parquet.js';
 import { syncIndex } from '../../db/sync.js';
@@ -136,7 +137,8 @@ function noticesOn({ responses, start, foldStart }: CalibrationData, unused: str
 }
 
 export function calibrate(options: CalibrateOptions): Promise<CalibrateResult> {
-  return withStudy({ ...options, isAdjusted: true, keepsAdaptive: true }, async (study, { workspace }) => {
+  return withStudy({ ...options, isAdjusted: true, keepsAdaptive: true }, async (study, stage) => {
+    const { workspace, onEvent, signal } = stage;
     const seed = checkWhole(options.seed, '--seed', 0) ?? 0;
     const data = await calibrationData(study, options.features);
     if (isReason(data))
@@ -144,16 +146,24 @@ export function calibrate(options: CalibrateOptions): Promise<CalibrateResult> {
         `Cannot calibrate: ${data.reason}. Evaluate an agent that solves some of the problems and not others.`,
       );
     const { responses, features, all } = data;
-    const ablation = options.ablate ? await ablate(data, seed) : undefined;
+    const advance = startTask(onEvent, 'Fitting and validating the models', 5);
+    const ablation = options.ablate ? await ablate(data, seed, { onEvent }) : undefined;
     const rasch = fitRasch(responses);
+    advance();
     const twoOrReason = fitTwoParameter(responses, rasch);
     const two = orUndefined(twoOrReason);
     const fits = { rasch, raschErrors: rasch.errors(), two, twoErrors: two?.errors() };
+    advance();
 
     const model = fitDifficultyModel(responses, rasch.difficulty, features, data.families, data.start);
-    const [tasks, repos] = [validate(data, 'tasks', seed), validate(data, 'repositories', seed)];
+    const tasks = validate(data, 'tasks', seed);
+    advance();
+    const repos = validate(data, 'repositories', seed);
+    advance();
     const predicted = isReason(model) ? [] : predictKnown(model, all.features, all.ids.length);
     const functions = await predictFunctions(study, data, rasch.difficulty);
+    advance();
+    signal.throwIfAborted();
     const abilities = abilityRows(data, fits);
     const problems = problemRows(
       data,

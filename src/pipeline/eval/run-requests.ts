@@ -6,6 +6,7 @@ import { type BudgetName, type FixedBudgets, fixedBudgets } from '../../agents/r
 import { TOOL_SETS, type ToolSet, toolsOf, withTraits } from '../../agents/tools/toolset.js';
 import { traitsOf } from '../../agents/traits.js';
 import { checkChoice, checkWhole } from '../../core/checks.js';
+import { sum } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { canonicalJson } from '../../core/hash.js';
 import { counted } from '../../core/wording.js';
@@ -205,6 +206,20 @@ function answeredAmong(
   return answered;
 }
 
+/** A run stores its plan as one record, which holds a line for each attempt. */
+const MOST_ATTEMPTS = 1_000_000;
+
+function checkPlannable(requests: RunRequest[]): void {
+  // A replayed agent has only the samples that its file holds.
+  const attempts = sum(
+    requests.map(({ problems, samples = 1, answers }) => problems.length * (answers ? 1 : samples)),
+  );
+  if (attempts > MOST_ATTEMPTS)
+    throw new InputError(
+      `This would plan ${counted(attempts, 'attempt')}, and the limit for one command is ${counted(MOST_ATTEMPTS, 'attempt')}. Lower --samples, or choose fewer problems with --limit.`,
+    );
+}
+
 export async function requestRuns(
   stage: Stage,
   options: SweepOptions,
@@ -268,5 +283,6 @@ export async function requestRuns(
   );
   if (requests.length === 0)
     throw new InputError('None of the chosen problems has an answer. Leave out --limit and --mode.');
+  checkPlannable(requests);
   return requests;
 }
