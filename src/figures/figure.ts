@@ -16,18 +16,36 @@ export interface FigureOptions {
   runs?: readonly string[] | undefined;
   /** For bootstraps and folds. Default 0. */
   seed?: number | undefined;
+  /** The number of quantile bins. Each figure has its own default. */
+  bins?: number | undefined;
+  /** For `metric`, the values at which to cut the metric, instead of its quantiles. */
+  edges?: readonly number[] | undefined;
+  /** For `metric`, adds a curve for all agents together. */
+  pooledCurve?: boolean | undefined;
+  /** The title of the horizontal axis, instead of the figure's own. */
+  xLabel?: string | undefined;
+  /** The title of the vertical axis. */
+  yLabel?: string | undefined;
 }
 
-/** What a chart needs to know about the page that it is drawn on. */
-export interface Canvas {
-  /** In points, with axes and legend. */
+/** The options that only some figures take. */
+export type OwnOption = Exclude<keyof FigureOptions, 'xLabel' | 'yLabel'>;
+
+/** The size of a figure in points, with axes and legend. */
+export interface Page {
   width: number;
+  /** Only if the user asked for one. A chart comes close to it, and size.ts then makes it exact. */
+  height?: number | undefined;
+}
+
+/** What a chart of agents needs to know. */
+export interface Canvas extends Page {
   styles: Styles;
 }
 
 export interface Drawing {
   spec: TopLevelSpec;
-  /** What the figure shows, in a sentence or two. */
+  /** What the figure shows. The image has no notes, so this also explains its marks. */
   caption: string;
   notices?: Notice[];
   /**
@@ -41,10 +59,12 @@ interface FigureInfo {
   name: string;
   title: string;
   /** The options that it uses. */
-  takes?: (keyof FigureOptions)[];
+  takes?: OwnOption[];
 }
 
 export interface ResultsFigure extends FigureInfo {
+  /** True if each agent has its own row, line or point, and false if the figure combines the agents. */
+  showsAgents?: boolean;
   draw(study: Study, canvas: Canvas, options: FigureOptions): Promise<Drawing | Reason>;
   /** The report draws the figure once for each variant. Default: once, with no options. */
   variants?(study: Study): Promise<FigureOptions[]>;

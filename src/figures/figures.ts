@@ -22,9 +22,10 @@ import { recall } from './catalog/recall.js';
 import { submissions } from './catalog/submissions.js';
 import { tools } from './catalog/tools.js';
 import type { Figure } from './figure.js';
+import { finished } from './finish.js';
 
 /** In the order of the report. */
-export const FIGURES: Figure[] = [
+const CATALOG: Figure[] = [
   agents,
   metric,
   horizons,
@@ -49,3 +50,5 @@ export const FIGURES: Figure[] = [
   metricCorrelations,
   composition,
 ];
+
+export const FIGURES: Figure[] = CATALOG.map(finished);

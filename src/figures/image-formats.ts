@@ -1,37 +1,47 @@
 // Converts a rendered figure to a file format. One unit in the SVG is one point.
 import { crc32 } from 'node:zlib';
 import type { TopLevelSpec } from 'vega-lite';
-import { messagesOf, type Notice } from '../study/notices.js';
+import { sizeOf } from './render.js';
 import { FONT_FILES } from './text.js';
 
 const DOTS_PER_INCH = 300;
+const METRES_PER_INCH = 0.0254;
 
-function sizeOf(svg: string): [width: number, height: number] {
-  const [, width, height] = /<svg[^>]* width="([\d.]+)" height="([\d.]+)"/.exec(svg) ?? [];
-  return [Number(width), Number(height)];
+/** The caption, with its notices, for the file's description. */
+const descriptionOf = ({ description = '' }: TopLevelSpec): string =>
+  String(description).replace(/\p{Cc}/gu, ' ');
+
+/** Vega numbers its gradients and clips through the whole process. We count again, so that a figure has fixed bytes. */
+function withOwnIds(svg: string): string {
+  const ids = [...svg.matchAll(/<(?:\w+Gradient|clipPath|pattern) id="([^"]+)"/g)].map(([, id]) => id);
+  return svg.replace(/<[^>]*>/g, (tag) =>
+    tag.replace(/(?<= id="|"url\(#)[^")]+/g, (id) => (ids.includes(id) ? `part-${ids.indexOf(id)}` : id)),
+  );
 }
-
-/** The notices, for the file's description. */
-const descriptionOf = ({ usermeta }: TopLevelSpec): string =>
-  messagesOf((usermeta?.notices ?? []) as Notice[])
-    .join(' ')
-    .replace(/\p{Cc}/gu, ' ');
 
 function svgFile(svg: string, spec: TopLevelSpec): string {
   const text = descriptionOf(spec).replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
-  return svg
+  return withOwnIds(svg)
     .replace(/ width="([\d.]+)" height="([\d.]+)"/, ' width="$1pt" height="$2pt"')
     .replace('>', () => (text ? `><desc>${text}</desc>` : '>'));
 }
 
-/** Inserts a PNG text chunk before the final IEND chunk, which is 12 bytes long. */
-function described(image: Buffer, text: string): Buffer {
-  if (!text) return image;
-  const body = Buffer.from(`iTXtDescription\0\0\0\0\0${text}`);
+function pngChunk(type: string, data: Buffer): Buffer {
+  const body = Buffer.concat([Buffer.from(type), data]);
   const chunk = Buffer.concat([Buffer.alloc(4), body, Buffer.alloc(4)]);
-  chunk.writeUInt32BE(body.length - 4);
+  chunk.writeUInt32BE(data.length);
   chunk.writeUInt32BE(crc32(body), body.length + 4);
-  return Buffer.concat([image.subarray(0, -12), chunk, image.subarray(-12)]);
+  return chunk;
+}
+
+/** Without its resolution, a program would show the image at four times its size. */
+function withMetadata(image: Buffer, description: string): Buffer {
+  // The dots per metre along each axis, and a byte that says that the unit is the metre.
+  const resolution = Buffer.alloc(9, 1);
+  for (const at of [0, 4]) resolution.writeUInt32BE(Math.round(DOTS_PER_INCH / METRES_PER_INCH), at);
+  const text = description ? [pngChunk('iTXt', Buffer.from(`Description\0\0\0\0\0${description}`))] : [];
+  // The signature and the chunk IHDR, which must be first, are 33 bytes long.
+  return Buffer.concat([image.subarray(0, 33), pngChunk('pHYs', resolution), ...text, image.subarray(33)]);
 }
 
 async function png(svg: string, spec: TopLevelSpec): Promise<Buffer> {
@@ -42,7 +52,7 @@ async function png(svg: string, spec: TopLevelSpec): Promise<Buffer> {
     loadSystemFonts: false,
   };
   const image = new Resvg(svg, { font, fitTo: { mode: 'zoom', value: DOTS_PER_INCH / 72 } }).render().asPng();
-  return described(image, descriptionOf(spec));
+  return withMetadata(image, descriptionOf(spec));
 }
 
 /** The font is embedded: PDF's own Helvetica has no minus sign and no Greek. */

@@ -2,6 +2,7 @@
 // The agent's configurations get shades of that colour.
 import { groupBy } from '../core/collections.js';
 import { hashBytes } from '../core/hash.js';
+import { AgentList } from '../study/agent-list.js';
 import type { Solver } from '../study/solvers.js';
 import { COLOURS, INK, SHAPES } from './theme.js';
 
@@ -26,7 +27,10 @@ export class Styles {
   readonly #agentOf: Map<string, string>;
   readonly #solversOf: Map<string, string[]>;
 
-  constructor(solvers: readonly Solver[]) {
+  constructor(
+    solvers: readonly Solver[],
+    readonly agents = new AgentList(solvers),
+  ) {
     const byAgent = groupBy(solvers, ({ agent }) => agent);
     this.#solversOf = new Map([...byAgent].map(([agent, own]) => [agent, own.map(({ solver }) => solver)]));
     this.#agentOf = new Map(solvers.map(({ solver, agent }) => [solver, agent]));
@@ -39,6 +43,18 @@ export class Styles {
       while (uses[at] !== Math.min(...uses)) at = (at + 1) % COLOURS.length;
       this.#agents.set(agent, { colour: COLOURS[at] as string, shape: at + (uses[at] as number) });
       uses[at] = (uses[at] as number) + 1;
+    }
+    this.#separate(agents.chosen);
+  }
+
+  /** A workspace can have more agents than colours. If two chosen agents share a colour, the later gets a free one. */
+  #separate(chosen: readonly Solver[]): void {
+    const own = [...new Set(chosen.flatMap(({ agent }) => this.#agents.get(agent) ?? []))];
+    for (const [at, style] of own.entries()) {
+      const used = own.map(({ colour }) => colour);
+      const free = COLOURS.findIndex((colour) => !used.includes(colour));
+      if (free >= 0 && used.indexOf(style.colour) < at)
+        Object.assign(style, { colour: COLOURS[free], shape: free });
     }
   }
 

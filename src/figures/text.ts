@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { type Font, openSync } from 'fontkit';
 import { FONT_SIZE } from './theme.js';
+import { wrapBy } from './wrap.js';
 
 const fontFile = (name: string): string =>
   createRequire(import.meta.url).resolve(`dejavu-fonts-ttf/ttf/${name}.ttf`);
@@ -24,18 +25,8 @@ export function textWidth(text: string, size = FONT_SIZE.label): number {
   return total * size;
 }
 
-/** Breaks lines at spaces and after _ : / and -. Breaks inside a word only if the word does not fit on a line. */
-export function wrap(text: string, width: number, size = FONT_SIZE.label): string[] {
-  const lines = [''];
-  const fits = (line: string): boolean => textWidth(line.trimEnd(), size) <= width;
-  for (const word of text.replace(/\p{Cc}/gu, ' ').split(/(?<=[\s_:/-])/)) {
-    for (const piece of fits(word) ? [word] : word) {
-      if (fits(lines.at(-1) + piece)) lines[lines.length - 1] += piece;
-      else lines.push(piece);
-    }
-  }
-  return lines.map((line) => line.trim()).filter(Boolean);
-}
+export const wrap = (text: string, width: number, size = FONT_SIZE.label): string[] =>
+  wrapBy(text, (line) => textWidth(line, size) <= width);
 
 /**
  * Turns names into labels of a few lines. A name that is too long is shortened in the middle. If two labels become

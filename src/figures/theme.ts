@@ -5,7 +5,8 @@ const FONT = 'DejaVu Sans, Verdana, sans-serif';
 export const FONT_SIZE = { label: 7, title: 8, note: 6.5 };
 /** The width of one column of a two-column paper, and the width of both columns. */
 export const WIDTHS = { 1: 240, 2: 500 };
-export const INK = { text: '#222222', quiet: '#5c5c5c', line: '#8c8c8c', grid: '#ebebeb' };
+export const PADDING = 4;
+export const INK = { text: '#222222', quiet: '#5c5c5c', line: '#8c8c8c', faint: '#b0b0b0', grid: '#ebebeb' };
 
 /** Okabe and Ito's colour-blind-safe palette, without its yellow, which is faint on white. */
 export const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#3b3b3b'];
@@ -18,7 +19,7 @@ const title = { titleFontSize: FONT_SIZE.title, titleFontWeight: 'normal', title
 export const THEME: Config = {
   font: FONT,
   background: 'white',
-  padding: 4,
+  padding: PADDING,
   view: { stroke: null },
   range: {
     category: COLOURS,

@@ -35,4 +35,10 @@ export function titleOf(name: string): string {
     : name;
 }
 
+/** The same, for the middle of a sentence. */
+export const inSentence = (name: string): string =>
+  titleOf(name) === name || /^(PageRank|Halstead|Ochiai)/.test(titleOf(name))
+    ? titleOf(name)
+    : titleOf(name).toLowerCase();
+
 export const signed = (value: number, digits: number): string => fixed(value, digits).replace('-', '−');

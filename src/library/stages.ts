@@ -83,7 +83,7 @@ export const rank = stage('rank', () => import('../pipeline/compare/compare.js')
  */
 export const calibrate = stage('calibrate', () => import('../pipeline/calibrate/calibrate.js'));
 
-/** Writes one figure as SVG, PNG, PDF, or a Vega-Lite spec with its data. */
+/** Writes one figure as SVG, PNG, PDF, or a Vega-Lite spec with its data, and its caption beside it. */
 export const plot = stage('plot', () => import('../figures/plot.js'));
 
 /** Writes one self-contained HTML file, with every figure that the data supports. */

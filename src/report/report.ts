@@ -11,14 +11,15 @@ import type { Results } from '../study/study.js';
 import { codeSection } from './code-section.js';
 import { asReason, type Section } from './figure-list.js';
 import { page } from './page.js';
+import { type PaperOptions, type PaperResult, writePaper } from './paper.js';
 import { setSection } from './set-section.js';
 
-export interface ReportOptions extends StudyOptions {
+export interface ReportOptions extends PaperOptions {
   /** The HTML file to write. Default: report.html in the workspace. */
   out?: string | undefined;
 }
 
-export interface ReportResult {
+export interface ReportResult extends Partial<Pick<PaperResult, 'tables' | 'files'>> {
   path: string;
   /** The sets that have graded attempts, each of which has a section. */
   sets: string[];
@@ -60,6 +61,7 @@ async function toDescribe(
 }
 
 export function report(options: ReportOptions): Promise<ReportResult> {
+  if ((options.paper ?? options.settings) !== undefined) return writePaper(options);
   return withStageIndex(options, async (index, stage) => {
     const { signal } = stage;
     const attempted = await orWithoutAttempts(

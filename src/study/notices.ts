@@ -23,6 +23,7 @@ export interface Notice {
     | 'copies'
     | 'no_attempts'
     | 'stubs'
+    | 'layout'
     | 'weak_evidence';
   message: string;
 }

@@ -2,10 +2,10 @@ import { Option } from 'commander';
 import { type CalibrateOptions, calibrate } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { listFlag, numberFlag } from '../flags.js';
-import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
+import { formatFlag, type SheetFormat, type SheetOptions, sheetFlags, sheetsAsText } from '../sheets.js';
 import { studyFlags } from '../study-flags.js';
 
-export const calibrateCommand = defineCommand<CalibrateOptions & { format?: SheetFormat }>({
+export const calibrateCommand = defineCommand<CalibrateOptions & SheetOptions & { format?: SheetFormat }>({
   usage: 'calibrate',
   summary: 'Estimate difficulty from results',
   description: [
@@ -32,6 +32,7 @@ export const calibrateCommand = defineCommand<CalibrateOptions & { format?: Shee
     numberFlag('--seed <n>', 'The random seed for the folds of the cross-validation. Default: 0.'),
     ...studyFlags(),
     formatFlag(),
+    ...sheetFlags(),
   ],
   examples: [
     'calibrate',
@@ -43,9 +44,9 @@ export const calibrateCommand = defineCommand<CalibrateOptions & { format?: Shee
     const { ablation, notices } = data;
     if (ablation) {
       const { ablationSheets } = await import('../../figures/tables/ablation.js');
-      return { data, text: () => sheetsAsText(ablationSheets(ablation, notices), flags.format) };
+      return { data, text: () => sheetsAsText(ablationSheets(ablation, notices), flags.format, flags) };
     }
     const { calibrateSheets } = await import('../../figures/tables/calibrate.js');
-    return { data, text: () => sheetsAsText(calibrateSheets(data), flags.format) };
+    return { data, text: () => sheetsAsText(calibrateSheets(data), flags.format, flags) };
   },
 });

@@ -4,10 +4,11 @@ import { InputError } from '../../core/errors.js';
 import { type CompareOptions, compare, rank } from '../../index.js';
 import { defineCommand, type Output } from '../command.js';
 import { listFlag } from '../flags.js';
-import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
+import { formatFlag, type SheetFormat, type SheetOptions, sheetFlags, sheetsAsText } from '../sheets.js';
 import { studyFlags } from '../study-flags.js';
 
-type CompareFlags = CompareOptions & { format?: SheetFormat; failOnRegression?: boolean; all?: boolean };
+type CompareFlags = CompareOptions &
+  SheetOptions & { format?: SheetFormat; failOnRegression?: boolean; all?: boolean };
 
 async function showRanking(names: string[], flags: CompareFlags): Promise<Output> {
   const idle = (['metrics', 'failOnRegression'] as const).find((name) => flags[name] !== undefined);
@@ -15,7 +16,7 @@ async function showRanking(names: string[], flags: CompareFlags): Promise<Output
     throw new InputError(`${flagOf(idle)} needs exactly two runs or agents. Name two, or leave it out.`);
   const data = await rank({ ...flags, names });
   const { rankSheets } = await import('../../figures/tables/ranking.js');
-  return { data, text: () => sheetsAsText(rankSheets(data), flags.format) };
+  return { data, text: () => sheetsAsText(rankSheets(data), flags.format, flags) };
 }
 
 export const compareCommand = defineCommand<CompareFlags>({
@@ -47,6 +48,7 @@ export const compareCommand = defineCommand<CompareFlags>({
     ),
     ...studyFlags(),
     formatFlag(),
+    ...sheetFlags(),
   ],
   examples: [
     'compare last-week today --fail-on-regression',
@@ -61,7 +63,7 @@ export const compareCommand = defineCommand<CompareFlags>({
     const hasFailed = flags.failOnRegression && data.verdict === 'significant regression';
     return {
       data,
-      text: () => sheetsAsText(compareSheets(data), flags.format),
+      text: () => sheetsAsText(compareSheets(data), flags.format, flags),
       problem: hasFailed ? `${verdictLine(data)}.` : undefined,
     };
   },

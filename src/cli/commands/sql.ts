@@ -6,12 +6,14 @@ import { InputError } from '../../core/errors.js';
 import { toJson } from '../../core/json.js';
 import { withScratchFolder } from '../../core/scratch.js';
 import { counted } from '../../core/wording.js';
+import type { Columns } from '../../figures/tables/latex.js';
 import { type SqlOptions, sql, sqlToParquet, type Table } from '../../index.js';
 import { filesReadBy } from '../../pipeline/sql/query-text.js';
 import { writeAtomically } from '../../store/atomic.js';
 import { prepareOutput } from '../../store/outputs.js';
 import { defineCommand, type Output } from '../command.js';
 import { paramFlag } from '../flags.js';
+import { latexColumnsFlag } from '../sheets.js';
 
 const sheetOf = async (table: Table) => (await import('../../figures/tables/query.js')).querySheet(table);
 
@@ -20,11 +22,11 @@ const WRITERS = {
   csv: toCsv,
   json: ({ rows }: Table) => `${toJson(rows, 2)}\n`,
   jsonl: ({ rows }: Table) => rows.map((row) => `${toJson(row)}\n`).join(''),
-  latex: async (table: Table) =>
-    (await import('../../figures/tables/latex.js')).toLatexTabulars(await sheetOf(table)),
+  latex: async (table: Table, columns: Columns) =>
+    (await import('../../figures/tables/latex.js')).toLatexTabulars(await sheetOf(table), columns),
   markdown: async (table: Table) =>
     (await import('../../core/markdown.js')).toMarkdownTable(await sheetOf(table)),
-} satisfies Record<string, (table: Table) => Promise<string> | string>;
+} satisfies Record<string, (table: Table, columns: Columns) => Promise<string> | string>;
 
 type Format = keyof typeof WRITERS | 'parquet';
 const FORMATS = [...Object.keys(WRITERS), 'parquet'] as Format[];
@@ -49,7 +51,12 @@ async function parquet(options: SqlOptions, out: string | undefined): Promise<Ou
   return { data: undefined, text: () => '' };
 }
 
-export const sqlCommand = defineCommand<{ param?: Record<string, string>; format?: Format; out?: string }>({
+export const sqlCommand = defineCommand<{
+  param?: Record<string, string>;
+  format?: Format;
+  out?: string;
+  columns?: number;
+}>({
   usage: 'sql <query>',
   summary: 'Query the workspace with SQL',
   description: [
@@ -71,6 +78,7 @@ export const sqlCommand = defineCommand<{ param?: Record<string, string>; format
         'stdout.',
     ).choices(FORMATS),
     new Option('--out <file>', 'Write the result to this file. Default: print it.'),
+    latexColumnsFlag(),
   ],
   examples: [
     'sql schema',
@@ -87,10 +95,14 @@ export const sqlCommand = defineCommand<{ param?: Record<string, string>; format
         [name, SHORT_EXTENSIONS[name] ?? name].some((end) => out?.toLowerCase().endsWith(`.${end}`)),
       ) ??
       (flags.json ? 'json' : out ? 'csv' : 'table');
+    const columns =
+      flags.columns === undefined
+        ? 1
+        : (await import('../../figures/tables/write.js')).latexColumns(flags, format);
     if (format === 'parquet') return parquet(options, out);
     const path = out === undefined ? undefined : prepareOutput(out, filesReadBy(query, flags.param, out));
     const table = await sql(options);
-    const text = await WRITERS[format](table);
+    const text = await WRITERS[format](table, columns);
     if (path === undefined) return { data: undefined, text: () => text };
     writeAtomically(path, text);
     return written({ path, rows: table.rows.length });

@@ -1,13 +1,14 @@
 import { Option } from 'commander';
 import { toCsv } from '../../core/csv.js';
+import { InputError } from '../../core/errors.js';
 import { describe, type StatsOptions, stats, type Table } from '../../index.js';
 import { messagesOf } from '../../study/notices.js';
 import { defineCommand } from '../command.js';
 import { listFlag, numberFlag } from '../flags.js';
-import { formatFlag, type SheetFormat, sheetsAsText } from '../sheets.js';
-import { listOf, numbersFlag, pooledFlag, studyFlags } from '../study-flags.js';
+import { formatFlag, type SheetFormat, type SheetOptions, sheetFlags, sheetsAsText } from '../sheets.js';
+import { agentFlags, listOf, numbersFlag, pooledFlag, studyFlags } from '../study-flags.js';
 
-type Flags = StatsOptions & { format?: SheetFormat | 'csv'; describe?: string[] | true };
+type Flags = StatsOptions & SheetOptions & { format?: SheetFormat | 'csv'; describe?: string[] | true };
 
 export const statsCommand = defineCommand<Flags>({
   usage: 'stats',
@@ -84,7 +85,9 @@ export const statsCommand = defineCommand<Flags>({
     ),
     ...studyFlags(),
     pooledFlag(),
+    ...agentFlags(),
     formatFlag('csv'),
+    ...sheetFlags(),
   ],
   examples: [
     'stats',
@@ -106,7 +109,10 @@ export const statsCommand = defineCommand<Flags>({
     const data = metrics ? await describe({ ...options, metrics }) : await stats(options);
     const text = async (): Promise<string> => {
       const { rowsOfStats, statsSheets } = await import('../../figures/tables/stats.js');
-      if (flags.format !== 'csv') return sheetsAsText(statsSheets(data), flags.format);
+      if (flags.format !== 'csv') return sheetsAsText(statsSheets(data), flags.format, flags);
+      const unused = (['table', 'columns', 'label'] as const).find((name) => flags[name] !== undefined);
+      if (unused)
+        throw new InputError(`--${unused} does not apply to CSV. Remove it, or use --format latex.`);
       const found = rowsOfStats(data);
       const notices = messagesOf(data.notices).join(' ');
       const rows = (found.length ? found : [{ reason: 'reason' in data ? data.reason : null }]).map(

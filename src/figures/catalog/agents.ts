@@ -1,42 +1,45 @@
 import { boundsOf, ratesBy, withBounds } from '../../study/rates.js';
 import { rateChart, rateDot } from '../charts/dots.js';
 import type { ResultsFigure } from '../figure.js';
+import { allAtAnEnd } from '../nothing-to-show.js';
 
 export const agents: ResultsFigure = {
   name: 'agents',
   title: 'Solve rate by agent and mode',
-  async draw(study, { width, styles }) {
+  showsAgents: true,
+  async draw(study, canvas) {
+    const { styles } = canvas;
     // The name of a series is the solver's name, sometimes followed by the set's name.
-    const name = `${study.solvers.sql(['mode'])} || substr(solver_series, length(solver) + 1)`;
-    const groups = await ratesBy(study, {
-      by: ['agent', name, 'mode'],
-      measures: withBounds(study),
-      checks: true,
-    });
+    const withoutMode = `${study.solvers.sql(['mode'])} || substr(solver_series, length(solver) + 1)`;
+    const by = ['agent', withoutMode, 'mode', 'solver', 'solver_series'];
+    const groups = await ratesBy(study, { by, measures: withBounds(study) });
     const hasModes = groups.some(({ keys }) => keys[2] !== null);
     const dots = groups.flatMap((group) => {
-      const [agent, name, mode] = group.keys as [string, string, string | null];
+      const [agent, row, mode, solver, series] = group.keys as [
+        string,
+        string,
+        string | null,
+        string,
+        string,
+      ];
       const { lowest, highest } = boundsOf(group);
-      const bounds =
-        lowest === null || highest === null
-          ? ''
-          : ` (${(100 * lowest).toFixed(0)}–${(100 * highest).toFixed(0)}%)`;
       return rateDot(group.rates[0]).map((dot) => ({
         ...dot,
-        text: dot.text + bounds,
-        name,
+        ...(lowest !== null &&
+          highest !== null && { bounds: `${(100 * lowest).toFixed(0)}–${(100 * highest).toFixed(0)}%` }),
+        series,
+        // The modes of an agent share a row, unless the user gave one of them its own name.
+        name: styles.agents.nameOf(styles.agents.labels.has(solver) ? series : row),
         colour: styles.colourOf(agent),
         ...(hasModes ? { group: mode ?? 'no mode' } : {}),
       }));
     });
-    const errors = groups.some(
-      (group) => rateDot(group.rates[0]).length > 0 && boundsOf(group).lowest !== null,
-    )
-      ? ' In brackets: the rate if errors count as unsolved or as solved.'
-      : '';
+    if (dots.length === 0) return { reason: 'only the checks oracle and noop have attempts that count' };
     return {
-      spec: rateChart(width, dots, study.rateName, errors),
+      spec: rateChart(canvas, dots, study.rateName),
       caption: "Each agent's rate, on the problems that it tried.",
+      nothingToShow:
+        dots.length === 1 ? 'there is only one rate' : allAtAnEnd(dots.map(({ value }) => value)),
     };
   },
 };

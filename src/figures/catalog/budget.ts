@@ -2,12 +2,14 @@ import { rowsOf } from '../../db/read.js';
 import { ratesBy } from '../../study/rates.js';
 import { lineChart, pointsOf, withSeveral } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';
+import { linesAtTheEnds } from '../nothing-to-show.js';
 
 const BUDGETS = { test_budget: 'Budget of test runs', max_iterations: 'Budget of tool calls' };
 
 export const budget: ResultsFigure = {
   name: 'budget',
   title: 'Solve rate against budget',
+  showsAgents: true,
   async draw(study, canvas) {
     const whole = study.solvers.sql(Object.keys(BUDGETS));
     for (const [column, title] of Object.entries(BUDGETS)) {
@@ -29,6 +31,7 @@ export const budget: ResultsFigure = {
       return {
         spec: lineChart(canvas, { points, x: { title, log: true, steps: true }, y: study.rateName }),
         caption: "Each agent's rate, using only the problems that it tried at every one of its budgets.",
+        nothingToShow: linesAtTheEnds(points),
       };
     }
     return { reason: 'no agent tried the same problems at two budgets' };

@@ -10,7 +10,8 @@ export const coefficients: ResultsFigure = {
   name: 'coefficients',
   title: 'Regression coefficients',
   takes: ['metrics'],
-  async draw(study, { width }, options) {
+  async draw(study, canvas, options) {
+    const { width } = canvas;
     const { rows, fit, reason, notices } = await regress(study, { features: options.metrics }, '--metrics');
     if (!fit) return { reason: reason ?? 'there is no fit' };
     const terms = rows.filter(({ kind }) => kind !== 'agent');
@@ -29,7 +30,7 @@ export const coefficients: ResultsFigure = {
     const title = isNarrow(width) ? 'Odds ratio per SD' : 'Odds ratio of success, per standard deviation';
     const clusters = fit.clustered_by === 'problem' ? 'by problem' : `on ${fit.clusters} repositories`;
     return {
-      spec: dotChart(width, {
+      spec: dotChart(canvas, {
         dots,
         x: (field) => numberChannel(field, scale, { title, ...ticks }),
         reference: 1,
@@ -40,6 +41,7 @@ export const coefficients: ResultsFigure = {
         ...terms.flatMap(({ term, reason: why }) => (why ? [`No interval for ${term}: ${why}.`] : [])),
       ].join(' '),
       notices,
+      nothingToShow: dots.every(({ low }) => low === null) ? 'no coefficient has an interval' : undefined,
     };
   },
 };

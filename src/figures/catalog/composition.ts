@@ -8,7 +8,7 @@ import { namedSets } from '../../study/corpus/sets.js';
 import { asCondition, describe, expressionIn } from '../../study/expressions.js';
 import { onOneScale, RESCALED } from '../../study/one-scale.js';
 import { openResults, selection } from '../../study/open-study.js';
-import { framed, isNarrow, labelChannel } from '../charts/frame.js';
+import { besideLabels, framed, isNarrow, labelChannel } from '../charts/frame.js';
 import type { SetFigure } from '../figure.js';
 import { AS_LINES, CENTRED_LINES, labelsFor, mostLines } from '../text.js';
 import { FONT_SIZE, INK } from '../theme.js';
@@ -60,7 +60,7 @@ export const composition: SetFigure = {
       repos.length <= MAX_REPOS || repos.indexOf(repo) < MAX_REPOS - 1
         ? repo
         : `${repos.length - MAX_REPOS + 1} others`;
-    const labels = labelsFor(repos.map(nameOf), isNarrow(width) ? 80 : 170);
+    const labels = labelsFor(repos.map(nameOf), isNarrow(width) ? 80 : 170, repos.length > 18 ? 1 : 2);
     const values = rows.map((row) => ({
       repo: row.repo,
       label: labels.get(nameOf(row.repo)),
@@ -92,6 +92,7 @@ export const composition: SetFigure = {
     };
     const axis = { title: null, ticks: false, labelPadding: 4, ...AS_LINES, ...CENTRED_LINES };
     const body = {
+      ...besideLabels(width / 2),
       height: labels.size * (5 + 8 * mostLines(labels.values())),
       data: { values },
       encoding: { y: labelChannel('label', labels, axis) },
@@ -110,6 +111,7 @@ export const composition: SetFigure = {
     return {
       spec: framed(width, note, body),
       caption: `The ${units} of ${options.set === undefined ? 'every set' : `the set ${options.set}`}, by repository${present.length > 1 ? ' and difficulty' : ''}.`,
+      nothingToShow: rows.length === 1 ? `all ${units} are in one bar` : undefined,
       notices: rescaled ? [RESCALED] : [],
     };
   },

@@ -36,8 +36,11 @@ async function bestTwo(study: Study): Promise<string[]> {
 export const contrast: ResultsFigure = {
   name: 'contrast',
   title: 'Two runs contrasted',
-  takes: ['runs', 'metrics'],
-  async draw(study, { width, styles }, options) {
+  takes: ['runs', 'metrics', 'bins'],
+  async draw(study, canvas, options) {
+    const { width, styles } = canvas;
+    if (options.runs && styles.agents.chosen.length > 0)
+      throw new InputError('contrast shows the two runs that you name, so it then takes no --agents.');
     if (options.runs && options.runs.length !== 2)
       throw new InputError('contrast takes two runs or agents, as in: plot contrast A B');
     const [a, b] = options.runs ?? (await bestTwo(study));
@@ -50,7 +53,8 @@ export const contrast: ResultsFigure = {
 
     const slices: [string, Pair[]][] = [];
     for (const [at, metric] of metrics.entries()) {
-      for (const { label, from, to } of (await quantileBins(study, asNumber(metric), 3)).bins) {
+      for (const { label, from, to } of (await quantileBins(study, asNumber(metric), options.bins ?? 3))
+        .bins) {
         const within = pairs.filter(
           ({ metrics: { [at]: value = null } }) => value !== null && value >= from && value <= to,
         );
@@ -74,20 +78,30 @@ export const contrast: ResultsFigure = {
         { name, colour: low > 0 ? colourOf(b) : high < 0 ? colourOf(a) : INK.line, value, low, high, text },
       ];
     });
+    const nameOf = (name: string): string => {
+      const { column, found } = resolveName(study.solvers.all, name);
+      const own = (column === 'agent' ? found[0]?.agent : found[0]?.solver) ?? name;
+      const label = styles.agents.nameOf(own);
+      if (label === own) return name;
+      return column === 'run' && found[0]?.runs.length !== 1 ? `${label}, in the run ${name}` : label;
+    };
     const axis = {
       title: 'B − A, in points',
       labelExpr: "format(100 * datum.value, '~g')",
       tickCount: isNarrow(width) ? 3 : 7,
     };
     return {
-      spec: dotChart(width, {
+      spec: dotChart(canvas, {
         dots,
         x: (field) => numberChannel(field, { zero: true, padding: 4 }, axis),
         reference: 0,
-        note: `A: ${a}. B: ${b}. Bars: 95% intervals on the paired difference, grey where they include 0. n counts problems.`,
+        note: `A: ${nameOf(a)}. B: ${nameOf(b)}. Bars: 95% intervals on the paired difference, grey where they include 0. n counts problems.`,
       }),
       caption: `The difference in rate on shared problems, overall and in subgroups. The intervals are not adjusted for multiple comparisons.${options.runs ? '' : ' These are the two best runs.'}`,
       notices,
+      nothingToShow: pairs.every((pair) => differenceOn(pair) === 0)
+        ? 'the two runs have the same result on every problem'
+        : undefined,
     };
   },
 };

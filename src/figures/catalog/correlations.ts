@@ -1,8 +1,8 @@
 import { correlate } from '../../study/correlate.js';
 import { metricsOf, NO_METRICS } from '../../study/metrics.js';
-import { isNarrow } from '../charts/frame.js';
-import { correlationChart } from '../charts/matrix.js';
+import { correlationChart, mostCorrelated } from '../charts/matrix.js';
 import type { ResultsFigure } from '../figure.js';
+import { tooFewOutcomes } from '../nothing-to-show.js';
 import { problemRange } from '../tables/sheet.js';
 import { metricCorrelations } from './metric-correlations.js';
 
@@ -22,10 +22,10 @@ export const correlations: ResultsFigure = {
   title: 'Correlations among metrics',
   takes: ['metrics'],
   withoutAttempts: metricCorrelations,
-  async draw(study, { width }, options) {
+  async draw(study, canvas, options) {
     const all = await metricsOf(study, options.metrics, '--metrics');
     if (all.length === 0) return { reason: NO_METRICS };
-    const most = options.metrics ? all.length : isNarrow(width) ? 6 : 14;
+    const most = options.metrics ? all.length : mostCorrelated(canvas.width);
     const kept = all
       .toSorted((a, b) => Number(FIRST.includes(b.name)) - Number(FIRST.includes(a.name)))
       .slice(0, most);
@@ -40,10 +40,11 @@ export const correlations: ResultsFigure = {
     if (cells.length === 0) return { reason: 'fewer than 3 problems have metrics that vary' };
     const note = `n = ${problemRange(cells.map(({ n }) => n))}. Spearman below the diagonal, and Pearson above it.`;
     return {
-      spec: correlationChart(width, names, cells, note),
+      spec: correlationChart(canvas, names, cells, note),
       caption:
         "Correlations, with each problem as one observation. A problem's solve rate is averaged over all agents. A cell is blank if one of its two columns is constant.",
       notices,
+      nothingToShow: await tooFewOutcomes(study),
     };
   },
 };

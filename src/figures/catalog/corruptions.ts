@@ -2,10 +2,12 @@ import { seriesFor } from '../../study/coverage.js';
 import { ratesBy } from '../../study/rates.js';
 import { lineChart, pointsOf } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';
+import { linesAtTheEnds, tooFewOutcomes } from '../nothing-to-show.js';
 
 export const corruptions: ResultsFigure = {
   name: 'corruptions',
   title: 'Solve rate against the number of corruptions',
+  showsAgents: true,
   async draw(study, canvas) {
     const own = await seriesFor(study, [{ sql: 'n_corruptions' }]);
     const series = `${own} || CASE WHEN relation = 'unrelated' THEN ', unrelated functions' ELSE '' END`;
@@ -19,6 +21,7 @@ export const corruptions: ResultsFigure = {
     return {
       spec: lineChart(canvas, { points, x: { title: 'Corruptions', steps: true }, y: study.rateName }),
       caption: `${study.rateName} by the number of functions that are broken at once.`,
+      nothingToShow: linesAtTheEnds(points) ?? (await tooFewOutcomes(study, 'n_corruptions IS NOT NULL')),
     };
   },
 };

@@ -2,14 +2,16 @@ import { someNames } from '../../core/wording.js';
 import { rowsOf } from '../../db/read.js';
 import { t95 } from '../../stats/distributions.js';
 import { ratesBy } from '../../study/rates.js';
-import { logAxis, numberChannel } from '../charts/frame.js';
+import { isNarrow, logAxis, numberChannel } from '../charts/frame.js';
 import { pointsOf } from '../charts/lines.js';
 import { type PointWithIntervals, scatterChart } from '../charts/scatter.js';
 import type { ResultsFigure } from '../figure.js';
+import { allAtAnEnd } from '../nothing-to-show.js';
 
 export const cost: ResultsFigure = {
   name: 'cost',
   title: 'Cost against solve rate',
+  showsAgents: true,
   async draw(study, canvas) {
     const costs = await rowsOf<{ solver: string; mean: number; deviation: number | null; problems: number }>(
       study.index,
@@ -34,7 +36,10 @@ export const cost: ResultsFigure = {
     const guide = points
       .filter((point) => !points.some((other) => other.x <= point.x && other.rate > point.rate))
       .map(({ x, rate }) => ({ x, rate }));
-    const { scale, ticks } = logAxis(points.flatMap(({ x_low, x_high }) => [x_low, x_high]));
+    const { scale, ticks } = logAxis(
+      points.flatMap(({ x_low, x_high }) => [x_low, x_high]),
+      isNarrow(canvas.width) ? 5 : 7,
+    );
     const unpriced = groups.map(({ keys }) => keys[1] as string).filter((solver) => !costOf.has(solver));
     return {
       spec: scatterChart(canvas, {
@@ -45,7 +50,9 @@ export const cost: ResultsFigure = {
         guideSteps: true,
         note: 'Bars: 95% intervals. Dashed: the best rate at each cost.',
       }),
-      caption: `The mean cost of an attempt against its rate of success.${unpriced.length ? ` These agents are left out, because their cost is unknown or zero: ${someNames(unpriced, 3)}.` : ''}`,
+      caption: `The mean cost of an attempt against its rate of success.${unpriced.length ? ` These agents are left out, because their cost is unknown or zero: ${someNames(unpriced.map(canvas.styles.agents.nameOf), 3)}.` : ''}`,
+      nothingToShow:
+        points.length === 1 ? 'only one agent has a cost' : allAtAnEnd(points.map(({ rate }) => rate)),
     };
   },
 };

@@ -67,28 +67,32 @@ export const design: SetFigure = {
       };
     const most = cells.reduce((found, { available }) => Math.max(found, available), 1);
     return {
-      spec: matrixChart(width, {
-        cells: cells.map((cell) => ({
-          ...cell,
-          row: y.labelOf(cell),
-          column: x.labelOf(cell),
-          value: cell.available,
-          text: whole(cell.selected),
-          detail: [
-            `of ${whole(cell.available)}`,
-            ...(cell.problems === null ? [] : [counted(cell.problems, 'problem')]),
-          ],
-          isMarked: cell.is_thin,
-        })),
-        // With one column on each axis, values grow upwards, as in a scatter plot.
-        rows: across && down.length === 1 && down[0] !== side ? rows.reverse() : rows,
-        columns: labelsOn(cells, x),
-        titles: { rows: y.title, columns: x.title },
-        isDense: down.length > 1 || rows.length > 6,
-        colour: { domain: [0, most], title: 'Available', format: ',d' },
-        note: `n = ${designSummary(cells)}${cells.some(({ is_thin }) => is_thin) ? ' Thin cells have an outline.' : ''}`,
-      }),
+      spec: matrixChart(
+        { width },
+        {
+          cells: cells.map((cell) => ({
+            ...cell,
+            row: y.labelOf(cell),
+            column: x.labelOf(cell),
+            value: cell.available,
+            text: whole(cell.selected),
+            detail: [
+              `of ${whole(cell.available)}`,
+              ...(cell.problems === null ? [] : [counted(cell.problems, 'problem')]),
+            ],
+            isMarked: cell.is_thin,
+          })),
+          // With one column on each axis, values grow upwards, as in a scatter plot.
+          rows: across && down.length === 1 && down[0] !== side ? rows.reverse() : rows,
+          columns: labelsOn(cells, x),
+          titles: { rows: y.title, columns: x.title },
+          isDense: down.length > 1 || rows.length > 6,
+          colour: { domain: [0, most], title: 'Available', format: ',d' },
+          note: `n = ${designSummary(cells)}${cells.some(({ is_thin }) => is_thin) ? ' Thin cells have an outline.' : ''}`,
+        },
+      ),
       caption: `The design of the set ${set.name}. Each cell shows how many rows were selected, of those that its query returned. ${THIN}`,
+      nothingToShow: cells.length === 1 ? 'the set is not stratified, so its grid has one cell' : undefined,
     };
   },
 };

@@ -6,8 +6,8 @@ import { type DistributionRow, distributionsOf } from '../../study/corpus/distri
 import { framed, isNarrow, labelChannel, numberChannel, type SpecPart, valueAxis } from '../charts/frame.js';
 import type { SetFigure } from '../figure.js';
 import { whole } from '../tables/sheet.js';
-import { labelsFor, widestLine, wrap } from '../text.js';
-import { COLOURS, FONT_SIZE, INK } from '../theme.js';
+import { labelsFor, widestLine } from '../text.js';
+import { COLOURS, INK } from '../theme.js';
 import { titleOf } from '../wording.js';
 
 const MAX_REPOS = 20;
@@ -33,14 +33,14 @@ function panelOf(
   const hasTail = least >= 0 && most >= 20 && most >= 4 * (rows[0]?.median ?? 0);
   const kind = hasTail ? (least > 0 ? 'log' : 'log1p') : 'linear';
   const { scale, ticks } = valueAxis(ends, kind, Math.max(2, Math.floor(width / (hasTail ? 22 : 40))));
-  const title = wrap(titleOf(rows[0]?.metric ?? ''), width, FONT_SIZE.title);
+  const title = titleOf(rows[0]?.metric ?? '');
   const axis = { title, ...ticks, labelOverlap: 'greedy', labelSeparation: 3, labelFlush: true };
   const x = (field: string): SpecPart => numberChannel(field, scale, axis);
   const color = { field: 'colour', type: 'nominal', scale: null };
   const names = { title: null, ticks: false, domain: false, labels: isFirst, labelPadding: 4, labelLimit: 0 };
   return {
     width,
-    height: 11 * labels.size,
+    height: (labels.size > 15 ? 9 : 11) * labels.size,
     data: { values },
     encoding: { y: labelChannel('label', labels, names) },
     layer: [
@@ -91,7 +91,7 @@ export const distributions: SetFigure = {
     const panels = found.map((rows, at) => panelOf(rows, labels, room, at % columns === 0));
     const lines = [...groupBy(panels.keys(), (at) => Math.floor(at / columns)).values()];
     const largest = corpus.repos > MAX_REPOS ? ` The ${MAX_REPOS} largest repositories are shown.` : '';
-    const note = `n = ${corpusText(corpus)}.${largest} Boxes: quartiles and the median. Lines: the 5th to the 95th percentile.`;
+    const note = `Boxes: quartiles and the median. Lines: the 5th to the 95th percentile. In brackets: the number of ${corpus.unit}s.${largest}`;
     const gaps = found.flatMap(([row]) =>
       row?.missing ? ` ${row.metric} has no value for ${whole(row.missing)} of them.` : [],
     );
@@ -102,6 +102,7 @@ export const distributions: SetFigure = {
       }),
       caption: `The distribution of ${metrics.length === 1 ? metrics[0]?.name : 'each metric'} in ${corpusText(corpus, corpus.set?.name)}.${gaps.join('')}`,
       notices: corpus.notices,
+      nothingToShow: found.every(([all]) => all?.min === all?.max) ? 'no metric varies' : undefined,
     };
   },
 };

@@ -14,13 +14,21 @@ interface Count {
 
 /** The names of the difficulty levels, indexed by the number of bins. Tied values can reduce that number. */
 const LEVELS = [[], [], ['easier', 'harder'], ['easiest', 'middle', 'hardest']];
+/** With more agents than this, a row for each level would make the figure too tall. */
+const MOST_SPLIT_BY_LEVEL = 6;
 
 export const failures: ResultsFigure = {
   name: 'failures',
   title: 'Why attempts failed',
-  async draw(study, { width }) {
+  showsAgents: true,
+  async draw(study, canvas) {
+    const { agents } = canvas.styles;
     const { sql, bins } = await quantileBins(study, 'difficulty', 3);
-    const levels = LEVELS[bins.length] ?? [];
+    const [{ series = 0 } = {}] = await rowsOf<{ series?: number }>(
+      study.index,
+      `SELECT count(DISTINCT solver_series) AS series FROM ${study.attempts({ per: ['solver_series'] })} WHERE grader_version > 1`,
+    );
+    const levels = (series <= MOST_SPLIT_BY_LEVEL && LEVELS[bins.length]) || [];
     const counts = await rowsOf<Count>(
       study.index,
       `SELECT solver_series AS solver, ${levels.length ? sql : 'NULL'} AS level, failure_kind AS kind, count(*) AS attempts
@@ -30,13 +38,16 @@ export const failures: ResultsFigure = {
     const kinds = FAILURE_KINDS.filter((kind) => counts.some((row) => row.kind === kind));
     if (kinds.length === 0) return { reason: 'no attempt has a failure_kind' };
     const total = (own: Count[]): number => sum(own.map(({ attempts }) => attempts));
-    const groups = [...groupBy(counts, ({ solver, level }) => JSON.stringify([solver, level])).values()].map(
-      (own) => {
-        const [{ solver, level }] = own as [Count];
-        const place = levels.length ? `: ${levels[level ?? -1] ?? 'unknown'}` : '';
-        return { row: `${solver}${place} (n = ${total(own)})`, own };
-      },
-    );
+    const groups = [
+      ...groupBy(
+        agents.inOrder(counts, ({ solver }) => solver),
+        ({ solver, level }) => JSON.stringify([solver, level]),
+      ).values(),
+    ].map((own) => {
+      const [{ solver, level }] = own as [Count];
+      const place = levels.length ? `: ${levels[level ?? -1] ?? 'unknown'}` : '';
+      return { row: `${agents.nameOf(solver)}${place} (n = ${total(own)})`, own };
+    });
     const inWords = (kind: string): string => kind.replaceAll('_', ' ').replace('held out', 'held-out');
     const cells = groups.flatMap(({ row, own }) =>
       kinds.map((kind) => {
@@ -48,7 +59,7 @@ export const failures: ResultsFigure = {
     );
     const ranges = levels.map((level, at) => `${level} ${bins[at]?.label}`).join(', ');
     return {
-      spec: matrixChart(width, {
+      spec: matrixChart(canvas, {
         cells,
         rows: groups.map(({ row }) => row),
         columns: kinds.map(inWords),
@@ -60,6 +71,7 @@ export const failures: ResultsFigure = {
         note: `n counts attempts. The rest of each row was solved.${ranges && ` Difficulty: ${ranges}.`}`,
       }),
       caption: `The share of each agent's attempts that failed in each way${ranges && ', by the difficulty of the problem'}.`,
+      nothingToShow: cells.length === 1 ? 'there is one agent and one kind of failure' : undefined,
     };
   },
 };

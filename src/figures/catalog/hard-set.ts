@@ -2,10 +2,10 @@ import { counted } from '../../core/wording.js';
 import { rowsOf } from '../../db/read.js';
 import { isReason } from '../../stats/reason.js';
 import { evenPart } from '../../study/coverage.js';
-import { messagesOf } from '../../study/notices.js';
 import { framed, gradientLegend, isNarrow, logAxis, MAX_POINTS, numberChannel } from '../charts/frame.js';
 import type { ResultsFigure } from '../figure.js';
 import { hardSetRule } from '../hard-set-rule.js';
+import { tooFewOutcomes } from '../nothing-to-show.js';
 import { INK } from '../theme.js';
 
 export const hardSet: ResultsFigure = {
@@ -66,8 +66,7 @@ export const hardSet: ResultsFigure = {
     const sampled =
       first.problems > rows.length ? ` A fixed sample of ${counted(rows.length, 'problem')} is drawn.` : '';
     const hasCorner = hard.lines !== null && hard.harmonic !== null;
-    const note =
-      `n = ${counted(first.problems, 'problem')}, with ${first.hard_problems.toLocaleString('en-US')} in the hard set${hasCorner ? ' (the box)' : ''}.${sampled} ${messagesOf(notices).join(' ')}`.trim();
+    const note = `n = ${counted(first.problems, 'problem')}, with ${first.hard_problems.toLocaleString('en-US')} in the hard set${hasCorner ? ' (the box)' : ''}.${sampled}`;
     return {
       spec: framed(width, note, {
         height: isNarrow(width) ? 160 : 230,
@@ -76,6 +75,7 @@ export const hardSet: ResultsFigure = {
       }),
       caption: `Each point is a problem, coloured by its rate over all agents shown. ${hard.definition}`,
       notices,
+      nothingToShow: await tooFewOutcomes(part),
     };
   },
 };

@@ -9,8 +9,9 @@ import type { Study } from '../../study/study.js';
 import { boundsByDate, boundsInRows, type Estimate } from '../charts/bounds.js';
 import { isNarrow, numberChannel, sizeNote, valueAxis } from '../charts/frame.js';
 import type { ResultsFigure } from '../figure.js';
+import { tooFewOutcomes } from '../nothing-to-show.js';
 import { clusteringOf, horizonText } from '../tables/curves.js';
-import { titleOf } from '../wording.js';
+import { inSentence, titleOf } from '../wording.js';
 
 const groupOf = (level: number): string => `${100 * level}% horizon`;
 
@@ -42,8 +43,11 @@ function placeOf(row: HorizonRow): Pick<Estimate, 'value' | 'bound' | 'low' | 'h
 export const horizons: ResultsFigure = {
   name: 'horizons',
   title: 'Horizons',
+  showsAgents: true,
   takes: ['metric'],
-  async draw(study, { width, styles }, options) {
+  async draw(study, canvas, options) {
+    const { width, styles } = canvas;
+    const { nameOf } = styles.agents;
     const name = options.metric ?? (await metricsToShow(study, ['code_line_count'], 1))[0];
     if (name === undefined) return { reason: NO_METRICS };
     const samples = await samplesAgainst(study, await expressionIn(study, name, '--metric'));
@@ -54,10 +58,18 @@ export const horizons: ResultsFigure = {
     const dated = found.filter(({ solver }) => agents.get(solver)?.date);
     const isDated = new Set(dated.map(({ solver }) => agents.get(solver)?.date)).size > 1;
     const shown = isDated ? dated : found;
-    const estimates = shown.map((row): Estimate => {
+    const estimates = shown.map((row): Estimate & { series: string } => {
       const { agent = row.solver, date = null } = agents.get(row.solver) ?? {};
       const [group, colour] = [groupOf(row.level), styles.colourOf(agent)];
-      return { name: row.solver, group, colour, ...placeOf(row), text: horizonText(row), date };
+      return {
+        series: row.solver,
+        name: nameOf(row.solver),
+        group,
+        colour,
+        ...placeOf(row),
+        text: horizonText(row),
+        date,
+      };
     });
     const ranked = [...groupBy(estimates, (one) => one.name).values()]
       .sort(([a], [b]) => (b?.value ?? 0) - (a?.value ?? 0) || (b?.high ?? 0) - (a?.high ?? 0))
@@ -72,7 +84,7 @@ export const horizons: ResultsFigure = {
     ];
     const leftOut = (rows: HorizonRow[], why: string): string =>
       rows.length
-        ? ` Not shown for ${someNames([...new Set(rows.map(({ solver }) => solver))], 3)}: ${why}.`
+        ? ` Not shown for ${someNames([...new Set(rows.map(({ solver }) => nameOf(solver)))], 3)}: ${why}.`
         : '';
     const missing = [
       ...groupBy(
@@ -81,14 +93,17 @@ export const horizons: ResultsFigure = {
       ),
     ].map(([why, rows]) => leftOut(rows, why));
     return {
-      spec: (isDated ? boundsByDate : boundsInRows)(width, {
-        estimates: ranked,
+      spec: (isDated ? boundsByDate : boundsInRows)(canvas, {
+        estimates: styles.agents.inOrder(ranked, ({ series }) => series),
         groups: LEVELS.map(groupOf),
         along: (field) => numberChannel(field, scale, { title: titleOf(name), ...ticks }),
         note: note.filter(Boolean).join(' '),
       }),
-      caption: `The value of ${name} at which each agent's fitted ${study.rateName.toLowerCase()} is 50% and 80%.${missing.join('')}`,
+      caption: `The value of ${inSentence(name)} at which each agent's fitted ${study.rateName.toLowerCase()} is 50% and 80%.${missing.join('')}`,
       notices,
+      nothingToShow: estimates.every(({ bound }) => bound)
+        ? 'every horizon lies beyond the observed range'
+        : await tooFewOutcomes(study),
     };
   },
 };

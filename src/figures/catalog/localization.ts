@@ -2,10 +2,12 @@ import { ratesBy } from '../../study/rates.js';
 import { rateAxis, WILSON } from '../charts/frame.js';
 import { type PointWithIntervals, scatterChart } from '../charts/scatter.js';
 import type { ResultsFigure } from '../figure.js';
+import { allAtAnEnd } from '../nothing-to-show.js';
 
 export const localization: ResultsFigure = {
   name: 'localization',
   title: 'Finding the right function against solving',
+  showsAgents: true,
   async draw(study, canvas) {
     // In the other modes the agent is told the function.
     const where =
@@ -33,6 +35,10 @@ export const localization: ResultsFigure = {
       }),
       caption:
         'Attempts in discovery mode. The further a point is below the dashed line, the more often that agent edited the right functions but did not repair them.',
+      nothingToShow:
+        points.length === 1
+          ? 'only one agent has attempts in discovery mode'
+          : allAtAnEnd(points.flatMap(({ x, rate }) => [x, rate])),
     };
   },
 };

@@ -1,7 +1,6 @@
 import { corpusMetrics, corpusText, openCorpus } from '../../study/corpus/corpus.js';
 import { corpusCorrelations } from '../../study/corpus/correlations.js';
-import { isNarrow } from '../charts/frame.js';
-import { correlationChart } from '../charts/matrix.js';
+import { correlationChart, mostCorrelated } from '../charts/matrix.js';
 import type { SetFigure } from '../figure.js';
 import { countRange } from '../tables/sheet.js';
 
@@ -12,7 +11,7 @@ export const metricCorrelations: SetFigure = {
   async drawSet(index, width, options) {
     const corpus = await openCorpus(index, options);
     const all = await corpusMetrics(corpus, options.metrics, '--metrics');
-    const metrics = options.metrics ? all : all.slice(0, isNarrow(width) ? 6 : 14);
+    const metrics = options.metrics ? all : all.slice(0, mostCorrelated(width));
     if (metrics.length < 2) return { reason: 'a correlation needs two metrics that vary' };
     const names = metrics.map(({ name }) => name);
     const isAlone = corpus.repos === 1;
@@ -31,9 +30,10 @@ export const metricCorrelations: SetFigure = {
       : 'Spearman correlations, across all repositories below the diagonal, and within repositories above it.';
     const sizes = cells.map(({ n }) => n);
     return {
-      spec: correlationChart(width, names, cells, `n = ${countRange(sizes, corpus.unit)}. ${halves}`),
+      spec: correlationChart({ width }, names, cells, `n = ${countRange(sizes, corpus.unit)}. ${halves}`),
       caption: `Correlations among the metrics of ${corpusText(corpus, corpus.set?.name)}. A cell is blank if one of its two columns is constant.`,
       notices: corpus.notices,
+      nothingToShow: Math.max(...sizes) < 10 ? `there are fewer than 10 ${corpus.unit}s` : undefined,
     };
   },
 };

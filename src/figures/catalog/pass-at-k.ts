@@ -2,10 +2,12 @@ import { passRates } from '../../study/rate-table.js';
 import { usualSamples } from '../../study/repeated.js';
 import { lineChart, type RatePoint, withSeveral } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';
+import { areLevel } from '../nothing-to-show.js';
 
 export const passAtK: ResultsFigure = {
   name: 'pass-at-k',
   title: 'pass@k',
+  showsAgents: true,
   async draw(study, canvas) {
     const by = ['agent', 'solver_series'];
     const most = await usualSamples(study, by);
@@ -24,6 +26,7 @@ export const passAtK: ResultsFigure = {
       }),
       caption: 'The probability that at least one of k independent samples succeeds.',
       notices,
+      nothingToShow: areLevel(points) ? 'more samples solve no more problems' : undefined,
     };
   },
 };

@@ -9,12 +9,13 @@ import { calibrationData, validate } from '../../study/calibration-data.js';
 import { NO_METRICS } from '../../study/metrics.js';
 import { framed, isNarrow, MAX_POINTS, numberChannel, type SpecPart } from '../charts/frame.js';
 import type { ResultsFigure } from '../figure.js';
+import { tooFewOutcomes } from '../nothing-to-show.js';
 import { COLOURS, DASHED, INK } from '../theme.js';
 
 export const predicted: ResultsFigure = {
   name: 'predicted',
   title: 'Predicted against observed difficulty',
-  takes: ['metrics', 'seed'],
+  takes: ['metrics', 'seed', 'bins'],
   async draw(study, { width }, options) {
     const data = await calibrationData(study, options.metrics, '--metrics');
     if (isReason(data)) return data;
@@ -32,7 +33,8 @@ export const predicted: ResultsFigure = {
       .filter(({ predicted }) => predicted !== null)
       .sort((a, b) => a.predicted - b.predicted);
     if (rows.length < 10) return { reason: 'fewer than 10 problems have features' };
-    const bins = Math.min(10, Math.floor(rows.length / 10));
+    const bins = options.bins ?? Math.min(10, Math.floor(rows.length / 10));
+    if (rows.length < 2 * bins) return { reason: `${bins} bins need at least ${2 * bins} problems` };
     const means = [...groupBy(rows.entries(), ([at]) => Math.floor((at * bins) / rows.length)).values()].map(
       (entries) => {
         const observed = entries.map(([, row]) => row.observed);
@@ -85,6 +87,7 @@ export const predicted: ResultsFigure = {
       }),
       caption:
         'The predictions use cross-validation with up to five folds. Each problem is predicted by a model that was fitted without that problem and without other problems in the same function. A perfect prediction is on the dashed line.',
+      nothingToShow: await tooFewOutcomes(study),
     };
   },
 };

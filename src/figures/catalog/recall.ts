@@ -6,16 +6,21 @@ import type { Study } from '../../study/study.js';
 import { framed, isNarrow, type SpecPart } from '../charts/frame.js';
 import { type Lines, lineChart, pointsOf } from '../charts/lines.js';
 import type { Canvas, ResultsFigure } from '../figure.js';
+import { linesAtTheEnds, tooFewOutcomes } from '../nothing-to-show.js';
 
-const BINS = 5;
 const SPACING = 14;
 /** The room that the axis of rates takes beside a panel. */
 const AXIS = 50;
 const NOTE = 'Points: quantile bins, with 95% Wilson intervals.';
 
 /** Undefined if the value is the same for every attempt that has one. */
-async function ratesAgainst(study: Study, value: string, title: string): Promise<Lines | undefined> {
-  const { sql, bins, distinct } = await quantileBins(study, value, BINS);
+async function ratesAgainst(
+  study: Study,
+  value: string,
+  title: string,
+  count = 5,
+): Promise<Lines | undefined> {
+  const { sql, bins, distinct } = await quantileBins(study, value, count);
   if (distinct < 2) return undefined;
   const groups = await ratesBy(study, { by: ['agent', await seriesFor(study, [{ sql: value }]), sql] });
   const points = pointsOf(groups, ({ keys }) => bins[keys[2] as number]?.middle);
@@ -26,18 +31,20 @@ async function ratesAgainst(study: Study, value: string, title: string): Promise
 function panelOf(canvas: Canvas, lines: Lines): SpecPart {
   const { $schema, config, autosize, ...panel } = lineChart(canvas, {
     ...lines,
-    note: '',
+    note: NOTE,
   }) as unknown as SpecPart;
-  return 'facet' in panel ? panel : { ...panel, width: canvas.width - AXIS };
+  return { ...panel, width: canvas.width - AXIS };
 }
 
 function together(canvas: Canvas, both: Lines[]): ReturnType<typeof framed> {
   const isStacked = isNarrow(canvas.width);
   const width = isStacked ? canvas.width : (canvas.width - SPACING) / 2;
-  const panels = both.map((lines) => panelOf({ ...canvas, width }, lines));
+  const panels = both.map((lines) => panelOf({ ...canvas, width }, { ...lines, isOnePanel: true }));
+  const notes = [...new Set(panels.map(({ description }) => description))];
+  const note = notes.length > 1 ? `First panel: ${notes[0]} Second panel: ${notes[1]}` : String(notes[0]);
   // The two panels can have different agents, so each has its own legend.
   const apart = { spacing: SPACING, resolve: { scale: { color: 'independent', shape: 'independent' } } };
-  return framed(canvas.width, NOTE, {
+  return framed(canvas.width, note, {
     ...apart,
     vconcat: isStacked ? panels : [{ ...apart, hconcat: panels }],
   });
@@ -46,15 +53,24 @@ function together(canvas: Canvas, both: Lines[]): ReturnType<typeof framed> {
 export const recall: ResultsFigure = {
   name: 'recall',
   title: 'Solve rate against recall and age',
-  async draw(study, canvas) {
+  showsAgents: true,
+  takes: ['bins'],
+  async draw(study, canvas, options) {
     const [{ newest = null } = {}] = await rowsOf<{ newest?: string | null }>(
       study.index,
       'SELECT max(changed_on)::VARCHAR AS newest FROM study',
     );
     // Age is counted from the newest code, and not from today, so that the figure stays the same.
     const age = `(DATE '${newest}' - changed_on) / 365.25`;
-    const byRecall = await ratesAgainst(study, '100 * recalled', 'Distinctive lines reproduced (%)');
-    const byAge = newest ? await ratesAgainst(study, age, `Age in years on ${newest}`) : undefined;
+    const byRecall = await ratesAgainst(
+      study,
+      '100 * recalled',
+      'Distinctive lines reproduced (%)',
+      options.bins,
+    );
+    const byAge = newest
+      ? await ratesAgainst(study, age, `Age in years on ${newest}`, options.bins)
+      : undefined;
     const [first, second] = [byRecall, byAge].filter((lines) => lines !== undefined);
     if (!first)
       return {
@@ -72,6 +88,8 @@ export const recall: ResultsFigure = {
     return {
       spec: second ? together(canvas, [first, second]) : lineChart(canvas, { ...first, note: NOTE }),
       caption: caption.join(' '),
+      nothingToShow:
+        linesAtTheEnds([...first.points, ...(second?.points ?? [])]) ?? (await tooFewOutcomes(study)),
     };
   },
 };

@@ -3,10 +3,12 @@ import { ratesBy } from '../../study/rates.js';
 import { solvedBy, stepsUpTo } from '../../study/repeated.js';
 import { lineChart, pointsOf } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';
+import { areLevel } from '../nothing-to-show.js';
 
 export const submissions: ResultsFigure = {
   name: 'submissions',
   title: 'Solved by submission',
+  showsAgents: true,
   async draw(study, canvas) {
     const reaches = await rowsOf<{ solver: string; reach: number }>(
       study.index,
@@ -32,6 +34,7 @@ export const submissions: ResultsFigure = {
       }),
       caption:
         'The share of attempts that had succeeded by each submission. This is not pass@k, because the submissions belong to one attempt and the agent gets feedback between them.',
+      nothingToShow: areLevel(points) ? 'no attempt succeeded after its first submission' : undefined,
     };
   },
 };

@@ -16,7 +16,9 @@ interface ToolUsage {
 export const tools: ResultsFigure = {
   name: 'tools',
   title: 'Tool use',
-  async draw(study, { width }) {
+  showsAgents: true,
+  async draw(study, canvas) {
+    const { agents } = canvas.styles;
     const uses = await rowsOf<ToolUsage>(
       study.index,
       `WITH own AS (
@@ -32,8 +34,11 @@ export const tools: ResultsFigure = {
     const ranked = [...groupBy(uses, ({ tool }) => tool)].sort(
       ([, a], [, b]) => sum(b.map(({ total }) => total)) - sum(a.map(({ total }) => total)),
     );
-    const columns = ranked.slice(0, isNarrow(width) ? 6 : 12).map(([tool]) => tool);
-    const solvers = groupBy(uses, ({ solver }) => solver);
+    const columns = ranked.slice(0, isNarrow(canvas.width) ? 6 : 12).map(([tool]) => tool);
+    const solvers = groupBy(
+      agents.inOrder(uses, ({ solver }) => solver),
+      ({ solver }) => agents.nameOf(solver),
+    );
     const cells = [...solvers].flatMap(([row, own]) =>
       columns.map((column) => {
         const problems = own[0]?.problems ?? 1;
@@ -49,7 +54,7 @@ export const tools: ResultsFigure = {
     const rest =
       ranked.length > columns.length ? ` The ${columns.length} most used of ${ranked.length} tools.` : '';
     return {
-      spec: matrixChart(width, {
+      spec: matrixChart(canvas, {
         cells,
         rows: [...solvers.keys()],
         columns,
@@ -61,6 +66,7 @@ export const tools: ResultsFigure = {
         note: `${sizeNote(uses, 'an agent')} ±: 95% t intervals over problems.${rest}`,
       }),
       caption: 'The mean number of calls of each tool in one attempt.',
+      nothingToShow: cells.length === 1 ? 'there is one agent and one tool' : undefined,
     };
   },
 };

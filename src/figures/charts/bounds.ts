@@ -1,9 +1,12 @@
 // Estimates that may be only bounds, in a row for each name or against a date. A bound is a hollow triangle that
 // points to where the value lies, and an interval that leaves the observed range is dashed.
 import type { TopLevelSpec } from 'vega-lite';
-import { AS_LINES, CENTRED_LINES, labelsFor, mostLines } from '../text.js';
-import { DASHED, FONT_SIZE, INK } from '../theme.js';
-import { framed, isNarrow, labelChannel, type SpecPart } from './frame.js';
+import { extent } from '../../stats/moments.js';
+import type { Page } from '../figure.js';
+import { COLOURS, DASHED, INK } from '../theme.js';
+import { inRows } from './dots.js';
+import { besideLabels, framed, isNarrow, type SpecPart } from './frame.js';
+import { NUMBER_MARK, numberOffsets, shareAlong } from './numbers.js';
 
 export interface Estimate {
   name: string;
@@ -29,10 +32,21 @@ interface Bounds {
   note: string;
 }
 
-const color = { field: 'colour', type: 'nominal', scale: null };
 const only = (filter: string): SpecPart => ({ transform: [{ filter }] });
 
-function marksOf({ estimates, groups, along }: Bounds, axis: 'x' | 'y', offset: SpecPart): SpecPart[] {
+/** If the marks are crowded, they are smaller, and their colour shows the group and not the agent. */
+function marksOf(
+  { estimates, groups, along }: Bounds,
+  axis: 'x' | 'y',
+  offset: SpecPart,
+  isCrowded: boolean,
+): SpecPart[] {
+  const legend = axis === 'x' ? { title: null, ...(!isCrowded && { symbolFillColor: INK.quiet }) } : null;
+  const color = isCrowded
+    ? { field: 'group', type: 'nominal', scale: { domain: groups, range: COLOURS }, legend }
+    : { field: 'colour', type: 'nominal', scale: null };
+  const [size, strokeWidth, opacity] = isCrowded ? [9, 0.5, 0.45] : [28, 1, 1];
+  const rule = { type: 'rule', opacity, ...offset };
   const range = { [axis]: along('low'), [`${axis}2`]: { field: 'high' }, color };
   const at = { [axis]: along('value'), color };
   const pointing = axis === 'x' ? { above: 'right', below: 'left' } : { above: 'up', below: 'down' };
@@ -40,14 +54,14 @@ function marksOf({ estimates, groups, along }: Bounds, axis: 'x' | 'y', offset: 
     field: 'group',
     type: 'nominal',
     scale: { domain: groups, range: ['circle', 'square'] },
-    legend: axis === 'x' ? { title: null, symbolFillColor: INK.quiet } : null,
+    legend,
   };
-  const hollow = { type: 'point', filled: false, fill: 'white', strokeWidth: 1, size: 40, ...offset };
+  const hollow = { type: 'point', filled: false, fill: 'white', strokeWidth, size: 1.4 * size, ...offset };
   // Vega warns of a layer without rows, so each layer says which rows it needs.
   const layers: [has: (one: Estimate) => boolean, filter: string, mark: SpecPart, encoding: SpecPart][] = [
-    [(one) => !one.is_open, '!datum.is_open', { type: 'rule', strokeWidth: 1.3, ...offset }, range],
-    [(one) => one.is_open, 'datum.is_open', { type: 'rule', ...DASHED, strokeWidth: 1, ...offset }, range],
-    [(one) => !one.bound, '!datum.bound', { type: 'point', size: 28, ...offset }, { ...at, shape }],
+    [(one) => !one.is_open, '!datum.is_open', { ...rule, strokeWidth: 1.3 * strokeWidth }, range],
+    [(one) => one.is_open, 'datum.is_open', { ...rule, ...DASHED, strokeWidth }, range],
+    [(one) => !one.bound, '!datum.bound', { type: 'point', size, ...offset }, { ...at, shape }],
     ...(['above', 'below'] as const).map((bound): (typeof layers)[number] => [
       (one) => one.bound === bound,
       `datum.bound === '${bound}'`,
@@ -60,34 +74,22 @@ function marksOf({ estimates, groups, along }: Bounds, axis: 'x' | 'y', offset: 
   );
 }
 
-export function boundsInRows(width: number, chart: Bounds): TopLevelSpec {
-  const { estimates, groups, note } = chart;
-  const names = estimates.map(({ name }) => name);
-  const labels = labelsFor(names, isNarrow(width) ? 70 : 190, isNarrow(width) ? 3 : 2);
-  const values = estimates.map((one) => ({
-    ...one,
-    label: labels.get(one.name),
-    shift: (groups.indexOf(one.group) - (groups.length - 1) / 2) * 8.5,
-  }));
-  const yOffset = { expr: 'datum.shift' };
-  const axis = { title: null, ticks: false, domain: false, labelPadding: 7, ...AS_LINES, ...CENTRED_LINES };
-  const text = { type: 'text', align: 'left', x: 'width', dx: 7, fontSize: FONT_SIZE.note, color: INK.quiet };
-  return framed(width, note, {
-    height: labels.size * (Math.max(8 * mostLines(labels.values()), 8.5 * groups.length) + 7),
+export function boundsInRows(page: Page, chart: Bounds): TopLevelSpec {
+  const { rows, values, room, texts } = inRows(page, chart.estimates, 64);
+  return framed(page.width, chart.note + rows.note, {
+    height: rows.height,
+    ...besideLabels(room + 40),
     data: { values },
-    encoding: { y: labelChannel('label', labels, axis) },
-    layer: [
-      ...marksOf(chart, 'x', { yOffset }),
-      { mark: { ...text, yOffset }, encoding: { text: { field: 'text' } } },
-    ],
+    encoding: { y: rows.channel('label', { grid: true }) },
+    layer: [...marksOf(chart, 'x', { yOffset: { expr: 'datum.shift' } }, !rows.hasRoom), ...texts],
   });
 }
 
 /** With more names than this, the labels would cover the marks. */
 const MAX_NAMED = 24;
 
-/** A panel for each group. The marks are numbered, and the note names them, since names would collide. */
-export function boundsByDate(width: number, chart: Bounds): TopLevelSpec {
+/** A panel for each group. The marks are numbered, and the caption names them, since names would collide. */
+export function boundsByDate({ width }: Page, chart: Bounds): TopLevelSpec {
   const estimates = chart.estimates.toSorted((a, b) => (a.date ?? '').localeCompare(b.date ?? ''));
   const names = [...new Set(estimates.map(({ name }) => name))];
   const dateOf = new Map(estimates.map(({ name, date }) => [name, date]));
@@ -101,11 +103,26 @@ export function boundsByDate(width: number, chart: Bounds): TopLevelSpec {
   const xOffset = { expr: 'datum.shift' };
   const isNamed = names.length <= MAX_NAMED;
   const numbers = {
-    mark: { type: 'text', align: 'left', dx: 4, dy: -4, fontSize: 6, xOffset },
+    mark: { ...NUMBER_MARK, xOffset },
     encoding: { y: chart.along('value'), text: { field: 'number' } },
   };
-  const days = estimates.map(({ date }) => Date.parse(date ?? '') / 864e5);
-  const span = (days.at(-1) ?? 0) - (days[0] ?? 0);
+  const height = isNarrow(width) ? 110 : 170;
+  const dayOf = ({ date }: Estimate): number => Date.parse(date ?? '') / 864e5;
+  const [first, last] = extent(estimates.map(dayOf));
+  const span = last - first;
+  const placed = chart.groups.flatMap((group) => {
+    const own = values.filter((one) => one.group === group);
+    const positions = own.map((one) => ({
+      x: 20 + ((dayOf(one) - first) / span) * (room - 40) + one.shift,
+      y:
+        height *
+        (1 -
+          shareAlong(chart.along('value'), one.value, extent(own.flatMap(({ low, high }) => [low, high])))),
+      number: one.number,
+    }));
+    const offsets = isNamed ? numberOffsets(positions) : [];
+    return own.map((one, at) => ({ ...one, ...offsets[at] }));
+  });
   const format = span > 1500 ? '%Y' : span > 150 ? '%b %Y' : '%-d %b %Y';
   const axis = {
     title: 'Release date',
@@ -115,17 +132,21 @@ export function boundsByDate(width: number, chart: Bounds): TopLevelSpec {
     labelOverlap: 'greedy',
     labelSeparation: 4,
   };
-  const key = names.map((name, at) => `${at + 1}:\u00a0${name}.`).join(' ');
-  return framed(width, `${isNamed ? key : ''} ${chart.note}`.trim(), {
-    data: { values },
-    facet: { field: 'group', type: 'nominal', sort: chart.groups },
-    columns,
-    spacing: 14,
-    spec: {
-      width: room,
-      height: isNarrow(width) ? 110 : 170,
-      encoding: { x: { field: 'date', type: 'temporal', scale: { type: 'utc', padding: 20 }, axis } },
-      layer: [...marksOf(chart, 'y', { xOffset }), ...(isNamed ? [numbers] : [])],
+  const key = names.map((name, at) => `${at + 1}: ${name}.`).join(' ');
+  return framed(
+    width,
+    `${chart.note} ${isNamed ? key : `All ${names.length} agents with a date are drawn, without names.`}`,
+    {
+      data: { values: placed },
+      facet: { field: 'group', type: 'nominal', sort: chart.groups },
+      columns,
+      spacing: 14,
+      spec: {
+        width: room,
+        height,
+        encoding: { x: { field: 'date', type: 'temporal', scale: { type: 'utc', padding: 20 }, axis } },
+        layer: [...marksOf(chart, 'y', { xOffset }, !isNamed), ...(isNamed ? [numbers] : [])],
+      },
     },
-  });
+  );
 }

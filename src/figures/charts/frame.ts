@@ -1,11 +1,11 @@
-// What every chart shares: its size, the note under it, and its axis of rates.
+// What every chart shares: its size, the note for its caption, and its axis of rates.
 import type { TopLevelSpec } from 'vega-lite';
 import { extent } from '../../stats/moments.js';
 import type { Scale } from '../../study/curves.js';
 import type { Style } from '../styles.js';
 import { problemRange } from '../tables/sheet.js';
-import { AS_LINES, labelsFor, widestLine, wrap } from '../text.js';
-import { FONT_SIZE, INK, THEME, WIDTHS } from '../theme.js';
+import { AS_LINES, labelsFor, mostLines, widestLine } from '../text.js';
+import { THEME } from '../theme.js';
 
 /** A part of a Vega-Lite spec. Compiling checks it, and any warning fails the figure. */
 export type SpecPart = Record<string, unknown>;
@@ -16,28 +16,49 @@ export const WILSON = 'Bars: 95% Wilson intervals.';
 /** The largest number of problems that a scatter plot draws. */
 export const MAX_POINTS = 2000;
 
-export const isNarrow = (width: number): boolean => width < WIDTHS[2];
+/** True for a column of a two-column paper, and false for the text of a one-column paper. */
+export const isNarrow = (width: number): boolean => width < 380;
 
-/** A single view is fitted to the width, with its axes and legend. Small multiples size their own panels. */
+/** At most `count` of the items, at equal steps from the first to the last. */
+export function evenlySpaced<T>(items: readonly T[], count: number): T[] {
+  const length = Math.min(count, items.length);
+  return Array.from(
+    { length },
+    (_, at) => items[Math.round((at * (items.length - 1)) / Math.max(1, length - 1))] as T,
+  );
+}
+
+/** A spec and all the layers and panels inside it. With a `depth` of 1, only those that are directly inside it. */
+export function viewsOf(spec: object, depth?: 1): SpecPart[] {
+  const view = spec as SpecPart;
+  const inner = ['layer', 'vconcat', 'hconcat', 'spec'].flatMap((key) => (view[key] ?? []) as SpecPart[]);
+  return depth ? inner : [view, ...inner.flatMap((one) => viewsOf(one))];
+}
+
+/**
+ * A single view is fitted to the width, with its axes and legend. Small multiples size their own panels. The note
+ * explains the marks. It is not drawn: finish.ts adds it to the caption.
+ */
 export function framed(width: number, note: string, body: SpecPart): TopLevelSpec {
   return {
     $schema: SCHEMA,
     ...('facet' in body || 'vconcat' in body
       ? {}
       : { width, autosize: { type: 'fit-x', contains: 'padding' } }),
-    title: {
-      text: wrap(note, width - 14, FONT_SIZE.note),
-      orient: 'bottom',
-      anchor: 'start',
-      frame: 'bounds',
-      offset: 6,
-      fontSize: FONT_SIZE.note,
-      color: INK.quiet,
-    },
-    ...body,
+    description: note,
     config: THEME,
+    ...body,
   } as unknown as TopLevelSpec;
 }
+
+/**
+ * For a chart with long labels left of its plot, which is `room` points wide. The legend ends above the plot's right
+ * edge, because it would otherwise leave the figure. axis-titles.ts breaks the titles to fit the room.
+ */
+export const besideLabels = (room: number, yRoom?: number): SpecPart => ({
+  usermeta: { x_room: room, y_room: yRoom },
+  config: { ...THEME, legend: { ...THEME.legend, layout: { top: { anchor: 'end' } } } },
+});
 
 export const numberChannel = (field: string, scale: SpecPart, axis: SpecPart): SpecPart => ({
   field,
@@ -91,15 +112,17 @@ export function styleChannels(
 export function seriesChannels(
   styles: Map<string, Style>,
   width: number,
-): { labels: Map<string, string>; color: SpecPart; shape: SpecPart } {
+): { labels: Map<string, string>; color: SpecPart; shape: SpecPart; legendHeight: number } {
   const room = width - 55;
   const labels = labelsFor(
     [...styles.keys()],
     styles.size > 8 && !isNarrow(width) ? room / 2 - 20 : room - 12,
+    styles.size > 8 ? 1 : 2,
   );
   const columns = Math.max(1, Math.floor(room / (widestLine(labels.values()) + 20)));
   const legend = { title: null, columns, labelExpr: AS_LINES.labelExpr, rowPadding: 0 };
-  return { labels, ...styleChannels(styles, labels, legend) };
+  const legendHeight = 8 + Math.ceil(styles.size / columns) * 8 * mostLines(labels.values());
+  return { labels, legendHeight, ...styleChannels(styles, labels, legend) };
 }
 
 /** Ticks at 1, 2 and 5 times the powers of ten, thinned to fit, and the domain that holds the values. */

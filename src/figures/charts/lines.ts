@@ -1,4 +1,5 @@
-// A chart of rates against a number. A few series share one panel. With more series, each gets its own panel.
+// A chart of rates against a number. A few series share one panel. With more series, each gets its own panel. With
+// too many for that, they are grey lines in one panel.
 import type { TopLevelSpec } from 'vega-lite';
 import { groupBy } from '../../core/collections.js';
 import type { CurvePoint } from '../../stats/curve.js';
@@ -7,7 +8,9 @@ import type { RateGroup } from '../../study/rates.js';
 import type { Canvas } from '../figure.js';
 import type { Style } from '../styles.js';
 import { AS_LINES, labelsFor } from '../text.js';
+import { COLOURS, INK, SHAPES } from '../theme.js';
 import {
+  evenlySpaced,
   framed,
   isNarrow,
   numberChannel,
@@ -27,14 +30,18 @@ export interface Lines {
   points: RatePoint[];
   /** With curves, the points are not joined. */
   curves?: SeriesPoint[];
+  /** All agents together. */
+  pooled?: { name: string; points: (CurvePoint & { problems: number })[]; curve: CurvePoint[] };
   /** With `steps`, there is a tick at each x value of the points. With `fromZero`, `log` means log(1 + x). */
   x: { title: string; log?: boolean; fromZero?: boolean; steps?: boolean };
   y: string;
+  /** For a chart that is itself a panel of a figure. */
+  isOnePanel?: boolean;
   /** Default: a note that the bars are Wilson intervals. */
   note?: string;
 }
 
-const MAX_PANELS = 20;
+const POOLED: Style = { colour: '#000000', shape: 'diamond' };
 
 /** The points of groups whose first two keys are the agent and the series. */
 export function pointsOf(
@@ -85,67 +92,116 @@ function layersOf(
   ];
 }
 
-function rowsOf({ points, curves = [] }: Lines, labels: Map<string, string>): SpecPart[] {
-  const names = [...labels.keys()];
+/** A series as it is drawn. */
+interface Shown {
+  series: string;
+  name: string;
+  style: Style;
+}
+
+function rowsOf({ points, curves = [] }: Lines, shown: Shown[], labels: Map<string, string>): SpecPart[] {
   return [
     ...points.map((point) => ({ part: 'point', ...point })),
     ...curves.map((point) => ({ part: 'curve', ...point })),
-  ]
-    .filter(({ series }) => labels.has(series))
-    .map((row) => ({ ...row, label: labels.get(row.series), place: names.indexOf(row.series) }));
+  ].flatMap((row) => {
+    const place = shown.findIndex(({ series }) => series === row.series);
+    return place < 0 ? [] : { ...row, label: labels.get(shown[place]?.name ?? ''), place };
+  });
 }
 
-function overlaid(lines: Lines, styles: Map<string, Style>, width: number): SpecPart {
-  const { labels, color, shape } = seriesChannels(styles, width);
+const stylesOf = (shown: Shown[]): Map<string, Style> =>
+  new Map(shown.map(({ name, style }) => [name, style]));
+
+/** Each series that is not in `shown` is a thin grey line: its curve, or else the line through its points. */
+function overlaid(lines: Lines, shown: Shown[], width: number): SpecPart {
+  const { labels, color, shape } = seriesChannels(stylesOf(shown), width);
   // Shift the series slightly apart, so that their intervals do not hide one another.
-  const dodge = { xOffset: { expr: `(datum.place - ${(styles.size - 1) / 2}) * 2.5` } };
+  const dodge = { xOffset: { expr: `(datum.place - ${(shown.length - 1) / 2}) * 2.5` } };
+  const y = (field: string): SpecPart => rateAxis(field, lines.y);
+  const curves = groupBy(lines.curves ?? [], ({ series }) => series);
+  const others = [...groupBy(lines.points, ({ series }) => series)].flatMap(([series, own]) =>
+    shown.some((one) => one.series === series) ? [] : (curves.get(series) ?? own),
+  );
+  const grey = {
+    data: { values: others },
+    mark: { type: 'line', strokeWidth: 0.4, opacity: 0.6 },
+    encoding: { y: y('rate'), detail: { field: 'series' }, color: { value: INK.faint } },
+  };
   return {
-    height: isNarrow(width) ? 130 : 190,
-    data: { values: rowsOf(lines, labels) },
+    height: isNarrow(width) ? (others.length ? 160 : 130) : 190,
+    data: { values: rowsOf(lines, shown, labels) },
     encoding: { x: horizontal(lines, lines.x.title, width - 50), color },
-    layer: layersOf(lines, (field) => rateAxis(field, lines.y), shape, dodge),
+    layer: [...(others.length ? [grey] : []), ...layersOf(lines, y, shape, dodge)],
   };
 }
 
-function panels(lines: Lines, styles: Map<string, Style>, width: number): SpecPart {
-  const columns = Math.min(
-    styles.size,
-    isNarrow(width) ? 2 : styles.size <= 6 ? 3 : styles.size <= 16 ? 4 : 5,
-  );
-  const [spacing, axis] = [10, 52];
+function panels(lines: Lines, shown: Shown[], width: number): SpecPart {
+  const { length } = shown;
+  const columns = Math.min(length, isNarrow(width) ? 2 : length <= 6 ? 3 : length <= 16 ? 4 : 5);
+  const [spacing, axis] = [10, 54];
   const room = Math.floor((width - axis - spacing * (columns - 1)) / columns);
-  const labels = labelsFor([...styles.keys()], room, 3);
-  const { color, shape } = styleChannels(styles, labels, null);
+  const labels = labelsFor([...stylesOf(shown).keys()], room, 3);
+  const { color, shape } = styleChannels(stylesOf(shown), labels, null);
   return {
-    data: { values: rowsOf(lines, labels) },
+    data: { values: rowsOf(lines, shown, labels) },
     facet: { field: 'label', type: 'nominal', sort: { field: 'place', op: 'min' }, header: AS_LINES },
     columns,
     spacing,
     spec: {
       width: room,
-      height: Math.min(85, Math.round(room * 0.65)),
+      height: Math.min(length > 12 ? 62 : 85, Math.round(room * 0.65)),
       encoding: { x: horizontal(lines, lines.x.title, room), color },
       layer: layersOf(lines, (field) => rateAxis(field, lines.y, 3), shape, {}),
     },
   };
 }
 
-export function lineChart({ width, styles }: Canvas, lines: Lines): TopLevelSpec {
-  const all = styles.forRows(lines.points);
-  const isCrowded =
-    all.size > (isNarrow(width) ? 3 : 4) ||
-    new Set([...all.values()].map(({ colour }) => colour)).size < all.size;
-  const ranked = [...groupBy(lines.points, ({ series }) => series)]
+/** The pooled curve is drawn as one more series. No agent can have its key, which is empty. */
+function withPooled({ pooled, ...lines }: Lines): Lines {
+  if (!pooled) return lines;
+  const own = { agent: '', series: '' };
+  const curves = [...(lines.curves ?? []), ...pooled.curve.map((point) => ({ ...point, ...own }))];
+  const points = [...lines.points, ...pooled.points.map((point) => ({ ...point, ...own }))];
+  return { ...lines, points, ...(curves.length ? { curves } : {}) };
+}
+
+function layoutFor({ width, styles }: Canvas, given: Lines): { body: SpecPart; note: string } {
+  const [all, lines] = [styles.forRows(given.points), withPooled(given)];
+  const pooled = given.pooled ? [{ series: '', name: given.pooled.name, style: POOLED }] : [];
+  const shownAs = (series: string): Shown => ({
+    series,
+    name: styles.agents.nameOf(series),
+    style: all.get(series) as Style,
+  });
+  const inOrder = (names: string[]): Shown[] => [
+    ...styles.agents.inOrder(names, String).map(shownAs),
+    ...pooled,
+  ];
+  const colours = new Set([...all.values()].map(({ colour }) => colour));
+  const sharesPanel = given.isOnePanel
+    ? all.size <= 6
+    : all.size <= (isNarrow(width) ? 3 : 4) && colours.size === all.size;
+  if (sharesPanel) return { body: overlaid(lines, inOrder([...all.keys()]), width), note: '' };
+  const ranked = [...groupBy(given.points, ({ series }) => series)]
     .map(([series, own]) => ({ series, rate: mean(own.map(({ rate }) => rate)) }))
-    .sort((a, b) => b.rate - a.rate);
-  const count = Math.min(MAX_PANELS, ranked.length);
-  const names = Array.from(
-    { length: count },
-    (_, at) => ranked[Math.round((at * (ranked.length - 1)) / Math.max(1, count - 1))]?.series as string,
-  );
-  const shown = new Map(names.map((name) => [name, all.get(name) as Style]));
-  const points = lines.points.filter(({ series }) => shown.has(series));
-  const thinned = count < all.size ? ` ${count} of ${all.size} agents, evenly spaced by rank.` : '';
-  const note = `${sizeNote(points, 'a point')} ${lines.note ?? WILSON}${thinned}`;
-  return framed(width, note, isCrowded ? panels(lines, shown, width) : overlaid(lines, all, width));
+    .sort((a, b) => b.rate - a.rate)
+    .map(({ series }) => series);
+  if (!given.isOnePanel && all.size + pooled.length <= (isNarrow(width) ? 8 : 20))
+    return { body: panels(lines, inOrder(ranked), width), note: '' };
+  const each = ` Each of the ${all.size} agents is a line.`;
+  if (pooled.length)
+    return { body: overlaid(lines, pooled, width), note: `${each} These are grey, and have no intervals.` };
+  const three = evenlySpaced(ranked, 3).map((series, at) => ({
+    ...shownAs(series),
+    style: { colour: COLOURS[at] as string, shape: SHAPES[at] as string },
+  }));
+  return {
+    body: overlaid(lines, three, width),
+    note: `${each} The three in colour have the highest, the middle and the lowest mean rate over their points. The others are grey, and have no intervals.`,
+  };
+}
+
+export function lineChart(canvas: Canvas, lines: Lines): TopLevelSpec {
+  const { body, note } = layoutFor(canvas, lines);
+  return framed(canvas.width, `${sizeNote(lines.points, 'a point')} ${lines.note ?? WILSON}${note}`, body);
 }

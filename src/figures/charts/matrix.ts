@@ -1,9 +1,11 @@
 // A grid of coloured cells, with numbers written in each cell.
 import type { TopLevelSpec } from 'vega-lite';
-import { AS_LINES, CENTRED_LINES, labelsFor, mostLines, widestLine, wrap } from '../text.js';
+import type { Page } from '../figure.js';
+import { AS_LINES, labelsFor, widestLine } from '../text.js';
 import { COLOURS, FONT_SIZE, INK } from '../theme.js';
 import { signed, titleOf } from '../wording.js';
-import { framed, gradientLegend, isNarrow, labelChannel, type SpecPart } from './frame.js';
+import { besideLabels, framed, gradientLegend, isNarrow, labelChannel } from './frame.js';
+import { rowsFor } from './rows.js';
 
 export interface MatrixCell {
   row: string;
@@ -29,35 +31,47 @@ export interface MatrixChart {
   note: string;
 }
 
+/** If a cell has no room for its text, it shows less: first without its details, and then only its colour. */
 export function matrixChart(
-  width: number,
+  page: Page,
   { cells, rows, columns, titles, isDense = !titles, colour, note }: MatrixChart,
 ): TopLevelSpec {
-  const rowLabels = labelsFor(
-    rows,
-    isNarrow(width) ? (isDense ? (titles ? 62 : 80) : 38) : 170,
-    isNarrow(width) ? 3 : 2,
-  );
-  const room = (width - widestLine(rowLabels.values()) - (titles ? 30 : 15)) / columns.length;
-  const isSlanted = !titles && widestLine(columns) > room - 4;
-  const columnLabels = labelsFor(columns, isSlanted ? 110 : room - 4, isSlanted ? 1 : 2);
-  const details = Math.max(...cells.map(({ detail = [] }) => detail.length));
-  const step = Math.max(mostLines(rowLabels.values()) * 8 + 3, isDense ? 15 + 7 * details : 40);
+  const { width } = page;
+  const wanted = Math.max(...cells.map(({ detail = [] }) => detail.length));
+  const layout = rowsFor(page, rows, {
+    labelWidth: isNarrow(width) ? (isDense ? (titles ? 62 : 92) : 42) : 0.34 * width,
+    content: 10 + 7.5 * wanted,
+    padding: isDense ? 4 : 15,
+    margin: titles ? 66 : 90,
+  });
+  const room = (width - widestLine(layout.labels.values()) - (titles ? 30 : 15)) / columns.length;
+  const isSlanted = widestLine(titles ? columns.flatMap((name) => name.split(' ')) : columns) > room - 3;
+  const columnLabels = labelsFor(columns, isSlanted ? 110 : room - 3, isSlanted ? 1 : 3);
+  const widthAt = (texts: string[], size: number): number => (widestLine(texts) * size) / FONT_SIZE.label + 2;
+  const texts = cells.map(({ text }) => text);
+  const sizes = titles && layout.step > 12 ? [FONT_SIZE.title, 7, 6] : [7, 6, 5.5];
+  const fontSize = layout.step < 8 ? undefined : sizes.find((size) => widthAt(texts, size) <= room);
+  const hasDetails =
+    fontSize &&
+    layout.hasRoom &&
+    widthAt(
+      cells.flatMap(({ detail = [] }) => detail),
+      6,
+    ) <= room;
+  const details = hasDetails ? wanted : 0;
+  const hidden = fontSize
+    ? details < wanted
+      ? ' The cells are too small for more than their first number, so the rest is not written.'
+      : ''
+    : ' The cells are too small for numbers, so they show only their colour.';
   const [least, most] = colour.domain;
   const values = cells.map((cell) => ({
     ...cell,
     detail: cell.detail?.join('\n') ?? '',
-    row_label: rowLabels.get(cell.row),
+    row_label: layout.labels.get(cell.row),
     column_label: columnLabels.get(cell.column),
     ink: Math.abs(cell.value) > (least < 0 ? 0.7 : 0.62) * most ? 'white' : INK.text,
   }));
-  const axis = (title: string | string[] | undefined): SpecPart => ({
-    title: title || null,
-    ticks: false,
-    domain: false,
-    labelPadding: 4,
-    ...AS_LINES,
-  });
   const ink = { field: 'ink', type: 'nominal', scale: null };
   const scale =
     least < 0 ? { scheme: 'blueorange' } : { range: ['#f4f8fc', '#7db8da', '#08407f'], interpolate: 'lab' };
@@ -70,22 +84,28 @@ export function matrixChart(
     transform: [{ filter: 'datum.isMarked' }],
     mark: { type: 'rect', filled: false, stroke: COLOURS[1], strokeWidth: 1.2 },
   };
-  return framed(width, note, {
-    height: step * rows.length,
+  const numbers = {
+    mark: { type: 'text', dy: (-gap * details) / 2, fontSize },
+    encoding: { text: { field: 'text' }, color: ink },
+  };
+  return framed(width, `${note}${hidden}${layout.note}`, {
+    height: layout.height,
+    ...besideLabels(room * columns.length, Math.max(110, layout.height + 30)),
     data: { values },
     encoding: {
       x: labelChannel('column_label', columnLabels, {
-        ...axis(titles?.columns),
-        labelAngle: isSlanted ? -45 : 0,
+        title: titles?.columns || null,
+        ticks: false,
+        domain: false,
+        labelPadding: 4,
+        ...AS_LINES,
+        labelAngle: isSlanted ? (room < 12 ? -90 : -45) : 0,
       }),
-      y: labelChannel('row_label', rowLabels, {
-        ...axis(titles?.rows && wrap(titles.rows, Math.max(110, step * rows.length + 30), FONT_SIZE.title)),
-        ...CENTRED_LINES,
-      }),
+      y: layout.channel('row_label', { title: titles?.rows || null, labelPadding: 4 }),
     },
     layer: [
       {
-        mark: { type: 'rect', stroke: 'white', strokeWidth: 1 },
+        mark: { type: 'rect', stroke: 'white', strokeWidth: fontSize ? 1 : 0.3 },
         encoding: {
           fill: {
             field: 'value',
@@ -95,22 +115,18 @@ export function matrixChart(
           },
         },
       },
-      {
-        mark: {
-          type: 'text',
-          dy: (-gap * details) / 2,
-          fontSize: titles ? FONT_SIZE.title : Math.min(FONT_SIZE.label, room / 2.9),
-        },
-        encoding: { text: { field: 'text' }, color: ink },
-      },
+      ...(fontSize ? [numbers] : []),
       ...(details ? [detailLines] : []),
       ...(cells.some(({ isMarked }) => isMarked) ? [outline] : []),
     ],
   });
 }
 
+/** How many metrics fit into a matrix of correlations. */
+export const mostCorrelated = (width: number): number => Math.floor((width - 30) / 33);
+
 export function correlationChart(
-  width: number,
+  page: Page,
   names: readonly string[],
   pairs: readonly { first: string; second: string; value: number }[],
   note: string,
@@ -123,5 +139,5 @@ export function correlationChart(
   }));
   const rows = names.map(titleOf);
   const colour = { domain: [-1, 1] as [number, number], title: 'Correlation', format: 'd' };
-  return matrixChart(width, { cells, rows, columns: rows, colour, note });
+  return matrixChart(page, { cells, rows, columns: rows, colour, note });
 }

@@ -93,16 +93,6 @@ function regressionSheets({ rows, fit, reason, notices }: Of<'regression'>): She
   const about = `${counted(fit.attempts, 'attempt')} at ${counted(fit.problems, 'problem')}. Standard errors are clustered (${fit.correction}) on ${clusters}. BIC ${fixed(fit.bic, 1)}.`;
   return [
     sheetOf(
-      "Each agent's odds of success at the features' means",
-      effects,
-      [
-        [effects[0]?.term ?? '', (row) => row.agent ?? ''],
-        ['>Odds', (row) => significant(row.odds_ratio)],
-        ...odds,
-      ],
-      reasonsIn(effects),
-    ),
-    sheetOf(
       title,
       terms,
       [
@@ -115,6 +105,16 @@ function regressionSheets({ rows, fit, reason, notices }: Of<'regression'>): She
         ['>p', (row) => pValue(row.p)],
       ],
       [about, ...notes, ...reasonsIn(terms)],
+    ),
+    sheetOf(
+      "Each agent's odds of success at the features' means",
+      effects,
+      [
+        [effects[0]?.term ?? '', (row) => row.agent ?? ''],
+        ['>Odds', (row) => significant(row.odds_ratio)],
+        ...odds,
+      ],
+      reasonsIn(effects),
     ),
   ];
 }
@@ -131,10 +131,18 @@ export function rowsOfStats(result: StatsResult): object[] {
   return result.kind === 'curves' ? curveRows(result) : result.rows;
 }
 
+/** A paper may take any one of a result's tables, so each says which attempts it counts. */
+function withFilters(sheets: Sheet[], { notices }: StatsResult): Sheet[] {
+  const filters = messagesOf(notices.filter(({ kind }) => kind === 'filter'));
+  return sheets.map((sheet) => ({ ...sheet, notes: [...new Set([...sheet.notes, ...filters])] }));
+}
+
 export function statsSheets(result: StatsResult): Sheet[] {
-  if (result.kind === 'regression') return regressionSheets(result);
+  if (result.kind === 'regression') return withFilters(regressionSheets(result), result);
   if (result.kind === 'correlations') return correlationSheets(result);
   if (result.kind === 'description') return descriptionSheets(result);
   if (result.kind === 'metric_correlations') return metricCorrelationSheets(result);
-  return result.kind === 'curves' ? curveSheets(result) : [rateSheet(result, result.kind)];
+  return result.kind === 'curves'
+    ? withFilters(curveSheets(result), result)
+    : [rateSheet(result, result.kind)];
 }

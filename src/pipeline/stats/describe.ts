@@ -24,7 +24,7 @@ export interface DescribeOptions extends StageOptions {
 }
 
 const OF_ATTEMPTS =
-  'by bins edges passAt bySubmission regress interactions effects curve seed outcome errors flaky weighted';
+  'by bins edges passAt bySubmission regress interactions effects curve seed outcome errors flaky weighted agents order rename';
 
 /** The first of the options of `stats` that have a meaning only for attempts. */
 export const optionOfAttempts = (options: object): string | undefined =>
@@ -40,11 +40,15 @@ export async function describeIn(
   return metricCorrelationsOf(corpus, correlate.length ? correlate : metrics);
 }
 
-export async function describe(options: DescribeOptions): Promise<Description | MetricCorrelations> {
+export function checkDescribed(options: DescribeOptions): void {
   const unused = optionOfAttempts(options);
   if (unused)
     throw new InputError(
       `${flagOf(unused)} is about attempts, and --describe reads none. Give only one of them.`,
     );
+}
+
+export async function describe(options: DescribeOptions): Promise<Description | MetricCorrelations> {
+  checkDescribed(options);
   return withStageIndex(options, (index) => describeIn(index, options));
 }

@@ -1,5 +1,8 @@
 import { checkWhole, flagOf } from '../../core/checks.js';
+import { mapValues } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
+import type { Connection } from '../../db/connection.js';
+import { type AgentList, type AgentOptions, openChosen } from '../../study/agent-list.js';
 import { NO_ATTEMPTS, orWithoutAttempts } from '../../study/corpus/corpus.js';
 import type { Description, MetricCorrelations } from '../../study/corpus/description.js';
 import type { CorrelationRow } from '../../study/correlate.js';
@@ -7,8 +10,8 @@ import type { Curve, Scale } from '../../study/curves.js';
 import { expressionIn } from '../../study/expressions.js';
 import type { HorizonTable } from '../../study/horizons.js';
 import { metricsOf, NO_METRICS } from '../../study/metrics.js';
-import type { Notice } from '../../study/notices.js';
-import { openResults, openStudy } from '../../study/open-study.js';
+import { messagesOf, type Notice, noticesOf } from '../../study/notices.js';
+import { openResults } from '../../study/open-study.js';
 import {
   type GroupOptions,
   passRates,
@@ -17,13 +20,17 @@ import {
   submissionRates,
 } from '../../study/rate-table.js';
 import type { Regression, RegressionOptions } from '../../study/regress.js';
-import type { Study } from '../../study/study.js';
+import type { Results, Study } from '../../study/study.js';
 import { weighted } from '../../study/weights.js';
 import { type StudyOptions, withStageIndex } from '../with-study.js';
 import { describeIn, optionOfAttempts } from './describe.js';
 
 /** At most one of `passAt`, `bySubmission`, `regress`, `correlate` and `curve`. An empty list takes the defaults. */
-export interface StatsOptions extends StudyOptions, GroupOptions, Omit<RegressionOptions, 'features'> {
+export interface StatsOptions
+  extends StudyOptions,
+    AgentOptions,
+    GroupOptions,
+    Omit<RegressionOptions, 'features'> {
   /** The values of k for pass@k. */
   passAt?: readonly number[] | undefined;
   /** Values of N for the table of problems that were solved within N submissions. */
@@ -97,20 +104,48 @@ async function tableOf(study: Study, options: StatsOptions): Promise<StatsResult
   return { kind: 'curves', ...about, ...horizonTable(samples), curves: curvesOf(samples, seed) };
 }
 
+/** Puts the rows of every list in the user's order, and gives them the user's names for agents and solvers. */
+function withAgentNames(result: StatsResult, agents: AgentList): StatsResult {
+  if (agents.labels.size === 0 && agents.ordered.length === 0) return result;
+  type Row = Record<string, unknown>;
+  const renamed = (row: Row): Row =>
+    mapValues(row, (value, key) =>
+      /^(agent|solver)$/.test(key) && typeof value === 'string' ? agents.nameOf(value) : value,
+    );
+  const lists = mapValues(result as unknown as Record<string, Row[]>, (rows, key) =>
+    /^(rows|curves|slopes|horizons)$/.test(key)
+      ? agents.inOrder(rows, (row) => String(row.solver ?? row.agent ?? '')).map(renamed)
+      : rows,
+  );
+  const key = agents.keyFor(messagesOf(result.notices).join(' '));
+  return {
+    ...(lists as unknown as StatsResult),
+    notices: [...result.notices, ...noticesOf(['filter', key])],
+  };
+}
+
+/** A caller that makes many tables on one connection passes `open`, to open the results once. */
+export async function statsIn(
+  index: Connection,
+  options: StatsOptions,
+  open: (index: Connection) => Promise<Results> = openResults,
+): Promise<StatsResult> {
+  checkFlags(options);
+  const withAttempts = async (): Promise<StatsResult> => {
+    const { study: plain, agents } = await openChosen(await open(index), options);
+    const study = options.weighted ? await weighted(plain, options) : plain;
+    const result = await tableOf(study, options);
+    return withAgentNames({ ...result, notices: [...study.notices, ...result.notices] }, agents);
+  };
+  const without = async (): Promise<StatsResult> => {
+    const result = await describeIn(index, options);
+    return { ...result, notices: [NO_ATTEMPTS, ...result.notices] };
+  };
+  return orWithoutAttempts(index, options, withAttempts, optionOfAttempts(options) ? undefined : without);
+}
+
 /** Without attempts, plain `stats` and `correlate` describe the code. The result then has a `kind` of its own. */
 export async function stats(options: StatsOptions): Promise<StatsResult> {
   checkFlags(options);
-  return withStageIndex(options, (index) => {
-    const withAttempts = async (): Promise<StatsResult> => {
-      const plain = await openStudy(await openResults(index), options);
-      const study = options.weighted ? await weighted(plain, options) : plain;
-      const result = await tableOf(study, options);
-      return { ...result, notices: [...study.notices, ...result.notices] };
-    };
-    const without = async (): Promise<StatsResult> => {
-      const result = await describeIn(index, options);
-      return { ...result, notices: [NO_ATTEMPTS, ...result.notices] };
-    };
-    return orWithoutAttempts(index, options, withAttempts, optionOfAttempts(options) ? undefined : without);
-  });
+  return withStageIndex(options, (index) => statsIn(index, options));
 }
