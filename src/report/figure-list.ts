@@ -24,8 +24,8 @@ export interface ListedFigure {
   figure: string;
   /** Null if the figure is in the report. */
   reason: string | null;
-  /** The command that makes exactly this figure. */
-  command: string;
+  /** The command that makes exactly this figure. With `paper`, the file commands.sh has it instead. */
+  command?: string;
 }
 
 export interface FigureSource {

@@ -13,15 +13,16 @@ import { codeSection } from './code-section.js';
 import type { ListedFigure } from './figure-list.js';
 import type { Finding } from './findings/finding.js';
 import { page } from './page.js';
+import { type PaperOptions, type PaperResult, writePaper } from './paper.js';
 import type { Section } from './section.js';
 import { setSection } from './set-section.js';
 
-export interface ReportOptions extends StudyOptions {
+export interface ReportOptions extends PaperOptions {
   /** The HTML file to write. Default: report.html in the workspace. */
   out?: string | undefined;
 }
 
-export interface ReportResult {
+export interface ReportResult extends Partial<Pick<PaperResult, 'tables' | 'files'>> {
   path: string;
   /** The sets that have graded attempts, each of which has a section. */
   sets: string[];
@@ -38,6 +39,8 @@ async function attemptedSets(
   index: Connection,
   options: StudyOptions,
 ): Promise<{ results: Results; sets: string[] }> {
+  // Each figure reads the view `results` many times, so a copy in memory takes its place.
+  await index.run('CREATE TEMP TABLE results AS FROM results');
   const results = await openResults(index);
   await openStudy(results, { ...options, isAdjusted: true, keepsAdaptive: true });
   const rows = await rowsOf<{ set_name: string }>(
@@ -66,6 +69,8 @@ async function toDescribe(
 }
 
 export function report(options: ReportOptions): Promise<ReportResult> {
+  if ((options.paper ?? options.settings) !== undefined)
+    return writePaper(options).then((paper) => ({ ...paper, findings: [] }));
   return withStageIndex(options, async (index, stage) => {
     const { signal } = stage;
     const attempted = await orWithoutAttempts(
