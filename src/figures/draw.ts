@@ -6,7 +6,7 @@ import { openChosen } from '../study/agent-list.js';
 import { NO_ATTEMPTS, orWithoutAttempts } from '../study/corpus/corpus.js';
 import { messagesOf, type Notice, noticesOf } from '../study/notices.js';
 import { openResults } from '../study/open-study.js';
-import type { Results } from '../study/study.js';
+import type { Results, Study } from '../study/study.js';
 import type { Drawing, Figure } from './figure.js';
 import { FIGURES } from './figures.js';
 import { checkOptions, type DrawOptions, givenIn } from './options.js';
@@ -23,6 +23,23 @@ export function figureNamed(name: string): Figure {
   );
 }
 
+/** For a caller that draws many figures of one study. */
+export async function drawOnStudy(
+  { study, agents }: { study: Study; agents?: AgentList },
+  figure: ResultsFigure,
+  options: DrawOptions,
+): Promise<Drawing | Reason> {
+  const styles = new Styles(study.solvers.all, agents);
+  const drawing = await figure.draw(
+    study,
+    { width: widthOf(options), height: heightOf(options), styles },
+    options,
+  );
+  if (isReason(drawing)) return drawing;
+  const key = styles.agents.keyFor(messagesOf([...(drawing.notices ?? []), ...study.notices]).join(' '));
+  return withNotices(drawing, [...study.notices, ...noticesOf(['filter', key])]);
+}
+
 /** A caller that draws many figures on one connection passes `open`, to open the results once. */
 export async function drawFigure(
   index: Connection,
@@ -35,17 +52,8 @@ export async function drawFigure(
   const sized = async (drawing: Drawing | Reason): Promise<Drawing | Reason> =>
     isReason(drawing) ? drawing : { ...drawing, spec: await withHeight(drawing.spec, height) };
   if ('drawSet' in figure) return sized(withNotices(await figure.drawSet(index, width, options)));
-  const withAttempts = async (): Promise<Drawing | Reason> => {
-    const { study, agents } = await openChosen(await open(index), options);
-    const drawing = await figure.draw(
-      study,
-      { width, height, styles: new Styles(study.solvers.all, agents) },
-      options,
-    );
-    if (isReason(drawing)) return drawing;
-    const key = agents.keyFor(messagesOf([...(drawing.notices ?? []), ...study.notices]).join(' '));
-    return withNotices(drawing, [...study.notices, ...noticesOf(['filter', key])]);
-  };
+  const withAttempts = async (): Promise<Drawing | Reason> =>
+    drawOnStudy(await openChosen(await open(index), options), figure, options);
   const { withoutAttempts: other } = figure;
   // A label or a choice of agents was meant for the figure of results, so it must not go to the other figure.
   const isForResults = givenIn(options).some(

@@ -4,7 +4,7 @@ import { startTask } from '../core/progress.js';
 import { counted } from '../core/wording.js';
 import type { Connection } from '../db/connection.js';
 import { plotCommand } from '../figures/command-line.js';
-import { type DrawOptions, drawFigure } from '../figures/draw.js';
+import { type DrawOptions, drawFigure, drawOnStudy } from '../figures/draw.js';
 import type { Figure, FigureOptions } from '../figures/figure.js';
 import { renderSvg } from '../figures/render.js';
 import { sentence } from '../figures/tables/sheet.js';
@@ -12,7 +12,7 @@ import { titleOf } from '../figures/wording.js';
 import type { StudyOptions } from '../pipeline/with-study.js';
 import { asReason, isReason } from '../stats/reason.js';
 import type { Notice } from '../study/notices.js';
-import type { Results } from '../study/study.js';
+import type { Study } from '../study/study.js';
 import { folded, Html, html, table } from './html.js';
 
 export interface WantedFigure {
@@ -32,7 +32,7 @@ export interface FigureSource {
   index: Connection;
   options: StudyOptions;
   /** Absent if there are no attempts. */
-  results?: Results;
+  study?: Study;
   /** What the section has already said, so that no caption needs to repeat it. */
   told: readonly Notice[];
 }
@@ -46,7 +46,7 @@ function optionsFor({ figure, variant }: WantedFigure, options: StudyOptions): D
 
 /** The first figures of `wanted` that have something to show are open, and the others are folded away. */
 export async function figureList(
-  { index, options, results, told }: FigureSource,
+  { index, options, study, told }: FigureSource,
   wanted: readonly WantedFigure[],
 ): Promise<{ body: Html; figures: ListedFigure[] }> {
   const task = `${options.set ?? 'The corpus'}: drawing figures`;
@@ -58,7 +58,9 @@ export async function figureList(
     const own = optionsFor(one, options);
     const title = variant?.metric ? `${figure.title}: ${titleOf(variant.metric)}` : figure.title;
     const command = plotCommand(figure.name, own);
-    const drawing = await drawFigure(index, figure, own, results && (async () => results)).catch(asReason);
+    const work =
+      study && 'draw' in figure ? drawOnStudy({ study }, figure, own) : drawFigure(index, figure, own);
+    const drawing = await work.catch(asReason);
     const reason = isReason(drawing) ? drawing.reason : (drawing.nothingToShow ?? null);
     figures.push({ figure: figure.name, reason, command });
     if (reason !== null) missing.push([title, sentence(reason)]);

@@ -33,7 +33,7 @@ figcaption code { display: block; width: fit-content; margin-top: 0.3rem; }
 .scroll { overflow-x: auto; margin: 0.8rem 0; }
 .alert { background: #fff4e5; border-left: 3px solid #d55e00; padding: 0.5rem 0.8rem; }
 table { border-collapse: collapse; width: 100%; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
-th, td { padding: 0.35rem 0.7rem; border-bottom: 1px solid #e6e9ed; vertical-align: top; }
+th, td { padding: 0.35rem 0.5rem; border-bottom: 1px solid #e6e9ed; vertical-align: top; }
 th { font-weight: 600; border-bottom-color: #aab2ba; }
 .text { text-align: left; }
 .word { white-space: nowrap; }

@@ -39,8 +39,6 @@ async function attemptedSets(
   index: Connection,
   options: StudyOptions,
 ): Promise<{ results: Results; sets: string[] }> {
-  // Each figure reads the view `results` many times, so a copy in memory takes its place.
-  await index.run('CREATE TEMP TABLE results AS FROM results');
   const results = await openResults(index);
   await openStudy(results, { ...options, isAdjusted: true, keepsAdaptive: true });
   const rows = await rowsOf<{ set_name: string }>(

@@ -1,5 +1,7 @@
 // One set's section of the report. Each set has its own fixed percentiles, so two sets never share a figure.
+import type { Sheet } from '../core/table.js';
 import { FIGURES } from '../figures/figures.js';
+import { NONE } from '../figures/tables/sheet.js';
 import { rateSheet } from '../figures/tables/stats.js';
 import type { StudyOptions } from '../pipeline/with-study.js';
 import { asReason, isReason } from '../stats/reason.js';
@@ -12,6 +14,22 @@ import { folded, html, sheetTable } from './html.js';
 import { provenance } from './provenance.js';
 import type { Section } from './section.js';
 
+/**
+ * Columns of long text that no figure reads. The other columns are copied into memory, because every figure reads them.
+ */
+const BULKY = [
+  'notes',
+  'error',
+  'extra',
+  'patch_id',
+  'patch_blob',
+  'whole_patch_blob',
+  'transcript_blob',
+  'path',
+  'qualname',
+  'function_id',
+  'stratum',
+];
 const MAX_OPEN_ROWS = 12;
 
 /** These figures come first, because they support the findings. The others follow in the order of `FIGURES`. */
@@ -28,12 +46,28 @@ async function wantedFigures(study: Study, metric: string | undefined): Promise<
     const [usual = {}, ...others] = Array.isArray(variants) ? variants : [];
     const named =
       figure.name === 'metric' && metric !== undefined && metric !== usual.metric ? [{ metric }] : [];
-    main.push(...[usual, ...named].map((variant) => ({ figure, variant })));
+    const both = usual.metric === 'difficulty' ? [usual, ...named] : [...named, usual];
+    main.push(...both.map((variant) => ({ figure, variant })));
     more.push(
       ...others.filter((one) => one.metric !== named[0]?.metric).map((variant) => ({ figure, variant })),
     );
   }
   return [...main, ...more];
+}
+
+/** A column of zeros or dashes, such as the errors of runs that had none, would only make the table too wide. */
+function withoutIdleColumns(sheet: Sheet): Sheet {
+  const isUsed = (_: unknown, at: number): boolean =>
+    !sheet.columns[at]?.isNumeric || sheet.rows.some((row) => row[at] !== '0' && row[at] !== NONE);
+  const notes = sheet.notes.filter(
+    (note) => !note.startsWith(NONE) || sheet.rows.some((row) => row.filter(isUsed).includes(NONE)),
+  );
+  return {
+    ...sheet,
+    columns: sheet.columns.filter(isUsed),
+    rows: sheet.rows.map((row) => row.filter(isUsed)),
+    notes,
+  };
 }
 
 export async function setSection(
@@ -43,7 +77,8 @@ export async function setSection(
   const { set } = options;
   const { index } = results;
   const sources = folded('Where the data came from', await provenance(index, set));
-  const study = await openStudy(results, options).catch(asReason);
+  const kept = [...results.columns.keys()].filter((name) => !BULKY.includes(name));
+  const study = await openStudy(results, options, kept).catch(asReason);
   // A set that has only adaptive runs has no rates to count. The reason gives the estimates of those runs.
   if (isReason(study)) {
     const findings = [{ topic: 'agents' as const, text: `${study.reason}.`, next: null }];
@@ -53,9 +88,9 @@ export async function setSection(
   const listed = await solveRates(study, {});
   const isContestant = ({ agent }: Record<string, unknown>): boolean =>
     !study.hasChecks || (agent !== 'oracle' && agent !== 'noop');
-  const rates = rateSheet({ ...listed, rows: listed.rows.filter(isContestant) });
+  const rates = withoutIdleColumns(rateSheet({ ...listed, rows: listed.rows.filter(isContestant) }));
   const listing = sheetTable(rates);
-  const source = { index, options, results, told: study.notices };
+  const source = { index, options, study, told: study.notices };
   const { body: shown, figures } = await figureList(source, await wantedFigures(study, metric));
   const body = html`${rates.rows.length > MAX_OPEN_ROWS ? folded(`The rates of all ${rates.rows.length} runs`, listing) : rates.rows.length > 0 && listing}
 ${shown}

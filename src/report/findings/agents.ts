@@ -1,6 +1,7 @@
 // How did each agent do?
 import { counted } from '../../core/wording.js';
-import { fixed, pValue } from '../../figures/tables/sheet.js';
+import { pValue } from '../../figures/tables/sheet.js';
+import { signed } from '../../figures/wording.js';
 import { asReason, isReason } from '../../stats/reason.js';
 import { compareIn } from '../../study/compare.js';
 import type { RateGroup } from '../../study/rates.js';
@@ -10,7 +11,7 @@ import { type Answer, rateText, type StudiedSet, said } from './finding.js';
 const MOST_NAMED = 5;
 
 const nameOf = ({ keys }: RateGroup): string => String(keys[0]);
-const points = (share: number): string => fixed(100 * share, 1);
+const points = (share: number): string => signed(100 * share, 1);
 
 async function leadOf({ study }: StudiedSet, first: RateGroup, second: RateGroup): Promise<string | false> {
   const comparison = { a: nameOf(second), b: nameOf(first), metrics: ['n_corruptions'] };
@@ -19,12 +20,11 @@ async function leadOf({ study }: StudiedSet, first: RateGroup, second: RateGroup
   const { difference, pairs, p, verdict } = result;
   const shared = counted(pairs, 'shared problem');
   if (verdict === 'insufficient evidence')
-    return `The first two have only ${shared}, which is too few for a test.`;
+    return `The top two have only ${shared}, which is too few for a test.`;
   const { estimate, low, high } = difference;
   const interval = low === null || high === null ? '' : ` (${points(low)} to ${points(high)})`;
   const meaning = verdict === 'no significant difference' ? 'could be chance' : 'is more than chance';
-  const lead = estimate < 0 ? 'the first minus the second is' : 'the first is ahead of the second by';
-  return `On ${shared}, ${lead} ${points(estimate)} points${interval}, which ${meaning} (p ${p < 0.0001 ? '< 0.0001' : `= ${pValue(p)}`}).`;
+  return `On ${shared}, the difference between the top two is ${points(estimate)} points${interval}, which ${meaning} (p ${p < 0.0001 ? '< 0.0001' : `= ${pValue(p)}`}).`;
 }
 
 /** `ranked` has one group for each solver, with the highest rate first. */

@@ -62,7 +62,7 @@ function sizeCaution({ problems, repos, clustered_low, clustered_high }: GroupRa
   const { difference } = detectable(problems);
   return said(
     (difference ?? 1) > MOST_BLIND &&
-      `With ${counted(problems, 'problem')}, a real difference between two agents ${difference === null ? 'of any size' : `of less than about ${fixed(100 * difference, 0)} points`} can easily be missed.`,
+      `With ${counted(problems, 'problem')}, a test can easily miss ${difference === null ? 'any real difference' : `a real difference of less than ${fixed(100 * difference, 0)} points`} between two agents.`,
     'The intervals treat problems as independent.',
     clustered_low !== null &&
       `If we allow for differences between the ${repos} repositories, the interval of the highest rate is ${span(clustered_low, clustered_high)}.`,

@@ -4,7 +4,7 @@ import { type Html, html } from '../html.js';
 import { type Finding, QUESTIONS } from './finding.js';
 
 /** Further cautions are folded away, so that the findings fit on one screen. */
-const MOST_OPEN_CAUTIONS = 5;
+const MOST_OPEN_CAUTIONS = 6;
 
 const answerOf = ({ text, next }: Finding): Html =>
   html`${text}${next && html` ${next.advice}: <code>${next.command}</code>`}`;
