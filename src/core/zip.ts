@@ -8,6 +8,8 @@ export interface ZipMember {
   /** The unpacked size in bytes. Reading fails if the member unpacks to more than this. */
   size: number;
   crc32: number;
+  /** The Unix file type and permissions, or 0 if the archive has none. */
+  mode: number;
   read(): Promise<Buffer>;
 }
 
@@ -55,7 +57,8 @@ export async function zipMembers(bytes: Buffer): Promise<Map<string, ZipMember>>
       const packed = await buffer(await zip.openReadStreamPromise(entry, { decodeFileData: false }));
       return method(packed, entry.uncompressedSize);
     };
-    members.set(name, { size: entry.uncompressedSize, crc32: entry.crc32, read });
+    const mode = entry.externalFileAttributes >>> 16;
+    members.set(name, { size: entry.uncompressedSize, crc32: entry.crc32, mode, read });
   }
   return members;
 }

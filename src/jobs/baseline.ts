@@ -3,6 +3,7 @@ import { checkBaselineHolds } from '../pytest/drift.js';
 import { compareWithPlain } from '../pytest/plain.js';
 import { checkOnce } from '../pytest/repo-checks.js';
 import { openSuite } from '../pytest/suite.js';
+import { withMissingNamed } from '../repos/contents/missing.js';
 import { ensureEnvironment } from '../repos/environment/environment.js';
 import { SetupError } from '../repos/setup-error.js';
 import { treeOf } from '../repos/snapshot.js';
@@ -41,7 +42,8 @@ export async function baselineJob(
       compareWithPlain({ ...host, sandbox: forOwnCode(sandbox) }, tree, baseline),
     );
     return baseline;
-  } catch (error) {
+  } catch (caught) {
+    const error = withMissingNamed(caught, repo, tree);
     if (error instanceof SetupError) {
       const failure = { environment_id: id, outcome: error.outcome, message: error.message };
       publish(workspace, 'setup_failure', listedRecordId('setup_failure', failure), {

@@ -10,7 +10,8 @@ import { withLock } from '../store/lock.js';
 import { publish } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import { currentRepos } from './catalog.js';
-import { checkIncluded, type LeftOut, listFolder, notesOn } from './contents/list-folder.js';
+import { checkIncluded, contentsOf, type LeftOut, listFolder, notesOn } from './contents/list-folder.js';
+import { missingFiles, missingTests } from './contents/missing.js';
 import { findLayout } from './layout.js';
 import type { RepoRequest } from './request.js';
 import { storeSnapshot } from './snapshot.js';
@@ -77,8 +78,10 @@ async function addFetched(
   const { leftOut } = listing;
   const paths = filesOf(listing).filter((path) => path.endsWith('.py'));
   const text = (path: string): string => readFileSync(join(fetched.folder, path), 'latin1');
-  if (paths.length === 0 && leftOut.length > 0)
-    throw new InputError(`${fetched.origin} has no Python files to add.\n${notesOn(listing).join('\n')}`);
+  const contents = contentsOf(fetched.folder, listing);
+  const notes = [...(fetched.notes ?? []), ...notesOn(listing), ...missingFiles(contents)];
+  if (paths.length === 0 && notes.length > 0)
+    throw new InputError(`${fetched.origin} has no Python files to add.\n${notes.join('\n')}`);
   const layout = findLayout({ paths, text }, fetched.origin, codePath);
   const snapshot = storeSnapshot(workspace, fetched.folder, listing);
 
@@ -87,7 +90,8 @@ async function addFetched(
     return addFetched(workspace, request, fetched, `${name}@${snapshot.slice(0, 7)}`);
   }
 
-  const notes = notesOn(listing);
+  const noTests = !fetched.analysisOnly && missingTests(contents, { ...fetched, name });
+  if (noTests) notes.push(`its ${noTests}`);
   if (fetched.analysisOnly)
     notes.push(
       'this release has no source distribution, so its wheel was added. You can analyze it, but you cannot run its tests',

@@ -100,6 +100,10 @@ export class Tree {
     return [...this.entries.keys()].filter((path) => this.has(path));
   }
 
+  emptyFolders(): string[] {
+    return [...this.entries.values()].filter(({ type }) => type === 'folder').map(({ path }) => path);
+  }
+
   pythonFiles(): string[] {
     return this.files().filter((path) => path.endsWith('.py'));
   }

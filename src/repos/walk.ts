@@ -22,7 +22,7 @@ const NEVER =
   /^(\.(git|hg|svn|tox|nox|eggs|venv|hypothesis|ipynb_checkpoints|DS_Store|coverage)|\.\w+_cache|__pycache__|__pypackages__|__MACOSX|node_modules|site-packages|.*\.egg-info|.*\.py[co]|.*\.py\.(orig|bak)|.*\.py~|\._.*)$/;
 /** Folders of build output. They are kept if they are packages, as in the `pip` and `build` projects. */
 const OUTPUT = /^(_?build|dist|htmlcov|venv)$/;
-const PROJECT_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg'];
+export const PROJECT_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg'];
 const FOREIGN_MARKERS = ['pyvenv.cfg', 'conda-meta', WORKSPACE_MARKER];
 
 export interface Listed {
@@ -64,9 +64,11 @@ export interface WalkOptions {
   isIgnored?: (path: string, isFolder: boolean) => boolean;
   /** Files and folders that are listed although their names would leave them out. */
   kept?: Iterable<string>;
+  /** Returns true to keep a file or folder that its name would leave out. */
+  isFixture?: (path: string) => boolean;
 }
 
-export function walk(folder: string, { isIgnored, kept = [] }: WalkOptions = {}): Listing {
+export function walk(folder: string, { isIgnored, kept = [], isFixture }: WalkOptions = {}): Listing {
   const root = realpathSync(folder);
   const named = new Set(kept);
   const leadsToKept = new Set([...named].flatMap(ancestors));
@@ -86,7 +88,7 @@ export function walk(folder: string, { isIgnored, kept = [] }: WalkOptions = {})
     if (children.length === 0 && parent) listing.entries.push({ path: parent, type: 'folder' });
     for (const entry of children) {
       const path = posix.join(parent, entry.name);
-      const isOut = !named.has(path) && (isParentOut || isLeftOut(root, path, entry));
+      const isOut = !named.has(path) && (isParentOut || (isLeftOut(root, path, entry) && !isFixture?.(path)));
       if ((isOut && !leadsToKept.has(path)) || isIgnored?.(path, entry.isDirectory())) continue;
       try {
         if (entry.isSymbolicLink())

@@ -107,6 +107,7 @@ test('releases bound the date from both sides, and give the previous version eve
   ];
   const files = releases.map(([version, day, , yanked]) => ({
     filename: `pkg-${version}.zip`,
+    url: `/pkg-${version}.zip`,
     'upload-time': `${day}T12:00:00Z`,
     yanked,
   }));
@@ -115,8 +116,7 @@ test('releases bound the date from both sides, and give the previous version eve
     zipSync({ [`pkg-${version}/pkg/__init__.py`]: strToU8(code(bodies)) }),
   ]);
   const links = files.map(({ filename }) => `<a href='/${filename}'></a>`).join('');
-  // One page serves as both forms of the index.
-  const pages = { ...Object.fromEntries(archives), '/pkg/': JSON.stringify({ files, links }) };
+  const pages = { ...Object.fromEntries(archives), '/pkg/': JSON.stringify({ files }) };
   const { url, requests } = await fileServer(pages);
   vi.stubEnv('PIP_INDEX_URL', url);
   const read = await added('pypi:pkg==2.0', 'pkg/__init__.py');

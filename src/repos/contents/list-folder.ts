@@ -7,7 +7,9 @@ import { isUnder } from '../layout.js';
 import type { Files } from '../test-files.js';
 import { filesOf, type Listing, walk } from '../walk.js';
 import { findCredentials } from './credentials.js';
+import { isFixture } from './fixtures.js';
 import { readIgnoreRules } from './ignore-rules.js';
+import { type Contents, LARGEST_POINTER } from './missing.js';
 import { findNeeded, type Ignored } from './needed.js';
 
 export interface LeftOut {
@@ -59,6 +61,7 @@ export async function listFolder(
     const found = lstatSync(join(root, path));
     return found.isFile() && found.size < LARGEST_TEXT ? readFileSync(join(root, path), 'latin1') : '';
   };
+  const isShared = (path: string): boolean => rules?.isTracked(path) ?? true;
   const needed = new Set<string>();
   // One generated module can import another, so we repeat until we find no more needed files.
   for (;;) {
@@ -69,14 +72,16 @@ export async function listFolder(
       ignored.push({ path, isFolder, isInNeededFolder: needed.has(dirname(path)) });
       return true;
     };
-    const listing = walk(root, { isIgnored, kept: included });
+    const listing = walk(root, {
+      isIgnored,
+      kept: included,
+      isFixture: (path) => isShared(path) && isFixture(root, path),
+    });
     const contents: Files = { paths: filesOf(listing), text };
     const more = rules ? findNeeded(ignored, contents, rules.isInCheckout) : [];
     for (const path of more) needed.add(path);
     if (more.length > 0) continue;
-    const credentials = new Set(
-      findCredentials(contents, { included, isShared: (path) => rules?.isTracked(path) ?? true }),
-    );
+    const credentials = new Set(findCredentials(contents, { included, isShared }));
     return {
       entries: listing.entries.filter(({ path }) => isWhole || !credentials.has(path)),
       skipped: listing.skipped,
@@ -90,6 +95,15 @@ export async function listFolder(
       ],
     };
   }
+}
+
+export function contentsOf(folder: string, listing: Listing): Contents {
+  return {
+    paths: filesOf(listing),
+    text: (path) => readFileSync(join(folder, path), 'utf8'),
+    emptyFolders: listing.entries.filter(({ type }) => type === 'folder').map(({ path }) => path),
+    mayBePointer: (path) => lstatSync(join(folder, path)).size <= LARGEST_POINTER,
+  };
 }
 
 export function notesOn({ leftOut, needed, skipped }: FolderListing): string[] {

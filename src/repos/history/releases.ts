@@ -7,10 +7,10 @@ import { hashBytes } from '../../core/hash.js';
 import { PromiseCache } from '../../core/promise-cache.js';
 import { unpack } from '../sources/archive.js';
 import { downloadRelease, listReleases, type ReleaseFile } from '../sources/package-index.js';
-import { normalVersion } from '../sources/package-name.js';
+import { compareVersions, isPreRelease, normalVersion } from '../sources/package-name.js';
 import { readPipSettings } from '../sources/pip-settings.js';
 import { bestFirst } from '../sources/pypi.js';
-import { compareVersions, isPreRelease, ReleaseHistory } from '../sources/release-history.js';
+import { ReleaseHistory } from '../sources/release-history.js';
 import { filesOf, walk } from '../walk.js';
 import { changesBetween, dayOf, type FileIds, type Past, type Revision } from './past.js';
 

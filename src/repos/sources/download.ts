@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { unescape as unquote } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import { InfrastructureError, InputError, messageOf } from '../../core/errors.js';
 import { withoutCredentials } from '../../core/wording.js';
+import { netrcLogin } from './netrc.js';
 import type { PipSettings } from './pip-settings.js';
 
 const MAX_BYTES = 500 * 2 ** 20;
@@ -14,15 +16,17 @@ export interface Downloaded {
   content: Buffer;
 }
 
-/** A password in an index's URL is sent for every file on the same origin, and never to another origin. */
+/**
+ * A password in an index's URL is sent for every file on the same origin, and never to another origin. Without one, we
+ * look for the host in .netrc.
+ */
 function authorization(url: URL, settings: PipSettings): Record<string, string> {
   const known = [...settings.indexes, ...settings.findLinks]
     .filter((place) => URL.canParse(place))
     .map((place) => new URL(place));
   const login = [url, ...known].find((place) => place.username && place.origin === url.origin);
-  if (!login) return {};
-  const pair = `${decodeURIComponent(login.username)}:${decodeURIComponent(login.password)}`;
-  return { authorization: `Basic ${Buffer.from(pair).toString('base64')}` };
+  const pair = login ? `${unquote(login.username)}:${unquote(login.password)}` : netrcLogin(url.hostname);
+  return pair ? { authorization: `Basic ${Buffer.from(pair).toString('base64')}` } : {};
 }
 
 async function downloadOnce(
@@ -33,8 +37,14 @@ async function downloadOnce(
 ): Promise<Downloaded | undefined> {
   const shown = withoutCredentials(url.href);
   const trusted = settings.trustedHosts.some((host) => host === url.host || host === url.hostname);
-  const tls = { rejectUnauthorized: !trusted, ...(settings.cert ? { ca: readFileSync(settings.cert) } : {}) };
-  const proxy = settings.proxy ? { httpProxy: settings.proxy, httpsProxy: settings.proxy } : {};
+  const own = settings.clientCert && readFileSync(settings.clientCert);
+  const tls = {
+    rejectUnauthorized: !trusted,
+    ...(settings.cert && { ca: readFileSync(settings.cert) }),
+    ...(own && { cert: own, key: own }),
+  };
+  const proxyUrl = settings.proxy?.replace(/^(?!\w+:\/\/)/, 'http://');
+  const proxy = proxyUrl ? { httpProxy: proxyUrl, httpsProxy: proxyUrl } : {};
   const dispatcher = new EnvHttpProxyAgent({ connect: tls, requestTls: tls, ...proxy });
   try {
     const headers = { accept, 'accept-encoding': 'identity', ...authorization(url, settings) };
@@ -66,7 +76,7 @@ export async function download(
   url: URL,
   settings: PipSettings,
   signal?: AbortSignal,
-  accept = 'text/html, */*;q=0.1',
+  accept = '*/*',
 ): Promise<Downloaded | undefined> {
   for (let tried = 1; ; tried++) {
     try {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { lastLines, withoutCredentials } from '../../core/wording.js';
@@ -8,24 +9,42 @@ type GitSource = { url: string; revision: string | undefined };
 
 const URL_START = /^(?:git\+)?((?:https?|ssh|git|file):\/\/[^/]*|[\w.-]+@[\w.-]+:)(.+)$/;
 
+/** A git hook sets these variables, and they would make every git command use parts of a different repository. */
+const OF_ANOTHER_REPOSITORY =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|ATTR_SOURCE)$/;
+
+/**
+ * A commit must give the same files to everybody, because the ids of its problems depend on them. So we turn off the
+ * user's settings that change a checkout. Settings for access, such as credentials and proxies, still apply.
+ */
+const PLAIN_SETTINGS = [
+  'core.fsmonitor=false',
+  'core.autocrlf=false',
+  'core.eol=lf',
+  'core.symlinks=true',
+  'core.sparseCheckout=false',
+  'core.attributesFile=/dev/null',
+  'core.hooksPath=/dev/null',
+  'clone.defaultRemoteName=origin',
+  'submodule.recurse=false',
+];
+const PLAIN_VARIABLES = { GIT_ATTR_NOSYSTEM: '1', GIT_TEMPLATE_DIR: '' };
+
+const asFlags = (settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting]);
+
 export function gitVariables(): NodeJS.ProcessEnv {
-  // A git hook sets these variables, and they would make every git command use a different repository.
-  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...inherited } = process.env;
-  return { ...inherited, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' };
+  const inherited = Object.entries(process.env).filter(([name]) => !OF_ANOTHER_REPOSITORY.test(name));
+  return { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' };
 }
 
 export function git(args: string[], cwd: string, signal?: AbortSignal): Promise<ProgramOutput> {
-  const env = gitVariables();
-  return ask('git', ['-c', 'core.fsmonitor=false', '-c', 'core.autocrlf=false', ...args], {
-    cwd,
-    env,
-    signal,
-  });
+  const env = { ...gitVariables(), ...PLAIN_VARIABLES };
+  return ask('git', [...asFlags(PLAIN_SETTINGS), ...args], { cwd, env, signal });
 }
 
-/** Splits `URL[@rev]`. The revision may contain slashes, and the URL may contain `user@`. */
+/** Splits `URL[@rev]`. The revision may contain slashes, and the URL may contain `user@`. pip's `#egg=` is ignored. */
 export function parseGitUrl(source: string): GitSource | undefined {
-  const [, start, rest] = URL_START.exec(source) ?? [];
+  const [, start, rest] = URL_START.exec(source.replace(/#egg=[^&]*$/, '')) ?? [];
   if (!start || !rest) return undefined;
   const at = rest.lastIndexOf('@');
   return at < 0
@@ -55,7 +74,6 @@ export async function tagAsRelease(folder: string, version: string, signal?: Abo
     'user.email=breakpoint@localhost',
     'commit.gpgsign=false',
     'tag.gpgsign=false',
-    'core.hooksPath=/dev/null',
   ];
   for (const step of [
     ['init', '--quiet'],
@@ -63,7 +81,7 @@ export async function tagAsRelease(folder: string, version: string, signal?: Abo
     ['tag', '--annotate', '--message=Snapshot', `v${version}`],
   ]) {
     // Stop at the first failure. If `git init` failed, the next steps could change a repository in a parent folder.
-    if (!(await git([...settings.flatMap((setting) => ['-c', setting]), ...step], folder, signal)).ok) return;
+    if (!(await git([...asFlags(settings), ...step], folder, signal)).ok) return;
   }
 }
 
@@ -89,8 +107,19 @@ export async function cloneGit(
   );
 }
 
+/** Settings that turn off the user's filters, which rewrite files. Git LFS stays, because it fetches the real files. */
+async function withoutFilters(folder: string): Promise<string[]> {
+  const { stdout } = await git(['config', '--name-only', '--get-regexp', '^filter\\..+\\.'], folder);
+  const filters = new Set(stdout.match(/^filter\..+(?=\.\w+$)/gm));
+  filters.delete('filter.lfs');
+  return [...filters].flatMap((name) =>
+    ['smudge=', 'clean=', 'process=', 'required=false'].map((off) => `${name}.${off}`),
+  );
+}
+
 async function gitStep(step: string[], folder: string, signal?: AbortSignal): Promise<void> {
-  const answer = await git(step, folder, signal);
+  const settings = [...(await withoutFilters(folder)), 'submodule.active=.'];
+  const answer = await git([...asFlags(settings), ...step], folder, signal);
   if (answer.ok) return;
   throw new InputError(
     `git ${step[0]} failed after the repository was cloned. Clone it yourself, then add the folder. git said:\n${lastLines(answer.stderr, 4)}`,
@@ -106,13 +135,18 @@ export async function fetchGit(
   signal?: AbortSignal,
 ): Promise<Fetched> {
   const shown = withoutCredentials(url);
+  if (/[#&]subdirectory=/.test(url + revision))
+    throw new InputError(
+      'A git URL cannot have #subdirectory=. Clone the repository and add that folder, or add the whole URL with --code-path.',
+    );
   const folder = await cloneGit(url, scratch, signal);
   const commit = await findCommit(folder, revision, signal);
   if (!commit) {
     throw new InputError(`${shown} has no revision "${revision}". Put a branch, tag or commit after the @.`);
   }
   await checkOut(folder, commit, signal);
-  await gitStep(['submodule', 'update', '--quiet', '--init', '--recursive'], folder, signal);
+  if (existsSync(join(folder, '.gitmodules')))
+    await gitStep(['submodule', 'update', '--quiet', '--init', '--recursive'], folder, signal);
   const name =
     url
       .replace(/(\/?\.git)?\/*$/, '')

@@ -10,6 +10,8 @@ export interface PipSettings {
   findLinks: string[];
   trustedHosts: string[];
   cert: string | undefined;
+  /** A file with the user's own certificate and its key. */
+  clientCert: string | undefined;
   proxy: string | undefined;
 }
 
@@ -48,11 +50,14 @@ export function readPipSettings(env: NodeJS.ProcessEnv = process.env): PipSettin
   for (const [key, value] of Object.entries(env)) if (key.startsWith('PIP_')) set(key.slice(4), value);
   const list = (key: string): string[] => (values.get(key) ?? '').split(/\s+/).filter(Boolean);
   const noIndex = /^(1|true|yes|on|y|t)$/i.test(values.get('no-index') ?? '');
+  const expand = (path: string): string => path.replace(/^~(?=\/|$)/, () => env.HOME ?? homedir());
+  const file = (key: string): string | undefined => expand(values.get(key) ?? '') || undefined;
   return {
     indexes: noIndex ? [] : [values.get('index-url') ?? DEFAULT_INDEX, ...list('extra-index-url')],
-    findLinks: list('find-links'),
+    findLinks: list('find-links').map(expand),
     trustedHosts: list('trusted-host'),
-    cert: values.get('cert') ?? env.REQUESTS_CA_BUNDLE ?? env.CURL_CA_BUNDLE,
+    cert: file('cert') ?? env.REQUESTS_CA_BUNDLE ?? env.CURL_CA_BUNDLE,
+    clientCert: file('client-cert'),
     proxy: values.get('proxy'),
   };
 }

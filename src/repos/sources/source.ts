@@ -11,4 +11,6 @@ export interface Fetched {
   analysisOnly: boolean;
   /** It is a package's archive or a copy in one of our exports, so git's ignore rules do not apply. */
   isWhole?: boolean;
+  /** What the user should know about the download. */
+  notes?: string[];
 }
