@@ -1,17 +1,30 @@
 // Writes and reads large tables as Parquet blobs. This uses an in-memory database, so jobs never open the index.
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Columns, columnDefinitions } from '../core/columns.js';
 import { withScratchFolder } from '../core/scratch.js';
-import { blobPath, putBlob } from '../store/blobs.js';
+import { checkedBlobPath, putBlob } from '../store/blobs.js';
 import type { Workspace } from '../store/workspace.js';
 import { appendRows } from './append.js';
 import { sqlString, withDatabase } from './connection.js';
 
-/** The SQL that reads one blob. DuckDB must not treat the workspace's path as a glob pattern or as Hive partitions. */
-export function parquetSource(workspace: Workspace, hash: string): string {
-  const path = blobPath(workspace, hash).replace(/[*?[]/g, '[$&]');
-  return `read_parquet(${sqlString(path)}, hive_partitioning = false)`;
+/**
+ * Calls `work` with the SQL that reads one blob, after checking its hash. DuckDB reads a path with * ? or [ as a
+ * pattern, in which a backslash cannot be escaped. So we give it a link from a temporary folder instead.
+ */
+export function withParquet<T>(
+  workspace: Workspace,
+  hash: string,
+  work: (source: string) => Promise<T>,
+): Promise<T> {
+  const path = checkedBlobPath(workspace, hash);
+  const read = (file: string): Promise<T> =>
+    work(`read_parquet(${sqlString(file.replace(/[*?[]/g, '[$&]'))}, hive_partitioning = false)`);
+  if (!/[*?[]/.test(path)) return read(path);
+  return withScratchFolder((folder) => {
+    symlinkSync(path, join(folder, hash));
+    return read(join(folder, hash));
+  });
 }
 
 /** Stores each table as a blob, and returns their hashes by name. */
@@ -43,7 +56,7 @@ export function readTable<Row>(
   const hash = tables[name];
   if (!hash) throw new Error(`The record has no table ${name}`);
   return withDatabase(':memory:', { threads: '1' }, async (connection) => {
-    const result = await connection.run(`FROM ${parquetSource(workspace, hash)}`);
+    const result = await withParquet(workspace, hash, (source) => connection.run(`FROM ${source}`));
     return (await result.getRowObjectsJS()) as Row[];
   });
 }

@@ -3,13 +3,16 @@
 import { FUNCTION_FEATURES } from '../difficulty/features/families.js';
 import { predictionSql } from '../difficulty/model-sql.js';
 import { SHIPPED } from '../difficulty/shipped.js';
+import { unlessLost } from '../store/damage.js';
 import { readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import { type Connection, sqlString } from './connection.js';
 
 export async function fillPredictions(connection: Connection, workspace: Workspace): Promise<void> {
   const [[id] = []] = await (await connection.run('SELECT id FROM stored.current_calibration')).getRowsJS();
-  const model = id ? readRecord(workspace, 'calibration', String(id)).function_model : null;
+  const model = id
+    ? unlessLost(() => readRecord(workspace, 'calibration', String(id)))?.function_model
+    : null;
   const spread = model?.spread ?? SHIPPED.model.spread;
   const isComputed =
     model?.spread !== undefined &&

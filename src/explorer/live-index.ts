@@ -3,6 +3,7 @@
 import { statSync } from 'node:fs';
 import { messageOf } from '../core/errors.js';
 import { Snapshot } from '../db/explorer/snapshot.js';
+import { damageWarning } from '../store/health.js';
 import type { Workspace } from '../store/workspace.js';
 import { Child } from './child.js';
 
@@ -62,7 +63,8 @@ export class LiveIndex {
     const started = performance.now();
     if (this.#refreshing || started < this.#pausedUntil) return;
     this.#refreshing = this.load()
-      .then(() => null, messageOf)
+      .then(() => damageWarning(this.workspace) ?? null)
+      .catch(messageOf)
       .then((trouble) => {
         this.trouble = trouble;
         this.#pausedUntil =

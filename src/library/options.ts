@@ -26,7 +26,7 @@ const NAMES = {
   callGraph: 'repo format observed',
   serve: 'port querySeconds queryMemoryMb queryRows',
   status: SHARED,
-  doctor: SHARED,
+  doctor: 'repair forget',
   select:
     'set sql params stratify bins perBin maxPerRepo exclude excludeRepos split targetSolveRate for count seed',
   corrupt: `${MODEL} set method minFailing lines scope dropPrivate multi maxDistance unrelated holdOut maxMutants seed screen testStrength model concurrency`,
@@ -69,7 +69,9 @@ export function stage<F extends Name, Module extends Record<F, AnyStage>>(
 ): StageFunction<Module[F]> {
   const run = async (options: object = {}): Promise<unknown> => {
     if (!(PARSED in options)) checkKeys(options, `${NAMES[name]} ${SHARED}`.split(' '), `${name}()`);
-    return (await load())[name](options as never);
+    const [module, { withDamageNotice }] = await Promise.all([load(), import('./damage-notice.js')]);
+    const work = module[name](options as never);
+    return name === 'doctor' ? work : withDamageNotice(options, work);
   };
   return run as StageFunction<Module[F]>;
 }

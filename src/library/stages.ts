@@ -32,7 +32,7 @@ export const serve = stage('serve', () => import('../explorer/serve.js'));
 /** Lists the repositories, sets and runs in the workspace. */
 export const status = stage('status', () => import('../pipeline/status/status.js'));
 
-/** Checks the programs that the stages need. */
+/** Checks the programs that the stages need, and the stored data. With `repair`, it mends that data. */
 export const doctor = stage('doctor', () => import('../pipeline/doctor/doctor.js'));
 
 /** Freezes a named set of functions or problems, with their difficulty scores. */

@@ -23,7 +23,7 @@ export type { CalibrateOptions, CalibrateResult } from '../pipeline/calibrate/ca
 export type { CleanOptions, CleanResult } from '../pipeline/clean/clean.js';
 export type { CompareOptions, RankOptions } from '../pipeline/compare/compare.js';
 export type { CorruptOptions, CorruptResult } from '../pipeline/corrupt/corrupt.js';
-export type { Check } from '../pipeline/doctor/doctor.js';
+export type { Check, DoctorOptions } from '../pipeline/doctor/doctor.js';
 export type { EvaluateResult, RunResult, SweepResult } from '../pipeline/eval/evaluate.js';
 export type { EvaluateOptions, SweepOptions } from '../pipeline/eval/options.js';
 export type { LadderOptions, LadderResult } from '../pipeline/ladder/ladder.js';

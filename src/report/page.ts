@@ -32,7 +32,7 @@ pre { background: #f5f7f9; padding: 0.7rem 0.9rem; font-size: 0.85rem; white-spa
 `;
 
 /** The complete HTML page. It loads no other files and runs no scripts. */
-export function page(sections: Section[], hasAttempts: boolean): string {
+export function page(sections: Section[], hasAttempts: boolean, warning?: string): string {
   const title = hasAttempts ? 'Solve rate against difficulty' : 'The corpus and its sets';
   const lead = hasAttempts
     ? 'An attempt solves its problem when every test that passed reliably before the corruption passes again. An imported attempt keeps the result that its file gives.'
@@ -48,7 +48,7 @@ export function page(sections: Section[], hasAttempts: boolean): string {
 </head>
 <body>
 <h1>${title}</h1>
-<p class="quiet">${lead}</p>
+<p class="quiet">${lead}</p>${warning !== undefined && html`<p class="alert">${warning}</p>`}
 ${sections.length > 1 && html`<nav>${sections.map(({ set, anchor }) => html`<a href="#${anchor}">${set ?? 'The corpus'}</a> `)}</nav>`}
 ${sections.map(({ body }) => body)}
 <footer>Made by breakpoint-workbench ${packageVersion()}.</footer>

@@ -2,6 +2,7 @@ import type { Connection } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
 import { saveFile } from '../pipeline/save-file.js';
 import { type StudyOptions, withStageIndex } from '../pipeline/with-study.js';
+import { damageWarning } from '../store/health.js';
 import { prepareOutput } from '../store/outputs.js';
 import { hasFunctions, orWithoutAttempts } from '../study/corpus/corpus.js';
 import { namedSets } from '../study/corpus/sets.js';
@@ -82,8 +83,13 @@ export function report(options: ReportOptions): Promise<ReportResult> {
       const found = await (sections.length === 0 ? section : section.catch(asReason));
       if ('body' in found) sections.push(found);
     }
+    const warning = damageWarning(stage.workspace, { withPaths: false });
     return {
-      path: saveFile(stage, { out: options.out, usual: 'report.html' }, page(sections, sets.length > 0)),
+      path: saveFile(
+        stage,
+        { out: options.out, usual: 'report.html' },
+        page(sections, sets.length > 0, warning),
+      ),
       sets,
       described: sections.slice(sets.length).map(({ set }) => set),
       figures: sections.flatMap(({ set, figures }) => figures.map((figure) => ({ set, ...figure }))),

@@ -19,6 +19,9 @@ import type { Workspace } from '../store/workspace.js';
 /** All unedited files get this modification time, so that bytecode compiled in one work tree is valid in the next. */
 const SNAPSHOT_TIME = new Date('2020-01-01T00:00:00Z');
 
+/** The blobs that were checked when they were first copied. A command writes the same files thousands of times. */
+const checkedBlobs = new WeakMap<Workspace, Set<string>>();
+
 export function putSnapshot(workspace: Workspace, entries: SnapshotEntry[]): string {
   const sorted = entries.toSorted((a, b) => compareText(a.path, b.path));
   return putBlob(
@@ -121,7 +124,7 @@ export class Tree {
   }
 
   read(path: string): Buffer {
-    return this.edited.get(path) ?? readBlob(this.workspace, this.hashOf(path));
+    return this.edited.get(path) ?? readBlob(this.workspace, this.hashOf(path), { orCopy: false });
   }
 
   /** A file's text, or '' if there is no such file. Use it for configuration files, which are UTF-8. */
@@ -134,10 +137,7 @@ export class Tree {
       : '';
   }
 
-  /**
-   * Checks the files' hashes. For speed, copying and analysis do not check them, so a damaged file would otherwise give
-   * wrong results without an error.
-   */
+  /** Checks the files' hashes, so that a damaged file is reported before any work starts. */
   verify(paths = this.files()): void {
     for (const path of paths) this.read(path);
   }
@@ -148,6 +148,8 @@ export class Tree {
    */
   writeTo(folder: string, { hideEdits = false } = {}): void {
     const made = new Set<string>();
+    const checked = checkedBlobs.get(this.workspace) ?? new Set<string>();
+    checkedBlobs.set(this.workspace, checked);
     for (const { path, type, content } of this.entries.values()) {
       const target = join(folder, path);
       const parent = type === 'folder' ? target : dirname(target);
@@ -156,8 +158,9 @@ export class Tree {
       if (type === 'link') symlinkSync(readBlob(this.workspace, content).toString(), target);
       if (!this.has(path)) continue;
       const edit = this.edited.get(path);
-      if (edit) writeFileSync(target, edit);
+      if (edit || !checked.has(content)) writeFileSync(target, this.read(path));
       else copyFileSync(blobPath(this.workspace, content), target, constants.COPYFILE_FICLONE);
+      if (!edit) checked.add(content);
       chmodSync(target, type === 'executable' ? 0o755 : 0o644);
       if (!edit || hideEdits) utimesSync(target, SNAPSHOT_TIME, SNAPSHOT_TIME);
     }

@@ -1,58 +1,62 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { z } from 'zod';
-import { BreakpointError, codeOf, messageOf } from '../core/errors.js';
+import { existsSync, rmSync } from 'node:fs';
 import { RECORD_SCHEMAS, type RecordBody, type RecordKind, type Stored } from '../schema/subjects.js';
 import { writeAtomically } from './atomic.js';
+import { deleteCopy, hasCopy, listCopies, readCopy } from './copies.js';
+import { DamageError, forgetDamage, noteDamage, unlessLost } from './damage.js';
 import { filedPath, inboxPath, listFiled, listInbox } from './inbox.js';
-import { FORMAT, type Workspace } from './workspace.js';
+import { parseRecord, readOwnFile, recordText } from './record-file.js';
+import type { Workspace } from './workspace.js';
 
-function parseRecord<K extends RecordKind>(kind: K, id: string, path: string, text: string): Stored<K> {
-  try {
-    const file = JSON.parse(text) as { format?: unknown; body?: unknown };
-    if (file.format !== FORMAT) throw new Error(`it has format ${String(file.format)}, not ${FORMAT}`);
-    return { ...(RECORD_SCHEMAS[kind].parse(file.body) as RecordBody<K>), id };
-  } catch (error) {
-    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    throw new BreakpointError(
-      `The record ${path} cannot be read: ${cause}\nRestore it from a backup, or delete it and run its command again.`,
-    );
-  }
+function missingRecord(workspace: Workspace, kind: RecordKind, id: string): DamageError {
+  return new DamageError({ kind, id }, `The record ${filedPath(workspace, { kind, id })} is missing.`);
 }
 
+/** If the record's own file is damaged or was deleted, this notes the damage and reads the second copy. */
 export function findRecord<K extends RecordKind>(
   workspace: Workspace,
   kind: K,
   id: string,
 ): Stored<K> | undefined {
-  const filed = filedPath(workspace, { kind, id });
-  // A sync may move the file from inbox/ to records/ between the first two reads, so we try records/ again.
-  for (const path of [filed, inboxPath(workspace, { kind, id }), filed]) {
-    try {
-      const record = parseRecord(kind, id, path, readFileSync(path, 'utf8'));
-      workspace.onRecord?.(kind, id);
-      return record;
-    } catch (error) {
-      if (codeOf(error) !== 'ENOENT') throw error;
-    }
+  const file = readOwnFile(workspace, kind, id);
+  let record = file?.record;
+  if (!record) {
+    if (!file && !hasCopy(workspace, { kind, id })) return undefined;
+    noteDamage(workspace, { kind, id });
+    const copy = readCopy(workspace, { kind, id });
+    record = copy && parseRecord(kind, id, copy).record;
   }
-  return undefined;
+  if (!record)
+    throw file
+      ? new DamageError({ kind, id }, `The record ${file.path} cannot be read: ${file.fault}`)
+      : missingRecord(workspace, kind, id);
+  workspace.onRecord?.(kind, id);
+  return record;
 }
 
 export function readRecord<K extends RecordKind>(workspace: Workspace, kind: K, id: string): Stored<K> {
   const record = findRecord(workspace, kind, id);
   if (record) return record;
-  throw new BreakpointError(
-    `The record ${filedPath(workspace, { kind, id })} is missing. Restore it from a backup.`,
-  );
+  throw missingRecord(workspace, kind, id);
 }
 
 export function hasRecord(workspace: Workspace, kind: RecordKind, id: string): boolean {
-  return existsSync(inboxPath(workspace, { kind, id })) || existsSync(filedPath(workspace, { kind, id }));
+  const key = { kind, id };
+  return (
+    existsSync(inboxPath(workspace, key)) || existsSync(filedPath(workspace, key)) || hasCopy(workspace, key)
+  );
 }
 
-export function* eachRecord<K extends RecordKind>(workspace: Workspace, kind: K): Generator<Stored<K>> {
+export function recordIds(workspace: Workspace, kind: RecordKind): string[] {
   const keys = [...listInbox(workspace).filter((key) => key.kind === kind), ...listFiled(workspace, kind)];
-  for (const id of new Set(keys.map((key) => key.id))) yield readRecord(workspace, kind, id);
+  return [...new Set([...keys.map((key) => key.id), ...listCopies(workspace, kind)])];
+}
+
+/** A record that is lost is noted and skipped, so that it does not block the others. */
+export function* eachRecord<K extends RecordKind>(workspace: Workspace, kind: K): Generator<Stored<K>> {
+  for (const id of recordIds(workspace, kind)) {
+    const record = unlessLost(() => findRecord(workspace, kind, id));
+    if (record) yield record;
+  }
 }
 
 /** Loads all records of a kind into memory. Use it for kinds that have few records: repos, sets, datasets and runs. */
@@ -62,7 +66,9 @@ export const listRecords = <K extends RecordKind>(workspace: Workspace, kind: K)
 
 /** The caller must hold the `sync` lock. The next sync rebuilds the index. */
 export function deleteRecord(workspace: Workspace, kind: RecordKind, id: string): void {
+  deleteCopy(workspace, { kind, id });
   for (const place of [inboxPath, filedPath]) rmSync(place(workspace, { kind, id }), { force: true });
+  forgetDamage(workspace, { kind, id });
 }
 
 /** Stores a record and returns it. If a record with this id already exists, returns that record instead. */
@@ -85,6 +91,7 @@ export function replaceRecord<K extends RecordKind>(
   id: string,
   body: RecordBody<K>,
 ): Stored<K> {
+  deleteCopy(workspace, { kind, id });
   return writeRecord(
     workspace,
     kind,
@@ -103,8 +110,7 @@ function writeRecord<K extends RecordKind>(
 ): Stored<K> {
   workspace.create();
   const checked = RECORD_SCHEMAS[kind].parse(body) as RecordBody<K>;
-  const text = JSON.stringify({ format: FORMAT, kind, id, body: checked });
-  writeAtomically(place(workspace, { kind, id }), `${text}\n`, true);
+  writeAtomically(place(workspace, { kind, id }), recordText(kind, id, checked), true);
   workspace.onRecord?.(kind, id);
   return { ...checked, id };
 }

@@ -12,7 +12,18 @@ const DATABASE = 'breakpoint.duckdb';
 
 /** Whether the workspace uses this name, at its top level, for its own data. */
 export const isPartOfStore = (name: string): boolean =>
-  [...FOLDERS, WORKSPACE_MARKER, DATABASE, 'study-id', 'written'].includes(name);
+  [...FOLDERS, WORKSPACE_MARKER, DATABASE, 'copies', 'damaged', 'study-id', 'written'].includes(name);
+
+/** The file that marks the folder as a workspace is damaged or missing. */
+export class MarkerError extends InputError {
+  override name = 'MarkerError';
+
+  constructor(fault: string) {
+    super(
+      `${fault}. It should hold {"format":${FORMAT}}. To write it again, run "breakpoint doctor --repair".`,
+    );
+  }
+}
 
 /** A workspace's folder. If the folder does not exist, it reads as empty, and the first write creates it. */
 export class Workspace {
@@ -24,12 +35,16 @@ export class Workspace {
   onRecord: ((kind: RecordKind, id: string) => void) | undefined;
   #exists = false;
 
-  constructor(directory?: string) {
+  constructor(directory?: string, { isChecked = true } = {}) {
     this.root = resolve(directory || process.env.BREAKPOINT_WORKSPACE || '.breakpoint');
+    if (!isChecked) return;
     if (existsSync(this.root) && !statSync(this.root).isDirectory()) {
       throw new InputError(`The workspace ${this.root} is a file. Pass a folder to --workspace.`);
     }
+    // Without its marker, a workspace would read as empty.
+    const hasData = ['inbox', 'records', 'blobs'].every((name) => existsSync(this.path(name)));
     if (this.exists()) this.#checkFormat();
+    else if (hasData) throw new MarkerError(`${this.path(WORKSPACE_MARKER)} is missing`);
   }
 
   get database(): string {
@@ -55,8 +70,12 @@ export class Workspace {
         `${this.root} is not a workspace, and it already contains "${taken}", a name that a workspace needs. Pass an empty folder to --workspace.`,
       );
     }
-    writeAtomically(this.path(WORKSPACE_MARKER), `${JSON.stringify({ format: FORMAT })}\n`, true);
+    this.writeMarker();
     if (present.length === 0) writeFileSync(this.path('.gitignore'), '*\n');
+  }
+
+  writeMarker(): void {
+    writeAtomically(this.path(WORKSPACE_MARKER), `${JSON.stringify({ format: FORMAT })}\n`, true);
   }
 
   #checkFormat(): void {
@@ -64,10 +83,9 @@ export class Workspace {
     let format: unknown;
     try {
       format = (JSON.parse(readFileSync(marker, 'utf8')) as { format?: unknown }).format;
+      if (typeof format !== 'number') throw new Error('it gives no format');
     } catch (error) {
-      throw new InputError(
-        `${marker} is damaged (${messageOf(error)}). It should hold {"format":${FORMAT}}.`,
-      );
+      throw new MarkerError(`${marker} is damaged (${messageOf(error)})`);
     }
     if (format !== FORMAT) {
       throw new InputError(

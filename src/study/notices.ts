@@ -3,6 +3,7 @@ import type { Estimate } from '../difficulty/adaptive.js';
 
 export interface Notice {
   kind:
+    | 'damage'
     | 'filter'
     | 'wrong_check'
     | 'errors'

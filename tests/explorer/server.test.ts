@@ -1,11 +1,11 @@
 // The server's guards and caps, over HTTP.
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startServer } from '../../scripts/bench/explorer/browser.js';
 import type { Answer, FunctionDetail, Overview, ResultPage, State } from '../../src/explorer/api.js';
-import { add, analyze, type Explorer, serve, sql } from '../../src/index.js';
+import { add, analyze, doctor, type Explorer, serve, sql } from '../../src/index.js';
 import { cli } from '../support/cli.js';
 import { newPath, writeFiles } from '../support/folders.js';
 
@@ -140,9 +140,9 @@ test('a record that cannot be read is reported, and what was there stays usable'
   const trouble = async () => (await read<State>('state')).trouble;
   const damaged = join(workspace, 'inbox', `repo.${'0'.repeat(20)}.json`);
   writeFileSync(damaged, '{');
-  await expect.poll(trouble, { timeout: 60_000 }).toContain('cannot be read');
+  await expect.poll(trouble, { timeout: 60_000 }).toContain(damaged.slice(-25));
   expect((await read<Overview>('overview')).repos).toHaveLength(1);
-  rmSync(damaged);
+  await doctor({ workspace, forget: true });
   await expect.poll(trouble, { timeout: 60_000 }).toBeNull();
 });
 

@@ -141,20 +141,6 @@ test.each([
   expect(await findingsIn(workspace)).toEqual(study.findings);
 });
 
-test('a record that is cut short is named, and its command makes it again once it is deleted', async () => {
-  const workspace = copy();
-  const folder = join(workspace, 'records', 'grade');
-  const path = join(folder, readdirSync(folder)[0]);
-  truncateSync(path, 40);
-  expect(await cli(workspace, 'sql', 'FROM results')).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining(`The record ${path} cannot be read`),
-  });
-  rmSync(path);
-  await mustRun(workspace, evalArgs('--agent', 'oracle', '--agent', 'noop'));
-  expect(await findingsIn(workspace)).toEqual(study.findings);
-});
-
 test('a damaged source file is named, and never tested', async () => {
   const workspace = copy();
   const [path] = Object.entries(contentsOf(join(workspace, 'blobs'))).find(([, text]) =>

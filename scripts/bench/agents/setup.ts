@@ -1,13 +1,14 @@
 // What the agents' benchmarks share: removals from toolz, and Python environments for outside programs.
 
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { packagePath } from '../../../src/core/package.js';
 import { corrupt, select, sql, status } from '../../../src/index.js';
 import { ATTEMPT } from '../../../src/schema/attempt.js';
 import { GRADE } from '../../../src/schema/grade.js';
 import { RUN } from '../../../src/schema/run.js';
+import type { RecordKind } from '../../../src/schema/subjects.js';
 import type { Workspace } from '../../../src/store/workspace.js';
-import { checkNone, preparePackages } from '../engine/setup.js';
+import { checkNone, forgetRecords, preparePackages } from '../engine/setup.js';
 import { runProgram } from '../graph/programs.js';
 
 export const SET = 'toolz';
@@ -30,8 +31,10 @@ export async function prepareSet(name: string): Promise<Workspace> {
 
 /** The index is rebuilt without them. */
 export function forgetRuns(workspace: Workspace): void {
-  for (const kind of [RUN, ATTEMPT, GRADE].flatMap(({ records }) => Object.keys(records)))
-    rmSync(workspace.path('records', kind), { recursive: true, force: true });
+  forgetRecords(
+    workspace,
+    [RUN, ATTEMPT, GRADE].flatMap(({ records }) => Object.keys(records) as RecordKind[]),
+  );
 }
 
 export const rowsIn = async <Row>({ root }: Workspace, query: string): Promise<Row[]> =>

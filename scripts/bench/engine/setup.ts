@@ -1,10 +1,11 @@
 // What the test engine's benchmarks share: five real packages with their baselines, and the built command.
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { packagePath } from '../../../src/core/package.js';
 import { toTextTable } from '../../../src/figures/tables/text-table.js';
 import { add, type RepoFailure, screen, type Table } from '../../../src/index.js';
+import type { RecordKind } from '../../../src/schema/subjects.js';
+import { deleteRecord, recordIds } from '../../../src/store/records.js';
 import { Workspace } from '../../../src/store/workspace.js';
 
 const VERSIONS: Record<string, string> = {
@@ -47,10 +48,13 @@ export async function preparePackages(
   return { workspace: new Workspace(workspace), repos };
 }
 
+export function forgetRecords(workspace: Workspace, kinds: RecordKind[]): void {
+  for (const kind of kinds) for (const id of recordIds(workspace, kind)) deleteRecord(workspace, kind, id);
+}
+
 /** So that the next `screen` does all of its work again. */
 export function forgetScreening(workspace: Workspace): void {
-  for (const kind of ['trace', 'screening', 'repo_check'])
-    rmSync(workspace.path('records', kind), { recursive: true, force: true });
+  forgetRecords(workspace, ['trace', 'screening', 'repo_check']);
 }
 
 export const geometricMean = (values: number[]): number =>

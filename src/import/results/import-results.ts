@@ -8,6 +8,7 @@ import { putTables } from '../../db/parquet.js';
 import { runStage, type StageOptions } from '../../pipeline/stage.js';
 import { listedRecordId } from '../../schema/ids.js';
 import { IMPORTED_COLUMNS } from '../../schema/result-import.js';
+import { restoreBlobsOf } from '../../store/health.js';
 import { withLock } from '../../store/lock.js';
 import { publish } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
@@ -114,6 +115,7 @@ export function importResults(options: ImportResultsOptions): Promise<{ files: I
       loaded.push(await withInput(path, options, (file) => loadResults(file, options, known)));
     const attempts = loaded.flatMap((file) => file.attempts);
     const storeAll = async (): Promise<{ files: ImportedFile[] }> => {
+      restoreBlobsOf(workspace, 'result_import');
       const stored = await StoredResults.near(workspace, attempts);
       const plans = loaded.map((file) => ({ file, added: stored.add(file, options) }));
       signal.throwIfAborted();

@@ -5,6 +5,9 @@ import { sum } from '../../core/collections.js';
 import { RECORD_KINDS } from '../../schema/subjects.js';
 import { draftPath } from '../../store/atomic.js';
 import { BLOB_GRACE_MS } from '../../store/blobs.js';
+import { deleteCopy } from '../../store/copies.js';
+import { unlessLost } from '../../store/damage.js';
+import { knownDamage } from '../../store/health.js';
 import { whileAlone, withLock } from '../../store/lock.js';
 import { eachRecord } from '../../store/records.js';
 import { blobsOf } from '../../store/references.js';
@@ -35,7 +38,9 @@ function unusedBlobs(workspace: Workspace): string[] {
   const used = new Set<string>();
   for (const kind of RECORD_KINDS)
     for (const record of eachRecord(workspace, kind))
-      for (const hash of blobsOf(workspace, kind, record)) used.add(hash);
+      for (const hash of unlessLost(() => blobsOf(workspace, kind, record)) ?? []) used.add(hash);
+  // We cannot know which blobs a lost record needs, and it may come back from a backup.
+  if (knownDamage(workspace).some(({ health }) => health === 'lost')) return [];
   return filesUnder(workspace.path('blobs')).filter(
     (file) => !used.has(basename(file)) && Date.now() - lstatSync(file).mtimeMs > BLOB_GRACE_MS,
   );
@@ -56,7 +61,10 @@ export async function clean(options: CleanOptions): Promise<CleanResult> {
     const folders = cacheFolders(workspace);
     const result = { cache_bytes: sizeOf(folders.flatMap(filesUnder)), blob_bytes: sizeOf(blobs) };
     if (options.dryRun) return result;
-    for (const blob of blobs) rmSync(blob);
+    for (const blob of blobs) {
+      deleteCopy(workspace, { kind: 'blob', id: basename(blob) });
+      rmSync(blob);
+    }
     for (const folder of folders) {
       // Rename the folder first, so that a partly deleted environment is never mistaken for a complete one.
       const renamed = basename(folder).startsWith('.') ? folder : draftPath(folder);

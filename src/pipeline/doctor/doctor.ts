@@ -6,8 +6,12 @@ import { BUBBLEWRAP_FIX, bubblewrapFault } from '../../sandbox/bubblewrap.js';
 import { findSandbox } from '../../sandbox/choose.js';
 import { findLandlock } from '../../sandbox/landlock.js';
 import { ask } from '../../sandbox/programs.js';
-import { Workspace } from '../../store/workspace.js';
-import type { StageOptions } from '../stage.js';
+import { setAside } from '../../store/damage.js';
+import { MarkerError, WORKSPACE_MARKER, Workspace } from '../../store/workspace.js';
+import { openStage, type StageOptions } from '../stage.js';
+import { checkStoredData, type DamagedFile, type RepairOptions } from './stored-data.js';
+
+export interface DoctorOptions extends StageOptions, RepairOptions {}
 
 export interface Check {
   name: string;
@@ -15,6 +19,10 @@ export interface Check {
   status: 'ok' | 'warning' | 'failed';
   detail: string;
   fix: string | null;
+  /** For the check `data`: the files that are damaged or missing. */
+  files?: DamagedFile[];
+  /** For the check `data`, after a repair: the commands that make the lost files again, in order. */
+  commands?: string[];
 }
 
 interface Probe {
@@ -22,13 +30,25 @@ interface Probe {
   ifAbsent: Exclude<Check['status'], 'ok'>;
   fix: string;
   /** Returns what it found, or throws what is wrong. */
-  look(options: StageOptions): Promise<string>;
+  look(options: DoctorOptions): Promise<string>;
 }
 
 async function versionOf(program: string, loss: string): Promise<string> {
   const answer = await ask(program, ['--version']);
   if (!answer.ok) throw new Error(`${program} is not installed, so ${loss}`);
   return answer.stdout.trim();
+}
+
+function openWorkspace({ workspace: folder, repair, forget }: DoctorOptions): Workspace {
+  try {
+    return new Workspace(folder);
+  } catch (error) {
+    if (!(error instanceof MarkerError && (repair || forget))) throw error;
+    const workspace = new Workspace(folder, { isChecked: false });
+    setAside(workspace, workspace.path(WORKSPACE_MARKER));
+    workspace.writeMarker();
+    return workspace;
+  }
 }
 
 const PROBES: Probe[] = [
@@ -90,7 +110,7 @@ const PROBES: Probe[] = [
     ifAbsent: 'failed',
     fix: 'Pass --workspace a folder that you can write to.',
     async look(options) {
-      const workspace = new Workspace(options.workspace);
+      const workspace = openWorkspace(options);
       let folder = workspace.root;
       while (!existsSync(folder)) folder = dirname(folder);
       accessSync(folder, constants.W_OK);
@@ -99,13 +119,23 @@ const PROBES: Probe[] = [
   },
 ];
 
-export function doctor(options: StageOptions): Promise<Check[]> {
-  return Promise.all(
+export async function doctor(options: DoctorOptions): Promise<Check[]> {
+  const checks = await Promise.all(
     PROBES.map(({ name, ifAbsent, fix, look }) =>
       look(options).then(
         (detail): Check => ({ name, status: 'ok', detail, fix: null }),
-        (error: unknown): Check => ({ name, status: ifAbsent, detail: messageOf(error), fix }),
+        (error: unknown): Check => ({
+          name,
+          status: ifAbsent,
+          detail: messageOf(error),
+          fix: error instanceof MarkerError ? null : fix,
+        }),
       ),
     ),
   );
+  if (checks.some(({ name, status }) => name === 'workspace' && status !== 'ok')) return checks;
+  const stage = openStage(options);
+  return stage.workspace.exists()
+    ? [...checks, { name: 'data', ...(await checkStoredData(stage, options)) }]
+    : checks;
 }

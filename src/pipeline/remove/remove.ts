@@ -2,6 +2,8 @@ import { checkChoice } from '../../core/checks.js';
 import { pick } from '../../core/collections.js';
 import { putTables, readTable } from '../../db/parquet.js';
 import { IMPORTED_COLUMNS } from '../../schema/result-import.js';
+import { readBlob } from '../../store/blobs.js';
+import { unlessLost } from '../../store/damage.js';
 import { whileAlone, withLock } from '../../store/lock.js';
 import { deleteRecord, listRecords, replaceRecord } from '../../store/records.js';
 import { forgetStudyId } from '../../store/study-id.js';
@@ -23,6 +25,8 @@ export interface RemoveResult extends RemovalPlan {
 /** One imported file can hold many runs, so its record is rewritten with only the remaining runs. */
 async function removeImported(workspace: Workspace, { isImported }: Removal): Promise<void> {
   for (const { id, ...record } of listRecords(workspace, 'result_import')) {
+    // A table that is lost has no rows to remove.
+    if (Object.values(record.tables).some((hash) => !unlessLost(() => readBlob(workspace, hash)))) continue;
     const rows = await readTable<Parameters<Removal['isImported']>[0]>(
       workspace,
       record.tables,
