@@ -23,6 +23,7 @@ export async function baselineJob(
   const id = repo.environment_id;
   const tree = treeOf(workspace, repo);
   tree.verify();
+  workspace.checkCanHoldEnvironments();
   try {
     const host = {
       workspace,

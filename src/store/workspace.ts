@@ -1,4 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError, messageOf } from '../core/errors.js';
 import type { RecordKind } from '../schema/subjects.js';
@@ -72,6 +80,14 @@ export class Workspace {
     }
     this.writeMarker();
     if (present.length === 0) writeFileSync(this.path('.gitignore'), '*\n');
+  }
+
+  /** An environment's programs are found through PATH, in which a colon separates the folders. */
+  checkCanHoldEnvironments(): void {
+    if (realpathSync(this.root).includes(':'))
+      throw new InputError(
+        `Tests cannot run in the workspace ${this.root}, because a Python environment cannot have a colon in its path. Move the workspace to a path without a colon. Nothing in it is lost.`,
+      );
   }
 
   writeMarker(): void {

@@ -85,6 +85,7 @@ describe('a workspace of imports', () => {
     rmSync(join(workspace, 'breakpoint.duckdb'));
     const out = join(workspace, 'rows.parquet');
     expect(await sqlToParquet({ workspace, query: 'FROM imports', out })).toEqual({ path: out, rows: 2 });
+    expect(() => new Workspace(workspace).checkCanHoldEnvironments()).toThrow('a path without a colon');
   });
 
   test.for([true, false])('importing again restores a table. It has a copy: %s', SLOW, async (hasCopy) => {
