@@ -45,18 +45,23 @@ export async function withHeight(spec: TopLevelSpec, height: number | undefined)
   const stretched = (factor: number): TopLevelSpec => {
     const copy = structuredClone(spec);
     for (const view of viewsOf(copy))
-      if (typeof view.height === 'number') view.height = Math.floor(view.height * factor * 100) / 100;
+      if (typeof view.height === 'number') view.height = Math.floor(view.height * factor + 1e-6);
     return copy;
   };
   const heightAt = async (factor: number): Promise<number> => (await layoutOf(stretched(factor))).height;
   // A tall plot is longer than its axis title, so from there on the height grows in a straight line.
   const [at4, at5] = [await heightAt(4), await heightAt(5)];
-  const factor = 4 + (height - at4) / (at5 - at4);
   const plots = viewsOf(spec).flatMap((view) => (typeof view.height === 'number' ? view.height : []));
   if (plots.length === 0) throw new InputError('This figure sets its own height. Remove --height.');
   const least = LEAST_PLOT_HEIGHT / Math.min(...plots);
-  if (factor >= least) return stretched(factor);
+  let factor = 4 + (height - at4) / (at5 - at4);
+  // Labels may reach beyond the ends of a low plot, so measure again.
+  while (factor >= least) {
+    const excess = (await heightAt(factor)) - height;
+    if (excess <= 0) return stretched(factor);
+    factor -= Math.max(1, excess) / (at5 - at4);
+  }
   throw new InputError(
-    `A height of ${height} points leaves no room for the data. This figure needs at least ${Math.ceil(at4 + (least - 4) * (at5 - at4))} points.`,
+    `A height of ${height} points leaves no room for the data. This figure needs at least ${Math.ceil(await heightAt(least)) + 2} points.`,
   );
 }

@@ -41,4 +41,11 @@ export const inSentence = (name: string): string =>
     ? titleOf(name)
     : titleOf(name).toLowerCase();
 
+/** Drops the sentences that tell the author which command to run. They do not belong in a paper. */
+export const forReaders = (text: string): string =>
+  text.replace(
+    / ?(?:(?:Run|Use) "breakpoint |"breakpoint stats |--json lists |See the column ).*?\.(?= |$)/g,
+    '',
+  );
+
 export const signed = (value: number, digits: number): string => fixed(value, digits).replace('-', '−');

@@ -6,7 +6,7 @@ import { withIndex } from '../../src/db/read.js';
 import { type DrawOptions, drawFigure, figureNamed } from '../../src/figures/draw.js';
 import type { Drawing } from '../../src/figures/figure.js';
 import { FIGURES } from '../../src/figures/figures.js';
-import { renderSvg } from '../../src/figures/render.js';
+import { layoutOf, renderSvg } from '../../src/figures/render.js';
 import { labelsFor } from '../../src/figures/text.js';
 import { type PlotOptions, plot, report } from '../../src/index.js';
 import { Workspace } from '../../src/store/workspace.js';
@@ -33,12 +33,18 @@ describe.each(FIGURES.map(({ name }) => name).filter((name) => !ELSEWHERE.includ
   test.each([
     [2, 1, 240, two],
     [20, 2, 500, twenty],
-  ])('with %i agents fits %i column(s), and shows its n', async (_agents, columns, width, workspace) => {
-    const svg = await renderSvg((await draw(await workspace, name, { columns })).spec);
-    expect(Math.abs(Number(/ width="([\d.]+)"/.exec(svg)?.[1]) - width + 6)).toBeLessThanOrEqual(10);
-    expect(svg).toMatch(/n = \d/);
-    expect(svg).not.toMatch(/NaN|undefined|Infinity|>null/);
-  });
+  ])(
+    'with %i agents fits %i column(s), and its caption gives its n',
+    async (_agents, columns, width, workspace) => {
+      const { spec, caption } = await draw(await workspace, name, { columns });
+      const { svg, fault, ...size } = await layoutOf(spec);
+      expect(Math.abs(size.width - width + 6)).toBeLessThanOrEqual(6);
+      expect(fault).toBeUndefined();
+      expect(caption).toMatch(/n = \d|n counts/);
+      expect(svg).not.toMatch(/Wilson|intervals/);
+      expect(svg).not.toMatch(/NaN|undefined|Infinity|>null/);
+    },
+  );
 
   test('is documented', () =>
     expect(readFileSync(packagePath('docs/reference/figures.md'), 'utf8')).toMatch(
@@ -98,7 +104,9 @@ test('long-tailed counts that include 0 get a logarithmic axis that starts there
   const drawing = await draw(await two, 'metric', { metric: 'code_line_count * code_line_count // 50' });
   expect(drawing.spec).toMatchObject({ encoding: { x: { scale: { type: 'symlog' } } } });
   expect(Math.min(...rowsIn(drawing).map(({ x }) => x as number))).toBe(0);
-  expect(await renderSvg(drawing.spec)).not.toMatch(/NaN/);
+  const svg = await renderSvg(drawing.spec);
+  expect(svg).not.toMatch(/NaN/);
+  expect(svg).toContain('log(1\u00a0+\u00a0x) scale');
 });
 
 test('one figure in each format', async () => {
@@ -114,7 +122,12 @@ test('one figure in each format', async () => {
       ).path,
     );
   expect((await written('svg')).toString()).toMatch(/^<svg[^>]* width="240pt"/);
-  expect((await written('png')).readUInt32BE(16)).toBe(1000);
+  const png = await written('png');
+  expect(png.readUInt32BE(16)).toBe(1000);
+  // 300 dots per inch are 11,811 dots per metre.
+  expect(png.subarray(37, 50).toString('hex')).toBe(
+    `${Buffer.from('pHYs').toString('hex')}00002e2300002e2301`,
+  );
   const pdf = (await written('pdf')).toString('latin1');
   expect(pdf).toMatch(/^%PDF[\s\S]*\/MediaBox \[0 0 240 [\s\S]*DejaVuSans/);
   expect(pdf).not.toMatch(/\/Subtype \/Image|Helvetica/);
@@ -141,6 +154,9 @@ test.each<[Partial<PlotOptions>, RegExp]>([
   [{ figure: 'cost', metric: 'harmonic' }, /takes no --metric/],
   [{ out: 'figure.jpg' }, /extension cannot be "jpg"/],
   [{ columns: 3 }, /--columns/],
+  [{ width: '3 feet' }, /--width cannot be "3 feet"/],
+  [{ bins: 4 }, /The figure agents takes no --bins/],
+  [{ figure: 'composition', agents: ['a'] }, /shows no rate, so it takes no --agents/],
   [custom('{'), /is not JSON/],
   [custom({ ...BARS, mark: 'pie' }), /Correct the spec/],
   [

@@ -7,6 +7,7 @@ import {
   corrupt,
   evaluate,
   importResults,
+  type PlotOptions,
   plot,
   report,
   select,
@@ -24,7 +25,7 @@ test('own and imported attempts, from a set with no problems to a report', { tag
   await select({ workspace, set: 'shop', sql: 'FROM functions' });
   const drawn = async (figure: string) =>
     JSON.parse(readFileSync((await plot({ workspace, figure, format: 'json' })).path, 'utf8'));
-  expect((await drawn('composition')).title.text).toEqual(['n = 4 functions, from 1 repository.']);
+  expect((await drawn('composition')).description).toContain('n = 4 functions, from 1 repository.');
 
   await corrupt({ workspace, set: 'shop', minFailing: 2 });
   expect((await drawn('design')).data.values).toMatchObject([{ available: 4, selected: 4, problems: 2 }]);
@@ -55,6 +56,20 @@ test('own and imported attempts, from a set with no problems to a report', { tag
     { column: 'list_directory', value: 2 },
     { column: 'submit_attempt', value: 1 },
   ]);
+
+  // The checks are drawn only if they are named, and never enter a rate that is pooled over agents.
+  const names = async (options: Partial<PlotOptions>) => {
+    const { path, caption } = await plot({ workspace, figure: 'agents', format: 'json', ...options });
+    return { caption, names: JSON.parse(readFileSync(path, 'utf8')).data.values.map(({ name }) => name) };
+  };
+  expect(await names({})).toEqual({
+    names: ['openai:scripted'],
+    caption: expect.stringContaining('The checks oracle and noop are left out.'),
+  });
+  const agents = ['noop', 'openai:scripted', 'oracle'];
+  expect((await names({ agents })).names).toEqual(agents);
+  const pooled = await names({ figure: 'metric', metric: 'length(qualname)', agents, pooledCurve: true });
+  expect(pooled.caption).toContain('no pooled curve, because there are fewer than two agents');
 
   const [{ problem_id } = {}] = (await sql({ workspace, query: "FROM problems WHERE qualname = 'total'" }))
     .rows;

@@ -1,6 +1,7 @@
 import { boundsOf, ratesBy, withBounds } from '../../study/rates.js';
 import { rateChart, rateDot } from '../charts/dots.js';
 import type { ResultsFigure } from '../figure.js';
+import { leftOutAgents } from '../left-out.js';
 import { allAtAnEnd } from '../nothing-to-show.js';
 
 export const agents: ResultsFigure = {
@@ -13,7 +14,8 @@ export const agents: ResultsFigure = {
     const withoutMode = `${study.solvers.sql(['mode'])} || substr(solver_series, length(solver) + 1)`;
     const by = ['agent', withoutMode, 'mode', 'solver', 'solver_series'];
     const groups = await ratesBy(study, { by, measures: withBounds(study) });
-    const hasModes = groups.some(({ keys }) => keys[2] !== null);
+    const modes = [...new Set(groups.map(({ keys }) => keys[2]))];
+    const hasModes = modes.length > 1;
     const dots = groups.flatMap((group) => {
       const [agent, row, mode, solver, series] = group.keys as [
         string,
@@ -37,7 +39,7 @@ export const agents: ResultsFigure = {
     if (dots.length === 0) return { reason: 'only the checks oracle and noop have attempts that count' };
     return {
       spec: rateChart(canvas, dots, study.rateName),
-      caption: "Each agent's rate, on the problems that it tried.",
+      caption: `Each agent's rate, on the problems that it tried${!hasModes && modes[0] ? `, in the mode ${modes[0]}` : ''}.${await leftOutAgents(study, canvas, dots, 'for lack of attempts that count')}`,
       nothingToShow:
         dots.length === 1 ? 'there is only one rate' : allAtAnEnd(dots.map(({ value }) => value)),
     };

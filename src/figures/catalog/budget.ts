@@ -2,6 +2,7 @@ import { rowsOf } from '../../db/read.js';
 import { ratesBy } from '../../study/rates.js';
 import { lineChart, pointsOf, withSeveral } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';
+import { leftOutAgents } from '../left-out.js';
 import { linesAtTheEnds } from '../nothing-to-show.js';
 
 const BUDGETS = { test_budget: 'Budget of test runs', max_iterations: 'Budget of tool calls' };
@@ -30,7 +31,7 @@ export const budget: ResultsFigure = {
       if (points.length === 0) continue;
       return {
         spec: lineChart(canvas, { points, x: { title, log: true, steps: true }, y: study.rateName }),
-        caption: "Each agent's rate, using only the problems that it tried at every one of its budgets.",
+        caption: `Each agent's rate, using only the problems that it tried at every one of its budgets.${await leftOutAgents(study, canvas, points, 'for lack of problems that were tried at two budgets', series)}`,
         nothingToShow: linesAtTheEnds(points),
       };
     }

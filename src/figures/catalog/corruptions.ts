@@ -2,6 +2,7 @@ import { seriesFor } from '../../study/coverage.js';
 import { ratesBy } from '../../study/rates.js';
 import { lineChart, pointsOf } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';
+import { leftOutAgents } from '../left-out.js';
 import { linesAtTheEnds, tooFewOutcomes } from '../nothing-to-show.js';
 
 export const corruptions: ResultsFigure = {
@@ -20,7 +21,7 @@ export const corruptions: ResultsFigure = {
       return { reason: 'the number of corruptions does not vary' };
     return {
       spec: lineChart(canvas, { points, x: { title: 'Corruptions', steps: true }, y: study.rateName }),
-      caption: `${study.rateName} by the number of functions that are broken at once.`,
+      caption: `${study.rateName} by the number of functions that are broken at once.${await leftOutAgents(study, canvas, points, 'for lack of attempts with a known number of corruptions', series)}`,
       nothingToShow: linesAtTheEnds(points) ?? (await tooFewOutcomes(study, 'n_corruptions IS NOT NULL')),
     };
   },

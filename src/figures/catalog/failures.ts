@@ -4,6 +4,7 @@ import { FAILURE_KINDS } from '../../schema/grade.js';
 import { quantileBins } from '../../study/bins.js';
 import { matrixChart } from '../charts/matrix.js';
 import type { ResultsFigure } from '../figure.js';
+import { leftOutAgents } from '../left-out.js';
 
 interface Count {
   solver: string;
@@ -70,7 +71,12 @@ export const failures: ResultsFigure = {
         },
         note: `n counts attempts. The rest of each row was solved.${ranges && ` Difficulty: ${ranges}.`}`,
       }),
-      caption: `The share of each agent's attempts that failed in each way${ranges && ', by the difficulty of the problem'}.`,
+      caption: `The share of each agent's attempts that failed in each way${ranges && ', by the difficulty of the problem'}.${await leftOutAgents(
+        study,
+        canvas,
+        counts.map(({ solver }) => ({ series: solver })),
+        'for lack of attempts with a known kind of failure',
+      )}`,
       nothingToShow: cells.length === 1 ? 'there is one agent and one kind of failure' : undefined,
     };
   },

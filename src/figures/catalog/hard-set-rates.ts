@@ -4,6 +4,7 @@ import { ratesBy } from '../../study/rates.js';
 import { rateChart, rateDot } from '../charts/dots.js';
 import type { ResultsFigure } from '../figure.js';
 import { hardSetRule } from '../hard-set-rule.js';
+import { leftOutAgents } from '../left-out.js';
 import { allAtAnEnd, tooFewOutcomes } from '../nothing-to-show.js';
 
 const LEAST_HARD_PROBLEMS = 3;
@@ -34,7 +35,7 @@ export const hardSetRates: ResultsFigure = {
     if (size === 0) return { reason: 'no problem is in the hard set' };
     return {
       spec: rateChart(canvas, dots, study.rateName),
-      caption: `Each agent's rate on the hard set and on the other problems. ${hard.definition}`,
+      caption: `Each agent's rate on the hard set and on the other problems. ${hard.definition}${await leftOutAgents(study, canvas, dots, 'for lack of attempts at problems with both metrics')}`,
       nothingToShow:
         size < LEAST_HARD_PROBLEMS
           ? `the hard set has only ${counted(size, 'problem')}`

@@ -2,6 +2,7 @@ import { ratesBy } from '../../study/rates.js';
 import { rateAxis, WILSON } from '../charts/frame.js';
 import { type PointWithIntervals, scatterChart } from '../charts/scatter.js';
 import type { ResultsFigure } from '../figure.js';
+import { leftOutAgents } from '../left-out.js';
 import { allAtAnEnd } from '../nothing-to-show.js';
 
 export const localization: ResultsFigure = {
@@ -33,8 +34,7 @@ export const localization: ResultsFigure = {
         guide,
         note: WILSON,
       }),
-      caption:
-        'Attempts in discovery mode. The further a point is below the dashed line, the more often that agent edited the right functions but did not repair them.',
+      caption: `Attempts in discovery mode. The further a point is below the dashed line, the more often that agent edited the right functions but did not repair them.${await leftOutAgents(study, canvas, points, 'for lack of attempts in discovery mode that record the edited function')}`,
       nothingToShow:
         points.length === 1
           ? 'only one agent has attempts in discovery mode'

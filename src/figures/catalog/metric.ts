@@ -12,6 +12,7 @@ import { ratesBy } from '../../study/rates.js';
 import type { Study } from '../../study/study.js';
 import { type Lines, lineChart, pointsOf } from '../charts/lines.js';
 import type { FigureOptions, ResultsFigure } from '../figure.js';
+import { leftOutAgents } from '../left-out.js';
 import { linesAtTheEnds, tooFewOutcomes } from '../nothing-to-show.js';
 import { pooledSamples } from '../pooled-curve.js';
 import { inSentence, titleOf } from '../wording.js';
@@ -121,7 +122,7 @@ export const metric: ResultsFigure = {
         y: study.rateName,
         note: `Points: ${cuts}, with 95% Wilson intervals.${bands}${note}`,
       }),
-      caption: `${study.rateName} against ${inSentence(name)}. Each point is placed at the median of its bin.${without.join('')}`,
+      caption: `${study.rateName} against ${inSentence(name)}. Each point is placed at the median of its bin.${without.join('')}${await leftOutAgents(study, canvas, points, 'for lack of attempts with this metric', samples.series)}`,
       nothingToShow: linesAtTheEnds(points) ?? (await tooFewOutcomes(study, `${value} IS NOT NULL`)),
     };
   },

@@ -2,6 +2,7 @@ import { passRates } from '../../study/rate-table.js';
 import { usualSamples } from '../../study/repeated.js';
 import { lineChart, type RatePoint, withSeveral } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';
+import { leftOutAgents } from '../left-out.js';
 import { areLevel } from '../nothing-to-show.js';
 
 export const passAtK: ResultsFigure = {
@@ -24,7 +25,7 @@ export const passAtK: ResultsFigure = {
         x: { title: 'Samples, k', log: most > 8, steps: true },
         y: 'pass@k',
       }),
-      caption: 'The probability that at least one of k independent samples succeeds.',
+      caption: `The probability that at least one of k independent samples succeeds.${await leftOutAgents(study, canvas, points, 'for lack of repeated samples')}`,
       notices,
       nothingToShow: areLevel(points) ? 'more samples solve no more problems' : undefined,
     };

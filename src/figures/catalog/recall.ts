@@ -1,11 +1,11 @@
 import { rowsOf } from '../../db/read.js';
 import { quantileBins } from '../../study/bins.js';
-import { seriesFor } from '../../study/coverage.js';
 import { ratesBy } from '../../study/rates.js';
 import type { Study } from '../../study/study.js';
 import { framed, isNarrow, type SpecPart } from '../charts/frame.js';
 import { type Lines, lineChart, pointsOf } from '../charts/lines.js';
 import type { Canvas, ResultsFigure } from '../figure.js';
+import { leftOutAgents } from '../left-out.js';
 import { linesAtTheEnds, tooFewOutcomes } from '../nothing-to-show.js';
 
 const SPACING = 14;
@@ -22,7 +22,7 @@ async function ratesAgainst(
 ): Promise<Lines | undefined> {
   const { sql, bins, distinct } = await quantileBins(study, value, count);
   if (distinct < 2) return undefined;
-  const groups = await ratesBy(study, { by: ['agent', await seriesFor(study, [{ sql: value }]), sql] });
+  const groups = await ratesBy(study, { by: ['agent', 'solver_series', sql] });
   const points = pointsOf(groups, ({ keys }) => bins[keys[2] as number]?.middle);
   return points.length ? { points, x: { title }, y: study.rateName } : undefined;
 }
@@ -87,7 +87,14 @@ export const recall: ResultsFigure = {
     ];
     return {
       spec: second ? together(canvas, [first, second]) : lineChart(canvas, { ...first, note: NOTE }),
-      caption: caption.join(' '),
+      caption:
+        caption.join(' ') +
+        (await leftOutAgents(
+          study,
+          canvas,
+          first.points,
+          `${second ? 'in the first panel, ' : ''}for lack of attempts with this value`,
+        )),
       nothingToShow:
         linesAtTheEnds([...first.points, ...(second?.points ?? [])]) ?? (await tooFewOutcomes(study)),
     };

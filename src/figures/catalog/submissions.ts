@@ -3,6 +3,7 @@ import { ratesBy } from '../../study/rates.js';
 import { solvedBy, stepsUpTo } from '../../study/repeated.js';
 import { lineChart, pointsOf } from '../charts/lines.js';
 import type { ResultsFigure } from '../figure.js';
+import { leftOutAgents } from '../left-out.js';
 import { areLevel } from '../nothing-to-show.js';
 
 export const submissions: ResultsFigure = {
@@ -32,8 +33,7 @@ export const submissions: ResultsFigure = {
         x: { title: 'Submission', log: most > 8, steps: true },
         y: 'Solved so far',
       }),
-      caption:
-        'The share of attempts that had succeeded by each submission. This is not pass@k, because the submissions belong to one attempt and the agent gets feedback between them.',
+      caption: `The share of attempts that had succeeded by each submission. This is not pass@k, because the submissions belong to one attempt and the agent gets feedback between them.${await leftOutAgents(study, canvas, points, 'for lack of a solved attempt that records its submission')}`,
       nothingToShow: areLevel(points) ? 'no attempt succeeded after its first submission' : undefined,
     };
   },

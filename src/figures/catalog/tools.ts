@@ -4,6 +4,7 @@ import { t95 } from '../../stats/distributions.js';
 import { isNarrow, sizeNote } from '../charts/frame.js';
 import { matrixChart } from '../charts/matrix.js';
 import type { ResultsFigure } from '../figure.js';
+import { leftOutAgents } from '../left-out.js';
 
 interface ToolUsage {
   solver: string;
@@ -65,7 +66,12 @@ export const tools: ResultsFigure = {
         },
         note: `${sizeNote(uses, 'an agent')} ±: 95% t intervals over problems.${rest}`,
       }),
-      caption: 'The mean number of calls of each tool in one attempt.',
+      caption: `The mean number of calls of each tool in one attempt.${await leftOutAgents(
+        study,
+        canvas,
+        uses.map(({ solver }) => ({ series: solver })),
+        'for lack of recorded tool calls',
+      )}`,
       nothingToShow: cells.length === 1 ? 'there is one agent and one tool' : undefined,
     };
   },

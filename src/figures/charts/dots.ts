@@ -67,13 +67,13 @@ function commonSizes(dots: RateDot[]): string | undefined {
 
 export function rateChart(canvas: Canvas, given: RateDot[], title: string): TopLevelSpec {
   const sizes = commonSizes(given);
-  const hasBounds = given.some(({ bounds }) => bounds);
-  const showsSize = !sizes && !(hasBounds && isNarrow(canvas.width));
+  // One column has no room for both. The notice about errors then gives the bounds.
+  const hasBounds = given.some(({ bounds }) => bounds) && (sizes !== undefined || !isNarrow(canvas.width));
   const dots = canvas.styles.agents
     .inOrder(byRate(given), ({ series }) => series)
     .map((dot) => ({
       ...dot,
-      text: `${percent(dot.value)}${showsSize ? `, n = ${whole(dot.problems)}` : ''}${dot.bounds ? ` (${dot.bounds})` : ''}`,
+      text: `${percent(dot.value)}${sizes ? '' : `, n = ${whole(dot.problems)}`}${hasBounds && dot.bounds ? ` (${dot.bounds})` : ''}`,
     }));
   const note = [
     sizes ?? sizeNote(given, 'a point'),
@@ -127,7 +127,7 @@ export function inRows<T extends { name: string; text: string }>(
 
 export function dotChart(page: Page, { dots, x, reference, note }: Dots): TopLevelSpec {
   const groups = [...new Set(dots.flatMap(({ group }) => group ?? []))];
-  const columns = Math.max(1, Math.floor(page.width / 2 / (widestLine(groups) + 14)));
+  const columns = Math.max(1, Math.floor((0.7 * page.width) / (widestLine(groups) + 20)));
   const legendHeight = groups.length ? 8 + 10 * Math.ceil(groups.length / columns) : 0;
   const { rows, values, room, texts } = inRows(page, dots, 36 + legendHeight);
   const yOffset = { expr: 'datum.shift' };

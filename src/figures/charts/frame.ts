@@ -120,8 +120,15 @@ export function seriesChannels(
     styles.size > 8 ? 1 : 2,
   );
   const columns = Math.max(1, Math.floor(room / (widestLine(labels.values()) + 20)));
-  const legend = { title: null, columns, labelExpr: AS_LINES.labelExpr, rowPadding: 0 };
-  const legendHeight = 8 + Math.ceil(styles.size / columns) * 8 * mostLines(labels.values());
+  const legend = {
+    title: null,
+    columns,
+    labelExpr: AS_LINES.labelExpr,
+    rowPadding: 0,
+    symbolStrokeWidth: 0,
+    symbolSize: 36,
+  };
+  const legendHeight = 8 + Math.ceil(styles.size / columns) * (2 + 8 * mostLines(labels.values()));
   return { labels, legendHeight, ...styleChannels(styles, labels, legend) };
 }
 

@@ -119,12 +119,13 @@ function overlaid(lines: Lines, shown: Shown[], width: number): SpecPart {
   const dodge = { xOffset: { expr: `(datum.place - ${(shown.length - 1) / 2}) * 2.5` } };
   const y = (field: string): SpecPart => rateAxis(field, lines.y);
   const curves = groupBy(lines.curves ?? [], ({ series }) => series);
-  const others = [...groupBy(lines.points, ({ series }) => series)].flatMap(([series, own]) =>
+  const all = groupBy(lines.points, ({ series }) => series);
+  const others = [...all].flatMap(([series, own]) =>
     shown.some((one) => one.series === series) ? [] : (curves.get(series) ?? own),
   );
   const grey = {
     data: { values: others },
-    mark: { type: 'line', strokeWidth: 0.4, opacity: 0.6 },
+    mark: { type: 'line', strokeWidth: 0.5, opacity: all.size > 40 ? 0.5 : 0.9 },
     encoding: { y: y('rate'), detail: { field: 'series' }, color: { value: INK.faint } },
   };
   return {
@@ -135,9 +136,12 @@ function overlaid(lines: Lines, shown: Shown[], width: number): SpecPart {
   };
 }
 
+const columnsFor = (panels: number, width: number): number =>
+  Math.min(panels, isNarrow(width) ? 2 : panels <= 6 ? 3 : panels <= 16 ? 4 : 5);
+
 function panels(lines: Lines, shown: Shown[], width: number): SpecPart {
   const { length } = shown;
-  const columns = Math.min(length, isNarrow(width) ? 2 : length <= 6 ? 3 : length <= 16 ? 4 : 5);
+  const columns = columnsFor(length, width);
   const [spacing, axis] = [10, 54];
   const room = Math.floor((width - axis - spacing * (columns - 1)) / columns);
   const labels = labelsFor([...stylesOf(shown).keys()], room, 3);
@@ -165,7 +169,10 @@ function withPooled({ pooled, ...lines }: Lines): Lines {
   return { ...lines, points, ...(curves.length ? { curves } : {}) };
 }
 
-function layoutFor({ width, styles }: Canvas, given: Lines): { body: SpecPart; note: string } {
+function layoutFor(
+  { width, height = Infinity, styles }: Canvas,
+  given: Lines,
+): { body: SpecPart; note: string } {
   const [all, lines] = [styles.forRows(given.points), withPooled(given)];
   const pooled = given.pooled ? [{ series: '', name: given.pooled.name, style: POOLED }] : [];
   const shownAs = (series: string): Shown => ({
@@ -178,16 +185,20 @@ function layoutFor({ width, styles }: Canvas, given: Lines): { body: SpecPart; n
     ...pooled,
   ];
   const colours = new Set([...all.values()].map(({ colour }) => colour));
-  const sharesPanel = given.isOnePanel
-    ? all.size <= 6
-    : all.size <= (isNarrow(width) ? 3 : 4) && colours.size === all.size;
+  const count = all.size + pooled.length;
+  const hasRoomForPanels =
+    !given.isOnePanel &&
+    count <= (isNarrow(width) ? 8 : 20) &&
+    height >= 20 + 70 * Math.ceil(count / columnsFor(count, width));
+  const isFew = all.size <= (isNarrow(width) ? 3 : 4);
+  const sharesPanel =
+    colours.size === all.size ? isFew || (!hasRoomForPanels && all.size <= 6) : isFew && !hasRoomForPanels;
   if (sharesPanel) return { body: overlaid(lines, inOrder([...all.keys()]), width), note: '' };
   const ranked = [...groupBy(given.points, ({ series }) => series)]
     .map(([series, own]) => ({ series, rate: mean(own.map(({ rate }) => rate)) }))
     .sort((a, b) => b.rate - a.rate)
     .map(({ series }) => series);
-  if (!given.isOnePanel && all.size + pooled.length <= (isNarrow(width) ? 8 : 20))
-    return { body: panels(lines, inOrder(ranked), width), note: '' };
+  if (hasRoomForPanels) return { body: panels(lines, inOrder(ranked), width), note: '' };
   const each = ` Each of the ${all.size} agents is a line.`;
   if (pooled.length)
     return { body: overlaid(lines, pooled, width), note: `${each} These are grey, and have no intervals.` };

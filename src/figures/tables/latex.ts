@@ -1,6 +1,7 @@
 // Tables as LaTeX that fits a column and a page. It needs the package booktabs, and no other.
 import { groupBy } from '../../core/collections.js';
 import type { Sheet } from '../../core/table.js';
+import { forReaders } from '../wording.js';
 import { wrapBy } from '../wrap.js';
 import { GAP, INDENT, naturalWidth, type Part, partsOf } from './latex-layout.js';
 import { breakable, escaped, typesettable, typesetWidth } from './latex-text.js';
@@ -114,7 +115,7 @@ export function latexCaption(text: string, label?: string): string {
 export function toLatex(given: Sheet, columns: Columns = 1, label?: string): string {
   const width = WIDTHS[columns];
   const sheet = given.rows.length && naturalWidth(given) > width ? condensed(given) : given;
-  const [title, notes] = [sheet.title, sheet.notes.join(' ')];
+  const [title, notes] = [sheet.title, forReaders(sheet.notes.join(' '))];
   const hasLongNotes = notes.length > LONGEST_CAPTION;
   const caption = `${title}. ${hasLongNotes ? 'Notes follow the table.' : notes}`.trim();
   const continued = `${title} (continued).`;
