@@ -1,11 +1,12 @@
 import { Option } from 'commander';
 import { toCsv } from '../../core/csv.js';
 import { InputError } from '../../core/errors.js';
-import { describe, type StatsOptions, stats, type Table } from '../../index.js';
+import type { StatsOptions, Table } from '../../index.js';
 import { messagesOf } from '../../study/notices.js';
 import { defineCommand } from '../command.js';
 import { listFlag, numberFlag } from '../flags.js';
 import { formatFlag, type SheetFormat, type SheetOptions, sheetFlags, sheetsAsText } from '../sheets.js';
+import { describe, stats } from '../stoppable.js';
 import { agentFlags, listOf, numbersFlag, pooledFlag, studyFlags } from '../study-flags.js';
 
 type Flags = StatsOptions & SheetOptions & { format?: SheetFormat | 'csv'; describe?: string[] | true };
