@@ -10,7 +10,7 @@ import { overridden, paperFigure } from '../figures/settings.js';
 import { errorAt, readSettings, type Settings } from '../figures/settings-file.js';
 import { notify } from '../pipeline/stage.js';
 import { type StudyOptions, withStageIndex } from '../pipeline/with-study.js';
-import { isReason } from '../stats/reason.js';
+import { asReason, isReason } from '../stats/reason.js';
 import { folderName } from '../store/outputs.js';
 import { openChosen } from '../study/agent-list.js';
 import { hasAttempts, hasFunctions, orWithoutAttempts } from '../study/corpus/corpus.js';
@@ -44,7 +44,7 @@ interface Outcome extends Omit<Planned, 'make'> {
   set: string | null;
   products: Product[];
   reason: string | null;
-  error?: InputError;
+  error?: unknown;
 }
 
 const studyOf = async ({ index, open, settings }: Paper, set: string | undefined): Promise<Study> =>
@@ -82,8 +82,7 @@ async function outcomeOf({ make, ...planned }: Planned, set: string | null): Pro
       ...(isReason(made) ? { products: [], ...made } : { products: made, reason: null }),
     };
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { ...planned, set, products: [], reason: error.message.replace(/\.$/, ''), error };
+    return { ...planned, set, products: [], ...asReason(error), error };
   }
 }
 
@@ -168,8 +167,11 @@ export async function writePaper(options: PaperOptions & { out?: string | undefi
     const outcomes: Outcome[] = [];
     for (const set of sets) {
       const isAttempted = set !== undefined && (await hasAttempts(index, set));
-      const study = isAttempted ? await studyOf(paper, set).catch(unlessInputError) : undefined;
-      (study ? result.sets : result.described).push((set ?? null) as string);
+      const opened = isAttempted ? await studyOf(paper, set).catch(asReason) : undefined;
+      // The filters may leave no attempt of a set that only a section names. That section then gives the reason.
+      const study = opened && !isReason(opened) ? opened : undefined;
+      if (study && set !== undefined) result.sets.push(set);
+      else result.described.push(set ?? null);
       result.notices.push(...(study?.notices ?? []).map((notice) => ({ set: set ?? null, ...notice })));
       const scope = { set, folder: set === undefined ? '' : `${folderName(set)}/`, study };
       const planned = [...(await plannedFigures(paper, scope)), ...(await plannedTables(paper, scope))];
@@ -208,10 +210,4 @@ export async function writePaper(options: PaperOptions & { out?: string | undefi
       files: files.map(({ path }) => path),
     };
   });
-}
-
-/** The filters may leave no attempt of a set that only a section names. That section then gives the reason. */
-function unlessInputError(error: unknown): undefined {
-  if (error instanceof InputError) return undefined;
-  throw error;
 }

@@ -53,7 +53,9 @@ test.each<[DrawOptions, RegExp]>([
   [{ rename: { a: 'b' } }, /would show both "a" and "b" as "b"/],
   [{ rename: { d: 'D' } }, /--rename: There is no run or agent named "d"/],
   [{ agents: ['a,d'] }, /--agents: There is no run or agent named "d"/],
-])('%j is refused', (options, message) => expect(draw('agents', options)).rejects.toThrow(message));
+])('%j is refused', { tags: ['slow'] }, (options, message) =>
+  expect(draw('agents', options)).rejects.toThrow(message),
+);
 
 test('a pooled curve gives each agent the same weight, whatever its number of samples', async () => {
   const drawing = await draw('metric', { agents: ['a,b'], edges: [7], pooledCurve: true, xLabel: 'Size' });
@@ -76,7 +78,9 @@ test('a caption names the agents that a figure lacks', async () => {
   expect(nothingToShow).toBe('more samples solve no more problems');
 });
 
-test('plot draws a curve through one success with a notice, and keeps a caption that was edited', async () => {
+test('plot draws a curve through one success with a notice, and keeps a caption that was edited', {
+  tags: ['slow'],
+}, async () => {
   const options = {
     workspace: await shared,
     figure: 'metric',
