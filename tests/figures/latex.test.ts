@@ -62,6 +62,11 @@ test('a table in several parts has each value once, in the row of its name', () 
     expect(Math.floor((Number(value) - 1000) / 20)).toBe(Number(row));
 });
 
+test('a very long name stays whole, above its numbers', () =>
+  expect(toLatex(rates(['livesweagent-claude-opus-4-5-20251215']))).toContain(
+    '\\multicolumn{5}{@{}l@{}}{livesweagent-claude-opus-4-5-20251215} \\\\\n & 100/500 & 20.0\\%',
+  ));
+
 test('a character that pdflatex lacks is written as its code point', () =>
   expect(escaped('é β 模')).toBe(String.raw`\'{e} $\beta$ {[}U+6A21{]}`));
 
@@ -75,6 +80,11 @@ test.for(['10pt', '11pt,a4paper'])(
       rates(NAMES.slice(-3), NAMES),
       rates([]),
       wide,
+      sheetOf('Ranks', NAMES.slice(0, 9), [
+        ['>Rank', () => '100'],
+        ['Agent', String],
+        ['>Rate', () => '100.0%'],
+      ]),
       sheetOf(
         'Texts',
         NAMES.slice(0, 5),

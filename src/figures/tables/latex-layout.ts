@@ -24,7 +24,13 @@ interface Column {
 export interface Part {
   areNumeric: boolean[];
   heads: string[][];
-  rows: string[][][];
+  rows: Row[];
+}
+
+export interface Row {
+  cells: string[][];
+  /** A long name that stands above the later cells, and reaches from the column `from` to the end of the row. */
+  above?: { from: number; lines: string[] };
 }
 
 const widest = (texts: string[]): number =>
@@ -71,18 +77,24 @@ function widthsOf(columns: Column[], room: number): number[] {
 
 function partOf(columns: Column[], room: number): Part {
   const widths = widthsOf(columns, room);
-  const linesOf = (text: string, at: number, indent: number): string[] => {
-    const width = (widths[at] as number) + 0.01;
-    return typesetWidth(text) <= width
+  const linesOf = (text: string, width = 0, indent = INDENT): string[] =>
+    typesetWidth(text) <= width + 0.01
       ? [text]
-      : wrapBy(text, (line) => typesetWidth(line) <= width - indent);
-  };
+      : wrapBy(text, (line) => typesetWidth(line) <= width + 0.01 - indent);
+  const rows = (columns[0]?.cells ?? []).map((_, row) =>
+    columns.map(({ cells }, at) => linesOf(cells[row] as string, widths[at])),
+  );
+  // A name in three or more short lines is hard to read.
+  const from = columns.findIndex(({ isNumeric }) => !isNumeric);
+  const isCramped = from < columns.length - 1 && rows.some((cells) => (cells[from]?.length ?? 0) > 2);
   return {
     areNumeric: columns.map(({ isNumeric }) => isNumeric),
-    heads: columns.map(({ head }, at) => linesOf(head, at, 0)),
-    rows: (columns[0]?.cells ?? []).map((_, row) =>
-      columns.map(({ cells }, at) => linesOf(cells[row] as string, at, INDENT)),
-    ),
+    heads: columns.map(({ head }, at) => linesOf(head, widths[at], 0)),
+    rows: rows.map((cells, row) => {
+      if (!isCramped || cells[from]?.length === 1) return { cells };
+      const lines = linesOf(columns[from]?.cells[row] as string, total(widths.slice(from)));
+      return { cells: cells.with(from, []), above: { from, lines } };
+    }),
   };
 }
 

@@ -3,7 +3,7 @@ import { groupBy } from '../../core/collections.js';
 import type { Sheet } from '../../core/table.js';
 import { forReaders } from '../wording.js';
 import { wrapBy } from '../wrap.js';
-import { GAP, INDENT, naturalWidth, type Part, partsOf } from './latex-layout.js';
+import { GAP, INDENT, naturalWidth, type Part, partsOf, type Row } from './latex-layout.js';
 import { breakable, escaped, typesettable, typesetWidth } from './latex-text.js';
 import { NONE } from './sheet.js';
 
@@ -13,6 +13,7 @@ export type Columns = keyof typeof WIDTHS;
 
 /** The widths are computed for this size, so it does not follow the size of the paper's text. */
 const STYLE = `\\fontsize{8}{9.5}\\selectfont\\setlength{\\tabcolsep}{${GAP / 2}pt}`;
+const INDENTED = `\\hspace*{${INDENT}pt}`;
 
 /** LaTeX cannot break a tabular or a float across pages, and the rows below the edge of the page would be lost. */
 const LINES_PER_FLOAT = 52;
@@ -35,10 +36,18 @@ function linesOf(cells: string[][], areNumeric: boolean[], isHead = false): stri
   return Array.from({ length }, (_, line) => {
     const texts = cells.map((lines, at) => {
       const text = escaped(lines[isHead ? line - length + lines.length : line] ?? '');
-      return text && line > 0 && !isHead && !areNumeric[at] ? `\\hspace*{${INDENT}pt}${text}` : text;
+      return text && line > 0 && !isHead && !areNumeric[at] ? INDENTED + text : text;
     });
     return `${texts.join(' & ')} \\\\`;
   });
+}
+
+function rowLines({ cells, above }: Row, areNumeric: boolean[]): string[] {
+  if (!above) return linesOf(cells, areNumeric);
+  const { from, lines } = above;
+  const span = `${'& '.repeat(from)}\\multicolumn{${cells.length - from}}{${from === 0 ? '@{}' : ''}l@{}}`;
+  const names = lines.map((line, at) => `${span}{${at > 0 ? INDENTED : ''}${escaped(line)}} \\\\`);
+  return [...names, ...linesOf(cells, areNumeric)];
 }
 
 /** The first tabular gets at most `first` lines, and each later one at most `most`. */
@@ -46,7 +55,7 @@ function tabularsOf({ areNumeric, heads, rows }: Part, first: number, most: numb
   const head = linesOf(heads, areNumeric, true);
   const pages: string[][] = [[]];
   const room = (): number => Math.max(5, (pages.length === 1 ? first : most) - head.length - RULES);
-  for (const lines of rows.map((row) => linesOf(row, areNumeric))) {
+  for (const lines of rows.map((row) => rowLines(row, areNumeric))) {
     // The lines of a row stay together, unless the row is higher than a page.
     for (const piece of lines.length > room() ? lines.map((line) => [line]) : [lines]) {
       if ((pages.at(-1) as string[]).length + piece.length > room()) pages.push([]);
@@ -108,7 +117,7 @@ function paragraphsOf(text: string, width: number): Block[] {
 }
 
 export function latexCaption(text: string, label?: string): string {
-  return `\\caption{${breakable(text)}}${label === undefined ? '' : `\n\\label{${label}}`}`;
+  return `\\caption{${breakable(text.replace(/(?<=[a-z])'(?=s )|(?<=[a-z]s)'(?= [a-z])/g, '’'))}}${label === undefined ? '' : `\n\\label{${label}}`}`;
 }
 
 /** One float, or several with the same number if the table is too high for a page. */
