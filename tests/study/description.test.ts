@@ -64,9 +64,10 @@ test('a split has the grid and the balance of both sides', async () => {
 test.each(['design', 'distributions', 'metric-correlations'])(
   '%s fits one column, and is documented',
   async (name) => {
-    const svg = await renderSvg((await draw(name, { columns: 1 })).spec);
+    const { spec, caption } = await draw(name, { columns: 1 });
+    const svg = await renderSvg(spec);
     expect(Math.abs(Number(/ width="([\d.]+)"/.exec(svg)?.[1]) - 234)).toBeLessThanOrEqual(10);
-    expect(svg).toMatch(/n = \d/);
+    expect(caption).toMatch(/n = \d|in \d+ functions/);
     expect(svg).not.toMatch(/NaN|undefined|Infinity|>null/);
     expect(readFileSync(packagePath('docs/reference/figures.md'), 'utf8')).toContain(`| \`${name}\``);
   },

@@ -73,6 +73,7 @@ test('the figure uses release dates where agents have them, and names the others
   const dates = 'agent,released_on\nall,2025-03-01\nsharp,2024-06-01\nstrong,2024-06-01\nnone,2023-01-01\n';
   await importFeatures({ workspace, files: [fileOf(dates, 'agents.csv')] });
   const { path, caption } = await plot({ workspace, figure: 'horizons' });
-  expect(readFileSync(path, 'utf8')).toMatch(/Release date[\s\S]*Triangles/);
+  expect(readFileSync(path, 'utf8')).toContain('>Release date<');
+  expect(caption).toContain('Triangles');
   expect(caption).toMatch(/Not shown for .*"rising": released_on is unknown/);
 });
