@@ -33,6 +33,11 @@ export interface ToolUse extends Omit<Steps['calls'][number], 'turn' | 'tool' | 
 
 export type TranscriptEntry = { role: 'system' | 'user'; text: string } | Turn | ToolUse;
 
+export type Untimed<Entry> = Omit<Entry, 'seconds'> & { seconds: number | null };
+
+/** An entry of a stored transcript. One that was imported does not say how long each step took. */
+export type ShownEntry = Exclude<TranscriptEntry, Turn | ToolUse> | Untimed<Turn> | Untimed<ToolUse>;
+
 /** Null means that there is no limit. */
 export type Budgets = Pick<AgentConfig, 'max_iterations' | 'test_budget'>;
 

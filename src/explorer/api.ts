@@ -1,5 +1,5 @@
 // The messages between the server and the page. The page imports this file, so it must not use Node's modules.
-import type { TranscriptEntry } from '../agents/episode.js';
+import type { ShownEntry } from '../agents/episode.js';
 import type { RunSummary } from '../pipeline/eval/run-summary.js';
 import type { Status } from '../pipeline/status/status.js';
 import type { Submission } from '../schema/attempt-steps.js';
@@ -278,7 +278,7 @@ export interface AttemptDetail {
   runs: string[];
   bug: Bug | null;
   patch: string | null;
-  entries: TranscriptEntry[];
+  entries: ShownEntry[];
   submissions: SubmissionRow[];
   /** Tests that failed before the patch, after it, or both. Null if this workspace has not graded the attempt. */
   tests: FirstRows<TestRow & { outcome: 'fixed' | 'still failing' | 'newly failing' }> | null;

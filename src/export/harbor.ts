@@ -74,6 +74,8 @@ function dockerfile({ repo, tree, environment }: SetProblem): string {
     `FROM python:${minorOf(environment.python_version)}`,
     'RUN python -m venv /opt/venv',
     'ENV VIRTUAL_ENV=/opt/venv PATH=/opt/venv/bin:$PATH PYTHONHASHSEED=0',
+    // Terminus works in a login shell, in which Debian's /etc/profile replaces PATH.
+    `RUN echo 'export PATH="/opt/venv/bin:$PATH"' > /etc/profile.d/venv.sh`,
     'COPY requirements.txt /opt/requirements.txt',
     `RUN ${pin}`,
     'WORKDIR /app',

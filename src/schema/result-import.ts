@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Columns, SqlType } from '../core/columns.js';
 import { FUNCTION_FEATURES } from '../difficulty/features/families.js';
 import { IS_ADAPTIVE } from './estimate.js';
-import { bulkRows, count, hashSchema, idSchema } from './fields.js';
+import { blob, bulkRows, count, hashSchema, idSchema } from './fields.js';
 import { IMPORTED_ATTEMPT_ID } from './ids.js';
 import { problems } from './problem.js';
 import { bulkTables, type Subject, storedTable } from './table.js';
@@ -24,14 +24,22 @@ export const IMPORTED_DETAILS: Columns = {
   ...FUNCTION_FEATURES,
 };
 
+/** Columns of the view `results` that only an agent's own logs fill, and never a table. */
+export const FROM_LOGS: Columns = { ...typed('VARCHAR', 'transcript_blob'), ...typed('INTEGER', 'turns') };
+
 export const IMPORTED_COLUMNS: Columns = {
   ...typed('VARCHAR', 'set_name', 'run', 'agent', 'problem_id', 'status', 'extra'),
   ...typed('INTEGER', 'sample'),
-  // Set only in a row that replaces an earlier row in order to add columns. It counts from 1.
+  // Set only in a row that replaces an earlier row in order to add columns, or with a later try. It counts from 1.
   ...typed('INTEGER', 'revision'),
   ...typed('BOOLEAN', 'solved'),
   // Set only in a row that "eval --agent replay:FILE" stored.
   ...typed('BOOLEAN', 'is_replayed'),
+  // Set only for a tool that can run an attempt again: its ids for the try, one on each line, its id for the whole
+  // evaluation, and the time of the try in milliseconds.
+  ...typed('VARCHAR', 'try_ids', 'tried_in'),
+  ...typed('DOUBLE', 'tried_at'),
+  ...FROM_LOGS,
   ...IMPORTED_DETAILS,
 };
 
@@ -50,12 +58,14 @@ const resultImport = z.object({
   imported_at: z.string().describe('When the file was imported, in UTC'),
   extra_columns: z.array(extraColumn),
   tables: bulkRows,
+  /** The blobs that the rows name in `transcript_blob`. */
+  transcripts: z.array(blob).optional(),
 });
 
 const imports = storedTable(resultImport, (record) => [record], { id: idSchema, ...resultImport.shape });
 
 const inFile = Object.keys(IMPORTED_COLUMNS).filter(
-  (name) => !['extra', 'revision', 'is_replayed'].includes(name),
+  (name) => !['extra', 'revision', 'is_replayed', 'try_ids', 'tried_in', 'tried_at'].includes(name),
 );
 const ofProblem = Object.keys(problems.columns).filter(
   (name) => name !== 'problem_id' && name !== 'set_name',

@@ -133,7 +133,8 @@ export const importCommand = defineCommand<ImportFlags>({
     'Import files that other tools wrote. The format of each file is detected from its content, and ' +
       'importing a file twice adds nothing.',
     '`import results` adds attempts to the view `results`. It reads tables such as CSV and Parquet, and ' +
-      'the results of Breakpoint, SWE-bench, Inspect and other tools.',
+      'the results of Breakpoint, SWE-bench, SWE-smith, Inspect and other tools. It also reads the folder of ' +
+      'a Harbor job or a mini-swe-agent run, with its transcripts.',
     "`import problems` makes a set from each file. It reads Breakpoint's problems, and the tasks of " +
       'SWE-bench and SWE-smith. You can analyse those tasks, but `eval` cannot run them. Import problems ' +
       'before their results, so that the results join the right set.',
@@ -156,6 +157,7 @@ export const importCommand = defineCommand<ImportFlags>({
   ],
   examples: [
     'import results leaderboard.csv logs/first.eval',
+    'import results jobs/my-harbor-job',
     'import results mine.tsv --agent my-agent --column solved=fixed',
     'import problems remove-data.json --repo toolz=~/code/toolz',
     'import problems verified.parquet --patch-only',

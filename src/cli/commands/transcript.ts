@@ -7,7 +7,10 @@ type ShownEntry = Transcript['entries'][number];
 const section = (heading: string, ...parts: (string | null | false)[]): string =>
   [`=== ${heading}`, ...parts.filter(Boolean)].join('\n').trimEnd();
 
-const seconds = (time: number): string => `${time.toFixed(1)} s`;
+const seconds = (time: number | null): string | false => time !== null && `${time.toFixed(1)} s`;
+
+const titled = (title: string, facts: (string | false)[]): string =>
+  facts.some(Boolean) ? `${title} (${facts.filter(Boolean).join(', ')})` : title;
 
 /** Prints each argument as plain text, because code is hard to read inside a JSON string. */
 function describeArguments(written: string): string {
@@ -25,7 +28,7 @@ function describeArguments(written: string): string {
 
 function describeEntry(entry: ShownEntry): string {
   if (entry.role === 'tool') {
-    const heading = `tool ${entry.name} (${seconds(entry.seconds)})`;
+    const heading = titled(`tool ${entry.name}`, [seconds(entry.seconds)]);
     return section(
       heading,
       describeArguments(entry.arguments),
@@ -43,7 +46,7 @@ function describeEntry(entry: ShownEntry): string {
   ];
   const failed = entry.errors.map((error) => `[a request failed: ${error}]`);
   const thought = reasoning && `[reasoning]\n${reasoning}\n[end of reasoning]`;
-  return section(`assistant (${facts.filter(Boolean).join(', ')})`, ...failed, thought, entry.text);
+  return section(titled('assistant', facts), ...failed, thought, entry.text);
 }
 
 function describe({ entries, patch, ...outcome }: Transcript): string {

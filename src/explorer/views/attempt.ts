@@ -55,7 +55,9 @@ export async function attemptDetail(
   const problem = findProblem(workspace, result.problem_id);
   const { patch_id, patch_blob, is_imported } = result;
   const [transcript, submissions, tests] = await Promise.all([
-    is_imported ? null : snapshot.withConnection((index) => transcriptIn(index, workspace, id)),
+    is_imported && !result.transcript_blob
+      ? null
+      : snapshot.withConnection((index) => transcriptIn(index, workspace, id)),
     snapshot.rows<SubmissionRow>('FROM submissions WHERE attempt_id = $id ORDER BY submission', { id }),
     problem && patch_id ? testsOf(snapshot, workspace, problem, result) : null,
   ]);

@@ -26,8 +26,9 @@ import { withLock } from '../../store/lock.js';
 import { findRecord, listRecords } from '../../store/records.js';
 import { faultIn } from '../files/fault.js';
 import { type InputFile, withInput } from '../files/input-file.js';
+import type { LoadedResults } from '../results/attempts.js';
 import { type ImportedAttempt, keyOf } from '../results/attempts.js';
-import { type LoadedResults, loadResults, storeResults } from '../results/import-results.js';
+import { loadResults, storeResults } from '../results/import-results.js';
 import { knownProblems } from '../results/known-problems.js';
 import { readAnswers } from './answer-file.js';
 

@@ -30,4 +30,10 @@ export function onlyEntry(file: string, entries: JsonRecord[]): JsonRecord {
 export const optional = <T>(schema: z.ZodType<T>): z.ZodType<T | null> =>
   schema.nullish().transform((value) => value ?? null);
 
+/** An ISO 8601 time, as milliseconds since 1970. One without a zone is read as UTC, so that every machine agrees. */
+export const timestamp = z
+  .string()
+  .transform((text) => Date.parse(/(Z|[+-]\d\d:?\d\d)$/.test(text) ? text : `${text}Z`))
+  .pipe(z.number('it is not a date and time'));
+
 export const wholeNumber = z.int32().nonnegative();

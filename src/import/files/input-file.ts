@@ -2,10 +2,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import type { z } from 'zod';
 import { codeOf, InputError, messageOf } from '../../core/errors.js';
 import { decodeUserText } from '../../core/text.js';
 import { readUserParquet } from '../../db/user-parquet.js';
 import { faultIn } from './fault.js';
+import { checked, onlyEntry } from './fields.js';
 import { type JsonRecord, readJson } from './json.js';
 
 export const MAX_FILE_MB = 200;
@@ -70,6 +72,13 @@ async function openInput(path: string, options: EncodingOptions): Promise<InputF
   const entries = readJson(path, text);
   if (entries.length === 0) throw faultIn(path, 'it holds no records.');
   return { ...file, kind: 'json', text, entries };
+}
+
+/** Reads a file that holds one JSON object, and that belongs to a file which the user named. */
+export async function readJsonFile<T>(path: string, schema: z.ZodType<T>): Promise<T> {
+  const { kind, entries } = await openInput(path, {});
+  if (kind !== 'json') throw faultIn(path, 'it is empty, or is not JSON. Copy the file again.');
+  return checked(path, onlyEntry(path, entries), schema);
 }
 
 /** Opens a file and calls `read`. For a Parquet file, "line" in an error message is replaced with "row". */

@@ -14,6 +14,14 @@ export interface NamingOptions {
 
 export type ImportedAttempt = ReadAttempt & { run: string; sample: number };
 
+/** A parsed file in which every attempt has a run name and a sample number. */
+export type LoadedResults = Omit<ReadResults, 'attempts'> & {
+  path: string;
+  stem: string;
+  sha256: string;
+  attempts: ImportedAttempt[];
+};
+
 export const SETTINGS = ['max_iterations', 'test_budget', 'temperature', 'max_tokens', 'thinking_budget'];
 
 export const keyOf = ({ run, problem_id, mode, sample }: ImportedAttempt): string =>

@@ -1,10 +1,12 @@
 // The interface of a result format. To add a format, write its file and list it in formats.ts.
+import type { StageOptions } from '../../pipeline/stage.js';
 import type { ExtraColumn } from '../../schema/result-import.js';
 import type { InputFile } from '../files/input-file.js';
 import type { DecimalMark } from '../tables/numbers.js';
 import type { KnownProblems } from './known-problems.js';
+import type { Transcripts } from './transcripts.js';
 
-export interface ReadOptions {
+export interface ReadOptions extends Pick<StageOptions, 'signal' | 'onEvent'> {
   /** The agent, for a file that names none. Default: the file's name. */
   agent?: string | undefined;
   /** The header of the column for each role that cannot be detected, such as `{ solved: 'ok?' }`. */
@@ -15,7 +17,7 @@ export interface ReadOptions {
   decimal?: DecimalMark | undefined;
 }
 
-/** An attempt may also have any column of `IMPORTED_DETAILS`. */
+/** An attempt may also have any column of `IMPORTED_DETAILS` and `FROM_LOGS`, and those that tries.ts reads. */
 export interface ReadAttempt {
   agent: string;
   problem_id: string;
@@ -40,6 +42,17 @@ export interface ReadResults {
   notAttempted: number;
   /** True if the agent's name was taken from the file's name. */
   isNamedAfterFile?: boolean;
+  /** The name for a new set, if the file's own name would say nothing. */
+  setName?: string;
+  /** True for a harness's report, which can give the outcomes of trajectories. */
+  isReport?: boolean;
+  /** The transcripts that the attempts name in `transcript_blob`. */
+  transcripts?: Transcripts;
+  /**
+   * Set if the tool does not number its samples, so that they get their numbers when they are stored. The tool planned
+   * `perProblem` samples of each problem. `isWhole` says that the file has every sample that the tool still has.
+   */
+  unnumbered?: { perProblem: number; isWhole: boolean };
   /** Messages that tell the user what was assumed while reading the file. */
   notes: string[];
 }

@@ -14,14 +14,18 @@ import type { Workspace } from '../../store/workspace.js';
 import { faultIn } from '../files/fault.js';
 import { type EncodingOptions, type InputFile, withInput } from '../files/input-file.js';
 import { holdsProblems } from '../problems/detect.js';
-import { completed, type NamingOptions } from './attempts.js';
+import { completed, type LoadedResults, type NamingOptions } from './attempts.js';
 import { checkAttemptCount } from './counts.js';
+import { resultFilesIn } from './folders.js';
 import type { ReadOptions, ResultFormat } from './format.js';
 import { RESULT_FORMATS } from './formats.js';
 import { type KnownProblems, knownProblems } from './known-problems.js';
-import { type Addition, type NamedResults, StoredResults } from './stored-results.js';
+import { type Addition, StoredResults } from './stored-results.js';
+import { storeTranscripts } from './transcripts.js';
+import { withTrajectoriesJoined } from './ungraded.js';
 
 export interface ImportResultsOptions extends StageOptions, ReadOptions, NamingOptions, EncodingOptions {
+  /** Files, or the folders that Harbor, mini-swe-agent, SWE-smith and Inspect write. */
   files: string[];
   /** The set's name. Default: the set of earlier results on the same problems, or else the file's name. */
   set?: string | undefined;
@@ -42,8 +46,6 @@ export interface ImportedFile {
   added: number;
   notes: string[];
 }
-
-export type LoadedResults = NamedResults & { sha256: string };
 
 export async function loadResults(
   file: InputFile,
@@ -81,6 +83,7 @@ export async function storeResults(
     imported_at: new Date().toISOString(),
     extra_columns: file.extraColumns ?? [],
     tables,
+    ...storeTranscripts(workspace, rows, file.transcripts),
   });
 }
 
@@ -110,12 +113,16 @@ export function importResults(options: ImportResultsOptions): Promise<{ files: I
     if (options.files.length === 0) throw new InputError('Name a file of results to import.');
     const loaded: LoadedResults[] = [];
     const known = knownProblems(workspace, options.set);
-    for (const path of options.files)
+    for (const path of options.files.flatMap(resultFilesIn)) {
+      await new Promise(setImmediate);
+      signal.throwIfAborted();
       loaded.push(await withInput(path, options, (file) => loadResults(file, options, known)));
-    const attempts = loaded.flatMap((file) => file.attempts);
+    }
+    const files = withTrajectoriesJoined(loaded);
+    const attempts = files.flatMap((file) => file.attempts);
     const storeAll = async (): Promise<{ files: ImportedFile[] }> => {
       const stored = await StoredResults.near(workspace, attempts);
-      const plans = loaded.map((file) => ({ file, added: stored.add(file, options) }));
+      const plans = files.map((file) => ({ file, added: stored.add(file, options) }));
       signal.throwIfAborted();
       for (const { file, added } of plans) await storeResults(workspace, file, added);
       return { files: plans.map(({ file, added }) => summaryOf(file, added)) };

@@ -1,7 +1,7 @@
 // The parts of an Inspect log, from its .eval archive or its .json.
 import { z } from 'zod';
 import { faultIn } from '../files/fault.js';
-import { checked, hasKeys, onlyEntry, optional, wholeNumber } from '../files/fields.js';
+import { checked, hasKeys, onlyEntry, optional, timestamp, wholeNumber } from '../files/fields.js';
 import type { InputFile } from '../files/input-file.js';
 import { readJson } from '../files/json.js';
 import { openZip } from '../files/zip.js';
@@ -9,9 +9,14 @@ import { openZip } from '../files/zip.js';
 const id = z.union([z.string(), z.number()]).transform(String);
 const tokens = optional(z.int().nonnegative());
 
+/** A time is needed only to tell which of two tries is later, so a log is read even if its times cannot be. */
+const time = optional(timestamp).catch(null);
+
 const header = z.object({
   status: z.string().default('started'),
+  invalidated: optional(z.boolean()),
   eval: z.object({
+    created: time,
     task: z.string(),
     task_id: optional(z.string()),
     model: z.string().min(1),
@@ -31,6 +36,9 @@ const sample = z.object({
     z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]),
   ),
   limit: optional(z.union([z.string(), z.object({ type: z.string() }).transform(({ type }) => type)])),
+  uuid: optional(z.string()),
+  completed_at: time,
+  invalidation: optional(z.object({ timestamp: time, reason: optional(z.string()) })),
   total_time: optional(z.number()),
   model_usage: optional(
     z.record(
@@ -62,10 +70,11 @@ async function readArchive(file: InputFile): Promise<Log> {
   if (!head)
     throw faultIn(file.path, 'it is an archive, but not an Inspect log. Unpack it, and import its files.');
   const whole = zip.names.filter((name) => /^samples\/.*\.json$/.test(name));
-  // Summaries are much smaller than the samples, but older summaries have no token counts.
+  // Summaries are much smaller than the samples, but older summaries have no token counts. No summary says that its
+  // sample was invalidated.
   if (zip.names.includes('summaries.json')) {
     const summaries = await all('summaries.json', sample);
-    if (whole.length === 0 || summaries.some(({ model_usage }) => model_usage))
+    if (whole.length === 0 || (!head.invalidated && summaries.some(({ model_usage }) => model_usage)))
       return { ...head, samples: summaries };
   }
   zip.checkSize(whole);

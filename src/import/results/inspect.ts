@@ -5,6 +5,7 @@ import { faultIn } from '../files/fault.js';
 import type { ReadAttempt, ResultFormat } from './format.js';
 import { isInspectLog, readInspectLog, type Sample } from './inspect-log.js';
 import { isGlobalId } from './names.js';
+import { chooseScore, partialScores } from './scores.js';
 
 const WORDS = new Map(Object.entries({ c: 1, p: 0.5, i: 0, n: 0, yes: 1, no: 0, true: 1, false: 0 }));
 
@@ -16,15 +17,6 @@ function scoresOf({ scores }: Sample): Map<string, unknown> {
         ? Object.entries(value).map(([key, part]) => [`${scorer}.${key}`, part])
         : [[scorer, value]],
     ),
-  );
-}
-
-function chooseScore(file: string, samples: Sample[], given: string | undefined): string {
-  const names = [...new Set(samples.flatMap((sample) => [...scoresOf(sample).keys()]))];
-  if (given === undefined ? names.length <= 1 : names.includes(given)) return given ?? names[0] ?? '';
-  throw faultIn(
-    file,
-    `it has the scores ${names.join(', ')}. Choose one, as in --column "solved=${names[0]}".`,
   );
 }
 
@@ -48,8 +40,11 @@ function usageOf({ model_usage }: Sample, model: string): Record<string, number 
 export const inspect: ResultFormat = {
   detect: isInspectLog,
   async read(file, options) {
-    const { eval: spec, plan, status, samples } = await readInspectLog(file);
-    const name = chooseScore(file.path, samples, options.columns?.solved);
+    const { eval: spec, plan, status, samples: logged } = await readInspectLog(file);
+    // A sample that was run again can be in one log twice. As in Inspect, the later entry counts.
+    const samples = [...new Map(logged.map((sample) => [`${sample.epoch} ${sample.id}`, sample])).values()];
+    const names = [...new Set(samples.flatMap((sample) => [...scoresOf(sample).keys()]))];
+    const name = chooseScore(file.path, names, options.columns?.solved);
     const agent = options.agent ?? spec.model;
     const run = spec.task_id ? `${agent} ${spec.task_id.slice(0, 8)}` : agent;
     const attempts = samples.flatMap((sample): ReadAttempt[] => {
@@ -63,8 +58,15 @@ export const inspect: ResultFormat = {
         sample: sample.epoch - 1,
         seconds: sample.total_time,
         stop_reason: sample.limit && `${sample.limit}_limit`,
+        try_ids: sample.uuid,
+        tried_in: spec.task_id,
+        tried_at: sample.invalidation?.timestamp ?? sample.completed_at ?? spec.created,
         line: 1,
       };
+      if (sample.invalidation) {
+        const error = ['It was invalidated', sample.invalidation.reason].filter(Boolean).join(': ');
+        return [{ ...who, solved: null, error: error.slice(0, 2000) }];
+      }
       const value = scoresOf(sample).get(name) ?? null;
       if (value === null)
         return [{ ...who, solved: null, error: sample.error?.slice(0, 2000) ?? 'It has no score' }];
@@ -77,12 +79,13 @@ export const inspect: ResultFormat = {
       );
     });
     const planned = (spec.dataset?.sample_ids?.length ?? 0) * (spec.config?.epochs ?? 1);
-    const partial = attempts.filter(({ score, solved }) => score && !solved).length;
+    const invalid = samples.filter(({ invalidation }) => invalidation).length;
     const notes = [
       status !== 'success' &&
         `The log's status is "${status}". The samples that the log does contain were imported.`,
-      partial > 0 &&
-        `The log has ${counted(partial, 'partial score')}. A partial score counts as unsolved, and its value is kept in the column "score".`,
+      invalid > 0 &&
+        `The log has ${counted(invalid, 'invalidated sample')}. Such a sample is an error until you import the log of its retry.`,
+      ...partialScores(attempts),
     ].filter((note) => note !== false);
     return {
       format: 'log of Inspect',

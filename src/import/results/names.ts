@@ -26,6 +26,9 @@ export function nameAt(grid: Grid, row: number, columns: readonly number[]): str
 /** As SWE-bench and SWE-smith name their tasks: owner__name-123, or owner__name.commit.bug. */
 export const SWE_ID = /^([\w.-]+?)__([\w.-]+?)(?:-\d+$|\.([0-9a-f]{7,40})\.)/;
 
+/** Such as 7 or p7. Many benchmarks have a problem with such an id. */
+export const NUMBERED = /^[a-z]{0,8}[-_ ]?\d{1,6}$/i;
+
 /** Such an id means the same problem in any file. */
 export const isGlobalId = (id: string): boolean => SWE_ID.test(id) || /^[0-9a-f]{20}$/.test(id);
 

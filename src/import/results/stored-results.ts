@@ -2,19 +2,15 @@
 import { counted } from '../../core/wording.js';
 import { rowsOf, withIndex } from '../../db/read.js';
 import { FUNCTION_FEATURES } from '../../difficulty/features/families.js';
-import { IMPORTED_DETAILS } from '../../schema/result-import.js';
+import { FROM_LOGS, IMPORTED_DETAILS } from '../../schema/result-import.js';
 import type { Workspace } from '../../store/workspace.js';
 import { faultIn } from '../files/fault.js';
-import { type ImportedAttempt, keyOf, type NamingOptions, SETTINGS } from './attempts.js';
-import type { ReadResults } from './format.js';
+import { type ImportedAttempt, keyOf, type LoadedResults, type NamingOptions, SETTINGS } from './attempts.js';
+import { NUMBERED } from './names.js';
+import { type StoredTry, Tries, tryIdsOf } from './tries.js';
+import { isUngraded } from './ungraded.js';
 
 type Row = Record<string, ImportedAttempt[string]>;
-/** A parsed file in which every attempt has a run name and a sample number. */
-export type NamedResults = Omit<ReadResults, 'attempts'> & {
-  path: string;
-  stem: string;
-  attempts: ImportedAttempt[];
-};
 
 /** What a file adds to the workspace. */
 export interface Addition {
@@ -25,8 +21,7 @@ export interface Addition {
 
 /** If two files differ in one of these columns for the same id, they describe two different problems. */
 const OF_PROBLEM = ['repo', 'path', 'qualname', 'n_corruptions', ...Object.keys(FUNCTION_FEATURES)];
-const OF_ATTEMPT = Object.keys(IMPORTED_DETAILS);
-const NUMBERED = /^[a-z]{0,8}[-_ ]?\d{1,6}$/i;
+const OF_ATTEMPT = Object.keys({ ...IMPORTED_DETAILS, ...FROM_LOGS });
 const OTHER_RUN = 'If this is another run, pass --run NAME.';
 const OTHER_BENCHMARK = 'If it is another benchmark, pass --problem-prefix TEXT.';
 
@@ -56,6 +51,8 @@ const gained = (now: Row, earlier: Row, names: string[]): Row =>
     names.filter((name) => isKnown(now[name]) && !isKnown(earlier[name])).map((name) => [name, now[name]]),
   );
 
+const after = ({ set_name, revision }: Row): Row => ({ set_name, revision: Number(revision ?? 0) + 1 });
+
 /** A new revision of the stored attempt, with its missing columns filled in. Undefined if there is nothing to add. */
 function enriched(
   now: ImportedAttempt,
@@ -69,8 +66,36 @@ function enriched(
   if (differing) throw fault(differing);
   const [details, extras] = [gained(now, earlier, OF_ATTEMPT), gained(extra, had, Object.keys(extra))];
   if (Object.keys({ ...details, ...extras }).length === 0) return undefined;
-  const revision = Number(earlier.revision ?? 0) + 1;
-  return { ...earlier, ...details, extra: JSON.stringify({ ...had, ...extras }), revision };
+  return { ...earlier, ...details, extra: JSON.stringify({ ...had, ...extras }), ...after(earlier) };
+}
+
+/** A trajectory takes the outcome that a report gave its attempt. */
+function takeOutcome(
+  trajectory: ImportedAttempt,
+  { solved, status, error, stop_reason }: ImportedAttempt,
+): void {
+  Object.assign(trajectory, { solved, status, error, stop_reason: stop_reason ?? trajectory.stop_reason });
+}
+
+/** A new revision of a stored trajectory, with the outcome from a report. */
+function graded(report: ImportedAttempt, trajectory: ImportedAttempt): ImportedAttempt {
+  const extra = JSON.stringify({ ...extraOf(trajectory), ...extraOf(report) });
+  const row = { ...trajectory, ...gained(report, trajectory, OF_ATTEMPT), extra, ...after(trajectory) };
+  takeOutcome(row, report);
+  return row;
+}
+
+function notesOnChanges(attempts: ImportedAttempt[], filled: number, later: number, older: number): string[] {
+  const ungraded = attempts.filter(isUngraded);
+  return [
+    filled > 0 && `This file filled in missing values of ${counted(filled, 'stored attempt')}.`,
+    later > 0 &&
+      `This file has a later result for ${counted(later, 'stored attempt')}. Only the latest counts.`,
+    older > 0 &&
+      `A later result is already stored for ${counted(older, 'attempt')} of this file. Only the latest counts.`,
+    ungraded.length > 0 &&
+      `A trajectory does not say whether its task was solved, so ${counted(ungraded.length, 'attempt')} cannot count yet. Import the harness's report with --agent ${JSON.stringify(ungraded[0]?.agent)}.`,
+  ].filter((note) => note !== false);
 }
 
 function firstOfEach(attempts: ImportedAttempt[], name: 'run' | 'problem_id'): Map<string, ImportedAttempt> {
@@ -90,6 +115,7 @@ export class StoredResults {
     /** The problems of each set that we made or imported. */
     private readonly sets: Map<string, Set<string>>,
     private readonly ownRuns: Set<string>,
+    private readonly tries: Tries,
   ) {
     this.attempts = new Map(stored.map((attempt) => [keyOf(attempt), attempt]));
     this.runs = new Map(stored.map((attempt) => [attempt.run, attempt]));
@@ -106,9 +132,17 @@ export class StoredResults {
             runs ? { runs } : undefined,
           )
         ).map(({ row }) => JSON.parse(row));
+      const ids = attempts.filter(({ try_ids }) => try_ids).flatMap(tryIdsOf);
+      const tries = await rowsOf<StoredTry>(
+        index,
+        `SELECT DISTINCT run, problem_id, sample, id AS try_ids
+         FROM (SELECT run, problem_id, sample, unnest(string_split(try_ids, chr(10))) AS id FROM stored.imported_results)
+         WHERE id IN (SELECT unnest(from_json($ids, '["VARCHAR"]'))) ORDER BY ALL`,
+        { ids: JSON.stringify(ids) },
+      );
       const stored = await compact<ImportedAttempt>(
         `SELECT * EXCLUDE (result_import_id) FROM stored.current_results WHERE run IN (SELECT unnest(from_json($runs, '["VARCHAR"]')))`,
-        JSON.stringify([...new Set(attempts.map(({ run }) => run))]),
+        JSON.stringify([...new Set([attempts, tries].flatMap((rows) => rows.map(({ run }) => run)))]),
       );
       for (const attempt of stored) attempt.solved ??= null;
       const problems = await compact<Row>(
@@ -127,6 +161,7 @@ export class StoredResults {
         new Map(problems.map((row) => [row.problem_id as string, row])),
         new Map(sets.map(({ set_name, ids }) => [set_name, new Set(ids)])),
         new Set(runs.map(({ run }) => run)),
+        new Tries(tries),
       );
     });
   }
@@ -141,8 +176,14 @@ export class StoredResults {
     return best && 2 * best.count >= ids.length ? best.name : undefined;
   }
 
+  /** A job that has grown, and the trajectories of a report, join the set in which their attempts already are. */
+  private setOfEarlierPart({ attempts }: LoadedResults): string | undefined {
+    const stored = attempts.find((one) => (one.try_ids || isUngraded(one)) && this.attempts.has(keyOf(one)));
+    return stored && String(this.attempts.get(keyOf(stored))?.set_name);
+  }
+
   /** A run's name and a problem's id must mean what they meant in earlier files. */
-  private checkNames({ path, attempts, isNamedAfterFile }: NamedResults): void {
+  private checkNames({ path, attempts, isNamedAfterFile }: LoadedResults): void {
     for (const [run, attempt] of firstOfEach(attempts, 'run')) {
       const fault = (cause: string): Error => faultIn(`${path}, line ${attempt.line}`, `"${run}" ${cause}`);
       if (this.ownRuns.has(run))
@@ -171,7 +212,7 @@ export class StoredResults {
    * Many benchmarks number their problems from 1. If such an id is already in another set, we need evidence that it is
    * the same problem.
    */
-  private checkNumbering({ path, attempts }: NamedResults, set: string): void {
+  private checkNumbering({ path, attempts }: LoadedResults, set: string): void {
     const own = this.sets.get(set);
     for (const attempt of attempts) {
       const { problem_id: id, line } = attempt;
@@ -187,14 +228,16 @@ export class StoredResults {
   }
 
   /** Returns the rows to store and their set. Later files of the same command are checked against these rows too. */
-  add(file: NamedResults, { set: given, problemPrefix }: NamingOptions & { set?: string }): Addition {
+  add(file: LoadedResults, { set: given, problemPrefix, run }: NamingOptions & { set?: string }): Addition {
+    this.tries.place(file, run !== undefined, () => this.attempts.values());
     if (given !== undefined && problemPrefix === undefined) this.checkNumbering(file, given);
     this.checkNames(file);
     const ids = [...new Set(file.attempts.map(({ problem_id }) => problem_id))];
-    const set = given ?? this.setWithMostOf(ids) ?? file.stem;
+    const set = given ?? this.setOfEarlierPart(file) ?? this.setWithMostOf(ids) ?? file.setName ?? file.stem;
     this.sets.set(set, new Set([...(this.sets.get(set) ?? []), ...ids]));
     const [fresh, revised]: [ImportedAttempt[], ImportedAttempt[]] = [[], []];
     let otherSet: unknown;
+    let [later, older] = [0, 0];
     for (const attempt of file.attempts) {
       const earlier = this.attempts.get(keyOf(attempt));
       if (earlier && earlier.set_name !== set) otherSet = earlier.set_name;
@@ -203,8 +246,17 @@ export class StoredResults {
           `${file.path}, line ${attempt.line}`,
           `"${attempt.run}" on ${attempt.problem_id} ${cause} ${OTHER_RUN} ${OTHER_BENCHMARK}`,
         );
-      const row = earlier ? enriched(attempt, earlier, fault) : Object.assign(attempt, { set_name: set });
+      const revisionOf = (stored: ImportedAttempt): ImportedAttempt | undefined => {
+        if (isUngraded(stored) && !isUngraded(attempt)) return graded(attempt, stored);
+        if (isUngraded(attempt)) takeOutcome(attempt, stored);
+        const order = this.tries.compare(attempt, stored);
+        if (order === 0) return enriched(attempt, stored, fault);
+        [later, older] = order > 0 ? [later + 1, older] : [later, older + 1];
+        return order > 0 ? { ...attempt, ...after(stored) } : undefined;
+      };
+      const row = earlier ? revisionOf(earlier) : Object.assign(attempt, { set_name: set });
       if (!row) continue;
+      if (row.try_ids) this.tries.remember(row);
       (earlier ? revised : fresh).push(row);
       this.attempts.set(keyOf(attempt), row);
     }
@@ -214,8 +266,7 @@ export class StoredResults {
         file.path,
         `some of its attempts are already in the set "${otherSet}". Pass --run NAME to store them in "${set}" too.`,
       );
-    if (revised.length > 0)
-      file.notes.push(`This file filled in missing values of ${counted(revised.length, 'stored attempt')}.`);
+    file.notes.push(...notesOnChanges(file.attempts, revised.length - later, later, older));
     return { set, fresh, revised };
   }
 }

@@ -125,6 +125,7 @@ export const sweBench: ResultFormat = {
       notes.push(
         'SWE-bench counts its errors as unresolved. To count them the same way, pass --errors fail to "breakpoint stats".',
       );
-    return { format: 'SWE-bench report', attempts, notAttempted: verdicts.size - attempts.length, notes };
+    const notAttempted = verdicts.size - attempts.length;
+    return { format: 'SWE-bench report', isReport: true, attempts, notAttempted, notes };
   },
 };

@@ -23,7 +23,7 @@ export interface RemoveResult extends RemovalPlan {
 /** One imported file can hold many runs, so its record is rewritten with only the remaining runs. */
 async function removeImported(workspace: Workspace, { isImported }: Removal): Promise<void> {
   for (const { id, ...record } of listRecords(workspace, 'result_import')) {
-    const rows = await readTable<Parameters<Removal['isImported']>[0]>(
+    const rows = await readTable<Parameters<Removal['isImported']>[0] & { transcript_blob?: string }>(
       workspace,
       record.tables,
       'imported_results',
@@ -34,7 +34,14 @@ async function removeImported(workspace: Workspace, { isImported }: Removal): Pr
     else {
       const columns = pick(IMPORTED_COLUMNS, ...Object.keys(kept[0] as object));
       const tables = await putTables(workspace, { imported_results: columns }, { imported_results: kept });
-      replaceRecord(workspace, 'result_import', id, { ...record, attempts: kept.length, tables });
+      const used = new Set(kept.map(({ transcript_blob }) => transcript_blob));
+      const transcripts = record.transcripts?.filter((hash) => used.has(hash));
+      replaceRecord(workspace, 'result_import', id, {
+        ...record,
+        attempts: kept.length,
+        tables,
+        transcripts,
+      });
     }
   }
 }

@@ -1,7 +1,8 @@
-import type { TranscriptEntry } from '../../agents/episode.js';
+import type { ShownEntry } from '../../agents/episode.js';
 import { InputError } from '../../core/errors.js';
 import type { Connection } from '../../db/connection.js';
 import { rowsOf, withIndex } from '../../db/read.js';
+import { IMPORTED_ATTEMPT_ID } from '../../schema/ids.js';
 import { readBlob } from '../../store/blobs.js';
 import type { Workspace } from '../../store/workspace.js';
 import { openStage, type StageOptions } from '../stage.js';
@@ -15,7 +16,8 @@ interface AttemptSummary {
   attempt_id: string;
   agent: string;
   problem_id: string;
-  mode: string;
+  /** Null for an imported attempt whose file gave none. */
+  mode: string | null;
   sample: number;
   status: string;
   solved: boolean | null;
@@ -30,16 +32,22 @@ interface AttemptSummary {
 
 export interface Transcript extends AttemptSummary {
   /** If the attempt has not finished, these are the entries of its latest try. */
-  entries: TranscriptEntry[];
+  entries: ShownEntry[];
   /** A unified diff against the corrupted tree. */
   patch: string | null;
 }
 
 const FIND = `
-  SELECT DISTINCT ON (attempt_id) attempt_id, spec AS agent, problem_id, mode, sample, status, solved, score,
-    stop_reason, cost, notes, safety_flags, refused_requests, CASE WHEN status = 'error' THEN error END AS error, patch,
-    coalesce(transcript, (SELECT arg_max(e.transcript, e."at") FROM stored.attempt_errors e WHERE e.attempt_id = x.attempt_id)) AS blob
-  FROM stored.run_attempts x WHERE starts_with(attempt_id, $start) ORDER BY attempt_id, run LIMIT 6`;
+  SELECT DISTINCT ON (attempt_id) * EXCLUDE (run) FROM (
+    SELECT run, attempt_id, spec AS agent, problem_id, mode, sample, status, solved, score,
+      stop_reason, cost, notes, safety_flags, refused_requests, CASE WHEN status = 'error' THEN error END AS error, patch,
+      coalesce(transcript, (SELECT arg_max(e.transcript, e."at") FROM stored.attempt_errors e WHERE e.attempt_id = x.attempt_id)) AS blob
+    FROM stored.run_attempts x
+    UNION ALL BY NAME
+    SELECT run, ${IMPORTED_ATTEMPT_ID} AS attempt_id, agent, problem_id, mode, sample, status, solved, score,
+      stop_reason, cost, error, transcript_blob AS blob
+    FROM stored.current_results x
+  ) WHERE starts_with(attempt_id, $start) ORDER BY attempt_id, run LIMIT 6`;
 
 export async function transcriptIn(
   index: Connection,

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ToolUse, TranscriptEntry, Turn } from '../../../agents/episode.js';
+import type { ShownEntry, ToolUse, Turn, Untimed } from '../../../agents/episode.js';
 import { counted } from '../../../core/wording.js';
 import { dollars, duration, number } from '../numbers.js';
 import { Badge } from './layout.js';
@@ -38,7 +38,7 @@ function argumentsOf(written: string): NamedText[] {
   }
 }
 
-function Call({ call }: { call: ToolUse }): JSX.Element {
+function Call({ call }: { call: Untimed<ToolUse> }): JSX.Element {
   const given = argumentsOf(call.arguments);
   const summary = (
     <>
@@ -64,7 +64,7 @@ const Message = ({ name, text }: { name: string; text: string }): JSX.Element =>
   />
 );
 
-function usageOf({ usage, seconds }: Turn): string {
+function usageOf({ usage, seconds }: Untimed<Turn>): string {
   const within = (count: number | null | undefined, kind: string): string =>
     count ? ` (${number(count)} ${kind})` : '';
   const input = `${number(usage?.input_tokens)} tokens in${within(usage?.cached_tokens, 'cached')}`;
@@ -73,7 +73,7 @@ function usageOf({ usage, seconds }: Turn): string {
   return [input, output, cost, duration(seconds)].join(' · ');
 }
 
-const Reply = ({ turn, count }: { turn: Turn; count: number }): JSX.Element => (
+const Reply = ({ turn, count }: { turn: Untimed<Turn>; count: number }): JSX.Element => (
   <>
     <header>
       <h3>Turn {count}</h3>
@@ -89,7 +89,7 @@ const Reply = ({ turn, count }: { turn: Turn; count: number }): JSX.Element => (
 );
 
 /** Groups each turn with the entries that follow it. An agent without a model has tool calls and no turns. */
-export function Transcript({ entries }: { entries: TranscriptEntry[] }): JSX.Element {
+export function Transcript({ entries }: { entries: ShownEntry[] }): JSX.Element {
   const groups: JSX.Element[][] = [[]];
   for (const entry of entries) {
     if (entry.role === 'assistant') groups.push([<Reply turn={entry} count={groups.length} />]);

@@ -49,7 +49,8 @@ function Cautions({ result }: { result: Result }): JSX.Element {
   const { is_imported, had_network, is_flaky, passed_shown, solved, test_outcome, safety_flags, notes } =
     result;
   const cautions = [
-    is_imported && 'This result was imported, so it has no patch and no transcript.',
+    is_imported &&
+      `This result was imported, so it has no patch${result.transcript_blob ? '' : ' and no transcript'}.`,
     had_network && 'The agent could reach the network, so it could have downloaded the published package.',
     result.refused_requests && `These requests were refused:\n${result.refused_requests}`,
     is_flaky && 'This problem is flaky. For at least one patch, the verdict changed between test runs.',
