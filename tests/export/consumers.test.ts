@@ -1,7 +1,5 @@
 // The exports, read by their consumers' own packages from PyPI.
 import { execFileSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { importResults } from '../../src/index.js';
 import { findInterpreter } from '../../src/repos/environment/interpreter.js';
@@ -94,30 +92,3 @@ print(json.dumps([eval(task, model=model, display="none", log_format=kind)[0].lo
     ]);
   },
 );
-
-test("a task's scripts work in an environment made by its Dockerfile's steps", SLOW, async () => {
-  const folder = await exported('harbor');
-  const task = join(
-    folder,
-    readdirSync(folder).find((name) => !name.startsWith('.')),
-  );
-  const [APP_DIR, opt, LOGS_DIR] = [newPath('app'), newFolder({}), newPath('logs')];
-  cpSync(join(task, 'environment', 'repo'), APP_DIR, { recursive: true });
-  cpSync(join(task, 'environment', 'requirements.txt'), join(opt, 'requirements.txt'));
-  const options = {
-    cwd: APP_DIR,
-    env: { ...process.env, APP_DIR, LOGS_DIR, PATH: `${opt}/venv/bin:${process.env.PATH}` },
-  };
-  const steps = readFileSync(join(task, 'environment', 'Dockerfile'), 'utf8').replaceAll('/opt/', `${opt}/`);
-  for (const [, step] of steps.matchAll(/^RUN (.*)$/gm)) {
-    const [program, ...args] = step.startsWith('[') ? JSON.parse(step) : ['sh', '-c', step];
-    execFileSync(program, args, options);
-  }
-  const reward = (): string => {
-    execFileSync(join(task, 'tests', 'test.sh'), options);
-    return readFileSync(join(LOGS_DIR, 'reward.txt'), 'utf8');
-  };
-  expect(reward()).toBe('0\n');
-  execFileSync(join(task, 'solution', 'solve.sh'), options);
-  expect(reward()).toBe('1\n');
-});

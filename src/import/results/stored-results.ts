@@ -176,10 +176,14 @@ export class StoredResults {
     return best && 2 * best.count >= ids.length ? best.name : undefined;
   }
 
-  /** A job that has grown, and the trajectories of a report, join the set in which their attempts already are. */
+  /** A job that has grown stays in its set. So do trajectories and their report, whichever came first. */
   private setOfEarlierPart({ attempts }: LoadedResults): string | undefined {
-    const stored = attempts.find((one) => (one.try_ids || isUngraded(one)) && this.attempts.has(keyOf(one)));
-    return stored && String(this.attempts.get(keyOf(stored))?.set_name);
+    for (const attempt of this.attempts.size ? attempts : []) {
+      const stored = this.attempts.get(keyOf(attempt));
+      if (stored && (attempt.try_ids || isUngraded(attempt) || isUngraded(stored)))
+        return String(stored.set_name);
+    }
+    return undefined;
   }
 
   /** A run's name and a problem's id must mean what they meant in earlier files. */
