@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { chmodSync, mkdtempSync, readdirSync, realpathSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { hasEnded, OWN_MARK } from './processes.js';
@@ -26,14 +27,25 @@ const PREFIX = 'breakpoint-';
  * Removes the temporary folders of processes that were killed.
  * Errors are ignored, because a folder may belong to another user.
  */
-async function sweep(): Promise<void> {
-  const left = readdirSync(tmpdir()).filter(
+async function sweep(parent: string): Promise<void> {
+  const left = (await readdir(parent).catch(() => [])).filter(
     (name) => name.startsWith(PREFIX) && hasEnded(name.slice(PREFIX.length)),
   );
-  await Promise.allSettled(left.map((name) => remove(join(tmpdir(), name))));
+  await Promise.allSettled(left.map((name) => remove(join(parent, name))));
 }
 
-let swept: Promise<void> | undefined;
+const swept = new Map<string, Promise<void>>();
+
+function sweepOnce(parent: string): Promise<void> | undefined {
+  if (!swept.has(parent)) swept.set(parent, sweep(parent));
+  return swept.get(parent);
+}
+
+/** A new path in `parent`, for a folder that its user makes and removes. A later process removes it after a crash. */
+export async function scratchPath(parent: string): Promise<string> {
+  await sweepOnce(parent);
+  return join(parent, `${PREFIX}${OWN_MARK}-${randomUUID()}`);
+}
 
 /**
  * Runs `work` with a temporary folder, and then removes the folder. The folder is outside the workspace, because a
@@ -41,8 +53,7 @@ let swept: Promise<void> | undefined;
  * checkout's configuration.
  */
 export async function withScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  swept ??= sweep();
-  await swept;
+  await sweepOnce(tmpdir());
   const folder = realpathSync(mkdtempSync(join(tmpdir(), `${PREFIX}${OWN_MARK}-`)));
   try {
     return await work(folder);

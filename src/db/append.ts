@@ -28,6 +28,8 @@ export async function appendRows(
   const types = shape.columnTypes();
   const appender = await connection.createAppender(table, schema);
   for (let start = 0; start < rows.length; start += CHUNK_ROWS) {
+    // Lets timers run during a long table, such as those that renew a worker's leases.
+    if (start > 0) await new Promise(setImmediate);
     const slice = rows.slice(start, start + CHUNK_ROWS) as Record<string, unknown>[];
     const chunk = duckdb.DuckDBDataChunk.create(types, slice.length);
     chunk.setColumns(names.map((name, at) => slice.map((row) => toValue(row[name], types[at]))));

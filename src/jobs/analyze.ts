@@ -1,5 +1,6 @@
 import { analyzeSources } from '../analysis/analyze.js';
 import { sourceRows } from '../analysis/function-source.js';
+import { analyzeInThread } from '../analysis/in-thread.js';
 import { putTables } from '../db/parquet.js';
 import { Tree } from '../repos/tree.js';
 import { ANALYSIS_TABLES } from '../schema/analysis.js';
@@ -26,7 +27,7 @@ export async function analyzeJob(spec: SpecOf<'analyze'>, context: JobContext): 
     context.advance(done - reported);
     reported = done;
   };
-  const rows = await analyzeSources(
+  const rows = await (context.holdsLeases ? analyzeInThread : analyzeSources)(
     { repo: repo.name, files, importRoots: repo.import_roots },
     { cacheDir: workspace.path('cache', 'extraction'), jobs: context.threads, signal, onProgress },
   );

@@ -116,6 +116,8 @@ export interface JobContext {
   sandbox: Sandbox;
   /** Threads that one job may start. */
   threads: number;
+  /** True on a worker. It renews its leases from the event loop, so a job must never block that loop for long. */
+  holdsLeases?: boolean;
   signal: AbortSignal;
   /** Reports steps done inside a long job. */
   advance: (steps: number) => void;

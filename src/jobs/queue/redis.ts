@@ -46,14 +46,25 @@ export async function connect(given: string, onEvent: OnEvent): Promise<RedisCon
     if (state === 'down') onEvent({ type: 'notice', message: `Reconnected to ${address}.` });
     state = 'up';
   });
+  let mode: string | undefined;
   try {
     await redis.connect();
     await redis.ping();
-    if (fault) throw fault;
+    // A user may lack the right to ask for this.
+    mode = /^(?:redis|server)_mode:(\w+)/m.exec(await redis.info('server').catch(() => ''))?.[1];
+    if (fault || mode === 'cluster' || mode === 'sentinel') throw fault;
     return { redis, address };
   } catch (error) {
     redis.disconnect();
     const cause = messageOf(fault ?? error) || 'the connection was refused';
+    if (mode === 'cluster' || /cluster mode/i.test(cause))
+      throw new InputError(
+        `${address} is a Redis Cluster, which spreads keys over several servers. The queue needs all its keys on one. Use a server that has cluster mode turned off.`,
+      );
+    if (mode === 'sentinel')
+      throw new InputError(
+        `${address} is a Redis Sentinel, which holds no data. Give the address of the primary server.`,
+      );
     if (/NOAUTH|WRONGPASS|NOPERM/.test(cause))
       throw new InputError(
         `${address} refused the password (${cause}). Set BREAKPOINT_QUEUE_PASSWORD to the correct password.`,

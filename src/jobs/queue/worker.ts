@@ -103,7 +103,7 @@ class JobRunner {
     let value: unknown;
     try {
       const sandbox = message.spec.kind === 'analyze' ? 'none' : await this.checks.sandboxFor(message);
-      const context = { workspace: work.workspace, sandbox, threads: 1, signal, advance };
+      const context = { workspace: work.workspace, sandbox, threads: 1, holdsLeases: true, signal, advance };
       await this.checks.before(message, context);
       value = await this.cores.run(message.spec, context);
       this.checks.after(message);
@@ -128,6 +128,11 @@ function refusalBy(coordinators: QueueProcess[]): InputError | undefined {
 
 /** Runs until `signal` stops it, and returns the number of finished jobs. Unfinished jobs go back on the queue. */
 export async function runWorker(given: WorkerSettings, handling: JobHandlers = {}): Promise<number> {
+  // A store that is only out of reach may be back by the time of the first job.
+  if (given.store !== undefined)
+    await openSharedStore(given.store).catch((error: unknown) => {
+      if (!(error instanceof InfrastructureError)) throw error;
+    });
   const { redis, address } = await connect(given.url, given.onEvent);
   const refused = new AbortController();
   const signal = AbortSignal.any([given.signal, refused.signal]);

@@ -5,7 +5,9 @@ import type { SharedStore } from './shared-store.js';
 
 const SETTINGS = 'Check AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_REGION and AWS_ENDPOINT_URL.';
 
-export function openBucket(address: string): SharedStore {
+const ABSENT_KEY = 'studies/never-written';
+
+export async function openBucket(address: string): Promise<SharedStore> {
   const [, Bucket, prefix = ''] = /^s3:\/\/([a-z0-9.-]+)(?:\/+([^?@]*?))?\/*$/i.exec(address) ?? [];
   if (!Bucket)
     throw new InputError(
@@ -39,6 +41,16 @@ export function openBucket(address: string): SharedStore {
       `Cannot reach the store ${address}: ${messageOf(error) || name}. ${SETTINGS}`,
     );
   };
+  // Amazon answers "denied" for a key that does not exist, unless the user may list the bucket.
+  await client.send(new GetObjectCommand(placeOf(ABSENT_KEY))).then(
+    ({ Body }) => Body?.transformToByteArray(),
+    (error: Error) => {
+      if (error.name !== 'AccessDenied') return explain(error);
+      throw new InputError(
+        `The store ${address} answers "access denied" for a file that does not exist, so we cannot tell which files it has. Give these credentials the permission s3:ListBucket on the bucket ${Bucket}, and s3:GetObject and s3:PutObject on its objects.`,
+      );
+    },
+  );
   return {
     address,
     get: (key) =>
