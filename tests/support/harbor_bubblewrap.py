@@ -112,8 +112,9 @@ class Bubblewrap(BaseEnvironment):
             if word == "WORKDIR":
                 self.workdir = rest
             elif word == "ENV":
-                pairs = shlex.split(Template(rest).substitute(self.variables))
-                self.variables.update(pair.split("=", 1) for pair in pairs)
+                for pair in shlex.split(Template(rest).substitute(self.variables)):
+                    name, _, value = pair.partition("=")
+                    self.variables[name] = value
         source, target = (image, self.root) if is_built else (self.root, image)
         shutil.copytree(source, target, symlinks=True, dirs_exist_ok=True)
 

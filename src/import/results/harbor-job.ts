@@ -84,7 +84,7 @@ export interface Job {
 }
 
 const isTrial = ({ entries }: InputFile): boolean =>
-  hasKeys(entries[0], 'task_name', 'trial_name', 'agent_info');
+  ['task_name', 'trial_name'].some((name) => hasKeys(entries[0], name, 'agent_info'));
 const isJob = ({ entries }: InputFile): boolean => hasKeys(entries[0], 'n_total_trials', 'stats');
 const isAtif = ({ entries }: InputFile): boolean => hasKeys(entries[0], 'schema_version', 'agent', 'steps');
 export const isFromHarbor = (file: InputFile): boolean => isTrial(file) || isJob(file) || isAtif(file);
