@@ -27,7 +27,7 @@ async function removeImported(workspace: Workspace, { isImported }: Removal): Pr
   for (const { id, ...record } of listRecords(workspace, 'result_import')) {
     // A table that is lost has no rows to remove.
     if (Object.values(record.tables).some((hash) => !unlessLost(() => readBlob(workspace, hash)))) continue;
-    const rows = await readTable<Parameters<Removal['isImported']>[0]>(
+    const rows = await readTable<Parameters<Removal['isImported']>[0] & { transcript_blob?: string }>(
       workspace,
       record.tables,
       'imported_results',
@@ -38,7 +38,14 @@ async function removeImported(workspace: Workspace, { isImported }: Removal): Pr
     else {
       const columns = pick(IMPORTED_COLUMNS, ...Object.keys(kept[0] as object));
       const tables = await putTables(workspace, { imported_results: columns }, { imported_results: kept });
-      replaceRecord(workspace, 'result_import', id, { ...record, attempts: kept.length, tables });
+      const used = new Set(kept.map(({ transcript_blob }) => transcript_blob));
+      const transcripts = record.transcripts?.filter((hash) => used.has(hash));
+      replaceRecord(workspace, 'result_import', id, {
+        ...record,
+        attempts: kept.length,
+        tables,
+        transcripts,
+      });
     }
   }
 }
