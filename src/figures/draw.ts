@@ -78,6 +78,7 @@ export function withNotices(drawing: Drawing | Reason, general: Notice[] = []): 
   const notices = [...(drawing.notices ?? []), ...general];
   const caption = [drawing.caption, ...messagesOf(notices)].join(' ');
   return {
+    ...drawing,
     spec: { ...drawing.spec, ...(notices.length > 0 && { usermeta: { notices } }) },
     caption,
     notices,

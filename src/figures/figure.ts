@@ -30,6 +30,11 @@ export interface Drawing {
   /** What the figure shows, in a sentence or two. */
   caption: string;
   notices?: Notice[];
+  /**
+   * Why the figure says nothing, although it could be drawn: "every rate is 100%". Like a `Reason`, it starts in lower
+   * case and has no full stop. `plot` draws such a figure with a notice, and the report leaves it out.
+   */
+  nothingToShow?: string | undefined;
 }
 
 interface FigureInfo {
