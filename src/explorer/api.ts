@@ -1,8 +1,9 @@
 // The messages between the server and the page. The page imports this file, so it must not use Node's modules.
 import type { TranscriptEntry } from '../agents/episode.js';
-import type { RunSummary } from '../pipeline/eval/run-summary.js';
+import type { Estimate } from '../difficulty/adaptive.js';
 import type { Status } from '../pipeline/status/status.js';
 import type { Submission } from '../schema/attempt-steps.js';
+import type { RateRow } from '../study/rate-table.js';
 
 export const PAGE_ROWS = 50;
 export const CHART_ROWS = 5000;
@@ -52,21 +53,46 @@ export interface State {
   flag: string;
   /** Why the newest results are missing, if they are. */
   trouble: string | null;
+  /** The `mark` of each run that an eval command is working on. */
+  running: string[];
 }
 
 export type RepoRow = Status['repos'][number];
 
-export type SetRow = Status['sets'][number];
+export type SetRow = Omit<Status['sets'][number], 'members'> & { members: number | null };
 
-export interface RunRow
-  extends Omit<RunSummary, 'mean_score' | 'passed_shown' | 'flagged' | 'flaky' | 'without_calls'> {
+/** The overview's rates are those of `stats --by` with these columns. */
+export const RATES_BY = ['set_name', 'run', 'agent', 'mode'];
+
+export interface RunRow {
+  set_name: string;
+  run: string;
+  mark: string;
+  agent: string;
+  mode: string | null;
   is_imported: boolean;
+  is_adaptive: boolean;
+  had_network: boolean;
+  /** These two count the whole run, in all of its modes. They are 0 unless `eval` made the run on this set. */
+  planned: number;
+  pending: number;
+  graded: number;
+  errors: number;
+  solved: number;
+  cost: number | null;
+  /** The rate of `counts`, or else of `estimate`. */
+  rate: number | null;
+  /** The row of `stats`. Null if `stats` leaves the run out. */
+  counts: RateRow | null;
+  estimate: Estimate | null;
 }
 
 export interface Overview {
   repos: RepoRow[];
   sets: SetRow[];
   runs: RunRow[];
+  /** What `stats` says about the rates. */
+  notices: string[];
   /** The next command to run, as `status` suggests it. */
   next: string;
 }
@@ -82,6 +108,9 @@ export interface Query {
   sql: string;
   params: Record<string, string>;
 }
+
+/** A query that samples gives other rows each time, so a result that was dropped is never made again unasked. */
+export const ROWS_GONE = 'The explorer no longer holds the rows of this result.';
 
 export interface Sort {
   column: string;
@@ -116,12 +145,17 @@ export interface MapPoint {
   y0: number;
   y1: number;
   functions: number;
+  /** Whether its functions are in the box. Without a box, every function is selected. */
+  is_selected: boolean;
   /** Null unless the point is a single function. */
   function_id: string | null;
   qualname: string | null;
   graded: number;
   solved: number;
 }
+
+/** How many functions a problem breaks. */
+export type Corruptions = 'one' | 'several';
 
 export interface DifficultyMap {
   x: string;
@@ -138,9 +172,14 @@ export interface DifficultyMap {
   own: string[];
   /** Runs that have a solve rate to show. */
   runs: string[];
+  /** The kind of problem that the rates count, and the kinds that the chosen run has attempted. */
+  corruptions: Corruptions;
+  corruptionChoices: Corruptions[];
+  /** The functions in the box. */
+  selected: { rows: MapRow[]; page: number; total: number; sql: string };
 }
 
-export interface RegionRow {
+export interface MapRow {
   function_id: string;
   qualname: string;
   repo: string;
@@ -151,13 +190,6 @@ export interface RegionRow {
   failing_tests: number | null;
   graded: number | null;
   solve_rate: number | null;
-}
-
-export interface Region {
-  rows: RegionRow[];
-  page: number;
-  total: number;
-  sql: string;
 }
 
 /** The first items of a list, and the length of the whole list. */
@@ -223,6 +255,12 @@ export interface FunctionDetail {
   /** True if the calls of some tests could not be traced. */
   is_partial: boolean;
   difficulty: number;
+  /** In logits, with its 95% interval. */
+  predicted_difficulty: number | null;
+  predicted_difficulty_low: number | null;
+  predicted_difficulty_high: number | null;
+  changed_on: string | null;
+  first_released_on: string | null;
   covering_tests: number | null;
   failing_tests: number | null;
   source: string;
@@ -257,8 +295,18 @@ export interface TestRow {
   message: string | null;
 }
 
+export interface PlaceInSet {
+  set_name: string;
+  /** From 1 to `total`. */
+  position: number;
+  total: number;
+  previous: string | null;
+  next: string | null;
+}
+
 export interface ProblemDetail {
   problem_id: string;
+  places: PlaceInSet[];
   /** Null for an imported task, and for a problem that is known only from imported results. */
   bug: Bug | null;
   is_task: boolean;
@@ -285,11 +333,13 @@ export interface AttemptDetail {
 }
 
 export interface FigureChoices {
-  figures: { name: string; title: string; takes: string[] }[];
-  sets: string[];
-  runs: string[];
+  /** A figure without `needsAttempts` describes code. */
+  figures: { name: string; title: string; takes: string[]; needsAttempts: boolean }[];
+  /** The set with the most graded attempts comes first. `runs` are those that a figure can count. */
+  sets: { name: string; runs: string[] }[];
   metrics: string[];
   hasFunctions: boolean;
 }
 
-export type FigureAnswer = { svg: string; caption: string } | { reason: string };
+export type FigureAnswer =
+  { svg: string; caption: string; command: string; nothingToShow: string | undefined } | { reason: string };

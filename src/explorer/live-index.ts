@@ -3,6 +3,7 @@
 import { statSync } from 'node:fs';
 import { messageOf } from '../core/errors.js';
 import { Snapshot } from '../db/explorer/snapshot.js';
+import { runningMarks } from '../store/running.js';
 import type { Workspace } from '../store/workspace.js';
 import { Child } from './child.js';
 
@@ -12,6 +13,8 @@ const PAUSE_FACTOR = 4;
 export class LiveIndex {
   version = '';
   trouble: string | null = null;
+  /** The marks of the runs that were being made when the snapshot was taken. */
+  running: string[] = [];
   #snapshot: Snapshot | undefined;
   #syncer = new Child('sync');
   #refreshing: Promise<void> | undefined;
@@ -50,11 +53,14 @@ export class LiveIndex {
   }
 
   async load(): Promise<void> {
+    // A run that ends during the sync still counts as running, because the snapshot may lack its last attempts.
+    const before = runningMarks(this.workspace);
     await this.#sync(false);
     await this.#replace().catch(async () => {
       await this.#sync(true);
       await this.#replace();
     });
+    this.running = [...new Set([...before, ...runningMarks(this.workspace)])].sort();
   }
 
   /** Looks for new results, unless a refresh is running or has just finished. Only an open page triggers this. */

@@ -1,20 +1,25 @@
 // The processes that run users' queries. Each query gets a new process, so it inherits no memory or settings.
 import { BreakpointError, messageOf } from '../core/errors.js';
-import type { Answer, Query } from './api.js';
+import { type Answer, type Query, ROWS_GONE } from './api.js';
 import { Child } from './child.js';
 import { type QueryLimits, tooSlow } from './limits.js';
 
 const MOST_QUERIES = 3;
 const IDLE_MS = 10 * 60_000;
-/** To turn a page, the browser cancels one request and sends another. We wait this long before ending the query. */
+/** The browser may cancel one request and send another for the same query. We wait this long before ending the query. */
 const GRACE_MS = 250;
 /** Delay the start of the next spare process, because the browser first needs the CPU to draw the result. */
 const SPARE_DELAY_MS = 300;
+
+/** Only the first request of a query's page may run the query. The others read the rows that it left. */
+type Request = Query & { mayRun?: boolean };
 
 interface ResultProcess {
   child: Child;
   /** The number of requests whose clients are still connected. */
   waiting: number;
+  /** Once the query has run, a client that leaves does not end the process, because the rows would be lost. */
+  hasRun: boolean;
   expiry: NodeJS.Timeout;
 }
 
@@ -44,17 +49,23 @@ export class QueryPool {
     }
     const child = this.#spare && !this.#spare.hasEnded ? this.#spare : new Child('page');
     this.#spare = undefined;
-    return { child, waiting: 0, expiry: setTimeout(() => this.#drop(key), IDLE_MS) };
+    return { child, waiting: 0, hasRun: false, expiry: setTimeout(() => this.#drop(key), IDLE_MS) };
   }
 
-  #processOf({ ticket, sql, params }: Query): ResultProcess {
+  #processOf({ ticket, sql, params, mayRun }: Request): ResultProcess | undefined {
     for (const [key, { child }] of this.#processes) if (child.hasEnded) this.#drop(key);
     const key = JSON.stringify([ticket, sql, params]);
-    const entry = this.#processes.get(key) ?? this.#newProcess(key);
+    const entry = this.#processes.get(key) ?? (mayRun ? this.#newProcess(key) : undefined);
+    if (!entry) return undefined;
     this.#processes.delete(key);
     this.#processes.set(key, entry);
     entry.expiry.refresh();
     return entry;
+  }
+
+  /** An open page calls this now and then, so that its rows do not expire. Returns false if they are gone. */
+  keep(query: Query): boolean {
+    return this.#processOf(query) !== undefined;
   }
 
   async #within<T>(entry: ResultProcess, signal: AbortSignal, work: Promise<T>): Promise<T> {
@@ -63,13 +74,15 @@ export class QueryPool {
     let grace: NodeJS.Timeout | undefined;
     const leave = (): void => {
       entry.waiting--;
-      grace = setTimeout(() => entry.waiting === 0 && child.end(), GRACE_MS);
+      grace = setTimeout(() => entry.waiting === 0 && !entry.hasRun && child.end(), GRACE_MS);
     };
     entry.waiting++;
     if (signal.aborted) leave();
     else signal.addEventListener('abort', leave);
     try {
-      return await work;
+      const answer = await work;
+      entry.hasRun = true;
+      return answer;
     } finally {
       signal.removeEventListener('abort', leave);
       if (!signal.aborted) entry.waiting--;
@@ -80,12 +93,13 @@ export class QueryPool {
 
   /** `signal` aborts when the client disconnects. Any error is returned in the answer's `fault`. */
   async ask<T>(
-    query: Query,
+    query: Request,
     signal: AbortSignal,
     call: (child: Child) => Promise<Answer<T>>,
   ): Promise<Answer<T>> {
     try {
       const entry = this.#processOf(query);
+      if (!entry) throw new BreakpointError(ROWS_GONE);
       return await this.#within(entry, signal, call(entry.child));
     } catch (error) {
       return { parameters: Object.keys(query.params), fault: { message: messageOf(error), position: null } };

@@ -15,7 +15,7 @@ import { attemptDetail } from './views/attempt.js';
 import { catalog } from './views/catalog.js';
 import { figureChoices, figureSchema } from './views/figures.js';
 import { functionDetail } from './views/function.js';
-import { difficultyMap, mapSchema, region, regionSchema } from './views/map.js';
+import { difficultyMap, mapSchema } from './views/map.js';
 import { overview } from './views/overview.js';
 import { problemDetail } from './views/problem.js';
 
@@ -47,6 +47,7 @@ const nothing = z.object({});
 const id = z.object({ id: z.string() });
 const query = z.object({ ticket: z.string(), sql: z.string(), params: z.record(z.string(), z.string()) });
 const sorted = query.extend({ sort: z.object({ column: z.string(), descending: z.boolean() }).nullable() });
+const paged = sorted.extend({ page: z.int().nonnegative(), mayRun: z.boolean() });
 
 const figureFile = figureSchema.extend({ format: z.enum(['svg', 'png', 'pdf', 'json']) });
 
@@ -63,7 +64,7 @@ function stateOf({ workspace: { root }, index }: Services): State {
     root === resolve('.breakpoint') && !process.env.BREAKPOINT_WORKSPACE
       ? ''
       : ` --workspace ${shellWord(root)}`;
-  return { version: index.version, trouble: index.trouble, workspace: root, flag };
+  return { version: index.version, trouble: index.trouble, running: index.running, workspace: root, flag };
 }
 
 export const ROUTES: Record<string, Route> = {
@@ -72,7 +73,6 @@ export const ROUTES: Record<string, Route> = {
   'GET /api/catalog': view(nothing, (snapshot) => snapshot.once(catalog)),
   'GET /api/figures': view(nothing, (snapshot) => snapshot.once(figureChoices)),
   'GET /api/map': view(mapSchema, difficultyMap),
-  'GET /api/region': view(regionSchema, region),
   'GET /api/function': view(id, functionDetail),
   'GET /api/problem': view(id, problemDetail),
   'GET /api/attempt': view(id.extend({ run: z.string().optional() }), attemptDetail),
@@ -87,9 +87,10 @@ export const ROUTES: Record<string, Route> = {
     return { type: 'application/octet-stream', body };
   },
   'POST /api/query': async (services, input, signal) => {
-    const job = jobOf(services, sorted.extend({ page: z.int().nonnegative() }), input);
+    const job = jobOf(services, paged, input);
     return jsonReply(await services.queries.ask(job, signal, (child) => child.call('page', job)));
   },
+  'POST /api/keep': async ({ queries }, input) => jsonReply(queries.keep(parse(query, input))),
   'POST /api/sample': async (services, input, signal) => {
     const job = jobOf(services, query.extend({ columns: z.array(z.string()).min(1).max(3) }), input);
     return jsonReply(await services.queries.ask(job, signal, (child) => child.call('sample', job)));

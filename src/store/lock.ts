@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import { BreakpointError, codeOf } from '../core/errors.js';
@@ -73,6 +73,18 @@ export async function withLock<T>(
   }
 }
 
+const isFresh = (workspace: Workspace, file: string): boolean =>
+  Date.now() - (statSync(workspace.path('locks', file), { throwIfNoEntry: false })?.mtimeMs ?? 0) < STALE_MS;
+
+/** The names of the locks that a living process holds. This changes nothing in the workspace. */
+export function heldLocks(workspace: Workspace): string[] {
+  if (!existsSync(workspace.path('locks'))) return [];
+  return readdirSync(workspace.path('locks')).flatMap((file) => {
+    const [name = '', mark] = file.split(HELD_BY);
+    return mark !== undefined && !hasEnded(mark) && isFresh(workspace, `${name}.lock`) ? name : [];
+  });
+}
+
 /** Marks the workspace as in use, so that nothing is deleted while `work` runs. Many commands can do this at once. */
 export function whileWorking<T>(
   workspace: Workspace,
@@ -86,12 +98,9 @@ export function whileWorking<T>(
 /** Runs `work` only if no other command is working in the workspace. Otherwise it throws. */
 export function whileAlone<T>(workspace: Workspace, work: () => Promise<T>): Promise<T> {
   return withLock(workspace, 'deleting', () => {
-    const isLive = (file: string): boolean =>
-      Date.now() - (statSync(workspace.path('locks', file), { throwIfNoEntry: false })?.mtimeMs ?? 0) <
-      STALE_MS;
     if (
       readdirSync(workspace.path('locks')).some(
-        (file) => file.startsWith(WORKING) && file.endsWith('.lock') && isLive(file),
+        (file) => file.startsWith(WORKING) && file.endsWith('.lock') && isFresh(workspace, file),
       )
     )
       throw new BreakpointError(

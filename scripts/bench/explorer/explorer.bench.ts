@@ -55,7 +55,7 @@ async function viewsOf(
     'SQL, solve rate by run': [query('SELECT run, avg(solved::INT) FROM results GROUP BY run'), 'table'],
     'SQL, every column of every attempt': [query('FROM results'), 'table'],
     'SQL, a chart': [(visit) => `${query(CHARTED)(visit)}&show=chart`, 'canvas'],
-    'Difficulty map': [(visit) => `map?y=${centralities[visit]}`, 'canvas'],
+    'Difficulty map': [(visit) => `map?y=${centralities[visit]}`, '.points'],
     Function: [(visit) => `function?id=${picks[visit]?.function_id}`, '.source'],
     Problem: [(visit) => `problem?id=${picks[visit]?.problem_id}`, '.diff'],
     Attempt: [(visit) => `attempt?id=${picks[visit]?.attempt_id}`, '.transcript'],

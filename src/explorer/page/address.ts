@@ -1,5 +1,6 @@
 // The page's state is stored in the URL after the #, so that every view can be bookmarked and shared.
 import { useEffect, useState } from 'preact/hooks';
+import { currentEntry, store, stored } from './place.js';
 
 export type Params = Record<string, string>;
 export type Changes = Record<string, string | number | boolean | null | undefined>;
@@ -7,6 +8,8 @@ export type Changes = Record<string, string | number | boolean | null | undefine
 export interface Address {
   view: string;
   params: Params;
+  /** The id of its entry in the browser's history. */
+  entry: string;
 }
 
 export function searchOf(params: Changes): string {
@@ -25,7 +28,7 @@ export const linkToQuery = (q: string, values: Params = {}): string =>
 
 function current(): Address {
   const [, view = '', search] = /^#\/([^?]*)(.*)/s.exec(location.hash) ?? [];
-  return { view, params: Object.fromEntries(new URLSearchParams(search)) };
+  return { view, params: Object.fromEntries(new URLSearchParams(search)), entry: currentEntry() };
 }
 
 /**
@@ -35,11 +38,16 @@ function current(): Address {
 export function amend(changes: Changes, { minor = false } = {}): void {
   const { view, params } = current();
   const link = linkTo(view, { ...params, ...changes });
-  if (minor) location.replace(link);
+  if (minor) history.replaceState(history.state, '', link);
   else location.assign(link);
-  // The browser fires this event only later. Until then, a field that the user is typing in could be reset.
+  // The browser fires this event only later, if at all. Until then, a field that the user is typing in could be reset.
   dispatchEvent(new Event('hashchange'));
 }
+
+/** Makes the view's link in the header lead back to the current address. */
+export const keepInHeader = (): void => store(`header ${current().view}`, location.hash);
+
+export const headerLink = (view: string): string => stored<string>(`header ${view}`) ?? linkTo(view);
 
 export function useAddress(): Address {
   const [address, setAddress] = useState(current);

@@ -1,9 +1,9 @@
 import { type JSX, render } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
-import { linkTo, linkToQuery, type Params, useAddress } from './address.js';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { headerLink, linkTo, linkToQuery, type Params, useAddress } from './address.js';
 import { lazy } from './parts/lazy.js';
 import { Alert, Empty } from './parts/notices.js';
-import { returnToPlace } from './place.js';
+import { recall, returnTo } from './place.js';
 import { usePolledState, WorkspaceState } from './server.js';
 import { AttemptView } from './views/attempt.js';
 import { FiguresView } from './views/figures.js';
@@ -56,19 +56,20 @@ const Unknown: View = () => (
 );
 
 function App(): JSX.Element {
-  const { view, params } = useAddress();
+  const { view, params, entry } = useAddress();
   const { state, lost } = usePolledState();
   const { View = Unknown } = VIEWS.get(view) ?? {};
   const main = useRef<HTMLElement>(null);
   const place = `${view} ${params.id}`;
-  const first = useRef(place);
-  // Move the focus to the new view, so that the keyboard and screen readers start there, as after a page load.
-  useEffect(() => {
-    if (place === first.current) return;
-    first.current = '';
-    main.current?.focus({ preventScroll: true });
-    return returnToPlace();
-  }, [place]);
+  const lastPlace = useRef(place);
+  useLayoutEffect(() => {
+    const isNew = place !== lastPlace.current;
+    lastPlace.current = place;
+    // Move the focus to the new view, so that the keyboard and screen readers start there, as after a page load.
+    if (isNew) main.current?.focus({ preventScroll: true });
+    const top = recall<number>('scroll') ?? (isNew ? 0 : undefined);
+    return top === undefined ? undefined : returnTo(top);
+  }, [entry]);
   return (
     <>
       <header class="top">
@@ -77,7 +78,7 @@ function App(): JSX.Element {
           {[...VIEWS].map(
             ([name, { title }]) =>
               title && (
-                <a key={name} href={linkTo(name)} aria-current={name === view ? 'page' : undefined}>
+                <a key={name} href={headerLink(name)} aria-current={name === view ? 'page' : undefined}>
                   {title}
                 </a>
               ),

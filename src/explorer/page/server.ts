@@ -59,6 +59,7 @@ export const WorkspaceState = createContext<PolledState>({
   workspace: '',
   flag: '',
   trouble: null,
+  running: [],
   returns: 0,
 });
 

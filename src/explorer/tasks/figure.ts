@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.js';
 import { PromiseCache } from '../../core/promise-cache.js';
 import type { Connection } from '../../db/connection.js';
 import { Snapshot } from '../../db/explorer/snapshot.js';
+import { plotCommand } from '../../figures/command-line.js';
 import { type DrawOptions, drawFigure, figureNamed } from '../../figures/draw.js';
 import type { Drawing } from '../../figures/figure.js';
 import { IMAGE_FORMATS, type ImageFormat } from '../../figures/image-formats.js';
@@ -74,7 +75,9 @@ const renderOnce = (job: FigureJob): Promise<Rendered> =>
 
 export async function figure(job: FigureJob): Promise<FigureAnswer> {
   const found = await renderOnce(job);
-  return isReason(found) ? found : { svg: found.svg, caption: found.caption };
+  if (isReason(found)) return found;
+  const { svg, caption, nothingToShow } = found;
+  return { svg, caption, nothingToShow, command: plotCommand(job.name, job.options) };
 }
 
 export async function figureFile(job: FigureJob & { format: ImageFormat }): Promise<Uint8Array | string> {

@@ -61,7 +61,7 @@ export async function attemptDetail(
   ]);
   return {
     result,
-    runs: rows.map((row) => row.run),
+    runs: [...new Set(rows.map((row) => row.run))],
     bug: problem ? bugOf(workspace, problem) : null,
     patch: patch_blob ? diffText(readBlob(workspace, String(patch_blob))) : null,
     entries: transcript?.entries ?? [],

@@ -28,17 +28,23 @@ const METRICS = `
 
 /** The name that was given to `select --split` stands for both sides. */
 const SETS = `
-  SELECT set_name AS name FROM sets UNION SELECT set_name FROM memory.attempts
-  UNION SELECT regexp_replace(set_name, '-test$', '') FROM sets WHERE (selection->>'split') IS NOT NULL
-  ORDER BY 1`;
+  WITH named AS (
+    SELECT set_name AS name FROM sets UNION SELECT set_name FROM memory.attempts
+    UNION SELECT regexp_replace(set_name, '-test$', '') FROM sets WHERE (selection->>'split') IS NOT NULL
+  )
+  SELECT name, coalesce(list(DISTINCT run ORDER BY run) FILTER (run IS NOT NULL), []) AS runs
+  FROM named LEFT JOIN (FROM memory.attempts WHERE solved IS NOT NULL AND NOT is_adaptive) ON set_name = name
+  GROUP BY name ORDER BY count(*) FILTER (NOT is_check) DESC, count(run) DESC, name`;
 
 export async function figureChoices(snapshot: Snapshot): Promise<FigureChoices> {
-  const [sets, runs, metrics, repos] = await Promise.all([
-    snapshot.names(SETS),
-    snapshot.names('SELECT DISTINCT run AS name FROM memory.attempts ORDER BY 1'),
+  const [sets, metrics, repos] = await Promise.all([
+    snapshot.rows<FigureChoices['sets'][number]>(SETS),
     snapshot.names(METRICS),
-    snapshot.names('SELECT repo AS name FROM functions LIMIT 1'),
+    snapshot.names('SELECT repo AS name FROM memory.functions LIMIT 1'),
   ]);
-  const figures = FIGURES.map(({ name, title, takes = [] }) => ({ name, title, takes }));
-  return { figures, sets, runs, metrics, hasFunctions: repos.length > 0 };
+  const figures = FIGURES.map((figure) => {
+    const { name, title, takes = [] } = figure;
+    return { name, title, takes, needsAttempts: 'draw' in figure };
+  });
+  return { figures, sets, metrics, hasFunctions: repos.length > 0 };
 }

@@ -1,35 +1,24 @@
-// The difficulty map, and the functions in a region of it.
+// The difficulty map. One request gives its points, and the count, the list and the query of the functions in its box.
+// All of them come from one SQL condition, so they cannot disagree.
 import { z } from 'zod';
+import { sum } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { counted } from '../../core/wording.js';
 import { sqlName, sqlString } from '../../db/connection.js';
 import type { Snapshot } from '../../db/explorer/snapshot.js';
-import { rowsOf } from '../../db/read.js';
 import { isNumeric } from '../../schema/own-column.js';
-import { evenPart } from '../../study/coverage.js';
-import { messagesOf } from '../../study/notices.js';
-import { openResults, openStudy } from '../../study/open-study.js';
-import {
-  type DifficultyMap,
-  isOwnAxis,
-  type MapPoint,
-  nearestPage,
-  PAGE_ROWS,
-  type Region,
-  type RegionRow,
-} from '../api.js';
+import { type DifficultyMap, isOwnAxis, type MapPoint, type MapRow, nearestPage, PAGE_ROWS } from '../api.js';
+import { mapRates, ratedRuns } from './map-rates.js';
 import { ownFunctionColumns } from './prepare.js';
+
+const bound = z.coerce.number().optional();
 
 export const mapSchema = z.object({
   x: z.string(),
   y: z.string(),
   repo: z.string().optional(),
   run: z.string().optional(),
-});
-
-const bound = z.coerce.number().optional();
-
-export const regionSchema = mapSchema.extend({
+  corruptions: z.enum(['one', 'several']).optional(),
   x0: bound,
   x1: bound,
   y0: bound,
@@ -41,133 +30,120 @@ export const regionSchema = mapSchema.extend({
   page: z.coerce.number().int().nonnegative().default(0),
 });
 
-type MapInput = z.infer<typeof mapSchema>;
-type RegionInput = z.infer<typeof regionSchema>;
-
-/** A problem with several corruptions says little about the difficulty of any one function. */
-const SINGLE = 'n_corruptions = 1 AND function_id IS NOT NULL';
-const RATED = `memory.attempts WHERE solved IS NOT NULL AND ${SINGLE}`;
-
-/**
- * Fills the table memory.pooled with the attempts that may be pooled, by the rule in study/coverage.ts. Returns the
- * notices about these attempts.
- */
-function pool(snapshot: Snapshot): Promise<string[]> {
-  return snapshot.withConnection(async (index) => {
-    await index.run('CREATE OR REPLACE TABLE memory.pooled (attempt_id TEXT, function_id TEXT, solved BOOL)');
-    if ((await rowsOf(index, `FROM ${RATED} AND NOT is_check LIMIT 1`)).length === 0) return [];
-    try {
-      const { part, notices } = await evenPart(await openStudy(await openResults(index), { within: SINGLE }));
-      await index.run(
-        `INSERT INTO memory.pooled SELECT attempt_id, function_id, solved FROM ${part.attempts()} WHERE y IS NOT NULL`,
-      );
-      return messagesOf(notices);
-    } catch (error) {
-      if (error instanceof InputError) return [error.message];
-      throw error;
-    }
-  });
+interface Axis {
+  column: string;
+  isLinear: boolean;
+  /** The box's bounds, as SQL. */
+  low: string | undefined;
+  high: string | undefined;
 }
 
-/** oracle and noop are counted only if the user selects one of their runs. */
-const ratesOf = (run: string | undefined): string => `(
-  SELECT function_id, count(*) AS graded, count(*) FILTER (solved) AS solved
-  FROM ${run === undefined ? 'memory.pooled' : `${RATED} AND run = ${sqlString(run)}`} GROUP BY function_id)`;
+/** DuckDB reads 0.1 as a decimal, and a decimal with many digits may not convert to the same double. */
+const literal = (value: number | undefined): string | undefined =>
+  String(value).length > 15 ? value?.toExponential() : value?.toString();
 
-const ownAxes = async (snapshot: Snapshot): Promise<string[]> =>
-  (await snapshot.once(ownFunctionColumns)).flatMap(({ name, type }) => (isNumeric(type) ? name : []));
-
-/** The same input, with each axis as SQL. */
-async function withSqlAxes<Input extends MapInput>(snapshot: Snapshot, input: Input): Promise<Input> {
-  const own = await ownAxes(snapshot);
-  const [x, y] = [input.x, input.y].map((name) => {
-    if (!isOwnAxis(name)) return name;
-    if (own.includes(name)) return sqlName(name);
+function axisOf(name: string, own: string[], low: number | undefined, high: number | undefined): Axis {
+  const isLinear = isOwnAxis(name);
+  if (isLinear && !own.includes(name))
     throw new InputError(
       `The map has no axis ${JSON.stringify(name)}. Choose a metric, or a numeric column of your own.`,
     );
-  });
-  return { ...input, x, y };
+  return { column: isLinear ? sqlName(name) : name, isLinear, low: literal(low), high: literal(high) };
 }
 
-function between(column: string, low: number | undefined, high: number | undefined): string[] {
-  if (low !== undefined && high !== undefined) return [`${column} BETWEEN ${low} AND ${high}`];
-  if (low !== undefined) return [`${column} >= ${low}`];
-  return high === undefined ? [] : [`${column} <= ${high}`];
+/** A function without a value is not drawn, so the box must not select it. */
+function conditionsOn({ column, low, high }: Axis, hasGaps: boolean): string[] {
+  if (low && high) return [`${column} BETWEEN ${low} AND ${high}`];
+  return [
+    low && `${column} >= ${low}`,
+    high && `${column} <= ${high}`,
+    hasGaps && `isfinite(${column})`,
+  ].filter((condition) => typeof condition === 'string');
 }
 
-function whereOf({ x, y, repo, x0, x1, y0, y1 }: MapInput & Partial<RegionInput>): string {
-  const conditions = [
-    ...(repo === undefined ? [] : [`repo = ${sqlString(repo)}`]),
-    ...between(x, x0, x1),
-    ...between(y, y0, y1),
-  ];
-  return conditions.length ? ` WHERE ${conditions.join(' AND ')}` : '';
+const where = (conditions: string[]): string =>
+  conditions.length ? ` WHERE ${conditions.join(' AND ')}` : '';
+
+/**
+ * SQL for the keys that group functions along one axis. `name` is x or y. The grid is evenly spaced on the page's scale,
+ * and the box's edges cut it. So a point is drawn inside the box exactly if all of its functions are in the box.
+ */
+function groupsAlong(name: 'x' | 'y', { isLinear, low, high }: Axis): string {
+  const scaled = (value: string): string =>
+    isLinear ? value : name === 'x' ? `ln(1 + ${value})` : `sqrt(${value})`;
+  const [value, least, most] = [`shown.${name}`, `least_${name}`, `most_${name}`].map(scaled);
+  return [
+    `floor(${name === 'x' ? 1.5 : 1} * cells * (${value} - ${least}) / nullif(${most} - ${least}, 0))`,
+    ...(low ? [`shown.${name} < ${low}`] : []),
+    ...(high ? [`shown.${name} > ${high}`] : []),
+  ].join(', ');
 }
+
+/** Rounding can put the mean of equal values beside them. */
+const middle = (name: string): string => `greatest(min(${name}), least(max(${name}), avg(${name})))`;
+
+/** `shown` is SQL for the functions. The grid is coarser if there are many of them. */
+const pointsQuery = (shown: string, x: Axis, y: Axis): string => `
+  WITH shown AS (FROM (${shown}) WHERE isfinite(x) AND isfinite(y)), grid AS (
+    SELECT if(count(*) > 2500, 48, 200) AS cells, min(x) AS least_x, max(x) AS most_x, min(y) AS least_y, max(y) AS most_y FROM shown
+  )
+  SELECT ${middle('x')} AS x, ${middle('y')} AS y, min(x) AS x0, max(x) AS x1, min(y) AS y0, max(y) AS y1,
+    count(*) AS functions, is_selected,
+    CASE WHEN count(*) = 1 THEN any_value(function_id) END AS function_id,
+    CASE WHEN count(*) = 1 THEN any_value(qualname) END AS qualname,
+    coalesce(sum(graded), 0) AS graded, coalesce(sum(solved), 0) AS solved
+  FROM shown, grid GROUP BY is_selected, graded IS NULL, ${groupsAlong('x', x)}, ${groupsAlong('y', y)}
+  ORDER BY sum(graded) IS NOT NULL, functions DESC, x0, y0`;
 
 async function choices(
   snapshot: Snapshot,
 ): Promise<Pick<DifficultyMap, 'repos' | 'unanalysed' | 'own' | 'runs'>> {
-  const namesIn = (column: string, from: string): Promise<string[]> =>
-    snapshot.names(`SELECT DISTINCT ${column} AS name FROM ${from} ORDER BY 1`);
   return {
-    repos: await namesIn('repo', 'memory.functions'),
-    unanalysed: await namesIn('name', 'stored.current_repos WHERE analysis_id IS NULL'),
-    own: await ownAxes(snapshot),
-    runs: await namesIn('run', RATED),
+    repos: await snapshot.names('SELECT DISTINCT repo AS name FROM memory.functions ORDER BY 1'),
+    unanalysed: await snapshot.names(
+      'SELECT name FROM stored.current_repos WHERE analysis_id IS NULL ORDER BY 1',
+    ),
+    own: (await snapshot.once(ownFunctionColumns)).flatMap(({ name, type }) => (isNumeric(type) ? name : [])),
+    runs: await ratedRuns(snapshot),
   };
 }
 
-/**
- * The page uses a logarithmic x axis and a square-root y axis. Functions are grouped on a grid that is evenly spaced on
- * those axes. The grid is coarser if there are many functions.
- */
-export async function difficultyMap(snapshot: Snapshot, given: MapInput): Promise<DifficultyMap> {
-  const input = await withSqlAxes(snapshot, given);
-  const notices = input.run === undefined ? await snapshot.once(pool) : [];
-  const across = isOwnAxis(given.x)
-    ? '(shown.x - least) / nullif(widest - least, 0)'
-    : 'ln(1 + shown.x) / nullif(ln(1 + widest), 0)';
-  const up = isOwnAxis(given.y)
-    ? '(shown.y - lowest) / nullif(highest - lowest, 0)'
-    : 'sqrt(shown.y / nullif(highest, 0))';
-  const points = snapshot.rows<MapPoint>(`
-    WITH shown AS (
-      FROM (SELECT function_id, qualname, ${input.x} AS x, ${input.y} AS y FROM memory.functions${whereOf(input)}) WHERE isfinite(x) AND isfinite(y)
-    ), grid AS (
-      SELECT CASE WHEN count(*) > 2500 THEN 48 ELSE 200 END AS cells, min(x) AS least, max(x) AS widest, min(y) AS lowest, max(y) AS highest FROM shown
-    )
-    SELECT avg(x) AS x, avg(y) AS y, min(x) AS x0, max(x) AS x1, min(y) AS y0, max(y) AS y1, count(*) AS functions,
-      CASE WHEN count(*) = 1 THEN any_value(function_id) END AS function_id,
-      CASE WHEN count(*) = 1 THEN any_value(qualname) END AS qualname,
-      coalesce(sum(graded), 0) AS graded, coalesce(sum(solved), 0) AS solved
-    FROM shown LEFT JOIN ${ratesOf(input.run)} USING (function_id), grid
-    GROUP BY graded IS NULL, floor(1.5 * cells * ${across}), floor(cells * ${up})
-    ORDER BY functions DESC, x0, y0`);
-  const [found, names] = await Promise.all([points, snapshot.once(choices)]);
-  const [{ missing = 0 } = {}] = await snapshot.rows<{ missing?: number }>(
-    `SELECT count(*) FILTER ((isfinite(${input.x}) AND isfinite(${input.y})) IS NOT TRUE) AS missing FROM memory.functions${whereOf(input)}`,
+export async function difficultyMap(
+  snapshot: Snapshot,
+  input: z.infer<typeof mapSchema>,
+): Promise<DifficultyMap> {
+  const names = await snapshot.once(choices);
+  const x = axisOf(input.x, names.own, input.x0, input.x1);
+  const y = axisOf(input.y, names.own, input.y0, input.y1);
+  const inRepo = input.repo === undefined ? [] : [`repo = ${sqlString(input.repo)}`];
+  const lacks = ({ column }: Axis): string => `isfinite(${column}) IS NOT TRUE`;
+  const [gaps = { x: 0, y: 0, either: 0 }] = await snapshot.rows<Record<'x' | 'y' | 'either', number>>(
+    `SELECT count(*) FILTER (${lacks(x)}) AS x, count(*) FILTER (${lacks(y)}) AS y,
+       count(*) FILTER (${lacks(x)} OR ${lacks(y)}) AS either FROM memory.functions${where(inRepo)}`,
   );
-  const notDrawn = missing
-    ? [`The map leaves out ${counted(missing, 'function')} with no value on one of its axes.`]
-    : [];
-  return { x: given.x, y: given.y, points: found, notices: [...notices, ...notDrawn], ...names };
-}
-
-/** The list uses the same SQL condition that the page offers for `select`, so the two always agree. */
-export async function region(snapshot: Snapshot, given: RegionInput): Promise<Region> {
-  const input = await withSqlAxes(snapshot, given);
-  if (input.run === undefined) await snapshot.once(pool);
-  const where = whereOf(input);
-  const [{ total = 0 } = {}] = await snapshot.rows<{ total?: number }>(
-    `SELECT count(*) AS total FROM memory.functions${where}`,
-  );
+  const conditions = [...inRepo, ...conditionsOn(x, gaps.x > 0), ...conditionsOn(y, gaps.y > 0)];
+  const { rates, notices, ...colour } = await mapRates(snapshot, input);
+  const shown = `
+    FROM (
+      SELECT function_id, qualname, repo, path, ${x.column} AS x, ${y.column} AS y, difficulty, failing_tests,
+        ${conditions.join(' AND ') || 'true'} AS is_selected
+      FROM memory.functions${where(inRepo)}
+    ) LEFT JOIN ${rates} USING (function_id)`;
+  const points = await snapshot.rows<MapPoint>(pointsQuery(shown, x, y));
+  const total = sum(points.map((point) => (point.is_selected ? point.functions : 0)));
   const page = nearestPage(input.page, total, PAGE_ROWS);
-  const rows = await snapshot.rows<RegionRow>(`
-    SELECT function_id, qualname, repo, path, ${input.x} AS x, ${input.y} AS y, difficulty, failing_tests, graded,
-      solved / graded AS solve_rate
-    FROM memory.functions LEFT JOIN ${ratesOf(input.run)} USING (function_id)${where}
+  const rows = await snapshot.rows<MapRow>(`
+    SELECT *, solved / graded AS solve_rate FROM (${shown}) WHERE is_selected
     ORDER BY ${input.sort} ${input.descending ? 'DESC' : 'ASC'} NULLS LAST, function_id
     LIMIT ${PAGE_ROWS} OFFSET ${page * PAGE_ROWS}`);
-  return { rows, page, total, sql: `SELECT function_id FROM functions${where}` };
+  const notDrawn = `The map leaves out ${counted(gaps.either, 'function')} with no value on one of its axes.`;
+  return {
+    ...names,
+    ...colour,
+    x: input.x,
+    y: input.y,
+    points,
+    notices: gaps.either ? [...notices, notDrawn] : notices,
+    selected: { rows, page, total, sql: `SELECT function_id FROM functions${where(conditions)}` },
+  };
 }

@@ -10,7 +10,7 @@ const COPIES = [
   'CREATE TABLE memory.functions AS FROM functions',
   `CREATE TABLE memory.attempts AS
     SELECT attempt_id, run, agent, set_name, problem_id, function_id, n_corruptions, mode, sample, status, solved, score,
-      cost, had_network, is_imported, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check
+      cost, had_network, is_imported, is_adaptive, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check
     FROM results`,
 ];
 
@@ -46,9 +46,9 @@ export const attemptsWhere = (
 ): Promise<FirstRows<ListedAttempt>> =>
   firstRows(
     snapshot,
-    `SELECT *, string_agg(run, ', ' ORDER BY run) OVER shared AS runs FROM memory.attempts WHERE ${condition}
+    `SELECT *, string_agg(DISTINCT run, ', ' ORDER BY run) OVER shared AS runs FROM memory.attempts WHERE ${condition}
      WINDOW shared AS (PARTITION BY attempt_id, CASE WHEN is_imported THEN set_name END)
-     QUALIFY run = min(run) OVER shared`,
+     QUALIFY row_number() OVER (shared ORDER BY run) = 1`,
     id,
     'is_check, run, problem_id, mode, sample',
   );

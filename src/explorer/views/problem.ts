@@ -9,6 +9,7 @@ import type { Bug, FirstRows, OwnValues, ProblemDetail, TestRow } from '../api.j
 import { HttpError } from '../reply.js';
 import { diffText } from './diff-text.js';
 import { attemptsWhere, LIST_ROWS } from './prepare.js';
+import { placesOf } from './set-order.js';
 
 /** The problem_id of an imported result can be any text, so check it before using it as a file name. */
 export const findProblem = (workspace: Workspace, id: string): Problem | undefined =>
@@ -86,6 +87,7 @@ export async function problemDetail(
     throw new HttpError(404, `There is no problem "${id}" in this workspace.`);
   return {
     problem_id: id,
+    places: await placesOf(snapshot, id),
     bug: problem ? bugOf(workspace, problem) : null,
     is_task: tasks.length > 0,
     own: await ownValuesOf(snapshot, id),

@@ -6,6 +6,7 @@ import { checkGradeRuns } from '../../grading/vote.js';
 import type { Executor } from '../../jobs/executor.js';
 import type { Repo } from '../../schema/subjects.js';
 import { hasRecord, readRecord } from '../../store/records.js';
+import { whileRunning } from '../../store/running.js';
 import { testPool } from '../executors.js';
 import { gradeFurther, readyRepos } from '../regrade/grade-further.js';
 import { notify, type RepoFailure, runStage, type Stage } from '../stage.js';
@@ -119,7 +120,7 @@ export function makeRuns(options: SweepOptions, files: AnswerFiles): Promise<Swe
         );
     }
     const failures: RepoFailure[] = [];
-    const endings = await pool(async (executor) => {
+    const work = async (executor: Executor): Promise<Partial<RunResult>[]> => {
       const isReady = readiness(stage, executor, planned, repos, failures);
       const ready = await Promise.all(
         planned.map((run) => withReadyProblems(withoutLaterAttempts(workspace, run), isReady)),
@@ -146,8 +147,13 @@ export function makeRuns(options: SweepOptions, files: AnswerFiles): Promise<Swe
           prepareFolder({ ...stage, sandbox }, jobs, next, { ...limits, out: options.out }),
       );
       return (await Promise.all(folders)).map((folder, at) => ({ ...ended[at], ...(folder && { folder }) }));
-    });
-    const estimates = await concludeRuns(stage, planned);
+    };
+    const names = planned.map(({ name }) => name);
+    const [endings, estimates] = await whileRunning(
+      workspace,
+      names,
+      async () => [await pool(work), await concludeRuns(stage, planned)] as const,
+    );
     const summaryOf = await summariesOf(workspace);
     const runs = planned.map(({ name, agent, set_name }, at) => ({
       ...summaryOf({ run: name, agent: agent.spec, set_name }),

@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { counted } from '../../../core/wording.js';
 import type { FirstRows, ListedAttempt } from '../../api.js';
-import { linkTo } from '../address.js';
+import { type Changes, linkTo } from '../address.js';
 import { decimal, dollars, number } from '../numbers.js';
 import { Badge, Section } from './layout.js';
 import { type Column, Table } from './table.js';
@@ -15,8 +15,9 @@ export function Verdict({ solved }: { solved: boolean | null }): JSX.Element {
 /** Shortens a hash to 8 characters. An imported id is a name, so it is not shortened. */
 const shortId = (id: string): string => (/^[0-9a-f]{20}$/.test(id) ? id.slice(0, 8) : id);
 
-export const IdLink = ({ view, id, run }: { view: string; id: string; run?: string }): JSX.Element => (
-  <a class="id" href={linkTo(view, { id, run })} title={id}>
+/** `within` names the run of an attempt, or the set of a problem. */
+export const IdLink = ({ view, id, within }: { view: string; id: string; within?: Changes }): JSX.Element => (
+  <a class="id" href={linkTo(view, { id, ...within })} title={id}>
     {shortId(id)}
   </a>
 );
@@ -41,7 +42,7 @@ const COLUMNS: Column<ListedAttempt>[] = [
   {
     name: 'attempt_id',
     title: 'Attempt',
-    show: (row) => <IdLink view="attempt" id={row.attempt_id} run={row.run} />,
+    show: (row) => <IdLink view="attempt" id={row.attempt_id} within={{ run: row.run }} />,
   },
   { name: 'runs', title: 'Run' },
   { name: 'agent', title: 'Agent' },

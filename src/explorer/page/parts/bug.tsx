@@ -63,7 +63,7 @@ export function BugSection({ bug }: { bug: Bug }): JSX.Element {
   ));
   return (
     <Section title="The bug" aside={targets}>
-      <Diff diff={bug.diff} />
+      <Diff diff={bug.diff} isShort={true} />
     </Section>
   );
 }

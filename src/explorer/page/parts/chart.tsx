@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { View } from 'vega';
 import type { Config, TopLevelSpec } from 'vega-lite';
 import { messageOf } from '../../../core/errors.js';
 import { COLOURS } from '../../../figures/theme.js';
@@ -31,10 +30,9 @@ interface ChartProps {
   label: string;
   /** The chart is redrawn whenever `spec` is a different object. */
   spec: TopLevelSpec;
-  onDrawn?(view: View): void;
 }
 
-export function Chart({ label, spec, onDrawn }: ChartProps): JSX.Element {
+export function Chart({ label, spec }: ChartProps): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const [outcome, setOutcome] = useState<{ spec?: TopLevelSpec; error?: string }>({});
   useLayoutEffect(() => {
@@ -44,10 +42,9 @@ export function Chart({ label, spec, onDrawn }: ChartProps): JSX.Element {
     let isWanted = true;
     const drawn = loadVega().then(({ draw }) => draw(place, spec));
     drawn.then(
-      ({ view }) => {
+      () => {
         if (!isWanted) return;
         while (place.previousSibling) place.previousSibling.remove();
-        onDrawn?.(view);
         setOutcome({ spec });
       },
       (error: unknown) => isWanted && setOutcome({ spec, error: messageOf(error) }),

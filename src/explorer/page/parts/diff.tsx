@@ -67,9 +67,10 @@ const Text = ({ text, changed }: Line): JSX.Element => (
 
 const MARKS: Partial<Record<Line['kind'], string>> = { added: '+', removed: '−' };
 
-export function Diff({ diff }: { diff: string }): JSX.Element {
+/** With `isShort`, every line is shown from the start. */
+export function Diff({ diff, isShort = false }: { diff: string; isShort?: boolean }): JSX.Element {
   const lines = useMemo(() => markChanges(linesOf(diff)), [diff]);
-  const [isWhole, setWhole] = useState(false);
+  const [isWhole, setWhole] = useState(isShort);
   const shown = isWhole ? lines : lines.slice(0, FIRST_LINES);
   return (
     <div class="code diff">

@@ -12,7 +12,7 @@ import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { SQLDialect, sql } from '@codemirror/lang-sql';
 import { bracketMatching, syntaxHighlighting } from '@codemirror/language';
 import { setDiagnostics } from '@codemirror/lint';
-import { Compartment, type Extension } from '@codemirror/state';
+import { Annotation, Compartment, type Extension, Transaction } from '@codemirror/state';
 import { EditorView, hoverTooltip, keymap, lineNumbers } from '@codemirror/view';
 import { classHighlighter } from '@lezer/highlight';
 import type { Catalog, Fault } from '../../api.js';
@@ -88,18 +88,19 @@ function languageFor(views: Views): Extension {
   ];
 }
 
+const LOADED = Annotation.define<boolean>();
+
 export class Editor {
   readonly #view: EditorView;
   readonly #language = new Compartment();
 
-  constructor(parent: HTMLElement, doc: string, onRun: () => void) {
+  constructor(parent: HTMLElement, onRun: () => void, onEdit: (text: string) => void) {
     const run = (): boolean => {
       onRun();
       return true;
     };
     this.#view = new EditorView({
       parent,
-      doc,
       extensions: [
         // Tab accepts a completion. If there is none, Tab moves the focus as usual.
         keymap.of([
@@ -117,6 +118,9 @@ export class Editor {
         autocompletion({ icons: false }),
         syntaxHighlighting(classHighlighter),
         EditorView.lineWrapping,
+        EditorView.updateListener.of(({ docChanged, transactions }) => {
+          if (docChanged && !transactions.some((change) => change.annotation(LOADED))) onEdit(this.text);
+        }),
         EditorView.contentAttributes.of({ 'aria-label': 'Query' }),
       ],
     });
@@ -126,8 +130,14 @@ export class Editor {
     return this.#view.state.doc.toString();
   }
 
-  set text(insert: string) {
-    if (insert !== this.text) this.#view.dispatch({ changes: { from: 0, to: this.text.length, insert } });
+  replace(insert: string, annotations: Annotation<boolean>[] = []): void {
+    if (insert !== this.text)
+      this.#view.dispatch({ changes: { from: 0, to: this.text.length, insert }, annotations });
+  }
+
+  /** Shows another query. This is not an edit by the user. */
+  load(text: string): void {
+    this.replace(text, [LOADED.of(true), Transaction.addToHistory.of(this.text !== '')]);
   }
 
   setViews(views: Views): void {

@@ -53,8 +53,14 @@ export const Facts = ({ facts }: { facts: Record<string, ComponentChildren> }): 
 
 export type Tone = 'good' | 'bad' | 'warn' | 'plain';
 
-export const Badge = ({ tone = 'plain', children }: RenderableProps<{ tone?: Tone }>): JSX.Element => (
-  <span class={`badge ${tone}`}>{children}</span>
+export const Badge = ({
+  tone = 'plain',
+  hint,
+  children,
+}: RenderableProps<{ tone?: Tone; hint?: string }>): JSX.Element => (
+  <span class={`badge ${tone}`} title={hint}>
+    {children}
+  </span>
 );
 
 /** A bar for a share from 0 to 1, drawn beside the number. */

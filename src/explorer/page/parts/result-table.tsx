@@ -40,15 +40,17 @@ export function ResultTable(props: {
   onMove(to: Position): void;
 }): JSX.Element {
   const { result, ...rest } = props;
-  const runAt = result.columns.findIndex(({ name }) => name === 'run');
+  const cellIn = (row: TableValue[], column: string): TableValue | undefined =>
+    row[result.columns.findIndex(({ name }) => name === column)];
   const columns = result.columns.map(({ name, type }, at): Column<TableValue[]> => {
     const view = LINKS.get(name.toLowerCase());
     const show = (row: TableValue[]): ComponentChildren => {
-      const [cell = null, run] = [row[at], row[runAt]];
+      const cell = row[at] ?? null;
       if (!view || typeof cell !== 'string') return shown(cell);
-      return (
-        <IdLink view={view} id={cell} run={view === 'attempt' && typeof run === 'string' ? run : undefined} />
-      );
+      const within = { attempt: { run: cellIn(row, 'run') }, problem: { set: cellIn(row, 'set_name') } }[
+        view
+      ];
+      return <IdLink view={view} id={cell} within={within} />;
     };
     return { name, hint: type, isNumber: isNumeric(type), show };
   });

@@ -13,6 +13,13 @@ export interface Column<Row> {
   show?(row: Row): ComponentChildren;
 }
 
+export const numberColumn = <Row,>(name: string, title: string, hint?: string): Column<Row> => ({
+  name,
+  title,
+  hint,
+  isNumber: true,
+});
+
 export interface Position {
   sort: Sort | null;
   page: number;

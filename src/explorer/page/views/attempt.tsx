@@ -107,7 +107,7 @@ export function AttemptView({ params: { id = '', run } }: { params: Params }): J
               </span>
             ),
         )}{' '}
-        · problem <IdLink view="problem" id={result.problem_id} />
+        · problem <IdLink view="problem" id={result.problem_id} within={{ set: result.set_name }} />
         {result.mode && ` · mode ${result.mode}`} · sample {result.sample} ·{' '}
         <a href={linkToQuery(EVERY_COLUMN, { id, run: result.run })}>every column</a>
       </Heading>

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { shellWord } from '../../../core/wording.js';
+import { fixed } from '../../../figures/tables/sheet.js';
 import type { FunctionDetail, Metric, ProblemRow } from '../../api.js';
 import { linkTo, linkToQuery, type Params } from '../address.js';
 import { decimal, number, percent } from '../numbers.js';
@@ -57,6 +58,35 @@ const PROBLEMS: Column<ProblemRow>[] = [
   { name: 'failing_tests', title: 'Failing tests', isNumber: true },
 ];
 
+function Predicted(found: FunctionDetail): JSX.Element {
+  const {
+    predicted_difficulty: logits,
+    predicted_difficulty_low: low,
+    predicted_difficulty_high: high,
+  } = found;
+  return (
+    <span title="How hard it is to write the body again, with a 95% interval. One more logit divides the odds of a solve by about 2.7.">
+      {fixed(logits, 2)}{' '}
+      {logits !== null && (
+        <small>
+          logits ({fixed(low, 1)} to {fixed(high, 1)})
+        </small>
+      )}
+    </span>
+  );
+}
+
+function Changed({ changed_on, first_released_on }: FunctionDetail): JSX.Element {
+  const hint = changed_on
+    ? 'The last real change to the body. For a package from the index, it was made between two releases.'
+    : 'The day is not known. "breakpoint analyze --history" looks for it.';
+  return (
+    <span title={hint}>
+      {changed_on ?? '–'} {first_released_on && <small>released {first_released_on}</small>}
+    </span>
+  );
+}
+
 function Tests({ function_id: id, repo, tests, is_traced, is_partial }: FunctionDetail): JSX.Element {
   const extent = <Extent of={tests} noun="test" link={linkToQuery(TESTS, { id })} />;
   return (
@@ -85,6 +115,8 @@ export function FunctionView({ params }: { params: Params }): JSX.Element {
   const { repo, problems, attempts, is_current } = found;
   const facts = {
     Difficulty: decimal(found.difficulty),
+    'Predicted difficulty': <Predicted {...found} />,
+    'Changed on': <Changed {...found} />,
     Callers: number(found.callers.total),
     Callees: number(found.callees.total),
     'Covering tests': number(found.covering_tests),

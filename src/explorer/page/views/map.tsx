@@ -1,20 +1,19 @@
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
-import { counted, shellWord } from '../../../core/wording.js';
-import { CENTRALITIES, COMPLEXITIES, type DifficultyMap, type Region, type RegionRow } from '../../api.js';
-import { amend, linkTo, linkToQuery, type Params } from '../address.js';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { CENTRALITIES, COMPLEXITIES, type DifficultyMap, type MapRow } from '../../api.js';
+import { amend, keepInHeader, linkTo, type Params } from '../address.js';
+import { BOUNDS, type Box, boxIn, isBox } from '../map/box.js';
+import { MapChart } from '../map/chart.js';
+import { hasRates } from '../map/marks.js';
+import { BoxPanel } from '../map/panel.js';
 import { decimal, percent } from '../numbers.js';
-import { loadVega } from '../parts/chart.js';
-import { Command, Copyable } from '../parts/command.js';
+import { Command } from '../parts/command.js';
 import { Choice, Heading, Section } from '../parts/layout.js';
-import { BOUNDS, type Bounds, MapChart } from '../parts/map-chart.js';
 import { Empty, Note, Pending } from '../parts/notices.js';
 import { type Column, PagedTable, type Position } from '../parts/table.js';
 import { useView } from '../server.js';
 
-const NO_BOUNDS = Object.fromEntries([...BOUNDS, 'page'].map((name) => [name, undefined]));
-
-const columnsOf = (x: string, y: string): Column<RegionRow>[] => [
+const columnsOf = (x: string, y: string): Column<MapRow>[] => [
   {
     name: 'qualname',
     title: 'Function',
@@ -35,71 +34,88 @@ const columnsOf = (x: string, y: string): Column<RegionRow>[] => [
   { name: 'solve_rate', title: 'Solve rate', isNumber: true, show: (row) => percent(row.solve_rate) },
 ];
 
-/** Inputs for selecting a region with the keyboard instead of by dragging. */
-function Range({ metric, axis, params }: { metric: string; axis: string; params: Params }): JSX.Element {
-  const end = (name: string, word: string): JSX.Element => (
-    <input
-      type="number"
-      step="any"
-      placeholder={word}
-      aria-label={`${metric} ${word}`}
-      value={params[name] ?? ''}
-      onInput={({ currentTarget }) =>
-        currentTarget.validity.badInput ||
-        amend({ [name]: currentTarget.value || undefined, page: undefined }, { minor: true })
-      }
-    />
-  );
-  return (
-    <div class="field range">
-      <span>{metric}</span>
-      {end(`${axis}0`, 'from')}
-      {end(`${axis}1`, 'to')}
-    </div>
-  );
+function captionOf({ points, corruptions, runs }: DifficultyMap, run: string | undefined): string {
+  if (!hasRates(points)) {
+    if (runs.length === 0)
+      return 'Colour will show the solve rate, once an agent has attempted these functions.';
+    return run === undefined
+      ? 'No function on this map has attempts that can be pooled. The runs of oracle and noop are never pooled. Choose a run to see its solve rates.'
+      : 'This run has no such graded attempt at a function on this map.';
+  }
+  const whose = run === undefined ? 'all agents but oracle and noop' : 'this run';
+  const problems =
+    corruptions === 'one'
+      ? 'one corruption.'
+      : 'several corruptions. An attempt counts for each function that its problem breaks.';
+  return `Colour shows the solve rate of ${whose} on problems with ${problems} Grey points have no such attempts.`;
 }
 
-function MakeSet({ sql }: { sql: string }): JSX.Element {
-  const [name, setName] = useState('');
-  // A name that starts with a dash would be read as a flag.
-  const set = shellWord(name.replace(/^[\s-]+/, '').trim() || 'region');
-  // Double quotes are easier to read around SQL. We use them if the shell would expand nothing inside them.
-  const quoted = /["$`\\!]/.test(sql) ? shellWord(sql) : `"${sql}"`;
+function Controls({ map, params }: { map: DifficultyMap; params: Params }): JSX.Element {
+  const { own, repos, runs, corruptionChoices } = map;
   return (
-    <>
-      <div class="field">
-        <span>
-          Query · <a href={linkToQuery(sql)}>open it</a>
-        </span>
-        <Copyable text={sql} label="query" />
-      </div>
-      <label class="field">
-        <span>Make it a set, named</span>
-        <input placeholder="region" onInput={(event) => setName(event.currentTarget.value)} />
-      </label>
-      <Command args={`select ${set} --sql ${quoted}`} />
-    </>
+    <div class="controls">
+      <Choice
+        label="Complexity"
+        value={params.x ?? COMPLEXITIES[0]}
+        options={[...COMPLEXITIES, ...own]}
+        onChange={(x) => amend({ x, x0: null, x1: null, page: null })}
+      />
+      <Choice
+        label="Centrality"
+        value={params.y ?? CENTRALITIES[0]}
+        options={[...CENTRALITIES, ...own]}
+        onChange={(y) => amend({ y, y0: null, y1: null, page: null })}
+      />
+      <Choice
+        label="Repository"
+        value={params.repo}
+        options={repos}
+        none="all"
+        onChange={(repo) => amend({ repo, page: null })}
+      />
+      {runs.length > 0 && (
+        <Choice
+          label="Solve rate of"
+          value={params.run}
+          options={runs}
+          none="all agents"
+          onChange={(run) => amend({ run })}
+        />
+      )}
+      {corruptionChoices.length > 1 && (
+        <Choice
+          label="Corruptions"
+          value={map.corruptions}
+          options={corruptionChoices}
+          onChange={(corruptions) => amend({ corruptions })}
+        />
+      )}
+    </div>
   );
 }
 
 export function MapView({ params }: { params: Params }): JSX.Element {
   const { x = COMPLEXITIES[0], y = CENTRALITIES[0] } = params;
-  const { repo, run, sort = 'difficulty', descending = 'true', page } = params;
-  const bounds: Bounds = useMemo(
-    () =>
-      Object.fromEntries(
-        BOUNDS.flatMap((name) =>
-          Number.isFinite(Number(params[name] || 'none')) ? [[name, Number(params[name])]] : [],
-        ),
-      ),
-    BOUNDS.map((name) => params[name]),
-  );
-  const map = useView<DifficultyMap>('map', { x, y, repo, run });
-  const region = useView<Region>('region', { x, y, repo, run, ...bounds, sort, descending, page });
-  void loadVega();
-  if (!map.data) return <Pending of={map} />;
-  const { points, repos, unanalysed, own, runs } = map.data;
-  if (repos.length === 0) {
+  const { repo, run, corruptions, sort = 'difficulty', descending = 'true', page } = params;
+  const box = boxIn(params);
+  const [dragged, setDragged] = useState<Box>();
+  const loaded = useView<DifficultyMap>('map', {
+    x,
+    y,
+    repo,
+    run,
+    corruptions,
+    ...box,
+    sort,
+    descending,
+    page,
+  });
+  const map = loaded.data;
+  useLayoutEffect(() => {
+    if (map && !loaded.isLoading) keepInHeader();
+  }, [params, loaded.isLoading]);
+  if (!map) return <Pending of={loaded} />;
+  if (map.repos.length === 0) {
     return (
       <>
         <Heading title="Difficulty map" />
@@ -111,94 +127,47 @@ export function MapView({ params }: { params: Params }): JSX.Element {
       </>
     );
   }
-  const brush = (to: Bounds): void => amend({ ...NO_BOUNDS, ...to }, { minor: true });
+  const choose = (to: Box): void => {
+    if (BOUNDS.some((name) => to[name] !== box[name]))
+      amend({ x0: to.x0, x1: to.x1, y0: to.y0, y1: to.y1, page: null });
+  };
   const move = ({ sort, page }: Position): void =>
     amend({ sort: sort?.column, descending: sort?.descending, page: page || undefined }, { minor: true });
-  const isBrushed = Object.keys(bounds).length > 0;
-  const isRated = points.some(({ graded }) => graded > 0);
+  const isBusy = loaded.isLoading || dragged !== undefined;
   return (
     <>
       <Heading title="Difficulty map">
-        Drag over a region to list its functions and make them a set. Click a point to open it.
+        Drag over a region to list its functions and make them a set. Drag the box to move it. Click a point
+        to open it.
       </Heading>
-      {unanalysed.length > 0 && (
+      {map.unanalysed.length > 0 && (
         <>
           <Note>
-            These repositories have not been analysed, so they are not shown: {unanalysed.join(', ')}. If you
-            make a set now, it may include their functions too.
+            These repositories have not been analysed, so they are not shown: {map.unanalysed.join(', ')}. If
+            you make a set now, it may include their functions too.
           </Note>
           <Command args="analyze" />
         </>
       )}
       <div class="map">
         <div class="card">
-          <div class="controls">
-            <Choice
-              label="Complexity"
-              value={x}
-              options={[...COMPLEXITIES, ...own]}
-              onChange={(x) => amend({ x, x0: null, x1: null, page: null })}
-            />
-            <Choice
-              label="Centrality"
-              value={y}
-              options={[...CENTRALITIES, ...own]}
-              onChange={(y) => amend({ y, y0: null, y1: null, page: null })}
-            />
-            <Choice
-              label="Repository"
-              value={repo}
-              options={repos}
-              none="all"
-              onChange={(repo) => amend({ repo, page: null })}
-            />
-            {runs.length > 0 && (
-              <Choice
-                label="Solve rate of"
-                value={run}
-                options={runs}
-                none="all agents"
-                onChange={(run) => amend({ run })}
-              />
-            )}
-          </div>
-          {points.length > 0 && (
-            <MapChart points={points} x={map.data.x} y={map.data.y} bounds={bounds} onBrush={brush} />
+          <Controls map={map} params={params} />
+          {map.points.length > 0 && (
+            <MapChart map={map} box={dragged ?? box} onDrag={setDragged} onChoose={choose} />
           )}
-          <p class="caption">
-            {isRated
-              ? `Colour shows the solve rate over all graded attempts at problems with one corruption${run === undefined ? ', without oracle and noop' : ''}. Grey points have no such attempts.`
-              : 'Colour will show the solve rate, once an agent other than oracle and noop has attempted these functions.'}{' '}
-            {map.data.notices.join(' ')}
-          </p>
+          <p class="caption">{[captionOf(map, run), ...map.notices].join(' ')}</p>
         </div>
-        <aside class="card region" aria-label="Region">
-          <header>
-            <h2 role="status">{region.data && counted(region.data.total, 'function')}</h2>
-            {isBrushed && (
-              <button type="button" class="link" onClick={() => brush({})}>
-                Clear the region
-              </button>
-            )}
-          </header>
-          <Range metric={x} axis="x" params={params} />
-          <Range metric={y} axis="y" params={params} />
-          {region.data && <MakeSet sql={region.data.sql} />}
-        </aside>
+        <BoxPanel {...{ map, params, isBusy }} onClear={isBox(box) ? () => choose({}) : undefined} />
       </div>
-      <Section title={isBrushed ? 'Functions in the region' : 'Functions'}>
-        {region.data ? (
-          <PagedTable
-            label="Functions"
-            columns={columnsOf(x, y)}
-            {...region.data}
-            sort={{ column: sort, descending: descending === 'true' }}
-            isBusy={region.isLoading}
-            onMove={move}
-          />
-        ) : (
-          <Pending of={region} />
-        )}
+      <Section title={isBox(box) ? 'Functions in the region' : 'Functions'}>
+        <PagedTable
+          label="Functions"
+          columns={columnsOf(map.x, map.y)}
+          {...map.selected}
+          sort={{ column: sort, descending: descending === 'true' }}
+          isBusy={isBusy}
+          onMove={move}
+        />
       </Section>
     </>
   );

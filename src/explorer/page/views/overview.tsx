@@ -1,35 +1,31 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import { sum } from '../../../core/collections.js';
-import type { Overview, RepoRow, RunRow, SetRow } from '../../api.js';
-import { linkTo, linkToQuery } from '../address.js';
-import { dollars, number, percent } from '../numbers.js';
+import type { Overview, RepoRow, SetRow } from '../../api.js';
+import { linkTo, linkToQuery, type Params } from '../address.js';
+import { number } from '../numbers.js';
 import { Command } from '../parts/command.js';
-import { Badge, Bar, Facts, Heading, Section } from '../parts/layout.js';
+import { Badge, Facts, Heading, Section } from '../parts/layout.js';
 import { Empty, Pending } from '../parts/notices.js';
-import { type Column, Table } from '../parts/table.js';
+import { RunsTable } from '../parts/runs-table.js';
+import { type Column, numberColumn, Table } from '../parts/table.js';
 import { useView, WorkspaceState } from '../server.js';
 
-const OF_RUN = `SELECT attempt_id, run, problem_id, repo, qualname, mode, status, solved, score, cost
-FROM results
-WHERE run = $run AND set_name = $set
-ORDER BY problem_id, sample`;
-const PROBLEMS_OF_SET = `SELECT problem_id, function_id, repo, qualname, method, n_corruptions, failing_tests, difficulty
+// Both lists of problems have the order of the links "Previous" and "Next" on a problem's page.
+const PROBLEMS_OF_SET = `SELECT problem_id, set_name, function_id, repo, qualname, method, n_corruptions, failing_tests, difficulty
 FROM problems
 WHERE set_name = $set
 ORDER BY difficulty DESC, problem_id`;
+const RESULTS_OF_SET = `SELECT problem_id, set_name, count(solved) AS graded, count(*) FILTER (solved) AS solved
+FROM results
+WHERE set_name = $set
+GROUP BY ALL
+ORDER BY problem_id`;
 const MEMBERS_OF_SET = `SELECT function_id, repo, qualname, stratum, difficulty
 FROM set_members
 WHERE set_name = $set
 ORDER BY difficulty DESC, function_id`;
 const BASELINE = 'SELECT repo, outcome, message FROM baselines WHERE repo = $repo';
-
-const count = <Row,>(name: string, title: string, hint?: string): Column<Row> => ({
-  name,
-  title,
-  hint,
-  isNumber: true,
-});
 
 function Baseline({ repo, baseline }: RepoRow): JSX.Element {
   if (baseline === null) return <span class="muted">not run</span>;
@@ -41,89 +37,31 @@ function Baseline({ repo, baseline }: RepoRow): JSX.Element {
   );
 }
 
-function Progress({ planned, pending }: RunRow): JSX.Element {
-  if (pending === 0) return <span class="muted">done</span>;
-  return (
-    <span class="progress">
-      <progress max={planned} value={planned - pending} aria-label="Attempts made" />
-      {number(planned - pending)} of {number(planned)}
-    </span>
-  );
-}
-
 const REPOS: Column<RepoRow>[] = [
   { name: 'repo', title: 'Repository', show: ({ repo }) => <a href={linkTo('map', { repo })}>{repo}</a> },
   { name: 'origin', title: 'Origin', show: ({ origin }) => <span class="muted">{origin}</span> },
   { name: 'baseline', title: 'Baseline', show: Baseline },
-  count('functions', 'Functions'),
-  count('screened', 'Screened', 'Functions whose removal was tried'),
-  count('tests', 'Passing tests'),
+  numberColumn('functions', 'Functions'),
+  numberColumn('screened', 'Screened', 'Functions whose removal was tried'),
+  numberColumn('tests', 'Passing tests'),
 ];
 
 const SETS: Column<SetRow>[] = [
   {
     name: 'set_name',
     title: 'Set',
-    show: ({ set_name: set, problems }) => (
-      <a href={linkToQuery(problems ? PROBLEMS_OF_SET : MEMBERS_OF_SET, { set })}>{set}</a>
-    ),
+    show: ({ set_name: set, holds, problems }) => {
+      const query = holds === 'results' ? RESULTS_OF_SET : problems ? PROBLEMS_OF_SET : MEMBERS_OF_SET;
+      return <a href={linkToQuery(query, { set })}>{set}</a>;
+    },
   },
   { name: 'holds', title: 'Holds' },
-  count('members', 'Members'),
-  count('problems', 'Problems'),
-];
-
-const RUNS: Column<RunRow>[] = [
-  {
-    name: 'run',
-    title: 'Run',
-    show: ({ run, set_name: set, is_imported, is_adaptive, with_network }) => (
-      <>
-        <a href={linkToQuery(OF_RUN, { run, set })}>{run}</a> {is_imported && <Badge>imported</Badge>}
-        {is_adaptive && <Badge>adaptive</Badge>}
-        {with_network > 0 && <Badge tone="warn">had network access</Badge>}
-      </>
-    ),
-  },
-  { name: 'agent', title: 'Agent' },
-  { name: 'set_name', title: 'Set' },
-  { name: 'pending', title: 'Progress', show: Progress },
-  count('graded', 'Graded'),
-  count(
-    'errors',
-    'Errors',
-    'Attempts that ended in an infrastructure error. The solve rate leaves them out. The range in brackets shows the rate if they count as unsolved or as solved',
-  ),
-  count('solved', 'Solved'),
-  {
-    ...count(
-      'solve_rate',
-      'Solve rate',
-      'Solved / graded. For an adaptive run, an estimate for the whole set',
-    ),
-    show: ({ solve_rate, solved, graded, errors, is_adaptive, estimate }) => (
-      <>
-        <Bar share={estimate?.rate ?? solve_rate}>{percent(estimate?.rate ?? solve_rate)}</Bar>
-        {estimate && (
-          <div title="The 95% interval of the estimate for the whole set">
-            estimate ({percent(estimate.low)} to {percent(estimate.high)})
-          </div>
-        )}
-        {errors > 0 && !is_adaptive && (
-          <div title="The rate if errors count as unsolved or as solved">
-            ({percent(solved / (graded + errors))} to {percent((solved + errors) / (graded + errors))})
-          </div>
-        )}
-      </>
-    ),
-  },
-  {
-    ...count('cost', 'Cost', 'The total cost. It is unknown if the cost of any attempt is unknown'),
-    show: ({ cost }) => dollars(cost),
-  },
+  numberColumn('members', 'Members'),
+  numberColumn('problems', 'Problems'),
 ];
 
 function Next({ repos, sets, runs, next }: Overview): JSX.Element | null {
+  const { running } = useContext(WorkspaceState);
   if (repos.length + sets.length + runs.length === 0) {
     return (
       <Empty title="This workspace is empty">
@@ -136,7 +74,7 @@ function Next({ repos, sets, runs, next }: Overview): JSX.Element | null {
     );
   }
   // Do not suggest `report`, because the page has its own Figures view. Suggest nothing while a run is in progress.
-  if (next === 'breakpoint report' || runs.some(({ pending }) => pending > 0)) return null;
+  if (next === 'breakpoint report' || running.length > 0) return null;
   return (
     <Empty title="The next step">
       <Command args={next.replace(/^breakpoint /, '')} />
@@ -144,7 +82,7 @@ function Next({ repos, sets, runs, next }: Overview): JSX.Element | null {
   );
 }
 
-export function OverviewView(): JSX.Element {
+export function OverviewView({ params }: { params: Params }): JSX.Element {
   const loaded = useView<Overview>('overview');
   const { workspace } = useContext(WorkspaceState);
   if (!loaded.data) return <Pending of={loaded} />;
@@ -159,14 +97,14 @@ export function OverviewView(): JSX.Element {
     Repositories: number(repos.length),
     Functions: number(sum(repos.map(({ functions }) => functions ?? 0))),
     Sets: number(sets.length),
-    Runs: number(runs.length),
+    Runs: number(new Set(runs.map(({ run }) => run)).size),
   };
   return (
     <>
       <Heading title="Overview">{workspace}</Heading>
       {repos.length + sets.length + runs.length > 0 && <Facts facts={facts} />}
       <Next {...loaded.data} />
-      {table('Runs', RUNS, runs)}
+      {runs.length > 0 && <RunsTable {...loaded.data} set={params.set} />}
       {table('Sets', SETS, sets)}
       {table('Repositories', REPOS, repos)}
     </>

@@ -7,6 +7,7 @@ import { BugSection, namesIn, TestTable } from '../parts/bug.js';
 import { Heading, Section } from '../parts/layout.js';
 import { Note, Pending } from '../parts/notices.js';
 import { OwnFacts } from '../parts/own-facts.js';
+import { SetSteps } from '../parts/set-steps.js';
 import { useView } from '../server.js';
 
 const TESTS = 'SELECT * FROM problem_failures WHERE problem_id = $id ORDER BY test_id';
@@ -15,10 +16,10 @@ const ATTEMPTS = `SELECT attempt_id, run, mode, sample, status, solved, score, c
 FROM results
 WHERE problem_id = $id`;
 
-export function ProblemView({ params: { id = '' } }: { params: Params }): JSX.Element {
+export function ProblemView({ params: { id = '', set } }: { params: Params }): JSX.Element {
   const loaded = useView<ProblemDetail>('problem', { id });
   if (!loaded.data) return <Pending of={loaded} />;
-  const { bug, is_task, own, tests, unfair, attempts } = loaded.data;
+  const { bug, places, is_task, own, tests, unfair, attempts } = loaded.data;
   return (
     <>
       <Heading kind="Problem" title={bug ? namesIn(bug) : id}>
@@ -28,6 +29,7 @@ export function ProblemView({ params: { id = '' } }: { params: Params }): JSX.El
           </>
         )}
       </Heading>
+      <SetSteps {...{ id, places, set }} />
       <OwnFacts values={own} />
       {bug ? (
         <>
