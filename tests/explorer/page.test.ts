@@ -23,7 +23,7 @@ import { addWithPytest } from '../support/fixtures.js';
 import { newFolder, newPath } from '../support/folders.js';
 import { scriptedModel } from '../support/model-server.js';
 import { SANDBOX } from '../support/sandbox.js';
-import { downloaded, pageTest, rowsOf, runQuery, soon } from './page.js';
+import { downloaded, drag, pageTest, rowsOf, runQuery, section, soon, textOf } from './page.js';
 
 /** Were it ever taken as markup, it would leave an element, and a failed request in the console. */
 const MARKUP = '<img src=/markup id=markup>';
@@ -74,8 +74,6 @@ const FILES = {
 const workspace = newPath();
 let server: Served;
 const rows = async (query: string) => (await sql({ workspace, query })).rows;
-const textOf = (page: Page, selector: string) => page.locator(selector).allTextContents();
-const section = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 
 /** It fails on discount, in three turns. It solves total in one, once `gate` opens. */
 async function runModel(gate?: Promise<void>): Promise<void> {
@@ -121,7 +119,7 @@ pageTest('the overview follows an evaluation while it writes', async (page, visi
   expect(await rowsOf(page, 'Repositories')).toEqual([[REPO, expect.any(String), 'usable', '4', '4', '3']]);
   expect(await rowsOf(page, 'Sets')).toEqual([['two', 'functions', '2', '2']]);
   const runRow = async () =>
-    (await rowsOf(page, 'Runs')).find(([run]) => run.startsWith('scripted'))?.slice(3);
+    (await rowsOf(page, 'Runs')).find(([run]) => run.startsWith('scripted'))?.slice(2);
 
   let open = (): void => {};
   const running = withModelRun(
@@ -129,7 +127,7 @@ pageTest('the overview follows an evaluation while it writes', async (page, visi
       open = resolve;
     }),
   );
-  await soon(runRow).toEqual(['1 of 2', '1', '0', '0', '0%', '$0.0060']);
+  await soon(runRow).toEqual(['1 of 2', '1', '0', '0', '0.0%', '0.0% to 79.3%', '$0.0060']);
   await visit(server.url, 'sql', { q: "SELECT count(*) FROM results WHERE run = 'scripted'" });
   expect(await rowsOf(page, 'Result')).toEqual([['1']]);
 
@@ -138,7 +136,7 @@ pageTest('the overview follows an evaluation while it writes', async (page, visi
   await page.getByRole('button', { name: 'Run it again' }).click();
   await soon(() => rowsOf(page, 'Result')).toEqual([['2']]);
   await visit(server.url, '');
-  await soon(runRow).toEqual(['done', '2', '0', '1', '50%', '$0.0080']);
+  await soon(runRow).toEqual(['done', '2', '0', '1', '50.0%', '9.5% to 90.5%', '$0.0080']);
 });
 
 pageTest(
@@ -292,7 +290,7 @@ pageTest('a brushed region lists its functions, and its command makes them a set
     (await rowsOf(page, 'Functions')).map((row) => [row[0], ...row.slice(-2)]).sort();
   await withModelRun();
   await visit(server.url, 'map', { repo: REPO });
-  await settled(page, 'canvas');
+  await settled(page, '.points');
   // The oracle solved both, and does not count.
   const rated = [
     ['discount', '1', '0%'],
@@ -300,11 +298,7 @@ pageTest('a brushed region lists its functions, and its command makes them a set
   ];
   expect(await listed()).toEqual([['by_name', '–', '–'], rated[0], ['refuse', '–', '–'], rated[1]]);
 
-  const box = (await page.locator('canvas').boundingBox()) as Record<'x' | 'y' | 'width' | 'height', number>;
-  await page.mouse.move(box.x + box.width / 2, box.y + box.height - 100);
-  await page.mouse.down();
-  await page.mouse.move(box.x + box.width - 2, box.y + 1, { steps: 3 });
-  await page.mouse.up();
+  await drag(page, [500, 600], [950, 200]);
   await soon(listed).toEqual(rated);
   await page.getByLabel('Make it a set').fill('my $set');
   await soon(() => textOf(page, '[data-copy="command"]')).toEqual([expect.stringContaining('my $set')]);
@@ -348,7 +342,7 @@ pageTest(
     expect(
       await page.locator('figure img').evaluate((image) => (image as { naturalWidth?: number }).naturalWidth),
     ).toBeGreaterThan(200);
-    expect(await textOf(page, '[data-copy]')).toEqual([
+    expect(await textOf(page, '[data-copy="command"]')).toEqual([
       `breakpoint plot agents --set two --columns 1 --workspace ${workspace}`,
     ]);
     for (const [label, format] of [
@@ -397,8 +391,8 @@ pageTest(
       'theirs.csv': `agent,problem_id,solved\n${MARKUP},../a#1,true\n${MARKUP},b,false\n`,
     });
     await importResults({ workspace: other, files: [join(folder, 'theirs.csv')] });
-    await soon(async () => (await rowsOf(page, 'Runs')).map((row) => [row[1], ...row.slice(4)])).toEqual([
-      [MARKUP, '2', '0', '1', '50%', '–'],
+    await soon(async () => (await rowsOf(page, 'Runs')).map((row) => [row[0], ...row.slice(3, 7)])).toEqual([
+      [`${MARKUP} imported`, '2', '0', '1', '50.0%'],
     ]);
     await section(page, 'Runs').getByRole('link').click();
     await section(page, 'Result').getByRole('link', { name: '../a#1' }).click();

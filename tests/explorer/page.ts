@@ -7,7 +7,12 @@ import { CHROMIUM, launch, NO_CHROMIUM, settled } from '../../scripts/bench/expl
 if (!CHROMIUM && process.env.CI) throw new Error(`CI must test the explorer's page, but: ${NO_CHROMIUM}`);
 
 let browser: Promise<Browser> | undefined;
-afterAll(async () => (await browser)?.close());
+
+async function closeBrowser(): Promise<void> {
+  const open = browser;
+  browser = undefined;
+  await (await open)?.close();
+}
 
 export type Visit = (url: string, view: string, params?: Record<string, string>) => Promise<void>;
 
@@ -16,6 +21,8 @@ export function pageTest(
   body: (page: Page, visit: Visit, complaints: string[]) => Promise<void>,
   tags: string[] = [],
 ): void {
+  // Several test files share this module, so each registers the hook itself.
+  afterAll(closeBrowser);
   test(name, { tags }, async (context) => {
     if (!CHROMIUM) context.skip(NO_CHROMIUM);
     browser ??= launch();
@@ -58,8 +65,25 @@ export const rowsOf = (page: Page, label: string): Promise<string[][]> =>
       rows.map((row) => [...row.children].map((cell) => cell.textContent?.trim() ?? '')),
     );
 
-export async function downloaded(page: Page, button: Locator): Promise<Buffer> {
+export const textOf = (page: Page, selector: string): Promise<string[]> =>
+  page.locator(selector).allTextContents();
+
+export const section = (page: Page, name: string): Locator => page.getByRole('region', { name, exact: true });
+
+type Pixel = [x: number, y: number];
+
+export async function drag(page: Page, from: Pixel, to: Pixel): Promise<void> {
+  await page.mouse.move(...from);
+  await page.mouse.down();
+  await page.mouse.move(...to, { steps: 2 });
+  await page.mouse.up();
+  await settled(page);
+}
+
+/** `name` is the name that the file must be given. */
+export async function downloaded(page: Page, button: Locator, name?: string): Promise<Buffer> {
   const [download] = await Promise.all([page.waitForEvent('download'), button.click()]);
+  if (name) expect(download.suggestedFilename()).toBe(name);
   return readFileSync(await download.path());
 }
 

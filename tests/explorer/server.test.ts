@@ -4,7 +4,14 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startServer } from '../../scripts/bench/explorer/browser.js';
-import type { Answer, FunctionDetail, Overview, ResultPage, State } from '../../src/explorer/api.js';
+import type {
+  Answer,
+  DifficultyMap,
+  FunctionDetail,
+  Overview,
+  ResultPage,
+  State,
+} from '../../src/explorer/api.js';
 import { add, analyze, type Explorer, serve, sql } from '../../src/index.js';
 import { cli } from '../support/cli.js';
 import { newPath, writeFiles } from '../support/folders.js';
@@ -35,7 +42,7 @@ function ask(path: string, { method = 'GET', headers = {}, body = '', url = expl
 const read = async <T>(path: string): Promise<T> => JSON.parse((await ask(`/api/${path}`)).text);
 
 function post(route: string, body: object, { url = explorer.url, signal = null as AbortSignal | null } = {}) {
-  const given = { ticket: String(tickets++), params: {}, sort: null, page: 0, ...body };
+  const given = { ticket: String(tickets++), params: {}, sort: null, page: 0, mayRun: true, ...body };
   const headers = { 'content-type': 'application/json' };
   return fetch(`${url}api/${route}`, { method: 'POST', headers, body: JSON.stringify(given), signal });
 }
@@ -113,6 +120,7 @@ test('pages of one run hold the same rows, and a result past the cap says so', a
   const last = await query({ ...run, sort: { column: 'n', descending: true }, page: 999 });
   expect(last.result).toMatchObject({ page: 59, rows: result?.rows.toReversed() });
   expect(await (await post('csv', run)).text()).toContain('more than 3,000 rows');
+  expect(await (await post('csv', { ...run, ticket: 'never run' })).text()).toContain('no longer holds');
 });
 
 test.each([
@@ -130,7 +138,7 @@ test('slow queries hold up nothing else, and end when their sender leaves', asyn
     return fault?.message ?? result?.rows;
   };
   await expect.poll(another, { timeout: 60_000 }).toContain('3 queries are running');
-  expect((await read<{ total: number }>('region?x=cyclomatic&y=degree')).total).toBe(1);
+  expect((await read<DifficultyMap>('map?x=cyclomatic&y=degree')).selected.total).toBe(1);
   sender.abort();
   expect(await Promise.all(slow)).toEqual(['left', 'left', 'left']);
   await expect.poll(another, { timeout: 60_000 }).toEqual([[1]]);

@@ -1,5 +1,7 @@
 // The attempts that colour the difficulty map.
 import { InputError } from '../../core/errors.js';
+import { shortHash } from '../../core/hash.js';
+import { PromiseCache } from '../../core/promise-cache.js';
 import { sqlString } from '../../db/connection.js';
 import type { Snapshot } from '../../db/explorer/snapshot.js';
 import { evenPart } from '../../study/coverage.js';
@@ -11,12 +13,12 @@ import type { Corruptions, DifficultyMap } from '../api.js';
 async function linkAttempts(snapshot: Snapshot): Promise<void> {
   await snapshot.rows(`CREATE OR REPLACE TABLE memory.broken AS
     FROM (
-      SELECT problem_id, function_id, if(count(*) OVER (PARTITION BY problem_id) = 1, 'one', 'several') AS corruptions FROM stored.parts
-      UNION SELECT problem_id, function_id, 'one' FROM memory.attempts ANTI JOIN stored.parts USING (problem_id) WHERE n_corruptions = 1
-    ) SEMI JOIN memory.functions USING (function_id)`);
+      SELECT problem_id, function_id, if(count(*) OVER (PARTITION BY problem_id) = 1, 'one', 'several') AS corruptions FROM memory.parts
+      UNION SELECT problem_id, function_id, 'one' FROM memory.attempts ANTI JOIN memory.parts USING (problem_id) WHERE n_corruptions = 1
+    ) JOIN (SELECT function_id, repo FROM memory.functions) USING (function_id)`);
   await snapshot.rows(`CREATE OR REPLACE TABLE memory.rated AS
-    SELECT DISTINCT run, attempt_id, problem_id, solved, is_check, corruptions
-    FROM memory.attempts JOIN (SELECT DISTINCT problem_id, corruptions FROM memory.broken) USING (problem_id) WHERE solved IS NOT NULL`);
+    SELECT DISTINCT run, attempt_id, problem_id, solved, is_check, repo, corruptions
+    FROM memory.attempts JOIN (SELECT DISTINCT problem_id, repo, corruptions FROM memory.broken) USING (problem_id) WHERE solved IS NOT NULL`);
 }
 
 export async function ratedRuns(snapshot: Snapshot): Promise<string[]> {
@@ -24,28 +26,28 @@ export async function ratedRuns(snapshot: Snapshot): Promise<string[]> {
   return snapshot.names('SELECT DISTINCT run AS name FROM memory.rated ORDER BY 1');
 }
 
-/** Fills a table with the attempts that may be pooled, by the rule in study/coverage.ts. Returns the notices about them. */
-const poolOf =
-  (corruptions: Corruptions) =>
-  (snapshot: Snapshot): Promise<string[]> =>
-    snapshot.withConnection(async (index) => {
-      const table = `memory.pooled_${corruptions}`;
-      await index.run(`CREATE OR REPLACE TABLE ${table} (problem_id TEXT, solved BOOL)`);
-      const within = `problem_id IN (SELECT problem_id FROM memory.broken WHERE corruptions = '${corruptions}')`;
-      try {
-        const { part, notices } = await evenPart(await openStudy(await openResults(index), { within }));
-        if (part.hasAgents)
-          await index.run(
-            `INSERT INTO ${table} SELECT problem_id, solved FROM ${part.attempts()} WHERE y IS NOT NULL`,
-          );
-        return messagesOf(part.hasAgents ? notices : part.notices);
-      } catch (error) {
-        if (error instanceof InputError) return [error.message];
-        throw error;
-      }
-    });
+/** Returns SQL for the attempts that may be pooled, by the rule in study/coverage.ts, and the notices about them. */
+function pool(snapshot: Snapshot, problems: string): Promise<{ attempts: string; notices: string[] }> {
+  return snapshot.withConnection(async (index) => {
+    const attempts = `memory.pooled_${shortHash('pool', problems)}`;
+    await index.run(`CREATE OR REPLACE TABLE ${attempts} (problem_id TEXT, solved BOOL)`);
+    try {
+      const study = await openStudy(await openResults(index), { within: `problem_id IN (${problems})` });
+      if (!study.hasAgents) return { attempts, notices: messagesOf(study.notices) };
+      const { part, notices } = await evenPart(study);
+      await index.run(
+        `INSERT INTO ${attempts} SELECT problem_id, solved FROM ${part.attempts()} WHERE y IS NOT NULL`,
+      );
+      return { attempts, notices: messagesOf(notices) };
+    } catch (error) {
+      if (error instanceof InputError) return { attempts, notices: [error.message] };
+      throw error;
+    }
+  });
+}
 
-const POOLS = { one: poolOf('one'), several: poolOf('several') };
+const MOST_POOLS = 1000;
+const poolsOf = async () => new PromiseCache<Awaited<ReturnType<typeof pool>>>(MOST_POOLS);
 
 interface MapRates extends Pick<DifficultyMap, 'corruptions' | 'corruptionChoices' | 'notices'> {
   /** SQL for the graded and the solved attempts of each function. */
@@ -58,17 +60,20 @@ interface MapRates extends Pick<DifficultyMap, 'corruptions' | 'corruptionChoice
  */
 export async function mapRates(
   snapshot: Snapshot,
-  { run, corruptions: wanted }: { run?: string | undefined; corruptions?: Corruptions | undefined },
+  { repo, run, corruptions: wanted }: { repo?: string; run?: string; corruptions?: Corruptions },
 ): Promise<MapRates> {
   await snapshot.once(linkAttempts);
-  const chosen = `memory.rated WHERE ${run === undefined ? 'NOT is_check' : `run = ${sqlString(run)}`}`;
+  const inRepo = repo === undefined ? 'true' : `repo = ${sqlString(repo)}`;
+  const chosen = `memory.rated WHERE ${inRepo} AND ${run === undefined ? 'NOT is_check' : `run = ${sqlString(run)}`}`;
   const corruptionChoices = (await snapshot.names(
     `SELECT DISTINCT corruptions AS name FROM ${chosen} ORDER BY 1`,
   )) as Corruptions[];
   const corruptions = corruptionChoices.find((one) => one === wanted) ?? corruptionChoices[0] ?? 'one';
-  const isPooled = run === undefined && corruptionChoices.length > 0;
-  const notices = isPooled ? await snapshot.once(POOLS[corruptions]) : [];
-  const attempts = isPooled ? `memory.pooled_${corruptions}` : `${chosen} AND corruptions = '${corruptions}'`;
+  const problems = `SELECT problem_id FROM memory.broken WHERE ${inRepo} AND corruptions = '${corruptions}'`;
+  const { attempts, notices } =
+    run === undefined && corruptionChoices.length > 0
+      ? await (await snapshot.once(poolsOf)).run(problems, () => pool(snapshot, problems))
+      : { attempts: `${chosen} AND corruptions = '${corruptions}'`, notices: [] };
   const rates = `(
     SELECT function_id, count(*) AS graded, count(*) FILTER (solved) AS solved
     FROM (FROM ${attempts}) JOIN memory.broken USING (problem_id) GROUP BY function_id)`;

@@ -37,7 +37,9 @@ function ratesOf(snapshot: Snapshot): Promise<{ rows: RateRow[]; notices: string
     try {
       const study = await openStudy(await openResults(index), {});
       const { rows, notices } = await solveRates(study, { by: RATES_BY });
-      return { rows, notices: messagesOf([...study.notices, ...notices]) };
+      // The overview shows no percentile.
+      const relevant = study.notices.filter(({ kind }) => kind !== 'rescaled');
+      return { rows, notices: messagesOf([...relevant, ...notices]) };
     } catch (error) {
       if (error instanceof InputError) return { rows: [], notices: [error.message] };
       throw error;

@@ -12,10 +12,14 @@ const COPIES = [
     SELECT attempt_id, run, agent, set_name, problem_id, function_id, n_corruptions, mode, sample, status, solved, score,
       cost, had_network, is_imported, is_adaptive, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check
     FROM results`,
+  'CREATE TABLE memory.parts AS SELECT problem_id, function_id FROM stored.parts',
 ];
 
+export const copyViews = (snapshot: Snapshot): Promise<unknown> =>
+  Promise.all(COPIES.map((sql) => snapshot.rows(sql)));
+
 export async function prepareViews(snapshot: Snapshot): Promise<void> {
-  await Promise.all(COPIES.map((sql) => snapshot.rows(sql)));
+  await copyViews(snapshot);
   await snapshot.once(overview);
 }
 

@@ -8,7 +8,7 @@ import { type Axes, type Box, boxBetween, boxHas, isBox, movedBox, type Spot } f
 import { BoxMark, Grid, Legend, Points, tipOf } from './marks.js';
 
 const HEIGHT = 440;
-const MARGIN = { left: 76, right: 12, top: 10, bottom: 48 };
+const MARGIN = { left: 92, right: 28, top: 24, bottom: 48 };
 /** A shorter drag is a click. */
 const DRAG_PIXELS = 4;
 

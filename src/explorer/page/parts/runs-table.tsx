@@ -73,7 +73,9 @@ const Name = ({ run, set_name: set, agent, mode, hasModes, is_imported, is_adapt
     <a href={linkToQuery(OF_RUN, { run, set })}>{run}</a> {is_imported && <Badge>imported</Badge>}{' '}
     {is_adaptive && <Badge hint={ADAPTIVE}>adaptive</Badge>}{' '}
     {had_network && <Badge tone="warn">had network access</Badge>}
-    <div class="muted">{[agent !== run && agent, hasModes && `mode ${mode}`].filter(Boolean).join(', ')}</div>
+    <div class="muted">
+      {[!run.includes(agent) && agent, hasModes && `mode ${mode}`].filter(Boolean).join(', ')}
+    </div>
   </>
 );
 

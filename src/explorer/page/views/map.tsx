@@ -47,7 +47,7 @@ function captionOf({ points, corruptions, runs }: DifficultyMap, run: string | u
     corruptions === 'one'
       ? 'one corruption.'
       : 'several corruptions. An attempt counts for each function that its problem breaks.';
-  return `Colour shows the solve rate of ${whose} on problems with ${problems} Grey points have no such attempts.`;
+  return `Colour shows the solve rate of ${whose} on problems with ${problems} Grey points have no attempts that count.`;
 }
 
 function Controls({ map, params }: { map: DifficultyMap; params: Params }): JSX.Element {

@@ -56,7 +56,7 @@ const SETS: Column<SetRow>[] = [
     },
   },
   { name: 'holds', title: 'Holds' },
-  numberColumn('members', 'Members'),
+  { ...numberColumn('members', 'Members'), show: ({ members }) => number(members || null) },
   numberColumn('problems', 'Problems'),
 ];
 
