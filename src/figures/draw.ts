@@ -2,12 +2,12 @@
 import { InputError } from '../core/errors.js';
 import type { Connection } from '../db/connection.js';
 import { isReason, type Reason } from '../stats/reason.js';
-import { openChosen } from '../study/agent-list.js';
+import { type AgentList, openChosen } from '../study/agent-list.js';
 import { NO_ATTEMPTS, orWithoutAttempts } from '../study/corpus/corpus.js';
 import { messagesOf, type Notice, noticesOf } from '../study/notices.js';
 import { openResults } from '../study/open-study.js';
 import type { Results, Study } from '../study/study.js';
-import type { Drawing, Figure } from './figure.js';
+import type { Drawing, Figure, ResultsFigure } from './figure.js';
 import { FIGURES } from './figures.js';
 import { checkOptions, type DrawOptions, givenIn } from './options.js';
 import { heightOf, widthOf, withHeight } from './size.js';

@@ -23,6 +23,7 @@ import { addWithPytest } from '../support/fixtures.js';
 import { newFolder, newPath } from '../support/folders.js';
 import { scriptedModel } from '../support/model-server.js';
 import { SANDBOX } from '../support/sandbox.js';
+import { selection } from './map.js';
 import { downloaded, drag, pageTest, rowsOf, runQuery, section, soon, textOf } from './page.js';
 
 /** Were it ever taken as markup, it would leave an element, and a failed request in the console. */
@@ -298,6 +299,14 @@ pageTest('a brushed region lists its functions, and its command makes them a set
   ];
   expect(await listed()).toEqual([['by_name', '–', '–'], rated[0], ['refuse', '–', '–'], rated[1]]);
 
+  // A box over empty space keeps its size when it is moved, and stays after a click inside it.
+  await drag(page, [160, 300], [400, 670]);
+  await drag(page, [300, 400], [350, 380]);
+  await page.mouse.click(300, 400);
+  expect(await selection(page, workspace)).toMatchObject({ count: 0, sides: [210, 280, 450, 657] });
+  // This drag starts outside both axes.
+  await drag(page, [45, 710], [160, 240]);
+  expect((await selection(page, workspace)).count).toBe(2);
   await drag(page, [500, 600], [950, 200]);
   await soon(listed).toEqual(rated);
   await page.getByLabel('Make it a set').fill('my $set');
