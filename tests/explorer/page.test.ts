@@ -300,10 +300,10 @@ pageTest('a brushed region lists its functions, and its command makes them a set
   expect(await listed()).toEqual([['by_name', '–', '–'], rated[0], ['refuse', '–', '–'], rated[1]]);
 
   // A box over empty space keeps its size when it is moved, and stays after a click inside it.
-  await drag(page, [160, 300], [400, 670]);
+  await drag(page, [160, 300], [400, 600]);
   await drag(page, [300, 400], [350, 380]);
   await page.mouse.click(300, 400);
-  expect(await selection(page, workspace)).toMatchObject({ count: 0, sides: [210, 280, 450, 657] });
+  expect(await selection(page, workspace)).toMatchObject({ count: 0, sides: [210, 280, 450, 580] });
   // This drag starts outside both axes.
   await drag(page, [45, 710], [160, 240]);
   expect((await selection(page, workspace)).count).toBe(2);
