@@ -297,7 +297,7 @@ pageTest('a brushed region lists its functions, and its command makes them a set
     ['discount', '1', '0%'],
     ['total', '1', '100%'],
   ];
-  expect(await listed()).toEqual([['by_name', '–', '–'], rated[0], ['refuse', '–', '–'], rated[1]]);
+  await soon(listed).toEqual([['by_name', '–', '–'], rated[0], ['refuse', '–', '–'], rated[1]]);
 
   // A box over empty space keeps its size when it is moved, and stays after a click inside it.
   await drag(page, [160, 300], [400, 600]);
