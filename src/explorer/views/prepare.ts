@@ -10,12 +10,16 @@ const COPIES = [
   'CREATE TABLE memory.functions AS FROM functions',
   `CREATE TABLE memory.attempts AS
     SELECT attempt_id, run, agent, set_name, problem_id, function_id, n_corruptions, mode, sample, status, solved, score,
-      cost, had_network, is_imported, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check
+      cost, had_network, is_imported, is_adaptive, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check
     FROM results`,
+  'CREATE TABLE memory.parts AS SELECT problem_id, function_id FROM stored.parts',
 ];
 
+export const copyViews = (snapshot: Snapshot): Promise<unknown> =>
+  Promise.all(COPIES.map((sql) => snapshot.rows(sql)));
+
 export async function prepareViews(snapshot: Snapshot): Promise<void> {
-  await Promise.all(COPIES.map((sql) => snapshot.rows(sql)));
+  await copyViews(snapshot);
   await snapshot.once(overview);
 }
 
@@ -46,9 +50,9 @@ export const attemptsWhere = (
 ): Promise<FirstRows<ListedAttempt>> =>
   firstRows(
     snapshot,
-    `SELECT *, string_agg(run, ', ' ORDER BY run) OVER shared AS runs FROM memory.attempts WHERE ${condition}
+    `SELECT *, string_agg(DISTINCT run, ', ' ORDER BY run) OVER shared AS runs FROM memory.attempts WHERE ${condition}
      WINDOW shared AS (PARTITION BY attempt_id, CASE WHEN is_imported THEN set_name END)
-     QUALIFY run = min(run) OVER shared`,
+     QUALIFY row_number() OVER (shared ORDER BY run) = 1`,
     id,
     'is_check, run, problem_id, mode, sample',
   );
