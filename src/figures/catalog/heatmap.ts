@@ -47,7 +47,7 @@ export const heatmap: ResultsFigure = {
         columns: x.bins.map(({ label }) => label),
         titles: { rows: titleOf(second.name), columns: titleOf(first.name) },
         colour: { domain: [0, 1], title: study.rateName, format: '.0%' },
-        note: 'Each cell: the rate of all agents together, its 95% Wilson interval, and its number of problems, n.',
+        note: 'Each cell: the rate of all agents together, and its 95% Wilson interval. n counts problems.',
       }),
       caption: `${study.rateName} in quantile bins of ${inSentence(first.name)} and ${inSentence(second.name)}. Tied values share a bin, and a blank cell contains no problems.`,
       notices,
