@@ -58,7 +58,7 @@ ${findingsHtml(findings)}<p><a href="#${anchorOf(at + 1)}">Go to its figures</a>
 }
 
 /** The complete HTML page. It loads no other files and runs no scripts. Sections with findings must come first. */
-export function page(sections: Section[]): string {
+export function page(sections: Section[], warning?: string): string {
   const [first, ...others] = sections.filter(({ findings }) => findings.length > 0);
   const title = first ? 'Solve rate against difficulty' : 'The corpus and its sets';
   const parts = sections.map((section, at) =>
@@ -75,7 +75,7 @@ export function page(sections: Section[]): string {
 <title>${title}</title>
 <style>${new Html(STYLE)}</style>
 </head>
-<body>
+<body>${warning !== undefined && html`<p class="alert">${warning}</p>`}
 ${first ? firstScreen([first, ...others]) : html`<h1>${title}</h1>\n<p class="quiet">${NO_ATTEMPTS.message}</p>`}
 ${parts}
 <footer>${first !== undefined && 'An attempt solves its problem when every test that passed reliably before the corruption passes again. An imported attempt keeps the result that its file gives. '}Made by breakpoint-workbench ${packageVersion()}.</footer>
