@@ -48,7 +48,7 @@ const wide = sheetOf<number>(
 test('a table that is too wide gives its constant columns in the caption', () => {
   const latex = toLatex(rates(['a', 'b']), 1, 'tab:x');
   expect(latex).toContain(
-    '\\caption{Solve rate. In every row, Errors is 0, and Problems is 500.}\n\\label{tab:x}',
+    '\\caption{Solve rate. Errors is always 0. Problems is always 500.}\n\\label{tab:x}',
   );
   expect(latex).toContain('b & 101/500 & 20.2\\% & 1.1--10.9\\% & 1.0--100.0\\% \\\\');
   expect(toLatex(rates(['a', 'b']), 2)).toContain('b & 101/500 & 0 & 500 & 20.2\\% & 1.1\\% to 10.9\\%');

@@ -41,7 +41,10 @@ function marksOf(
   offset: SpecPart,
   isCrowded: boolean,
 ): SpecPart[] {
-  const legend = axis === 'x' ? { title: null, ...(!isCrowded && { symbolFillColor: INK.quiet }) } : null;
+  const legend =
+    axis === 'x'
+      ? { title: null, symbolStrokeWidth: 0, ...(!isCrowded && { symbolFillColor: INK.quiet }) }
+      : null;
   const color = isCrowded
     ? { field: 'group', type: 'nominal', scale: { domain: groups, range: COLOURS }, legend }
     : { field: 'colour', type: 'nominal', scale: null };

@@ -131,7 +131,7 @@ export function dotChart(page: Page, { dots, x, reference, note }: Dots): TopLev
   const legendHeight = groups.length ? 8 + 10 * Math.ceil(groups.length / columns) : 0;
   const { rows, values, room, texts } = inRows(page, dots, 36 + legendHeight);
   const yOffset = { expr: 'datum.shift' };
-  const legend = { title: null, columns };
+  const legend = { title: null, columns, symbolStrokeWidth: 0 };
   const ofGroup = (range: string[], own: SpecPart): SpecPart => ({
     field: 'group',
     type: 'nominal',

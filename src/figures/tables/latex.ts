@@ -89,10 +89,11 @@ function condensed(sheet: Sheet): Sheet {
   const same = columns.flatMap((column, at) =>
     isSame(column, at) ? { head: column.head, value: rows[0]?.[at] } : [],
   );
-  const values = [...groupBy(same, ({ value }) => value)].map(
-    ([value, own]) =>
-      `${own.map(({ head }) => head).join(' and ')} ${own.length > 1 ? 'are' : 'is'} ${value}`,
-  );
+  const values = [...groupBy(same, ({ value }) => value)].map(([value, own]) => {
+    const heads = new Intl.ListFormat('en-GB').format(own.map(({ head }) => head));
+    if (value === NONE) return `The ${own.length > 1 ? `columns ${heads} are` : `column ${heads} is`} empty.`;
+    return `${heads} ${own.length > 1 ? 'are' : 'is'} always ${value}.`;
+  });
   const kept = [...columns.entries()].filter(([at, column]) => !isSame(column, at));
   // A dash beside a minus sign would be hard to read, so a column with a negative number keeps the word "to".
   const isShortened = kept.map(
@@ -103,7 +104,7 @@ function condensed(sheet: Sheet): Sheet {
     ...sheet,
     columns: kept.map(([, column]) => column),
     rows: rows.map((row) => kept.map(([at], place) => (isShortened[place] ? short : String)(row[at] ?? ''))),
-    notes: [...(values.length ? [`In every row, ${values.join(', and ')}.`] : []), ...notes],
+    notes: [...values, ...notes],
   };
 }
 
@@ -117,7 +118,10 @@ function paragraphsOf(text: string, width: number): Block[] {
 }
 
 export function latexCaption(text: string, label?: string): string {
-  return `\\caption{${breakable(text.replace(/(?<=[a-z])'(?=s )|(?<=[a-z]s)'(?= [a-z])/g, '’'))}}${label === undefined ? '' : `\n\\label{${label}}`}`;
+  const curled = text
+    .replace(/(?<=[a-z])'(?=s )/g, '’')
+    .replace(/(?<=^|[ (])"([^"]+)"(?=$|[ ,.:)])/g, '“$1”');
+  return `\\caption{${breakable(curled)}}${label === undefined ? '' : `\n\\label{${label}}`}`;
 }
 
 /** One float, or several with the same number if the table is too high for a page. */
