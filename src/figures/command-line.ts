@@ -14,6 +14,10 @@ const FLAGS: Record<Exclude<keyof DrawOptions, keyof StageOptions | 'runs'>, str
   metric: '--metric',
   metrics: '--metrics',
   seed: '--seed',
+  repo: '--repo',
+  module: '--module',
+  colour: '--colour',
+  problem: '--problem',
   columns: '--columns',
 };
 

@@ -23,6 +23,10 @@ const FLAGS: Record<keyof FigureOptions, string> = {
   metrics: '--metrics',
   runs: 'runs',
   seed: '--seed',
+  repo: '--repo',
+  module: '--module',
+  colour: '--colour',
+  problem: '--problem',
 };
 
 export const widthOf = ({ columns = 2 }: DrawOptions): number =>
@@ -55,7 +59,7 @@ export async function drawFigure(
   }
   if ('drawSet' in figure) {
     const unused = (['outcome', 'errors', 'flaky'] as const).find((name) => options[name] !== undefined);
-    if (unused)
+    if (unused && !figure.canShowRates)
       throw new InputError(
         `The figure ${figure.name} shows no rate, so it takes no --${unused}. Remove --${unused} from the command.`,
       );

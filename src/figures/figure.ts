@@ -3,11 +3,12 @@ import type { TopLevelSpec } from 'vega-lite';
 import type { Connection } from '../db/connection.js';
 import type { StudyOptions } from '../pipeline/with-study.js';
 import type { Reason } from '../stats/reason.js';
+import type { CallGraphOptions } from '../study/call-graph/graph.js';
 import type { Notice } from '../study/notices.js';
 import type { Study } from '../study/study.js';
 import type { Styles } from './styles.js';
 
-export interface FigureOptions {
+export interface FigureOptions extends CallGraphOptions {
   /** A column or SQL expression, for the horizontal axis. */
   metric?: string | undefined;
   /** Two or more columns or SQL expressions, for a figure that shows several metrics. */
@@ -54,6 +55,8 @@ export interface ResultsFigure extends FigureInfo {
 
 /** A figure that can be drawn before any attempt is made. */
 export interface SetFigure extends FigureInfo {
+  /** True if one of its options makes it read attempts. */
+  canShowRates?: boolean;
   drawSet(index: Connection, width: number, options: StudyOptions & FigureOptions): Promise<Drawing | Reason>;
 }
 

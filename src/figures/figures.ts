@@ -1,5 +1,6 @@
 import { agents } from './catalog/agents.js';
 import { budget } from './catalog/budget.js';
+import { callGraph } from './catalog/call-graph.js';
 import { coefficients } from './catalog/coefficients.js';
 import { composition } from './catalog/composition.js';
 import { contrast } from './catalog/contrast.js';
@@ -48,4 +49,5 @@ export const FIGURES: Figure[] = [
   distributions,
   metricCorrelations,
   composition,
+  callGraph,
 ];

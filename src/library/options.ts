@@ -45,7 +45,7 @@ const NAMES = {
   compare: `${STUDY} a b metrics`,
   rank: `${STUDY} names all`,
   calibrate: `${STUDY} features seed ablate`,
-  plot: `${STUDY} pooled figure out format columns metric metrics runs seed sql params spec`,
+  plot: `${STUDY} pooled figure out format columns metric metrics runs seed repo module colour problem sql params spec`,
   report: `${STUDY} pooled out`,
   remove: 'what name yes',
   clean: 'dryRun',

@@ -11,7 +11,7 @@ export const plotCommand = defineCommand<PlotOptions & { param?: Record<string, 
     "Draw one figure for a paper, and write it to a file. The command prints the file's path on stdout " +
       'and a caption on stderr. If the data is not enough for the figure, it says why and exits with code ' +
       '2.',
-    'The figures `distributions`, `metric-correlations`, `design` and `composition` need no attempts.',
+    'The figures `distributions`, `metric-correlations`, `design`, `composition` and `call-graph` need no attempts.',
     'To draw a figure of your own, use `plot custom` with --sql and --spec.',
   ],
   page: 'reference/figures.md',
@@ -36,7 +36,8 @@ export const plotCommand = defineCommand<PlotOptions & { param?: Record<string, 
     new Option(
       '--metric <column>',
       'For the figures `metric`, `horizons` and `distributions`, the column or SQL expression to show. ' +
-        'Default: `difficulty` for `metric` and `code_line_count` for `horizons`, if they vary.',
+        'Default: `difficulty` for `metric` and `code_line_count` for `horizons`, if they vary. For `call-graph`, ' +
+        'it sets the area of the circles. Default: `cyclomatic`.',
     ),
     listFlag(
       '--metrics <columns>',
@@ -44,6 +45,24 @@ export const plotCommand = defineCommand<PlotOptions & { param?: Record<string, 
         '`distributions` and `metric-correlations`, the columns or SQL expressions to use. Separate them with commas. Each figure has its own default.',
     ),
     numberFlag('--seed <n>', 'The random seed for bootstraps and cross-validation folds. Default: 0.'),
+    new Option(
+      '--repo <name>',
+      'For `call-graph`, the repository to draw. Default: that of --problem, or else the one with the most ' +
+        'problems, or else the largest.',
+    ),
+    new Option(
+      '--module <path>',
+      "For `call-graph`, draw only this file or folder. Give its path from the repository's root.",
+    ),
+    new Option(
+      '--colour <column>',
+      'For `call-graph`, what the colour shows: `solve_rate`, or a column or SQL expression of the view ' +
+        '`functions`. Default: `predicted_difficulty`.',
+    ),
+    new Option(
+      '--problem <id>',
+      'For `call-graph`, mark the functions that this problem corrupts. The start of the id is enough.',
+    ),
     ...studyFlags(),
     pooledFlag(),
     new Option(
@@ -61,6 +80,7 @@ export const plotCommand = defineCommand<PlotOptions & { param?: Record<string, 
     'plot',
     'plot metric --metric harmonic --columns 1 --out centrality.pdf',
     'plot design --set study',
+    'plot call-graph --repo sqlparse --colour solve_rate',
     'plot contrast last-week today',
     'plot custom --sql mine.sql --spec mine.json',
   ],
