@@ -65,11 +65,11 @@ export function arrowPath(from: Circle, to: Circle, bends: Point[], head = 2.4):
 }
 
 /** Returns a function that gives the arrow of a link. An arrow is wider if it stands for more calls. */
-export function arrowsIn(places: Places): (link: Link) => { path: string; width: number } {
+export function arrowsIn(places: Places): (link: Link, isBold?: boolean) => { path: string; width: number } {
   const routes = new Map<string, Point[]>();
-  return (link) => {
+  return (link, isBold = false) => {
     const [from, to] = [link.from, link.to].map((at) => places.nodes[at]) as [Places['nodes'][0], Places['nodes'][0]];
-    const width = Number(Math.min(1.8, 0.25 + 0.15 * Math.sqrt(link.calls)).toFixed(2));
+    const width = Number(Math.min(1.8, (isBold ? 0.6 : 0.25) + 0.15 * Math.sqrt(link.calls)).toFixed(2));
     const arrow = (bends: Point[]) => ({ path: arrowPath(from, to, bends, 1.8 + 1.2 * width), width });
     if (from.group === to.group) return arrow([toward(from, to, distance(from, to) / 2, -distance(from, to) / 7)]);
     const [own, other] = [places.groups[from.group], places.groups[to.group]] as [Circle, Circle];

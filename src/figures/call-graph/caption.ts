@@ -69,13 +69,20 @@ function onProblem({ problem, functions }: CallGraph, { unit }: Layout): Sentenc
   ];
 }
 
+function onNames({ labels, nodes, groups }: Layout): Sentence[] {
+  const titles = labels.filter(({ kind }) => kind === 'group').length;
+  const some = (shown: number, all: number, noun: string): string[] =>
+    shown < all ? [`${whole(shown)} of the ${counted(all, noun)}`] : [];
+  const parts = [...some(labels.length - titles, nodes.length, 'circle'), ...some(titles, groups.length, 'disc')];
+  return [parts.length > 0 && `Names are shown for ${parts.join(', and for ')}.`];
+}
+
 export function captionOf(graph: CallGraph, layout: Layout): string {
   const { repo, module, functions } = graph;
   const ids = new Set(functions.map(({ id }) => id));
   const calls = graph.calls.filter(({ caller, callee }) => ids.has(caller) && ids.has(callee));
   const leaving = graph.calls.filter(({ caller, callee }) => ids.has(caller) !== ids.has(callee));
   const traced = calls.filter(({ is_static }) => !is_static).length;
-  const named = layout.labels.filter(({ kind }) => kind !== 'group').length;
   const sentences = [
     `The call graph of ${module === undefined ? repo : `${module} in ${repo}`}, with ${counted(functions.length, 'function')} and ${counted(calls.length, 'call')}.`,
     traced > 0 && `Static analysis found ${whole(calls.length - traced)} of the calls, and the tests showed the rest.`,
@@ -83,7 +90,7 @@ export function captionOf(graph: CallGraph, layout: Layout): string {
     ...onColour(graph, layout),
     ...onArrows(layout, module === undefined ? 0 : leaving.length),
     ...onProblem(graph, layout),
-    named < layout.nodes.length && `Names are shown for ${whole(named)} of the ${counted(layout.nodes.length, 'circle')}.`,
+    ...onNames(layout),
   ];
   return sentences.filter(Boolean).join(' ');
 }

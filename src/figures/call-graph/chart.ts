@@ -14,17 +14,18 @@ const PAINT = { disc: '#eff2f6', rim: '#d5dce5', call: '#4d5f7a', tab: '#aab5c4'
 const EASY_TO_HARD = [0.9, 0.14];
 
 /** With more arrows than this, none can be followed. */
-const maxLinks = (width: number): number => (isNarrow(width) ? 250 : 600);
+const maxLinks = ({ width, unit }: Layout): number => (isNarrow(width) ? 200 : 600) * (unit === 'function' ? 2 : 1);
 
 /** The arrows of marked circles come first, then those that stand for the most calls, then those of large circles. */
-export function drawnLinks({ nodes, links, width }: Layout): (Link & { isMarked: boolean })[] {
+export function drawnLinks(layout: Layout): (Link & { isMarked: boolean })[] {
+  const { nodes, links } = layout;
   const sizeOf = ({ from, to }: Link): number => (nodes[from]?.size ?? 0) * (nodes[to]?.size ?? 0);
   const ranked = links.toSorted((a, b) => b.calls - a.calls || sizeOf(b) - sizeOf(a));
   const marked = new Set(
-    ranked.filter(({ from, to }) => nodes[from]?.isMarked || nodes[to]?.isMarked).slice(0, maxLinks(width) / 10),
+    ranked.filter(({ from, to }) => nodes[from]?.isMarked || nodes[to]?.isMarked).slice(0, maxLinks(layout) / 10),
   );
   return [...new Set([...marked, ...ranked])]
-    .slice(0, maxLinks(width))
+    .slice(0, maxLinks(layout))
     .map((link) => ({ ...link, isMarked: marked.has(link) }));
 }
 
@@ -90,9 +91,9 @@ export function callGraphChart(graph: CallGraph, layout: Layout): TopLevelSpec {
         caller: nodes[link.from]?.id,
         callee: nodes[link.to]?.id,
         calls: link.calls,
-        ...arrowOf(link),
+        ...arrowOf(link, isMarked),
       }));
-  const crowding = drawn.length / maxLinks(width);
+  const crowding = drawn.length / maxLinks(layout);
   const samples = (kind: string): Circle[] => key.circles.filter((circle) => circle.kind === kind);
   const rings = [...nodes.filter(({ isMarked }) => isMarked), ...samples('marked')];
   const empty = [...nodes.filter(({ value }) => value === null), ...samples('empty')];
@@ -104,7 +105,7 @@ export function callGraphChart(graph: CallGraph, layout: Layout): TopLevelSpec {
     padding: 0,
     layer: [
       ...circles('discs', groups, { fill: PAINT.disc, stroke: PAINT.rim, strokeWidth: 0.5 }),
-      ...arrows('calls', calls(false), PAINT.call, rounded(0.6 - 0.35 * Math.sqrt(crowding))),
+      ...arrows('calls', calls(false), PAINT.call, rounded(0.6 - 0.37 * crowding ** 0.35)),
       ...arrows('marked_calls', calls(true), PAINT.marked, 0.75),
       ...circles(
         'rings',

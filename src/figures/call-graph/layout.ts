@@ -77,7 +77,7 @@ export function layOut(network: Network, width: number): Layout {
   const sizes = nodes.map(({ size }) => size);
   const wanted = Math.min(
     Math.sqrt((SHARE.circles * area) / Math.PI / sum(sizes)),
-    (isSmall ? 11 : 17) / Math.sqrt(extent(sizes)[1]),
+    ((isSmall ? 11 : 17) * (network.unit === 'function' ? 1 : 1.4)) / Math.sqrt(extent(sizes)[1]),
   );
   const margin = Math.min(14, 0.26 * Math.sqrt(area / nodes.length));
   const members = groups.map((_, group) => [...nodes.keys()].filter((at) => nodes[at]?.group === group));
@@ -131,7 +131,7 @@ export function layOut(network: Network, width: number): Layout {
   const placer = new LabelPlacer({ x: width / 2, y: height / 2, width: width - 2, height }, circles);
   for (const [at, disc] of [...discs.entries()].sort(([, a], [, b]) => b.r - a.r))
     placer.onDisc(titles[at] as UnplacedLabel, disc);
-  for (const at of isCrowded ? nameable.slice(0, 1.5 * named.size) : nameable) {
+  for (const at of nameable.slice(0, 1.6 * named.size)) {
     const others = discs.flatMap((disc) => (disc === discOf(at) ? [] : { ...disc, r: disc.r - 3 }));
     const mayCover = Boolean(nodes[at]?.isMarked) && order.indexOf(at) < 8;
     placer.besideCircle(names[at] as UnplacedLabel, circles[at] as Circle, others, mayCover);

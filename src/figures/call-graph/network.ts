@@ -7,7 +7,6 @@ import type { CallGraph, GraphFunction } from '../../study/call-graph/graph.js';
 export const MAX_NODES = 1000;
 /** A few huge modules would make a picture of a few circles, so their largest functions are drawn instead. */
 const MIN_MODULES = 8;
-const MAX_GROUPS = 30;
 /** In characters. */
 const LONG_NAME = 18;
 
@@ -76,7 +75,7 @@ function unitsOf(
  * Gives each path a start of it as its group. It divides the largest group first, for as long as there is room for
  * more groups. A part with fewer than `least` paths stays with its parent.
  */
-function divide(paths: string[], least: number): string[] {
+function divide(paths: string[], least: number, maxGroups: number): string[] {
   const groups = paths.map(() => '');
   const divided = new Set<string>();
   for (;;) {
@@ -89,7 +88,7 @@ function divide(paths: string[], least: number): string[] {
     const parts = [...groupBy(own, (at) => firstParts(paths[at] as string, depth))]
       .filter(([part, inside]) => part !== group && inside.length >= Math.min(least, own.length))
       .sort((a, b) => b[1].length - a[1].length);
-    for (const [part, inside] of parts.slice(0, MAX_GROUPS - members.length))
+    for (const [part, inside] of parts.slice(0, maxGroups - members.length))
       for (const at of inside) groups[at] = part;
   }
 }
@@ -114,16 +113,19 @@ function groupsOf(
   unit: Unit,
   nodes: Pick<GraphNode, 'name' | 'path'>[],
   repo: string,
+  maxGroups: number,
 ): { groups: Group[]; places: number[] } {
   const isOneModule = unit === 'function' && new Set(nodes.map(({ path }) => path)).size === 1;
   const keys = isOneModule
     ? divide(
         nodes.map(({ name }) => /^(_*\p{Lu}[^.]*)\./u.exec(name)?.[1] ?? ''),
         1,
+        maxGroups,
       )
     : divide(
         nodes.map(({ path }) => (unit === 'module' ? folderOf(path) : path)),
-        unit === 'function' ? 1 : Math.ceil(nodes.length / 90),
+        unit === 'function' ? 1 : Math.ceil(nodes.length / (3 * maxGroups)),
+        maxGroups,
       );
   const names = [...new Set(keys)].sort(compareText);
   const labels = isOneModule ? names : shortNames(names);
@@ -150,7 +152,7 @@ function labelsOf(unit: Unit, nodes: Omit<GraphNode, 'label'>[], groups: Group[]
   });
 }
 
-export function networkOf({ repo, functions, calls, problem }: CallGraph): Network {
+export function networkOf({ repo, functions, calls, problem }: CallGraph, maxGroups: number): Network {
   const marked = new Set(problem?.functions);
   const isMarked = ({ id }: GraphFunction): boolean => marked.has(id);
   const [unit, members] = unitsOf(functions, isMarked);
@@ -167,7 +169,7 @@ export function networkOf({ repo, functions, calls, problem }: CallGraph): Netwo
       isMarked: own.some(isMarked),
     };
   });
-  const { groups, places } = groupsOf(unit, plain, repo);
+  const { groups, places } = groupsOf(unit, plain, repo, maxGroups);
   const grouped = plain.map((node, at) => ({ ...node, group: places[at] as number }));
   const labels = labelsOf(unit, grouped, groups);
 
