@@ -1,5 +1,6 @@
 // The messages between the server and the page. The page imports this file, so it must not use Node's modules.
 import type { TranscriptEntry } from '../agents/episode.js';
+import type { GraphPlaces } from '../figures/call-graph/layout.js';
 import type { Estimate } from '../difficulty/adaptive.js';
 import type { Status } from '../pipeline/status/status.js';
 import type { Submission } from '../schema/attempt-steps.js';
@@ -341,5 +342,12 @@ export interface FigureChoices {
   hasFunctions: boolean;
 }
 
+export interface CallGraphChoices {
+  /** The default is first. `sets` and `agents` are those that give its functions a solve rate. */
+  repos: { repo: string; sets: string[]; agents: string[] }[];
+  /** The numeric columns of `functions`. */
+  columns: string[];
+}
+
 export type FigureAnswer =
-  { svg: string; caption: string; command: string; nothingToShow: string | undefined } | { reason: string };
+  { svg: string; caption: string; command: string; nothingToShow: string | undefined; graph: GraphPlaces | undefined } | { reason: string };

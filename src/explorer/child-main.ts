@@ -9,6 +9,8 @@ const LOADERS = {
   prepareFigures: async () => (await import('./tasks/figure.js')).prepareFigures,
   figure: async () => (await import('./tasks/figure.js')).figure,
   figureFile: async () => (await import('./tasks/figure.js')).figureFile,
+  ablation: async () => (await import('./tasks/ablation.js')).ablation,
+  target: async () => (await import('./tasks/target.js')).target,
 };
 
 export type Tasks = { [Name in keyof typeof LOADERS]: Awaited<ReturnType<(typeof LOADERS)[Name]>> };

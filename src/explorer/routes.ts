@@ -12,6 +12,8 @@ import type { LiveIndex } from './live-index.js';
 import type { QueryPool } from './query-pool.js';
 import { HttpError, jsonReply, type Reply } from './reply.js';
 import { attemptDetail } from './views/attempt.js';
+import { ablationSchema, calibrationChoices, targetSchema } from './views/calibration.js';
+import { callGraphChoices } from './views/call-graph.js';
 import { catalog } from './views/catalog.js';
 import { figureChoices, figureSchema } from './views/figures.js';
 import { functionDetail } from './views/function.js';
@@ -24,6 +26,9 @@ export interface Services {
   index: LiveIndex;
   queries: QueryPool;
   figures: FigureMaker;
+  /** Each has its own process, so that a long fit delays neither the figures nor the slider. */
+  ablations: FigureMaker;
+  targets: FigureMaker;
 }
 
 /** `input` is the URL's parameters, or the body of a POST. `signal` aborts when the client disconnects. */
@@ -73,10 +78,20 @@ export const ROUTES: Record<string, Route> = {
   'GET /api/catalog': view(nothing, (snapshot) => snapshot.once(catalog)),
   'GET /api/figures': view(nothing, (snapshot) => snapshot.once(figureChoices)),
   'GET /api/map': view(mapSchema, difficultyMap),
+  'GET /api/call-graph': view(nothing, (snapshot) => snapshot.once(callGraphChoices)),
+  'GET /api/calibration': view(nothing, (snapshot) => snapshot.once(calibrationChoices)),
   'GET /api/function': view(id, functionDetail),
   'GET /api/problem': view(id, problemDetail),
   'GET /api/attempt': view(id.extend({ run: z.string().optional() }), attemptDetail),
 
+  'GET /api/ablation': async ({ index, ablations }, input, signal) => {
+    const job = { ...parse(ablationSchema, input), database: index.database, version: index.version };
+    return jsonReply(await ablations.ask(signal, (child) => child.call('ablation', job)));
+  },
+  'GET /api/target': async ({ index, targets, workspace: { root } }, input, signal) => {
+    const job = { ...parse(targetSchema, input), database: index.database, version: index.version, root };
+    return jsonReply(await targets.ask(signal, (child) => child.call('target', job)));
+  },
   'POST /api/figure': async ({ index, figures }, input, signal) => {
     const job = { ...parse(figureSchema, input), database: index.database, version: index.version };
     return jsonReply(await figures.ask(signal, (child) => child.call('figure', job)));

@@ -68,8 +68,12 @@ export async function serve(options: ServeOptions): Promise<Explorer> {
     workspace,
     index: new LiveIndex(workspace, prepareViews),
     queries: new QueryPool(limits),
-    figures: new FigureMaker(),
+    figures: new FigureMaker('figure'),
+    ablations: new FigureMaker('ablation'),
+    targets: new FigureMaker('target'),
   };
+  // The process for figures starts now, and loads Vega while the index is brought up to date.
+  services.figures.ask(signal, async () => {}).catch(() => {});
   const ready = services.index.load().then(() => services);
   server.on('request', (request, response) => respond(request, response, ready, assets));
 
@@ -77,7 +81,7 @@ export async function serve(options: ServeOptions): Promise<Explorer> {
   const close = (): Promise<void> => {
     server.close().closeAllConnections();
     services.queries.close();
-    services.figures.close();
+    for (const maker of [services.figures, services.ablations, services.targets]) maker.close();
     closing ??= services.index.close();
     return closing;
   };

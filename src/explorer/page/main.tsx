@@ -6,6 +6,8 @@ import { Alert, Empty } from './parts/notices.js';
 import { recall, returnTo } from './place.js';
 import { usePolledState, WorkspaceState } from './server.js';
 import { AttemptView } from './views/attempt.js';
+import { CalibrationView } from './views/calibration.js';
+import { CallGraphView } from './views/call-graph.js';
 import { FiguresView } from './views/figures.js';
 import { MapView } from './views/map.js';
 import { OverviewView } from './views/overview.js';
@@ -18,6 +20,8 @@ const VIEWS = new Map<string, { title?: string; View: View }>([
   ['', { title: 'Overview', View: OverviewView }],
   ['sql', { title: 'SQL', View: lazy(async () => (await import('./views/sql.js')).SqlView) }],
   ['map', { title: 'Difficulty map', View: MapView }],
+  ['graph', { title: 'Call graph', View: CallGraphView }],
+  ['calibration', { title: 'Calibration', View: CalibrationView }],
   ['figures', { title: 'Figures', View: FiguresView }],
   ['function', { View: lazy(async () => (await import('./views/function.js')).FunctionView) }],
   ['problem', { View: ProblemView }],

@@ -17,6 +17,11 @@ export const figureSchema = z.object({
     metric: column.optional(),
     metrics: z.array(column).optional(),
     runs: z.array(z.string()).optional(),
+    agents: z.array(z.string()).optional(),
+    repo: z.string().optional(),
+    module: z.string().optional(),
+    problem: z.string().optional(),
+    colour: column.optional(),
   }),
 });
 

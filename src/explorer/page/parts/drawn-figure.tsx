@@ -1,13 +1,12 @@
 // One figure, with its caption, its downloads and its command.
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useContext, useState } from 'preact/hooks';
 import { messageOf } from '../../../core/errors.js';
-import { sentence } from '../../../figures/tables/sheet.js';
 import type { FigureAnswer } from '../../api.js';
 import { fileName, save } from '../save.js';
 import { useView, WorkspaceState } from '../server.js';
 import { Copyable } from './command.js';
-import { Alert, Empty, Note, Pending } from './notices.js';
+import { Alert, asSentence, Empty, Note, Pending } from './notices.js';
 
 const FORMATS = { svg: 'SVG', png: 'PNG', pdf: 'PDF', json: 'Vega-Lite' };
 /** Figures are sized in points for a paper, so we enlarge them for the screen. */
@@ -19,10 +18,22 @@ export type FigureOptions = {
   metric?: string;
   metrics?: string[];
   runs?: string[];
+  agents?: string[];
+  repo?: string;
+  module?: string;
+  problem?: string;
+  colour?: string;
 };
 
-export function DrawnFigure(props: { name: string; title: string; options: FigureOptions }): JSX.Element {
-  const { name, title, options } = props;
+interface Props {
+  name: string;
+  title: string;
+  options: FigureOptions;
+  /** Draws something around the image. */
+  around?(image: JSX.Element, answer: Extract<FigureAnswer, { svg: string }>): ComponentChildren;
+}
+
+export function DrawnFigure({ name, title, options, around = (image) => image }: Props): JSX.Element {
   const loaded = useView<FigureAnswer>('figure', {}, { name, options });
   const { flag } = useContext(WorkspaceState);
   const [error, setError] = useState<string>();
@@ -30,13 +41,13 @@ export function DrawnFigure(props: { name: string; title: string; options: Figur
   if ('reason' in loaded.data) {
     return (
       <Empty title="This figure cannot be drawn">
-        <p>{sentence(loaded.data.reason.replace(/\.$/, ''))}</p>
+        <p>{asSentence(loaded.data.reason)}</p>
       </Empty>
     );
   }
   const { svg, caption, command, nothingToShow } = loaded.data;
   const { set, metric, metrics = [], runs = [], columns } = options;
-  const words = [name, set, metric, ...metrics, ...runs, columns === 1 ? 'narrow' : undefined];
+  const words = [name, options.repo, options.module, options.colour, options.problem, set, metric, ...metrics, ...runs, columns === 1 ? 'narrow' : undefined];
   const download = (format: string): Promise<void> =>
     save(fileName(words, format), 'figure-file', { name, options, format }).catch((cause: unknown) =>
       setError(messageOf(cause)),
@@ -45,11 +56,11 @@ export function DrawnFigure(props: { name: string; title: string; options: Figur
     <figure>
       {nothingToShow && <Note>This figure says little, because {nothingToShow}.</Note>}
       {/* An SVG inside an img element cannot run scripts or fetch anything. */}
-      <img
+      {around(<img
         src={`data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`}
         width={ZOOM * Number(/ width="([\d.]+)"/.exec(svg)?.[1])}
         alt={title}
-      />
+      />, loaded.data)}
       <figcaption>
         <Copyable text={caption} label="caption" />
       </figcaption>

@@ -1,6 +1,10 @@
 // What the page shows in place of content that is loading, is missing or has failed.
 import type { JSX, RenderableProps } from 'preact';
+import { sentence } from '../../../figures/tables/sheet.js';
 import type { Loaded } from '../server.js';
+
+/** A reason is either a part of a sentence, or the message of an error. */
+export const asSentence = (reason: string): string => sentence(reason.replace(/\.$/, ''));
 
 export const Loading = (): JSX.Element => (
   <p class="loading" role="status" aria-busy="true">
