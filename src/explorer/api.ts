@@ -1,7 +1,7 @@
 // The messages between the server and the page. The page imports this file, so it must not use Node's modules.
 import type { TranscriptEntry } from '../agents/episode.js';
-import type { GraphPlaces } from '../figures/call-graph/layout.js';
 import type { Estimate } from '../difficulty/adaptive.js';
+import type { GraphPlaces } from '../figures/call-graph/places.js';
 import type { Status } from '../pipeline/status/status.js';
 import type { Submission } from '../schema/attempt-steps.js';
 import type { RateRow } from '../study/rate-table.js';
@@ -350,4 +350,11 @@ export interface CallGraphChoices {
 }
 
 export type FigureAnswer =
-  { svg: string; caption: string; command: string; nothingToShow: string | undefined; graph: GraphPlaces | undefined } | { reason: string };
+  | {
+      svg: string;
+      caption: string;
+      command: string;
+      nothingToShow: string | undefined;
+      graph: GraphPlaces | undefined;
+    }
+  | { reason: string };

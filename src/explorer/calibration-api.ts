@@ -15,8 +15,16 @@ export type AblationAnswer = { sheets: Sheet[] } | Reason;
 /** What `select` may choose from. Each query is a value of its flag --sql. */
 export const POOLS = [
   { name: 'functions that pass the default filter', sql: 'default-filter', holds: 'functions' },
-  { name: 'all functions but stubs', sql: 'SELECT function_id FROM functions WHERE NOT is_stub', holds: 'functions' },
-  { name: 'existing problems', sql: 'SELECT problem_id FROM problems ANTI JOIN tasks USING (problem_id)', holds: 'problems' },
+  {
+    name: 'all functions but stubs',
+    sql: 'SELECT function_id FROM functions WHERE NOT is_stub',
+    holds: 'functions',
+  },
+  {
+    name: 'existing problems',
+    sql: 'SELECT problem_id FROM problems ANTI JOIN tasks USING (problem_id)',
+    holds: 'problems',
+  },
 ] as const;
 
 export interface TargetChoices {

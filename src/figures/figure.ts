@@ -6,6 +6,7 @@ import type { Reason } from '../stats/reason.js';
 import type { CallGraphOptions } from '../study/call-graph/graph.js';
 import type { Notice } from '../study/notices.js';
 import type { Study } from '../study/study.js';
+import type { GraphPlaces } from './call-graph/places.js';
 import type { Styles } from './styles.js';
 
 export interface FigureOptions extends CallGraphOptions {
@@ -31,6 +32,8 @@ export interface Drawing {
   /** What the figure shows, in a sentence or two. */
   caption: string;
   notices?: Notice[];
+  /** Only for `call-graph`. */
+  graph?: GraphPlaces;
   /**
    * Why the figure says nothing, although it could be drawn: "every rate is 100%". Like a `Reason`, it starts in lower
    * case and has no full stop. `plot` draws such a figure with a notice, and the report leaves it out.

@@ -1,8 +1,8 @@
 // The index that a child process reads. One connection serves all its tasks, until there are new results.
 import { InputError } from '../../core/errors.js';
-import type { Reason } from '../../stats/reason.js';
 import type { Connection } from '../../db/connection.js';
 import { Snapshot } from '../../db/explorer/snapshot.js';
+import type { Reason } from '../../stats/reason.js';
 import { openResults } from '../../study/open-study.js';
 import type { Results } from '../../study/study.js';
 

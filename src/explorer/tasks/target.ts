@@ -34,7 +34,9 @@ async function poolsOf(source: Source): Promise<Pool[]> {
 /** The agent with the most attempts is first, and then the strongest. */
 async function agentsOf(job: TargetJob): Promise<string[]> {
   const { index, name, solvers } = await resultsOf(await open(job));
-  const stored = revisionsOf(openStage({ workspace: job.root }).workspace, 'calibration').flatMap((one) => one.solvers);
+  const stored = revisionsOf(openStage({ workspace: job.root }).workspace, 'calibration').flatMap(
+    (one) => one.solvers,
+  );
   const tried = await rowsOf<{ solver: string }>(
     index,
     `SELECT solver FROM ${name} WHERE solved IS NOT NULL AND NOT is_check AND set_name = coalesce($set, set_name)
@@ -79,8 +81,21 @@ async function aim(job: TargetJob, { ids, ...pool }: Pool, agent: string): Promi
   const { chosen } = rate === Math.round(job.rate) ? first : sample(rate);
   const inBin = (some: PoolItem[], bin: number): number =>
     some.filter(({ chance }) => Math.min(BINS - 1, Math.floor(chance * BINS)) === bin).length;
-  const bins = Array.from({ length: BINS }, (_, bin) => ({ available: inBin(items, bin), chosen: inBin(chosen, bin) }));
-  return { agent, pool, available: items.length, count, rate, range, predicted: meanChance(chosen), bins, notices };
+  const bins = Array.from({ length: BINS }, (_, bin) => ({
+    available: inBin(items, bin),
+    chosen: inBin(chosen, bin),
+  }));
+  return {
+    agent,
+    pool,
+    available: items.length,
+    count,
+    rate,
+    range,
+    predicted: meanChance(chosen),
+    bins,
+    notices,
+  };
 }
 
 export async function target(job: TargetJob): Promise<TargetAnswer> {
@@ -94,6 +109,10 @@ export async function target(job: TargetJob): Promise<TargetAnswer> {
     target:
       pool && agent !== undefined
         ? await aim(job, pool, agent).catch(inputErrorAsReason)
-        : { reason: pool ? 'no stored calibration has an agent of this set' : 'there are no functions to select' },
+        : {
+            reason: pool
+              ? 'no stored calibration has an agent of this set'
+              : 'there are no functions to select',
+          },
   };
 }

@@ -1,14 +1,8 @@
 // The arrows of a call graph. The calls between two discs share one route, which goes around the other discs, so they
 // form a cable and cover no names. The explorer's page imports this file, so it must not use Node's modules.
 import type { Link } from './network.js';
+import type { Layout } from './places.js';
 import { type Circle, distance, type Point, toward } from './shapes.js';
-
-export interface Places {
-  groups: Circle[];
-  nodes: (Circle & { group: number })[];
-  /** The least space between two discs. */
-  gap: number;
-}
 
 /** The length of one step of a route. */
 const STEP = 5;
@@ -24,12 +18,13 @@ const sideOf = (from: Point, to: Point, point: Point): number =>
 function evenlySpaced(line: Point[]): Point[] {
   const spaced = line.slice(0, 1);
   for (const point of line)
-    while (distance(spaced.at(-1) as Point, point) >= STEP) spaced.push(toward(spaced.at(-1) as Point, point, STEP));
+    while (distance(spaced.at(-1) as Point, point) >= STEP)
+      spaced.push(toward(spaced.at(-1) as Point, point, STEP));
   return [...spaced, ...line.slice(-1)];
 }
 
 /** Like a rubber band between the two centres, which the other discs push aside. It starts and ends on the rims. */
-function routeOf(from: Circle, to: Circle, { groups, gap }: Places): Point[] {
+function routeOf(from: Circle, to: Circle, { groups, gap }: Layout): Point[] {
   const others = groups.filter((disc) => disc !== from && disc !== to);
   const pushedOut = (point: Point, growth: number): Point =>
     others.reduce((moved, disc) => {
@@ -65,19 +60,23 @@ export function arrowPath(from: Circle, to: Circle, bends: Point[], head = 2.4):
 }
 
 /** Returns a function that gives the arrow of a link. An arrow is wider if it stands for more calls. */
-export function arrowsIn(places: Places): (link: Link, isBold?: boolean) => { path: string; width: number } {
+export function arrowsIn(layout: Layout): (link: Link, isBold?: boolean) => { path: string; width: number } {
   const routes = new Map<string, Point[]>();
   return (link, isBold = false) => {
-    const [from, to] = [link.from, link.to].map((at) => places.nodes[at]) as [Places['nodes'][0], Places['nodes'][0]];
+    const [from, to] = [link.from, link.to].map((at) => layout.nodes[at]) as [
+      Layout['nodes'][0],
+      Layout['nodes'][0],
+    ];
     const width = Number(Math.min(1.8, (isBold ? 0.6 : 0.25) + 0.15 * Math.sqrt(link.calls)).toFixed(2));
     const arrow = (bends: Point[]) => ({ path: arrowPath(from, to, bends, 1.8 + 1.2 * width), width });
-    if (from.group === to.group) return arrow([toward(from, to, distance(from, to) / 2, -distance(from, to) / 7)]);
-    const [own, other] = [places.groups[from.group], places.groups[to.group]] as [Circle, Circle];
+    if (from.group === to.group)
+      return arrow([toward(from, to, distance(from, to) / 2, -distance(from, to) / 7)]);
+    const [own, other] = [layout.groups[from.group], layout.groups[to.group]] as [Circle, Circle];
     const key = `${from.group} ${to.group}`;
-    const route = routes.get(key) ?? routeOf(own, other, places);
+    const route = routes.get(key) ?? routeOf(own, other, layout);
     routes.set(key, route);
     // Each arrow has its own lane in the cable, on the side on which its two ends lie.
-    const lane = 0.2 * places.gap * (sideOf(own, other, from) / own.r + sideOf(own, other, to) / other.r);
+    const lane = 0.2 * layout.gap * (sideOf(own, other, from) / own.r + sideOf(own, other, to) / other.r);
     return arrow(route.map((point, at) => toward(point, route[at + 1] ?? other, 0, lane)));
   };
 }

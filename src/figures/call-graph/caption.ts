@@ -4,7 +4,7 @@ import { counted, someNames } from '../../core/wording.js';
 import type { CallGraph } from '../../study/call-graph/graph.js';
 import { whole } from '../tables/sheet.js';
 import { drawnLinks } from './chart.js';
-import type { Layout } from './layout.js';
+import type { Layout } from './places.js';
 
 type Sentence = string | false | undefined;
 
@@ -28,7 +28,8 @@ function onCircles({ functions, size }: CallGraph, { unit, nodes, groups }: Layo
 
 function onColour({ colour, rate, functions }: CallGraph, { unit, nodes }: Layout): Sentence[] {
   const empty = nodes.filter(({ value }) => value === null).length;
-  const who = rate && (rate.solvers.length > 3 ? counted(rate.solvers.length, 'agent') : someNames(rate.solvers));
+  const who =
+    rate && (rate.solvers.length > 3 ? counted(rate.solvers.length, 'agent') : someNames(rate.solvers));
   const attempts = counted(sum(functions.map((one) => one.attempts)), 'attempt');
   const tried = counted(functions.filter(({ value }) => value !== null).length, 'function');
   return [
@@ -73,7 +74,10 @@ function onNames({ labels, nodes, groups }: Layout): Sentence[] {
   const titles = labels.filter(({ kind }) => kind === 'group').length;
   const some = (shown: number, all: number, noun: string): string[] =>
     shown < all ? [`${whole(shown)} of the ${counted(all, noun)}`] : [];
-  const parts = [...some(labels.length - titles, nodes.length, 'circle'), ...some(titles, groups.length, 'disc')];
+  const parts = [
+    ...some(labels.length - titles, nodes.length, 'circle'),
+    ...some(titles, groups.length, 'disc'),
+  ];
   return [parts.length > 0 && `Names are shown for ${parts.join(', and for ')}.`];
 }
 
@@ -85,7 +89,8 @@ export function captionOf(graph: CallGraph, layout: Layout): string {
   const traced = calls.filter(({ is_static }) => !is_static).length;
   const sentences = [
     `The call graph of ${module === undefined ? repo : `${module} in ${repo}`}, with ${counted(functions.length, 'function')} and ${counted(calls.length, 'call')}.`,
-    traced > 0 && `Static analysis found ${whole(calls.length - traced)} of the calls, and the tests showed the rest.`,
+    traced > 0 &&
+      `Static analysis found ${whole(calls.length - traced)} of the calls, and the tests showed the rest.`,
     ...onCircles(graph, layout),
     ...onColour(graph, layout),
     ...onArrows(layout, module === undefined ? 0 : leaving.length),

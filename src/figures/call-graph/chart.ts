@@ -5,16 +5,26 @@ import { isNarrow, SCHEMA, type SpecPart } from '../charts/frame.js';
 import { COLOURS, FONT_SIZE, INK, THEME } from '../theme.js';
 import { arrowsIn } from './arrows.js';
 import { colouringOf, keyOf } from './key.js';
-import { type Layout, RING } from './layout.js';
+import { LABEL_SIZE } from './labels.js';
+import { RING } from './layout.js';
+import type { Layout } from './places.js';
 import type { Link } from './network.js';
 import { type Circle, rounded } from './shapes.js';
 
-const PAINT = { disc: '#eff2f6', rim: '#d5dce5', call: '#4d5f7a', tab: '#aab5c4', group: '#34435a', marked: COLOURS[0] };
+const PAINT = {
+  disc: '#eff2f6',
+  rim: '#d5dce5',
+  call: '#4d5f7a',
+  tab: '#aab5c4',
+  group: '#34435a',
+  marked: COLOURS[0],
+};
 /** From amber for easy to deep purple for hard. The pale end of the scheme is left out, because white means no value. */
 const EASY_TO_HARD = [0.9, 0.14];
 
 /** With more arrows than this, none can be followed. */
-const maxLinks = ({ width, unit }: Layout): number => (isNarrow(width) ? 200 : 600) * (unit === 'function' ? 2 : 1);
+const maxLinks = ({ width, unit }: Layout): number =>
+  (isNarrow(width) ? 200 : 600) * (unit === 'function' ? 2 : 1);
 
 /** The arrows of marked circles come first, then those that stand for the most calls, then those of large circles. */
 export function drawnLinks(layout: Layout): (Link & { isMarked: boolean })[] {
@@ -22,7 +32,9 @@ export function drawnLinks(layout: Layout): (Link & { isMarked: boolean })[] {
   const sizeOf = ({ from, to }: Link): number => (nodes[from]?.size ?? 0) * (nodes[to]?.size ?? 0);
   const ranked = links.toSorted((a, b) => b.calls - a.calls || sizeOf(b) - sizeOf(a));
   const marked = new Set(
-    ranked.filter(({ from, to }) => nodes[from]?.isMarked || nodes[to]?.isMarked).slice(0, maxLinks(layout) / 10),
+    ranked
+      .filter(({ from, to }) => nodes[from]?.isMarked || nodes[to]?.isMarked)
+      .slice(0, maxLinks(layout) / 10),
   );
   return [...new Set([...marked, ...ranked])]
     .slice(0, maxLinks(layout))
@@ -49,7 +61,16 @@ const arrows = (name: string, rows: object[], stroke: string | undefined, opacit
   layerOf(
     name,
     rows,
-    { type: 'point', x: 0, y: 0, size: 4, filled: false, stroke, strokeOpacity: opacity, strokeJoin: 'round' },
+    {
+      type: 'point',
+      x: 0,
+      y: 0,
+      size: 4,
+      filled: false,
+      stroke,
+      strokeOpacity: opacity,
+      strokeJoin: 'round',
+    },
     { shape: exact('path', 'nominal'), strokeWidth: exact('width') },
   );
 
@@ -61,7 +82,7 @@ function names({ labels }: Layout): SpecPart[] {
   ] as const;
   return styles.flatMap(([kind, fill, behind]) => {
     const rows = labels.filter((label) => label.kind === kind);
-    const text = { type: 'text', fontSize: rows[0]?.fontSize, fontWeight: kind === 'node' ? 'normal' : 'bold' };
+    const text = { type: 'text', fontSize: LABEL_SIZE, fontWeight: kind === 'node' ? 'normal' : 'bold' };
     // A box under each name keeps it legible on top of the arrows.
     const boxes = rows.map(({ x, y, width, height }) => {
       const [dx, dy] = [width / 2 - 0.5, height / 2 - 0.3];

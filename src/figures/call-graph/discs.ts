@@ -24,7 +24,11 @@ function arrange(radii: number[], links: Link[], { width, height, gap }: Frame, 
   const order = seededOrder([...discs.keys()], seed, String).map((at) => discs[at] as Circle);
   const most = Math.max(1, ...links.map(({ calls }) => calls));
   const pulls = forceLink(
-    links.map(({ from, to, calls }) => ({ source: discs[from] as Circle, target: discs[to] as Circle, calls })),
+    links.map(({ from, to, calls }) => ({
+      source: discs[from] as Circle,
+      target: discs[to] as Circle,
+      calls,
+    })),
   )
     .distance(({ source, target }) => source.r + target.r)
     .strength(({ calls }) => (0.5 * calls) / most);
@@ -61,10 +65,12 @@ function arrange(radii: number[], links: Link[], { width, height, gap }: Frame, 
 export function placeDiscs(radii: number[], links: Link[], frame: Frame): Circle[] {
   const calls = sum(links.map((link) => link.calls)) || 1;
   const meritOf = (discs: Circle[]): number => {
-    const lengths = links.map((one) => one.calls * distance(discs[one.from] as Circle, discs[one.to] as Circle));
+    const lengths = links.map(
+      (one) => one.calls * distance(discs[one.from] as Circle, discs[one.to] as Circle),
+    );
     return Math.log(discs[0]?.r ?? 1) - (0.7 * sum(lengths)) / calls / frame.width;
   };
-  return Array.from({ length: TRIES }, (_, seed) => arrange(radii, links, frame, seed)).reduce((best, next) =>
-    meritOf(next) > meritOf(best) ? next : best,
+  return Array.from({ length: TRIES }, (_, seed) => arrange(radii, links, frame, seed)).reduce(
+    (best, next) => (meritOf(next) > meritOf(best) ? next : best),
   );
 }

@@ -2,7 +2,16 @@
 // ones keep room below them for their names.
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import { sum } from '../../core/collections.js';
-import { type Box, type Circle, distance, nearestIn, overlap, type Point, touches, toward } from './shapes.js';
+import {
+  type Box,
+  type Circle,
+  distance,
+  nearestIn,
+  overlap,
+  type Point,
+  touches,
+  toward,
+} from './shapes.js';
 
 export interface Body extends Circle {
   /** The size of its label, if room is kept for that. */
@@ -21,7 +30,8 @@ const boxOf = ({ x, y, r, label }: Body): Box | undefined =>
 /** The widest margin around each circle at which they all still fit. */
 function marginFor(bodies: Body[], radius: number): number {
   const labels = sum(bodies.map(({ label }) => (label ? label.width * label.height : 0)));
-  const covered = (margin: number): number => labels / 2 + sum(bodies.map(({ r }) => Math.PI * (r + margin) ** 2));
+  const covered = (margin: number): number =>
+    labels / 2 + sum(bodies.map(({ r }) => Math.PI * (r + margin) ** 2));
   let margin = 0.4;
   while (covered(margin + 0.1) < COVER * Math.PI * radius ** 2) margin += 0.1;
   return margin;
@@ -39,7 +49,8 @@ function clearLabels(bodies: Body[]): void {
       const push =
         depth > 0
           ? toward(other, distance(near, other) > 0 ? near : { x: other.x, y: box.y + 0.01 }, -depth / 2)
-          : otherBox && overlap(box, otherBox) && { x: other.x, y: other.y + (otherBox.y > box.y ? 0.5 : -0.5) };
+          : otherBox &&
+            overlap(box, otherBox) && { x: other.x, y: other.y + (otherBox.y > box.y ? 0.5 : -0.5) };
       if (!push) continue;
       owner.x -= (push.x - other.x) / 2;
       owner.y -= (push.y - other.y) / 2;

@@ -6,7 +6,7 @@ import { labelsFor, textWidth } from '../text.js';
 import { FONT_SIZE } from '../theme.js';
 import { titleOf } from '../wording.js';
 import { arrowPath } from './arrows.js';
-import type { Layout } from './layout.js';
+import type { Layout } from './places.js';
 import type { Circle, Point } from './shapes.js';
 
 export interface Key {
@@ -34,7 +34,10 @@ export function colouringOf({ colour, rate }: CallGraph, { nodes }: Layout): Col
   if (PERCENTILE.test(colour)) return { title: titleOf(colour), domain: [0, 1], ends: ['0', '1'] };
   const values = ascending(nodes.flatMap(({ value }) => value ?? []));
   const [least = 0, most = 0] = [values[0], values.at(-1)];
-  const inner = [0.02, 0.98].map((share) => Number(quantile(values, share).toPrecision(2))) as [number, number];
+  const inner = [0.02, 0.98].map((share) => Number(quantile(values, share).toPrecision(2))) as [
+    number,
+    number,
+  ];
   const [low, high] = inner[0] < inner[1] ? inner : [least, most > least ? most : least + 1];
   const shown = (value: number): string => shortNumber(value).replace('-', '−');
   return {
@@ -52,7 +55,9 @@ function sampleSizes({ nodes, scale }: Layout): number[] {
     return power * ([5, 4, 3, 2, 1].find((step) => step * power <= value) ?? 1);
   };
   const most = roundDown(Math.min(greatest, (10 / scale) ** 2));
-  return [...new Set([most / 10, most / 2.5].map((size) => roundDown(Math.max(size, least))))].filter((size) => size < most).concat(most);
+  return [...new Set([most / 10, most / 2.5].map((size) => roundDown(Math.max(size, least))))]
+    .filter((size) => size < most)
+    .concat(most);
 }
 
 export function keyOf(graph: CallGraph, layout: Layout, { title, domain, ends }: Colouring): Key {
@@ -104,7 +109,8 @@ export function keyOf(graph: CallGraph, layout: Layout, { title, domain, ends }:
     const { x, y } = entry(name, 12);
     key.circles.push({ kind, x: x + 6, y: y + 1, r: 3.2 });
   };
-  if (layout.nodes.some(({ value }) => value === null)) sample('empty', graph.rate ? 'No attempts' : 'No value');
+  if (layout.nodes.some(({ value }) => value === null))
+    sample('empty', graph.rate ? 'No attempts' : 'No value');
   if (layout.nodes.some(({ isMarked }) => isMarked)) sample('marked', 'In the problem');
   return key;
 }

@@ -1,12 +1,9 @@
 // Places names beside circles and discs. A name that finds no free place is left out.
 import { textWidth } from '../text.js';
+import type { Label } from './places.js';
 import { type Box, type Circle, distance, overlap, touches } from './shapes.js';
 
-export interface Label extends Box {
-  text: string;
-  kind: 'group' | 'node' | 'marked';
-  fontSize: number;
-}
+export const LABEL_SIZE = 6;
 
 export type UnplacedLabel = Omit<Label, 'x' | 'y'>;
 
@@ -14,11 +11,11 @@ const MAX_CHARACTERS = 30;
 /** How much wider than regular text bold text is, at most. */
 const BOLD = 1.14;
 
-export function labelOf(name: string, kind: Label['kind'], fontSize: number): UnplacedLabel {
+export function labelOf(name: string, kind: Label['kind'], of: number): UnplacedLabel {
   const all = [...name];
   const text = all.length > MAX_CHARACTERS ? `${all.slice(0, 12).join('')}…${all.slice(-17).join('')}` : name;
-  const width = textWidth(text, fontSize) * (kind === 'node' ? 1 : BOLD) + (kind === 'group' ? 4 : 2);
-  return { text, kind, fontSize, width, height: fontSize + (kind === 'group' ? 3 : 1.2) };
+  const width = textWidth(text, LABEL_SIZE) * (kind === 'node' ? 1 : BOLD) + (kind === 'group' ? 4 : 2);
+  return { text, kind, of, width, height: LABEL_SIZE + (kind === 'group' ? 3 : 1.2) };
 }
 
 /** Directions from a circle, the best first: below, above, to each side, and then partly below. */

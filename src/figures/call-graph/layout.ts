@@ -2,23 +2,12 @@
 import { groupBy, sum } from '../../core/collections.js';
 import { extent } from '../../stats/moments.js';
 import { isNarrow } from '../charts/frame.js';
-import { placeDiscs } from './discs.js';
+import { type Frame, placeDiscs } from './discs.js';
 import { type Body, spreadInDisc } from './inside.js';
-import { type Label, LabelPlacer, labelOf, type UnplacedLabel } from './labels.js';
-import type { GraphNode, Group, Link, Network } from './network.js';
+import { LabelPlacer, labelOf, type UnplacedLabel } from './labels.js';
+import type { Link, Network } from './network.js';
+import type { Label, Layout } from './places.js';
 import { type Circle, rounded, toward } from './shapes.js';
-
-export interface Layout extends Network {
-  width: number;
-  height: number;
-  groups: (Group & Circle)[];
-  nodes: (GraphNode & Circle)[];
-  labels: Label[];
-  /** The least space between two discs. */
-  gap: number;
-  /** A circle's radius is this times the square root of its size. */
-  scale: number;
-}
 
 /** The space between a marked circle and the outside of its ring. */
 export const RING = 2.4;
@@ -52,98 +41,142 @@ function byImportance({ nodes, links }: Network): number[] {
   );
 }
 
-export function layOut(network: Network, width: number): Layout {
-  const { nodes, groups, links } = network;
-  const isSmall = isNarrow(width);
-  const frame = {
-    width: width - 2 * EDGE.side,
-    height: (isSmall ? 1.05 : 0.78) * width,
-    gap: isSmall ? 7 : 12,
-  };
-  const area = frame.width * frame.height;
-  const order = byImportance(network);
-  const names = nodes.map(({ label, isMarked }) => labelOf(label, isMarked ? 'marked' : 'node', 6));
-  const areaOf = ({ width: across, height }: UnplacedLabel): number => across * height;
-  const isCrowded = nodes.length > area / 1000;
-  let room = SHARE.names * area * (isCrowded ? 0.55 : 1);
+const areaOf = ({ width, height }: UnplacedLabel): number => width * height;
+
+interface Names {
+  /** The names to show if they fit, with the most important first. */
+  wanted: UnplacedLabel[];
+  /** The names that get room of their own, by the position of their node. */
+  reserved: Map<number, UnplacedLabel>;
+  titles: UnplacedLabel[];
+}
+
+function namesOf(network: Network, area: number): Names {
+  const { nodes, groups } = network;
   // Overloads share their name, and only the first of them shows it.
-  const nameable = [...groupBy(order, (at) => `${nodes[at]?.path} ${nodes[at]?.name}`).values()].flatMap((same) =>
-    same.filter((at, place) => place === 0 || nodes[at]?.isMarked),
-  );
-  const named = new Set(nameable.filter((at) => (room -= areaOf(names[at] as UnplacedLabel)) > 0));
-  const titles = groups.map(({ label }) => labelOf(label, 'group', 6));
-
-  // First find how much room each group wants. The discs then grow or shrink together until they fill the frame.
-  const sizes = nodes.map(({ size }) => size);
-  const wanted = Math.min(
-    Math.sqrt((SHARE.circles * area) / Math.PI / sum(sizes)),
-    ((isSmall ? 11 : 17) * (network.unit === 'function' ? 1 : 1.4)) / Math.sqrt(extent(sizes)[1]),
-  );
-  const margin = Math.min(14, 0.26 * Math.sqrt(area / nodes.length));
-  const members = groups.map((_, group) => [...nodes.keys()].filter((at) => nodes[at]?.group === group));
-  const needOf = (at: number): number =>
-    (wanted * Math.sqrt(sizes[at] ?? 0) + margin + (nodes[at]?.isMarked ? RING : 0)) ** 2 +
-    (named.has(at) ? areaOf(names[at] as UnplacedLabel) / Math.PI : 0);
-  const radii = members.map((own) => 2 + Math.sqrt(sum(own.map(needOf)) / 0.8));
-  const placed = placeDiscs(radii, linksOfGroups(network), frame);
-  const scale = wanted * Math.min(1, (1.1 * (placed[0]?.r ?? 1)) / (radii[0] ?? 1));
-
-  const [left, right] = extent(placed.flatMap(({ x, r }) => [x - r, x + r]));
-  const [top, bottom] = extent(placed.flatMap(({ y, r }) => [y - r, y + r]));
-  const discs = placed.map(({ x, y, r }) => ({
-    x: rounded(x + (width - left - right) / 2),
-    y: rounded(y - top + EDGE.top),
-    r: rounded(r),
-  }));
-  const radiusOf = (size: number): number => rounded(Math.max(MIN_RADIUS, scale * Math.sqrt(size)));
-  const bodies = nodes.map(({ size, isMarked }, at) => {
-    const label = named.has(at) ? names[at] : undefined;
-    return { r: radiusOf(size) + (isMarked ? RING : 0), label, exits: [] } as unknown as Body;
-  });
-  const discOf = (at: number): Circle => discs[nodes[at]?.group ?? 0] as Circle;
-  const inner = groups.map((): [Body, Body][] => []);
-  for (const { from, to } of links) {
-    if (discOf(from) === discOf(to))
-      inner[nodes[from]?.group ?? 0]?.push([bodies[from] as Body, bodies[to] as Body]);
-    else
-      for (const [own, other] of [
-        [from, to],
-        [to, from],
-      ] as const) {
-        const exit = toward(discOf(own), discOf(other), discOf(own).r);
-        bodies[own]?.exits.push({ x: exit.x - discOf(own).x, y: exit.y - discOf(own).y });
-      }
-  }
-  for (const [group, own] of members.entries())
-    spreadInDisc(
-      own.map((at) => bodies[at] as Body),
-      inner[group] ?? [],
-      discs[group]?.r ?? 0,
-      { ...(titles[group] as UnplacedLabel), x: 0, y: -(discs[group]?.r ?? 0) },
-    );
-  const circles = bodies.map(({ x, y, r }, at) => ({
-    x: rounded(x + discOf(at).x),
-    y: rounded(y + discOf(at).y),
-    r,
-  }));
-
-  const height = Math.ceil(bottom - top + EDGE.top + EDGE.bottom);
-  const placer = new LabelPlacer({ x: width / 2, y: height / 2, width: width - 2, height }, circles);
-  for (const [at, disc] of [...discs.entries()].sort(([, a], [, b]) => b.r - a.r))
-    placer.onDisc(titles[at] as UnplacedLabel, disc);
-  for (const at of nameable.slice(0, 1.6 * named.size)) {
-    const others = discs.flatMap((disc) => (disc === discOf(at) ? [] : { ...disc, r: disc.r - 3 }));
-    const mayCover = Boolean(nodes[at]?.isMarked) && order.indexOf(at) < 8;
-    placer.besideCircle(names[at] as UnplacedLabel, circles[at] as Circle, others, mayCover);
+  const all = [...groupBy(byImportance(network), (at) => `${nodes[at]?.path} ${nodes[at]?.name}`).values()]
+    .flatMap((same) => same.filter((at, place) => place === 0 || nodes[at]?.isMarked))
+    .map((at) => labelOf(nodes[at]?.label ?? '', nodes[at]?.isMarked ? 'marked' : 'node', at));
+  const reserved = new Map<number, UnplacedLabel>();
+  let room = SHARE.names * area * (nodes.length > area / 1000 ? 0.55 : 1);
+  for (const name of all) {
+    room -= areaOf(name);
+    if (room > 0) reserved.set(name.of, name);
   }
   return {
+    wanted: all.slice(0, 1.6 * reserved.size),
+    reserved,
+    titles: groups.map(({ label }, at) => labelOf(label, 'group', at)),
+  };
+}
+
+/** Finds how much room each group wants. The discs then grow or shrink together until they fill the frame. */
+function discsOf(network: Network, frame: Frame, { reserved }: Names): { discs: Circle[]; scale: number } {
+  const { nodes, groups, unit } = network;
+  const area = frame.width * frame.height;
+  const sizes = nodes.map(({ size }) => size);
+  const largest = (isNarrow(frame.width) ? 11 : 17) * (unit === 'function' ? 1 : 1.4);
+  const wanted = Math.min(
+    Math.sqrt((SHARE.circles * area) / Math.PI / sum(sizes)),
+    largest / Math.sqrt(extent(sizes)[1]),
+  );
+  const margin = Math.min(14, 0.26 * Math.sqrt(area / nodes.length));
+  const needs = nodes.map(({ size, isMarked }, at) => {
+    const name = reserved.get(at);
+    return (
+      (wanted * Math.sqrt(size) + margin + (isMarked ? RING : 0)) ** 2 + (name ? areaOf(name) / Math.PI : 0)
+    );
+  });
+  const radii = groups.map(
+    (_, group) => 2 + Math.sqrt(sum(needs.filter((_need, at) => nodes[at]?.group === group)) / 0.8),
+  );
+  const discs = placeDiscs(radii, linksOfGroups(network), frame);
+  return { discs, scale: wanted * Math.min(1, (1.1 * (discs[0]?.r ?? 1)) / (radii[0] ?? 1)) };
+}
+
+/** The place of each node in its disc. A marked node's radius includes its ring. */
+function circlesOf({ nodes, links }: Network, radii: number[], discs: Circle[], names: Names): Circle[] {
+  const discOf = (at: number): Circle => discs[nodes[at]?.group ?? 0] as Circle;
+  // The simulation gives each body its first place.
+  const bodies = radii.map(
+    (r, at): Body => ({
+      x: Number.NaN,
+      y: Number.NaN,
+      r: r + (nodes[at]?.isMarked ? RING : 0),
+      label: names.reserved.get(at),
+      exits: [],
+    }),
+  );
+  const leave = (own: number, other: number): void => {
+    const [disc, exit] = [discOf(own), toward(discOf(own), discOf(other), discOf(own).r)];
+    if (disc !== discOf(other)) bodies[own]?.exits.push({ x: exit.x - disc.x, y: exit.y - disc.y });
+  };
+  for (const { from, to } of links) {
+    leave(from, to);
+    leave(to, from);
+  }
+  for (const [group, disc] of discs.entries()) {
+    const calls = links.filter(({ from, to }) => discOf(from) === disc && discOf(to) === disc);
+    spreadInDisc(
+      bodies.filter((_, at) => discOf(at) === disc),
+      calls.map(({ from, to }) => [bodies[from], bodies[to]] as [Body, Body]),
+      disc.r,
+      { ...(names.titles[group] as UnplacedLabel), x: 0, y: -disc.r },
+    );
+  }
+  return bodies.map(({ x, y, r }, at) => ({ x: rounded(x + discOf(at).x), y: rounded(y + discOf(at).y), r }));
+}
+
+/** The first few marked names are shown even if they cover a circle. */
+const MAX_COVERING = 8;
+
+function labelsOf(layout: Omit<Layout, 'labels'>, circles: Circle[], { wanted, titles }: Names): Label[] {
+  const { nodes, groups, width, height } = layout;
+  const placer = new LabelPlacer({ x: width / 2, y: height / 2, width: width - 2, height }, circles);
+  for (const [at, disc] of [...groups.entries()].sort(([, a], [, b]) => b.r - a.r))
+    placer.onDisc(titles[at] as UnplacedLabel, disc);
+  for (const [place, name] of wanted.entries()) {
+    const others = groups.flatMap(({ x, y, r }, at) =>
+      at === nodes[name.of]?.group ? [] : { x, y, r: r - 3 },
+    );
+    placer.besideCircle(
+      name,
+      circles[name.of] as Circle,
+      others,
+      name.kind === 'marked' && place < MAX_COVERING,
+    );
+  }
+  return placer.placed.map((label) => ({ ...label, x: rounded(label.x), y: rounded(label.y) }));
+}
+
+/** Without `given`, the picture is as high as its discs need. */
+export function layOut(network: Network, width: number, given?: number): Layout {
+  const edges = EDGE.top + EDGE.bottom;
+  const frame = {
+    width: width - 2 * EDGE.side,
+    height: given === undefined ? (isNarrow(width) ? 1.05 : 0.78) * width : given - edges,
+    gap: isNarrow(width) ? 7 : 12,
+  };
+  const names = namesOf(network, frame.width * frame.height);
+  const { discs: centred, scale } = discsOf(network, frame, names);
+  const [left, right] = extent(centred.flatMap(({ x, r }) => [x - r, x + r]));
+  const [top, bottom] = extent(centred.flatMap(({ y, r }) => [y - r, y + r]));
+  const height = given ?? Math.ceil(bottom - top + edges);
+  const discs = centred.map(({ x, y, r }) => ({
+    x: rounded(x + (width - left - right) / 2),
+    y: rounded(y + (height - top - bottom + EDGE.top - EDGE.bottom) / 2),
+    r: rounded(r),
+  }));
+  const radii = network.nodes.map(({ size }) => rounded(Math.max(MIN_RADIUS, scale * Math.sqrt(size))));
+  const circles = circlesOf(network, radii, discs, names);
+  const layout = {
     ...network,
     width,
     height,
     scale,
     gap: frame.gap,
-    groups: groups.map((group, at) => ({ ...group, ...(discs[at] as Circle) })),
-    nodes: nodes.map((node, at) => ({ ...node, ...(circles[at] as Circle), r: radiusOf(node.size) })),
-    labels: placer.placed.map((label) => ({ ...label, x: rounded(label.x), y: rounded(label.y) })),
+    groups: network.groups.map((group, at) => ({ ...group, ...(discs[at] as Circle) })),
+    nodes: network.nodes.map((node, at) => ({ ...node, ...(circles[at] as Circle), r: radii[at] as number })),
   };
+  return { ...layout, labels: labelsOf(layout, circles, names) };
 }

@@ -61,7 +61,11 @@ function unitsOf(
   const modules = groupBy(functions, ({ path }) => path);
   if (functions.length > MAX_NODES && modules.size >= MIN_MODULES) {
     if (modules.size <= MAX_NODES) return ['module', modules];
-    for (let depth = Math.max(...[...modules.keys()].map((path) => path.split('/').length)); depth > 0; depth--) {
+    for (
+      let depth = Math.max(...[...modules.keys()].map((path) => path.split('/').length));
+      depth > 0;
+      depth--
+    ) {
       const folders = groupBy(functions, ({ path }) => firstParts(folderOf(path), depth) || '.');
       if (folders.size >= MIN_MODULES && folders.size <= MAX_NODES) return ['folder', folders];
     }
@@ -143,7 +147,10 @@ function labelsOf(unit: Unit, nodes: Omit<GraphNode, 'label'>[], groups: Group[]
   return nodes.map(({ name, path, group }) => {
     const { path: around, label } = groups[group] as Group;
     if (unit !== 'function')
-      return moduleName(path.slice(around ? around.length + 1 : 0).replace(/(^|\/)__init__\.py$/, '')) || ownName(label);
+      return (
+        moduleName(path.slice(around ? around.length + 1 : 0).replace(/(^|\/)__init__\.py$/, '')) ||
+        ownName(label)
+      );
     const isClear =
       alike.get(`${group} ${ownName(name)}`)?.every((other) => other.name === name) &&
       (around === null || !name.endsWith('__'));

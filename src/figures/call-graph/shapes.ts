@@ -23,7 +23,8 @@ export const nearestIn = (box: Box, { x, y }: Point): Point => ({
   y: Math.max(box.y - box.height / 2, Math.min(box.y + box.height / 2, y)),
 });
 
-export const touches = (box: Box, circle: Circle): boolean => distance(nearestIn(box, circle), circle) < circle.r;
+export const touches = (box: Box, circle: Circle): boolean =>
+  distance(nearestIn(box, circle), circle) < circle.r;
 
 export const overlap = (a: Box, b: Box): boolean =>
   Math.abs(a.x - b.x) < (a.width + b.width) / 2 && Math.abs(a.y - b.y) < (a.height + b.height) / 2;

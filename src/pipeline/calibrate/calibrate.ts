@@ -109,7 +109,7 @@ async function predictFunctions(
   };
 }
 
-function noticesOn({ responses, start, foldStart }: CalibrationData, unused: string[]): Notice[] {
+export function noticesOnFit({ responses, start, foldStart }: CalibrationData, unused: string[]): Notice[] {
   const groups = unlinkedGroups(responses);
   return noticesOf(
     [
@@ -135,8 +135,11 @@ function noticesOn({ responses, start, foldStart }: CalibrationData, unused: str
   );
 }
 
+/** An item response model stays valid if the agents tried different problems, however those were chosen. */
+export const CALIBRATION_SCOPE = { isAdjusted: true, keepsAdaptive: true };
+
 export function calibrate(options: CalibrateOptions): Promise<CalibrateResult> {
-  return withStudy({ ...options, isAdjusted: true, keepsAdaptive: true }, async (study, { workspace }) => {
+  return withStudy({ ...options, ...CALIBRATION_SCOPE }, async (study, { workspace }) => {
     const seed = checkWhole(options.seed, '--seed', 0) ?? 0;
     const data = await calibrationData(study, options.features);
     if (isReason(data))
@@ -205,7 +208,7 @@ export function calibrate(options: CalibrateOptions): Promise<CalibrateResult> {
         problems: predicted.filter((value) => value !== null).length,
         functions: functions.rows.filter((row) => row.predicted_difficulty !== null).length,
       },
-      notices: [...study.notices, ...noticesOn(data, unused), ...(ablation?.notices ?? [])],
+      notices: [...study.notices, ...noticesOnFit(data, unused), ...(ablation?.notices ?? [])],
     };
   });
 }

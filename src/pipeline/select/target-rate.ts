@@ -7,8 +7,9 @@ import type { Stored } from '../../schema/subjects.js';
 import { expressionsIn, type Relation } from '../../study/expressions.js';
 import { functionFeatures, problemFeatures, readFeatures } from '../../study/problem-features.js';
 import { resolveName } from '../../study/solvers.js';
+import type { Results } from '../../study/study.js';
 import { calibrationFor } from '../calibrate/choice.js';
-import type { StageOptions } from '../stage.js';
+import type { Stage, StageOptions } from '../stage.js';
 import { withResults } from '../with-study.js';
 
 export interface TargetOptions extends StageOptions {
@@ -51,7 +52,7 @@ async function candidates(
   relation: Relation,
   model: DifficultyModel,
   solver: number,
-  pool: SelectionPool,
+  pool: Pick<SelectionPool, 'ids'>,
 ): Promise<PoolItem[]> {
   const { ids, repos, features } = await readFeatures(
     relation,
@@ -70,6 +71,25 @@ async function candidates(
   });
 }
 
+/** The chance that the agent solves each member of the pool, by the stored calibration that suits that agent. */
+export async function chancesIn(
+  stage: Stage,
+  results: Results,
+  pool: Omit<SelectionPool, 'count'>,
+  agent: string,
+): Promise<{ calibration: Stored<'calibration'>; solver: number; items: PoolItem[] }> {
+  const calibration = await calibrationFor(stage, results, agent);
+  const model = pool.holds === 'problems' ? calibration.problem_model : calibration.function_model;
+  if (!model)
+    throw new InputError(
+      `The calibration predicts nothing for ${pool.holds}. Run "breakpoint calibrate", which says why.`,
+    );
+  const solver = solverIn(calibration, agent);
+  const relation =
+    pool.holds === 'problems' ? await problemFeatures(results) : await functionFeatures(results.index);
+  return { calibration, solver, items: await candidates(relation, model, solver, pool) };
+}
+
 export async function sampleToTarget(
   pool: SelectionPool,
   options: TargetOptions,
@@ -79,21 +99,13 @@ export async function sampleToTarget(
     throw new InputError(`--target-solve-rate must be from 0 to 1, such as 0.3, not ${rate}.`);
   const { count } = pool;
   return withResults(options, async (results, stage) => {
-    const calibration = await calibrationFor(stage, results, options.for);
-    const model = pool.holds === 'problems' ? calibration.problem_model : calibration.function_model;
-    if (!model)
-      throw new InputError(
-        `The calibration predicts nothing for ${pool.holds}. Run "breakpoint calibrate", which says why.`,
-      );
-    const solver = solverIn(calibration, options.for);
-    const relation =
-      pool.holds === 'problems' ? await problemFeatures(results) : await functionFeatures(results.index);
+    const { calibration, solver, items } = await chancesIn(stage, results, pool, options.for);
     const draw = {
       count,
       maxPerGroup: options.maxPerRepo ?? Number.POSITIVE_INFINITY,
       seed: options.seed ?? 0,
     };
-    const { chosen, least, most } = tiltedSample(await candidates(relation, model, solver, pool), rate, draw);
+    const { chosen, least, most } = tiltedSample(items, rate, draw);
     if (chosen.length < count)
       throw new InputError(
         `The query gives only ${chosen.length} of the ${count} ${pool.holds} wanted. Widen the query, or lower --count.`,

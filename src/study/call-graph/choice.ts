@@ -67,7 +67,9 @@ export async function chooseRepo(
   const repos = await reposWithFunctions(index, set);
   const [first] = repos;
   if (!first)
-    return { reason: 'no repository has been analysed. Run "breakpoint add SOURCE" and "breakpoint analyze"' };
+    return {
+      reason: 'no repository has been analysed. Run "breakpoint add SOURCE" and "breakpoint analyze"',
+    };
   const [wanted, names] = [repo ?? problem?.repo, repos.map((one) => one.repo)];
   if (wanted === undefined)
     return set !== undefined && first.members === 0

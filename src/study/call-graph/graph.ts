@@ -63,7 +63,11 @@ const RATE_FLAGS = ['where', 'outcome', 'errors', 'flaky', 'pooled'] as const;
 /** A problem with several corruptions says little about the difficulty of any one function. */
 const RATED = 'NOT is_check AND n_corruptions = 1 AND function_id IN (SELECT id FROM graph_functions)';
 
-async function withRates(index: Connection, graph: CallGraph, filters: StudyFilters): Promise<CallGraph | Reason> {
+async function withRates(
+  index: Connection,
+  graph: CallGraph,
+  filters: StudyFilters,
+): Promise<CallGraph | Reason> {
   const hasAttempts = (await rowsOf(index, "FROM results WHERE status = 'graded' LIMIT 1")).length > 0;
   const results = hasAttempts ? await openResults(index) : undefined;
   if (!results || (await rowsOf(index, `FROM ${results.name} WHERE ${RATED} LIMIT 1`)).length === 0)
@@ -81,7 +85,12 @@ async function withRates(index: Connection, graph: CallGraph, filters: StudyFilt
     ...graph,
     functions: graph.functions.map((one) => {
       const { rates: [found] = [], counts } = groups.get(one.id) ?? {};
-      return { ...one, value: found?.rate ?? null, weight: found?.cells ?? 0, attempts: counts?.counted ?? 0 };
+      return {
+        ...one,
+        value: found?.rate ?? null,
+        weight: found?.cells ?? 0,
+        attempts: counts?.counted ?? 0,
+      };
     }),
     rate: { name: study.rateName, solvers: solvers.map(({ solver }) => solver) },
     notices: [...notices, ...study.notices],
@@ -142,5 +151,7 @@ export async function readCallGraph(
   const plain: CallGraph = { repo, module, functions, calls, problem, ...names, notices: [] };
   const graph = colour ? plain : await withRates(index, plain, options);
   if (isReason(graph) || graph.functions.some(({ value }) => value !== null)) return graph;
-  return { reason: `${graph.colour} is NULL for every function of ${module ?? repo}. Choose another --colour` };
+  return {
+    reason: `${graph.colour} is NULL for every function of ${module ?? repo}. Choose another --colour`,
+  };
 }

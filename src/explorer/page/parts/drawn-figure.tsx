@@ -47,7 +47,18 @@ export function DrawnFigure({ name, title, options, around = (image) => image }:
   }
   const { svg, caption, command, nothingToShow } = loaded.data;
   const { set, metric, metrics = [], runs = [], columns } = options;
-  const words = [name, options.repo, options.module, options.colour, options.problem, set, metric, ...metrics, ...runs, columns === 1 ? 'narrow' : undefined];
+  const words = [
+    name,
+    options.repo,
+    options.module,
+    options.colour,
+    options.problem,
+    set,
+    metric,
+    ...metrics,
+    ...runs,
+    columns === 1 ? 'narrow' : undefined,
+  ];
   const download = (format: string): Promise<void> =>
     save(fileName(words, format), 'figure-file', { name, options, format }).catch((cause: unknown) =>
       setError(messageOf(cause)),
@@ -56,11 +67,14 @@ export function DrawnFigure({ name, title, options, around = (image) => image }:
     <figure>
       {nothingToShow && <Note>This figure says little, because {nothingToShow}.</Note>}
       {/* An SVG inside an img element cannot run scripts or fetch anything. */}
-      {around(<img
-        src={`data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`}
-        width={ZOOM * Number(/ width="([\d.]+)"/.exec(svg)?.[1])}
-        alt={title}
-      />, loaded.data)}
+      {around(
+        <img
+          src={`data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`}
+          width={ZOOM * Number(/ width="([\d.]+)"/.exec(svg)?.[1])}
+          alt={title}
+        />,
+        loaded.data,
+      )}
       <figcaption>
         <Copyable text={caption} label="caption" />
       </figcaption>

@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { counted } from '../../../core/wording.js';
 import { arrowsIn } from '../../../figures/call-graph/arrows.js';
-import type { GraphPlaces } from '../../../figures/call-graph/layout.js';
+import type { GraphPlaces } from '../../../figures/call-graph/places.js';
 import { linkTo, type Params } from '../address.js';
 import { number, percent } from '../numbers.js';
 import { Facts } from './layout.js';
@@ -36,8 +36,13 @@ function Details({ at, ...props }: Props & { at: number }): JSX.Element {
     Functions: isFunction ? undefined : number(node.functions),
     [isFunction ? size : `Sum of ${size}`]: number(node.size),
     ...(isRate
-      ? { 'Solve rate': node.value === null ? 'no attempts' : `${percent(node.value)} of ${counted(node.attempts, 'attempt')}` }
-      : { [isFunction ? `${colour} ` : `Mean ${colour}`]: number(node.value) }),
+      ? {
+          'Solve rate':
+            node.value === null
+              ? 'no attempts'
+              : `${percent(node.value)} of ${counted(node.attempts, 'attempt')}`,
+        }
+      : { [isFunction ? colour : `Mean ${colour}`]: number(node.value) }),
   };
   return (
     <>
@@ -74,7 +79,9 @@ function Spotlight({ graph, at }: { graph: GraphPlaces; at: number }): JSX.Eleme
   const { nodes, width, height } = graph;
   const arrowOf = useMemo(() => arrowsIn(graph), [graph]);
   const links = graph.links.filter(({ from, to }) => from === at || to === at);
-  const lit = [...new Set([at, ...links.flatMap(({ from, to }) => [from, to])])].map((one) => nodes[one] as Node);
+  const lit = [...new Set([at, ...links.flatMap(({ from, to }) => [from, to])])].map(
+    (one) => nodes[one] as Node,
+  );
   const { x, y, r, name } = nodes[at] as Node;
   const side = x < width / 4 ? 'start' : x > (3 * width) / 4 ? 'end' : 'middle';
   return (
@@ -89,7 +96,9 @@ function Spotlight({ graph, at }: { graph: GraphPlaces; at: number }): JSX.Eleme
         <rect class="veil" width={width} height={height} />
         {links.map((link) => {
           const { path, width: stroke } = arrowOf(link, links.length < 40);
-          return <path key={path} class={link.to === at ? 'callers' : 'callees'} d={path} stroke-width={stroke} />;
+          return (
+            <path key={path} class={link.to === at ? 'callers' : 'callees'} d={path} stroke-width={stroke} />
+          );
         })}
       </g>
       <circle class="ring" cx={x} cy={y} r={r + 1.2} />
@@ -114,15 +123,22 @@ export function GraphPicture({ image, ...props }: Props & { image: ComponentChil
       <div class="picture">
         {image}
         <svg viewBox={`0 0 ${width} ${height}`} aria-label="The circles of the call graph">
-          {groups.map(({ path, label, x, y, r }) => {
-            const name = labels.find((one) => one.kind === 'group' && one.of === groups.findIndex((own) => own.x === x && own.y === y));
+          {groups.map(({ path, label, x, y, r }, at) => {
+            const name = labels.find((one) => one.kind === 'group' && one.of === at);
             return (
               path &&
               path !== graph.module && (
                 <a key={path} href={linkToModule(props, path)} aria-label={`Open ${label}`}>
                   <title>{path}</title>
                   <circle class="disc" cx={x} cy={y} r={r} />
-                  {name && <rect x={name.x - name.width / 2} y={name.y - name.height / 2} width={name.width} height={name.height} />}
+                  {name && (
+                    <rect
+                      x={name.x - name.width / 2}
+                      y={name.y - name.height / 2}
+                      width={name.width}
+                      height={name.height}
+                    />
+                  )}
                 </a>
               )
             );
@@ -149,7 +165,8 @@ export function GraphPicture({ image, ...props }: Props & { image: ComponentChil
         ) : (
           <p class="muted">
             Point at a circle to see its name and its calls. Click it to open that {unit}.
-            {groups.some(({ path }) => path && path !== graph.module) && ' Click a grey disc to see only that part.'}
+            {groups.some(({ path }) => path && path !== graph.module) &&
+              ' Click a grey disc to see only that part.'}
           </p>
         )}
       </aside>

@@ -22,7 +22,11 @@ function Chances({ bins }: Pick<Target, 'bins'>): JSX.Element {
   const heightOf = (bin: Target['bins'][number], part: 'available' | 'chosen'): string =>
     `${(100 * bin[part]) / Math.max(...bins.map((one) => one[part]))}%`;
   return (
-    <div class="chances" role="img" aria-label="The predicted chances of a solve, in the pool and in the new set">
+    <div
+      class="chances"
+      role="img"
+      aria-label="The predicted chances of a solve, in the pool and in the new set"
+    >
       {bins.map((bin, at) => (
         <div key={at} title={`${number(bin.chosen)} of ${number(bin.available)}`}>
           <span style={{ height: heightOf(bin, 'available') }} />
@@ -40,7 +44,18 @@ function Slider({ target, taken }: { target: Target; taken: string[] }): JSX.Ele
   useEffect(() => setDragged((now) => (now === target.rate ? undefined : now)), [target]);
   const rate = Math.max(range[0], Math.min(range[1], dragged ?? target.rate));
   const name = freeName(`rate-${rate}`, taken);
-  const words = ['select', name, '--sql', pool.sql, '--target-solve-rate', rate / 100, '--for', agent, '--count', count];
+  const words = [
+    'select',
+    name,
+    '--sql',
+    pool.sql,
+    '--target-solve-rate',
+    rate / 100,
+    '--for',
+    agent,
+    '--count',
+    count,
+  ];
   const noun = pool.holds.slice(0, -1);
   return (
     <div class="target">
@@ -65,9 +80,10 @@ function Slider({ target, taken }: { target: Target; taken: string[] }): JSX.Ele
         <span>100%</span>
       </p>
       <p class="caption" aria-busy={rate !== target.rate}>
-        Grey shows the pool of {counted(available, noun)}, and blue the {number(count)} that the command chooses, each
-        on its own scale. Their predicted solve rate is {rate === target.rate ? `${(100 * predicted).toFixed(1)}%` : '…'}.
-        A set of this size can reach {range[0]}% to {range[1]}%.
+        Grey shows the pool of {counted(available, noun)}, and blue the {number(count)} that the command
+        chooses, each on its own scale. Their predicted solve rate is{' '}
+        {rate === target.rate ? `${(100 * predicted).toFixed(1)}%` : '…'}. A set of this size can reach{' '}
+        {range[0]}% to {range[1]}%.
       </p>
       {target.notices.map((notice) => (
         <Note key={notice}>{notice}</Note>
@@ -126,7 +142,6 @@ export function TargetRate({ set, calibrate, taken, params }: Props): JSX.Elemen
         <label class="field size">
           <span>Size</span>
           <DraftInput
-            inputMode="numeric"
             placeholder={'count' in target ? String(target.count) : ''}
             value={count ?? ''}
             onChange={(event) => amend({ count: event.currentTarget.value.trim() || null }, { minor: true })}

@@ -15,7 +15,10 @@ function Pilot({ hasFunctions, taken }: CalibrationChoices): JSX.Element {
   const name = ['pilot', 'second-pilot'].find((one) => !taken.includes(one)) ?? 'NAME';
   return (
     <>
-      <p>A calibration needs an agent that solves some problems and fails others. About 100 problems are enough:</p>
+      <p>
+        A calibration needs an agent that solves some problems and fails others. About 100 problems are
+        enough:
+      </p>
       {!hasFunctions && <Command args="add FOLDER" />}
       <Command args="screen" />
       <Command args={`select ${name} --sql default-filter --count 100`} />
@@ -69,7 +72,11 @@ function Ablation({ set, calibrate, choices }: AblationProps): JSX.Element {
   const { version } = useContext(WorkspaceState);
   // The fits can take minutes, so new results do not start them again until the user asks.
   const [fitted, setFitted] = useState(version);
-  const { data, error, isLoading } = useRequest<AblationAnswer>(`ablation${searchOf({ set })}`, undefined, fitted);
+  const { data, error, isLoading } = useRequest<AblationAnswer>(
+    `ablation${searchOf({ set })}`,
+    undefined,
+    fitted,
+  );
   if (isLoading)
     return (
       <p class="loading" role="status">
@@ -131,7 +138,13 @@ export function CalibrationView({ params }: { params: Params }): JSX.Element {
   return (
     <>
       {heading}
-      <Choice label="Set" value={set} options={sets} none="all together" onChange={(name = '') => amend({ set: name })} />
+      <Choice
+        label="Set"
+        value={set}
+        options={sets}
+        none="all together"
+        onChange={(name = '') => amend({ set: name })}
+      />
       <div key={set} class="calibration">
         <div class="columns">
           <Section title="Predicted against measured difficulty">

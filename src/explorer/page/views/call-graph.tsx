@@ -44,7 +44,9 @@ export function CallGraphView({ params }: { params: Params }): JSX.Element {
     );
   const { sets = [], agents = [] } = repos.find((one) => one.repo === repo) ?? {};
   const isRate = colour === 'solve_rate';
-  const attempts = isRate ? { set: params.set, agents: params.agent === undefined ? undefined : [params.agent] } : {};
+  const attempts = isRate
+    ? { set: params.set, agents: params.agent === undefined ? undefined : [params.agent] }
+    : {};
   const options = { repo, module, problem, colour, metric, ...attempts };
   const choice = (label: string, name: string, names: string[], usual?: string): JSX.Element => (
     <Choice

@@ -127,6 +127,12 @@ export function FunctionView({ params }: { params: Params }): JSX.Element {
     <>
       <Heading kind="Function" title={found.qualname}>
         <a href={linkTo('map', { repo })}>{repo}</a> · {found.path}:{found.start_line} · <code>{id}</code>
+        {is_current && (
+          <>
+            {' '}
+            · <a href={linkTo('graph', { repo, function: id, path: found.path })}>Show in the call graph</a>
+          </>
+        )}
       </Heading>
       {is_current ? (
         <Facts facts={facts} />

@@ -44,6 +44,11 @@ const REPOS: Column<RepoRow>[] = [
   numberColumn('functions', 'Functions'),
   numberColumn('screened', 'Screened', 'Functions whose removal was tried'),
   numberColumn('tests', 'Passing tests'),
+  {
+    name: 'graph',
+    title: 'Picture',
+    show: ({ repo, functions }) => !!functions && <a href={linkTo('graph', { repo })}>call graph</a>,
+  },
 ];
 
 const SETS: Column<SetRow>[] = [

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { counted } from '../../../core/wording.js';
 import type { ProblemDetail } from '../../api.js';
-import { linkToQuery, type Params } from '../address.js';
+import { linkTo, linkToQuery, type Params } from '../address.js';
 import { Attempts, Extent } from '../parts/attempts.js';
 import { BugSection, namesIn, TestTable } from '../parts/bug.js';
 import { Heading, Section } from '../parts/layout.js';
@@ -25,7 +25,8 @@ export function ProblemView({ params: { id = '', set } }: { params: Params }): J
       <Heading kind="Problem" title={bug ? namesIn(bug) : id}>
         {bug && (
           <>
-            {bug.repo} · <code>{id}</code>
+            {bug.repo} · <code>{id}</code> ·{' '}
+            <a href={linkTo('graph', { repo: bug.repo, problem: id })}>Show in the call graph</a>
           </>
         )}
       </Heading>
