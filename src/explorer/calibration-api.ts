@@ -14,9 +14,9 @@ export type AblationAnswer = { sheets: Sheet[] } | Reason;
 
 /** What `select` may choose from. Each query is a value of its flag --sql. */
 export const POOLS = [
-  { name: 'functions that pass the default filter', sql: 'default-filter', holds: 'functions' },
+  { name: 'the default filter', sql: 'default-filter', holds: 'functions' },
   {
-    name: 'all functions but stubs',
+    name: 'all functions',
     sql: 'SELECT function_id FROM functions WHERE NOT is_stub',
     holds: 'functions',
   },
