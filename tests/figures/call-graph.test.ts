@@ -63,7 +63,7 @@ test('its rates are those of stats without the checks, and no attempt is not a r
   const ratesIn = ({ graph }: Drawing) => Object.fromEntries(graph.nodes.map(({ name, value }) => [name, value]));
   const drawing = await draw(workspace, options);
   expect(ratesIn(drawing)).toMatchObject({ discount: 0.375, total: 0, label: null });
-  const table = await statsOf(workspace, { set: 'models', by: ['qualname'] });
+  const table = await statsOf(workspace, { where: 'is_imported', by: ['qualname'] });
   expect(table.rows.map(({ rate }) => rate)).toEqual([0.375, 0]);
   expect(ratesIn(await draw(workspace, { ...options, errors: 'fail' })).discount).toBe(0.3);
   expect(drawing.caption).toMatch(/of "a", "b".*7 attempts at 2 functions.*corrupts: "total".*1 error left out/);

@@ -18,21 +18,16 @@ export function labelOf(name: string, kind: Label['kind'], of: number): Unplaced
   return { text, kind, of, width, height: LABEL_SIZE + (kind === 'group' ? 3 : 1.2) };
 }
 
-/** Directions from a circle, the best first: below, above, to each side, and then partly below. */
-const BESIDE = [90, 270, 0, 180, 70, 110];
-/** The same for a disc: from its top, down both sides. */
-const ON_RIM = [270, 260, 280, 245, 295, 90, 75, 105, 230, 310, 60, 120];
-
-/** The label, just outside the circle in this direction. */
-function beside(label: UnplacedLabel, { x, y, r }: Circle, degrees: number): Label {
-  const [dx, dy] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
-  const side = (part: number): number => Math.max(-1, Math.min(1, 1.5 * part));
-  return {
-    ...label,
-    x: x + dx * r + (side(dx) * label.width) / 2,
-    y: y + dy * r + (side(dy) * label.height) / 2,
-  };
+/** The places of a name, the best first: below its circle, above, to each side, and then below but shifted. */
+function besides(label: UnplacedLabel, { x, y, r }: Circle): Label[] {
+  const [across, down] = [r + 0.3 + label.width / 2, r + 0.3 + label.height / 2];
+  const shift = label.width / 3;
+  const offsets = [[0, down], [0, -down], [across, 0], [-across, 0], [shift, down], [-shift, down]] as const;
+  return offsets.map(([dx, dy]) => ({ ...label, x: x + dx, y: y + dy }));
 }
+
+/** The places of a disc's name on its rim, in degrees from the top. */
+const ON_RIM = [0, -10, 10, -25, 25, 180, 165, 195, -40, 40, 150, 210];
 
 export class LabelPlacer {
   readonly placed: Label[] = [];
@@ -61,7 +56,7 @@ export class LabelPlacer {
    * name that has no such place may be written over them, but never over another name.
    */
   besideCircle(label: UnplacedLabel, circle: Circle, otherDiscs: Circle[], mayCover: boolean): void {
-    const places = BESIDE.map((degrees) => beside(label, { ...circle, r: circle.r + 0.3 }, degrees));
+    const places = besides(label, circle);
     const near = this.circles
       .filter((other) => other !== circle && distance(other, circle) < label.width + 50)
       .map((other) => ({ ...other, r: other.r + 0.8 }));
@@ -69,11 +64,11 @@ export class LabelPlacer {
   }
 
   /** The name lies across the rim. */
-  onDisc(label: UnplacedLabel, disc: Circle): void {
-    const rim = { ...disc, r: disc.r - label.height / 2 };
-    this.#take(
-      ON_RIM.map((degrees) => beside(label, rim, degrees)),
-      this.circles,
-    );
+  onDisc(label: UnplacedLabel, { x, y, r }: Circle): void {
+    const places = ON_RIM.map((degrees) => {
+      const angle = (degrees * Math.PI) / 180;
+      return { ...label, x: x + (r + label.width / 4) * Math.sin(angle), y: y - r * Math.cos(angle) };
+    });
+    this.#take(places, this.circles);
   }
 }
