@@ -37,7 +37,9 @@ test.each<[Partial<PlotOptions>, RegExp]>([
   [{ colour: 'failing_tests' }, /failing_tests is NULL for every function of delta/],
   [{ colour: 'path' }, /a number is needed/],
   [{ metric: '-cyclomatic' }, /cannot be the area of a circle/],
-  [{ outcome: 'passed_shown' }, /Add --colour solve_rate/],
+  [{ outcome: 'passed_shown' }, /add --colour solve_rate/],
+  [{ where: 'true' }, /Add --colour solve_rate/],
+  [{ height: 100 }, /--height of at least 154/],
   [{ figure: 'distributions', repo: 'delta' }, /takes no --repo/],
 ])('%j is refused', async (options, message) => {
   const given = { workspace: await smallCorpus(), figure: 'call-graph', out: newPath('graph.svg'), ...options };
@@ -66,6 +68,9 @@ test('its rates are those of stats without the checks, and no attempt is not a r
   const table = await statsOf(workspace, { where: 'is_imported', by: ['qualname'] });
   expect(table.rows.map(({ rate }) => rate)).toEqual([0.375, 0]);
   expect(ratesIn(await draw(workspace, { ...options, errors: 'fail' })).discount).toBe(0.3);
+  const one = await draw(workspace, { ...options, agents: ['a'], rename: { a: 'Ours' }, height: '4in' });
+  expect([ratesIn(one).discount, one.spec]).toMatchObject([0.75, { height: 288 }]);
+  expect(one.caption).toContain('solve rate of "Ours"');
   expect(drawing.caption).toMatch(/of "a", "b".*7 attempts at 2 functions.*corrupts: "total".*1 error left out/);
 
   const svg = await renderSvg(drawing.spec);

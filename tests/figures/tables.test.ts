@@ -121,7 +121,7 @@ const TABLES: Record<string, [DrawOptions, Table]> = {
 test('every figure has a table', () => {
   // These three need our own attempts. counting.test.ts and revert.test.ts in tests/pipeline check them.
   // Those of functions are checked in tests/study/description.test.ts.
-  const ofFunctions = ['design', 'distributions', 'metric-correlations'];
+  const ofFunctions = ['design', 'distributions', 'metric-correlations', 'call-graph'];
   expect([...Object.keys(TABLES), 'tools', 'failures', 'recall', ...ofFunctions].sort()).toEqual(
     FIGURES.map(({ name }) => name).sort(),
   );

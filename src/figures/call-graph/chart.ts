@@ -4,7 +4,7 @@ import type { CallGraph } from '../../study/call-graph/graph.js';
 import { isNarrow, SCHEMA, type SpecPart } from '../charts/frame.js';
 import { COLOURS, FONT_SIZE, INK, THEME } from '../theme.js';
 import { arrowsIn } from './arrows.js';
-import { colouringOf, keyOf } from './key.js';
+import { keyOf } from './key.js';
 import { LABEL_SIZE } from './labels.js';
 import { RING } from './layout.js';
 import type { Layout } from './places.js';
@@ -99,10 +99,9 @@ const BOX = { ...AT, x2: { field: 'x2' }, y2: { field: 'y2' } };
 
 export function callGraphChart(graph: CallGraph, layout: Layout): TopLevelSpec {
   const { nodes, groups, width } = layout;
-  const colouring = colouringOf(graph, layout);
-  const key = keyOf(graph, layout, colouring);
+  const key = keyOf(graph, layout);
   const scheme = { name: 'magma', extent: graph.rate ? EASY_TO_HARD.toReversed() : EASY_TO_HARD };
-  const scale = { domain: colouring.domain, scheme, clamp: true };
+  const scale = { domain: key.domain, scheme, clamp: true };
   const fill = { field: 'value', type: 'quantitative', scale, legend: null };
   const [drawn, arrowOf] = [drawnLinks(layout), arrowsIn(layout)];
   const calls = (isMarked: boolean) =>

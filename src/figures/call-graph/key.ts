@@ -10,6 +10,8 @@ import type { Layout } from './places.js';
 import type { Circle, Point } from './shapes.js';
 
 export interface Key {
+  /** The values at the two ends of the colours. */
+  domain: [number, number];
   height: number;
   texts: (Point & { text: string; align: 'left' | 'center' | 'right' })[];
   swatches: (Point & { x2: number; y2: number; value: number })[];
@@ -17,7 +19,7 @@ export interface Key {
   arrows: string[];
 }
 
-export interface Colouring {
+interface Colouring {
   title: string;
   domain: [number, number];
   ends: [string, string];
@@ -26,10 +28,10 @@ export interface Colouring {
 const PERCENTILE = /^(local_|system_)?difficulty(_in_repo)?$/;
 const BAR = { width: 92, height: 6, steps: 46 };
 const SPACE = 16;
-const ROW = 34;
+export const KEY_ROW = 34;
 
 /** A few extreme values would leave all other circles the same colour, so the scale leaves out 2% at each end. */
-export function colouringOf({ colour, rate }: CallGraph, { nodes }: Layout): Colouring {
+function colouringOf({ colour, rate }: CallGraph, { nodes }: Layout): Colouring {
   if (rate) return { title: rate.name, domain: [0, 1], ends: ['0%', '100%'] };
   if (PERCENTILE.test(colour)) return { title: titleOf(colour), domain: [0, 1], ends: ['0', '1'] };
   const values = ascending(nodes.flatMap(({ value }) => value ?? []));
@@ -60,8 +62,9 @@ function sampleSizes({ nodes, scale }: Layout): number[] {
     .concat(most);
 }
 
-export function keyOf(graph: CallGraph, layout: Layout, { title, domain, ends }: Colouring): Key {
-  const key: Key = { height: ROW, texts: [], swatches: [], circles: [], arrows: [] };
+export function keyOf(graph: CallGraph, layout: Layout): Key {
+  const { title, domain, ends } = colouringOf(graph, layout);
+  const key: Key = { domain, height: KEY_ROW, texts: [], swatches: [], circles: [], arrows: [] };
   const widthOf = (text: string): number => textWidth(text, FONT_SIZE.note);
   const write = (text: string, x: number, y: number, align: 'left' | 'right' = 'left'): unknown =>
     key.texts.push({ text, x, y, align });
@@ -70,7 +73,7 @@ export function keyOf(graph: CallGraph, layout: Layout, { title, domain, ends }:
   const entry = (name: string, samples: number): Point => {
     const text = labelsFor([name], 150, 1).get(name) ?? '';
     const width = Math.max(widthOf(text), samples);
-    if (next + width > layout.width - 4) [next, key.height] = [6, key.height + ROW];
+    if (next + width > layout.width - 4) [next, key.height] = [6, key.height + KEY_ROW];
     const start = { x: next, y: layout.height + key.height - 13 };
     write(text, start.x, start.y - 14);
     next += width + SPACE;

@@ -132,7 +132,7 @@ const MAX_COVERING = 8;
 
 function labelsOf(layout: Omit<Layout, 'labels'>, circles: Circle[], { wanted, titles }: Names): Label[] {
   const { nodes, groups, width, height } = layout;
-  const placer = new LabelPlacer({ x: width / 2, y: height / 2, width: width - 2, height }, circles);
+  const placer = new LabelPlacer({ x: width / 2, y: height / 2, width: width - 6, height }, circles);
   for (const [at, disc] of [...groups.entries()].sort(([, a], [, b]) => b.r - a.r))
     placer.onDisc(titles[at] as UnplacedLabel, disc);
   for (const [place, name] of wanted.entries()) {

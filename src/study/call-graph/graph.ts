@@ -4,10 +4,11 @@ import { someNames } from '../../core/wording.js';
 import { type Connection, sqlString } from '../../db/connection.js';
 import { rowsOf } from '../../db/read.js';
 import { isReason, type Reason } from '../../stats/reason.js';
+import { type AgentOptions, openChosen } from '../agent-list.js';
 import { evenPart } from '../coverage.js';
 import { asNumber, describe, expressionIn } from '../expressions.js';
-import type { Notice } from '../notices.js';
-import { openResults, openStudy } from '../open-study.js';
+import { messagesOf, type Notice, noticesOf } from '../notices.js';
+import { openResults } from '../open-study.js';
 import { ratesBy } from '../rates.js';
 import type { StudyFilters } from '../study.js';
 import { chooseRepo, type MarkedProblem, problemNamed } from './choice.js';
@@ -58,7 +59,6 @@ export interface CallGraph {
 }
 
 export const SOLVE_RATE = 'solve_rate';
-const RATE_FLAGS = ['where', 'outcome', 'errors', 'flaky', 'pooled'] as const;
 
 /** A problem with several corruptions says little about the difficulty of any one function. */
 const RATED = 'NOT is_check AND n_corruptions = 1 AND function_id IN (SELECT id FROM graph_functions)';
@@ -66,7 +66,7 @@ const RATED = 'NOT is_check AND n_corruptions = 1 AND function_id IN (SELECT id 
 async function withRates(
   index: Connection,
   graph: CallGraph,
-  filters: StudyFilters,
+  filters: StudyFilters & AgentOptions,
 ): Promise<CallGraph | Reason> {
   const hasAttempts = (await rowsOf(index, "FROM results WHERE status = 'graded' LIMIT 1")).length > 0;
   const results = hasAttempts ? await openResults(index) : undefined;
@@ -74,13 +74,14 @@ async function withRates(
     return {
       reason: `no agent has attempted a problem with one corruption in ${graph.module ?? graph.repo}, and oracle and noop do not count. Run "breakpoint eval", or choose another --colour`,
     };
-  const study = await openStudy(results, { ...filters, within: RATED });
+  const { study, agents } = await openChosen(results, { ...filters, within: RATED });
   const { part, notices } = await evenPart(study);
   const groups = new Map((await ratesBy(part, { by: ['function_id'] })).map((one) => [one.keys[0], one]));
   const solvers = await rowsOf<{ solver: string }>(
     index,
     `SELECT DISTINCT solver FROM ${part.attempts()} WHERE y IS NOT NULL ORDER BY 1`,
   );
+  const all = [...notices, ...study.notices];
   return {
     ...graph,
     functions: graph.functions.map((one) => {
@@ -92,8 +93,8 @@ async function withRates(
         attempts: counts?.counted ?? 0,
       };
     }),
-    rate: { name: study.rateName, solvers: solvers.map(({ solver }) => solver) },
-    notices: [...notices, ...study.notices],
+    rate: { name: study.rateName, solvers: solvers.map(({ solver }) => agents.nameOf(solver)) },
+    notices: [...all, ...noticesOf(['filter', agents.keyFor(messagesOf(all).join(' '))])],
   };
 }
 
@@ -110,13 +111,12 @@ async function noModule(index: Connection, repo: string, module: string): Promis
 
 export async function readCallGraph(
   index: Connection,
-  options: CallGraphOptions & StudyFilters & { metric?: string | undefined },
+  options: CallGraphOptions & StudyFilters & AgentOptions & { metric?: string | undefined },
 ): Promise<CallGraph | Reason> {
   const { colour: wanted = 'predicted_difficulty', metric = 'cyclomatic' } = options;
-  const unused = wanted !== SOLVE_RATE && RATE_FLAGS.find((name) => options[name] !== undefined);
-  if (unused)
+  if (wanted !== SOLVE_RATE && options.where !== undefined)
     throw new InputError(
-      `--${unused} chooses the attempts for a rate, and this call graph shows no rate. Add --colour solve_rate, or remove --${unused}.`,
+      '--where chooses the attempts for a rate, and this call graph shows no rate. Add --colour solve_rate, or remove --where. To draw a part of the repository, use --module.',
     );
   const problem = options.problem === undefined ? undefined : await problemNamed(index, options.problem);
   const repo = await chooseRepo(index, options, problem);
