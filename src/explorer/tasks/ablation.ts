@@ -3,11 +3,11 @@ import { PromiseCache } from '../../core/promise-cache.js';
 import { ablationSheets } from '../../figures/tables/ablation.js';
 import { ablate } from '../../pipeline/calibrate/ablate.js';
 import { CALIBRATION_SCOPE, noticesOnFit } from '../../pipeline/calibrate/calibrate.js';
-import { isReason } from '../../stats/reason.js';
+import { asReason, isReason } from '../../stats/reason.js';
 import { calibrationData, foldsOf } from '../../study/calibration-data.js';
 import { openStudy } from '../../study/open-study.js';
 import type { AblationAnswer } from '../calibration-api.js';
-import { inputErrorAsReason, open, resultsOf, type Source } from './open-index.js';
+import { open, resultsOf, type Source } from './open-index.js';
 
 type AblationJob = Source & { set?: string | undefined };
 
@@ -25,4 +25,4 @@ async function fit({ set, ...source }: AblationJob): Promise<AblationAnswer> {
 }
 
 export const ablation = (job: AblationJob): Promise<AblationAnswer> =>
-  fitted.run(JSON.stringify([job.version, job.set]), () => fit(job).catch(inputErrorAsReason));
+  fitted.run(JSON.stringify([job.version, job.set]), () => fit(job).catch(asReason));

@@ -8,7 +8,7 @@ import { IMAGE_FORMATS, type ImageFormat } from '../../figures/image-formats.js'
 import { renderSvg } from '../../figures/render.js';
 import { isReason, type Reason } from '../../stats/reason.js';
 import type { FigureAnswer } from '../api.js';
-import { inputErrorAsReason, open, resultsOf, type Source } from './open-index.js';
+import { open, resultsOf, type Source } from './open-index.js';
 
 export interface FigureJob extends Source {
   name: string;
@@ -33,7 +33,8 @@ async function render(job: FigureJob): Promise<Rendered> {
     );
     return isReason(drawing) ? drawing : { ...drawing, svg: await renderSvg(drawing.spec) };
   } catch (error) {
-    return inputErrorAsReason(error);
+    if (error instanceof InputError) return { reason: error.message };
+    throw error;
   }
 }
 

@@ -1,8 +1,6 @@
 // The index that a child process reads. One connection serves all its tasks, until there are new results.
-import { InputError } from '../../core/errors.js';
 import type { Connection } from '../../db/connection.js';
 import { Snapshot } from '../../db/explorer/snapshot.js';
-import type { Reason } from '../../stats/reason.js';
 import { openResults } from '../../study/open-study.js';
 import type { Results } from '../../study/study.js';
 
@@ -32,9 +30,4 @@ export async function open({ database, version }: Source): Promise<OpenIndex> {
 export async function resultsOf(source: OpenIndex): Promise<Results> {
   source.results ??= await openResults(source.index);
   return source.results;
-}
-
-export function inputErrorAsReason(error: unknown): Reason {
-  if (error instanceof InputError) return { reason: error.message };
-  throw error;
 }

@@ -7,11 +7,11 @@ import { meanChance, type PoolItem, tiltedSample } from '../../difficulty/target
 import { chancesIn } from '../../pipeline/select/target-rate.js';
 import { queryText } from '../../pipeline/sql/query-text.js';
 import { openStage } from '../../pipeline/stage.js';
-import type { Reason } from '../../stats/reason.js';
+import { asReason, type Reason } from '../../stats/reason.js';
 import { revisionsOf } from '../../store/revisions.js';
 import { POOLS, type Target, type TargetAnswer } from '../calibration-api.js';
 import type { targetSchema } from '../views/calibration.js';
-import { inputErrorAsReason, open, resultsOf, type Source } from './open-index.js';
+import { open, resultsOf, type Source } from './open-index.js';
 
 type TargetJob = Source & z.infer<typeof targetSchema> & { root: string };
 type Pool = Target['pool'] & { ids: string[] };
@@ -108,7 +108,7 @@ export async function target(job: TargetJob): Promise<TargetAnswer> {
     pools: pools.map(({ name }) => name),
     target:
       pool && agent !== undefined
-        ? await aim(job, pool, agent).catch(inputErrorAsReason)
+        ? await aim(job, pool, agent).catch(asReason)
         : {
             reason: pool
               ? 'no stored calibration has an agent of this set'

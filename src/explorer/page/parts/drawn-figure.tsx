@@ -1,12 +1,13 @@
 // One figure, with its caption, its downloads and its command.
 import type { ComponentChildren, JSX } from 'preact';
+import { sentence } from '../../../figures/tables/sheet.js';
 import { useContext, useState } from 'preact/hooks';
 import { messageOf } from '../../../core/errors.js';
 import type { FigureAnswer } from '../../api.js';
 import { fileName, save } from '../save.js';
 import { useView, WorkspaceState } from '../server.js';
 import { Copyable } from './command.js';
-import { Alert, asSentence, Empty, Note, Pending } from './notices.js';
+import { Alert, Empty, Note, Pending } from './notices.js';
 
 const FORMATS = { svg: 'SVG', png: 'PNG', pdf: 'PDF', json: 'Vega-Lite' };
 /** Figures are sized in points for a paper, so we enlarge them for the screen. */
@@ -41,7 +42,7 @@ export function DrawnFigure({ name, title, options, around = (image) => image }:
   if ('reason' in loaded.data) {
     return (
       <Empty title="This figure cannot be drawn">
-        <p>{asSentence(loaded.data.reason)}</p>
+        <p>{sentence(loaded.data.reason.replace(/\.$/, ''))}</p>
       </Empty>
     );
   }

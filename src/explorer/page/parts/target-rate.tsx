@@ -1,5 +1,6 @@
 // A slider for the solve rate that a new set should have, and the `select` command that makes this set.
 import type { JSX } from 'preact';
+import { sentence } from '../../../figures/tables/sheet.js';
 import { useEffect, useState } from 'preact/hooks';
 import { counted, shellWord } from '../../../core/wording.js';
 import type { Target, TargetAnswer } from '../../calibration-api.js';
@@ -9,7 +10,7 @@ import { useView } from '../server.js';
 import { Command } from './command.js';
 import { DraftInput } from './draft-input.js';
 import { Choice } from './layout.js';
-import { Alert, asSentence, Empty, Note, Pending } from './notices.js';
+import { Alert, Empty, Note, Pending } from './notices.js';
 
 function freeName(wanted: string, taken: string[]): string {
   let name = wanted;
@@ -151,7 +152,7 @@ export function TargetRate({ set, calibrate, taken, params }: Props): JSX.Elemen
       {count !== size ? (
         <Alert>The size must be a whole number of at least 1.</Alert>
       ) : 'reason' in target ? (
-        <Note>{asSentence(target.reason)}</Note>
+        <Note>{sentence(target.reason)}</Note>
       ) : (
         <Slider {...{ target, taken }} />
       )}

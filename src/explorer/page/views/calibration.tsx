@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { sentence } from '../../../figures/tables/sheet.js';
 import { useContext, useState } from 'preact/hooks';
 import type { Sheet } from '../../../core/table.js';
 import { shellWord } from '../../../core/wording.js';
@@ -7,7 +8,7 @@ import { amend, type Params, searchOf } from '../address.js';
 import { Command } from '../parts/command.js';
 import { DrawnFigure } from '../parts/drawn-figure.js';
 import { Choice, Heading, Section } from '../parts/layout.js';
-import { Alert, asSentence, Empty, Pending } from '../parts/notices.js';
+import { Alert, Empty, Pending } from '../parts/notices.js';
 import { TargetRate } from '../parts/target-rate.js';
 import { useRequest, useView, WorkspaceState } from '../server.js';
 
@@ -97,7 +98,7 @@ function Ablation({ set, calibrate, choices }: AblationProps): JSX.Element {
         <Alert>{error}</Alert>
       ) : 'reason' in data ? (
         <Empty title="There is not enough data to compare the features">
-          <p>{asSentence(data.reason)}</p>
+          <p>{sentence(data.reason)}</p>
           <Pilot {...choices} />
         </Empty>
       ) : (
