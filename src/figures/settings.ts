@@ -37,7 +37,10 @@ export function paperFigure({ file, shared, figures }: Settings, name: string): 
   const { figure: kind = name, format = shared.format ?? 'pdf', skip: _, ...own } = section ?? {};
   try {
     const figure = figureNamed(kind);
-    const inherited = pick(shared, ...givenIn(shared).filter((option) => appliesTo(figure, option, { ...shared, ...own })));
+    const inherited = pick(
+      shared,
+      ...givenIn(shared).filter((option) => appliesTo(figure, option, { ...shared, ...own })),
+    );
     const options = overridden(overridden({ columns: 1 }, inherited), own);
     checkOptions(figure, options);
     // The default metric depends on the data, so a label or an edge could later belong to another metric.

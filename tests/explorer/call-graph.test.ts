@@ -15,7 +15,8 @@ async function served(workspace: string): Promise<string> {
   return server.url;
 }
 
-const circle = (page: Page, name: string) => page.locator('.picture').getByRole('link', { name, exact: true });
+const circle = (page: Page, name: string) =>
+  page.locator('.picture').getByRole('link', { name, exact: true });
 const details = (page: Page) => page.getByRole('complementary', { name: 'Details' }).innerText();
 const caption = (page: Page) => page.locator('figcaption').innerText();
 
@@ -51,9 +52,18 @@ pageTest(
     await visit(url, 'problem', { id: discount });
     await page.getByRole('link', { name: 'Show in the call graph' }).click();
     await soon(() => caption(page)).toContain(`the problem ${discount} corrupts: "discount"`);
-    expect(await page.locator('[data-copy=command]').textContent()).toContain(`plot call-graph --repo shop --problem ${discount}`);
-    const { path } = await plot({ workspace, figure: 'call-graph', problem: discount, out: newPath('graph.svg') });
-    expect((await downloaded(page, page.getByRole('button', { name: 'SVG' }))).toString()).toBe(readFileSync(path, 'utf8'));
+    expect(await page.locator('[data-copy=command]').textContent()).toContain(
+      `plot call-graph --repo shop --problem ${discount}`,
+    );
+    const { path } = await plot({
+      workspace,
+      figure: 'call-graph',
+      problem: discount,
+      out: newPath('graph.svg'),
+    });
+    expect((await downloaded(page, page.getByRole('button', { name: 'SVG' }))).toString()).toBe(
+      readFileSync(path, 'utf8'),
+    );
   },
   ['slow'],
 );
@@ -66,12 +76,17 @@ pageTest(
     await visit(url, 'graph');
     expect(await page.locator('.empty').innerText()).toContain('breakpoint analyze');
 
-    const source = Array.from({ length: 90 }, (_, at) => `def f${at}():\n    return f${(at + 1) % 90}()\n`).join('\n');
+    const source = Array.from(
+      { length: 90 },
+      (_, at) => `def f${at}():\n    return f${(at + 1) % 90}()\n`,
+    ).join('\n');
     const paths = Array.from({ length: 12 }, (_, at) => `large/p${at % 3}/m${at}.py`);
     const files = { 'large/__init__.py': '', ...Object.fromEntries(paths.map((path) => [path, source])) };
     await add({ workspace, sources: [newFolder(files, 'large')] });
     await analyze({ workspace, jobs: 1 });
-    await soon(() => caption(page)).toContain('1,080 functions and 1,080 calls. The functions are grouped into 12 modules');
+    await soon(() => caption(page)).toContain(
+      '1,080 functions and 1,080 calls. The functions are grouped into 12 modules',
+    );
 
     await circle(page, 'large/p1/m4.py').click();
     await soon(() => caption(page)).toContain('large/p1/m4.py in large, with 90 functions');

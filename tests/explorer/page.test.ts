@@ -116,7 +116,9 @@ afterAll(() => server?.stop());
 
 pageTest('the overview follows an evaluation while it writes', async (page, visit) => {
   await visit(server.url, '');
-  expect(await rowsOf(page, 'Repositories')).toEqual([[REPO, expect.any(String), 'usable', '4', '4', '3']]);
+  expect(await rowsOf(page, 'Repositories')).toEqual([
+    [REPO, expect.any(String), 'usable', '4', '4', '3', 'call graph'],
+  ]);
   expect(await rowsOf(page, 'Sets')).toEqual([['two', 'functions', '2', '2']]);
   const runRow = async () =>
     (await rowsOf(page, 'Runs')).find(([run]) => run.startsWith('scripted'))?.slice(2);

@@ -30,7 +30,9 @@ function graphOf(count: number, pathOf: (at: number) => string, marked: string[]
 
 const pairsOf = <T>(items: T[]): T[][] => items.flatMap((a, at) => items.slice(0, at).map((b) => [a, b]));
 const hundred = graphOf(100, (at) => `pkg/m${Math.floor(Math.sqrt(at))}.py`, ['f50']);
-const tenThousand = graphOf(10_000, (at) => `pkg/p${Math.floor(at / 500)}/m${Math.floor(at / 50)}.py`, ['f77']);
+const tenThousand = graphOf(10_000, (at) => `pkg/p${Math.floor(at / 500)}/m${Math.floor(at / 50)}.py`, [
+  'f77',
+]);
 
 test.each([
   ['100 functions', 500, hundred, 80],
@@ -38,14 +40,20 @@ test.each([
   ['10,000 functions', 500, tenThousand, 40],
 ])('with %s and a width of %i, nothing collides or leaves the picture', (_, width, graph, names) => {
   const { nodes, groups, labels, height } = layOut(networkOf(graph, 30), width);
-  expect(pairsOf(labels).filter(([a, b]) => overlap({ ...a, width: a.width - 0.1, height: a.height - 0.1 }, b))).toEqual([]);
+  expect(
+    pairsOf(labels).filter(([a, b]) => overlap({ ...a, width: a.width - 0.1, height: a.height - 0.1 }, b)),
+  ).toEqual([]);
   for (const circles of [nodes, groups])
     expect(pairsOf(circles).filter(([a, b]) => distance(a, b) < a.r + b.r)).toEqual([]);
   const plain = labels.filter(({ kind }) => kind !== 'marked');
-  expect(plain.filter((label) => nodes.some((node) => touches(label, { ...node, r: node.r - 0.1 })))).toEqual([]);
+  expect(plain.filter((label) => nodes.some((node) => touches(label, { ...node, r: node.r - 0.1 })))).toEqual(
+    [],
+  );
   expect(nodes.filter((node) => distance(node, groups[node.group]) > groups[node.group].r)).toEqual([]);
   const outside = labels.filter(
-    (one) => Math.abs(2 * one.x - width) > width - one.width || Math.abs(2 * one.y - height) > height - one.height + 0.1,
+    (one) =>
+      Math.abs(2 * one.x - width) > width - one.width ||
+      Math.abs(2 * one.y - height) > height - one.height + 0.1,
   );
   expect(outside).toEqual([]);
   expect(labels.filter(({ kind }) => kind === 'marked')).toHaveLength(1);
@@ -57,7 +65,14 @@ test('a module has the sum of its sizes, the mean of its values, and the calls t
   expect([unit, nodes.length, groups.length]).toEqual(['module', 200, 20]);
   const own = tenThousand.functions.slice(50, 100);
   const size = own.reduce((total, one) => total + one.size, 0);
-  expect(nodes[1]).toMatchObject({ id: 'pkg/p0/m1.py', label: 'm1', functions: 50, size, value: 2, isMarked: true });
+  expect(nodes[1]).toMatchObject({
+    id: 'pkg/p0/m1.py',
+    label: 'm1',
+    functions: 50,
+    size,
+    value: 2,
+    isMarked: true,
+  });
   const moduleOf = (id: string): number => Math.floor(Number(id.slice(1)) / 50);
   expect(links.reduce((total, { calls }) => total + calls, 0)).toBe(
     tenThousand.calls.filter(({ caller, callee }) => moduleOf(caller) !== moduleOf(callee)).length,
@@ -65,9 +80,15 @@ test('a module has the sum of its sizes, the mean of its values, and the calls t
 });
 
 test('thousands of modules are grouped by folder, and one huge module keeps its largest and its marked functions', () => {
-  const many = networkOf(graphOf(3000, (at) => `pkg/p${at % 40}/m${at}.py`), 30);
+  const many = networkOf(
+    graphOf(3000, (at) => `pkg/p${at % 40}/m${at}.py`),
+    30,
+  );
   expect([many.unit, many.nodes.length]).toEqual(['folder', 40]);
-  const { unit, nodes, groups } = networkOf(graphOf(1200, () => 'huge.py', ['f0']), 30);
+  const { unit, nodes, groups } = networkOf(
+    graphOf(1200, () => 'huge.py', ['f0']),
+    30,
+  );
   expect([unit, nodes.length, nodes[0].id]).toEqual(['function', 1000, 'f0']);
   expect(groups.map(({ label }) => label)).toEqual(['Class0', 'Class1', 'Class2']);
 });

@@ -28,7 +28,15 @@ const rowsIn = ({ spec }: Drawing) => (spec as { data: { values: Record<string, 
 // Imported attempts have no tool calls and no failure_kind. Other tests draw those figures from real ones.
 // tests/study/description.test.ts draws the figures that need functions.
 // tests/pipeline/revert.test.ts draws recall, which needs our own grades and a history.
-const ELSEWHERE = ['recall', 'tools', 'failures', 'design', 'distributions', 'metric-correlations', 'call-graph'];
+const ELSEWHERE = [
+  'recall',
+  'tools',
+  'failures',
+  'design',
+  'distributions',
+  'metric-correlations',
+  'call-graph',
+];
 describe.each(FIGURES.map(({ name }) => name).filter((name) => !ELSEWHERE.includes(name)))('%s', (name) => {
   test.each([
     [2, 1, 240, two],

@@ -3,10 +3,16 @@ import { sum } from '../../core/collections.js';
 import { counted, someNames } from '../../core/wording.js';
 import type { CallGraph } from '../../study/call-graph/graph.js';
 import { whole } from '../tables/sheet.js';
+import { titleOf } from '../wording.js';
 import { drawnLinks } from './chart.js';
 import type { Layout } from './places.js';
 
 type Sentence = string | false | undefined;
+
+const inWords = (column: string): string =>
+  column === 'predicted_difficulty'
+    ? 'predicted difficulty'
+    : titleOf(column).replace(/^\p{Lu}(?!alstead|ageRank|\p{Lu})/u, (first) => first.toLowerCase());
 
 function onCircles({ functions, size }: CallGraph, { unit, nodes, groups }: Layout): Sentence[] {
   const paths = groups.map(({ path }) => path);
@@ -14,11 +20,11 @@ function onCircles({ functions, size }: CallGraph, { unit, nodes, groups }: Layo
     ? 'the methods of a class, or the other functions of the module'
     : paths.every((path) => path?.endsWith('.py'))
       ? 'a module'
-      : `${unit === 'function' ? 'a module, or ' : ''}the part of a folder that has no disc of its own`;
+      : `${unit === 'function' ? 'a module, or ' : ''}a folder without the parts that have their own discs`;
   return [
     unit === 'function'
-      ? `Each circle is a function, and its area shows ${size}.`
-      : `The functions are grouped into ${counted(nodes.length, unit)}. Each circle is a ${unit}, and its area shows the sum of ${size}.`,
+      ? `Each circle is a function, and its area shows ${inWords(size)}.`
+      : `The functions are grouped into ${counted(nodes.length, unit)}. Each circle is a ${unit}, and its area shows the sum of ${inWords(size)}.`,
     unit === 'function' &&
       nodes.length < functions.length &&
       `The ${whole(functions.length - nodes.length)} smallest functions are left out.`,
@@ -35,7 +41,7 @@ function onColour({ colour, rate, functions }: CallGraph, { unit, nodes }: Layou
   return [
     rate
       ? `The colour shows the ${rate.name.toLowerCase()} of ${who} on problems with one corruption, from ${attempts} at ${tried}.`
-      : `The colour shows ${unit === 'function' ? '' : 'the mean of '}${colour}.`,
+      : `The colour shows ${unit === 'function' ? '' : 'the mean of '}${inWords(colour)}.`,
     empty > 0 &&
       `A white circle has no ${rate ? 'attempt that counts' : 'value'} (${whole(empty)} of ${whole(nodes.length)}).`,
   ];

@@ -7,8 +7,8 @@ import { arrowsIn } from './arrows.js';
 import { keyOf } from './key.js';
 import { LABEL_SIZE } from './labels.js';
 import { RING } from './layout.js';
-import type { Layout } from './places.js';
 import type { Link } from './network.js';
+import type { Layout } from './places.js';
 import { type Circle, rounded } from './shapes.js';
 
 const PAINT = {

@@ -18,11 +18,15 @@ export function labelOf(name: string, kind: Label['kind'], of: number): Unplaced
   return { text, kind, of, width, height: LABEL_SIZE + (kind === 'group' ? 3 : 1.2) };
 }
 
-/** The places of a name, the best first: below its circle, above, to each side, and then below but shifted. */
+/** The places of a name, the best first: below its circle, above, and to each side. */
 function besides(label: UnplacedLabel, { x, y, r }: Circle): Label[] {
   const [across, down] = [r + 0.3 + label.width / 2, r + 0.3 + label.height / 2];
-  const shift = label.width / 3;
-  const offsets = [[0, down], [0, -down], [across, 0], [-across, 0], [shift, down], [-shift, down]] as const;
+  const offsets = [
+    [0, down],
+    [0, -down],
+    [across, 0],
+    [-across, 0],
+  ] as const;
   return offsets.map(([dx, dy]) => ({ ...label, x: x + dx, y: y + dy }));
 }
 
@@ -63,12 +67,15 @@ export class LabelPlacer {
     if (!this.#take(places, [...near, ...otherDiscs]) && mayCover) this.#take(places, []);
   }
 
-  /** The name lies across the rim. */
+  /** The name lies across the rim. If the whole name has no room, its last part may have. */
   onDisc(label: UnplacedLabel, { x, y, r }: Circle): void {
-    const places = ON_RIM.map((degrees) => {
-      const angle = (degrees * Math.PI) / 180;
-      return { ...label, x: x + (r + label.width / 4) * Math.sin(angle), y: y - r * Math.cos(angle) };
-    });
+    const short = labelOf(label.text.replace(/^.*\.(?!py$)/, ''), label.kind, label.of);
+    const places = [label, short].flatMap((name) =>
+      ON_RIM.map((degrees) => {
+        const angle = (degrees * Math.PI) / 180;
+        return { ...name, x: x + (r + name.width / 4) * Math.sin(angle), y: y - r * Math.cos(angle) };
+      }),
+    );
     this.#take(places, this.circles);
   }
 }

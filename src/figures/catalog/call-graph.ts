@@ -1,17 +1,17 @@
 import { pick } from '../../core/collections.js';
+import { InputError } from '../../core/errors.js';
 import { isReason } from '../../stats/reason.js';
 import { type CallGraph, readCallGraph, SOLVE_RATE } from '../../study/call-graph/graph.js';
 import { captionOf } from '../call-graph/caption.js';
 import { callGraphChart } from '../call-graph/chart.js';
+import { KEY_ROW, keyOf } from '../call-graph/key.js';
 import { layOut } from '../call-graph/layout.js';
 import { networkOf } from '../call-graph/network.js';
-import { InputError } from '../../core/errors.js';
-import { KEY_ROW, keyOf } from '../call-graph/key.js';
 import type { Layout } from '../call-graph/places.js';
-import type { DrawOptions } from '../options.js';
-import { heightOf } from '../size.js';
 import { isNarrow } from '../charts/frame.js';
 import type { SetFigure } from '../figure.js';
+import type { DrawOptions } from '../options.js';
+import { heightOf } from '../size.js';
 
 const MIN_HEIGHT = 120;
 

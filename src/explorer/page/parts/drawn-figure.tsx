@@ -1,8 +1,8 @@
 // One figure, with its caption, its downloads and its command.
 import type { ComponentChildren, JSX } from 'preact';
-import { sentence } from '../../../figures/tables/sheet.js';
 import { useContext, useState } from 'preact/hooks';
 import { messageOf } from '../../../core/errors.js';
+import { sentence } from '../../../figures/tables/sheet.js';
 import type { FigureAnswer } from '../../api.js';
 import { fileName, save } from '../save.js';
 import { useView, WorkspaceState } from '../server.js';

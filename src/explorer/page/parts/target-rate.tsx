@@ -1,8 +1,8 @@
 // A slider for the solve rate that a new set should have, and the `select` command that makes this set.
 import type { JSX } from 'preact';
-import { sentence } from '../../../figures/tables/sheet.js';
 import { useEffect, useState } from 'preact/hooks';
 import { counted, shellWord } from '../../../core/wording.js';
+import { sentence } from '../../../figures/tables/sheet.js';
 import type { Target, TargetAnswer } from '../../calibration-api.js';
 import { amend, type Params } from '../address.js';
 import { number } from '../numbers.js';

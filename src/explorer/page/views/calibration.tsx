@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
-import { sentence } from '../../../figures/tables/sheet.js';
 import { useContext, useState } from 'preact/hooks';
 import type { Sheet } from '../../../core/table.js';
 import { shellWord } from '../../../core/wording.js';
+import { sentence } from '../../../figures/tables/sheet.js';
 import type { AblationAnswer, CalibrationChoices } from '../../calibration-api.js';
 import { amend, type Params, searchOf } from '../address.js';
 import { Command } from '../parts/command.js';
