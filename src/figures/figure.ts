@@ -78,7 +78,7 @@ export interface ResultsFigure extends FigureInfo {
 
 /** A figure that can be drawn before any attempt is made. */
 export interface SetFigure extends FigureInfo {
-  /** True if these options make it read attempts. */
+  /** True if these options make it open a study, which replaces any study that is open on the same connection. */
   showsRates?(options: FigureOptions): boolean;
   drawSet(index: Connection, width: number, options: StudyOptions & FigureOptions): Promise<Drawing | Reason>;
 }
