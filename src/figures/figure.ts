@@ -3,11 +3,13 @@ import type { TopLevelSpec } from 'vega-lite';
 import type { Connection } from '../db/connection.js';
 import type { StudyOptions } from '../pipeline/with-study.js';
 import type { Reason } from '../stats/reason.js';
+import type { CallGraphOptions } from '../study/call-graph/graph.js';
 import type { Notice } from '../study/notices.js';
 import type { Study } from '../study/study.js';
+import type { GraphPlaces } from './call-graph/places.js';
 import type { Styles } from './styles.js';
 
-export interface FigureOptions {
+export interface FigureOptions extends CallGraphOptions {
   /** A column or SQL expression, for the horizontal axis. */
   metric?: string | undefined;
   /** Two or more columns or SQL expressions, for a figure that shows several metrics. */
@@ -48,6 +50,8 @@ export interface Drawing {
   /** What the figure shows. The image has no notes, so this also explains its marks. */
   caption: string;
   notices?: Notice[];
+  /** Only for `call-graph`. */
+  graph?: GraphPlaces;
   /**
    * Why the figure says nothing, although it could be drawn: "every rate is 100%". Like a `Reason`, it starts in lower
    * case and has no full stop. `plot` draws such a figure with a notice, and the report leaves it out.
@@ -74,6 +78,8 @@ export interface ResultsFigure extends FigureInfo {
 
 /** A figure that can be drawn before any attempt is made. */
 export interface SetFigure extends FigureInfo {
+  /** True if these options make it open a study, which replaces any study that is open on the same connection. */
+  showsRates?(options: FigureOptions): boolean;
   drawSet(index: Connection, width: number, options: StudyOptions & FigureOptions): Promise<Drawing | Reason>;
 }
 

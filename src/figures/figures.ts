@@ -1,5 +1,6 @@
 import { agents } from './catalog/agents.js';
 import { budget } from './catalog/budget.js';
+import { callGraph } from './catalog/call-graph.js';
 import { coefficients } from './catalog/coefficients.js';
 import { composition } from './catalog/composition.js';
 import { contrast } from './catalog/contrast.js';
@@ -49,6 +50,7 @@ const CATALOG: Figure[] = [
   distributions,
   metricCorrelations,
   composition,
+  callGraph,
 ];
 
 export const FIGURES: Figure[] = CATALOG.map(finished);

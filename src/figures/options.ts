@@ -29,6 +29,10 @@ export const DRAW_OPTIONS: Record<DrawOption, OptionKind> = {
   edges: 'numbers',
   pooledCurve: 'switch',
   seed: 'number',
+  repo: 'text',
+  module: 'text',
+  colour: 'text',
+  problem: 'text',
   xLabel: 'text',
   yLabel: 'text',
   columns: 'number',
@@ -43,9 +47,10 @@ const FOR_EVERY_FIGURE = ['set', 'where', 'pooled', 'xLabel', 'yLabel', 'columns
 const FOR_RESULTS = ['outcome', 'errors', 'flaky', 'agents', 'rename'];
 const MOST_BINS = 50;
 
-export function appliesTo(figure: Figure, option: DrawOption): boolean {
+/** `others` are the figure's other options. */
+export function appliesTo(figure: Figure, option: DrawOption, others: FigureOptions = {}): boolean {
   if (FOR_EVERY_FIGURE.includes(option) || figure.takes?.includes(option as OwnOption)) return true;
-  if ('drawSet' in figure) return false;
+  if ('drawSet' in figure) return FOR_RESULTS.includes(option) && figure.showsRates?.(others) === true;
   return FOR_RESULTS.includes(option) || (option === 'order' && figure.showsAgents === true);
 }
 
@@ -59,7 +64,7 @@ export function checkOptions(figure: Figure, options: DrawOptions): void {
   checkWhole(options.seed, '--seed', 0);
   if ((checkWhole(options.bins, '--bins', 2) ?? 0) > MOST_BINS)
     throw new InputError(`--bins can be at most ${MOST_BINS}, not ${options.bins}.`);
-  const unused = givenIn(options).find((option) => !appliesTo(figure, option));
+  const unused = givenIn(options).find((option) => !appliesTo(figure, option, options));
   if (unused === undefined) return;
   if (unused === 'runs')
     throw new InputError(
@@ -67,6 +72,6 @@ export function checkOptions(figure: Figure, options: DrawOptions): void {
     );
   const why = FOR_RESULTS.includes(unused) ? 'shows no rate, so it ' : '';
   throw new InputError(
-    `The figure ${figure.name} ${why}takes no ${flagOf(unused)}. Remove ${flagOf(unused)}.`,
+    `The figure ${figure.name} ${why}takes no ${flagOf(unused)}. Remove ${flagOf(unused)}${why && 'showsRates' in figure ? ', or add --colour solve_rate' : ''}.`,
   );
 }

@@ -45,7 +45,7 @@ const NAMES = {
   compare: `${STUDY} a b metrics`,
   rank: `${STUDY} names all`,
   calibrate: `${STUDY} features seed ablate`,
-  plot: `${STUDY} pooled agents order rename figure out format caption label settings columns width height metric metrics runs bins edges pooledCurve xLabel yLabel seed sql params spec`,
+  plot: `${STUDY} pooled agents order rename figure out format caption label settings columns width height metric metrics runs bins edges pooledCurve xLabel yLabel seed repo module colour problem sql params spec`,
   report: `${STUDY} pooled out paper settings`,
   remove: 'what name yes',
   clean: 'dryRun',

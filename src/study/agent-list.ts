@@ -7,7 +7,7 @@ import { sqlString } from '../db/connection.js';
 import { rowsOf } from '../db/read.js';
 import { splitList } from './expressions.js';
 import { type Notice, noticesOf } from './notices.js';
-import { openStudy, selection } from './open-study.js';
+import { openStudy, type StudyScope, selection } from './open-study.js';
 import { resolveName, type Solver } from './solvers.js';
 import type { Results, Study, StudyFilters } from './study.js';
 
@@ -180,7 +180,7 @@ function choiceNotices(list: AgentList, present: Present[], shown: Present[]): N
 /** Opens the study of the chosen agents. Its notices say which agents those are. */
 export async function openChosen(
   results: Results,
-  options: StudyFilters & AgentOptions,
+  options: StudyScope & AgentOptions,
 ): Promise<{ study: Study; agents: AgentList }> {
   const { all } = results.solvers;
   if ((options.agents ?? options.order ?? options.rename) === undefined)
@@ -204,7 +204,7 @@ export async function openChosen(
   };
   const agents = new AgentList(all, labels, chosen, order ? orders[order] : chosen);
   if (labels.size > 0) checkDistinct(agents, shown);
-  const within = `solver IN (${chosen.map(({ solver }) => sqlString(solver)).join(', ')})`;
+  const within = `solver IN (${chosen.map(({ solver }) => sqlString(solver)).join(', ')}) AND (${options.within ?? 'true'})`;
   const study = await openStudy(results, { ...options, ...(options.agents && { within }) });
   const notices = [...choiceNotices(agents, present, shown), ...study.notices];
   return { study: { ...study, notices }, agents };

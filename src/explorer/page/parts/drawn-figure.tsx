@@ -1,5 +1,5 @@
 // One figure, with its caption, its downloads and its command.
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useContext, useState } from 'preact/hooks';
 import { messageOf } from '../../../core/errors.js';
 import { sentence } from '../../../figures/tables/sheet.js';
@@ -19,10 +19,22 @@ export type FigureOptions = {
   metric?: string;
   metrics?: string[];
   runs?: string[];
+  agents?: string[];
+  repo?: string;
+  module?: string;
+  problem?: string;
+  colour?: string;
 };
 
-export function DrawnFigure(props: { name: string; title: string; options: FigureOptions }): JSX.Element {
-  const { name, title, options } = props;
+interface Props {
+  name: string;
+  title: string;
+  options: FigureOptions;
+  /** Draws something around the image. */
+  around?(image: JSX.Element, answer: Extract<FigureAnswer, { svg: string }>): ComponentChildren;
+}
+
+export function DrawnFigure({ name, title, options, around = (image) => image }: Props): JSX.Element {
   const loaded = useView<FigureAnswer>('figure', {}, { name, options });
   const { flag } = useContext(WorkspaceState);
   const [error, setError] = useState<string>();
@@ -36,7 +48,18 @@ export function DrawnFigure(props: { name: string; title: string; options: Figur
   }
   const { svg, caption, command, nothingToShow } = loaded.data;
   const { set, metric, metrics = [], runs = [], columns } = options;
-  const words = [name, set, metric, ...metrics, ...runs, columns === 1 ? 'narrow' : undefined];
+  const words = [
+    name,
+    options.repo,
+    options.module,
+    options.colour,
+    options.problem,
+    set,
+    metric,
+    ...metrics,
+    ...runs,
+    columns === 1 ? 'narrow' : undefined,
+  ];
   const download = (format: string): Promise<void> =>
     save(fileName(words, format), 'figure-file', { name, options, format }).catch((cause: unknown) =>
       setError(messageOf(cause)),
@@ -45,11 +68,14 @@ export function DrawnFigure(props: { name: string; title: string; options: Figur
     <figure>
       {nothingToShow && <Note>This figure says little, because {nothingToShow}.</Note>}
       {/* An SVG inside an img element cannot run scripts or fetch anything. */}
-      <img
-        src={`data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`}
-        width={ZOOM * Number(/ width="([\d.]+)"/.exec(svg)?.[1])}
-        alt={title}
-      />
+      {around(
+        <img
+          src={`data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`}
+          width={ZOOM * Number(/ width="([\d.]+)"/.exec(svg)?.[1])}
+          alt={title}
+        />,
+        loaded.data,
+      )}
       <figcaption>
         <Copyable text={caption} label="caption" />
       </figcaption>
