@@ -30,12 +30,13 @@ import { sqlCommand } from './commands/sql.js';
 import { statsCommand } from './commands/stats.js';
 import { statusCommand } from './commands/status.js';
 import { transcriptCommand } from './commands/transcript.js';
+import { verifyCommand } from './commands/verify.js';
 import { workerCommand } from './commands/worker.js';
 
 export const GROUPS: Record<string, DocumentedCommand[]> = {
   'Start:': [demoCommand, statusCommand, doctorCommand],
   'Repositories:': [addCommand, analyzeCommand, screenCommand, sqlCommand, graphCommand],
-  'Datasets:': [selectCommand, corruptCommand, ladderCommand, loadCommand],
+  'Datasets:': [selectCommand, corruptCommand, ladderCommand, loadCommand, verifyCommand],
   'Evaluation:': [evalCommand, humanCommand, transcriptCommand, regradeCommand],
   'Results:': [statsCommand, compareCommand, calibrateCommand, plotCommand, reportCommand, serveCommand],
   'Upkeep and many machines:': [removeCommand, cleanCommand, workerCommand],

@@ -57,16 +57,19 @@ export function valueTables(all: ShownColumn[]): Record<string, string> {
     frozen
       .map((one) => `set_name = ${sqlString(one.set_name)} AND name = ${sqlString(one.name)}`)
       .join(' OR ') || 'false';
+  // A set of functions that came from a bundle also has values for its problems.
   const shownValue = ({ name, subject, frozen }: ShownColumn, set: string): string => {
     const current = `${subject === 'functions' ? 'f' : 'q'}.${sqlName(name)}`;
     const sets = frozen.map(({ set_name }) => sqlString(set_name)).join(', ');
-    return sets ? `if(${set} IN (${sets}), z.${sqlName(name)}, ${current})` : current;
+    return sets
+      ? `if(${set} IN (${sets}), coalesce(zp.${sqlName(name)}, z.${sqlName(name)}), ${current})`
+      : current;
   };
   const joins = (set: string, part: string): string => `
     LEFT JOIN stored.own_by_analysis f ON f."#analysis" = m.analysis_id AND f."#id" = ${part}.function_id
     LEFT JOIN stored.own_by_problem q ON q."#id" = m.problem_id
-    LEFT JOIN stored.sets s ON s.name = ${set}
-    LEFT JOIN stored.own_frozen z ON z."#set" = s.name AND z."#id" = if(s.holds = 'problems', m.problem_id, ${part}.function_id)`;
+    LEFT JOIN stored.own_frozen z ON z."#set" = ${set} AND z."#id" = ${part}.function_id
+    LEFT JOIN stored.own_frozen zp ON zp."#set" = ${set} AND zp."#id" = m.problem_id`;
   // As for a built-in metric, a problem with several corruptions gets the largest value. Text must be the same in all.
   const largest = (column: ShownColumn): string => {
     const value = shownValue(column, 'm.home');

@@ -2,10 +2,12 @@
 import { join, parse, posix } from 'node:path';
 import { InputError } from '../core/errors.js';
 import type { Value } from '../core/table.js';
-import { counted } from '../core/wording.js';
+import { counted, someNames } from '../core/wording.js';
 import { readRows } from '../db/read.js';
+import { SCORE_NAMES } from '../difficulty/prior.js';
 import { hidesTests } from '../grading/shown.js';
 import { gradedTests } from '../pytest/suite.js';
+import { decodeSource } from '../python/encoding.js';
 import { readFunction } from '../python/functions.js';
 import { minorOf } from '../repos/environment/interpreter.js';
 import {
@@ -17,6 +19,7 @@ import type { Target } from '../schema/fields.js';
 import type { Problem } from '../schema/subjects.js';
 import { writeAtomically } from '../store/atomic.js';
 import { folderName, prepareOutput, reposFolders } from '../store/outputs.js';
+import { breakpointName } from './breakpoint-names.js';
 import type { Exporter } from './format.js';
 import { asJson, writeFolder } from './layout.js';
 import {
@@ -57,7 +60,7 @@ function repoOf({ repo, name, origin, environment }: SetProblem, folder: string,
   };
 }
 
-async function problemOf(one: SetProblem, repo: object): Promise<object> {
+async function problemOf(one: SetProblem, name: string, repo: object): Promise<object> {
   const { problem, baseline, tree, row } = one;
   const target = problem.targets[0] as Target;
   const figures = (names: readonly string[]): Record<string, Value> =>
@@ -69,7 +72,7 @@ async function problemOf(one: SetProblem, repo: object): Promise<object> {
   return {
     repo,
     fpath: target.path,
-    function_name: target.qualname,
+    function_name: name,
     test_info: {
       success: false,
       failed: problem.failing.length,
@@ -85,7 +88,14 @@ async function problemOf(one: SetProblem, repo: object): Promise<object> {
     },
     complexity_info: { ...figures(BREAKPOINT_SIZES), centrality: figures(BREAKPOINT_CENTRALITIES) },
     corruption: code === null ? null : { code, score: 0 },
-    workbench: { problem_id: problem.id, ordinal: target.ordinal, features: featuresOf(one) },
+    workbench: {
+      problem_id: problem.id,
+      qualname: target.qualname,
+      ordinal: target.ordinal,
+      features: featuresOf(one),
+      scores: figures(SCORE_NAMES),
+      own_columns: one.own.filter((column) => row[column.name] !== null),
+    },
   };
 }
 
@@ -101,17 +111,31 @@ const LIMITS =
 
 export const exportBreakpointProblems: Exporter = async (request) => {
   const all = await problemsOfSet(request);
-  const singles = all.filter(({ problem }) => canExpress(problem));
+  const expressible = all.filter(({ problem }) => canExpress(problem));
+  const names = new Map<SetProblem, string>();
+  for (const one of expressible) {
+    const target = one.problem.targets[0] as Target;
+    const name = await breakpointName(decodeSource(one.tree.read(target.path)), target);
+    if (name !== undefined) names.set(one, name);
+  }
+  const singles = [...names.keys()];
+  const unnamed = expressible.filter((one) => !names.has(one)).map(({ row }) => String(row.qualname));
+  const whyUnnamed = `Breakpoint's loader would find another definition with the same name, as it finds a property's getter in place of its setter: ${someNames(unnamed, 5)}`;
+  if (singles.length === 0 && unnamed.length > 0)
+    throw new InputError(
+      `Breakpoint's format can hold no problem of "${request.set}". ${whyUnnamed}. Use --format bundle.`,
+    );
   if (singles.length === 0)
     throw new InputError(
-      `Breakpoint's format allows only one function per problem. It also ${LIMITS}. So it can hold no problem of "${request.set}". Use --format swe-smith or --format harbor.`,
+      `Breakpoint's format allows only one function per problem. It also ${LIMITS}. So it can hold no problem of "${request.set}". Use --format bundle, swe-smith or harbor.`,
     );
   const path = prepareOutput(request.out);
   const folder = join(parse(path).dir, reposFolders(parse(path).name)[0]);
   const rows = await readRows<{ repo_id: string }>(request.stage.workspace, STATS, { set: request.set });
   const stats = new Map(rows.map(({ repo_id, ...own }) => [repo_id, own]));
   const problems: object[] = [];
-  for (const one of singles) problems.push(await problemOf(one, repoOf(one, folder, stats.get(one.repo.id))));
+  for (const [one, name] of names)
+    problems.push(await problemOf(one, name, repoOf(one, folder, stats.get(one.repo.id))));
   await writeFolder(folder, (draft) => writeRepos(draft, singles));
   writeAtomically(path, asJson(problems));
   const several = all.filter(({ problem }) => problem.targets.length > 1).length;
@@ -122,8 +146,10 @@ export const exportBreakpointProblems: Exporter = async (request) => {
     problems: singles.length,
     notes: [
       ...notesOnRepos(request.stage.workspace, singles),
-      all.length > singles.length + several &&
-        `The export leaves out ${counted(all.length - singles.length - several, 'problem')}, because this format ${LIMITS}.`,
+      unnamed.length > 0 &&
+        `The export leaves out ${counted(unnamed.length, 'problem')}, because ${whyUnnamed}.`,
+      all.length > expressible.length + several &&
+        `The export leaves out ${counted(all.length - expressible.length - several, 'problem')}, because this format ${LIMITS}.`,
       several > 0 &&
         `The export leaves out ${counted(several, 'problem')} with several corruptions, because this format allows only one function per problem.`,
       hiding > 0 &&

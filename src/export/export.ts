@@ -13,6 +13,10 @@ const FORMATS = {
   harbor: { problems: async () => (await import('./harbor.js')).exportHarbor },
   samples: { results: async () => (await import('./samples.js')).exportSamples },
   'py-irt': { results: async () => (await import('./py-irt.js')).exportPyIrt },
+  bundle: {
+    problems: async () => (await import('./bundle/bundle.js')).exportBundle,
+    results: async () => (await import('./bundle/bundle.js')).exportBundleWithResults,
+  },
 } satisfies Record<string, ExportFormat>;
 
 type FormatName = keyof typeof FORMATS;
@@ -22,7 +26,7 @@ export interface ExportOptions extends StageOptions {
   format: FormatName;
   /** A file or a folder, depending on the format. */
   out: string;
-  /** For the `breakpoint` format, export the set's results instead of its problems. */
+  /** For the `breakpoint` format, export the set's results instead of its problems. For `bundle`, export both. */
   results?: boolean | undefined;
   /** Only the results of these runs. It implies `results`. */
   runs?: string[] | undefined;

@@ -16,6 +16,8 @@ export interface Exported {
   problems: number;
   /** Present only when results were exported. */
   attempts?: number;
+  /** For a bundle: the hash that stands for all of its files. */
+  content_hash?: string;
   notes: string[];
 }
 

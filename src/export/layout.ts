@@ -36,7 +36,7 @@ const hashOfFiles = (folder: string): string =>
       .join('\n'),
   );
 
-function checkReplaceable(folder: string): void {
+export function checkReplaceable(folder: string): void {
   const present = statSync(folder, { throwIfNoEntry: false });
   if (!present || (present.isDirectory() && readdirSync(folder).length === 0)) return;
   const marker = join(folder, MARKER);

@@ -26,7 +26,7 @@ const SETTINGS = ['mode', 'max_iterations', 'test_budget', 'thinking_budget'] as
 /** The test runs behind each attempt's grade. */
 const VOTES = `SELECT DISTINCT x.run, patch_id, grader_version, round, t.vote
   FROM stored.run_attempts x JOIN stored.test_runs t USING (patch_id, grader_version, round)
-  WHERE x.set_name = $set AND t.tests = 'all' AND t.vote < x.runs ORDER BY ALL`;
+  WHERE x.run IN (SELECT run FROM set_attempts WHERE set_name = $set) AND t.tests = 'all' AND t.vote < x.runs ORDER BY ALL`;
 
 type Vote = Pick<TestRun, 'patch_id' | 'round' | 'vote'> & { run: string; grader_version: number };
 

@@ -9,7 +9,7 @@ import { InputError } from '../core/errors.js';
 import { fenced } from '../core/markdown.js';
 import { withoutSecrets, withoutWrittenSecrets } from '../core/secrets.js';
 import type { Value } from '../core/table.js';
-import { withoutCredentials } from '../core/wording.js';
+import { someNames } from '../core/wording.js';
 import { ownColumnsOf, readRows, withIndex } from '../db/read.js';
 import { Fingerprints } from '../grading/copies/fingerprints.js';
 import { emptied, holding } from '../grading/copies/hide.js';
@@ -18,6 +18,7 @@ import { gradedSuite, hidesTests, shownSuite } from '../grading/shown.js';
 import { namedSet, noProblemsIn } from '../pipeline/select/sets.js';
 import { checkedBaseline, type GuardExceptions } from '../pytest/repo-checks.js';
 import { isInTestFolder } from '../repos/contents/credentials.js';
+import { publicOrigin } from '../repos/origin.js';
 import { withoutReleaseNotes } from '../repos/release-notes.js';
 import { treeOf, withheldFrom } from '../repos/snapshot.js';
 import type { Tree } from '../repos/tree.js';
@@ -27,7 +28,7 @@ import type { OwnColumn } from '../schema/own-column.js';
 import { removedIn } from '../schema/problem.js';
 import type { Baseline, Problem, Repo, Stored } from '../schema/subjects.js';
 import { folderName } from '../store/outputs.js';
-import { readRecord } from '../store/records.js';
+import { listRecords, readRecord } from '../store/records.js';
 import type { Workspace } from '../store/workspace.js';
 import type { ExportRequest } from './format.js';
 
@@ -53,12 +54,15 @@ export interface SetProblem extends SetRepo {
   row: Record<string, Value>;
   /** The user's own columns in that row. */
   own: OwnColumn[];
+  /** The flags of `corrupt` that made it, as JSON. */
+  madeWith: string | null;
+  selectedAt: string;
 }
 
-/** A problem's cell, weight and own columns, for a format that has a place for other data. NULL values are left out. */
+/** A problem's cell, split, weight and own columns, for a format that has a place for other data. NULL values are left out. */
 export const featuresOf = ({ row, own }: SetProblem): Record<string, Value> =>
   Object.fromEntries(
-    ['stratum', 'weight', ...own.map(({ name }) => name)].flatMap((name) =>
+    ['stratum', 'split', 'weight', ...own.map(({ name }) => name)].flatMap((name) =>
       row[name] === null ? [] : [[name, row[name] as Value]],
     ),
   );
@@ -86,7 +90,7 @@ async function openRepo(workspace: Workspace, repo: Repo, name: string, targets:
     ...exceptions,
     environment: readRecord(workspace, 'environment', repo.environment_id),
     baseline: { ...baseline, command: withoutWrittenSecrets(baseline.command) },
-    origin: repo.origin.startsWith('/') ? null : withoutCredentials(repo.origin),
+    origin: publicOrigin(repo),
   };
 }
 
@@ -94,7 +98,8 @@ export async function problemsOfSet({ stage: { workspace }, set }: ExportRequest
   const stored = namedSet(workspace, set);
   const rows = await readRows<Record<string, Value> & { problem_id: string; repo_id: string }>(
     workspace,
-    'SELECT p.*, m.repo_id FROM problems p JOIN stored.set_problems m USING (set_name, problem_id) WHERE set_name = $set ORDER BY repo, problem_id',
+    `SELECT p.*, m.repo_id, r.made_with AS "#made_with" FROM problems p JOIN stored.set_problems m USING (set_name, problem_id)
+     LEFT JOIN stored.problem_recipes r USING (set_name, problem_id) WHERE set_name = $set ORDER BY repo, problem_id`,
     { set },
   );
   if (rows.length === 0) throw new InputError(noProblemsIn(stored));
@@ -105,7 +110,8 @@ export async function problemsOfSet({ stage: { workspace }, set }: ExportRequest
   const repos = new Map<string, SetRepo>();
   for (const repo of records) {
     const sharesName = records.some((other) => other !== repo && other.name === repo.name);
-    const name = sharesName ? `${repo.name}@${repo.revision}` : repo.name;
+    // Every revision that a bundle added beside the workspace's own has the number 0.
+    const name = sharesName ? `${repo.name}@${repo.revision || repo.id.slice(0, 7)}` : repo.name;
     const targets = problems.flatMap(({ row, problem }) =>
       row.repo_id === repo.id ? removedIn(problem) : [],
     );
@@ -128,6 +134,8 @@ export async function problemsOfSet({ stage: { workspace }, set }: ExportRequest
       problem: { ...problem, failures },
       row,
       own,
+      madeWith: row['#made_with'] as string | null,
+      selectedAt: stored.created_at,
     };
   });
 }
@@ -135,6 +143,17 @@ export async function problemsOfSet({ stage: { workspace }, set }: ExportRequest
 export const reposOf = (problems: SetProblem[]): SetRepo[] => [
   ...new Map(problems.map((one) => [one.name, one])).values(),
 ];
+
+/** In the public copy of a set: the repositories from which functions were selected that gave no problem. */
+export const idleRepos = (copy: Workspace, problems: SetProblem[]): Repo[] =>
+  listRecords(copy, 'repo').filter(({ id }) => !problems.some(({ repo }) => repo.id === id));
+
+export const notesOnIdle = (idle: Repo[]): string[] =>
+  idle.length > 0
+    ? [
+        `The export also holds the code of ${someNames(idle.map(({ name }) => name))}, from which functions were selected that gave no problem.`,
+      ]
+    : [];
 
 /** Writes the original code, so that the problems can be used without access to the repository's origin. */
 export function writeRepos(folder: string, problems: SetProblem[]): void {

@@ -39,7 +39,7 @@ export interface ResultRow {
 const RESULTS = `SELECT run, agent, grader_version, problem_id, sample, mode, solved, score, error, is_flaky, is_imported, is_adaptive,
     right_function, still_failing, max_iterations, test_budget, thinking_budget, tool_set, patch_id, patch_blob,
     transcript_blob, repo, path, qualname, allowed_tool_calls > max_iterations OR allowed_test_runs > test_budget AS has_grown
-  FROM results WHERE set_name = $set ORDER BY run, problem_id, mode, sample`;
+  FROM results SEMI JOIN (FROM set_attempts WHERE set_name = $set) USING (run, attempt_id) ORDER BY run, problem_id, mode, sample`;
 
 async function chosenRuns({ stage, set, runs }: ExportRequest): Promise<Map<string, ResultRow[]>> {
   const byRun = groupBy(await readRows<ResultRow>(stage.workspace, RESULTS, { set }), ({ run }) => run);

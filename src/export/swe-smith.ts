@@ -1,118 +1,71 @@
-// Exports instances in SWE-smith's format, in which the patch adds the bug instead of fixing it.
+// Exports instances in SWE-smith's format.
 import { renameSync } from 'node:fs';
 import { basename, join, parse, resolve } from 'node:path';
-import { sqlName } from '../db/connection.js';
+import { shellWord } from '../core/wording.js';
 import { writeUserParquet } from '../db/user-parquet.js';
-import { unifiedDiff } from '../grading/patch.js';
-import { namedSet } from '../pipeline/select/sets.js';
-import { gradedTests } from '../pytest/suite.js';
+import { namedSet, setWithProblems } from '../pipeline/select/sets.js';
 import { draftPath, writeAtomically } from '../store/atomic.js';
+import { CARD, INNER_BUNDLE, writeManifest, writeRecords } from '../store/bundle.js';
 import { prepareOutput, reposFolders, writeUnnamed } from '../store/outputs.js';
 import type { Workspace } from '../store/workspace.js';
-import { datasetCard } from './dataset-card.js';
-import type { Exporter } from './format.js';
+import { withPublicCopy } from './bundle/public-copy.js';
+import { type Card, commandsToRun, datasetCard } from './dataset-card.js';
+import type { Exported, Exporter, ExportRequest } from './format.js';
+import { instancesOf, notesOnPatches } from './instances.js';
 import { asJsonLines, writeFolder, writeInto } from './layout.js';
 import {
-  agentTree,
-  idsAt,
+  idleRepos,
+  notesOnIdle,
   notesOnRepos,
   problemsOfSet,
   type SetProblem,
-  statementOf,
   writeRepos,
 } from './set-problems.js';
 
-const FIELDS: Record<string, string> = {
-  instance_id: 'TEXT',
-  repo: 'TEXT',
-  patch: 'TEXT',
-  FAIL_TO_PASS: 'TEXT[]',
-  PASS_TO_PASS: 'TEXT[]',
-  HELD_OUT: 'TEXT[]',
-  hide_patch: 'TEXT',
-  hidden_files: 'TEXT[]',
-  base_commit: 'TEXT',
-  image_name: 'TEXT',
-  created_at: 'TEXT',
-  problem_statement: 'TEXT',
-  method: 'TEXT',
-  n_corruptions: 'INT',
-  difficulty: 'DOUBLE',
-  stratum: 'TEXT',
-  weight: 'DOUBLE',
-  python_version: 'TEXT',
-  requirements: 'TEXT[]',
-  test_command: 'TEXT',
-};
-
-/** A user's own column gets a prefix if the format has a field of the same name. */
-const fieldOf = (name: string): string =>
-  Object.keys(FIELDS).some((field) => field.toLowerCase() === name) ? `own_${name}` : name;
-
-function instanceOf(
-  workspace: Workspace,
-  one: SetProblem,
-  created_at: string,
-): { patch: string; hide_patch: string; [field: string]: unknown } {
-  const { problem, repo, name, tree, baseline, environment, row, own } = one;
-  const failing = new Set(problem.failing);
-  const corrupted = tree.withEdits(problem.edits);
-  const shown = agentTree(workspace, one);
-  const hiddenFiles = shown.changesSince(corrupted).filter((path) => !shown.has(path));
-  return {
-    // If results with this id are imported later, they are matched to the problem and its features.
-    instance_id: problem.id,
-    repo: name,
-    patch: unifiedDiff(tree, corrupted).toString(),
-    FAIL_TO_PASS: idsAt(baseline, problem.failing),
-    PASS_TO_PASS: idsAt(
-      baseline,
-      gradedTests(baseline).filter((position) => !failing.has(position)),
-    ),
-    HELD_OUT: idsAt(baseline, problem.held_out),
-    hide_patch: unifiedDiff(corrupted.without(...hiddenFiles), shown).toString(),
-    hidden_files: hiddenFiles,
-    base_commit: repo.commit ?? repo.snapshot,
-    image_name: `breakpoint.${repo.environment_id}`,
-    created_at,
-    problem_statement: statementOf(one),
-    method: problem.method,
-    n_corruptions: problem.targets.length,
-    difficulty: row.difficulty,
-    stratum: row.stratum,
-    weight: row.weight,
-    python_version: environment.python_version,
-    requirements: environment.frozen,
-    test_command: baseline.command,
-    ...Object.fromEntries(own.map((column) => [fieldOf(column.name), row[column.name]])),
-  };
+/** All instances are in one file, so it has one split. */
+function splitOfAll(problems: SetProblem[]): string {
+  const [only, other] = new Set(problems.map(({ row }) => row.split));
+  return other === undefined ? String(only ?? 'train') : 'mixed';
 }
 
-export const exportSweSmith: Exporter = async (request) => {
+/** `request` reads the public copy of the set, and `home` is the user's workspace. */
+async function writeInstances(request: ExportRequest, home: Workspace): Promise<Exported> {
   const { workspace } = request.stage;
-  const [set, problems] = [namedSet(workspace, request.set), await problemsOfSet(request)];
-  const instances = problems.map((one) => instanceOf(workspace, one, set.created_at));
-  const own = (problems[0]?.own ?? []).map(({ name, type }) => [fieldOf(name), type] as const);
-  const columns = [...Object.entries(FIELDS), ...own]
-    .map(([name, type]) => `${sqlName(name)} ${type}`)
-    .join(', ');
-  const garbled = instances.filter(({ patch, hide_patch }) => (patch + hide_patch).includes('\uFFFD')).length;
+  const problems = await problemsOfSet(request);
+  const { columns, instances } = instancesOf(workspace, problems);
+  const cardOf = (data: string, rest: Pick<Card, 'repos' | 'usage' | 'idle'>): string =>
+    datasetCard(workspace, {
+      title: request.set,
+      sets: [namedSet(workspace, request.set)],
+      problems,
+      configs: { default: { [splitOfAll(problems)]: data } },
+      ...rest,
+    });
   const notes = [
-    garbled > 0 &&
-      `${garbled} of the patches will not apply, because the code contains bytes that are not UTF-8. Use --format harbor, which keeps every byte.`,
+    ...notesOnPatches(instances, 'Use --format harbor, which keeps every byte.'),
     ...notesOnRepos(workspace, problems),
-  ].filter((note) => note !== false);
+  ];
   const { dir, name, ext } = parse(resolve(request.out));
   const [beside, inside] = reposFolders(name);
   if (!/^\.(jsonl|parquet)$/i.test(ext)) {
+    const idle = idleRepos(workspace, problems);
     await writeFolder(request.out, async (folder) => {
       writeInto(folder, 'instances.jsonl', asJsonLines(instances));
       await writeUserParquet(join(folder, 'instances.parquet'), columns, instances);
-      const card = datasetCard(workspace, set, problems, { data: 'instances.parquet', repos: inside });
-      writeInto(folder, 'README.md', card);
+      writeInto(
+        folder,
+        CARD,
+        cardOf('instances.parquet', { repos: inside, idle, usage: commandsToRun([shellWord(request.set)]) }),
+      );
       writeRepos(join(folder, inside), problems);
+      await writeRecords(join(folder, INNER_BUNDLE), workspace);
+      writeManifest(join(folder, INNER_BUNDLE), { [request.set]: problems.length });
     });
-    return { paths: [resolve(request.out)], problems: problems.length, notes };
+    return {
+      paths: [resolve(request.out)],
+      problems: problems.length,
+      notes: [...notes, ...notesOnIdle(idle)],
+    };
   }
   const path = prepareOutput(request.out);
   await writeFolder(join(dir, beside), (folder) => writeRepos(folder, problems));
@@ -122,11 +75,19 @@ export const exportSweSmith: Exporter = async (request) => {
     await writeUserParquet(draft, columns, instances);
     renameSync(draft, path);
   }
-  const text = datasetCard(workspace, set, problems, { data: basename(path), repos: beside });
-  const card = writeUnnamed(workspace, join(dir, `${name}.card.md`), text);
+  const card = writeUnnamed(home, join(dir, `${name}.card.md`), cardOf(basename(path), { repos: beside }));
   return {
     paths: [path, card.path, join(dir, beside)],
     problems: problems.length,
     notes: [...notes, ...card.notes],
   };
+}
+
+export const exportSweSmith: Exporter = async (request) => {
+  const { workspace } = request.stage;
+  const set = await setWithProblems(workspace, request.set);
+  return withPublicCopy(request.stage, [set], undefined, async (stage, notes) => {
+    const exported = await writeInstances({ ...request, stage }, workspace);
+    return { ...exported, notes: [...notes, ...exported.notes] };
+  });
 };

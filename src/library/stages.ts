@@ -47,6 +47,9 @@ export const ladder = stage('ladder', () => import('../pipeline/ladder/ladder.js
 /** Makes a set of problems from a TOML file of written bugs and hidden tests. */
 export const load = stage('load', () => import('../pipeline/load/load.js'));
 
+/** Runs the checks oracle and noop afresh on a set's problems, and lists the problems that no longer hold. */
+export const verify = stage('verify', () => import('../pipeline/verify/verify.js'));
+
 /** Runs one agent on a set's problems, and grades each attempt with the repository's tests. */
 export const evaluate = stage('evaluate', () => import('../import/answers/evaluate.js'));
 
@@ -96,8 +99,8 @@ export const report = stage('report', () => import('../report/report.js'));
 export const importResults = stage('importResults', () => import('../import/results/import-results.js'));
 
 /**
- * Makes a set from each file of Breakpoint's problems, or of SWE-bench or SWE-smith instances. This is the command
- * `import problems`.
+ * Restores each bundle, and makes a set from each file of Breakpoint's problems, or of SWE-bench or SWE-smith instances.
+ * This is the command `import problems`.
  */
 export const importProblems = stage(
   'importProblems',

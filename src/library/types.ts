@@ -38,6 +38,7 @@ export type { DescribeOptions } from '../pipeline/stats/describe.js';
 export type { StatsOptions, StatsResult } from '../pipeline/stats/stats.js';
 export type { Status } from '../pipeline/status/status.js';
 export type { Transcript, TranscriptOptions } from '../pipeline/transcript/transcript.js';
+export type { VerifyOptions, VerifyResult } from '../pipeline/verify/verify.js';
 export type { WorkerOptions } from '../pipeline/worker/worker.js';
 export type { ReportOptions, ReportResult } from '../report/report.js';
 export type { CompareResult } from '../study/compare.js';

@@ -12,6 +12,7 @@ import type { Workspace } from '../store/workspace.js';
 import { currentRepos } from './catalog.js';
 import { checkIncluded, type LeftOut, listFolder, notesOn } from './contents/list-folder.js';
 import { findLayout } from './layout.js';
+import { projectIn } from './origin.js';
 import type { RepoRequest } from './request.js';
 import { storeSnapshot } from './snapshot.js';
 import { fetchSource } from './sources/fetch.js';
@@ -54,9 +55,8 @@ function settingsOf(
 
 /** Two projects may have folders with the same name. One must not replace the other unless the user asks for that. */
 function checkSameProject(previous: Repo, fetched: Fetched): void {
-  const project = (origin: string): string => origin.replace(/==.*$|(\.git)?\/*$/, '');
   const wasMoved = previous.origin.startsWith('/') && !existsSync(previous.origin);
-  if (wasMoved || project(previous.origin) === project(fetched.origin)) return;
+  if (wasMoved || projectIn(previous.origin) === projectIn(fetched.origin)) return;
   throw new InputError(
     `The name "${previous.name}" belongs to ${previous.origin}. Choose a different name for ${fetched.origin} with --name, or pass --name ${previous.name} to replace the existing repository.`,
   );

@@ -27,6 +27,9 @@ export function putSnapshot(workspace: Workspace, entries: SnapshotEntry[]): str
   );
 }
 
+export const readSnapshot = (content: Buffer): SnapshotEntry[] =>
+  snapshotSchema.parse(JSON.parse(content.toString()));
+
 export class Tree {
   private constructor(
     private readonly workspace: Workspace,
@@ -36,7 +39,7 @@ export class Tree {
   ) {}
 
   static open(workspace: Workspace, snapshot: string): Tree {
-    const entries = snapshotSchema.parse(JSON.parse(readBlob(workspace, snapshot).toString()));
+    const entries = readSnapshot(readBlob(workspace, snapshot));
     return new Tree(workspace, new Map(entries.map((entry) => [entry.path, entry])), new Map());
   }
 

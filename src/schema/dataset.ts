@@ -8,7 +8,7 @@ import { count, idSchema, nullableText, setName } from './fields.js';
 import { setId } from './ids.js';
 import { methodSchema, REGION_COLUMNS, relationSchema } from './problem.js';
 import { owned } from './references.js';
-import { memberSchema, reserveIn, type SetRecord } from './set.js';
+import { memberSchema, reserveIn, type SetRecord, splitOf } from './set.js';
 import { type Subject, storedTable } from './table.js';
 import { repoColumn, shown, type View } from './view.js';
 
@@ -65,7 +65,11 @@ const tables = {
   }),
   dataset_entries: storedTable(
     dataset,
-    ({ id, entries }) => entries.map((row) => ({ ...row, dataset_id: id })),
+    ({ id, entries, set_name }, read) => {
+      const set = read.record('set', setId(set_name)) as SetRecord | undefined;
+      const split = set && splitOf(set);
+      return entries.map((row) => ({ ...row, dataset_id: id, split: row.split ?? split }));
+    },
     {
       dataset_id: idSchema,
       ...entry.shape,
@@ -110,9 +114,15 @@ const candidates: View = {
   from: 'stored.current_entries e JOIN stored.repos r ON r.id = e.repo_id',
 };
 
-const PROBLEM_COLUMNS = ['problem_id', 'set_name', 'repo_id', 'analysis_id', 'stratum', ...SCORE_NAMES].join(
-  ', ',
-);
+const PROBLEM_COLUMNS = [
+  'problem_id',
+  'set_name',
+  'repo_id',
+  'analysis_id',
+  'stratum',
+  'split',
+  ...SCORE_NAMES,
+].join(', ');
 
 const WAS_JUDGED = `rejection IS NULL OR rejection NOT IN (${TEMPORARY_REJECTIONS.map((name) => `'${name}'`).join(', ')})`;
 
@@ -141,13 +151,27 @@ export const DATASET = {
       SELECT ${PROBLEM_COLUMNS}, region_lines, region_scope, recipe, count(*) OVER cell AS tried,
         CASE WHEN relation IS DISTINCT FROM 'region' THEN
           weight * sum(weight) FILTER (NOT is_refill) OVER cell / sum(weight) FILTER (${WAS_JUDGED}) OVER cell
-        END AS weight
+        END AS weight, NULL::VARCHAR AS earlier_stratum, false AS has_own_scores
       FROM stored.current_entries WINDOW cell AS (PARTITION BY set_name, recipe, stratum) QUALIFY rejection IS NULL
     ) QUALIFY row_number() OVER (PARTITION BY set_name, problem_id ORDER BY recipe, stratum) = 1
     UNION ALL
-    SELECT ${PROBLEM_COLUMNS}, region_lines, region_scope, NULL, NULL, weight FROM stored.members LEFT JOIN (
-      SELECT problem_id, region_lines, region_scope FROM stored.current_entries JOIN stored.sets ON name = set_name
+    SELECT ${PROBLEM_COLUMNS}, coalesce(region_lines, made_lines), coalesce(region_scope, made_scope), NULL, NULL, weight,
+      earlier_stratum, has_own_scores
+    FROM stored.members LEFT JOIN (
+      SELECT problem_id, region_lines AS made_lines, region_scope AS made_scope FROM stored.current_entries JOIN stored.sets ON name = set_name
       WHERE relation = 'region' QUALIFY row_number() OVER (PARTITION BY problem_id ORDER BY created_at, recipe) = 1
+    ) USING (problem_id) WHERE problem_id IS NOT NULL`,
+
+    // The flags that made each problem of a set. If a member has not stored them, they come from the set that made it first.
+    problem_recipes: `
+    WITH made AS (
+      SELECT set_name, problem_id,
+        min(json_merge_patch(json_object('min_failing', min_failing), settings, '{"base_url": null}')::VARCHAR) AS made_with
+      FROM stored.current_entries WHERE rejection IS NULL GROUP BY ALL
+    )
+    FROM made UNION ALL
+    SELECT set_name, problem_id, coalesce(made_with, first_made_with) FROM stored.members LEFT JOIN (
+      SELECT problem_id, arg_min(made_with, (created_at, name)) AS first_made_with FROM made JOIN stored.sets ON name = set_name GROUP BY ALL
     ) USING (problem_id) WHERE problem_id IS NOT NULL`,
 
     // These two views are for problems with several corruptions. The scores come from the set that made the problem.

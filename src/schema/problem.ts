@@ -164,11 +164,13 @@ const tables = {
   ),
 };
 
-/** These columns come from the problem's function, or from the table `alias` if the problem has several functions. */
-const largestOf = (alias: string, columns: Columns): ViewColumns =>
+const HAS_SEVERAL = "(c.n_corruptions > 1 OR c.relation = 'region')";
+
+/** These columns come from the problem's function, or from the table `alias` where `condition` is true. */
+const largestOf = (alias: string, columns: Columns, condition = HAS_SEVERAL): ViewColumns =>
   mapValues(columns, (_, name) => {
     const [ofOne, comment] = (MEMBER_COLUMNS as ViewColumns)[name] as ViewColumn;
-    return [`if(c.n_corruptions > 1 OR c.relation = 'region', ${alias}.${name}, ${ofOne})`, comment] as const;
+    return [`if(${condition}, ${alias}.${name}, ${ofOne})`, comment] as const;
   });
 
 /** The size that a region was asked to have. */
@@ -195,7 +197,7 @@ export const problems: View = {
     ...shown('ts', strength.columns),
     ...MEMBER_COLUMNS,
     ...largestOf('fs', FUNCTION_FEATURES),
-    ...largestOf('ms', SCORE_COLUMNS),
+    ...largestOf('ms', SCORE_COLUMNS, `${HAS_SEVERAL} AND m.has_own_scores IS NOT true`),
     ...mapValues(
       onlyOfTasks,
       ([type, comment]) => [`NULL::${type}`, `${comment}. For imported tasks only`] as const,

@@ -40,7 +40,7 @@ const repo = z.object({
   snapshot: jsonBlob(snapshotSchema).describe("The hash of the repository's files"),
   /** The record with the highest revision is current. */
   revision: count.describe(
-    '1 at first. It increases each time that the repository is added with different files or settings',
+    '1 at first. It increases each time that the repository is added with different files or settings. It is 0 for a copy that a bundle added beside your own',
   ),
   analysis_only: z.boolean().describe('The repository came from a wheel, so it has no tests to run'),
   version: z.string().nullable(),
@@ -54,7 +54,7 @@ const repo = z.object({
   import_roots: z.array(z.string()),
   source_files: z.array(z.string()),
   /**
-   * The install command came from a file of problems, so we do not trust it. It gets none of the user's variables, and
+   * The install command came from a file of problems or from a bundle, so we do not trust it. It gets none of the user's variables, and
    * no access to the paths that it names.
    */
   has_imported_install: z.literal(true).optional(),

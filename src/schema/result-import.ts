@@ -1,5 +1,6 @@
 // The attempts that one file of results added.
 import { z } from 'zod';
+import { pick } from '../core/collections.js';
 import type { Columns, SqlType } from '../core/columns.js';
 import { FUNCTION_FEATURES } from '../difficulty/features/families.js';
 import { IS_ADAPTIVE } from './estimate.js';
@@ -35,6 +36,13 @@ export const IMPORTED_COLUMNS: Columns = {
   ...IMPORTED_DETAILS,
 };
 
+/** The columns that have a value in any of these rows. Only they are stored. */
+export const filledColumns = (rows: readonly Record<string, unknown>[]): Columns =>
+  pick(
+    IMPORTED_COLUMNS,
+    ...Object.keys(IMPORTED_COLUMNS).filter((name) => rows.some((row) => (row[name] ?? null) !== null)),
+  );
+
 /** A column of the file that `results` does not have. Each row stores such columns as JSON. */
 const extraColumn = z.object({ name: z.string(), type: z.enum(['DOUBLE', 'VARCHAR']) });
 
@@ -69,9 +77,11 @@ export const IMPORTED_RESULTS = `SELECT true AS is_imported, x.extra::JSON AS ex
     ${IMPORTED_ATTEMPT_ID} AS attempt_id,
     ${[
       ...inFile.filter((name) => !ofProblem.includes(name)).map((name) => `x.${name}`),
-      ...ofProblem.map((name) =>
-        inFile.includes(name) ? `coalesce(p.${name}, x.${name}) AS ${name}` : `p.${name}`,
-      ),
+      ...ofProblem.map((name) => {
+        // A file's column "split" is stored among its extra columns.
+        const given = name === 'split' ? "x.extra::JSON->>'split'" : inFile.includes(name) && `x.${name}`;
+        return given ? `coalesce(p.${name}, ${given}) AS ${name}` : `p.${name}`;
+      }),
     ].join(', ')}
   FROM stored.current_results x
   LEFT JOIN (

@@ -16,6 +16,12 @@ export const memberSchema = z.object({
   repo_id: idOf('repo'),
   analysis_id: idOf('analysis'),
   stratum: nullableText.describe('The cell that the row belongs to, if the set was stratified'),
+  split: z
+    .enum(['train', 'test'])
+    .nullish()
+    .describe(
+      'train or test, for a set that "select --split" made. A problem keeps its split in a set that is selected from that set. Otherwise NULL',
+    ),
   weight: z
     .number()
     .nullish()
@@ -26,6 +32,21 @@ export const memberSchema = z.object({
 });
 
 export type Member = z.infer<typeof memberSchema>;
+
+/** In a set of problems, a member also keeps some facts from the set that it was selected from. */
+const setMember = memberSchema.extend({
+  /** It is apart from `stratum`, because this set was not drawn on it. */
+  earlier_stratum: z.string().nullish(),
+  /** The flags of `corrupt`, as JSON. */
+  made_with: z.string().nullish(),
+  // A bundle stores the next three, because it does not hold the set that made the problem.
+  region_lines: count.nullish(),
+  region_scope: z.string().nullish(),
+  /** The member's scores are right even if the problem has several functions. */
+  has_own_scores: z.boolean().optional(),
+});
+
+export type SetMember = z.infer<typeof setMember>;
 
 const reserve = z.array(memberSchema);
 
@@ -39,7 +60,7 @@ const cell = z.object({
 
 export type Cell = z.infer<typeof cell>;
 
-/** The values that a set was drawn on. `subject_id` is a function's id, or a problem's id in a set of problems. */
+/** The values that a set was drawn on, or that came with it in a bundle. `subject_id` is a function's or a problem's id. */
 export const FROZEN_VALUES = {
   set_name: ['VARCHAR'],
   subject_id: ['VARCHAR'],
@@ -58,7 +79,7 @@ const set = z.object({
   seed: z.int().meta({ sqlType: 'BIGINT' }).describe('The random seed of the sample'),
   selection: z.record(z.string(), z.json()),
   created_at: z.string().describe('When the set was made, in UTC'),
-  members: z.array(memberSchema),
+  members: z.array(setMember),
   /** Every cell in order, including empty cells. Absent if `select` did not store them. */
   cells: z.array(cell).optional(),
   /** The user's own columns that the set was drawn on. `tables` has their values for the members and the reserve. */
@@ -81,6 +102,10 @@ const set = z.object({
   apart_from: z.array(z.object({ set: z.string(), by: z.enum(['function', 'repo']) })).optional(),
   /** Files, folders and test ids that no problem of the set shows to an agent. */
   hidden_tests: z.array(z.string()).optional(),
+  bundle: z
+    .string()
+    .optional()
+    .describe('The content hash of the bundle that the set was imported from. Otherwise NULL'),
 });
 
 export type SetRecord = z.infer<typeof set>;
@@ -88,6 +113,10 @@ export type SetRecord = z.infer<typeof set>;
 /** The set's reserve: the rows of its query that were not selected. */
 export const reserveIn = ({ refill }: SetRecord, readBlob: (hash: string) => Buffer): Member[] =>
   refill ? reserve.parse(JSON.parse(readBlob(refill.reserve).toString())) : [];
+
+/** Which side of `select --split` the set is. */
+export const splitOf = ({ name, selection }: SetRecord): Member['split'] =>
+  typeof selection.split === 'number' ? (/-(train|test)$/.exec(name)?.[1] as Member['split']) : undefined;
 
 const tables = {
   sets: storedTable(set, (record) => [record], {
@@ -98,10 +127,16 @@ const tables = {
       ({ selection }) => JSON.stringify(selection),
     ],
   }),
-  members: storedTable(set, ({ members, name }) => members.map((member) => ({ ...member, set_name: name })), {
-    set_name: setName,
-    ...memberSchema.shape,
-  }),
+  members: storedTable(
+    set,
+    (record) =>
+      record.members.map((member) => ({
+        ...member,
+        set_name: record.name,
+        split: member.split ?? splitOf(record),
+      })),
+    { set_name: setName, ...setMember.shape },
+  ),
   cells: storedTable(
     set,
     ({ cells = [], name, selection }) =>
@@ -122,12 +157,16 @@ const tables = {
   ...bulkTables('set_id', { frozen_values: FROZEN_VALUES }),
 };
 
-const { set_name, stratum, weight } = shown('m', tables.members.columns);
+const { set_name, split, weight } = shown('m', tables.members.columns);
 export const MEMBER_SET = set_name;
 
 /** Columns of the member `m` and its function `f`. The features come from the snapshot that the set was made from. */
 export const MEMBER_COLUMNS = {
-  stratum,
+  stratum: [
+    'coalesce(m.stratum, m.earlier_stratum)',
+    'The cell that the row belongs to, if the set was stratified. In another set of problems, it is the cell that the problem had in the set that it was selected from',
+  ] as const,
+  split,
   weight,
   ...shown('f', FUNCTION_COLUMNS),
   ...shown(

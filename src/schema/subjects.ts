@@ -22,6 +22,7 @@ import { RESULTS } from './results.js';
 import { RUN } from './run.js';
 import { SCREENING } from './screening.js';
 import { SET } from './set.js';
+import { SET_ATTEMPTS } from './set-attempts.js';
 import type { Subject } from './table.js';
 import { TASK } from './task.js';
 import { TRACE } from './trace.js';
@@ -49,6 +50,7 @@ const LIST = [
   ATTEMPT,
   HELD_OUT,
   RESULTS,
+  SET_ATTEMPTS,
   ITEM_QUALITY,
   CALIBRATION,
   OWN_COLUMN,

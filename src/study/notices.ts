@@ -21,6 +21,7 @@ export interface Notice {
     | 'left_out'
     | 'adaptive'
     | 'copies'
+    | 'other_sets'
     | 'no_attempts'
     | 'stubs'
     | 'weak_evidence';

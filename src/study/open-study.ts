@@ -22,6 +22,7 @@ import {
 } from './expressions.js';
 import type { Notice } from './notices.js';
 import { onOneScale, RESCALED } from './one-scale.js';
+import { attemptsOn, otherSetsNotices } from './other-sets.js';
 import { solverNames } from './solvers.js';
 import type { Results, Study, StudyFilters } from './study.js';
 
@@ -114,14 +115,12 @@ export async function selection(
       status = 'error' AND ${errors === 'exclude'} AND NOT (${isDropped}) AS is_lost
     FROM ${attempts}
     WHERE ${where} AND ${options.set === undefined ? 'true' : `set_name = ${sqlString(options.set)}`} AND (${options.within ?? 'true'}) AND ${kept}`;
-  const { kept, notices } = await leftOutRuns(
-    results.index,
-    rowsIn('all_attempts'),
-    options.keepsAdaptive ?? false,
-  );
-  const rows = rowsIn('all_attempts', kept);
+  const source = await attemptsOn(results.index, options.set);
+  const { kept, notices } = await leftOutRuns(results.index, rowsIn(source), options.keepsAdaptive ?? false);
+  const rows = rowsIn(source, kept);
+  notices.push(...(await otherSetsNotices(results.index, source, rows)));
   const rescaled =
-    !options.pooled && (await onOneScale(results.index, 'study_scale', 'FROM all_attempts', rows));
+    !options.pooled && (await onOneScale(results.index, 'study_scale', `FROM ${source}`, rows));
   return rescaled
     ? { rows: rowsIn(`(${rescaled})`, kept), outcome, notices: [...notices, RESCALED] }
     : { rows, outcome, notices };

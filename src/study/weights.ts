@@ -3,6 +3,7 @@ import { InputError } from '../core/errors.js';
 import { counted, someNames } from '../core/wording.js';
 import { rowsOf } from '../db/read.js';
 import { type Notice, noticesOf } from './notices.js';
+import { attemptsOn } from './other-sets.js';
 import type { Study, StudyFilters } from './study.js';
 
 /** A temporary table with the weight and the cell of each problem in each run. */
@@ -45,7 +46,7 @@ async function gapNotices({ index }: Study): Promise<Notice[]> {
  * If a run has no result on some problems, because of errors or --limit, their weight goes to its other problems in the
  * same cell. This is done before --where, so that a filter picks a part of the pool and changes no weight.
  */
-export async function weighted(study: Study, { errors }: StudyFilters): Promise<Study> {
+export async function weighted(study: Study, { errors, set }: StudyFilters): Promise<Study> {
   await checkWeights(study);
   await study.index.run(`CREATE OR REPLACE TEMP TABLE ${DESIGN} AS
     WITH sampled AS (
@@ -53,7 +54,8 @@ export async function weighted(study: Study, { errors }: StudyFilters): Promise<
         sum(weight) OVER own AS whole, count(*) OVER own AS kept, coalesce(tried, count(*) OVER own) AS tried
       FROM stored.set_problems WINDOW own AS (PARTITION BY set_name, recipe, stratum)
     ), attempted AS (
-      SELECT run, set_name, problem_id, bool_or(status = 'graded' OR ${errors === 'fail'}) AS has_result FROM results GROUP BY 1, 2, 3
+      SELECT run, set_name, problem_id, bool_or(status = 'graded' OR ${errors === 'fail'}) AS has_result
+      FROM ${await attemptsOn(study.index, set)} GROUP BY 1, 2, 3
     )
     SELECT run, set_name, problem_id, stratum AS "#stratum", cell AS "#cell",
       weight * whole / sum(weight) FILTER (has_result) OVER own AS "#weight",

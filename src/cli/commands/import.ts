@@ -9,7 +9,7 @@ import {
   importResults,
 } from '../../index.js';
 import { defineCommand } from '../command.js';
-import { encodingFlag, grouped, jobsFlag, numberFlag, paramFlag, sandboxFlag } from '../flags.js';
+import { encodingFlag, grouped, jobsFlag, listFlag, numberFlag, paramFlag, sandboxFlag } from '../flags.js';
 import {
   describeImportedFeatures,
   describeImportedProblems,
@@ -104,6 +104,11 @@ const FLAGS = {
       'For SWE-bench and SWE-smith tasks, measure only the patch, the test patch and the statement. ' +
         'This needs no repository and no network. The tasks get no metrics of functions.',
     ),
+    listFlag(
+      '--env <name>',
+      "For a bundle, let its tests have this variable of yours. It must be one that the bundle's author " +
+        'passed to them. Repeat the flag for more. Default: none.',
+    ),
   ],
   features: [
     new Option(
@@ -134,7 +139,9 @@ export const importCommand = defineCommand<ImportFlags>({
       'importing a file twice adds nothing.',
     '`import results` adds attempts to the view `results`. It reads tables such as CSV and Parquet, and ' +
       'the results of Breakpoint, SWE-bench, Inspect and other tools.',
-    "`import problems` makes a set from each file. It reads Breakpoint's problems, and the tasks of " +
+    '`import problems FOLDER` restores a bundle that `export` wrote, with its code, environments and any ' +
+      'results. It checks every file, and runs no code.',
+    "`import problems` also makes a set from each file. It reads Breakpoint's problems, and the tasks of " +
       'SWE-bench and SWE-smith. You can analyse those tasks, but `eval` cannot run them. Import problems ' +
       'before their results, so that the results join the right set.',
     '`import features` stores your own columns for functions, problems or agents. The table needs the ' +
@@ -144,7 +151,7 @@ export const importCommand = defineCommand<ImportFlags>({
   page: 'reference/importing.md',
   args: {
     what: '`results`, `problems` or `features`.',
-    files: 'The files to import. `import features --sql` needs none.',
+    files: 'The files to import, or folders that `export` wrote. `import features --sql` needs none.',
   },
   flags: [
     setFlag,
@@ -157,6 +164,7 @@ export const importCommand = defineCommand<ImportFlags>({
   examples: [
     'import results leaderboard.csv logs/first.eval',
     'import results mine.tsv --agent my-agent --column solved=fixed',
+    'import problems release',
     'import problems remove-data.json --repo toolz=~/code/toolz',
     'import problems verified.parquet --patch-only',
     'import features mine.csv',

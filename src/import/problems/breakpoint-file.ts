@@ -1,7 +1,11 @@
 // A file of Breakpoint's problems.
 import { posix } from 'node:path';
 import { z } from 'zod';
+import { pick } from '../../core/collections.js';
+import { SCORE_NAMES } from '../../difficulty/prior.js';
 import { BREAKPOINT_CENTRALITIES, BREAKPOINT_SIZES } from '../../schema/breakpoint-import.js';
+import { type OwnColumn, ownColumnSchema } from '../../schema/own-column.js';
+import { type Member, memberSchema } from '../../schema/set.js';
 import { faultIn } from '../files/fault.js';
 import { checked, optional, wholeNumber } from '../files/fields.js';
 import type { InputFile } from '../files/input-file.js';
@@ -47,7 +51,20 @@ const problem = z.object({
     }),
   ),
   corruption: optional(z.object({ code: optional(z.string()) })),
-  workbench: optional(z.object({ problem_id: z.string(), ordinal: wholeNumber })),
+  workbench: optional(
+    z.object({
+      problem_id: z.string(),
+      qualname: z.string().optional(),
+      ordinal: wholeNumber,
+      features: z
+        .object(pick(memberSchema.shape, 'stratum', 'split', 'weight'))
+        .partial()
+        .catchall(z.union([z.string(), z.number(), z.boolean(), z.null()]))
+        .optional(),
+      scores: z.object(figures(SCORE_NAMES)).optional(),
+      own_columns: z.array(ownColumnSchema).optional(),
+    }),
+  ),
 });
 
 export type TheirRepo = z.infer<typeof repo> & { name: string };
@@ -57,11 +74,16 @@ export interface TheirProblem {
   repo: TheirRepo;
   fpath: string;
   name: string;
+  /** The file's `function_name`. For a nested function in our own export, it is shorter than `name`. */
+  givenName: string;
   /** Null for a removal. */
   code: string | null;
   ordinal: number | null;
   exportedId: string | null;
   theirs: Record<string, number | null>;
+  /** From our own export: the stratum, split, weight and scores that the problem had in its set. */
+  frozen: Partial<Member>;
+  own: (OwnColumn & { value: string })[];
 }
 
 export function readBreakpointProblems({ path, entries }: InputFile): TheirProblem[] {
@@ -74,15 +96,21 @@ export function readBreakpointProblems({ path, entries }: InputFile): TheirProbl
         'the field "repo" has no name, url or path. Add one of them.',
       );
     const { centrality = null, ...sizes } = row.complexity_info ?? {};
+    const { features = {}, scores, own_columns = [] } = row.workbench ?? {};
     return {
       line: entry.line,
       repo: { ...row.repo, name },
       fpath: posix.normalize(row.fpath.replaceAll('\\', '/')),
-      name: row.function_name,
+      name: row.workbench?.qualname ?? row.function_name,
+      givenName: row.function_name,
       code: row.corruption?.code?.trim() ? row.corruption.code : null,
       ordinal: row.workbench?.ordinal ?? null,
       exportedId: row.workbench?.problem_id ?? null,
       theirs: { ...sizes, ...centrality, failing_tests: row.test_info?.failed ?? null },
+      frozen: { ...pick(features, 'split', 'weight'), stratum: features.stratum ?? null, ...scores },
+      own: own_columns.flatMap((column) =>
+        (features[column.name] ?? null) === null ? [] : { ...column, value: String(features[column.name]) },
+      ),
     };
   });
 }

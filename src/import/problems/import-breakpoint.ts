@@ -8,8 +8,10 @@ import { readRows } from '../../db/read.js';
 import type { Executor } from '../../jobs/executor.js';
 import { currentDataset, publishDataset } from '../../pipeline/corrupt/datasets.js';
 import { type SandboxOptions, withTestPool } from '../../pipeline/executors.js';
+import type { FrozenColumn } from '../../pipeline/select/frozen-columns.js';
 import { forRepo, type RepoFailure, type Stage } from '../../pipeline/stage.js';
 import { type DatasetRecipe, recipeKey } from '../../schema/dataset.js';
+import type { Member } from '../../schema/set.js';
 import type { Problem, Repo } from '../../schema/subjects.js';
 import { listRecords } from '../../store/records.js';
 import type { TheirProblem, TheirRepo } from './breakpoint-file.js';
@@ -26,12 +28,18 @@ export interface ImportLimits {
   multi: number;
 }
 
-type KeptProblem = { problem: Problem; maker: ProblemMaker };
+/** `from` is absent for a problem that combines several of the file's problems. */
+type KeptProblem = { problem: Problem; maker: ProblemMaker; from?: TheirProblem };
 type ProblemsByLine = Map<TheirProblem, KeptProblem | string>;
 
 const repoKey = ({ name, path, url, commit }: TheirRepo): string => JSON.stringify([name, path, url, commit]);
 const isKept = (outcome: KeptProblem | string | undefined): outcome is KeptProblem =>
   typeof outcome === 'object';
+
+const memberOf = ({ problem, maker, from }: KeptProblem): Member => ({
+  ...maker.memberOf(problem),
+  ...from?.frozen,
+});
 
 async function validate(
   stage: Stage,
@@ -75,7 +83,10 @@ async function validate(
           ));
         own.forEach((one, at) => {
           const problem = made?.[at] ?? 'repo_failed';
-          outcomes.set(one, typeof problem === 'string' || !maker ? String(problem) : { problem, maker });
+          outcomes.set(
+            one,
+            typeof problem === 'string' || !maker ? String(problem) : { problem, maker, from: one },
+          );
         });
       }),
     );
@@ -114,10 +125,11 @@ async function storeProblems(
   for (const own of groupBy(kept, ({ problem }) => recipeKey(recipeOf(problem))).values()) {
     const header = { set_name, ...recipeOf((own[0] as KeptProblem).problem), min_failing, settings: {} };
     const entries = currentDataset(workspace, header)?.entries ?? [];
-    for (const { problem, maker } of own) {
+    for (const one of own) {
+      const { problem } = one;
       if (!present.has(problem.id))
         entries.push({
-          ...maker.memberOf(problem),
+          ...memberOf(one),
           problem_id: problem.id,
           rejection: null,
           is_confirmed: true,
@@ -128,6 +140,18 @@ async function storeProblems(
     entries.sort((a, b) => compareText(a.problem_id ?? '', b.problem_id ?? ''));
     if (entries.length > 0) await publishDataset(workspace, { ...header, entries });
   }
+}
+
+/** The own columns that our export wrote, with a value for each problem. */
+function ownColumnsIn(kept: KeptProblem[]): FrozenColumn[] {
+  const values = kept.flatMap(({ problem, from }) =>
+    (from?.own ?? []).map((one) => ({ ...one, id: problem.id })),
+  );
+  return [...groupBy(values, ({ name }) => name)].map(([name, own]) => ({
+    name,
+    type: own[0]?.type ?? 'VARCHAR',
+    values: new Map(own.map(({ id, value }) => [id, value])),
+  }));
 }
 
 export async function importBreakpoint(
@@ -157,7 +181,7 @@ export async function importBreakpoint(
   const lines = problems
     .filter((one) => outcomes.has(one))
     .map((one) => {
-      const { line, repo, fpath, name, exportedId, theirs } = one;
+      const { line, repo, fpath, givenName: name, exportedId, theirs } = one;
       const outcome = outcomes.get(one) as KeptProblem | string;
       const made = earlier
         .flatMap((record) => record.problems)
@@ -176,10 +200,10 @@ export async function importBreakpoint(
       };
     });
   if (kept.length > 0) {
-    const all = kept.map(({ problem, maker }) => maker.memberOf(problem));
+    const all = kept.map(memberOf);
     const members = [...new Map(all.map((member) => [member.function_id, member])).values()];
     members.sort((a, b) => compareText(a.function_id, b.function_id));
-    await set.freeze('functions', members);
+    await set.freeze('functions', members, ownColumnsIn(kept));
     await storeProblems(stage, set.name, kept, choice.minFailing);
     await publishImport(workspace, 'breakpoint_import', { set_name: set.name, problems: lines });
   }

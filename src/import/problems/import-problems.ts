@@ -3,6 +3,7 @@ import { checkChoice, checkWhole } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
 import type { SandboxOptions } from '../../pipeline/executors.js';
 import { type RepoFailure, runStage, type Stage, type StageOptions } from '../../pipeline/stage.js';
+import { problemSourcesIn } from '../files/export-folders.js';
 import { faultIn } from '../files/fault.js';
 import { type EncodingOptions, type InputFile, withInput } from '../files/input-file.js';
 import type { Grid } from '../tables/grid.js';
@@ -17,8 +18,9 @@ import { RepoMap, type RepoMapOptions } from './repo-map.js';
 import { namesOf } from './their-repo.js';
 
 export interface ImportProblemsOptions extends StageOptions, SandboxOptions, RepoMapOptions, EncodingOptions {
+  /** Files, or folders that `export` wrote. */
   files: string[];
-  /** The set's name, if only one file is imported. Default: the file's name. */
+  /** The set's name, if only one file is imported. Default: the file's name, or the set's name in a bundle. */
   set?: string | undefined;
   /** For Breakpoint's problems: the minimum number of tests that a problem must fail on this machine. Default 1. */
   minFailing?: number | undefined;
@@ -30,6 +32,8 @@ export interface ImportProblemsOptions extends StageOptions, SandboxOptions, Rep
   patchOnly?: boolean | undefined;
   /** For tasks in a CSV file: the decimal mark of its other columns. Default: detected from their numbers. */
   decimal?: DecimalMark | undefined;
+  /** For a bundle: the variables that its tests may have, among those that its author passed to them. */
+  env?: string[] | undefined;
 }
 
 /** Options that exist to support Breakpoint's own command line. */
@@ -52,9 +56,9 @@ export interface ImportProblemsResult {
 }
 
 interface ImportPlan {
-  set: SetToImport;
+  sets: string[];
   repoNames: string[];
-  run(failures: RepoFailure[]): Promise<ImportedSet>;
+  run(failures: RepoFailure[]): Promise<Omit<ImportedProblems, 'file'>[]>;
 }
 
 const NO_PROBLEMS = `it holds neither Breakpoint's problems (with repo, fpath and function_name) nor instances (with instance_id and patch, and no verdict). For results, use "breakpoint import results".`;
@@ -66,10 +70,13 @@ function varied(
   problems: TheirProblem[],
   { functionName, asRemovals }: Variation,
 ): TheirProblem[] {
-  const named = problems.filter(({ name }) => name === (functionName ?? name));
+  const named = problems.filter(({ givenName }) => givenName === (functionName ?? givenName));
   if (named.length === 0) throw faultIn(path, `no problem in it has the function_name "${functionName}".`);
   return asRemovals
-    ? named.map((one) => ({ ...one, ...(one.code !== null && { code: null, exportedId: null }) }))
+    ? named.map((one) => ({
+        ...one,
+        ...(one.code !== null && { code: null, exportedId: null, frozen: {}, own: [] }),
+      }))
     : named;
 }
 
@@ -95,12 +102,19 @@ function planBreakpoint(stage: Stage, file: InputFile, options: Options, repos: 
   ]);
   const set = new SetToImport(stage.workspace, file, [content, choice], options);
   return {
-    set,
+    sets: [set.name],
     repoNames: problems.flatMap(({ repo }) => namesOf(repo)),
     async run(failures) {
       const { importBreakpoint } = await import('./import-breakpoint.js');
       const where = { path: file.path, set, repos };
-      return importBreakpoint(stage, problems, { ...choice, sandbox: options.sandbox }, where, failures);
+      const imported = await importBreakpoint(
+        stage,
+        problems,
+        { ...choice, sandbox: options.sandbox },
+        where,
+        failures,
+      );
+      return [{ set_name: set.name, ...imported }];
     },
   };
 }
@@ -126,15 +140,44 @@ function planTasks(
   const extra = readExtraColumns(table ?? gridOfRecords(file), entries.map(idOf), options.decimal);
   const set = new SetToImport(stage.workspace, file, instances.map(identityOf), options);
   return {
-    set,
+    sets: [set.name],
     repoNames: instances.flatMap(({ repo }) => [repo, repo.split('/').at(-1) as string]),
     async run(failures) {
       const { importTasks } = await import('../tasks/import-tasks.js');
       const code = { repos, mayClone: options.clone ?? true, isPatchOnly: options.patchOnly ?? false };
       const imported = await importTasks(stage, set, instances, code, failures);
-      return { ...imported, notes: [...imported.notes, ...(await storeExtraColumns(stage, extra))] };
+      return [
+        {
+          set_name: set.name,
+          ...imported,
+          notes: [...imported.notes, ...(await storeExtraColumns(stage, extra))],
+        },
+      ];
     },
   };
+}
+
+async function planFolder(stage: Stage, path: string, options: Options): Promise<ImportPlan> {
+  const { limit, minFailing, patchOnly, from, repos = {} } = options;
+  if ((limit ?? minFailing ?? from ?? Object.keys(repos)[0]) !== undefined || patchOnly)
+    throw faultIn(
+      path,
+      'a bundle is imported whole, with its own code. Leave out --limit, --min-failing, --patch-only, --repo and --from. To use a part of it, run "select" afterwards.',
+    );
+  const { planBundle } = await import('../bundle/import-bundle.js');
+  return { ...(await planBundle(stage, path, options)), repoNames: [] };
+}
+
+function planFile(stage: Stage, path: string, options: Options, repos: RepoMap): Promise<ImportPlan> {
+  return withInput(path, options, (file) => {
+    if (file.kind === 'zip')
+      throw faultIn(path, 'it is a zip archive. Unpack it, and name the folder or file that it holds.');
+    if (options.env?.length) throw faultIn(path, '--env applies only to a bundle. Leave it out.');
+    if (holdsBreakpointProblems(file)) return planBreakpoint(stage, file, options, repos);
+    const table = delimitedTasks(file);
+    if (table || holdsInstances(file)) return planTasks(stage, file, options, repos, table);
+    throw faultIn(path, NO_PROBLEMS);
+  });
 }
 
 export function importProblems(options: Options): Promise<ImportProblemsResult> {
@@ -148,25 +191,26 @@ export function importProblems(options: Options): Promise<ImportProblemsResult> 
       );
     const repos = new RepoMap(options);
     const plans = new Map<string, ImportPlan>();
-    for (const path of new Set(files)) {
-      const plan = await withInput(path, options, (file) => {
-        if (holdsBreakpointProblems(file)) return planBreakpoint(stage, file, options, repos);
-        const table = delimitedTasks(file);
-        if (table || holdsInstances(file)) return planTasks(stage, file, options, repos, table);
-        throw faultIn(path, NO_PROBLEMS);
-      });
-      if ([...plans.values()].some(({ set }) => set.name === plan.set.name))
+    for (const { path, isBundle } of files.flatMap((given) =>
+      problemSourcesIn(given, options.patchOnly ?? false),
+    )) {
+      if (plans.has(path)) continue;
+      const plan = await (isBundle
+        ? planFolder(stage, path, options)
+        : planFile(stage, path, options, repos));
+      const twice = [...plans.values()].flatMap(({ sets }) => sets).find((name) => plan.sets.includes(name));
+      if (twice !== undefined)
         throw faultIn(
           path,
-          `two files would make the set "${plan.set.name}". Import them one by one, each with its own --set.`,
+          `two files would make the set "${twice}". Import them one by one, each with its own --set.`,
         );
       plans.set(path, plan);
     }
     repos.checkAgainst([...plans.values()].flatMap(({ repoNames }) => repoNames));
     const result: ImportProblemsResult = { files: [], failures: [] };
-    for (const [file, { set, run }] of plans) {
+    for (const [file, { run }] of plans) {
       const failures: RepoFailure[] = [];
-      result.files.push({ file, set_name: set.name, ...(await run(failures)) });
+      for (const imported of await run(failures)) result.files.push({ file, ...imported });
       result.failures.push(...failures);
     }
     return result;

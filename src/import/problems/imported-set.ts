@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { checkName } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
 import { shortHash } from '../../core/hash.js';
+import type { FrozenColumn } from '../../pipeline/select/frozen-columns.js';
 import { freeze } from '../../pipeline/select/sets.js';
 import { setId } from '../../schema/ids.js';
 import type { Member } from '../../schema/set.js';
@@ -17,6 +18,8 @@ import type { InputFile } from '../files/input-file.js';
 
 export interface ImportedSet {
   format: string;
+  /** For a bundle: the hash that stands for all of its files. */
+  content_hash?: string;
   in_file: number;
   /** The number of problems in the set. */
   problems: number;
@@ -58,12 +61,16 @@ export class SetToImport {
   }
 
   /** Stores the set, or returns false if it is already stored. A later import can still add problems, like a refill. */
-  async freeze(holds: RecordBody<'set'>['holds'], members: Member[]): Promise<boolean> {
+  async freeze(
+    holds: RecordBody<'set'>['holds'],
+    members: Member[],
+    frozen: FrozenColumn[] = [],
+  ): Promise<boolean> {
     const { workspace, name, content, file } = this;
     if (findRecord(workspace, 'set', setId(name))?.selection.content === content) return false;
     const sql = `-- Imported from ${file.path.split(/[\\/]/).at(-1)}`;
     return freeze(workspace, [
-      { name, holds, sql, seed: 0, selection: { content }, members, refill: undefined },
+      { name, holds, sql, seed: 0, selection: { content }, members, frozen, refill: undefined },
     ]);
   }
 }

@@ -1,16 +1,16 @@
 // `import results`. Every file is read and checked before any is stored.
 import { basename } from 'node:path';
 import { checkChoice, checkName } from '../../core/checks.js';
-import { pick } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { hashBytes } from '../../core/hash.js';
 import { putTables } from '../../db/parquet.js';
 import { runStage, type StageOptions } from '../../pipeline/stage.js';
 import { listedRecordId } from '../../schema/ids.js';
-import { IMPORTED_COLUMNS } from '../../schema/result-import.js';
+import { filledColumns } from '../../schema/result-import.js';
 import { withLock } from '../../store/lock.js';
 import { publish } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
+import { resultFilesIn } from '../files/export-folders.js';
 import { faultIn } from '../files/fault.js';
 import { type EncodingOptions, type InputFile, withInput } from '../files/input-file.js';
 import { holdsProblems } from '../problems/detect.js';
@@ -67,10 +67,7 @@ export async function storeResults(
 ): Promise<void> {
   const rows = added.fresh.concat(added.revised);
   if (rows.length === 0) return;
-  const filled = Object.keys(IMPORTED_COLUMNS).filter((name) =>
-    rows.some((attempt) => (attempt[name] ?? null) !== null),
-  );
-  const columns = pick(IMPORTED_COLUMNS, ...filled);
+  const columns = filledColumns(rows);
   const tables = await putTables(workspace, { imported_results: columns }, { imported_results: rows });
   publish(workspace, 'result_import', listedRecordId('result_import', tables), {
     file: basename(file.path),
@@ -110,7 +107,7 @@ export function importResults(options: ImportResultsOptions): Promise<{ files: I
     if (options.files.length === 0) throw new InputError('Name a file of results to import.');
     const loaded: LoadedResults[] = [];
     const known = knownProblems(workspace, options.set);
-    for (const path of options.files)
+    for (const path of options.files.flatMap(resultFilesIn))
       loaded.push(await withInput(path, options, (file) => loadResults(file, options, known)));
     const attempts = loaded.flatMap((file) => file.attempts);
     const storeAll = async (): Promise<{ files: ImportedFile[] }> => {

@@ -28,6 +28,16 @@ const FUNCTIONS = `
       string_agg(qualname, ',' ORDER BY qualname) OVER (PARTITION BY problem_id) AS names
     FROM problem_parts
     UNION ALL
+    -- Breakpoint names a nested function by the last one or two parts of its name, if no earlier function fits those.
+    SELECT problem_id, path, name, NULL, NULL, name FROM (
+      SELECT DISTINCT p.problem_id, p.path, p.qualname, m.analysis_id, array_to_string(string_split(p.qualname, '.')[-n:], '.') AS name
+      FROM problem_parts p JOIN stored.set_problems m USING (problem_id), range(1, 3) AS lengths(n)
+      WHERE len(string_split(p.qualname, '.')) > n AND p.problem_id NOT IN (SELECT problem_id FROM problem_parts WHERE part > 1)
+    ) s WHERE qualname = (
+      SELECT arg_min(f.qualname, (len(string_split(f.qualname, '.')), f.start_line)) FROM stored.functions f
+      WHERE f.analysis_id = s.analysis_id AND f.path = s.path AND ends_with('.' || f.qualname, '.' || s.name)
+    )
+    UNION ALL
     SELECT problem_id, fpath, function_name, exported_id, repo_folder, function_name FROM stored.breakpoint_problems
   )
   SELECT n.* EXCLUDE (folder), p.set_name, [p.repo, coalesce(n.folder, p.repo)] AS repo_names, p.method = 'remove' AS is_removal

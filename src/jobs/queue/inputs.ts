@@ -2,25 +2,18 @@
 // again. A worker gets no other records.
 
 import { LRUCache } from 'lru-cache';
-import { mapValues } from '../../core/collections.js';
 import { ALL_BUG_PROMPTS } from '../../corruptions/adversary/episode.js';
 import { answerIdOf } from '../../schema/attempt.js';
 import { attemptId, bugAttemptId, gradeId, passedCheckId, repoCheckId } from '../../schema/ids.js';
-import { referenceFinder } from '../../schema/references.js';
 import { CHECK_NAMES } from '../../schema/repo-check.js';
-import { RECORD_SCHEMAS, type RecordKind } from '../../schema/subjects.js';
 import { hasRecord, readRecord } from '../../store/records.js';
+import { followReferences, RECORDS_IN, type RecordRef, recordFinder } from '../../store/references.js';
 import type { Workspace } from '../../store/workspace.js';
 import { type JobSpec, jobSchema } from '../spec.js';
 
-export type InputKey = readonly [kind: RecordKind, id: string];
+export type InputKey = RecordRef;
 
-const FINDERS = mapValues({ ...RECORD_SCHEMAS, job: jobSchema }, (schema) =>
-  referenceFinder(schema, (kind) => Object.hasOwn(RECORD_SCHEMAS, kind)),
-);
-
-const recordsIn = (kind: keyof typeof FINDERS, value: object): InputKey[] =>
-  FINDERS[kind]?.(value).map((found) => [found.kind as RecordKind, found.id]) ?? [];
+const recordsOfJob = recordFinder(jobSchema);
 
 export class Inputs {
   /** A cache. Thousands of jobs refer to the same few records, and a repository's record is large. */
@@ -30,21 +23,19 @@ export class Inputs {
 
   of(spec: JobSpec): InputKey[] {
     if (spec.kind === 'analyze') return [['repo', spec.repo_id]];
-    const found = new Map<string, InputKey>();
-    const add = (key: InputKey): void => {
-      if (found.has(key.join()) || !hasRecord(this.workspace, ...key)) return;
-      found.set(key.join(), key);
-      for (const further of this.referencesOf(key)) {
-        add(further);
-        if (key[0] === 'repo') this.resultsIn(further[1], spec).forEach(add);
-      }
-    };
-    recordsIn('job', spec).forEach(add);
-    return [...found.values()];
+    return followReferences(
+      recordsOfJob(spec),
+      (key) => hasRecord(this.workspace, ...key),
+      (key) =>
+        this.referencesOf(key).flatMap((further) => [
+          further,
+          ...(key[0] === 'repo' ? this.resultsIn(further[1], spec) : []),
+        ]),
+    );
   }
 
   private referencesOf(key: InputKey): InputKey[] {
-    const known = this.references.get(key.join()) ?? recordsIn(key[0], readRecord(this.workspace, ...key));
+    const known = this.references.get(key.join()) ?? RECORDS_IN[key[0]](readRecord(this.workspace, ...key));
     this.references.set(key.join(), known);
     return known;
   }

@@ -5,7 +5,7 @@ import { compareText } from '../../core/hash.js';
 import { counted } from '../../core/wording.js';
 import { withIndex } from '../../db/read.js';
 import { namedRepos } from '../../repos/catalog.js';
-import { type Cell, type Member, memberSchema } from '../../schema/set.js';
+import { type Cell, memberSchema, type SetMember } from '../../schema/set.js';
 import { type Detectable, detectable } from '../../stats/power.js';
 import type { Notice } from '../../study/notices.js';
 import { analyzeMissing } from '../analyze/analyze.js';
@@ -13,6 +13,7 @@ import { queryText } from '../sql/query-text.js';
 import { notify, runStage, type Stage } from '../stage.js';
 import { withoutExcluded } from './exclusion.js';
 import { type FrozenColumn, frozenColumns } from './frozen-columns.js';
+import { type Inherited, inheritedBy } from './inherited.js';
 import { aimOf, apartOf, provenanceOf, type SelectOptions, samplingOf } from './options.js';
 import { resolveSelection, type SelectedRows, valueIn } from './selection.js';
 import { freeze, type NewSet } from './sets.js';
@@ -52,7 +53,9 @@ async function rowsFor(
   sql: string,
   options: SelectOptions,
   { stratify }: Sampling,
-): Promise<Awaited<ReturnType<typeof resolveSelection>> & { frozen: FrozenColumn[] }> {
+): Promise<
+  Awaited<ReturnType<typeof resolveSelection>> & { frozen: FrozenColumn[]; inherited: Map<string, Inherited> }
+> {
   for (const { repo, message } of await analyzeMissing(stage, namedRepos(stage.workspace))) {
     notify(stage, `${repo} could not be analysed, so none of its functions can be selected. ${message}`);
   }
@@ -63,7 +66,9 @@ async function rowsFor(
       throw new InputError(
         `The query returned ${counted(found.rows.length, 'row')}, but the excluded sets leave none of them. Widen the query.`,
       );
-    return { ...found, rows, frozen: await frozenColumns(index, { ...found, rows }, sql, stratify) };
+    const frozen = await frozenColumns(index, { ...found, rows }, sql, stratify);
+    const inherited = await inheritedBy(index, found.holds === 'problems' ? rows : [], sql, options.params);
+    return { ...found, rows, frozen, inherited };
   });
 }
 
@@ -103,16 +108,18 @@ export function select(options: SelectOptions): Promise<SelectResult> {
   return runStage(options, async (stage) => {
     const name = checkName(options.set, 'set');
     const [sampling, aim, sql] = [samplingOf(options), aimOf(options), queryText(options.sql)];
-    const { holds, rows, frozen } = await rowsFor(stage, sql, options, sampling);
+    const { holds, rows, frozen, inherited } = await rowsFor(stage, sql, options, sampling);
     const units = unitsInGrid(stage, rows, sampling);
     // Both sides of a split get the same bins, so that their cells can be compared.
     const axes = axesOf(units, sampling);
     const stored = new Map(rows.map((row) => [row.id, row.stored]));
     // A sample for a target solve rate is not random within cells, so it has no weights.
-    const membersOf = (placed: [string, Placement][]): Member[] =>
-      placed.map(([id, place]) =>
-        memberSchema.parse({ ...stored.get(id), ...place, ...(aim && { weight: null }) }),
-      );
+    const membersOf = (placed: [string, Placement][]): SetMember[] =>
+      placed.map(([id, place]) => ({
+        ...memberSchema.parse({ ...stored.get(id), ...place, ...(aim && { weight: null }) }),
+        ...inherited.get(id),
+        ...(options.split !== undefined && { split: undefined }),
+      }));
     const whole = { name, pool: units, limits: limitsOf(sampling, axes) };
     const sides = options.split === undefined ? [whole] : sidesOf(whole, axes, options.split, sampling.seed);
     const sets: NewSet[] = [];

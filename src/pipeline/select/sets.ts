@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors.js';
 import { canonicalJson } from '../../core/hash.js';
 import { shellWord } from '../../core/wording.js';
 import { putTables } from '../../db/parquet.js';
+import { readRows, withIndex } from '../../db/read.js';
 import { setId } from '../../schema/ids.js';
 import { FROZEN_VALUES, type Member } from '../../schema/set.js';
 import type { RecordBody, Stored } from '../../schema/subjects.js';
@@ -9,6 +10,7 @@ import { putBlob } from '../../store/blobs.js';
 import { withLock } from '../../store/lock.js';
 import { findRecord, hasRecord, listRecords, publish } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
+import { namedSets } from '../../study/corpus/sets.js';
 import type { FrozenColumn } from './frozen-columns.js';
 
 export function namedSet(workspace: Workspace, name: string): Stored<'set'> {
@@ -27,6 +29,23 @@ export const noProblemsIn = ({ name, holds }: Stored<'set'>): string =>
   holds === 'tasks'
     ? `The set "${name}" holds imported tasks, which are for analysis and have no environment. Load results on them with "breakpoint import results FILE".`
     : `The set "${name}" has no problems. Make them with "breakpoint corrupt ${shellWord(name)}", and lower --min-failing if that command rejects every function.`;
+
+export async function setWithProblems(workspace: Workspace, name: string): Promise<Stored<'set'>> {
+  const set = namedSet(workspace, name);
+  const rows = await readRows(workspace, 'SELECT 1 FROM stored.set_problems WHERE set_name = $name LIMIT 1', {
+    name,
+  });
+  if (rows.length === 0) throw new InputError(noProblemsIn(set));
+  return set;
+}
+
+/** The set of this name, or both sides if the name was given to `select --split`. Each must have problems. */
+export async function problemSets(workspace: Workspace, name: string): Promise<Stored<'set'>[]> {
+  const named = (await withIndex(workspace, namedSets)).find((set) => set.name === name);
+  const sets: Stored<'set'>[] = [];
+  for (const side of named?.sides ?? [name]) sets.push(await setWithProblems(workspace, side));
+  return sets;
+}
 
 type SetBody = RecordBody<'set'>;
 

@@ -18,6 +18,7 @@ export interface Status {
   }[];
   /** Checks of the test engine that a repository has failed. */
   failed_checks: { repo: string; check_name: string; detail: string }[];
+  /** `holds` is `results` for a set that is known only from imported results. */
   sets: { set_name: string; holds: string; members: number; problems: number }[];
   runs: RunSummary[];
   /** Attempts from other tools. */
@@ -33,6 +34,10 @@ export const REPO_SUMMARY = `
 
 export const SET_SUMMARY =
   'SELECT set_name, holds, members, problems FROM sets ORDER BY created_at, set_name';
+
+const SETS_OF_RESULTS = `
+  SELECT set_name, 'results' AS holds, count(DISTINCT problem_id) AS members, count(DISTINCT problem_id) AS problems
+  FROM stored.imported_results WHERE set_name NOT IN (SELECT name FROM stored.sets) GROUP BY set_name ORDER BY set_name`;
 
 export function nextCommand({
   repos,
@@ -75,10 +80,12 @@ export async function status(options: StageOptions): Promise<Status> {
         ),
       ),
     };
+    const ofResults = await rowsOf<Status['sets'][number]>(index, SETS_OF_RESULTS);
     return {
       workspace: workspace.root,
       database: workspace.exists() ? workspace.database : null,
       ...stored,
+      sets: [...stored.sets, ...ofResults],
       next: nextCommand(stored),
     };
   });

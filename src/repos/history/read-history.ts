@@ -13,6 +13,7 @@ import type { Repo, Stored } from '../../schema/subjects.js';
 import { putBlob } from '../../store/blobs.js';
 import { findRecord, hasRecord, publish } from '../../store/records.js';
 import type { Workspace } from '../../store/workspace.js';
+import { UNPUBLISHED_ORIGIN } from '../origin.js';
 import { versionNotesIn } from '../release-notes.js';
 import { cloneGit, findCommit } from '../sources/git.js';
 import { Tree } from '../tree.js';
@@ -116,6 +117,10 @@ export async function ensureHistory(context: Context, repo: Repo): Promise<Histo
   const { signal } = context;
   const stored = storedHistory(context.workspace, repo);
   if (stored && (stored.notes.length === 0 || !existsSync(origin))) return stored;
+  if (origin === UNPUBLISHED_ORIGIN)
+    throw new InputError(
+      'This repository came in a bundle, which has no history. Add the project by its git URL.',
+    );
   if (origin.startsWith('/')) {
     if (existsSync(origin)) return readCheckout(context, repo, origin, stored);
     throw new InputError(

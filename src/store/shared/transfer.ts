@@ -24,7 +24,7 @@ export type PackedRecord = z.infer<typeof packedRecordSchema>;
 
 const TRANSFERS = 16;
 
-const keyOf = (hash: string): string => `blobs/${hash.slice(0, 2)}/${hash}`;
+export const blobKey = (hash: string): string => `blobs/${hash.slice(0, 2)}/${hash}`;
 
 export class StoreTransfer {
   private readonly transfers = new PQueue({ concurrency: TRANSFERS });
@@ -42,13 +42,13 @@ export class StoreTransfer {
   }
 
   async fetch(hash: string): Promise<Buffer> {
-    const content = await this.transfers.add(() => this.store.get(keyOf(hash)));
+    const content = await this.transfers.add(() => this.store.get(blobKey(hash)));
     if (content && hashBytes(content) === hash) return content;
     const next = content
       ? 'is damaged. Delete it from the store'
       : 'is missing. Check that every machine has the same store';
     throw new BreakpointError(
-      `${keyOf(hash)} in the store ${this.store.address} ${next}, and run the command again.`,
+      `${blobKey(hash)} in the store ${this.store.address} ${next}, and run the command again.`,
     );
   }
 
@@ -71,7 +71,7 @@ export class StoreTransfer {
   private sendOnce(hash: string, read: () => Buffer): Promise<void> {
     return this.sent.run(hash, () =>
       this.transfers.add(async () => {
-        if (!(await this.store.has(keyOf(hash)))) await this.store.put(keyOf(hash), read());
+        if (!(await this.store.has(blobKey(hash)))) await this.store.put(blobKey(hash), read());
       }),
     );
   }

@@ -32,7 +32,7 @@ const hasRows = async (index: Connection, rows: string): Promise<boolean> =>
   (await rowsOf(index, `SELECT 1 FROM ${rows} LIMIT 1`)).length > 0;
 
 export const hasAttempts = (index: Connection, set: string | undefined): Promise<boolean> =>
-  hasRows(index, `results${set === undefined ? '' : ` WHERE set_name = ${sqlString(set)}`}`);
+  hasRows(index, set === undefined ? 'results' : `set_attempts WHERE set_name = ${sqlString(set)}`);
 
 export const hasFunctions = (index: Connection): Promise<boolean> => hasRows(index, 'functions');
 
