@@ -13,6 +13,10 @@ export const ownColumnSchema = z.object({
 export type OwnColumn = z.infer<typeof ownColumnSchema>;
 export type OwnType = OwnColumn['type'];
 
+/** Every column that we store has such a name. Another name could clash in SQL with one that differs only in case. */
+export const isColumnName = (name: string): boolean =>
+  name === name.toLowerCase() && /^[\p{L}\p{M}\p{N}_]+$/u.test(name);
+
 export const isNumeric = (type: OwnType): boolean => type === 'BIGINT' || type === 'DOUBLE';
 
 /** The type that can hold the values of both types, or undefined if they cannot share a column. */

@@ -26,7 +26,7 @@ export const memberSchema = z.object({
     .number()
     .nullish()
     .describe(
-      "The sampling weight: how many rows of the set's query this row stands for. In problems and results, it allows for rejections and refills. NULL if the set was imported, loaded, selected for a target solve rate, or selected by release 0.1.0",
+      "The sampling weight: how many rows of the set's query this row stands for. In problems and results, it allows for rejections and refills. NULL if the set came from another tool, or was loaded, selected for a target solve rate, or selected by release 0.1.0",
     ),
   ...mapValues(SCORE_COLUMNS, () => z.number().nullable()),
 });

@@ -17,7 +17,7 @@ async function checkWeights({ index }: Study): Promise<void> {
   if (sets.length === 0) return;
   throw new InputError(
     `--weighted needs a random sample that "select" drew, and the problems of ${someNames(sets.map(({ set_name }) => set_name))} have no weights. ` +
-      'A set has none if it was imported, loaded, selected for a target solve rate, or selected by release 0.1.0. Choose another set with --set, or leave out --weighted.',
+      'A set has none if it came from another tool, or was loaded, selected for a target solve rate, or selected by release 0.1.0. Choose another set with --set, or leave out --weighted.',
   );
 }
 

@@ -139,7 +139,7 @@ test("an export replaces an earlier one, and never a user's files", async () => 
 test.each([
   [['mixed', '--format', 'swe'], 'Use one of: breakpoint, swe-smith'],
   [['gone', '--format', 'harbor'], 'There is no set "gone"'],
-  [['one', '--format', 'py-irt'], 'There are no results'],
+  [['nowhere', '--format', 'py-irt'], 'There are no results'],
   [['mixed', '--format', 'samples', '--run', 'x'], 'has no run "x"'],
   [['mixed', '--format', 'harbor', '--results'], 'holds problems, not results'],
 ])('export %j is refused, and writes nothing', async (args, message) => {

@@ -103,6 +103,7 @@ export class Privacy {
       for (const secret of this.secrets) if (text.includes(secret)) this.secrets.delete(secret);
       for (const found of [...certainSecrets(text), ...(text.match(this.servers) ?? [])])
         this.published.add(found);
+      if (text.search(this.servers) >= 0) withPaths.add(place);
       for (const path of text.match(this.paths) ?? []) {
         this.published.add(path);
         if (this.folders.some((folder) => path.startsWith(folder))) withPaths.add(place);
@@ -110,7 +111,7 @@ export class Privacy {
     }
     if (withPaths.size > 0)
       this.notes.push(
-        `The code is exported unchanged, and it names a folder of this machine in ${someNames([...withPaths], 5)}. Check that before you publish it.`,
+        `The code is exported unchanged, and it names a folder or a server of yours in ${someNames([...withPaths], 5)}. Check that before you publish it.`,
       );
   }
 

@@ -6,6 +6,7 @@ import { InputError, messageOf } from '../../core/errors.js';
 import { publicOrigin, UNPUBLISHED_ORIGIN } from '../../repos/origin.js';
 import { readSnapshot } from '../../repos/tree.js';
 import { ANALYSIS_TABLES } from '../../schema/analysis.js';
+import { isColumnName } from '../../schema/own-column.js';
 import { referenceFinder } from '../../schema/references.js';
 import type { SnapshotEntry } from '../../schema/repo.js';
 import { RECORD_SCHEMAS, type RecordBody } from '../../schema/subjects.js';
@@ -99,9 +100,7 @@ const CHECKS: { [K in BundledKind]?: Check<K> } = {
     checkName(name, 'set');
     if (holds === 'tasks' || !Object.hasOwn(manifest.sets, name))
       return `the bundle does not list the set ${quoted(name)}`;
-    const column = frozen_columns.find(
-      (one) => one.name !== one.name.toLowerCase() || !/^[\p{L}\p{M}\p{N}_]+$/u.test(one.name),
-    );
+    const column = frozen_columns.find((one) => !isColumnName(one.name));
     return column
       ? `${quoted(column.name)} is not a name for a column`
       : strayTable(tables, ['frozen_values']);

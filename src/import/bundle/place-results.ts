@@ -4,6 +4,7 @@ import { canonicalJson } from '../../core/hash.js';
 import { sqlString } from '../../db/connection.js';
 import { readRows } from '../../db/read.js';
 import { readUserParquet } from '../../db/user-parquet.js';
+import { graderOf } from '../../pipeline/eval/earlier-runs.js';
 import { answerIdOf } from '../../schema/attempt.js';
 import type { RecordBody, Run } from '../../schema/subjects.js';
 import type { BundleRecords } from '../../store/bundle.js';
@@ -29,21 +30,31 @@ const attemptsIn = (parts: Run[]): string[] =>
 function placeRuns(
   ours: Map<string, Run[]>,
   imported: Set<string>,
+  authored: Set<string>,
   records: BundleRecords,
   notes: string[],
 ): Map<string, string> {
-  const settingsOf = (run: Run | undefined): string =>
-    canonicalJson({ ...run, id: 0, name: 0, plan: 0, grader_version: 0 });
+  const settingsOf = (parts: Run[]): string =>
+    canonicalJson({
+      ...parts[0],
+      id: 0,
+      name: 0,
+      plan: 0,
+      grader_version: graderOf(parts, parts[0]?.name ?? ''),
+    });
   const names = new Map<string, string>();
   for (const [given, parts] of groupBy(records.run.values(), ({ name }) => name)) {
     const { set_name } = parts[0] as Run;
     const holdsAll = (other: Run[]): boolean => {
       const known = new Set(attemptsIn(other));
-      return other[0]?.set_name === set_name && attemptsIn(parts).every((id) => known.has(id));
+      return (
+        (other[0]?.set_name === set_name || authored.has(set_name)) &&
+        attemptsIn(parts).every((id) => known.has(id))
+      );
     };
     let name = given;
     const isOther = (other = ours.get(name)): boolean =>
-      other ? !holdsAll(other) && settingsOf(other[0]) !== settingsOf(parts[0]) : imported.has(name);
+      other ? !holdsAll(other) && settingsOf(other) !== settingsOf(parts) : imported.has(name);
     while (isOther()) name = `${name}@${set_name}`;
     if (holdsAll(ours.get(name) ?? [])) continue;
     names.set(given, name);
@@ -90,30 +101,38 @@ export async function placeResults(
   ]);
   const stored = await readRows<Row>(
     workspace,
-    `SELECT run, agent, problem_id, mode, sample, solved FROM stored.current_results WHERE split_part(run, '@', 1) IN (${['NULL', ...[...wanted].map((run) => sqlString(run.split('@')[0] as string))]})`,
+    `SELECT set_name, run, agent, problem_id, mode, sample, solved FROM stored.current_results WHERE split_part(run, '@', 1) IN (${['NULL', ...[...wanted].map((run) => sqlString(run.split('@')[0] as string))]})`,
   );
   const ours = groupBy(listRecords(workspace, 'run'), ({ name }) => name);
   const agents = new Map(stored.map(({ run, agent }) => [String(run), agent]));
-  const outcomes = new Map(stored.map((row) => [keyOf(row), row.solved]));
+  const outcomes = new Map(stored.map((row) => [keyOf(row), row]));
+  // In the workspace that made a set, the set already shows the runs that the bundle took from other sets.
+  const authored = new Set(listRecords(workspace, 'set').flatMap(({ name, bundle }) => (bundle ? [] : name)));
   const isNew = (row: Row): boolean => {
-    const [run, key] = [String(row.run), keyOf(row)];
+    const [run, known] = [String(row.run), outcomes.get(keyOf(row))];
     if (
       ours.has(run) ||
       (agents.get(run) ?? row.agent) !== row.agent ||
-      (outcomes.has(key) && outcomes.get(key) !== (row.solved ?? null))
+      (known && known.solved !== (row.solved ?? null))
     )
       throw faultIn(
         bundle.folder,
         `the workspace already has a run "${run}" with other results. ${ELSEWHERE}`,
       );
-    return !outcomes.has(key);
+    // An imported attempt belongs to one set. A second copy would be counted twice, and without it the set would lack it.
+    if (known && known.set_name !== row.set_name && !authored.has(String(row.set_name)))
+      throw faultIn(
+        bundle.folder,
+        `the workspace already has results of the run "${run}" in the set "${known.set_name}". ${ELSEWHERE}`,
+      );
+    return !known;
   };
   const fresh = parts
     .map((part) => ({ ...part, rows: part.rows.filter(isNew) }))
     .filter(({ rows }) => rows.length > 0);
 
   for (const run of records.run.values()) run.set_name = sets.get(run.set_name) as string;
-  const names = placeRuns(ours, new Set(agents.keys()), records, notes);
+  const names = placeRuns(ours, new Set(agents.keys()), authored, records, notes);
   for (const { rows } of fresh) for (const { run } of rows) names.set(String(run), String(run));
   for (const [id, estimate] of records.estimate) {
     if (names.has(estimate.run)) estimate.run = names.get(estimate.run) as string;

@@ -1,6 +1,7 @@
 // Finds the files to read in a folder that `export` wrote.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { counted } from '../../core/wording.js';
 import { INNER_BUNDLE, MANIFEST } from '../../store/bundle.js';
 import { faultIn } from './fault.js';
 
@@ -41,7 +42,7 @@ function checkUnfiltered(instances: string, bundle: string): void {
   if (exported === undefined || !isFile(instances) || idsIn(instances).size === Number(exported)) return;
   throw faultIn(
     instances,
-    `it has ${idsIn(instances).size} instances, and ${exported} were exported. To import all the exported problems, name the folder ${bundle}. To import this file's instances for analysis, name this file.`,
+    `it has ${counted(idsIn(instances).size, 'instance')}, and ${exported} were exported. To import all the exported problems, name the folder ${bundle}. To import this file's instances for analysis, name this file.`,
   );
 }
 

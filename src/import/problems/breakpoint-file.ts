@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { pick } from '../../core/collections.js';
 import { SCORE_NAMES } from '../../difficulty/prior.js';
 import { BREAKPOINT_CENTRALITIES, BREAKPOINT_SIZES } from '../../schema/breakpoint-import.js';
-import { type OwnColumn, ownColumnSchema } from '../../schema/own-column.js';
+import { isColumnName, type OwnColumn, type OwnType, ownColumnSchema } from '../../schema/own-column.js';
 import { type Member, memberSchema } from '../../schema/set.js';
 import { faultIn } from '../files/fault.js';
 import { checked, optional, wholeNumber } from '../files/fields.js';
@@ -62,10 +62,20 @@ const problem = z.object({
         .catchall(z.union([z.string(), z.number(), z.boolean(), z.null()]))
         .optional(),
       scores: z.object(figures(SCORE_NAMES)).optional(),
-      own_columns: z.array(ownColumnSchema).optional(),
+      own_columns: z
+        .array(ownColumnSchema.refine(({ name }) => isColumnName(name), 'it is not a name for a column'))
+        .optional(),
     }),
   ),
 });
+
+const OWN_VALUES: Record<OwnType, z.ZodType> = {
+  BIGINT: z.union([z.int(), z.string().regex(/^-?\d{1,18}$/)]),
+  DOUBLE: z.union([z.number(), z.enum(['Infinity', '-Infinity', 'NaN'])]),
+  BOOLEAN: z.boolean(),
+  DATE: z.iso.date(),
+  VARCHAR: z.string(),
+};
 
 export type TheirRepo = z.infer<typeof repo> & { name: string };
 
@@ -87,6 +97,7 @@ export interface TheirProblem {
 }
 
 export function readBreakpointProblems({ path, entries }: InputFile): TheirProblem[] {
+  const types = new Map<string, OwnType>();
   return entries.map((entry) => {
     const row = checked(path, entry, problem);
     const name = row.repo.name ?? projectOf(row.repo.url ?? row.repo.path ?? '');
@@ -108,9 +119,18 @@ export function readBreakpointProblems({ path, entries }: InputFile): TheirProbl
       exportedId: row.workbench?.problem_id ?? null,
       theirs: { ...sizes, ...centrality, failing_tests: row.test_info?.failed ?? null },
       frozen: { ...pick(features, 'split', 'weight'), stratum: features.stratum ?? null, ...scores },
-      own: own_columns.flatMap((column) =>
-        (features[column.name] ?? null) === null ? [] : { ...column, value: String(features[column.name]) },
-      ),
+      own: own_columns.flatMap(({ name, type }) => {
+        const value = features[name] ?? null;
+        if (value === null) return [];
+        if (OWN_VALUES[type].safeParse(value).success && (types.get(name) ?? type) === type) {
+          types.set(name, type);
+          return { name, type, value: String(value) };
+        }
+        throw faultIn(
+          `${path}, line ${entry.line}`,
+          `workbench.features.${name} must be a ${types.get(name) ?? type}. Correct it, or remove it.`,
+        );
+      }),
     };
   });
 }
