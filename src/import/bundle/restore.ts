@@ -1,5 +1,6 @@
 // Works out which records of a bundle a workspace lacks, and stores them. Equal ids and names must mean equal things, so
 // a bundle that disagrees with the workspace is refused.
+import { setImmediate } from 'node:timers/promises';
 import { putTables } from '../../db/parquet.js';
 import { readUserParquet } from '../../db/user-parquet.js';
 import { filledColumns } from '../../schema/result-import.js';
@@ -87,12 +88,14 @@ export async function restore(
       for (const hash of blobsIn(kind, body, bundle.blob))
         if (!stored.has(hash)) stored.add(putBlob(workspace, bundle.blob(hash)));
   // With this lock, no query sees a part of the bundle.
-  await withLock(workspace, 'sync', () => {
+  await withLock(workspace, 'sync', async () => {
     for (const kind of BUNDLED_KINDS) {
       for (const [id, given] of records[kind]) {
         const body = withRepoIds(given, repoIds);
         // A repository is here a second time only if --env has changed its variables.
         (kind === 'repo' ? replaceRecord : publish)(workspace, kind, bundledId(kind, id, body), body);
+        // A timer keeps the locks alive, and a large bundle would block it for too long.
+        await setImmediate();
       }
     }
   });
