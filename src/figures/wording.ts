@@ -35,4 +35,17 @@ export function titleOf(name: string): string {
     : name;
 }
 
+/** The same, for the middle of a sentence. */
+export const inSentence = (name: string): string =>
+  titleOf(name) === name || /^(PageRank|Halstead|Ochiai)/.test(titleOf(name))
+    ? titleOf(name)
+    : titleOf(name).toLowerCase();
+
+/** Drops the sentences that tell the author which command to run. They do not belong in a paper. */
+export const forReaders = (text: string): string =>
+  text.replace(
+    / ?(?:(?:Run|Use) "breakpoint |"breakpoint stats |--json lists |See the column ).*?\.(?= |$)/g,
+    '',
+  );
+
 export const signed = (value: number, digits: number): string => fixed(value, digits).replace('-', '−');

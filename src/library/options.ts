@@ -26,7 +26,7 @@ const NAMES = {
   callGraph: 'repo format observed',
   serve: 'port querySeconds queryMemoryMb queryRows',
   status: SHARED,
-  doctor: SHARED,
+  doctor: 'repair forget',
   select:
     'set sql params stratify bins perBin maxPerRepo exclude excludeRepos split targetSolveRate for count seed',
   corrupt: `${MODEL} set method minFailing lines scope dropPrivate multi maxDistance unrelated holdOut maxMutants seed screen testStrength model concurrency`,
@@ -41,13 +41,13 @@ const NAMES = {
   importProblems: 'files set minFailing limit clone patchOnly decimal repos from encoding env',
   importFeatures: 'files sql params decimal encoding',
   exportSet: 'set format out results runs',
-  stats: `${STUDY} pooled weighted by bins edges passAt bySubmission regress interactions effects correlate curve seed`,
+  stats: `${STUDY} pooled agents order rename weighted by bins edges passAt bySubmission regress interactions effects correlate curve seed`,
   describe: 'set where metrics correlate',
   compare: `${STUDY} a b metrics`,
   rank: `${STUDY} names all`,
   calibrate: `${STUDY} features seed ablate`,
-  plot: `${STUDY} pooled figure out format columns metric metrics runs seed sql params spec`,
-  report: `${STUDY} pooled out`,
+  plot: `${STUDY} pooled agents order rename figure out format caption label settings columns width height metric metrics runs bins edges pooledCurve xLabel yLabel seed sql params spec`,
+  report: `${STUDY} pooled out paper settings`,
   remove: 'what name yes',
   clean: 'dryRun',
   worker: 'concurrency lease',
@@ -70,7 +70,9 @@ export function stage<F extends Name, Module extends Record<F, AnyStage>>(
 ): StageFunction<Module[F]> {
   const run = async (options: object = {}): Promise<unknown> => {
     if (!(PARSED in options)) checkKeys(options, `${NAMES[name]} ${SHARED}`.split(' '), `${name}()`);
-    return (await load())[name](options as never);
+    const [module, { withDamageNotice }] = await Promise.all([load(), import('./damage-notice.js')]);
+    const work = module[name](options as never);
+    return name === 'doctor' ? work : withDamageNotice(options, work);
   };
   return run as StageFunction<Module[F]>;
 }

@@ -32,7 +32,7 @@ export const serve = stage('serve', () => import('../explorer/serve.js'));
 /** Lists the repositories, sets and runs in the workspace. */
 export const status = stage('status', () => import('../pipeline/status/status.js'));
 
-/** Checks the programs that the stages need. */
+/** Checks the programs that the stages need, and the stored data. With `repair`, it mends that data. */
 export const doctor = stage('doctor', () => import('../pipeline/doctor/doctor.js'));
 
 /** Freezes a named set of functions or problems, with their difficulty scores. */
@@ -86,7 +86,7 @@ export const rank = stage('rank', () => import('../pipeline/compare/compare.js')
  */
 export const calibrate = stage('calibrate', () => import('../pipeline/calibrate/calibrate.js'));
 
-/** Writes one figure as SVG, PNG, PDF, or a Vega-Lite spec with its data. */
+/** Writes one figure as SVG, PNG, PDF, or a Vega-Lite spec with its data, and its caption beside it. */
 export const plot = stage('plot', () => import('../figures/plot.js'));
 
 /** Writes one self-contained HTML file, with every figure that the data supports. */

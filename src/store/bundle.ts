@@ -75,7 +75,7 @@ export const contentHash = ({ sets, files }: Pick<Manifest, 'sets' | 'files'>): 
 
 /** Writes every record and blob of a workspace that was made for the purpose. */
 export async function writeRecords(folder: string, workspace: Workspace): Promise<void> {
-  const transfer = new StoreTransfer(workspace, openFolder(folder));
+  const transfer = new StoreTransfer(workspace, openFolder(folder, { flush: false }));
   mkdirSync(join(folder, 'records'), { recursive: true });
   for (const kind of BUNDLED_KINDS) {
     for (const id of Array.from(eachRecord(workspace, kind), (record) => record.id).sort(compareText)) {

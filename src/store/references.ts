@@ -7,11 +7,16 @@ import { referenceFinder } from '../schema/references.js';
 import type { RecordKind } from '../schema/subjects.js';
 import { RECORD_SCHEMAS } from '../schema/subjects.js';
 import { blobPath, readBlob } from './blobs.js';
+import { hasCopy } from './copies.js';
 import type { Workspace } from './workspace.js';
 
 export type RecordRef = readonly [kind: RecordKind, id: string];
 
 const FINDERS = mapValues(RECORD_SCHEMAS, (schema) => referenceFinder(schema, (kind) => kind === 'blob'));
+
+/** The hashes in a record's own fields. The files of a snapshot are not among them. */
+export const namedBlobs = (kind: RecordKind, record: object): string[] =>
+  (FINDERS[kind]?.(record) ?? []).map(({ id }) => id);
 
 /** The hashes of the blobs that a record refers to. For a snapshot, this includes the blobs of its files. */
 export const blobsIn = (kind: RecordKind, record: object, read: (hash: string) => Buffer): string[] => [
@@ -20,8 +25,8 @@ export const blobsIn = (kind: RecordKind, record: object, read: (hash: string) =
 
 /** Like `blobsIn`, but only the blobs that the workspace has. */
 export const blobsOf = (workspace: Workspace, kind: RecordKind, record: object): string[] =>
-  blobsIn(kind, record, (hash) => readBlob(workspace, hash)).filter((hash) =>
-    existsSync(blobPath(workspace, hash)),
+  blobsIn(kind, record, (hash) => readBlob(workspace, hash)).filter(
+    (hash) => existsSync(blobPath(workspace, hash)) || hasCopy(workspace, { kind: 'blob', id: hash }),
   );
 
 /** Returns a function that lists the records that a value of this schema refers to. */

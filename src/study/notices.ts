@@ -3,6 +3,7 @@ import type { Estimate } from '../difficulty/adaptive.js';
 
 export interface Notice {
   kind:
+    | 'damage'
     | 'filter'
     | 'wrong_check'
     | 'errors'
@@ -24,6 +25,7 @@ export interface Notice {
     | 'other_sets'
     | 'no_attempts'
     | 'stubs'
+    | 'layout'
     | 'weak_evidence';
   message: string;
 }

@@ -14,7 +14,9 @@ import { beforeAll, expect, test } from 'vitest';
 import { hashBytes } from '../../src/core/hash.js';
 import { readBundle } from '../../src/import/bundle/read-bundle.js';
 import { add, corrupt, importProblems, select } from '../../src/index.js';
+import { deleteRecord, listRecords } from '../../src/store/records.js';
 import { blobKey } from '../../src/store/shared/transfer.js';
+import { Workspace } from '../../src/store/workspace.js';
 import { copyOf, rewritten, rowsIn } from '../support/bundles.js';
 import { exportedShop } from '../support/exported-shop.js';
 import { contentsOf, newFolder, newPath, writeFiles } from '../support/folders.js';
@@ -131,7 +133,8 @@ test("importing twice, or into the author's workspace, stores nothing", SLOW, as
 test('an import that was interrupted before its datasets is completed', SLOW, async () => {
   const other = newPath();
   await importProblems({ workspace: other, files: [bundle] });
-  rmSync(join(other, 'records', 'dataset'), { recursive: true });
+  const store = new Workspace(other);
+  for (const { id } of listRecords(store, 'dataset')) deleteRecord(store, 'dataset', id);
   await importProblems({ workspace: other, files: [bundle] });
   expect(await rowsIn(other, PROBLEMS)).toEqual(await rows(PROBLEMS));
 });

@@ -1,13 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { checkChoice } from '../../core/checks.js';
 import { InputError } from '../../core/errors.js';
-import {
-  type ImportProblemsOptions,
-  type ImportResultsOptions,
-  importFeatures,
-  importProblems,
-  importResults,
-} from '../../index.js';
+import { type ImportProblemsOptions, type ImportResultsOptions, importProblems } from '../../index.js';
 import { defineCommand } from '../command.js';
 import { encodingFlag, grouped, jobsFlag, listFlag, numberFlag, paramFlag, sandboxFlag } from '../flags.js';
 import {
@@ -16,6 +10,7 @@ import {
   describeImportedResults,
   emptyImport,
 } from '../import-text.js';
+import { importFeatures, importResults } from '../stoppable.js';
 
 function toRepos(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, source] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
@@ -138,7 +133,8 @@ export const importCommand = defineCommand<ImportFlags>({
     'Import files that other tools wrote. The format of each file is detected from its content, and ' +
       'importing a file twice adds nothing.',
     '`import results` adds attempts to the view `results`. It reads tables such as CSV and Parquet, and ' +
-      'the results of Breakpoint, SWE-bench, Inspect and other tools.',
+      'the results of Breakpoint, SWE-bench, SWE-smith, Inspect and other tools. It also reads the folder of ' +
+      'a Harbor job or a mini-swe-agent run, with its transcripts.',
     '`import problems FOLDER` restores a bundle that `export` wrote, with its code, environments and any ' +
       'results. It checks every file, and runs no code.',
     "`import problems` also makes a set from each file. It reads Breakpoint's problems, and the tasks of " +
@@ -163,6 +159,7 @@ export const importCommand = defineCommand<ImportFlags>({
   ],
   examples: [
     'import results leaderboard.csv logs/first.eval',
+    'import results jobs/my-harbor-job',
     'import results mine.tsv --agent my-agent --column solved=fixed',
     'import problems release',
     'import problems remove-data.json --repo toolz=~/code/toolz',

@@ -113,12 +113,12 @@ async function copySets(
       });
     }
     for (const [at, { record, rows }] of imported.entries()) {
-      const tables = await putTables(
-        copy,
-        { imported_results: filledColumns(rows) },
-        { imported_results: privacy.value(rows) },
-      );
-      records.result_import.set(String(at), { ...record, tables });
+      const hashes = rows.flatMap(({ transcript_blob }) => (transcript_blob ? String(transcript_blob) : []));
+      const shown = new Map(hashes.map((hash) => [hash, put(privacy.content(read(hash)))]));
+      const imported_results = privacy.value(rows, shown);
+      const tables = await putTables(copy, { imported_results: filledColumns(rows) }, { imported_results });
+      const transcripts = shown.size > 0 ? [...shown.values()] : undefined;
+      records.result_import.set(String(at), { ...record, tables, transcripts });
     }
 
     const shownBlobs = new Map<string, string>();

@@ -3,9 +3,9 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { counted } from '../../core/wording.js';
 import { INNER_BUNDLE, MANIFEST } from '../../store/bundle.js';
+import { isFolder } from '../results/folders.js';
 import { faultIn } from './fault.js';
 
-const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 const namesIn = (folder: string): string[] =>
   readdirSync(folder)
@@ -96,7 +96,7 @@ function summariesIn(folder: string): string[] {
 }
 
 /** Any path that is not an exported folder is returned as it is. */
-export function resultFilesIn(given: string): string[] {
+export function exportedResultsIn(given: string): string[] {
   if (!isFolder(given)) return [given];
   if (isBundle(unwrapped(given)) || isBundle(join(given, INNER_BUNDLE)))
     throw faultIn(

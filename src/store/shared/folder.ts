@@ -8,7 +8,7 @@ function ifAbsent(error: unknown): undefined {
   if (codeOf(error) !== 'ENOENT') throw error;
 }
 
-export function openFolder(folder: string): SharedStore {
+export function openFolder(folder: string, { flush = true } = {}): SharedStore {
   return {
     address: folder,
     get: (key) => readFile(join(folder, key)).catch(ifAbsent),
@@ -18,7 +18,7 @@ export function openFolder(folder: string): SharedStore {
       const draft = draftPath(path);
       await mkdir(dirname(path), { recursive: true });
       try {
-        await writeFile(draft, content, { flush: true });
+        await writeFile(draft, content, { flush });
         await rename(draft, path);
       } catch (error) {
         await rm(draft, { force: true });
