@@ -13,13 +13,22 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { hashBytes } from '../../src/core/hash.js';
 import { readBundle } from '../../src/import/bundle/read-bundle.js';
-import { add, corrupt, importProblems, select } from '../../src/index.js';
+import {
+  add,
+  corrupt,
+  exportSet,
+  importProblems,
+  importResults,
+  select,
+  transcript,
+} from '../../src/index.js';
 import { deleteRecord, listRecords } from '../../src/store/records.js';
 import { blobKey } from '../../src/store/shared/transfer.js';
 import { Workspace } from '../../src/store/workspace.js';
-import { copyOf, rewritten, rowsIn } from '../support/bundles.js';
+import { copyOf, filesWith, rewritten, rowsIn } from '../support/bundles.js';
 import { exportedShop } from '../support/exported-shop.js';
 import { contentsOf, newFolder, newPath, writeFiles } from '../support/folders.js';
+import { releasedWorkspace } from '../support/released.js';
 
 const SLOW = { tags: ['slow'] };
 const { workspace, rows, make, exported } = exportedShop();
@@ -186,6 +195,41 @@ test("SWE-smith's folder is restored whole, unless its instances were filtered",
   const instances = join(folder, 'instances.jsonl');
   writeFileSync(instances, readFileSync(instances, 'utf8').split('\n')[0]);
   await expectRefused(folder, 'instances.jsonl: it has 1 instance');
+});
+
+test("another tool's transcript travels without its paths", SLOW, async () => {
+  const [{ problem_id }] = await rows(PROBLEMS);
+  const messages = [{ role: 'assistant', content: 'I read /home/alice/notes.txt' }];
+  const trajectory = {
+    trajectory_format: 'mini-swe-agent-1.1',
+    instance_id: problem_id,
+    info: { mini_version: '2' },
+    messages,
+  };
+  const report = { resolved: 1, unresolved: 0, total: 1, ids_resolved: [problem_id], ids_unresolved: [] };
+  const run = newFolder(
+    { 'report.json': JSON.stringify(report), 'a/a.traj.json': JSON.stringify(trajectory) },
+    'mini',
+  );
+  await importResults({ workspace, files: [run], set: 'mixed' });
+  const [folder, other] = [await exported('bundle', { results: true }), newPath()];
+  expect(await filesWith(folder, ['alice'])).toEqual([]);
+  await importProblems({ workspace: other, files: [folder] });
+  const [{ attempt_id }] = await rowsIn(other, 'FROM results');
+  expect(JSON.stringify(await transcript({ workspace: other, attempt: String(attempt_id) }))).toContain(
+    ']/notes.txt',
+  );
+});
+
+test('a set of the first release makes the trip with its results', SLOW, async () => {
+  const [released, out, other] = [releasedWorkspace(), newPath('out'), newPath()];
+  await exportSet({ workspace: released, set: 's', format: 'bundle', results: true, out });
+  await importProblems({ workspace: other, files: [out] });
+  for (const query of [
+    "FROM problems WHERE set_name = 's' ORDER BY problem_id",
+    "SELECT run, attempt_id, solved, score FROM results JOIN set_attempts s USING (run, attempt_id) WHERE s.set_name = 's' ORDER BY ALL",
+  ])
+    expect(await rowsIn(other, query)).toEqual(await rowsIn(released, query));
 });
 
 test('a folder that holds no problems says what it is', async () => {

@@ -56,6 +56,7 @@ test(
   'a run that the set shares is counted once, and its exported folder imports as it is',
   SLOW,
   async () => {
+    await importOn('one', 'b');
     await evaluate({ workspace, set: 'both', agent: 'oracle', run: 'wide', gradeRuns: 1 });
     const where = "agent = 'oracle'";
     expect(await counts({ set: 'one', where })).toEqual(['1/1']);
@@ -75,6 +76,7 @@ test(
 );
 
 test('a problem keeps the stratum of the set that the query names', SLOW, async () => {
+  await importOn('one', 'b');
   await select({ workspace, set: 'grid', sql: 'FROM functions', stratify: ['qualname'] });
   await corrupt({ workspace, set: 'grid', minFailing: 2 });
   await select({ workspace, set: 'kept', sql: "SELECT problem_id FROM problems WHERE set_name = 'grid'" });
