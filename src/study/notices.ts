@@ -22,6 +22,7 @@ export interface Notice {
     | 'left_out'
     | 'adaptive'
     | 'copies'
+    | 'other_sets'
     | 'no_attempts'
     | 'stubs'
     | 'layout'
