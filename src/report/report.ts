@@ -48,7 +48,15 @@ async function attemptedSets(
     `SELECT set_name FROM study WHERE y IS NOT NULL GROUP BY 1
      ORDER BY bool_and(is_check), bool_and(is_imported), count(*) FILTER (NOT is_check) DESC, 1`,
   );
-  return { results, sets: rows.map(({ set_name }) => set_name) };
+  // A set without runs of its own has the results that its problems got in other sets.
+  const sharing =
+    (options.set ?? options.where) === undefined
+      ? await rowsOf<{ set_name: string }>(
+          index,
+          'SELECT set_name FROM set_attempts GROUP BY 1 HAVING bool_and(run_set <> set_name) ORDER BY 1',
+        )
+      : [];
+  return { results, sets: [...rows, ...sharing].map(({ set_name }) => set_name) };
 }
 
 /** All functions, each split, and each other set without attempts. A filter on attempts cannot apply to these. */

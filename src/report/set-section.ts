@@ -1,9 +1,11 @@
 // One set's section of the report. Each set has its own fixed percentiles, so two sets never share a figure.
+
 import type { Sheet } from '../core/table.js';
 import { FIGURES } from '../figures/figures.js';
 import { NONE } from '../figures/tables/sheet.js';
 import { rateSheet } from '../figures/tables/stats.js';
 import type { StudyOptions } from '../pipeline/with-study.js';
+import { CHECKS } from '../schema/agent.js';
 import { asReason, isReason } from '../stats/reason.js';
 import { openStudy } from '../study/open-study.js';
 import { solveRates } from '../study/rate-table.js';
@@ -87,7 +89,7 @@ export async function setSection(
   const { findings, metric } = await findingsOn(set, study);
   const listed = await solveRates(study, {});
   const isContestant = ({ agent }: Record<string, unknown>): boolean =>
-    !study.hasChecks || (agent !== 'oracle' && agent !== 'noop');
+    !study.hasChecks || !CHECKS.includes(String(agent));
   const rates = withoutIdleColumns(rateSheet({ ...listed, rows: listed.rows.filter(isContestant) }));
   const listing = sheetTable(rates);
   const source = { index, options, study, told: study.notices };

@@ -147,3 +147,10 @@ export type AnswerPart = z.infer<typeof answerPartSchema>;
 export type Price = z.infer<typeof priceSchema>;
 export type Rules = z.infer<typeof rulesSchema>;
 export type Usage = z.infer<typeof usageSchema>;
+
+/** These agents check that a problem is sound, and are never compared or pooled with others. `nop` is Harbor's noop. */
+export const CHECKS = ['oracle', 'noop', 'nop'];
+
+/** SQL on `results`. Another benchmark may call a real agent "oracle", so among imports only Harbor's trials count. */
+export const IS_CHECK = `CASE WHEN agent NOT IN ('${CHECKS.join("', '")}') THEN false
+  ELSE NOT is_imported OR (extra->>'trial_name') IS NOT NULL END`;

@@ -1,5 +1,7 @@
 // The view `item_quality` finds problems that say nothing about agents, or that may be broken. It has no records.
+
 import { PRECISION } from '../difficulty/irt-system.js';
+import { IS_CHECK } from './agent.js';
 import { AGENT_SETTINGS } from './run.js';
 import type { Subject } from './table.js';
 import type { View } from './view.js';
@@ -16,7 +18,7 @@ export const AGENT_ATTEMPTS = `
       regexp_replace(r.agent, '^replay:', '') AS name,
       hash(regexp_replace(r.agent, '^replay:', ''), ${CONFIGURATION.join(', ')}) AS solver,
       r.is_imported AND starts_with(r.agent, 'replay:') AS is_replayed
-    FROM results r WHERE r.solved IS NOT NULL AND (r.is_imported OR r.agent NOT IN ('oracle', 'noop'))
+    FROM results r WHERE r.solved IS NOT NULL AND NOT ${IS_CHECK}
     ORDER BY r.attempt_id, r.grader_version DESC
   ) QUALIFY NOT is_replayed OR row_number() OVER (PARTITION BY solver, problem_id, sample ORDER BY is_replayed, run) = 1`;
 

@@ -1,5 +1,6 @@
 // Opens the view `results`, and applies the user's filters and the policies for errors and flaky problems. All
 // statistics read attempts through this file.
+
 import { checkChoice } from '../core/checks.js';
 import { sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
@@ -7,6 +8,7 @@ import { counted } from '../core/wording.js';
 import { type Connection, sqlName, sqlString } from '../db/connection.js';
 import { ownColumnsOf, rowsOf } from '../db/read.js';
 import { predictionSql } from '../difficulty/model-sql.js';
+import { IS_CHECK } from '../schema/agent.js';
 import { STUDY_COLUMNS } from '../schema/column-names.js';
 import type { ExtraColumn } from '../schema/result-import.js';
 import { leftOutRuns } from './adaptive-runs.js';
@@ -59,7 +61,7 @@ export async function openResults(index: Connection): Promise<Results> {
     ? 'if(d.attempts > 0, d.held_out_difficulty, d.predicted_difficulty)'
     : `if(n_corruptions = 1 AND files_changed IS NULL, ${predictionSql()}, NULL)`;
   await index.run(`CREATE OR REPLACE TEMP VIEW all_attempts AS
-    SELECT r.*, ${solvers.sql()} AS solver, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check,
+    SELECT r.*, ${solvers.sql()} AS solver, ${IS_CHECK} AS is_check,
       d.rasch_difficulty, ${prediction} AS predicted_difficulty, ${extras.map(({ name, sql }) => `${sql} AS ${sqlName(name)}`).join(', ')}
     FROM results r LEFT JOIN problem_difficulty d USING (problem_id)`);
   // What an agent reported about its own attempt is no feature of the problem.

@@ -4,7 +4,6 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startServer } from '../../scripts/bench/explorer/browser.js';
-import { add, analyze, doctor, type Explorer, serve, sql } from '../../src/index.js';
 import type {
   Answer,
   DifficultyMap,
@@ -13,6 +12,7 @@ import type {
   ResultPage,
   State,
 } from '../../src/explorer/api.js';
+import { add, analyze, doctor, type Explorer, serve, sql } from '../../src/index.js';
 import { cli } from '../support/cli.js';
 import { newPath, writeFiles } from '../support/folders.js';
 

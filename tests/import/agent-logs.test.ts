@@ -1,4 +1,5 @@
 // Harbor's jobs, mini-swe-agent's trajectories and SWE-smith's reports. real-tools.test.ts has the tools write them.
+
 import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -9,6 +10,7 @@ import { loadResults } from '../../src/import/results/import-results.js';
 import { Tries } from '../../src/import/results/tries.js';
 import { clean, type ImportResultsOptions, importResults, remove, sql, transcript } from '../../src/index.js';
 import { type Files, newFolder, newPath } from '../support/folders.js';
+import { statsOf } from '../support/studies.js';
 
 const OURS = '0123456789abcdef0123';
 const time = (second: number) => new Date(1e12 + 1000 * second).toISOString();
@@ -178,6 +180,8 @@ describe('Harbor', () => {
     const nop = trial('n', 0, { agent_info: { name: 'nop' } });
     await importResults({ workspace, files: [job([trial('b', null, threw('CancelledError'))])] });
     await importResults({ workspace, files: [job([trial('c', 1, {}, 9), nop], files)] });
+    // Harbor's nop is a check, so it stays out of a pooled rate.
+    expect((await statsOf(workspace, { by: ['all'] })).rows).toMatchObject([{ solved: 1, counted: 1 }]);
     await remove({ workspace, what: 'run', name: 'nop job-1', yes: true });
     for (const path of readdirSync(join(workspace, 'blobs'), { recursive: true }))
       utimesSync(join(workspace, 'blobs', String(path)), 1, 1);

@@ -85,7 +85,7 @@ test('own and imported attempts, from a set with no problems to a report', { tag
   await calibrate({ workspace });
   await expect(
     select({ workspace, set: 'aimed', sql: 'FROM problems', targetSolveRate: 0.5, for: 'first' }),
-  ).rejects.toThrow(/predicts nothing for problems/);
+  ).rejects.toThrow(/only 2 of the 100 problems wanted/i);
 
   const { path, figures } = await report({ workspace });
   const page = readFileSync(path, 'utf8');

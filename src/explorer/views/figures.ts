@@ -38,7 +38,10 @@ const SETS = `
     UNION SELECT regexp_replace(set_name, '-test$', '') FROM sets WHERE (selection->>'split') IS NOT NULL
   )
   SELECT name, coalesce(list(DISTINCT run ORDER BY run) FILTER (run IS NOT NULL), []) AS runs
-  FROM named LEFT JOIN (FROM memory.attempts WHERE solved IS NOT NULL AND NOT is_adaptive) ON set_name = name
+  FROM named LEFT JOIN (
+    SELECT s.set_name, run, is_check FROM set_attempts s JOIN memory.attempts USING (run, attempt_id)
+    WHERE solved IS NOT NULL AND NOT is_adaptive
+  ) ON set_name = name
   GROUP BY name ORDER BY count(*) FILTER (NOT is_check) DESC, count(run) DESC, name`;
 
 export async function figureChoices(snapshot: Snapshot): Promise<FigureChoices> {

@@ -1,7 +1,9 @@
 // Tables that the page's views share for one snapshot. They are copies, because the public SQL views rank every
 // function and join every attempt each time they are read.
+
 import type { Snapshot } from '../../db/explorer/snapshot.js';
 import { ownColumnsOf } from '../../db/read.js';
+import { IS_CHECK } from '../../schema/agent.js';
 import type { OwnColumn } from '../../schema/own-column.js';
 import type { FirstRows, ListedAttempt } from '../api.js';
 import { overview } from './overview.js';
@@ -10,7 +12,7 @@ const COPIES = [
   'CREATE TABLE memory.functions AS FROM functions',
   `CREATE TABLE memory.attempts AS
     SELECT attempt_id, run, agent, set_name, problem_id, function_id, n_corruptions, mode, sample, status, solved, score,
-      cost, had_network, is_imported, is_adaptive, agent IN ('oracle', 'noop') AND NOT is_imported AS is_check
+      cost, had_network, is_imported, is_adaptive, ${IS_CHECK} AS is_check
     FROM results`,
   'CREATE TABLE memory.parts AS SELECT problem_id, function_id FROM stored.parts',
 ];

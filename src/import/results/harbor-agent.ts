@@ -1,7 +1,9 @@
 // Names the agent of a Harbor trial. Two configurations get two names, so that their results are never pooled.
+
 import { isObject } from '../../core/collections.js';
 import { shortHash } from '../../core/hash.js';
 import { isSecretName, withoutWrittenSecrets } from '../../core/secrets.js';
+import { CHECKS } from '../../schema/agent.js';
 import type { Trial } from './harbor-job.js';
 
 /** The agent's arguments that have a column in `results`. */
@@ -41,6 +43,7 @@ function shown(value: unknown): string {
 
 /** The name is such as "terminus-2 / openai/gpt-5 reasoning_effort=high". */
 export function agentOf({ agent_info, config }: Trial): { agent: string } & Record<string, string | number> {
+  if (CHECKS.includes(agent_info.name)) return { agent: agent_info.name };
   const { kwargs, ...agent } = config?.agent ?? { kwargs: null };
   const multiplier = config?.agent_timeout_multiplier ?? config?.timeout_multiplier;
   const settings = settingsIn({

@@ -118,17 +118,14 @@ async function problemFinder(
   };
 }
 
-function notesOn(trials: Trial[], attempts: ReadAttempt[], unread: string[]): string[] {
+function notesOn(attempts: ReadAttempt[], unread: string[]): string[] {
   const stopped = attempts.filter(({ stop_reason }) => stop_reason).length;
-  const hasChecks = trials.some(({ agent_info }) => ['oracle', 'nop'].includes(agent_info.name));
   return [
     ...partialScores(attempts),
     stopped > 0 &&
       `Harbor counts the reward of ${counted(stopped, 'trial')} that ended in an exception, such as the agent's time limit, and so do we. See the column "stop_reason".`,
     unread.length > 0 &&
       `These trials have no transcript, because their trajectory is not valid ATIF: ${someNames(unread, 3)}.`,
-    hasChecks &&
-      'Harbor\'s oracle and nop count as agents here. Before you calibrate, take them out with "breakpoint remove run NAME".',
   ].filter((note) => note !== false);
 }
 
@@ -187,7 +184,7 @@ export const harbor: ResultFormat = {
       transcripts,
       unnumbered: { perProblem: job.attempts, isWhole: job.isWhole },
       notAttempted: job.unfinished,
-      notes: [...job.notes, ...notesOn(trials, attempts, unread)],
+      notes: [...job.notes, ...notesOn(attempts, unread)],
     };
   },
 };

@@ -17,11 +17,11 @@ export async function soundness({ name, study, isImported }: StudiedSet): Promis
   const [found] = await rowsOf<Record<'problems' | 'checked' | 'wrong', number>>(
     study.index,
     `SELECT count(*) AS problems, count(*) FILTER (checks = 2) AS checked, count(*) FILTER (is_wrong) AS wrong FROM (
-       SELECT count(DISTINCT agent) FILTER (is_check AND status = 'graded') AS checks,
+       SELECT count(DISTINCT agent = 'oracle') FILTER (is_check AND status = 'graded') AS checks,
          bool_or(is_check AND solved <> (agent = 'oracle')) AS is_wrong
        FROM study GROUP BY problem_id)`,
   );
-  if (!found || isImported) return [];
+  if (!found || (isImported && !study.hasChecks)) return [];
   const { problems, checked, wrong } = found;
   const command = `breakpoint verify ${shellWord(name)}`;
   if (wrong > 0)
