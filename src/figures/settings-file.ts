@@ -29,7 +29,18 @@ export interface Settings {
 }
 
 /** These would have another meaning in each figure. */
-const NOT_SHARED = ['runs', 'metric', 'metrics', 'edges', 'xLabel', 'yLabel'] as const;
+const NOT_SHARED = [
+  'runs',
+  'metric',
+  'metrics',
+  'edges',
+  'repo',
+  'module',
+  'colour',
+  'problem',
+  'xLabel',
+  'yLabel',
+] as const;
 
 type Kinds = Record<string, OptionKind>;
 const SHARED: Kinds = {

@@ -1,7 +1,9 @@
 // An agent's colour depends on its name and on the other agents in the workspace, so it is the same in every figure.
 // The agent's configurations get shades of that colour.
+
 import { groupBy } from '../core/collections.js';
 import { hashBytes } from '../core/hash.js';
+import { CHECKS } from '../schema/agent.js';
 import { AgentList } from '../study/agent-list.js';
 import type { Solver } from '../study/solvers.js';
 import { COLOURS, INK, SHAPES } from './theme.js';
@@ -36,7 +38,7 @@ export class Styles {
     this.#agentOf = new Map(solvers.map(({ solver, agent }) => [solver, agent]));
     const uses = COLOURS.map(() => 0);
     for (const agent of byAgent.keys()) {
-      if (agent === 'oracle' || agent === 'noop') continue;
+      if (CHECKS.includes(agent)) continue;
       // Start from the colour that the name hashes to, and move on if another colour has been used less often. This
       // way, adding an agent rarely changes the colours of the other agents.
       let at = Number.parseInt(hashBytes(agent).slice(0, 8), 16) % (COLOURS.length - 1);

@@ -14,7 +14,7 @@ export const reportCommand = defineCommand<ReportOptions>({
     'The report also describes the functions of the workspace, and each set that has no attempts yet.',
     'With --paper, write every figure, caption and table as a file of its own instead, with the commands that make these files again.',
   ],
-  page: 'reference/figures.md',
+  page: 'reference/report.md',
   flags: [
     new Option('--out <file>', 'The file to write. Default: `report.html` in the workspace.'),
     new Option('--paper <folder>', 'Write the figures, captions and tables for a paper into this folder.'),
