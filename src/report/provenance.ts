@@ -51,7 +51,7 @@ async function selection(index: Connection, set: string): Promise<Html | null> {
     )
       .map((name) => `${shownSetting(name)} AS ${name}`)
       .join(', ')}
-     FROM results WHERE set_name = $set AND NOT is_imported GROUP BY ALL ORDER BY run`,
+     FROM results WHERE run IN (SELECT run FROM set_attempts WHERE set_name = $set) AND NOT is_imported GROUP BY ALL ORDER BY run`,
     { set },
   );
   const settings = describe({ ...(JSON.parse(made.selection) as Record<string, Value>), seed: made.seed });

@@ -8,8 +8,9 @@ export const reportCommand = defineCommand<ReportOptions>({
   usage: 'report',
   summary: 'Write an HTML report of the results, or the files for a paper',
   description: [
-    'Write one HTML file that works offline, and print its path. The report has a section for each set ' +
-      'that has graded attempts. A section shows the solve rates, every figure that the data supports, ' +
+    'Write one HTML file that works offline, and print its path. The report starts with its findings: how ' +
+      'each agent did, what makes the problems hard, how well that predicts new problems, and what to be ' +
+      'careful of. Each set that has graded attempts then gets a section with its solve rates, its figures, ' +
       'and how the set and its runs were made.',
     'The report also describes the functions of the workspace, and each set that has no attempts yet.',
     'With --paper, write every figure, caption and table as a file of its own instead, with the commands that make these files again.',
