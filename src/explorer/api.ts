@@ -60,7 +60,7 @@ export interface State {
 
 export type RepoRow = Status['repos'][number];
 
-export type SetRow = Omit<Status['sets'][number], 'members'> & { members: number | null };
+export type SetRow = Status['sets'][number];
 
 /** The overview's rates are those of `stats --by` with these columns. */
 export const RATES_BY = ['set_name', 'run', 'agent', 'mode'];

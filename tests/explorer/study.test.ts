@@ -109,7 +109,7 @@ describe('a study', { tags: ['slow'] }, () => {
         ...[expect.stringContaining('adaptive'), 'three', 'done', '2', '0', '2'],
         ...[percent(Number(estimated_rate)), expect.stringContaining('(estimate)'), '–'],
       ]);
-      expect(await rowsOf(page, 'Sets')).toContainEqual(['theirs', 'results', '–', '12']);
+      expect(await rowsOf(page, 'Sets')).toContainEqual(['theirs', 'results', '12', '12']);
       await page.getByLabel('Set', { exact: true }).selectOption('theirs');
       await soon(async () => (await rowsOf(page, 'Runs')).map((row) => row[6])).toEqual(['50.0%', '8.3%']);
     },

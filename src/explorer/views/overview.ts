@@ -2,7 +2,7 @@
 import { groupBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import type { Snapshot } from '../../db/explorer/snapshot.js';
-import { nextCommand, REPO_SUMMARY, SET_SUMMARY } from '../../pipeline/status/status.js';
+import { nextCommand, REPO_SUMMARY, SET_SUMMARY, SETS_OF_RESULTS } from '../../pipeline/status/status.js';
 import { runMark } from '../../store/running.js';
 import { ESTIMATE_OF_RUN } from '../../study/adaptive-runs.js';
 import { messagesOf } from '../../study/notices.js';
@@ -27,11 +27,6 @@ const RUNS = `
   ) r LEFT JOIN own USING (set_name, run)
   ORDER BY set_name, run, agent, mode`;
 
-/** Results can be imported without their tasks. Such a set is not in the view `sets`. */
-const SETS_OF_RESULTS = `
-  SELECT set_name, 'results' AS holds, NULL AS members, count(DISTINCT problem_id) AS problems
-  FROM memory.attempts ANTI JOIN stored.sets s ON s.name = set_name GROUP BY set_name ORDER BY set_name`;
-
 function ratesOf(snapshot: Snapshot): Promise<{ rows: RateRow[]; notices: string[] }> {
   return snapshot.withConnection(async (index) => {
     try {
@@ -53,7 +48,7 @@ const keyOf = (row: object): string =>
 export async function overview(snapshot: Snapshot): Promise<Overview> {
   const [repos, sets, setsOfResults, listed] = await Promise.all([
     snapshot.rows<RepoRow>(REPO_SUMMARY),
-    snapshot.rows<SetRow & { members: number }>(SET_SUMMARY),
+    snapshot.rows<SetRow>(SET_SUMMARY),
     snapshot.rows<SetRow>(SETS_OF_RESULTS),
     snapshot.rows<RunRow>(RUNS),
   ]);

@@ -35,7 +35,8 @@ export const REPO_SUMMARY = `
 export const SET_SUMMARY =
   'SELECT set_name, holds, members, problems FROM sets ORDER BY created_at, set_name';
 
-const SETS_OF_RESULTS = `
+/** Results can be imported without their tasks. Such a set is not in the view `sets`. */
+export const SETS_OF_RESULTS = `
   SELECT set_name, 'results' AS holds, count(DISTINCT problem_id) AS members, count(DISTINCT problem_id) AS problems
   FROM stored.imported_results WHERE set_name NOT IN (SELECT name FROM stored.sets) GROUP BY set_name ORDER BY set_name`;
 
