@@ -15,6 +15,7 @@ import { ensureBaseline, isBaselineChecked } from '../pipeline/screen/screening.
 import type { Stage } from '../pipeline/stage.js';
 import { baselineFacts, timeoutFor } from '../pytest/suite.js';
 import { watchFacts } from '../pytest/watch.js';
+import { localArguments } from '../repos/environment/install-advice.js';
 import { minorOf } from '../repos/environment/interpreter.js';
 import { installability } from '../repos/environment/pyproject.js';
 import { moduleNames } from '../repos/layout.js';
@@ -67,7 +68,10 @@ function dockerfile({ repo, tree, environment }: SetProblem): string {
   const pin = 'pip install --no-cache-dir --no-deps --requirement /opt/requirements.txt';
   const editable = 'pip install --no-cache-dir --no-deps --editable .';
   const detected = { yes: [editable], maybe: [`${editable} || true`], no: [] }[installability(tree)];
-  const installs = repo.settings.install ? [repo.settings.install, pin] : detected;
+  const members = (environment.local_packages ?? []).map(
+    (path) => `pip install --no-cache-dir --no-deps ${localArguments(tree, path)}`,
+  );
+  const installs = repo.settings.install ? [repo.settings.install, pin] : [...detected, ...members];
   const run = (line: string): string =>
     `RUN ${JSON.stringify(['bash', '-c', `export SETUPTOOLS_SCM_PRETEND_VERSION=${shellWord(repo.version ?? '0.1.0')}; ${line}`])}`;
   return [

@@ -3,7 +3,8 @@ import { checkBaselineHolds } from '../pytest/drift.js';
 import { compareWithPlain } from '../pytest/plain.js';
 import { checkOnce } from '../pytest/repo-checks.js';
 import { openSuite } from '../pytest/suite.js';
-import { ensureEnvironment } from '../repos/environment/environment.js';
+import { tryTests } from '../pytest/trial.js';
+import { prepareEnvironment } from '../repos/environment/environment.js';
 import { SetupError } from '../repos/setup-error.js';
 import { treeOf } from '../repos/snapshot.js';
 import { forOwnCode } from '../sandbox/sandbox.js';
@@ -23,17 +24,15 @@ export async function baselineJob(
   const tree = treeOf(workspace, repo);
   tree.verify();
   try {
-    const host = {
-      workspace,
-      repo,
-      sandbox,
-      signal,
-      environment: await ensureEnvironment({ workspace, sandbox, signal }, repo),
-    };
+    const context = { workspace, repo, sandbox, signal };
+    const { environment, trial } = await prepareEnvironment(context, repo, (candidate) =>
+      tryTests({ ...context, environment: candidate }, tree),
+    );
+    const host = { ...context, environment };
     // Other records refer to tests by their position in the baseline, so an environment must have only one baseline.
     const measureOnce = async (): Promise<Baseline> =>
       findRecord(workspace, 'baseline', id) ??
-      publish(workspace, 'baseline', id, await measureBaseline(host, tree));
+      publish(workspace, 'baseline', id, await measureBaseline(host, tree, trial?.runs));
     const stored = findRecord(workspace, 'baseline', id);
     const baseline = stored ?? (await withLock(workspace, `baseline-${id}`, measureOnce, signal));
     if (stored || baseline.sandbox !== sandbox) await checkBaselineHolds(await openSuite(host, repo));

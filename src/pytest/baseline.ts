@@ -3,26 +3,27 @@ import { posix } from 'node:path';
 import { withoutWrittenSecrets } from '../core/secrets.js';
 import { lastLines, shellWord } from '../core/wording.js';
 import { addAgain } from '../repos/add-again.js';
+import type { Complaints } from '../repos/environment/missing.js';
 import { SetupError } from '../repos/setup-error.js';
 import { findTestFiles } from '../repos/test-files.js';
 import type { Tree } from '../repos/tree.js';
 import { forOwnCode } from '../sandbox/sandbox.js';
 import type { RecordBody, Repo } from '../schema/subjects.js';
+import { addPackages, adviceOn, usualAdvice, warningOn } from './causes.js';
 import { readReport, type SuiteReport } from './report.js';
 import { type Host, runSession, type Session } from './session.js';
 
 type BaselineBody = RecordBody<'baseline'>;
 /** How the tests are run and named. */
 type TestCommand = Pick<BaselineBody, 'command' | 'has_full_ids'>;
-type BaselineRun = SuiteReport & { session: Session };
+export type BaselineRun = SuiteReport & { session: Session };
 
 const PYTEST = 'python -m pytest';
-const LEFT_OUT = 'If it needs a file that "add" left out, bring that back with --include PATH.';
 
 /**
  * The test commands to try, in order. If plain pytest finds no tests, we name the test files, and then try doctests.
  */
-function commandsFor(repo: Repo, tree: Tree): string[] {
+export function commandsFor(repo: Repo, tree: Tree): string[] {
   if (repo.settings.test_command) return [repo.settings.test_command];
   const tests = [...findTestFiles({ paths: tree.pythonFiles(), text: (path) => tree.text(path) })].filter(
     (path) => !/^(__\w+__|conftest)\.py$/.test(posix.basename(path)) && /^\s*def test/m.test(tree.text(path)),
@@ -33,7 +34,8 @@ function commandsFor(repo: Repo, tree: Tree): string[] {
   return [PYTEST, ...over('', tests), ...over('--doctest-modules ', doctests)];
 }
 
-function checkRun(repo: Repo, command: string, run: BaselineRun): void {
+function checkRun(host: Host, tree: Tree, command: string, run: BaselineRun): void {
+  const { repo } = host;
   const where = run.interrupted ? ` in ${run.interrupted}` : '';
   const skipIt = addAgain(repo, `--test-command "pytest --deselect ${run.interrupted ?? 'TEST'}"`);
   const output = lastLines(run.session.output);
@@ -60,14 +62,15 @@ function checkRun(repo: Repo, command: string, run: BaselineRun): void {
   ) {
     throw new SetupError(
       'broken_collection',
-      `pytest refused its arguments:\n${output}\nCorrect them, or install the plugin that takes them: ${addAgain(repo, '--test-command "pytest PATH" --install "pip install -e . PLUGIN"')}`,
+      `pytest refused its arguments:\n${output}\nCorrect them with --test-command, or install the plugin that takes them: ${addPackages(host, tree, ['PLUGIN'])}`,
     );
   }
   if (run.ending === 'uncollected' || (run.tests.size === 0 && run.collectionErrors.length > 0)) {
-    const cause = run.collectionErrors[0] ? lastLines(run.collectionErrors[0].message) : output;
+    const cause = run.collectionErrors[0]?.message ?? run.session.output;
+    const advice = adviceOn(host, tree, cause, complaintsOf(run)) ?? usualAdvice(host, tree);
     throw new SetupError(
       'broken_collection',
-      `pytest cannot collect the tests:\n${cause}\nIf a package is missing, install it: ${addAgain(repo, '--install "pip install -e . PACKAGE"')}\n${LEFT_OUT}`,
+      `pytest cannot collect the tests:\n${lastLines(cause)}\n${advice}`,
     );
   }
   const [module, file] = run.foreign[0] ?? [];
@@ -96,7 +99,7 @@ function summarize(runs: BaselineRun[]): BaselineBody['tests'] {
   });
 }
 
-async function runOnce(
+export async function runUnchecked(
   host: Host,
   tree: Tree,
   { command, has_full_ids }: TestCommand,
@@ -110,9 +113,16 @@ async function runOnce(
     hashSeed,
     timeoutSeconds: host.repo.settings.test_timeout,
   });
-  const run = { ...readReport(session), session };
-  checkRun(host.repo, command, run);
-  return run;
+  return { ...readReport(session), session };
+}
+
+export function complaintsOf({ collectionErrors, tests, session }: BaselineRun): Complaints {
+  const messages = [...collectionErrors, ...tests.values()].flatMap(({ message }) => message ?? []);
+  return {
+    // If tests ran, the output also holds what passing tests printed, and their errors are no reason to install anything.
+    errors: [...messages, ...(messages.length + tests.size === 0 ? [session.output] : [])].join('\n'),
+    uncollected: collectionErrors.map(({ test }) => test),
+  };
 }
 
 /**
@@ -142,18 +152,33 @@ async function checkUsesSource(
   );
 }
 
-export async function measureBaseline(given: Host, tree: Tree): Promise<BaselineBody> {
+/** `tried` has the first run of some commands, if they already ran in this environment. */
+export async function measureBaseline(
+  given: Host,
+  tree: Tree,
+  tried?: ReadonlyMap<string, BaselineRun>,
+): Promise<BaselineBody> {
   // The baseline must be the same whether or not the command that measures it also runs a model's code.
   const host = { ...given, sandbox: forOwnCode(given.sandbox) };
   const { repo } = host;
+  const runOnce = async (
+    way: TestCommand,
+    seed: number,
+    tests: string[],
+    done?: BaselineRun,
+  ): Promise<BaselineRun> => {
+    const run = done ?? (await runUnchecked(host, tree, way, seed, tests));
+    checkRun(host, tree, way.command, run);
+    return run;
+  };
   for (const command of commandsFor(repo, tree)) {
-    let first = await runOnce(host, tree, { command }, 0, []);
+    let first = await runOnce({ command }, 0, [], tried?.get(command));
     if (first.tests.size === 0) continue;
     const way: TestCommand = { command, ...(first.sessions > 1 && { has_full_ids: true }) };
-    if (way.has_full_ids) first = await runOnce(host, tree, way, 0, []);
+    if (way.has_full_ids) first = await runOnce(way, 0, []);
     const runs = [first];
     while (runs.length < repo.settings.baseline_runs) {
-      runs.push(await runOnce(host, tree, way, runs.length, [...first.tests.keys()]));
+      runs.push(await runOnce(way, runs.length, [...first.tests.keys()]));
     }
     const tests = summarize(runs);
     if (!tests.some((test) => test.status === 'passing')) {
@@ -161,12 +186,18 @@ export async function measureBaseline(given: Host, tree: Tree): Promise<Baseline
       const detail = example
         ? ` For example, ${example.id} says:\n${lastLines(example.message ?? '')}\n`
         : ' ';
+      const advice =
+        adviceOn(host, tree, example?.message ?? '', complaintsOf(first)) ?? usualAdvice(host, tree);
       throw new SetupError(
         'no_passing_tests',
-        `None of the ${tests.length} tests passes in every baseline run.${detail}Add the repository again with the --install or --test-command that it needs. ${LEFT_OUT}`,
+        `None of the ${tests.length} tests passes in every baseline run.${detail}${advice}`,
       );
     }
     if (first.imported.length === 0) await checkUsesSource(host, tree, way, tests);
+    const collection_errors = [
+      ...new Map(runs.flatMap((run) => run.collectionErrors.map((error) => [error.test, error]))).values(),
+    ];
+    const warning = warningOn(host, tree, { tests, collection_errors }, complaintsOf(first));
     return {
       ...way,
       sandbox: host.sandbox,
@@ -174,10 +205,9 @@ export async function measureBaseline(given: Host, tree: Tree): Promise<Baseline
       seconds: Math.max(...runs.map((run) => run.session.seconds)),
       sessions: first.sessions,
       imported: first.imported,
-      collection_errors: [
-        ...new Map(runs.flatMap((run) => run.collectionErrors.map((error) => [error.test, error]))).values(),
-      ],
+      collection_errors,
       tests,
+      ...(warning && { warning }),
     };
   }
   const next = repo.origin.startsWith('pypi:')

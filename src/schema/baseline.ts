@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { omit } from '../core/collections.js';
 import { count, failureSchema, idOf, idSchema, nullableText, sandbox } from './fields.js';
 import { referring } from './references.js';
-import { type Subject, storedTable } from './table.js';
+import { lines, type Subject, storedTable } from './table.js';
 import { repoColumn, shown, type View, type ViewColumn } from './view.js';
 
 const environment = z.object({
@@ -11,6 +11,17 @@ const environment = z.object({
   installer: z.enum(['uv', 'pip']),
   frozen: z.array(z.string()),
   notes: z.array(z.string()),
+  /** The names of the packages in `frozen` that the project does not list for its code or its tests. */
+  added_packages: z.array(z.string()).optional(),
+  /** The paths in the snapshot of the packages that are installed from it, other than the project at its root. */
+  local_packages: z.array(z.string()).optional(),
+  lock_file: z.string().optional().describe('The lock file whose versions were installed, if there is one'),
+  dependency_date: z
+    .string()
+    .optional()
+    .describe(
+      'The day of the release, if its dependencies have the versions of that day because newer versions failed',
+    ),
 });
 
 const test = z.object({
@@ -43,6 +54,8 @@ const baseline = referring(
     /** Test files that pytest cannot collect, with the cause. */
     collection_errors: z.array(failureSchema),
     tests: z.array(test),
+    /** Why so many tests fail, if fewer than 90% pass. */
+    warning: z.string().optional(),
   }),
   { refersTo: 'environment', idIn: ({ id }: { id: string }) => id },
 );
@@ -63,6 +76,21 @@ const tables = {
       'VARCHAR',
       'The installed packages, with one name==version on each line',
       ({ frozen }) => frozen.join('\n'),
+    ],
+    added_packages: [
+      'VARCHAR',
+      'The packages that we added because the tests need them, although the test requirements do not list them. One on each line',
+      ({ added_packages }) => lines(added_packages),
+    ],
+    local_packages: [
+      'VARCHAR',
+      'The other packages that were installed from the snapshot, such as the members of a uv workspace. One path on each line',
+      ({ local_packages }) => lines(local_packages),
+    ],
+    install_notes: [
+      'VARCHAR',
+      'What could not be installed as the project states it. One note on each line',
+      ({ notes }) => lines(notes),
     ],
   }),
   baselines: storedTable(baseline, (record) => [record], { id: idSchema, ...baseline.shape }),
@@ -102,8 +130,8 @@ const baselines: View = {
       'usable, or the reason why the baseline is not usable: install_failed, no_tests, no_passing_tests, wrong_import, broken_collection, timeout or crashed. NULL before the first try',
     ],
     message: [
-      'CASE WHEN b.id IS NULL THEN x.message END',
-      'The error message, if the baseline is not usable',
+      'CASE WHEN b.id IS NULL THEN x.message ELSE b.warning END',
+      'The error message, if the baseline is not usable. If it is usable but fewer than 90% of the tests pass, why the others fail',
     ],
     passing_tests: testsThatAre("'passing'", 'Tests that passed in every run. Only these are graded'),
     failing_tests: testsThatAre("'failing'", 'Tests that failed in every run'),

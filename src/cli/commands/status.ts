@@ -20,6 +20,7 @@ async function describe(result: Status): Promise<string> {
   return [
     place,
     ...[...tables, imported && `Imported attempts: ${imported}\n`].filter(Boolean),
+    ...result.install_choices.map(({ repo, choice }) => `${printable(`${repo}: ${choice}.`)}\n`),
     ...failed_checks.map(
       ({ repo, check_name, detail }) => `${printable(`${repo} failed the check ${check_name}. ${detail}`)}\n`,
     ),

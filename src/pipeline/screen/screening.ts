@@ -1,10 +1,12 @@
 // Runs the steps that screen one repository: environment, baseline, trace and screening. Finished steps are skipped.
+
 import { startTask } from '../../core/progress.js';
 import { counted } from '../../core/wording.js';
 import { readRows } from '../../db/read.js';
 import type { Executor } from '../../jobs/executor.js';
 import type { SpecOf } from '../../jobs/spec.js';
 import { checkedBaseline, hasCheck, hasFallenBack } from '../../pytest/repo-checks.js';
+import { choicesIn } from '../../repos/environment/install-advice.js';
 import type { EditOutcome } from '../../schema/fields.js';
 import { repoCheckId, traceId } from '../../schema/ids.js';
 import { isFastVerdict } from '../../schema/screening.js';
@@ -45,8 +47,9 @@ export function listTargets(stage: Stage, repo: Repo, analysis: string): Promise
 }
 
 function describeBaseline(stage: Stage, repo: Repo, baseline: Baseline): void {
-  for (const note of readRecord(stage.workspace, 'environment', repo.environment_id).notes)
-    notify(stage, `${repo.name}: ${note}`);
+  const environment = readRecord(stage.workspace, 'environment', repo.environment_id);
+  for (const note of [...choicesIn(environment), ...environment.notes, baseline.warning])
+    if (note) notify(stage, `${repo.name}: ${note}`);
   const unsteady = baseline.tests.filter(({ status }) => status !== 'passing' && status !== 'skipped').length;
   if (unsteady) {
     notify(

@@ -1,6 +1,7 @@
 import { sum } from '../../core/collections.js';
 import { shellWord } from '../../core/wording.js';
 import { rowsOf, withIndex } from '../../db/read.js';
+import { choicesIn } from '../../repos/environment/install-advice.js';
 import { RUN_SUMMARY, type RunSummary } from '../eval/run-summary.js';
 import { openStage, type StageOptions } from '../stage.js';
 
@@ -16,6 +17,8 @@ export interface Status {
     tests: number | null;
     screened: number;
   }[];
+  /** The packages and versions that we chose for a repository's environment, beyond what the project states. */
+  install_choices: { repo: string; choice: string }[];
   /** Checks of the test engine that a repository has failed. */
   failed_checks: { repo: string; check_name: string; detail: string }[];
   sets: { set_name: string; holds: string; members: number; problems: number }[];
@@ -30,6 +33,10 @@ export const REPO_SUMMARY = `
   SELECT repo, origin, functions_count AS functions, outcome AS baseline, passing_tests AS tests,
     (SELECT count(*) FROM screenings s WHERE s.repo = r.repo) AS screened
   FROM repos r JOIN baselines USING (repo) ORDER BY repo`;
+
+const INSTALL_CHOICES = `
+  SELECT repo, string_split(added_packages, chr(10)) AS added_packages, dependency_date, python_version
+  FROM baselines ORDER BY repo`;
 
 export const SET_SUMMARY =
   'SELECT set_name, holds, members, problems FROM sets ORDER BY created_at, set_name';
@@ -63,6 +70,9 @@ export async function status(options: StageOptions): Promise<Status> {
   return withIndex(workspace, async (index) => {
     const stored = {
       repos: await rowsOf<Status['repos'][number]>(index, REPO_SUMMARY),
+      install_choices: (
+        await rowsOf<Parameters<typeof choicesIn>[0] & { repo: string }>(index, INSTALL_CHOICES)
+      ).flatMap((row) => choicesIn(row).map((choice) => ({ repo: row.repo, choice }))),
       failed_checks: await rowsOf<Status['failed_checks'][number]>(
         index,
         'SELECT repo, check_name, detail FROM repo_checks WHERE NOT passed ORDER BY ALL',

@@ -11,6 +11,8 @@ export interface Distribution {
   pinned: string;
   /** It was installed from a folder on this machine: the repository itself, or a part of it. */
   isLocal: boolean;
+  /** Where it was installed from, if that was not an index. */
+  url?: string | undefined;
   extras: string[];
   requires: string[];
   /** The installed files, relative to site-packages. */
@@ -40,6 +42,7 @@ export function listDistributions(site: string): Distribution[] {
         version,
         pinned: url ? `${name} @ ${withoutCredentials(url)}` : `${name}==${version}`,
         isLocal: url?.startsWith('file:') ?? false,
+        url,
         extras: field('Provides-Extra'),
         requires: field('Requires-Dist'),
         files: () =>

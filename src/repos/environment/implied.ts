@@ -1,45 +1,53 @@
-// Well-known test libraries that a suite uses without declaring them. We install only the names on these lists, because
-// guessing a package's name from an import could install untrusted code.
+// The test libraries and plugins that a suite plainly uses, whether or not the project lists them.
 import type { Repo } from '../../schema/subjects.js';
 import { moduleNames } from '../layout.js';
-import { findTestFiles, PYTEST_CONFIGS } from '../test-files.js';
+import { findTestFiles } from '../test-files.js';
 import type { Tree } from '../tree.js';
+import { configuredPlugins } from './pytest-config.js';
+import { MODULES } from './well-known.js';
 
-const BY_IMPORT: Record<string, string> = {
-  dateutil: 'python-dateutil',
-  freezegun: 'freezegun',
-  hypothesis: 'hypothesis',
-  mock: 'mock',
-  parameterized: 'parameterized',
-  pretend: 'pretend',
-  pyfakefs: 'pyfakefs',
-  pytest_asyncio: 'pytest-asyncio',
-  pytest_mock: 'pytest-mock',
-  pytz: 'pytz',
-  responses: 'responses',
-  simplejson: 'simplejson',
-  six: 'six',
-  time_machine: 'time-machine',
-  typing_extensions: 'typing-extensions',
-  yaml: 'pyyaml',
-};
+/** These are small and common, so we install them before the first run. Other modules wait until a run misses them. */
+const COMMON =
+  /^(dateutil|freezegun|hypothesis|mock|parameterized|pretend|pyfakefs|pytest_asyncio|pytest_mock|pytz|responses|simplejson|six|time_machine|typing_extensions|yaml)$/;
 
 const BY_USE: [RegExp, string][] = [
   [/def test\w*\([^)]*\bmocker\b/, 'pytest-mock'],
-  [/def test\w*\([^)]*\bbenchmark\b|--benchmark-/, 'pytest-benchmark'],
-  [/pytest\.mark\.asyncio|asyncio[_-]mode/, 'pytest-asyncio'],
-  [/pytest\.mark\.timeout|--timeout[ =]/, 'pytest-timeout'],
+  [/def test\w*\([^)]*\bbenchmark\b/, 'pytest-benchmark'],
+  [/pytest\.mark\.asyncio/, 'pytest-asyncio'],
+  [/pytest\.mark\.timeout/, 'pytest-timeout'],
 ];
 
+export const testFilesOf = (tree: Tree): string[] => [
+  ...findTestFiles({ paths: tree.pythonFiles(), text: (path) => tree.text(path) }),
+];
+
+/** The modules that this code imports at its top level, and so cannot run without. */
+export const importsIn = (code: string): string[] => [
+  ...new Set([...code.matchAll(/^(?:from|import)[ \t]+(\w[\w.]*)/gm)].map((match) => match[1] ?? '')),
+];
+
+/** The names that import the repository's own source or its tests' modules. */
+export function ownModules(repo: Repo, tree: Tree): Set<string> {
+  const besideTests = testFilesOf(tree).flatMap((path) => {
+    // pytest puts the folder of a test on sys.path only if the folder is not a package.
+    const [, folder = '', name = ''] =
+      /^(.*\/)?([^/]*?)\.py$/.exec(path.replace(/\/__init__\.py$/, '.py')) ?? [];
+    return tree.has(`${folder}__init__.py`) ? [] : name;
+  });
+  return new Set([...Object.keys(moduleNames(repo)), ...besideTests]);
+}
+
 export function impliedRequirements(repo: Repo, tree: Tree): string[] {
-  const tests = findTestFiles({ paths: tree.pythonFiles(), text: (path) => tree.text(path) });
-  const text = [...tests, ...PYTEST_CONFIGS].map((path) => tree.text(path)).join('\n');
-  const own = new Set(Object.keys(moduleNames(repo)));
-  const imported = new Set([...text.matchAll(/^(?:from|import)[ \t]+(\w+)/gm)].map((match) => match[1]));
+  const text = testFilesOf(tree)
+    .map((path) => tree.text(path))
+    .join('\n');
+  const own = ownModules(repo, tree);
+  const imported = importsIn(text).map((module) => module.split('.')[0] ?? '');
   return [
-    ...Object.entries(BY_IMPORT)
-      .filter(([module]) => imported.has(module) && !own.has(module))
-      .map(([, name]) => name),
-    ...BY_USE.filter(([use]) => use.test(text)).map(([, name]) => name),
+    ...new Set([
+      ...imported.flatMap((module) => (COMMON.test(module) && !own.has(module) && MODULES.get(module)) || []),
+      ...BY_USE.filter(([use]) => use.test(text)).map(([, name]) => name),
+      ...configuredPlugins(tree),
+    ]),
   ];
 }

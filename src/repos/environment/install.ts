@@ -1,16 +1,15 @@
-// Installs packages into an environment, either for the first time or again from the recorded (frozen) versions.
+// Installs packages into an environment, either for the first time or again from its record.
+import { join } from 'node:path';
 import { withoutWrittenSecrets } from '../../core/secrets.js';
 import { lastLines } from '../../core/wording.js';
 import type { ProcessResult } from '../../sandbox/process.js';
-import type { Repo } from '../../schema/subjects.js';
+import type { RecordBody, Repo } from '../../schema/subjects.js';
 import { addAgain } from '../add-again.js';
 import { SetupError } from '../setup-error.js';
 import type { Tree } from '../tree.js';
 import { listDistributions } from './distributions.js';
-import { impliedRequirements } from './implied.js';
 import type { Installer } from './installer.js';
-import { installability } from './pyproject.js';
-import { nameOf, runtimeRequirements, testRequirements } from './requirements.js';
+import { canBeEditable, filesIn, installability } from './pyproject.js';
 
 export interface Build {
   repo: Repo;
@@ -21,7 +20,7 @@ export interface Build {
   site: string;
 }
 
-function check(repo: Repo, result: ProcessResult, what: string): void {
+export function check(repo: Repo, result: ProcessResult, what: string): void {
   if (result.exitCode === 0) return;
   const cause = result.ending === 'timeout' ? 'timed out' : 'failed';
   throw new SetupError(
@@ -31,76 +30,55 @@ function check(repo: Repo, result: ProcessResult, what: string): void {
 }
 
 /**
- * Tries an editable install first, so that the build writes its generated files into the tree.
- * Old build backends support only a normal install.
+ * Installs a project or a wheel of the snapshot, without its dependencies. It tries an editable install first, so that the
+ * build writes its generated files into the tree. Old build back ends support only a normal install.
  */
-async function installProject({ repo, tree, installer, folder }: Build, flags: string[]): Promise<void> {
-  if (repo.settings.install)
-    return check(
-      repo,
-      await installer.shell(repo.settings.install),
-      `with "${withoutWrittenSecrets(repo.settings.install)}"`,
-    );
-  const installable = installability(tree);
+export async function installLocal({ tree, installer, folder }: Build, path: string): Promise<ProcessResult> {
+  if (!tree.has(path) && canBeEditable(filesIn(tree, path))) {
+    const editable = await installer.install(['--no-deps', '--editable', join(folder, path)]);
+    if (editable.exitCode === 0) return editable;
+  }
+  return installer.install(['--no-deps', join(folder, path)]);
+}
+
+export async function installProject(build: Build): Promise<void> {
+  const installable = installability(build.tree);
   if (installable === 'no') return;
-  const editable = await installer.install([...flags, '--editable', folder]);
-  if (editable.exitCode === 0) return;
-  const copied = await installer.install([...flags, folder]);
-  if (installable === 'yes') check(repo, copied, 'the project');
+  const result = await installLocal(build, '.');
+  if (installable === 'yes') check(build.repo, result, 'the project');
 }
 
-/** One outdated requirement should not block the whole suite. The baseline shows whether a missing package matters. */
-async function installLeniently(installer: Installer, requirements: string[]): Promise<string[]> {
-  if (requirements.length === 0 || (await installer.install(requirements)).exitCode === 0) return [];
-  const notes: string[] = [];
-  for (const requirement of requirements) {
-    if ((await installer.install([requirement])).exitCode === 0) continue;
-    const name = nameOf(requirement);
-    const unpinned =
-      /[<>=~]/.test(requirement.split(';')[0] ?? '') && (await installer.install([name])).exitCode === 0;
-    notes.push(
-      unpinned
-        ? `${requirement} did not install, so another version of it is used`
-        : `${requirement} did not install`,
-    );
-  }
-  return notes;
-}
-
-/** Returns notes on what could not be installed as declared. */
-export async function installDetected(build: Build): Promise<string[]> {
-  const { repo, tree, installer, site } = build;
-  await installProject(build, []);
-  const notes: string[] = [];
-  if (!repo.settings.install) {
-    const project = listDistributions(site).find((distribution) => distribution.isLocal);
-    if (!project) {
-      const runtime = runtimeRequirements(tree);
-      if (runtime.length) check(repo, await installer.install(runtime), 'its requirements');
-    }
-    const declared = testRequirements(tree, project);
-    const taken = new Set([...declared.map(nameOf), project?.name]);
-    const implied = [...new Set([...impliedRequirements(repo, tree), 'pytest'])].filter(
-      (name) => !taken.has(name),
-    );
-    notes.push(...(await installLeniently(installer, [...declared, ...implied])));
-  }
+export function lacksPytest(site: string): boolean {
   const pytest = listDistributions(site).find((distribution) => distribution.name === 'pytest');
-  if (!pytest || (!pytest.isLocal && Number.parseInt(pytest.version, 10) < 7)) {
-    check(repo, await installer.install(['pytest>=7']), 'pytest');
-  }
-  return notes;
+  return !pytest || (!pytest.isLocal && Number.parseInt(pytest.version, 10) < 7);
 }
 
-export async function installFrozen(build: Build, frozen: string[]): Promise<void> {
+async function runOwnLine({ repo, installer }: Build, line: string): Promise<void> {
+  check(repo, await installer.shell(line), `with "${withoutWrittenSecrets(line)}"`);
+}
+
+export async function installWithLine(build: Build, line: string): Promise<void> {
+  await runOwnLine(build, line);
+  if (lacksPytest(build.site)) check(build.repo, await build.installer.install(['pytest>=7']), 'pytest');
+}
+
+export async function installRecorded(
+  build: Build,
+  { frozen, local_packages = [] }: Pick<RecordBody<'environment'>, 'frozen' | 'local_packages'>,
+): Promise<void> {
+  const { repo, installer } = build;
   const pin = async (): Promise<void> =>
     check(
-      build.repo,
-      await build.installer.install(['--no-deps', ...frozen]),
+      repo,
+      await installer.install(['--no-deps', ...frozen]),
       'the package versions recorded for this environment',
     );
   await pin();
-  await installProject(build, ['--no-deps']);
-  // The user's install line may have upgraded some packages, so we restore the frozen versions.
-  if (build.repo.settings.install) await pin();
+  if (repo.settings.install) {
+    await runOwnLine(build, repo.settings.install);
+    // The user's install line may have upgraded some packages, so we restore the frozen versions.
+    return pin();
+  }
+  await installProject(build);
+  for (const path of local_packages) check(repo, await installLocal(build, path), path);
 }

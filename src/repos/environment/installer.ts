@@ -1,6 +1,7 @@
 // Installs with uv if it is available, and otherwise with venv and pip.
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { BreakpointError } from '../../core/errors.js';
 import { withoutSecrets } from '../../core/secrets.js';
 import { lastLines } from '../../core/wording.js';
@@ -13,6 +14,8 @@ import { type Confinement, confinementFor, type Installation } from './installer
 
 /** The pip version to download if Python has no ensurepip, as on Debian. It supports Python 3.8 and later. */
 const PIP_VERSION = '25.0.1';
+/** Many old build scripts import pkg_resources, which later versions of setuptools do not have. */
+const WITH_PKG_RESOURCES = 'setuptools<80';
 
 export class Installer {
   #uv = findProgram('uv');
@@ -34,8 +37,13 @@ export class Installer {
     return join(this.job.copy, '..');
   }
 
-  async #run(argv: string[], cwd = this.#besideCopy): Promise<ProcessResult> {
-    const result = await runConfined(this.job.sandbox, { ...this.#confinement, argv, cwd });
+  async #run(
+    argv: string[],
+    cwd = this.#besideCopy,
+    variables: Record<string, string> = {},
+  ): Promise<ProcessResult> {
+    const env = { ...this.#confinement.env, ...variables };
+    const result = await runConfined(this.job.sandbox, { ...this.#confinement, env, argv, cwd });
     return { ...result, output: withoutSecrets(result.output, secretsOf(this.job.repo.settings)) };
   }
 
@@ -74,15 +82,40 @@ export class Installer {
     return this.#run([this.#python, join(wheel, 'pip'), 'install', '--quiet', '--no-index', wheel]);
   }
 
+  /** Writes a file of constraints, and adds it to the files that the user named in these variables. */
+  #constrain(file: string, lines: string[], variables: string[]): Record<string, string> {
+    const path = join(this.#besideCopy, file);
+    // A build may have left a link here, and we must not write through it.
+    rmSync(path, { force: true, recursive: true });
+    writeFileSync(path, lines.join('\n'), { flag: 'wx' });
+    const { env } = this.#confinement;
+    // The variables hold words, so a path with a space must be relative or a URL.
+    const word = (name: string): string => (name.startsWith('UV_') ? file : pathToFileURL(path).href);
+    return Object.fromEntries(variables.map((name) => [name, `${env[name] ?? ''} ${word(name)}`.trim()]));
+  }
+
   /**
    * Runs outside the tree, so that the repository's [tool.uv] table, or a module with the same name as a module of pip,
-   * cannot affect the installer.
+   * cannot affect the installer. `constraints` limit the versions of what is installed, but not of the build tools.
    */
-  install(args: string[]): Promise<ProcessResult> {
+  async install(args: string[], constraints: string[] = []): Promise<ProcessResult> {
     const command = this.#uv
       ? [this.#uv, 'pip', 'install', '--quiet', '--no-sources', '--python', this.#python]
-      : [this.#python, '-m', 'pip', 'install', '--quiet'];
-    return this.#run([...command, ...args]);
+      : [this.#python, '-m', 'pip', 'install', '--quiet', '--use-pep517'];
+    const limits = constraints.length
+      ? this.#constrain('constraints.txt', constraints, ['UV_CONSTRAINT'])
+      : {};
+    // pip would pass PIP_CONSTRAINT on to builds, so it gets a flag instead.
+    const argv = [
+      ...command,
+      ...(constraints.length && !this.#uv ? ['--constraint', 'constraints.txt'] : []),
+      ...args,
+    ];
+    const result = await this.#run(argv, this.#besideCopy, limits);
+    if (result.exitCode === 0 || !result.output.includes("No module named 'pkg_resources'")) return result;
+    const forBuilds = ['UV_BUILD_CONSTRAINT', 'PIP_CONSTRAINT', 'PIP_BUILD_CONSTRAINT'];
+    const older = this.#constrain('build-constraints.txt', [WITH_PKG_RESOURCES], forBuilds);
+    return this.#run(argv, this.#besideCopy, { ...limits, ...older });
   }
 
   shell(line: string): Promise<ProcessResult> {

@@ -1,9 +1,8 @@
 // Reads the dependencies of a project that is not installed as a package, and so has no installed metadata.
-import type { Tree } from '../tree.js';
-import { readPyproject, stringsIn, tableAt } from './pyproject.js';
+import { type ProjectFiles, readPyproject, stringsIn, tableAt } from './pyproject.js';
 
 /** Converts Poetry's `^1.2` and `~1.2` to pip's syntax. pip has no syntax for `||`, so that allows any version. */
-function pipRange(range: string): string {
+export function pipRange(range: string): string {
   if (range.includes('|') || range.trim() === '*') return '';
   const [, sign, version] = /^\s*([\^~]?)\s*(\d[\w.*]*)\s*$/.exec(range) ?? [];
   if (!version) return range;
@@ -26,7 +25,7 @@ export function poetryRequirements(dependencies: Record<string, unknown>): strin
   });
 }
 
-export function declaredDependencies(tree: Tree): string[] {
+export function declaredDependencies(tree: ProjectFiles): string[] {
   const pyproject = readPyproject(tree);
   return [
     ...stringsIn(tableAt(pyproject, 'project').dependencies),

@@ -1,159 +1,244 @@
-// Finds what a repository says that its tests need.
+// Finds what a project says that its code and its tests need.
 import { posix } from 'node:path';
 import { parseIni } from '../ini.js';
 import { normalName } from '../sources/package-name.js';
-import { PYTEST_CONFIGS } from '../test-files.js';
-import type { Tree } from '../tree.js';
 import type { Distribution } from './distributions.js';
 import { declaredDependencies, poetryRequirements } from './non-package.js';
-import { readPyproject, stringsIn, type TomlTable, tableAt } from './pyproject.js';
+import {
+  type ProjectFiles,
+  readPyproject,
+  readToml,
+  stringsIn,
+  type TomlTable,
+  tableAt,
+} from './pyproject.js';
+import { isNamedPlugin } from './pytest-config.js';
+import { extrasOf, nameOf, ownExtras, requirementLines } from './requirement-lines.js';
+import { toxSettings } from './tox.js';
 
-const FOR_TESTS = /^(unit-?)?test(s|ing)?$/;
+const FOR_TESTS = /^(hatch-|unit-?|py)?test(s|ing)?$/;
 const FOR_DEVELOPMENT = /^dev(el|elop|elopment)?$/;
+const ANY = /^/;
 /** Tools that we skip. They are slow to install, often cause version conflicts, and are not needed to run tests. */
 const NOT_FOR_TESTS =
   /^(black|blacken-docs|isort|ruff|flake8.*|pylint|pyflakes|pycodestyle|pydocstyle|mypy|pyright|types-.*|bandit|pre-commit.*|tox.*|nox|twine|bump.*|towncrier|check-manifest|coveralls|codecov|.*sphinx.*|furo|mkdocs.*|ipython|ipdb|jupyter.*|uv|pip-tools|pip-compile-multi|pytest-(mypy|ruff|flake8|black|pylint|checkdocs|enabler|pycodestyle|sugar|runner|randomly|random-order))$/;
+const EXTRA_CLAUSE = /extra\s*==\s*["']([^"']+)["']/g;
 
-export const nameOf = (requirement: string): string => normalName(/^[\w.-]*/.exec(requirement)?.[0] ?? '');
+type Metadata = Pick<Distribution, 'name' | 'extras' | 'requires'>;
 
-/** The lines of a requirements file, with its includes. Options, hashes and local paths are dropped. */
-function requirementLines(tree: Tree, text: string, folder: string, seen = new Set<string>()): string[] {
-  return text
-    .replace(/\\\n/g, ' ')
-    .split('\n')
-    .map((line) =>
-      line
-        .replace(/(^|\s)#.*$|\s--hash.*$/, '')
-        .replace(/\{toxinidir\}\/?/, '')
-        .trim(),
-    )
-    .flatMap((line) => {
-      const included = /^(?:-r|--requirement)[\s=]*(\S+)/.exec(line)?.[1];
-      if (!included)
-        return /^[a-z0-9][\w.-]*\s*(\[[^\]]*\])?\s*($|[<>=!~;@(])/i.test(line) && !line.includes('{')
-          ? [line]
-          : [];
-      const path = posix.join(folder, included);
-      return seen.has(path)
-        ? []
-        : requirementLines(tree, tree.text(path), posix.dirname(path), seen.add(path));
+const extrasIn = (line: string): string[] =>
+  [...line.matchAll(EXTRA_CLAUSE)].map((match) => normalName(match[1] ?? ''));
+
+const named = <T>(table: Record<string, T>, purpose: RegExp): [string, T][] =>
+  Object.entries(table).filter(([name]) => purpose.test(normalName(name)));
+
+/** The lists of requirements of one project. `installed` is its metadata, if it is installed. */
+export class Requirements {
+  readonly name: string;
+  readonly #pyproject: TomlTable;
+  readonly #extras: Record<string, string[]>;
+
+  /** `python` is a version such as 3.11. */
+  constructor(
+    private readonly files: ProjectFiles,
+    private readonly installed: Metadata | undefined,
+    private readonly python: string,
+  ) {
+    this.#pyproject = readPyproject(files);
+    const project = tableAt(this.#pyproject, 'project');
+    this.name = installed?.name ?? nameOf(String(project.name ?? ''));
+    // The installed metadata covers setup.py, setup.cfg and every build back end alike.
+    const fromMetadata = (extra: string): string[] =>
+      (installed?.requires ?? [])
+        .filter((line) => extrasIn(line).includes(normalName(extra)))
+        .map((line) =>
+          line.replace(EXTRA_CLAUSE, 'python_version >= "3"').replace(/\s*;\s*python_version >= "3"$/, ''),
+        );
+    const extras = installed
+      ? installed.extras.map((extra) => [extra, fromMetadata(extra)] as const)
+      : Object.entries(tableAt(project, 'optional-dependencies'));
+    this.#extras = Object.fromEntries(extras.map(([extra, lines]) => [normalName(extra), stringsIn(lines)]));
+  }
+
+  /** What the code itself needs. */
+  runtime(): string[] {
+    if (this.installed)
+      return this.#expanded(this.installed.requires.filter((line) => extrasIn(line).length === 0));
+    const declared = declaredDependencies(this.files);
+    return this.#expanded(declared.length ? declared : this.#fromFiles(/^(base|main|prod)?$/));
+  }
+
+  ofExtras(extras: string[]): string[] {
+    return this.#expanded(ownExtras(extras));
+  }
+
+  /** The lists for tests, and those of tox. If they are empty, the lists for development. */
+  forTests(): string[] {
+    const forTests = this.#expanded([
+      ...this.#listsFor(FOR_TESTS),
+      ...this.#fromTox(),
+      ...this.#testsRequire(),
+    ]);
+    const forDevelopment = this.#expanded(this.#development());
+    const plugins = [...forTests, ...forDevelopment].filter(
+      (line) => NOT_FOR_TESTS.test(nameOf(line)) && isNamedPlugin(this.files, nameOf(line)),
+    );
+    const useful = withoutTools(forTests);
+    return [...new Set([...(useful.length ? useful : withoutTools(forDevelopment)), ...plugins])];
+  }
+
+  forDevelopment(): string[] {
+    return withoutTools(this.#expanded(this.#development()));
+  }
+
+  /**
+   * What to install for a package that the project lists anywhere, even among its tools. If the package is in an extra,
+   * this is the smallest such extra, because the packages of one extra work together.
+   */
+  listing(name: string): string[] {
+    const isWanted = (line: string): boolean => nameOf(line) === name;
+    const [extra = []] = Object.keys(this.#extras)
+      .filter((one) => !/^(dev|doc|lint|all|full)/.test(one))
+      .map((one) => this.ofExtras([one]))
+      .filter((lines) => lines.some(isWanted))
+      .sort((a, b) => a.length - b.length);
+    const lists = [
+      ...extra,
+      ...this.#fromTox(),
+      ...this.#testsRequire(),
+      ...this.#development(),
+      ...this.#listsFor(ANY),
+    ];
+    const line = this.#expanded(lists).find(isWanted);
+    return line ? [...new Set([line, ...withoutTools(extra)])] : [];
+  }
+
+  /** Replaces `project[extra]` with the requirements of that extra. The project itself must never come from an index. */
+  #expanded(lines: string[], seen = new Set<string>()): string[] {
+    return lines.flatMap((line) => {
+      if (!line.startsWith('.') && nameOf(line) !== this.name) return [line];
+      return extrasOf(line)
+        .map(normalName)
+        .flatMap((extra) =>
+          seen.has(extra) ? [] : this.#expanded(stringsIn(this.#extras[extra]), seen.add(extra)),
+        );
     });
+  }
+
+  #linesOf(list: unknown): string[] {
+    return requirementLines(this.files, stringsIn(list).join('\n'));
+  }
+
+  #tool(...keys: string[]): TomlTable {
+    return tableAt(this.#pyproject, 'tool', ...keys);
+  }
+
+  #listsFor(purpose: RegExp): string[] {
+    const poetry = {
+      dev: { dependencies: this.#tool('poetry')['dev-dependencies'] },
+      ...this.#tool('poetry', 'group'),
+    };
+    const others = [
+      this.#tool('pdm', 'dev-dependencies'),
+      ...['uv', 'rye'].map((tool) => ({ dev: this.#tool(tool)['dev-dependencies'] })),
+    ];
+    const namesIn = (table: TomlTable): string[] => named(table, purpose).map(([name]) => name);
+    return [
+      ...ownExtras(namesIn(this.#extras)),
+      ...this.#fromGroups(namesIn(tableAt(this.#pyproject, 'dependency-groups'))),
+      ...others.flatMap((table) => named(table, purpose)).flatMap(([, list]) => this.#linesOf(list)),
+      ...namesIn(this.#hatchEnvironments()).flatMap((name) => this.#fromHatch(name)),
+      ...named(poetry, purpose).flatMap(([, group]) => poetryRequirements(tableAt(group, 'dependencies'))),
+      ...this.#fromFiles(purpose),
+    ];
+  }
+
+  #development(): string[] {
+    const plain = this.#fromFiles(/^$/);
+    return [
+      ...this.#listsFor(FOR_DEVELOPMENT),
+      ...this.#fromGroups(stringsIn(this.#tool('uv')['default-groups'])),
+      ...this.#fromHatch('default'),
+      ...poetryRequirements(tableAt(readToml(this.files, 'Pipfile'), 'dev-packages')),
+      // A package states its own needs elsewhere, so a requirements.txt with pytest in it is for its developers.
+      ...(this.installed && plain.some((line) => nameOf(line).startsWith('pytest')) ? plain : []),
+    ];
+  }
+
+  #fromGroups(names: string[], seen = new Set<string>()): string[] {
+    const wanted = names.map(normalName).filter((name) => !seen.has(name));
+    for (const name of wanted) seen.add(name);
+    return Object.entries(tableAt(this.#pyproject, 'dependency-groups'))
+      .flatMap(([name, group]) => (wanted.includes(normalName(name)) && Array.isArray(group) ? group : []))
+      .flatMap((item) =>
+        typeof item === 'string'
+          ? this.#linesOf([item])
+          : this.#fromGroups(stringsIn([tableAt(item)['include-group']]), seen),
+      );
+  }
+
+  #hatchEnvironments(): TomlTable {
+    return { ...this.#tool('hatch', 'envs'), ...tableAt(readToml(this.files, 'hatch.toml'), 'envs') };
+  }
+
+  /** A Hatch environment inherits each setting that it does not have from its template. */
+  #fromHatch(name: string): string[] {
+    const environments = this.#hatchEnvironments();
+    const settingsOf = (one: string, seen: string[]): TomlTable => {
+      const own = tableAt(environments, one);
+      const template = String(own.template ?? (own.detached || one.startsWith('hatch-') ? one : 'default'));
+      return [...seen, one].includes(template) ? own : { ...settingsOf(template, [...seen, one]), ...own };
+    };
+    const settings = settingsOf(name, []);
+    return [
+      ...this.#linesOf(settings.dependencies),
+      ...this.#linesOf(settings['extra-dependencies']),
+      ...ownExtras(stringsIn(settings.features)),
+      ...this.#fromGroups(stringsIn(settings['dependency-groups'])),
+    ];
+  }
+
+  #fromTox(): string[] {
+    const settings = toxSettings(this.files, this.python);
+    const names = (key: string): string[] =>
+      settings(key).flatMap((line) => line.replace(/#.*/, '').match(/[\w.-]+/g) ?? []);
+    return [
+      ...this.#linesOf(settings('deps')),
+      ...ownExtras(names('extras')),
+      ...this.#fromGroups(names('dependency_groups')),
+    ];
+  }
+
+  /** setuptools leaves `tests_require` out of the metadata. In setup.py, we can read it only if it is a plain list. */
+  #testsRequire(): string[] {
+    const script = this.files.text('setup.py').replace(/(^|\s)#.*$/gm, '');
+    const list =
+      /\btests?_require(?:s|ments)?["']?\s*[=:]\s*\[((?:\s*(?:"[^"\n]*"|'[^'\n]*')\s*,?)*)\s*\]/i.exec(
+        script,
+      )?.[1] ?? '';
+    return this.#linesOf([
+      parseIni(this.files.text('setup.cfg')).options?.tests_require,
+      ...[...list.matchAll(/(["'])(.*?)\1/g)].map((match) => match[2]),
+    ]);
+  }
+
+  #fromFiles(purpose: RegExp): string[] {
+    return this.files.files().flatMap((path) => {
+      if (!/^([^/]*\/)?[^/]*\.(txt|in)$/.test(path) || !/require/i.test(path)) return [];
+      // pip-compile makes the .txt file from the .in file, and adds the versions.
+      if (path.endsWith('.in') && this.files.has(path.replace(/in$/, 'txt'))) return [];
+      const words = path
+        .replace(/\.\w+$/, '')
+        .toLowerCase()
+        .split(/[/_.-]/)
+        .filter((word) => word && !/^require(ment)?s?$/.test(word));
+      return purpose.test([...new Set(words)].join('-'))
+        ? requirementLines(this.files, this.files.text(path), posix.dirname(path))
+        : [];
+    });
+  }
 }
 
-function fromFiles(tree: Tree, purpose: RegExp): string[] {
-  return tree.files().flatMap((path) => {
-    if (!/^([^/]*\/)?[^/]*\.txt$/.test(path) || !/require/i.test(path)) return [];
-    const words = path
-      .slice(0, -'.txt'.length)
-      .toLowerCase()
-      .split(/[/_.-]/)
-      .filter((word) => word && !/^require(ment)?s?$/.test(word));
-    return purpose.test([...new Set(words)].join('-'))
-      ? requirementLines(tree, tree.text(path), posix.dirname(path))
-      : [];
-  });
-}
-
-function fromGroup(groups: TomlTable, name: string, seen: string[] = []): string[] {
-  const group = groups[name];
-  if (!Array.isArray(group) || seen.includes(name)) return [];
-  return group.flatMap((item) =>
-    typeof item === 'string'
-      ? [item]
-      : fromGroup(groups, String(tableAt(item)['include-group']), [...seen, name]),
-  );
-}
-
-function fromPoetry(poetry: TomlTable, purpose: RegExp): string[] {
-  const groups = { dev: { dependencies: poetry['dev-dependencies'] }, ...tableAt(poetry, 'group') };
-  return Object.keys(groups)
-    .filter((name) => purpose.test(name))
-    .flatMap((name) => poetryRequirements(tableAt(groups, name, 'dependencies')));
-}
-
-/** Taken from the installed metadata, which covers setup.py, setup.cfg and every build backend alike. */
-function fromExtra(project: Distribution | undefined, extra: string): string[] {
-  const clause = /extra\s*==\s*["']([^"']+)["']/g;
-  return (project?.requires ?? [])
-    .filter((line) =>
-      [...line.matchAll(clause)].some((match) => normalName(match[1] ?? '') === normalName(extra)),
-    )
-    .map((line) =>
-      line.replace(clause, 'python_version >= "3"').replace(/\s*;\s*python_version >= "3"$/, ''),
-    );
-}
-
-/** Replaces `project[extra]` with the requirements of that extra. The project itself must never come from an index. */
-function expandSelf(lines: string[], project: Distribution | undefined, seen = new Set<string>()): string[] {
-  return lines.flatMap((line) => {
-    if (nameOf(line) !== project?.name) return [line];
-    const extras = (/\[(.*?)\]/.exec(line)?.[1] ?? '').split(',').map((extra) => extra.trim());
-    return extras.flatMap((extra) =>
-      seen.has(extra) ? [] : expandSelf(fromExtra(project, extra), project, seen.add(extra)),
-    );
-  });
-}
-
-function declaredFor(tree: Tree, project: Distribution | undefined, purpose: RegExp): string[] {
-  const pyproject = readPyproject(tree);
-  const groups = {
-    ...(project ? {} : tableAt(pyproject, 'project', 'optional-dependencies')),
-    ...tableAt(pyproject, 'tool', 'pdm', 'dev-dependencies'),
-    ...tableAt(pyproject, 'dependency-groups'),
-  };
-  const hatch = tableAt(pyproject, 'tool', 'hatch', 'envs');
-  const named = (names: string[]): string[] =>
-    names.filter((name) => purpose.test(normalName(name).replace(/^hatch-/, '')));
-  return [
-    ...named(project?.extras ?? []).flatMap((extra) => fromExtra(project, extra)),
-    ...named(Object.keys(groups)).flatMap((name) => fromGroup(groups, name)),
-    ...named(Object.keys(hatch)).flatMap((name) => stringsIn(tableAt(hatch, name).dependencies)),
-    ...fromPoetry(tableAt(pyproject, 'tool', 'poetry'), purpose),
-    ...fromFiles(tree, purpose),
-  ];
-}
-
-function fromTox(tree: Tree, project: Distribution | undefined): string[] {
-  const { deps = '', extras = '' } = parseIni(tree.text('tox.ini')).testenv ?? {};
-  const testsRequire = parseIni(tree.text('setup.cfg')).options?.tests_require ?? '';
-  return [
-    ...requirementLines(tree, `${deps}\n${testsRequire}`, '.'),
-    ...extras.split(/[\n,]/).flatMap((extra) => fromExtra(project, extra.trim())),
-  ];
-}
-
-/** What the code itself needs, for a repository that is not installed. */
-export function runtimeRequirements(tree: Tree): string[] {
-  const declared = declaredDependencies(tree);
-  return declared.length ? declared : fromFiles(tree, /^(base|main|prod)?$/);
-}
-
-/**
- * Whether pytest's configuration names this plugin. pytest does not start without a plugin that the configuration loads
- * or requires, and tests may depend on a random seed that is set for the plugin.
- */
-function isNamedPlugin(tree: Tree, name: string): boolean {
-  const text = PYTEST_CONFIGS.map((path) => tree.text(path)).join('\n');
-  const short = name.replace(/^pytest-/, '').replaceAll('-', '[-_]');
-  const use = `-p["', ]*(pytest[-_])?${short}\\b|--${short}-seed\\b|required_plugins[^=]*=[^=]*pytest-${short}`;
-  return name.startsWith('pytest-') && new RegExp(use).test(text);
-}
-
-/** Uses the first of these that lists any requirements: the lists for tests, tox's list, the lists for development. */
-export function testRequirements(tree: Tree, project: Distribution | undefined): string[] {
-  const kinds = [
-    declaredFor(tree, project, FOR_TESTS),
-    fromTox(tree, project),
-    declaredFor(tree, project, FOR_DEVELOPMENT),
-  ];
-  const ownName = nameOf(String(tableAt(readPyproject(tree), 'project').name ?? ''));
-  const useful = kinds.map((lines) =>
-    expandSelf(lines, project).filter(
-      (line) => !NOT_FOR_TESTS.test(nameOf(line)) && nameOf(line) !== ownName,
-    ),
-  );
-  const plugins = kinds
-    .flat()
-    .filter((line) => NOT_FOR_TESTS.test(nameOf(line)) && isNamedPlugin(tree, nameOf(line)));
-  return [...new Set([...(useful.find((lines) => lines.length > 0) ?? []), ...plugins])];
+function withoutTools(lines: string[]): string[] {
+  return lines.filter((line) => !NOT_FOR_TESTS.test(nameOf(line)));
 }

@@ -47,9 +47,14 @@ export async function describeCheckout(folder: string): Promise<Pick<Fetched, 'c
 /**
  * Creates a git repository with one version tag. A snapshot has no history, so a build that reads its version from git
  * would fail. We do not set the version through environment variables, because they would also affect every dependency
- * that is built from source.
+ * that is built from source. versioningit also wants git to track a file of the project, so the commit holds `tracked`.
  */
-export async function tagAsRelease(folder: string, version: string, signal?: AbortSignal): Promise<void> {
+export async function tagAsRelease(
+  folder: string,
+  version: string,
+  tracked: string[],
+  signal?: AbortSignal,
+): Promise<void> {
   const settings = [
     'user.name=breakpoint',
     'user.email=breakpoint@localhost',
@@ -59,6 +64,7 @@ export async function tagAsRelease(folder: string, version: string, signal?: Abo
   ];
   for (const step of [
     ['init', '--quiet'],
+    ['update-index', '--add', '--', ...tracked],
     ['commit', '--quiet', '--allow-empty', '--message=Snapshot'],
     ['tag', '--annotate', '--message=Snapshot', `v${version}`],
   ]) {
