@@ -1,7 +1,6 @@
 // Build scripts and install lines run in the sandbox.
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { zipSync } from 'fflate';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { importProblems } from '../../src/index.js';
 import { ensureEnvironment } from '../../src/repos/environment/environment.js';
@@ -9,32 +8,11 @@ import { layOutInstallerFiles } from '../../src/repos/environment/installer-file
 import { readRecord } from '../../src/store/records.js';
 import { fileServer } from '../support/file-server.js';
 import { contentsOf, newFolder, newPath, writeFiles } from '../support/folders.js';
+import { useHome, wheel } from '../support/packages.js';
 import { testIn } from '../support/sandbox.js';
 import { addFiles } from '../support/suites.js';
 
 afterEach(() => vi.unstubAllEnvs());
-
-function wheel(name: string): Record<string, Buffer> {
-  const files = {
-    [`${name}.py`]: '',
-    [`${name}-9.dist-info/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: 9\n`,
-    [`${name}-9.dist-info/WHEEL`]: 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n',
-    [`${name}-9.dist-info/RECORD`]: '',
-  };
-  const zip = zipSync(
-    Object.fromEntries(Object.entries(files).map(([path, text]) => [path, Buffer.from(text)])),
-  );
-  return { [`${name}-9-py3-none-any.whl`]: Buffer.from(zip) };
-}
-
-/** A home folder of our own, in which only these settings hold. */
-function useHome(files: Record<string, string | Buffer>): string {
-  const home = newFolder(files, 'home');
-  for (const name of Object.keys(process.env))
-    if (/^(PIP_|UV_|XDG_|NETRC)/.test(name)) vi.stubEnv(name, undefined);
-  vi.stubEnv('HOME', home);
-  return home;
-}
 
 describe.each(['bubblewrap', 'landlock'] as const)('in %s', (sandbox) => {
   testIn(sandbox)(

@@ -1,5 +1,6 @@
 // How many popular packages reach a good baseline from `add pypi:NAME==VERSION` alone, and why the rest do not.
 // Give names to run only those packages. A package that has a result is not run again, unless you pass --again.
+// --baseline-runs is passed to `add`.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -38,11 +39,11 @@ const isUsable = ({ passing, not_passing }: Result): boolean =>
   passing > 0 && passing >= GOOD_SHARE * (passing + not_passing);
 
 /** Each package has a workspace of its own, so that several processes can share the list. */
-async function measure(release: string, commit: string): Promise<Result> {
+async function measure(release: string, commit: string, baselineRuns: number | undefined): Promise<Result> {
   const started = performance.now();
   const workspace = join(FOLDER, nameOf(release));
   rmSync(workspace, { recursive: true, force: true });
-  const added = await add({ workspace, sources: [`pypi:${release}`] });
+  const added = await add({ workspace, sources: [`pypi:${release}`], baselineRuns });
   const { failures } = added.failures.length
     ? added
     : await screen({ workspace, baselineOnly: true, jobs: 1 });
@@ -75,7 +76,7 @@ export async function run(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { again: { type: 'boolean' } },
+    options: { again: { type: 'boolean' }, 'baseline-runs': { type: 'string' } },
   });
   const all =
     readFileSync(new URL('popular-packages.txt', import.meta.url), 'utf8').match(/^[^#\s]\S*/gm) ?? [];
@@ -86,11 +87,12 @@ export async function run(args: string[]): Promise<void> {
   const commit = execFileSync('git', ['describe', '--always', '--dirty'], { cwd: packagePath() })
     .toString()
     .trim();
+  const runs = values['baseline-runs'] === undefined ? undefined : Number(values['baseline-runs']);
   const results: Result[] = [];
   for (const release of all.filter((one) => positionals.length === 0 || positionals.includes(nameOf(one)))) {
     const file = resultFile(release);
     if (values.again || !existsSync(file))
-      writeAtomically(file, JSON.stringify(await measure(release, commit)));
+      writeAtomically(file, JSON.stringify(await measure(release, commit, runs)));
     results.push(JSON.parse(readFileSync(file, 'utf8')) as Result);
   }
   printTable(results.map(({ message: _message, ...row }) => row));

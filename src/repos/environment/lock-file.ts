@@ -41,7 +41,7 @@ function isFromIndex(entry: TomlTable): boolean {
 /** A lock may hold several versions of a package, each for other versions of Python or other systems. */
 function markerOf(entry: TomlTable): string {
   const given = entry['resolution-markers'] ?? entry.marker ?? entry.markers;
-  return stringsIn([given, Object.values(tableAt(given))].flat())
+  return stringsIn(typeof given === 'string' ? [given] : Object.values(tableAt(given)))
     .filter((marker) => !/\b(extras?|dependency_groups)\b/.test(marker))
     .map((marker) => `(${marker})`)
     .join(' or ');
