@@ -5,16 +5,22 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { sum } from '../../../src/core/collections.js';
+import { sum, tally } from '../../../src/core/collections.js';
 import { packagePath } from '../../../src/core/package.js';
-import { add, screen, sql } from '../../../src/index.js';
+import { add } from '../../../src/index.js';
+import { measureBaseline } from '../../../src/pytest/baseline.js';
 import { GOOD_SHARE, testsIn } from '../../../src/pytest/causes.js';
+import { tryTests } from '../../../src/pytest/trial.js';
 import { currentRepos } from '../../../src/repos/catalog.js';
+import { prepareEnvironment } from '../../../src/repos/environment/environment.js';
+import { SetupError } from '../../../src/repos/setup-error.js';
 import { treeOf } from '../../../src/repos/snapshot.js';
+import { chooseSandbox } from '../../../src/sandbox/choose.js';
+import type { Baseline, Repo } from '../../../src/schema/subjects.js';
 import { writeAtomically } from '../../../src/store/atomic.js';
-import { findRecord } from '../../../src/store/records.js';
+import { findRecord, publish } from '../../../src/store/records.js';
 import { Workspace } from '../../../src/store/workspace.js';
-import { describeMachine, printTable } from './setup.js';
+import { checkNone, describeMachine, printTable } from './setup.js';
 
 const FOLDER = packagePath('.cache', 'bench', 'baselines');
 
@@ -38,37 +44,48 @@ const resultFile = (release: string): string => join(FOLDER, `${nameOf(release)}
 const isUsable = ({ passing, not_passing }: Result): boolean =>
   passing > 0 && passing >= GOOD_SHARE * (passing + not_passing);
 
+/** The baseline job without the checks of the engine that follow it. Those change no test's result. */
+async function baselineOf(workspace: Workspace, repo: Repo): Promise<Baseline> {
+  const context = { workspace, repo, sandbox: await chooseSandbox(undefined, false) };
+  const tree = treeOf(workspace, repo);
+  const { environment, trial } = await prepareEnvironment(context, repo, (candidate) =>
+    tryTests({ ...context, environment: candidate }, tree),
+  );
+  const body = await measureBaseline({ ...context, environment }, tree, trial?.runs);
+  return publish(workspace, 'baseline', repo.environment_id, body);
+}
+
 /** Each package has a workspace of its own, so that several processes can share the list. */
 async function measure(release: string, commit: string, baselineRuns: number | undefined): Promise<Result> {
   const started = performance.now();
-  const workspace = join(FOLDER, nameOf(release));
-  rmSync(workspace, { recursive: true, force: true });
-  const added = await add({ workspace, sources: [`pypi:${release}`], baselineRuns });
-  const { failures } = added.failures.length
-    ? added
-    : await screen({ workspace, baselineOnly: true, jobs: 1 });
-  const [row] = added.failures.length ? [] : (await sql({ workspace, query: 'FROM baselines' })).rows;
-  const store = new Workspace(workspace);
-  const uncollected = currentRepos(store).flatMap((repo) =>
-    (findRecord(store, 'baseline', repo.environment_id)?.collection_errors ?? []).map(({ test }) =>
-      testsIn(treeOf(store, repo), test),
-    ),
-  );
-  const total = (...columns: string[]): number => sum(columns.map((name) => Number(row?.[name] ?? 0)));
-  rmSync(store.path('cache'), { recursive: true, force: true });
+  const workspace = new Workspace(join(FOLDER, nameOf(release)));
+  checkNone((await add({ workspace: workspace.root, sources: [`pypi:${release}`], baselineRuns })).failures);
+  const repo = currentRepos(workspace)[0] as Repo;
+  let failure: SetupError | undefined;
+  const baseline =
+    findRecord(workspace, 'baseline', repo.environment_id) ??
+    (await baselineOf(workspace, repo).catch((error: unknown) => {
+      if (!(error instanceof SetupError)) throw error;
+      failure = error;
+      return undefined;
+    }));
+  const environment = findRecord(workspace, 'environment', repo.environment_id);
+  const { passing = 0, skipped = 0, ...others } = tally(baseline?.tests.map(({ status }) => status) ?? []);
+  const uncollected =
+    baseline?.collection_errors.map(({ test }) => testsIn(treeOf(workspace, repo), test)) ?? [];
+  rmSync(workspace.path('cache'), { recursive: true, force: true });
   return {
     package: release,
-    outcome: String(row?.outcome ?? 'error'),
-    // A test that is set aside passes on the original code.
-    passing: failures.length ? 0 : total('passing_tests', 'set_aside_tests'),
-    not_passing: total('failing_tests', 'flaky_tests') + sum(uncollected),
-    skipped: total('skipped_tests'),
-    python: String(row?.python_version ?? ''),
-    versions: String(row?.dependency_date ?? row?.lock_file ?? 'newest'),
-    added: String(row?.added_packages ?? '').replaceAll('\n', ' '),
+    outcome: failure?.outcome ?? 'usable',
+    passing,
+    not_passing: sum([...Object.values(others), ...uncollected]),
+    skipped,
+    python: environment?.python_version ?? '',
+    versions: environment?.dependency_date ?? environment?.lock_file ?? 'newest',
+    added: environment?.added_packages?.join(' ') ?? '',
     seconds: Math.round((performance.now() - started) / 1000),
     commit,
-    message: failures[0]?.message ?? String(row?.message ?? ''),
+    message: failure?.message ?? baseline?.warning ?? '',
   };
 }
 
@@ -91,8 +108,10 @@ export async function run(args: string[]): Promise<void> {
   const results: Result[] = [];
   for (const release of all.filter((one) => positionals.length === 0 || positionals.includes(nameOf(one)))) {
     const file = resultFile(release);
-    if (values.again || !existsSync(file))
-      writeAtomically(file, JSON.stringify(await measure(release, commit, runs)));
+    if (values.again)
+      for (const path of [file, join(FOLDER, nameOf(release))])
+        rmSync(path, { recursive: true, force: true });
+    if (!existsSync(file)) writeAtomically(file, JSON.stringify(await measure(release, commit, runs)));
     results.push(JSON.parse(readFileSync(file, 'utf8')) as Result);
   }
   printTable(results.map(({ message: _message, ...row }) => row));
