@@ -1,7 +1,8 @@
 // Runs the untouched suite several times, to learn which tests can be trusted.
 import { posix } from 'node:path';
+import { sum } from '../core/collections.js';
 import { withoutWrittenSecrets } from '../core/secrets.js';
-import { lastLines, shellWord } from '../core/wording.js';
+import { counted, lastLines, shellWord } from '../core/wording.js';
 import { addAgain } from '../repos/add-again.js';
 import type { Complaints } from '../repos/environment/missing.js';
 import { SetupError } from '../repos/setup-error.js';
@@ -9,7 +10,7 @@ import { findTestFiles } from '../repos/test-files.js';
 import type { Tree } from '../repos/tree.js';
 import { forOwnCode } from '../sandbox/sandbox.js';
 import type { RecordBody, Repo } from '../schema/subjects.js';
-import { addPackages, adviceOn, usualAdvice, warningOn } from './causes.js';
+import { addPackages, adviceOn, headlineOf, usualAdvice, warningOn } from './causes.js';
 import { readReport, type SuiteReport } from './report.js';
 import { type Host, runSession, type Session } from './session.js';
 
@@ -34,6 +35,22 @@ export function commandsFor(repo: Repo, tree: Tree): string[] {
   return [PYTEST, ...over('', tests), ...over('--doctest-modules ', doctests)];
 }
 
+/** Whether a run that reached its time limit spent most of that time in tests that finished. */
+export const isOnlySlow = ({ tests, session }: BaselineRun): boolean =>
+  sum([...tests.values()].map(({ seconds }) => seconds)) > session.seconds / 2;
+
+/** Tests that wait for a server which is not there can use up the whole time limit. */
+function slowFailures(host: Host, tree: Tree, run: BaselineRun): string {
+  const failed = [...run.tests.values()]
+    .filter(({ outcome }) => outcome === 'failed')
+    .sort((a, b) => b.seconds - a.seconds);
+  const seconds = sum(failed.map((test) => test.seconds));
+  if (!failed[0] || seconds < run.session.seconds / 3) return '';
+  const message = failed[0].message ?? '';
+  const advice = adviceOn(host, tree, message, complaintsOf(run)) ?? '';
+  return `\nTests that failed took ${Math.round(seconds)} s of that time, such as ${failed[0].id}: ${headlineOf(message)}\n${advice}`;
+}
+
 function checkRun(host: Host, tree: Tree, command: string, run: BaselineRun): void {
   const { repo } = host;
   const where = run.interrupted ? ` in ${run.interrupted}` : '';
@@ -41,6 +58,11 @@ function checkRun(host: Host, tree: Tree, command: string, run: BaselineRun): vo
   const output = lastLines(run.session.output);
   if (run.ending === 'timeout') {
     const limit = repo.settings.test_timeout;
+    if (isOnlySlow(run))
+      throw new SetupError(
+        'timeout',
+        `The suite needs more than its limit of ${limit} s. ${counted(run.tests.size, 'test')} had finished by then.${slowFailures(host, tree, run)} Allow more time, or choose fewer tests with --test-command: ${addAgain(repo, `--test-timeout ${Math.ceil(3 * limit)}`)}`,
+      );
     throw new SetupError(
       'timeout',
       `The tests were still running${where} after ${limit} s. Raise --test-timeout, or leave that test out: ${skipIt}`,

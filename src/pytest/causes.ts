@@ -17,7 +17,7 @@ import type { Host } from './session.js';
 export const GOOD_SHARE = 0.9;
 
 const NETWORK =
-  /gaierror|Name or service not known|name resolution|Network is unreachable|Connection refused|NewConnectionError|urlopen error/;
+  /gaierror|Name or service not known|name resolution|Network is unreachable|Connection refused|NewConnectionError|urlopen error|EndpointConnectionError/;
 const SHOWN_CAUSES = 3;
 
 type Outcomes = Pick<RecordBody<'baseline'>, 'tests' | 'collection_errors'>;
@@ -71,8 +71,14 @@ const errorLines = (message: string): string[] => {
   return marked.length ? marked : message.trim().split('\n').slice(-3);
 };
 
+/** Other versions of the packages cannot supply the network, a program, or a file of the repository. */
+export function mayDependOnVersions(message: string | null): boolean {
+  const error = errorLines(message ?? '').join('\n');
+  return !NETWORK.test(error) && !/No such file or directory: (?!.*site-packages)/.test(error);
+}
+
 /** The last exception that a message names, or else its first line. */
-function headlineOf(message: string): string {
+export function headlineOf(message: string): string {
   const lines = errorLines(message);
   return (
     lines.findLast((line) => /^[\w.]*(Error|Exception|Warning|error|Failed)\w*(:|$)/.test(line)) ??

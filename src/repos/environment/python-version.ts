@@ -39,7 +39,8 @@ export function allows(range: string, version: string): boolean {
       const want = numbersOf(given);
       const orderOf = (length: number): number =>
         Array.from({ length }, (_, at) => (have[at] ?? 0) - (want[at] ?? 0)).find(Boolean) ?? 0;
-      const order = orderOf(star ? want.length : 3);
+      // People who write ==3.11 mean every 3.11.
+      const order = orderOf(star || sign === '==' ? want.length : 3);
       if (sign === '~=') return order >= 0 && orderOf(want.length - 1) === 0;
       if (sign === '!=') return order !== 0;
       return sign.includes(order === 0 ? '=' : order < 0 ? '<' : '>');

@@ -21,7 +21,7 @@ const FOR_DEVELOPMENT = /^dev(el|elop|elopment)?$/;
 const ANY = /^/;
 /** Tools that we skip. They are slow to install, often cause version conflicts, and are not needed to run tests. */
 const NOT_FOR_TESTS =
-  /^(black|blacken-docs|isort|ruff|flake8.*|pylint|pyflakes|pycodestyle|pydocstyle|mypy|pyright|types-.*|bandit|pre-commit.*|tox.*|nox|twine|bump.*|towncrier|check-manifest|coveralls|codecov|.*sphinx.*|furo|mkdocs.*|ipython|ipdb|jupyter.*|uv|pip-tools|pip-compile-multi|pytest-(mypy|ruff|flake8|black|pylint|checkdocs|enabler|pycodestyle|sugar|runner|randomly|random-order))$/;
+  /^(black|blacken-docs|isort|ruff|flake8.*|pylint|pyflakes|pycodestyle|pydocstyle|mypy|pyright|types-.*|bandit|pre-commit.*|tox.*|nox|twine|bump.*|towncrier|check-manifest|coveralls|codecov|.*sphinx.*|furo|mkdocs.*|ipython|ipdb|jupyter.*|uv|pip-tools|pip-compile-multi|pytest-(mypy.*|ruff|flake8|black|pylint|checkdocs|enabler|pycodestyle|sugar|runner|randomly|random-order))$/;
 const EXTRA_CLAUSE = /extra\s*==\s*["']([^"']+)["']/g;
 
 type Metadata = Pick<Distribution, 'name' | 'extras' | 'requires'>;

@@ -7,7 +7,7 @@ import type { Tree } from '../tree.js';
 import type { Plan } from './default-install.js';
 import { type Interpreter, minorOf } from './interpreter.js';
 import { readLock } from './lock-file.js';
-import { type Complaints, missedRequirements } from './missing.js';
+import { type Complaints, missedRequirements, missingModules } from './missing.js';
 import { olderInterpreter } from './python-version.js';
 import { ReleaseDate } from './release-date.js';
 import { nameOf } from './requirement-lines.js';
@@ -18,6 +18,7 @@ export interface Trial extends Complaints {
   passed: number;
   /** Whether other versions are worth a try, because many tests fail or some cannot be collected. */
   isPoor: boolean;
+  isTimedOut?: boolean;
 }
 
 export interface Candidate<T extends Trial> {
@@ -28,6 +29,8 @@ export interface Candidate<T extends Trial> {
 
 /** How many times in all we add packages and try again. */
 const MOST_ADDITIONS = 4;
+/** A run that reaches its time limit takes long, so we give up after this many. */
+const MOST_TIMEOUTS = 2;
 
 class Search<T extends Trial> {
   best: Candidate<T> | undefined;
@@ -35,6 +38,7 @@ class Search<T extends Trial> {
   #failure: SetupError | undefined;
   #missed: string[] = [];
   #additions = 0;
+  #timeouts = 0;
 
   constructor(
     private readonly repo: Repo,
@@ -43,7 +47,16 @@ class Search<T extends Trial> {
   ) {}
 
   get isDone(): boolean {
-    return this.best?.trial.isPoor === false;
+    return this.best?.trial.isPoor === false || this.#timeouts >= MOST_TIMEOUTS;
+  }
+
+  /** `previous` is the same environment before the latest addition. */
+  #isBetter(trial: T, previous: Candidate<T> | undefined): boolean {
+    if (!this.best) return true;
+    const { passed, errors } = this.best.trial;
+    if (trial.passed !== passed || this.best !== previous) return trial.passed > passed;
+    // An addition that changes no count may still have removed an error, and then the next error is the true cause.
+    return passed === 0 || missingModules(errors).join() !== missingModules(trial.errors).join();
   }
 
   /** Tries these versions, and tries them again as long as the tests miss packages that we can name. */
@@ -55,10 +68,9 @@ class Search<T extends Trial> {
       });
       if (!candidate) return;
       const { record, project, trial } = candidate;
-      // An addition that changes no count may still have removed an error, and then the next error is the true cause.
-      const gain = this.best ? trial.passed - this.best.trial.passed : 1;
-      if (gain > 0 || (gain === 0 && this.best === previous)) this.best = candidate;
+      if (this.#isBetter(trial, previous)) this.best = candidate;
       previous = candidate;
+      if (trial.isTimedOut) this.#timeouts++;
       const missed = missedRequirements(
         this.repo,
         this.tree,
