@@ -100,7 +100,13 @@ export function adviceOn(
     `${what} is not in the snapshot. ${isArchive ? FROM_GIT : LEFT_OUT}`;
   const module = missingModules(error).at(-1);
   const top = module?.split('.')[0] ?? '';
-  if (module && (ownModules(host.repo, tree).has(top) || /^(tests?|testing|conftest)$/.test(top))) {
+  // Debian puts Python's own test package into a separate system package.
+  if (
+    /^test(\.(support|test_\w+))?$/.test(module ?? '') &&
+    !tree.pythonFiles().some((path) => path.startsWith('test/'))
+  )
+    return 'They import Python\'s own package "test", which this Python does not include. Choose another one with --python.';
+  if (module && ownModules(host.repo, tree).has(top)) {
     const path = module.replaceAll('.', '/');
     const found = tree
       .pythonFiles()
@@ -121,6 +127,10 @@ export function adviceOn(
   if (/attempted relative import with no known parent/.test(error))
     return notThere("The __init__.py of the tests' folder");
   if (NETWORK.test(error)) return 'They need the network or a server, and tests run without the network.';
+  if (/not a git repository|Command '\['git'/.test(error))
+    return "They need the project's git history, and tests run in a copy that has none.";
+  if (isArchive && /symlink|symbolic link/i.test(message) && /^(AssertionError|assert)\b/.test(error))
+    return 'They are about symbolic links, and a source distribution usually has copies in place of its links. Add the project from its git URL.';
   const file = /No such file or directory: (?:\w+\()?'([^']+)'/.exec(error)?.[1];
   if (file && /subprocess\.py/.test(message)) return `They need the program ${file}, which is not installed.`;
   return file ? notThere(file.replace(/^.*?\/repo\//, '')) : undefined;

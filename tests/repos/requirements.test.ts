@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { impliedRequirements } from '../../src/repos/environment/implied.js';
 import { addWithPackages } from '../../src/repos/environment/install-advice.js';
 import { findSources } from '../../src/repos/environment/local-packages.js';
-import { readLock } from '../../src/repos/environment/lock-file.js';
+import { damagedLocks, readLock } from '../../src/repos/environment/lock-file.js';
 import { missedRequirements } from '../../src/repos/environment/missing.js';
 import type { ProjectFiles } from '../../src/repos/environment/pyproject.js';
 import { configuredPlugins } from '../../src/repos/environment/pytest-config.js';
@@ -242,6 +242,7 @@ test.each([
   ['uv.lock', '<<<<<<< HEAD', []],
 ])('the versions of %s are read', (file, text, expected) => {
   expect([...(readLock(inMemory({ [file]: text }))?.pins.values() ?? [])].flat()).toEqual(expected);
+  expect(damagedLocks(inMemory({ [file]: text }))).toEqual(expected.length ? [] : [file]);
 });
 
 test.each([

@@ -1,4 +1,5 @@
 // The test libraries and plugins that a suite plainly uses, whether or not the project lists them.
+import { posix } from 'node:path';
 import type { Repo } from '../../schema/subjects.js';
 import { moduleNames } from '../layout.js';
 import { findTestFiles } from '../test-files.js';
@@ -9,6 +10,9 @@ import { MODULES } from './well-known.js';
 /** These are small and common, so we install them before the first run. Other modules wait until a run misses them. */
 const COMMON =
   /^(dateutil|freezegun|hypothesis|mock|parameterized|pretend|pyfakefs|pytest_asyncio|pytest_mock|pytz|responses|simplejson|six|time_machine|typing_extensions|yaml)$/;
+
+/** Tests import their own support code under these names. An archive may have left that code out. */
+const OF_TESTS = ['test', 'tests', 'testing', 'conftest'];
 
 const BY_USE: [RegExp, string][] = [
   [/def test\w*\([^)]*\bmocker\b/, 'pytest-mock'],
@@ -28,13 +32,18 @@ export const importsIn = (code: string): string[] => [
 
 /** The names that import the repository's own source or its tests' modules. */
 export function ownModules(repo: Repo, tree: Tree): Set<string> {
-  const besideTests = testFilesOf(tree).flatMap((path) => {
-    // pytest puts the folder of a test on sys.path only if the folder is not a package.
-    const [, folder = '', name = ''] =
-      /^(.*\/)?([^/]*?)\.py$/.exec(path.replace(/\/__init__\.py$/, '.py')) ?? [];
-    return tree.has(`${folder}__init__.py`) ? [] : name;
-  });
-  return new Set([...Object.keys(moduleNames(repo)), ...besideTests]);
+  const files = testFilesOf(tree);
+  // pytest puts the folder of a test on sys.path, unless the folder is a package.
+  const onPath = new Set(
+    files
+      .filter((path) => /(^|\/)(test_[^/]*|[^/]*_test|conftest)\.py$/.test(path))
+      .map((path) => posix.dirname(path))
+      .filter((folder) => !tree.has(posix.join(folder, '__init__.py'))),
+  );
+  const besideTests = files
+    .map((path) => path.replace(/(\/__init__)?\.py$/, ''))
+    .flatMap((module) => (onPath.has(posix.dirname(module)) ? posix.basename(module) : []));
+  return new Set([...Object.keys(moduleNames(repo)), ...besideTests, ...OF_TESTS]);
 }
 
 export function impliedRequirements(repo: Repo, tree: Tree): string[] {

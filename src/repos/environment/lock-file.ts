@@ -11,26 +11,27 @@ export interface Lock {
   pins: Map<string, string[]>;
 }
 
-function pipenvEntries(text: string): TomlTable[] {
+function pipenvEntries(text: string): TomlTable[] | undefined {
   try {
     const lock: unknown = JSON.parse(text);
     return Object.entries({ ...tableAt(lock, 'develop'), ...tableAt(lock, 'default') }).map(
-      ([name, entry]) => ({
-        name,
-        version: String(tableAt(entry).version).replace(/^==/, ''),
-      }),
+      ([name, entry]) => ({ name, version: String(tableAt(entry).version).replace(/^==/, '') }),
     );
   } catch {
-    return [];
+    return undefined;
   }
 }
 
-function entriesOf(files: ProjectFiles, file: string): TomlTable[] {
+/** Returns undefined if the file is damaged. */
+function entriesOf(files: ProjectFiles, file: string): TomlTable[] | undefined {
   if (file === 'Pipfile.lock') return pipenvEntries(files.text(file));
   const lock = readToml(files, file);
   const entries = lock?.package ?? lock?.packages;
-  return Array.isArray(entries) ? entries.map((entry) => tableAt(entry)) : [];
+  return lock && (Array.isArray(entries) ? entries.map((entry) => tableAt(entry)) : []);
 }
+
+export const damagedLocks = (files: ProjectFiles): string[] =>
+  LOCK_FILES.filter((file) => files.has(file) && !entriesOf(files, file));
 
 function isFromIndex(entry: TomlTable): boolean {
   const source = tableAt(entry, 'source');
@@ -49,7 +50,7 @@ function markerOf(entry: TomlTable): string {
 
 export function readLock(files: ProjectFiles): Lock | undefined {
   for (const file of LOCK_FILES.filter((path) => files.has(path))) {
-    const entries = entriesOf(files, file).filter(
+    const entries = (entriesOf(files, file) ?? []).filter(
       (entry) => isFromIndex(entry) && /^\w[\w.-]* \d[\w.!+-]*$/.test(`${entry.name} ${entry.version}`),
     );
     const pins = new Map<string, string[]>();

@@ -6,7 +6,7 @@ import { SetupError } from '../setup-error.js';
 import type { Tree } from '../tree.js';
 import type { Plan } from './default-install.js';
 import { type Interpreter, minorOf } from './interpreter.js';
-import { readLock } from './lock-file.js';
+import { damagedLocks, readLock } from './lock-file.js';
 import { type Complaints, missedRequirements, missingModules } from './missing.js';
 import { olderInterpreter } from './python-version.js';
 import { ReleaseDate } from './release-date.js';
@@ -125,6 +125,9 @@ export async function searchEnvironments<T extends Trial>(
   signal?: AbortSignal,
 ): Promise<Candidate<T>> {
   const search = new Search(repo, tree, attempt);
+  search.notes.push(
+    ...damagedLocks(tree).map((file) => `${file} cannot be read, so its versions are not used`),
+  );
   const lock = readLock(tree);
   if (lock) await search.tryVersions({ interpreter, lock });
   if (!search.isDone) await search.tryVersions({ interpreter });
