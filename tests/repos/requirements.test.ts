@@ -129,6 +129,15 @@ test.each([
     ['a', 'b', 'c', 'd'],
   ],
   [
+    "the extras of tox's variants",
+    {
+      'tox.ini':
+        '[tox]\nenvlist = docs, py{39,311}-{fast,old}\n[testenv]\ndeps = old: no\nextras =\n  fast: fast\n  docs: docs\n',
+      'pyproject.toml': 'project.optional-dependencies = { fast = ["a"], docs = ["no"] }',
+    },
+    ['a'],
+  ],
+  [
     'tox.toml',
     {
       'tox.toml':

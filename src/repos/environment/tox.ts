@@ -26,11 +26,24 @@ const holds = (condition: string, factors: Set<string>): boolean =>
       .every((factor) => (factor.startsWith('!') ? !factors.has(factor.slice(1)) : factors.has(factor))),
   );
 
+/** The other factors with which the list of environments runs the tests, such as `crypto` in `py311-crypto`. */
+function variantsIn(ini: Ini): string[] {
+  const { envlist = '', env_list = envlist } = ini.tox ?? ini['tox:tox'] ?? {};
+  return (env_list.match(/(?:\{[^}]*\}|[^\s,])+/g) ?? [])
+    .flatMap(expanded)
+    .filter((name) => /^py3/.test(name))
+    .flatMap((name) => name.split('-').filter((factor) => !/^(py|doc|lint|dev|typ|mypy)/.test(factor)));
+}
+
 function fromIni(ini: Ini, factors: Set<string>): Settings {
+  // Extras only add features, so we take those of every variant. The `deps` of two variants often contradict each other.
+  const forExtras = new Set([...factors, ...variantsIn(ini)]);
+  const applies = (condition: string, key: string): boolean =>
+    holds(condition, factors) || (key === 'extras' && holds(condition, forExtras));
   const linesAt = (section: string, key: string, depth: number): string[] =>
     (ini[section]?.[key] ?? '').split('\n').flatMap((text) => {
       const [, condition, line = text] = /^([\w{}!,. -]+?):\s+(.*)$/.exec(text) ?? [];
-      if (condition && !holds(condition, factors)) return [];
+      if (condition && !applies(condition, key)) return [];
       const [, other, otherKey = ''] = /^\{\[(.+)\](\w+)\}$/.exec(line) ?? [];
       return other ? (depth < 5 ? linesAt(other, otherKey, depth + 1) : []) : line || [];
     });
