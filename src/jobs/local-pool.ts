@@ -57,7 +57,8 @@ export async function withLocalPool<T>(
   const cores = new Cores(concurrency);
   const closing = new AbortController();
   const signal = AbortSignal.any([context.signal, closing.signal]);
-  setMaxListeners(0, signal);
+  // 0 also means no limit, but on Node 20 it makes undici's fetch refuse the signal.
+  setMaxListeners(Number.POSITIVE_INFINITY, signal);
   try {
     return await work({
       run: (spec, advance = () => {}) => cores.run(spec, { ...context, signal, advance }),

@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { status } from '../../src/index.js';
-import { baselineJob } from '../../src/jobs/baseline.js';
+import { withLocalPool } from '../../src/jobs/local-pool.js';
 import type { JobContext } from '../../src/jobs/spec.js';
 import { openSuite, runWholeSuite } from '../../src/pytest/suite.js';
 import { findInterpreter } from '../../src/repos/environment/interpreter.js';
@@ -77,8 +77,10 @@ async function useIndex(installer: string, hasTimes = true): Promise<string[]> {
 
 async function measure(files: Files, settings: RepoSettings = {}) {
   const { workspace, repo } = await addFiles(files, { baselineRuns: 1, ...settings });
-  const context = { workspace, sandbox: SANDBOX } as JobContext;
-  const baseline = await baselineJob({ kind: 'baseline', repo_id: repo.id }, context);
+  const context = { workspace, sandbox: SANDBOX, signal: new AbortController().signal } as JobContext;
+  const baseline = await withLocalPool(context, 1, (executor) =>
+    executor.run({ kind: 'baseline', repo_id: repo.id }),
+  );
   const record = readRecord(workspace, 'environment', repo.environment_id);
   /** The tests that fail after the environment is built again from its record. */
   const failingAfterRebuild = async (): Promise<number[]> => {

@@ -1,13 +1,13 @@
 // How many popular packages reach a good baseline from `add pypi:NAME==VERSION` alone, and why the rest do not.
 // Give names to run only those packages. A package that has a result is not run again, unless you pass --again.
-// --baseline-runs is passed to `add`.
+// --quick runs each suite once, and leaves out the engine's checks.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { sum, tally } from '../../../src/core/collections.js';
 import { packagePath } from '../../../src/core/package.js';
-import { add } from '../../../src/index.js';
+import { add, screen } from '../../../src/index.js';
 import { measureBaseline } from '../../../src/pytest/baseline.js';
 import { GOOD_SHARE, testsIn } from '../../../src/pytest/causes.js';
 import { tryTests } from '../../../src/pytest/trial.js';
@@ -26,7 +26,6 @@ const FOLDER = packagePath('.cache', 'bench', 'baselines');
 
 interface Result {
   package: string;
-  outcome: string;
   passing: number;
   /** Tests that fail or are flaky, and the test functions in files that pytest cannot collect. */
   not_passing: number;
@@ -44,31 +43,37 @@ const resultFile = (release: string): string => join(FOLDER, `${nameOf(release)}
 const isUsable = ({ passing, not_passing }: Result): boolean =>
   passing > 0 && passing >= GOOD_SHARE * (passing + not_passing);
 
-/** The baseline job without the checks of the engine that follow it. Those change no test's result. */
-async function baselineOf(workspace: Workspace, repo: Repo): Promise<Baseline> {
+/** Returns why there is no baseline, if there is none. */
+async function screenBaseline(workspace: Workspace): Promise<string | undefined> {
+  return (await screen({ workspace: workspace.root, baselineOnly: true, jobs: 1 })).failures[0]?.message;
+}
+
+/** The same without the engine's checks, which run the suite at least twice more and change no test's result. */
+async function baselineAlone(workspace: Workspace, repo: Repo): Promise<string | undefined> {
   const context = { workspace, repo, sandbox: await chooseSandbox(undefined, false) };
   const tree = treeOf(workspace, repo);
-  const { environment, trial } = await prepareEnvironment(context, repo, (candidate) =>
-    tryTests({ ...context, environment: candidate }, tree),
-  );
-  const body = await measureBaseline({ ...context, environment }, tree, trial?.runs);
-  return publish(workspace, 'baseline', repo.environment_id, body);
+  try {
+    const { environment, trial } = await prepareEnvironment(context, repo, (candidate) =>
+      tryTests({ ...context, environment: candidate }, tree),
+    );
+    const body = await measureBaseline({ ...context, environment }, tree, trial?.runs);
+    publish(workspace, 'baseline', repo.environment_id, body);
+    return undefined;
+  } catch (error) {
+    if (error instanceof SetupError) return error.message;
+    throw error;
+  }
 }
 
 /** Each package has a workspace of its own, so that several processes can share the list. */
-async function measure(release: string, commit: string, baselineRuns: number | undefined): Promise<Result> {
+async function measure(release: string, commit: string, isQuick: boolean): Promise<Result> {
   const started = performance.now();
   const workspace = new Workspace(join(FOLDER, nameOf(release)));
+  const baselineRuns = isQuick ? 1 : undefined;
   checkNone((await add({ workspace: workspace.root, sources: [`pypi:${release}`], baselineRuns })).failures);
   const repo = currentRepos(workspace)[0] as Repo;
-  let failure: SetupError | undefined;
-  const baseline =
-    findRecord(workspace, 'baseline', repo.environment_id) ??
-    (await baselineOf(workspace, repo).catch((error: unknown) => {
-      if (!(error instanceof SetupError)) throw error;
-      failure = error;
-      return undefined;
-    }));
+  const failure = await (isQuick ? baselineAlone : screenBaseline)(workspace, repo);
+  const baseline = failure ? undefined : findRecord(workspace, 'baseline', repo.environment_id);
   const environment = findRecord(workspace, 'environment', repo.environment_id);
   const { passing = 0, skipped = 0, ...others } = tally(baseline?.tests.map(({ status }) => status) ?? []);
   const uncollected =
@@ -76,7 +81,6 @@ async function measure(release: string, commit: string, baselineRuns: number | u
   rmSync(workspace.path('cache'), { recursive: true, force: true });
   return {
     package: release,
-    outcome: failure?.outcome ?? 'usable',
     passing,
     not_passing: sum([...Object.values(others), ...uncollected]),
     skipped,
@@ -85,7 +89,7 @@ async function measure(release: string, commit: string, baselineRuns: number | u
     added: environment?.added_packages?.join(' ') ?? '',
     seconds: Math.round((performance.now() - started) / 1000),
     commit,
-    message: failure?.message ?? baseline?.warning ?? '',
+    message: failure ?? baseline?.warning ?? '',
   };
 }
 
@@ -93,7 +97,7 @@ export async function run(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { again: { type: 'boolean' }, 'baseline-runs': { type: 'string' } },
+    options: { again: { type: 'boolean' }, quick: { type: 'boolean' } },
   });
   const all =
     readFileSync(new URL('popular-packages.txt', import.meta.url), 'utf8').match(/^[^#\s]\S*/gm) ?? [];
@@ -104,14 +108,14 @@ export async function run(args: string[]): Promise<void> {
   const commit = execFileSync('git', ['describe', '--always', '--dirty'], { cwd: packagePath() })
     .toString()
     .trim();
-  const runs = values['baseline-runs'] === undefined ? undefined : Number(values['baseline-runs']);
   const results: Result[] = [];
   for (const release of all.filter((one) => positionals.length === 0 || positionals.includes(nameOf(one)))) {
     const file = resultFile(release);
     if (values.again)
       for (const path of [file, join(FOLDER, nameOf(release))])
         rmSync(path, { recursive: true, force: true });
-    if (!existsSync(file)) writeAtomically(file, JSON.stringify(await measure(release, commit, runs)));
+    if (!existsSync(file))
+      writeAtomically(file, JSON.stringify(await measure(release, commit, values.quick ?? false)));
     results.push(JSON.parse(readFileSync(file, 'utf8')) as Result);
   }
   printTable(results.map(({ message: _message, ...row }) => row));

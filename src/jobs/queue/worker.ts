@@ -131,7 +131,7 @@ export async function runWorker(given: WorkerSettings, handling: JobHandlers = {
   const { redis, address } = await connect(given.url, given.onEvent);
   const refused = new AbortController();
   const signal = AbortSignal.any([given.signal, refused.signal]);
-  setMaxListeners(0, signal);
+  setMaxListeners(Number.POSITIVE_INFINITY, signal);
   const { cores, attempts, leaseSeconds, onEvent } = given;
   const runner = new JobRunner({ ...given, signal }, handling);
   const leave = await joinProcessList(redis, { role: 'worker', cores, attempts }, (coordinators) => {

@@ -3,6 +3,7 @@
 // refuses every file for which an index gives no upload time.
 import { isAbsolute } from 'node:path';
 import PQueue from 'p-queue';
+import { InfrastructureError, InputError } from '../../core/errors.js';
 import type { Repo } from '../../schema/subjects.js';
 import { ReleaseHistory } from '../sources/release-history.js';
 import type { ProjectFiles } from './pyproject.js';
@@ -45,7 +46,12 @@ export class ReleaseDate {
   ): Promise<ReleaseDate | 'unknown' | undefined> {
     const [name, version] = releaseOf(repo, files);
     if (!name || !version) return undefined;
-    const time = (await historyOf(name, signal)).timeOf(version);
+    const history = await historyOf(name, signal).catch((error: unknown) => {
+      // A package came from pip's index, so a failure to reach that index will pass, and the next command tries again.
+      // Other repositories may be installed through uv's own settings, on a machine that never reaches it.
+      if (repo.origin.startsWith('pypi:') || !(error instanceof InfrastructureError)) throw error;
+    });
+    const time = history?.timeOf(version);
     return time ? new ReleaseDate(Math.floor(time / DAY + 1) * DAY, signal) : 'unknown';
   }
 
@@ -85,10 +91,10 @@ export class ReleaseDate {
   }
 }
 
-/** The dates only improve an install, so an index that cannot give them must not stop it. */
+/** An index may refuse to list a package that it does not have. That package then has no dates. */
 function historyOf(name: string, signal?: AbortSignal): Promise<ReleaseHistory> {
-  return ReleaseHistory.of(name, signal).catch(() => {
-    signal?.throwIfAborted();
-    return new ReleaseHistory([]);
+  return ReleaseHistory.of(name, signal).catch((error: unknown) => {
+    if (error instanceof InputError) return new ReleaseHistory([]);
+    throw error;
   });
 }
