@@ -40,7 +40,7 @@ export function usualAdvice(host: Host, tree: Tree): string {
   const notes = findRecord(workspace, 'environment', repo.environment_id)?.notes ?? [];
   return [
     ...notes.map((note) => `Note: ${note}.`),
-    `If a package is missing or has the wrong version, install it: ${addPackages(host, tree, ['PACKAGE'])}`,
+    `If a package is missing or has the wrong version, correct that in this command: ${addPackages(host, tree, ['PACKAGE'])}`,
     `To run other tests, use --test-command. ${repo.origin.startsWith('pypi:') ? '' : LEFT_OUT}`.trim(),
   ].join('\n');
 }

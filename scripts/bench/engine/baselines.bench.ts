@@ -16,7 +16,7 @@ import { prepareEnvironment } from '../../../src/repos/environment/environment.j
 import { SetupError } from '../../../src/repos/setup-error.js';
 import { treeOf } from '../../../src/repos/snapshot.js';
 import { chooseSandbox } from '../../../src/sandbox/choose.js';
-import type { Baseline, Repo } from '../../../src/schema/subjects.js';
+import type { Repo } from '../../../src/schema/subjects.js';
 import { writeAtomically } from '../../../src/store/atomic.js';
 import { findRecord, publish } from '../../../src/store/records.js';
 import { Workspace } from '../../../src/store/workspace.js';
