@@ -4,6 +4,7 @@ import { compareWithPlain } from '../pytest/plain.js';
 import { checkOnce } from '../pytest/repo-checks.js';
 import { openSuite } from '../pytest/suite.js';
 import { tryTests } from '../pytest/trial.js';
+import { withMissingNamed } from '../repos/contents/missing.js';
 import { prepareEnvironment } from '../repos/environment/environment.js';
 import { SetupError } from '../repos/setup-error.js';
 import { treeOf } from '../repos/snapshot.js';
@@ -23,6 +24,7 @@ export async function baselineJob(
   const id = repo.environment_id;
   const tree = treeOf(workspace, repo);
   tree.verify();
+  workspace.checkCanHoldEnvironments();
   try {
     const context = { workspace, repo, sandbox, signal };
     const { environment, trial } = await prepareEnvironment(context, repo, (candidate) =>
@@ -40,7 +42,8 @@ export async function baselineJob(
       compareWithPlain({ ...host, sandbox: forOwnCode(sandbox) }, tree, baseline),
     );
     return baseline;
-  } catch (error) {
+  } catch (caught) {
+    const error = withMissingNamed(caught, repo, tree);
     if (error instanceof SetupError) {
       const failure = { environment_id: id, outcome: error.outcome, message: error.message };
       publish(workspace, 'setup_failure', listedRecordId('setup_failure', failure), {

@@ -3,6 +3,7 @@ import type { Estimate } from '../difficulty/adaptive.js';
 
 export interface Notice {
   kind:
+    | 'damage'
     | 'filter'
     | 'wrong_check'
     | 'errors'
@@ -23,6 +24,7 @@ export interface Notice {
     | 'copies'
     | 'no_attempts'
     | 'stubs'
+    | 'layout'
     | 'weak_evidence';
   message: string;
 }

@@ -2,10 +2,13 @@ import { ratesBy } from '../../study/rates.js';
 import { rateAxis, WILSON } from '../charts/frame.js';
 import { type PointWithIntervals, scatterChart } from '../charts/scatter.js';
 import type { ResultsFigure } from '../figure.js';
+import { leftOutAgents } from '../left-out.js';
+import { allAtAnEnd } from '../nothing-to-show.js';
 
 export const localization: ResultsFigure = {
   name: 'localization',
   title: 'Finding the right function against solving',
+  showsAgents: true,
   async draw(study, canvas) {
     // In the other modes the agent is told the function.
     const where =
@@ -31,8 +34,11 @@ export const localization: ResultsFigure = {
         guide,
         note: WILSON,
       }),
-      caption:
-        'Attempts in discovery mode. The further a point is below the dashed line, the more often that agent edited the right functions but did not repair them.',
+      caption: `Attempts in discovery mode. The further a point is below the dashed line, the more often that agent edited the right functions but did not repair them.${await leftOutAgents(study, canvas, points, 'for lack of attempts in discovery mode that record the edited function')}`,
+      nothingToShow:
+        points.length === 1
+          ? 'only one agent has attempts in discovery mode'
+          : allAtAnEnd(points.flatMap(({ x, rate }) => [x, rate])),
     };
   },
 };

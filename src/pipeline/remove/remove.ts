@@ -2,6 +2,8 @@ import { checkChoice } from '../../core/checks.js';
 import { pick } from '../../core/collections.js';
 import { putTables, readTable } from '../../db/parquet.js';
 import { IMPORTED_COLUMNS } from '../../schema/result-import.js';
+import { readBlob } from '../../store/blobs.js';
+import { unlessLost } from '../../store/damage.js';
 import { whileAlone, withLock } from '../../store/lock.js';
 import { deleteRecord, listRecords, replaceRecord } from '../../store/records.js';
 import { forgetStudyId } from '../../store/study-id.js';
@@ -23,7 +25,9 @@ export interface RemoveResult extends RemovalPlan {
 /** One imported file can hold many runs, so its record is rewritten with only the remaining runs. */
 async function removeImported(workspace: Workspace, { isImported }: Removal): Promise<void> {
   for (const { id, ...record } of listRecords(workspace, 'result_import')) {
-    const rows = await readTable<Parameters<Removal['isImported']>[0]>(
+    // A table that is lost has no rows to remove.
+    if (Object.values(record.tables).some((hash) => !unlessLost(() => readBlob(workspace, hash)))) continue;
+    const rows = await readTable<Parameters<Removal['isImported']>[0] & { transcript_blob?: string }>(
       workspace,
       record.tables,
       'imported_results',
@@ -34,7 +38,14 @@ async function removeImported(workspace: Workspace, { isImported }: Removal): Pr
     else {
       const columns = pick(IMPORTED_COLUMNS, ...Object.keys(kept[0] as object));
       const tables = await putTables(workspace, { imported_results: columns }, { imported_results: kept });
-      replaceRecord(workspace, 'result_import', id, { ...record, attempts: kept.length, tables });
+      const used = new Set(kept.map(({ transcript_blob }) => transcript_blob));
+      const transcripts = record.transcripts?.filter((hash) => used.has(hash));
+      replaceRecord(workspace, 'result_import', id, {
+        ...record,
+        attempts: kept.length,
+        tables,
+        transcripts,
+      });
     }
   }
 }
