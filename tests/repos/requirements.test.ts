@@ -307,7 +307,8 @@ test('the members of a workspace are found, and so are dependencies with a sourc
 
 test('a missing package is named only by the table or by the project', async () => {
   const { repo, tree } = await treeOf({
-    'pyproject.toml': 'project.optional-dependencies = { cli = ["click<9", "rich"], odd = ["python-odd"] }',
+    'pyproject.toml':
+      'project.optional-dependencies = { cli = ["click<9", "rich"], odd = ["python-odd"], bson = ["pymongo"] }',
     'tests/conftest.py': 'import os\nimport trustme\nimport uvicorn\nimport stranger\nimport toml\n',
     'tests/toml.py': '',
   });
@@ -322,6 +323,7 @@ test('a missing package is named only by the table or by the project', async () 
   expect(missed("No module named 'bs4.gone'", ['beautifulsoup4'])).toEqual([]);
   expect(missed("No module named 'click'")).toEqual(['click<9', 'rich']);
   expect(missed("No module named 'odd'")).toEqual(['python-odd']);
+  expect(missed("No module named 'bson'")).toEqual(['pymongo']);
   expect(missed("tests/conftest.py:2: No module named 'trustme'")).toEqual(['trustme', 'uvicorn']);
   expect(missed("fixture 'httpserver' not found\nfixture 'stranger' not found")).toEqual([
     'pytest-httpserver',

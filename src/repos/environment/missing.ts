@@ -68,7 +68,8 @@ export function missedRequirements(
     names.map((name) => project.listing(name)).find((lines) => lines.length > 0);
   const providing = (module: string): string[] => {
     const known = wellKnown(module);
-    if (!known) return listed(namesFor(module)) ?? [];
+    // An extra often has the name of the module that it provides, as `bson` does for pymongo.
+    if (!known) return listed(namesFor(module)) ?? project.ofExtras([module]);
     // If the table gives versions, only those versions have the module.
     return known.includes('<') ? [known] : (listed([nameOf(known)]) ?? [known]);
   };
