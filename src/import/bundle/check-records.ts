@@ -75,13 +75,14 @@ const CHECKS: { [K in BundledKind]?: Check<K> } = {
       faultInFiles(readSnapshot(bundle.blob(repo.snapshot)), bundle)
     );
   },
-  environment({ python_version, frozen }, id, bundle) {
+  environment({ python_version, frozen, local_packages = [] }, id, bundle) {
     if (!/^\d+\.\d+\.\d[\w+]*$/.test(python_version))
       return `${quoted(python_version)} is not a version of Python`;
     const pin = frozen.find(
       (one) => !/^[A-Za-z0-9][\w.-]*(==[\w.!+-]+| @ (\w+\+)?(https?|ssh|git):\/\/\S+)$/.test(one),
     );
-    return pin === undefined ? strayEnvironment(id, bundle) : `${quoted(pin)} is not a pinned package`;
+    if (pin !== undefined) return `${quoted(pin)} is not a pinned package`;
+    return outsideIn(local_packages) ?? strayEnvironment(id, bundle);
   },
   baseline: (_body, id, bundle) => strayEnvironment(id, bundle),
   analysis: ({ tables }) => strayTable(tables, Object.keys(ANALYSIS_TABLES)),

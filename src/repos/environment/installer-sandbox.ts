@@ -25,8 +25,8 @@ function uvFromPip(): Record<string, string> {
   const { indexes, findLinks, trustedHosts, cert, proxy } = readPipSettings();
   const [index, ...extra] = indexes;
   const variables = {
-    UV_INDEX_URL: index === DEFAULT_INDEX ? '' : index,
-    UV_OFFLINE: index ? '' : '1',
+    // uv has no variable for pip's no-index. An index that does not exist has the same effect, and find-links still works.
+    UV_INDEX_URL: index === DEFAULT_INDEX ? '' : (index ?? 'file:///nonexistent'),
     UV_EXTRA_INDEX_URL: extra.join(' '),
     UV_INDEX_STRATEGY: extra.length ? 'unsafe-best-match' : '',
     UV_FIND_LINKS: findLinks.filter((place) => place.includes('://') || existsSync(place)).join(','),
