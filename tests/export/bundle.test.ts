@@ -116,6 +116,11 @@ test.each([
   ['repo', (repo) => Object.assign(repo, { origin: '/a/folder' }), 'neither a package nor a git URL'],
   ['environment', (body) => Object.assign(body, { python_version: 'program' }), 'is not a version of Python'],
   ['environment', (body) => body.frozen.push('--target=folder'), 'is not a pinned package'],
+  [
+    'environment',
+    (body) => Object.assign(body, { local_packages: ['../other'] }),
+    'is not a file of the repository',
+  ],
   ['dataset', (body) => Object.assign(body, { set_name: 'yours' }), 'does not have the set name yours'],
   ['analysis', (body) => Object.assign(body.tables, { members: body.tables.calls }), 'unknown table'],
 ] as const)('a %s record with right hashes is still checked (%#)', async (kind, change, message) => {

@@ -56,10 +56,18 @@ async function useIndex(installer: string, hasTimes = true): Promise<string[]> {
         ...(hasTimes && { 'upload-time': `${day}T12:00:00Z` }),
       }));
     const page = files.length ? JSON.stringify({ meta: { 'api-version': '1.0' }, name, files }) : undefined;
-    const content = page ?? wheels.find(({ filename }) => url === `/${filename}`)?.content;
+    const links =
+      url === '/links/'
+        ? wheels.map(({ filename }) => `<a href="/${filename}">${filename}</a>`).join('')
+        : undefined;
+    const content = page ?? links ?? wheels.find(({ filename }) => url === `/${filename}`)?.content;
     response
       .writeHead(content ? 200 : 404, {
-        'content-type': page ? 'application/vnd.pypi.simple.v1+json' : 'application/zip',
+        'content-type': page
+          ? 'application/vnd.pypi.simple.v1+json'
+          : links
+            ? 'text/html'
+            : 'application/zip',
       })
       .end(content);
   });
@@ -127,6 +135,20 @@ describe.each(['uv', 'pip'])('with %s', (installer) => {
       { repo: expect.any(String), choice: 'we added packages that the tests need: trustme, uvicorn' },
     ]);
     expect(await failingAfterRebuild()).toEqual([]);
+  });
+
+  test('with no-index, packages come from a page of find-links', SLOW, async () => {
+    const requests = await useIndex(installer);
+    const links = process.env.PIP_INDEX_URL.replace('simple', 'links/');
+    vi.stubEnv('PIP_FIND_LINKS', `${process.env.PIP_FIND_LINKS} ${links}`);
+    vi.stubEnv('PIP_NO_INDEX', '1');
+    const { statuses } = await measure({
+      'pyproject.toml': pyproject('shop', ['uvicorn']),
+      'shop.py': 'import uvicorn\n',
+      'test_a.py': 'import shop\ndef test_a(): pass\n',
+    });
+    expect(statuses).toEqual(['passing']);
+    expect(requests.join()).not.toContain('/simple');
   });
 
   test('an old release gets the dependencies of its date', SLOW, async () => {
