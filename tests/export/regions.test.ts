@@ -92,7 +92,7 @@ test('a statement names the placeholder', async () => {
 });
 
 test.each(['shown', 'blind', 'raising'])("Breakpoint's format refuses the set %s", (set) =>
-  expect(exported(set, 'breakpoint')).rejects.toThrow(/can hold no problem.*--format harbor/),
+  expect(exported(set, 'breakpoint')).rejects.toThrow(/can hold no problem.*--format bundle/),
 );
 
 test('exported results say that the budgets grew', { tags: ['slow'] }, async () => {

@@ -93,11 +93,11 @@ test('no export holds a credential or a second copy, and the stored snapshot is 
   const files = Object.entries(contentsOf(out));
   expect(files.filter(([, text]) => text.includes('CANARY')).map(([path]) => path)).toEqual([]);
   const holders = files.filter(([, text]) => /^ {4}return "-".join\(morsels\)/m.test(text));
-  // The swe-smith export also has the file as a blob, from which `import problems` restores the repository.
-  const places = holders.map(([path]) =>
-    path.includes('/workbench/') ? 'blob' : path.split('/').slice(-2).join('/'),
+  // The blobs in workbench/ restore the whole snapshot for `import problems`. They are in no repository's folder.
+  const inRepos = holders.map(([path]) => path).filter((path) => !path.includes('/workbench/blobs/'));
+  expect(inRepos.map((path) => path.split('/').slice(-2).join('/'))).toEqual(
+    Array(3).fill('shop/__init__.py'),
   );
-  expect(places.sort()).toEqual(['blob', ...Array(3).fill('shop/__init__.py')]);
   const [task] = files.find(([path]) => path.endsWith('task.toml'));
   const shut = { network_mode: 'no-network' };
   expect(parse(readFileSync(join(out, task), 'utf8'))).toMatchObject({
