@@ -11,8 +11,10 @@ interface State extends FailingTests {
   tree: Tree;
 }
 
-/** The number of edits in one pytest session. It is fixed, so a larger budget continues the same sequence of edits. */
+/** The number of edits in a batch. It is fixed, so a larger budget continues the same sequence of edits. */
 const BATCH = 32;
+/** The likeliest edits get a session of their own, so that an early repair or a small budget does not pay for the rest. */
+const FIRST_TRIED = 4;
 
 function record(attempt: Attempt, { suspect, mutant }: TrialEdit, text: string): void {
   const { line, before, after } = mutant;
@@ -66,9 +68,13 @@ async function improve(attempt: Attempt, state: State, tried: Set<string>): Prom
 
   for (let start = 0; start < edits.length && !attempt.stopReason; start += BATCH) {
     const batch = edits.slice(start, start + BATCH);
-    const shares = await tryEdits(suite, spectrum, batch);
+    const shares: number[] = [];
     for (const [at, edit] of batch.entries()) {
       if (attempt.stopReason) return undefined;
+      if (at === shares.length)
+        shares.push(
+          ...(await tryEdits(suite, spectrum, batch.slice(at, start + at === 0 ? FIRST_TRIED : BATCH))),
+        );
       if (shares[at] === 1) {
         const better = await submit(attempt, state, edit, tried);
         if (better) return better;

@@ -14,8 +14,9 @@ type DemoFlags = Partial<breakpoint.EvaluateOptions> & CommonFlags;
 
 /** Only a model can repair the removals. `search` can repair some mutants, so the report has curves without a key. */
 const SETS = {
-  removals: { set: 'demo', method: 'remove', perBin: 2 },
-  mutants: { set: 'demo-bugs', method: 'mutate', perBin: 10 },
+  removals: { set: 'demo', method: 'remove', perBin: 1, where: 'failing_tests >= 5' },
+  // The tests of toolz take half the time of those of itsdangerous.
+  mutants: { set: 'demo-bugs', method: 'mutate', perBin: 8, where: "failing_tests >= 2 AND repo = 'toolz'" },
 } as const;
 /** A long function has more possible edits than a small budget can try, so these budgets give a sloping curve. */
 const SEARCH_BUDGETS = [1, 4];
@@ -52,14 +53,13 @@ async function withSandbox(flags: DemoFlags): Promise<DemoFlags> {
 async function makeProblems(
   flags: DemoFlags,
   repos: string[],
-  { set, method, perBin }: (typeof SETS)[keyof typeof SETS],
+  { set, method, perBin, where }: (typeof SETS)[keyof typeof SETS],
 ): Promise<breakpoint.CorruptResult> {
   const stage = stageOf(flags);
   // Keep the set of an earlier demo. Repositories that were added since then would change the bins, and `select`
   // refuses to change a set.
   if (!(await breakpoint.status(stage)).sets.some(({ set_name }) => set_name === set)) {
-    const least = method === 'remove' ? 5 : 2;
-    const sql = `SELECT function_id FROM functions\nWHERE failing_tests >= ${least} AND repo IN ('${repos.join("', '")}')`;
+    const sql = `SELECT function_id FROM functions\nWHERE ${where} AND repo IN ('${repos.join("', '")}')`;
     await breakpoint.select({ ...stage, set, sql, stratify: ['difficulty'], bins: 5, perBin });
   }
   return breakpoint.corrupt({ ...stage, sandbox: flags.sandbox, set, method });
@@ -68,11 +68,12 @@ async function makeProblems(
 async function runAgents({ agent, ...flags }: DemoFlags): Promise<breakpoint.SweepResult> {
   const { removals, mutants } = SETS;
   const budgets = SEARCH_BUDGETS.map((testBudget) => ({ testBudget }));
-  const stage = { ...stageOf(flags), sandbox: flags.sandbox };
-  const sweeps = [
-    await breakpoint.sweep({ ...stage, set: removals.set, agents: ['oracle', 'noop'] }),
-    await breakpoint.sweep({ ...stage, set: mutants.set, agents: ['search'], mode: 'targeted', budgets }),
-  ];
+  // These suites have no flaky tests, so one run is enough for a grade.
+  const stage = { ...stageOf(flags), sandbox: flags.sandbox, gradeRuns: 1 };
+  const sweeps = await Promise.all([
+    breakpoint.sweep({ ...stage, set: removals.set, agents: ['oracle', 'noop'] }),
+    breakpoint.sweep({ ...stage, set: mutants.set, agents: ['search'], mode: 'targeted', budgets }),
+  ]);
   for (const { set } of agent === undefined ? [] : [removals, mutants])
     sweeps.push(await breakpoint.sweep({ ...flags, set, agents: [agent as string] }));
   return { runs: sweeps.flatMap(({ runs }) => runs), failures: sweeps.flatMap(({ failures }) => failures) };
@@ -92,8 +93,8 @@ export const demoCommand = defineCommand<DemoFlags>({
     'Run every step, from adding repositories to writing the report, on real packages from PyPI. You ' +
       'need no API key.',
     'The demo adds the packages in `data/demo.toml` and screens them. It then makes two sets, each with ' +
-      'five bins of difficulty. The set `demo` has 10 removals. They are attempted by `oracle`, which ' +
-      'restores the original code, and by `noop`, which changes nothing. The set `demo-bugs` has 50 ' +
+      'five bins of difficulty. The set `demo` has 5 removals. They are attempted by `oracle`, which ' +
+      'restores the original code, and by `noop`, which changes nothing. The set `demo-bugs` has 40 ' +
       'mutants. They are attempted by `search`, which tries small edits and is not a language model. It is ' +
       'told which function is broken, and has budgets of 1 and 4 test runs.',
     'The demo ends with the solve rate in each bin of difficulty, the findings of the report, and the ' +
