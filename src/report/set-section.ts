@@ -44,6 +44,7 @@ async function wantedFigures(study: Study, metric: string | undefined): Promise<
   for (const figure of FIGURES.toSorted((a, b) => place(a.name) - place(b.name))) {
     // The figure `correlations` shows the same metrics, and the solve rate too.
     if (figure.name === 'metric-correlations') continue;
+    if ('draw' in figure && !study.hasAgents) continue;
     const variants = 'draw' in figure ? await figure.variants?.(study).catch(asReason) : undefined;
     const [usual = {}, ...others] = Array.isArray(variants) ? variants : [];
     const named =

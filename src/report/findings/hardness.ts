@@ -1,5 +1,6 @@
 // What makes these problems hard? We look for the metric that goes most closely with a problem's solve rate.
 import { counted } from '../../core/wording.js';
+import { rowsOf } from '../../db/read.js';
 import { BUG_METRICS, CODE_METRICS } from '../../difficulty/features/families.js';
 import { signed } from '../../figures/wording.js';
 import { problems } from '../../schema/problem.js';
@@ -59,6 +60,22 @@ async function lowAgainstHigh(study: Study, metric: Expression): Promise<string 
   return groups.length > 1 && `Over all agents, the rate is ${low}, and ${high}.`;
 }
 
+/** The links that are significant after Holm's correction for their number. */
+function clearAmong(links: Link[]): Link[] {
+  const adjusted = holm(links.map(({ spearman_p }) => spearman_p));
+  return links.filter((_, at) => (adjusted[at] as number) < 0.05);
+}
+
+/** The columns of `--stratify` were chosen before any result was known, so they need no correction for the other metrics. */
+async function plannedMetrics({ name, study }: StudiedSet): Promise<string[]> {
+  const [set] = await rowsOf<{ stratify: string[] | null }>(
+    study.index,
+    `SELECT selection->>'$.stratify[*]' AS stratify FROM sets WHERE set_name = $name AND holds = 'functions'`,
+    { name },
+  );
+  return set?.stratify ?? [];
+}
+
 export async function hardnessFinding(set: StudiedSet): Promise<Hardness> {
   const { study } = set;
   const metrics = await candidates(study);
@@ -73,20 +90,24 @@ export async function hardnessFinding(set: StudiedSet): Promise<Hardness> {
     .filter((row): row is Link => row.second === 'solve_rate' && row.first !== row.second)
     .filter(({ n, spearman }) => n >= MIN_PROBLEMS && spearman !== null)
     .sort((a, b) => a.spearman_p - b.spearman_p || Math.abs(b.spearman) - Math.abs(a.spearman));
-  const [best] = links;
-  if (!best)
+  const [closest] = links;
+  if (!closest)
     return needsMoreProblems(
       set,
       `The data cannot say. That needs at least ${MIN_PROBLEMS} problems that have metrics and differ in their results.`,
     );
   const tried = counted(links.length, 'metric');
-  const adjusted = holm(links.map(({ spearman_p }) => spearman_p));
-  const clear = links.filter((_, at) => (adjusted[at] as number) < 0.05);
-  if (clear.length === 0)
+  const clear = clearAmong(links);
+  const planned = await plannedMetrics(set);
+  const best = clear[0] ?? clearAmong(links.filter(({ first }) => planned.includes(first)))[0];
+  if (!best)
     return needsMoreProblems(
       set,
-      `With ${counted(best.n, 'problem')}, the data cannot say. The metric that goes most closely with the rate is ${best.first}, with a rank correlation of ${correlationText(best)}. As the best of ${tried}, that could be chance.`,
+      `With ${counted(closest.n, 'problem')}, the data cannot say. The metric that goes most closely with the rate is ${closest.first}, with a rank correlation of ${correlationText(closest)}. As the best of ${tried}, that could be chance.`,
     );
+  const evidence = clear.includes(best)
+    ? `That is the clearest of ${tried}, and more than chance even after allowing for that choice.`
+    : 'That is more than chance for the metric that the set was designed to test. There are too few problems to single out another metric.';
   const likeness = ({ first }: Link): number =>
     Math.abs(rows.find((row) => row.first === first && row.second === best.first)?.spearman ?? 1);
   const other = clear.find((link) => likeness(link) < MOST_ALIKE);
@@ -95,7 +116,7 @@ export async function hardnessFinding(set: StudiedSet): Promise<Hardness> {
     ...said(
       `Problems are harder if they have a ${direction(best)} ${explained(best.first)}.`,
       await lowAgainstHigh(study, metrics.find(({ name }) => name === best.first) as Expression),
-      `Its rank correlation with the rate is ${correlationText(best)}. That is the clearest of ${tried}, and more than chance even after allowing for that choice.`,
+      `Its rank correlation with the rate is ${correlationText(best)}. ${evidence}`,
       other !== undefined &&
         `A ${direction(other)} ${other.first} also goes with harder problems: ${correlationText(other)}.`,
       prior !== undefined &&
