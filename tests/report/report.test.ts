@@ -90,7 +90,12 @@ test('own and imported attempts, from a set with no problems to a report', { tag
   const { path, figures } = await report({ workspace });
   const page = readFileSync(path, 'utf8');
   expect(page.match(/<svg/g)).toHaveLength(figures.filter(({ reason }) => reason === null).length);
-  expect(figures).toContainEqual({ set: 'shop', figure: 'tools', reason: null });
+  expect(figures).toContainEqual({
+    set: 'shop',
+    figure: 'tools',
+    reason: null,
+    command: 'breakpoint plot tools --set shop',
+  });
   for (const part of [
     '1 attempt had network access and could have downloaded the answer, in &#34;outsider',
     'FROM functions',
