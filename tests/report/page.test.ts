@@ -57,7 +57,8 @@ pageTest(
         stdio: 'pipe',
       });
       const drawn = withoutIds(readFileSync(out, 'utf8'));
-      expect(html.includes(drawn.slice(drawn.indexOf('<svg')).trim()), command).toBe(true);
+      // A file starts with its size in points and its caption. The marks come after those.
+      expect(html.includes(drawn.split('</desc>')[1].trim()), command).toBe(true);
     }
   },
   ['slow'],
