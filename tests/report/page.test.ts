@@ -10,7 +10,7 @@ import { newPath } from '../support/folders.js';
 import { fileOf, outcomes, workspaceOf } from '../support/studies.js';
 
 /** Vega numbers its clip paths and gradients across all the figures of one process. */
-const withoutIds = (svg: string): string => svg.replace(/(clip|gradient_)\d+/g, '$1');
+const withoutIds = (svg: string): string => svg.replace(/(clip|gradient_|part-)\d+/g, 'id');
 
 pageTest(
   'the report starts with its findings, folds the rest, and gives the command of each figure',
