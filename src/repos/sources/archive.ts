@@ -42,11 +42,12 @@ async function writeTar(content: Buffer, file: string): Promise<void> {
   if (!compression) return writeFileSync(file, content);
   const { program, module } = compression;
   const script = `import ${module}, shutil, sys; shutil.copyfileobj(${module}.open(sys.stdin.buffer), sys.stdout.buffer)`;
+  // Node drops the output of a child that ends before anything reads it, so we must not wait after starting it.
+  const output = await open(file, 'w');
   const child = findProgram(program) ? spawn(program, ['-dc']) : spawn('python3', ['-I', '-c', script]);
   const ended = new Promise((done) => child.on('error', done).on('close', done));
   child.stdin.on('error', () => {}).end(content);
   child.stderr.resume();
-  const output = await open(file, 'w');
   try {
     let size = 0;
     for await (const chunk of child.stdout as AsyncIterable<Buffer>) {
