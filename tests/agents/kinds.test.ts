@@ -315,7 +315,9 @@ describe('a module', () => {
     expect(everythingStored()).not.toContain(KEY);
   });
 
-  test('with instructions is another solver, and its further usage adds up in extra', async () => {
+  test('with instructions is another solver, and its further usage adds up in extra', {
+    tags: ['slow'],
+  }, async () => {
     const agent = moduleOf(`export default (task) => {
       task.recordTurn({ usage: { lookups: 1, phase: 'read', told: task.brief.endsWith('Be brief.') } });
       task.recordTurn({ usage: { lookups: 2, phase: process.env.OPENAI_API_KEY, mixed: task.brief.endsWith('Be brief.') ? 1 : 'a' } });

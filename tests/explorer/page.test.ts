@@ -115,32 +115,36 @@ beforeAll(async () => {
 });
 afterAll(() => server?.stop());
 
-pageTest('the overview follows an evaluation while it writes', async (page, visit) => {
-  await visit(server.url, '');
-  expect(await rowsOf(page, 'Repositories')).toEqual([
-    [REPO, expect.any(String), 'usable', '4', '4', '3', 'call graph'],
-  ]);
-  expect(await rowsOf(page, 'Sets')).toEqual([['two', 'functions', '2', '2']]);
-  const runRow = async () =>
-    (await rowsOf(page, 'Runs')).find(([run]) => run.startsWith('scripted'))?.slice(2);
+pageTest(
+  'the overview follows an evaluation while it writes',
+  async (page, visit) => {
+    await visit(server.url, '');
+    expect(await rowsOf(page, 'Repositories')).toEqual([
+      [REPO, expect.any(String), 'usable', '4', '4', '3', 'call graph'],
+    ]);
+    expect(await rowsOf(page, 'Sets')).toEqual([['two', 'functions', '2', '2']]);
+    const runRow = async () =>
+      (await rowsOf(page, 'Runs')).find(([run]) => run.startsWith('scripted'))?.slice(2);
 
-  let open = (): void => {};
-  const running = withModelRun(
-    new Promise((resolve) => {
-      open = resolve;
-    }),
-  );
-  await soon(runRow).toEqual(['1 of 2', '1', '0', '0', '0.0%', '0.0% to 79.3%', '$0.0060']);
-  await visit(server.url, 'sql', { q: "SELECT count(*) FROM results WHERE run = 'scripted'" });
-  expect(await rowsOf(page, 'Result')).toEqual([['1']]);
+    let open = (): void => {};
+    const running = withModelRun(
+      new Promise((resolve) => {
+        open = resolve;
+      }),
+    );
+    await soon(runRow).toEqual(['1 of 2', '1', '0', '0', '0.0%', '0.0% to 79.3%', '$0.0060']);
+    await visit(server.url, 'sql', { q: "SELECT count(*) FROM results WHERE run = 'scripted'" });
+    expect(await rowsOf(page, 'Result')).toEqual([['1']]);
 
-  open();
-  await running;
-  await page.getByRole('button', { name: 'Run it again' }).click();
-  await soon(() => rowsOf(page, 'Result')).toEqual([['2']]);
-  await visit(server.url, '');
-  await soon(runRow).toEqual(['done', '2', '0', '1', '50.0%', '9.5% to 90.5%', '$0.0080']);
-});
+    open();
+    await running;
+    await page.getByRole('button', { name: 'Run it again' }).click();
+    await soon(() => rowsOf(page, 'Result')).toEqual([['2']]);
+    await visit(server.url, '');
+    await soon(runRow).toEqual(['done', '2', '0', '1', '50.0%', '9.5% to 90.5%', '$0.0080']);
+  },
+  ['slow'],
+);
 
 pageTest(
   'the keyboard goes from a query to a function to an attempt, and text stays text',
@@ -226,6 +230,7 @@ pageTest(
     await page.keyboard.type('REFU\n');
     await soon(async () => (await rowsOf(page, 'Result')).map(([, name]) => name)).toEqual(['refuse']);
   },
+  ['slow'],
 );
 
 pageTest(

@@ -452,6 +452,12 @@ test('an attempt that was paid for is graded even at the limit, and counts once'
   expect((await capped(1.5)).summary).toMatchObject({ graded: 2, cost: 2 });
 });
 
+test('a plan of too many attempts is refused', async () => {
+  await expect(evaluate({ workspace, set: 'one', agent: 'noop', samples: 1e8 })).rejects.toThrow(
+    /limit for one command is 1,000,000 attempts/,
+  );
+});
+
 test('--max-cost is never kept by guessing a price', async () => {
   await expect(evaluate({ workspace, set: 'one', agent: 'openai:unheard-of', maxCost: 1 })).rejects.toThrow(
     /--prices/,
