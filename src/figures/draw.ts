@@ -67,7 +67,7 @@ export async function drawFigure(
 }
 
 /** Adds the notices to the caption and to the spec, so that every file made from the spec contains them. */
-export function withNotices(drawing: Drawing | Reason, general: Notice[] = []): Drawing | Reason {
+function withNotices(drawing: Drawing | Reason, general: Notice[] = []): Drawing | Reason {
   if (isReason(drawing)) return drawing;
   const notices = [...(drawing.notices ?? []), ...general];
   const caption = [drawing.caption, ...messagesOf(notices)].join(' ');

@@ -20,13 +20,11 @@ export async function predictionFinding(set: StudiedSet): Promise<Answer> {
   const folds = foldsOf(data, 'tasks', 0);
   if (isReason(folds)) return needsMoreProblems(set, `The data cannot say, because ${folds.reason}.`);
   const { rows } = await ablate(data, 0, { byFamily: false });
-  const [ability, size, all] = ['ability alone', 'size alone', 'all'].map((name) =>
-    rows.find(({ features }) => features === name),
-  );
-  if (!ability || !all) throw new Error('An ablation always has the rows "ability alone" and "all".');
-  const isClear = (low: number | null): boolean => low !== null && low > 0;
+  const [size, all] = ['size alone', 'all'].map((name) => rows.find(({ features }) => features === name));
+  if (!all) throw new Error('An ablation always has the row "all".');
+  const isClear = all.gain_low !== null && all.gain_low > 0;
   const { text } = said(
-    isClear(all.gain_low)
+    isClear
       ? 'The metrics predict which attempts succeed on held-out problems.'
       : 'There is no clear evidence yet that the metrics predict results on held-out problems.',
     `Their AUC is ${estimate(all.auc, all.low, all.high)}, where 0.5 is chance and 1 is perfect.`,
@@ -36,5 +34,5 @@ export async function predictionFinding(set: StudiedSet): Promise<Answer> {
     all.repo_auc !== null &&
       `On held-out repositories, the AUC is ${estimate(all.repo_auc, all.repo_low, all.repo_high)}.`,
   );
-  return isClear(all.gain_low) ? said(text) : needsMoreProblems(set, text);
+  return isClear ? said(text) : needsMoreProblems(set, text);
 }
